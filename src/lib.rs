@@ -1,0 +1,19 @@
+//! An explicit Vulkan renderer that gets fog and transparency right, together, and fast.
+
+#[macro_use]
+mod macros;
+
+mod error;
+mod load;
+mod picture;
+mod render;
+mod scene;
+
+pub use error::{Error, ErrorKind, Result};
+pub use picture::Image;
+pub use render::{DeviceInfo, Options, Renderer, Stats};
+pub use scene::{
+    Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, Equation, Fog, FogDistance, FogMode,
+    FogRule, FogStage, FogVolume, Grid, Light, LightKind, Material, MaterialId, Mesh, Object, Scene, Shading,
+    Target, Texture, ToneMap, Transparency, Vertices, VolumeShape,
+};

@@ -1,0 +1,4 @@
+//! Scene files, models and images into a scene. No Vulkan.
+
+mod model;
+mod texture;

@@ -1,0 +1,45 @@
+//! How a renderer is set up.
+
+/// Settings that hold for the life of a [`Renderer`](crate::Renderer).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Part of a device's name in any letter case, or its number in
+    /// [`Renderer::devices`](crate::Renderer::devices). Default: a discrete GPU, else an
+    /// integrated one, else a CPU driver.
+    pub device: Option<String>,
+    /// Whether to run under the Khronos validation layer, synchronization checks included, and
+    /// fail on any message or a missing layer. Default false; debug builds then still log the
+    /// layer's messages if it is installed.
+    pub validate: bool,
+    /// The most bytes that exact transparency keeps fragments in. What does not fit is drawn in
+    /// tiles, to the same picture. Default 512 MiB, or the device's storage range if that is less.
+    pub fragment_memory: u64,
+    /// Optional Vulkan features to do without, to see what a lesser device would draw:
+    /// `dualSrcBlend`, `fragmentStoresAndAtomics`, `sampleRateShading`, `samplerAnisotropy`.
+    /// Default: none.
+    pub disabled_features: Vec<String>,
+    /// Whether to keep to the least limits and formats that Vulkan 1.3 promises, and to the code
+    /// paths meant for GPUs, whatever the device. Default false.
+    pub minimum_limits: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            device: None,
+            validate: false,
+            fragment_memory: 512 << 20,
+            disabled_features: Vec::new(),
+            minimum_limits: false,
+        }
+    }
+}
+
+setters!(Options {
+    with_device => device: some into(String),
+    with_validate => validate: (bool),
+    with_fragment_memory => fragment_memory: (u64),
+    with_disabled_features => disabled_features: into(Vec<String>),
+    with_minimum_limits => minimum_limits: (bool),
+});

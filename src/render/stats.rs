@@ -1,0 +1,44 @@
+//! What a renderer says about itself.
+
+/// What the latest frame cost. Device times are those of the latest frame that has finished.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Milliseconds that the host spent culling, sorting and recording, without any waiting.
+    pub cpu_ms: f64,
+    /// Milliseconds that the device spent; 0 if it has no timestamps.
+    pub gpu_ms: f64,
+    /// The name and the device's milliseconds of each pass, in order.
+    pub passes: Vec<(&'static str, f64)>,
+    /// Draw commands, in all passes.
+    pub draw_calls: u64,
+    /// Instances left after culling, in all passes.
+    pub instances: u64,
+    /// Triangles handed to the device, in all passes.
+    pub triangles: u64,
+    /// Bytes of device memory in use.
+    pub memory: u64,
+    /// Vulkan objects and allocations made since the renderer was. Steady frames add none.
+    pub objects_created: u64,
+    /// Frames, since the renderer was made, that were shown or timed with fragments missing while
+    /// exact transparency made room. Never counts an [`Image`](crate::Image), which is always whole.
+    pub approximate_frames: u64,
+}
+
+/// A Vulkan device, as [`Renderer::devices`](crate::Renderer::devices) lists it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The name that the driver gives.
+    pub name: String,
+    /// `discrete`, `integrated`, `virtual`, `cpu` or `other`.
+    pub kind: &'static str,
+    /// The driver's name and version.
+    pub driver: String,
+    /// Such as `1.3.230`.
+    pub vulkan_version: String,
+    /// Whether fogbank can draw with it.
+    pub usable: bool,
+    /// What it lacks, and what follows from that, in words.
+    pub lacks: Vec<String>,
+}

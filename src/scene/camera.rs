@@ -1,0 +1,105 @@
+//! The eye.
+
+use glam::{Mat3A, Vec3, Vec3A};
+use serde::{Deserialize, Serialize};
+
+use super::space::{self, Bounds};
+
+/// Where a scene is seen from. Space is right-handed with Y up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The eye. Default `[0, 0, 5]`.
+    pub position: [f32; 3],
+    /// The point in the middle of the picture; not the eye itself. Default `[0, 0, 0]`.
+    pub target: [f32; 3],
+    /// The direction that points up in the picture. Default `[0, 1, 0]`.
+    pub up: [f32; 3],
+    /// The vertical field of view in degrees, between 0 and 180. Default 45.
+    pub fov: f32,
+    /// The depth before which nothing is drawn; above 0 in perspective. Default 0.1.
+    pub near: f32,
+    /// The depth beyond which nothing is drawn; above `near`. Default 1000.
+    pub far: f32,
+    /// The height of an orthographic view, above 0; replaces `fov`. Default: perspective.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orthographic: Option<f32>,
+    /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
+    pub orbit: [f32; 3],
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            position: [0.0, 0.0, 5.0],
+            target: [0.0; 3],
+            up: [0.0, 1.0, 0.0],
+            fov: 45.0,
+            near: 0.1,
+            far: 1000.0,
+            orthographic: None,
+            orbit: [0.0; 3],
+        }
+    }
+}
+
+setters!(Camera {
+    with_position => position: into([f32; 3]),
+    with_target => target: into([f32; 3]),
+    with_up => up: into([f32; 3]),
+    with_fov => fov: (f32),
+    with_near => near: (f32),
+    with_far => far: (f32),
+    with_orthographic => orthographic: some(f32),
+    with_orbit => orbit: into([f32; 3]),
+});
+
+impl Camera {
+    /// The eye, and the picture's right, up and backward directions, at `time`.
+    pub(crate) fn pose(&self, time: f64) -> (Vec3A, Mat3A) {
+        let orbit = space::rotation(space::turned(self.orbit, time));
+        let (position, target) = (Vec3A::from(self.position), Vec3A::from(self.target));
+        let eye = if orbit == Mat3A::IDENTITY { position } else { target + orbit * (position - target) };
+        (eye, orbit * self.axes(position - target))
+    }
+
+    fn axes(&self, backward: Vec3A) -> Mat3A {
+        let back = backward.as_dvec3().normalize().as_vec3a();
+        // An up vector along the view says nothing, so look as one does at a map.
+        let ups = [Vec3A::from(self.up).normalize_or_zero(), Vec3A::Y, Vec3A::NEG_Z * back.y.signum()];
+        let mut rights = ups.into_iter().map(|up| up.cross(back));
+        let right = rights.find(|right| right.length() > 1e-6).unwrap_or(Vec3A::X).normalize();
+        Mat3A::from_cols(right, back.cross(right), back)
+    }
+
+    /// This camera's lens, moved to where it sees all of `bounds` from the direction `backward`.
+    pub(crate) fn framing(&self, bounds: Bounds, backward: Vec3, aspect: f32) -> Self {
+        const MARGIN: f32 = 1.08;
+        if bounds.is_empty() {
+            return self.clone();
+        }
+        let centre = bounds.centre();
+        // A single point has no size, and far from the origin a small one would be rounded away.
+        let least = centre.length() * 1e-4;
+        let radius = match bounds.size().length() / 2.0 {
+            ..1e-12 => least.max(1.0),
+            radius => radius.max(least),
+        };
+        let axes = self.axes(backward.into());
+        let slope = (self.fov.to_radians() / 2.0).tan();
+        let needed = bounds.corners().map(|corner| {
+            let seen = axes.transpose() * (corner - centre);
+            seen.z + MARGIN * seen.y.abs().max(seen.x.abs() / aspect) / slope
+        });
+        let distance = needed.into_iter().fold(radius * MARGIN, f32::max);
+        Self {
+            position: (centre + Vec3::from(axes.z_axis) * distance).into(),
+            target: centre.into(),
+            near: radius / 100.0,
+            far: (distance + radius * 100.0).max(Self::default().far),
+            ..self.clone()
+        }
+    }
+}

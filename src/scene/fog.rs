@@ -1,0 +1,193 @@
+//! Fog that fills the world, and bodies of fog.
+
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
+
+use super::{Color, space};
+
+named_values! {
+    /// How `T`, the share of light that reaches the eye, falls with the distance `d`.
+    #[derive(Default)]
+    pub enum FogMode {
+        /// `T = (end - d) / (end - start)`, clamped.
+        #[default]
+        Linear = "linear",
+        /// `T = exp(-density · d)`.
+        Exp = "exp",
+        /// `T = exp(-(density · d)²)`.
+        Exp2 = "exp2",
+        /// Exponential fog that thins with height.
+        Height = "height",
+        /// No fog but the scene's volumes.
+        None = "none",
+    }
+}
+
+named_values! {
+    /// How the distance to a surface is measured.
+    #[derive(Default)]
+    pub enum FogDistance {
+        /// From the eye, so fog stays put as the camera turns.
+        #[default]
+        Range = "range",
+        /// Along the view axis.
+        Depth = "depth",
+    }
+}
+
+named_values! {
+    /// Where fog is computed.
+    #[derive(Default)]
+    pub enum FogStage {
+        /// For each fragment.
+        #[default]
+        Pixel = "pixel",
+        /// For each vertex; interpolated, and applied after texturing.
+        Vertex = "vertex",
+        /// Mixed into each vertex's colour before texturing: an old shortcut that textures break.
+        VertexColor = "vertex-color",
+    }
+}
+
+named_values! {
+    /// The shape of a fog volume.
+    #[derive(Default)]
+    pub enum VolumeShape {
+        /// Of diameter 1.
+        #[default]
+        Sphere = "sphere",
+        /// Of side 1.
+        Box = "box",
+    }
+}
+
+/// Fog that fills the world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Fog {
+    /// The law of the fog. Default linear.
+    pub mode: FogMode,
+    /// The colour that far things take. Default 0.5 grey.
+    pub color: Color,
+    /// Linear fog: the distance where it begins. Above `end`, it reverses the ramp. Default 0.
+    pub start: f32,
+    /// Linear fog: the distance where it is full. Default 100.
+    pub end: f32,
+    /// Exp, exp2 and height fog: thickness per unit of length, 0 or more. Default 0.1.
+    pub density: f32,
+    /// Height fog: the level at which the density is `density`. Default 0.
+    pub height: f32,
+    /// Height fog: the density falls by a factor of e for each `1 / falloff` of height. Default 1.
+    pub falloff: f32,
+    /// How distance is measured. Default range.
+    pub distance: FogDistance,
+    /// Where the fog is computed. Default pixel.
+    pub stage: FogStage,
+    /// Exp and height fog, and volumes: how strongly lights light the fog, 0 or more. Default 0.
+    pub scatter: f32,
+    /// Henyey-Greenstein g, between -1 and 1. Above 0, fog glows around lights. Default 0.
+    pub anisotropy: f32,
+}
+
+impl Default for Fog {
+    fn default() -> Self {
+        Self {
+            mode: FogMode::Linear,
+            color: Color::grey(0.5),
+            start: 0.0,
+            end: 100.0,
+            density: 0.1,
+            height: 0.0,
+            falloff: 1.0,
+            distance: FogDistance::Range,
+            stage: FogStage::Pixel,
+            scatter: 0.0,
+            anisotropy: 0.0,
+        }
+    }
+}
+
+setters!(Fog {
+    with_mode => mode: (FogMode),
+    with_color => color: into(Color),
+    with_start => start: (f32),
+    with_end => end: (f32),
+    with_density => density: (f32),
+    with_height => height: (f32),
+    with_falloff => falloff: (f32),
+    with_distance => distance: (FogDistance),
+    with_stage => stage: (FogStage),
+    with_scatter => scatter: (f32),
+    with_anisotropy => anisotropy: (f32),
+});
+
+/// A body of even fog, added to exp or height fog, or alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FogVolume {
+    /// Default sphere.
+    pub shape: VolumeShape,
+    /// Thickness per unit of length, 0 or more. Default 1.
+    pub density: f32,
+    /// Default 0.5 grey.
+    pub color: Color,
+    /// The centre. Default `[0, 0, 0]`.
+    pub position: [f32; 3],
+    /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
+    pub rotation: [f32; 3],
+    /// The size along each axis. Default `[1, 1, 1]`.
+    #[serde(deserialize_with = "Scale::read")]
+    #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
+    pub scale: [f32; 3],
+}
+
+impl Default for FogVolume {
+    fn default() -> Self {
+        Self {
+            shape: VolumeShape::Sphere,
+            density: 1.0,
+            color: Color::grey(0.5),
+            position: [0.0; 3],
+            rotation: [0.0; 3],
+            scale: [1.0; 3],
+        }
+    }
+}
+
+setters!(FogVolume {
+    with_shape => shape: (VolumeShape),
+    with_density => density: (f32),
+    with_color => color: into(Color),
+    with_position => position: into([f32; 3]),
+    with_rotation => rotation: into([f32; 3]),
+    with_scale => scale: into([f32; 3]),
+});
+
+impl FogVolume {
+    pub(crate) fn world_from_volume(&self) -> Affine3A {
+        let matrix3 = space::rotation(self.rotation.into()) * glam::Mat3A::from_diagonal(self.scale.into());
+        Affine3A { matrix3, translation: self.position.into() }
+    }
+}
+
+/// One number for all three axes, or one for each.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "expected a number or [x, y, z]")]
+pub(crate) enum Scale {
+    Even(f32),
+    Uneven([f32; 3]),
+}
+
+impl Scale {
+    pub fn read<'de, D: serde::Deserializer<'de>>(source: D) -> Result<[f32; 3], D::Error> {
+        Ok(match Self::deserialize(source)? {
+            Self::Even(scale) => [scale; 3],
+            Self::Uneven(scale) => scale,
+        })
+    }
+}

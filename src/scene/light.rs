@@ -1,0 +1,102 @@
+//! Lights.
+
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Color;
+
+named_values! {
+    /// The shape of a light's beam.
+    #[derive(Default)]
+    pub enum LightKind {
+        /// Parallel rays from far away, like the sun's.
+        #[default]
+        Directional = "directional",
+        /// Shines all around and falls with the square of the distance.
+        Point = "point",
+        /// A point light confined to a cone.
+        Spot = "spot",
+    }
+}
+
+/// A light. Point and spot lights fall off as in `KHR_lights_punctual`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Light {
+    /// Default directional.
+    pub kind: LightKind,
+    /// Directional and spot: the way the light travels; not zero. Default `[0, -1, 0]`.
+    pub direction: [f32; 3],
+    /// Point and spot: where the light is. Default `[0, 0, 0]`.
+    pub position: [f32; 3],
+    /// Point and spot: the distance at which the light has faded out, above 0. Default: endless.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<f32>,
+    /// Spot: degrees from the axis where the light starts to fade, 0 to `outer_angle`. Default 0.
+    pub inner_angle: f32,
+    /// Spot: degrees from the axis where the light ends, above 0 and up to 90. Default 45.
+    pub outer_angle: f32,
+    /// Default white.
+    pub color: Color,
+    /// Scales `color` and `specular`; 0 or more. At 1, a white surface that faces the light (from
+    /// 1 unit away, for point and spot lights) is white. Default 1.
+    pub intensity: f32,
+    /// The colour of the highlights. Default: `color`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specular: Option<Color>,
+    /// Directional and spot: whether opaque surfaces block the light. Default false.
+    pub shadows: bool,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            kind: LightKind::Directional,
+            direction: [0.0, -1.0, 0.0],
+            position: [0.0; 3],
+            range: None,
+            inner_angle: 0.0,
+            outer_angle: 45.0,
+            color: Color::WHITE,
+            intensity: 1.0,
+            specular: None,
+            shadows: false,
+        }
+    }
+}
+
+setters!(Light {
+    with_kind => kind: (LightKind),
+    with_direction => direction: into([f32; 3]),
+    with_position => position: into([f32; 3]),
+    with_range => range: some(f32),
+    with_inner_angle => inner_angle: (f32),
+    with_outer_angle => outer_angle: (f32),
+    with_color => color: into(Color),
+    with_intensity => intensity: (f32),
+    with_specular => specular: some into(Color),
+    with_shadows => shadows: (bool),
+});
+
+impl Light {
+    pub(crate) fn casts_shadows(&self) -> bool {
+        self.shadows && self.kind != LightKind::Point
+    }
+
+    /// A model's own light, carried along with the model. It is scaled with the model too, so
+    /// that the model looks the same at any size.
+    pub(crate) fn carried(&self, world_from_model: &Affine3A) -> Self {
+        let scale = world_from_model.matrix3.determinant().abs().cbrt();
+        let direction = world_from_model.transform_vector3(self.direction.into());
+        let gain = if self.kind == LightKind::Directional { 1.0 } else { scale * scale };
+        Self {
+            position: world_from_model.transform_point3(self.position.into()).into(),
+            direction: direction.normalize_or(Vec3::NEG_Y).into(),
+            range: self.range.map(|range| range * scale),
+            intensity: self.intensity * gain,
+            ..self.clone()
+        }
+    }
+}

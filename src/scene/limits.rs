@@ -1,0 +1,16 @@
+//! The most that a scene may ask for. `docs/limits.md` has the same table.
+
+pub(crate) const PICTURE_SIDE: u32 = 16_384;
+pub(crate) const TEXTURE_SIDE: u32 = 16_384;
+pub(crate) const TARGETS: usize = 16;
+pub(crate) const TARGET_SIDE: u32 = 8192;
+/// Every part of every copy of every object counts.
+pub(crate) const INSTANCES: u64 = 100_000_000;
+pub(crate) const VISIBLE_INSTANCES: usize = 8_000_000;
+/// Stored in one mesh, however often they are placed.
+pub(crate) const TRIANGLES: usize = 50_000_000;
+pub(crate) const LIGHTS: usize = 64;
+pub(crate) const SHADOWED_LIGHTS: usize = 4;
+pub(crate) const FOG_VOLUMES: usize = 32;
+/// For any number in a scene: products of a few of them must still fit 32-bit floats.
+pub(crate) const MAGNITUDE: f32 = 1e12;

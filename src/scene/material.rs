@@ -1,0 +1,201 @@
+//! What a surface is made of.
+
+use super::{Blend, Color, FogRule, Map, Texture};
+
+named_values! {
+    /// How a surface answers light.
+    #[derive(Default)]
+    pub enum Shading {
+        /// Ambient, diffuse and a Phong highlight.
+        #[default]
+        Phong = "phong",
+        /// The colour times the texture, whatever the lights.
+        Unlit = "unlit",
+        /// The glTF metallic-roughness model.
+        Pbr = "pbr",
+    }
+}
+
+named_values! {
+    /// Which faces are left out. Counter-clockwise faces are front faces.
+    #[derive(Default)]
+    pub enum Cull {
+        /// Only front faces are drawn.
+        #[default]
+        Back = "back",
+        /// Only back faces are drawn.
+        Front = "front",
+        /// Both sides are drawn.
+        None = "none",
+    }
+}
+
+/// What a surface is made of.
+///
+/// A field left `None` keeps the model's own value on a loaded model, and otherwise takes the
+/// default stated here.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Default phong.
+    pub shading: Option<Shading>,
+    /// Multiplies the vertex colour and the texture. Default opaque white.
+    pub color: Option<Color>,
+    /// Default: none.
+    pub texture: Option<Texture>,
+    /// How much of the scene's ambient light is reflected. Default: `color`.
+    pub ambient: Option<Color>,
+    /// Phong: the colour of the highlight. Default black.
+    pub specular: Option<Color>,
+    /// Phong: the highlight's exponent, 0 or more. Default 32.
+    pub shininess: Option<f32>,
+    /// Phong and pbr: light that the surface gives off. Default black.
+    pub emissive: Option<Color>,
+    /// Pbr: 0 for paint or plastic, 1 for metal. Default 0.
+    pub metallic: Option<f32>,
+    /// Pbr: 0 for polished, 1 for matt. Default 0.5.
+    pub roughness: Option<f32>,
+    /// Default: alpha where the alpha of `color` is below 1, else opaque.
+    pub blend: Option<Blend>,
+    /// Default: auto for a preset, classic for an equation.
+    pub fog: Option<FogRule>,
+    /// Default back.
+    pub cull: Option<Cull>,
+    /// Whether nearer surfaces hide this one. Default true.
+    pub depth_test: Option<bool>,
+    /// Whether this surface hides what is drawn behind it later. Default: true if opaque.
+    pub depth_write: Option<bool>,
+    /// Fragments with a lower alpha are discarded; 0 to 1. Default: none are.
+    pub alpha_cutoff: Option<f32>,
+    pub(crate) imported: Option<Box<Imported>>,
+}
+
+setters!(Material {
+    with_shading => shading: some(Shading),
+    with_color => color: some into(Color),
+    with_texture => texture: some(Texture),
+    with_ambient => ambient: some into(Color),
+    with_specular => specular: some into(Color),
+    with_shininess => shininess: some(f32),
+    with_emissive => emissive: some into(Color),
+    with_metallic => metallic: some(f32),
+    with_roughness => roughness: some(f32),
+    with_blend => blend: some into(Blend),
+    with_fog => fog: some(FogRule),
+    with_cull => cull: some(Cull),
+    with_depth_test => depth_test: some(bool),
+    with_depth_write => depth_write: some(bool),
+    with_alpha_cutoff => alpha_cutoff: some(f32),
+});
+
+/// What only a model file can say about a material. The channels are glTF's.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Imported {
+    /// Stands in for `Material::texture`.
+    pub color_map: Option<Map>,
+    /// Roughness in green, metallic in blue.
+    pub metallic_roughness_map: Option<Map>,
+    /// Needs the geometry's normals and tangents.
+    pub normal_map: Option<Map>,
+    pub normal_scale: f32,
+    /// In red.
+    pub occlusion_map: Option<Map>,
+    pub occlusion_strength: f32,
+    pub emissive_map: Option<Map>,
+    /// The share of the diffuse light that passes through instead, as through thin tinted glass.
+    pub transmission: f32,
+    /// In red.
+    pub transmission_map: Option<Map>,
+}
+
+impl Imported {
+    pub const NOTHING: Self = Self {
+        color_map: None,
+        metallic_roughness_map: None,
+        normal_map: None,
+        normal_scale: 1.0,
+        occlusion_map: None,
+        occlusion_strength: 1.0,
+        emissive_map: None,
+        transmission: 0.0,
+        transmission_map: None,
+    };
+}
+
+/// Names a material of one [`Scene`](crate::Scene) and of that scene's clones.
+///
+/// After the material is removed, or in another scene, it names nothing, and rendering an object
+/// that holds it is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MaterialId {
+    pub(super) slot: u32,
+    pub(super) serial: std::num::NonZeroU32,
+}
+
+/// A material with every default filled in.
+#[derive(Clone, Debug)]
+pub(crate) struct Surface<'a> {
+    pub shading: Shading,
+    pub color: Color,
+    pub color_map: Option<Map>,
+    pub ambient: Option<Color>,
+    pub specular: Color,
+    pub shininess: f32,
+    pub emissive: Color,
+    pub metallic: f32,
+    pub roughness: f32,
+    pub blend: Blend,
+    /// Light passes through, tinted. Replaces `blend`, which is then alpha or opaque.
+    pub transmits: bool,
+    pub fog: FogRule,
+    pub cull: Cull,
+    pub depth_test: bool,
+    pub depth_write: bool,
+    pub alpha_cutoff: Option<f32>,
+    pub imported: &'a Imported,
+}
+
+impl Material {
+    /// The keys that this material gives, over those of a mesh's `own`, over the defaults.
+    pub(crate) fn over<'a>(&self, own: &'a Self) -> Surface<'a> {
+        static NOTHING: Imported = Imported::NOTHING;
+        let imported = own.imported.as_deref().unwrap_or(&NOTHING);
+        let see_through = |material: &Self| material.color.is_some_and(|color| color.alpha() < 1.0);
+        let blend = match (self.blend, own.blend) {
+            (Some(blend), _) => blend,
+            (None, None | Some(Blend::Opaque)) if see_through(self) => Blend::Alpha,
+            (None, Some(blend)) => blend,
+            (None, None) if self.color.is_none() && see_through(own) => Blend::Alpha,
+            (None, None) => Blend::Opaque,
+        };
+        let shading = self.shading.or(own.shading).unwrap_or_default();
+        let transmits = imported.transmission > 0.0 && self.blend.is_none() && shading == Shading::Pbr;
+        let usual_rule = if matches!(blend, Blend::Equation(_)) { FogRule::Classic } else { FogRule::Auto };
+        let texture = self.texture.as_ref().or(own.texture.as_ref());
+        Surface {
+            shading,
+            color: self.color.or(own.color).unwrap_or(Color::WHITE),
+            color_map: texture.cloned().map(Map::from).or_else(|| imported.color_map.clone()),
+            ambient: self.ambient.or(own.ambient.filter(|_| self.color.is_none())),
+            specular: self.specular.or(own.specular).unwrap_or(Color::BLACK),
+            shininess: self.shininess.or(own.shininess).unwrap_or(32.0),
+            emissive: self.emissive.or(own.emissive).unwrap_or(Color::BLACK),
+            metallic: self.metallic.or(own.metallic).unwrap_or(0.0),
+            roughness: self.roughness.or(own.roughness).unwrap_or(0.5),
+            blend,
+            transmits,
+            fog: self.fog.or(own.fog).unwrap_or(usual_rule),
+            cull: self.cull.or(own.cull).unwrap_or_default(),
+            depth_test: self.depth_test.or(own.depth_test).unwrap_or(true),
+            depth_write: self.depth_write.or(own.depth_write).unwrap_or(blend == Blend::Opaque && !transmits),
+            alpha_cutoff: self.alpha_cutoff.or(own.alpha_cutoff),
+            imported,
+        }
+    }
+}
+
+impl Surface<'_> {
+    pub fn is_opaque(&self) -> bool {
+        self.blend == Blend::Opaque && !self.transmits
+    }
+}

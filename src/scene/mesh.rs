@@ -1,0 +1,233 @@
+//! Shapes: one list of triangles, or a whole model.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, Vec3};
+
+use super::{Bounds, Light, Material, Origin, limits, shapes};
+use crate::{Error, Result};
+
+/// Your own triangles, for [`Mesh::new`].
+///
+/// Each list but `positions` and `indices` is empty or has one entry for each position.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Vertices {
+    /// In the mesh's own space.
+    pub positions: Vec<[f32; 3]>,
+    /// Of any length. Default: none, so that each face is lit flat.
+    pub normals: Vec<[f32; 3]>,
+    /// Texture coordinates: `[0, 0]` is the picture's top left corner. Default: all `[0, 0]`.
+    pub uvs: Vec<[f32; 2]>,
+    /// Red, green, blue and alpha, which multiply the material's colour. Default: white.
+    pub colors: Vec<[f32; 4]>,
+    /// Three for each triangle, counter-clockwise from the front. Default: the positions in order.
+    pub indices: Vec<u32>,
+}
+
+setters!(Vertices {
+    with_positions => positions: into(Vec<[f32; 3]>),
+    with_normals => normals: into(Vec<[f32; 3]>),
+    with_uvs => uvs: into(Vec<[f32; 2]>),
+    with_colors => colors: into(Vec<[f32; 4]>),
+    with_indices => indices: into(Vec<u32>),
+});
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Topology {
+    #[default]
+    Triangles,
+    Lines,
+    Points,
+}
+
+impl Topology {
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+/// What models hold beyond [`Vertices`].
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub topology: Topology,
+    pub second_uvs: Vec<[f32; 2]>,
+    /// As in glTF: `w` is the sign of the bitangent.
+    pub tangents: Vec<[f32; 4]>,
+}
+
+/// Vertices that passed their checks: every number is finite and every index in range.
+pub(crate) struct Geometry {
+    pub vertices: Vertices,
+    pub extras: Extras,
+    /// Of the vertices that the indices use.
+    pub bounds: Bounds,
+    /// What sorting measures the distance to.
+    pub centre: Vec3,
+    /// Of a sphere about `centre` that holds the used vertices.
+    pub radius: f32,
+}
+
+impl Geometry {
+    /// Empty `indices` stand for the positions in order.
+    pub fn new(mut vertices: Vertices, extras: Extras) -> Result<Self> {
+        let count = vertices.positions.len();
+        if count.max(vertices.indices.len()) > limits::TRIANGLES * 3 {
+            return Err(Error::input(format!(
+                "a mesh has more than the limit of {} triangles",
+                limits::TRIANGLES
+            )));
+        }
+        if vertices.indices.is_empty() {
+            vertices.indices = (0..count as u32).collect();
+        }
+        check_attribute("positions", &vertices.positions, count)?;
+        check_attribute("normals", &vertices.normals, count)?;
+        check_attribute("texture coordinates", &vertices.uvs, count)?;
+        check_attribute("texture coordinates", &extras.second_uvs, count)?;
+        check_attribute("colours", &vertices.colors, count)?;
+        check_attribute("tangents", &extras.tangents, count)?;
+        let (indices, corners) = (vertices.indices.len(), extras.topology.corners());
+        if !indices.is_multiple_of(corners) {
+            return Err(Error::input(format!(
+                "a mesh has {indices} corners, which is no multiple of {corners}"
+            )));
+        }
+        if let Some(index) = vertices.indices.iter().find(|&&index| index as usize >= count) {
+            return Err(Error::input(format!("index {index} is out of range for {count} vertices")));
+        }
+        let mut geometry = Self { vertices, extras, bounds: Bounds::EMPTY, centre: Vec3::ZERO, radius: 0.0 };
+        geometry.bounds = Bounds::around(geometry.corners());
+        let centre = if indices == 0 { Vec3::ZERO } else { geometry.bounds.centre() };
+        Ok(geometry.centred_on(centre))
+    }
+
+    fn centred_on(self, centre: Vec3) -> Self {
+        let radius = self.corners().map(|corner| corner.distance_squared(centre)).fold(0.0, f32::max).sqrt();
+        Self { centre, radius, ..self }
+    }
+
+    /// The position that each index names.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
+    }
+
+    pub fn triangles(&self) -> usize {
+        if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
+    }
+}
+
+fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize) -> Result<()> {
+    if !values.is_empty() && values.len() != count {
+        return Err(Error::input(format!("a mesh has {} {name} for {count} positions", values.len())));
+    }
+    match values.as_flattened().iter().find(|value| !super::check::is_usable(**value)) {
+        Some(value) => Err(Error::input(format!("a mesh has the value {value:e} among its {name}"))),
+        None => Ok(()),
+    }
+}
+
+/// One geometry in one material, drawn at each of its placements.
+pub(crate) struct Part {
+    pub geometry: Arc<Geometry>,
+    pub material: Material,
+    /// From the geometry's space to the model's.
+    pub placements: Vec<Affine3A>,
+}
+
+pub(crate) struct Model {
+    pub parts: Vec<Part>,
+    /// In the model's space.
+    pub lights: Vec<Light>,
+    pub origin: Origin,
+    /// Every file that was read or looked for, to watch for changes.
+    pub files: Vec<PathBuf>,
+    /// The number of placements of all parts.
+    pub instances: u64,
+    /// Holds all parts, loosely.
+    pub bounds: Bounds,
+}
+
+/// A shape for an [`Object`](crate::Object): built in, your own vertices, or a loaded model.
+///
+/// Clones share the vertices, and a renderer uploads them once and frees them after the last
+/// clone is gone. Two meshes are equal if one is a clone of the other.
+#[derive(Clone)]
+pub struct Mesh(pub(crate) Arc<Model>);
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Mesh {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Mesh({} parts from {:?})", self.0.parts.len(), self.0.origin)
+    }
+}
+
+impl Mesh {
+    /// Fails if the lists differ in length, an index is out of range or a number is not finite.
+    pub fn new(vertices: Vertices) -> Result<Self> {
+        Ok(Self::plain(Geometry::new(vertices, Extras::default())?, Origin::Code))
+    }
+
+    /// A cube of side 1, with the whole texture on each face.
+    pub fn cube() -> Self {
+        static CUBE: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("cube", shapes::cube()));
+        CUBE.clone()
+    }
+
+    /// A square of side 1 in the XY plane, facing +Z, with the texture upright.
+    pub fn quad() -> Self {
+        static QUAD: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("quad", shapes::quad()));
+        QUAD.clone()
+    }
+
+    /// A sphere of diameter 1.
+    pub fn sphere() -> Self {
+        static SPHERE: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("sphere", shapes::sphere()));
+        SPHERE.clone()
+    }
+
+    /// Martin Newell's teapot, 1 high, with the spout toward +X.
+    pub fn teapot() -> Self {
+        static TEAPOT: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("teapot", shapes::teapot()));
+        TEAPOT.clone()
+    }
+
+    pub(crate) fn from_parts(
+        mut parts: Vec<Part>,
+        lights: Vec<Light>,
+        origin: Origin,
+        files: Vec<PathBuf>,
+    ) -> Self {
+        parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
+        let instances = parts.iter().map(|part| part.placements.len() as u64).sum();
+        let boxes = parts
+            .iter()
+            .flat_map(|part| part.placements.iter().map(|place| part.geometry.bounds.transformed(place)));
+        let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
+        Self(Arc::new(Model { parts, lights, origin, files, instances, bounds }))
+    }
+
+    fn built_in(name: &'static str, vertices: Vertices) -> Self {
+        let geometry = Geometry::new(vertices, Extras::default()).expect("the built-in shapes are sound");
+        Self::plain(geometry.centred_on(Vec3::ZERO), Origin::BuiltIn(name))
+    }
+
+    fn plain(geometry: Geometry, origin: Origin) -> Self {
+        let part = Part {
+            geometry: Arc::new(geometry),
+            material: Material::default(),
+            placements: vec![Affine3A::IDENTITY],
+        };
+        Self::from_parts(vec![part], Vec::new(), origin, Vec::new())
+    }
+}

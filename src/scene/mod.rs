@@ -1,0 +1,235 @@
+//! What to draw: plain data and its checks. No Vulkan and no files.
+
+mod blend;
+mod camera;
+mod check;
+mod color;
+mod fog;
+mod light;
+pub(crate) mod limits;
+mod material;
+mod measure;
+mod mesh;
+mod named;
+mod object;
+mod patterns;
+mod shapes;
+mod space;
+mod texture;
+
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
+pub use camera::Camera;
+pub use color::{Color, ColorSpace, ToneMap};
+pub use fog::{Fog, FogDistance, FogMode, FogStage, FogVolume, VolumeShape};
+pub use light::{Light, LightKind};
+pub use material::{Cull, Material, MaterialId, Shading};
+pub use mesh::{Mesh, Vertices};
+pub use object::{Grid, Object};
+pub use texture::Texture;
+
+pub(crate) use blend::FogShare;
+pub(crate) use check::Tally;
+pub(crate) use color::{decode_srgb, encode_srgb};
+pub(crate) use fog::Scale;
+pub(crate) use material::{Imported, Surface};
+pub(crate) use mesh::{Extras, Geometry, Model, Part, Topology};
+pub(crate) use named::{Named, plain_spelling, suggestion};
+pub(crate) use space::Bounds;
+pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
+
+named_values! {
+    /// The order in which blended surfaces are drawn, after the opaque ones.
+    #[derive(Default)]
+    pub enum Transparency {
+        /// Every fragment of every sample far to near, each with its own blend and fog.
+        #[default]
+        Exact = "exact",
+        /// Weighted blended order-independent transparency: one pass, approximate.
+        Weighted = "weighted",
+        /// Whole objects far to near, back faces before front faces.
+        Sorted = "sorted",
+        /// In the order of the scene's objects.
+        Unsorted = "unsorted",
+    }
+}
+
+/// Everything that decides a picture, but for its size and its time.
+///
+/// A scene is plain data: change any of it between frames. A clone shares the meshes and textures.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Default linear.
+    pub color_space: ColorSpace,
+    /// Default exact.
+    pub transparency: Transparency,
+    /// MSAA: 1, 2, 4 or 8; lowered, with a warning, to what the device has. Default 1.
+    pub samples: u32,
+    /// Default none.
+    pub tone_map: ToneMap,
+    /// Whether fixed noise hides the steps between 8-bit values. Default false.
+    pub dither: bool,
+    /// With an alpha below 1, the picture is see-through. Default: the fog's colour where there
+    /// is fog, else 0.1 grey.
+    pub background: Option<Color>,
+    /// Light that comes from everywhere. Default 0.2 grey.
+    pub ambient: Color,
+    /// Default: a three-quarter view that frames the whole scene.
+    pub camera: Option<Camera>,
+    /// Default: no fog.
+    pub fog: Option<Fog>,
+    /// At most 32. Default: none.
+    pub fog_volumes: Vec<FogVolume>,
+    /// At most 64, of which 4 cast shadows. With none here or in a model, one white light shines
+    /// from over the camera's shoulder.
+    pub lights: Vec<Light>,
+    /// Where two surfaces coincide, the later one is drawn over the earlier.
+    pub objects: Vec<Object>,
+    /// At most 16. Default: none.
+    pub targets: Vec<Target>,
+    materials: Vec<Option<MaterialSlot>>,
+    free_slots: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct MaterialSlot {
+    id: MaterialId,
+    name: Option<String>,
+    material: Material,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            color_space: ColorSpace::Linear,
+            transparency: Transparency::Exact,
+            samples: 1,
+            tone_map: ToneMap::None,
+            dither: false,
+            background: None,
+            ambient: Color::grey(0.2),
+            camera: None,
+            fog: None,
+            fog_volumes: Vec::new(),
+            lights: Vec::new(),
+            objects: Vec::new(),
+            targets: Vec::new(),
+            materials: Vec::new(),
+            free_slots: Vec::new(),
+        }
+    }
+}
+
+setters!(Scene {
+    with_color_space => color_space: (ColorSpace),
+    with_transparency => transparency: (Transparency),
+    with_samples => samples: (u32),
+    with_tone_map => tone_map: (ToneMap),
+    with_dither => dither: (bool),
+    with_background => background: some into(Color),
+    with_ambient => ambient: into(Color),
+    with_camera => camera: some(Camera),
+    with_fog => fog: some(Fog),
+});
+
+impl Scene {
+    /// Keeps `material` for objects to share. Objects with one mesh and material are drawn together.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.add_named_material(None, material)
+    }
+
+    pub(crate) fn add_named_material(&mut self, name: Option<String>, material: Material) -> MaterialId {
+        // One count for all scenes tells a stale or foreign id from a live one.
+        static SERIALS: AtomicU32 = AtomicU32::new(1);
+        let serial = NonZeroU32::new(SERIALS.fetch_add(1, Ordering::Relaxed)).unwrap_or(NonZeroU32::MAX);
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.materials.push(None);
+            self.materials.len() as u32 - 1
+        });
+        let id = MaterialId { slot, serial };
+        self.materials[slot as usize] = Some(MaterialSlot { id, name, material });
+        id
+    }
+
+    /// The material that `id` names, or `None` if it was removed or is another scene's.
+    #[inline]
+    pub fn material(&self, id: MaterialId) -> Option<&Material> {
+        let slot = self.materials.get(id.slot as usize)?.as_ref()?;
+        (slot.id == id).then_some(&slot.material)
+    }
+
+    /// As [`material`](Self::material), to change it.
+    pub fn material_mut(&mut self, id: MaterialId) -> Option<&mut Material> {
+        let slot = self.materials.get_mut(id.slot as usize)?.as_mut()?;
+        (slot.id == id).then_some(&mut slot.material)
+    }
+
+    /// Takes a material out. Objects that still hold `id` make rendering fail.
+    pub fn remove_material(&mut self, id: MaterialId) -> Option<Material> {
+        let slot = self.materials.get_mut(id.slot as usize)?.take_if(|slot| slot.id == id)?;
+        self.free_slots.push(id.slot);
+        Some(slot.material)
+    }
+
+    /// The material that the scene's file calls `[material.NAME]`.
+    pub fn find_material(&self, name: &str) -> Option<MaterialId> {
+        self.materials().find(|(_, given, _)| *given == Some(name)).map(|(id, ..)| id)
+    }
+
+    /// Every material, with its name if it has one.
+    pub(crate) fn materials(&self) -> impl Iterator<Item = (MaterialId, Option<&str>, &Material)> {
+        self.materials.iter().flatten().map(|slot| (slot.id, slot.name.as_deref(), &slot.material))
+    }
+
+    /// The fog that fills the world, unless its mode is none.
+    pub(crate) fn world_fog(&self) -> Option<&Fog> {
+        self.fog.as_ref().filter(|fog| fog.mode != FogMode::None)
+    }
+
+    pub(crate) fn background_or_default(&self) -> Color {
+        let fog_color = || self.world_fog().map(|fog| fog.color.opaque());
+        self.background.or_else(fog_color).unwrap_or(Color::grey(0.1))
+    }
+
+    /// Whether fog is a medium that rays are followed through, out to the background, rather than
+    /// a function of distance alone.
+    pub(crate) fn has_atmosphere(&self) -> bool {
+        !self.fog_volumes.is_empty()
+            || self.world_fog().is_some_and(|fog| fog.mode == FogMode::Height || fog.scatter > 0.0)
+    }
+}
+
+/// The scene drawn to a texture, which [`Texture::target`] shows.
+///
+/// It has a depth image of its own size. Objects that show it are left out of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Target {
+    /// Differs from every other target's.
+    pub name: String,
+    /// Width and height in pixels, 1 to 8192. Default `[256, 256]`.
+    pub size: [u32; 2],
+    /// Default: the scene's.
+    pub camera: Option<Camera>,
+    /// Default: the scene's.
+    pub background: Option<Color>,
+    /// MSAA: 1, 2, 4 or 8. Default: the scene's.
+    pub samples: Option<u32>,
+}
+
+setters!(Target {
+    with_size => size: into([u32; 2]),
+    with_camera => camera: some(Camera),
+    with_background => background: some into(Color),
+    with_samples => samples: some(u32),
+});
+
+impl Target {
+    /// A target of 256 by 256 that sees what the scene's camera sees.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), size: [256; 2], camera: None, background: None, samples: None }
+    }
+}

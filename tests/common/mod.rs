@@ -1,0 +1,52 @@
+//! The drivers that every GPU test runs on. A missing driver or layer fails the test.
+#![allow(dead_code, reason = "each test program uses a part of this")]
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use fogbank::{Options, Renderer};
+
+/// Parts of device names: lavapipe and SwiftShader, or the list in `FOGBANK_TEST_DEVICES`.
+///
+/// Also makes SwiftShader known to this process and to those that it starts.
+pub fn devices() -> &'static [String] {
+    static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let names = std::env::var("FOGBANK_TEST_DEVICES").unwrap_or("llvmpipe,SwiftShader".into());
+        if names.contains("SwiftShader") {
+            // SAFETY: only the Vulkan loader reads the environment behind the standard library's
+            // back, and every test comes through here before it opens the loader.
+            unsafe { std::env::set_var("VK_ADD_DRIVER_FILES", swiftshader_manifest()) };
+        }
+        names.split(',').map(str::to_owned).collect()
+    });
+    &DEVICES
+}
+
+fn swiftshader_manifest() -> PathBuf {
+    let home_cache = || std::env::home_dir().unwrap_or_default().join(".cache");
+    let cache = std::env::var_os("XDG_CACHE_HOME").map_or_else(home_cache, PathBuf::from);
+    let folders = [
+        cache.join("fogbank/swiftshader"),
+        "/usr/lib/chromium".into(),
+        "/opt/google/chrome".into(),
+        "/snap/chromium/current/usr/lib/chromium-browser".into(),
+    ];
+    let given = std::env::var_os("SWIFTSHADER_ICD").map(PathBuf::from);
+    let mut manifests = given.into_iter().chain(folders.map(|folder| folder.join("vk_swiftshader_icd.json")));
+    manifests.find(|path| path.is_file()).expect("SwiftShader is missing: run scripts/setup")
+}
+
+/// Runs `test` with a fresh renderer on each driver, under validation from start to teardown.
+pub fn on_each_driver(test: impl FnMut(&mut Renderer)) {
+    on_each_driver_with(&Options::default(), test);
+}
+
+pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer)) {
+    for device in devices() {
+        println!("on {device}");
+        let options = options.clone().with_device(device).with_validate(true);
+        let mut renderer = Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"));
+        test(&mut renderer);
+        renderer.close().unwrap_or_else(|error| panic!("{device}: {error}"));
+    }
+}
