@@ -1,4 +1,5 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
+mod file;
 mod model;
 mod texture;

@@ -2,6 +2,7 @@
 
 pub(crate) const PICTURE_SIDE: u32 = 16_384;
 pub(crate) const TEXTURE_SIDE: u32 = 16_384;
+pub(crate) const IMAGE_FILE_BYTES: u64 = 2 << 30;
 pub(crate) const TARGETS: usize = 16;
 pub(crate) const TARGET_SIDE: u32 = 8192;
 /// Every part of every copy of every object counts.

@@ -1,0 +1,31 @@
+//! The one way in which a file is read.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Opens a regular file of at most `limit` bytes. The caller adds the file's name to an error.
+///
+/// The kind of file is checked first, because merely opening a named pipe waits for ever.
+pub(crate) fn open(path: &Path, limit: u64) -> Result<std::io::Take<File>> {
+    let metadata = std::fs::metadata(path).map_err(Error::input)?;
+    let size = metadata.len();
+    if !metadata.is_file() {
+        return Err(Error::input("not a regular file"));
+    }
+    if size > limit {
+        return Err(Error::input(format!("the file has {size} bytes; the limit is {} MiB", limit >> 20)));
+    }
+    Ok(File::open(path).map_err(Error::input)?.take(size))
+}
+
+/// All of a file that [`open`] accepts.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut file = open(path, limit)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(file.limit() as usize).map_err(Error::input)?;
+    file.read_to_end(&mut bytes).map_err(Error::input)?;
+    Ok(bytes)
+}
