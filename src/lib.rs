@@ -5,6 +5,7 @@ mod macros;
 
 mod error;
 mod load;
+mod output;
 mod picture;
 mod render;
 mod scene;
