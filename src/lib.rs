@@ -11,6 +11,7 @@ mod render;
 mod scene;
 
 pub use error::{Error, ErrorKind, Result};
+pub use load::Source;
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{

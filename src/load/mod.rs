@@ -2,4 +2,7 @@
 
 mod file;
 mod model;
+mod scene_file;
 mod texture;
+
+pub use scene_file::Source;

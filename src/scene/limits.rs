@@ -13,5 +13,6 @@ pub(crate) const TRIANGLES: usize = 50_000_000;
 pub(crate) const LIGHTS: usize = 64;
 pub(crate) const SHADOWED_LIGHTS: usize = 4;
 pub(crate) const FOG_VOLUMES: usize = 32;
+pub(crate) const SCENE_FILE_BYTES: u64 = 32 << 20;
 /// For any number in a scene: products of a few of them must still fit 32-bit floats.
 pub(crate) const MAGNITUDE: f32 = 1e12;

@@ -1,0 +1,88 @@
+//! Finds the line, or the override, that an error comes from.
+
+use toml::de::{DeTable, DeValue};
+
+use super::overrides::Applied;
+use crate::Error;
+
+/// The text of a scene file, and what messages call it.
+pub struct Document<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+impl Document<'_> {
+    pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map(|span| span.start);
+        let before = offset.and_then(|offset| self.text.get(..offset)).unwrap_or_default();
+        let hint = if before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
+            " (write a path with backslashes in single quotes)"
+        } else {
+            ""
+        };
+        self.at(offset, Error::input(format!("{}{hint}", error.message().trim_end())))
+    }
+
+    pub fn blame(&self, error: Error, overrides: &[Applied]) -> Error {
+        let Some(key) = error.key() else { return error.within(self.name) };
+        let (offset, is_in_file) = self.find(key);
+        let sets_it =
+            |set: &&Applied| after(key, &set.key).is_some() || !is_in_file && after(&set.key, key).is_some();
+        match overrides.iter().rfind(sets_it) {
+            Some(set) => error.within(format_args!("--set {}", set.text)),
+            None => self.at(offset, error),
+        }
+    }
+
+    /// The offset of as much of `key` as the text has, and whether that is all of it.
+    fn find(&self, key: &str) -> (Option<usize>, bool) {
+        let Ok(root) = DeTable::parse(self.text) else { return (None, false) };
+        let root = DeValue::Table(root.into_inner());
+        let (mut value, mut rest, mut offset) = (&root, key, None);
+        while let Some((inner, inner_rest, start)) = step(value, rest) {
+            (value, rest, offset) = (inner, inner_rest, Some(start));
+        }
+        (offset, rest.is_empty())
+    }
+
+    fn at(&self, offset: Option<usize>, error: Error) -> Error {
+        const MOST_SHOWN: usize = 160;
+        let Some(offset) = offset else { return error.within(self.name) };
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
+        let number = before.matches('\n').count() + 1;
+        let line = self.text.lines().nth(number - 1).unwrap_or_default().trim();
+        let shown =
+            line.chars().take(MOST_SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
+        let more = if line.chars().count() > MOST_SHOWN { " ..." } else { "" };
+        Error::input(format!(
+            "{}:{number}: {error}\n{number:5} | {}{more}",
+            self.name,
+            shown.collect::<String>()
+        ))
+    }
+}
+
+/// Follows the start of `key` into `value`: what is there, the rest of the key, and the offset.
+fn step<'v, 'i, 'k>(value: &'v DeValue<'i>, key: &'k str) -> Option<(&'v DeValue<'i>, &'k str, usize)> {
+    match value {
+        // The name of a material may hold dots, so the longest match counts.
+        DeValue::Table(table) if !key.is_empty() => table
+            .iter()
+            .filter_map(|(name, inner)| {
+                Some((inner.get_ref(), after(key, name.get_ref())?, name.span().start))
+            })
+            .min_by_key(|(_, rest, _)| rest.len()),
+        DeValue::Array(list) => {
+            let (index, rest) = key.strip_prefix('[')?.split_once(']')?;
+            let inner = list.get(index.parse::<usize>().ok()?)?;
+            Some((inner.get_ref(), rest.trim_start_matches('.'), inner.span().start))
+        }
+        _ => None,
+    }
+}
+
+/// What is left of `key` if it is `start` or lies inside it.
+fn after<'k>(key: &'k str, start: &str) -> Option<&'k str> {
+    let rest = key.strip_prefix(start)?;
+    if rest.is_empty() || rest.starts_with('[') { Some(rest) } else { rest.strip_prefix('.') }
+}

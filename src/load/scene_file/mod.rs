@@ -1,0 +1,65 @@
+//! Scene files, read and written. `docs/scene-file.md` describes them.
+//!
+//! Reading goes from text to a plain table, which overrides change ([`overrides`]), to typed
+//! tables ([`tables`]), to a scene ([`build`]). Every error on the way names a key, for which
+//! [`blame`] finds the line.
+
+mod assets;
+mod blame;
+mod blend;
+mod build;
+mod built_in;
+mod overrides;
+mod read;
+mod source;
+mod tables;
+mod write;
+
+use std::path::Path;
+
+pub use source::Source;
+
+use crate::{Result, Scene};
+
+/// The newest `version` that is read, and the one that is written.
+const VERSION: u32 = 1;
+
+impl Scene {
+    /// Reads a scene file (`.toml`), or a model (`.gltf`, `.glb`, `.obj`) as a scene of one object.
+    ///
+    /// An error names the file, the line and the key. [`Source`] also opens the built-in scenes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Source::file(path.as_ref()).load()
+    }
+
+    /// Reads the text of a scene file whose paths are relative to `folder`.
+    ///
+    /// ```
+    /// let scene = fogbank::Scene::from_toml("[[object]]\nmesh = 'cube'", ".")?;
+    /// assert_eq!(scene.triangles(), 12);
+    /// # Ok::<(), fogbank::Error>(())
+    /// ```
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        read::scene("the scene", text, &[], &mut assets::Assets::new(folder.as_ref()))
+    }
+
+    /// Writes a scene file that gives the same picture, with paths relative to the new file.
+    ///
+    /// A file at `path` is replaced whole or not at all. Fails if the scene does not pass
+    /// [`check`](Self::check), or has a mesh or texture made in code, which no file can name.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let text = self.to_toml(path.parent().unwrap_or(path))?;
+        crate::output::write_whole(path, text.as_bytes())
+    }
+
+    /// The JSON Schema of scene files, with which editors complete and check them.
+    #[cfg(feature = "schema")]
+    pub fn json_schema() -> String {
+        use schemars::transform::RecursiveTransform;
+        // Draft 7 is the newest that TOML editors all read.
+        let settings = schemars::generate::SchemaSettings::draft07();
+        let generator = settings.with_transform(RecursiveTransform(tables::fit_for_toml)).into_generator();
+        format!("{:#}", generator.into_root_schema_for::<tables::SceneTable>().as_value())
+    }
+}

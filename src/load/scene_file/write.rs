@@ -1,0 +1,142 @@
+//! A scene into the text of a file.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use super::VERSION;
+use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
+use super::blend::BlendKey;
+use super::tables::{ByName, MaterialTable, NameOr, ObjectTable, SceneTable, TargetTable};
+use crate::scene::{Content, Origin};
+use crate::{Error, Material, MaterialId, Object, Result, Scene, Target, Texture};
+
+impl Scene {
+    /// The text of a scene file that is to lie in `folder`.
+    pub(crate) fn to_toml(&self, folder: &Path) -> Result<String> {
+        self.check()?;
+        let writer = Writer {
+            folder: real_folder(folder),
+            materials: self.materials().map(|(id, name, material)| (id, (name, material))).collect(),
+        };
+        let named = self.materials().filter_map(|(_, name, material)| Some((name?, material)));
+        let materials = named.map(|(name, material)| {
+            Ok((name.to_owned(), writer.material(material, &format!("material.{name}"))?))
+        });
+        let objects = self.objects.iter().enumerate().map(|(index, object)| writer.object(object, index));
+        let usual = Self::default();
+        let file = SceneTable {
+            version: Some(VERSION),
+            color_space: unless(self.color_space, usual.color_space),
+            transparency: unless(self.transparency, usual.transparency),
+            samples: unless(self.samples, usual.samples),
+            tone_map: unless(self.tone_map, usual.tone_map),
+            dither: unless(self.dither, usual.dither),
+            background: self.background,
+            ambient: unless(self.ambient, usual.ambient),
+            camera: self.camera.clone(),
+            fog: self.fog.clone(),
+            fog_volume: self.fog_volumes.clone(),
+            light: self.lights.clone(),
+            material: by_name(materials.collect::<Result<_>>()?),
+            object: objects.collect::<Result<_>>()?,
+            target: by_name(self.targets.iter().map(target).collect()),
+        };
+        toml::to_string(&file).map_err(Error::input)
+    }
+}
+
+/// Leaves a key out where it has its default.
+fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
+}
+
+fn by_name<T>(tables: Vec<(String, T)>) -> Option<ByName<T>> {
+    (!tables.is_empty()).then_some(ByName(tables))
+}
+
+fn target(target: &Target) -> (String, TargetTable) {
+    let Target { name, size, camera, background, samples } = target.clone();
+    (name, TargetTable { size: Some(size), camera, background, samples })
+}
+
+struct Writer<'a> {
+    folder: PathBuf,
+    materials: HashMap<MaterialId, (Option<&'a str>, &'a Material)>,
+}
+
+impl Writer<'_> {
+    fn object(&self, object: &Object, index: usize) -> Result<ObjectTable> {
+        let material = match object.material.and_then(|id| self.materials.get(&id)) {
+            Some((Some(name), _)) => Some(NameOr::Name(name.to_string())),
+            Some((None, own)) => {
+                Some(NameOr::Table(self.material(own, &format!("object[{index}].material"))?.into()))
+            }
+            None => None,
+        };
+        let usual = Object::new(object.mesh.clone());
+        Ok(ObjectTable {
+            mesh: self.name(&object.mesh.0.origin, "", &format!("object[{index}].mesh"))?,
+            material,
+            position: unless(object.position, usual.position),
+            rotation: unless(object.rotation, usual.rotation),
+            scale: unless(object.scale, usual.scale),
+            spin: unless(object.spin, usual.spin),
+            orbit: unless(object.orbit, usual.orbit),
+            grid: unless(object.grid, usual.grid),
+        })
+    }
+
+    fn material(&self, material: &Material, key: &str) -> Result<MaterialTable> {
+        let name = |texture: &Texture| match &texture.0 {
+            Content::Pixels(pixels) => self.name(&pixels.origin, BUILT_IN_PREFIX, &format!("{key}.texture")),
+            Content::Target(name) => Ok(format!("{TARGET_PREFIX}{name}")),
+        };
+        Ok(MaterialTable {
+            shading: material.shading,
+            color: material.color,
+            texture: material.texture.as_ref().map(name).transpose()?,
+            ambient: material.ambient,
+            specular: material.specular,
+            shininess: material.shininess,
+            emissive: material.emissive,
+            metallic: material.metallic,
+            roughness: material.roughness,
+            blend: material.blend.map(BlendKey),
+            fog: material.fog,
+            cull: material.cull,
+            depth_test: material.depth_test,
+            depth_write: material.depth_write,
+            alpha_cutoff: material.alpha_cutoff,
+        })
+    }
+
+    fn name(&self, origin: &Origin, built_in_prefix: &str, key: &str) -> Result<String> {
+        match origin {
+            Origin::BuiltIn(name) => Ok(format!("{built_in_prefix}{name}")),
+            Origin::File(path) => match self.relative(path).to_str() {
+                Some(name) => Ok(name.replace(std::path::MAIN_SEPARATOR, "/")),
+                None => Err(Error::at_key(key, format!("cannot be saved: the path {path:?} is not Unicode"))),
+            },
+            Origin::Code => {
+                Err(Error::at_key(key, "cannot be saved: it was made in code, so no file holds it"))
+            }
+        }
+    }
+
+    fn relative(&self, file: &Path) -> PathBuf {
+        let file = real_folder(file.parent().unwrap_or(file)).join(file.file_name().unwrap_or_default());
+        let shared = self.folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+        // On another drive, there is no relative path.
+        if shared == 0 {
+            return file;
+        }
+        let up = self.folder.components().skip(shared).map(|_| Component::ParentDir);
+        up.chain(file.components().skip(shared)).collect()
+    }
+}
+
+/// Without symbolic links, behind which `..` leads somewhere else than it seems to.
+fn real_folder(folder: &Path) -> PathBuf {
+    let folder = Path::new(".").join(folder);
+    folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+}
