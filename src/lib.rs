@@ -9,6 +9,8 @@ mod output;
 mod picture;
 mod render;
 mod scene;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 pub use error::{Error, ErrorKind, Result};
 pub use load::Source;
@@ -19,3 +21,5 @@ pub use scene::{
     FogRule, FogStage, FogVolume, Grid, Light, LightKind, Material, MaterialId, Mesh, Object, Scene, Shading,
     Target, Texture, ToneMap, Transparency, Vertices, VolumeShape,
 };
+#[cfg(feature = "viewer")]
+pub use viewer::Viewer;

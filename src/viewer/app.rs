@@ -1,0 +1,338 @@
+//! The event loop: events become actions, and a frame is drawn only when one is needed.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::WindowId;
+
+use super::document::Document;
+use super::input::{self, Input};
+use super::loader::Loader;
+use super::navigation::{self, Motion};
+use super::panel::{Panel, Status};
+use super::screen::Screen;
+use super::{Action, Message, Viewer};
+use crate::{Error, ErrorKind, Options, Result, Scene, Source};
+
+/// Saving a file takes several steps. Reloading waits until they have stopped for this long.
+const SETTLING_TIME: Duration = Duration::from_millis(80);
+/// The wait before presenting again to a window that was not ready.
+const RETRY_TIME: Duration = Duration::from_millis(10);
+
+pub(super) struct App {
+    options: Options,
+    first_size: [u32; 2],
+    frames_left: Option<u64>,
+    document: Document,
+    /// The latest scene that could be drawn.
+    last_good: Option<Scene>,
+    loader: Loader,
+    input: Input,
+    panel: Panel,
+    screen: Option<Screen>,
+    occluded: bool,
+    device_was_lost: bool,
+    quitting: bool,
+    draw_at: Option<Instant>,
+    reload_at: Option<Instant>,
+    outcome: Result<()>,
+}
+
+impl App {
+    pub fn new(viewer: Viewer, scene: Scene, files: Vec<PathBuf>, messages: EventLoopProxy<Message>) -> Self {
+        let document = Document::new(viewer.source, scene);
+        let mut loader = Loader::new(messages);
+        loader.watch(files);
+        Self {
+            options: viewer.options,
+            first_size: viewer.size,
+            frames_left: viewer.frames,
+            document,
+            last_good: None,
+            loader,
+            input: Input::default(),
+            panel: Panel::default(),
+            screen: None,
+            occluded: false,
+            device_was_lost: false,
+            quitting: false,
+            draw_at: None,
+            reload_at: None,
+            outcome: Ok(()),
+        }
+    }
+
+    pub fn into_outcome(self) -> Result<()> {
+        self.outcome
+    }
+
+    /// Survives the first loss of the device. Any other error ends the viewer.
+    fn settle(&mut self, result: Result<()>) {
+        let Err(error) = result else { return };
+        if error.kind() == ErrorKind::DeviceLost && !std::mem::replace(&mut self.device_was_lost, true) {
+            log::warn!("{error}; starting again on a new device");
+            let restarted = self.screen.take().map(|screen| screen.restart(&self.options)).transpose();
+            let restarted = restarted.map(|screen| self.screen = screen);
+            self.draw_within(Duration::ZERO);
+            self.settle(restarted);
+        } else if self.outcome.is_ok() {
+            self.outcome = Err(error);
+        }
+    }
+
+    fn draw_within(&mut self, delay: Duration) {
+        self.draw_at = self.draw_at.into_iter().chain(Instant::now().checked_add(delay)).min();
+    }
+
+    fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let context = screen.egui.egui_ctx().clone();
+        let on_panel = |app: &Self| app.input.pointer.is_some_and(|at| app.panel.covers(&context, at));
+        let was_on_panel = self.input.pointer.is_some_and(|at| self.panel.covers(&context, at));
+        let panel_is_busy = context.text_edit_focused() || egui::Popup::is_any_open(&context);
+        // egui would take Tab to mean the next widget.
+        let is_tab = matches!(
+            event,
+            WindowEvent::KeyboardInput { event: KeyEvent { logical_key: Key::Named(NamedKey::Tab), .. }, .. }
+        );
+        if !is_tab || context.text_edit_focused() {
+            screen.tell_panel(&event);
+        }
+        match event {
+            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quitting = true,
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::DroppedFile(path) => self.act(Action::Open(Source::new(path)))?,
+            WindowEvent::Focused(false) => self.input.release_all(),
+            WindowEvent::ModifiersChanged(modifiers) => self.input.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, .. } if !event.state.is_pressed() => {
+                self.input.key_up(&event)
+            }
+            // A synthetic press is a key that was down already when the window got the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !panel_is_busy => {
+                self.input.key_down(&event).map_or(Ok(()), |action| self.act(action))?;
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.input.dragging = (state.is_pressed() && !was_on_panel).then_some(button);
+            }
+            WindowEvent::MouseWheel { delta, .. } if !was_on_panel => self.navigate(input::wheel(delta)),
+            WindowEvent::PinchGesture { delta, .. } => {
+                self.navigate(Some(Motion::Zoom((-delta as f32).exp())))
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let pointer = Vec2::new(position.x as f32, position.y as f32);
+                let motion = self.input.pointer_moved(pointer, screen.size()[1]);
+                if motion.is_none() && !was_on_panel && !on_panel(self) && !context.egui_is_using_pointer() {
+                    return Ok(());
+                }
+                self.navigate(motion);
+            }
+            WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => return Ok(()),
+            _ => {}
+        }
+        self.draw_within(Duration::ZERO);
+        Ok(())
+    }
+
+    fn navigate(&mut self, motion: Option<Motion>) {
+        let (Some(motion), Some(screen)) = (motion, &self.screen) else { return };
+        let document = &mut self.document;
+        if let Some(camera) =
+            navigation::moved(&document.camera(screen.aspect()), motion, document.clock.time())
+        {
+            document.move_camera(camera);
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let (time, document) = (self.document.clock.time(), &mut self.document);
+        match action {
+            Action::Open(source) => self.loader.open(source),
+            Action::Browse(step) => {
+                let names: Vec<_> = Source::built_ins().map(|(name, _)| name).collect();
+                let current = self.loader.pending().unwrap_or(&document.source).name();
+                let place = names.iter().position(|name| *name == current);
+                let next = place.map_or(step.min(0), |place| place as isize + step);
+                self.loader.open(Source::new(names[next.rem_euclid(names.len() as isize) as usize]));
+            }
+            Action::Reload => self.loader.reload(document),
+            Action::SaveScreenshot => {
+                let path = document.unused_path("png");
+                let picture = screen.renderer.render(&document.scene, screen.size(), time);
+                let saved = picture.and_then(|picture| picture.save(&path));
+                return self.report(saved, format!("Saved {}", path.display()));
+            }
+            Action::SaveScene => {
+                let path = document.unused_path("toml");
+                let saved = document.scene.check().and_then(|_| document.scene.save(&path));
+                let moment =
+                    if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
+                return self.report(saved, format!("Saved {}{moment}", path.display()));
+            }
+            Action::FrameScene => {
+                let aspect = screen.aspect();
+                document.move_camera(navigation::framing(
+                    &document.camera(aspect),
+                    &document.scene,
+                    aspect,
+                    time,
+                ));
+            }
+            Action::ResetCamera => document.reset_camera(),
+            Action::TogglePause => document.clock.paused ^= true,
+            Action::Rewind => document.clock.set(0.0),
+            Action::TogglePanel => self.panel.toggle(),
+            Action::ToggleHelp => self.panel.shows_help ^= true,
+            Action::ToggleFullScreen => screen.toggle_full_screen(),
+            Action::Leave => self.quitting = !std::mem::take(&mut self.panel.shows_help),
+        }
+        Ok(())
+    }
+
+    /// Tells the user how saving went.
+    fn report(&mut self, saved: Result<()>, success: String) -> Result<()> {
+        match saved {
+            Ok(()) => {
+                log::info!("{success}");
+                self.panel.notice = Some(success);
+                self.document.file_error.take_if(|error| error.kind() == ErrorKind::Output);
+            }
+            Err(error) if is_survivable(&error) => {
+                log::error!("{error}");
+                self.document.file_error =
+                    Some(Error::new(ErrorKind::Output, format!("Nothing was saved: {error}")));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let start = Instant::now();
+        self.draw_at = None;
+        self.document.clock.tick(start, self.document.moves());
+        let flight = self.input.flight(start);
+        self.navigate(flight);
+
+        // A minimised window has no size. It gets an event when it has one again.
+        let Some(screen) = self.screen.as_mut().filter(|screen| !screen.size().contains(&0)) else {
+            return Ok(());
+        };
+        let status = Status {
+            stats: screen.renderer.stats().clone(),
+            device: screen.renderer.device().clone(),
+            size: screen.size(),
+            loading: self.loader.pending().map(Source::name),
+        };
+        let mut actions = Vec::new();
+        let panel_rest = screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
+        self.draw_within(panel_rest);
+        for action in actions {
+            self.act(action)?;
+            self.draw_within(Duration::ZERO);
+        }
+
+        if !self.present()? {
+            self.draw_within(RETRY_TIME);
+            return Ok(());
+        }
+        self.frames_left = self.frames_left.map(|frames| frames.saturating_sub(1));
+        let playing = self.document.moves() && !self.document.clock.paused;
+        let continues = playing || self.input.is_flying() || self.frames_left.is_some();
+        self.panel.frame_times.record(start, continues);
+        if continues {
+            self.draw_within(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    /// Shows the scene or, if its settings cannot be drawn, the last one that could.
+    fn present(&mut self) -> Result<bool> {
+        let Some(screen) = &mut self.screen else { return Ok(false) };
+        let (time, document) = (self.document.clock.time(), &mut self.document);
+        let error_on_screen = document.draw_error.take().map(|error| error.to_string());
+        let up_to_date = match (screen.present(&document.scene, time), &mut self.last_good) {
+            (Ok(up_to_date), last_good) => {
+                *last_good = Some(document.scene.clone());
+                up_to_date
+            }
+            (Err(error), Some(last_good)) if is_survivable(&error) => {
+                document.draw_error = Some(error);
+                last_good.camera = document.scene.camera.clone();
+                match screen.present(last_good, time) {
+                    // The view or the window's size is to blame. The panel can still be shown.
+                    Err(error) if is_survivable(&error) => screen.present(&Scene::default(), time)?,
+                    other => other?,
+                }
+            }
+            (Err(error), _) => return Err(error),
+        };
+        Ok(up_to_date && error_on_screen == document.draw_error.as_ref().map(Error::to_string))
+    }
+}
+
+/// Whether the user can mend it, with the renderer none the worse.
+fn is_survivable(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Input | ErrorKind::Output | ErrorKind::OutOfMemory)
+}
+
+impl ApplicationHandler<Message> for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let screen = Screen::open(events, &self.document.title(), self.first_size, &self.options);
+            self.outcome = screen.map(|screen| self.screen = Some(screen));
+            self.draw_within(Duration::ZERO);
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if self.outcome.is_ok() && !self.quitting {
+            let result = self.handle(event);
+            self.settle(result);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+        match message {
+            Message::FileChanged => self.reload_at = Some(Instant::now() + SETTLING_TIME),
+            Message::Loaded(answer) => {
+                if self.loader.receive(*answer, &mut self.document) {
+                    self.panel.forget_scene();
+                    self.screen.iter().for_each(|screen| screen.window.set_title(&self.document.title()));
+                }
+                self.draw_within(Duration::ZERO);
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.quitting || self.outcome.is_err() || self.frames_left == Some(0) {
+            return events.exit();
+        }
+        let now = Instant::now();
+        // A change during a load waits for that load's answer, which wakes the loop.
+        let can_reload = self.loader.pending().is_none();
+        if self.reload_at.take_if(|at| can_reload && *at <= now).is_some() {
+            self.loader.reload(&self.document);
+        }
+        let can_draw = !self.occluded || self.frames_left.is_some();
+        if self.draw_at.take_if(|at| can_draw && *at <= now).is_some() {
+            self.screen.iter().for_each(|screen| screen.window.request_redraw());
+        }
+        let deadlines = [self.reload_at.filter(|_| can_reload), self.draw_at.filter(|_| can_draw)];
+        let deadline = deadlines.into_iter().flatten().min();
+        events.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// The surface must go while the connection to the display still stands.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let closed = self.screen.take().map_or(Ok(()), Screen::close);
+        self.outcome = self.outcome.clone().and(closed);
+    }
+}

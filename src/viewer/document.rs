@@ -1,0 +1,69 @@
+//! The scene that is open: where it came from, what the user has made of it, and what is wrong.
+
+use std::path::PathBuf;
+
+use super::clock::Clock;
+use crate::{Camera, Error, Scene, Source};
+
+pub(super) struct Document {
+    pub source: Source,
+    /// What the panel edits. It may hold settings that cannot be drawn.
+    pub scene: Scene,
+    pub clock: Clock,
+    /// Why the latest load or save failed.
+    pub file_error: Option<Error>,
+    /// Why `scene` cannot be drawn.
+    pub draw_error: Option<Error>,
+    /// The file's camera, once the user has moved away from it.
+    left_camera: Option<Option<Camera>>,
+}
+
+impl Document {
+    pub fn new(source: Source, scene: Scene) -> Self {
+        Self { source, scene, clock: Clock::default(), file_error: None, draw_error: None, left_camera: None }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} - fogbank", self.source.name())
+    }
+
+    /// Takes a new version of the same scene. A camera that the user has moved stays where it is.
+    pub fn replace_scene(&mut self, mut scene: Scene) {
+        if let Some(left) = &mut self.left_camera {
+            *left = std::mem::replace(&mut scene.camera, self.scene.camera.take());
+        }
+        (self.scene, self.file_error) = (scene, None);
+    }
+
+    /// The camera in effect, in a picture `aspect` times as wide as high.
+    pub fn camera(&self, aspect: f32) -> Camera {
+        self.scene.camera.clone().unwrap_or_else(|| self.scene.framing_camera(aspect))
+    }
+
+    pub fn move_camera(&mut self, camera: Camera) {
+        let before = self.scene.camera.replace(camera);
+        self.left_camera.get_or_insert(before);
+    }
+
+    pub fn reset_camera(&mut self) {
+        if let Some(camera) = self.left_camera.take() {
+            self.scene.camera = camera;
+        }
+    }
+
+    /// Whether the picture depends on the time.
+    pub fn moves(&self) -> bool {
+        let scene = &self.scene;
+        let cameras = scene.targets.iter().filter_map(|target| target.camera.as_ref()).chain(&scene.camera);
+        let of_objects = scene.objects.iter().flat_map(|object| [object.spin, object.orbit]);
+        cameras.map(|camera| camera.orbit).chain(of_objects).any(|rate| rate != [0.0; 3])
+    }
+
+    /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that the working folder lacks.
+    pub fn unused_path(&self, extension: &str) -> PathBuf {
+        let name = PathBuf::from(self.source.name());
+        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+        let paths = (1..=u32::MAX).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
+        paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    }
+}

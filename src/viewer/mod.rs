@@ -1,0 +1,126 @@
+//! A window that shows a scene, with a panel of its settings.
+//!
+//! `app` turns events into [`Action`]s and frames. `document` is the scene being edited, `screen`
+//! the window that shows it, and `panel` the widgets that change it.
+
+mod app;
+mod clock;
+mod document;
+mod input;
+mod loader;
+mod navigation;
+mod painter;
+mod panel;
+mod screen;
+
+use std::fmt::Display;
+
+use winit::event_loop::EventLoop;
+
+use crate::{Error, ErrorKind, Options, Result, Source};
+
+/// A window in which to look around a scene and try its settings. It reloads the scene's files
+/// when they are saved.
+///
+/// ```no_run
+/// use fogbank::{Source, Viewer};
+///
+/// Viewer::new(Source::new("showcase")).with_size([1920, 1080]).run()?;
+/// # Ok::<(), fogbank::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Viewer {
+    source: Source,
+    options: Options,
+    size: [u32; 2],
+    frames: Option<u64>,
+}
+
+impl Viewer {
+    /// A viewer that starts with `source`.
+    pub fn new(source: Source) -> Self {
+        Self { source, options: Options::default(), size: [1280, 720], frames: None }
+    }
+
+    /// Sets up the renderer. Default: [`Options::default`].
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Asks for a window of this width and height in pixels, 1 to 16,384. Default `[1280, 720]`.
+    #[must_use]
+    pub fn with_size(self, size: [u32; 2]) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Draws this many frames without resting, then closes. Default: until the user closes it.
+    #[must_use]
+    pub fn with_frames(self, frames: u64) -> Self {
+        Self { frames: Some(frames), ..self }
+    }
+
+    /// Loads the scene, opens the window, and returns when it has closed.
+    ///
+    /// A bad scene or size is [`ErrorKind::Input`], found before any window opens. The lack of a
+    /// display is [`ErrorKind::Window`]. So is a second call: window systems give a process one
+    /// event loop, which on macOS must be on the main thread.
+    pub fn run(self) -> Result<()> {
+        let ([width, height], most) = (self.size, crate::scene::limits::PICTURE_SIDE);
+        if self.size.iter().any(|side| !(1..=most).contains(side)) {
+            return Err(Error::input(format!("a window of {width}x{height}: each side must be 1 to {most}")));
+        }
+        let mut files = Vec::new();
+        let scene = self.source.load_noting_files(&mut files)?;
+        let events = event_loop()?;
+        let mut app = app::App::new(self, scene, files, events.create_proxy());
+        let ran = events.run_app(&mut app).map_err(|error| window_error("the window system failed", error));
+        app.into_outcome().and(ran)
+    }
+}
+
+/// What a key, a button or a dropped file asks for.
+#[derive(Clone, Debug)]
+enum Action {
+    Open(Source),
+    /// So many places along the list of built-in scenes.
+    Browse(isize),
+    Reload,
+    SaveScreenshot,
+    SaveScene,
+    FrameScene,
+    ResetCamera,
+    TogglePause,
+    Rewind,
+    TogglePanel,
+    ToggleHelp,
+    ToggleFullScreen,
+    /// Closes the help if it is open, else the window.
+    Leave,
+}
+
+/// What other threads tell the event loop.
+enum Message {
+    FileChanged,
+    Loaded(Box<loader::Answer>),
+}
+
+fn event_loop() -> Result<EventLoop<Message>> {
+    let mut builder = EventLoop::with_user_event();
+    // Without this, winit panics off the main thread. The X11 setting serves Wayland too.
+    #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder.build().map_err(|error| window_error("cannot open a display", error))
+}
+
+fn window_error(what: &str, cause: impl Display) -> Error {
+    // winit starts its messages with a place in its own source, which means nothing to a user.
+    let cause = cause.to_string();
+    let cause = cause
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*cause, |parts| parts.1);
+    Error::new(ErrorKind::Window, format!("{what}: {cause}"))
+}

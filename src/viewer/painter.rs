@@ -1,0 +1,138 @@
+//! Draws egui's triangles over the picture.
+
+use std::sync::Arc;
+
+use ash::vk;
+use egui::epaint::ImageDelta;
+use egui_ash_renderer::allocator::DefaultAllocator;
+use egui_ash_renderer::{DynamicRendering, RenderMode, RendererError};
+use winit::window::Window;
+
+use crate::render::{Overlay, SharedDevice};
+use crate::{Error, ErrorKind, Result};
+
+type EguiRenderer = egui_ash_renderer::Renderer<DefaultAllocator>;
+
+/// The panel's Vulkan objects. Its one texture is egui's font atlas.
+pub(super) struct Painter {
+    context: egui::Context,
+    window: Arc<Window>,
+    triangles: Vec<egui::ClippedPrimitive>,
+    pixels_per_point: f32,
+    atlas_is_stale: bool,
+    /// Made for one swapchain format, when there is first something to draw.
+    pipeline: Option<(vk::Format, EguiRenderer)>,
+    upload_pool: vk::CommandPool,
+    /// Last, so that the device outlives the fields above.
+    shared: SharedDevice,
+}
+
+impl Painter {
+    pub fn new(shared: SharedDevice, context: egui::Context, window: Arc<Window>) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(shared.queue_family);
+        // SAFETY: `shared` keeps the device alive, and the family is that of its queue.
+        let upload_pool = unsafe { shared.device.create_command_pool(&info, None) }.map_err(failed)?;
+        let (triangles, pipeline) = (Vec::new(), None);
+        Ok(Self {
+            context,
+            window,
+            triangles,
+            pixels_per_point: 1.0,
+            atlas_is_stale: true,
+            pipeline,
+            upload_pool,
+            shared,
+        })
+    }
+
+    /// Takes what the next frame will show.
+    pub fn set(&mut self, output: &mut egui::FullOutput) {
+        self.atlas_is_stale |= !output.textures_delta.is_empty();
+        output.textures_delta.clear();
+        self.pixels_per_point = output.pixels_per_point;
+        self.triangles = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+    }
+
+    /// egui-ash-renderer frees what it replaces at once, without regard for frames in flight.
+    fn wait_for_frames(&self) -> Result<()> {
+        // SAFETY: the renderer and the painter use the queue from this thread alone.
+        unsafe { self.shared.device.queue_wait_idle(self.shared.queue) }.map_err(failed)
+    }
+
+    fn new_pipeline(&self, format: vk::Format) -> Result<EguiRenderer> {
+        let mode = RenderMode::DynamicRendering(DynamicRendering {
+            color_attachment_format: format,
+            depth_attachment_format: None,
+            stencil_attachment_format: None,
+        });
+        let srgb_formats =
+            [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32];
+        let options = egui_ash_renderer::Options {
+            in_flight_frames: 2,
+            srgb_framebuffer: srgb_formats.contains(&format),
+            ..Default::default()
+        };
+        let SharedDevice { instance, physical, device, .. } = &self.shared;
+        EguiRenderer::with_default_allocator(instance, *physical, device.clone(), mode, options)
+            .map_err(failed)
+    }
+}
+
+impl Overlay for Painter {
+    fn prepare(&mut self, format: vk::Format) -> Result<()> {
+        if self.triangles.is_empty() {
+            return Ok(());
+        }
+        if self.pipeline.as_ref().is_none_or(|(made_for, _)| *made_for != format) {
+            self.wait_for_frames()?;
+            self.pipeline = Some((format, self.new_pipeline(format)?));
+            self.atlas_is_stale = true;
+        }
+        if self.atlas_is_stale {
+            self.wait_for_frames()?;
+            // Always the whole atlas: egui-ash-renderer's partial update starts from the undefined
+            // layout, which lets a GPU discard the glyphs that were there.
+            let atlas =
+                ImageDelta::full(self.context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+            if let Some((_, pipeline)) = &mut self.pipeline {
+                let id = egui::TextureId::default();
+                pipeline.set_texture(self.shared.queue, self.upload_pool, id, &atlas).map_err(failed)?;
+            }
+            self.atlas_is_stale = false;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, commands: vk::CommandBuffer, extent: vk::Extent2D) -> Result<()> {
+        if let Some((_, pipeline)) = &mut self.pipeline {
+            pipeline.cmd_draw(commands, extent, self.pixels_per_point, &self.triangles).map_err(failed)?;
+        }
+        // Wayland then holds back redraws until this frame is shown, so a minimised window rests
+        // instead of blocking in the driver. Only here is it certain that a present follows.
+        self.window.pre_present_notify();
+        Ok(())
+    }
+}
+
+impl Drop for Painter {
+    fn drop(&mut self) {
+        // This fails only on a lost device, which runs nothing any more.
+        self.wait_for_frames().ok();
+        // SAFETY: the queue is idle, and `shared` still holds the device.
+        unsafe { self.shared.device.destroy_command_pool(self.upload_pool, None) };
+    }
+}
+
+fn failed(error: impl Into<RendererError>) -> Error {
+    let error = error.into();
+    let kind = match error {
+        RendererError::Vulkan(vk::Result::ERROR_DEVICE_LOST) => ErrorKind::DeviceLost,
+        RendererError::Vulkan(
+            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+        ) => ErrorKind::OutOfMemory,
+        _ => ErrorKind::Driver,
+    };
+    Error::new(kind, format!("cannot draw the panel: {error}"))
+}

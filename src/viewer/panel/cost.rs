@@ -1,0 +1,78 @@
+//! The cost tab, and its summary at the foot of the panel.
+
+use std::time::Instant;
+
+use egui::Ui;
+
+use super::Status;
+use super::widgets::{self, row};
+use crate::Stats;
+
+/// The time from one frame to the next.
+#[derive(Default)]
+pub(in crate::viewer) struct FrameTimes {
+    /// When the latest frame began, unless the viewer has rested since.
+    previous_start: Option<Instant>,
+    smoothed_ms: f64,
+}
+
+impl FrameTimes {
+    /// Called as a frame ends. `continues` says that the next one follows at once.
+    pub fn record(&mut self, start: Instant, continues: bool) {
+        self.smoothed_ms = match self.previous_start {
+            Some(previous) => self.smoothed_ms * 0.8 + (start - previous).as_secs_f64() * 1000.0 * 0.2,
+            None => start.elapsed().as_secs_f64() * 1000.0,
+        };
+        self.previous_start = continues.then_some(start);
+    }
+
+    fn text(&self) -> String {
+        match self.previous_start {
+            Some(_) => format!("{:.1} ms, {:.0} fps", self.smoothed_ms, 1000.0 / self.smoothed_ms),
+            None => format!("{:.1} ms, at rest", self.smoothed_ms),
+        }
+    }
+}
+
+fn memory(stats: &Stats) -> String {
+    format!("{:.1} MiB", stats.memory as f64 / f64::from(1 << 20))
+}
+
+pub(super) fn summary(ui: &mut Ui, stats: &Stats, times: &FrameTimes) {
+    ui.weak(format!("{}  ·  {} draw calls  ·  {}", times.text(), stats.draw_calls, memory(stats)));
+}
+
+pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {
+    let Status { stats, device, size: [width, height], .. } = status;
+    let figures = [
+        ("frame", "From one frame to the next, waiting for the display included", times.text()),
+        ("host", "Culling, sorting and recording", format!("{:.2} ms", stats.cpu_ms)),
+        ("device", "All passes", format!("{:.2} ms", stats.gpu_ms)),
+        ("draw calls", "In all passes, the panel's aside", stats.draw_calls.to_string()),
+        ("instances", "Left after culling", stats.instances.to_string()),
+        ("triangles", "Handed to the device", stats.triangles.to_string()),
+        ("memory", "Device memory in use", memory(stats)),
+        (
+            "approximate",
+            "Frames that lacked fragments while exact transparency made room",
+            format!("{} frames", stats.approximate_frames),
+        ),
+        ("window", "In pixels", format!("{width}x{height}")),
+    ];
+    for (key, hint, figure) in figures {
+        row(ui, key, hint).with(|ui| ui.strong(figure));
+    }
+
+    widgets::heading(ui, "Device time for each pass");
+    for (pass, ms) in &stats.passes {
+        let share = (ms / stats.gpu_ms.max(1e-9)) as f32;
+        row(ui, pass, "Measured with timestamps").with(|ui| {
+            ui.add(egui::ProgressBar::new(share).corner_radius(2).text(format!("{ms:.2} ms")));
+        });
+    }
+    widgets::heading(ui, &device.name);
+    ui.weak(format!("{}, Vulkan {}", device.driver, device.vulkan_version));
+    for lack in &device.lacks {
+        ui.weak(lack);
+    }
+}

@@ -1,0 +1,90 @@
+//! The lights tab.
+
+use egui::Ui;
+use glam::Vec3;
+
+use super::widgets::{self, row, set};
+use crate::scene::limits;
+use crate::viewer::navigation::target_distance;
+use crate::{Camera, ColorSpace, Light, LightKind, Scene};
+
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
+    let (space, distance) = (scene.color_space, target_distance(camera));
+    let ambient = row(ui, "ambient", "Light that comes from everywhere").color(scene.ambient, space);
+    set(&mut scene.ambient, ambient);
+    if scene.objects.iter().any(|object| !object.mesh.0.lights.is_empty()) {
+        ui.weak("A model brings lights of its own, which are not listed.");
+    } else if scene.lights.is_empty() {
+        ui.weak("With no light listed, a white one shines from over the camera's shoulder.");
+    }
+    widgets::list(ui, "Light", &mut scene.lights, |ui, light| edit(ui, light, space, distance));
+    if ui.add_enabled(scene.lights.len() < limits::LIGHTS, egui::Button::new("Add a light")).clicked() {
+        // Aimed at what the camera looks at, so that it shows at once, whichever kind it becomes.
+        let axes = camera.pose(time).1;
+        let toward_light = Vec3::from(axes.x_axis + axes.y_axis + axes.z_axis).normalize();
+        let position = Vec3::from(camera.target) + toward_light * distance / 2.0;
+        scene.lights.push(Light::default().with_direction(-toward_light).with_position(position));
+    }
+}
+
+fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
+    let Light {
+        kind,
+        direction,
+        position,
+        range,
+        inner_angle,
+        outer_angle,
+        color,
+        intensity,
+        specular,
+        shadows,
+    } = *light;
+    set(&mut light.kind, row(ui, "kind", "The shape of the beam").choice(kind));
+    set(&mut light.color, row(ui, "color", "The colour of the light").color(color, space));
+    set(
+        &mut light.specular,
+        row(ui, "specular", "The colour of its highlights").color(specular.unwrap_or(color), space),
+    );
+    let brightest = if kind == LightKind::Directional { 20.0 } else { 20.0 * distance * distance };
+    set(&mut light.intensity, row(ui, "intensity", "Scales both colours").log_slider(intensity, brightest));
+    if kind != LightKind::Point {
+        set(&mut light.direction, edit_direction(ui, direction.into()));
+        set(
+            &mut light.shadows,
+            row(ui, "shadows", "Whether opaque surfaces block the light").switch(shadows),
+        );
+    }
+    if kind != LightKind::Directional {
+        set(
+            &mut light.position,
+            row(ui, "position", "Where the light is").vector(position, distance / 200.0),
+        );
+        let hint = "Where the light has faded out; 0 for nowhere";
+        let range = row(ui, "range", hint).slider(range.unwrap_or(0.0), 0.0..=distance * 4.0);
+        set(&mut light.range, range.map(|range| (range > 0.0).then_some(range)));
+    }
+    if kind == LightKind::Spot {
+        let hint = "Degrees from the axis where the light starts to fade";
+        set(&mut light.inner_angle, row(ui, "inner_angle", hint).slider(inner_angle, 0.0..=outer_angle));
+        if let Some(angle) =
+            row(ui, "outer_angle", "Degrees from the axis where it ends").slider(outer_angle, 1.0..=90.0)
+        {
+            (light.outer_angle, light.inner_angle) = (angle, inner_angle.min(angle));
+        }
+    }
+}
+
+/// As two angles, which are easier to steer than three coordinates.
+fn edit_direction(ui: &mut Ui, direction: Vec3) -> Option<Vec3> {
+    let toward_light = -direction.normalize_or(Vec3::NEG_Y);
+    let bearing = toward_light.x.atan2(toward_light.z).to_degrees();
+    let elevation = toward_light.y.clamp(-1.0, 1.0).asin().to_degrees();
+    let hint = "Where the light comes from: degrees from +Z toward +X";
+    let new_bearing = row(ui, "bearing", hint).slider(bearing, -179.9..=179.9);
+    let new_elevation = row(ui, "elevation", "Degrees above the horizon").slider(elevation, -89.0..=89.0);
+    new_bearing.or(new_elevation)?;
+    let (sideways, forward) = new_bearing.unwrap_or(bearing).to_radians().sin_cos();
+    let (up, level) = new_elevation.unwrap_or(elevation.clamp(-89.0, 89.0)).to_radians().sin_cos();
+    Some(-Vec3::new(sideways * level, up, forward * level))
+}

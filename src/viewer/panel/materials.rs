@@ -1,0 +1,197 @@
+//! The materials tab.
+
+use egui::Ui;
+use rustc_hash::FxHashMap;
+
+use super::formula;
+use super::widgets::{self, row, set};
+use crate::scene::{Named, Origin, Surface};
+use crate::{Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Scene, Shading};
+
+/// Past this many, the list is of no use and would slow every frame.
+const MOST_LISTED: usize = 256;
+
+#[derive(Default)]
+pub(super) struct MaterialsTab {
+    /// A place in the list, which a reload keeps although it changes every id.
+    chosen: Option<usize>,
+}
+
+/// A material in use, or an object that has none and gets one when it is edited.
+struct Entry {
+    label: String,
+    id: Option<MaterialId>,
+    first_user: usize,
+}
+
+impl Entry {
+    /// The keys that the scene gives, and the mesh's own that lie under them.
+    fn layers(&self, scene: &Scene) -> (Material, Material) {
+        let given = self.id.and_then(|id| scene.material(id));
+        let own = scene.objects[self.first_user].mesh.0.parts.first().map(|part| &part.material);
+        (given.cloned().unwrap_or_default(), own.cloned().unwrap_or_default())
+    }
+}
+
+impl MaterialsTab {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let entries = entries(scene);
+        let is_blended = |entry: &Entry| {
+            let (given, own) = entry.layers(scene);
+            !given.over(&own).is_opaque()
+        };
+        let chosen = self.chosen.filter(|chosen| *chosen < entries.len());
+        let chosen = self.chosen.insert(chosen.or_else(|| entries.iter().position(is_blended)).unwrap_or(0));
+        egui::ScrollArea::vertical().max_height(110.0).auto_shrink([false, true]).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+                for (index, entry) in entries.iter().enumerate() {
+                    set(chosen, widgets::chip(ui, index == *chosen, &entry.label).clicked().then_some(index));
+                }
+            })
+        });
+        let Some(entry) = entries.get(*chosen) else {
+            ui.weak("This scene has no objects.");
+            return;
+        };
+        ui.separator();
+        if scene.objects[entry.first_user].mesh.0.parts.len() > 1 {
+            ui.weak("These are the values of the model's first material. A change applies to all of them.");
+        }
+
+        let (before, own) = entry.layers(scene);
+        let (mut material, surface) = (before.clone(), before.over(&own));
+        edit_blending(ui, &mut material, &surface, scene.color_space);
+        edit_shading(ui, &mut material, &surface, scene.color_space);
+        if material != before {
+            match entry.id.and_then(|id| scene.material_mut(id)) {
+                Some(place) => *place = material,
+                None => scene.objects[entry.first_user].material = Some(scene.add_material(material)),
+            }
+        }
+    }
+}
+
+/// In the order of the objects.
+fn entries(scene: &Scene) -> Vec<Entry> {
+    let mut unlisted: FxHashMap<_, _> = scene.materials().map(|(id, name, _)| (id, name)).collect();
+    let entries = scene.objects.iter().enumerate().filter_map(|(index, object)| {
+        let name = match object.material {
+            Some(id) => unlisted.remove(&id)?,
+            None => None,
+        };
+        let label = match (name, &object.mesh.0.origin) {
+            (Some(name), _) => name.to_owned(),
+            (None, Origin::BuiltIn(mesh)) => format!("{mesh} {}", index + 1),
+            (None, Origin::File(path)) => path.file_name().unwrap_or_default().display().to_string(),
+            (None, Origin::Code) => format!("object {}", index + 1),
+        };
+        Some(Entry { label, id: object.material, first_user: index })
+    });
+    entries.take(MOST_LISTED).collect()
+}
+
+fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
+    set(&mut material.color, row(ui, "color", "Multiplies the texture").color(surface.color, space));
+    set(&mut material.color, row(ui, "alpha", "a in the formulas").alpha(surface.color, space));
+
+    let equation = Blend::Equation(nearest_equation(surface.blend));
+    let blends = Blend::ALL.iter().chain([&equation]).map(|blend| (*blend, blend.name()));
+    let hint = "How the surface combines with what lies behind it";
+    set(&mut material.blend, row(ui, "blend", hint).among(surface.blend, blends));
+    let hint = "Auto: the surface vanishes in fog, whatever its blend. Classic: its colour is fogged and then blended, as in Direct3D";
+    set(&mut material.fog, row(ui, "fog", hint).choice(surface.fog));
+    if surface.transmits {
+        ui.weak("The model makes this tinted glass. Choosing a blend replaces that.");
+    } else {
+        widgets::formula(ui, &formula::blend(surface.blend, surface.fog));
+        ui.weak(formula::LEGEND);
+    }
+    if let Blend::Equation(before) = surface.blend {
+        let equation = edit_equation(ui, before, space);
+        set(&mut material.blend, (equation != before).then_some(Blend::Equation(equation)));
+    }
+}
+
+/// The fixed-function state to start from when a preset is turned into an equation.
+fn nearest_equation(blend: Blend) -> Equation {
+    use BlendFactor::{DstColor, One, OneMinusDstColor, OneMinusSrcAlpha, SrcAlpha, Zero};
+    let (op, src, dst) = match blend {
+        Blend::Equation(equation) => return equation,
+        Blend::Opaque => (BlendOp::Add, One, Zero),
+        Blend::Alpha => (BlendOp::Add, SrcAlpha, OneMinusSrcAlpha),
+        Blend::Premultiplied => (BlendOp::Add, One, OneMinusSrcAlpha),
+        Blend::Additive => (BlendOp::Add, SrcAlpha, One),
+        Blend::Subtract => (BlendOp::ReverseSubtract, SrcAlpha, One),
+        Blend::Multiply => (BlendOp::Add, DstColor, Zero),
+        Blend::Screen => (BlendOp::Add, OneMinusDstColor, One),
+        Blend::Min => (BlendOp::Min, One, One),
+        Blend::Max => (BlendOp::Max, One, One),
+    };
+    Equation::new(op, src, dst)
+}
+
+fn edit_equation(ui: &mut Ui, before: Equation, space: ColorSpace) -> Equation {
+    let mut equation = before;
+    set(&mut equation.op, row(ui, "op", "Combines the two weighted colours").menu(before.op));
+    set(&mut equation.src, row(ui, "src", "Multiplies the surface's colour").menu(before.src));
+    set(&mut equation.dst, row(ui, "dst", "Multiplies what lies behind").menu(before.dst));
+    let (op, src, dst) = before.alpha_state();
+    let factors = [before.src, before.dst, src, dst];
+    if factors.iter().any(|factor| factor.name().contains("constant")) {
+        set(&mut equation.constant, row(ui, "constant", "C in the formulas").color(before.constant, space));
+        set(
+            &mut equation.constant,
+            row(ui, "its alpha", "C.a in the formulas").alpha(before.constant, space),
+        );
+    }
+    egui::CollapsingHeader::new("Another equation for alpha").show_unindented(ui, |ui| {
+        set(&mut equation.alpha_op, row(ui, "alpha_op", "Combines the two weighted alphas").menu(op));
+        set(&mut equation.alpha_src, row(ui, "alpha_src", "Multiplies the surface's alpha").menu(src));
+        set(&mut equation.alpha_dst, row(ui, "alpha_dst", "Multiplies the alpha behind").menu(dst));
+    });
+    equation
+}
+
+fn edit_shading(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
+    widgets::heading(ui, "Surface");
+    set(&mut material.shading, row(ui, "shading", "How the surface answers light").choice(surface.shading));
+    if surface.shading == Shading::Phong {
+        set(
+            &mut material.specular,
+            row(ui, "specular", "The colour of the highlight").color(surface.specular, space),
+        );
+        set(
+            &mut material.shininess,
+            row(ui, "shininess", "Higher is tighter").log_slider(surface.shininess, 500.0),
+        );
+    }
+    if surface.shading == Shading::Pbr {
+        set(
+            &mut material.metallic,
+            row(ui, "metallic", "0 for paint, 1 for metal").slider(surface.metallic, 0.0..=1.0),
+        );
+        set(
+            &mut material.roughness,
+            row(ui, "roughness", "0 for polished, 1 for matt").slider(surface.roughness, 0.0..=1.0),
+        );
+    }
+    if surface.shading != Shading::Unlit {
+        set(
+            &mut material.emissive,
+            row(ui, "emissive", "Light that the surface gives off").color(surface.emissive, space),
+        );
+    }
+    set(&mut material.cull, row(ui, "cull", "Which faces are left out").choice(surface.cull));
+    let hint = "Fragments with a lower alpha are discarded";
+    set(
+        &mut material.alpha_cutoff,
+        row(ui, "alpha_cutoff", hint).slider(surface.alpha_cutoff.unwrap_or(0.0), 0.0..=1.0),
+    );
+    set(
+        &mut material.depth_test,
+        row(ui, "depth_test", "Whether nearer surfaces hide this one").switch(surface.depth_test),
+    );
+    let hint = "Whether this surface hides what is drawn behind it later";
+    set(&mut material.depth_write, row(ui, "depth_write", hint).switch(surface.depth_write));
+}

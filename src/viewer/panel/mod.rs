@@ -1,0 +1,237 @@
+//! The widgets: a panel with a tab for each kind of setting, the help, and error messages.
+
+mod cost;
+mod fog;
+mod formula;
+mod lights;
+mod materials;
+mod picture;
+mod plot;
+#[cfg(test)]
+mod tests;
+mod widgets;
+
+use egui::{Align, Align2, Button, Color32, Layout, RichText, Ui, vec2};
+use glam::Vec2;
+
+use super::Action;
+use super::document::Document;
+use super::input::CONTROLS;
+use crate::{DeviceInfo, Source, Stats};
+
+/// In points, like every length here.
+const WIDTH: f32 = 340.0;
+const ACCENT: Color32 = Color32::from_rgb(110, 185, 240);
+const ERROR_FILL: Color32 = Color32::from_rgb(110, 24, 24);
+
+/// What the panel shows besides the document.
+pub(super) struct Status {
+    pub stats: Stats,
+    pub device: DeviceInfo,
+    /// The window's, in pixels.
+    pub size: [u32; 2],
+    /// The name of a scene that is on its way.
+    pub loading: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Tab {
+    #[default]
+    Fog,
+    Materials,
+    Lights,
+    Picture,
+    Cost,
+}
+
+/// What the widgets remember. The settings themselves live in the scene alone.
+#[derive(Default)]
+pub(super) struct Panel {
+    pub shows_help: bool,
+    /// What was saved last.
+    pub notice: Option<String>,
+    pub frame_times: cost::FrameTimes,
+    hidden: bool,
+    tab: Tab,
+    fog: fog::FogTab,
+    materials: materials::MaterialsTab,
+}
+
+pub(super) fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        // Every frame of an animation would draw the whole scene again.
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        style.visuals.text_cursor.blink = false;
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.slider_width = 160.0;
+        style.spacing.combo_height = 400.0;
+        style.visuals.slider_trailing_fill = true;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+    });
+}
+
+impl Panel {
+    pub fn toggle(&mut self) {
+        self.hidden ^= true;
+        self.shows_help = false;
+    }
+
+    /// Called when another scene has been opened.
+    pub fn forget_scene(&mut self) {
+        (self.fog, self.materials, self.notice) = Default::default();
+    }
+
+    /// Whether a widget lies between the pointer, at `pixel`, and the picture.
+    pub fn covers(&self, context: &egui::Context, pixel: Vec2) -> bool {
+        let point = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
+        let floats = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
+        floats || (!self.hidden && point.x < WIDTH)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
+        if !self.hidden {
+            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
+            let panel = egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame);
+            panel.show(ui, |ui| self.contents(ui, document, status, actions));
+        }
+        let picture = ui.available_rect_before_wrap();
+        show_errors(ui, document, picture);
+        let help = egui::Window::new("Keys and mouse")
+            .open(&mut self.shows_help)
+            .collapsible(false)
+            .resizable(false);
+        help.pivot(Align2::CENTER_CENTER).default_pos(picture.center()).show(ui, |ui| {
+            egui::Grid::new("controls").striped(true).spacing([24.0, 6.0]).show(ui, |ui| {
+                for (control, effect) in CONTROLS {
+                    ui.colored_label(ACCENT, *control);
+                    ui.label(*effect);
+                    ui.end_row();
+                }
+            });
+        });
+    }
+
+    fn contents(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
+        scene_menu(ui, document, actions);
+        time_row(ui, document);
+        ui.separator();
+        ui.columns(5, |columns| {
+            let tabs = [Tab::Fog, Tab::Materials, Tab::Lights, Tab::Picture, Tab::Cost];
+            for (ui, tab) in columns.iter_mut().zip(tabs) {
+                let button = Button::selectable(self.tab == tab, format!("{tab:?}"))
+                    .wrap_mode(egui::TextWrapMode::Extend);
+                if ui.add_sized([ui.available_width(), 22.0], button).clicked() {
+                    self.tab = tab;
+                }
+            }
+        });
+        ui.separator();
+
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 8, ..Default::default() });
+        egui::Panel::bottom("footer").frame(frame).show(ui, |ui| {
+            for warning in document.scene.check_settings().unwrap_or_default() {
+                ui.colored_label(ui.visuals().warn_fg_color, warning);
+            }
+            if let Some(notice) =
+                status.loading.as_ref().map(|name| format!("Loading {name}…")).or(self.notice.clone())
+            {
+                ui.colored_label(ACCENT, notice);
+            }
+            cost::summary(ui, &status.stats, &self.frame_times);
+        });
+
+        let camera = document.camera(status.size[0] as f32 / status.size[1] as f32);
+        let time = document.clock.time();
+        egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Fog => self.fog.show(ui, &mut document.scene, &camera, time),
+            Tab::Materials => self.materials.show(ui, &mut document.scene),
+            Tab::Lights => lights::show(ui, &mut document.scene, &camera, time),
+            Tab::Picture => {
+                if let Some(camera) = picture::show(ui, &mut document.scene, &camera, actions) {
+                    document.move_camera(camera);
+                }
+            }
+            Tab::Cost => cost::show(ui, status, &self.frame_times),
+        });
+    }
+}
+
+fn scene_menu(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
+    let current = document.source.name();
+    let menu = egui::ComboBox::from_id_salt("scene").width(ui.available_width()).truncate();
+    menu.selected_text(RichText::new(&current).heading()).show_ui(ui, |ui| {
+        for (name, summary) in Source::built_ins() {
+            if ui.selectable_label(name == current, name).on_hover_text(summary).clicked() {
+                actions.push(Action::Open(Source::new(name)));
+            }
+        }
+        ui.weak("Drop a scene file or a model on the window to open it.");
+    });
+    ui.horizontal(|ui| {
+        let buttons = [
+            (
+                "Screenshot",
+                "Save the picture as a new PNG in the working folder (F12)",
+                Action::SaveScreenshot,
+            ),
+            (
+                "Save scene",
+                "Save these settings as a new scene file in the working folder (Ctrl S)",
+                Action::SaveScene,
+            ),
+            ("Reload", "Undo the changes made here (F5)", Action::Reload),
+            ("Hide", "Tab brings the panel back", Action::TogglePanel),
+            ("Help", "Keys and mouse (F1)", Action::ToggleHelp),
+        ];
+        for (label, hint, action) in buttons {
+            actions.extend(ui.button(label).on_hover_text(hint).clicked().then_some(action));
+        }
+    });
+}
+
+fn time_row(ui: &mut Ui, document: &mut Document) {
+    let moves = document.moves();
+    let clock = &mut document.clock;
+    let row = |ui: &mut Ui| {
+        let label = if clock.paused { "Play" } else { "Pause" };
+        clock.paused ^= ui.add(Button::new(label).min_size(vec2(50.0, 0.0))).on_hover_text("Space").clicked();
+        // The slider spans whole minutes, as many as the time needs.
+        let mut time = clock.time();
+        let span = 0.0..=(time / 60.0).ceil().max(1.0) * 60.0;
+        ui.spacing_mut().slider_width = 195.0;
+        let slider = egui::Slider::new(&mut time, span).clamping(egui::SliderClamping::Never);
+        if ui.add(slider.suffix(" s").fixed_decimals(if clock.paused { 3 } else { 1 })).changed() {
+            clock.set(time);
+            clock.paused = true;
+        }
+    };
+    ui.add_enabled_ui(moves, |ui| ui.horizontal(row))
+        .response
+        .on_disabled_hover_text("Nothing moves in this scene");
+}
+
+/// Shown even while the panel is hidden, since the picture is then not what was asked for.
+fn show_errors(ui: &Ui, document: &mut Document, picture: egui::Rect) {
+    if document.file_error.is_none() && document.draw_error.is_none() {
+        return;
+    }
+    let place = egui::Area::new("errors".into()).pivot(Align2::LEFT_BOTTOM).fade_in(false);
+    place.fixed_pos(picture.left_bottom() + vec2(10.0, -10.0)).show(ui, |ui| {
+        egui::Frame::NONE.fill(ERROR_FILL).corner_radius(4).inner_margin(10).show(ui, |ui| {
+            ui.set_width((picture.width() - 40.0).max(100.0));
+            for error in document.file_error.iter().chain(&document.draw_error) {
+                ui.label(RichText::new(error.to_string()).monospace().color(Color32::WHITE));
+            }
+            ui.horizontal(|ui| {
+                ui.label("The last good scene stays on screen.");
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    document.file_error.take_if(|_| ui.button("Dismiss").clicked());
+                });
+            });
+        });
+    });
+}

@@ -1,0 +1,200 @@
+//! Works the panel without a window: widgets are found by their text, and clicked.
+
+use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Shape};
+
+use super::*;
+use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule, LightKind, Scene, Transparency};
+
+const TABS: [&str; 5] = ["Materials", "Lights", "Picture", "Cost", "Fog"];
+
+struct Bench {
+    context: egui::Context,
+    panel: Panel,
+    document: Document,
+    actions: Vec<Action>,
+    texts: Vec<(String, Rect)>,
+}
+
+impl Bench {
+    fn new(scene: Scene) -> Self {
+        let (context, document) = (egui::Context::default(), Document::new(Source::new("test.toml"), scene));
+        set_style(&context);
+        let mut bench = Self { context, panel: Panel::default(), document, actions: vec![], texts: vec![] };
+        bench.send([]);
+        bench
+    }
+
+    fn of(text: &str) -> Self {
+        Self::new(Scene::from_toml(text, ".").unwrap())
+    }
+
+    /// One frame for each event, and two for the layout to settle.
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        let (name, driver, vulkan_version, lacks) = Default::default();
+        let device = DeviceInfo { name, kind: "cpu", driver, vulkan_version, usable: true, lacks };
+        let stats = Stats { passes: vec![("opaque", 1.5)], draw_calls: 7, ..Stats::default() };
+        let status = Status { stats, device, size: [1280, 1200], loading: None };
+        for events in events.into_iter().map(|event| vec![event]).chain([vec![], vec![]]) {
+            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1200.0)));
+            let input = egui::RawInput { events, screen_rect, ..Default::default() };
+            let mut output = self
+                .context
+                .run_ui(input, |ui| self.panel.show(ui, &mut self.document, &status, &mut self.actions));
+            output.textures_delta.clear();
+            let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+                Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+                _ => None,
+            });
+            self.texts = texts.collect();
+        }
+    }
+
+    /// The last one drawn, so that an open menu wins.
+    fn find(&self, text: &str) -> Pos2 {
+        let found = self.texts.iter().rfind(|(shown, _)| shown == text);
+        found.unwrap_or_else(|| panic!("no `{text}` among {:?}", self.texts)).1.center()
+    }
+
+    fn shows(&self, part: &str) -> bool {
+        self.texts.iter().any(|(shown, _)| shown.contains(part))
+    }
+
+    fn click_at(&mut self, pos: Pos2) {
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.send([Event::PointerMoved(pos), button(true), button(false)]);
+    }
+
+    fn click(&mut self, texts: &[&str]) {
+        texts.iter().for_each(|text| self.click_at(self.find(text)));
+    }
+
+    /// Clicks the middle of the slider in the row of `key`.
+    fn halve(&mut self, key: &str) {
+        self.click_at(egui::pos2(180.0, self.find(key).y));
+    }
+
+    fn first_material(&self) -> &crate::Material {
+        let scene = &self.document.scene;
+        scene.material(scene.objects[0].material.unwrap()).unwrap()
+    }
+}
+
+#[test]
+fn looking_at_every_tab_changes_nothing() {
+    let odd =
+        "fog = { start = -1.23456789, end = 1e6 }\nlight = [{ intensity = 77.7777, color = [3, 2, 1] }]";
+    let built_ins = Source::built_ins().map(|(name, _)| Source::new(name).load().unwrap());
+    for scene in built_ins.chain([Scene::default(), Scene::from_toml(odd, ".").unwrap()]) {
+        let before = format!("{scene:?}");
+        let mut bench = Bench::new(scene);
+        bench.click(&TABS);
+        assert_eq!(format!("{:?}", bench.document.scene), before);
+        assert!(bench.actions.is_empty());
+    }
+}
+
+#[test]
+fn a_hidden_panel_draws_nothing_but_errors() {
+    let mut bench = Bench::of("");
+    bench.panel.notice = Some("Saved".into());
+    bench.panel.toggle();
+    bench.send([]);
+    assert_eq!(bench.texts, []);
+    bench.document.file_error = Some(crate::Error::input("line 3 is wrong"));
+    bench.send([]);
+    assert!(bench.shows("line 3 is wrong"));
+    bench.click(&["Dismiss"]);
+    assert_eq!(bench.texts, []);
+}
+
+#[test]
+fn fog_is_switched_on_at_the_scale_of_the_view() {
+    let mut bench = Bench::of("camera.position = [0, 0, 0.2]");
+    bench.click(&["linear"]);
+    assert!(bench.shows("T = (end - d) / (end - start)"));
+    bench.halve("start");
+    let fog = bench.document.scene.fog.as_ref().unwrap();
+    assert_eq!(fog.mode, FogMode::Linear);
+    assert!((0.2..1.0).contains(&fog.start) && (0.2..1.0).contains(&fog.end), "{fog:?}");
+}
+
+#[test]
+fn every_fog_mode_and_stage_can_follow_lit_fog() {
+    for choice in ["linear", "exp2", "height", "none", "vertex", "vertex-color", "depth"] {
+        let mut bench = Bench::of("fog = { mode = 'exp', scatter = 1 }");
+        let before = bench.document.scene.fog.clone();
+        bench.click(&[choice]);
+        assert_ne!(bench.document.scene.fog, before, "{choice}");
+        bench.document.scene.check().unwrap();
+    }
+}
+
+#[test]
+fn a_preset_becomes_an_equation_with_its_formula() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
+    bench.click(&["Materials", "additive"]);
+    assert!(bench.shows("in fog: D + a·T·S"));
+    bench.click(&["classic"]);
+    assert!(bench.shows("in fog: D + a·(T·S + L)"));
+    bench.click(&["equation", "add", "reverse-subtract"]);
+    assert!(bench.shows("clear:  D - a·S"));
+    let equation = Equation::new(BlendOp::ReverseSubtract, BlendFactor::SrcAlpha, BlendFactor::One);
+    assert_eq!(
+        *bench.first_material(),
+        crate::Material::default().with_blend(equation).with_fog(FogRule::Classic)
+    );
+}
+
+#[test]
+fn only_the_chosen_material_changes() {
+    let text = "material = { wood = {}, glass = { blend = 'alpha' } }
+        object = [{ mesh = 'cube', material = 'wood' }, { mesh = 'teapot', material = 'glass' }]";
+    let mut bench = Bench::of(text);
+    bench.click(&["Materials", "screen"]);
+    assert_eq!(bench.first_material().blend, None, "the first blended one is chosen at the start");
+    bench.click(&["wood", "multiply"]);
+    let blends: Vec<_> = bench.document.scene.materials().map(|(.., material)| material.blend).collect();
+    assert_eq!(bench.first_material().blend, Some(Blend::Multiply));
+    assert!(blends.contains(&Some(Blend::Screen)), "{blends:?}");
+}
+
+#[test]
+fn lights_and_volumes_come_and_go() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
+    bench.click(&["Add a volume", "box", "Lights", "Add a light", "spot"]);
+    bench.halve("elevation");
+    let scene = &bench.document.scene;
+    assert_eq!(scene.check().unwrap(), [""; 0]);
+    assert_eq!(
+        (scene.fog_volumes[0].shape, scene.lights[0].kind),
+        (crate::VolumeShape::Box, LightKind::Spot)
+    );
+    assert!(scene.lights[0].direction[1].abs() < 0.1, "{:?} is not level", scene.lights[0].direction);
+    bench.click(&["Remove", "Fog", "Remove"]);
+    assert!(bench.document.scene.lights.is_empty() && bench.document.scene.fog_volumes.is_empty());
+}
+
+#[test]
+fn transparency_msaa_time_and_costs_are_there() {
+    let mut bench = Bench::of("camera.orbit = [0, 20, 0]");
+    bench.click(&["Picture", "weighted", "4×", "Cost"]);
+    assert_eq!(
+        (bench.document.scene.transparency, bench.document.scene.samples),
+        (Transparency::Weighted, 4)
+    );
+    assert!(bench.shows("opaque") && bench.shows("1.50 ms") && bench.shows("7 draw calls"));
+    bench.halve("Pause");
+    assert!(bench.document.clock.paused && (25.0..45.0).contains(&bench.document.clock.time()));
+}
+
+#[test]
+fn the_menu_opens_a_built_in_scene() {
+    let mut bench = Bench::of("");
+    bench.click(&["test.toml", "fog-cubes"]);
+    assert!(matches!(&bench.actions[..], [Action::Open(source)] if source.name() == "fog-cubes"));
+}

@@ -1,0 +1,96 @@
+//! The window, and what draws into it.
+
+use std::sync::Arc;
+
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use super::painter::Painter;
+use super::window_error;
+use crate::{Options, Renderer, Result, Scene};
+
+pub(super) struct Screen {
+    painter: Painter,
+    pub renderer: Renderer,
+    pub egui: egui_winit::State,
+    pub window: Arc<Window>,
+}
+
+impl Screen {
+    pub fn open(events: &ActiveEventLoop, title: &str, size: [u32; 2], options: &Options) -> Result<Self> {
+        let attributes =
+            Window::default_attributes().with_title(title).with_inner_size(PhysicalSize::<u32>::from(size));
+        // X11's window class and Wayland's application id.
+        #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
+        let attributes =
+            winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "fogbank", "fogbank");
+        let window =
+            events.create_window(attributes).map_err(|error| window_error("cannot open a window", error))?;
+
+        let context = egui::Context::default();
+        super::panel::set_style(&context);
+        // The largest texture that every Vulkan device has.
+        let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
+        Self::with_new_renderer(Arc::new(window), egui, options)
+    }
+
+    fn with_new_renderer(window: Arc<Window>, egui: egui_winit::State, options: &Options) -> Result<Self> {
+        let renderer = Renderer::for_window(options, window.clone())?;
+        let painter = Painter::new(renderer.shared_device()?, egui.egui_ctx().clone(), window.clone())?;
+        Ok(Self { painter, renderer, egui, window })
+    }
+
+    /// The same window on a new device, after the old one was lost.
+    pub fn restart(self, options: &Options) -> Result<Self> {
+        // A window can have only one swapchain, so the old one goes first.
+        drop((self.painter, self.renderer));
+        Self::with_new_renderer(self.window, self.egui, options)
+    }
+
+    /// Frees everything, and reports what validation said meanwhile.
+    pub fn close(self) -> Result<()> {
+        drop(self.painter);
+        self.renderer.close()
+    }
+
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.window.inner_size().into()
+    }
+
+    pub fn aspect(&self) -> f32 {
+        let [width, height] = self.size().map(|side| side.max(1) as f32);
+        width / height
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window
+            .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+
+    /// Queues `event` for the panel's next frame.
+    pub fn tell_panel(&mut self, event: &WindowEvent) {
+        // Moving over the picture causes no frames, so its events would pile up.
+        if matches!(event, WindowEvent::CursorMoved { .. }) {
+            self.egui.egui_input_mut().events.pop_if(|last| matches!(last, egui::Event::PointerMoved(_)));
+        }
+        let _ = self.egui.on_window_event(&self.window, event);
+    }
+
+    /// Lays out the widgets for the next frame. Returns how long they can do without another.
+    pub fn lay_out(&mut self, widgets: impl FnMut(&mut egui::Ui)) -> std::time::Duration {
+        let input = self.egui.take_egui_input(&self.window);
+        let mut output = self.egui.egui_ctx().run_ui(input, widgets);
+        self.painter.set(&mut output);
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+        viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay)
+    }
+
+    /// Returns whether the window is up to date.
+    pub fn present(&mut self, scene: &Scene, time: f64) -> Result<bool> {
+        self.renderer.present_with(scene, self.size(), time, Some(&mut self.painter))
+    }
+}
