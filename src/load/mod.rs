@@ -1,7 +1,11 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
 mod file;
+mod gltf;
 mod model;
+mod normals;
+mod obj;
+mod references;
 mod scene_file;
 mod texture;
 

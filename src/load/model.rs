@@ -2,11 +2,59 @@
 
 use std::path::Path;
 
+use super::references::References;
+use super::{gltf, obj};
+use crate::scene::{Origin, limits};
 use crate::{Error, Mesh, Result};
 
 impl Mesh {
     /// Reads a `.gltf`, `.glb` or `.obj` model with its materials, textures and lights.
+    ///
+    /// Only regular files are read, and nothing from a network. A missing texture or MTL file is
+    /// logged as a warning, and so is whatever is ignored, such as animations.
+    ///
+    /// Fails with [`ErrorKind::Input`](crate::ErrorKind::Input) if the model is damaged, is past
+    /// a limit or requires a glTF extension that is not supported.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Err(Error::input("models cannot be read yet").within(path.as_ref().display()))
+        let path = path.as_ref();
+        read(path).map_err(|error| error.within(path.display()))
     }
+}
+
+fn read(path: &Path) -> Result<Mesh> {
+    let absolute = std::path::absolute(path).map_err(Error::input)?;
+    let mut references = References::new(path, &absolute);
+    progress(format_args!("reading {}", path.display()));
+    let (parts, lights) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gltf" | "glb") => gltf::read(path, &mut references)?,
+        Some("obj") => (obj::read(path, &mut references)?, Vec::new()),
+        _ => return Err(Error::input("a model's name must end in .gltf, .glb or .obj")),
+    };
+    if parts.is_empty() {
+        references.warn("there is nothing to draw");
+    }
+    Ok(Mesh::from_parts(parts, lights, Origin::File(absolute), references.into_files()))
+}
+
+/// Says what a long load is busy with.
+pub(super) fn progress(message: std::fmt::Arguments) {
+    log::info!(target: "fogbank::progress", "{message}");
+}
+
+/// Fails if a model has more `things` than `limit`.
+pub(super) fn at_most(count: u64, limit: u64, things: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::input(format!("has {count} {things}; the limit is {limit}")));
+    }
+    Ok(())
+}
+
+/// Brings a material's or a light's number, which may be anything, into the range that draws.
+pub(super) fn not_negative(number: f32) -> f32 {
+    if number > 0.0 { number.min(limits::MAGNITUDE) } else { 0.0 }
+}
+
+/// As [`not_negative`], for a number from 0 to 1.
+pub(super) fn fraction(number: f32) -> f32 {
+    not_negative(number).min(1.0)
 }

@@ -16,3 +16,14 @@ pub(crate) const FOG_VOLUMES: usize = 32;
 pub(crate) const SCENE_FILE_BYTES: u64 = 32 << 20;
 /// For any number in a scene: products of a few of them must still fit 32-bit floats.
 pub(crate) const MAGNITUDE: f32 = 1e12;
+
+/// For a model's file, and for all the buffers of a glTF model once they are decompressed.
+pub(crate) const MODEL_BYTES: u64 = 8 << 30;
+/// Every placement of every part of one model counts.
+pub(crate) const MODEL_INSTANCES: u64 = 8_000_000;
+/// Every placement in one model counts.
+pub(crate) const PLACED_TRIANGLES: u64 = 2_000_000_000;
+/// Of all the textures of one model.
+pub(crate) const MODEL_TEXELS: u64 = 2 << 30;
+pub(crate) const NODE_DEPTH: usize = 4096;
+pub(crate) const POLYGON_CORNERS: usize = 65_536;

@@ -1,0 +1,157 @@
+//! The JSON of a glTF file, and checked ways into it.
+
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::load::references::References;
+use crate::{Error, Result};
+
+const SUPPORTED: [&str; 11] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+];
+
+/// Stands in for `json::Root`, which refuses valid files over things that are never drawn, such
+/// as an empty scene or an animated material.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Document {
+    #[serde(default)]
+    pub accessors: Vec<json::Accessor>,
+    #[serde(default)]
+    animations: Vec<IgnoredAny>,
+    asset: Asset,
+    #[serde(default)]
+    pub buffers: Vec<json::Buffer>,
+    #[serde(default)]
+    pub buffer_views: Vec<json::buffer::View>,
+    #[serde(default)]
+    pub extensions: json::extensions::Root,
+    #[serde(default)]
+    extensions_required: Vec<String>,
+    #[serde(default)]
+    extensions_used: Vec<String>,
+    #[serde(default)]
+    pub images: Vec<json::Image>,
+    #[serde(default)]
+    pub materials: Vec<json::Material>,
+    #[serde(default)]
+    pub meshes: Vec<json::Mesh>,
+    #[serde(default)]
+    pub nodes: Vec<json::Node>,
+    #[serde(default)]
+    pub samplers: Vec<json::texture::Sampler>,
+    pub scene: Option<Index<Scene>>,
+    #[serde(default)]
+    pub scenes: Vec<Scene>,
+    #[serde(default)]
+    pub skins: Vec<json::Skin>,
+    #[serde(default)]
+    pub textures: Vec<json::Texture>,
+}
+
+#[derive(Deserialize)]
+struct Asset {
+    version: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Scene {
+    #[serde(default)]
+    pub nodes: Vec<Index<json::Node>>,
+}
+
+impl Document {
+    /// Also returns the binary chunk of a GLB file.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<&[u8]>)> {
+        let (text, binary_chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text));
+        let document: Self = parsed.map_err(|error| Error::input(format!("not valid glTF 2.0: {error}")))?;
+        if !document.asset.version.starts_with('2') {
+            return Err(Error::input(format!("is glTF {}; only 2.0 is read", document.asset.version)));
+        }
+        Ok((document, binary_chunk))
+    }
+
+    /// Refuses what cannot be drawn without, and warns once of all that is drawn without.
+    pub fn check_extensions(&self, references: &References) -> Result<()> {
+        let is_foreign = |name: &&str| !SUPPORTED.contains(name);
+        if let Some(name) = self.extensions_required.iter().map(String::as_str).find(is_foreign) {
+            let way = match name {
+                "KHR_texture_basisu" => "with `gltf-transform ktxdecompress in.glb out.glb`",
+                "KHR_materials_pbrSpecularGlossiness" => "with `gltf-transform metalrough in.glb out.glb`",
+                _ => "by exporting it again without that extension, as Blender can",
+            };
+            return Err(Error::input(format!(
+                "requires the extension {name}, which is not supported; convert the file {way}"
+            )));
+        }
+        let animations = (!self.animations.is_empty()).then_some("animations");
+        let optional = self.extensions_used.iter().map(String::as_str).filter(is_foreign);
+        let ignored: Vec<&str> = animations.into_iter().chain(optional).collect();
+        if !ignored.is_empty() {
+            references.warn(format_args!("ignoring {}", ignored.join(", ")));
+        }
+        Ok(())
+    }
+}
+
+/// The JSON and binary chunks. `gltf::Glb` would panic on a header that claims too few bytes.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let truncated = || Error::input(format!("the file is truncated: it ends after {} bytes", bytes.len()));
+    let word = |at: usize| {
+        let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(truncated);
+        word.map(|word| u32::from_le_bytes(*word) as usize)
+    };
+    let chunk = |at: usize| {
+        let length = word(at)?;
+        let data = bytes.get(at + 8..).and_then(|rest| rest.get(..length)).ok_or_else(truncated)?;
+        Ok::<_, Error>((&bytes[at + 4..at + 8], data))
+    };
+    let (version, length) = (word(4)?, word(8)?);
+    if version != 2 {
+        return Err(Error::input(format!("is GLB version {version}; only 2 is read")));
+    }
+    if length > bytes.len() {
+        return Err(truncated());
+    }
+    let (b"JSON", text) = chunk(12)? else { return Err(Error::input("the first chunk is not JSON")) };
+    let next = 20 + text.len();
+    let second = (next < length).then(|| chunk(next)).transpose()?;
+    Ok((text, second.filter(|(kind, _)| kind == b"BIN\0").map(|(_, data)| data)))
+}
+
+/// The entry of `list` that `index` names. `kind` is for the message.
+pub(super) fn get<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T> {
+    let missing = || Error::input(format!("{kind} {index} is out of range: there are {}", list.len()));
+    list.get(index.value()).ok_or_else(missing)
+}
+
+/// A value from a fixed set, such as the `mode` of a primitive.
+pub(super) fn known<T>(value: Checked<T>, key: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err(Error::input(format!("`{key}` has a value that glTF does not define"))),
+    }
+}
+
+/// Parses an extension that the `gltf` crate has left among an object's `others`.
+pub(super) fn extension<T: DeserializeOwned>(
+    others: Option<&serde_json::Map<String, json::Value>>,
+    name: &str,
+) -> Result<Option<T>> {
+    let parse = |value| T::deserialize(value).map_err(|error| Error::input(error).within(name));
+    others.and_then(|others| others.get(name)).map(parse).transpose()
+}

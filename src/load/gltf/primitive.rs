@@ -1,0 +1,199 @@
+//! A primitive's accessors into vertices.
+
+use std::collections::BTreeMap;
+
+use glam::Affine2;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index};
+
+use super::accessor::Elements;
+use super::buffers::Buffers;
+use super::document::{Document, get, known};
+use super::material::Described;
+use super::nodes::Nodes;
+use super::pose::{Morph, Pose};
+use super::{draco, pose, tangents};
+use crate::load::model::{at_most, fraction};
+use crate::load::normals;
+use crate::scene::{Extras, Geometry, Topology, limits};
+use crate::{Error, Result, Vertices};
+
+/// All that decides a geometry. Primitives with equal recipes share one.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Recipe<'a> {
+    attributes: &'a BTreeMap<Checked<Semantic>, Index<Accessor>>,
+    indices: Option<Index<Accessor>>,
+    draco: Option<draco::Compressed>,
+    topology: Topology,
+    chain: Chain,
+    /// How many indices the geometry will have, by the file's own account.
+    pub corners: u64,
+    morphs: Vec<Morph>,
+    skin: Option<Index<gltf::json::Skin>>,
+    uv_sets: [Option<u32>; 2],
+    /// Which of `uv_sets` a normal map reads, and the bits of its transform.
+    normal_map: Option<(u8, [u32; 6])>,
+}
+
+/// How indices join into triangles or lines.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Chain {
+    List,
+    Strip,
+    Fan,
+    Loop,
+}
+
+impl<'a> Recipe<'a> {
+    /// `None` for a primitive that draws nothing.
+    pub fn new(
+        document: &Document,
+        primitive: &'a Primitive,
+        pose: &Pose,
+        material: &Described,
+    ) -> Result<Option<Self>> {
+        let Primitive { attributes, indices, .. } = primitive;
+        let Some(&positions) = attributes.get(&Checked::Valid(Semantic::Positions)) else { return Ok(None) };
+        let count = get(&document.accessors, indices.unwrap_or(positions), "accessor")?.count.0;
+        at_most(count / 3, limits::TRIANGLES as u64, "triangles")?;
+        let (topology, chain, corners) = match known(primitive.mode, "mode")? {
+            Mode::Points => (Topology::Points, Chain::List, count),
+            Mode::Lines => (Topology::Lines, Chain::List, count),
+            Mode::LineLoop => (Topology::Lines, Chain::Loop, count * 2),
+            Mode::LineStrip => (Topology::Lines, Chain::Strip, count.saturating_sub(1) * 2),
+            Mode::Triangles => (Topology::Triangles, Chain::List, count),
+            Mode::TriangleStrip => (Topology::Triangles, Chain::Strip, count.saturating_sub(2) * 3),
+            Mode::TriangleFan => (Topology::Triangles, Chain::Fan, count.saturating_sub(2) * 3),
+        };
+        let normal_map = material.normal_map().filter(|_| topology == Topology::Triangles);
+        Ok((corners > 0).then_some(Self {
+            attributes,
+            indices: *indices,
+            draco: draco::Compressed::of(primitive)?,
+            topology,
+            chain,
+            corners,
+            morphs: pose.morphs(primitive),
+            skin: pose.skin,
+            uv_sets: material.uv_sets,
+            normal_map: normal_map.map(|(set, transform)| (set, transform.to_cols_array().map(f32::to_bits))),
+        }))
+    }
+
+    pub fn build(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Geometry> {
+        let (source, indices) = Source::new(self, buffers)?;
+        if indices.is_empty() {
+            return Geometry::new(Vertices::default(), Extras::default());
+        }
+        let [uvs, second_uvs] = self.uv_sets.map(|set| match set {
+            Some(set) => source.read(Semantic::TexCoords(set), Elements::floats),
+            None => Ok(Vec::new()),
+        });
+        let mut vertices = Vertices {
+            positions: source.read(Semantic::Positions, Elements::floats)?,
+            normals: source.read(Semantic::Normals, Elements::floats)?,
+            uvs: uvs?,
+            colors: source.read(Semantic::Colors(0), Elements::colors)?,
+            indices,
+        };
+        vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
+        let mut extras = Extras { topology: self.topology, second_uvs: second_uvs?, tangents: Vec::new() };
+        if self.normal_map.is_some() && !vertices.normals.is_empty() {
+            extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
+        }
+
+        for morph in &self.morphs {
+            morph.apply(&source, &mut vertices, &mut extras)?;
+        }
+        if let Some(skin) = self.skin {
+            pose::skin(&source, nodes, skin, &mut vertices, &mut extras)?;
+        }
+        normals::repair(&mut vertices);
+        if let Some((set, transform)) = self.normal_map {
+            let transform = Affine2::from_cols_array(&transform.map(f32::from_bits));
+            tangents::complete(&mut vertices, &mut extras, set, transform);
+        }
+        Geometry::new(vertices, extras)
+    }
+
+    fn listed(&self, indices: Vec<u32>) -> Vec<u32> {
+        match (self.chain, self.topology) {
+            (Chain::List, _) => indices,
+            (Chain::Strip, Topology::Triangles) => {
+                let triangles = indices.windows(3).enumerate();
+                triangles.flat_map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]).collect()
+            }
+            (Chain::Strip, _) => indices.windows(2).flatten().copied().collect(),
+            (Chain::Fan, _) => {
+                indices.windows(2).skip(1).flat_map(|two| [two[0], two[1], indices[0]]).collect()
+            }
+            (Chain::Loop, _) => {
+                (0..indices.len()).flat_map(|i| [indices[i], indices[(i + 1) % indices.len()]]).collect()
+            }
+        }
+    }
+}
+
+/// Reads one value for each vertex of a primitive.
+pub(super) struct Source<'a> {
+    recipe: &'a Recipe<'a>,
+    pub buffers: &'a Buffers<'a>,
+    draco: Option<draco::Decoded<'a>>,
+    count: usize,
+    /// The vertices in use, where the primitive takes a few from a list that it shares with others.
+    picks: Option<Vec<u32>>,
+}
+
+impl<'a> Source<'a> {
+    /// Also returns the indices, as a list and in range.
+    fn new(recipe: &'a Recipe, buffers: &'a Buffers) -> Result<(Self, Vec<u32>)> {
+        let draco = recipe.draco.as_ref().map(|draco| draco.decode(buffers, recipe.corners)).transpose()?;
+        let mut source = Self { recipe, buffers, draco, count: 0, picks: None };
+        let count = source.attribute(&Semantic::Positions)?.map_or(0, |positions| positions.count);
+        source.count = count;
+        let mut indices = match (&source.draco, recipe.indices) {
+            (Some(draco), _) => draco.indices(count)?,
+            (None, Some(indices)) => recipe.listed(Elements::read(buffers, indices)?.indices(count)?),
+            (None, None) => recipe.listed((0..count as u32).collect()),
+        };
+        if count > indices.len() {
+            let mut picks = indices.clone();
+            picks.sort_unstable();
+            picks.dedup();
+            indices.iter_mut().for_each(|index| *index = picks.partition_point(|pick| pick < index) as u32);
+            source.picks = Some(picks);
+        }
+        Ok((source, indices))
+    }
+
+    /// Empty if the primitive lacks the attribute.
+    pub fn read<T>(
+        &self,
+        semantic: Semantic,
+        convert: fn(&Elements<'a>) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        let read = |elements| convert(&self.for_each_vertex(elements)?);
+        let values = self.attribute(&semantic).and_then(|elements| elements.map_or(Ok(Vec::new()), read));
+        values.map_err(|error| error.within(semantic.to_string()))
+    }
+
+    pub fn for_each_vertex(&self, elements: Elements<'a>) -> Result<Elements<'a>> {
+        if elements.count != self.count {
+            return Err(Error::input(format!("has {} values for {} positions", elements.count, self.count)));
+        }
+        Ok(match &self.picks {
+            Some(picks) => elements.picked(picks),
+            None => elements,
+        })
+    }
+
+    fn attribute(&self, semantic: &Semantic) -> Result<Option<Elements<'a>>> {
+        let Some(&index) = self.recipe.attributes.get(&Checked::Valid(semantic.clone())) else {
+            return Ok(None);
+        };
+        let accessor = get(&self.buffers.document.accessors, index, "accessor")?;
+        let compressed = self.draco.as_ref().and_then(|draco| draco.attribute(semantic, accessor));
+        compressed.unwrap_or_else(|| Elements::read(self.buffers, index)).map(Some)
+    }
+}

@@ -1,0 +1,117 @@
+//! glTF textures: their images and samplers.
+
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+
+use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
+use gltf::json::{self, Index};
+use image::ImageFormat;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::buffers::{Buffers, data_uri};
+use super::document::{Document, extension, get, known};
+use crate::load::references::References;
+use crate::load::texture::{Encoded, Images};
+use crate::scene::{Filter, Origin, Sampling, Wrap};
+use crate::{Error, Result, Texture};
+
+/// Each texture's place among the decoded images. Those without an image are left out.
+type Places = FxHashMap<Index<json::Texture>, usize>;
+
+pub(super) struct Textures {
+    places: Places,
+    decoded: Vec<Texture>,
+}
+
+impl Textures {
+    pub fn decode(places: Places, images: Images) -> Result<Self> {
+        let decoded = images.decode()?.into_iter().map(|image| Texture::from_image(image, Origin::Code));
+        Ok(Self { places, decoded: decoded.collect::<Result<_>>()? })
+    }
+
+    pub fn get(&self, index: Index<json::Texture>) -> Option<Texture> {
+        self.places.get(&index).map(|&place| self.decoded[place].clone())
+    }
+}
+
+/// Fetches the images of the `used` textures, each once.
+pub(super) fn gather<'a>(
+    buffers: &'a Buffers,
+    used: impl Iterator<Item = Index<json::Texture>>,
+    references: &mut References,
+) -> Result<(Places, Images<'a>)> {
+    let (mut places, mut images, mut of_images) =
+        (Places::default(), Images::default(), FxHashMap::default());
+    for texture in used.collect::<BTreeSet<_>>() {
+        let Some(image) = source(get(&buffers.document.textures, texture, "texture")?)? else { continue };
+        let place = match of_images.entry(image) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(fetch(buffers, image, &mut images, references)?),
+        };
+        places.extend(place.map(|place| (texture, place)));
+    }
+    Ok((places, images))
+}
+
+fn source(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
+    #[derive(Deserialize)]
+    struct Webp {
+        source: Option<Index<json::Image>>,
+    }
+    let webp = extension::<Webp>(texture.extensions.as_ref().map(|all| &all.others), "EXT_texture_webp")?;
+    // The `gltf` crate's mark for a texture without a source.
+    let plain = Some(texture.source).filter(|source| source.value() != u32::MAX as usize);
+    Ok(plain.or(webp.and_then(|webp| webp.source)))
+}
+
+fn fetch<'a>(
+    buffers: &'a Buffers,
+    index: Index<json::Image>,
+    images: &mut Images<'a>,
+    references: &mut References,
+) -> Result<Option<usize>> {
+    let image = get(&buffers.document.images, index, "image")?;
+    let bytes = match (image.buffer_view, &image.uri) {
+        (Some(view), _) => buffers.view(view).map(Into::into),
+        (None, Some(uri)) => match data_uri(uri) {
+            Some(bytes) => bytes.map(Into::into),
+            None => {
+                let folder = references.folder().to_owned();
+                return Ok(images.add_file(references, &folder, uri));
+            }
+        },
+        (None, None) => Err(Error::input("has neither a `uri` nor a `bufferView`")),
+    };
+    let name = format!("image {index}");
+    let claimed = image.mime_type.as_ref().and_then(|mime| ImageFormat::from_mime_type(&mime.0));
+    let encoded = bytes.and_then(|bytes| Encoded::new(name.clone(), bytes, claimed));
+    Ok(Some(images.add(encoded.map_err(|error| error.within(name))?)))
+}
+
+pub(super) fn sampling(document: &Document, texture: Index<json::Texture>) -> Result<Sampling> {
+    use Filter::{Linear, Nearest};
+    let Some(index) = get(&document.textures, texture, "texture")?.sampler else {
+        return Ok(Sampling::default());
+    };
+    let sampler = get(&document.samplers, index, "sampler")?;
+    let wrap = |mode| match mode {
+        WrappingMode::ClampToEdge => Wrap::Clamp,
+        WrappingMode::MirroredRepeat => Wrap::Mirror,
+        WrappingMode::Repeat => Wrap::Repeat,
+    };
+    let magnify = match sampler.mag_filter.map(|filter| known(filter, "magFilter")).transpose()? {
+        Some(MagFilter::Nearest) => Nearest,
+        Some(MagFilter::Linear) | None => Linear,
+    };
+    let (minify, mip) = match sampler.min_filter.map(|filter| known(filter, "minFilter")).transpose()? {
+        Some(MinFilter::Nearest) => (Nearest, None),
+        Some(MinFilter::Linear) => (Linear, None),
+        Some(MinFilter::NearestMipmapNearest) => (Nearest, Some(Nearest)),
+        Some(MinFilter::LinearMipmapNearest) => (Linear, Some(Nearest)),
+        Some(MinFilter::NearestMipmapLinear) => (Nearest, Some(Linear)),
+        Some(MinFilter::LinearMipmapLinear) | None => (Linear, Some(Linear)),
+    };
+    let wrap = [known(sampler.wrap_s, "wrapS")?, known(sampler.wrap_t, "wrapT")?].map(wrap);
+    Ok(Sampling { wrap, magnify, minify, mip })
+}

@@ -1,0 +1,72 @@
+//! Finds the files that a model names.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use crate::{Error, Result};
+
+/// The files that one model has asked for.
+pub(super) struct References {
+    /// As the user gave it, for messages.
+    name: PathBuf,
+    folder: PathBuf,
+    files: BTreeSet<PathBuf>,
+}
+
+impl References {
+    pub fn new(name: &Path, absolute: &Path) -> Self {
+        let folder = absolute.parent().unwrap_or(absolute).to_owned();
+        Self { name: name.to_owned(), folder, files: [absolute.to_owned()].into() }
+    }
+
+    /// The folder that holds the model.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The file that `name` means in a file of `folder`.
+    ///
+    /// Models travel from other systems, so `name` may have backslashes, `%20`, the wrong letter
+    /// case, or folders that only its author has; the last are tried as `folder` itself.
+    pub fn find(&mut self, folder: &Path, name: &str) -> Result<PathBuf> {
+        let decoded = percent_decode_str(name).decode_utf8_lossy();
+        let names = [&decoded, name].map(|name| name.replace('\\', "/"));
+        // Windows reaches for another computer when a path starts with two slashes.
+        if names[0].contains("://") || names[0].starts_with("//") {
+            return Err(Error::input("only local files are read"));
+        }
+        let whole = names.iter().map(Path::new);
+        let bare = whole.clone().filter_map(Path::file_name).map(Path::new);
+        for candidate in whole.chain(bare) {
+            let path = folder.join(candidate);
+            self.files.insert(path.clone());
+            if let Some(found) = if path.exists() { Some(path) } else { in_any_case(folder, candidate) } {
+                self.files.insert(found.clone());
+                return Ok(found);
+            }
+        }
+        Err(Error::input("no such file"))
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        log::warn!("{}: {message}", self.name.display());
+    }
+
+    /// Every file that was read or looked for.
+    pub fn into_files(self) -> Vec<PathBuf> {
+        self.files.into_iter().collect()
+    }
+}
+
+fn in_any_case(folder: &Path, name: &Path) -> Option<PathBuf> {
+    name.iter().try_fold(folder.to_owned(), |folder, step| {
+        if folder.join(step).exists() {
+            return Some(folder.join(step));
+        }
+        let entries = folder.read_dir().ok()?.flatten();
+        entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(step)).map(|entry| entry.path()).min()
+    })
+}
