@@ -1,1 +1,7 @@
-fn main() {}
+//! The `fogbank` command. It uses only the library's public API.
+
+mod cli;
+
+fn main() {
+    cli::main();
+}

@@ -1,0 +1,184 @@
+//! The arguments and their help.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueHint, value_parser};
+use fogbank::{Options, Source};
+
+pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+/// The library's own limit, known here so that a refusal need not start Vulkan.
+const LONGEST_SIDE: u32 = 16_384;
+
+/// A Vulkan renderer that gets fog and transparency right, together, and fast
+///
+/// Without a command, shows the showcase in a window, or writes showcase.png if there is no display.
+#[derive(Parser)]
+#[command(
+    name = "fogbank",
+    version,
+    after_help = "\
+Examples:
+  fogbank view glass                       look around a built-in scene
+  fogbank render model.glb -o model.png    draw your own model
+  fogbank scenes valley > mine.toml        start a scene file of your own
+  fogbank view mine.toml                   see each change as you save it
+
+Exit status: 0 done, 2 bad arguments or input, 1 anything else."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open a scene in a window
+    #[command(after_help = "\
+Examples:
+  fogbank view fog-cubes --set fog.stage=pixel
+  fogbank view model.obj --size 1920x1080")]
+    View {
+        #[command(flatten)]
+        drawing: Drawing,
+        /// Quit after N frames
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        frames: Option<u32>,
+    },
+    /// Write a picture, or a sequence of them; needs no display
+    #[command(after_help = "\
+Examples:
+  fogbank render showcase -o showcase.png --size 3840x2160
+  fogbank render model.glb -o cut-out.png --set 'background=[0,0,0,0]' --set samples=4
+  fogbank render fog-cubes -o 'f-%04d.png' --frames 0..600")]
+    Render(Render),
+    /// Time off-screen frames
+    #[command(after_help = "\
+Examples:
+  fogbank bench glass --size 1920x1080
+  fogbank bench glass --set transparency=sorted --frames 500 --json")]
+    Bench {
+        #[command(flatten)]
+        drawing: Drawing,
+        /// How many frames to time, after a warm-up
+        #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+        frames: u32,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check a scene and say what it holds; needs no Vulkan
+    #[command(after_help = "Example:\n  fogbank info model.glb --json")]
+    Info {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in scenes, or print one as a scene file
+    #[command(after_help = "Example:\n  fogbank scenes valley > mine.toml")]
+    Scenes {
+        /// The scene to print
+        name: Option<String>,
+    },
+    /// List the Vulkan devices and what each lacks
+    Devices {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the JSON Schema of scene files, for editors
+    #[command(after_help = "\
+Example:
+  fogbank schema > fogbank.schema.json
+  and begin a scene file with the line  #:schema fogbank.schema.json")]
+    Schema,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(fogbank completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// A built-in name (see `fogbank scenes`), a scene file (.toml) or a model (.gltf, .glb, .obj)
+    #[arg(value_hint = ValueHint::FilePath)]
+    scene: PathBuf,
+    /// Override one scene key, as in fog.mode=exp2 or 'object.0.position=[0,1,5]'; repeatable
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+}
+
+impl SceneArgs {
+    pub fn source(&self) -> Source {
+        self.overrides.iter().fold(Source::new(&self.scene), Source::with_override)
+    }
+}
+
+/// What `view`, `render` and `bench` share.
+#[derive(clap::Args)]
+pub struct Drawing {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Part of a device's name, or its number in `fogbank devices` [default: discrete, then integrated, then CPU]
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Run under Khronos validation, synchronization included, and fail on any message
+    #[arg(long)]
+    validate: bool,
+}
+
+impl Drawing {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default().with_validate(self.validate);
+        options.device.clone_from(&self.device);
+        options
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub drawing: Drawing,
+    /// The PNG file to write, or - for standard output; with --frames, a pattern such as 'f-%04d.png'
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub output: PathBuf,
+    /// The moment to draw
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
+    #[arg(allow_negative_numbers = true, conflicts_with = "frames")]
+    pub time: f64,
+    /// Write the frames A to B-1, frame n at n/fps seconds
+    #[arg(long, value_name = "A..B", value_parser = frame_range)]
+    pub frames: Option<Range<u32>>,
+    /// Frames a second
+    #[arg(long, default_value_t = 60.0, value_parser = frame_rate, requires = "frames")]
+    pub fps: f64,
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let sides = text.split_once(['x', 'X', '×']).ok_or("write WIDTHxHEIGHT, such as 1920x1080")?;
+    let side = |text: &str| {
+        let pixels = text.trim().parse().ok().filter(|pixels| (1..=LONGEST_SIDE).contains(pixels));
+        pixels.ok_or(format!("each side must be a whole number from 1 to the limit of {LONGEST_SIDE}"))
+    };
+    Ok([side(sides.0)?, side(sides.1)?])
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("must be a finite number")
+}
+
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate >= 1e-9).ok_or("must be a number above 0")
+}
+
+fn frame_range(text: &str) -> Result<Range<u32>, &'static str> {
+    let range = text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    match range.ok_or("write A..B, such as 0..120 for the frames 0 to 119")? {
+        range if range.start < range.end => Ok(range),
+        _ => Err("holds no frame: B must be greater than A, and is itself left out"),
+    }
+}

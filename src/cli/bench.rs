@@ -1,0 +1,123 @@
+//! `fogbank bench`: how long a frame takes.
+
+use std::time::Instant;
+
+use fogbank::{Renderer, Scene, Stats};
+use serde::Serialize;
+
+use super::args::Drawing;
+use super::failure::{Failure, Outcome};
+use super::{Starting, load, terminal};
+
+const WARM_UP_FRAMES: u32 = 3;
+const FRAMES_A_SECOND: f64 = 60.0;
+const MOST_RUNS: usize = 8;
+
+/// Times are means over the frames. The counts are the last frame's.
+#[derive(Serialize)]
+struct Report {
+    device: String,
+    size: [u32; 2],
+    frames: u32,
+    ms_per_frame: f64,
+    cpu_ms: f64,
+    gpu_ms: f64,
+    passes: Vec<Pass>,
+    draw_calls: u64,
+    instances: u64,
+    triangles: u64,
+    memory_bytes: u64,
+}
+
+#[derive(Serialize)]
+struct Pass {
+    name: &'static str,
+    gpu_ms: f64,
+}
+
+pub fn run(drawing: &Drawing, frames: u32, json: bool) -> Outcome {
+    let renderer = Starting::new(drawing.options());
+    let scene = load(&drawing.scene.source())?;
+    let mut renderer = renderer.wait()?;
+    for _ in 0..WARM_UP_FRAMES {
+        renderer.draw(&scene, drawing.size, 0.0)?;
+        renderer.finish()?;
+    }
+    let report = time_whole_frames(&mut renderer, &scene, drawing.size, frames)?;
+    renderer.close()?;
+    if json { terminal::print_json(&report) } else { report.print() }
+}
+
+/// A frame that lost fragments while exact transparency made room did less work, so a run that
+/// has one does not count.
+fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
+    for _ in 0..MOST_RUNS {
+        let before = renderer.stats().approximate_frames;
+        let report = time(renderer, scene, size, frames)?;
+        if renderer.stats().approximate_frames == before {
+            return Ok(report);
+        }
+    }
+    Err(Failure::Other(format!("the fragment buffer was still growing after {MOST_RUNS} runs")))
+}
+
+fn time(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
+    let (mut cpu_ms, mut gpu_ms, mut passes) = (0.0, 0.0, Vec::<Pass>::new());
+    let share = 1.0 / f64::from(frames);
+    let start = Instant::now();
+    for frame in 0..frames {
+        renderer.draw(scene, size, f64::from(frame) / FRAMES_A_SECOND)?;
+        if frame + 1 == frames {
+            renderer.finish()?;
+        }
+        let stats = renderer.stats();
+        cpu_ms += stats.cpu_ms * share;
+        gpu_ms += stats.gpu_ms * share;
+        for &(name, ms) in &stats.passes {
+            match passes.iter_mut().find(|pass| pass.name == name) {
+                Some(pass) => pass.gpu_ms += ms * share,
+                None => passes.push(Pass { name, gpu_ms: ms * share }),
+            }
+        }
+    }
+    let ms_per_frame = start.elapsed().as_secs_f64() * 1000.0 * share;
+    let &Stats { draw_calls, instances, triangles, memory: memory_bytes, .. } = renderer.stats();
+    let device = renderer.device().name.clone();
+    Ok(Report {
+        device,
+        size,
+        frames,
+        ms_per_frame,
+        cpu_ms,
+        gpu_ms,
+        passes,
+        draw_calls,
+        instances,
+        triangles,
+        memory_bytes,
+    })
+}
+
+impl Report {
+    fn print(&self) -> Outcome {
+        let [width, height] = self.size;
+        let mut rows = vec![
+            ("device", self.device.clone()),
+            ("frames", format!("{} of {width}x{height}", self.frames)),
+            (
+                "frame time",
+                format!("{:.2} ms, {:.1} frames a second", self.ms_per_frame, 1000.0 / self.ms_per_frame),
+            ),
+            ("host time", format!("{:.2} ms", self.cpu_ms)),
+            ("device time", format!("{:.2} ms", self.gpu_ms)),
+        ];
+        rows.extend(self.passes.iter().map(|pass| ("", format!("{:8.2} ms  {}", pass.gpu_ms, pass.name))));
+        rows.extend([
+            ("draw calls", self.draw_calls.to_string()),
+            ("instances", self.instances.to_string()),
+            ("triangles", self.triangles.to_string()),
+            ("memory", format!("{:.1} MiB", self.memory_bytes as f64 / f64::from(1 << 20))),
+        ]);
+        terminal::print_table(&rows)
+    }
+}

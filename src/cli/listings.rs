@@ -1,0 +1,109 @@
+//! `fogbank info`, `scenes` and `devices`.
+
+use fogbank::{ColorSpace, FogMode, Renderer, Source, Transparency};
+use serde::Serialize;
+use serde_json::json;
+
+use super::failure::Outcome;
+use super::{load, terminal};
+
+#[derive(Serialize)]
+struct Info {
+    name: String,
+    objects: usize,
+    /// Every copy in a grid counted.
+    copies: u64,
+    triangles: u64,
+    bounds: Option<Bounds>,
+    lights: usize,
+    fog: FogMode,
+    fog_volumes: usize,
+    targets: usize,
+    color_space: ColorSpace,
+    transparency: Transparency,
+    samples: u32,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    min: [f32; 3],
+    max: [f32; 3],
+}
+
+pub fn info(source: &Source, json: bool) -> Outcome {
+    let scene = load(source)?;
+    for warning in scene.check()? {
+        terminal::say("warning", &warning);
+    }
+    let copies = scene
+        .objects
+        .iter()
+        .map(|object| object.grid.count.map(u64::from).into_iter().fold(1, u64::saturating_mul));
+    let info = Info {
+        name: source.name(),
+        objects: scene.objects.len(),
+        copies: copies.fold(0, u64::saturating_add),
+        triangles: scene.triangles(),
+        bounds: scene.bounds().map(|[min, max]| Bounds { min, max }),
+        lights: scene.lights.len(),
+        fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
+        fog_volumes: scene.fog_volumes.len(),
+        targets: scene.targets.len(),
+        color_space: scene.color_space,
+        transparency: scene.transparency,
+        samples: scene.samples,
+    };
+    if json {
+        return terminal::print_json(&info);
+    }
+    terminal::print_table(&[
+        ("scene", info.name),
+        ("objects", info.objects.to_string()),
+        ("copies", info.copies.to_string()),
+        ("triangles", info.triangles.to_string()),
+        ("bounds", info.bounds.map_or("none".into(), |Bounds { min, max }| format!("{min:?} to {max:?}"))),
+        ("lights", info.lights.to_string()),
+        ("fog", name_of(info.fog)),
+        ("fog volumes", info.fog_volumes.to_string()),
+        ("targets", info.targets.to_string()),
+        ("colour space", name_of(info.color_space)),
+        ("transparency", name_of(info.transparency)),
+        ("samples", info.samples.to_string()),
+    ])
+}
+
+/// As a scene file spells it.
+fn name_of(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+pub fn scenes() -> Outcome {
+    let rows: Vec<_> =
+        Source::built_ins().map(|(name, description)| (name, description.to_owned())).collect();
+    terminal::print_table(&rows)
+}
+
+pub fn devices(json: bool) -> Outcome {
+    let devices = Renderer::devices()?.into_iter().enumerate();
+    if json {
+        let entries = devices.map(|(index, device)| {
+            json!({
+                "index": index,
+                "name": device.name,
+                "kind": device.kind,
+                "driver": device.driver,
+                "vulkan_version": device.vulkan_version,
+                "usable": device.usable,
+                "lacks": device.lacks,
+            })
+        });
+        return terminal::print_json(&entries.collect::<Vec<_>>());
+    }
+    let paragraphs = devices.map(|(index, device)| {
+        let verdict = if device.usable { "" } else { ", cannot be used" };
+        let lacks: String = device.lacks.iter().map(|lack| format!("   lacks {lack}\n")).collect();
+        let about = format!("{}, Vulkan {}, {}", device.kind, device.vulkan_version, device.driver);
+        format!("{index}  {}{verdict}\n   {about}\n{lacks}", device.name)
+    });
+    terminal::print(paragraphs.collect::<String>())
+}

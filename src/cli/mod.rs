@@ -1,0 +1,77 @@
+//! The commands. `docs/command-line.md` describes them.
+
+mod args;
+mod bench;
+mod failure;
+mod listings;
+mod output;
+mod process;
+mod render;
+mod terminal;
+
+use std::thread::JoinHandle;
+
+use clap::{CommandFactory, Parser};
+use fogbank::{Options, Renderer, Scene, Source};
+
+use args::{Args, Command, DEFAULT_SIZE, Drawing};
+use failure::{Failure, Outcome};
+
+pub fn main() {
+    let args = Args::parse();
+    process::handle_signals();
+    terminal::show_logs();
+    match args.command.map_or_else(showcase, run) {
+        Ok(()) | Err(Failure::ReaderLeft) => {}
+        Err(failure) => {
+            terminal::say("error", &failure);
+            process::exit_at_once(failure.status());
+        }
+    }
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::View { drawing, frames } => view(&drawing, frames),
+        Command::Render(args) => render::run(&args),
+        Command::Bench { drawing, frames, json } => bench::run(&drawing, frames, json),
+        Command::Info { scene, json } => listings::info(&scene.source(), json),
+        Command::Scenes { name: None } => listings::scenes(),
+        Command::Scenes { name: Some(name) } => terminal::print(Source::built_in_text(&name)?),
+        Command::Devices { json } => listings::devices(json),
+        Command::Schema => terminal::print(Scene::json_schema() + "\n"),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "fogbank", &mut script);
+            terminal::print(script)
+        }
+    }
+}
+
+fn view(_: &Drawing, _frames: Option<u32>) -> Outcome {
+    Err(Failure::Other("this build has no viewer".into()))
+}
+
+fn showcase() -> Outcome {
+    render::still(&Source::new("showcase"), Options::default(), DEFAULT_SIZE, 0.0, "showcase.png".as_ref())
+}
+
+/// A renderer that is being made on another thread, so that Vulkan starts while the scene loads.
+///
+/// Nothing waits for it until the input has passed its checks: bad input is reported at once, and
+/// as bad input even where there is no driver.
+struct Starting(JoinHandle<fogbank::Result<Renderer>>);
+
+impl Starting {
+    fn new(options: Options) -> Self {
+        Self(std::thread::spawn(move || Renderer::new(&options)))
+    }
+
+    fn wait(self) -> Outcome<Renderer> {
+        Ok(self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+    }
+}
+
+fn load(source: &Source) -> Outcome<Scene> {
+    Ok(terminal::with_spinner(format!("loading {}", source.name()), || source.load())?)
+}

@@ -1,0 +1,132 @@
+//! Results to standard output; warnings, errors and progress to standard error.
+//!
+//! Nothing here uses `println!`, which panics when its reader has gone.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use log::{Level, LevelFilter, Log, Metadata, Record};
+
+use super::failure::{Failure, Outcome};
+
+/// The log target under which the library says what it is loading.
+const PROGRESS: &str = "fogbank::progress";
+
+/// The bar or spinner on screen, which has to step aside for messages.
+static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn print(result: impl AsRef<[u8]>) -> Outcome {
+    let mut out = io::stdout().lock();
+    out.write_all(result.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ReaderLeft,
+        _ => Failure::Other(format!("cannot write to standard output: {error}")),
+    })
+}
+
+pub fn print_json(result: &impl serde::Serialize) -> Outcome {
+    print(serde_json::to_string_pretty(result).map_err(|error| Failure::Other(error.to_string()))? + "\n")
+}
+
+/// Prints labels and their values in two columns.
+pub fn print_table(rows: &[(&str, String)]) -> Outcome {
+    let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    print(rows.iter().map(|(label, value)| format!("{label:width$}  {value}\n")).collect::<String>())
+}
+
+pub fn say(label: &str, message: &dyn Display) {
+    // If standard error fails, there is nowhere left to say so.
+    let write = || drop(io::stderr().write_all(format!("{label}: {message}\n").as_bytes()));
+    match shown() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Shows the library's warnings, or what `FOGBANK_LOG` asks for.
+pub fn show_logs() {
+    let wishes = env_logger::Env::new().filter_or("FOGBANK_LOG", "error,fogbank=warn");
+    let filter = env_logger::Builder::from_env(wishes).build();
+    log::set_max_level(filter.filter().max(LevelFilter::Info));
+    log::set_logger(Box::leak(Box::new(Logger { filter }))).expect("no other logger is set");
+}
+
+struct Logger {
+    filter: env_logger::Logger,
+}
+
+impl Log for Logger {
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        metadata.target() == PROGRESS || self.filter.enabled(metadata)
+    }
+
+    fn log(&self, record: &Record) {
+        if let Some(spinner) = shown().filter(|_| record.target() == PROGRESS) {
+            spinner.set_message(record.args().to_string());
+        } else if self.filter.matches(record) {
+            let level = record.level().as_str().to_lowercase();
+            say(if record.level() == Level::Warn { "warning" } else { &level }, record.args());
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+/// Shows a spinner on a terminal once `work` has taken long enough to make someone wonder.
+pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
+    const PATIENCE: Duration = Duration::from_millis(400);
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    let spinner = ProgressBar::hidden().with_style(style("{spinner} {wide_msg}")).with_message(message);
+    let (working, done) = mpsc::channel::<()>();
+    showing(&spinner, || {
+        std::thread::scope(|scope| {
+            let spinner = &spinner;
+            scope.spawn(move || {
+                if done.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                    spinner.set_draw_target(ProgressDrawTarget::stderr());
+                    spinner.enable_steady_tick(Duration::from_millis(100));
+                }
+            });
+            let _until_done = working;
+            work()
+        })
+    })
+}
+
+/// Hands `work` a function to call after each of `frames` frames. Shows a bar on a terminal, and
+/// elsewhere, as in a render farm's log, a line for each tenth.
+pub fn with_frame_count<T>(frames: u64, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
+    let bar = ProgressBar::new(frames).with_style(style("{pos}/{len} frames {wide_bar} {eta} left"));
+    let count = Mutex::new(0);
+    let one_more = || {
+        let mut done = count.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += 1;
+        bar.set_position(*done);
+        if bar.is_hidden() && *done * 10 / frames > (*done - 1) * 10 / frames {
+            say("frames", &format_args!("{done}/{frames}"));
+        }
+    };
+    showing(&bar, || work(&one_more))
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates in this file are sound")
+}
+
+fn shown() -> Option<ProgressBar> {
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+fn showing<T>(bar: &ProgressBar, work: impl FnOnce() -> T) -> T {
+    let show = |bar| *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+    show(Some(bar.clone()));
+    let result = work();
+    show(None);
+    bar.finish_and_clear();
+    result
+}
