@@ -3,7 +3,7 @@
 use crate::scene::FogShare;
 use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule};
 
-pub(super) const LEGEND: &str = "S: the surface's colour, of alpha a. D: what lies behind. T: the share of light that the fog lets through. L: the light that it adds.";
+pub(super) const LEGEND: &str = "S: the surface's colour, of alpha a. D: what lies behind.\nT: the share that fog lets through. L: the light it adds.";
 
 pub(super) fn visibility(mode: FogMode) -> &'static str {
     match mode {

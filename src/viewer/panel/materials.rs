@@ -1,6 +1,6 @@
 //! The materials tab.
 
-use egui::Ui;
+use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
 use super::formula;
@@ -31,6 +31,19 @@ impl Entry {
         let own = scene.objects[self.first_user].mesh.0.parts.first().map(|part| &part.material);
         (given.cloned().unwrap_or_default(), own.cloned().unwrap_or_default())
     }
+
+    /// A line of the list: the colour, the name and the blend.
+    fn show(&self, ui: &mut Ui, scene: &Scene, selected: bool) -> egui::Response {
+        let (given, own) = self.layers(scene);
+        let surface = given.over(&own);
+        let swatch = RichText::new("⏺").color(widgets::on_screen(surface.color, scene.color_space));
+        let blend = match surface.blend {
+            Blend::Equation(equation) => format!("equation: {}", equation.op.name()),
+            preset => preset.name().to_owned(),
+        };
+        let line = Button::selectable(selected, (swatch, &self.label)).right_text(format!("({blend})"));
+        ui.add(line.truncate().min_size(egui::vec2(ui.available_width() - 10.0, 0.0)))
+    }
 }
 
 impl MaterialsTab {
@@ -41,14 +54,18 @@ impl MaterialsTab {
             !given.over(&own).is_opaque()
         };
         let chosen = self.chosen.filter(|chosen| *chosen < entries.len());
+        let is_first_look = chosen.is_none();
         let chosen = self.chosen.insert(chosen.or_else(|| entries.iter().position(is_blended)).unwrap_or(0));
-        egui::ScrollArea::vertical().max_height(110.0).auto_shrink([false, true]).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
-                for (index, entry) in entries.iter().enumerate() {
-                    set(chosen, widgets::chip(ui, index == *chosen, &entry.label).clicked().then_some(index));
+        let list = egui::ScrollArea::vertical().id_salt("list").max_height(110.0).auto_shrink([false, true]);
+        list.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (index, entry) in entries.iter().enumerate() {
+                let line = entry.show(ui, scene, index == *chosen);
+                if is_first_look && index == *chosen {
+                    line.scroll_to_me(Some(egui::Align::Center));
                 }
-            })
+                set(chosen, line.clicked().then_some(index));
+            }
         });
         let Some(entry) = entries.get(*chosen) else {
             ui.weak("This scene has no objects.");
@@ -99,6 +116,10 @@ fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space:
     let blends = Blend::ALL.iter().chain([&equation]).map(|blend| (*blend, blend.name()));
     let hint = "How the surface combines with what lies behind it";
     set(&mut material.blend, row(ui, "blend", hint).among(surface.blend, blends));
+    if let Blend::Equation(before) = surface.blend {
+        let equation = edit_equation(ui, before, space);
+        set(&mut material.blend, (equation != before).then_some(Blend::Equation(equation)));
+    }
     let hint = "Auto: the surface vanishes in fog, whatever its blend. Classic: its colour is fogged and then blended, as in Direct3D";
     set(&mut material.fog, row(ui, "fog", hint).choice(surface.fog));
     if surface.transmits {
@@ -106,10 +127,6 @@ fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space:
     } else {
         widgets::formula(ui, &formula::blend(surface.blend, surface.fog));
         ui.weak(formula::LEGEND);
-    }
-    if let Blend::Equation(before) = surface.blend {
-        let equation = edit_equation(ui, before, space);
-        set(&mut material.blend, (equation != before).then_some(Blend::Equation(equation)));
     }
 }
 

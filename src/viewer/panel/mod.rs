@@ -67,6 +67,7 @@ pub(super) fn set_style(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(6.0, 6.0);
         style.spacing.slider_width = 160.0;
+        style.spacing.scroll.dormant_handle_opacity = 0.6;
         style.spacing.combo_height = 400.0;
         style.visuals.slider_trailing_fill = true;
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
@@ -104,7 +105,7 @@ impl Panel {
             .open(&mut self.shows_help)
             .collapsible(false)
             .resizable(false);
-        help.pivot(Align2::CENTER_CENTER).default_pos(picture.center()).show(ui, |ui| {
+        help.anchor(Align2::RIGHT_TOP, [-10.0, 10.0]).show(ui, |ui| {
             egui::Grid::new("controls").striped(true).spacing([24.0, 6.0]).show(ui, |ui| {
                 for (control, effect) in CONTROLS {
                     ui.colored_label(ACCENT, *control);
@@ -119,14 +120,10 @@ impl Panel {
         scene_menu(ui, document, actions);
         time_row(ui, document);
         ui.separator();
-        ui.columns(5, |columns| {
-            let tabs = [Tab::Fog, Tab::Materials, Tab::Lights, Tab::Picture, Tab::Cost];
-            for (ui, tab) in columns.iter_mut().zip(tabs) {
-                let button = Button::selectable(self.tab == tab, format!("{tab:?}"))
-                    .wrap_mode(egui::TextWrapMode::Extend);
-                if ui.add_sized([ui.available_width(), 22.0], button).clicked() {
-                    self.tab = tab;
-                }
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = vec2(9.0, 3.0);
+            for tab in [Tab::Fog, Tab::Materials, Tab::Lights, Tab::Picture, Tab::Cost] {
+                ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
         });
         ui.separator();

@@ -84,7 +84,9 @@ impl Row<'_> {
             ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
             let mut chosen = None;
             for (option, name) in options {
-                if chip(ui, option == value, name).clicked() && option != value {
+                let chip =
+                    egui::Button::new(name).selected(option == value).wrap_mode(egui::TextWrapMode::Extend);
+                if ui.add(chip).clicked() && option != value {
                     chosen = Some(option);
                 }
             }
@@ -137,10 +139,6 @@ fn numbers(ui: &mut Ui, values: &mut [f32; 3], speed: f32, least: f32) -> bool {
         changed |= ui.add_sized([52.0, 18.0], number.custom_formatter(|value, _| short(value))).changed();
     }
     changed
-}
-
-pub(super) fn chip(ui: &mut Ui, selected: bool, name: &str) -> egui::Response {
-    ui.add(egui::Button::new(name).selected(selected).wrap_mode(egui::TextWrapMode::Extend))
 }
 
 /// About three significant digits, without trailing zeros.
