@@ -205,7 +205,22 @@ impl Reader {
         Ok(Corner { position, uv, normal })
     }
 
+    /// Exporters that leave out all texture coordinates or all normals may still index them.
+    fn forget_empty_lists(&mut self) {
+        let Shapes { uvs, normals, batches, .. } = &mut self.shapes;
+        if uvs.is_empty() && std::mem::take(&mut self.highest[1]).0 > 0 {
+            batches.iter_mut().flat_map(|batch| &mut batch.corners).for_each(|corner| corner.uv = ABSENT);
+        }
+        if normals.is_empty() && std::mem::take(&mut self.highest[2]).0 > 0 {
+            for batch in batches {
+                batch.corners.iter_mut().for_each(|corner| corner.normal = ABSENT);
+                batch.kind.is_smooth = batch.faces.iter().any(|face| face.smoothing_group != 0);
+            }
+        }
+    }
+
     fn finish(mut self, references: &References) -> Result<Shapes> {
+        self.forget_empty_lists();
         for (list, ((index, line), length)) in self.highest.into_iter().zip(self.shapes.lengths()).enumerate()
         {
             if index as usize > length {
