@@ -1,0 +1,203 @@
+//! Damages sound models at random. Each must then load or be refused, and never panic.
+//!
+//! The cases are the same on every run. `FOGBANK_FUZZ_SECONDS` makes each test go on for that long.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use fogbank::{ErrorKind, Mesh};
+use serde_json::{Value, json};
+
+use crate::builder::Gltf;
+use crate::folder::{Folder, quarters_png, scene_of};
+use crate::gltf_compression::{draco_square, meshopt_square};
+use crate::gltf_geometry::{instanced, morphed, skinned, sparse};
+use crate::gltf_lights::under;
+use crate::gltf_materials::normal_mapped;
+
+const QUICK_CASES: u64 = 2000;
+
+const OBJ: &str = "mtllib model.mtl\nv -1 -1 0 1 0 0\nv 1 -1 0\nv 1 1 0.5\nv 0 0 0\nv -1 1 0\nv -2 0 0\n\
+    vt 0 0\nvt 1 0.5\nvn 0 0 1\nusemtl leaf\ns 1\nf 1/1 2/2 3/1 4/2 5/1 6/2\nf 1//1 -2//1 3//-1\n\
+    usemtl glass\ns off\nf 1/1/1 2/2/1 \\\n3/1/1 4/1/1\nf 4 5 6\nl 1 2 3\np 4 5\n";
+const MTL: &str = "newmtl leaf\nKd 1 0.5 0\nKs 0.5\nNs 10\nmap_Kd -s 2 2 1 -o 0.5 -clamp on map.png\n\
+    map_d map.png\nnewmtl glass\nd 0.5\nTr 1\nillum 2\nKe 0 0 1\nmap_Ke map.png\n";
+
+/// `damage` writes a model into the folder and returns its name.
+fn fuzz(damage: impl Fn(&mut Rng, &Folder) -> &'static str) {
+    let seconds = std::env::var("FOGBANK_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
+    let (folder, end) = (Folder::new(), Instant::now() + Duration::from_secs(seconds));
+    let (mut loaded, mut refused) = (0, 0);
+    for seed in (0..).take_while(|&seed| seed < QUICK_CASES || Instant::now() < end) {
+        let name = damage(&mut Rng::with_seed(seed), &folder);
+        let path = folder.path(name);
+        match std::panic::catch_unwind(|| Mesh::load(path)).unwrap_or_else(|_| panic!("seed {seed}")) {
+            Ok(mesh) => {
+                let bounds = scene_of(mesh).bounds().unwrap_or_default();
+                assert!(bounds.as_flattened().iter().all(|number| number.is_finite()), "seed {seed}");
+                loaded += 1;
+            }
+            Err(error) => {
+                assert!(error.kind() == ErrorKind::Input && error.to_string().contains(name), "seed {seed}");
+                refused += 1;
+            }
+        }
+        folder.take_warnings();
+    }
+    println!("{loaded} loaded, {refused} refused");
+    assert!(
+        loaded > refused / 10 && refused > loaded / 10,
+        "the damage is too heavy or too light to tell much"
+    );
+}
+
+fn damage_bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
+    let numbers = [
+        0,
+        1,
+        u32::MAX,
+        1 << 31,
+        f32::NAN.to_bits(),
+        f32::INFINITY.to_bits(),
+        1e12_f32.to_bits(),
+        1e38_f32.to_bits(),
+    ];
+    let at = random.usize(..=bytes.len());
+    let end = (at + random.usize(1..16)).min(bytes.len());
+    match random.u8(..8) {
+        0 => bytes.truncate(at),
+        1 => _ = bytes.drain(at..end),
+        2..5 => bytes[at / 4 * 4..]
+            .iter_mut()
+            .zip(random.choice(numbers).unwrap().to_le_bytes())
+            .for_each(|(old, new)| *old = new),
+        _ => bytes[at..end].iter_mut().take(2).for_each(|byte| *byte = random.u8(..)),
+    }
+}
+
+/// Goes down to some value, and changes, removes or repeats it.
+fn damage_json(random: &mut Rng, value: &mut Value) {
+    match value {
+        Value::Object(map) if !map.is_empty() => {
+            let key = random.choice(map.keys()).unwrap().clone();
+            if random.u8(..12) == 0 { _ = map.remove(&key) } else { damage_json(random, &mut map[&key]) }
+        }
+        Value::Array(list) if !list.is_empty() => match (random.usize(..list.len()), random.u8(..16)) {
+            (index, 0) => _ = list.remove(index),
+            (index, 1) => list.push(list[index].clone()),
+            (index, _) => damage_json(random, &mut list[index]),
+        },
+        Value::Number(_) if random.bool() => *value = random.u8(..13).into(),
+        Value::Number(_) => {
+            let numbers = json!([
+                -1,
+                0.5,
+                1e-30,
+                1e11,
+                -1e39,
+                255,
+                65_536,
+                5120,
+                5121,
+                5123,
+                5125,
+                5126,
+                u32::MAX,
+                u64::MAX
+            ]);
+            *value = random.choice(numbers.as_array().unwrap()).unwrap().clone();
+        }
+        Value::String(_) => {
+            let words =
+                ["", "SCALAR", "VEC2", "VEC3", "VEC4", "MAT4", "MASK", "INDICES", "OCTAHEDRAL", "point"];
+            *value = random.choice(words).into();
+        }
+        _ => *value = random.bool().into(),
+    }
+}
+
+fn damage_words(random: &mut Rng, text: &str) -> Vec<u8> {
+    let others = [
+        "",
+        "0",
+        "-1",
+        "7",
+        "1/",
+        "//",
+        "1/9/9",
+        "1e12",
+        "-1e-44",
+        "nan",
+        "4294967295",
+        "-9223372036854775808",
+        "\\\n",
+        "\r",
+        "#",
+        "\"",
+        "-s",
+        "f",
+        "ü",
+    ];
+    let mut words: Vec<&str> = text
+        .split_inclusive([' ', '\n'])
+        .flat_map(|word| <[&str; 2]>::from(word.split_at(word.len() - 1)))
+        .collect();
+    for _ in 0..random.usize(..4) {
+        let (at, from) = (random.usize(..words.len() / 2) * 2, random.usize(..words.len() / 2) * 2);
+        match random.u8(..3) {
+            0 => words[at] = random.choice(others).unwrap(),
+            1 => words[at] = words[from],
+            _ => _ = words.splice(at..at, [words[from], " "]),
+        }
+    }
+    let mut bytes = words.concat().into_bytes();
+    if random.u8(..4) == 0 {
+        damage_bytes(random, &mut bytes);
+    }
+    bytes
+}
+
+#[test]
+fn damaged_gltf_and_glb() {
+    let spot = json!({ "type": "spot", "intensity": 500, "range": 9, "spot": { "outerConeAngle": 0.5 } });
+    let with_all = |model: &mut Gltf| {
+        model.attribute("NORMAL", &[[0.0_f32, 0.0, 1.0]; 4]);
+        model.attribute("COLOR_0", &[[9_u8; 4]; 4])["normalized"] = true.into();
+        model.primitive()["mode"] = 5.into();
+    };
+    let mapped = [normal_mapped(), normal_mapped().with(with_all), skinned().with(with_all)];
+    let plain = [sparse(), instanced(), morphed(), meshopt_square(), draco_square(), under(spot, 2)];
+    let models = [&mapped[..], &plain].concat();
+    fuzz(|random, folder| {
+        let mut model = random.choice(&models).unwrap().clone();
+        for _ in 0..random.usize(1..4) {
+            if random.u8(..3) == 0 {
+                damage_bytes(random, &mut model.buffer)
+            } else {
+                damage_json(random, &mut model.json)
+            }
+        }
+        let (name, mut bytes) =
+            if random.bool() { ("model.glb", model.glb()) } else { ("model.gltf", model.embedded().into()) };
+        if random.u8(..8) == 0 {
+            damage_bytes(random, &mut bytes);
+        }
+        folder.write(name, bytes);
+        name
+    });
+}
+
+#[test]
+fn damaged_obj_and_mtl() {
+    let map = quarters_png();
+    fuzz(|random, folder| {
+        let mut map = map.clone();
+        if random.u8(..16) == 0 {
+            damage_bytes(random, &mut map);
+        }
+        folder.write("map.png", map);
+        folder.write("model.mtl", damage_words(random, MTL));
+        folder.write("model.obj", damage_words(random, OBJ));
+        "model.obj"
+    });
+}

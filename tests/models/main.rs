@@ -1,0 +1,18 @@
+//! Reading glTF, OBJ and image files. Every test builds a small model of its own.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod builder;
+mod canvas;
+mod folder;
+mod fuzz;
+mod gltf_compression;
+mod gltf_geometry;
+mod gltf_lights;
+mod gltf_materials;
+mod gltf_refusals;
+mod obj_geometry;
+mod obj_materials;
+mod paths;
+mod textures;
