@@ -112,7 +112,7 @@ impl<'a> Recipe<'a> {
         normals::repair(&mut vertices);
         if let Some((set, transform)) = self.normal_map {
             let transform = Affine2::from_cols_array(&transform.map(f32::from_bits));
-            tangents::complete(&mut vertices, &mut extras, set, transform);
+            return tangents::complete(vertices, extras, set, transform);
         }
         Geometry::new(vertices, extras)
     }

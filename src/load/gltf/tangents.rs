@@ -1,31 +1,43 @@
 //! The normals and tangents that a normal map needs, where the file has none.
 
-use bevy_mikktspace::TangentSpace;
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use meshopt::TangentOptions;
 use rustc_hash::FxHashMap;
 
-use crate::Vertices;
 use crate::load::normals;
-use crate::scene::Extras;
+use crate::scene::{Extras, Geometry};
+use crate::{Result, Vertices};
 
-/// The normal map reads the texture coordinates of `uv_set` through `uv_transform`.
-pub(super) fn complete(vertices: &mut Vertices, extras: &mut Extras, uv_set: u8, uv_transform: Affine2) {
+/// Triangles whose normal map reads the texture coordinates of `uv_set` through `uv_transform`.
+pub(super) fn complete(
+    vertices: Vertices,
+    mut extras: Extras,
+    uv_set: u8,
+    uv_transform: Affine2,
+) -> Result<Geometry> {
     let is_sound = |tangent: &[f32; 4]| direction(*tangent).is_some() && tangent[3].is_finite();
     if !extras.tangents.is_empty() && extras.tangents.iter().all(is_sound) {
-        return;
+        return Geometry::new(vertices, extras);
     }
+    // The generator trusts its input, so that is checked first.
+    extras.tangents = Vec::new();
+    let Geometry { mut vertices, mut extras, .. } = Geometry::new(vertices, extras)?;
     if vertices.normals.is_empty() {
-        flatten(vertices, extras);
+        flatten(&mut vertices, &mut extras);
     }
+    vertices.normals.iter_mut().for_each(|normal| *normal = Vec3::from(*normal).normalize_or(Vec3::Z).into());
+
+    // A normal map's green points up the picture, while glTF's `v` runs down it.
+    let upright = Affine2::from_scale(Vec2::new(1.0, -1.0)) * uv_transform;
     let uvs = if uv_set == 0 { &vertices.uvs } else { &extras.second_uvs };
-    let mut corners =
-        Corners { vertices, uvs, uv_transform, tangents: vec![[0.0; 4]; vertices.indices.len()] };
-    // The algorithm cannot take NaN, and a mesh that has any is refused right after this.
-    if !uvs.is_empty() && vertices.positions.as_flattened().iter().all(|number| number.is_finite()) {
-        bevy_mikktspace::generate_tangents(&mut corners).unwrap_or_default();
-    }
-    let tangents = corners.tangents;
-    share(vertices, extras, tangents);
+    let mut uvs: Vec<[f32; 2]> = uvs.iter().map(|&uv| upright.transform_point2(uv.into()).into()).collect();
+    uvs.resize(vertices.positions.len(), [0.0; 2]);
+    // glTF asks for MikkTSpace's tangents, which are those that normal maps are baked with.
+    let options = TangentOptions::Compatible | TangentOptions::ZeroFallback;
+    let Vertices { indices, positions, normals, .. } = &vertices;
+    let of_corners = meshopt::generate_tangents(Some(indices), positions, normals, &uvs, options);
+    share(&mut vertices, &mut extras, of_corners);
+    Geometry::new(vertices, extras)
 }
 
 fn direction(tangent: [f32; 4]) -> Option<Vec3> {
@@ -37,10 +49,8 @@ fn flatten(vertices: &mut Vertices, extras: &mut Extras) {
     let count = vertices.indices.len() as u32;
     let originals = std::mem::replace(&mut vertices.indices, (0..count).collect());
     rebuild(vertices, extras, &originals);
-    let triangles = vertices.positions.chunks(3);
-    let normal = |corners: &[[f32; 3]]| corners.try_into().map_or(Vec3::Z, normals::of_triangle::<[f32; 3]>);
-    vertices.normals =
-        triangles.flat_map(|corners| [normal(corners).normalize_or(Vec3::Z).into(); 3]).collect();
+    let triangles = vertices.positions.as_chunks().0.iter();
+    vertices.normals = triangles.flat_map(|&corners| [normals::of_triangle(corners).into(); 3]).collect();
 }
 
 /// Hands each corner's tangent to its vertex, and splits the vertices whose corners disagree.
@@ -49,7 +59,7 @@ fn share(vertices: &mut Vertices, extras: &mut Extras, of_corners: Vec<[f32; 4]>
     let mut tangents = vec![None; originals.len()];
     let mut splits = FxHashMap::default();
     for (index, tangent) in vertices.indices.iter_mut().zip(of_corners) {
-        let normal = Vec3::from(vertices.normals[*index as usize]).normalize_or(Vec3::Z);
+        let normal = Vec3::from(vertices.normals[*index as usize]);
         let any = || normal.any_orthonormal_vector().extend(1.0).into();
         let tangent = if direction(tangent).is_some() { tangent } else { any() };
         if *tangents[*index as usize].get_or_insert(tangent) != tangent {
@@ -76,45 +86,4 @@ fn rebuild(vertices: &mut Vertices, extras: &mut Extras, originals: &[u32]) {
     pick(&mut vertices.uvs, originals);
     pick(&mut vertices.colors, originals);
     pick(&mut extras.second_uvs, originals);
-}
-
-struct Corners<'a> {
-    vertices: &'a Vertices,
-    uvs: &'a [[f32; 2]],
-    uv_transform: Affine2,
-    tangents: Vec<[f32; 4]>,
-}
-
-impl Corners<'_> {
-    fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.vertices.indices[face * 3 + corner] as usize
-    }
-}
-
-impl bevy_mikktspace::Geometry for Corners<'_> {
-    fn num_faces(&self) -> usize {
-        self.tangents.len() / 3
-    }
-
-    fn num_vertices_of_face(&self, _face: usize) -> usize {
-        3
-    }
-
-    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
-        self.vertices.positions[self.vertex(face, corner)]
-    }
-
-    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
-        Vec3::from(self.vertices.normals[self.vertex(face, corner)]).normalize_or(Vec3::Z).into()
-    }
-
-    /// A normal map's green points up the picture, while glTF's `v` runs down it.
-    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
-        let uv = self.uv_transform.transform_point2(self.uvs[self.vertex(face, corner)].into());
-        [uv.x, -uv.y]
-    }
-
-    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
-        self.tangents[face * 3 + corner] = space.map_or([0.0; 4], |space| space.tangent_encoded());
-    }
 }
