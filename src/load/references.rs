@@ -34,11 +34,13 @@ impl References {
     pub fn find(&mut self, folder: &Path, name: &str) -> Result<PathBuf> {
         let decoded = percent_decode_str(name).decode_utf8_lossy();
         let names = [&decoded, name].map(|name| name.replace('\\', "/"));
-        // Windows reaches for another computer when a path starts with two slashes.
-        if names[0].contains("://") || names[0].starts_with("//") {
+        if names[0].contains("://") {
             return Err(Error::input("only local files are read"));
         }
-        let whole = names.iter().map(Path::new);
+        // Two slashes are Blender's mark of a relative path. Windows would look for another computer.
+        let whole =
+            names.iter().map(|name| if name.starts_with("//") { name.trim_start_matches('/') } else { name });
+        let whole = whole.map(Path::new);
         let bare = whole.clone().filter_map(Path::file_name).map(Path::new);
         for candidate in whole.chain(bare) {
             let path = folder.join(candidate);

@@ -29,6 +29,7 @@ fn textures_are_found_however_their_paths_are_written() {
     let names = [
         "my maps/grün 1.png",
         ".\\my maps\\grün 1.png",
+        "//my maps/grün 1.png",
         "my%20maps/gr%C3%BCn%201.png",
         "my maps/../my maps//grün 1.png",
         "My Maps\\Grün 1.PNG",
