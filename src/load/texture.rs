@@ -62,6 +62,9 @@ impl<'a> Encoded<'a> {
 
     /// Reads no more than the header.
     fn decoder(&self) -> Result<impl ImageDecoder> {
+        if self.format == ImageFormat::Jpeg && is_cut_short(&self.bytes) {
+            return Err(Error::input("the JPEG image is truncated"));
+        }
         let mut reader = ImageReader::with_format(Cursor::new(&self.bytes[..]), self.format);
         let mut allowance = Limits::no_limits();
         allowance.max_alloc = Some(DECODER_BYTES);
@@ -75,6 +78,16 @@ impl<'a> Encoded<'a> {
         }
         Ok(decoder)
     }
+}
+
+/// Whether a JPEG file lacks its end marker. The decoder would fill in grey without a word.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    // Metadata segments are passed over, because a thumbnail has an end of its own.
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let [0xff, 0xe0..=0xef, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|marker| marker == [0xff, 0xd9])
 }
 
 /// The images that one model uses, gathered to be decoded together.

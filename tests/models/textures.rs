@@ -46,7 +46,9 @@ fn every_format_and_depth_at_any_size() {
 #[test]
 fn bad_images_are_refused_by_name() {
     let folder = Folder::new();
+    let jpeg = encode(RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y) as u8; 3])), ImageFormat::Jpeg);
     let paths = [
+        folder.write("cut.jpg", &jpeg[..jpeg.len() - 100]),
         folder.path("missing.png"),
         folder.write("empty.png", ""),
         folder.write("cut.png", &plain_png([255; 4])[..45]),
