@@ -42,8 +42,8 @@ Examples:
         #[command(flatten)]
         drawing: Drawing,
         /// Quit after N frames
-        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-        frames: Option<u32>,
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        frames: Option<u64>,
     },
     /// Write a picture, or a sequence of them; needs no display
     #[command(after_help = "\

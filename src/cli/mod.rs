@@ -12,7 +12,7 @@ mod terminal;
 use std::thread::JoinHandle;
 
 use clap::{CommandFactory, Parser};
-use fogbank::{Options, Renderer, Scene, Source};
+use fogbank::{ErrorKind, Options, Renderer, Scene, Source, Viewer};
 
 use args::{Args, Command, DEFAULT_SIZE, Drawing};
 use failure::{Failure, Outcome};
@@ -48,12 +48,28 @@ fn run(command: Command) -> Outcome {
     }
 }
 
-fn view(_: &Drawing, _frames: Option<u32>) -> Outcome {
-    Err(Failure::Other("this build has no viewer".into()))
+fn view(drawing: &Drawing, frames: Option<u64>) -> Outcome {
+    let mut viewer =
+        Viewer::new(drawing.scene.source()).with_options(drawing.options()).with_size(drawing.size);
+    if let Some(frames) = frames {
+        viewer = viewer.with_frames(frames);
+    }
+    Ok(viewer.run()?)
 }
 
 fn showcase() -> Outcome {
-    render::still(&Source::new("showcase"), Options::default(), DEFAULT_SIZE, 0.0, "showcase.png".as_ref())
+    const PICTURE: &str = "showcase.png";
+    let source = Source::new("showcase");
+    match Viewer::new(source.clone()).with_size(DEFAULT_SIZE).run() {
+        Err(error) if error.kind() == ErrorKind::Window => {
+            log::info!("{error}");
+            render::still(&source, Options::default(), DEFAULT_SIZE, 0.0, PICTURE.as_ref())?;
+            terminal::print(format!(
+                "There is no display to open a window on, so the showcase is in {PICTURE}\n"
+            ))
+        }
+        other => Ok(other?),
+    }
 }
 
 /// A renderer that is being made on another thread, so that Vulkan starts while the scene loads.

@@ -16,20 +16,34 @@ pub struct BlendKey(pub Blend);
 #[serde(deny_unknown_fields)]
 struct EquationTable {
     /// Default add.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendOp>>"))]
     op: Option<BlendOp>,
     /// The factor of the surface's colour. Default one.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<BlendFactor>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendFactor>>"))]
     src: Option<SourceFactor>,
     /// The factor of the colour behind. Default zero.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendFactor>>"))]
     dst: Option<BlendFactor>,
     /// Default: `op`.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendOp>>"))]
     alpha_op: Option<BlendOp>,
     /// Default: `src`.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendFactor>>"))]
     alpha_src: Option<BlendFactor>,
     /// Default: `dst`.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<BlendFactor>>"))]
     alpha_dst: Option<BlendFactor>,
     /// What the constant factors read. Default opaque white.
     constant: Option<Color>,
+}
+
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "it only tells editors to offer our names and to let the APIs' names pass")]
+enum OrApiName<T> {
+    Ours(T),
+    Theirs(#[schemars(pattern("^(D3D|GL_|VK_)"))] String),
 }
 
 /// Two of Direct3D 9's source factors override the destination factor as well.
