@@ -1,0 +1,146 @@
+//! What a device can do, read once into plain data. Every choice is a pure function of it.
+
+use std::ffi::CStr;
+
+use ash::{khr, vk};
+
+use super::failure::Doing;
+use super::{Instance, Surface};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Capabilities {
+    pub name: String,
+    pub driver: String,
+    pub kind: vk::PhysicalDeviceType,
+    pub api_version: u32,
+    pub queue_families: Vec<QueueFamily>,
+    pub swapchain: bool,
+    /// The device is not fully conformant, as under MoltenVK, and the program must say it knows.
+    pub portability_subset: bool,
+
+    pub dual_source_blending: bool,
+    pub fragment_stores: bool,
+    pub sample_rate_shading: bool,
+    pub anisotropy: Option<f32>,
+
+    /// For colour and depth attachments that are also sampled.
+    pub sample_counts: vk::SampleCountFlags,
+    pub max_image_side: u32,
+    pub max_storage_range: u64,
+    pub uniform_alignment: u64,
+    pub nanoseconds_per_tick: f32,
+    /// Those that serve as attachments, the most precise first, and whether each can be sampled.
+    pub depth_formats: Vec<(vk::Format, bool)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct QueueFamily {
+    pub flags: vk::QueueFlags,
+    pub timestamp_bits: u32,
+    /// To the renderer's window. True without one.
+    pub presents: bool,
+}
+
+impl Capabilities {
+    pub fn read(instance: &Instance, device: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
+        let raw = &instance.raw;
+        // SAFETY: `device` is one of this instance's, and these calls only fill in what they are given.
+        let (properties, features, families, extensions) = unsafe {
+            (
+                raw.get_physical_device_properties(device),
+                raw.get_physical_device_features(device),
+                raw.get_physical_device_queue_family_properties(device),
+                raw.enumerate_device_extension_properties(device).doing("list a device's extensions")?,
+            )
+        };
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+            // SAFETY: as above; the device knows this structure from Vulkan 1.2 on.
+            unsafe { raw.get_physical_device_properties2(device, &mut chain) };
+        }
+        let depth_format = |format| {
+            // SAFETY: as above.
+            let uses =
+                unsafe { raw.get_physical_device_format_properties(device, format) }.optimal_tiling_features;
+            let sampled = uses.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE);
+            uses.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT).then_some((format, sampled))
+        };
+        let depth_formats = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32, vk::Format::D16_UNORM];
+
+        let has =
+            |name: &CStr| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
+        let limits = properties.limits;
+        let queue_families = families.iter().zip(0..).map(|(family, index)| QueueFamily {
+            flags: family.queue_flags,
+            timestamp_bits: family.timestamp_valid_bits,
+            presents: surface.is_none_or(|surface| surface.is_served_by(device, index)),
+        });
+        Ok(Self {
+            name: text(properties.device_name_as_c_str()),
+            driver: format!(
+                "{} {}",
+                text(driver.driver_name_as_c_str()),
+                text(driver.driver_info_as_c_str())
+            )
+            .trim()
+            .to_owned(),
+            kind: properties.device_type,
+            api_version: properties.api_version,
+            queue_families: queue_families.collect(),
+            swapchain: has(khr::swapchain::NAME),
+            portability_subset: has(khr::portability_subset::NAME),
+            dual_source_blending: features.dual_src_blend != 0,
+            fragment_stores: features.fragment_stores_and_atomics != 0,
+            sample_rate_shading: features.sample_rate_shading != 0,
+            anisotropy: (features.sampler_anisotropy != 0).then_some(limits.max_sampler_anisotropy),
+            sample_counts: limits.framebuffer_color_sample_counts
+                & limits.framebuffer_depth_sample_counts
+                & limits.sampled_image_color_sample_counts,
+            max_image_side: limits
+                .max_image_dimension2_d
+                .min(limits.max_framebuffer_width)
+                .min(limits.max_framebuffer_height),
+            max_storage_range: limits.max_storage_buffer_range.into(),
+            uniform_alignment: limits.min_uniform_buffer_offset_alignment,
+            nanoseconds_per_tick: limits.timestamp_period,
+            depth_formats: depth_formats.into_iter().filter_map(depth_format).collect(),
+        })
+    }
+
+    /// Keeps only the limits and formats that the specification promises.
+    pub fn lower_to_minimums(&mut self) {
+        self.kind = vk::PhysicalDeviceType::OTHER;
+        self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
+        self.max_image_side = 4096;
+        self.max_storage_range = 128 << 20;
+        self.uniform_alignment = 256;
+        self.queue_families.iter_mut().for_each(|family| family.timestamp_bits = 0);
+        // One of the two precise formats is promised, and only the 16-bit one to be sampled too.
+        self.depth_formats.drain(..self.depth_formats.len().saturating_sub(2));
+        self.depth_formats
+            .iter_mut()
+            .for_each(|(format, sampled)| *sampled = *format == vk::Format::D16_UNORM);
+    }
+
+    pub fn disable(&mut self, feature: &str) -> Result<()> {
+        match feature {
+            "dualSrcBlend" => self.dual_source_blending = false,
+            "fragmentStoresAndAtomics" => self.fragment_stores = false,
+            "sampleRateShading" => self.sample_rate_shading = false,
+            "samplerAnisotropy" => self.anisotropy = None,
+            _ => {
+                let known = "dualSrcBlend, fragmentStoresAndAtomics, sampleRateShading and samplerAnisotropy";
+                return Err(Error::input(format!("`{feature}` cannot be disabled; {known} can")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The host's own cores do the drawing, so work moved to the host is not moved far.
+    pub fn is_cpu(&self) -> bool {
+        self.kind == vk::PhysicalDeviceType::CPU
+    }
+}

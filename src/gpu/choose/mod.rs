@@ -1,0 +1,183 @@
+//! Every choice that depends on the hardware, as a pure function, so that tests can ask what
+//! other vendors' devices would get.
+
+#[cfg(test)]
+mod tests;
+
+use std::ffi::CStr;
+
+use ash::{ext, khr, vk};
+
+use super::Capabilities;
+use crate::{Error, ErrorKind, Result};
+
+/// The optional instance extensions to enable, of those that the loader `offers`.
+pub fn instance_extensions(
+    offers: impl Fn(&CStr) -> bool,
+    validates: bool,
+) -> (Vec<&'static CStr>, vk::InstanceCreateFlags) {
+    let mut extensions = vec![ext::debug_utils::NAME, khr::portability_enumeration::NAME];
+    if validates {
+        extensions.push(if offers(ext::layer_settings::NAME) {
+            ext::layer_settings::NAME
+        } else {
+            ext::validation_features::NAME
+        });
+    }
+    extensions.retain(|name| offers(name));
+    // Without this the loader hides MoltenVK.
+    let portable = extensions.contains(&khr::portability_enumeration::NAME);
+    (
+        extensions,
+        if portable { vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR } else { Default::default() },
+    )
+}
+
+pub fn device_extensions(device: &Capabilities, for_window: bool) -> Vec<&'static CStr> {
+    let wanted =
+        [(for_window, khr::swapchain::NAME), (device.portability_subset, khr::portability_subset::NAME)];
+    wanted.into_iter().filter_map(|(wanted, name)| wanted.then_some(name)).collect()
+}
+
+/// Why fogbank cannot use a device.
+pub fn obstacle(device: &Capabilities, for_window: bool) -> Option<&'static str> {
+    if device.api_version < vk::API_VERSION_1_3 {
+        Some("Vulkan 1.3")
+    } else if for_window && !(device.swapchain && queue_family(device).is_some()) {
+        Some("a way to draw to this window")
+    } else if queue_family(device).is_none() {
+        Some("a graphics queue")
+    } else {
+        None
+    }
+}
+
+/// The index of the device that `wanted` names by number or by part of its name, or of the best.
+pub fn device(devices: &[Capabilities], wanted: Option<&str>, for_window: bool) -> Result<usize> {
+    let number =
+        wanted.and_then(|text| text.trim().parse::<usize>().ok()).filter(|&number| number < devices.len());
+    let is_wanted = |&index: &usize| match (number, wanted) {
+        (Some(number), _) => index == number,
+        // "4090" is part of a name, but "7" is a device that is not there.
+        (None, Some(text)) if text.trim().parse::<u8>().is_ok_and(|number| number < 100) => false,
+        (None, Some(text)) => answers_to(&devices[index], text),
+        (None, None) => true,
+    };
+    let rank = |&index: &usize| {
+        type Kind = vk::PhysicalDeviceType;
+        let order = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::OTHER, Kind::CPU];
+        // Of the two CPU drivers, lavapipe is the quicker.
+        let device = &devices[index];
+        (
+            obstacle(device, for_window).is_some(),
+            order.iter().position(|&kind| kind == device.kind),
+            answers_to(device, "swiftshader"),
+        )
+    };
+    let Some(best) = (0..devices.len()).filter(is_wanted).min_by_key(rank) else {
+        let list: Vec<_> =
+            devices.iter().enumerate().map(|(index, device)| format!("{index}: {}", device.name)).collect();
+        return Err(Error::input(format!(
+            "no device matches `{}`; there are {}",
+            wanted.unwrap_or_default(),
+            list.join(", ")
+        )));
+    };
+    obstacle(&devices[best], for_window).map_or(Ok(best), |lack| {
+        let advice = "update its driver, or install lavapipe (mesa-vulkan-drivers), which needs no GPU";
+        Err(Error::new(ErrorKind::Unavailable, format!("{} lacks {lack}: {advice}", devices[best].name)))
+    })
+}
+
+fn answers_to(device: &Capabilities, text: &str) -> bool {
+    // lavapipe reports the name of its rasteriser.
+    let text = text.trim().to_lowercase().replace("lavapipe", "llvmpipe");
+    device.name.to_lowercase().contains(&text)
+}
+
+/// One queue does everything. A device that has graphics has a family with compute too.
+pub fn queue_family(device: &Capabilities) -> Option<u32> {
+    let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+    device
+        .queue_families
+        .iter()
+        .position(|family| family.flags.contains(needed) && family.presents)
+        .map(|index| index as u32)
+}
+
+/// Never one with stencil: AMD has no D24S8.
+pub fn depth_format(device: &Capabilities) -> vk::Format {
+    device.depth_formats.first().map_or(vk::Format::D16_UNORM, |(format, _)| *format)
+}
+
+pub fn shadow_format(device: &Capabilities) -> vk::Format {
+    device
+        .depth_formats
+        .iter()
+        .find(|(_, sampled)| *sampled)
+        .map_or(vk::Format::D16_UNORM, |(format, _)| *format)
+}
+
+/// The most samples that the device has, up to `wanted`.
+pub fn samples(device: &Capabilities, wanted: u32) -> u32 {
+    let has = |count: u32| device.sample_counts.contains(vk::SampleCountFlags::from_raw(count));
+    [8, 4, 2].into_iter().find(|&count| count <= wanted && has(count)).unwrap_or(1)
+}
+
+/// A CPU driver would take many times as long over each slanted texel.
+pub fn anisotropy(device: &Capabilities) -> Option<f32> {
+    device.anisotropy.filter(|_| !device.is_cpu()).map(|most| most.min(16.0))
+}
+
+/// The picture is already sRGB bytes, so a format that stores them unchanged is best.
+pub fn surface_format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> {
+    type Format = vk::Format;
+    let order =
+        [Format::B8G8R8A8_UNORM, Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::R8G8B8A8_SRGB];
+    let rank = |offer: &vk::SurfaceFormatKHR| {
+        let place = order.iter().position(|&format| format == offer.format);
+        (offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR, place.unwrap_or(order.len()))
+    };
+    offered.iter().copied().min_by_key(rank)
+}
+
+/// Whether writing to `format` encodes to sRGB.
+pub fn encodes_srgb(format: vk::Format) -> bool {
+    matches!(format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB | vk::Format::A8B8G8R8_SRGB_PACK32)
+}
+
+/// FIFO is the one mode that is always there, and it draws no frame that is not shown.
+pub const PRESENT_MODE: vk::PresentModeKHR = vk::PresentModeKHR::FIFO;
+
+/// `None` while the window has no area.
+pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Option<vk::Extent2D> {
+    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
+    // Under Wayland the swapchain decides the window's size.
+    let extent = if surface.current_extent.width == u32::MAX {
+        vk::Extent2D {
+            width: width.max(least.width).min(most.width),
+            height: height.max(least.height).min(most.height),
+        }
+    } else {
+        surface.current_extent
+    };
+    (![width, height, extent.width, extent.height].contains(&0)).then_some(extent)
+}
+
+/// One more than the least, so that acquiring need not wait for the display. A most of 0 is no limit.
+pub fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
+    let count = surface.min_image_count + 1;
+    if surface.max_image_count == 0 { count } else { count.min(surface.max_image_count) }
+}
+
+/// The lowest bit, which is opaque where that is offered. The picture's alpha is 1 in any case.
+pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
+    let offered = surface.supported_composite_alpha.as_raw();
+    vk::CompositeAlphaFlagsKHR::from_raw(offered & offered.wrapping_neg())
+}
+
+/// The compositor turns the picture on a rotated display, if it can.
+pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
+    let identity = vk::SurfaceTransformFlagsKHR::IDENTITY;
+    if surface.supported_transforms.contains(identity) { identity } else { surface.current_transform }
+}

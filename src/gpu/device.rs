@@ -1,0 +1,190 @@
+//! The logical device, its one queue and its memory.
+
+use std::ffi::CString;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ash::{ext, vk};
+use gpu_allocator::vulkan::{
+    self as allocator, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
+};
+use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+
+use super::failure::{Call, Doing, attempt};
+use super::instance::LOADER_LOCK;
+use super::{Capabilities, Instance, choose};
+use crate::{Error, ErrorKind, Result};
+
+pub struct Device {
+    pub raw: ash::Device,
+    pub physical: vk::PhysicalDevice,
+    pub capabilities: Capabilities,
+    /// Only the renderer that owns the device submits to it, through `&mut self`.
+    pub queue: vk::Queue,
+    pub queue_family: u32,
+    pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    /// `None` only while the device is being made or destroyed.
+    allocator: Mutex<Option<Allocator>>,
+    bytes_in_use: AtomicU64,
+    objects_created: AtomicU64,
+    pub instance: Arc<Instance>,
+}
+
+impl Device {
+    /// Enables exactly the optional features that `capabilities` has, so that validation catches
+    /// any use of one that a test has masked.
+    pub fn new(
+        instance: &Arc<Instance>,
+        physical: vk::PhysicalDevice,
+        capabilities: Capabilities,
+        for_window: bool,
+    ) -> Result<Arc<Self>> {
+        let queue_family = choose::queue_family(&capabilities).expect("a chosen device has a queue");
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+        let extensions: Vec<_> =
+            choose::device_extensions(&capabilities, for_window).iter().map(|name| name.as_ptr()).collect();
+        let optional = vk::PhysicalDeviceFeatures::default()
+            .dual_src_blend(capabilities.dual_source_blending)
+            .fragment_stores_and_atomics(capabilities.fragment_stores)
+            .sample_rate_shading(capabilities.sample_rate_shading)
+            .sampler_anisotropy(capabilities.anisotropy.is_some());
+        // Every Vulkan 1.3 device has these.
+        let mut vulkan_1_2 = vk::PhysicalDeviceVulkan12Features::default().host_query_reset(true);
+        let mut vulkan_1_3 =
+            vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
+        let mut info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&optional)
+            .push_next(&mut vulkan_1_2)
+            .push_next(&mut vulkan_1_3);
+        // Parts of plain Vulkan, such as comparing samplers, must be asked for on such a device.
+        let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if capabilities.portability_subset {
+            let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
+            // SAFETY: the device has the extension that defines the structure.
+            unsafe { instance.raw.get_physical_device_features2(physical, &mut chain) };
+            info = info.push_next(&mut portable);
+        }
+
+        let raw = {
+            let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+            // SAFETY: `info` asks only for what the device reported.
+            attempt(Call::Create, || unsafe { instance.raw.create_device(physical, &info, None) })
+        };
+        let raw = raw.doing(format_args!("open {}", capabilities.name))?;
+        let mut device = Self {
+            // SAFETY: this queue was asked for above.
+            queue: unsafe { raw.get_device_queue(queue_family, 0) },
+            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            raw,
+            physical,
+            capabilities,
+            queue_family,
+            allocator: Mutex::new(None),
+            bytes_in_use: AtomicU64::new(0),
+            objects_created: AtomicU64::new(0),
+            instance: instance.clone(),
+        };
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.raw.clone(),
+            physical_device: physical,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            // Small blocks at first, because a CPU driver's memory is the process's own.
+            allocation_sizes: AllocationSizes::new(16 << 20, 8 << 20)
+                .with_max_device_memblock_size(256 << 20)
+                .with_max_host_memblock_size(64 << 20),
+        });
+        device.allocator = Mutex::new(Some(allocator.map_err(|error| Error::new(ErrorKind::Driver, error))?));
+        Ok(Arc::new(device))
+    }
+
+    /// Names an object for validation messages and for debuggers such as RenderDoc.
+    pub(super) fn name(&self, object: impl vk::Handle, name: &str) {
+        let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) else { return };
+        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
+        // SAFETY: the object is this device's, and has just been made, so no other thread has it.
+        let _unnamed_is_fine = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+    }
+
+    pub(super) fn count_creation(&self) {
+        self.objects_created.fetch_add(1, Relaxed);
+    }
+
+    pub fn objects_created(&self) -> u64 {
+        self.objects_created.load(Relaxed)
+    }
+
+    pub fn bytes_in_use(&self) -> u64 {
+        self.bytes_in_use.load(Relaxed)
+    }
+
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: only one thread at a time uses the queue.
+        unsafe { self.raw.device_wait_idle() }.doing("wait for the device")
+    }
+
+    /// `linear` is true for buffers and false for images, which must not share a page.
+    pub(super) fn allocate(
+        self: &Arc<Self>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocate = || match self.with_allocator(|allocator| allocator.allocate(&request)) {
+            Err(AllocationError::OutOfMemory) => Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY),
+            other => Ok(other),
+        };
+        let action = format!("allocate {} MiB for {name}", requirements.size.div_ceil(1 << 20));
+        let raw = attempt(Call::Create, allocate).doing(&action)?;
+        let raw =
+            raw.map_err(|error| Error::new(ErrorKind::OutOfMemory, format!("could not {action}: {error}")))?;
+        self.count_creation();
+        self.bytes_in_use.fetch_add(raw.size(), Relaxed);
+        Ok(Allocation { raw, device: self.clone() })
+    }
+
+    fn with_allocator<T>(&self, work: impl FnOnce(&mut Allocator) -> T) -> T {
+        work(
+            self.allocator
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .as_mut()
+                .expect("the device is whole"),
+        )
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // The allocator frees its blocks through the device.
+        self.allocator = Mutex::new(None);
+        let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: every child holds the device in an `Arc`, so all are gone, and `Frames` has
+        // waited for the queue.
+        unsafe { self.raw.destroy_device(None) };
+    }
+}
+
+/// A part of a block of device memory.
+pub(super) struct Allocation {
+    pub raw: allocator::Allocation,
+    device: Arc<Device>,
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        self.device.bytes_in_use.fetch_sub(self.raw.size(), Relaxed);
+        if let Err(error) =
+            self.device.with_allocator(|allocator| allocator.free(std::mem::take(&mut self.raw)))
+        {
+            log::error!("could not free device memory: {error}");
+        }
+    }
+}

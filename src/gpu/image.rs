@@ -1,0 +1,153 @@
+//! Images, their views, and samplers.
+
+use std::sync::Arc;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+
+use super::Device;
+use super::device::Allocation;
+use super::failure::Doing;
+use super::owned::Owned;
+use crate::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageDescription {
+    pub size: [u32; 2],
+    /// `Some` makes a 3D image.
+    pub slices: Option<u32>,
+    pub format: vk::Format,
+    /// A second format that views may have.
+    pub alias: Option<vk::Format>,
+    pub usage: vk::ImageUsageFlags,
+    pub samples: u32,
+    pub levels: u32,
+}
+
+impl ImageDescription {
+    pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
+        Self { size, slices: None, format, alias: None, usage, samples: 1, levels: 1 }
+    }
+
+    pub fn level_extent(&self, level: u32) -> vk::Extent3D {
+        let [width, height] = self.size.map(|side| (side >> level).max(1));
+        vk::Extent3D { width, height, depth: self.slices.unwrap_or(1) }
+    }
+
+    pub(super) fn range(&self, levels: std::ops::Range<u32>) -> vk::ImageSubresourceRange {
+        let is_depth = self.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR })
+            .base_mip_level(levels.start)
+            .level_count(levels.len() as u32)
+            .layer_count(1)
+    }
+}
+
+pub struct Image {
+    pub(super) handle: vk::Image,
+    pub description: ImageDescription,
+    name: String,
+    device: Arc<Device>,
+    /// `None` for a swapchain's image.
+    _storage: Option<(Owned<vk::Image>, Allocation)>,
+}
+
+impl Image {
+    pub fn new(device: &Arc<Device>, name: &str, description: ImageDescription) -> Result<Arc<Self>> {
+        let mut info = vk::ImageCreateInfo::default()
+            .image_type(if description.slices.is_some() {
+                vk::ImageType::TYPE_3D
+            } else {
+                vk::ImageType::TYPE_2D
+            })
+            .format(description.format)
+            .extent(description.level_extent(0))
+            .mip_levels(description.levels)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::from_raw(description.samples))
+            .usage(description.usage);
+        // Listing the formats lets a GPU keep the image compressed.
+        let formats = [description.format, description.alias.unwrap_or_default()];
+        let mut formats = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
+        if description.alias.is_some() {
+            info = info.flags(vk::ImageCreateFlags::MUTABLE_FORMAT).push_next(&mut formats);
+        }
+        // SAFETY: callers keep to formats and uses that Vulkan promises, and to the device's limits.
+        let owned = Owned::new(device, name, |raw| unsafe { raw.create_image(&info, None) })?;
+        // SAFETY: the image has just been made.
+        let requirements = unsafe { device.raw.get_image_memory_requirements(owned.handle) };
+        let allocation = device.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
+        // SAFETY: the allocation meets the image's requirements and outlives it.
+        unsafe {
+            device.raw.bind_image_memory(owned.handle, allocation.raw.memory(), allocation.raw.offset())
+        }
+        .doing(format_args!("bind {name}"))?;
+        let (handle, name, device) = (owned.handle, name.to_owned(), device.clone());
+        Ok(Arc::new(Self { handle, description, name, device, _storage: Some((owned, allocation)) }))
+    }
+
+    /// The swapchain waits for the device and drops these before it goes itself.
+    pub(super) fn of_swapchain(
+        device: &Arc<Device>,
+        name: String,
+        handle: vk::Image,
+        description: ImageDescription,
+    ) -> Arc<Self> {
+        device.name(handle, &name);
+        Arc::new(Self { handle, description, name, device: device.clone(), _storage: None })
+    }
+}
+
+pub struct ImageView {
+    owned: Owned<vk::ImageView>,
+    pub image: Arc<Image>,
+    pub format: vk::Format,
+}
+
+impl ImageView {
+    /// A new image and the view of all of it.
+    pub fn of_new_image(
+        device: &Arc<Device>,
+        name: &str,
+        description: ImageDescription,
+    ) -> Result<Arc<Self>> {
+        Self::new(&Image::new(device, name, description)?, description.format, description.levels)
+    }
+
+    /// Of the first `levels` mip levels. An attachment has just one.
+    pub fn new(image: &Arc<Image>, format: vk::Format, levels: u32) -> Result<Arc<Self>> {
+        let is_3d = image.description.slices.is_some();
+        let info = vk::ImageViewCreateInfo::default()
+            .image(image.handle)
+            .view_type(if is_3d { vk::ImageViewType::TYPE_3D } else { vk::ImageViewType::TYPE_2D })
+            .format(format)
+            .subresource_range(image.description.range(0..levels));
+        // SAFETY: the view keeps its image alive, and has the image's format or its alias.
+        let owned =
+            Owned::new(&image.device, &image.name, |raw| unsafe { raw.create_image_view(&info, None) })?;
+        Ok(Arc::new(Self { owned, image: image.clone(), format }))
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.image.description.size
+    }
+
+    pub fn area(&self) -> vk::Rect2D {
+        let [width, height] = self.size();
+        vk::Extent2D { width, height }.into()
+    }
+
+    pub(super) fn handle(&self) -> vk::ImageView {
+        self.owned.handle
+    }
+}
+
+pub struct Sampler(pub(super) Owned<vk::Sampler>);
+
+impl Sampler {
+    pub fn new(device: &Arc<Device>, name: &str, info: &vk::SamplerCreateInfo) -> Result<Arc<Self>> {
+        // SAFETY: callers ask for anisotropy only where it is enabled.
+        Ok(Arc::new(Self(Owned::new(device, name, |raw| unsafe { raw.create_sampler(info, None) })?)))
+    }
+}

@@ -1,0 +1,232 @@
+//! Pipelines, made from plain descriptions that can serve as cache keys.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::owned::Owned;
+use super::{Device, SetLayout};
+use crate::Result;
+
+pub struct ShaderModule(Owned<vk::ShaderModule>);
+
+impl ShaderModule {
+    pub fn new(device: &Arc<Device>, name: &str, spirv: &[u8]) -> Result<Self> {
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
+        let info = vk::ShaderModuleCreateInfo::default().code(&words);
+        // SAFETY: the code is what shaderc compiled.
+        Ok(Self(Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })?))
+    }
+}
+
+pub struct PipelineLayout(pub(super) Owned<vk::PipelineLayout>);
+
+impl PipelineLayout {
+    pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+        vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
+    );
+
+    /// With all 128 bytes of push constants that Vulkan promises.
+    pub fn new(device: &Arc<Device>, name: &str, sets: &[&SetLayout]) -> Result<Arc<Self>> {
+        let sets: Vec<_> = sets.iter().map(|set| set.owned.handle).collect();
+        let ranges = [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: 128 }];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
+        // SAFETY: the set layouts are alive.
+        Ok(Arc::new(Self(Owned::new(device, name, |raw| unsafe {
+            raw.create_pipeline_layout(&info, None)
+        })?)))
+    }
+}
+
+/// One vertex buffer binding. Its attributes lie at consecutive locations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VertexStream {
+    pub location: u32,
+    /// The format and offset of each attribute.
+    pub attributes: &'static [(vk::Format, u32)],
+    pub stride: u32,
+    pub rate: vk::VertexInputRate,
+}
+
+/// The op and the source's and destination's factors, for colour and for alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlendState {
+    pub color: (vk::BlendOp, vk::BlendFactor, vk::BlendFactor),
+    pub alpha: (vk::BlendOp, vk::BlendFactor, vk::BlendFactor),
+}
+
+/// What a graphics pipeline fixes. The viewport, the scissor, the blend constant and
+/// [`RasterState`](super::RasterState) are set while recording.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GraphicsState {
+    pub streams: Vec<VertexStream>,
+    pub topology: vk::PrimitiveTopology,
+    pub samples: u32,
+    /// They share `blend` and `channels`; separate states are an optional feature.
+    pub colors: Vec<vk::Format>,
+    pub blend: Option<BlendState>,
+    pub channels: vk::ColorComponentFlags,
+    pub depth: Option<vk::Format>,
+    /// Pushes slanted surfaces a texel's worth of depth away, for shadow maps.
+    pub slope_bias: bool,
+}
+
+impl Default for GraphicsState {
+    fn default() -> Self {
+        Self {
+            streams: Vec::new(),
+            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+            samples: 1,
+            colors: Vec::new(),
+            blend: None,
+            channels: vk::ColorComponentFlags::RGBA,
+            depth: None,
+            slope_bias: false,
+        }
+    }
+}
+
+pub struct Pipeline {
+    pub(super) owned: Owned<vk::Pipeline>,
+    pub(super) bind_point: vk::PipelineBindPoint,
+}
+
+impl Pipeline {
+    /// `constants[n]` is the specialization constant with id `n`.
+    pub fn graphics(
+        layout: &PipelineLayout,
+        name: &str,
+        (vertex, fragment): (&ShaderModule, Option<&ShaderModule>),
+        constants: &[u32],
+        state: &GraphicsState,
+    ) -> Result<Arc<Self>> {
+        let entries = map_entries(constants);
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, vertex, &specialization)];
+        stages.extend(fragment.map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module, &specialization)));
+
+        let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+        for (stream, binding) in state.streams.iter().zip(0..) {
+            bindings.push(vk::VertexInputBindingDescription {
+                binding,
+                stride: stream.stride,
+                input_rate: stream.rate,
+            });
+            for (&(format, offset), location) in stream.attributes.iter().zip(stream.location..) {
+                attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
+            }
+        }
+        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(state.topology);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .depth_bias_enable(state.slope_bias)
+            .depth_bias_slope_factor(-1.0);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(state.samples));
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default();
+
+        let mut attachment =
+            vk::PipelineColorBlendAttachmentState::default().color_write_mask(state.channels);
+        if let Some(BlendState { color, alpha }) = state.blend {
+            attachment.blend_enable = vk::TRUE;
+            (
+                attachment.color_blend_op,
+                attachment.src_color_blend_factor,
+                attachment.dst_color_blend_factor,
+            ) = color;
+            (
+                attachment.alpha_blend_op,
+                attachment.src_alpha_blend_factor,
+                attachment.dst_alpha_blend_factor,
+            ) = alpha;
+        }
+        let attachments = vec![attachment; state.colors.len()];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::BLEND_CONSTANTS,
+            vk::DynamicState::CULL_MODE,
+            vk::DynamicState::FRONT_FACE,
+            vk::DynamicState::DEPTH_TEST_ENABLE,
+            vk::DynamicState::DEPTH_COMPARE_OP,
+            vk::DynamicState::DEPTH_WRITE_ENABLE,
+        ]);
+        // With dynamic rendering, the attachments' formats stand in for a render pass.
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&state.colors)
+            .depth_attachment_format(state.depth.unwrap_or_default());
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&vertex_input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&rasterization)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(layout.0.handle)
+            .push_next(&mut rendering);
+
+        // SAFETY: everything that `info` points to lives through the call.
+        let create = |raw: &ash::Device| {
+            only(unsafe { raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+        };
+        Ok(Arc::new(Self {
+            owned: Owned::new(&layout.0.device, name, create)?,
+            bind_point: vk::PipelineBindPoint::GRAPHICS,
+        }))
+    }
+
+    pub fn compute(
+        layout: &PipelineLayout,
+        name: &str,
+        module: &ShaderModule,
+        constants: &[u32],
+    ) -> Result<Arc<Self>> {
+        let entries = map_entries(constants);
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
+        let stage = stage(vk::ShaderStageFlags::COMPUTE, module, &specialization);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.0.handle);
+        // SAFETY: everything that `info` points to lives through the call.
+        let create = |raw: &ash::Device| {
+            only(unsafe { raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
+        };
+        Ok(Arc::new(Self {
+            owned: Owned::new(&layout.0.device, name, create)?,
+            bind_point: vk::PipelineBindPoint::COMPUTE,
+        }))
+    }
+}
+
+fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
+    (0..constants.len() as u32)
+        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 })
+        .collect()
+}
+
+fn stage<'a>(
+    stage: vk::ShaderStageFlags,
+    module: &ShaderModule,
+    constants: &'a vk::SpecializationInfo,
+) -> vk::PipelineShaderStageCreateInfo<'a> {
+    vk::PipelineShaderStageCreateInfo::default()
+        .stage(stage)
+        .module(module.0.handle)
+        .name(c"main")
+        .specialization_info(constants)
+}
+
+fn only(
+    made: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+) -> Result<vk::Pipeline, vk::Result> {
+    made.map(|pipelines| pipelines[0]).map_err(|(_, failure)| failure)
+}

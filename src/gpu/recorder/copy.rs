@@ -1,0 +1,122 @@
+//! Commands that move bytes. The caller records the barriers around them.
+
+use std::sync::Arc;
+
+use ash::vk::{self, ImageLayout as Layout};
+
+use super::Recorder;
+use crate::Result;
+use crate::gpu::{Buffer, Image, upload};
+
+fn layers(level: u32) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers::default()
+        .aspect_mask(vk::ImageAspectFlags::COLOR)
+        .mip_level(level)
+        .layer_count(1)
+}
+
+/// A whole mip level, with tightly packed rows.
+fn level_region(image: &Image, level: u32, offset: u64) -> vk::BufferImageCopy {
+    let region = vk::BufferImageCopy::default().buffer_offset(offset).image_subresource(layers(level));
+    region.image_extent(image.description.level_extent(level))
+}
+
+impl Recorder {
+    /// Fills `buffer` with `pieces`, one after the other, through a staging buffer.
+    pub fn upload_buffer(&mut self, buffer: &Arc<Buffer>, pieces: &[&[u8]]) -> Result<()> {
+        let staging = upload::staged(self.device(), pieces)?;
+        self.copy_buffer(&staging, buffer, staging.size);
+        Ok(())
+    }
+
+    /// Fills each mip level of `image`, through a staging buffer.
+    pub fn upload_image(&mut self, image: &Arc<Image>, levels: &[&[u8]]) -> Result<()> {
+        let staging = upload::staged(self.device(), levels)?;
+        let mut offset = 0;
+        for (bytes, level) in levels.iter().zip(0..) {
+            let region = [level_region(image, level, offset)];
+            // SAFETY: see `Recorder`; the caller gives as many bytes as each level has.
+            unsafe {
+                self.raw().cmd_copy_buffer_to_image(
+                    self.commands,
+                    staging.handle(),
+                    image.handle,
+                    Layout::TRANSFER_DST_OPTIMAL,
+                    &region,
+                )
+            };
+            offset += bytes.len() as u64;
+        }
+        self.keep(&staging);
+        self.keep(image);
+        Ok(())
+    }
+
+    pub fn copy_buffer(&mut self, from: &Arc<Buffer>, to: &Arc<Buffer>, size: u64) {
+        assert!(size <= from.size.min(to.size));
+        // SAFETY: see `Recorder`; the range was checked.
+        unsafe {
+            self.raw().cmd_copy_buffer(
+                self.commands,
+                from.handle(),
+                to.handle(),
+                &[vk::BufferCopy::default().size(size)],
+            )
+        };
+        self.keep(from);
+        self.keep(to);
+    }
+
+    pub fn zero_buffer(&mut self, buffer: &Arc<Buffer>) {
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_fill_buffer(self.commands, buffer.handle(), 0, vk::WHOLE_SIZE, 0) };
+        self.keep(buffer);
+    }
+
+    /// For an image of four bytes a pixel.
+    pub fn copy_image_to_buffer(&mut self, image: &Arc<Image>, buffer: &Arc<Buffer>) {
+        let [width, height] = image.description.size.map(u64::from);
+        assert!(width * height * 4 <= buffer.size);
+        let region = [level_region(image, 0, 0)];
+        // SAFETY: see `Recorder`; the size was checked.
+        unsafe {
+            self.raw().cmd_copy_image_to_buffer(
+                self.commands,
+                image.handle,
+                Layout::TRANSFER_SRC_OPTIMAL,
+                buffer.handle(),
+                &region,
+            )
+        };
+        self.keep(image);
+        self.keep(buffer);
+    }
+
+    /// Makes mip level `level` from the one before it.
+    pub fn shrink_into_level(&mut self, image: &Arc<Image>, level: u32) {
+        let corners = |level| {
+            let extent = image.description.level_extent(level);
+            [vk::Offset3D::default(), vk::Offset3D { x: extent.width as i32, y: extent.height as i32, z: 1 }]
+        };
+        let blit = vk::ImageBlit {
+            src_subresource: layers(level - 1),
+            src_offsets: corners(level - 1),
+            dst_subresource: layers(level),
+            dst_offsets: corners(level),
+        };
+        let (from, to) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: see `Recorder`; callers use formats that every device can filter.
+        unsafe {
+            self.raw().cmd_blit_image(
+                self.commands,
+                image.handle,
+                from,
+                image.handle,
+                to,
+                &[blit],
+                vk::Filter::LINEAR,
+            )
+        };
+        self.keep(image);
+    }
+}

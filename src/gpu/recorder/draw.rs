@@ -1,0 +1,241 @@
+//! Commands that draw and dispatch. Binding what is already bound records nothing.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::Recorder;
+use crate::gpu::{DescriptorSet, ImageView, Pipeline, PipelineLayout, Slice, Usage};
+
+/// What an attachment holds when rendering begins.
+#[derive(Clone, Copy)]
+pub enum Load {
+    /// For depth, the first number counts.
+    Clear([f32; 4]),
+    Keep,
+    /// Every pixel will be written.
+    Nothing,
+}
+
+pub struct Attachment<'a> {
+    pub view: &'a Arc<ImageView>,
+    pub load: Load,
+    /// False lets a tiling GPU skip writing it to memory.
+    pub store: bool,
+}
+
+impl<'a> Attachment<'a> {
+    pub fn stored(view: &'a Arc<ImageView>, load: Load) -> Self {
+        Self { view, load, store: true }
+    }
+
+    fn info(&self, usage: Usage) -> vk::RenderingAttachmentInfo<'static> {
+        let info = vk::RenderingAttachmentInfo::default()
+            .image_view(self.view.handle())
+            .image_layout(usage.scope().2)
+            .store_op(if self.store {
+                vk::AttachmentStoreOp::STORE
+            } else {
+                vk::AttachmentStoreOp::DONT_CARE
+            });
+        match self.load {
+            // The value is a union, in which the depth lies where red does.
+            Load::Clear(float32) => info
+                .load_op(vk::AttachmentLoadOp::CLEAR)
+                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32 } }),
+            Load::Keep => info.load_op(vk::AttachmentLoadOp::LOAD),
+            Load::Nothing => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
+        }
+    }
+}
+
+/// The state that Vulkan 1.3 lets a draw choose without a pipeline of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RasterState {
+    pub cull: vk::CullModeFlags,
+    /// Clockwise faces are the front ones.
+    pub mirrored: bool,
+    /// Larger depths are nearer, and a tie goes to the later fragment.
+    pub depth_test: bool,
+    pub depth_write: bool,
+    pub blend_constant: [f32; 4],
+}
+
+#[derive(Default)]
+pub(super) struct Bound {
+    pipeline: vk::Pipeline,
+    bind_point: vk::PipelineBindPoint,
+    sets: [(vk::DescriptorSet, Vec<u32>); 4],
+    raster: Option<RasterState>,
+    streams: Vec<(vk::Buffer, u64)>,
+    indices: (vk::Buffer, u64),
+}
+
+impl Recorder {
+    /// Draws to the attachments, which have one size, inside `area`. The viewport is all of them.
+    pub fn rendering<T>(
+        &mut self,
+        area: vk::Rect2D,
+        colors: &[Attachment],
+        depth: Option<Attachment>,
+        record: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let color_infos: Vec<_> = colors.iter().map(|color| color.info(Usage::ColorAttachment)).collect();
+        let depth_info = depth.as_ref().map(|depth| depth.info(Usage::DepthAttachment));
+        let mut info =
+            vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&color_infos);
+        if let Some(depth_info) = &depth_info {
+            info = info.depth_attachment(depth_info);
+        }
+        self.switch_to(vk::PipelineBindPoint::GRAPHICS);
+        let mut size = [0; 2];
+        for attachment in colors.iter().chain(&depth) {
+            size = attachment.view.size();
+            self.keep(attachment.view);
+        }
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_begin_rendering(self.commands, &info) };
+        self.set_viewport(vk::Extent2D { width: size[0], height: size[1] }.into(), area);
+        let result = record(self);
+        // SAFETY: see `Recorder`; rendering was begun above.
+        unsafe { self.raw().cmd_end_rendering(self.commands) };
+        result
+    }
+
+    pub fn set_viewport(&mut self, viewport: vk::Rect2D, scissor: vk::Rect2D) {
+        let vk::Rect2D { offset, extent } = viewport;
+        let [x, y, width, height] =
+            [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32];
+        // SAFETY: see `Recorder`.
+        unsafe {
+            self.raw().cmd_set_viewport(
+                self.commands,
+                0,
+                &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }],
+            );
+            self.raw().cmd_set_scissor(self.commands, 0, &[scissor]);
+        }
+    }
+
+    /// Graphics and compute each have their own sets.
+    fn switch_to(&mut self, bind_point: vk::PipelineBindPoint) {
+        if std::mem::replace(&mut self.bound.bind_point, bind_point) != bind_point {
+            self.bound.sets = Default::default();
+        }
+    }
+
+    /// A compute pipeline comes before the sets that it reads.
+    pub fn bind_pipeline(&mut self, pipeline: &Arc<Pipeline>) {
+        self.switch_to(pipeline.bind_point);
+        if std::mem::replace(&mut self.bound.pipeline, pipeline.owned.handle) != pipeline.owned.handle {
+            // SAFETY: see `Recorder`.
+            unsafe {
+                self.raw().cmd_bind_pipeline(self.commands, pipeline.bind_point, pipeline.owned.handle)
+            };
+            self.keep(pipeline);
+        }
+    }
+
+    /// `offsets` has one entry for each uniform buffer in the set.
+    pub fn bind_set(&mut self, index: u32, set: &Arc<DescriptorSet>, offsets: &[u32]) {
+        let bound = &mut self.bound.sets[index as usize];
+        if bound.0 != set.handle || bound.1 != offsets {
+            bound.0 = set.handle;
+            offsets.clone_into(&mut bound.1);
+            let (point, layout) = (self.bound.bind_point, self.layout.0.handle);
+            // SAFETY: see `Recorder`.
+            unsafe {
+                self.raw().cmd_bind_descriptor_sets(
+                    self.commands,
+                    point,
+                    layout,
+                    index,
+                    &[set.handle],
+                    offsets,
+                )
+            };
+            self.keep(set);
+        }
+    }
+
+    pub fn push_constants(&mut self, value: &impl bytemuck::Pod) {
+        let (layout, stages) = (self.layout.0.handle, PipelineLayout::PUSH_STAGES);
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_push_constants(self.commands, layout, stages, 0, bytemuck::bytes_of(value)) };
+    }
+
+    pub fn set_raster_state(&mut self, state: RasterState) {
+        let old = self.bound.raster.replace(state);
+        let (raw, commands) = (self.raw(), self.commands);
+        // SAFETY: see `Recorder`.
+        unsafe {
+            if old.is_none_or(|old| (old.cull, old.mirrored) != (state.cull, state.mirrored)) {
+                raw.cmd_set_cull_mode(commands, state.cull);
+                raw.cmd_set_front_face(
+                    commands,
+                    if state.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE },
+                );
+            }
+            if old
+                .is_none_or(|old| (old.depth_test, old.depth_write) != (state.depth_test, state.depth_write))
+            {
+                // Vulkan writes depth only where it tests it, so writing alone is a test that always passes.
+                raw.cmd_set_depth_test_enable(commands, state.depth_test || state.depth_write);
+                raw.cmd_set_depth_compare_op(
+                    commands,
+                    if state.depth_test { vk::CompareOp::GREATER_OR_EQUAL } else { vk::CompareOp::ALWAYS },
+                );
+                raw.cmd_set_depth_write_enable(commands, state.depth_write);
+            }
+            if old.is_none_or(|old| old.blend_constant != state.blend_constant) {
+                raw.cmd_set_blend_constants(commands, &state.blend_constant);
+            }
+        }
+    }
+
+    /// One slice for each of the pipeline's streams, and 32-bit indices.
+    pub fn bind_geometry(&mut self, streams: &[Slice], indices: &Slice) {
+        let place = |slice: &Slice| (slice.buffer.handle(), slice.offset);
+        if !streams.iter().map(place).eq(self.bound.streams.iter().copied()) {
+            self.bound.streams = streams.iter().map(place).collect();
+            let (buffers, offsets): (Vec<_>, Vec<_>) = self.bound.streams.iter().copied().unzip();
+            // SAFETY: see `Recorder`.
+            unsafe { self.raw().cmd_bind_vertex_buffers(self.commands, 0, &buffers, &offsets) };
+            streams.iter().for_each(|slice| self.keep(&slice.buffer));
+        }
+        if std::mem::replace(&mut self.bound.indices, place(indices)) != place(indices) {
+            // SAFETY: see `Recorder`.
+            unsafe {
+                self.raw().cmd_bind_index_buffer(
+                    self.commands,
+                    indices.buffer.handle(),
+                    indices.offset,
+                    vk::IndexType::UINT32,
+                )
+            };
+            self.keep(&indices.buffer);
+        }
+    }
+
+    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
+        self.draw_calls += 1;
+        let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        // SAFETY: see `Recorder`; every index was checked against its mesh when that was made.
+        unsafe {
+            self.raw().cmd_draw_indexed(self.commands, count, copies, indices.start, 0, instances.start)
+        };
+    }
+
+    /// For a vertex shader that needs no buffers.
+    pub fn draw_triangle(&mut self) {
+        self.draw_calls += 1;
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_draw(self.commands, 3, 1, 0, 0) };
+    }
+
+    pub fn dispatch(&mut self, [x, y]: [u32; 2]) {
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_dispatch(self.commands, x, y, 1) };
+    }
+}

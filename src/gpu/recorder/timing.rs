@@ -1,0 +1,106 @@
+//! Names and times the passes of a frame.
+
+use std::ffi::CString;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::Recorder;
+use crate::Result;
+use crate::gpu::Device;
+use crate::gpu::owned::Owned;
+
+/// Later passes of a frame that has more go untimed.
+const TIMED_PASSES: u32 = 256;
+
+pub(super) struct Timer {
+    /// Two timestamps for each pass. `None` if the queue has no clock.
+    queries: Option<Owned<vk::QueryPool>>,
+    passes: Vec<&'static str>,
+    valid_bits: u32,
+}
+
+impl Timer {
+    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
+        let valid_bits = device.capabilities.queue_families[device.queue_family as usize].timestamp_bits;
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(2 * TIMED_PASSES);
+        // SAFETY: the description is complete.
+        let create = || Owned::new(device, name, |raw| unsafe { raw.create_query_pool(&info, None) });
+        Ok(Self { queries: (valid_bits > 0).then(create).transpose()?, passes: Vec::new(), valid_bits })
+    }
+
+    pub fn reset(&mut self) {
+        if let Some(queries) = &self.queries {
+            // SAFETY: the frame is not in flight.
+            unsafe { queries.device.raw.reset_query_pool(queries.handle, 0, 2 * TIMED_PASSES) };
+        }
+        self.passes.clear();
+    }
+}
+
+impl Recorder {
+    /// Groups what `record` records under a name, for debuggers.
+    pub fn labelled<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
+        let device = self.device().clone();
+        let (Some(debug_utils), Ok(name)) = (&device.debug_utils, CString::new(name)) else {
+            return record(self);
+        };
+        // SAFETY: see `Recorder`.
+        unsafe {
+            debug_utils.cmd_begin_debug_utils_label(
+                self.commands,
+                &vk::DebugUtilsLabelEXT::default().label_name(&name),
+            )
+        };
+        let result = record(self);
+        // SAFETY: see `Recorder`; the label was begun above.
+        unsafe { debug_utils.cmd_end_debug_utils_label(self.commands) };
+        result
+    }
+
+    /// As [`labelled`](Self::labelled), and timed. Passes do not nest.
+    pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
+        let first = 2 * self.timer.passes.len() as u32;
+        let queries =
+            self.timer.queries.as_ref().filter(|_| first < 2 * TIMED_PASSES).map(|queries| queries.handle);
+        let Some(queries) = queries else { return self.labelled(name, record) };
+        self.timer.passes.push(name);
+        // SAFETY: see `Recorder`; each query was reset and is written once.
+        let stamp = |recorder: &Self, stage, query| unsafe {
+            recorder.raw().cmd_write_timestamp2(recorder.commands, stage, queries, query)
+        };
+        stamp(self, vk::PipelineStageFlags2::TOP_OF_PIPE, first);
+        let result = self.labelled(name, record);
+        stamp(self, vk::PipelineStageFlags2::ALL_COMMANDS, first + 1);
+        result
+    }
+
+    /// The milliseconds of a finished frame's passes; those of one name are added up.
+    pub(in crate::gpu) fn pass_times(&self) -> Vec<(&'static str, f64)> {
+        let mut times: Vec<(&str, f64)> = Vec::new();
+        let mut ticks = vec![0_u64; 2 * self.timer.passes.len()];
+        let Some(queries) = self.timer.queries.as_ref().filter(|_| !ticks.is_empty()) else { return times };
+        // SAFETY: these queries were written by a frame that has finished.
+        if unsafe {
+            self.raw().get_query_pool_results(queries.handle, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)
+        }
+        .is_err()
+        {
+            return times;
+        }
+        let milliseconds_per_tick = f64::from(self.device().capabilities.nanoseconds_per_tick) / 1e6;
+        for (&name, [start, end]) in self.timer.passes.iter().zip(ticks.as_chunks().0) {
+            // The clock wraps at its own width.
+            let unused_bits = 64 - self.timer.valid_bits;
+            let elapsed = ((end.wrapping_sub(*start) << unused_bits) as i64 >> unused_bits).max(0) as f64
+                * milliseconds_per_tick;
+            match times.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, total)) => *total += elapsed,
+                None => times.push((name, elapsed)),
+            }
+        }
+        times
+    }
+}
