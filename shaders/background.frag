@@ -1,0 +1,18 @@
+#version 450
+// The background behind height fog, volumes and lit fog: a surface at the distance `far`.
+// switches: SHADOWS
+
+#include "view.glsl"
+#include "lights.glsl"
+#include "fog.glsl"
+#include "atmosphere.glsl"
+#include "color_space.glsl"
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
+    Fog fog = fog_along(ray, ray.origin + ray.reach * ray.direction);
+    color = vec4(min(fog.T * view.background.rgb + fog.L, 65504.0), view.background.a);
+    if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
+}

@@ -1,0 +1,44 @@
+#version 450
+// Stores a shaded and fogged fragment for exact transparency. PER_SAMPLE runs for every sample,
+// so that surfaces that cross inside a pixel are ordered for each one.
+// switches: RICH SHADOWS PER_SAMPLE
+
+#include "surface.glsl"
+#include "fragments.glsl"
+
+// Without this, a shader that writes storage runs for hidden fragments too.
+layout(early_fragment_tests) in;
+
+layout(location = 2) flat in uint rank;
+
+void main() {
+    float alpha;
+    Source source = shade(alpha);
+    cut_out(alpha);
+    if (LAYERS == LAYERS_OVER && source.color == vec4(0.0)) return;
+
+    uint link = atomicAdd(reports[tile.index].fragments, 1) + 1;
+    if (link > tile.capacity) {
+        // The host reads the count, makes room and draws again. It must not wrap around to look small.
+        if (link > 0x80000000u) atomicMin(reports[tile.index].fragments, 0x80000000u);
+        return;
+    }
+
+#if PER_SAMPLE
+    uint list = list_of(gl_SampleID);
+#else
+    uint list = list_of(0);
+#endif
+    WORD(link, NEXT) = atomicExchange(heads[list], link);
+    // Positive floats order as their bits do.
+    WORD(link, DEPTH) = floatBitsToUint(abs(gl_FragCoord.z));
+    WORD(link, RANK) = rank;
+    WORD(link, COLOR) = packHalf2x16(source.color.rg);
+    WORD(link, COLOR + 1) = packHalf2x16(source.color.ba);
+    if (LAYERS == LAYERS_ANY) {
+        vec4 constant = TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant;
+        WORD(link, EQUATION) = material.equation;
+        WORD(link, CONSTANT) = packHalf2x16(constant.rg);
+        WORD(link, CONSTANT + 1) = packHalf2x16(constant.ba);
+    }
+}

@@ -1,0 +1,28 @@
+// Exact transparency's storage: a linked list of fragments for each sample of a tile.
+
+#include "tile.glsl"
+
+// Links count from 1, so that 0 ends a list.
+layout(set = SET_FRAGMENTS, binding = 0) restrict buffer Heads { uint heads[]; };
+layout(set = SET_FRAGMENTS, binding = 1) restrict buffer Fragments { uint words[]; };
+
+struct Report {
+    uint fragments;  // that asked for room, whether or not there was any
+    uint unsorted;   // the length of a list that the output pass could not sort, or 0
+};
+layout(set = SET_FRAGMENTS, binding = 2) restrict buffer Reports { Report reports[]; };
+
+// The words of a fragment.
+const uint NEXT = 0;
+const uint DEPTH = 1;    // larger is nearer
+const uint RANK = 2;     // larger is later in the scene
+const uint COLOR = 3;    // four 16-bit floats
+const uint EQUATION = 5; // this and the rest only with LAYERS_ANY
+const uint CONSTANT = 6; // four 16-bit floats
+
+#define WORD(link, word) words[((link) - 1) * (LAYERS == LAYERS_ANY ? ANY_WORDS : OVER_WORDS) + (word)]
+
+uint list_of(int sample_index) {
+    uvec2 pixel = uvec2(gl_FragCoord.xy) - tile.corner;
+    return (pixel.y * tile.width + pixel.x) * SAMPLES + sample_index;
+}
