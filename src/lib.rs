@@ -4,6 +4,7 @@
 mod macros;
 
 mod error;
+mod gpu;
 mod load;
 mod output;
 mod picture;

@@ -70,6 +70,10 @@ impl Color {
         self.channels[3]
     }
 
+    pub(crate) fn is_black(self) -> bool {
+        self.channels[..3] == [0.0; 3]
+    }
+
     pub(crate) fn opaque(mut self) -> Self {
         self.channels[3] = 1.0;
         self

@@ -1,9 +1,9 @@
 //! Lights.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::Color;
+use super::{Color, ColorSpace};
 
 named_values! {
     /// The shape of a light's beam.
@@ -83,6 +83,19 @@ setters!(Light {
 impl Light {
     pub(crate) fn casts_shadows(&self) -> bool {
         self.shadows && self.kind != LightKind::Point
+    }
+
+    /// `direction` as a unit vector.
+    pub(crate) fn forward(&self) -> Vec3A {
+        Vec3::from(self.direction).as_dvec3().normalize_or(DVec3::NEG_Y).as_vec3a()
+    }
+
+    pub(crate) fn diffuse(&self, space: ColorSpace) -> Vec3 {
+        self.color.resolve(space).truncate() * self.intensity
+    }
+
+    pub(crate) fn highlight(&self, space: ColorSpace) -> Vec3 {
+        self.specular.unwrap_or(self.color).resolve(space).truncate() * self.intensity
     }
 
     /// A model's own light, carried along with the model. It is scaled with the model too, so

@@ -71,6 +71,8 @@ pub(crate) struct Geometry {
     pub centre: Vec3,
     /// Of a sphere about `centre` that holds the used vertices.
     pub radius: f32,
+    /// The largest channel of any vertex colour, and at least 1.
+    pub brightest_color: f32,
 }
 
 impl Geometry {
@@ -101,7 +103,15 @@ impl Geometry {
         if let Some(index) = vertices.indices.iter().find(|&&index| index as usize >= count) {
             return Err(Error::input(format!("index {index} is out of range for {count} vertices")));
         }
-        let mut geometry = Self { vertices, extras, bounds: Bounds::EMPTY, centre: Vec3::ZERO, radius: 0.0 };
+        let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
+        let mut geometry = Self {
+            vertices,
+            extras,
+            bounds: Bounds::EMPTY,
+            centre: Vec3::ZERO,
+            radius: 0.0,
+            brightest_color,
+        };
         geometry.bounds = Bounds::around(geometry.corners());
         let centre = if indices == 0 { Vec3::ZERO } else { geometry.bounds.centre() };
         Ok(geometry.centred_on(centre))

@@ -35,7 +35,7 @@ pub(crate) use check::Tally;
 pub(crate) use color::{decode_srgb, encode_srgb};
 pub(crate) use fog::Scale;
 pub(crate) use material::{Imported, Surface};
-pub(crate) use mesh::{Extras, Geometry, Model, Part, Topology};
+pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use space::Bounds;
 pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
@@ -86,7 +86,7 @@ pub struct Scene {
     /// At most 64, of which 4 cast shadows. With none here or in a model, one white light shines
     /// from over the camera's shoulder.
     pub lights: Vec<Light>,
-    /// Where two surfaces coincide, the later one is drawn over the earlier.
+    /// Where two blended surfaces coincide, the later one is drawn over the earlier.
     pub objects: Vec<Object>,
     /// At most 16. Default: none.
     pub targets: Vec<Target>,

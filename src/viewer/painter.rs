@@ -8,7 +8,8 @@ use egui_ash_renderer::allocator::DefaultAllocator;
 use egui_ash_renderer::{DynamicRendering, RenderMode, RendererError};
 use winit::window::Window;
 
-use crate::render::{Overlay, SharedDevice};
+use crate::gpu::{Device, FRAMES_IN_FLIGHT, choose};
+use crate::render::Overlay;
 use crate::{Error, ErrorKind, Result};
 
 type EguiRenderer = egui_ash_renderer::Renderer<DefaultAllocator>;
@@ -24,16 +25,16 @@ pub(super) struct Painter {
     pipeline: Option<(vk::Format, EguiRenderer)>,
     upload_pool: vk::CommandPool,
     /// Last, so that the device outlives the fields above.
-    shared: SharedDevice,
+    device: Arc<Device>,
 }
 
 impl Painter {
-    pub fn new(shared: SharedDevice, context: egui::Context, window: Arc<Window>) -> Result<Self> {
+    pub fn new(device: Arc<Device>, context: egui::Context, window: Arc<Window>) -> Result<Self> {
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
-            .queue_family_index(shared.queue_family);
-        // SAFETY: `shared` keeps the device alive, and the family is that of its queue.
-        let upload_pool = unsafe { shared.device.create_command_pool(&info, None) }.map_err(failed)?;
+            .queue_family_index(device.queue_family);
+        // SAFETY: `device` keeps the device alive, and the family is that of its queue.
+        let upload_pool = unsafe { device.raw.create_command_pool(&info, None) }.map_err(failed)?;
         let (triangles, pipeline) = (Vec::new(), None);
         Ok(Self {
             context,
@@ -43,7 +44,7 @@ impl Painter {
             atlas_is_stale: true,
             pipeline,
             upload_pool,
-            shared,
+            device,
         })
     }
 
@@ -58,7 +59,7 @@ impl Painter {
     /// egui-ash-renderer frees what it replaces at once, without regard for frames in flight.
     fn wait_for_frames(&self) -> Result<()> {
         // SAFETY: the renderer and the painter use the queue from this thread alone.
-        unsafe { self.shared.device.queue_wait_idle(self.shared.queue) }.map_err(failed)
+        unsafe { self.device.raw.queue_wait_idle(self.device.queue) }.map_err(failed)
     }
 
     fn new_pipeline(&self, format: vk::Format) -> Result<EguiRenderer> {
@@ -67,15 +68,13 @@ impl Painter {
             depth_attachment_format: None,
             stencil_attachment_format: None,
         });
-        let srgb_formats =
-            [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32];
         let options = egui_ash_renderer::Options {
-            in_flight_frames: 2,
-            srgb_framebuffer: srgb_formats.contains(&format),
+            in_flight_frames: FRAMES_IN_FLIGHT,
+            srgb_framebuffer: choose::encodes_srgb(format),
             ..Default::default()
         };
-        let SharedDevice { instance, physical, device, .. } = &self.shared;
-        EguiRenderer::with_default_allocator(instance, *physical, device.clone(), mode, options)
+        let Device { instance, physical, raw, .. } = &*self.device;
+        EguiRenderer::with_default_allocator(&instance.raw, *physical, raw.clone(), mode, options)
             .map_err(failed)
     }
 }
@@ -98,7 +97,7 @@ impl Overlay for Painter {
                 ImageDelta::full(self.context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
             if let Some((_, pipeline)) = &mut self.pipeline {
                 let id = egui::TextureId::default();
-                pipeline.set_texture(self.shared.queue, self.upload_pool, id, &atlas).map_err(failed)?;
+                pipeline.set_texture(self.device.queue, self.upload_pool, id, &atlas).map_err(failed)?;
             }
             self.atlas_is_stale = false;
         }
@@ -120,8 +119,8 @@ impl Drop for Painter {
     fn drop(&mut self) {
         // This fails only on a lost device, which runs nothing any more.
         self.wait_for_frames().ok();
-        // SAFETY: the queue is idle, and `shared` still holds the device.
-        unsafe { self.shared.device.destroy_command_pool(self.upload_pool, None) };
+        // SAFETY: the queue is idle, and `device` still holds the device.
+        unsafe { self.device.raw.destroy_command_pool(self.upload_pool, None) };
     }
 }
 

@@ -38,7 +38,7 @@ impl Screen {
 
     fn with_new_renderer(window: Arc<Window>, egui: egui_winit::State, options: &Options) -> Result<Self> {
         let renderer = Renderer::for_window(options, window.clone())?;
-        let painter = Painter::new(renderer.shared_device()?, egui.egui_ctx().clone(), window.clone())?;
+        let painter = Painter::new(renderer.shared_device(), egui.egui_ctx().clone(), window.clone())?;
         Ok(Self { painter, renderer, egui, window })
     }
 

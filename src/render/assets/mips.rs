@@ -1,0 +1,171 @@
+//! Makes a texture's mip levels. A blit on the device could neither weigh by alpha nor keep coverage.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use glam::Vec4;
+
+use super::cut_outs;
+use crate::scene::{Pixels, decode_srgb, encode_srgb};
+
+/// What a texture's alpha says about its colour.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Alpha {
+    /// Nothing: it is a fourth channel.
+    Plain,
+    /// How much of it shows.
+    Coverage,
+    /// Whether it shows: from this value on.
+    CutOut(u8),
+}
+
+pub struct Level<'a> {
+    pub size: [u32; 2],
+    pub texels: Cow<'a, [[u8; 4]]>,
+}
+
+/// All levels, the largest first.
+pub fn chain(pixels: &Pixels, srgb: bool, alpha: Alpha) -> Vec<Level<'_>> {
+    let mut levels = vec![Level { size: pixels.size, texels: pixels.rgba.as_chunks().0.into() }];
+    let weighs = alpha != Alpha::Plain && levels[0].texels.iter().any(|texel| texel[3] < 255);
+    let codec = Codec::new(srgb);
+    while let Some(last) = levels.last().filter(|level| level.size != [1, 1]) {
+        levels.push(if weighs { halved::<true>(last, codec) } else { halved::<false>(last, codec) });
+    }
+    if weighs {
+        cut_outs::colour_clear_texels(&mut levels);
+        if let Alpha::CutOut(threshold) = alpha {
+            cut_outs::keep_coverage(&mut levels, threshold);
+        }
+    }
+    levels
+}
+
+/// Between bytes and the numbers that may be averaged.
+struct Codec {
+    values: [f32; 256],
+    bytes: Vec<u8>,
+}
+
+impl Codec {
+    /// Several to each of sRGB's darkest steps.
+    const STEPS: f32 = 16_320.0;
+
+    fn new(srgb: bool) -> &'static Self {
+        static SRGB: LazyLock<Codec> = LazyLock::new(|| Codec::tabulate(decode_srgb, encode_srgb));
+        static PLAIN: LazyLock<Codec> = LazyLock::new(|| Codec::tabulate(|value| value, |value| value));
+        if srgb { &SRGB } else { &PLAIN }
+    }
+
+    fn tabulate(decode: fn(f32) -> f32, encode: fn(f32) -> f32) -> Self {
+        let bytes =
+            (0..=Self::STEPS as u32).map(|step| (encode(step as f32 / Self::STEPS) * 255.0).round() as u8);
+        Self { values: std::array::from_fn(|byte| decode(byte as f32 / 255.0)), bytes: bytes.collect() }
+    }
+
+    #[inline]
+    fn decode<const WEIGHS: bool>(&self, [r, g, b, a]: [u8; 4]) -> Vec4 {
+        let [r, g, b] = [r, g, b].map(|byte| self.values[usize::from(byte)]);
+        if WEIGHS { Vec4::new(r, g, b, 1.0) * f32::from(a) } else { Vec4::new(r, g, b, a.into()) }
+    }
+
+    #[inline]
+    fn encode<const WEIGHS: bool>(&self, sum: Vec4) -> [u8; 4] {
+        let color = if WEIGHS { sum / sum.w.max(1e-9) } else { sum };
+        let [r, g, b, _] = (color.min(Vec4::ONE) * Self::STEPS + 0.5).to_array().map(|step| step as usize);
+        [self.bytes[r], self.bytes[g], self.bytes[b], (sum.w + 0.5) as u8]
+    }
+}
+
+/// The texels along one axis that go into texel `index` of the next level, with their shares.
+/// Where `side` is odd, neighbours share the texel between them.
+fn taps(index: usize, side: usize) -> impl Iterator<Item = (usize, f32)> {
+    let shares =
+        [side / 2 - index.min(side / 2), side / 2, index + 1].map(|share| share as f32 / side as f32);
+    let (shares, count) = match side {
+        1 => ([1.0; 3], 1),
+        _ if side.is_multiple_of(2) => ([0.5; 3], 2),
+        _ => (shares, 3),
+    };
+    (2 * index..).zip(shares).take(count)
+}
+
+fn halved<const WEIGHS: bool>(level: &Level, codec: &Codec) -> Level<'static> {
+    let size = level.size.map(|side| (side / 2).max(1));
+    let ([width, height], [new_width, new_height]) =
+        (level.size.map(|side| side as usize), size.map(|side| side as usize));
+    let (mut texels, mut row) = (Vec::with_capacity(new_width * new_height), vec![Vec4::ZERO; width]);
+    for y in 0..new_height {
+        row.fill(Vec4::ZERO);
+        for (source, share) in taps(y, height) {
+            for (sum, &texel) in row.iter_mut().zip(&level.texels[source * width..]) {
+                *sum += share * codec.decode::<WEIGHS>(texel);
+            }
+        }
+        match row.as_chunks() {
+            (pairs, []) => {
+                texels.extend(pairs.iter().map(|&[left, right]| codec.encode::<WEIGHS>(0.5 * (left + right))))
+            }
+            _ => texels.extend((0..new_width).map(|x| {
+                codec.encode::<WEIGHS>(taps(x, width).map(|(source, share)| share * row[source]).sum())
+            })),
+        }
+    }
+    Level { size, texels: texels.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Origin;
+
+    fn painted(size: [u32; 2], mut paint: impl FnMut(u32, u32) -> [u8; 4]) -> Pixels {
+        let rgba = (0..size[0] * size[1]).flat_map(|i| paint(i % size[0], i / size[0])).collect();
+        Pixels { size, rgba, origin: Origin::Code }
+    }
+
+    #[test]
+    fn an_even_colour_stays_at_any_size() {
+        for (byte, srgb) in (0..=255).flat_map(|byte| [(byte, true), (byte, false)]) {
+            let pixels = painted([13, 6], |_, _| [byte; 4]);
+            let levels = chain(&pixels, srgb, Alpha::Plain);
+            assert_eq!(
+                levels.iter().map(|level| level.size).collect::<Vec<_>>(),
+                [[13, 6], [6, 3], [3, 1], [1, 1]]
+            );
+            assert!(
+                levels.iter().flat_map(|level| level.texels.iter()).all(|texel| *texel == [byte; 4]),
+                "{byte}"
+            );
+        }
+    }
+
+    #[test]
+    fn black_and_white_average_to_half_the_light() {
+        let stripes = painted([2, 2], |x, _| if x == 0 { [0, 0, 0, 255] } else { [255; 4] });
+        assert_eq!(chain(&stripes, true, Alpha::Plain)[1].texels[0], [188, 188, 188, 255]);
+        assert_eq!(chain(&stripes, false, Alpha::Plain)[1].texels[0], [128, 128, 128, 255]);
+    }
+
+    #[test]
+    fn clear_texels_darken_no_level() {
+        let speck = painted([33, 20], |x, y| if (4..12).contains(&x) && y < 9 { [255; 4] } else { [0; 4] });
+        for level in chain(&speck, true, Alpha::Coverage) {
+            assert!(level.texels.iter().all(|texel| texel[..3] == [255; 3]), "{:?}", level.size);
+        }
+    }
+
+    #[test]
+    fn thin_cut_outs_keep_their_coverage() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let specks = painted([256, 256], |_, _| [9, 9, 9, if random.f32() < 0.2 { 255 } else { 0 }]);
+        let wires = painted([256, 256], |x, _| [9, 9, 9, if x % 4 == 0 { 255 } else { 0 }]);
+        for (pixels, expected) in [(specks, 0.2), (wires, 0.25)] {
+            for level in chain(&pixels, true, Alpha::CutOut(128)).iter().filter(|level| level.size[0] >= 16) {
+                let coverage = level.texels.iter().filter(|texel| texel[3] >= 128).count() as f32
+                    / level.texels.len() as f32;
+                assert!((coverage - expected).abs() < 0.02, "{coverage} at {:?}", level.size);
+            }
+        }
+    }
+}

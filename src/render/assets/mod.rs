@@ -1,0 +1,9 @@
+//! A scene's meshes and textures on the device: uploaded once, freed when the scene lets go of them.
+
+mod cut_outs;
+mod meshes;
+mod mips;
+mod textures;
+
+pub use meshes::{Attribute, Meshes};
+pub use textures::{Role, Textures};

@@ -1,0 +1,22 @@
+//! The host's part of a frame: what there is, what is seen, and in which order. No Vulkan calls.
+
+mod cull;
+mod fog_reach;
+mod frustum;
+mod grid;
+mod inventory;
+mod kind;
+mod order;
+mod plan;
+mod region;
+mod shadow_fit;
+
+pub use cull::{Lane, Visible, rows_of};
+pub use fog_reach::seen_region;
+pub use frustum::{Frustum, Viewpoint};
+pub use inventory::Inventory;
+pub use kind::Kind;
+pub use order::{Batch, Batches, Instance};
+pub use plan::{Layers, Plan, Subject};
+pub use region::Region;
+pub use shadow_fit::ShadowFit;

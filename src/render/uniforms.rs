@@ -1,0 +1,233 @@
+//! The blocks that shaders read, laid out as in `view.glsl`, `material.glsl` and `tile.glsl`.
+//! A test checks each offset against the SPIR-V.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+use super::constants::{CASCADES, MAP_COUNT, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
+use super::host::{Inventory, Kind, Plan, ShadowFit, Viewpoint, rows_of};
+use crate::scene::{ColorSpace, FogVolume, Light, LightKind, Scene, Shading, VolumeShape};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ViewBlock {
+    pub clip_from_offset: Mat4,
+    pub background: Vec4,
+    pub forward: Vec3,
+    pub far: f32,
+    pub right: Vec3,
+    pub weight_distance: f32,
+    pub down: Vec3,
+    pub scatter: f32,
+    pub fog_color: Vec3,
+    pub fog_density: f32,
+    pub fog_end: f32,
+    pub fog_inverse_length: f32,
+    pub fog_falloff: f32,
+    pub height_in_fog: f32,
+    pub inverse_size: [f32; 2],
+    pub shaft_reach: f32,
+    pub shaft_focus: f32,
+    pub anisotropy: f32,
+    _padding: [u32; 3],
+    pub lights: [LightBlock; MAX_LIGHTS as usize],
+    pub volumes: [VolumeBlock; MAX_VOLUMES as usize],
+    pub shadows: [ShadowBlock; MAX_SHADOWS as usize],
+}
+
+impl ViewBlock {
+    pub fn new(
+        inventory: &Inventory,
+        viewpoint: &Viewpoint,
+        plan: &Plan,
+        shadows: &ShadowFit,
+        weight_distance: f32,
+    ) -> Self {
+        let (scene, frustum, eye) = (inventory.scene, &viewpoint.frustum, viewpoint.eye);
+        let (space, fog) = (scene.color_space, scene.fog.clone().unwrap_or_default());
+        let mut block = Self {
+            clip_from_offset: frustum.clip_from_offset(),
+            background: plan.background,
+            forward: frustum.forward.into(),
+            far: frustum.far,
+            right: frustum.right.into(),
+            weight_distance,
+            down: frustum.down.into(),
+            scatter: inventory.scatter(),
+            fog_color: plan.fog_color,
+            fog_density: fog.density,
+            fog_end: fog.end,
+            fog_inverse_length: (fog.end - fog.start).recip().clamp(-1e25, 1e25),
+            fog_falloff: fog.falloff,
+            height_in_fog: eye.y - fog.height,
+            inverse_size: plan.size.map(|side| 1.0 / side as f32),
+            shaft_reach: shadows.reach,
+            shaft_focus: 2.0 * viewpoint.focus,
+            anisotropy: fog.anisotropy,
+            ..Self::zeroed()
+        };
+        for (slot, light) in block.lights.iter_mut().zip(&inventory.lights) {
+            *slot = LightBlock::new(light, eye, space);
+        }
+        for (slot, volume) in block.volumes.iter_mut().zip(inventory.volumes()) {
+            *slot = VolumeBlock::new(volume, eye, space);
+        }
+        for (slot, cascades) in block.shadows.iter_mut().zip(&shadows.maps) {
+            *slot = ShadowBlock::new(cascades, shadows.side);
+        }
+        block
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LightBlock {
+    pub position: Vec3,
+    pub inverse_range_squared: f32,
+    pub backward: Vec3,
+    pub is_local: u32,
+    pub color: Vec3,
+    pub cone_scale: f32,
+    pub specular: Vec3,
+    pub cone_offset: f32,
+}
+
+impl LightBlock {
+    fn new(light: &Light, eye: Vec3A, space: ColorSpace) -> Self {
+        let [inner, outer] = [light.inner_angle, light.outer_angle].map(|angle| angle.to_radians().cos());
+        let cone_scale = if light.kind == LightKind::Spot { 1.0 / (inner - outer).max(0.001) } else { 0.0 };
+        Self {
+            position: Vec3::from(light.position) - Vec3::from(eye),
+            inverse_range_squared: light.range.map_or(0.0, |range| (range * range).max(1e-30).recip()),
+            backward: -Vec3::from(light.forward()),
+            is_local: (light.kind != LightKind::Directional).into(),
+            color: light.diffuse(space),
+            cone_scale,
+            specular: light.highlight(space),
+            cone_offset: if light.kind == LightKind::Spot { -outer * cone_scale } else { 1.0 },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct VolumeBlock {
+    pub volume_from_offset: [Vec4; 3],
+    pub color: Vec3,
+    pub density: f32,
+    pub is_box: u32,
+    _padding: [u32; 3],
+}
+
+impl VolumeBlock {
+    fn new(volume: &FogVolume, eye: Vec3A, space: ColorSpace) -> Self {
+        let offset_from_volume = Affine3A::from_translation((-eye).into()) * volume.world_from_volume();
+        Self {
+            volume_from_offset: rows_of(&offset_from_volume.inverse()),
+            color: volume.color.resolve(space).xyz(),
+            density: volume.density,
+            is_box: (volume.shape == VolumeShape::Box).into(),
+            _padding: [0; 3],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ShadowBlock {
+    pub map_from_offset: Mat4,
+    pub cascades: [Vec4; CASCADES as usize],
+    pub texel: f32,
+    pub inverse_side: f32,
+    _padding: [u32; 2],
+}
+
+impl ShadowBlock {
+    fn new(cascades: &[super::host::Frustum], side: u32) -> Self {
+        let widest = &cascades[0];
+        let texels = side / cascades.len().isqrt() as u32;
+        let mut block = Self {
+            map_from_offset: widest.clip_from_offset(),
+            texel: 2.0 * widest.right.length().max(widest.down.length()) / texels as f32,
+            inverse_side: 1.0 / side as f32,
+            ..Self::zeroed()
+        };
+        for (slot, cascade) in block.cascades.iter_mut().zip(cascades) {
+            let across = |vector: Vec3A, axis: Vec3A| vector.dot(axis) / axis.length_squared();
+            let shift = widest.origin - cascade.origin;
+            let (right, down) = (cascade.right, cascade.down);
+            *slot = Vec4::new(
+                across(widest.right, right),
+                across(widest.down, down),
+                across(shift, right),
+                across(shift, down),
+            );
+        }
+        block
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct MaterialBlock {
+    pub color: Vec4,
+    pub ambient: Vec3,
+    pub shininess: f32,
+    pub specular: Vec3,
+    pub alpha_cutoff: f32,
+    pub emissive: Vec3,
+    pub metallic: f32,
+    pub blend_constant: Vec4,
+    pub roughness: f32,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub transmission: f32,
+    pub equation: u32,
+    pub ambient_tint: f32,
+    _padding: [u32; 2],
+    pub uv_transforms: [[Vec4; 2]; MAP_COUNT as usize],
+}
+
+impl MaterialBlock {
+    pub fn new(kind: &Kind, scene: &Scene) -> Self {
+        let (surface, space) = (&kind.surface, scene.color_space);
+        let color = surface.color.resolve(space);
+        // Pbr applies the surface's colour to ambient light by itself.
+        let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
+        let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
+        let uv_transforms = kind.maps().map(|map| {
+            let Some(map) = map else { return [Vec4::ZERO; 2] };
+            let (rows, shift) = (kind.uv_transform(map).matrix2.transpose(), map.uv_transform.translation);
+            [rows.x_axis.extend(shift.x).extend(map.uv_set.into()), rows.y_axis.extend(shift.y).extend(0.0)]
+        });
+        Self {
+            color,
+            ambient: (ambient * scene.ambient.resolve(space)).xyz(),
+            shininess: surface.shininess,
+            specular: surface.specular.resolve(space).xyz(),
+            alpha_cutoff: surface.alpha_cutoff.unwrap_or(0.0),
+            emissive: surface.emissive.resolve(space).xyz(),
+            metallic: surface.metallic,
+            blend_constant: kind.blend_constant(space),
+            roughness: surface.roughness,
+            normal_scale: surface.imported.normal_scale,
+            occlusion_strength: surface.imported.occlusion_strength,
+            transmission: surface.imported.transmission,
+            equation: kind.blending.packed(),
+            ambient_tint: surface.ambient.is_none().into(),
+            _padding: [0; 2],
+            uv_transforms,
+        }
+    }
+}
+
+/// Push constants.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TileBlock {
+    pub corner: [u32; 2],
+    pub width: u32,
+    pub index: u32,
+    pub capacity: u32,
+    pub vertex_rank_mask: u32,
+}

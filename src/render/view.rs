@@ -1,0 +1,152 @@
+//! One camera's share of a frame, worked out on the host before any pass is recorded.
+
+use std::sync::Arc;
+
+use glam::Vec3A;
+
+use super::constants::SET_UNIFORMS;
+use super::host::{
+    Batches, Frustum, Instance, Inventory, Lane, Plan, Region, ShadowFit, Subject, Viewpoint, Visible,
+    seen_region,
+};
+use super::kit::Kit;
+use super::uniforms::{MaterialBlock, ViewBlock};
+use super::variant::Variant;
+use crate::Result;
+use crate::gpu::{Descriptor, DescriptorSet, ImageView, Recorder, Slice};
+
+/// What all views of a frame share.
+pub struct Stage<'a> {
+    pub inventory: &'a Inventory<'a>,
+    /// A block for each kind.
+    materials: Slice,
+    material_stride: usize,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(recorder: &mut Recorder, inventory: &'a Inventory) -> Result<Self> {
+        let material_stride = size_of::<MaterialBlock>()
+            .next_multiple_of(recorder.device().capabilities.uniform_alignment as usize);
+        let materials = recorder.write(inventory.kinds.len().max(1) * material_stride, |bytes| {
+            for (slot, kind) in bytes.chunks_mut(material_stride).zip(&inventory.kinds) {
+                slot[..size_of::<MaterialBlock>()]
+                    .copy_from_slice(bytemuck::bytes_of(&MaterialBlock::new(kind, inventory.scene)));
+            }
+        })?;
+        Ok(Self { inventory, materials, material_stride })
+    }
+}
+
+/// The instances that a camera or a shadow map sees, in drawing order.
+pub struct Sight {
+    pub frustum: Frustum,
+    pub batches: Batches,
+    pub instances: Slice,
+    nearest_layered: f32,
+}
+
+impl Sight {
+    fn new(
+        recorder: &mut Recorder,
+        visible: &mut Visible,
+        inventory: &Inventory,
+        eye: Vec3A,
+        region: &Region,
+        lanes: &[Option<Lane>],
+    ) -> Result<Self> {
+        visible.gather(inventory, eye, region, lanes)?;
+        let nearest_layered = visible.nearest_layered();
+        visible.sort(&inventory.kinds, inventory.transparency);
+        let mut batches = Batches::default();
+        let instances = recorder.write(visible.count() * size_of::<Instance>(), |bytes| {
+            batches = visible.write(bytemuck::cast_slice_mut(bytes))
+        })?;
+        recorder.instances += visible.count() as u64;
+        Ok(Self { frustum: region.frustum, batches, instances, nearest_layered })
+    }
+}
+
+pub struct View<'a> {
+    pub stage: &'a Stage<'a>,
+    pub plan: Plan,
+    pub variant: Variant,
+    pub sight: Sight,
+    /// For each light with shadows, its one sight or its cascades.
+    pub casters: Vec<Vec<Sight>>,
+    pub shadow_side: u32,
+    uniforms: Arc<DescriptorSet>,
+    block_offset: u32,
+    /// For each of the scene's targets, its texture if it has been drawn.
+    pub targets: Vec<Option<Arc<ImageView>>>,
+    /// The shadow maps and the shaft volume, if any light has shadows.
+    pub shadows: Option<Arc<DescriptorSet>>,
+}
+
+impl<'a> View<'a> {
+    /// Leaves out the objects that show one of the targets in `unfinished`.
+    pub fn new(
+        recorder: &mut Recorder,
+        kit: &mut Kit,
+        visible: &mut Visible,
+        stage: &'a Stage,
+        subject: &Subject,
+        unfinished: &[usize],
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let (inventory, device) = (stage.inventory, &kit.device.capabilities);
+        let viewpoint = Viewpoint::new(&subject.camera, subject.size, inventory.time);
+        let present = || {
+            inventory.kinds.iter().map(|kind| {
+                Some(kind).filter(|kind| kind.target.is_none_or(|shown| !unfinished.contains(&shown)))
+            })
+        };
+        let lanes: Vec<_> = present().map(|kind| Some(Lane::of(kind?, inventory.transparency))).collect();
+        let seen = seen_region(inventory, viewpoint.frustum, subject.background);
+        let sight = Sight::new(recorder, visible, inventory, viewpoint.eye, &seen, &lanes)?;
+        let plan = Plan::new(device, inventory, subject, &sight.batches, warnings);
+
+        let fit = ShadowFit::new(device, inventory, &viewpoint, &seen);
+        let lanes: Vec<_> = present().map(|kind| kind?.casts_shadows().then_some(Lane::Opaque)).collect();
+        let mut lit = |&frustum| {
+            Sight::new(
+                recorder,
+                visible,
+                inventory,
+                viewpoint.eye,
+                &Region::new(frustum, f32::INFINITY),
+                &lanes,
+            )
+        };
+        let casters =
+            fit.maps.iter().map(|cascades| cascades.iter().map(&mut lit).collect()).collect::<Result<_>>()?;
+
+        let orthographic = viewpoint.frustum.orthographic;
+        let weight_distance =
+            if orthographic { viewpoint.focus } else { sight.nearest_layered.max(0.1 * viewpoint.focus) };
+        let block = ViewBlock::new(inventory, &viewpoint, &plan, &fit, weight_distance);
+        let block = recorder
+            .write(size_of::<ViewBlock>(), |bytes| bytes.copy_from_slice(bytemuck::bytes_of(&block)))?;
+        let descriptors = [
+            Descriptor::Uniform(&block.buffer, size_of::<ViewBlock>() as u64),
+            Descriptor::Uniform(&stage.materials.buffer, size_of::<MaterialBlock>() as u64),
+        ];
+        Ok(Self {
+            stage,
+            variant: Variant::of_view(inventory, &plan, orthographic, fit.cascaded),
+            plan,
+            sight,
+            casters,
+            shadow_side: fit.side,
+            uniforms: kit.sets.get(&kit.layouts.uniforms, &descriptors)?,
+            block_offset: block.offset as u32,
+            targets: Vec::new(),
+            shadows: None,
+        })
+    }
+
+    /// Binds the view's block and the material of `kind`. Passes without surfaces give 0.
+    pub fn bind_uniforms(&self, recorder: &mut Recorder, kind: usize) {
+        let material_offset = self.stage.materials.offset as usize + kind * self.stage.material_stride;
+        recorder.bind_set(SET_UNIFORMS, &self.uniforms, &[self.block_offset, material_offset as u32]);
+    }
+}
