@@ -23,7 +23,13 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<std::io::Take<File>> {
 
 /// All of a file that [`open`] accepts.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_start(path, limit, limit)
+}
+
+/// The first `length` bytes of a file that [`open`] accepts, or all of a shorter one.
+pub(crate) fn read_start(path: &Path, limit: u64, length: u64) -> Result<Vec<u8>> {
     let mut file = open(path, limit)?;
+    file.set_limit(file.limit().min(length));
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(file.limit() as usize).map_err(Error::input)?;
     file.read_to_end(&mut bytes).map_err(Error::input)?;

@@ -34,6 +34,7 @@ fn a_glb_cut_anywhere_is_refused() {
 fn other_files_are_named_for_what_they_are_not() {
     let (folder, model) = (Folder::new(), Gltf::square());
     folder.assert_refused("empty.glb", "", "not valid glTF");
+    folder.assert_refused("wide.gltf", b"\xff\xfe{\0}\0", "UTF-16");
     folder.assert_refused("page.gltf", "<html>", "line 1");
     folder.assert_refused("cut.gltf", &model.embedded()[..200], "EOF");
     folder.assert_refused(

@@ -103,7 +103,8 @@ fn read_buffer<'a>(
         return whole(bytes?.into());
     }
     let folder = references.folder().to_owned();
-    let bytes = references.find(&folder, uri).and_then(|path| file::read(&path, limits::MODEL_BYTES));
+    let bytes =
+        references.find(&folder, uri).and_then(|path| file::read_start(&path, limits::MODEL_BYTES, declared));
     bytes.and_then(|bytes| whole(bytes.into())).map_err(|error| error.within(format_args!("`{uri}`")))
 }
 

@@ -27,10 +27,10 @@ use self::textures::Textures;
 use super::file;
 use super::references::References;
 use crate::scene::{Part, limits};
-use crate::{Light, Result};
+use crate::{Error, Light, Result};
 
 pub(super) fn read(path: &Path, references: &mut References) -> Result<(Vec<Part>, Vec<Light>)> {
-    let bytes = file::read(path, limits::MODEL_BYTES)?;
+    let bytes = read_file(path)?;
     let (document, binary_chunk) = Document::parse(&bytes)?;
     document.check_extensions(references)?;
     let nodes = Nodes::new(&document)?;
@@ -43,4 +43,13 @@ pub(super) fn read(path: &Path, references: &mut References) -> Result<(Vec<Part
     let parts = plan.into_parts(&buffers, &nodes, &geometries?, &textures?)?;
     let lights = lights::read(&document, &nodes, &parts, references)?;
     Ok((parts, lights))
+}
+
+/// Looks at the start first, so that a huge file of another kind is not read in vain.
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let start = file::read_start(path, limits::MODEL_BYTES, 12)?;
+    if !start.starts_with(b"glTF") && start.contains(&0) {
+        return Err(Error::input("is neither GLB nor UTF-8 text: it is another format, or UTF-16"));
+    }
+    file::read(path, limits::MODEL_BYTES)
 }
