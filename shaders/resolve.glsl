@@ -107,6 +107,8 @@ uint blend_by_merging(uint head, inout vec4 D) {
 }
 
 vec4 with_exact_layers(vec4 D, int sample_index) {
+    // GPUs shade in squares of four, and one that helps from outside the tile has no list to read.
+    if (gl_HelperInvocation) return D;
     uint list = list_of(sample_index), head = heads[list];
     if (head == 0) return D;
     heads[list] = 0; // ready for the next tile or frame
