@@ -13,6 +13,13 @@ mod scene;
 #[cfg(feature = "viewer")]
 mod viewer;
 
+// Unit tests share these with the test programs, which know this crate by its name.
+#[cfg(test)]
+extern crate self as fogbank;
+#[cfg(test)]
+#[path = "../tests/common/mod.rs"]
+mod test_drivers;
+
 pub use error::{Error, ErrorKind, Result};
 pub use load::Source;
 pub use picture::Image;
