@@ -1,0 +1,85 @@
+//! Short ways to build a scene, draw it and judge the picture.
+
+mod compare;
+mod pictures;
+mod warnings;
+
+use fogbank::{
+    Blend, Camera, Color, ColorSpace, Image, Material, Mesh, Object, Renderer, Scene, Shading, Texture,
+    Transparency,
+};
+
+pub use compare::{Case, Tolerance, check, check_with};
+pub use pictures::{assert_alike, assert_even, assert_pixel, middle, pixels, share_unlike};
+pub use warnings::warnings_during;
+
+use crate::reference;
+
+pub const SIZE: [u32; 2] = [96, 72];
+pub const SPACES: [ColorSpace; 2] = [ColorSpace::Linear, ColorSpace::Gamma];
+pub const MODES: [Transparency; 4] =
+    [Transparency::Exact, Transparency::Weighted, Transparency::Sorted, Transparency::Unsorted];
+pub const PRESETS: [Blend; 9] = [
+    Blend::Opaque,
+    Blend::Alpha,
+    Blend::Premultiplied,
+    Blend::Additive,
+    Blend::Subtract,
+    Blend::Multiply,
+    Blend::Screen,
+    Blend::Min,
+    Blend::Max,
+];
+
+#[track_caller]
+pub fn scene(toml: &str) -> Scene {
+    Scene::from_toml(toml, env!("CARGO_TARGET_TMPDIR")).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Nothing but black, seen from `[0, 0, 5]`.
+pub fn stage() -> Scene {
+    Scene::default().with_camera(Camera::default()).with_background([0.0; 3])
+}
+
+pub fn in_each_mode(scene: &Scene) -> [Scene; 4] {
+    MODES.map(|mode| scene.clone().with_transparency(mode))
+}
+
+pub fn unlit(color: impl Into<Color>) -> Material {
+    Material::default().with_shading(Shading::Unlit).with_color(color)
+}
+
+/// A quad at `z` that fills the view of [`stage`].
+pub fn wall(z: f32) -> Object {
+    quad([0.0, 0.0, z], [40.0; 2])
+}
+
+pub fn quad(position: [f32; 3], [width, height]: [f32; 2]) -> Object {
+    Object::new(Mesh::quad()).with_position(position).with_scale([width, height, 1.0])
+}
+
+pub fn add(scene: &mut Scene, object: Object, material: Material) {
+    let material = scene.add_material(material);
+    scene.objects.push(object.with_material(material));
+}
+
+/// The scene's `[material.NAME]`.
+pub fn material<'a>(scene: &'a mut Scene, name: &str) -> &'a mut Material {
+    scene.material_mut(scene.find_material(name).unwrap()).unwrap()
+}
+
+/// Four by four colours, with no symmetry.
+pub fn patchwork() -> Texture {
+    reference::texture([4, 4], |x, y| [90 + 50 * x as u8, 230 - 45 * y as u8, 110 + 12 * (x * y) as u8, 255])
+}
+
+#[track_caller]
+pub fn draw(renderer: &mut Renderer, scene: &Scene) -> Image {
+    renderer.render(scene, SIZE, 0.0).unwrap()
+}
+
+/// The opaque grey pixel that shows `level` of linear light.
+pub fn grey(level: f64) -> [u8; 4] {
+    let byte = (reference::encode(level) * 255.0).round() as u8;
+    [byte, byte, byte, 255]
+}

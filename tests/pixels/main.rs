@@ -1,0 +1,26 @@
+//! Pixel tests: what the library draws on each driver, under validation, against a CPU reference
+//! and against known answers. A failed comparison leaves its pictures in `target/tmp/pixels/`;
+//! with `FOGBANK_TEST_PICTURES=1`, so does every comparison with the reference.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod harness;
+mod reference;
+
+mod atmosphere;
+mod blending;
+mod cameras;
+mod crowds;
+mod culling;
+mod cut_outs;
+mod direct3d;
+mod fog;
+mod geometry;
+mod odd_scenes;
+mod output;
+mod pitfalls;
+mod random_scenes;
+mod shading;
+mod shadows;
+mod targets;
+mod transparency;

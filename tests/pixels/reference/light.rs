@@ -1,0 +1,49 @@
+//! The light that reaches a point, by the rules of `KHR_lights_punctual`.
+
+use fogbank::{ColorSpace, Light, LightKind};
+use glam::DVec3;
+
+use super::{color, vector};
+
+pub struct Lamp {
+    light: Light,
+    color: DVec3,
+    specular: DVec3,
+}
+
+pub struct Beam {
+    /// The unit vector toward the lamp.
+    pub toward: DVec3,
+    pub length: f64,
+    pub color: DVec3,
+    pub specular: DVec3,
+}
+
+impl Lamp {
+    pub fn new(light: &Light, space: ColorSpace) -> Self {
+        let scaled = |given| color(given, space).truncate() * f64::from(light.intensity);
+        let specular = scaled(light.specular.unwrap_or(light.color));
+        Self { light: light.clone(), color: scaled(light.color), specular }
+    }
+
+    pub fn casts_shadows(&self) -> bool {
+        self.light.shadows && self.light.kind != LightKind::Point
+    }
+
+    pub fn beam_at(&self, point: DVec3) -> Beam {
+        let Self { light, color, specular } = self;
+        let backward = -vector(light.direction).normalize();
+        if light.kind == LightKind::Directional {
+            return Beam { toward: backward, length: f64::INFINITY, color: *color, specular: *specular };
+        }
+        let (toward, length) = (vector(light.position) - point).normalize_and_length();
+        let window = light.range.map_or(1.0, |range| (1.0 - (length / f64::from(range)).powi(4)).max(0.0));
+        let mut strength = window / (length * length);
+        if light.kind == LightKind::Spot {
+            let [inner, outer] =
+                [light.inner_angle, light.outer_angle].map(|a| f64::from(a).to_radians().cos());
+            strength *= ((toward.dot(backward) - outer) / (inner - outer).max(0.001)).clamp(0.0, 1.0).powi(2);
+        }
+        Beam { toward, length, color: color * strength, specular: specular * strength }
+    }
+}

@@ -1,0 +1,241 @@
+//! A slow, plain renderer to compare with: one ray for each sample, in 64-bit floats.
+//!
+//! It follows the documented formulas and shares no arithmetic with the library. It has no mip
+//! levels, alpha-to-coverage, dither or pbr ambient light, and draws `weighted` as `exact`.
+
+mod air;
+mod blend;
+mod light;
+mod output;
+mod rays;
+mod shapes;
+mod surface;
+mod texture;
+mod view;
+
+use std::rc::Rc;
+
+use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, Transparency};
+use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
+
+use air::{Air, Haze};
+use light::Lamp;
+use rays::{Hit, Ray, Tree, Triangle};
+use shapes::Vertex;
+use surface::Surface;
+use texture::Texels;
+use view::View;
+
+pub use output::{decode, encode};
+pub use shapes::{ball, mesh, sheet};
+pub use texture::texture;
+
+/// Where in a pixel a triangle that covers one of its samples is shaded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShadeAt {
+    Centre,
+    Sample,
+}
+
+pub struct Reference {
+    scene: Scene,
+    size: [u32; 2],
+    view: View,
+    air: Air,
+    lamps: Vec<Lamp>,
+    bodies: Vec<Body>,
+    tree: Tree,
+}
+
+/// One copy of an object.
+struct Body {
+    surface: Rc<Surface>,
+    centre: DVec3,
+}
+
+impl Reference {
+    pub fn new(scene: &Scene, size: [u32; 2], time: f64) -> Self {
+        let view = View::new(scene.camera.as_ref().expect("the reference needs a camera"), size, time);
+        let air = Air::new(scene);
+        let (mut bodies, mut triangles) = (Vec::new(), Vec::new());
+        for object in &scene.objects {
+            let material = object.material.and_then(|id| scene.material(id)).cloned().unwrap_or_default();
+            let texels = material.texture.as_ref().map(|texture| Texels::of(texture, scene, time));
+            let surface = Rc::new(Surface::new(&material, texels, scene.color_space));
+            for (matrix, centre) in placements(object, time) {
+                for mut corners in shapes::placed(&object.mesh, matrix, centre) {
+                    if air.stage() != FogStage::Pixel {
+                        corners.iter_mut().for_each(|corner| fog_vertex(corner, &air, &view));
+                    }
+                    triangles.push(Triangle { corners, body: bodies.len(), order: triangles.len() });
+                }
+                bodies.push(Body { surface: surface.clone(), centre });
+            }
+        }
+        let lamps = scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
+        Self { scene: scene.clone(), size, view, air, lamps, bodies, tree: Tree::new(triangles) }
+    }
+
+    /// The picture's four values from 0 to 255, unrounded, for a pixel whose top left is `corner`.
+    pub fn pixel(&self, corner: DVec2, shade_at: ShadeAt) -> DVec4 {
+        output::finish(self.resolved(corner, shade_at), &self.scene, self.background().w < 1.0)
+    }
+
+    /// The top left corner of each pixel, row by row.
+    pub fn corners(&self) -> impl Iterator<Item = DVec2> {
+        let [width, height] = self.size;
+        (0..width * height).map(move |index| dvec2((index % width).into(), (index / width).into()))
+    }
+
+    fn resolved(&self, corner: DVec2, shade_at: ShadeAt) -> DVec4 {
+        // Keeps the rays of a symmetric scene from meeting both triangles at a shared edge.
+        let corner = corner + dvec2(1.3e-5, 0.7e-5);
+        let places: &[[f64; 2]] = match self.scene.samples {
+            1 => &[[0.5, 0.5]],
+            4 => &[[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]],
+            other => panic!("the reference has no positions for {other} samples"),
+        };
+        let centre = self.view.ray(corner + 0.5);
+        let samples = places.iter().map(|&place| {
+            let ray = self.view.ray(corner + DVec2::from(place));
+            self.sample(ray, if shade_at == ShadeAt::Centre { centre } else { ray })
+        });
+        samples.sum::<DVec4>() / places.len() as f64
+    }
+
+    /// Draws what `ray` meets, in order, into one sample of colour and depth.
+    fn sample(&self, ray: Ray, shading_ray: Ray) -> DVec4 {
+        let mut hits = self.tree.hits(ray, self.view.near..self.view.far);
+        hits.retain(|hit| match self.surface(hit).cull {
+            Cull::Back => hit.front,
+            Cull::Front => !hit.front,
+            _ => true,
+        });
+        hits.retain(|hit| self.surface(hit).keeps(&hit.vertex()));
+        hits.sort_by_key(|hit| self.draw_order(hit));
+
+        let by_fragment = matches!(self.scene.transparency, Transparency::Exact | Transparency::Weighted);
+        let mut nearest = i64::MAX;
+        hits.retain(|hit| {
+            let surface = self.surface(hit);
+            let passes = !surface.depth_test || ticks(hit.along) <= nearest;
+            if passes && surface.depth_write && (surface.blend == Blend::Opaque || !by_fragment) {
+                nearest = ticks(hit.along);
+            }
+            passes
+        });
+
+        let last_opaque = hits.iter().rposition(|hit| self.surface(hit).blend == Blend::Opaque);
+        let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(shading_ray) };
+        hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
+            let on_plane = hit.triangle.meet_plane(shading_ray).unwrap_or(*hit);
+            self.draw(&Hit { front: hit.front, ..on_plane }, behind)
+        })
+    }
+
+    fn draw_order(&self, hit: &Hit) -> (bool, i64, usize, bool, usize) {
+        let Triangle { body, order, .. } = *hit.triangle;
+        if self.surface(hit).blend == Blend::Opaque {
+            return (false, 0, body, false, order);
+        }
+        let centre_distance = self.bodies[body].centre.distance(self.view.eye);
+        match self.scene.transparency {
+            Transparency::Unsorted => (true, 0, body, false, order),
+            Transparency::Sorted => (true, -ticks(centre_distance), body, hit.front, order),
+            _ => (true, -ticks(hit.along), body, false, order),
+        }
+    }
+
+    fn draw(&self, hit: &Hit, behind: DVec4) -> DVec4 {
+        let (surface, mut vertex) = (self.surface(hit), hit.vertex());
+        vertex.normal = vertex.normal.normalize() * if hit.front { 1.0 } else { -1.0 };
+        let mut base = surface.color * vertex.color;
+        let mut haze = match self.air.stage() {
+            FogStage::Pixel => self.air.haze(&self.view, vertex.position, &|point| self.light_at(point)),
+            _ => self.air.unlit_haze(vertex.clearness),
+        };
+        if self.air.stage() == FogStage::VertexColor && surface.fog != fogbank::FogRule::Off {
+            base = haze.over(base.truncate()).extend(base.w);
+            haze = Haze::NONE;
+        }
+        let to_eye = (self.view.start_of_ray_to(vertex.position) - vertex.position).normalize();
+        let ambient = color(self.scene.ambient, self.scene.color_space).truncate();
+        let source = surface.shade(base, &vertex, to_eye, ambient, &self.light_at(vertex.position));
+        blend::blend(surface, source, haze, behind, self.scene.color_space)
+    }
+
+    /// What each lamp brings to `point`, unless something opaque is in the way.
+    fn light_at(&self, point: DVec3) -> Vec<light::Beam> {
+        let blocks = |hit: &Hit| {
+            let surface = self.surface(hit);
+            surface.blend == Blend::Opaque && surface.keeps(&hit.vertex())
+        };
+        let beams = self.lamps.iter().filter_map(|lamp| {
+            let beam = lamp.beam_at(point);
+            let ray = Ray { origin: point, direction: beam.toward };
+            (!lamp.casts_shadows() || !self.tree.hits(ray, 1e-6..beam.length).iter().any(blocks))
+                .then_some(beam)
+        });
+        beams.collect()
+    }
+
+    /// The background, premultiplied, behind whatever fog reaches it.
+    fn sky(&self, ray: Ray) -> DVec4 {
+        let background = self.background();
+        let far_away = ray.origin + ray.direction.normalize() * self.view.far;
+        let haze = match self.air.is_medium() {
+            true => self.air.haze(&self.view, far_away, &|point| self.light_at(point)),
+            false => Haze::NONE,
+        };
+        let sky = (haze.over(background.truncate()) * background.w).extend(background.w);
+        blend::stored(sky, self.scene.color_space)
+    }
+
+    fn background(&self) -> DVec4 {
+        let given = self.scene.background.map(|given| color(given, self.scene.color_space));
+        given.unwrap_or(self.air.world_color().unwrap_or(DVec3::splat(0.1)).extend(1.0))
+    }
+
+    fn surface(&self, hit: &Hit) -> &Surface {
+        &self.bodies[hit.triangle.body].surface
+    }
+}
+
+fn fog_vertex(vertex: &mut Vertex, air: &Air, view: &View) {
+    vertex.clearness = air.haze(view, vertex.position, &|_| Vec::new()).clearness;
+}
+
+/// The matrix and the centre of each copy of `object`.
+fn placements(object: &Object, time: f64) -> Vec<(DMat3, DVec3)> {
+    let orbit = rotation(vector(object.orbit) * time);
+    let turn = rotation(vector(object.rotation) + vector(object.spin) * time);
+    let matrix = orbit * turn * DMat3::from_diagonal(vector(object.scale));
+    let [columns, rows, layers] = object.grid.count;
+    let middle = (DVec3::from(object.grid.count.map(f64::from)) - 1.0) / 2.0;
+    let copies = (0..columns * rows * layers).map(|index| {
+        let cell = DVec3::from([index / layers / rows, index / layers % rows, index % layers].map(f64::from));
+        (matrix, orbit * (vector(object.position) + (cell - middle) * vector(object.grid.step)))
+    });
+    copies.collect()
+}
+
+/// About the fixed X, then Y, then Z axis.
+fn rotation(degrees: DVec3) -> DMat3 {
+    let [x, y, z] = degrees.to_array().map(f64::to_radians);
+    DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
+}
+
+/// A length in whole millionths, so that surfaces which coincide compare as equal.
+fn ticks(length: f64) -> i64 {
+    (length * 1e6).round() as i64
+}
+
+fn vector(numbers: [f32; 3]) -> DVec3 {
+    Vec3::from(numbers).as_dvec3()
+}
+
+fn color(color: Color, space: ColorSpace) -> DVec4 {
+    let written = Vec4::from(color.to_array(ColorSpace::Gamma));
+    let is_hex = color != Color::from(written.to_array());
+    if is_hex { output::working(written.as_dvec4(), space) } else { written.as_dvec4() }
+}

@@ -1,0 +1,67 @@
+//! Bilinear reads of textures and render targets.
+
+use std::sync::Mutex;
+
+use fogbank::{Object, Scene, Target, Texture};
+use glam::{DVec2, DVec4, IVec2, UVec2, ivec2};
+
+use super::{Reference, ShadeAt, output};
+
+/// A `Texture` does not give its texels back, so they are remembered here.
+static KNOWN: Mutex<Vec<(Texture, Texels)>> = Mutex::new(Vec::new());
+
+/// A texture that both the library and the reference can draw.
+pub fn texture(size: [u32; 2], mut paint: impl FnMut(u32, u32) -> [u8; 4]) -> Texture {
+    let bytes: Vec<_> = (0..size[0] * size[1]).map(|index| paint(index % size[0], index / size[0])).collect();
+    let texture = Texture::new(size, bytes.as_flattened()).unwrap();
+    let values = bytes.iter().map(|texel| DVec4::from(texel.map(f64::from)) / 255.0).collect();
+    let texels = Texels { size: UVec2::from(size).as_ivec2(), values, repeats: true };
+    KNOWN.lock().unwrap().push((texture.clone(), texels));
+    texture
+}
+
+#[derive(Clone)]
+pub struct Texels {
+    size: IVec2,
+    values: Vec<DVec4>,
+    repeats: bool,
+}
+
+impl Texels {
+    pub fn of(texture: &Texture, scene: &Scene, time: f64) -> Self {
+        if let Some(target) = scene.targets.iter().find(|target| Texture::target(&target.name) == *texture) {
+            return Self::drawn(target, scene, time);
+        }
+        let known = KNOWN.lock().unwrap().iter().find(|(known, _)| known == texture).cloned();
+        let (_, mut texels) = known.expect("make the texture with reference::texture");
+        texels.values.iter_mut().for_each(|value| *value = output::working(*value, scene.color_space));
+        texels
+    }
+
+    fn drawn(target: &Target, scene: &Scene, time: f64) -> Self {
+        let shows_target = |object: &Object| {
+            let material = object.material.and_then(|id| scene.material(id));
+            material.is_some_and(|material| material.texture == Some(Texture::target(&target.name)))
+        };
+        let mut seen = scene.clone();
+        seen.objects.retain(|object| !shows_target(object));
+        seen.camera = target.camera.clone().or(seen.camera);
+        seen.background = target.background.or(seen.background);
+        seen.samples = target.samples.unwrap_or(seen.samples);
+        let reference = Reference::new(&seen, target.size, time);
+        let values = reference.corners().map(|corner| reference.resolved(corner, ShadeAt::Centre)).collect();
+        Self { size: UVec2::from(target.size).as_ivec2(), values, repeats: false }
+    }
+
+    pub fn read(&self, uv: DVec2) -> DVec4 {
+        let place = uv * self.size.as_dvec2() - 0.5;
+        let texel = |right, down| {
+            let at = place.floor().as_ivec2() + ivec2(right, down);
+            let at =
+                if self.repeats { at.rem_euclid(self.size) } else { at.clamp(IVec2::ZERO, self.size - 1) };
+            self.values[(at.y * self.size.x + at.x) as usize]
+        };
+        let share = place - place.floor();
+        texel(0, 0).lerp(texel(1, 0), share.x).lerp(texel(0, 1).lerp(texel(1, 1), share.x), share.y)
+    }
+}

@@ -1,0 +1,56 @@
+//! The ray through each point of the picture.
+
+use fogbank::Camera;
+use glam::{DVec2, DVec3};
+
+use super::{Ray, rotation, vector};
+
+pub struct View {
+    pub eye: DVec3,
+    pub forward: DVec3,
+    pub near: f64,
+    pub far: f64,
+    /// One pixel's step across and down the picture, at depth 1.
+    across: DVec3,
+    down: DVec3,
+    middle: DVec2,
+    orthographic: bool,
+}
+
+impl View {
+    pub fn new(camera: &Camera, size: [u32; 2], time: f64) -> Self {
+        let (orbit, target) = (rotation(vector(camera.orbit) * time), vector(camera.target));
+        let eye = target + orbit * (vector(camera.position) - target);
+        let forward = (target - eye).normalize();
+        let right = forward.cross(orbit * vector(camera.up)).normalize();
+        let perspective_height = 2.0 * (f64::from(camera.fov).to_radians() / 2.0).tan();
+        let pitch = camera.orthographic.map_or(perspective_height, f64::from) / f64::from(size[1]);
+        Self {
+            eye,
+            forward,
+            near: camera.near.into(),
+            far: camera.far.into(),
+            across: right * pitch,
+            down: forward.cross(right) * pitch,
+            middle: DVec2::from(size.map(f64::from)) / 2.0,
+            orthographic: camera.orthographic.is_some(),
+        }
+    }
+
+    /// One unit along this ray is one unit of depth.
+    pub fn ray(&self, point: DVec2) -> Ray {
+        let aside = self.across * (point.x - self.middle.x) + self.down * (point.y - self.middle.y);
+        match self.orthographic {
+            true => Ray { origin: self.eye + aside, direction: self.forward },
+            false => Ray { origin: self.eye, direction: self.forward + aside },
+        }
+    }
+
+    pub fn depth(&self, point: DVec3) -> f64 {
+        (point - self.eye).dot(self.forward)
+    }
+
+    pub fn start_of_ray_to(&self, point: DVec3) -> DVec3 {
+        if self.orthographic { point - self.forward * self.depth(point) } else { self.eye }
+    }
+}
