@@ -1,4 +1,29 @@
 //! An explicit Vulkan renderer that gets fog and transparency right, together, and fast.
+//!
+//! A [`Scene`] is plain data that says what to draw. Build one in code, or load one from a
+//! [`Source`]. A [`Renderer`] draws it to an [`Image`], or to a window of yours.
+//!
+//! ```
+//! use fogbank::{Fog, Material, Mesh, Object, Options, Renderer, Scene};
+//!
+//! let mut scene = Scene::default().with_fog(Fog::default().with_end(10.0));
+//! let glass = scene.add_material(Material::default().with_color([0.2, 0.6, 0.9, 0.5]));
+//! scene.objects.push(Object::new(Mesh::teapot()).with_material(glass));
+//!
+//! let mut renderer = Renderer::new(&Options::default())?;
+//! let blue = renderer.render(&scene, [64, 64], 0.0)?;
+//!
+//! scene.material_mut(glass).unwrap().color = Some([0.9, 0.2, 0.2, 0.5].into());
+//! assert_ne!(renderer.render(&scene, [64, 64], 0.0)?, blue);
+//! # Ok::<(), fogbank::Error>(())
+//! ```
+//!
+//! Space is right-handed with Y up, and counter-clockwise faces are front faces. Lengths are in
+//! any one unit, angles in degrees, times in seconds and sizes in pixels. Warnings go to the `log`
+//! crate; the library never prints or exits.
+//!
+//! The features `viewer` and `schema` add `Viewer` and `Scene::json_schema`. The default, `cli`,
+//! has both and the command.
 
 #[macro_use]
 mod macros;
@@ -19,6 +44,9 @@ extern crate self as fogbank;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod test_drivers;
+#[cfg(all(test, target_os = "linux"))]
+#[path = "../tests/common/x11.rs"]
+mod test_x11;
 
 pub use error::{Error, ErrorKind, Result};
 pub use load::Source;

@@ -41,3 +41,39 @@ pub fn skip_memory_barriers(skip: bool) {
 pub(super) fn skips_memory_barriers() -> bool {
     SKIP_BARRIERS.get()
 }
+
+/// What surfaces on other systems say of themselves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pretence {
+    Lost,
+    Minimised,
+    OnlySrgb,
+}
+
+thread_local! {
+    static PRETENCE: Cell<Option<Pretence>> = const { Cell::new(None) };
+}
+
+pub fn pretend(pretence: Option<Pretence>) {
+    PRETENCE.set(pretence);
+}
+
+pub(super) fn pretended_capabilities(
+    real: vk::SurfaceCapabilitiesKHR,
+) -> VkResult<vk::SurfaceCapabilitiesKHR> {
+    let none = vk::Extent2D::default();
+    match PRETENCE.get() {
+        Some(Pretence::Lost) => Err(vk::Result::ERROR_SURFACE_LOST_KHR),
+        Some(Pretence::Minimised) => {
+            Ok(real.current_extent(none).min_image_extent(none).max_image_extent(none))
+        }
+        _ => Ok(real),
+    }
+}
+
+pub(super) fn pretended_formats(mut real: Vec<vk::SurfaceFormatKHR>) -> Vec<vk::SurfaceFormatKHR> {
+    real.retain(|offer| {
+        PRETENCE.get() != Some(Pretence::OnlySrgb) || super::choose::encodes_srgb(offer.format)
+    });
+    real
+}

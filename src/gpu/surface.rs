@@ -53,13 +53,17 @@ impl Surface {
 
     pub(super) fn capabilities(&self, device: vk::PhysicalDevice) -> Result<vk::SurfaceCapabilitiesKHR> {
         // SAFETY: the device was chosen because it serves this window.
-        unsafe { self.functions.get_physical_device_surface_capabilities(device, self.handle) }
-            .doing("measure the window")
+        let answer = unsafe { self.functions.get_physical_device_surface_capabilities(device, self.handle) };
+        #[cfg(test)]
+        let answer = answer.and_then(super::faults::pretended_capabilities);
+        answer.doing("measure the window")
     }
 
     pub(super) fn format(&self, device: vk::PhysicalDevice) -> Result<vk::SurfaceFormatKHR> {
         // SAFETY: as above.
         let offered = unsafe { self.functions.get_physical_device_surface_formats(device, self.handle) };
+        #[cfg(test)]
+        let offered = offered.map(super::faults::pretended_formats);
         super::choose::surface_format(&offered.doing("list the window's formats")?)
             .ok_or_else(|| unusable("it has no format"))
     }

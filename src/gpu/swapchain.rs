@@ -32,7 +32,7 @@ pub struct Swapchain {
     unclaimed: Option<vk::Semaphore>,
     owned: Owned<vk::SwapchainKHR>,
     functions: khr::swapchain::Device,
-    _surface: Arc<Surface>,
+    surface: Arc<Surface>,
     pub format: vk::Format,
     pub size: [u32; 2],
     window_size: [u32; 2],
@@ -42,8 +42,8 @@ pub struct Swapchain {
 pub struct Acquired {
     index: u32,
     pub view: Arc<ImageView>,
-    pub(super) free: vk::Semaphore,
-    pub(super) drawn: vk::Semaphore,
+    pub free: vk::Semaphore,
+    pub drawn: vk::Semaphore,
 }
 
 impl Swapchain {
@@ -97,14 +97,13 @@ impl Swapchain {
         let free = (0..FRAMES_IN_FLIGHT)
             .map(|frame| Owned::semaphore(device, &format!("frame {frame}'s image is free")));
         let free = free.collect::<Result<_>>()?;
-        let _surface = surface.clone();
         Ok(Some(Self {
             images,
             free,
             unclaimed: None,
             owned,
             functions,
-            _surface,
+            surface: surface.clone(),
             format,
             size,
             window_size,
@@ -149,7 +148,7 @@ impl Swapchain {
         Ok(Some(Acquired { index, view: view.clone(), free, drawn: drawn.handle }))
     }
 
-    /// After the frame that draws `image` has been submitted. Returns whether it is shown.
+    /// After the frame that draws `image` has been submitted. Returns whether it fills the window.
     pub fn present(&mut self, image: Acquired) -> Result<bool> {
         self.unclaimed = None;
         let (waits, swapchains, indices) = ([image.drawn], [self.owned.handle], [image.index]);
@@ -161,10 +160,14 @@ impl Swapchain {
         let outcome = unsafe { self.functions.queue_present(self.owned.device.queue, &info) };
         // Even a presentation that fails waits for its semaphore, so tests fail it afterwards.
         match attempt(Call::Present, || outcome) {
-            Ok(false) => Ok(true),
-            Ok(true) | Err(vk::Result::SUBOPTIMAL_KHR) => {
+            Ok(false) if !self.stale => Ok(true),
+            // Some drivers call a swapchain of the wrong size merely suboptimal. Others call every
+            // one so, and asking for another frame each time would keep the caller from resting.
+            Ok(_) | Err(vk::Result::SUBOPTIMAL_KHR) => {
                 self.stale = true;
-                Ok(true)
+                let capabilities = self.surface.capabilities(self.owned.device.physical)?;
+                let extent = choose::extent(&capabilities, self.window_size);
+                Ok(extent.is_none_or(|extent| [extent.width, extent.height] == self.size))
             }
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
                 self.stale = true;

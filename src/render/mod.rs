@@ -26,6 +26,8 @@ mod uniforms;
 mod variant;
 mod view;
 mod window;
+#[cfg(all(test, target_os = "linux"))]
+mod window_faults;
 
 use std::sync::Arc;
 
