@@ -5,10 +5,13 @@
 #include "color_space.glsl"
 
 layout(set = SET_MAPS, binding = 0) uniform sampler2D picture;
+layout(push_constant) uniform Area {
+    ivec2 corner; // of the picture in the window
+} area;
 layout(location = 0) out vec4 pixel;
 
 void main() {
-    ivec2 place = ivec2(gl_FragCoord.xy);
+    ivec2 place = ivec2(gl_FragCoord.xy) - area.corner;
     vec4 bytes = texelFetch(picture, place, 0);
     if (SEE_THROUGH) {
         float square = ((place.x ^ place.y) & 16) == 0 ? 0.6 : 0.4;

@@ -116,10 +116,12 @@ impl Flight {
         let Some(swapchain) = self.window.as_ref().and_then(|window| window.swapchain.as_ref()) else {
             return Ok(true);
         };
-        let (format, size, frame) = (swapchain.format, swapchain.size, self.frames.current());
+        let (format, mut size, frame) = (swapchain.format, swapchain.size, self.frames.current());
         if let Some(overlay) = &mut overlay {
             self.collect(frame)?;
             overlay.prepare(format)?;
+            let extent = overlay.picture_area(size).extent;
+            size = [extent.width, extent.height];
         }
 
         let shown = self.frame(Request { size, ..request }, true, |flight, picture| {

@@ -126,7 +126,7 @@ impl App {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = Vec2::new(position.x as f32, position.y as f32);
-                let motion = self.input.pointer_moved(pointer, screen.size()[1]);
+                let motion = self.input.pointer_moved(pointer, screen.picture_height());
                 if motion.is_none() && !was_on_panel && !on_panel(self) && !context.egui_is_using_pointer() {
                     return Ok(());
                 }

@@ -105,8 +105,8 @@ impl Input {
         self.dragging = None;
     }
 
-    pub fn pointer_moved(&mut self, to: Vec2, window_height: u32) -> Option<Motion> {
-        let drag = (to - self.pointer.replace(to)?) / window_height.max(1) as f32;
+    pub fn pointer_moved(&mut self, to: Vec2, picture_height: u32) -> Option<Motion> {
+        let drag = (to - self.pointer.replace(to)?) / picture_height.max(1) as f32;
         let motion = match self.dragging? {
             MouseButton::Left if self.has_command_key() => Motion::Look(drag),
             MouseButton::Left if !self.modifiers.shift_key() => Motion::Orbit(drag),

@@ -4,12 +4,12 @@ use glam::{Quat, Vec2, Vec3, Vec3A};
 
 use crate::{Camera, Scene};
 
-/// Radians for a drag over the window's height.
+/// Radians for a drag over the picture's height.
 const TURN_RATE: f32 = std::f32::consts::PI;
 /// The view stops this many radians short of straight up or down, where it would flip.
 const POLE_MARGIN: f32 = 0.01;
 
-/// One step of the user's. Drags are in window heights, to the right and down.
+/// One step of the user's. Drags are in picture heights, to the right and down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Motion {
     /// The eye goes around the target.

@@ -1,4 +1,4 @@
-//! Draws egui's triangles over the picture.
+//! Draws egui's triangles, and gives the picture its place beside them.
 
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ pub(super) struct Painter {
     window: Arc<Window>,
     triangles: Vec<egui::ClippedPrimitive>,
     pixels_per_point: f32,
+    /// In pixels; 0 while the panel is hidden.
+    panel_width: u32,
     atlas_is_stale: bool,
     /// Made for one swapchain format, when there is first something to draw.
     pipeline: Option<(vk::Format, EguiRenderer)>,
@@ -41,6 +43,7 @@ impl Painter {
             window,
             triangles,
             pixels_per_point: 1.0,
+            panel_width: 0,
             atlas_is_stale: true,
             pipeline,
             upload_pool,
@@ -48,8 +51,9 @@ impl Painter {
         })
     }
 
-    /// Takes what the next frame will show.
-    pub fn set(&mut self, output: &mut egui::FullOutput) {
+    /// Takes what the next frame will show, and the panel's width in points.
+    pub fn set(&mut self, output: &mut egui::FullOutput, panel_width: f32) {
+        self.panel_width = (panel_width * output.pixels_per_point).round() as u32;
         self.atlas_is_stale |= !output.textures_delta.is_empty();
         output.textures_delta.clear();
         self.pixels_per_point = output.pixels_per_point;
@@ -80,6 +84,16 @@ impl Painter {
 }
 
 impl Overlay for Painter {
+    /// Beside the panel and in the window's shape, so that it shows just what a screenshot would.
+    fn picture_area(&self, [width, height]: [u32; 2]) -> vk::Rect2D {
+        let left = self.panel_width.min(width.saturating_sub(1));
+        let extent = vk::Extent2D {
+            width: width - left,
+            height: (u64::from(height) * u64::from(width - left)).div_ceil(width.max(1).into()) as u32,
+        };
+        vk::Rect2D { offset: vk::Offset2D { x: left as i32, y: (height - extent.height) as i32 / 2 }, extent }
+    }
+
     fn prepare(&mut self, format: vk::Format) -> Result<()> {
         if self.triangles.is_empty() {
             return Ok(());

@@ -9,6 +9,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::painter::Painter;
 use super::window_error;
+use crate::render::Overlay;
 use crate::{Options, Renderer, Result, Scene};
 
 pub(super) struct Screen {
@@ -60,6 +61,11 @@ impl Screen {
         self.window.inner_size().into()
     }
 
+    /// In pixels. Less than the window's while the panel shows.
+    pub fn picture_height(&self) -> u32 {
+        self.painter.picture_area(self.size()).extent.height
+    }
+
     pub fn aspect(&self) -> f32 {
         let [width, height] = self.size().map(|side| side.max(1) as f32);
         width / height
@@ -79,11 +85,13 @@ impl Screen {
         let _ = self.egui.on_window_event(&self.window, event);
     }
 
-    /// Lays out the widgets for the next frame. Returns how long they can do without another.
-    pub fn lay_out(&mut self, widgets: impl FnMut(&mut egui::Ui)) -> std::time::Duration {
+    /// Lays out the next frame's widgets, which return the width that they keep from the picture.
+    /// Returns how long they can do without another frame.
+    pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> std::time::Duration {
         let input = self.egui.take_egui_input(&self.window);
-        let mut output = self.egui.egui_ctx().run_ui(input, widgets);
-        self.painter.set(&mut output);
+        let mut panel_width = 0.0;
+        let mut output = self.egui.egui_ctx().run_ui(input, |ui| panel_width = widgets(ui));
+        self.painter.set(&mut output, panel_width);
         self.egui.handle_platform_output(&self.window, output.platform_output);
         let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
         viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay)

@@ -8,6 +8,8 @@ use super::Status;
 use super::widgets::{self, row};
 use crate::Stats;
 
+const SMOOTHING_MS: f64 = 300.0;
+
 /// The time from one frame to the next.
 #[derive(Default)]
 pub(in crate::viewer) struct FrameTimes {
@@ -20,7 +22,12 @@ impl FrameTimes {
     /// Called as a frame ends. `continues` says that the next one follows at once.
     pub fn record(&mut self, start: Instant, continues: bool) {
         self.smoothed_ms = match self.previous_start {
-            Some(previous) => self.smoothed_ms * 0.8 + (start - previous).as_secs_f64() * 1000.0 * 0.2,
+            Some(previous) => {
+                let ms = (start - previous).as_secs_f64() * 1000.0;
+                // By time and not by frames, so that a slow device forgets a stall as soon.
+                let weight = (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0);
+                self.smoothed_ms + (ms - self.smoothed_ms) * weight
+            }
             None => start.elapsed().as_secs_f64() * 1000.0,
         };
         self.previous_start = continues.then_some(start);

@@ -17,7 +17,7 @@ use glam::Vec2;
 use super::Action;
 use super::document::Document;
 use super::input::CONTROLS;
-use crate::{DeviceInfo, Source, Stats};
+use crate::{DeviceInfo, ErrorKind, Source, Stats};
 
 /// In points, like every length here.
 const WIDTH: f32 = 340.0;
@@ -69,6 +69,7 @@ pub(super) fn set_style(context: &egui::Context) {
         style.spacing.slider_width = 160.0;
         style.spacing.scroll.dormant_handle_opacity = 0.6;
         style.spacing.combo_height = 400.0;
+        style.visuals.weak_text_color = Some(Color32::from_gray(150));
         style.visuals.slider_trailing_fill = true;
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
         style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
@@ -93,9 +94,16 @@ impl Panel {
         floats || (!self.hidden && point.x < WIDTH)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
+    /// Returns the width that it takes from the picture.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &mut Document,
+        status: &Status,
+        actions: &mut Vec<Action>,
+    ) -> f32 {
         if !self.hidden {
-            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
+            let frame = egui::Frame::NONE.inner_margin(10);
             let panel = egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame);
             panel.show(ui, |ui| self.contents(ui, document, status, actions));
         }
@@ -114,6 +122,7 @@ impl Panel {
                 }
             });
         });
+        if self.hidden { 0.0 } else { WIDTH }
     }
 
     fn contents(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
@@ -224,7 +233,11 @@ fn show_errors(ui: &Ui, document: &mut Document, picture: egui::Rect) {
                 ui.label(RichText::new(error.to_string()).monospace().color(Color32::WHITE));
             }
             ui.horizontal(|ui| {
-                ui.label("The last good scene stays on screen.");
+                let only_saving_failed = document.draw_error.is_none()
+                    && document.file_error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Output);
+                if !only_saving_failed {
+                    ui.label("The last good scene stays on screen.");
+                }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     document.file_error.take_if(|_| ui.button("Dismiss").clicked());
                 });

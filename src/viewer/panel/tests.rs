@@ -39,7 +39,7 @@ impl Bench {
             let input = egui::RawInput { events, screen_rect, ..Default::default() };
             let mut output = self
                 .context
-                .run_ui(input, |ui| self.panel.show(ui, &mut self.document, &status, &mut self.actions));
+                .run_ui(input, |ui| _ = self.panel.show(ui, &mut self.document, &status, &mut self.actions));
             output.textures_delta.clear();
             let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
                 Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
@@ -190,6 +190,17 @@ fn transparency_msaa_time_and_costs_are_there() {
     assert!(bench.shows("opaque") && bench.shows("1.50 ms") && bench.shows("7 draw calls"));
     bench.halve("Pause");
     assert!(bench.document.clock.paused && (25.0..45.0).contains(&bench.document.clock.time()));
+}
+
+#[test]
+fn the_help_is_the_manuals_and_fits_the_window() {
+    let mut bench = Bench::of("");
+    bench.panel.shows_help = true;
+    bench.send([]);
+    for (control, effect) in CONTROLS {
+        assert!(include_str!("../../../docs/viewer.md").contains(&format!("| {control} | {effect} |")));
+        assert!(bench.texts.iter().any(|(text, place)| text == effect && place.right() < 1270.0), "{effect}");
+    }
 }
 
 #[test]
