@@ -1,0 +1,352 @@
+//! The whole public API, which is kept for good. If a change stops this file from compiling, it
+//! breaks somebody's program. Add to it; never edit or remove a line.
+#![allow(clippy::type_complexity, reason = "signatures are spelled out in full")]
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fogbank::*;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+type Xyz = [f32; 3];
+type Size = [u32; 2];
+
+/// Each type has each trait. All of them may cross threads.
+macro_rules! traits {
+    ($($type:ty),+: $($bounds:tt)+) => {
+        const _: () = {
+            fn has<T: Send + Sync + 'static + $($bounds)+>() {}
+            $(let _ = has::<$type>;)+
+        };
+    };
+}
+
+/// Public fields, and for each that has one, its setter and a type that the setter takes.
+macro_rules! fields {
+    ($owner:ty { $($field:ident: $type:ty $(= $setter:ident($taken:ty))?),+ $(,)? }) => {
+        $(const _: fn(&mut $owner) -> &mut $type = |owner| &mut owner.$field;
+        $(const _: fn($owner, $taken) -> $owner = <$owner>::$setter;)?)+
+    };
+}
+
+macro_rules! functions {
+    ($owner:ty { $($name:ident: $signature:ty),+ $(,)? }) => {
+        $(const _: $signature = <$owner>::$name;)+
+    };
+}
+
+macro_rules! variants {
+    ($($owner:ident: $($variant:ident)+;)+) => {
+        $($(const _: $owner = $owner::$variant;)+ traits!($owner: Copy + Debug + PartialEq);)+
+    };
+}
+
+traits!(Error: Clone + Debug + Display + std::error::Error);
+traits!(Scene: Clone + Debug + Default);
+traits!(Mesh, Object, Source, Target, Texture, DeviceInfo: Clone + Debug + PartialEq);
+traits!(Material, Options, Stats, Vertices, Equation: Clone + Debug + Default + PartialEq);
+traits!(Camera, Fog, FogVolume, Grid, Light: Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned);
+traits!(Color: Copy + Debug + PartialEq + From<[f32; 3]> + From<[f32; 4]> + Serialize + DeserializeOwned);
+traits!(Blend: From<Equation>);
+traits!(Equation, Grid: Copy);
+traits!(Image: Clone + Debug + Eq);
+traits!(ErrorKind, MaterialId: Copy + Debug + Eq + Hash);
+traits!(BlendFactor, BlendOp, FogRule: Eq + Hash + Serialize + DeserializeOwned);
+traits!(
+    ColorSpace, Cull, FogDistance, FogMode, FogStage, LightKind, Shading, ToneMap, Transparency, VolumeShape:
+    Default + Eq + Hash + Serialize + DeserializeOwned
+);
+
+variants! {
+    Blend: Opaque Alpha Premultiplied Additive Subtract Multiply Screen Min Max;
+    BlendFactor: Zero One SrcColor OneMinusSrcColor DstColor OneMinusDstColor SrcAlpha OneMinusSrcAlpha
+        DstAlpha OneMinusDstAlpha ConstantColor OneMinusConstantColor ConstantAlpha OneMinusConstantAlpha
+        SrcAlphaSaturate;
+    BlendOp: Add Subtract ReverseSubtract Min Max;
+    ColorSpace: Linear Gamma;
+    Cull: Back Front None;
+    ErrorKind: Input Output Unavailable OutOfMemory DeviceLost Window Validation Driver;
+    FogDistance: Range Depth;
+    FogMode: Linear Exp Exp2 Height None;
+    FogRule: Auto Classic Off;
+    FogStage: Pixel Vertex VertexColor;
+    LightKind: Directional Point Spot;
+    Shading: Phong Unlit Pbr;
+    ToneMap: None Neutral;
+    Transparency: Exact Weighted Sorted Unsorted;
+    VolumeShape: Sphere Box;
+}
+const _: fn(Equation) -> Blend = Blend::Equation;
+
+fields!(Scene {
+    color_space: ColorSpace = with_color_space(ColorSpace),
+    transparency: Transparency = with_transparency(Transparency),
+    samples: u32 = with_samples(u32),
+    tone_map: ToneMap = with_tone_map(ToneMap),
+    dither: bool = with_dither(bool),
+    background: Option<Color> = with_background(Xyz),
+    ambient: Color = with_ambient(Xyz),
+    camera: Option<Camera> = with_camera(Camera),
+    fog: Option<Fog> = with_fog(Fog),
+    fog_volumes: Vec<FogVolume>,
+    lights: Vec<Light>,
+    objects: Vec<Object>,
+    targets: Vec<Target>,
+});
+functions!(Scene {
+    add_material: fn(&mut Scene, Material) -> MaterialId,
+    material: fn(&Scene, MaterialId) -> Option<&Material>,
+    material_mut: fn(&mut Scene, MaterialId) -> Option<&mut Material>,
+    remove_material: fn(&mut Scene, MaterialId) -> Option<Material>,
+    find_material: fn(&Scene, &str) -> Option<MaterialId>,
+    check: fn(&Scene) -> Result<Vec<String>>,
+    triangles: fn(&Scene) -> u64,
+    bounds: fn(&Scene) -> Option<[Xyz; 2]>,
+    framing_camera: fn(&Scene, f32) -> Camera,
+    load: fn(PathBuf) -> Result<Scene>,
+    from_toml: fn(&str, PathBuf) -> Result<Scene>,
+    save: fn(&Scene, PathBuf) -> Result<()>,
+});
+#[cfg(feature = "schema")]
+functions!(Scene { json_schema: fn() -> String, });
+
+fields!(Camera {
+    position: Xyz = with_position(glam::Vec3),
+    target: Xyz = with_target(glam::Vec3),
+    up: Xyz = with_up(glam::Vec3),
+    fov: f32 = with_fov(f32),
+    near: f32 = with_near(f32),
+    far: f32 = with_far(f32),
+    orthographic: Option<f32> = with_orthographic(f32),
+    orbit: Xyz = with_orbit(glam::Vec3),
+});
+
+fields!(Fog {
+    mode: FogMode = with_mode(FogMode),
+    color: Color = with_color(Xyz),
+    start: f32 = with_start(f32),
+    end: f32 = with_end(f32),
+    density: f32 = with_density(f32),
+    height: f32 = with_height(f32),
+    falloff: f32 = with_falloff(f32),
+    distance: FogDistance = with_distance(FogDistance),
+    stage: FogStage = with_stage(FogStage),
+    scatter: f32 = with_scatter(f32),
+    anisotropy: f32 = with_anisotropy(f32),
+});
+
+fields!(FogVolume {
+    shape: VolumeShape = with_shape(VolumeShape),
+    density: f32 = with_density(f32),
+    color: Color = with_color(Xyz),
+    position: Xyz = with_position(glam::Vec3),
+    rotation: Xyz = with_rotation(glam::Vec3),
+    scale: Xyz = with_scale(glam::Vec3),
+});
+
+fields!(Light {
+    kind: LightKind = with_kind(LightKind),
+    direction: Xyz = with_direction(glam::Vec3),
+    position: Xyz = with_position(glam::Vec3),
+    range: Option<f32> = with_range(f32),
+    inner_angle: f32 = with_inner_angle(f32),
+    outer_angle: f32 = with_outer_angle(f32),
+    color: Color = with_color(Xyz),
+    intensity: f32 = with_intensity(f32),
+    specular: Option<Color> = with_specular(Xyz),
+    shadows: bool = with_shadows(bool),
+});
+
+fields!(Material {
+    shading: Option<Shading> = with_shading(Shading),
+    color: Option<Color> = with_color([f32; 4]),
+    texture: Option<Texture> = with_texture(Texture),
+    ambient: Option<Color> = with_ambient(Xyz),
+    specular: Option<Color> = with_specular(Xyz),
+    shininess: Option<f32> = with_shininess(f32),
+    emissive: Option<Color> = with_emissive(Xyz),
+    metallic: Option<f32> = with_metallic(f32),
+    roughness: Option<f32> = with_roughness(f32),
+    blend: Option<Blend> = with_blend(Equation),
+    fog: Option<FogRule> = with_fog(FogRule),
+    cull: Option<Cull> = with_cull(Cull),
+    depth_test: Option<bool> = with_depth_test(bool),
+    depth_write: Option<bool> = with_depth_write(bool),
+    alpha_cutoff: Option<f32> = with_alpha_cutoff(f32),
+});
+
+fields!(Equation {
+    op: BlendOp,
+    src: BlendFactor,
+    dst: BlendFactor,
+    alpha_op: Option<BlendOp> = with_alpha_op(BlendOp),
+    alpha_src: Option<BlendFactor> = with_alpha_src(BlendFactor),
+    alpha_dst: Option<BlendFactor> = with_alpha_dst(BlendFactor),
+    constant: Color = with_constant([f32; 4]),
+});
+const _: Equation = Equation::new(BlendOp::Add, BlendFactor::One, BlendFactor::Zero);
+
+fields!(Object {
+    mesh: Mesh,
+    material: Option<MaterialId> = with_material(MaterialId),
+    position: Xyz = with_position(glam::Vec3),
+    rotation: Xyz = with_rotation(glam::Vec3),
+    scale: Xyz = with_scale(glam::Vec3),
+    spin: Xyz = with_spin(glam::Vec3),
+    orbit: Xyz = with_orbit(glam::Vec3),
+    grid: Grid = with_grid(Grid),
+});
+functions!(Object { new: fn(Mesh) -> Object, });
+
+fields!(Grid { count: [u32; 3], step: Xyz });
+functions!(Grid { new: fn(glam::UVec3, glam::Vec3) -> Grid, });
+
+fields!(Target {
+    name: String,
+    size: Size = with_size(glam::UVec2),
+    camera: Option<Camera> = with_camera(Camera),
+    background: Option<Color> = with_background(Xyz),
+    samples: Option<u32> = with_samples(u32),
+});
+functions!(Target { new: fn(&'static str) -> Target, });
+
+fields!(Vertices {
+    positions: Vec<Xyz> = with_positions([Xyz; 3]),
+    normals: Vec<Xyz> = with_normals([Xyz; 3]),
+    uvs: Vec<[f32; 2]> = with_uvs([[f32; 2]; 3]),
+    colors: Vec<[f32; 4]> = with_colors([[f32; 4]; 3]),
+    indices: Vec<u32> = with_indices([u32; 3]),
+});
+
+functions!(Mesh {
+    new: fn(Vertices) -> Result<Mesh>,
+    load: fn(PathBuf) -> Result<Mesh>,
+    cube: fn() -> Mesh,
+    quad: fn() -> Mesh,
+    sphere: fn() -> Mesh,
+    teapot: fn() -> Mesh,
+});
+
+functions!(Texture {
+    new: fn(Size, [u8; 4]) -> Result<Texture>,
+    load: fn(PathBuf) -> Result<Texture>,
+    checker: fn() -> Texture,
+    wooden_crate: fn() -> Texture,
+    target: fn(&str) -> Texture,
+});
+
+functions!(Color {
+    srgb: fn([u8; 4]) -> Color,
+    to_array: fn(Color, ColorSpace) -> [f32; 4],
+});
+
+functions!(Source {
+    new: fn(PathBuf) -> Source,
+    with_override: fn(Source, &'static str) -> Source,
+    name: fn(&Source) -> String,
+    built_in_text: fn(&str) -> Result<&'static str>,
+    load: fn(&Source) -> Result<Scene>,
+});
+const _: fn() -> Vec<(&'static str, &'static str)> = || Source::built_ins().collect();
+
+functions!(Image {
+    size: fn(&Image) -> Size,
+    rgba: fn(&Image) -> &[u8],
+    into_rgba: fn(Image) -> Vec<u8>,
+    pixel: fn(&Image, u32, u32) -> Option<[u8; 4]>,
+    save: fn(&Image, PathBuf) -> Result<()>,
+    to_png: fn(&Image) -> Vec<u8>,
+});
+
+functions!(Error { kind: fn(&Error) -> ErrorKind, });
+const _: fn(Result<u8>) -> std::result::Result<u8, Error> = |result| result;
+
+fields!(Options {
+    device: Option<String> = with_device(&'static str),
+    validate: bool = with_validate(bool),
+    fragment_memory: u64 = with_fragment_memory(u64),
+    disabled_features: Vec<String> = with_disabled_features([String; 1]),
+    minimum_limits: bool = with_minimum_limits(bool),
+});
+
+fields!(Stats {
+    cpu_ms: f64,
+    gpu_ms: f64,
+    passes: Vec<(&'static str, f64)>,
+    draw_calls: u64,
+    instances: u64,
+    triangles: u64,
+    memory: u64,
+    objects_created: u64,
+    approximate_frames: u64,
+});
+
+fields!(DeviceInfo {
+    name: String,
+    kind: &'static str,
+    driver: String,
+    vulkan_version: String,
+    usable: bool,
+    lacks: Vec<String>,
+});
+
+functions!(Renderer {
+    devices: fn() -> Result<Vec<DeviceInfo>>,
+    new: fn(&Options) -> Result<Renderer>,
+    render: fn(&mut Renderer, &Scene, Size, f64) -> Result<Image>,
+    render_sequence: fn(&mut Renderer, &Scene, Size, Vec<f64>, fn(Image) -> Result<()>) -> Result<()>,
+    draw: fn(&mut Renderer, &Scene, Size, f64) -> Result<()>,
+    finish: fn(&mut Renderer) -> Result<()>,
+    present: fn(&mut Renderer, &Scene, Size, f64) -> Result<bool>,
+    device: fn(&Renderer) -> &DeviceInfo,
+    stats: fn(&Renderer) -> &Stats,
+    close: fn(Renderer) -> Result<()>,
+});
+const _: fn(Renderer) -> Box<dyn Send> = |renderer| Box::new(renderer);
+
+fn _any_window<W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>(
+    window: Arc<W>,
+) -> Result<Renderer> {
+    Renderer::for_window(&Options::default(), window)
+}
+
+#[cfg(feature = "viewer")]
+traits!(Viewer: Clone + Debug);
+#[cfg(feature = "viewer")]
+functions!(Viewer {
+    new: fn(Source) -> Viewer,
+    with_options: fn(Viewer, Options) -> Viewer,
+    with_size: fn(Viewer, Size) -> Viewer,
+    with_frames: fn(Viewer, u64) -> Viewer,
+    run: fn(Viewer) -> Result<()>,
+});
+
+#[test]
+fn every_exported_name_is_listed_here() {
+    let words = |text: &'static str| text.split(|letter: char| !letter.is_alphanumeric());
+    let exports =
+        include_str!("../../src/lib.rs").split("pub use").skip(1).map(|item| item.split(';').next().unwrap());
+    let names: Vec<_> = exports.flat_map(words).filter(|word| word.starts_with(char::is_uppercase)).collect();
+    assert!(names.contains(&"Renderer"));
+    for name in names {
+        assert!(words(include_str!("public_api.rs")).any(|word| word == name), "add `{name}`");
+    }
+}
+
+#[test]
+fn the_bare_library_needs_no_window_or_command_crates() {
+    let crates = |features: &[&str]| {
+        let mut tree = std::process::Command::new(env!("CARGO"));
+        tree.args(["tree", "--offline", "--edges", "no-dev", "--prefix", "none"]).args(features);
+        let output = tree.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let tree = String::from_utf8(output.stdout).unwrap();
+        ["ash ", "winit", "egui", "clap"].map(|name| tree.lines().any(|line| line.starts_with(name)))
+    };
+    assert_eq!(crates(&["--no-default-features"]), [true, false, false, false]);
+    assert_eq!(crates(&[]), [true; 4]);
+}

@@ -1,0 +1,96 @@
+//! Under Wayland the window chooses its own size, and is not asked to draw while it is hidden.
+
+use std::process::{Command, Stdio};
+
+use image::RgbImage;
+
+use crate::desktop::{Desktop, Program, eventually};
+use crate::server::Process;
+use crate::{on_each_desktop, picture};
+
+const SOCKET: &str = "weston";
+const SCREEN: [u32; 2] = [800, 600];
+const WINDOW: [u32; 2] = [400, 300];
+
+fn start_weston(desktop: &Desktop, backend: &str) -> Process {
+    let plain = "[core]\nidle-time=0\n[input-method]\npath=\n[shell]\npanel-position=none\nstartup-animation=none\nclose-animation=none\n";
+    desktop.write("weston.ini", plain);
+    let mut command = desktop.command("weston");
+    command.args([
+        format!("--backend={backend}-backend.so"),
+        format!("--socket={SOCKET}"),
+        "--use-pixman".into(),
+    ]);
+    command.args([format!("--width={}", SCREEN[0]), format!("--height={}", SCREEN[1])]);
+    command.arg(format!("--config={}", desktop.path("weston.ini").display()));
+    let weston = Process::start(command.stdout(Stdio::null()).stderr(Stdio::null()));
+    eventually(|| desktop.path(SOCKET).exists().then_some(())).expect("Weston did not start");
+    weston
+}
+
+fn view(desktop: &Desktop, words: &str) -> Command {
+    let mut command = desktop.fogbank(&format!("view {words}"), WINDOW);
+    command.env("WAYLAND_DISPLAY", SOCKET).env_remove("DISPLAY");
+    command
+}
+
+/// Where the pixels of `window` are on the screen, if they are all there.
+fn find(screen: &RgbImage, window: &RgbImage) -> Option<[u32; 2]> {
+    let [left, top, ..] = picture::extent(screen, |_, _, pixel| pixel == window.get_pixel(0, 0).0)?;
+    let part = image::imageops::crop_imm(screen, left, top, window.width(), window.height()).to_image();
+    (part == *window).then_some([left, top])
+}
+
+fn wait_to_find(viewer: &mut Program, window: &RgbImage) -> [u32; 2] {
+    find(&viewer.wait_for_picture("the window", |screen| find(screen, window).is_some()), window).unwrap()
+}
+
+#[test]
+fn frames_are_presented_to_headless_weston() {
+    on_each_desktop(|desktop| {
+        let _weston = start_weston(desktop, "headless");
+        for scene in ["still.toml", "fog-cubes", "glass"] {
+            desktop.launch(&mut view(desktop, &format!("{scene} --frames 20"))).succeed();
+        }
+    });
+}
+
+/// Weston runs in an X window here, which gives it a keyboard, a mouse and a screen to read.
+#[test]
+fn the_picture_survives_full_screen_resizing_and_minimising() {
+    on_each_desktop(|desktop| {
+        let _weston = start_weston(desktop, "x11");
+        let mut viewer = desktop.launch(&mut view(desktop, "still.toml"));
+        viewer.attach("Weston");
+        let small = desktop.render("still.toml", WINDOW);
+        viewer.wait_for_picture("the window", |screen| {
+            screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
+        });
+        viewer.press("Tab");
+        wait_to_find(&mut viewer, &small);
+
+        viewer.press("F11");
+        viewer.wait_to_show_at("still.toml", SCREEN);
+        viewer.press("F11");
+        let [left, top] = wait_to_find(&mut viewer, &small);
+
+        // The third button from the right in the title bar. A hidden window rests, moving or not.
+        desktop.write(
+            "still.toml",
+            crate::STILL_SCENE.replace("position = [0.8", "spin = [0, 9, 0], position = [0.8"),
+        );
+        viewer.wait_for_picture("movement", |screen| find(screen, &small).is_none());
+        viewer.click([left + WINDOW[0] - 92, top - 17]);
+        viewer.wait_for_picture("no window", |screen| {
+            screen.pixels().all(|pixel| pixel != small.get_pixel(0, 0))
+        });
+        viewer.wait_for_rest();
+        desktop.xdotool("mousemove 1399 999 key super+Tab");
+        viewer.wait_for_picture("the window", |screen| {
+            screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
+        });
+        viewer.press("space Home");
+        wait_to_find(&mut viewer, &small);
+        viewer.quit();
+    });
+}
