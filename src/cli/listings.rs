@@ -32,9 +32,7 @@ struct Bounds {
 
 pub fn info(source: &Source, json: bool) -> Outcome {
     let scene = load(source)?;
-    for warning in scene.check()? {
-        terminal::say("warning", &warning);
-    }
+    scene.check()?.into_iter().for_each(terminal::warn);
     let copies = scene
         .objects
         .iter()

@@ -2,6 +2,7 @@
 //!
 //! Nothing here uses `println!`, which panics when its reader has gone.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -46,6 +47,14 @@ pub fn say(label: &str, message: &dyn Display) {
     }
 }
 
+/// Says `warning` unless it has been said before, as it may be for each frame or each reload.
+pub fn warn(warning: String) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.clone()) {
+        say("warning", &warning);
+    }
+}
+
 /// Shows the library's warnings, or what `FOGBANK_LOG` asks for.
 pub fn show_logs() {
     let wishes = env_logger::Env::new().filter_or("FOGBANK_LOG", "error,fogbank=warn");
@@ -67,8 +76,10 @@ impl Log for Logger {
         if let Some(spinner) = shown().filter(|_| record.target() == PROGRESS) {
             spinner.set_message(record.args().to_string());
         } else if self.filter.matches(record) {
-            let level = record.level().as_str().to_lowercase();
-            say(if record.level() == Level::Warn { "warning" } else { &level }, record.args());
+            match record.level() {
+                Level::Warn => warn(record.args().to_string()),
+                level => say(&level.as_str().to_lowercase(), record.args()),
+            }
         }
     }
 

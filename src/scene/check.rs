@@ -78,6 +78,18 @@ impl Table<'_> {
         )
     }
 
+    /// Bright colours are allowed, but `[255, 128, 0]` is more likely a slip.
+    fn warn_of_bytes(&self, key: &str, color: Option<Color>, warnings: &mut Vec<String>) {
+        let Some([r, g, b, _]) = color.map(|color| color.to_array(ColorSpace::Gamma)) else { return };
+        if (64.0..=255.0).contains(&r.max(g).max(b)) && [r, g, b].iter().all(|channel| channel.fract() == 0.0)
+        {
+            let (key, [r, g, b]) = (self.key(key), [r, g, b].map(|channel| channel as u8));
+            warnings.push(format!(
+                "`{key}` is far brighter than white, which is 1; did you mean \"#{r:02x}{g:02x}{b:02x}\"?"
+            ));
+        }
+    }
+
     fn samples(&self, samples: u32) -> Result<()> {
         self.require(
             [1, 2, 4, 8].contains(&samples),
@@ -93,7 +105,7 @@ impl Table<'_> {
 
 impl Scene {
     /// Fails, naming the key, if the scene cannot be drawn. Otherwise returns a warning for each
-    /// setting that will be ignored.
+    /// setting that will be ignored or looks like a slip.
     ///
     /// Loading and rendering make the same checks, and rendering logs the warnings.
     pub fn check(&self) -> Result<Vec<String>> {
@@ -111,6 +123,7 @@ impl Scene {
         let top = Table { name: &String::new };
         top.samples(self.samples)?;
         top.color("background", self.background)?;
+        top.warn_of_bytes("background", self.background, &mut warnings);
         top.color("ambient", self.ambient)?;
         top.at_most("light", self.lights.len(), limits::LIGHTS, "lights")?;
         let shadowed = self.lights.iter().filter(|light| light.casts_shadows()).count();
@@ -187,6 +200,7 @@ impl Scene {
 
     fn check_fog(&self, fog: &Fog, table: Table, warnings: &mut Vec<String>) -> Result<()> {
         table.color("color", fog.color)?;
+        table.warn_of_bytes("color", Some(fog.color), warnings);
         table.finite("start", &[fog.start])?;
         table.finite("end", &[fog.end])?;
         table.not_negative("density", fog.density)?;
@@ -233,6 +247,7 @@ impl Scene {
 
     fn check_material(&self, material: &Material, table: Table, warnings: &mut Vec<String>) -> Result<()> {
         table.color("color", material.color)?;
+        table.warn_of_bytes("color", material.color, warnings);
         table.color("ambient", material.ambient)?;
         table.color("specular", material.specular)?;
         table.color("emissive", material.emissive)?;

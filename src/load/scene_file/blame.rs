@@ -5,6 +5,8 @@ use toml::de::{DeTable, DeValue};
 use super::overrides::Applied;
 use crate::Error;
 
+pub const BACKSLASHES: &str = "write a path with backslashes in single quotes";
+
 /// The text of a scene file, and what messages call it.
 pub struct Document<'a> {
     pub name: &'a str,
@@ -14,12 +16,11 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
         let offset = error.span().map(|span| span.start);
-        let before = offset.and_then(|offset| self.text.get(..offset)).unwrap_or_default();
-        let hint = if before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
-            " (write a path with backslashes in single quotes)"
-        } else {
-            ""
-        };
+        let start = self.text[..self.text.floor_char_boundary(offset.unwrap_or(0))].rfind('\n');
+        let line = self.text[start.map_or(0, |start| start + 1)..].lines().next().unwrap_or_default();
+        let is_duplicate = error.message().contains("duplicate");
+        let hint =
+            likely_slip(line).filter(|_| !is_duplicate).map(|slip| format!(" ({slip})")).unwrap_or_default();
         self.at(offset, Error::input(format!("{}{hint}", error.message().trim_end())))
     }
 
@@ -60,6 +61,25 @@ impl Document<'_> {
             shown.collect::<String>()
         ))
     }
+}
+
+/// What the author of a line that is not TOML may have meant.
+fn likely_slip(line: &str) -> Option<String> {
+    let mut unquoted = line.split('#').next()?.split(['"', '\'']).step_by(2).flat_map(str::chars);
+    // Text pasted from a web page has spaces and quotes that only look like the plain ones.
+    if let Some(letter) = unquoted.find(|letter| !letter.is_ascii()) {
+        return Some(format!("found U+{:04X} outside quotes", u32::from(letter)));
+    }
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+    let slip = match value.chars().next() {
+        _ if line.starts_with("```") => "remove the Markdown code fence",
+        _ if line.contains('\\') => BACKSLASHES,
+        _ if line.contains("//") => "a comment begins with #",
+        Some('(') => "write a list in square brackets",
+        Some('0'..='9' | '.' | '-') => "write numbers like 2, 0.5 and 1e-3",
+        _ => return None,
+    };
+    Some(slip.to_owned())
 }
 
 /// Follows the start of `key` into `value`: what is there, the rest of the key, and the offset.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::assets::Assets;
+use super::blame::BACKSLASHES;
 use super::tables::{MaterialTable, NameOr, ObjectTable, SceneTable, TargetTable};
 use crate::scene::suggestion;
 use crate::{Error, Material, MaterialId, Object, Result, Scene, Target};
@@ -65,7 +66,7 @@ impl Builder<'_> {
         let mesh = self
             .assets
             .mesh(&table.mesh)
-            .map_err(|error| unusable(format!("object[{index}].mesh"), error))?;
+            .map_err(|error| unusable(format!("object[{index}].mesh"), &table.mesh, error))?;
         let material =
             table.material.as_ref().map(|material| self.material_id(material, index)).transpose()?;
         let usual = Object::new(mesh);
@@ -101,11 +102,13 @@ impl Builder<'_> {
     }
 
     fn material(&self, table: &MaterialTable, key: &str) -> Result<Material> {
-        let texture = table.texture.as_ref().map(|name| self.assets.texture(name)).transpose();
+        let texture = |name: &str| {
+            self.assets.texture(name).map_err(|error| unusable(format!("{key}.texture"), name, error))
+        };
         Ok(Material {
             shading: table.shading,
             color: table.color,
-            texture: texture.map_err(|error| unusable(format!("{key}.texture"), error))?,
+            texture: table.texture.as_deref().map(texture).transpose()?,
             ambient: table.ambient,
             specular: table.specular,
             shininess: table.shininess,
@@ -123,6 +126,12 @@ impl Builder<'_> {
     }
 }
 
-fn unusable(key: String, cause: Error) -> Error {
-    Error::at_key(key, format!("cannot be loaded: {cause}"))
+fn unusable(key: String, name: &str, cause: Error) -> Error {
+    let problem = match name {
+        "" => "is empty".to_owned(),
+        // In double quotes, the `\t` of `models\teapot.obj` is a tab.
+        _ if name.contains(char::is_control) => format!("has a control character ({BACKSLASHES})"),
+        _ => format!("cannot be loaded: {cause}"),
+    };
+    Error::at_key(key, problem)
 }

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use super::assets::Assets;
 use super::blame::Document;
 use super::overrides::{self, Applied};
-use super::tables::{LISTS, SceneTable};
+use super::tables::{LISTS, MaterialTable, SceneTable};
 use super::{VERSION, build};
 use crate::scene::suggestion;
 use crate::{Camera, Error, Result, Scene};
@@ -79,7 +79,7 @@ fn make_whole(value: &mut Value) {
     }
 }
 
-/// Single and double brackets are easily mixed up.
+/// Brackets, double brackets and braces are easily mixed up.
 fn check_brackets(file: &Value) -> Result<()> {
     if let Some(key) = LISTS.into_iter().find(|key| file.get(key).is_some_and(Value::is_table)) {
         return Err(Error::at_key(key, format!("is a list: begin each entry with [[{key}]]")));
@@ -90,7 +90,32 @@ fn check_brackets(file: &Value) -> Result<()> {
             return Err(Error::at_key(key, format!("is not a list: begin it with [{header}]")));
         }
     }
+    for key in ["material", "target"] {
+        let mut entries = file.get(key).and_then(Value::as_table).into_iter().flatten();
+        if let Some((name, _)) = entries.find(|(_, entry)| !entry.is_table()) {
+            let problem = format!("must be a table: a {key} has a name, as in [{key}.NAME]");
+            return Err(Error::at_key(format!("{key}.{name}"), problem));
+        }
+    }
+    let mut objects = file.get("object").and_then(Value::as_array).into_iter().flatten();
+    if let Some(index) = objects.position(|object| object.get("grid").is_some_and(Value::is_array)) {
+        let problem = "must be a table, such as { count = [10, 1, 10], step = [2, 0, 2] }";
+        return Err(Error::at_key(format!("object[{index}].grid"), problem));
+    }
     Ok(())
+}
+
+/// For a key that exists, but in another table than the one with the keys `known`.
+fn right_place(key: &str, known: &[&str]) -> Option<String> {
+    let is_unknown = |error: toml::de::Error| error.message().starts_with("unknown field");
+    let alone = || Table::from_iter([(key.to_owned(), Value::Boolean(false))]);
+    if known.contains(&"mesh") && !alone().try_into::<MaterialTable>().is_err_and(is_unknown) {
+        Some(format!("; write `material.{key}`"))
+    } else if !alone().try_into::<SceneTable>().is_err_and(is_unknown) {
+        Some("; it belongs at the top, before the first table".to_owned())
+    } else {
+        None
+    }
 }
 
 /// Serde speaks of fields, structs and `f32`; a scene's author knows keys, tables and numbers.
@@ -101,7 +126,8 @@ fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Error 
     {
         let listed = rest.rsplit_once("`, expected ").map_or("", |(_, listed)| listed);
         let known: Vec<_> = listed.split('`').skip(1).step_by(2).collect();
-        let hint = suggestion(&unknown.to_lowercase(), known.iter().copied());
+        let hint = right_place(unknown, &known)
+            .unwrap_or_else(|| suggestion(&unknown.to_lowercase(), known.iter().copied()));
         return Error::at_key(
             key,
             format!("is an unknown key{hint} (the keys here are {})", known.join(", ")),

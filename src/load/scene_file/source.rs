@@ -138,5 +138,6 @@ impl Source {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    std::io::read_to_string(file::open(path, limits::SCENE_FILE_BYTES)?).map_err(Error::input)
+    String::from_utf8(file::read(path, limits::SCENE_FILE_BYTES)?)
+        .map_err(|_| Error::input("the text is in another encoding than UTF-8; save it as UTF-8"))
 }

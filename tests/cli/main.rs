@@ -1,0 +1,18 @@
+//! The command as users run it, and the scene files that it reads.
+
+mod bad_input;
+mod built_ins;
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod fuzz;
+#[cfg(unix)]
+mod outputs;
+mod overrides;
+mod sandbox;
+mod saving;
+mod scene_files;
+mod schema;
+mod sequences;
+
+const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");

@@ -1,0 +1,163 @@
+//! A folder of its own in which a test runs the command.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use image::RgbaImage;
+
+pub const FOGBANK: &str = env!("CARGO_BIN_EXE_fogbank");
+pub const CUBE: &str = "[[object]]\nmesh = 'cube'\n";
+pub const TRIANGLE_OBJ: &str = "v 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    has_driver: bool,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        crate::common::devices();
+        Self { folder: tempfile::tempdir().unwrap(), has_driver: true }
+    }
+
+    pub fn without_driver() -> Self {
+        Self { has_driver: false, ..Self::new() }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// A picture of two by two colours.
+    pub fn write_texture(&self, name: &str) {
+        let colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
+        RgbaImage::from_raw(2, 2, colors.concat()).unwrap().save(self.write(name, "")).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn picture(&self, name: &str) -> RgbaImage {
+        image::load_from_memory(&self.read(name))
+            .unwrap_or_else(|error| panic!("{name}: {error}"))
+            .into_rgba8()
+    }
+
+    /// The names in the folder, hidden ones too, sorted.
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.folder).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, started in this folder with no display.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder);
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "FOGBANK_LOG"] {
+            command.env_remove(name);
+        }
+        if !self.has_driver {
+            let nothing = self.path("no-driver.json");
+            command
+                .env("VK_DRIVER_FILES", &nothing)
+                .env("VK_ICD_FILENAMES", &nothing)
+                .env_remove("VK_ADD_DRIVER_FILES");
+        }
+        command
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(FOGBANK);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::new(arguments, self.command(arguments).output().unwrap())
+    }
+
+    /// Runs `arguments` under validation on the first test driver.
+    pub fn draw(&self, arguments: &str) -> Run {
+        self.run(&validated(arguments))
+    }
+
+    /// Compares `scene` on each driver with a picture that `scripts/pictures` made on lavapipe.
+    /// Drivers differ in how they filter textures and which pixels an edge covers, so a few pixels
+    /// may be far off.
+    pub fn assert_draws(&self, scene: &str, golden: &str) {
+        let golden = image::open(format!("{}/{golden}", env!("CARGO_MANIFEST_DIR"))).unwrap().into_rgba8();
+        for device in crate::common::devices() {
+            let run =
+                self.run(&format!("render {scene} -o a.png --size 192x108 --validate --device {device}"));
+            run.succeeds();
+            assert!(!run.stderr.contains("warning"), "{scene} on {device}: {}", run.stderr);
+            let drawn = self.picture("a.png");
+            assert_eq!(drawn.dimensions(), golden.dimensions());
+            let pairs = drawn.pixels().zip(golden.pixels());
+            let errors: Vec<_> =
+                pairs.map(|(a, b)| (0..4).map(|i| a[i].abs_diff(b[i])).max().unwrap()).collect();
+            let mean = errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64;
+            let far_off = errors.iter().filter(|&&error| error > 12).count() as f64 / errors.len() as f64;
+            println!("{scene} on {device}: mean error {mean:.2}, share far off {far_off:.4}");
+            assert!(mean <= 1.0 && far_off <= 0.01, "{scene} on {device}");
+        }
+    }
+}
+
+pub fn validated(arguments: &str) -> String {
+    format!("{arguments} --validate --device {}", crate::common::devices()[0])
+}
+
+#[must_use]
+pub struct Run {
+    arguments: String,
+    status: Option<i32>,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn new(arguments: &str, output: Output) -> Self {
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        Self { arguments: arguments.to_owned(), status: output.status.code(), stdout: output.stdout, stderr }
+    }
+
+    /// Asserts the exit status, and that standard error has each of `phrases`.
+    #[track_caller]
+    pub fn ends_with(&self, status: i32, phrases: &[&str]) {
+        let Self { arguments, stderr, .. } = self;
+        assert_eq!(self.status, Some(status), "fogbank {arguments}\n{stderr}");
+        assert!(status == 0 || self.stdout.is_empty(), "fogbank {arguments} failed, yet printed a result");
+        for phrase in phrases {
+            assert!(stderr.contains(phrase), "fogbank {arguments} does not say {phrase:?}:\n{stderr}");
+        }
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self) {
+        self.ends_with(0, &[]);
+    }
+
+    #[track_caller]
+    pub fn text(self) -> String {
+        self.succeeds();
+        String::from_utf8(self.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.text()).unwrap()
+    }
+}
