@@ -1,7 +1,7 @@
 //! Shapes: one list of triangles, or a whole model.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
@@ -161,6 +161,8 @@ pub(crate) struct Model {
     pub instances: u64,
     /// Holds all parts, loosely.
     pub bounds: Bounds,
+    /// Small boxes that hold all vertices, made when the model is first framed.
+    pub outline: OnceLock<Vec<Bounds>>,
 }
 
 /// A shape for an [`Object`](crate::Object): built in, your own vertices, or a loaded model.
@@ -224,7 +226,7 @@ impl Mesh {
             .iter()
             .flat_map(|part| part.placements.iter().map(|place| part.geometry.bounds.transformed(place)));
         let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
-        Self(Arc::new(Model { parts, lights, origin, files, instances, bounds }))
+        Self(Arc::new(Model { parts, lights, origin, files, instances, bounds, outline: OnceLock::new() }))
     }
 
     fn built_in(name: &'static str, vertices: Vertices) -> Self {

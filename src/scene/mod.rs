@@ -5,6 +5,7 @@ mod camera;
 mod check;
 mod color;
 mod fog;
+mod framing;
 mod light;
 pub(crate) mod limits;
 mod material;

@@ -6,6 +6,7 @@ mod common;
 mod builder;
 mod canvas;
 mod folder;
+mod framing;
 mod fuzz;
 mod gltf_compression;
 mod gltf_geometry;
