@@ -5,7 +5,9 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
+};
 use rayon::prelude::*;
 
 use super::file;
@@ -57,7 +59,12 @@ impl<'a> Encoded<'a> {
     }
 
     fn decode(&self) -> Result<RgbaImage> {
-        Ok(DynamicImage::from_decoder(self.decoder()?).map_err(Error::input)?.into_rgba8())
+        let decoder = self.decoder()?;
+        match decoder.color_type() {
+            ColorType::Rgb8 => decode_rgb(decoder),
+            _ => DynamicImage::from_decoder(decoder).map(DynamicImage::into_rgba8),
+        }
+        .map_err(Error::input)
     }
 
     /// Reads no more than the header.
@@ -78,6 +85,23 @@ impl<'a> Encoded<'a> {
         }
         Ok(decoder)
     }
+}
+
+/// Adds the alpha in place, because fresh memory for a copy can take longer than the decoding.
+fn decode_rgb(decoder: impl ImageDecoder) -> ImageResult<RgbaImage> {
+    const RUN: usize = 1024;
+    let (width, height) = decoder.dimensions();
+    let mut image = RgbaImage::new(width, height);
+    let (bytes, texels) = (&mut *image, width as usize * height as usize);
+    decoder.read_image(&mut bytes[texels..])?;
+    let mut run = Vec::new();
+    for start in (0..texels).step_by(RUN) {
+        bytes[texels + 3 * start..][..3 * RUN.min(texels - start)].clone_into(&mut run);
+        for (texel, &[r, g, b]) in bytes.as_chunks_mut().0[start..].iter_mut().zip(run.as_chunks().0) {
+            *texel = [r, g, b, 255];
+        }
+    }
+    Ok(image)
 }
 
 /// Whether a JPEG file lacks its end marker. The decoder would fill in grey without a word.

@@ -100,26 +100,23 @@ impl Geometry {
                 "a mesh has {indices} corners, which is no multiple of {corners}"
             )));
         }
-        if let Some(index) = vertices.indices.iter().find(|&&index| index as usize >= count) {
-            return Err(Error::input(format!("index {index} is out of range for {count} vertices")));
+        // A vertex is the corner of six triangles or so, and need only be measured once.
+        let mut is_used = vec![false; count];
+        for &index in &vertices.indices {
+            let beyond = || Error::input(format!("index {index} is out of range for {count} vertices"));
+            *is_used.get_mut(index as usize).ok_or_else(beyond)? = true;
         }
+        let used = vertices.positions.iter().zip(&is_used).filter(|(_, is_used)| **is_used);
+        let used = used.map(|(&position, _)| Vec3::from(position));
+        let bounds = Bounds::around(used.clone());
+        let centre = if indices == 0 { Vec3::ZERO } else { bounds.centre() };
+        let radius = farthest(used, centre);
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
-        let mut geometry = Self {
-            vertices,
-            extras,
-            bounds: Bounds::EMPTY,
-            centre: Vec3::ZERO,
-            radius: 0.0,
-            brightest_color,
-        };
-        geometry.bounds = Bounds::around(geometry.corners());
-        let centre = if indices == 0 { Vec3::ZERO } else { geometry.bounds.centre() };
-        Ok(geometry.centred_on(centre))
+        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color })
     }
 
     fn centred_on(self, centre: Vec3) -> Self {
-        let radius = self.corners().map(|corner| corner.distance_squared(centre)).fold(0.0, f32::max).sqrt();
-        Self { centre, radius, ..self }
+        Self { centre, radius: farthest(self.corners(), centre), ..self }
     }
 
     /// The position that each index names.
@@ -130,6 +127,10 @@ impl Geometry {
     pub fn triangles(&self) -> usize {
         if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
     }
+}
+
+fn farthest(points: impl Iterator<Item = Vec3>, centre: Vec3) -> f32 {
+    points.map(|point| point.distance_squared(centre)).fold(0.0, f32::max).sqrt()
 }
 
 fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Image files, and how textures look when they are magnified and minified.
 
-use fogbank::{Blend, ErrorKind, Material, Mesh, Scene, Shading, Texture};
+use fogbank::{Blend, ColorSpace, ErrorKind, Material, Mesh, Scene, Shading, Texture};
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb, RgbImage};
 
 use crate::canvas::*;
@@ -40,6 +40,18 @@ fn every_format_and_depth_at_any_size() {
                 [[decode_srgb(128); 3]; 4],
             );
         }
+    });
+}
+
+#[test]
+fn every_texel_of_an_image_without_alpha_keeps_its_place() {
+    let image = RgbImage::from_fn(50, 50, |x, y| Rgb([5 * x as u8, 5 * y as u8, (x * y) as u8]));
+    let scene = showing("rgb.png", &encode(image.clone(), ImageFormat::Png), Material::default());
+    let scene = scene.with_color_space(ColorSpace::Gamma);
+    let expected = DynamicImage::from(image).into_rgba8();
+    on_each_driver(|renderer| {
+        let picture = renderer.render(&scene, [50; 2], 0.0).unwrap();
+        assert!(picture.rgba().iter().zip(expected.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
     });
 }
 

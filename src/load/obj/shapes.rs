@@ -182,13 +182,8 @@ impl Reader {
         let mut indices = [ABSENT; 3];
         for (list, digits) in word.splitn(3, |&byte| byte == b'/').enumerate() {
             let length = self.shapes.lengths()[list];
-            let given = if digits.is_empty() {
-                Some(0)
-            } else {
-                str::from_utf8(digits).ok().and_then(|d| d.parse().ok())
-            };
-            let given: i64 =
-                given.ok_or_else(|| Error::input(format!("`{}` is not a corner", shown(word))))?;
+            let given = text::integer(digits);
+            let given = given.ok_or_else(|| Error::input(format!("`{}` is not a corner", shown(word))))?;
             // Some exporters write 0 for a texture coordinate or a normal that is not there.
             if given == 0 && list > 0 {
                 continue;

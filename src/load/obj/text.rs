@@ -61,6 +61,17 @@ fn parse(word: &[u8]) -> Option<f32> {
     str::from_utf8(word).ok()?.parse().ok()
 }
 
+/// No digits are 0. Faces are most of a file, so they are spared the check that makes a `str`.
+pub(super) fn integer(word: &[u8]) -> Option<i64> {
+    let (sign, digits) = match word {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let add =
+        |sum: i64, &digit: &u8| sum.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into());
+    Some(sign * digits.iter().try_fold(0, add)?)
+}
+
 /// The start of `word`, for a message.
 pub(super) fn shown(word: &[u8]) -> String {
     String::from_utf8_lossy(&word[..word.len().min(60)]).into_owned()
