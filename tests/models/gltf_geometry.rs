@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::builder::{Gltf, SQUARE, SQUARE_UVS};
 use crate::folder::{Folder, assert_shape};
@@ -33,6 +33,22 @@ fn json_as_windows_saves_it() {
     folder.write("données ❤.bin", &model.buffer);
     let text = model.text(Some("données ❤.bin")).replace('\n', "\r\n").replace("  ", "\t");
     assert_square(&folder.load("modèle.gltf", format!("\u{feff}{text}")));
+}
+
+#[test]
+fn integers_may_be_written_as_decimals() {
+    fn as_decimals(value: &mut Value) {
+        match value {
+            Value::Number(number) => *value = number.as_f64().into(),
+            Value::Array(values) => values.iter_mut().for_each(as_decimals),
+            Value::Object(map) => map.values_mut().for_each(as_decimals),
+            _ => {}
+        }
+    }
+    let model = instanced().with(|model| model.json["nodes"][0]["extras"] = json!({ "floor": 2 }));
+    let (clean, decimal) = (model.load(), model.with(|model| as_decimals(&mut model.json)));
+    assert!(decimal.text(None).contains("5126.0"));
+    assert_eq!((decimal.load().triangles(), decimal.load().bounds()), (clean.triangles(), clean.bounds()));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The JSON of a glTF file, and checked ways into it.
 
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index};
+use gltf::json::{self, Index, Value};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Deserializer;
 
 use crate::load::references::References;
 use crate::{Error, Result};
@@ -77,12 +78,21 @@ impl Document {
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<&[u8]>)> {
         let (text, binary_chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(text));
-        let document: Self = parsed.map_err(|error| Error::input(format!("not valid glTF 2.0: {error}")))?;
+        // Unlike `from_slice`, this passes over the zeros that some exporters pad a GLB's JSON with.
+        let document =
+            Self::deserialize(&mut Deserializer::from_slice(text)).or_else(|_| Self::parse_slowly(text));
+        let document = document.map_err(|error| error.within("not valid glTF 2.0"))?;
         if !document.asset.version.starts_with('2') {
             return Err(Error::input(format!("is glTF {}; only 2.0 is read", document.asset.version)));
         }
         Ok((document, binary_chunk))
+    }
+
+    /// Takes `2.0` for an integer, as glTF allows, and names the key of a mistake.
+    fn parse_slowly(text: &[u8]) -> Result<Self> {
+        let mut tree = Value::deserialize(&mut Deserializer::from_slice(text)).map_err(Error::input)?;
+        make_whole(&mut tree);
+        serde_path_to_error::deserialize(tree).map_err(Error::input)
     }
 
     /// Refuses what cannot be drawn without, and warns once of all that is drawn without.
@@ -105,6 +115,19 @@ impl Document {
             references.warn(format_args!("ignoring {}", ignored.join(", ")));
         }
         Ok(())
+    }
+}
+
+fn make_whole(value: &mut Value) {
+    let is_whole = |number: &f64| *number == (*number as u64) as f64;
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(make_whole),
+        Value::Object(map) => map.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(is_whole) {
+                *value = (number as u64).into();
+            }
+        }
     }
 }
 
@@ -149,9 +172,13 @@ pub(super) fn known<T>(value: Checked<T>, key: &str) -> Result<T> {
 
 /// Parses an extension that the `gltf` crate has left among an object's `others`.
 pub(super) fn extension<T: DeserializeOwned>(
-    others: Option<&serde_json::Map<String, json::Value>>,
+    others: Option<&serde_json::Map<String, Value>>,
     name: &str,
 ) -> Result<Option<T>> {
-    let parse = |value| T::deserialize(value).map_err(|error| Error::input(error).within(name));
+    let parse = |value: &Value| {
+        let mut value = value.clone();
+        make_whole(&mut value);
+        T::deserialize(value).map_err(|error| Error::input(error).within(name))
+    };
     others.and_then(|others| others.get(name)).map(parse).transpose()
 }
