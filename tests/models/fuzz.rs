@@ -1,14 +1,19 @@
-//! Damages sound models at random. Each must then load or be refused, and never panic.
+//! Damages sound models at random. Each must then load or be refused, and never panic. A sample
+//! of those that load is drawn under validation.
 //!
 //! The cases are the same on every run. `FOGBANK_FUZZ_SECONDS` makes each test go on for that long.
 
+use std::panic::catch_unwind;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use fogbank::{ErrorKind, Mesh};
+use fogbank::{ErrorKind, Mesh, Scene};
+use glam::Mat4;
 use serde_json::{Value, json};
 
-use crate::builder::Gltf;
+use crate::builder::{Gltf, SQUARE_UVS};
+use crate::common::on_each_driver;
 use crate::folder::{Folder, quarters_png, scene_of};
 use crate::gltf_compression::{draco_square, meshopt_square};
 use crate::gltf_geometry::{instanced, morphed, skinned, sparse};
@@ -24,31 +29,47 @@ const MTL: &str = "newmtl leaf\nKd 1 0.5 0\nKs 0.5\nNs 10\nmap_Kd -s 2 2 1 -o 0.
     map_d map.png\nnewmtl glass\nd 0.5\nTr 1\nillum 2\nKe 0 0 1\nmap_Ke map.png\n";
 
 /// `damage` writes a model into the folder and returns its name.
-fn fuzz(damage: impl Fn(&mut Rng, &Folder) -> &'static str) {
+fn fuzz(damage: impl Fn(&mut Rng, &Folder) -> &'static str + Sync) {
     let seconds = std::env::var("FOGBANK_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
     let (folder, end) = (Folder::new(), Instant::now() + Duration::from_secs(seconds));
-    let (mut loaded, mut refused) = (0, 0);
-    for seed in (0..).take_while(|&seed| seed < QUICK_CASES || Instant::now() < end) {
-        let name = damage(&mut Rng::with_seed(seed), &folder);
-        let path = folder.path(name);
-        match std::panic::catch_unwind(|| Mesh::load(path)).unwrap_or_else(|_| panic!("seed {seed}")) {
-            Ok(mesh) => {
-                let bounds = scene_of(mesh).bounds().unwrap_or_default();
-                assert!(bounds.as_flattened().iter().all(|number| number.is_finite()), "seed {seed}");
-                loaded += 1;
-            }
-            Err(error) => {
-                assert!(error.kind() == ErrorKind::Input && error.to_string().contains(name), "seed {seed}");
-                refused += 1;
-            }
+    let (mut loaded, mut refused, mut to_draw) = (0_u64, 0, Vec::new());
+    // Handing such small models to other threads would take longer than reading them.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        for seed in (0..).take_while(|&seed| seed < QUICK_CASES || Instant::now() < end) {
+            let name = damage(&mut Rng::with_seed(seed), &folder);
+            let scene = catch_unwind(|| load(&folder.path(name))).unwrap_or_else(|_| panic!("seed {seed}"));
+            *if scene.is_some() { &mut loaded } else { &mut refused } += 1;
+            to_draw.extend(scene.filter(|_| loaded.isqrt().pow(2) == loaded).map(|scene| (seed, scene)));
+            folder.take_warnings();
         }
-        folder.take_warnings();
-    }
-    println!("{loaded} loaded, {refused} refused");
+    });
+    println!("{loaded} loaded, {refused} refused, {} to draw", to_draw.len());
     assert!(
         loaded > refused / 10 && refused > loaded / 10,
         "the damage is too heavy or too light to tell much"
     );
+    on_each_driver(|renderer| {
+        for (seed, scene) in &to_draw {
+            renderer.render(scene, [8; 2], 0.0).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        }
+    });
+}
+
+/// `None` if the model is refused as it should be.
+fn load(path: &Path) -> Option<Scene> {
+    let scene = match Mesh::load(path) {
+        Ok(mesh) => scene_of(mesh),
+        Err(error) => {
+            let is_named = error.to_string().starts_with(path.to_str().unwrap());
+            assert!(error.kind() == ErrorKind::Input && is_named, "{error}");
+            return None;
+        }
+    };
+    let camera = scene.framing_camera(1.0);
+    let numbers = [scene.bounds().unwrap_or_default(), [camera.position, camera.target]];
+    assert!(numbers.as_flattened().as_flattened().iter().all(|number| number.is_finite()), "{numbers:?}");
+    scene.check().unwrap();
+    Some(scene)
 }
 
 fn damage_bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
@@ -116,6 +137,21 @@ fn damage_json(random: &mut Rng, value: &mut Value) {
     }
 }
 
+/// Copies one of `donor`'s keys into the like place, which mixes features as no sound model does.
+fn graft(random: &mut Rng, value: &mut Value, donor: &Value) {
+    match (value, donor) {
+        (Value::Object(map), Value::Object(keys)) if !keys.is_empty() => {
+            let (key, donor) = random.choice(keys).unwrap();
+            graft(random, map.entry(key).or_insert(Value::Null), donor);
+        }
+        (Value::Array(list), Value::Array(entries)) if !list.is_empty() && !entries.is_empty() => {
+            let (index, donor) = (random.usize(..list.len()), random.choice(entries).unwrap());
+            graft(random, &mut list[index], donor);
+        }
+        (value, donor) => *value = donor.clone(),
+    }
+}
+
 fn damage_words(random: &mut Rng, text: &str) -> Vec<u8> {
     let others = [
         "",
@@ -165,16 +201,41 @@ fn damaged_gltf_and_glb() {
         model.attribute("COLOR_0", &[[9_u8; 4]; 4])["normalized"] = true.into();
         model.primitive()["mode"] = 5.into();
     };
-    let mapped = [normal_mapped(), normal_mapped().with(with_all), skinned().with(with_all)];
+    let with_every_key = |model: &mut Gltf| {
+        let transform = json!({ "offset": [1, 0], "scale": [2, 2], "rotation": 1, "texCoord": 1 });
+        let map = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
+        model.attribute("TEXCOORD_1", &SQUARE_UVS);
+        model.attribute("TANGENT", &[[1.0_f32, 0.0, 0.0, 1.0]; 4]);
+        model.json["bufferViews"][0]["byteStride"] = 12.into();
+        model.json["accessors"][0]["byteOffset"] = 0.into();
+        model.json["nodes"][0]["matrix"] = json!(Mat4::from_rotation_y(1.0).to_cols_array());
+        model.json["textures"][0]["sampler"] =
+            model.push("samplers", json!({ "minFilter": 9728, "wrapS": 33_648 })).into();
+        model.json["materials"][0] = json!({
+            "pbrMetallicRoughness": { "baseColorFactor": [1, 1, 1, 0.5], "baseColorTexture": map },
+            "normalTexture": map,
+            "emissiveFactor": [1, 0, 0],
+            "alphaMode": "BLEND",
+            "alphaCutoff": 0.3,
+            "doubleSided": true,
+            "extensions": {
+                "KHR_materials_emissive_strength": { "emissiveStrength": 2 },
+                "KHR_materials_transmission": { "transmissionFactor": 0.5 },
+            },
+        });
+    };
+    let rich = normal_mapped().with(with_all);
+    let mapped = [normal_mapped(), rich.with(with_every_key), rich, skinned().with(with_all)];
     let plain = [sparse(), instanced(), morphed(), meshopt_square(), draco_square(), under(spot, 2)];
     let models = [&mapped[..], &plain].concat();
     fuzz(|random, folder| {
         let mut model = random.choice(&models).unwrap().clone();
         for _ in 0..random.usize(1..4) {
-            if random.u8(..3) == 0 {
-                damage_bytes(random, &mut model.buffer)
-            } else {
-                damage_json(random, &mut model.json)
+            let donor = &random.choice(&models).unwrap().json;
+            match random.u8(..4) {
+                0 => damage_bytes(random, &mut model.buffer),
+                1 => graft(random, &mut model.json, donor),
+                _ => damage_json(random, &mut model.json),
             }
         }
         let (name, mut bytes) =
