@@ -33,7 +33,13 @@ fn read(path: &Path) -> Result<Mesh> {
     if parts.is_empty() {
         references.warn("there is nothing to draw");
     }
-    Ok(Mesh::from_parts(parts, lights, Origin::File(absolute), references.into_files()))
+    let mesh = Mesh::from_parts(parts, lights, Origin::File(absolute), references.into_files());
+    // Vertices and transforms may each be within the limit while their products are not.
+    let (bounds, most) = (mesh.0.bounds, limits::MAGNITUDE);
+    if !bounds.is_empty() && bounds.max.max(-bounds.min).max_element() > most {
+        return Err(Error::input(format!("reaches past ±{most:e} once its meshes are placed")));
+    }
+    Ok(mesh)
 }
 
 /// Says what a long load is busy with.

@@ -116,6 +116,8 @@ fn numbers_must_be_finite() {
     let positions = [SQUARE[0], SQUARE[1], SQUARE[2], [f32::NAN; 3]];
     Gltf::square().with(|model| _ = model.attribute("POSITION", &positions)).assert_refused("NaN");
     changed(Gltf::square(), "nodes/0/scale", json!([1e30, 1, 1])).assert_refused("node 0: its transform");
+    let far_out = Gltf::square().with(|model| _ = model.attribute("POSITION", &[[1e11_f32; 3]; 4]));
+    changed(far_out, "nodes/0/scale", json!([1e11, 1, 1])).assert_refused("reaches past ±1e12");
 }
 
 #[test]

@@ -65,6 +65,7 @@ fn mistakes_are_refused_with_their_line() {
         ("v 1e39 2 3", "line 5: `1e39` is not a number"),
         ("v 1 2", "line 5: a number is missing"),
         ("f 1 2 3\nf 1 2", "line 6: the file ends in a face"),
+        ("vt 0 0\nvt 1 0.", "no faces: it seems truncated"),
     ];
     for (text, cause) in cases {
         folder.assert_refused("bad.obj", format!("{CORNERS}{text}"), cause);
@@ -79,6 +80,8 @@ fn what_cannot_be_drawn_is_skipped_with_a_warning() {
     let folder = Folder::new();
     assert_square(&folder.load("model.obj", format!("{CORNERS}f 1 2\nf 1 2 3 4\nsurf 0 1 0 1 1 2 3 4\n")));
     folder.assert_warned_of(&["line 5", "free-form"]);
+    folder.load("cloud.obj", CORNERS);
+    folder.assert_warned_of(&["no faces"]);
 }
 
 #[test]

@@ -239,7 +239,11 @@ impl Reader {
         if self.has_free_forms {
             references.warn("ignoring free-form curves and surfaces; export them as polygons");
         } else if self.shapes.batches.is_empty() {
-            // Scanners save a cloud of points as bare vertices.
+            // Scanners save a cloud of points as bare vertices, but only faces have textures.
+            if !self.shapes.uvs.is_empty() {
+                return Err(Error::input("has texture coordinates but no faces: it seems truncated"));
+            }
+            references.warn("there are no faces, so the vertices are drawn as points");
             let batch =
                 self.batch(Kind { material: self.material, topology: Topology::Points, is_smooth: false });
             let corner = |position| Corner { position, uv: ABSENT, normal: ABSENT };
