@@ -6,7 +6,7 @@ use super::mesh::Model;
 use super::{Bounds, Camera, Object, Scene};
 
 /// Toward the eye of the default view: to the right of the front, and a little above.
-const THREE_QUARTER_VIEW: Vec3 = Vec3::new(0.52, 0.4, 0.75);
+const THREE_QUARTER_VIEW: Vec3 = Vec3::new(0.52, 0.46, 0.75);
 /// The most of the picture's width or height that a scene takes up.
 const FILL: f32 = 0.86;
 /// Every frame is framed anew, so scenes and models past these are framed by their box alone.

@@ -65,7 +65,7 @@ fn a_box_shows_three_faces_in_three_shades() {
     on_each_driver(|renderer| {
         let picture = renderer.render(&scene, [64; 2], 0.0).unwrap();
         let [top, front, side] =
-            [(32, 13), (22, 36), (47, 36)].map(|(x, y)| decode_srgb(picture.pixel(x, y).unwrap()[0]));
+            [(32, 9), (22, 36), (47, 36)].map(|(x, y)| decode_srgb(picture.pixel(x, y).unwrap()[0]));
         let differ = (top - front).abs() > 0.03 && top.min(front) > side + 0.1;
         assert!(differ && side > 0.25 && top.max(front) < 1.0, "top {top}, front {front}, side {side}");
     });

@@ -104,7 +104,7 @@ impl<'a> Inventory<'a> {
         }
         if self.lights.is_empty() {
             // With the default ambient light, a white face turned to it is just white.
-            let over_the_shoulder = self.camera.pose(self.time).1 * Vec3::new(0.35, -0.55, -0.75);
+            let over_the_shoulder = self.camera.pose(self.time).1 * Vec3::new(0.14, -0.45, -0.88);
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
         }
         self.lights.sort_by_key(|light| !light.casts_shadows());
