@@ -18,8 +18,8 @@ void main() {
 
     // A power of the distance works at any scale. The bounds keep the sums within 16-bit floats.
     float nearness = view.weight_distance / max(ray_to(offset_and_u.xyz).reach, 1e-20);
-    nearness = clamp(nearness, 0.125, 2.0);
-    float weight = 4.0 * nearness * nearness * nearness * nearness;
+    nearness = clamp(nearness, 0.1, 4.0);
+    float weight = nearness * nearness * nearness;
 
     weighted_color = vec4(min(color.rgb - glow, 256.0), color.a) * weight;
     glow_and_depth = vec4(glow, -log2(max(1.0 - color.a, 1e-4)));

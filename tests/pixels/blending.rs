@@ -145,9 +145,10 @@ fn depth_cull_and_cutoff_settings_work_with_any_blend() {
 #[test]
 fn of_two_opaque_surfaces_in_one_place_the_later_shows() {
     let mut scene = stage();
-    let [red, green] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|color| scene.add_material(unlit(color)));
-    for (x, order) in [(-1.2, [red, green, red]), (1.2, [green, red, green])] {
-        scene.objects.extend(order.map(|material| quad([x, 0.0, 0.0], [2.0; 2]).with_material(material)));
+    // Each has its own material. Opaque objects that share one are drawn together, in one turn.
+    let (red, green) = ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0]);
+    for (x, color) in [(-1.2, red), (-1.2, green), (1.2, green), (1.2, red)] {
+        add(&mut scene, quad([x, 0.0, 0.0], [2.0; 2]), unlit(color));
     }
     check(Tolerance::CLOSE, [Case::new("coplanar", scene)]);
 }

@@ -34,21 +34,24 @@ fn heap() -> Scene {
     let mut scene = lit_from([3.1, 2.3, 21.0], [0.0; 3]);
     let paints = [
         paint([0.9, 0.3, 0.2]),
-        paint([0.3, 0.8, 0.3]).with_cull(Cull::None),
+        // At a solid's outline its two sides tie in depth, so they must look alike.
+        unlit([0.1, 0.3, 0.1]).with_cull(Cull::None),
         paint([0.9, 0.8, 0.3]),
         paint([0.5, 0.5, 0.9]).with_cull(Cull::Front),
     ];
     let (paints, mut random) = (paints.map(|material| scene.add_material(material)), Rng::with_seed(11));
+    let two_sided = scene.add_material(paint([0.3, 0.8, 0.3]).with_cull(Cull::None));
     for index in 0..2400 {
         let cell = [index % 20 - 10, index / 20 % 10 - 5, index / 200 - 6].map(|place| place as f32 * 2.0);
         let mesh = random.choice([Mesh::cube(), Mesh::cube(), Mesh::quad(), BALL.clone()]).unwrap();
         let size = if mesh == *BALL { 1.9 } else { 1.15 };
+        let material = if mesh == Mesh::quad() { two_sided } else { random.choice(paints).unwrap() };
         let object = Object::new(mesh)
             .with_position(cell)
             .with_rotation([(); 3].map(|()| random.f32() * 360.0))
             .with_spin([0.0, 25.0, 0.0])
             .with_scale([if random.u8(..4) == 0 { -size } else { size }, size, size]);
-        scene.objects.push(object.with_material(random.choice(paints).unwrap()));
+        scene.objects.push(object.with_material(material));
     }
     scene
 }
@@ -126,8 +129,10 @@ fn are_drawn_as_the_paths_meant_for_gpus_draw_them() {
     let mut cases = crowds();
     let weighted = greenhouse().with_transparency(Transparency::Weighted);
     cases.push(Case { size: FRAME, ..Case::new("weighted greenhouse", weighted) });
-    // Each in turn at two moments, so that nothing learnt from one frame may harm the next.
-    let frames = || cases.iter().flat_map(|case| [(case, case.time), (case, case.time + 1.0)]);
+    // Those that move are drawn twice, so that nothing learnt from one frame may harm the next.
+    let moments = |case: &Case| if case.scene.objects[0].spin == [0.0; 3] { 0..1 } else { 0..2 };
+    let frames =
+        || cases.iter().flat_map(|case| moments(case).map(move |later| (case, case.time + f64::from(later))));
     let mut plain = Vec::new();
     on_each_driver_with(&Options::default().with_minimum_limits(true), |renderer| {
         plain.extend(frames().map(|(case, time)| renderer.render(&case.scene, case.size, time).unwrap()));

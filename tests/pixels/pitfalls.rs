@@ -2,8 +2,8 @@
 //! get it right. Those about lit fog are in `atmosphere.rs`.
 
 use fogbank::{
-    Blend, Camera, Cull, Fog, FogDistance, Light, Material, Mesh, Object, Options, Scene, ToneMap,
-    Transparency, Vertices,
+    Blend, Camera, ColorSpace, Cull, Fog, FogDistance, Light, Material, Mesh, Object, Options, Scene,
+    ToneMap, Transparency, Vertices,
 };
 
 use crate::common::{on_each_driver, on_each_driver_with};
@@ -42,10 +42,18 @@ fn floor_in(fog: Fog, floor: Mesh) -> Scene {
 
 #[test]
 fn a_black_additive_sprite_in_fog_changes_no_pixel() {
-    let without = floor_in(Fog::default().with_end(10.0), Mesh::quad());
-    let mut with = without.clone();
-    add(&mut with, quad([0.0; 3], [2.0; 2]), unlit([0.0; 3]).with_blend(Blend::Additive));
-    assert_alike_in_each_mode(&with, &without, 0);
+    let with_sprite = |scene: &Scene, x, color: [f32; 3]| {
+        let mut scene = scene.clone();
+        add(&mut scene, quad([x, 0.0, 0.0], [2.0; 2]), unlit(color).with_blend(Blend::Additive));
+        scene
+    };
+    let floor = floor_in(Fog::default().with_end(10.0), Mesh::quad());
+    let beside_a_glow = with_sprite(&floor, 2.5, [0.3; 3]);
+    assert_alike_in_each_mode(&with_sprite(&beside_a_glow, 0.0, [0.0; 3]), &beside_a_glow, 0);
+    let gamma = floor.clone().with_color_space(ColorSpace::Gamma);
+    assert_alike_in_each_mode(&with_sprite(&gamma, 0.0, [0.0; 3]), &gamma, 0);
+    // A linear scene with nothing blended is encoded to sRGB by the device, which rounds differently.
+    assert_alike_in_each_mode(&with_sprite(&floor, 0.0, [0.0; 3]), &floor, 1);
 }
 
 #[test]

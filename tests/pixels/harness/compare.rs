@@ -6,7 +6,7 @@ use glam::{DVec2, DVec4, dvec2};
 use super::SIZE;
 use super::pictures::{pixels, report};
 use crate::common::on_each_driver_with;
-use crate::reference::{Reference, ShadeAt};
+use crate::reference::Reference;
 
 /// A picture fails if more of its pixels than this differ and are excused as edges.
 const MOST_EDGES: f64 = 0.08;
@@ -72,7 +72,7 @@ struct Expectation {
 impl Expectation {
     fn new(case: Case) -> Self {
         let reference = Reference::new(&case.scene, case.size, case.time);
-        let pixels = reference.corners().map(|corner| reference.pixel(corner, ShadeAt::Centre)).collect();
+        let pixels = reference.corners().map(|corner| reference.pixel(corner)).collect();
         Self { case, reference, pixels }
     }
 
@@ -83,10 +83,15 @@ impl Expectation {
             let seen = weighed(DVec4::from(pixels(actual)[at].map(f64::from)));
             let expected = weighed(self.pixels[at].round());
             if (seen - expected).abs().max_element() > tolerance.steps {
-                let (low, high) = self.range_around(corner, tolerance.reach, expected);
-                let on_edge = (high - low).max_element() > tolerance.steps;
-                let between = (seen - seen.clamp(low, high)).abs().max_element() <= tolerance.steps;
-                if on_edge || between { edges.push(at) } else { wrong.push(at) }
+                let is_at_edge = |probes| {
+                    let (low, high) = self.range_around(corner, tolerance.reach, probes, expected);
+                    let between = (seen - seen.clamp(low, high)).abs().max_element() <= tolerance.steps;
+                    between || (high - low).max_element() > tolerance.steps
+                };
+                // Snapping widens slivers that lie between the first few probes. The search for
+                // those is slow, and cannot save a picture that is wrong all over.
+                let excused = is_at_edge(3) || (wrong.len() < 10 && is_at_edge(17));
+                if excused { edges.push(at) } else { wrong.push(at) }
             }
         }
         let share = |some: &[usize]| some.len() as f64 / self.pixels.len() as f64;
@@ -104,11 +109,13 @@ impl Expectation {
         }
     }
 
-    /// The least and the most that the reference gives when the pixel is moved by `reach`.
-    fn range_around(&self, corner: DVec2, reach: f64, unmoved: DVec4) -> (DVec4, DVec4) {
-        let moves = (0..9).map(|way| dvec2(f64::from(way % 3 - 1), f64::from(way / 3 - 1)) * reach);
-        let nearby = moves.map(|step| weighed(self.reference.pixel(corner + step, ShadeAt::Sample).round()));
-        nearby.fold((unmoved, unmoved), |(low, high), pixel| (low.min(pixel), high.max(pixel)))
+    /// The least and the most that the reference gives within `reach`, tried at `probes` a side.
+    fn range_around(&self, corner: DVec2, reach: f64, probes: u32, unmoved: DVec4) -> (DVec4, DVec4) {
+        let along = |probe| reach * (2.0 * f64::from(probe) / f64::from(probes - 1) - 1.0);
+        let moves: Vec<_> =
+            (0..probes * probes).map(|at| dvec2(along(at % probes), along(at / probes))).collect();
+        let [a, b] = self.reference.extremes(corner, &moves).map(|pixel| weighed(pixel.round()));
+        (unmoved.min(a).min(b), unmoved.max(a).max(b))
     }
 }
 

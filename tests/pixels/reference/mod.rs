@@ -30,13 +30,6 @@ pub use output::{decode, encode};
 pub use shapes::{ball, mesh, sheet};
 pub use texture::texture;
 
-/// Where in a pixel a triangle that covers one of its samples is shaded.
-#[derive(Clone, Copy, PartialEq)]
-pub enum ShadeAt {
-    Centre,
-    Sample,
-}
-
 pub struct Reference {
     scene: Scene,
     size: [u32; 2],
@@ -77,30 +70,47 @@ impl Reference {
     }
 
     /// The picture's four values from 0 to 255, unrounded, for a pixel whose top left is `corner`.
-    pub fn pixel(&self, corner: DVec2, shade_at: ShadeAt) -> DVec4 {
-        output::finish(self.resolved(corner, shade_at), &self.scene, self.background().w < 1.0)
+    pub fn pixel(&self, corner: DVec2) -> DVec4 {
+        self.finish(self.resolved(corner))
+    }
+
+    /// The pixel at its darkest and at its brightest, when each sample may make any of `moves`.
+    pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> [DVec4; 2] {
+        let (mut darkest, mut brightest) = (DVec4::ZERO, DVec4::ZERO);
+        for place in self.sample_places() {
+            let rays = moves.iter().map(|&step| self.view.ray(corner + DVec2::from(*place) + step));
+            let values: Vec<_> = rays.map(|ray| self.sample(ray, ray)).collect();
+            darkest += values.iter().copied().fold(DVec4::INFINITY, DVec4::min);
+            brightest += values.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
+        }
+        [darkest, brightest].map(|sum| self.finish(sum / f64::from(self.scene.samples)))
     }
 
     /// The top left corner of each pixel, row by row.
     pub fn corners(&self) -> impl Iterator<Item = DVec2> {
         let [width, height] = self.size;
-        (0..width * height).map(move |index| dvec2((index % width).into(), (index / width).into()))
+        // Keeps the rays of a symmetric scene from meeting both triangles at a shared edge.
+        let nudge = dvec2(1.3e-5, 0.7e-5);
+        (0..width * height).map(move |index| dvec2((index % width).into(), (index / width).into()) + nudge)
     }
 
-    fn resolved(&self, corner: DVec2, shade_at: ShadeAt) -> DVec4 {
-        // Keeps the rays of a symmetric scene from meeting both triangles at a shared edge.
-        let corner = corner + dvec2(1.3e-5, 0.7e-5);
-        let places: &[[f64; 2]] = match self.scene.samples {
+    fn sample_places(&self) -> &'static [[f64; 2]] {
+        match self.scene.samples {
             1 => &[[0.5, 0.5]],
             4 => &[[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]],
             other => panic!("the reference has no positions for {other} samples"),
-        };
+        }
+    }
+
+    /// A triangle that covers any of a pixel's samples is shaded at the pixel's centre.
+    fn resolved(&self, corner: DVec2) -> DVec4 {
         let centre = self.view.ray(corner + 0.5);
-        let samples = places.iter().map(|&place| {
-            let ray = self.view.ray(corner + DVec2::from(place));
-            self.sample(ray, if shade_at == ShadeAt::Centre { centre } else { ray })
-        });
-        samples.sum::<DVec4>() / places.len() as f64
+        let rays = self.sample_places().iter().map(|&place| self.view.ray(corner + DVec2::from(place)));
+        rays.map(|ray| self.sample(ray, centre)).sum::<DVec4>() / f64::from(self.scene.samples)
+    }
+
+    fn finish(&self, target: DVec4) -> DVec4 {
+        output::finish(target, &self.scene, self.background().w < 1.0)
     }
 
     /// Draws what `ray` meets, in order, into one sample of colour and depth.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use fogbank::{Object, Scene, Target, Texture};
 use glam::{DVec2, DVec4, IVec2, UVec2, ivec2};
 
-use super::{Reference, ShadeAt, output};
+use super::{Reference, output};
 
 /// A `Texture` does not give its texels back, so they are remembered here.
 static KNOWN: Mutex<Vec<(Texture, Texels)>> = Mutex::new(Vec::new());
@@ -49,7 +49,7 @@ impl Texels {
         seen.background = target.background.or(seen.background);
         seen.samples = target.samples.unwrap_or(seen.samples);
         let reference = Reference::new(&seen, target.size, time);
-        let values = reference.corners().map(|corner| reference.resolved(corner, ShadeAt::Centre)).collect();
+        let values = reference.corners().map(|corner| reference.resolved(corner)).collect();
         Self { size: UVec2::from(target.size).as_ivec2(), values, repeats: false }
     }
 
