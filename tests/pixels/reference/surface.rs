@@ -73,8 +73,8 @@ impl Surface {
                     + self.emissive
             }
             _ => {
-                let reflected =
-                    beams.iter().map(|beam| PI * self.brdf(albedo, n, beam.toward, v) * lit(beam));
+                let cosine = |beam: &Beam| n.dot(beam.toward).max(0.0);
+                let reflected = beams.iter().map(|beam| PI * self.brdf(albedo, n, beam, v) * cosine(beam));
                 reflected.sum::<DVec3>() + self.emissive
             }
         };
@@ -85,15 +85,16 @@ impl Surface {
         self.texels.as_ref().map_or(DVec4::ONE, |texels| texels.read(vertex.uv))
     }
 
-    /// Appendix B of the glTF 2.0 specification.
-    fn brdf(&self, albedo: DVec3, n: DVec3, l: DVec3, v: DVec3) -> DVec3 {
+    /// Appendix B of the glTF 2.0 specification, times the light's `color` and `specular`.
+    fn brdf(&self, albedo: DVec3, n: DVec3, beam: &Beam, v: DVec3) -> DVec3 {
+        let l = beam.toward;
         let (h, alpha_squared) = ((l + v).normalize(), self.roughness.max(0.045).powi(4));
         let distribution = alpha_squared / (PI * (n.dot(h).powi(2) * (alpha_squared - 1.0) + 1.0).powi(2));
         let masking =
             |cos: f64| 1.0 / (cos.abs() + (alpha_squared + (1.0 - alpha_squared) * cos * cos).sqrt());
-        let specular = DVec3::splat(distribution * masking(n.dot(l)) * masking(n.dot(v)));
+        let specular = beam.specular * distribution * masking(n.dot(l)) * masking(n.dot(v));
         let grazing = (1.0 - v.dot(h).abs()).powi(5);
-        let dielectric = (albedo / PI).lerp(specular, 0.04 + 0.96 * grazing);
+        let dielectric = (beam.color * albedo / PI).lerp(specular, 0.04 + 0.96 * grazing);
         let metal = specular * albedo.lerp(DVec3::ONE, grazing);
         dielectric.lerp(metal, self.metallic)
     }
