@@ -88,13 +88,22 @@ impl Screen {
     /// Lays out the next frame's widgets, which return the width that they keep from the picture.
     /// Returns how long they can do without another frame.
     pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> std::time::Duration {
-        let input = self.egui.take_egui_input(&self.window);
-        let mut panel_width = 0.0;
-        let mut output = self.egui.egui_ctx().run_ui(input, |ui| panel_width = widgets(ui));
-        self.painter.set(&mut output, panel_width);
-        self.egui.handle_platform_output(&self.window, output.platform_output);
-        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
-        viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay)
+        loop {
+            // A slider misses a tap whose press and release come together, so a press ends a turn.
+            let mut input = self.egui.take_egui_input(&self.window);
+            let is_press = |event: &_| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+            if let Some(press) = input.events.iter().position(is_press) {
+                self.egui.egui_input_mut().events = input.events.split_off(press + 1);
+            }
+            let mut panel_width = 0.0;
+            let mut output = self.egui.egui_ctx().run_ui(input, |ui| panel_width = widgets(ui));
+            self.painter.set(&mut output, panel_width);
+            self.egui.handle_platform_output(&self.window, output.platform_output);
+            if self.egui.egui_input().events.is_empty() {
+                let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+                return viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay);
+            }
+        }
     }
 
     /// Returns whether the window is up to date.

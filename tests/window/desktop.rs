@@ -12,7 +12,7 @@ use image::RgbImage;
 use crate::server::{Process, Server};
 use crate::{SIZE, picture};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Asks `probe` until it has an answer, or `None` when patience has run out.
 pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {

@@ -18,9 +18,9 @@ fn resizing_and_reloading_leak_nothing() {
             viewer.resize(size);
             desktop
                 .write_by_renaming("still.toml", moving.replace("0.1, 0.3, 0.6", &format!("{level}, 1, 1")));
-            let corner = [255 * level as u8, 255, 255];
+            let background = [255 * level as u8, 255, 255];
             viewer.wait_for_picture("the next scene", |shot| {
-                shot.get_pixel_checked(size[0] - 1, size[1] - 1) == Some(&corner.into())
+                shot.dimensions() == size.into() && shot.get_pixel(size[0] - 1, size[1] / 2).0 == background
             });
             resident.push(viewer.resident_pages() * 4 / 1024);
         }

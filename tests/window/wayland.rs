@@ -16,11 +16,9 @@ fn start_weston(desktop: &Desktop, backend: &str) -> Process {
     let plain = "[core]\nidle-time=0\n[input-method]\npath=\n[shell]\npanel-position=none\nstartup-animation=none\nclose-animation=none\n";
     desktop.write("weston.ini", plain);
     let mut command = desktop.command("weston");
-    command.args([
-        format!("--backend={backend}-backend.so"),
-        format!("--socket={SOCKET}"),
-        "--use-pixman".into(),
-    ]);
+    // Weston 10's pixman renderer crashes when the title bar's memory pool grows. So what is to
+    // be looked at is drawn with OpenGL, and the headless backend draws nothing.
+    command.args([format!("--backend={backend}-backend.so"), format!("--socket={SOCKET}")]);
     command.args([format!("--width={}", SCREEN[0]), format!("--height={}", SCREEN[1])]);
     command.arg(format!("--config={}", desktop.path("weston.ini").display()));
     let weston = Process::start(command.stdout(Stdio::null()).stderr(Stdio::null()));

@@ -46,7 +46,8 @@ fn memory(stats: &Stats) -> String {
 }
 
 pub(super) fn summary(ui: &mut Ui, stats: &Stats, times: &FrameTimes) {
-    ui.weak(format!("{}  ·  {} draw calls  ·  {}", times.text(), stats.draw_calls, memory(stats)));
+    let calls = if stats.draw_calls == 1 { "draw call" } else { "draw calls" };
+    ui.weak(format!("{}  ·  {} {calls}  ·  {}", times.text(), stats.draw_calls, memory(stats)));
 }
 
 pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {

@@ -70,7 +70,11 @@ fn reach(scene: &Scene, camera: &Camera) -> f32 {
     };
     let wanted = wanted.max(view / 2.0).max(1e-6);
     let power = 10f32.powf(wanted.log10().floor());
-    power * [1.0, 2.0, 4.0, 6.0, 8.0].into_iter().find(|digit| digit * power >= wanted).unwrap_or(10.0)
+    power
+        * [1.0, 1.2, 1.6, 2.0, 4.0, 6.0, 8.0]
+            .into_iter()
+            .find(|digit| digit * power >= wanted)
+            .unwrap_or(10.0)
 }
 
 fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {

@@ -52,6 +52,7 @@ pub(super) struct Panel {
     pub notice: Option<String>,
     pub frame_times: cost::FrameTimes,
     hidden: bool,
+    footer_height: f32,
     tab: Tab,
     fog: fog::FogTab,
     materials: materials::MaterialsTab,
@@ -59,6 +60,8 @@ pub(super) struct Panel {
 
 pub(super) fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
+    // egui times a click by frames, which may take a second on a CPU driver.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.global_style_mut(|style| {
         // Every frame of an animation would draw the whole scene again.
         style.animation_time = 0.0;
@@ -111,9 +114,12 @@ impl Panel {
         show_errors(ui, document, picture);
         let help = egui::Window::new("Keys and mouse")
             .open(&mut self.shows_help)
+            .default_width(400.0)
             .collapsible(false)
             .resizable(false);
         help.anchor(Align2::RIGHT_TOP, [-10.0, 10.0]).show(ui, |ui| {
+            // A grid knows its width only after a frame, and the window would be placed without it.
+            ui.set_min_width(390.0);
             egui::Grid::new("controls").striped(true).spacing([24.0, 6.0]).show(ui, |ui| {
                 for (control, effect) in CONTROLS {
                     ui.colored_label(ACCENT, *control);
@@ -138,7 +144,7 @@ impl Panel {
         ui.separator();
 
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 8, ..Default::default() });
-        egui::Panel::bottom("footer").frame(frame).show(ui, |ui| {
+        let footer = egui::Panel::bottom("footer").frame(frame).show(ui, |ui| {
             for warning in document.scene.check_settings().unwrap_or_default() {
                 ui.colored_label(ui.visuals().warn_fg_color, warning);
             }
@@ -148,7 +154,12 @@ impl Panel {
                 ui.colored_label(ACCENT, notice);
             }
             cost::summary(ui, &status.stats, &self.frame_times);
+            ui.min_rect().height()
         });
+        // egui places the footer by its height in the last pass, and no other frame may follow.
+        if std::mem::replace(&mut self.footer_height, footer.inner) != footer.inner {
+            ui.ctx().request_discard("the footer's height changed");
+        }
 
         let camera = document.camera(status.size[0] as f32 / status.size[1] as f32);
         let time = document.clock.time();
