@@ -18,7 +18,7 @@ void main() {
 
     // A power of the distance works at any scale. The bounds keep the sums within 16-bit floats.
     float nearness = view.weight_distance / max(ray_to(offset_and_u.xyz).reach, 1e-20);
-    nearness = clamp(nearness, 0.1, 4.0);
+    nearness = clamp(nearness, 0.1, 1.6);
     float weight = nearness * nearness * nearness;
 
     weighted_color = vec4(min(color.rgb - glow, 256.0), color.a) * weight;
