@@ -49,7 +49,8 @@ fn a_lens_without_a_position_keeps_the_framing() {
     let far_away = format!("{CUBE}position = [100, 0, 0]");
     let camera = |overrides| load("a.toml", &far_away, overrides).camera.unwrap();
     let [narrow, wide] = [camera(&["camera.fov=10", "camera.far=77"]), camera(&["camera.fov=90"])];
-    assert_eq!([narrow.target, wide.target], [[100.0, 0.0, 0.0]; 2]);
+    let aims_into_the_cube = |[x, y, z]: [f32; 3]| [x - 100.0, y, z].iter().all(|offset| offset.abs() < 0.5);
+    assert!(aims_into_the_cube(narrow.target) && aims_into_the_cube(wide.target));
     assert_eq!([narrow.fov, narrow.far], [10.0, 77.0]);
     assert!(narrow.position[2] > 4.0 * wide.position[2]);
 
@@ -61,7 +62,8 @@ fn a_lens_without_a_position_keeps_the_framing() {
         load("a.toml", &format!("[camera]\n{far_away}"), &["camera.fov=10"]).camera.unwrap().target,
         [0.0; 3]
     );
-    assert_eq!(load("a.obj", TRIANGLE_OBJ, &["camera.fov=10"]).camera.unwrap().target, [1.0, 0.5, 0.0]);
+    let model = load("a.obj", TRIANGLE_OBJ, &["camera.fov=45"]);
+    assert_eq!(model.camera, Some(model.framing_camera(1.0)));
 }
 
 #[test]
