@@ -122,7 +122,8 @@ pub struct Program<'a> {
 
 impl Program<'_> {
     pub fn attach(&mut self, title: &str) {
-        let search = format!("search --onlyvisible --limit 1 --name {title}");
+        // Also by class, since xdotool cannot read Weston's title.
+        let search = format!("search --onlyvisible --limit 1 --name --class {title}");
         self.window = self
             .wait("a window", |program| Some(program.desktop.xdotool(&search)).filter(|id| !id.is_empty()));
         self.control("windowfocus --sync");

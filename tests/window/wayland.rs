@@ -11,6 +11,8 @@ use crate::{on_each_desktop, picture};
 const SOCKET: &str = "weston";
 const SCREEN: [u32; 2] = [800, 600];
 const WINDOW: [u32; 2] = [400, 300];
+/// Weston draws its pointer into the picture, so that waits in the last corner.
+const PARK_POINTER: &str = "mousemove 799 599";
 
 fn start_weston(desktop: &Desktop, backend: &str) -> Process {
     let plain = "[core]\nidle-time=0\n[input-method]\npath=\n[shell]\npanel-position=none\nstartup-animation=none\nclose-animation=none\n";
@@ -60,6 +62,7 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
         let _weston = start_weston(desktop, "x11");
         let mut viewer = desktop.launch(&mut view(desktop, "still.toml"));
         viewer.attach("Weston");
+        desktop.xdotool(PARK_POINTER);
         let small = desktop.render("still.toml", WINDOW);
         viewer.wait_for_picture("the window", |screen| {
             screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
@@ -68,7 +71,10 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
         wait_to_find(&mut viewer, &small);
 
         viewer.press("F11");
-        viewer.wait_to_show_at("still.toml", SCREEN);
+        let full = desktop.render("still.toml", SCREEN);
+        viewer.wait_for_picture("the full screen, but for the pointer", |screen| {
+            picture::covered(screen, &full).is_none_or(|[left, top, ..]| left > 790 && top > 590)
+        });
         viewer.press("F11");
         let [left, top] = wait_to_find(&mut viewer, &small);
 
@@ -83,7 +89,8 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
             screen.pixels().all(|pixel| pixel != small.get_pixel(0, 0))
         });
         viewer.wait_for_rest();
-        desktop.xdotool("mousemove 1399 999 key super+Tab");
+        desktop.xdotool(PARK_POINTER);
+        viewer.press("super+Tab");
         viewer.wait_for_picture("the window", |screen| {
             screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
         });
