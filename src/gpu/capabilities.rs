@@ -18,6 +18,8 @@ pub struct Capabilities {
     pub swapchain: bool,
     /// The device is not fully conformant, as under MoltenVK, and the program must say it knows.
     pub portability_subset: bool,
+    /// The driver keeps the branches that specialization constants rule out.
+    pub specializes_poorly: bool,
 
     pub dual_source_blending: bool,
     pub fragment_stores: bool,
@@ -27,6 +29,7 @@ pub struct Capabilities {
     /// For colour and depth attachments that are also sampled.
     pub sample_counts: vk::SampleCountFlags,
     pub max_image_side: u32,
+    pub sub_pixel_bits: u32,
     pub max_storage_range: u64,
     pub uniform_alignment: u64,
     pub nanoseconds_per_tick: f32,
@@ -92,6 +95,7 @@ impl Capabilities {
             queue_families: queue_families.collect(),
             swapchain: has(khr::swapchain::NAME),
             portability_subset: has(khr::portability_subset::NAME),
+            specializes_poorly: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             dual_source_blending: features.dual_src_blend != 0,
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,
@@ -103,6 +107,7 @@ impl Capabilities {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
+            sub_pixel_bits: limits.sub_pixel_precision_bits,
             max_storage_range: limits.max_storage_buffer_range.into(),
             uniform_alignment: limits.min_uniform_buffer_offset_alignment,
             nanoseconds_per_tick: limits.timestamp_period,

@@ -1,6 +1,7 @@
 //! Two frames in flight: the host records one while the device draws the other.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 
@@ -21,8 +22,9 @@ struct Frame {
 pub struct Frames {
     frames: Vec<Frame>,
     current: usize,
-    /// The name and the milliseconds of each pass of the latest frame that has finished.
+    /// The name and the milliseconds of each pass of the latest frame that was timed.
     pub pass_times: Vec<(&'static str, f64)>,
+    timed: Instant,
     device: Arc<Device>,
 }
 
@@ -39,7 +41,7 @@ impl Frames {
             })
         };
         let frames = (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?;
-        Ok(Self { frames, current: 0, pass_times: Vec::new(), device: device.clone() })
+        Ok(Self { frames, current: 0, pass_times: Vec::new(), timed: Instant::now(), device: device.clone() })
     }
 
     /// Which of the frames is being recorded, or will be next. It is the oldest.
@@ -85,15 +87,26 @@ impl Frames {
 
     /// Returns once the device has finished frame `index`, and lets go of what it used.
     pub fn wait(&mut self, index: usize) -> Result<()> {
+        let wants_times = self.wants_times();
         let frame = &mut self.frames[index];
         if frame.in_flight {
             // SAFETY: the fence was submitted.
             let wait = || unsafe { self.device.raw.wait_for_fences(&[frame.fence.handle], true, u64::MAX) };
             attempt(Call::Wait, wait).doing("wait for a frame")?;
             frame.in_flight = false;
-            self.pass_times = frame.recorder.pass_times();
+            if wants_times {
+                (self.pass_times, self.timed) = (frame.recorder.pass_times(), Instant::now());
+            }
         }
         frame.recorder.release()
+    }
+
+    /// Lavapipe waits for the whole device before it gives a timestamp, which would leave one frame
+    /// in flight instead of two. So while it is busy, it is seldom asked.
+    fn wants_times(&self) -> bool {
+        !self.device.capabilities.is_cpu()
+            || !self.frames.iter().all(|frame| frame.in_flight)
+            || self.timed.elapsed() > Duration::from_secs(1)
     }
 }
 

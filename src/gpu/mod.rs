@@ -4,6 +4,7 @@
 //! leaks nothing. Whatever a command uses, the [`Recorder`] keeps alive until the frame's fence
 //! signals.
 
+mod bake;
 mod barrier;
 mod buffer;
 mod capabilities;
@@ -24,6 +25,7 @@ mod swapchain;
 mod upload;
 mod validation;
 
+pub use bake::bake;
 pub use barrier::{Barrier, Usage};
 pub use buffer::{Buffer, Memory};
 pub use capabilities::Capabilities;
@@ -32,7 +34,7 @@ pub use device::Device;
 pub use frames::{FRAMES_IN_FLIGHT, Frames};
 pub use image::{Image, ImageDescription, ImageView, Sampler};
 pub use instance::Instance;
-pub use pipeline::{BlendState, GraphicsState, Pipeline, PipelineLayout, ShaderModule, VertexStream};
+pub use pipeline::{BlendState, GraphicsState, Pipeline, PipelineLayout, VertexStream};
 pub use recorder::{Attachment, Load, RasterState, Recorder};
 pub use surface::{Surface, Window};
 pub use swapchain::{Acquired, Swapchain};

@@ -5,18 +5,23 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
-use super::{Device, SetLayout};
+use super::{Device, SetLayout, bake};
 use crate::Result;
 
-pub struct ShaderModule(Owned<vk::ShaderModule>);
-
-impl ShaderModule {
-    pub fn new(device: &Arc<Device>, name: &str, spirv: &[u8]) -> Result<Self> {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-        let info = vk::ShaderModuleCreateInfo::default().code(&words);
-        // SAFETY: the code is what shaderc compiled.
-        Ok(Self(Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })?))
+/// A pipeline does not need its modules once it is made.
+fn module(
+    device: &Arc<Device>,
+    name: &str,
+    spirv: &[u8],
+    constants: &[u32],
+) -> Result<Owned<vk::ShaderModule>> {
+    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
+    if device.capabilities.specializes_poorly {
+        words = bake(&words, constants);
     }
+    let info = vk::ShaderModuleCreateInfo::default().code(&words);
+    // SAFETY: the code is what shaderc compiled, or means the same.
+    Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
 }
 
 pub struct PipelineLayout(pub(super) Owned<vk::PipelineLayout>);
@@ -96,15 +101,19 @@ impl Pipeline {
     pub fn graphics(
         layout: &PipelineLayout,
         name: &str,
-        (vertex, fragment): (&ShaderModule, Option<&ShaderModule>),
+        (vertex, fragment): (&[u8], Option<&[u8]>),
         constants: &[u32],
         state: &GraphicsState,
     ) -> Result<Arc<Self>> {
         let entries = map_entries(constants);
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, vertex, &specialization)];
-        stages.extend(fragment.map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module, &specialization)));
+        let load = |spirv| module(&layout.0.device, name, spirv, constants);
+        let (vertex, fragment) = (load(vertex)?, fragment.map(load).transpose()?);
+        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex, &specialization)];
+        stages.extend(
+            fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module, &specialization)),
+        );
 
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for (stream, binding) in state.streams.iter().zip(0..) {
@@ -188,13 +197,14 @@ impl Pipeline {
     pub fn compute(
         layout: &PipelineLayout,
         name: &str,
-        module: &ShaderModule,
+        spirv: &[u8],
         constants: &[u32],
     ) -> Result<Arc<Self>> {
+        let module = module(&layout.0.device, name, spirv, constants)?;
         let entries = map_entries(constants);
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let stage = stage(vk::ShaderStageFlags::COMPUTE, module, &specialization);
+        let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.0.handle);
         // SAFETY: everything that `info` points to lives through the call.
         let create = |raw: &ash::Device| {
@@ -215,12 +225,12 @@ fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
 
 fn stage<'a>(
     stage: vk::ShaderStageFlags,
-    module: &ShaderModule,
+    module: &Owned<vk::ShaderModule>,
     constants: &'a vk::SpecializationInfo,
 ) -> vk::PipelineShaderStageCreateInfo<'a> {
     vk::PipelineShaderStageCreateInfo::default()
         .stage(stage)
-        .module(module.0.handle)
+        .module(module.handle)
         .name(c"main")
         .specialization_info(constants)
 }

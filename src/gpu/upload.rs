@@ -42,7 +42,8 @@ impl Arena {
         size: usize,
         fill: impl FnOnce(&mut [u8]),
     ) -> Result<Slice> {
-        let room = (size as u64).next_multiple_of(256);
+        // Even an empty slice must start inside its buffer.
+        let room = (size.max(1) as u64).next_multiple_of(256);
         self.needed += room;
         let buffer = match &self.buffer {
             Some(buffer) if self.used + room <= buffer.size => buffer.clone(),

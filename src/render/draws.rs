@@ -83,11 +83,25 @@ struct Recipe {
     streams: Vec<Slice>,
     indices: Slice,
     raster: RasterState,
-    back_faces_first: bool,
+    issue: Issue,
+}
+
+/// How a batch is cut into draw calls.
+#[derive(Clone, Copy)]
+enum Issue {
+    Instanced,
+    /// All steps of one instance come before the next instance.
+    OneByOne,
+    BackFacesFirst,
+    /// Each instance has indices of its own.
+    Trimmed,
+    /// Each has vertices of its own too.
+    Merged,
 }
 
 pub struct DrawList<'a> {
     view: &'a View<'a>,
+    sight: &'a Sight,
     batches: &'a [Batch],
     /// For each kind that the batches have.
     recipes: Vec<Option<Recipe>>,
@@ -98,7 +112,7 @@ impl<'a> DrawList<'a> {
     pub fn new(
         kit: &mut Kit,
         view: &'a View,
-        sight: &Sight,
+        sight: &'a Sight,
         batches: &'a [Batch],
         method: impl Fn(&Kind) -> Method,
     ) -> Result<Self> {
@@ -106,34 +120,32 @@ impl<'a> DrawList<'a> {
         let mut recipes: Vec<_> = kinds.iter().map(|_| None).collect();
         for batch in batches {
             if recipes[batch.kind].is_none() {
-                let kind = &kinds[batch.kind];
-                recipes[batch.kind] = Some(Recipe::new(kit, view, kind, &sight.instances, method(kind))?);
+                recipes[batch.kind] =
+                    Some(Recipe::new(kit, view, sight, batch.kind, method(&kinds[batch.kind]))?);
             }
         }
-        Ok(Self { view, batches, recipes })
+        Ok(Self { view, sight, batches, recipes })
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
         for batch in self.batches {
             let recipe = self.recipes[batch.kind].as_ref().expect("made for every batch");
             let raster = RasterState { mirrored: batch.mirrored, ..recipe.raster };
-            let one_at_a_time = batch.instances.clone().map(|instance| instance..instance + 1);
-            if recipe.back_faces_first {
-                for instance in one_at_a_time {
-                    for cull in [CullModeFlags::FRONT, CullModeFlags::BACK] {
-                        self.draw(
-                            recorder,
-                            batch.kind,
-                            recipe,
-                            RasterState { cull, ..raster },
-                            instance.clone(),
-                        );
-                    }
-                }
-            } else if recipe.pipelines.len() > 1 && raster.depth_write {
-                one_at_a_time.for_each(|instance| self.draw(recorder, batch.kind, recipe, raster, instance));
-            } else {
-                self.draw(recorder, batch.kind, recipe, raster, batch.instances.clone());
+            let mut draw =
+                |raster, indices, instances| self.draw(recorder, batch.kind, raster, indices, instances);
+            let geometry = &self.view.stage.inventory.kinds[batch.kind].part.geometry;
+            let whole = || 0..geometry.vertices.indices.len() as u32;
+            let own = |instance: u32| self.sight.trimmings.indices[instance as usize].clone();
+            let instances = batch.instances.clone();
+            match recipe.issue {
+                Issue::Instanced => draw(raster, whole(), instances),
+                Issue::OneByOne => instances.for_each(|one| draw(raster, whole(), one..one + 1)),
+                Issue::BackFacesFirst => instances.for_each(|one| {
+                    draw(RasterState { cull: CullModeFlags::FRONT, ..raster }, whole(), one..one + 1);
+                    draw(RasterState { cull: CullModeFlags::BACK, ..raster }, whole(), one..one + 1);
+                }),
+                Issue::Trimmed => instances.for_each(|one| draw(raster, own(one), one..one + 1)),
+                Issue::Merged => draw(raster, own(instances.start).start..own(instances.end - 1).end, 0..1),
             }
         }
     }
@@ -142,11 +154,15 @@ impl<'a> DrawList<'a> {
         &self,
         recorder: &mut Recorder,
         kind: usize,
-        recipe: &Recipe,
         raster: RasterState,
+        indices: Range<u32>,
         instances: Range<u32>,
     ) {
-        let geometry = &self.view.stage.inventory.kinds[kind].part.geometry;
+        if indices.is_empty() {
+            return;
+        }
+        let recipe = self.recipes[kind].as_ref().expect("made for every batch");
+        let has_triangles = self.view.stage.inventory.kinds[kind].part.geometry.triangles() > 0;
         for (step, pipeline) in recipe.pipelines.iter().enumerate() {
             recorder.bind_pipeline(pipeline);
             self.view.bind_uniforms(recorder, kind);
@@ -160,24 +176,34 @@ impl<'a> DrawList<'a> {
                 ..raster
             });
             recorder.bind_geometry(&recipe.streams, &recipe.indices);
-            recorder.draw_indexed(0..geometry.vertices.indices.len() as u32, instances.clone());
-            recorder.triangles += (geometry.triangles() * instances.len()) as u64;
+            recorder.draw_indexed(indices.clone(), instances.clone());
+            recorder.triangles += u64::from(has_triangles) * (indices.len() / 3 * instances.len()) as u64;
         }
     }
 }
 
 impl Recipe {
-    fn new(kit: &mut Kit, view: &View, kind: &Kind, instances: &Slice, method: Method) -> Result<Self> {
+    fn new(kit: &mut Kit, view: &View, sight: &Sight, kind: usize, method: Method) -> Result<Self> {
+        let (trimmed, kind) = (sight.trimmings.kinds.get(&kind), &view.stage.inventory.kinds[kind]);
+        let merged = trimmed.and_then(|trimmed| trimmed.merged.as_ref());
+        let issue = match trimmed {
+            Some(_) if merged.is_some() => Issue::Merged,
+            Some(_) => Issue::Trimmed,
+            None if method.back_faces_first => Issue::BackFacesFirst,
+            None if method.steps.len() > 1 && method.raster.depth_write => Issue::OneByOne,
+            None => Issue::Instanced,
+        };
+
         const ROW: Format = Format::R32G32B32A32_SFLOAT;
         const ROWS_AND_RANK: &[(Format, u32)] = &[(ROW, 0), (ROW, 16), (ROW, 32), (Format::R32_UINT, 48)];
         let per_instance = VertexStream {
             location: 0,
             attributes: &ROWS_AND_RANK[..3 + usize::from(method.ranked)],
             stride: size_of::<Instance>() as u32,
-            rate: vk::VertexInputRate::INSTANCE,
+            rate: if merged.is_some() { vk::VertexInputRate::VERTEX } else { vk::VertexInputRate::INSTANCE },
         };
-        let mesh = kit.meshes.of(kind);
-        let streams = [(instances, per_instance)]
+        let mesh = trimmed.map_or(kit.meshes.of(kind), |trimmed| &trimmed.mesh);
+        let streams = [(merged.unwrap_or(&sight.instances), per_instance)]
             .into_iter()
             .chain(method.attributes.iter().map(|&attribute| mesh.stream(attribute)));
         let (streams, layout): (Vec<_>, Vec<_>) =
@@ -193,8 +219,14 @@ impl Recipe {
             kit.pipelines.graphics(&PipelineKey { vertex: method.vertex, fragment, variant, state })
         });
         let pipelines = pipelines.collect::<Result<_>>()?;
-        let Method { raster, back_faces_first, .. } = method;
-        Ok(Self { pipelines, maps: maps_of(kit, view, kind)?, streams, indices, raster, back_faces_first })
+        Ok(Self {
+            pipelines,
+            maps: maps_of(kit, view, kind)?,
+            streams,
+            indices,
+            raster: method.raster,
+            issue,
+        })
     }
 }
 

@@ -37,7 +37,7 @@ impl Kit {
         let comparing = linear.compare_enable(true).compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         Ok(Self {
             device: device.clone(),
-            pipelines: Pipelines::new(device, &layouts),
+            pipelines: Pipelines::new(&layouts),
             layouts,
             sets: DescriptorSets::default(),
             meshes: Meshes::default(),

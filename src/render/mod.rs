@@ -21,7 +21,10 @@ mod shaders;
 mod shadow_maps;
 mod stats;
 mod studio;
+#[cfg(test)]
+mod tests;
 mod tiling;
+mod trim;
 mod uniforms;
 mod variant;
 mod view;

@@ -9,7 +9,7 @@ use super::constants::{MAP_COUNT, MAX_SHADOWS};
 use super::shaders::Build;
 use super::variant::Variant;
 use crate::Result;
-use crate::gpu::{Device, GraphicsState, Pipeline, PipelineLayout, SetLayout, ShaderModule};
+use crate::gpu::{Device, GraphicsState, Pipeline, PipelineLayout, SetLayout};
 
 /// The four descriptor sets that Vulkan promises, in the order of the `SET_*` constants.
 pub struct Layouts {
@@ -56,25 +56,25 @@ pub struct PipelineKey {
 pub struct Pipelines {
     graphics: FxHashMap<PipelineKey, Arc<Pipeline>>,
     compute: FxHashMap<(Build, Variant), Arc<Pipeline>>,
-    modules: FxHashMap<Build, ShaderModule>,
     layout: Arc<PipelineLayout>,
-    device: Arc<Device>,
 }
 
 impl Pipelines {
-    pub fn new(device: &Arc<Device>, layouts: &Layouts) -> Self {
-        let (graphics, compute, modules) = Default::default();
-        Self { graphics, compute, modules, layout: layouts.pipeline.clone(), device: device.clone() }
+    pub fn new(layouts: &Layouts) -> Self {
+        Self {
+            graphics: FxHashMap::default(),
+            compute: FxHashMap::default(),
+            layout: layouts.pipeline.clone(),
+        }
     }
 
     pub fn graphics(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {
         if let Some(pipeline) = self.graphics.get(key) {
             return Ok(pipeline.clone());
         }
-        [key.vertex].into_iter().chain(key.fragment).try_for_each(|build| self.load(build))?;
-        let modules = (&self.modules[&key.vertex], key.fragment.map(|build| &self.modules[&build]));
+        let stages = (key.vertex.spirv(), key.fragment.map(Build::spirv));
         let name = format!("{} #{}", key.fragment.unwrap_or(key.vertex).shader.name, self.graphics.len());
-        let pipeline = Pipeline::graphics(&self.layout, &name, modules, key.variant.constants(), &key.state)?;
+        let pipeline = Pipeline::graphics(&self.layout, &name, stages, key.variant.constants(), &key.state)?;
         self.graphics.insert(key.clone(), pipeline.clone());
         Ok(pipeline)
     }
@@ -83,17 +83,9 @@ impl Pipelines {
         if let Some(pipeline) = self.compute.get(&(build, variant)) {
             return Ok(pipeline.clone());
         }
-        self.load(build)?;
         let pipeline =
-            Pipeline::compute(&self.layout, build.shader.name, &self.modules[&build], variant.constants())?;
+            Pipeline::compute(&self.layout, build.shader.name, build.spirv(), variant.constants())?;
         self.compute.insert((build, variant), pipeline.clone());
         Ok(pipeline)
-    }
-
-    fn load(&mut self, build: Build) -> Result<()> {
-        if !self.modules.contains_key(&build) {
-            self.modules.insert(build, ShaderModule::new(&self.device, build.shader.name, build.spirv())?);
-        }
-        Ok(())
     }
 }

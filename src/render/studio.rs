@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use super::canvas::Canvas;
 use super::fragments::Lists;
 use super::frame::{self, Picture};
-use super::host::{Inventory, Layers, Subject, Visible};
+use super::host::{Inventory, Layers, Subject};
 use super::kit::Kit;
 use super::shadow_maps::ShadowMaps;
 use super::tiling::Room;
-use super::view::{Stage, View};
+use super::view::{Scratch, Stage, View};
 use crate::Result;
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, ImageView, Recorder};
 
@@ -20,7 +20,7 @@ pub struct Studio {
     /// By their subjects' names.
     canvases: FxHashMap<String, Canvas>,
     shadow_maps: ShadowMaps,
-    visible: Visible,
+    scratch: Scratch,
     fragment_memory: u64,
     /// For each frame in flight, the views with exact transparency.
     unread: [Vec<(String, Lists)>; FRAMES_IN_FLIGHT],
@@ -42,8 +42,8 @@ struct Shoot<'a> {
 
 impl Studio {
     pub fn new(device: &Arc<Device>, fragment_memory: u64) -> Result<Self> {
-        let (canvases, shadow_maps, visible, unread, warnings) = Default::default();
-        Ok(Self { kit: Kit::new(device)?, canvases, shadow_maps, visible, fragment_memory, unread, warnings })
+        let (canvases, shadow_maps, scratch, unread, warnings) = Default::default();
+        Ok(Self { kit: Kit::new(device)?, canvases, shadow_maps, scratch, fragment_memory, unread, warnings })
     }
 
     /// Records the uploads, the targets in view and the picture.
@@ -91,7 +91,7 @@ impl Studio {
         let mut view = View::new(
             recorder,
             &mut self.kit,
-            &mut self.visible,
+            &mut self.scratch,
             shoot.stage,
             subject,
             &shoot.unfinished,

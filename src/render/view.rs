@@ -6,10 +6,11 @@ use glam::Vec3A;
 
 use super::constants::SET_UNIFORMS;
 use super::host::{
-    Batches, Frustum, Instance, Inventory, Lane, Plan, Region, ShadowFit, Subject, Viewpoint, Visible,
-    seen_region,
+    Batches, Frustum, Instance, Inventory, Lane, Plan, Raster, Region, ShadowFit, Subject, Viewpoint,
+    Visible, seen_region,
 };
 use super::kit::Kit;
+use super::trim::{Trimmer, Trimmings};
 use super::uniforms::{MaterialBlock, ViewBlock};
 use super::variant::Variant;
 use crate::Result;
@@ -37,11 +38,19 @@ impl<'a> Stage<'a> {
     }
 }
 
+/// Working memory, which views take turns with.
+#[derive(Default)]
+pub struct Scratch {
+    visible: Visible,
+    trimmer: Trimmer,
+}
+
 /// The instances that a camera or a shadow map sees, in drawing order.
 pub struct Sight {
     pub frustum: Frustum,
     pub batches: Batches,
     pub instances: Slice,
+    pub trimmings: Trimmings,
     nearest_layered: f32,
 }
 
@@ -62,7 +71,13 @@ impl Sight {
             batches = visible.write(bytemuck::cast_slice_mut(bytes))
         })?;
         recorder.instances += visible.count() as u64;
-        Ok(Self { frustum: region.frustum, batches, instances, nearest_layered })
+        Ok(Self {
+            frustum: region.frustum,
+            batches,
+            instances,
+            trimmings: Trimmings::default(),
+            nearest_layered,
+        })
     }
 }
 
@@ -87,7 +102,7 @@ impl<'a> View<'a> {
     pub fn new(
         recorder: &mut Recorder,
         kit: &mut Kit,
-        visible: &mut Visible,
+        Scratch { visible, trimmer }: &mut Scratch,
         stage: &'a Stage,
         subject: &Subject,
         unfinished: &[usize],
@@ -102,8 +117,16 @@ impl<'a> View<'a> {
         };
         let lanes: Vec<_> = present().map(|kind| Some(Lane::of(kind?, inventory.transparency))).collect();
         let seen = seen_region(inventory, viewpoint.frustum, subject.background);
-        let sight = Sight::new(recorder, visible, inventory, viewpoint.eye, &seen, &lanes)?;
+        let mut sight = Sight::new(recorder, visible, inventory, viewpoint.eye, &seen, &lanes)?;
         let plan = Plan::new(device, inventory, subject, &sight.batches, warnings);
+        let raster = Raster {
+            clip_from_offset: viewpoint.frustum.clip_from_offset(),
+            size: plan.size,
+            multisampled: plan.samples > 1,
+            sub_pixel: 0.5_f32.powi(device.sub_pixel_bits as i32),
+        };
+        sight.trimmings =
+            trimmer.trim(recorder, &kit.meshes, inventory, &raster, (visible, &sight.batches))?;
 
         let fit = ShadowFit::new(device, inventory, &viewpoint, &seen);
         let lanes: Vec<_> = present().map(|kind| kind?.casts_shadows().then_some(Lane::Opaque)).collect();

@@ -111,6 +111,9 @@ impl Geometry {
         let bounds = Bounds::around(used.clone());
         let centre = if indices == 0 { Vec3::ZERO } else { bounds.centre() };
         let radius = farthest(used, centre);
+        for normal in &mut vertices.normals {
+            *normal = Vec3::from(*normal).normalize_or_zero().into();
+        }
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
         Ok(Self { vertices, extras, bounds, centre, radius, brightest_color })
     }

@@ -19,6 +19,8 @@ fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[For
             .collect(),
         swapchain: true,
         portability_subset: false,
+        specializes_poorly: false,
+        sub_pixel_bits: 8,
         dual_source_blending: true,
         fragment_stores: true,
         sample_rate_shading: true,

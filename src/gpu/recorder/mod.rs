@@ -7,6 +7,7 @@ mod timing;
 use std::sync::Arc;
 
 use ash::vk;
+use bytemuck::Pod;
 
 pub use draw::{Attachment, Load, RasterState};
 
@@ -99,6 +100,14 @@ impl Recorder {
     /// `size` bytes for this frame's shaders or draws. Submitting makes them visible to the device.
     pub fn write(&mut self, size: usize, fill: impl FnOnce(&mut [u8])) -> Result<Slice> {
         self.arena.write(&self.pool.device, size, fill)
+    }
+
+    /// As [`write`](Self::write), for `count` items.
+    pub fn write_each<T: Pod>(&mut self, count: usize, items: impl Iterator<Item = T>) -> Result<Slice> {
+        self.write(count * size_of::<T>(), |bytes| {
+            let slots: &mut [T] = bytemuck::cast_slice_mut(bytes);
+            items.enumerate().for_each(|(index, item)| slots[index] = item);
+        })
     }
 
     /// Records all of `barriers` as one command.

@@ -3,8 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use ash::vk::{self, BufferUsageFlags as Use, Format};
-use bytemuck::cast_slice;
-use glam::Vec3;
+use bytemuck::{Pod, cast_slice};
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -32,11 +31,9 @@ pub struct DeviceMesh {
 impl DeviceMesh {
     fn upload(recorder: &mut Recorder, geometry: &Geometry) -> Result<Self> {
         let (vertices, extras) = (&geometry.vertices, &geometry.extras);
-        let normals: Vec<_> =
-            vertices.normals.iter().map(|&normal| Vec3::from(normal).normalize_or_zero()).collect();
         let pieces: [&[u8]; 7] = [
             cast_slice(&vertices.positions),
-            cast_slice(&normals),
+            cast_slice(&vertices.normals),
             cast_slice(&vertices.uvs),
             cast_slice(&extras.second_uvs),
             cast_slice(&vertices.colors),
@@ -55,6 +52,33 @@ impl DeviceMesh {
             (!piece.is_empty()).then_some(slice)
         });
         Ok(Self { streams, indices: indices.expect("a model keeps no empty parts") })
+    }
+
+    /// Holds a copy of each of the vertices that `picked` names.
+    pub fn for_one_frame(
+        recorder: &mut Recorder,
+        geometry: &Geometry,
+        picked: &[u32],
+        indices: Slice,
+    ) -> Result<Self> {
+        fn pick<T: Pod>(recorder: &mut Recorder, values: &[T], picked: &[u32]) -> Result<Option<Slice>> {
+            let copies = picked.iter().map(|&index| values[index as usize]);
+            (!values.is_empty()).then(|| recorder.write_each(picked.len(), copies)).transpose()
+        }
+        let (vertices, extras) = (&geometry.vertices, &geometry.extras);
+        let streams = [
+            pick(recorder, &vertices.positions, picked)?,
+            pick(recorder, &vertices.normals, picked)?,
+            pick(recorder, &vertices.uvs, picked)?,
+            pick(recorder, &extras.second_uvs, picked)?,
+            pick(recorder, &vertices.colors, picked)?,
+            pick(recorder, &extras.tangents, picked)?,
+        ];
+        Ok(Self { streams, indices })
+    }
+
+    pub fn with_indices(&self, indices: Slice) -> Self {
+        Self { streams: self.streams.clone(), indices }
     }
 
     /// Where `attribute` lies, and how to read it.

@@ -5,5 +5,5 @@ mod meshes;
 mod mips;
 mod textures;
 
-pub use meshes::{Attribute, Meshes};
+pub use meshes::{Attribute, DeviceMesh, Meshes};
 pub use textures::{Role, Textures};

@@ -2,10 +2,12 @@
 
 use glam::{Affine2, Mat2, Vec3, Vec4};
 
+use super::Lane;
 use crate::render::blending::Blending;
 use crate::render::constants::{MAP_COUNT, MAP_NORMAL};
 use crate::scene::{
-    Blend, ColorSpace, Light, LightKind, Map, Material, Part, Scene, Shading, Surface, Topology,
+    Blend, ColorSpace, Cull, Light, LightKind, Map, Material, Part, Scene, Shading, Surface, Topology,
+    Transparency,
 };
 
 pub struct Kind<'a> {
@@ -75,6 +77,14 @@ impl<'a> Kind<'a> {
     pub fn lies_over(&self) -> bool {
         matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Additive)
             && !self.surface.transmits
+    }
+
+    pub fn draws_back_faces_first(&self, transparency: Transparency) -> bool {
+        let sorted = Lane::of(self, transparency) == Lane::Ordered && transparency != Transparency::Unsorted;
+        // A flat mesh never shows both its sides, so a crowd of sprites stays one draw.
+        let geometry = &self.part.geometry;
+        let is_solid = geometry.triangles() > 0 && geometry.bounds.size().min_element() > 0.0;
+        sorted && is_solid && self.surface.cull == Cull::None
     }
 
     pub fn casts_shadows(&self) -> bool {

@@ -10,6 +10,7 @@ mod order;
 mod plan;
 mod region;
 mod shadow_fit;
+mod sieve;
 
 pub use cull::{Lane, Visible, rows_of};
 pub use fog_reach::seen_region;
@@ -20,3 +21,4 @@ pub use order::{Batch, Batches, Instance};
 pub use plan::{Layers, Plan, Subject};
 pub use region::Region;
 pub use shadow_fit::ShadowFit;
+pub use sieve::{Faces, Raster, Sieve};

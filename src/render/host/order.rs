@@ -66,16 +66,29 @@ impl Visible {
         group_near_to_far(layered, kinds.len());
     }
 
+    fn free_rank_bits(&self) -> u32 {
+        (self.transforms.len() as u32 | 1).leading_zeros()
+    }
+
+    #[inline]
+    fn instance_of(&self, sighting: &Sighting) -> Instance {
+        let offset_from_mesh = self.transforms[sighting.index as usize].map(Into::into);
+        Instance { offset_from_mesh, rank: sighting.index << self.free_rank_bits() }
+    }
+
+    /// The one that [`write`](Self::write) puts in place `number`.
+    pub fn instance(&self, number: u32) -> Instance {
+        self.instance_of(self.lanes.iter().flatten().nth(number as usize).expect("batches name no others"))
+    }
+
     /// Fills `instances`, which has room for all, one lane after another.
     pub fn write(&self, instances: &mut [Instance]) -> Batches {
-        let free_rank_bits = (self.transforms.len() as u32 | 1).leading_zeros();
         let mut next = 0;
         let [opaque, ordered, layered] = [Lane::Opaque, Lane::Ordered, Lane::Layered].map(|lane| {
             let runs = self.lanes[lane as usize].chunk_by(|a, b| a.group == b.group);
             let batches = runs.map(|run| {
                 for (instance, sighting) in instances[next as usize..].iter_mut().zip(run) {
-                    let offset_from_mesh = self.transforms[sighting.index as usize].map(Into::into);
-                    *instance = Instance { offset_from_mesh, rank: sighting.index << free_rank_bits };
+                    *instance = self.instance_of(sighting);
                 }
                 let first = next;
                 next += run.len() as u32;
@@ -87,7 +100,7 @@ impl Visible {
             });
             batches.collect()
         });
-        Batches { opaque, ordered, layered, free_rank_bits }
+        Batches { opaque, ordered, layered, free_rank_bits: self.free_rank_bits() }
     }
 }
 

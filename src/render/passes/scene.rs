@@ -11,7 +11,6 @@ use crate::render::pipelines::PipelineKey;
 use crate::render::shaders;
 use crate::render::variant::Variant;
 use crate::render::view::View;
-use crate::scene::{Cull, Transparency};
 
 pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, canvas: &Canvas) -> Result<()> {
     let (plan, sight, color) = (&view.plan, &view.sight, canvas.color(&view.plan));
@@ -75,14 +74,9 @@ fn method(view: &View, kind: &Kind, state: &GraphicsState, has_dual_source: bool
         let state = GraphicsState { blend: step.state, channels: step.channels, ..state.clone() };
         (Some(fragment), Variant { channel: step.channel, ..shading.variant }, state)
     });
-    let sorted = !surface.is_opaque() && view.stage.inventory.transparency != Transparency::Unsorted;
-    // A flat mesh never shows both its sides, so a crowd of sprites stays one draw.
-    let geometry = &kind.part.geometry;
-    let has_two_sides =
-        surface.cull == Cull::None && geometry.triangles() > 0 && geometry.bounds.size().min_element() > 0.0;
     Method {
         steps: steps.collect(),
-        back_faces_first: sorted && has_two_sides,
+        back_faces_first: kind.draws_back_faces_first(view.stage.inventory.transparency),
         ..shading.method(view, kind, false)
     }
 }

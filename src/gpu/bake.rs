@@ -1,0 +1,90 @@
+//! A workaround for SwiftShader, which optimises a shader before it looks at the specialization
+//! constants, and so runs every branch that they rule out. Plain constants it handles well.
+
+use rustc_hash::FxHashMap;
+
+const HEADER_WORDS: usize = 5;
+
+// Opcodes, from the SPIR-V specification.
+const TYPE_BOOL: u32 = 20;
+const TRUE: u32 = 41;
+const FALSE: u32 = 42;
+const CONSTANT: u32 = 43;
+const SPEC_TRUE: u32 = 48;
+const SPEC_FALSE: u32 = 49;
+const SPEC_CONSTANT: u32 = 50;
+const SPEC_EXPRESSION: u32 = 52;
+const DECORATE: u32 = 71;
+
+const SPEC_ID: u32 = 1;
+
+/// Turns the specialization constants of `spirv`, and expressions of them, into plain constants.
+/// `constants[n]` is the one with id `n`.
+pub fn bake(spirv: &[u32], constants: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = spirv.split_at(HEADER_WORDS);
+    let (mut baked, mut values, mut bool_type) = (header.to_vec(), FxHashMap::default(), 0);
+    while let Some(first) = rest.first() {
+        let instruction =
+            rest.split_off(..(first >> 16) as usize).expect("shaderc writes whole instructions");
+        let known = match (first & 0xffff, &instruction[1..]) {
+            (DECORATE, &[id, SPEC_ID, index]) => {
+                values.insert(id, constants[index as usize]);
+                continue;
+            }
+            (TYPE_BOOL, &[id]) => {
+                bool_type = id;
+                None
+            }
+            (TRUE, &[of_type, id]) => Some((of_type, id, 1)),
+            (FALSE, &[of_type, id]) => Some((of_type, id, 0)),
+            (CONSTANT, &[of_type, id, value]) => Some((of_type, id, value)),
+            (SPEC_TRUE | SPEC_FALSE | SPEC_CONSTANT, &[of_type, id, ..]) => Some((of_type, id, values[&id])),
+            (SPEC_EXPRESSION, &[of_type, id, operation, ref operands @ ..]) => {
+                let operands: Option<Vec<_>> = operands.iter().map(|id| values.get(id).copied()).collect();
+                operands.and_then(|operands| evaluate(operation, &operands)).map(|value| (of_type, id, value))
+            }
+            _ => None,
+        };
+        match known {
+            None => baked.extend(instruction),
+            Some((of_type, id, 0)) if of_type == bool_type => baked.extend([3 << 16 | FALSE, of_type, id]),
+            Some((of_type, id, _)) if of_type == bool_type => baked.extend([3 << 16 | TRUE, of_type, id]),
+            Some((of_type, id, value)) => baked.extend([4 << 16 | CONSTANT, of_type, id, value]),
+        }
+        values.extend(known.map(|(_, id, value)| (id, value)));
+    }
+    baked
+}
+
+/// Knows the operations that our shaders use; any other stays for the driver.
+fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
+    const ADD: u32 = 128;
+    const SUBTRACT: u32 = 130;
+    const MULTIPLY: u32 = 132;
+    const OR: u32 = 166;
+    const AND: u32 = 167;
+    const NOT: u32 = 168;
+    const SELECT: u32 = 169;
+    const EQUAL: u32 = 170;
+    const NOT_EQUAL: u32 = 171;
+    const GREATER: u32 = 173;
+    const GREATER_OR_EQUAL: u32 = 175;
+    const LESS: u32 = 177;
+    const LESS_OR_EQUAL: u32 = 179;
+    const BITWISE_AND: u32 = 199;
+
+    Some(match (operation, operands) {
+        (ADD, &[a, b]) => a.wrapping_add(b),
+        (SUBTRACT, &[a, b]) => a.wrapping_sub(b),
+        (MULTIPLY, &[a, b]) => a.wrapping_mul(b),
+        (OR, &[a, b]) => a | b,
+        (AND | BITWISE_AND, &[a, b]) => a & b,
+        (NOT, &[a]) => (a == 0).into(),
+        (SELECT, &[0, _, value] | &[_, value, _]) => value,
+        (EQUAL, &[a, b]) => (a == b).into(),
+        (NOT_EQUAL, &[a, b]) => (a != b).into(),
+        (GREATER, &[a, b]) | (LESS, &[b, a]) => (a.cast_signed() > b.cast_signed()).into(),
+        (GREATER_OR_EQUAL, &[a, b]) | (LESS_OR_EQUAL, &[b, a]) => (a.cast_signed() >= b.cast_signed()).into(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,139 @@
+//! Finds the triangles of an instance that can reach a sample. It errs toward keeping, so the
+//! picture is the same as with all of them.
+
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::Instance;
+use crate::scene::{Cull, Geometry};
+
+// What a triangle is known to be. One that reaches no sample is none of these.
+const FRONT: u8 = 1;
+const BACK: u8 = 2;
+/// The driver rounds the corners, and may find it to face the other way.
+const DOUBTFUL: u8 = 4;
+
+/// Which triangles to keep, in one or two turns.
+#[derive(Clone, Copy)]
+pub struct Faces(&'static [u8]);
+
+impl Faces {
+    pub const BACK_THEN_FRONT: Self = Self(&[BACK, FRONT]);
+
+    pub fn left_by(cull: Cull) -> Self {
+        Self(match cull {
+            Cull::Back => &[FRONT | DOUBTFUL],
+            Cull::Front => &[BACK | DOUBTFUL],
+            Cull::None => &[FRONT | BACK],
+        })
+    }
+}
+
+/// The grid of samples that a view draws to.
+#[derive(Clone, Copy)]
+pub struct Raster {
+    pub clip_from_offset: Mat4,
+    pub size: [u32; 2],
+    pub multisampled: bool,
+    /// The driver rounds a vertex to this share of a pixel.
+    pub sub_pixel: f32,
+}
+
+/// A vertex in the picture.
+#[derive(Clone, Copy)]
+struct Corner {
+    /// In pixels.
+    place: Vec2,
+    /// How far from there the driver may put it.
+    slack: f32,
+    /// -1 behind the eye, where the picture is turned around.
+    side: f32,
+    /// The furthest gap between pixel centres that it may lie in, toward +x, +y, -x and -y.
+    gaps: Vec4,
+}
+
+/// Kept from frame to frame for its memory.
+#[derive(Default)]
+pub struct Sieve {
+    corners: Vec<Corner>,
+    marks: Vec<u8>,
+}
+
+impl Sieve {
+    /// Appends those of `geometry`'s triangles that `instance` can show to `kept`.
+    pub fn sift(
+        &mut self,
+        raster: &Raster,
+        geometry: &Geometry,
+        instance: &Instance,
+        (faces, mirrored): (Faces, bool),
+        kept: &mut Vec<[u32; 3]>,
+    ) {
+        self.project(raster, geometry, instance);
+        let (triangles, corners) = (geometry.vertices.indices.as_chunks::<3>().0, &self.corners[..]);
+        self.marks.clear();
+        self.marks
+            .extend(triangles.iter().map(|indices| mark(indices.map(|at| &corners[at as usize]), mirrored)));
+
+        // Writing each one, and then stepping past it or not, leaves no branch to mispredict.
+        let mut end = kept.len();
+        kept.resize(end + triangles.len() + 1, [0; 3]);
+        for wanted in faces.0 {
+            for (triangle, mark) in triangles.iter().zip(&self.marks) {
+                kept[end] = *triangle;
+                end += usize::from(mark & wanted != 0);
+            }
+        }
+        kept.truncate(end);
+    }
+
+    fn project(&mut self, raster: &Raster, geometry: &Geometry, instance: &Instance) {
+        let size = Vec2::from(raster.size.map(|side| side as f32));
+        let half = (size / 2.0).extend(0.0);
+        let pixel_from_offset =
+            Mat4::from_translation(half) * Mat4::from_scale(half) * raster.clip_from_offset;
+        let [x, y, z] = instance.offset_from_mesh.map(Vec4::from);
+        let offset_from_mesh = Mat4::from_cols(x, y, z, Vec4::W).transpose();
+        let pixel_from_mesh = pixel_from_offset * offset_from_mesh;
+
+        // The vertex shader takes another route to the same place, with other rounding errors.
+        let largest = geometry.bounds.min.abs().max(geometry.bounds.max.abs()).extend(1.0);
+        let terms = pixel_from_offset.abs() * (offset_from_mesh.abs() * largest);
+        let noise = 8.0 * f32::EPSILON * terms.max_element();
+
+        let (least, most) = (Vec4::new(0.0, 0.0, -size.x, -size.y), Vec4::new(size.x, size.y, 0.0, 0.0));
+        // With several samples, they lie all over a pixel.
+        let spread = if raster.multisampled { 1.0 } else { 0.0 };
+        self.corners.clear();
+        self.corners.extend(geometry.vertices.positions.iter().map(|&position| {
+            let pixel = pixel_from_mesh * Vec3::from(position).extend(1.0);
+            let inverse = pixel.w.recip();
+            let place = pixel.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) * inverse;
+            let slack = raster.sub_pixel + noise * inverse;
+            if pixel.w > 1e-20 {
+                let gaps = rounded((place + (slack + spread)).min(most).max(least));
+                Corner { place: place.xy(), slack, side: 1.0, gaps }
+            } else {
+                Corner { place: place.xy(), slack: f32::INFINITY, side: -1.0, gaps: most }
+            }
+        }));
+    }
+}
+
+/// A float this large has no bits left for a fraction. `round` is slow without SSE 4.1.
+fn rounded(value: Vec4) -> Vec4 {
+    const WHOLE: f32 = (3 << 22) as f32;
+    value + WHOLE - WHOLE
+}
+
+#[inline]
+fn mark([a, b, c]: [&Corner; 3], mirrored: bool) -> u8 {
+    let gaps = a.gaps.max(b.gaps).max(c.gaps);
+    let spans_a_centre = (gaps + gaps.zwxy()).cmpgt(Vec4::ZERO).all();
+
+    let (ab, ac, slack) = (b.place - a.place, c.place - a.place, a.slack + b.slack + c.slack);
+    let area = ab.perp_dot(ac) * (a.side * b.side * c.side);
+    let is_sure = area.abs() > slack * (ab.abs() + ac.abs() + slack).element_sum();
+    // Y runs down the picture, so counter-clockwise is negative.
+    let facing = if (area < 0.0) != mirrored { FRONT } else { BACK };
+    u8::from(spans_a_centre) * (facing | (u8::from(!is_sure) * DOUBTFUL))
+}

@@ -1,0 +1,156 @@
+//! The host's structs against the SPIR-V that reads them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::offset_of;
+
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{Decoration, Op};
+
+use crate::gpu::bake;
+use crate::render::shaders;
+use crate::render::tiling::Report;
+use crate::render::uniforms::{LightBlock, MaterialBlock, ShadowBlock, TileBlock, ViewBlock, VolumeBlock};
+use crate::render::variant::Variant;
+
+/// For each member of a struct: its offset and its size.
+type Layout = BTreeMap<String, (usize, usize)>;
+
+macro_rules! host_layout {
+    ($type:ty: $($field:ident)*) => {{
+        let value: $type = bytemuck::Zeroable::zeroed();
+        let members = [$((stringify!($field).into(), (offset_of!($type, $field), size_of_val(&value.$field)))),*];
+        (Layout::from(members), size_of::<$type>())
+    }};
+}
+
+/// By their names in GLSL, each with its whole size.
+fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
+    let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
+        fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size shaft_reach
+        shaft_focus anisotropy lights volumes shadows);
+    let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
+        cone_offset);
+    let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
+        blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint uv_transforms);
+    BTreeMap::from([
+        ("View", view),
+        ("Light", light),
+        ("Material", material),
+        ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
+        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side)),
+        ("Tile", host_layout!(TileBlock: corner width index capacity vertex_rank_mask)),
+        ("Report", host_layout!(Report: fragments unsorted)),
+    ])
+}
+
+struct Spirv(Module);
+
+impl Spirv {
+    fn all() -> impl Iterator<Item = Self> {
+        let builds = shaders::ALL.iter().flat_map(|shader| shader.builds);
+        builds.map(|bytes| Self(rspirv::dr::load_words(bytemuck::pod_collect_to_vec(bytes)).unwrap()))
+    }
+
+    /// What follows `start` in the name or annotation that begins so.
+    fn said_of(&self, start: &[Operand]) -> Option<&Operand> {
+        let mut remarks = self.0.debug_names.iter().chain(&self.0.annotations);
+        remarks.find_map(|remark| match remark.operands.strip_prefix(start)? {
+            [Operand::Decoration(_)] => None,
+            [last] => Some(last),
+            _ => None,
+        })
+    }
+
+    fn name(&self, id: u32) -> Option<&str> {
+        self.said_of(&[Operand::IdRef(id)]).map(Operand::unwrap_literal_string)
+    }
+
+    fn decoration(&self, id: u32, decoration: Decoration) -> Option<usize> {
+        let value = self.said_of(&[Operand::IdRef(id), Operand::Decoration(decoration)])?;
+        Some(value.unwrap_literal_bit32() as usize)
+    }
+
+    fn definition(&self, id: &Operand) -> &Instruction {
+        self.0.types_global_values.iter().find(|value| value.result_id == Some(id.unwrap_id_ref())).unwrap()
+    }
+
+    fn size(&self, type_id: &Operand) -> usize {
+        let definition = self.definition(type_id);
+        let number = |operand: &Operand| operand.unwrap_literal_bit32() as usize;
+        match (definition.class.opcode, &definition.operands[..]) {
+            (Op::TypeFloat | Op::TypeInt, [bits, ..]) => number(bits) / 8,
+            (Op::TypeVector | Op::TypeMatrix, [part, count]) => self.size(part) * number(count),
+            (Op::TypeArray, [_, length]) => {
+                let stride = self.decoration(type_id.unwrap_id_ref(), Decoration::ArrayStride).unwrap();
+                stride * number(&self.definition(length).operands[0])
+            }
+            other => panic!("no size for {other:?}"),
+        }
+    }
+
+    /// `None` for a struct that only lives inside a shader.
+    fn layout(&self, definition: &Instruction) -> Option<Layout> {
+        let members = definition.operands.iter().zip(0..).map(|(type_id, index)| {
+            let member = [Operand::IdRef(definition.result_id?), Operand::LiteralBit32(index)];
+            let offset = self.said_of(&[&member[..], &[Operand::Decoration(Decoration::Offset)]].concat())?;
+            let name = self.said_of(&member)?.unwrap_literal_string();
+            Some((name.into(), (offset.unwrap_literal_bit32() as usize, self.size(type_id))))
+        });
+        members.collect()
+    }
+}
+
+#[test]
+fn blocks_have_the_same_offsets_sizes_and_strides_on_both_sides() {
+    let (host, mut checked) = (host_layouts(), BTreeSet::new());
+    for spirv in Spirv::all() {
+        let on_host = |id| host.get_key_value(spirv.name(id)?);
+        for definition in &spirv.0.types_global_values {
+            let id = definition.result_id.unwrap();
+            if let Some(stride) = spirv.decoration(id, Decoration::ArrayStride)
+                && let Some((name, (_, size))) = on_host(definition.operands[0].unwrap_id_ref())
+            {
+                assert_eq!(stride, *size, "the stride of {name}");
+            }
+            if definition.class.opcode == Op::TypeStruct
+                && let Some((name, (expected, _))) = on_host(id)
+                && let Some(layout) = spirv.layout(definition)
+            {
+                assert_eq!(&layout, expected, "{name}");
+                checked.insert(name);
+            }
+        }
+    }
+    assert!(checked.into_iter().eq(host.keys()));
+}
+
+#[test]
+fn blocks_fit_the_least_limits_that_vulkan_promises() {
+    assert!(size_of::<ViewBlock>().max(size_of::<MaterialBlock>()) <= 16 << 10);
+    assert!(size_of::<TileBlock>() <= 128);
+}
+
+#[test]
+fn baking_leaves_nothing_to_specialize() {
+    for bytes in shaders::ALL.iter().flat_map(|shader| shader.builds) {
+        let baked = bake(&bytemuck::pod_collect_to_vec(bytes), Variant::default().constants());
+        let values = rspirv::dr::load_words(baked).unwrap().types_global_values;
+        assert_eq!(values.iter().find(|value| value.class.opname.starts_with("SpecConstant")), None);
+    }
+}
+
+#[test]
+fn specialization_constants_have_the_ids_of_their_fields() {
+    let listing = format!("{:#?}", Variant::default());
+    let fields: Vec<_> = listing.lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
+    let mut checked = BTreeSet::new();
+    for spirv in Spirv::all() {
+        for id in spirv.0.types_global_values.iter().filter_map(|value| value.result_id) {
+            if let Some(index) = spirv.decoration(id, Decoration::SpecId) {
+                assert_eq!(spirv.name(id).unwrap().to_lowercase(), fields[index]);
+                checked.insert(index);
+            }
+        }
+    }
+    assert_eq!(checked.len(), fields.len());
+}

@@ -1,0 +1,4 @@
+//! Tests that need the renderer's insides. Those of its pictures are in `tests/pixels`.
+
+mod faults;
+mod layouts;
