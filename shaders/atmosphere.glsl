@@ -21,7 +21,7 @@ vec4 unblocked_shares(Ray ray) {
 
 // Narrows `span` to where the ray is inside a spot light's cone. `to_origin` starts at the light.
 vec2 span_in_cone(Ray ray, int light, vec3 to_origin, vec2 span) {
-    vec3 axis = -view.lights[light].backward;
+    vec3 axis = -light_backward(light);
     float edge = -view.lights[light].cone_offset / view.lights[light].cone_scale;
     float along = dot(ray.direction, axis), start = dot(to_origin, axis);
 
@@ -83,7 +83,7 @@ vec3 halos(Ray ray, vec2 span, float extra, vec4 shares) {
     vec3 sum = vec3(0.0);
     if (SCATTER && LOCAL_LIGHTS) {
         for (int i = 0; i < LIGHT_COUNT; i++) {
-            if (is_local(i)) sum += view.lights[i].color * (halo(ray, i, span, extra) * share_of(shares, i));
+            if (is_local(i)) sum += light_color(i) * (halo(ray, i, span, extra) * share_of(shares, i));
         }
     }
     return view.scatter * sum;
@@ -116,7 +116,7 @@ Fog through_volumes(Ray ray, vec4 shares) {
         float world = world_depth(ray, near, far);
         float depth = world + density * (far - near);
         float inverse = 1.0 / max(depth, 1e-30);
-        vec3 color = (world * inverse) * view.fog_color + ((far - near) * inverse) * tint;
+        vec3 color = (world * inverse) * fog_color() + ((far - near) * inverse) * tint;
         float passed = exp(-depth);
         fog.L += fog.T * ((1.0 - passed) * color + halos(ray, vec2(near, far), density, shares));
         fog.T *= passed;
@@ -139,8 +139,8 @@ Fog fog_along(Ray ray, vec3 offset) {
         // A directional light is the same all along the ray, and T * density integrates to 1 - T.
         for (int i = 0; i < LIGHT_COUNT; i++) {
             if (is_local(i)) continue;
-            float glow = phase(dot(ray.direction, view.lights[i].backward)) * share_of(shares, i);
-            fog.L += view.lights[i].color * (view.scatter * glow * (1.0 - fog.T));
+            float glow = phase(dot(ray.direction, light_backward(i))) * share_of(shares, i);
+            fog.L += light_color(i) * (view.scatter * glow * (1.0 - fog.T));
         }
     }
     return fog;

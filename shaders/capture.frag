@@ -10,6 +10,7 @@
 layout(early_fragment_tests) in;
 
 layout(location = 2) flat in uint rank;
+layout(location = 12) flat in uvec4 carried_tile; // see carried.glsl
 
 void main() {
     float alpha;
@@ -17,17 +18,20 @@ void main() {
     cut_out(alpha);
     if (LAYERS == LAYERS_OVER && source.color == vec4(0.0)) return;
 
-    uint link = atomicAdd(reports[tile.index].fragments, 1) + 1;
-    if (link > tile.capacity) {
+    Tile tile = CARRY ? Tile(carried_tile.x, carried_tile.y, carried_tile.z, carried_tile.w) : pushed.tile;
+    uint pool = pool_of_pixel();
+    uint count = atomicAdd(reports[tile.report + pool].fragments, 1) + 1;
+    if (count > tile.capacity) {
         // The host reads the count, makes room and draws again. It must not wrap around to look small.
-        if (link > 0x80000000u) atomicMin(reports[tile.index].fragments, 0x80000000u);
+        if (count > 0x80000000u) atomicMin(reports[tile.report + pool].fragments, 0x80000000u);
         return;
     }
+    uint link = pool * tile.capacity + count;
 
 #if PER_SAMPLE
-    uint list = list_of(gl_SampleID);
+    uint list = list_of(tile, gl_SampleID);
 #else
-    uint list = list_of(0);
+    uint list = list_of(tile, 0);
 #endif
     WORD(link, NEXT) = atomicExchange(heads[list], link);
     // Positive floats order as their bits do.

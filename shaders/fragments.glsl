@@ -9,6 +9,7 @@ layout(set = SET_FRAGMENTS, binding = 1) restrict buffer Fragments { uint words[
 struct Report {
     uint fragments;  // that asked for room, whether or not there was any
     uint unsorted;   // the length of a list that the output pass could not sort, or 0
+    uint padding[14]; // to a cache line
 };
 layout(set = SET_FRAGMENTS, binding = 2) restrict buffer Reports { Report reports[]; };
 
@@ -22,7 +23,14 @@ const uint CONSTANT = 6; // four 16-bit floats
 
 #define WORD(link, word) words[((link) - 1) * (LAYERS == LAYERS_ANY ? ANY_WORDS : OVER_WORDS) + (word)]
 
-uint list_of(int sample_index) {
-    uvec2 pixel = uvec2(gl_FragCoord.xy) - tile.corner;
-    return (pixel.y * tile.width + pixel.x) * SAMPLES + sample_index;
+uint list_of(Tile tile, int sample_index) {
+    uvec2 pixel = uvec2(gl_FragCoord.xy);
+    return (pixel.y * tile.width + pixel.x - tile.skipped) * SAMPLES + sample_index;
+}
+
+// A CPU driver's threads each shade a square of 64 pixels a side, and would queue up at one
+// counter. So neighbouring squares take their room from different pools.
+uint pool_of_pixel() {
+    uvec2 square = uvec2(gl_FragCoord.xy) / 64;
+    return (square.x + 3 * square.y) % uint(POOLS);
 }

@@ -18,15 +18,14 @@ vec3 phong(Point point, vec3 texel, vec3 base, vec3 ambient) {
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
         float share = light_at(point, i, l);
-        diffuse += (share * max(dot(point.normal, l), 0.0)) * view.lights[i].color;
+        diffuse += (share * max(dot(point.normal, l), 0.0)) * light_color(i);
         if (SHINY) {
             // `pow` is undefined at 0.
             float alignment = clamp(dot(mirrored, l), 1e-30, 1.0);
-            highlight += (share * pow(alignment, material.shininess)) * view.lights[i].specular;
+            highlight += (share * pow(alignment, material_shininess())) * light_highlight(i);
         }
     }
-    vec3 color = texel * (ambient + diffuse * base);
-    return SHINY ? color + highlight * material.specular : color;
+    return texel * (ambient + diffuse * base) + highlight;
 }
 
 struct Finish {
@@ -64,8 +63,8 @@ vec3 pbr(Point point, Finish finish, vec3 ambient, out vec3 passing) {
         float spread = nh * nh * alpha2 + (1.0 - nh * nh);
         float light_term = nl + sqrt(alpha2 + (1.0 - alpha2) * nl * nl);
         float gloss = alpha2 / (spread * spread * view_term * light_term);
-        color += (share * nl) * ((1.0 - edge) * matt * view.lights[i].color
-                                 + gloss * mix(head_on, vec3(1.0), edge) * view.lights[i].specular);
+        color += (share * nl) * ((1.0 - edge) * matt * light_color(i)
+                                 + gloss * mix(head_on, vec3(1.0), edge) * light_highlight(i));
     }
 
     // Ambient light stands in for surroundings that are brighter above, which gives metals a shape.

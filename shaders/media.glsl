@@ -7,8 +7,8 @@ float thickening(Ray ray, float s) {
 }
 
 float world_density(Ray ray, float s) {
-    if (FOG_MODE == FOG_HEIGHT) return view.fog_density * exp(thickening(ray, s));
-    return FOG_MODE == FOG_EXP ? view.fog_density : 0.0;
+    if (FOG_MODE == FOG_HEIGHT) return fog_density() * exp(thickening(ray, s));
+    return FOG_MODE == FOG_EXP ? fog_density() : 0.0;
 }
 
 // The integral of `world_density` from `near` to `far`.
@@ -19,7 +19,7 @@ float world_depth(Ray ray, float near, float far) {
     float x = abs(view.fog_falloff * ray.direction.y) * (far - near);
     float mean = x < 0.03 ? 1.0 - x * (0.5 - x / 6.0) : (1.0 - exp(-x)) / x;
     float thickest = exp(max(thickening(ray, near), thickening(ray, far)));
-    return min(view.fog_density * (far - near) * mean * thickest, 1e30);
+    return min(fog_density() * (far - near) * mean * thickest, 1e30);
 }
 
 // Where the ray enters and leaves a volume. The two are equal if it misses.

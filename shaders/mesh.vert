@@ -3,8 +3,8 @@
 // that exact transparency breaks ties by.
 // switches: RICH RANKED
 
+#define CARRIED out
 #include "view.glsl"
-#include "material.glsl"
 #include "fog.glsl"
 
 layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
@@ -29,6 +29,7 @@ layout(location = 5) out vec3 second_uv_and_visibility;
 #if RANKED
 layout(location = 3) in uint instance_rank; // its low bits are free
 layout(location = 2) flat out uint rank;
+layout(location = 12) flat out uvec4 carried_tile;
 
 #include "tile.glsl"
 #endif
@@ -46,6 +47,7 @@ void main() {
     float handedness = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
     offset_and_u = vec4(offset, uv.x);
     normal_and_v = vec4(NORMALS ? handedness * (normal * cofactors) : vec3(0.0), uv.y);
+    if (CARRY) carry();
 
 #if RICH
     vertex_color = VERTEX_COLORS ? color : vec4(1.0);
@@ -55,6 +57,7 @@ void main() {
     gl_PointSize = 1.0;
 #endif
 #if RANKED
-    rank = instance_rank | (uint(gl_VertexIndex) & tile.vertex_rank_mask);
+    rank = instance_rank | (uint(gl_VertexIndex) & pushed.vertex_rank_mask);
+    if (CARRY) carried_tile = uvec4(pushed.tile.skipped, pushed.tile.width, pushed.tile.report, pushed.tile.capacity);
 #endif
 }

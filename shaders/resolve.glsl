@@ -109,13 +109,13 @@ uint blend_by_merging(uint head, inout vec4 D) {
 vec4 with_exact_layers(vec4 D, int sample_index) {
     // GPUs shade in squares of four, and one that helps from outside the tile has no list to read.
     if (gl_HelperInvocation) return D;
-    uint list = list_of(sample_index), head = heads[list];
+    uint list = list_of(pushed.tile, sample_index), head = heads[list];
     if (head == 0) return D;
     heads[list] = 0; // ready for the next tile or frame
 
     uint left = blend_in_batches(head, D);
     if (LONG_LISTS && left > SHORT_LIST) left -= blend_by_merging(head, D);
     // The list needs LONG_LISTS, or the driver cut a loop short, as lavapipe does after 65,535 turns.
-    if (left != 0) atomicMax(reports[tile.index].unsorted, left);
+    if (left != 0) atomicMax(reports[pushed.tile.report].unsorted, left);
     return D;
 }

@@ -1,7 +1,8 @@
 // Shades a fragment of a mesh: textures, lights, fog. Each transparency mode's shader starts here.
 
+#define FRAGMENT_OF_MESH
+#define CARRIED in
 #include "view.glsl"
-#include "material.glsl"
 #include "lights.glsl"
 #include "fog.glsl"
 #include "atmosphere.glsl"
@@ -69,7 +70,7 @@ Source shade(out float alpha) {
     vec3 offset = offset_and_u.xyz;
     Ray ray = ray_to(offset);
     vec4 texel = read(color_map, MAP_COLOR);
-    vec4 base = VERTEX_COLORS ? material.color * vertex_color : material.color;
+    vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
     alpha = saturate(base.a * texel.a);
 
     Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_visibility.z);
@@ -82,7 +83,7 @@ Source shade(out float alpha) {
     vec3 S = texel.rgb * base.rgb, passing = vec3(0.0);
     if (SHADING != SHADING_UNLIT) {
         Point point = lit_point(offset, -ray.direction);
-        vec3 ambient = material.ambient;
+        vec3 ambient = material_ambient();
         if (HAS_MAP(MAP_OCCLUSION)) ambient *= mix(1.0, read(occlusion_map, MAP_OCCLUSION).r, material.occlusion_strength);
         if (SHADING == SHADING_PHONG) {
             if (VERTEX_COLORS) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
@@ -90,9 +91,9 @@ Source shade(out float alpha) {
         } else {
             vec4 finish = read(metallic_roughness_map, MAP_METALLIC_ROUGHNESS);
             float transmission = FORM == FORM_GLASS ? material.transmission * read(transmission_map, MAP_TRANSMISSION).r : 0.0;
-            S = pbr(point, Finish(S, material.metallic * finish.b, material.roughness * finish.g, transmission), ambient, passing);
+            S = pbr(point, Finish(S, material_metallic() * finish.b, material_roughness() * finish.g, transmission), ambient, passing);
         }
-        S += material.emissive * read(emissive_map, MAP_EMISSIVE).rgb;
+        if (GLOWS) S += material.emissive * read(emissive_map, MAP_EMISSIVE).rgb;
     }
     // Glass on an opaque material ignores the alpha, as any opaque material does.
     bool solid_glass = FORM == FORM_GLASS && FOG_SHARE == SHARE_ALL;

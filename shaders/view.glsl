@@ -54,6 +54,8 @@ layout(set = SET_UNIFORMS, binding = 0) uniform View {
     Shadow shadows[MAX_SHADOWS];
 } view;
 
+#include "carried.glsl"
+
 struct Ray {
     vec3 origin;
     vec3 direction;

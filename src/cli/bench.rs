@@ -9,11 +9,12 @@ use super::args::Drawing;
 use super::failure::{Failure, Outcome};
 use super::{Starting, load, terminal};
 
-const WARM_UP_FRAMES: u32 = 3;
+const WARM_UP_FRAMES: u32 = 6;
+const FRAMES_TAKEN_APART: u32 = 5;
 const FRAMES_A_SECOND: f64 = 60.0;
 const MOST_RUNS: usize = 8;
 
-/// Times are means over the frames. The counts are the last frame's.
+/// Times are means. The counts are those of one frame.
 #[derive(Serialize)]
 struct Report {
     device: String,
@@ -39,10 +40,8 @@ pub fn run(drawing: &Drawing, frames: u32, json: bool) -> Outcome {
     let renderer = Starting::new(drawing.options());
     let scene = load(&drawing.scene.source())?;
     let mut renderer = renderer.wait()?;
-    for _ in 0..WARM_UP_FRAMES {
-        renderer.draw(&scene, drawing.size, 0.0)?;
-        renderer.finish()?;
-    }
+    (0..WARM_UP_FRAMES).try_for_each(|_| renderer.draw(&scene, drawing.size, 0.0))?;
+    renderer.finish()?;
     let report = time_whole_frames(&mut renderer, &scene, drawing.size, frames)?;
     renderer.close()?;
     if json { terminal::print_json(&report) } else { report.print() }
@@ -61,15 +60,24 @@ fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], fra
     Err(Failure::Other(format!("the fragment buffer was still growing after {MOST_RUNS} runs")))
 }
 
+fn seconds_of(frame: u32) -> f64 {
+    f64::from(frame) / FRAMES_A_SECOND
+}
+
 fn time(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
-    let (mut cpu_ms, mut gpu_ms, mut passes) = (0.0, 0.0, Vec::<Pass>::new());
-    let share = 1.0 / f64::from(frames);
     let start = Instant::now();
-    for frame in 0..frames {
-        renderer.draw(scene, size, f64::from(frame) / FRAMES_A_SECOND)?;
-        if frame + 1 == frames {
-            renderer.finish()?;
-        }
+    (0..frames).try_for_each(|frame| renderer.draw(scene, size, seconds_of(frame)))?;
+    renderer.finish()?;
+    let ms_per_frame = start.elapsed().as_secs_f64() * 1000.0 / f64::from(frames);
+
+    // Frames in flight overlap, and a CPU driver takes the host's cores too. So to see where the
+    // time goes, some are drawn again one at a time.
+    let apart = (0..frames).step_by(frames.div_ceil(FRAMES_TAKEN_APART) as usize);
+    let share = 1.0 / apart.len() as f64;
+    let (mut cpu_ms, mut gpu_ms, mut passes) = (0.0, 0.0, Vec::<Pass>::new());
+    for frame in apart {
+        renderer.draw(scene, size, seconds_of(frame))?;
+        renderer.finish()?;
         let stats = renderer.stats();
         cpu_ms += stats.cpu_ms * share;
         gpu_ms += stats.gpu_ms * share;
@@ -80,7 +88,6 @@ fn time(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> 
             }
         }
     }
-    let ms_per_frame = start.elapsed().as_secs_f64() * 1000.0 * share;
     let &Stats { draw_calls, instances, triangles, memory: memory_bytes, .. } = renderer.stats();
     let device = renderer.device().name.clone();
     Ok(Report {

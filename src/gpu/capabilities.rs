@@ -20,6 +20,8 @@ pub struct Capabilities {
     pub portability_subset: bool,
     /// The driver keeps the branches that specialization constants rule out.
     pub specializes_poorly: bool,
+    /// Its fragment shaders read an input far sooner than a uniform.
+    pub fetches_uniforms_slowly: bool,
 
     pub dual_source_blending: bool,
     pub fragment_stores: bool,
@@ -96,6 +98,8 @@ impl Capabilities {
             swapchain: has(khr::swapchain::NAME),
             portability_subset: has(khr::portability_subset::NAME),
             specializes_poorly: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
+            fetches_uniforms_slowly: driver.driver_id == vk::DriverId::MESA_LLVMPIPE
+                && vk::api_version_major(properties.driver_version) < 23,
             dual_source_blending: features.dual_src_blend != 0,
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,
@@ -117,7 +121,7 @@ impl Capabilities {
 
     /// Keeps only the limits and formats that the specification promises.
     pub fn lower_to_minimums(&mut self) {
-        self.kind = vk::PhysicalDeviceType::OTHER;
+        (self.kind, self.fetches_uniforms_slowly) = (vk::PhysicalDeviceType::OTHER, false);
         self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
         self.max_image_side = 4096;
         self.max_storage_range = 128 << 20;

@@ -24,7 +24,7 @@ pub struct Frames {
     current: usize,
     /// The name and the milliseconds of each pass of the latest frame that was timed.
     pub pass_times: Vec<(&'static str, f64)>,
-    timed: Instant,
+    last_timed: Instant,
     device: Arc<Device>,
 }
 
@@ -41,7 +41,13 @@ impl Frames {
             })
         };
         let frames = (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?;
-        Ok(Self { frames, current: 0, pass_times: Vec::new(), timed: Instant::now(), device: device.clone() })
+        Ok(Self {
+            frames,
+            current: 0,
+            pass_times: Vec::new(),
+            last_timed: Instant::now(),
+            device: device.clone(),
+        })
     }
 
     /// Which of the frames is being recorded, or will be next. It is the oldest.
@@ -52,7 +58,14 @@ impl Frames {
     /// Waits for the frame that last used this one's resources, and starts recording.
     pub fn begin(&mut self) -> Result<()> {
         self.wait(self.current)?;
-        self.recorder().begin()
+        // Lavapipe draws a tenth slower between timestamps, and stops the device to read them.
+        let timed = !self.device.capabilities.is_cpu()
+            || self.frames.iter().all(|frame| !frame.in_flight)
+            || self.last_timed.elapsed() > Duration::from_secs(1);
+        if timed {
+            self.last_timed = Instant::now();
+        }
+        self.recorder().begin(timed)
     }
 
     pub fn recorder(&mut self) -> &mut Recorder {
@@ -87,26 +100,17 @@ impl Frames {
 
     /// Returns once the device has finished frame `index`, and lets go of what it used.
     pub fn wait(&mut self, index: usize) -> Result<()> {
-        let wants_times = self.wants_times();
         let frame = &mut self.frames[index];
         if frame.in_flight {
             // SAFETY: the fence was submitted.
             let wait = || unsafe { self.device.raw.wait_for_fences(&[frame.fence.handle], true, u64::MAX) };
             attempt(Call::Wait, wait).doing("wait for a frame")?;
             frame.in_flight = false;
-            if wants_times {
-                (self.pass_times, self.timed) = (frame.recorder.pass_times(), Instant::now());
+            if let Some(times) = frame.recorder.pass_times() {
+                self.pass_times = times;
             }
         }
         frame.recorder.release()
-    }
-
-    /// Lavapipe waits for the whole device before it gives a timestamp, which would leave one frame
-    /// in flight instead of two. So while it is busy, it is seldom asked.
-    fn wants_times(&self) -> bool {
-        !self.device.capabilities.is_cpu()
-            || !self.frames.iter().all(|frame| frame.in_flight)
-            || self.timed.elapsed() > Duration::from_secs(1)
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ash::vk::BufferUsageFlags as Use;
 
 use super::kit::Kit;
-use super::tiling::{Report, Room, Tiling};
-use super::uniforms::TileBlock;
+use super::tiling::{Need, Report, Room, Tile, Tiling};
+use super::uniforms::{PushedBlock, TileBlock};
 use crate::Result;
 use crate::gpu::{Buffer, Descriptor, DescriptorSet, FRAMES_IN_FLIGHT, Memory};
 
@@ -47,7 +47,8 @@ impl FragmentStore {
         };
         let (tiling, room) = (self.tiling.clone(), self.room);
         let heads_are_new = self.heads.is_none();
-        let report_bytes = (tiling.tiles.len().next_power_of_two() * size_of::<Report>()) as u64;
+        let report_bytes =
+            (tiling.tiles.len().next_power_of_two() * room.pools as usize * size_of::<Report>()) as u64;
         let heads = sized(&mut self.heads, "the lists' heads", room.head_bytes(), Memory::Device)?;
         let fragments = sized(
             &mut self.fragments,
@@ -70,22 +71,22 @@ impl FragmentStore {
 
 impl Lists {
     /// The push constants for tile `index`.
-    pub fn tile_block(&self, index: usize, free_rank_bits: u32) -> TileBlock {
-        let tile = self.tiling.tiles[index];
-        TileBlock {
-            corner: tile.corner,
-            width: tile.size[0],
-            index: index as u32,
-            capacity: self.tiling.capacity as u32,
+    pub fn pushed(&self, index: usize, free_rank_bits: u32) -> PushedBlock {
+        let Tile { corner: [x, y], size: [width, _] } = self.tiling.tiles[index];
+        let pools = self.room.pools;
+        let capacity = (self.tiling.capacity / u64::from(pools)) as u32;
+        PushedBlock {
+            tile: TileBlock { skipped: y * width + x, width, report: index as u32 * pools, capacity },
             vertex_rank_mask: (1 << free_rank_bits) - 1,
         }
     }
 
     /// Whether the finished frame had room for every fragment, and the tiling for the next.
     pub fn outcome(&self) -> Result<(bool, Tiling)> {
-        self.readback.read(|bytes| {
-            let reports = &bytemuck::cast_slice(bytes)[..self.tiling.tiles.len()];
-            Ok((self.tiling.was_enough(reports), self.tiling.after(reports, &self.room)?))
-        })
+        let needs: Vec<_> = self.readback.read(|bytes| {
+            let tiles = bytemuck::cast_slice(bytes).chunks(self.room.pools as usize);
+            tiles.take(self.tiling.tiles.len()).map(Need::of_pools).collect()
+        });
+        Ok((self.tiling.was_enough(&needs), self.tiling.after(&needs, &self.room)?))
     }
 }

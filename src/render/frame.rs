@@ -75,7 +75,7 @@ pub fn draw_view(
                 .chain([Barrier::buffers(CopyDestination, FragmentStorage), depth_is_written()]),
         );
 
-        let capture = Capture::new(kit, view, depth)?;
+        let capture = Capture::new(kit, view, depth, lists)?;
         let lists_are_written = || Barrier::buffers(FragmentStorage, FragmentStorage);
         for tile in 0..lists.tiling.tiles.len() {
             if tile > 0 {
@@ -85,7 +85,7 @@ pub fn draw_view(
                     Barrier::image(result, ColorAttachment, ColorAttachment),
                 ]);
             }
-            capture.record(recorder, lists, tile);
+            capture.record(recorder, tile);
             recorder.barrier([lists_are_written()]);
             output.record(recorder, tile);
         }

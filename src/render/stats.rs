@@ -1,6 +1,7 @@
 //! What a renderer says about itself.
 
-/// What the latest frame cost. Device times are those of the latest frame that has finished.
+/// What the latest frame cost. Device times are those of the latest frame that has finished; a CPU
+/// driver that is kept busy is timed only once a second.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {

@@ -114,7 +114,7 @@ impl Studio {
         view.shadows = self.shadow_maps.fit(&mut self.kit, &view)?;
 
         let budget = self.fragment_memory as f64 * pixels(subject.size) as f64 / shoot.pixels as f64;
-        let room = Room::new(&view.plan, budget as u64, self.kit.device.capabilities.max_storage_range);
+        let room = Room::new(&view.plan, budget as u64, &self.kit.device.capabilities);
         let mut canvas = Canvas::for_plan(
             &self.kit.device,
             &subject.name,

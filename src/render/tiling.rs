@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::constants::{ANY_WORDS, OVER_WORDS};
 use super::host::{Layers, Plan};
+use crate::gpu::Capabilities;
 use crate::{Error, ErrorKind, Result};
 
 /// What one tile may take.
@@ -13,6 +14,8 @@ pub struct Room {
     size: [u32; 2],
     samples: u64,
     pub fragment_bytes: u64,
+    /// Equal parts of the fragments' memory, each with a counter. See `fragments.glsl`.
+    pub pools: u32,
     pixels: u64,
     fragments: u64,
     /// The device's limit, up to which a tile of one pixel may overrun `fragments`.
@@ -20,10 +23,19 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(plan: &Plan, budget: u64, storage_range: u64) -> Self {
+    pub fn new(plan: &Plan, budget: u64, device: &Capabilities) -> Self {
         let words =
             if plan.possible_layers == (Layers::Exact { any_blend: true }) { ANY_WORDS } else { OVER_WORDS };
-        Self::within(plan.size, plan.samples.into(), 4 * u64::from(words), budget, storage_range)
+        let room = Self::within(
+            plan.size,
+            plan.samples.into(),
+            4 * u64::from(words),
+            budget,
+            device.max_storage_range,
+        );
+        // Small tiles would leave most pools empty.
+        let has_large_tiles = room.pixels >= 1 << 17 && room.fragments >= 1 << 20;
+        Self { pools: if device.is_cpu() && has_large_tiles { 8 } else { 1 }, ..room }
     }
 
     fn within(size: [u32; 2], samples: u64, fragment_bytes: u64, budget: u64, storage_range: u64) -> Self {
@@ -35,6 +47,7 @@ impl Room {
             size,
             samples,
             fragment_bytes,
+            pools: 1,
             pixels,
             fragments,
             fragments_at_worst: storage_range / fragment_bytes,
@@ -46,12 +59,28 @@ impl Room {
     }
 }
 
-/// What the shaders found in one tile. Matches `fragments.glsl`.
+/// What the shaders found in one pool of one tile. Matches `fragments.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Report {
     pub fragments: u32,
     pub unsorted: u32,
+    pub padding: [u32; 14],
+}
+
+/// What one tile asked for.
+#[derive(Clone, Copy)]
+pub struct Need {
+    fragments: u64,
+    unsorted: u32,
+}
+
+impl Need {
+    /// Every pool must be as large as the fullest.
+    pub fn of_pools(reports: &[Report]) -> Self {
+        let fullest = reports.iter().map(|report| report.fragments).fold(0, u32::max);
+        Self { fragments: u64::from(fullest) * reports.len() as u64, unsorted: reports[0].unsorted }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,29 +144,25 @@ impl Tiling {
         Self { tiles: tiles.into_iter().map(|(tile, _)| tile).collect(), capacity, long_lists: false }
     }
 
-    /// Whether the frame that gave `reports` has all its fragments.
-    pub fn was_enough(&self, reports: &[Report]) -> bool {
-        reports.iter().all(|report| u64::from(report.fragments) <= self.capacity && report.unsorted == 0)
+    /// Whether the frame that gave `needs` has all its fragments.
+    pub fn was_enough(&self, needs: &[Need]) -> bool {
+        needs.iter().all(|need| need.fragments <= self.capacity && need.unsorted == 0)
     }
 
     /// The tiling for the next frame.
-    pub fn after(&self, reports: &[Report], room: &Room) -> Result<Self> {
+    pub fn after(&self, needs: &[Need], room: &Room) -> Result<Self> {
         let too_much = |what| {
             Err(Error::new(
                 ErrorKind::OutOfMemory,
                 format!("{what}; use \"sorted\" or \"weighted\" transparency"),
             ))
         };
-        let longest_unsorted = reports.iter().map(|report| report.unsorted).max().unwrap_or(0);
+        let longest_unsorted = needs.iter().map(|need| need.unsorted).max().unwrap_or(0);
         if self.long_lists && longest_unsorted > 0 {
             return too_much("a pixel has more blended fragments than this driver can sort");
         }
-        let mut counted: Vec<_> = self
-            .tiles
-            .iter()
-            .zip(reports)
-            .map(|(&tile, report)| (tile, u64::from(report.fragments)))
-            .collect();
+        let mut counted: Vec<_> =
+            self.tiles.iter().zip(needs).map(|(&tile, need)| (tile, need.fragments)).collect();
         if counted.iter().map(|(_, fragments)| fragments).sum::<u64>() > room.fragments * Self::MOST_TILES / 4
         {
             return too_much("the picture has far more blended fragments than there is memory for");
@@ -192,13 +217,13 @@ mod tests {
                 Tile::whole(room.size).pixels()
             );
             assert!(tiling.tiles.iter().all(|tile| tile.pixels() <= room.pixels));
-            let reports: Vec<_> = tiling
+            let needs: Vec<_> = tiling
                 .tiles
                 .iter()
-                .map(|&tile| Report { fragments: layers(tile).min(1 << 31) as u32, unsorted: 0 })
+                .map(|&tile| Need { fragments: layers(tile).min(1 << 31), unsorted: 0 })
                 .collect();
-            let enough = tiling.was_enough(&reports);
-            tiling = tiling.after(&reports, room)?;
+            let enough = tiling.was_enough(&needs);
+            tiling = tiling.after(&needs, room)?;
             if enough {
                 return Ok(tiling);
             }

@@ -221,13 +221,19 @@ impl MaterialBlock {
     }
 }
 
-/// Push constants.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct TileBlock {
-    pub corner: [u32; 2],
+    pub skipped: u32,
     pub width: u32,
-    pub index: u32,
+    pub report: u32,
     pub capacity: u32,
+}
+
+/// Push constants.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PushedBlock {
+    pub tile: TileBlock,
     pub vertex_rank_mask: u32,
 }

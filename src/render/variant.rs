@@ -15,6 +15,8 @@ pub struct Variant {
     pub samples: u32,
     pub dither: u32,
     pub layers: u32,
+    pub pools: u32,
+    pub carry: u32,
 
     pub fog_mode: u32,
     pub fog_by_depth: u32,
@@ -29,6 +31,7 @@ pub struct Variant {
 
     pub shading: u32,
     pub shiny: u32,
+    pub glows: u32,
     pub maps: u32,
     pub uv_transforms: u32,
     pub normals: u32,
@@ -99,6 +102,7 @@ impl Variant {
                 Shading::Pbr => SHADING_PBR,
             },
             shiny: (surface.shading == Shading::Phong && !surface.specular.is_black()).into(),
+            glows: (lit && !surface.emissive.is_black()).into(),
             maps: kind.maps().iter().rev().fold(0, |bits, map| bits << 1 | u32::from(map.is_some())),
             uv_transforms: kind.transforms_uvs().into(),
             normals: (lit && !vertices.normals.is_empty()).into(),

@@ -155,7 +155,10 @@ impl<'a> View<'a> {
         ];
         Ok(Self {
             stage,
-            variant: Variant::of_view(inventory, &plan, orthographic, fit.cascaded),
+            variant: Variant {
+                carry: device.fetches_uniforms_slowly.into(),
+                ..Variant::of_view(inventory, &plan, orthographic, fit.cascaded)
+            },
             plan,
             sight,
             casters,

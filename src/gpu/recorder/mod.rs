@@ -77,9 +77,9 @@ impl Recorder {
         Ok(())
     }
 
-    pub(super) fn begin(&mut self) -> Result<()> {
+    pub(super) fn begin(&mut self, timed: bool) -> Result<()> {
         self.arena.reset();
-        self.timer.reset();
+        self.timer.reset(timed);
         self.bound = draw::Bound::default();
         (self.draw_calls, self.instances, self.triangles) = (0, 0, 0);
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);

@@ -18,6 +18,7 @@ pub(super) struct Timer {
     queries: Option<Owned<vk::QueryPool>>,
     passes: Vec<&'static str>,
     valid_bits: u32,
+    running: bool,
 }
 
 impl Timer {
@@ -28,10 +29,16 @@ impl Timer {
             .query_count(2 * TIMED_PASSES);
         // SAFETY: the description is complete.
         let create = || Owned::new(device, name, |raw| unsafe { raw.create_query_pool(&info, None) });
-        Ok(Self { queries: (valid_bits > 0).then(create).transpose()?, passes: Vec::new(), valid_bits })
+        Ok(Self {
+            queries: (valid_bits > 0).then(create).transpose()?,
+            passes: Vec::new(),
+            valid_bits,
+            running: false,
+        })
     }
 
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, running: bool) {
+        self.running = running;
         if let Some(queries) = &self.queries {
             // SAFETY: the frame is not in flight.
             unsafe { queries.device.raw.reset_query_pool(queries.handle, 0, 2 * TIMED_PASSES) };
@@ -63,8 +70,12 @@ impl Recorder {
     /// As [`labelled`](Self::labelled), and timed. Passes do not nest.
     pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
         let first = 2 * self.timer.passes.len() as u32;
-        let queries =
-            self.timer.queries.as_ref().filter(|_| first < 2 * TIMED_PASSES).map(|queries| queries.handle);
+        let queries = self
+            .timer
+            .queries
+            .as_ref()
+            .filter(|_| self.timer.running && first < 2 * TIMED_PASSES)
+            .map(|queries| queries.handle);
         let Some(queries) = queries else { return self.labelled(name, record) };
         self.timer.passes.push(name);
         // SAFETY: see `Recorder`; each query was reset and is written once.
@@ -77,19 +88,16 @@ impl Recorder {
         result
     }
 
-    /// The milliseconds of a finished frame's passes; those of one name are added up.
-    pub(in crate::gpu) fn pass_times(&self) -> Vec<(&'static str, f64)> {
+    /// The milliseconds of a finished frame's passes, if it was timed. Those of one name are added up.
+    pub(in crate::gpu) fn pass_times(&self) -> Option<Vec<(&'static str, f64)>> {
         let mut times: Vec<(&str, f64)> = Vec::new();
         let mut ticks = vec![0_u64; 2 * self.timer.passes.len()];
-        let Some(queries) = self.timer.queries.as_ref().filter(|_| !ticks.is_empty()) else { return times };
+        let queries = self.timer.queries.as_ref().filter(|_| !ticks.is_empty())?;
         // SAFETY: these queries were written by a frame that has finished.
-        if unsafe {
+        unsafe {
             self.raw().get_query_pool_results(queries.handle, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)
         }
-        .is_err()
-        {
-            return times;
-        }
+        .ok()?;
         let milliseconds_per_tick = f64::from(self.device().capabilities.nanoseconds_per_tick) / 1e6;
         for (&name, [start, end]) in self.timer.passes.iter().zip(ticks.as_chunks().0) {
             // The clock wraps at its own width.
@@ -101,6 +109,6 @@ impl Recorder {
                 None => times.push((name, elapsed)),
             }
         }
-        times
+        Some(times)
     }
 }

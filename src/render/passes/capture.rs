@@ -18,10 +18,11 @@ pub struct Capture<'a> {
     draws: DrawList<'a>,
     view: &'a View<'a>,
     depth: &'a Arc<ImageView>,
+    lists: &'a Lists,
 }
 
 impl<'a> Capture<'a> {
-    pub fn new(kit: &mut Kit, view: &'a View, depth: &'a Arc<ImageView>) -> Result<Self> {
+    pub fn new(kit: &mut Kit, view: &'a View, depth: &'a Arc<ImageView>, lists: &'a Lists) -> Result<Self> {
         let state = GraphicsState {
             samples: view.plan.samples,
             depth: Some(depth.format),
@@ -37,7 +38,7 @@ impl<'a> Capture<'a> {
             let mut method = shading.method(view, kind, true);
             method.steps.push((
                 Some(fragment),
-                Variant { layers: view.plan.layers.constant(), ..shading.variant },
+                Variant { layers: view.plan.layers.constant(), pools: lists.room.pools, ..shading.variant },
                 state.clone(),
             ));
             // Far to near, no fragment could hide a later one anyway.
@@ -48,10 +49,12 @@ impl<'a> Capture<'a> {
             draws: DrawList::new(kit, view, &view.sight, &view.sight.batches.layered, method)?,
             view,
             depth,
+            lists,
         })
     }
 
-    pub fn record(&self, recorder: &mut Recorder, lists: &Lists, tile: usize) {
+    pub fn record(&self, recorder: &mut Recorder, tile: usize) {
+        let lists = self.lists;
         recorder.pass("capture", |recorder| {
             recorder.rendering(
                 lists.tiling.tiles[tile].area(),
@@ -59,7 +62,7 @@ impl<'a> Capture<'a> {
                 Some(Attachment::stored(self.depth, Load::Keep)),
                 |recorder| {
                     recorder.bind_set(SET_FRAGMENTS, &lists.set, &[]);
-                    recorder.push_constants(&lists.tile_block(tile, self.view.sight.batches.free_rank_bits));
+                    recorder.push_constants(&lists.pushed(tile, self.view.sight.batches.free_rank_bits));
                     self.draws.record(recorder);
                 },
             );

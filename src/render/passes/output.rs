@@ -63,7 +63,7 @@ impl<'a> Output<'a> {
                 recorder.bind_set(SET_MAPS, &self.inputs, &[]);
                 if let Some(lists) = self.lists {
                     recorder.bind_set(SET_FRAGMENTS, &lists.set, &[]);
-                    recorder.push_constants(&lists.tile_block(tile, 0));
+                    recorder.push_constants(&lists.pushed(tile, 0));
                 }
                 recorder.set_raster_state(RasterState::default());
                 recorder.draw_triangle();

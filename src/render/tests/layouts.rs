@@ -9,7 +9,9 @@ use rspirv::spirv::{Decoration, Op};
 use crate::gpu::bake;
 use crate::render::shaders;
 use crate::render::tiling::Report;
-use crate::render::uniforms::{LightBlock, MaterialBlock, ShadowBlock, TileBlock, ViewBlock, VolumeBlock};
+use crate::render::uniforms::{
+    LightBlock, MaterialBlock, PushedBlock, ShadowBlock, TileBlock, ViewBlock, VolumeBlock,
+};
 use crate::render::variant::Variant;
 
 /// For each member of a struct: its offset and its size.
@@ -38,8 +40,9 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Material", material),
         ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
         ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side)),
-        ("Tile", host_layout!(TileBlock: corner width index capacity vertex_rank_mask)),
-        ("Report", host_layout!(Report: fragments unsorted)),
+        ("Tile", host_layout!(TileBlock: skipped width report capacity)),
+        ("Pushed", host_layout!(PushedBlock: tile vertex_rank_mask)),
+        ("Report", host_layout!(Report: fragments unsorted padding)),
     ])
 }
 
@@ -84,6 +87,7 @@ impl Spirv {
                 let stride = self.decoration(type_id.unwrap_id_ref(), Decoration::ArrayStride).unwrap();
                 stride * number(&self.definition(length).operands[0])
             }
+            (Op::TypeStruct, _) => self.layout(definition).unwrap().values().map(|(_, size)| size).sum(),
             other => panic!("no size for {other:?}"),
         }
     }
@@ -127,7 +131,7 @@ fn blocks_have_the_same_offsets_sizes_and_strides_on_both_sides() {
 #[test]
 fn blocks_fit_the_least_limits_that_vulkan_promises() {
     assert!(size_of::<ViewBlock>().max(size_of::<MaterialBlock>()) <= 16 << 10);
-    assert!(size_of::<TileBlock>() <= 128);
+    assert!(size_of::<PushedBlock>() <= 128);
 }
 
 #[test]
