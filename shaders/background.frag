@@ -14,5 +14,6 @@ void main() {
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
     Fog fog = fog_along(ray, ray.origin + ray.reach * ray.direction);
     color = vec4(min(fog.T * view.background.rgb + fog.L, 65504.0), view.background.a);
+    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
 }

@@ -18,7 +18,8 @@ void main() {
     cut_out(alpha);
     if (LAYERS == LAYERS_OVER && source.color == vec4(0.0)) return;
 
-    Tile tile = CARRY ? Tile(carried_tile.x, carried_tile.y, carried_tile.z, carried_tile.w) : pushed.tile;
+    Tile tile = pushed.tile;
+    if (CARRY) tile = Tile(carried_tile.x, carried_tile.y, carried_tile.z, carried_tile.w);
     uint pool = pool_of_pixel();
     uint count = atomicAdd(reports[tile.report + pool].fragments, 1) + 1;
     if (count > tile.capacity) {

@@ -25,6 +25,7 @@ void main() {
 #endif
 
     color = source.color;
+    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     // The gamma target is 8 bits deep, so waiting for the output pass would be too late.
     if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_GLOW)) {
         color.rgb += dither(gl_FragCoord.xy);

@@ -5,10 +5,9 @@ layout(set = SET_SHADOWS, binding = 1) uniform sampler2DShadow shadow_map_1;
 layout(set = SET_SHADOWS, binding = 2) uniform sampler2DShadow shadow_map_2;
 layout(set = SET_SHADOWS, binding = 3) uniform sampler2DShadow shadow_map_3;
 
-// The map's texture coordinates and depth. `inside` is false where it says nothing, which is
+// From the light's clip space to the map's texture coordinates and depth. `inside` is false where it says nothing, which is
 // beside every caster. `texel` is the size of a texel there, in world units.
-vec3 place_in_map(int light, vec3 point, out bool inside, out float texel) {
-    vec4 clip = view.shadows[light].map_from_offset * vec4(point, 1.0);
+vec3 place_in_map(int light, vec4 clip, out bool inside, out float texel) {
     if (!LOCAL_LIGHTS) clip.w = 1.0;
     vec3 place = clip.xyz * (1.0 / max(clip.w, 1e-20));
     inside = max(abs(place.x), abs(place.y)) < 1.0;
@@ -33,17 +32,18 @@ vec3 place_in_map(int light, vec3 point, out bool inside, out float texel) {
     return vec3(uv, clamp(place.z, 1e-7, 1.0));
 }
 
-float light_in_air(sampler2DShadow map, int light, vec3 point) {
+float light_in_air(sampler2DShadow map, int light, vec4 clip) {
     bool inside;
     float texel;
-    vec3 place = place_in_map(light, point, inside, texel);
+    vec3 place = place_in_map(light, clip, inside, texel);
     return inside ? textureLod(map, place, 0.0) : 1.0;
 }
 
 float light_on_surface(sampler2DShadow map, int light, vec3 point, vec3 normal) {
     bool inside;
     float texel;
-    place_in_map(light, point, inside, texel);
+    mat4 map_from_offset = view.shadows[light].map_from_offset;
+    place_in_map(light, map_from_offset * vec4(point, 1.0), inside, texel);
 
     // Step off the surface just far enough that the filter's texels pass under the point.
     vec3 toward;
@@ -53,7 +53,7 @@ float light_on_surface(sampler2DShadow map, int light, vec3 point, vec3 normal) 
     point += texel * (normal * (1.5 * tilt) + toward * 0.7);
 
     // Four bilinear comparisons make a tent of three texels a side.
-    vec3 place = place_in_map(light, point, inside, texel);
+    vec3 place = place_in_map(light, map_from_offset * vec4(point, 1.0), inside, texel);
     vec3 step = vec3(0.5, -0.5, 0.0) * view.shadows[light].inverse_side;
     float sum = textureLod(map, place + step.xxz, 0.0) + textureLod(map, place + step.xyz, 0.0)
               + textureLod(map, place + step.yxz, 0.0) + textureLod(map, place + step.yyz, 0.0);
@@ -61,12 +61,12 @@ float light_on_surface(sampler2DShadow map, int light, vec3 point, vec3 normal) 
 }
 
 // Written out, because indexing samplers by a variable is an optional feature.
-vec4 lights_in_air(vec3 point) {
+vec4 lights_in_air(mat4 clips) {
     vec4 lit = vec4(1.0);
-    if (SHADOW_COUNT > 0) lit.x = light_in_air(shadow_map_0, 0, point);
-    if (SHADOW_COUNT > 1) lit.y = light_in_air(shadow_map_1, 1, point);
-    if (SHADOW_COUNT > 2) lit.z = light_in_air(shadow_map_2, 2, point);
-    if (SHADOW_COUNT > 3) lit.w = light_in_air(shadow_map_3, 3, point);
+    if (SHADOW_COUNT > 0) lit.x = light_in_air(shadow_map_0, 0, clips[0]);
+    if (SHADOW_COUNT > 1) lit.y = light_in_air(shadow_map_1, 1, clips[1]);
+    if (SHADOW_COUNT > 2) lit.z = light_in_air(shadow_map_2, 2, clips[2]);
+    if (SHADOW_COUNT > 3) lit.w = light_in_air(shadow_map_3, 3, clips[3]);
     return lit;
 }
 

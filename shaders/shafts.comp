@@ -13,6 +13,7 @@ layout(set = SET_SHADOWS, binding = 5, rgba16f) uniform restrict writeonly image
 const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
 vec2 spans[SLOTS];
 Ray ray;
+mat4 origins = mat4(0.0), directions = mat4(0.0); // the ray in each light's clip space
 float T = 1.0;
 vec4 scattered = vec4(0.0), unblocked = vec4(0.0);
 
@@ -24,7 +25,8 @@ void march(float near, float far) {
     float stopped = T * (depth < 0.01 ? depth : 1.0 - exp(-depth));
     T -= stopped;
 
-    vec3 point = ray.origin + 0.5 * (near + far) * ray.direction;
+    float middle = 0.5 * (near + far);
+    vec3 point = ray.origin + middle * ray.direction;
     vec4 light = vec4(stopped);
     for (int i = 0; i < SHADOW_COUNT; i++) {
         vec3 toward;
@@ -33,7 +35,7 @@ void march(float near, float far) {
     // The trace of weight gives a ray that has met no fog or light yet a share to pass on.
     light += 1e-20;
     scattered += light;
-    unblocked += light * lights_in_air(point);
+    unblocked += light * lights_in_air(origins + middle * directions);
 }
 
 void main() {
@@ -42,6 +44,10 @@ void main() {
     if (any(greaterThanEqual(column, size.xy))) return;
     ray = ray_through((vec2(column) + 0.5) / vec2(size.xy));
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
+    for (int i = 0; i < SHADOW_COUNT; i++) {
+        origins[i] = view.shadows[i].map_from_offset * vec4(ray.origin, 1.0);
+        directions[i] = view.shadows[i].map_from_offset * vec4(ray.direction, 0.0);
+    }
 
     const int STEPS = 2;
     float near = 0.0;

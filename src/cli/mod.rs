@@ -20,6 +20,7 @@ use failure::{Failure, Outcome};
 pub fn main() {
     let args = Args::parse();
     process::handle_signals();
+    process::keep_freed_memory();
     terminal::show_logs();
     match args.command.map_or_else(showcase, run) {
         Ok(()) | Err(Failure::ReaderLeft) => {}

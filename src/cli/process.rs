@@ -70,3 +70,15 @@ pub fn exit_at_once(status: i32) -> ! {
     #[cfg(not(unix))]
     std::process::exit(status)
 }
+
+/// Lavapipe frees and allocates tens of megabytes in each frame. glibc would hand them back to the
+/// kernel each time, and the page faults cost a frame of many triangles a tenth of its time.
+pub fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets thresholds, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
+}

@@ -113,7 +113,8 @@ impl Canvas {
 
     /// What the scene pass draws to.
     pub fn color(&self, plan: &Plan) -> &Arc<ImageView> {
-        self.intermediate.as_ref().filter(|_| !plan.direct).unwrap_or(&self.direct)
+        let own = if plan.encodes { &self.output } else { &self.direct };
+        self.intermediate.as_ref().filter(|_| !plan.direct).unwrap_or(own)
     }
 
     pub fn sums(&self, plan: &Plan) -> Option<&[Arc<ImageView>; 2]> {

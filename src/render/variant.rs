@@ -14,6 +14,7 @@ pub struct Variant {
     pub orthographic: u32,
     pub samples: u32,
     pub dither: u32,
+    pub encode: u32,
     pub layers: u32,
     pub pools: u32,
     pub carry: u32,
@@ -67,6 +68,7 @@ impl Variant {
             orthographic: orthographic.into(),
             samples: plan.samples,
             dither: (plan.dither && plan.gamma).into(),
+            encode: plan.encodes.into(),
             fog_mode,
             fog_by_depth: by_depth.into(),
             fog_stage: match fog.map(|fog| fog.stage).unwrap_or_default() {

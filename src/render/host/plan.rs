@@ -94,6 +94,8 @@ pub struct Plan {
     pub may_blend: bool,
     /// The scene is drawn straight into the picture's bytes, and there is no output pass.
     pub direct: bool,
+    /// And its shaders encode sRGB, which a CPU driver's sRGB target is slower at.
+    pub encodes: bool,
     /// The background is seen through fog, so it needs a shader.
     pub atmosphere: bool,
     pub gamma: bool,
@@ -137,6 +139,7 @@ impl Plan {
             possible_layers,
             may_blend: inventory.kinds.iter().any(|kind| !kind.surface.is_opaque()),
             direct: false,
+            encodes: false,
             atmosphere: scene.has_atmosphere(),
             gamma,
             tone_map: scene.tone_map == ToneMap::Neutral && !gamma && !subject.is_target,
@@ -153,10 +156,16 @@ impl Plan {
             plan.samples > 1 || layers != Layers::None || plan.see_through || plan.tone_map || plan.is_target;
         plan.direct =
             !needs_output && (gamma || (!plan.dither && plan.blends_well_in_bytes(inventory, batches)));
+        plan.encodes = plan.direct && !gamma && batches.ordered.is_empty() && device.is_cpu();
         if plan.direct || gamma {
             plan.keep_background_and_fog_alike();
         }
         plan
+    }
+
+    /// What the scene pass clears to.
+    pub fn clear_color(&self) -> Vec4 {
+        if self.encodes { self.background.min(Vec4::ONE).map(encode_srgb) } else { self.background }
     }
 
     /// An sRGB target clamps and rounds after each blend, where linear colour should do neither.

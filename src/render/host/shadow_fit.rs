@@ -27,7 +27,7 @@ impl ShadowFit {
             return Self::default();
         }
         // A CPU driver pays for each texel about what it pays for a pixel of the picture.
-        let side = if device.is_cpu() { 2048 } else { 4096 };
+        let side = if device.is_cpu() { 1536 } else { 4096 };
         let surfaces = bounds_along(Mat3A::IDENTITY, inventory, viewpoint.eye, false);
         let farthest =
             if surfaces.is_empty() { 0.0 } else { surfaces.min.abs().max(surfaces.max.abs()).length() };

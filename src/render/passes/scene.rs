@@ -44,7 +44,7 @@ pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, canvas: &Canv
     recorder.pass("scene", |recorder| {
         recorder.rendering(
             canvas.area(),
-            &[Attachment::stored(color, Load::Clear(plan.background.into()))],
+            &[Attachment::stored(color, Load::Clear(plan.clear_color().into()))],
             Some(depth),
             |recorder| {
                 if !late {

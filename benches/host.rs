@@ -1,0 +1,58 @@
+//! How the host's time for a frame grows with the scene. Run it with `cargo bench`.
+
+use fogbank::{Camera, Fog, Grid, Material, Mesh, Object, Options, Renderer, Result, Scene};
+
+/// Small, because the device's time is not what is measured.
+const SIZE: [u32; 2] = [160, 90];
+const FRAMES: u32 = 9;
+
+fn main() -> Result<()> {
+    let mut renderer = Renderer::new(&Options::default())?;
+    println!("median host time on {}", renderer.device().name);
+    for (name, distance) in [("all in view", 300.0), ("seen from within", 1.0)] {
+        for count in [100_000, 1_000_000] {
+            let mut scene = swarm(count).with_camera(Camera::default().with_position([0.0, 0.0, distance]));
+            report(&format!("{count} moving objects, {name}"), &mut renderer, &mut scene, stir)?;
+        }
+    }
+    for side in [1_000, 10_000] {
+        let mut scene = Scene::default().with_fog(Fog::default()).with_camera(Camera::default());
+        let grid = Grid::new([side, 1, side], [2.0; 3]);
+        scene.objects.push(Object::new(Mesh::cube()).with_position([0.0, -5.0, 0.0]).with_grid(grid));
+        report(&format!("a grid of {side} by {side} in fog"), &mut renderer, &mut scene, |_, _| {})?;
+    }
+    Ok(())
+}
+
+/// Cubes of four colours, in no order.
+fn swarm(count: usize) -> Scene {
+    let (mut scene, mut random) = (Scene::default(), fastrand::Rng::with_seed(1));
+    let colors = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0; 3]];
+    let materials = colors.map(|color| scene.add_material(Material::default().with_color(color)));
+    scene.objects.extend((0..count).map(|_| {
+        let position = [(); 3].map(|()| 160.0 * random.f32() - 80.0);
+        Object::new(Mesh::cube()).with_position(position).with_material(materials[random.usize(..4)])
+    }));
+    scene
+}
+
+fn stir(scene: &mut Scene, frame: u32) {
+    for object in &mut scene.objects {
+        object.position[1] += 0.01;
+        object.rotation = [frame as f32, object.position[0], object.position[2]];
+    }
+}
+
+fn report(name: &str, renderer: &mut Renderer, scene: &mut Scene, change: fn(&mut Scene, u32)) -> Result<()> {
+    let mut times = Vec::new();
+    for frame in 0..FRAMES {
+        change(scene, frame);
+        renderer.draw(scene, SIZE, 0.0)?;
+        // A CPU driver must not take the cores while the next frame is timed.
+        renderer.finish()?;
+        times.push(renderer.stats().cpu_ms);
+    }
+    times.sort_by(f64::total_cmp);
+    println!("{:8.2} ms  {name} ({} drawn)", times[times.len() / 2], renderer.stats().instances);
+    Ok(())
+}
