@@ -36,13 +36,7 @@ pub struct ViewBlock {
 }
 
 impl ViewBlock {
-    pub fn new(
-        inventory: &Inventory,
-        viewpoint: &Viewpoint,
-        plan: &Plan,
-        shadows: &ShadowFit,
-        weight_distance: f32,
-    ) -> Self {
+    pub fn new(inventory: &Inventory, viewpoint: &Viewpoint, plan: &Plan, shadows: &ShadowFit) -> Self {
         let (scene, frustum, eye) = (inventory.scene, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (scene.color_space, scene.fog.clone().unwrap_or_default());
         let mut block = Self {
@@ -51,7 +45,7 @@ impl ViewBlock {
             forward: frustum.forward.into(),
             far: frustum.far,
             right: frustum.right.into(),
-            weight_distance,
+            weight_distance: viewpoint.focus,
             down: frustum.down.into(),
             scatter: inventory.scatter(),
             fog_color: plan.fog_color,

@@ -51,7 +51,6 @@ pub struct Sight {
     pub batches: Batches,
     pub instances: Slice,
     pub trimmings: Trimmings,
-    nearest_layered: f32,
 }
 
 impl Sight {
@@ -64,20 +63,13 @@ impl Sight {
         lanes: &[Option<Lane>],
     ) -> Result<Self> {
         visible.gather(inventory, eye, region, lanes)?;
-        let nearest_layered = visible.nearest_layered();
         visible.sort(&inventory.kinds, inventory.transparency);
         let mut batches = Batches::default();
         let instances = recorder.write(visible.count() * size_of::<Instance>(), |bytes| {
             batches = visible.write(bytemuck::cast_slice_mut(bytes))
         })?;
         recorder.instances += visible.count() as u64;
-        Ok(Self {
-            frustum: region.frustum,
-            batches,
-            instances,
-            trimmings: Trimmings::default(),
-            nearest_layered,
-        })
+        Ok(Self { frustum: region.frustum, batches, instances, trimmings: Trimmings::default() })
     }
 }
 
@@ -144,9 +136,7 @@ impl<'a> View<'a> {
             fit.maps.iter().map(|cascades| cascades.iter().map(&mut lit).collect()).collect::<Result<_>>()?;
 
         let orthographic = viewpoint.frustum.orthographic;
-        let weight_distance =
-            if orthographic { viewpoint.focus } else { sight.nearest_layered.max(0.1 * viewpoint.focus) };
-        let block = ViewBlock::new(inventory, &viewpoint, &plan, &fit, weight_distance);
+        let block = ViewBlock::new(inventory, &viewpoint, &plan, &fit);
         let block = recorder
             .write(size_of::<ViewBlock>(), |bytes| bytes.copy_from_slice(bytemuck::bytes_of(&block)))?;
         let descriptors = [

@@ -45,15 +45,6 @@ impl Visible {
         self.lanes.iter().map(Vec::len).sum()
     }
 
-    /// The distance to the nearest layered instance. Sorting loses it.
-    pub fn nearest_layered(&self) -> f32 {
-        self.lanes[Lane::Layered as usize]
-            .iter()
-            .map(|sighting| sighting.key)
-            .min()
-            .map_or(1.0, f32::from_bits)
-    }
-
     pub fn sort(&mut self, kinds: &[Kind], transparency: Transparency) {
         let [opaque, ordered, layered] = &mut self.lanes;
         // Without the depth test to decide, only the scene's order says what covers what.
