@@ -20,6 +20,10 @@ void main() {
 
     Tile tile = pushed.tile;
     if (CARRY) tile = Tile(carried_tile.x, carried_tile.y, carried_tile.z, carried_tile.w);
+#if PER_SAMPLE
+    // lavapipe 22 also shades the samples that lie just left of or above the scissor.
+    if (any(lessThan(pixel_in(tile), ivec2(0)))) return;
+#endif
     uint pool = pool_of_pixel();
     uint count = atomicAdd(reports[tile.report + pool].fragments, 1) + 1;
     if (count > tile.capacity) {

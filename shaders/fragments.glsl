@@ -23,9 +23,13 @@ const uint CONSTANT = 6; // four 16-bit floats
 
 #define WORD(link, word) words[((link) - 1) * (LAYERS == LAYERS_ANY ? ANY_WORDS : OVER_WORDS) + (word)]
 
+ivec2 pixel_in(Tile tile) {
+    return ivec2(gl_FragCoord.xy) - ivec2(tile.corner & 0xffffu, tile.corner >> 16);
+}
+
 uint list_of(Tile tile, int sample_index) {
-    uvec2 pixel = uvec2(gl_FragCoord.xy);
-    return (pixel.y * tile.width + pixel.x - tile.skipped) * SAMPLES + sample_index;
+    uvec2 pixel = uvec2(pixel_in(tile));
+    return (pixel.y * tile.width + pixel.x) * SAMPLES + sample_index;
 }
 
 // A CPU driver's threads each shade a square of 64 pixels a side, and would queue up at one

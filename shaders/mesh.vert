@@ -58,6 +58,6 @@ void main() {
 #endif
 #if RANKED
     rank = instance_rank | (uint(gl_VertexIndex) & pushed.vertex_rank_mask);
-    if (CARRY) carried_tile = uvec4(pushed.tile.skipped, pushed.tile.width, pushed.tile.report, pushed.tile.capacity);
+    if (CARRY) carried_tile = uvec4(pushed.tile.corner, pushed.tile.width, pushed.tile.report, pushed.tile.capacity);
 #endif
 }

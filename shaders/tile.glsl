@@ -1,7 +1,7 @@
 // The part of the picture that exact transparency is working on. Matches src/render/uniforms.rs.
 
 struct Tile {
-    uint skipped;  // y * width + x of its corner
+    uint corner;   // x, and y in the upper half
     uint width;
     uint report;   // that of its first pool
     uint capacity; // of each pool, in fragments

@@ -76,7 +76,7 @@ impl Lists {
         let pools = self.room.pools;
         let capacity = (self.tiling.capacity / u64::from(pools)) as u32;
         PushedBlock {
-            tile: TileBlock { skipped: y * width + x, width, report: index as u32 * pools, capacity },
+            tile: TileBlock { corner: y << 16 | x, width, report: index as u32 * pools, capacity },
             vertex_rank_mask: (1 << free_rank_bits) - 1,
         }
     }

@@ -218,7 +218,7 @@ impl MaterialBlock {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct TileBlock {
-    pub skipped: u32,
+    pub corner: u32,
     pub width: u32,
     pub report: u32,
     pub capacity: u32,

@@ -40,7 +40,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Material", material),
         ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
         ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side)),
-        ("Tile", host_layout!(TileBlock: skipped width report capacity)),
+        ("Tile", host_layout!(TileBlock: corner width report capacity)),
         ("Pushed", host_layout!(PushedBlock: tile vertex_rank_mask)),
         ("Report", host_layout!(Report: fragments unsorted padding)),
     ])
