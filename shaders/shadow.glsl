@@ -1,5 +1,7 @@
 // Reads the shadow maps. Each function gives 1 in light and 0 in shadow, for up to four lights.
 
+#extension GL_EXT_control_flow_attributes : require
+
 layout(set = SET_SHADOWS, binding = 0) uniform sampler2DShadow shadow_map_0;
 layout(set = SET_SHADOWS, binding = 1) uniform sampler2DShadow shadow_map_1;
 layout(set = SET_SHADOWS, binding = 2) uniform sampler2DShadow shadow_map_2;
@@ -52,12 +54,18 @@ float light_on_surface(sampler2DShadow map, int light, vec3 point, vec3 normal) 
     float tilt = sqrt(saturate(1.0 - facing * facing));
     point += texel * (normal * (1.5 * tilt) + toward * 0.7);
 
-    // Four bilinear comparisons make a tent of three texels a side.
+    // Four bilinear comparisons make a tent of three texels a side. A surface that is turned from
+    // the light shades itself. Only a loop lets lavapipe skip work.
     vec3 place = place_in_map(light, map_from_offset * vec4(point, 1.0), inside, texel);
-    vec3 step = vec3(0.5, -0.5, 0.0) * view.shadows[light].inverse_side;
-    float sum = textureLod(map, place + step.xxz, 0.0) + textureLod(map, place + step.xyz, 0.0)
-              + textureLod(map, place + step.yxz, 0.0) + textureLod(map, place + step.yyz, 0.0);
-    return inside ? sum * 0.25 : 1.0;
+    vec2 step = vec2(0.5 * view.shadows[light].inverse_side);
+    bool needed = inside && facing > 0.0;
+    float sum = 0.0;
+    int tap = 0;
+    [[dont_unroll]] do {
+        sum += textureLod(map, place + vec3(step, 0.0), 0.0);
+        step = vec2(-step.y, step.x);
+    } while (needed && ++tap < 4);
+    return needed ? sum * 0.25 : facing > 0.0 ? 1.0 : 0.0;
 }
 
 // Written out, because indexing samplers by a variable is an optional feature.

@@ -52,7 +52,14 @@ impl Instance {
             ));
         }
         let validates = layer_extensions.is_some();
-        let offered = [extensions_of(&entry, None)?, layer_extensions.unwrap_or_default()].concat();
+        let mut offered = [extensions_of(&entry, None)?, layer_extensions.unwrap_or_default()].concat();
+        // A loader refuses an extension that is newer than itself, even if a layer brings it.
+        // SAFETY: this only asks.
+        let loader =
+            unsafe { entry.try_enumerate_instance_version() }.doing("ask for the loader's version")?;
+        if loader < Some(vk::make_api_version(0, 1, 3, 272)) {
+            offered.retain(|extension| extension.extension_name_as_c_str() != Ok(ext::layer_settings::NAME));
+        }
         let offers =
             |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         if let Some(missing) = window_extensions.iter().find(|name| !offers(name)) {

@@ -165,6 +165,10 @@ pub(crate) struct Model {
     pub instances: u64,
     /// Holds all parts, loosely.
     pub bounds: Bounds,
+    /// No part reaches further from the model's origin.
+    pub reach: f32,
+    /// It is one part, as it is, whose centre is that origin.
+    pub is_centred: bool,
     /// Small boxes that hold all vertices, made when the model is first framed.
     pub outline: OnceLock<Vec<Bounds>>,
 }
@@ -230,7 +234,23 @@ impl Mesh {
             .iter()
             .flat_map(|part| part.placements.iter().map(|place| part.geometry.bounds.transformed(place)));
         let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
-        Self(Arc::new(Model { parts, lights, origin, files, instances, bounds, outline: OnceLock::new() }))
+        let (is_centred, reach) = match &parts[..] {
+            [only] if only.placements == [Affine3A::IDENTITY] && only.geometry.centre == Vec3::ZERO => {
+                (true, only.geometry.radius)
+            }
+            _ => (false, bounds.min.abs().max(bounds.max.abs()).length()),
+        };
+        Self(Arc::new(Model {
+            parts,
+            lights,
+            origin,
+            files,
+            instances,
+            bounds,
+            reach,
+            is_centred,
+            outline: OnceLock::new(),
+        }))
     }
 
     fn built_in(name: &'static str, vertices: Vertices) -> Self {

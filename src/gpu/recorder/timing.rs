@@ -79,12 +79,17 @@ impl Recorder {
         let Some(queries) = queries else { return self.labelled(name, record) };
         self.timer.passes.push(name);
         // SAFETY: see `Recorder`; each query was reset and is written once.
-        let stamp = |recorder: &Self, stage, query| unsafe {
-            recorder.raw().cmd_write_timestamp2(recorder.commands, stage, queries, query)
+        let stamp = |recorder: &Self, query| unsafe {
+            recorder.raw().cmd_write_timestamp2(
+                recorder.commands,
+                vk::PipelineStageFlags2::ALL_COMMANDS,
+                queries,
+                query,
+            )
         };
-        stamp(self, vk::PipelineStageFlags2::TOP_OF_PIPE, first);
+        stamp(self, first);
         let result = self.labelled(name, record);
-        stamp(self, vk::PipelineStageFlags2::ALL_COMMANDS, first + 1);
+        stamp(self, first + 1);
         result
     }
 

@@ -61,25 +61,59 @@ impl Visible {
         self.transforms.clear();
         self.lanes.iter_mut().for_each(Vec::clear);
         for (object, &first_kind) in inventory.scene.objects.iter().zip(&inventory.first_kinds) {
+            let (model, lanes) = (&*object.mesh.0, &lanes[first_kind as usize..]);
+            let (scale, position) = (Vec3A::from(object.scale), Vec3A::from(object.position) - eye);
+            let stays_put = object.grid.count == [1; 3] && object.orbit == [0.0; 3];
+            // However it is turned, it lies in this sphere. Turning it is most of the work.
+            if stays_put
+                && !region.touches(position, Extent::of_sphere(model.reach * scale.abs().max_element()))
+            {
+                continue;
+            }
             let mut offset_from_model = object.world_from_mesh(inventory.time);
             offset_from_model.translation -= eye;
-            for (part, kind) in object.mesh.0.parts.iter().zip(first_kind..) {
-                let Some(lane) = lanes[kind as usize] else { continue };
-                for placement in &part.placements {
-                    let transform = offset_from_model * *placement;
-                    let group = 2 * kind + u32::from(transform.matrix3.determinant() < 0.0);
-                    let centre = transform.transform_point3a(part.geometry.centre.into());
-                    let extent = Extent::of_sphere(part.geometry.radius * stretch(transform.matrix3));
-                    if object.grid.count != [1; 3] {
-                        let search =
-                            grid_search(object, &part.geometry, inventory.time, region, &transform, extent);
-                        search.run(&mut |shift| {
-                            let copy = Affine3A { translation: transform.translation + shift, ..transform };
-                            self.add(lane, group, &copy, region.frustum.distance(centre + shift))
-                        })?;
-                    } else if region.touches(centre, extent) {
-                        self.add(lane, group, &transform, region.frustum.distance(centre))?;
-                    }
+            if !(stays_put && model.is_centred) {
+                self.add_parts(
+                    inventory,
+                    object,
+                    &offset_from_model,
+                    region,
+                    lanes.iter().copied().zip(first_kind..),
+                )?;
+            } else if let Some(lane) = lanes[0] {
+                let group = 2 * first_kind + scale.is_negative_bitmask().count_ones() % 2;
+                self.add(lane, group, &offset_from_model, region.frustum.distance(position))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `kinds` starts with the lane and the kind of the first part.
+    #[inline(never)]
+    fn add_parts(
+        &mut self,
+        inventory: &Inventory,
+        object: &Object,
+        offset_from_model: &Affine3A,
+        region: &Region,
+        kinds: impl Iterator<Item = (Option<Lane>, u32)>,
+    ) -> Result<(), TooMany> {
+        for (part, (lane, kind)) in object.mesh.0.parts.iter().zip(kinds) {
+            let Some(lane) = lane else { continue };
+            for placement in &part.placements {
+                let transform = *offset_from_model * *placement;
+                let group = 2 * kind + u32::from(transform.matrix3.determinant() < 0.0);
+                let centre = transform.transform_point3a(part.geometry.centre.into());
+                let extent = Extent::of_sphere(part.geometry.radius * stretch(transform.matrix3));
+                if object.grid.count != [1; 3] {
+                    let search =
+                        grid_search(object, &part.geometry, inventory.time, region, &transform, extent);
+                    search.run(&mut |shift| {
+                        let copy = Affine3A { translation: transform.translation + shift, ..transform };
+                        self.add(lane, group, &copy, region.frustum.distance(centre + shift))
+                    })?;
+                } else if region.touches(centre, extent) {
+                    self.add(lane, group, &transform, region.frustum.distance(centre))?;
                 }
             }
         }
@@ -98,7 +132,6 @@ impl Visible {
     }
 }
 
-#[inline(never)]
 fn grid_search<'a>(
     object: &Object,
     geometry: &Geometry,

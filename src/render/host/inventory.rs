@@ -48,14 +48,13 @@ impl<'a> Inventory<'a> {
     }
 
     fn list_objects(&mut self) -> Result<()> {
-        let (mut tally, mut known, mut latest) = (Tally::default(), FxHashMap::default(), None);
+        let (mut tally, mut known) = (Tally::default(), FxHashMap::default());
         for (index, object) in self.scene.objects.iter().enumerate() {
             self.scene.check_object(index, &mut tally)?;
             let key = (Arc::as_ptr(&object.mesh.0), object.material);
-            // Like objects mostly come in runs.
-            let (first_kind, blended_width) = match latest {
-                Some((latest_key, entry)) if latest_key == key => entry,
-                _ => latest.insert((key, *known.entry(key).or_insert_with(|| self.add_kinds(object)))).1,
+            let (first_kind, blended_width) = match known.get(&key) {
+                Some(&entry) => entry,
+                None => *known.entry(key).or_insert(self.add_kinds(object)),
             };
             self.first_kinds.push(first_kind);
             if blended_width > 0.0 {

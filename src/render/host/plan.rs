@@ -94,7 +94,7 @@ pub struct Plan {
     pub may_blend: bool,
     /// The scene is drawn straight into the picture's bytes, and there is no output pass.
     pub direct: bool,
-    /// And its shaders encode sRGB, which a CPU driver's sRGB target is slower at.
+    /// And its shaders encode sRGB as the output pass would. A CPU driver's sRGB target is slower.
     pub encodes: bool,
     /// The background is seen through fog, so it needs a shader.
     pub atmosphere: bool,
@@ -156,8 +156,8 @@ impl Plan {
             plan.samples > 1 || layers != Layers::None || plan.see_through || plan.tone_map || plan.is_target;
         plan.direct =
             !needs_output && (gamma || (!plan.dither && plan.blends_well_in_bytes(inventory, batches)));
-        plan.encodes = plan.direct && !gamma && batches.ordered.is_empty() && device.is_cpu();
-        if plan.direct || gamma {
+        plan.encodes = plan.direct && !gamma && batches.ordered.is_empty();
+        if gamma || !(plan.tone_map || plan.is_target) {
             plan.keep_background_and_fog_alike();
         }
         plan
