@@ -184,8 +184,8 @@ impl Pipeline {
             .layout(layout.0.handle)
             .push_next(&mut rendering);
 
-        // SAFETY: everything that `info` points to lives through the call.
         let create = |raw: &ash::Device| {
+            // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
         };
         Ok(Arc::new(Self {
@@ -206,8 +206,8 @@ impl Pipeline {
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.0.handle);
-        // SAFETY: everything that `info` points to lives through the call.
         let create = |raw: &ash::Device| {
+            // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
         };
         Ok(Arc::new(Self {

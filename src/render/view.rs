@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3A;
-
 use super::constants::SET_UNIFORMS;
 use super::host::{
-    Batches, Frustum, Instance, Inventory, Lane, Plan, Raster, Region, ShadowFit, Subject, Viewpoint,
+    Batches, Cull, Frustum, Instance, Inventory, Lane, Plan, Raster, Region, ShadowFit, Subject, Viewpoint,
     Visible, seen_region,
 };
 use super::kit::Kit;
@@ -54,22 +52,19 @@ pub struct Sight {
 }
 
 impl Sight {
-    fn new(
-        recorder: &mut Recorder,
-        visible: &mut Visible,
-        inventory: &Inventory,
-        eye: Vec3A,
-        region: &Region,
-        lanes: &[Option<Lane>],
-    ) -> Result<Self> {
-        visible.gather(inventory, eye, region, lanes)?;
-        visible.sort(&inventory.kinds, inventory.transparency);
-        let mut batches = Batches::default();
+    fn new(recorder: &mut Recorder, visible: &mut Visible, cull: &Cull) -> Result<Self> {
+        visible.gather(cull)?;
+        visible.sort(&cull.inventory.kinds, cull.inventory.transparency);
         let instances = recorder.write(visible.count() * size_of::<Instance>(), |bytes| {
-            batches = visible.write(bytemuck::cast_slice_mut(bytes))
+            visible.write(bytemuck::cast_slice_mut(bytes))
         })?;
         recorder.instances += visible.count() as u64;
-        Ok(Self { frustum: region.frustum, batches, instances, trimmings: Trimmings::default() })
+        Ok(Self {
+            frustum: cull.region.frustum,
+            batches: visible.batches(),
+            instances,
+            trimmings: Trimmings::default(),
+        })
     }
 }
 
@@ -102,6 +97,7 @@ impl<'a> View<'a> {
     ) -> Result<Self> {
         let (inventory, device) = (stage.inventory, &kit.device.capabilities);
         let viewpoint = Viewpoint::new(&subject.camera, subject.size, inventory.time);
+        let eye = viewpoint.eye;
         let present = || {
             inventory.kinds.iter().map(|kind| {
                 Some(kind).filter(|kind| kind.target.is_none_or(|shown| !unfinished.contains(&shown)))
@@ -109,7 +105,8 @@ impl<'a> View<'a> {
         };
         let lanes: Vec<_> = present().map(|kind| Some(Lane::of(kind?, inventory.transparency))).collect();
         let seen = seen_region(inventory, viewpoint.frustum, subject.background);
-        let mut sight = Sight::new(recorder, visible, inventory, viewpoint.eye, &seen, &lanes)?;
+        let mut sight =
+            Sight::new(recorder, visible, &Cull { inventory, eye, region: &seen, lanes: &lanes })?;
         let plan = Plan::new(device, inventory, subject, &sight.batches, warnings);
         let raster = Raster {
             clip_from_offset: viewpoint.frustum.clip_from_offset(),
@@ -123,14 +120,8 @@ impl<'a> View<'a> {
         let fit = ShadowFit::new(device, inventory, &viewpoint, &seen);
         let lanes: Vec<_> = present().map(|kind| kind?.casts_shadows().then_some(Lane::Opaque)).collect();
         let mut lit = |&frustum| {
-            Sight::new(
-                recorder,
-                visible,
-                inventory,
-                viewpoint.eye,
-                &Region::new(frustum, f32::INFINITY),
-                &lanes,
-            )
+            let region = &Region::new(frustum, f32::INFINITY);
+            Sight::new(recorder, visible, &Cull { inventory, eye, region, lanes: &lanes })
         };
         let casters =
             fit.maps.iter().map(|cascades| cascades.iter().map(&mut lit).collect()).collect::<Result<_>>()?;

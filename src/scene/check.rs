@@ -283,7 +283,7 @@ impl Scene {
 /// What the objects checked so far add up to.
 #[derive(Default)]
 pub(crate) struct Tally {
-    instances: u64,
+    pub instances: u64,
 }
 
 fn check_camera(camera: &Camera, table: Table) -> Result<()> {

@@ -1,14 +1,14 @@
 //! What a scene holds at one moment, checked and resolved once for all of a frame's views.
 
-use std::sync::Arc;
-
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Kind;
+use super::survey::{Survey, look_of};
+use super::{Kind, share_of_a_thread};
 use crate::Result;
 use crate::gpu::Capabilities;
-use crate::scene::{Camera, Color, FogVolume, Light, Material, Object, Scene, Tally, Transparency, limits};
+use crate::scene::{Camera, Color, FogVolume, Light, Material, Object, Scene, Transparency, limits};
 
 pub struct Inventory<'a> {
     pub scene: &'a Scene,
@@ -18,6 +18,8 @@ pub struct Inventory<'a> {
     pub kinds: Vec<Kind<'a>>,
     /// For each object, the kind of its first part. Those of the other parts follow it.
     pub first_kinds: Vec<u32>,
+    /// In view or not.
+    pub instances: u64,
     /// The scene's own, or the one that frames it.
     pub camera: Camera,
     /// The scene's and its models', those with shadows first.
@@ -34,7 +36,8 @@ impl<'a> Inventory<'a> {
             time,
             transparency: scene.transparency,
             kinds: Vec::new(),
-            first_kinds: Vec::with_capacity(scene.objects.len()),
+            first_kinds: Vec::new(),
+            instances: 0,
             camera: Camera::default(),
             lights: scene.lights.clone(),
             widest_blended: 0.0,
@@ -48,28 +51,35 @@ impl<'a> Inventory<'a> {
     }
 
     fn list_objects(&mut self) -> Result<()> {
-        let (mut tally, mut known) = (Tally::default(), FxHashMap::default());
-        for (index, object) in self.scene.objects.iter().enumerate() {
-            self.scene.check_object(index, &mut tally)?;
-            let key = (Arc::as_ptr(&object.mesh.0), object.material);
-            let (first_kind, blended_width) = match known.get(&key) {
-                Some(&entry) => entry,
-                None => *known.entry(key).or_insert(self.add_kinds(object)),
-            };
-            self.first_kinds.push(first_kind);
-            if blended_width > 0.0 {
-                let width = blended_width * Vec3A::from(object.scale).abs().max_element();
-                self.widest_blended = self.widest_blended.max(width);
-            }
-            if !object.mesh.0.lights.is_empty() {
-                self.add_lights_of(object);
-            }
+        let (scene, share) = (self.scene, share_of_a_thread(self.scene.objects.len()));
+        let mut first_kinds = vec![0; scene.objects.len()];
+        let pieces = first_kinds.par_chunks_mut(share).enumerate();
+        let surveys: Vec<_> =
+            pieces.map(|(piece, looks)| Survey::take(scene, piece * share, looks)).collect();
+        let surveys = surveys.into_iter().collect::<Result<Vec<_>>>()?;
+        self.instances = surveys.iter().map(|survey| survey.tally.instances).sum();
+        if self.instances > limits::INSTANCES {
+            // Only one count through all the objects finds the one to blame.
+            Survey::take(scene, 0, &mut first_kinds)?;
         }
+
+        let mut known = FxHashMap::default();
+        for (survey, looks) in surveys.iter().zip(first_kinds.chunks_mut(share)) {
+            let mut kinds = Vec::new();
+            for &(object, largest_scale) in &survey.looks {
+                let (first_kind, blended_width) =
+                    *known.entry(look_of(object)).or_insert_with(|| self.add_kinds(object));
+                self.widest_blended = self.widest_blended.max(blended_width * largest_scale);
+                kinds.push(first_kind);
+            }
+            looks.iter_mut().for_each(|look| *look = kinds[*look as usize]);
+            survey.with_lights.iter().for_each(|object| self.add_lights_of(object));
+        }
+        self.first_kinds = first_kinds;
         Ok(())
     }
 
     /// Returns the first new kind, and the mesh's width if any is blended.
-    #[cold]
     fn add_kinds(&mut self, object: &'a Object) -> (u32, f32) {
         let (first, plain, model) = (self.kinds.len(), Material::default(), &object.mesh.0);
         let material = object.material.and_then(|id| self.scene.material(id)).unwrap_or(&plain);
@@ -78,7 +88,6 @@ impl<'a> Inventory<'a> {
         (first as u32, if blended { model.bounds.size().length() } else { 0.0 })
     }
 
-    #[cold]
     fn add_lights_of(&mut self, object: &Object) {
         let (middle, orbit, grid) =
             (object.world_from_mesh(self.time), object.orbit_at(self.time), object.grid);

@@ -11,8 +11,10 @@ mod plan;
 mod region;
 mod shadow_fit;
 mod sieve;
+mod survey;
+mod visible;
 
-pub use cull::{Lane, Visible, rows_of};
+pub use cull::{Cull, Lane};
 pub use fog_reach::seen_region;
 pub use frustum::{Frustum, Viewpoint};
 pub use inventory::Inventory;
@@ -22,3 +24,9 @@ pub use plan::{Layers, Plan, Subject};
 pub use region::Region;
 pub use shadow_fit::ShadowFit;
 pub use sieve::{Faces, Raster, Sieve};
+pub use visible::{Visible, rows_of};
+
+/// How many of `items` one thread takes. Waking another is worth it only for a great many.
+fn share_of_a_thread(items: usize) -> usize {
+    items.div_ceil(rayon::current_num_threads()).max(16_384)
+}

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
 
-use super::Kind;
-use super::cull::{Lane, Sighting, Visible};
+use super::visible::{Sighting, Visible};
+use super::{Kind, share_of_a_thread};
 use crate::scene::Transparency;
 
 /// What the vertex shader reads for each instance.
@@ -41,53 +42,54 @@ impl Batches {
 }
 
 impl Visible {
-    pub fn count(&self) -> usize {
-        self.lanes.iter().map(Vec::len).sum()
-    }
-
     pub fn sort(&mut self, kinds: &[Kind], transparency: Transparency) {
-        let [opaque, ordered, layered] = &mut self.lanes;
+        let ([opaque, ordered, layered], spare) = (&mut self.lanes, &mut self.spare);
         // Without the depth test to decide, only the scene's order says what covers what.
         if kinds.iter().all(|kind| !kind.surface.is_opaque() || kind.uses_depth_as_usual()) {
-            group_near_to_far(opaque, kinds.len());
+            group_near_to_far(opaque, kinds.len(), spare);
         }
         if transparency != Transparency::Unsorted {
             radsort::sort_by_key(ordered, |sighting| !sighting.key);
         }
-        group_near_to_far(layered, kinds.len());
+        group_near_to_far(layered, kinds.len(), spare);
     }
 
     fn free_rank_bits(&self) -> u32 {
-        (self.transforms.len() as u32 | 1).leading_zeros()
+        (self.count() as u32 | 1).leading_zeros()
     }
 
     #[inline]
-    fn instance_of(&self, sighting: &Sighting) -> Instance {
-        let offset_from_mesh = self.transforms[sighting.index as usize].map(Into::into);
-        Instance { offset_from_mesh, rank: sighting.index << self.free_rank_bits() }
+    fn instance_of(&self, sighting: &Sighting, free_rank_bits: u32) -> Instance {
+        let piece = &self.pieces[sighting.piece as usize];
+        Instance {
+            offset_from_mesh: bytemuck::cast(piece.transforms[sighting.index as usize]),
+            rank: (piece.earlier + sighting.index) << free_rank_bits,
+        }
     }
 
     /// The one that [`write`](Self::write) puts in place `number`.
     pub fn instance(&self, number: u32) -> Instance {
-        self.instance_of(self.lanes.iter().flatten().nth(number as usize).expect("batches name no others"))
+        let sighting = self.lanes.iter().flatten().nth(number as usize).expect("batches name no others");
+        self.instance_of(sighting, self.free_rank_bits())
     }
 
     /// Fills `instances`, which has room for all, one lane after another.
-    pub fn write(&self, instances: &mut [Instance]) -> Batches {
+    pub fn write(&self, mut instances: &mut [Instance]) {
+        let free_rank_bits = self.free_rank_bits();
+        for lane in &self.lanes {
+            let slots = instances.split_off_mut(..lane.len()).expect("there is room for all");
+            let pairs = slots.par_iter_mut().zip(lane).with_min_len(share_of_a_thread(lane.len()) - 1);
+            pairs.for_each(|(slot, sighting)| *slot = self.instance_of(sighting, free_rank_bits));
+        }
+    }
+
+    pub fn batches(&self) -> Batches {
         let mut next = 0;
-        let [opaque, ordered, layered] = [Lane::Opaque, Lane::Ordered, Lane::Layered].map(|lane| {
-            let runs = self.lanes[lane as usize].chunk_by(|a, b| a.group == b.group);
-            let batches = runs.map(|run| {
-                for (instance, sighting) in instances[next as usize..].iter_mut().zip(run) {
-                    *instance = self.instance_of(sighting);
-                }
-                let first = next;
+        let [opaque, ordered, layered] = self.lanes.each_ref().map(|lane| {
+            let batches = lane.chunk_by(|a, b| a.group == b.group).map(|run| {
+                let (first, group) = (next, run[0].group);
                 next += run.len() as u32;
-                Batch {
-                    kind: run[0].group as usize / 2,
-                    mirrored: run[0].group % 2 == 1,
-                    instances: first..next,
-                }
+                Batch { kind: group as usize / 2, mirrored: group % 2 == 1, instances: first..next }
             });
             batches.collect()
         });
@@ -97,7 +99,7 @@ impl Visible {
 
 /// Brings each group together, the one with the nearest instance first, and roughly near to far
 /// within it: enough for the depth test to spare most hidden fragments, in one pass of sorting.
-fn group_near_to_far(sightings: &mut [Sighting], kinds: usize) {
+fn group_near_to_far(sightings: &mut Vec<Sighting>, kinds: usize, spare: &mut Vec<Sighting>) {
     if sightings.len() < 2 {
         return;
     }
@@ -106,16 +108,28 @@ fn group_near_to_far(sightings: &mut [Sighting], kinds: usize) {
         nearest[sighting.group as usize] = nearest[sighting.group as usize].min(sighting.key);
         farthest = farthest.max(sighting.key);
     }
-    let mut groups: Vec<usize> = (0..nearest.len()).collect();
+    let mut groups: Vec<usize> = (0..nearest.len()).filter(|&group| nearest[group] != u32::MAX).collect();
     groups.sort_by_key(|&group| nearest[group]);
-    let mut places = vec![0; groups.len()];
+    let mut places = vec![0; nearest.len()];
     groups.iter().zip(0..).for_each(|(&group, place)| places[group] = place);
 
-    // A float's bits grow with its logarithm, so 256 steps of them suit near and far alike.
+    // A float's bits grow with its logarithm, so even steps of them suit near and far alike.
+    let step_bits = (4 * sightings.len() / groups.len()).ilog2().min(8);
     let least = nearest[groups[0]].max(farthest.saturating_sub(12 << 23));
-    let shift = 24_u32.saturating_sub((farthest - least).leading_zeros());
-    for sighting in &mut *sightings {
-        sighting.key = places[sighting.group as usize] << 8 | sighting.key.saturating_sub(least) >> shift;
+    let shift = (32 - step_bits).saturating_sub((farthest - least).leading_zeros());
+    let bucket = |sighting: &Sighting| {
+        (places[sighting.group as usize] << step_bits | sighting.key.saturating_sub(least) >> shift) as usize
+    };
+
+    // A counting sort, which keeps the scene's order within a bucket.
+    let mut starts = vec![0_u32; groups.len() << step_bits];
+    sightings.iter().for_each(|sighting| starts[bucket(sighting)] += 1);
+    starts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+    spare.resize(sightings.len(), sightings[0]);
+    for sighting in &*sightings {
+        let start = &mut starts[bucket(sighting)];
+        spare[*start as usize] = *sighting;
+        *start += 1;
     }
-    radsort::sort_by_key(sightings, |sighting| sighting.key);
+    std::mem::swap(sightings, spare);
 }
