@@ -167,16 +167,9 @@ fn a_concave_mesh_blended_at_alpha_one_equals_its_opaque_copy() {
         scene
     };
     on_each_driver(|renderer| {
-        for samples in [1, 4] {
-            let [blended, opaque] =
-                [Blend::Alpha, Blend::Opaque].map(|blend| teapot(blend).with_samples(samples));
-            assert_alike(
-                &draw(renderer, &blended),
-                &draw(renderer, &opaque),
-                1,
-                &format!("{samples} samples"),
-            );
-        }
+        // One sample: with more, a device may shade the blended copy at each and the opaque one once.
+        let [blended, opaque] = [Blend::Alpha, Blend::Opaque].map(teapot);
+        assert_alike(&draw(renderer, &blended), &draw(renderer, &opaque), 1, "the blended copy");
     });
 }
 
