@@ -1,10 +1,10 @@
 // Between light and the bytes of a picture.
 
-// From 0 to 1. The curve is a fit to 1.055 x^(1 / 2.4) - 0.055 that is within a tenth of a byte's
+// From 0 to 1. The curve is a fit to 1.055 x^(1 / 2.4) - 0.055 that is within 0.11 of a byte's
 // step of it, and spares CPU drivers a slow `pow`.
 vec3 encode_srgb(vec3 linear) {
     vec3 root = sqrt(linear);
-    vec3 curve = 0.83374404 * root + 0.29811469 * sqrt(root) - 0.05531279 * linear - 0.07690481;
+    vec3 curve = 0.82769684 * root + 0.30212223 * sqrt(root) - 0.05225246 * linear - 0.07756661;
     return mix(curve, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
 }
 

@@ -168,12 +168,13 @@ impl Scene {
         let object = &self.objects[index];
         tally.instances =
             tally.instances.saturating_add(object.grid.copies().saturating_mul(object.mesh.0.instances));
-        let vectors =
-            [object.position, object.rotation, object.scale, object.spin, object.orbit, object.grid.step];
-        let sizes = vectors
-            .map(|vector| Vec3A::from(vector).abs())
-            .into_iter()
-            .fold(Vec3A::ZERO, |sum, size| sum + size);
+        let size = |vector: [f32; 3]| Vec3A::from(vector).abs();
+        let sizes = size(object.position)
+            + size(object.rotation)
+            + size(object.scale)
+            + size(object.spin)
+            + size(object.orbit)
+            + size(object.grid.step);
         let sound = sizes.cmple(Vec3A::splat(MAGNITUDE)).all()
             && tally.instances <= limits::INSTANCES
             && object.material.is_none_or(|id| self.material(id).is_some());

@@ -1,8 +1,10 @@
 //! Puts the visible instances in drawing order, and cuts them into batches.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::visible::{Sighting, Visible};
@@ -59,11 +61,15 @@ impl Visible {
     }
 
     #[inline]
+    fn transform(&self, sighting: &Sighting) -> &[Vec4; 3] {
+        &self.pieces[sighting.piece as usize].transforms[sighting.index as usize]
+    }
+
+    #[inline]
     fn instance_of(&self, sighting: &Sighting, free_rank_bits: u32) -> Instance {
-        let piece = &self.pieces[sighting.piece as usize];
         Instance {
-            offset_from_mesh: bytemuck::cast(piece.transforms[sighting.index as usize]),
-            rank: (piece.earlier + sighting.index) << free_rank_bits,
+            offset_from_mesh: bytemuck::cast(*self.transform(sighting)),
+            rank: (self.pieces[sighting.piece as usize].earlier + sighting.index) << free_rank_bits,
         }
     }
 
@@ -78,8 +84,21 @@ impl Visible {
         let free_rank_bits = self.free_rank_bits();
         for lane in &self.lanes {
             let slots = instances.split_off_mut(..lane.len()).expect("there is room for all");
-            let pairs = slots.par_iter_mut().zip(lane).with_min_len(share_of_a_thread(lane.len()) - 1);
-            pairs.for_each(|(slot, sighting)| *slot = self.instance_of(sighting, free_rank_bits));
+            let share = share_of_a_thread(lane.len());
+            slots.par_chunks_mut(share).zip(lane.par_chunks(share)).for_each(|(slots, sightings)| {
+                for (slots, sightings) in slots.chunks_mut(64).zip(sightings.chunks(64)) {
+                    // They lie all over memory. Reading ahead lets the cache misses overlap.
+                    black_box(
+                        sightings
+                            .iter()
+                            .map(|sighting| self.transform(sighting))
+                            .fold(0, |any, [x, _, z]| any | x.x.to_bits() | z.w.to_bits()),
+                    );
+                    for (slot, sighting) in slots.iter_mut().zip(sightings) {
+                        *slot = self.instance_of(sighting, free_rank_bits);
+                    }
+                }
+            });
         }
     }
 
