@@ -98,6 +98,14 @@ impl Frames {
         Ok(())
     }
 
+    /// Runs what is recorded so far, which frees its staging buffers, and starts the frame anew.
+    pub fn flush(&mut self) -> Result<()> {
+        let current = self.current;
+        self.submit(None)?;
+        self.current = current;
+        self.begin()
+    }
+
     /// Returns once the device has finished frame `index`, and lets go of what it used.
     pub fn wait(&mut self, index: usize) -> Result<()> {
         let frame = &mut self.frames[index];

@@ -177,6 +177,10 @@ impl Flight {
     fn record(&mut self, inventory: &Inventory, size: [u32; 2], busy: &mut Duration) -> Result<Picture> {
         let (frame, start) = (self.frames.current(), Instant::now());
         self.frames.begin()?;
+        let textures = &mut self.studio.kit.textures;
+        while !textures.update(self.frames.recorder(), &inventory.kinds, inventory.scene.color_space)? {
+            self.frames.flush()?;
+        }
         let recorder = self.frames.recorder();
         let picture = self.studio.record(recorder, frame, inventory, size)?;
         (self.stats.draw_calls, self.stats.instances, self.stats.triangles) =

@@ -46,7 +46,7 @@ impl Studio {
         Ok(Self { kit: Kit::new(device)?, canvases, shadow_maps, scratch, fragment_memory, unread, warnings })
     }
 
-    /// Records the uploads, the targets in view and the picture.
+    /// Records the new meshes, the targets in view and the picture. The textures must be there.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
@@ -59,7 +59,6 @@ impl Studio {
             *name == subject.name || scene.targets.iter().any(|target| *name == Subject::name_of(target))
         });
         self.kit.meshes.update(recorder, &inventory.kinds)?;
-        self.kit.textures.update(recorder, &inventory.kinds, scene.color_space)?;
         self.kit.sets.sweep();
 
         let mut shoot = Shoot {

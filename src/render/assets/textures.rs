@@ -48,8 +48,9 @@ pub struct Textures {
 }
 
 impl Textures {
-    /// Uploads those that are new, and drops those that no one holds or that have a new role.
-    pub fn update(&mut self, recorder: &mut Recorder, kinds: &[Kind], space: ColorSpace) -> Result<()> {
+    /// Uploads some of those that are new, and drops those that no one holds or that have a new role.
+    /// Returns whether that was all.
+    pub fn update(&mut self, recorder: &mut Recorder, kinds: &[Kind], space: ColorSpace) -> Result<bool> {
         let mut wanted = FxHashMap::default();
         for kind in kinds {
             for (map, index) in kind.maps().into_iter().zip(0..) {
@@ -63,22 +64,23 @@ impl Textures {
             wanted.contains_key(key) || (pixels.strong_count() > 0 && !in_use.contains(&key.0))
         });
 
-        let new: Vec<_> = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key)).collect();
-        // A few at a time keep the cores busy without holding every chain in memory at once.
-        for few in new.chunks(4) {
-            let chains: Vec<_> = few
-                .par_iter()
-                .map(|((_, role), pixels)| mips::chain(pixels, role.srgb, role.alpha))
-                .collect();
-            for (&(key, pixels), levels) in few.iter().zip(chains) {
-                self.images.insert(key, (Arc::downgrade(pixels), upload(recorder, &levels, key.1.srgb)?));
-            }
+        // Enough to keep the cores busy, without holding every mip chain and staging buffer at once.
+        let mut room = (16 << 20) * rayon::current_num_threads().min(8);
+        let new = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key));
+        let (few, later): (Vec<_>, Vec<_>) = new.partition(|(_, pixels)| {
+            let left = room.saturating_sub(pixels.rgba.len());
+            std::mem::replace(&mut room, left) > 0
+        });
+        let chains: Vec<_> =
+            few.par_iter().map(|((_, role), pixels)| mips::chain(pixels, role.srgb, role.alpha)).collect();
+        for (&(key, pixels), levels) in few.iter().zip(chains) {
+            self.images.insert(key, (Arc::downgrade(pixels), upload(recorder, &levels, key.1.srgb)?));
         }
         if self.white.is_none() {
             self.white =
                 Some(upload(recorder, &[Level { size: [1, 1], texels: vec![[255; 4]].into() }], false)?);
         }
-        Ok(())
+        Ok(later.is_empty())
     }
 
     pub fn of(&self, pixels: &Arc<Pixels>, role: Role) -> &Arc<ImageView> {

@@ -5,7 +5,8 @@ use ash::vk;
 use crate::gpu::faults::{self, Call};
 use crate::test_drivers::{devices, on_each_driver};
 use crate::{
-    ErrorKind, Fog, FogMode, Light, Material, Mesh, Object, Options, Renderer, Scene, Target, Texture,
+    Camera, ErrorKind, Fog, FogMode, Light, Material, Mesh, Object, Options, Renderer, Scene, Shading,
+    Target, Texture,
 };
 
 const SIZE: [u32; 2] = [24, 16];
@@ -108,6 +109,26 @@ fn synchronization_validation_notices_a_missing_barrier() {
         // Messages and debuggers see the objects' names.
         assert!(error.to_string().contains("a mesh"), "{error}");
     }
+}
+
+#[test]
+fn textures_too_large_for_one_submission_all_arrive() {
+    let mut scene = Scene::default();
+    let colors = (0..9).map(|index| [25 * index, 255 - 25 * index, 0, 255]);
+    for (color, x) in colors.clone().zip(-4..) {
+        let texture = Texture::new([2048; 2], color.repeat(2048 * 2048)).unwrap();
+        let material =
+            scene.add_material(Material::default().with_shading(Shading::Unlit).with_texture(texture));
+        scene
+            .objects
+            .push(Object::new(Mesh::quad()).with_material(material).with_position([x as f32, 0.0, 0.0]));
+    }
+    scene.camera = Some(Camera::default().with_orthographic(1.0));
+    on_each_driver(|renderer| {
+        let picture = renderer.render(&scene, [9, 1], 0.0).unwrap();
+        let mut channels = picture.rgba.iter().zip(colors.clone().flatten());
+        assert!(channels.all(|(drawn, wanted)| drawn.abs_diff(wanted) <= 2), "{:?}", picture.rgba);
+    });
 }
 
 #[test]
