@@ -11,8 +11,10 @@ float light_at(Point point, int light, out vec3 toward) {
     return arriving(light, point.offset, toward) * share_of(point.lit, light);
 }
 
-vec3 phong(Point point, vec3 texel, vec3 base, vec3 ambient) {
-    vec3 diffuse = vec3(0.0), highlight = vec3(0.0);
+// Returns the diffuse light.
+vec3 phong(Point point, out vec3 highlight) {
+    vec3 diffuse = vec3(0.0);
+    highlight = vec3(0.0);
     // Reflecting the eye once serves for every light.
     vec3 mirrored = reflect(-point.to_eye, point.normal);
     for (int i = 0; i < LIGHT_COUNT; i++) {
@@ -25,7 +27,7 @@ vec3 phong(Point point, vec3 texel, vec3 base, vec3 ambient) {
             highlight += (share * pow(alignment, material_shininess())) * light_highlight(i);
         }
     }
-    return texel * (ambient + diffuse * base) + highlight;
+    return diffuse;
 }
 
 struct Finish {

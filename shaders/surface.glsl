@@ -69,9 +69,7 @@ Point lit_point(vec3 offset, vec3 to_eye) {
 Source shade(out float alpha) {
     vec3 offset = offset_and_u.xyz;
     Ray ray = ray_to(offset);
-    vec4 texel = read(color_map, MAP_COLOR);
     vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
-    alpha = saturate(base.a * texel.a);
 
     Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_visibility.z);
     if (FOG_STAGE == STAGE_VERTEX_COLOR) {
@@ -80,21 +78,29 @@ Source shade(out float alpha) {
         fog = Fog(1.0, vec3(0.0));
     }
 
-    vec3 S = texel.rgb * base.rgb, passing = vec3(0.0);
+    Point point;
+    vec3 ambient, highlight = vec3(0.0), passing = vec3(0.0);
     if (SHADING != SHADING_UNLIT) {
-        Point point = lit_point(offset, -ray.direction);
-        vec3 ambient = material_ambient();
+        point = lit_point(offset, -ray.direction);
+        ambient = material_ambient();
         if (HAS_MAP(MAP_OCCLUSION)) ambient *= mix(1.0, read(occlusion_map, MAP_OCCLUSION).r, material.occlusion_strength);
-        if (SHADING == SHADING_PHONG) {
-            if (VERTEX_COLORS) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
-            S = phong(point, texel.rgb, base.rgb, ambient);
-        } else {
-            vec4 finish = read(metallic_roughness_map, MAP_METALLIC_ROUGHNESS);
-            float transmission = FORM == FORM_GLASS ? material.transmission * read(transmission_map, MAP_TRANSMISSION).r : 0.0;
-            S = pbr(point, Finish(S, material_metallic() * finish.b, material_roughness() * finish.g, transmission), ambient, passing);
-        }
-        if (GLOWS) S += material.emissive * read(emissive_map, MAP_EMISSIVE).rgb;
     }
+    if (SHADING == SHADING_PHONG) {
+        if (VERTEX_COLORS) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
+        base.rgb = ambient + phong(point, highlight) * base.rgb;
+    }
+
+    // Read late, so that a CPU works through the square roots above while it waits for the texels.
+    vec4 texel = read(color_map, MAP_COLOR);
+    alpha = saturate(base.a * texel.a);
+    vec3 S = texel.rgb * base.rgb + highlight;
+    if (SHADING == SHADING_PBR) {
+        vec4 finish = read(metallic_roughness_map, MAP_METALLIC_ROUGHNESS);
+        float transmission = FORM == FORM_GLASS ? material.transmission * read(transmission_map, MAP_TRANSMISSION).r : 0.0;
+        S = pbr(point, Finish(S, material_metallic() * finish.b, material_roughness() * finish.g, transmission), ambient, passing);
+    }
+    if (GLOWS) S += material.emissive * read(emissive_map, MAP_EMISSIVE).rgb;
+
     // Glass on an opaque material ignores the alpha, as any opaque material does.
     bool solid_glass = FORM == FORM_GLASS && FOG_SHARE == SHARE_ALL;
     return source(S, solid_glass ? 1.0 : alpha, fog, passing);

@@ -127,6 +127,14 @@ impl<'a> DrawList<'a> {
         Ok(Self { view, sight, batches, recipes })
     }
 
+    /// For before rendering begins. Lavapipe learns the sample count from the first pipeline, and if
+    /// that comes later, it clears in a sweep of its own and draws on a cold cache.
+    pub fn bind_any_pipeline(&self, recorder: &mut Recorder) {
+        if let Some(recipe) = self.recipes.iter().flatten().next() {
+            recorder.bind_pipeline(&recipe.pipelines[0]);
+        }
+    }
+
     pub fn record(&self, recorder: &mut Recorder) {
         for batch in self.batches {
             let recipe = self.recipes[batch.kind].as_ref().expect("made for every batch");

@@ -52,8 +52,8 @@ fn a_black_additive_sprite_in_fog_changes_no_pixel() {
     assert_alike_in_each_mode(&with_sprite(&beside_a_glow, 0.0, [0.0; 3]), &beside_a_glow, 0);
     let gamma = floor.clone().with_color_space(ColorSpace::Gamma);
     assert_alike_in_each_mode(&with_sprite(&gamma, 0.0, [0.0; 3]), &gamma, 0);
-    // A linear scene with nothing blended is encoded to sRGB by the device, which rounds differently.
-    assert_alike_in_each_mode(&with_sprite(&floor, 0.0, [0.0; 3]), &floor, 1);
+    // Without the sprite, this one needs no output pass.
+    assert_alike_in_each_mode(&with_sprite(&floor, 0.0, [0.0; 3]), &floor, 0);
 }
 
 #[test]

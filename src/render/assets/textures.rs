@@ -13,6 +13,9 @@ use crate::render::constants::{MAP_COLOR, MAP_EMISSIVE};
 use crate::render::host::Kind;
 use crate::scene::{Blend, ColorSpace, Content, Filter, Pixels, Sampling, Wrap};
 
+/// The bytes of a texture that keeps a core busy for a while.
+const LARGE: usize = 16 << 20;
+
 /// What a texture's bytes mean to a surface. Its format and its mip levels follow from that.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Role {
@@ -49,7 +52,7 @@ pub struct Textures {
 
 impl Textures {
     /// Uploads some of those that are new, and drops those that no one holds or that have a new role.
-    /// Returns whether that was all.
+    /// Returns true if that was all and little. Otherwise, submit and call again.
     pub fn update(&mut self, recorder: &mut Recorder, kinds: &[Kind], space: ColorSpace) -> Result<bool> {
         let mut wanted = FxHashMap::default();
         for kind in kinds {
@@ -65,12 +68,13 @@ impl Textures {
         });
 
         // Enough to keep the cores busy, without holding every mip chain and staging buffer at once.
-        let mut room = (16 << 20) * rayon::current_num_threads().min(8);
+        let mut room = LARGE * rayon::current_num_threads().min(8);
         let new = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key));
-        let (few, later): (Vec<_>, Vec<_>) = new.partition(|(_, pixels)| {
+        let fits = |(_, pixels): &(_, &Arc<Pixels>)| {
             let left = room.saturating_sub(pixels.rgba.len());
             std::mem::replace(&mut room, left) > 0
-        });
+        };
+        let few: Vec<_> = new.take_while(fits).collect();
         let chains: Vec<_> =
             few.par_iter().map(|((_, role), pixels)| mips::chain(pixels, role.srgb, role.alpha)).collect();
         for (&(key, pixels), levels) in few.iter().zip(chains) {
@@ -80,7 +84,7 @@ impl Textures {
             self.white =
                 Some(upload(recorder, &[Level { size: [1, 1], texels: vec![[255; 4]].into() }], false)?);
         }
-        Ok(later.is_empty())
+        Ok(few.iter().map(|(_, pixels)| pixels.rgba.len()).sum::<usize>() < LARGE)
     }
 
     pub fn of(&self, pixels: &Arc<Pixels>, role: Role) -> &Arc<ImageView> {

@@ -42,6 +42,7 @@ pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, canvas: &Canv
     let depth =
         Attachment { view: &canvas.depth, load: Load::Clear([0.0; 4]), store: plan.layers != Layers::None };
     recorder.pass("scene", |recorder| {
+        [&ordered, &opaque].iter().for_each(|list| list.bind_any_pipeline(recorder));
         recorder.rendering(
             canvas.area(),
             &[Attachment::stored(color, Load::Clear(plan.clear_color().into()))],

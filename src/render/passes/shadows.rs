@@ -21,6 +21,7 @@ pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, maps: &[Arc<I
                 DrawList::new(kit, view, sight, &sight.batches.opaque, |kind| method(kind, map.format))
             });
             let lists = lists.collect::<Result<Vec<_>>>()?;
+            lists[0].bind_any_pipeline(recorder);
             // Four cascades lie two by two.
             let across = cascades.len().isqrt() as u32;
             let side = view.shadow_side / across;
