@@ -12,7 +12,18 @@ layout(early_fragment_tests) in;
 layout(location = 2) flat in uint rank;
 layout(location = 12) flat in uvec4 carried_tile; // see carried.glsl
 
+float depth_of_sample() {
+    float depth = gl_FragCoord.z;
+#if PER_SAMPLE
+    // SwiftShader gives each of its four samples the depth at this one place in the pixel.
+    const vec2 PLACE = vec2(0.625, 0.125);
+    if (ONE_DEPTH) depth += dot(vec2(dFdx(depth), dFdy(depth)), gl_SamplePosition - PLACE);
+#endif
+    return depth;
+}
+
 void main() {
+    float depth = depth_of_sample();
     float alpha;
     Source source = shade(alpha);
     cut_out(alpha);
@@ -40,7 +51,7 @@ void main() {
 #endif
     WORD(link, NEXT) = atomicExchange(heads[list], link);
     // Positive floats order as their bits do.
-    WORD(link, DEPTH) = floatBitsToUint(abs(gl_FragCoord.z));
+    WORD(link, DEPTH) = floatBitsToUint(abs(depth));
     WORD(link, RANK) = rank;
     WORD(link, COLOR) = packHalf2x16(source.color.rg);
     WORD(link, COLOR + 1) = packHalf2x16(source.color.ba);

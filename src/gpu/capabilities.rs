@@ -22,6 +22,8 @@ pub struct Capabilities {
     pub specializes_poorly: bool,
     /// Its fragment shaders read an input far sooner than a uniform.
     pub fetches_uniforms_slowly: bool,
+    /// `gl_FragCoord.z` is the same for all samples of a pixel.
+    pub gives_samples_one_depth: bool,
 
     pub dual_source_blending: bool,
     pub fragment_stores: bool,
@@ -100,6 +102,7 @@ impl Capabilities {
             specializes_poorly: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             fetches_uniforms_slowly: driver.driver_id == vk::DriverId::MESA_LLVMPIPE
                 && vk::api_version_major(properties.driver_version) < 23,
+            gives_samples_one_depth: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             dual_source_blending: features.dual_src_blend != 0,
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,

@@ -18,6 +18,7 @@ pub struct Variant {
     pub layers: u32,
     pub pools: u32,
     pub carry: u32,
+    pub one_depth: u32,
 
     pub fog_mode: u32,
     pub fog_by_depth: u32,

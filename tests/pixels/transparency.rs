@@ -152,6 +152,23 @@ fn a_sequence_that_outgrows_the_buffer_midway_equals_its_frames_drawn_alone() {
 }
 
 #[test]
+fn the_line_where_two_panes_cross_is_smoothed() {
+    let mut scene = stage().with_samples(4);
+    add(&mut scene, wall(0.0), unlit([1.0, 0.0, 0.0]).with_blend(Blend::Alpha));
+    add(
+        &mut scene,
+        wall(0.0).with_rotation([0.0, 10.0, 17.0]),
+        unlit([0.0, 1.0, 0.0]).with_blend(Blend::Alpha),
+    );
+    on_each_driver(|renderer| {
+        let image = draw(renderer, &scene);
+        let mixed = pixels(&image).iter().filter(|[red, green, ..]| *red > 100 && *green > 100).count();
+        // The samples span three quarters of a pixel, so the line passes between them in most rows.
+        assert!(mixed > image.size()[1] as usize / 2, "{mixed} pixels");
+    });
+}
+
+#[test]
 fn more_samples_than_the_device_has_are_lowered_with_a_warning() {
     let mut scene = stage();
     add(&mut scene, quad([0.0; 3], [2.0; 2]).with_rotation([0.0, 0.0, 20.0]), unlit([1.0, 1.0, 1.0, 0.5]));

@@ -20,6 +20,7 @@ fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[For
         swapchain: true,
         portability_subset: false,
         specializes_poorly: false,
+        gives_samples_one_depth: false,
         fetches_uniforms_slowly: false,
         sub_pixel_bits: 8,
         dual_source_blending: true,

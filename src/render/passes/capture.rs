@@ -28,6 +28,7 @@ impl<'a> Capture<'a> {
             depth: Some(depth.format),
             ..GraphicsState::default()
         };
+        let one_depth = kit.device.capabilities.gives_samples_one_depth.into();
         let method = |kind: &Kind| {
             let shading = Shading::new(view, kind);
             let fragment = shaders::CAPTURE_FRAG.with(&[
@@ -38,7 +39,12 @@ impl<'a> Capture<'a> {
             let mut method = shading.method(view, kind, true);
             method.steps.push((
                 Some(fragment),
-                Variant { layers: view.plan.layers.constant(), pools: lists.room.pools, ..shading.variant },
+                Variant {
+                    layers: view.plan.layers.constant(),
+                    pools: lists.room.pools,
+                    one_depth,
+                    ..shading.variant
+                },
                 state.clone(),
             ));
             // Far to near, no fragment could hide a later one anyway.

@@ -57,8 +57,8 @@ pub fn check_with(options: &Options, tolerance: Tolerance, cases: impl IntoItera
             let what = format!("{name} on {}", renderer.device().name.split(' ').next().unwrap());
             let actual =
                 renderer.render(scene, *size, *time).unwrap_or_else(|error| panic!("{what}: {error}"));
-            // SwiftShader takes a sample's depth at its mirror image across the pixel's middle,
-            // which moves the line where two surfaces cross.
+            // SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's
+            // middle, which moves the line where a surface crosses an opaque one.
             let mirrors_depth = scene.samples > 1 && renderer.device().name.contains("SwiftShader");
             let reach = tolerance.reach.max(if mirrors_depth { 0.75 } else { 0.0 });
             failures.extend(expectation.judge(&actual, Tolerance { reach, ..tolerance }, &what).err());
