@@ -83,20 +83,7 @@ struct Recipe {
     streams: Vec<Slice>,
     indices: Slice,
     raster: RasterState,
-    issue: Issue,
-}
-
-/// How a batch is cut into draw calls.
-#[derive(Clone, Copy)]
-enum Issue {
-    Instanced,
-    /// All steps of one instance come before the next instance.
-    OneByOne,
-    BackFacesFirst,
-    /// Each instance has indices of its own.
-    Trimmed,
-    /// Each has vertices of its own too.
-    Merged,
+    back_faces_first: bool,
 }
 
 pub struct DrawList<'a> {
@@ -141,19 +128,32 @@ impl<'a> DrawList<'a> {
             let raster = RasterState { mirrored: batch.mirrored, ..recipe.raster };
             let mut draw =
                 |raster, indices, instances| self.draw(recorder, batch.kind, raster, indices, instances);
-            let geometry = &self.view.stage.inventory.kinds[batch.kind].part.geometry;
-            let whole = || 0..geometry.vertices.indices.len() as u32;
-            let own = |instance: u32| self.sight.trimmings.indices[instance as usize].clone();
-            let instances = batch.instances.clone();
-            match recipe.issue {
-                Issue::Instanced => draw(raster, whole(), instances),
-                Issue::OneByOne => instances.for_each(|one| draw(raster, whole(), one..one + 1)),
-                Issue::BackFacesFirst => instances.for_each(|one| {
-                    draw(RasterState { cull: CullModeFlags::FRONT, ..raster }, whole(), one..one + 1);
-                    draw(RasterState { cull: CullModeFlags::BACK, ..raster }, whole(), one..one + 1);
-                }),
-                Issue::Trimmed => instances.for_each(|one| draw(raster, own(one), one..one + 1)),
-                Issue::Merged => draw(raster, own(instances.start).start..own(instances.end - 1).end, 0..1),
+            let whole =
+                self.view.stage.inventory.kinds[batch.kind].part.geometry.vertices.indices.len() as u32;
+            let trimmed = self.sight.trimmings.kinds.get(&batch.kind);
+            let merged = trimmed.is_some_and(|trimmed| trimmed.merged.is_some());
+            let own = |instance: u32| self.sight.trimmings.indices[instance as usize];
+            // Where depth is written, all steps of one instance must come before the next instance.
+            let at_once = !recipe.back_faces_first && (recipe.pipelines.len() == 1 || !raster.depth_write);
+
+            if at_once && trimmed.is_none() {
+                draw(raster, 0..whole, batch.instances.clone());
+            } else if at_once && merged {
+                draw(raster, own(batch.instances.start)[0]..own(batch.instances.end - 1)[2], 0..1);
+            } else {
+                for instance in batch.instances.clone() {
+                    let [backs, fronts] = match trimmed.map(|_| own(instance)) {
+                        Some([start, middle, end]) => [start..middle, middle..end],
+                        None => [0..whole, 0..whole],
+                    };
+                    let one = if merged { 0..1 } else { instance..instance + 1 };
+                    if recipe.back_faces_first {
+                        draw(RasterState { cull: CullModeFlags::FRONT, ..raster }, backs, one.clone());
+                        draw(RasterState { cull: CullModeFlags::BACK, ..raster }, fronts, one);
+                    } else {
+                        draw(raster, fronts, one);
+                    }
+                }
             }
         }
     }
@@ -194,13 +194,6 @@ impl Recipe {
     fn new(kit: &mut Kit, view: &View, sight: &Sight, kind: usize, method: Method) -> Result<Self> {
         let (trimmed, kind) = (sight.trimmings.kinds.get(&kind), &view.stage.inventory.kinds[kind]);
         let merged = trimmed.and_then(|trimmed| trimmed.merged.as_ref());
-        let issue = match trimmed {
-            Some(_) if merged.is_some() => Issue::Merged,
-            Some(_) => Issue::Trimmed,
-            None if method.back_faces_first => Issue::BackFacesFirst,
-            None if method.steps.len() > 1 && method.raster.depth_write => Issue::OneByOne,
-            None => Issue::Instanced,
-        };
 
         const ROW: Format = Format::R32G32B32A32_SFLOAT;
         const ROWS_AND_RANK: &[(Format, u32)] = &[(ROW, 0), (ROW, 16), (ROW, 32), (Format::R32_UINT, 48)];
@@ -233,7 +226,7 @@ impl Recipe {
             streams,
             indices,
             raster: method.raster,
-            issue,
+            back_faces_first: method.back_faces_first,
         })
     }
 }

@@ -3,8 +3,6 @@
 //! Such a driver takes many times as long as the host to reject a triangle, on one thread, and
 //! longer still to start an instance. A GPU does both for next to nothing.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::assets::{DeviceMesh, Meshes};
@@ -33,8 +31,9 @@ pub struct Trimmed {
 #[derive(Default)]
 pub struct Trimmings {
     pub kinds: FxHashMap<usize, Trimmed>,
-    /// For each instance of those kinds, by its number: its part of the indices.
-    pub indices: Vec<Range<u32>>,
+    /// For each instance of those kinds, by its number: where its indices start, where its front
+    /// faces' do if they come last, and where they end.
+    pub indices: Vec<[u32; 3]>,
 }
 
 /// Kept from frame to frame for its memory.
@@ -74,7 +73,7 @@ impl Trimmer {
                 continue;
             }
             allowance -= geometry.triangles() * copies;
-            trimmings.indices.resize(visible.count(), 0..0);
+            trimmings.indices.resize(visible.count(), [0; 3]);
 
             let merge = geometry.triangles() < SMALL_MESH;
             let faces = if kind.draws_back_faces_first(inventory.transparency) {
@@ -88,14 +87,15 @@ impl Trimmer {
             for batch in batches {
                 for number in batch.instances.clone() {
                     let (instance, first) = (visible.instance(number), self.triangles.len());
-                    self.sieve.sift(
+                    let fronts = self.sieve.sift(
                         raster,
                         geometry,
                         &instance,
                         (faces, batch.mirrored),
                         &mut self.triangles,
                     );
-                    trimmings.indices[number as usize] = 3 * first as u32..3 * self.triangles.len() as u32;
+                    trimmings.indices[number as usize] =
+                        [first, fronts, self.triangles.len()].map(|at| 3 * at as u32);
                     if merge {
                         self.copy_vertices(geometry, instance, first);
                     }
@@ -143,10 +143,8 @@ impl Trimmer {
 }
 
 fn is_worth_trimming(kind: &Kind, copies: usize) -> bool {
-    let (geometry, surface) = (&kind.part.geometry, &kind.surface);
+    let geometry = &kind.part.geometry;
     // Every vertex is projected, used or not.
     let uses_its_vertices = geometry.vertices.positions.len() <= 3 * geometry.triangles();
-    // What blends and writes depth too may take several draws for each side of each instance.
-    let draws_at_once = surface.is_opaque() || !surface.depth_write;
-    uses_its_vertices && draws_at_once && (geometry.triangles() >= SMALL_MESH || copies >= CROWD)
+    uses_its_vertices && (geometry.triangles() >= SMALL_MESH || copies >= CROWD)
 }

@@ -17,7 +17,7 @@ const DOUBTFUL: u8 = 4;
 pub struct Faces(&'static [u8]);
 
 impl Faces {
-    pub const BACK_THEN_FRONT: Self = Self(&[BACK, FRONT]);
+    pub const BACK_THEN_FRONT: Self = Self(&[BACK | DOUBTFUL, FRONT | DOUBTFUL]);
 
     pub fn left_by(cull: Cull) -> Self {
         Self(match cull {
@@ -45,8 +45,6 @@ struct Corner {
     place: Vec2,
     /// How far from there the driver may put it.
     slack: f32,
-    /// -1 behind the eye, where the picture is turned around.
-    side: f32,
     /// The furthest gap between pixel centres that it may lie in, toward +x, +y, -x and -y.
     gaps: Vec4,
 }
@@ -59,7 +57,8 @@ pub struct Sieve {
 }
 
 impl Sieve {
-    /// Appends those of `geometry`'s triangles that `instance` can show to `kept`.
+    /// Appends those of `geometry`'s triangles that `instance` can show to `kept`. Returns where
+    /// the last turn starts.
     pub fn sift(
         &mut self,
         raster: &Raster,
@@ -67,7 +66,7 @@ impl Sieve {
         instance: &Instance,
         (faces, mirrored): (Faces, bool),
         kept: &mut Vec<[u32; 3]>,
-    ) {
+    ) -> usize {
         self.project(raster, geometry, instance);
         let (triangles, corners) = (geometry.vertices.indices.as_chunks::<3>().0, &self.corners[..]);
         self.marks.clear();
@@ -75,15 +74,18 @@ impl Sieve {
             .extend(triangles.iter().map(|indices| mark(indices.map(|at| &corners[at as usize]), mirrored)));
 
         // Writing each one, and then stepping past it or not, leaves no branch to mispredict.
-        let mut end = kept.len();
-        kept.resize(end + triangles.len() + 1, [0; 3]);
+        let mut start = 0;
         for wanted in faces.0 {
+            start = kept.len();
+            let mut end = start;
+            kept.resize(start + triangles.len(), [0; 3]);
             for (triangle, mark) in triangles.iter().zip(&self.marks) {
                 kept[end] = *triangle;
                 end += usize::from(mark & wanted != 0);
             }
+            kept.truncate(end);
         }
-        kept.truncate(end);
+        start
     }
 
     fn project(&mut self, raster: &Raster, geometry: &Geometry, instance: &Instance) {
@@ -111,9 +113,9 @@ impl Sieve {
             let slack = raster.sub_pixel + noise * inverse;
             if pixel.w > 1e-20 {
                 let gaps = rounded((place + (slack + spread)).min(most).max(least));
-                Corner { place: place.xy(), slack, side: 1.0, gaps }
+                Corner { place: place.xy(), slack, gaps }
             } else {
-                Corner { place: place.xy(), slack: f32::INFINITY, side: -1.0, gaps: most }
+                Corner { place: place.xy(), slack: f32::INFINITY, gaps: most }
             }
         }));
     }
@@ -131,7 +133,7 @@ fn mark([a, b, c]: [&Corner; 3], mirrored: bool) -> u8 {
     let spans_a_centre = (gaps + gaps.zwxy()).cmpgt(Vec4::ZERO).all();
 
     let (ab, ac, slack) = (b.place - a.place, c.place - a.place, a.slack + b.slack + c.slack);
-    let area = ab.perp_dot(ac) * (a.side * b.side * c.side);
+    let area = ab.perp_dot(ac);
     let is_sure = area.abs() > slack * (ab.abs() + ac.abs() + slack).element_sum();
     // Y runs down the picture, so counter-clockwise is negative.
     let facing = if (area < 0.0) != mirrored { FRONT } else { BACK };
