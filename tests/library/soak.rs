@@ -40,7 +40,10 @@ fn lap(renderer: &mut Renderer, window: &Window, folder: &Path, frames_a_stage: 
         renderer.present(&Source::new(name).load().unwrap(), size, 0.0).unwrap();
         let scene = Scene::load(folder.join("scene.toml")).unwrap();
         let shown = (1..frames_a_stage).map(|frame| renderer.present(&scene, size, f64::from(frame) / 60.0));
-        assert!(shown.fold(false, |any, shown| shown.unwrap() || any), "nothing was shown after {name}");
+        assert!(
+            shown.map(Result::unwrap).filter(|&shown| shown).count() > 0,
+            "nothing was shown after {name}"
+        );
     }
     renderer.finish().unwrap();
     (renderer.stats().memory, resident_mib())

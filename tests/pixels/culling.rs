@@ -72,7 +72,7 @@ fn large_scenes_match_the_reference_from_all_sides() {
         Camera::default().with_position([20.0, 6.0, 30.0]).with_orthographic(8.0),
     ];
     let cases = cameras.into_iter().enumerate().map(|(index, camera)| {
-        let scene = town.clone().with_camera(camera);
+        let scene = town.clone().with_camera(camera).with_samples([1, 4][index / 3]);
         Case { size: [160, 90], ..Case::new(format!("camera {index}"), scene) }
     });
     check(Tolerance::CLOSE, cases);

@@ -49,19 +49,17 @@ pub fn check(tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
 
 #[track_caller]
 pub fn check_with(options: &Options, tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
-    let cases: Vec<_> = cases.into_iter().map(Expectation::new).collect();
+    let mut cases: Vec<_> = cases.into_iter().map(Expectation::new).collect();
     let mut failures = Vec::new();
     on_each_driver_with(options, |renderer| {
-        for expectation in &cases {
+        let driver = renderer.device().name.split(' ').next().unwrap().to_owned();
+        for expectation in &mut cases {
+            expectation.mirror_depth(driver == "SwiftShader" && expectation.case.scene.samples > 1);
             let Case { name, scene, size, time } = &expectation.case;
-            let what = format!("{name} on {}", renderer.device().name.split(' ').next().unwrap());
+            let what = format!("{name} on {driver}");
             let actual =
                 renderer.render(scene, *size, *time).unwrap_or_else(|error| panic!("{what}: {error}"));
-            // SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's
-            // middle, which moves the line where a surface crosses an opaque one.
-            let mirrors_depth = scene.samples > 1 && renderer.device().name.contains("SwiftShader");
-            let reach = tolerance.reach.max(if mirrors_depth { 0.75 } else { 0.0 });
-            failures.extend(expectation.judge(&actual, Tolerance { reach, ..tolerance }, &what).err());
+            failures.extend(expectation.judge(&actual, tolerance, &what).err());
         }
     });
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -78,6 +76,12 @@ impl Expectation {
         let reference = Reference::new(&case.scene, case.size, case.time);
         let pixels = reference.corners().map(|corner| reference.pixel(corner)).collect();
         Self { case, reference, pixels }
+    }
+
+    fn mirror_depth(&mut self, mirrors: bool) {
+        if std::mem::replace(&mut self.reference.mirrors_depth, mirrors) != mirrors {
+            self.pixels = self.reference.corners().map(|corner| self.reference.pixel(corner)).collect();
+        }
     }
 
     fn judge(&self, actual: &Image, tolerance: Tolerance, what: &str) -> Result<(), String> {

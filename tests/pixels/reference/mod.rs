@@ -38,6 +38,8 @@ pub struct Reference {
     lamps: Vec<Lamp>,
     bodies: Vec<Body>,
     tree: Tree,
+    /// SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's middle.
+    pub mirrors_depth: bool,
 }
 
 /// One copy of an object.
@@ -66,7 +68,16 @@ impl Reference {
             }
         }
         let lamps = scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
-        Self { scene: scene.clone(), size, view, air, lamps, bodies, tree: Tree::new(triangles) }
+        Self {
+            scene: scene.clone(),
+            size,
+            view,
+            air,
+            lamps,
+            bodies,
+            tree: Tree::new(triangles),
+            mirrors_depth: false,
+        }
     }
 
     /// The picture's four values from 0 to 255, unrounded, for a pixel whose top left is `corner`.
@@ -77,9 +88,12 @@ impl Reference {
     /// The pixel at its darkest and at its brightest, when each sample may make any of `moves`.
     pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> [DVec4; 2] {
         let (mut darkest, mut brightest) = (DVec4::ZERO, DVec4::ZERO);
-        for place in self.sample_places() {
-            let rays = moves.iter().map(|&step| self.view.ray(corner + DVec2::from(*place) + step));
-            let values: Vec<_> = rays.map(|ray| self.sample(ray, ray)).collect();
+        for &place in self.sample_places() {
+            // Snapping can halve or double the slope of a sliver, and so the error in its depth.
+            let errors: &[f64] = if self.mirrors_depth { &[0.5, 1.0, 2.0] } else { &[0.0] };
+            let tries = moves.iter().flat_map(|&step| errors.iter().map(move |&error| (step, error)));
+            let values: Vec<_> =
+                tries.map(|(step, error)| self.sample(corner + step, place, place, error)).collect();
             darkest += values.iter().copied().fold(DVec4::INFINITY, DVec4::min);
             brightest += values.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
         }
@@ -104,17 +118,29 @@ impl Reference {
 
     /// A triangle that covers any of a pixel's samples is shaded at the pixel's centre.
     fn resolved(&self, corner: DVec2) -> DVec4 {
-        let centre = self.view.ray(corner + 0.5);
-        let rays = self.sample_places().iter().map(|&place| self.view.ray(corner + DVec2::from(place)));
-        rays.map(|ray| self.sample(ray, centre)).sum::<DVec4>() / f64::from(self.scene.samples)
+        let samples = self
+            .sample_places()
+            .iter()
+            .map(|&place| self.sample(corner, place, [0.5; 2], self.mirrors_depth.into()));
+        samples.sum::<DVec4>() / f64::from(self.scene.samples)
     }
 
     fn finish(&self, target: DVec4) -> DVec4 {
         output::finish(target, &self.scene, self.background().w < 1.0)
     }
 
-    /// Draws what `ray` meets, in order, into one sample of colour and depth.
-    fn sample(&self, ray: Ray, shading_ray: Ray) -> DVec4 {
+    /// Draws what lies at a place in a pixel, in order, into one sample of colour and depth.
+    fn sample(&self, corner: DVec2, [x, y]: [f64; 2], shaded_at: [f64; 2], mirroring: f64) -> DVec4 {
+        let [ray, mirrored_ray, shading_ray] = [[x, y], [x + mirroring * (1.0 - 2.0 * x), y], shaded_at]
+            .map(|place| self.view.ray(corner + DVec2::from(place)));
+        let depth = |hit: &Hit| match self.mirrors_depth {
+            false => ticks(hit.along),
+            true => hit
+                .triangle
+                .meet_plane(mirrored_ray)
+                .filter(|hit| hit.along > 0.0)
+                .map_or(i64::MAX, |hit| ticks(hit.along)),
+        };
         let mut hits = self.tree.hits(ray, self.view.near..self.view.far);
         hits.retain(|hit| match self.surface(hit).cull {
             Cull::Back => hit.front,
@@ -128,9 +154,9 @@ impl Reference {
         let mut nearest = i64::MAX;
         hits.retain(|hit| {
             let surface = self.surface(hit);
-            let passes = !surface.depth_test || ticks(hit.along) <= nearest;
+            let passes = !surface.depth_test || depth(hit) <= nearest;
             if passes && surface.depth_write && (surface.blend == Blend::Opaque || !by_fragment) {
-                nearest = ticks(hit.along);
+                nearest = depth(hit);
             }
             passes
         });
