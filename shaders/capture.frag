@@ -38,8 +38,9 @@ void main() {
     uint pool = pool_of_pixel();
     uint count = atomicAdd(reports[tile.report + pool].fragments, 1) + 1;
     if (count > tile.capacity) {
-        // The host reads the count, makes room and draws again. It must not wrap around to look small.
-        if (count > 0x80000000u) atomicMin(reports[tile.report + pool].fragments, 0x80000000u);
+        // The host reads the count, makes room and draws again. It must not wrap around to look small,
+        // which a CPU driver's pools would take an hour to do.
+        if (POOLS == 1 && count > 0x80000000u) atomicMin(reports[tile.report + pool].fragments, 0x80000000u);
         return;
     }
     uint link = pool * tile.capacity + count;
@@ -53,12 +54,12 @@ void main() {
     // Positive floats order as their bits do.
     WORD(link, DEPTH) = floatBitsToUint(abs(depth));
     WORD(link, RANK) = rank;
-    WORD(link, COLOR) = packHalf2x16(source.color.rg);
-    WORD(link, COLOR + 1) = packHalf2x16(source.color.ba);
+    WORD(link, COLOR) = packed_pair(source.color.rg);
+    WORD(link, COLOR + 1) = packed_pair(source.color.ba);
     if (LAYERS == LAYERS_ANY) {
         vec4 constant = TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant;
         WORD(link, EQUATION) = material.equation;
-        WORD(link, CONSTANT) = packHalf2x16(constant.rg);
-        WORD(link, CONSTANT + 1) = packHalf2x16(constant.ba);
+        WORD(link, CONSTANT) = packed_pair(constant.rg);
+        WORD(link, CONSTANT + 1) = packed_pair(constant.ba);
     }
 }

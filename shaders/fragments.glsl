@@ -17,11 +17,26 @@ layout(set = SET_FRAGMENTS, binding = 2) restrict buffer Reports { Report report
 const uint NEXT = 0;
 const uint DEPTH = 1;    // larger is nearer
 const uint RANK = 2;     // larger is later in the scene
-const uint COLOR = 3;    // four 16-bit floats
+const uint COLOR = 3;    // four 16-bit floats, in pairs
 const uint EQUATION = 5; // this and the rest only with LAYERS_ANY
-const uint CONSTANT = 6; // four 16-bit floats
+const uint CONSTANT = 6; // four 16-bit floats, in pairs
 
 #define WORD(link, word) words[((link) - 1) * (LAYERS == LAYERS_ANY ? ANY_WORDS : OVER_WORDS) + (word)]
+
+// Two numbers in a word. With LAYERS_OVER none is negative, so the sign's bit can widen the
+// exponent; then there is no need for the subnormals that make `packHalf2x16` slow on a CPU.
+const uint LEAST_BITS = 80u << 23; // 2^-47
+
+uint packed_pair(vec2 pair) {
+    if (LAYERS == LAYERS_ANY) return packHalf2x16(pair);
+    uvec2 bits = (floatBitsToUint(max(pair, uintBitsToFloat(LEAST_BITS))) - LEAST_BITS + 0x1000u) >> 13;
+    return bits.x | bits.y << 16;
+}
+
+vec2 unpacked_pair(uint word) {
+    if (LAYERS == LAYERS_ANY) return unpackHalf2x16(word);
+    return uintBitsToFloat((uvec2(word & 0xffffu, word >> 16) << 13) + LEAST_BITS);
+}
 
 ivec2 pixel_in(Tile tile) {
     return ivec2(gl_FragCoord.xy) - ivec2(tile.corner & 0xffffu, tile.corner >> 16);

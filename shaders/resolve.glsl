@@ -15,7 +15,7 @@ bool precedes(Key a, Key b) {
 }
 
 vec4 halves(uint link, uint word) {
-    return vec4(unpackHalf2x16(WORD(link, word)), unpackHalf2x16(WORD(link, word + 1)));
+    return vec4(unpacked_pair(WORD(link, word)), unpacked_pair(WORD(link, word + 1)));
 }
 
 vec4 lay_over(vec4 D, uint link) {

@@ -110,7 +110,9 @@ impl Expectation {
         if std::env::var_os("FOGBANK_TEST_PICTURES").is_some() {
             println!("{} at edges; {}", edges.len(), report(actual, &expected, &wrong, what));
         }
-        if share(&wrong) > 1.0 - tolerance.share {
+        // Snapping can give a sliver any slope, and so any depth at a sample's mirror image.
+        let unforeseeable = usize::from(self.reference.mirrors_depth);
+        if share(&wrong[unforeseeable.min(wrong.len())..]) > 1.0 - tolerance.share {
             Err(report(actual, &expected, &wrong, what))
         } else {
             Ok(())

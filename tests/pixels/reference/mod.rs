@@ -89,11 +89,7 @@ impl Reference {
     pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> [DVec4; 2] {
         let (mut darkest, mut brightest) = (DVec4::ZERO, DVec4::ZERO);
         for &place in self.sample_places() {
-            // Snapping can halve or double the slope of a sliver, and so the error in its depth.
-            let errors: &[f64] = if self.mirrors_depth { &[0.5, 1.0, 2.0] } else { &[0.0] };
-            let tries = moves.iter().flat_map(|&step| errors.iter().map(move |&error| (step, error)));
-            let values: Vec<_> =
-                tries.map(|(step, error)| self.sample(corner + step, place, place, error)).collect();
+            let values: Vec<_> = moves.iter().map(|&step| self.sample(corner + step, place, place)).collect();
             darkest += values.iter().copied().fold(DVec4::INFINITY, DVec4::min);
             brightest += values.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
         }
@@ -118,10 +114,7 @@ impl Reference {
 
     /// A triangle that covers any of a pixel's samples is shaded at the pixel's centre.
     fn resolved(&self, corner: DVec2) -> DVec4 {
-        let samples = self
-            .sample_places()
-            .iter()
-            .map(|&place| self.sample(corner, place, [0.5; 2], self.mirrors_depth.into()));
+        let samples = self.sample_places().iter().map(|&place| self.sample(corner, place, [0.5; 2]));
         samples.sum::<DVec4>() / f64::from(self.scene.samples)
     }
 
@@ -130,9 +123,9 @@ impl Reference {
     }
 
     /// Draws what lies at a place in a pixel, in order, into one sample of colour and depth.
-    fn sample(&self, corner: DVec2, [x, y]: [f64; 2], shaded_at: [f64; 2], mirroring: f64) -> DVec4 {
-        let [ray, mirrored_ray, shading_ray] = [[x, y], [x + mirroring * (1.0 - 2.0 * x), y], shaded_at]
-            .map(|place| self.view.ray(corner + DVec2::from(place)));
+    fn sample(&self, corner: DVec2, [x, y]: [f64; 2], shaded_at: [f64; 2]) -> DVec4 {
+        let [ray, mirrored_ray, shading_ray] =
+            [[x, y], [1.0 - x, y], shaded_at].map(|place| self.view.ray(corner + DVec2::from(place)));
         let depth = |hit: &Hit| match self.mirrors_depth {
             false => ticks(hit.along),
             true => hit
