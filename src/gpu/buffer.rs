@@ -46,7 +46,7 @@ impl Buffer {
             Memory::Upload => MemoryLocation::CpuToGpu,
             Memory::Readback => MemoryLocation::GpuToCpu,
         };
-        let allocation = device.allocate(name, requirements, location, true)?;
+        let allocation = device.allocate(name, requirements, location, Some(owned.handle))?;
         // SAFETY: the allocation meets the buffer's requirements and outlives it.
         unsafe {
             device.raw.bind_buffer_memory(owned.handle, allocation.raw.memory(), allocation.raw.offset())

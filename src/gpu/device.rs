@@ -127,15 +127,19 @@ impl Device {
         unsafe { self.raw.device_wait_idle() }.doing("wait for the device")
     }
 
-    /// `linear` is true for buffers and false for images, which must not share a page.
+    /// Without a `buffer` it is for an image. The two must not share a page.
     pub(super) fn allocate(
         self: &Arc<Self>,
         name: &str,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
-        linear: bool,
+        buffer: Option<vk::Buffer>,
     ) -> Result<Allocation> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        // A large staging buffer is soon gone, and in a shared block its memory would stay.
+        let passing = buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
+        let allocation_scheme =
+            passing.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);
+        let linear = buffer.is_some();
         let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocate = || match self.with_allocator(|allocator| allocator.allocate(&request)) {
             Err(AllocationError::OutOfMemory) => Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY),

@@ -77,7 +77,7 @@ impl Image {
         let owned = Owned::new(device, name, |raw| unsafe { raw.create_image(&info, None) })?;
         // SAFETY: the image has just been made.
         let requirements = unsafe { device.raw.get_image_memory_requirements(owned.handle) };
-        let allocation = device.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
+        let allocation = device.allocate(name, requirements, MemoryLocation::GpuOnly, None)?;
         // SAFETY: the allocation meets the image's requirements and outlives it.
         unsafe {
             device.raw.bind_image_memory(owned.handle, allocation.raw.memory(), allocation.raw.offset())
