@@ -38,8 +38,8 @@ void main() {
     uint pool = pool_of_pixel();
     uint count = atomicAdd(reports[tile.report + pool].fragments, 1) + 1;
     if (count > tile.capacity) {
-        // The host reads the count, makes room and draws again. It must not wrap around to look small,
-        // which a CPU driver's pools would take an hour to do.
+        // The host reads the count, makes room and draws again. It must not wrap around to look small.
+        // With pools this costs too much: a CPU driver needs minutes for four billion fragments in one.
         if (POOLS == 1 && count > 0x80000000u) atomicMin(reports[tile.report + pool].fragments, 0x80000000u);
         return;
     }

@@ -7,8 +7,8 @@ layout(set = SET_SHADOWS, binding = 1) uniform sampler2DShadow shadow_map_1;
 layout(set = SET_SHADOWS, binding = 2) uniform sampler2DShadow shadow_map_2;
 layout(set = SET_SHADOWS, binding = 3) uniform sampler2DShadow shadow_map_3;
 
-// From the light's clip space to the map's texture coordinates and depth. `inside` is false where it says nothing, which is
-// beside every caster. `texel` is the size of a texel there, in world units.
+// From the light's clip space to the map's texture coordinates and depth. `inside` is false where it
+// says nothing, which is beside every caster. `texel` is the size of a texel there, in world units.
 vec3 place_in_map(int light, vec4 clip, out bool inside, out float texel) {
     if (!LOCAL_LIGHTS) clip.w = 1.0;
     vec3 place = clip.xyz * (1.0 / max(clip.w, 1e-20));

@@ -108,12 +108,7 @@ impl<'a> View<'a> {
         let mut sight =
             Sight::new(recorder, visible, &Cull { inventory, eye, region: &seen, lanes: &lanes })?;
         let plan = Plan::new(device, inventory, subject, &sight.batches, warnings);
-        let raster = Raster {
-            clip_from_offset: viewpoint.frustum.clip_from_offset(),
-            size: plan.size,
-            multisampled: plan.samples > 1,
-            sub_pixel: 0.5_f32.powi(device.sub_pixel_bits as i32),
-        };
+        let raster = Raster::new(&viewpoint.frustum, &plan, device.sub_pixel_bits);
         sight.trimmings =
             trimmer.trim(recorder, &kit.meshes, inventory, &raster, (visible, &sight.batches))?;
 

@@ -38,7 +38,7 @@ pub(crate) use fog::Scale;
 pub(crate) use material::{Imported, Surface};
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
-pub(crate) use space::Bounds;
+pub(crate) use space::{Bounds, rounded};
 pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
 
 named_values! {

@@ -27,13 +27,17 @@ pub(crate) fn turned(degrees_a_second: [f32; 3], time: f64) -> Vec3A {
     degrees_a_second.map(wrapped).into()
 }
 
+/// To whole numbers: 1.5 * 2^23 has no bits left for a fraction. `round` is slow without SSE 4.1.
+#[inline]
+pub(crate) fn rounded(value: Vec4) -> Vec4 {
+    (value + 12_582_912.0) - 12_582_912.0
+}
+
 /// Four angles at once, several times quicker than the standard library, and exact at right
 /// angles, so that a pane turned by 180 degrees stays in its plane.
 #[inline]
 fn sin_cos_degrees(degrees: Vec4) -> (Vec4, Vec4) {
-    // Adding and removing 1.5 * 2^23 rounds to a whole number.
-    let round = |value: Vec4| (value + 12_582_912.0) - 12_582_912.0;
-    let within_half_turn = degrees - round(degrees * (1.0 / 360.0)) * 360.0;
+    let within_half_turn = degrees - rounded(degrees * (1.0 / 360.0)) * 360.0;
     let size = within_half_turn.abs().min(Vec4::splat(180.0));
     let sin = sin_to_right_angle(size.min(180.0 - size)).copysign(within_half_turn);
     (sin, sin_to_right_angle(90.0 - size))

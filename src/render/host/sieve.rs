@@ -3,8 +3,8 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::Instance;
-use crate::scene::{Cull, Geometry};
+use super::{Frustum, Instance, Plan};
+use crate::scene::{Cull, Geometry, rounded};
 
 // What a triangle is known to be. One that reaches no sample is none of these.
 const FRONT: u8 = 1;
@@ -31,11 +31,26 @@ impl Faces {
 /// The grid of samples that a view draws to.
 #[derive(Clone, Copy)]
 pub struct Raster {
-    pub clip_from_offset: Mat4,
-    pub size: [u32; 2],
-    pub multisampled: bool,
+    pixel_from_offset: Mat4,
+    size: Vec2,
+    multisampled: bool,
     /// The driver rounds a vertex to this share of a pixel.
-    pub sub_pixel: f32,
+    sub_pixel: f32,
+}
+
+impl Raster {
+    pub fn new(frustum: &Frustum, plan: &Plan, sub_pixel_bits: u32) -> Self {
+        let size = Vec2::from(plan.size.map(|side| side as f32));
+        let half = (size / 2.0).extend(0.0);
+        Self {
+            pixel_from_offset: Mat4::from_translation(half)
+                * Mat4::from_scale(half)
+                * frustum.clip_from_offset(),
+            size,
+            multisampled: plan.samples > 1,
+            sub_pixel: 0.5_f32.powi(sub_pixel_bits as i32),
+        }
+    }
 }
 
 /// A vertex in the picture.
@@ -89,10 +104,7 @@ impl Sieve {
     }
 
     fn project(&mut self, raster: &Raster, geometry: &Geometry, instance: &Instance) {
-        let size = Vec2::from(raster.size.map(|side| side as f32));
-        let half = (size / 2.0).extend(0.0);
-        let pixel_from_offset =
-            Mat4::from_translation(half) * Mat4::from_scale(half) * raster.clip_from_offset;
+        let Raster { pixel_from_offset, size, .. } = *raster;
         let [x, y, z] = instance.offset_from_mesh.map(Vec4::from);
         let offset_from_mesh = Mat4::from_cols(x, y, z, Vec4::W).transpose();
         let pixel_from_mesh = pixel_from_offset * offset_from_mesh;
@@ -119,12 +131,6 @@ impl Sieve {
             }
         }));
     }
-}
-
-/// A float this large has no bits left for a fraction. `round` is slow without SSE 4.1.
-fn rounded(value: Vec4) -> Vec4 {
-    const WHOLE: f32 = (3 << 22) as f32;
-    value + WHOLE - WHOLE
 }
 
 #[inline]
