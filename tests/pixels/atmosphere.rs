@@ -5,7 +5,7 @@ use fogbank::{Blend, Camera, FogMode, Material, Mesh, Object, Scene, Transparenc
 use crate::common::on_each_driver;
 use crate::harness::*;
 
-const VOLUMES: Tolerance = Tolerance { steps: 6.0, share: 0.99, ..Tolerance::CLOSE };
+const VOLUMES: Tolerance = Tolerance { steps: 6.0, ..Tolerance::CLOSE };
 pub const SMALL: [u32; 2] = [64, 48];
 
 /// A floor, two blocks, a pane and a glow, in `air`.

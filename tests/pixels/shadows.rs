@@ -1,6 +1,6 @@
 //! Shadows on surfaces and shafts in fog, against rays cast to the light.
 
-use fogbank::{Camera, Fog, FogMode, Light, Mesh, Object, Options, Scene};
+use fogbank::{Blend, Camera, Fog, FogMode, Light, Mesh, Object, Options, Scene};
 
 use crate::atmosphere::SMALL;
 use crate::common::on_each_driver;
@@ -9,7 +9,8 @@ use crate::reference;
 
 /// Filtering spreads a shadow's edge over a pixel or so.
 const FILTERED: Tolerance = Tolerance { reach: 1.5, ..Tolerance::LAYERED };
-const SHAFTS: Tolerance = Tolerance { steps: 8.0, share: 0.95, ..Tolerance::CLOSE };
+/// The coarse grid of rays softens a shaft's edge, by up to 15 steps on the test drivers.
+const SHAFTS: Tolerance = Tolerance { steps: 8.0, share: 0.99, worst: 16.0, ..Tolerance::CLOSE };
 
 const SUN: &str = "{ direction = [-0.5, -1, 0.3], color = [0.8, 0.7, 0.5], shadows = true }";
 const SPOT: &str = "{ kind = 'spot', position = [-3, 9, 1], direction = [3, -9, -1], color = [0.4, 0.6, 1],
@@ -110,9 +111,7 @@ fn a_surface_does_not_shadow_itself() {
                 })
             });
             assert_alike(&shadowed[0], &plain[0], 1, &format!("the floor under light {index}"));
-            // Only the rim where the light grazes the ball may darken.
-            let darkened = share_unlike(&shadowed[1], &plain[1], 3);
-            assert!(darkened < 0.02, "light {index} darkens {darkened} of the picture of the ball");
+            assert_alike(&shadowed[1], &plain[1], 3, &format!("the ball under light {index}"));
         }
     });
 }
@@ -132,4 +131,16 @@ fn a_shadow_starts_at_the_foot_of_its_caster() {
         assert_pixel(&image, [48, 36], grey(0.2), 3, "the first pixel beside the wall");
         assert_pixel(&image, [45, 36], grey(0.2 + 0.5_f64.sqrt()), 3, "its sunny side");
     });
+}
+
+#[test]
+fn a_cut_out_casts_by_its_colours_alpha_too() {
+    let cases = [0.4, 0.6].map(|alpha| {
+        let mut scene = court(SUN);
+        let screen = material(&mut scene, "screen");
+        (screen.color, screen.blend) = (Some([1.0, 1.0, 1.0, alpha].into()), Some(Blend::Opaque));
+        screen.texture = Some(reference::texture([1, 1], |_, _| [255; 4]));
+        Case::new(format!("alpha {alpha}"), scene)
+    });
+    check(FILTERED, cases);
 }

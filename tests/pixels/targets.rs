@@ -27,16 +27,12 @@ fn studio(size: [u32; 2], samples: u32) -> Scene {
     ))
 }
 
-/// A moved edge in a target changes a whole texel, which no small move of the pixel shows. So
-/// these tests forgive a few pixels outright.
-const BUT_FOR_ITS_EDGES: Tolerance = Tolerance { share: 0.99, ..Tolerance::CLOSE };
-
 #[test]
 fn a_target_has_its_own_size_and_depth_inside_any_frame() {
     let sizes = [([200, 200], [400, 225]), ([31, 17], SIZE), ([70, 70], [5, 80])];
     let case =
         |(target, size)| Case { name: format!("{target:?}"), scene: studio(target, 1), size, time: 0.6 };
-    check(BUT_FOR_ITS_EDGES, sizes.map(case));
+    check(Tolerance::CLOSE, sizes.map(case));
 }
 
 #[test]
@@ -66,7 +62,7 @@ fn a_target_has_its_own_samples_in_each_mode_and_colour_space() {
             },
         )
     });
-    check(BUT_FOR_ITS_EDGES, cases);
+    check(Tolerance::CLOSE, cases);
 }
 
 #[test]
@@ -81,7 +77,7 @@ fn a_target_takes_the_scenes_camera_and_leaves_out_what_shows_it() {
             { mesh = 'quad', position = [1.3, 1, -1], scale = 2, material = { shading = 'unlit' } },
         ]",
     );
-    check(BUT_FOR_ITS_EDGES, [Case::new("mirror", scene)]);
+    check(Tolerance::CLOSE, [Case::new("mirror", scene)]);
 }
 
 /// Two screens far apart. The scene's camera sees the one that shows `a`, whose camera sees the
@@ -112,7 +108,7 @@ fn a_target_shows_this_frame_of_another_whichever_comes_first() {
     let mut reversed = relay(100.0);
     reversed.targets.reverse();
     let cases = [("a first", relay(100.0), 1.0), ("b first", reversed, 2.5)];
-    check(BUT_FOR_ITS_EDGES, cases.map(|(name, scene, time)| Case { time, ..Case::new(name, scene) }));
+    check(Tolerance::CLOSE, cases.map(|(name, scene, time)| Case { time, ..Case::new(name, scene) }));
 }
 
 #[test]
@@ -124,6 +120,30 @@ fn targets_that_show_each_other_give_one_steady_picture() {
         assert_pixel(&first, [26, 36], [0, 0, 255, 255], 0, "the background of b, within a");
         for _ in 0..3 {
             assert_alike(&draw(renderer, &scene), &first, 0, "a later frame");
+        }
+    });
+}
+
+#[test]
+fn a_fine_pattern_in_a_target_averages_when_it_is_shown_small() {
+    // Every fourth column of texels is white. Four or sixteen columns fall in each pixel.
+    let scene = scene(
+        "camera = { orthographic = 4 }
+        material.white = { shading = 'unlit' }
+        object = [
+            { mesh = 'quad', scale = 4, material = { shading = 'unlit', texture = 'target:bars' } },
+            { mesh = 'quad', material = 'white', position = [201.5, 0, 0], scale = [1, 70, 1],
+              grid = { count = [16, 1, 1], step = [4, 0, 0] } },
+        ]
+        [target.bars]
+        size = [64, 64]
+        background = [0, 0, 0]
+        camera = { position = [200, 0, 5], target = [200, 0, 0], orthographic = 64 }",
+    );
+    on_each_driver(|renderer| {
+        for side in [16, 4] {
+            let image = renderer.render(&scene, [side; 2], 0.0).unwrap();
+            assert_even(&image, grey(0.25), 1, &format!("{side} pixels a side"));
         }
     });
 }

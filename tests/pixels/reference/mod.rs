@@ -15,7 +15,7 @@ mod view;
 
 use std::rc::Rc;
 
-use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, Transparency};
+use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, ToneMap, Transparency};
 use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
 
 use air::{Air, Haze};
@@ -29,6 +29,8 @@ use view::View;
 pub use output::{decode, encode};
 pub use shapes::{ball, mesh, sheet};
 pub use texture::texture;
+
+const CENTRE: [f64; 2] = [0.5; 2];
 
 pub struct Reference {
     scene: Scene,
@@ -48,19 +50,44 @@ struct Body {
     centre: DVec3,
 }
 
+/// Gives each texel of a target the darkest or the brightest value that any of `moves` can.
+#[derive(Clone, Copy)]
+pub struct Lean<'a> {
+    pub bright: bool,
+    pub moves: &'a [DVec2],
+    pub mirrors_depth: bool,
+}
+
 impl Reference {
     pub fn new(scene: &Scene, size: [u32; 2], time: f64) -> Self {
+        Self::leaning(scene, size, time, None)
+    }
+
+    pub fn leaning(scene: &Scene, size: [u32; 2], time: f64, lean: Option<Lean>) -> Self {
+        Self::build(scene, size, time, lean, false)
+    }
+
+    /// With each vertex on the coarsest grid that Vulkan allows. That moves each edge its own way,
+    /// and can turn a sliver around, which no move of the whole picture does.
+    pub fn snapped(scene: &Scene, size: [u32; 2], time: f64) -> Self {
+        Self::build(scene, size, time, None, true)
+    }
+
+    fn build(scene: &Scene, size: [u32; 2], time: f64, lean: Option<Lean>, snaps: bool) -> Self {
         let view = View::new(scene.camera.as_ref().expect("the reference needs a camera"), size, time);
         let air = Air::new(scene);
         let (mut bodies, mut triangles) = (Vec::new(), Vec::new());
         for object in &scene.objects {
             let material = object.material.and_then(|id| scene.material(id)).cloned().unwrap_or_default();
-            let texels = material.texture.as_ref().map(|texture| Texels::of(texture, scene, time));
+            let texels = material.texture.as_ref().map(|texture| Texels::of(texture, scene, time, lean));
             let surface = Rc::new(Surface::new(&material, texels, scene.color_space));
             for (matrix, centre) in placements(object, time) {
                 for mut corners in shapes::placed(&object.mesh, matrix, centre) {
                     if air.stage() != FogStage::Pixel {
                         corners.iter_mut().for_each(|corner| fog_vertex(corner, &air, &view));
+                    }
+                    if snaps {
+                        corners.iter_mut().for_each(|corner| corner.position = view.snapped(corner.position));
                     }
                     triangles.push(Triangle { corners, body: bodies.len(), order: triangles.len() });
                 }
@@ -85,15 +112,46 @@ impl Reference {
         self.finish(self.resolved(corner))
     }
 
-    /// The pixel at its darkest and at its brightest, when each sample may make any of `moves`.
-    pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> [DVec4; 2] {
-        let (mut darkest, mut brightest) = (DVec4::ZERO, DVec4::ZERO);
-        for &place in self.sample_places() {
-            let values: Vec<_> = moves.iter().map(|&step| self.sample(corner + step, place, place)).collect();
-            darkest += values.iter().copied().fold(DVec4::INFINITY, DVec4::min);
-            brightest += values.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
+    /// Pixels whose range holds all that this one can be, when each sample may make any of `moves`.
+    pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> Vec<DVec4> {
+        let choices = self.choices(corner, moves);
+        let mut means = darkest_and_brightest(&choices).to_vec();
+        // Tone mapping dims one channel as another grows, so the ends are not enough.
+        if self.scene.tone_map != ToneMap::None {
+            let sums = choices.iter().fold(vec![DVec4::ZERO], |sums, values| {
+                sums.iter().flat_map(|sum| values.iter().map(move |value| sum + value)).collect()
+            });
+            means.extend(sums.iter().map(|sum| sum / choices.len() as f64));
         }
-        [darkest, brightest].map(|sum| self.finish(sum / f64::from(self.scene.samples)))
+        means.into_iter().map(|mean| self.finish(mean)).collect()
+    }
+
+    /// For each sample, those of its possible values that have the least or the most of a channel.
+    fn choices(&self, corner: DVec2, moves: &[DVec2]) -> Vec<Vec<DVec4>> {
+        let shadows: Vec<_> =
+            (0..self.lamps.len()).filter(|&lamp| self.lamps[lamp].casts_shadows()).collect();
+        let of_sample = |&place: &[f64; 2]| {
+            // A device shades at each sample, or once at the centre, even outside the triangle.
+            let shadings = if place == CENTRE { &[CENTRE][..] } else { &[place, CENTRE] };
+            let mut values = Vec::new();
+            for &step in moves {
+                values.extend(shadings.iter().map(|&at| self.sample(corner + step, place, at, None)));
+                // Each light has its own map, so one shadow's edge may move while the others stay.
+                if shadows.len() > 1 {
+                    let slipped = |&lamp| self.sample(corner, place, CENTRE, Some((lamp, step)));
+                    values.extend(shadows.iter().map(slipped));
+                }
+            }
+            let mut ends = Vec::new();
+            for channel in 0..4 {
+                let by_channel = |a: &&DVec4, b: &&DVec4| a[channel].total_cmp(&b[channel]);
+                for end in [values.iter().min_by(by_channel), values.iter().max_by(by_channel)] {
+                    ends.extend(end.copied().filter(|end| !ends.contains(end)));
+                }
+            }
+            ends
+        };
+        self.sample_places().iter().map(of_sample).collect()
     }
 
     /// The top left corner of each pixel, row by row.
@@ -106,7 +164,7 @@ impl Reference {
 
     fn sample_places(&self) -> &'static [[f64; 2]] {
         match self.scene.samples {
-            1 => &[[0.5, 0.5]],
+            1 => &[CENTRE],
             4 => &[[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]],
             other => panic!("the reference has no positions for {other} samples"),
         }
@@ -114,7 +172,7 @@ impl Reference {
 
     /// A triangle that covers any of a pixel's samples is shaded at the pixel's centre.
     fn resolved(&self, corner: DVec2) -> DVec4 {
-        let samples = self.sample_places().iter().map(|&place| self.sample(corner, place, [0.5; 2]));
+        let samples = self.sample_places().iter().map(|&place| self.sample(corner, place, CENTRE, None));
         samples.sum::<DVec4>() / f64::from(self.scene.samples)
     }
 
@@ -123,7 +181,14 @@ impl Reference {
     }
 
     /// Draws what lies at a place in a pixel, in order, into one sample of colour and depth.
-    fn sample(&self, corner: DVec2, [x, y]: [f64; 2], shaded_at: [f64; 2]) -> DVec4 {
+    /// `slip` moves the shadows of one lamp by some pixels.
+    fn sample(
+        &self,
+        corner: DVec2,
+        [x, y]: [f64; 2],
+        shaded_at: [f64; 2],
+        slip: Option<(usize, DVec2)>,
+    ) -> DVec4 {
         let [ray, mirrored_ray, shading_ray] =
             [[x, y], [1.0 - x, y], shaded_at].map(|place| self.view.ray(corner + DVec2::from(place)));
         let depth = |hit: &Hit| match self.mirrors_depth {
@@ -158,7 +223,11 @@ impl Reference {
         let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(shading_ray) };
         hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
             let on_plane = hit.triangle.meet_plane(shading_ray).unwrap_or(*hit);
-            self.draw(&Hit { front: hit.front, ..on_plane }, behind)
+            let slip = slip.and_then(|(lamp, step)| {
+                let ray = self.view.ray(corner + DVec2::from(shaded_at) + step);
+                Some((lamp, hit.triangle.meet_plane(ray)?.vertex().position))
+            });
+            self.draw(&Hit { front: hit.front, ..on_plane }, behind, slip)
         })
     }
 
@@ -175,12 +244,14 @@ impl Reference {
         }
     }
 
-    fn draw(&self, hit: &Hit, behind: DVec4) -> DVec4 {
+    fn draw(&self, hit: &Hit, behind: DVec4, slip: Option<(usize, DVec3)>) -> DVec4 {
         let (surface, mut vertex) = (self.surface(hit), hit.vertex());
         vertex.normal = vertex.normal.normalize() * if hit.front { 1.0 } else { -1.0 };
         let mut base = surface.color * vertex.color;
         let mut haze = match self.air.stage() {
-            FogStage::Pixel => self.air.haze(&self.view, vertex.position, &|point| self.light_at(point)),
+            FogStage::Pixel => {
+                self.air.haze(&self.view, vertex.position, &|point| self.light_at(point, None))
+            }
             _ => self.air.unlit_haze(vertex.clearness),
         };
         if self.air.stage() == FogStage::VertexColor && surface.fog != fogbank::FogRule::Off {
@@ -189,19 +260,21 @@ impl Reference {
         }
         let to_eye = (self.view.start_of_ray_to(vertex.position) - vertex.position).normalize();
         let ambient = color(self.scene.ambient, self.scene.color_space).truncate();
-        let source = surface.shade(base, &vertex, to_eye, ambient, &self.light_at(vertex.position));
+        let source = surface.shade(base, &vertex, to_eye, ambient, &self.light_at(vertex.position, slip));
         blend::blend(surface, source, haze, behind, self.scene.color_space)
     }
 
-    /// What each lamp brings to `point`, unless something opaque is in the way.
-    fn light_at(&self, point: DVec3) -> Vec<light::Beam> {
+    /// What each lamp brings to `point`, unless something opaque is in the way. `slip` names a lamp
+    /// whose shadow is taken from another point.
+    fn light_at(&self, point: DVec3, slip: Option<(usize, DVec3)>) -> Vec<light::Beam> {
         let blocks = |hit: &Hit| {
             let surface = self.surface(hit);
             surface.blend == Blend::Opaque && surface.keeps(&hit.vertex())
         };
-        let beams = self.lamps.iter().filter_map(|lamp| {
+        let beams = self.lamps.iter().enumerate().filter_map(|(index, lamp)| {
             let beam = lamp.beam_at(point);
-            let ray = Ray { origin: point, direction: beam.toward };
+            let origin = slip.filter(|(lamp, _)| *lamp == index).map_or(point, |(_, origin)| origin);
+            let ray = Ray { origin, direction: beam.toward };
             (!lamp.casts_shadows() || !self.tree.hits(ray, 1e-6..beam.length).iter().any(blocks))
                 .then_some(beam)
         });
@@ -213,7 +286,7 @@ impl Reference {
         let background = self.background();
         let far_away = ray.origin + ray.direction.normalize() * self.view.far;
         let haze = match self.air.is_medium() {
-            true => self.air.haze(&self.view, far_away, &|point| self.light_at(point)),
+            true => self.air.haze(&self.view, far_away, &|point| self.light_at(point, None)),
             false => Haze::NONE,
         };
         let sky = (haze.over(background.truncate()) * background.w).extend(background.w);
@@ -228,6 +301,14 @@ impl Reference {
     fn surface(&self, hit: &Hit) -> &Surface {
         &self.bodies[hit.triangle.body].surface
     }
+}
+
+/// The mean of the samples, with each channel of each at its least, and at its most.
+fn darkest_and_brightest(choices: &[Vec<DVec4>]) -> [DVec4; 2] {
+    [DVec4::min, DVec4::max].map(|pick| {
+        let ends = choices.iter().flat_map(|values| values.iter().copied().reduce(pick));
+        ends.sum::<DVec4>() / choices.len() as f64
+    })
 }
 
 fn fog_vertex(vertex: &mut Vertex, air: &Air, view: &View) {

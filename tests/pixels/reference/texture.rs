@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use fogbank::{Object, Scene, Target, Texture};
 use glam::{DVec2, DVec4, IVec2, UVec2, ivec2};
 
-use super::{Reference, output};
+use super::{Lean, Reference, darkest_and_brightest, output};
 
 /// A `Texture` does not give its texels back, so they are remembered here.
 static KNOWN: Mutex<Vec<(Texture, Texels)>> = Mutex::new(Vec::new());
@@ -28,9 +28,9 @@ pub struct Texels {
 }
 
 impl Texels {
-    pub fn of(texture: &Texture, scene: &Scene, time: f64) -> Self {
+    pub fn of(texture: &Texture, scene: &Scene, time: f64, lean: Option<Lean>) -> Self {
         if let Some(target) = scene.targets.iter().find(|target| Texture::target(&target.name) == *texture) {
-            return Self::drawn(target, scene, time);
+            return Self::drawn(target, scene, time, lean);
         }
         let known = KNOWN.lock().unwrap().iter().find(|(known, _)| known == texture).cloned();
         let (_, mut texels) = known.expect("make the texture with reference::texture");
@@ -38,7 +38,7 @@ impl Texels {
         texels
     }
 
-    fn drawn(target: &Target, scene: &Scene, time: f64) -> Self {
+    fn drawn(target: &Target, scene: &Scene, time: f64, lean: Option<Lean>) -> Self {
         let shows_target = |object: &Object| {
             let material = object.material.and_then(|id| scene.material(id));
             material.is_some_and(|material| material.texture == Some(Texture::target(&target.name)))
@@ -48,8 +48,15 @@ impl Texels {
         seen.camera = target.camera.clone().or(seen.camera);
         seen.background = target.background.or(seen.background);
         seen.samples = target.samples.unwrap_or(seen.samples);
-        let reference = Reference::new(&seen, target.size, time);
-        let values = reference.corners().map(|corner| reference.resolved(corner)).collect();
+        let mut reference = Reference::leaning(&seen, target.size, time, lean);
+        reference.mirrors_depth = seen.samples > 1 && lean.is_some_and(|lean| lean.mirrors_depth);
+        let texel = |corner| match lean {
+            Some(Lean { bright, moves, .. }) => {
+                darkest_and_brightest(&reference.choices(corner, moves))[usize::from(bright)]
+            }
+            None => reference.resolved(corner),
+        };
+        let values = reference.corners().map(texel).collect();
         Self { size: UVec2::from(target.size).as_ivec2(), values, repeats: false }
     }
 

@@ -46,6 +46,19 @@ impl View {
         }
     }
 
+    /// Moves `point` across the view to the nearest sixteenth of a pixel.
+    pub fn snapped(&self, point: DVec3) -> DVec3 {
+        let scale = if self.orthographic { 1.0 } else { self.depth(point) };
+        if self.depth(point) < self.near {
+            return point;
+        }
+        let shift = |pixel: DVec3, middle: f64| {
+            let place = (point - self.eye).dot(pixel) / pixel.length_squared() / scale + middle;
+            pixel * scale * ((place * 16.0).round() / 16.0 - place)
+        };
+        point + shift(self.across, self.middle.x) + shift(self.down, self.middle.y)
+    }
+
     pub fn depth(&self, point: DVec3) -> f64 {
         (point - self.eye).dot(self.forward)
     }
