@@ -5,9 +5,18 @@ use std::process::{Command, Output};
 
 use image::RgbaImage;
 
+use crate::neighbours::beyond_neighbours;
+
 pub const FOGBANK: &str = env!("CARGO_BIN_EXE_fogbank");
 pub const CUBE: &str = "[[object]]\nmesh = 'cube'\n";
 pub const TRIANGLE_OBJ: &str = "v 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+
+/// The steps, of 255, beyond which a pixel is far off a golden picture.
+const FAR: u8 = 12;
+/// A detail thinner than a pixel may show on one driver only, and then no neighbour has its colour.
+/// SwiftShader has up to 24 such pixels in a picture, up to 100 steps from their neighbours.
+const MOST_STRAYS: usize = 28;
+const WORST_STRAY: u8 = 104;
 
 pub struct Sandbox {
     folder: tempfile::TempDir,
@@ -95,7 +104,7 @@ impl Sandbox {
 
     /// Compares `scene` on each driver with a picture that `scripts/pictures` made on lavapipe.
     /// Drivers differ in how they filter textures and which pixels an edge covers, so a few pixels
-    /// may be far off.
+    /// may be far off. Those must lie between their neighbours, but for a few strays.
     pub fn assert_draws(&self, scene: &str, golden: &str) {
         let golden = image::open(format!("{}/{golden}", env!("CARGO_MANIFEST_DIR"))).unwrap().into_rgba8();
         for device in crate::common::devices() {
@@ -109,9 +118,21 @@ impl Sandbox {
             let errors: Vec<_> =
                 pairs.map(|(a, b)| (0..4).map(|i| a[i].abs_diff(b[i])).max().unwrap()).collect();
             let mean = errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64;
-            let far_off = errors.iter().filter(|&&error| error > 12).count() as f64 / errors.len() as f64;
-            println!("{scene} on {device}: mean error {mean:.2}, share far off {far_off:.4}");
-            assert!(mean <= 1.0 && far_off <= 0.01, "{scene} on {device}");
+            let far_off = errors.iter().filter(|&&error| error > FAR).count() as f64 / errors.len() as f64;
+            let golden_at = |x, y| golden.get_pixel_checked(x, y).map(|pixel| pixel.0);
+            let beyond =
+                drawn.enumerate_pixels().map(|(x, y, pixel)| beyond_neighbours(pixel.0, [x, y], golden_at));
+            let strays: Vec<_> = beyond.filter(|&error| error > FAR).collect();
+            let what = format!(
+                "{scene} on {device}: mean error {mean:.2}, share far off {far_off:.4}, strays {strays:?}"
+            );
+            println!("{what}");
+            assert!(mean <= 1.0 && far_off <= 0.01, "{what}");
+            let most_strays = if device == "llvmpipe" { 0 } else { MOST_STRAYS };
+            assert!(
+                strays.len() <= most_strays && strays.iter().all(|&error| error <= WORST_STRAY),
+                "{what}"
+            );
         }
     }
 }

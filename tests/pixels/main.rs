@@ -5,6 +5,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod harness;
+#[path = "../common/neighbours.rs"]
+mod neighbours;
 mod reference;
 
 mod atmosphere;

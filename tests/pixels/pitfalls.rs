@@ -8,6 +8,7 @@ use fogbank::{
 
 use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
+use crate::neighbours::beyond_neighbours;
 use crate::output::stickers;
 use crate::reference;
 use crate::transparency::layers;
@@ -254,9 +255,18 @@ fn a_negative_scale_gives_the_mirror_image() {
                 let [plain, mirrored] =
                     [1.0, -1.0].map(|x| draw(renderer, &scaled(x, &material).with_transparency(mode)));
                 let flipped = pixels(&mirrored).chunks(SIZE[0] as usize).flat_map(|row| row.iter().rev());
-                let unlike = flipped.zip(pixels(&plain)).filter(|(a, b)| a[0].abs_diff(b[0]) > 2).count();
-                // A pixel centre that lies on an edge belongs to the triangle on one side only.
-                assert!(unlike < 35, "{unlike} pixels differ with {cull:?} at alpha {alpha} in {mode:?}");
+                let places = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| [x, y]));
+                let unlike = flipped.zip(pixels(&plain)).zip(places).filter(|((a, b), _)| gap(**a, **b) > 2);
+                let beyond: Vec<_> =
+                    unlike.map(|((a, _), at)| beyond_neighbours(*a, at, |x, y| plain.pixel(x, y))).collect();
+                // A pixel centre that lies on an edge belongs to the triangle on one side only. On
+                // glass, a thin fold there can add a layer that no neighbour has.
+                let worst = if alpha < 1.0 { 12 } else { 2 };
+                let what = format!("{cull:?} at alpha {alpha} in {mode:?}");
+                assert!(
+                    beyond.len() <= 8 && beyond.iter().all(|&steps| steps <= worst),
+                    "{what}: {beyond:?}"
+                );
                 assert!(share_unlike(&plain, &mirrored, 2) > 0.02, "the spout must change sides");
             }
         }

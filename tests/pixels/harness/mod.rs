@@ -10,7 +10,7 @@ use fogbank::{
 };
 
 pub use compare::{Case, Tolerance, check, check_with};
-pub use pictures::{assert_alike, assert_even, assert_pixel, middle, pixels, share_unlike};
+pub use pictures::{assert_alike, assert_even, assert_pixel, gap, middle, pixels, share_unlike};
 pub use warnings::warnings_during;
 
 use crate::reference;

@@ -14,12 +14,13 @@ pub fn middle(image: &Image) -> [u32; 2] {
     image.size().map(|side| side / 2)
 }
 
-fn gap(a: Pixel, b: Pixel) -> u8 {
+pub fn gap(a: Pixel, b: Pixel) -> u8 {
     (0..4).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap()
 }
 
 /// The share of the pixels that differ by more than `steps`.
 pub fn share_unlike(a: &Image, b: &Image, steps: u8) -> f64 {
+    assert_eq!(a.size(), b.size());
     let unlike = pixels(a).iter().zip(pixels(b)).filter(|(a, b)| gap(**a, **b) > steps);
     unlike.count() as f64 / pixels(a).len() as f64
 }
