@@ -14,7 +14,9 @@ fn help_has_examples_that_parse() {
         let help = sandbox.run(&format!("{command} --help")).text();
         assert!(help.contains("Example"), "{help}");
         if ["view", "render", "bench", "info"].contains(&command) {
-            for example in help.lines().filter_map(|line| line.strip_prefix("  fogbank ")) {
+            let examples: Vec<_> = help.lines().filter_map(|line| line.strip_prefix("  fogbank ")).collect();
+            assert!(!examples.is_empty(), "{help}");
+            for example in examples {
                 let run = sandbox.run(&example.replace('\'', ""));
                 assert!(!run.stderr.contains("--help") && !run.stderr.contains("--set"), "{}", run.stderr);
             }

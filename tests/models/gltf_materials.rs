@@ -77,6 +77,16 @@ fn samplers_wrap_and_filter() {
                 colors,
             );
         }
+        for (wrap, colors) in [(33_648, [BLUE, WHITE, RED, GREEN]), (33_071, [BLUE, WHITE, BLUE, WHITE])] {
+            let model = sampled(json!({ "offset": [1, 1] }), json!({ "wrapT": wrap }));
+            assert_quarters(&shown(renderer, &model), colors);
+        }
+        // Each pixel spans the whole texture, with its centre in the red quarter.
+        let shrunk = json!({ "scale": [SIDE, SIDE], "offset": [0.75, 0.75] });
+        for (filter, color) in [(9728, RED), (9729, RED), (9987, [0.5; 3])] {
+            let model = sampled(shrunk.clone(), json!({ "minFilter": filter }));
+            assert_quarters(&shown(renderer, &model), [color; 4]);
+        }
         // The pixel right of the middle lies a quarter of a texel past the edge between red and green.
         let mut beside_edge = |filter: u32, color| {
             assert_color(
@@ -260,6 +270,10 @@ fn normal_maps_work_with_given_or_generated_normals_and_tangents() {
             let picture = draw(renderer, &lit_along(model.load(), (-to_light).into()));
             assert_quarters(&picture, [pbr([0.5; 3], 0.0, 1.0, *normal, to_light); 4]);
         }
+        let mut scene = lit_along(with_normals.load(), (-to_light).into());
+        scene.objects[0].scale[0] = -1.0;
+        let expected = pbr([0.5; 3], 0.0, 1.0, lean * Vec3::new(-1.0, 1.0, 1.0), to_light);
+        assert_quarters(&draw(renderer, &scene), [expected; 4]);
     });
 }
 
@@ -292,10 +306,17 @@ fn transmission_tints_what_is_behind() {
         "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0, 1], "metallicFactor": 0, "roughnessFactor": 0 },
         "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } },
     }));
+    let mapped = glass.with(|model| {
+        let map = json!({ "index": model.texture(&plain_png([102, 255, 0, 255])) });
+        model.json["materials"][0]["extensions"]["KHR_materials_transmission"]["transmissionTexture"] = map;
+    });
     on_each_driver(|renderer| {
-        let scene = lit_along(glass.load(), [0.0, 1.0, 0.0]).with_background([0.5; 3]);
-        // Glass reflects 4% of the light that meets it head on.
-        assert_color(&draw(renderer, &scene), [0.0; 2], [0.5 * 0.96, 0.25 * 0.96, 0.0]);
+        for (model, transmission) in [(&glass, 1.0), (&mapped, 0.4)] {
+            let scene = lit_along(model.load(), [0.0, 1.0, 0.0]).with_background([0.5; 3]);
+            // Glass reflects 4% of the light that meets it head on.
+            let passing = 0.96 * transmission;
+            assert_color(&draw(renderer, &scene), [0.0; 2], [0.5 * passing, 0.25 * passing, 0.0]);
+        }
     });
 }
 

@@ -80,6 +80,7 @@ fn an_up_vector_along_the_view_still_shows_the_scene() {
     add(&mut scene, Object::new(Mesh::cube()), unlit([1.0; 3]));
     on_each_driver(|renderer| {
         let from_the_front = draw(renderer, &scene);
+        assert_pixel(&from_the_front, middle(&from_the_front), [255; 4], 0, "the cube");
         for (position, up) in [([0.0, 5.0, 0.0], [0.0, 1.0, 0.0]), ([0.0, 0.0, 5.0], [0.0, 0.0, -2.0])] {
             let looking = scene.clone().with_camera(Camera::default().with_position(position).with_up(up));
             assert_alike(&draw(renderer, &looking), &from_the_front, 0, "a face of the cube");

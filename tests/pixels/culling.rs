@@ -43,9 +43,17 @@ fn a_grid_equals_its_copies_as_separate_objects() {
     on_each_driver(|renderer| {
         for (index, grid) in scenes.iter().enumerate() {
             let separate = draw(renderer, &as_separate_objects(grid));
-            assert!(renderer.stats().instances < 1600, "{} of 3200 were drawn", renderer.stats().instances);
+            assert!(
+                (100..1600).contains(&renderer.stats().instances),
+                "{} of 3200 were drawn",
+                renderer.stats().instances
+            );
             assert_alike(&draw(renderer, grid), &separate, 1, &format!("grid {index}"));
-            assert!(renderer.stats().instances < 1600, "{} of 3200 were drawn", renderer.stats().instances);
+            assert!(
+                (100..1600).contains(&renderer.stats().instances),
+                "{} of 3200 were drawn",
+                renderer.stats().instances
+            );
         }
     });
 }
@@ -173,7 +181,7 @@ fn what_fog_hides_entirely_is_skipped() {
         let skipping = draw(renderer, &fogged);
         let few = renderer.stats().instances;
         assert_alike(&skipping, &draw(renderer, &outlined), 1, "with and without skipping");
-        assert!(few * 2 < renderer.stats().instances, "{few} of {}", renderer.stats().instances);
+        assert!(few > 0 && few * 2 < renderer.stats().instances, "{few} of {}", renderer.stats().instances);
     });
 }
 
@@ -186,7 +194,9 @@ fn a_steady_frame_creates_no_vulkan_object() {
                 renderer.finish().unwrap();
                 renderer.stats().objects_created
             };
-            assert_eq!(created_after(6), created_after(4), "{:?}", scene.transparency);
+            let warmed_up = created_after(6);
+            assert!(warmed_up > 0, "the first frames must count what they create");
+            assert_eq!(created_after(4), warmed_up, "{:?}", scene.transparency);
         }
     });
 }

@@ -92,6 +92,7 @@ fn a_cube_scaled_flat_is_lit_like_a_quad() {
     on_each_driver(|renderer| {
         let cube = draw(renderer, &lit("object = [{ mesh = 'cube', scale = [2, 2, 0] }]"));
         let quad = draw(renderer, &lit("object = [{ mesh = 'quad', scale = 2 }]"));
+        assert_pixel(&quad, middle(&quad), grey(0.2 + 3.0_f64.sqrt().recip()), 1, "the quad");
         assert_alike(&cube, &quad, 1, "a flat cube");
     });
 }

@@ -120,7 +120,7 @@ fn smoothed_edges_on_nothing_keep_their_colour() {
     on_each_driver(|renderer| {
         let image = draw(renderer, &scene);
         let fringe: Vec<_> = pixels(&image).iter().filter(|pixel| pixel[3] % 255 != 0).collect();
-        assert!(fringe.len() > 50);
+        assert!((51..200).contains(&fringe.len()), "{} pixels", fringe.len());
         assert!(fringe.iter().all(|pixel| pixel[..3] == [255, 0, 255]), "{fringe:?}");
     });
 }
@@ -132,7 +132,9 @@ fn dither_moves_no_pixel_by_more_than_a_step_and_leaves_black_and_white() {
     on_each_driver(|renderer| {
         for (name, scene, steps) in [("exposures", exposures(), 1), ("extremes", extremes.clone(), 0)] {
             let plain = draw(renderer, &scene);
-            assert_alike(&draw(renderer, &scene.with_dither(true)), &plain, steps, name);
+            let dithered = draw(renderer, &scene.with_dither(true));
+            assert_alike(&dithered, &plain, steps, name);
+            assert!(steps == 0 || share_unlike(&dithered, &plain, 0) > 0.05, "dither must move some");
         }
     });
 }

@@ -155,3 +155,22 @@ fn a_fine_pattern_far_away_averages_in_the_scenes_colour_space() {
         }
     });
 }
+
+#[test]
+fn ambient_light_on_pbr_is_as_bright_as_on_phong_and_brighter_from_above() {
+    let ball = |metallic, roughness| {
+        let mut scene = stage().with_ambient([0.4; 3]);
+        scene.lights.push(Light::default().with_intensity(0.0));
+        let pbr = Material::default().with_shading(Shading::Pbr).with_metallic(metallic);
+        add(&mut scene, Object::new(Mesh::sphere()).with_scale([3.0; 3]), pbr.with_roughness(roughness));
+        scene
+    };
+    on_each_driver(|renderer| {
+        for (metallic, roughness) in [(0.0, 1.0), (1.0, 0.2)] {
+            let image = renderer.render(&ball(metallic, roughness), [65; 2], 0.0).unwrap();
+            assert_pixel(&image, [32; 2], grey(0.4), 2, &format!("the middle at metallic {metallic}"));
+            let [above, below] = [18, 46].map(|y| image.pixel(32, y).unwrap()[0]);
+            assert!(above > below, "{above} above and {below} below at metallic {metallic}");
+        }
+    });
+}

@@ -1,6 +1,8 @@
 //! What `exact` and `weighted` promise beyond the blend table.
 
-use fogbank::{Blend, ColorSpace, Fog, Grid, Material, Options, Renderer, Scene, Transparency};
+use fogbank::{
+    Blend, ColorSpace, Fog, Grid, Material, Mesh, Object, Options, Renderer, Scene, Transparency, Vertices,
+};
 
 use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
@@ -38,7 +40,11 @@ fn two_hundred_faint_layers_add_up() {
 fn two_hundred_full_screen_layers_outgrow_the_buffer_and_lose_nothing() {
     let scene = layers(200, unlit([1.0, 1.0, 1.0, 0.005]));
     on_each_driver_with(&with_fragment_memory(8 << 20), |renderer| {
+        renderer.render(&layers(1, unlit([1.0, 1.0, 1.0, 0.5])), [320, 180], 0.0).unwrap();
+        let before = renderer.stats().memory;
         let image = renderer.render(&scene, [320, 180], 0.0).unwrap();
+        // All the fragments at once would take over 100 MiB.
+        assert!(renderer.stats().memory <= before + (8 << 20), "{before} bytes, then {:?}", renderer.stats());
         assert_even(&image, grey(1.0 - 0.995_f64.powi(200)), 1, "200 layers");
         assert_eq!(renderer.stats().approximate_frames, 0);
     });
@@ -86,6 +92,7 @@ fn a_scene_with_nothing_blended_pays_nothing_for_transparency() {
     on_each_driver(|renderer| {
         let plain = opaque.clone().with_transparency(Transparency::Unsorted);
         let cost = (settled_memory(renderer, &plain), passes(renderer));
+        assert!(cost.0 > 0 && cost.1.contains(&"scene"), "{cost:?}");
         for scene in in_each_mode(&opaque) {
             assert_eq!(
                 (settled_memory(renderer, &scene), passes(renderer)),
@@ -116,16 +123,27 @@ fn hidden_fragments_take_no_storage() {
 
 #[test]
 fn frames_that_are_not_waited_for_admit_to_being_approximate_and_catch_up() {
-    let scene = layers(60, unlit([1.0, 1.0, 1.0, 0.05]));
+    // One mesh holds all the layers, so that only drawing it tells how many there are.
+    let sheets = (0..60).flat_map(|layer| {
+        [[-9.0, -9.0], [27.0, -9.0], [-9.0, 27.0]].map(|[x, y]| [x, y, layer as f32 * 0.01])
+    });
+    let stack = Mesh::new(Vertices::default().with_positions(sheets.collect::<Vec<_>>())).unwrap();
+    let faint = unlit([1.0, 1.0, 1.0, 0.05]);
+    let (thin, mut thick) = (layers(1, faint.clone()), stage());
+    add(&mut thick, Object::new(stack), faint);
     on_each_driver(|renderer| {
+        renderer.render(&thin, [192; 2], 0.0).unwrap();
+        assert_eq!(renderer.stats().approximate_frames, 0);
         let mut approximate_after = |frames| {
-            (0..frames).for_each(|_| renderer.draw(&scene, [192; 2], 0.0).unwrap());
+            (0..frames).for_each(|_| renderer.draw(&thick, [192; 2], 0.0).unwrap());
             renderer.finish().unwrap();
             renderer.stats().approximate_frames
         };
         let while_growing = approximate_after(4);
-        assert!(while_growing <= 2, "{while_growing} frames, with two in flight");
+        assert!((1..=2).contains(&while_growing), "{while_growing} frames, with two in flight");
         assert_eq!(approximate_after(3), while_growing);
+        let image = renderer.render(&thick, [192; 2], 0.0).unwrap();
+        assert_even(&image, grey(1.0 - 0.95_f64.powi(60)), 1, "60 layers");
     });
 }
 
@@ -164,7 +182,8 @@ fn the_line_where_two_panes_cross_is_smoothed() {
         let image = draw(renderer, &scene);
         let mixed = pixels(&image).iter().filter(|[red, green, ..]| *red > 100 && *green > 100).count();
         // The samples span three quarters of a pixel, so the line passes between them in most rows.
-        assert!(mixed > image.size()[1] as usize / 2, "{mixed} pixels");
+        let rows = image.size()[1] as usize;
+        assert!((rows / 2 + 1..=2 * rows).contains(&mixed), "{mixed} pixels");
     });
 }
 
@@ -234,7 +253,8 @@ fn weighted_ignores_the_order_of_objects_and_favours_the_nearer_layer() {
         assert_alike(&draw(renderer, &reversed), &draw(renderer, &crossing), 1, "reversed");
         let pixel = draw(renderer, &two).pixel(48, 36).unwrap();
         let [red, _, blue, _] = pixel.map(|byte| reference::decode(f64::from(byte) / 255.0));
-        assert!(red > blue && blue > 0.0, "{pixel:?}");
+        // Equal weights would give each half, and a little rounding could put red ahead.
+        assert!(red > 1.5 * blue && blue > 0.0, "{pixel:?}");
         assert!((red + blue - 0.75).abs() < 0.015, "together they cover three quarters: {pixel:?}");
     });
 }
