@@ -1,10 +1,10 @@
-//! Compiles `shaders/` to SPIR-V and writes `shaders.rs`, which embeds the result.
+//! Compiles `shaders/passes/` to SPIR-V and writes `shaders.rs`, which embeds the result.
 //!
 //! A shader's line `// switches: A B` names the macros that change its inputs, outputs or
 //! descriptors. It is compiled once for each combination of them. Everything else that varies is
 //! a specialization constant.
 
-#[path = "src/render/constants.rs"]
+#[path = "src/render/pipeline/constants.rs"]
 mod constants;
 
 use std::error::Error;
@@ -27,7 +27,8 @@ fn main() {
 fn compile_all() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let compiler = Compiler::new()?;
-    let mut paths = fs::read_dir("shaders")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths =
+        fs::read_dir("shaders/passes")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
 
     let (mut code, mut names) = (String::new(), Vec::new());
@@ -43,24 +44,24 @@ fn compile_all() -> Result<()> {
         let listed = source.lines().find_map(|line| line.strip_prefix("// switches:"));
         let switches: Vec<_> = listed.unwrap_or_default().split_whitespace().collect();
 
-        let mut builds = String::new();
+        let mut variants = String::new();
         for combination in 0..1 << switches.len() {
             let options = options(&switches, combination)?;
             let spirv = compiler.compile_into_spirv(
                 &source,
                 kind,
-                &format!("shaders/{file}"),
+                &format!("shaders/passes/{file}"),
                 "main",
                 Some(&options),
             )?;
             let target = out.join(format!("{file}.{combination}.spv"));
             fs::write(&target, spirv.as_binary_u8())?;
-            write!(builds, "include_bytes!({target:?}),")?;
+            write!(variants, "include_bytes!({target:?}),")?;
         }
         let name = file.to_uppercase().replace('.', "_");
         writeln!(
             code,
-            "pub static {name}: Shader = Shader {{ name: {file:?}, switches: &{switches:?}, builds: &[{builds}] }};"
+            "pub static {name}: Shader = Shader {{ name: {file:?}, switches: &{switches:?}, variants: &[{variants}] }};"
         )?;
         names.push(format!("&{name}"));
     }

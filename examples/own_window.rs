@@ -38,7 +38,11 @@ impl App {
     fn draw(&mut self) -> Outcome {
         if let Some((window, renderer)) = &mut self.screen {
             // Resizing and minimising need no code here: pass the size of the moment.
-            renderer.present(&self.scene, window.inner_size().into(), self.start.elapsed().as_secs_f64())?;
+            renderer.present_animated(
+                &self.scene,
+                window.inner_size().into(),
+                self.start.elapsed().as_secs_f64(),
+            )?;
             window.request_redraw();
         }
         Ok(())

@@ -20,7 +20,6 @@ use failure::{Failure, Outcome};
 pub fn main() {
     let args = Args::parse();
     process::handle_signals();
-    process::keep_freed_memory();
     terminal::show_logs();
     match args.command.map_or_else(showcase, run) {
         Ok(()) | Err(Failure::ReaderLeft) => {}
@@ -85,7 +84,11 @@ impl Starting {
     }
 
     fn wait(self) -> Outcome<Renderer> {
-        Ok(self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+        let renderer = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        if renderer.device().kind == "cpu" {
+            process::keep_freed_memory();
+        }
+        Ok(renderer)
     }
 }
 

@@ -75,7 +75,7 @@ pub fn exit_at_once(status: i32) -> ! {
 /// kernel each time, and the page faults cost a frame of many triangles a tenth of its time.
 pub fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: this only sets thresholds, and no other thread runs yet.
+    // SAFETY: this only sets thresholds, under the allocator's own lock.
     unsafe {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 20);
         libc::mallopt(libc::M_TOP_PAD, 64 << 20);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use ash::vk;
-use gpu_allocator::MemoryLocation;
 
 use super::Device;
 use super::device::Allocation;
@@ -11,12 +10,15 @@ use super::failure::Doing;
 use super::owned::Owned;
 use crate::Result;
 
-/// Who reads and writes a buffer. The two kinds that the host sees are coherent: no flushing.
+/// Who reads and writes a buffer. The kinds that the host sees are coherent: no flushing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
     /// The device alone. It is never mapped, even where a CPU driver would allow that.
     Device,
-    Upload,
+    /// Written by the host each frame, and read by shaders. On the device, if it has mappable memory.
+    PerFrame,
+    /// Written by the host and copied once. In the host's memory: the device's mappable heap is small.
+    Staging,
     Readback,
 }
 
@@ -41,18 +43,42 @@ impl Buffer {
         let owned = Owned::new(device, name, |raw| unsafe { raw.create_buffer(&info, None) })?;
         // SAFETY: the buffer has just been made.
         let requirements = unsafe { device.raw.get_buffer_memory_requirements(owned.handle) };
-        let location = match memory {
-            Memory::Device => MemoryLocation::GpuOnly,
-            Memory::Upload => MemoryLocation::CpuToGpu,
-            Memory::Readback => MemoryLocation::GpuToCpu,
-        };
-        let allocation = device.allocate(name, requirements, location, Some(owned.handle))?;
+        let allocation = device.allocate(name, requirements, memory, Some(owned.handle))?;
         // SAFETY: the allocation meets the buffer's requirements and outlives it.
         unsafe {
             device.raw.bind_buffer_memory(owned.handle, allocation.raw.memory(), allocation.raw.offset())
         }
         .doing(format_args!("bind {name}"))?;
         Ok(Arc::new(Self { owned, allocation, memory, size }))
+    }
+
+    /// The buffer in `place`, which is made anew unless it has this size.
+    pub fn resized(
+        place: &mut Option<Arc<Self>>,
+        device: &Arc<Device>,
+        name: &str,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        memory: Memory,
+    ) -> Result<Arc<Self>> {
+        // The old one goes first, if no frame still has it.
+        let fitting = place.take().filter(|buffer| buffer.size == size);
+        let buffer = fitting.map_or_else(|| Self::new(device, name, size, usage, memory), Ok)?;
+        Ok(place.insert(buffer).clone())
+    }
+
+    /// Holds `pieces`, one after the other, to be copied to the device.
+    pub fn staging(device: &Arc<Device>, pieces: &[&[u8]]) -> Result<Arc<Self>> {
+        let size = pieces.iter().map(|piece| piece.len() as u64).sum();
+        let usage = vk::BufferUsageFlags::TRANSFER_SRC;
+        let buffer = Self::new(device, "a staging buffer", size, usage, Memory::Staging)?;
+        let mut offset = 0;
+        for piece in pieces {
+            // SAFETY: the buffer is new, and as long as all the pieces together.
+            unsafe { buffer.mapped().add(offset).copy_from_nonoverlapping(piece.as_ptr(), piece.len()) };
+            offset += piece.len();
+        }
+        Ok(buffer)
     }
 
     pub(super) fn handle(&self) -> vk::Buffer {

@@ -5,6 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use super::failure::Doing;
+use super::quirks::Quirks;
 use super::{Instance, Surface};
 use crate::{Error, Result};
 
@@ -18,12 +19,9 @@ pub struct Capabilities {
     pub swapchain: bool,
     /// The device is not fully conformant, as under MoltenVK, and the program must say it knows.
     pub portability_subset: bool,
-    /// The driver keeps the branches that specialization constants rule out.
-    pub specializes_poorly: bool,
-    /// Its fragment shaders read an input far sooner than a uniform.
-    pub fetches_uniforms_slowly: bool,
-    /// `gl_FragCoord.z` is the same for all samples of a pixel.
-    pub gives_samples_one_depth: bool,
+    pub quirks: Quirks,
+    /// Differs between devices and drivers that cannot share compiled pipelines.
+    pub pipeline_cache_id: String,
 
     pub dual_source_blending: bool,
     pub fragment_stores: bool,
@@ -36,6 +34,10 @@ pub struct Capabilities {
     pub sub_pixel_bits: u32,
     pub max_storage_range: u64,
     pub uniform_alignment: u64,
+    /// By their indices.
+    pub memory_types: Vec<vk::MemoryPropertyFlags>,
+    /// The bytes of the largest heap on the device.
+    pub device_heap: u64,
     pub nanoseconds_per_tick: f32,
     /// Those that serve as attachments, the most precise first, and whether each can be sampled.
     pub depth_formats: Vec<(vk::Format, bool)>,
@@ -53,10 +55,11 @@ impl Capabilities {
     pub fn read(instance: &Instance, device: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
         let raw = &instance.raw;
         // SAFETY: `device` is one of this instance's, and these calls only fill in what they are given.
-        let (properties, features, families, extensions) = unsafe {
+        let (properties, features, memory, families, extensions) = unsafe {
             (
                 raw.get_physical_device_properties(device),
                 raw.get_physical_device_features(device),
+                raw.get_physical_device_memory_properties(device),
                 raw.get_physical_device_queue_family_properties(device),
                 raw.enumerate_device_extension_properties(device).doing("list a device's extensions")?,
             )
@@ -80,6 +83,8 @@ impl Capabilities {
             |name: &CStr| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
         let limits = properties.limits;
+        let heaps = memory.memory_heaps_as_slice().iter();
+        let device_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let queue_families = families.iter().zip(0..).map(|(family, index)| QueueFamily {
             flags: family.queue_flags,
             timestamp_bits: family.timestamp_valid_bits,
@@ -99,10 +104,13 @@ impl Capabilities {
             queue_families: queue_families.collect(),
             swapchain: has(khr::swapchain::NAME),
             portability_subset: has(khr::portability_subset::NAME),
-            specializes_poorly: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
-            fetches_uniforms_slowly: driver.driver_id == vk::DriverId::MESA_LLVMPIPE
-                && vk::api_version_major(properties.driver_version) < 23,
-            gives_samples_one_depth: driver.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
+            quirks: Quirks::of(&properties, driver.driver_id),
+            pipeline_cache_id: format!(
+                "{:x}-{:x}-{:032x}",
+                properties.vendor_id,
+                properties.device_id,
+                u128::from_be_bytes(properties.pipeline_cache_uuid)
+            ),
             dual_source_blending: features.dual_src_blend != 0,
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,
@@ -117,6 +125,8 @@ impl Capabilities {
             sub_pixel_bits: limits.sub_pixel_precision_bits,
             max_storage_range: limits.max_storage_buffer_range.into(),
             uniform_alignment: limits.min_uniform_buffer_offset_alignment,
+            memory_types: memory.memory_types_as_slice().iter().map(|kind| kind.property_flags).collect(),
+            device_heap: device_heaps.map(|heap| heap.size).max().unwrap_or(0),
             nanoseconds_per_tick: limits.timestamp_period,
             depth_formats: depth_formats.into_iter().filter_map(depth_format).collect(),
         })
@@ -124,7 +134,8 @@ impl Capabilities {
 
     /// Keeps only the limits and formats that the specification promises.
     pub fn lower_to_minimums(&mut self) {
-        (self.kind, self.fetches_uniforms_slowly) = (vk::PhysicalDeviceType::OTHER, false);
+        self.kind = vk::PhysicalDeviceType::OTHER;
+        self.quirks.disable_all();
         self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
         self.max_image_side = 4096;
         self.max_storage_range = 128 << 20;
@@ -143,16 +154,14 @@ impl Capabilities {
             "fragmentStoresAndAtomics" => self.fragment_stores = false,
             "sampleRateShading" => self.sample_rate_shading = false,
             "samplerAnisotropy" => self.anisotropy = None,
+            "quirks" => self.quirks.disable_all(),
+            _ if let Some(name) = feature.strip_prefix("quirk:") => self.quirks.disable(name),
             _ => {
-                let known = "dualSrcBlend, fragmentStoresAndAtomics, sampleRateShading and samplerAnisotropy";
+                let known =
+                    "dualSrcBlend, fragmentStoresAndAtomics, sampleRateShading, samplerAnisotropy and quirks";
                 return Err(Error::input(format!("`{feature}` cannot be disabled; {known} can")));
             }
         }
         Ok(())
-    }
-
-    /// The host's own cores do the drawing, so work moved to the host is not moved far.
-    pub fn is_cpu(&self) -> bool {
-        self.kind == vk::PhysicalDeviceType::CPU
     }
 }

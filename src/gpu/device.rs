@@ -12,7 +12,7 @@ use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
 use super::failure::{Call, Doing, attempt};
 use super::instance::LOADER_LOCK;
-use super::{Capabilities, Instance, choose};
+use super::{Capabilities, Instance, Memory, choose};
 use crate::{Error, ErrorKind, Result};
 
 pub struct Device {
@@ -131,11 +131,20 @@ impl Device {
     pub(super) fn allocate(
         self: &Arc<Self>,
         name: &str,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
+        mut requirements: vk::MemoryRequirements,
+        memory: Memory,
         buffer: Option<vk::Buffer>,
     ) -> Result<Allocation> {
-        // A large staging buffer is soon gone, and in a shared block its memory would stay.
+        let location = match memory {
+            Memory::Device => MemoryLocation::GpuOnly,
+            Memory::PerFrame | Memory::Staging => MemoryLocation::CpuToGpu,
+            Memory::Readback => MemoryLocation::GpuToCpu,
+        };
+        if memory == Memory::Staging {
+            requirements.memory_type_bits =
+                choose::staging_memory_types(&self.capabilities, requirements.memory_type_bits);
+        }
+        // A large buffer that the host fills is soon gone, and in a shared block its memory would stay.
         let passing = buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
         let allocation_scheme =
             passing.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);

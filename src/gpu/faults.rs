@@ -9,6 +9,7 @@ pub use super::failure::Call;
 
 thread_local! {
     static PLAN: Cell<Option<(Call, u32, vk::Result)>> = const { Cell::new(None) };
+    static COUNTS: Cell<[u32; 5]> = const { Cell::new([0; 5]) };
     static SKIP_BARRIERS: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -22,7 +23,15 @@ pub fn happened() -> bool {
     PLAN.take().is_none()
 }
 
+/// How many calls of this kind the thread has made.
+pub fn count(call: Call) -> u32 {
+    COUNTS.get()[call as usize]
+}
+
 pub(super) fn planned(call: Call) -> VkResult<()> {
+    let mut counts = COUNTS.get();
+    counts[call as usize] += 1;
+    COUNTS.set(counts);
     match PLAN.get() {
         Some((planned, after, result)) if planned == call => {
             PLAN.set(after.checked_sub(1).map(|after| (call, after, result)));

@@ -7,13 +7,14 @@ use ash::vk;
 
 use super::failure::{Call, Doing, attempt};
 use super::owned::Owned;
-use super::{Acquired, Device, PipelineLayout, Recorder, Usage};
+use super::{Acquired, Arena, Device, Recorder, Scope, Usage};
 use crate::Result;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
 struct Frame {
     recorder: Recorder,
+    arena: Arena,
     fence: Owned<vk::Fence>,
     /// Submitted, and not yet waited for.
     in_flight: bool,
@@ -29,13 +30,14 @@ pub struct Frames {
 }
 
 impl Frames {
-    pub fn new(device: &Arc<Device>, layout: &Arc<PipelineLayout>) -> Result<Self> {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
         let frame = |index| {
-            let recorder = Recorder::new(device, layout, &format!("frame {index}"))?;
+            let recorder = Recorder::new(device, &format!("frame {index}"))?;
             // SAFETY: the default description is complete.
             let create = |raw: &ash::Device| unsafe { raw.create_fence(&Default::default(), None) };
             Ok(Frame {
                 recorder,
+                arena: Arena::new(device),
                 fence: Owned::new(device, &format!("frame {index}'s fence"), create)?,
                 in_flight: false,
             })
@@ -58,14 +60,23 @@ impl Frames {
     /// Waits for the frame that last used this one's resources, and starts recording.
     pub fn begin(&mut self) -> Result<()> {
         self.wait(self.current)?;
-        // Lavapipe draws a tenth slower between timestamps, and stops the device to read them.
-        let timed = !self.device.capabilities.is_cpu()
+        self.arena().reset();
+        let timed = !self.device.capabilities.quirks.sparse_timestamps
             || self.frames.iter().all(|frame| !frame.in_flight)
             || self.last_timed.elapsed() > Duration::from_secs(1);
         if timed {
             self.last_timed = Instant::now();
         }
         self.recorder().begin(timed)
+    }
+
+    #[cfg(test)]
+    pub fn in_flight(&self) -> usize {
+        self.frames.iter().filter(|frame| frame.in_flight).count()
+    }
+
+    pub fn arena(&mut self) -> &mut Arena {
+        &mut self.frames[self.current].arena
     }
 
     pub fn recorder(&mut self) -> &mut Recorder {
@@ -75,24 +86,22 @@ impl Frames {
     /// Hands the recorded frame to the device. It draws to `image` once that is free.
     pub fn submit(&mut self, image: Option<&Acquired>) -> Result<()> {
         let frame = &mut self.frames[self.current];
-        let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(frame.recorder.end()?)];
-        let semaphore = |semaphore, usage: Usage| {
-            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(usage.scope().0)
-        };
-        let wait = image.map(|image| semaphore(image.free, Usage::Acquired));
-        let signal = image.map(|image| semaphore(image.drawn, Usage::Present));
-        let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(wait.as_slice())
-            .command_buffer_infos(&commands)
-            .signal_semaphore_infos(signal.as_slice());
-
+        let (last, earlier) = frame.recorder.end()?.split_last().expect("the frame has begun");
+        let (device, fence) = (&self.device, frame.fence.handle);
         // The fence is reset only here, so a frame that is given up leaves nothing to wait for.
-        let (raw, fence) = (&self.device.raw, frame.fence.handle);
         // SAFETY: the frame is not in flight, so neither is its fence.
-        unsafe { raw.reset_fences(&[fence]) }.doing("reset a fence")?;
-        // SAFETY: recording has ended, and the recorder keeps what the commands use.
-        attempt(Call::Submit, || unsafe { raw.queue_submit2(self.device.queue, &[submit], fence) })
-            .doing("submit a frame")?;
+        unsafe { device.raw.reset_fences(&[fence]) }.doing("reset a fence")?;
+
+        // A fence covers all that was submitted before it, and only the last pass draws to the window.
+        let submitted = earlier
+            .iter()
+            .try_for_each(|&commands| submit_one(device, commands, None, vk::Fence::null()))
+            .and_then(|()| submit_one(device, *last, image, fence));
+        if submitted.is_err() && !earlier.is_empty() {
+            // Some may be running, with no fence to tell when they are done.
+            let _idle_or_lost = device.wait_idle();
+        }
+        submitted?;
         frame.in_flight = true;
         self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
         Ok(())
@@ -120,6 +129,27 @@ impl Frames {
         }
         frame.recorder.release()
     }
+}
+
+fn submit_one(
+    device: &Device,
+    commands: vk::CommandBuffer,
+    image: Option<&Acquired>,
+    fence: vk::Fence,
+) -> Result<()> {
+    let semaphore = |semaphore, usage: Usage| {
+        vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(Scope::from(usage).stages)
+    };
+    let wait = image.map(|image| semaphore(image.free, Usage::Acquired));
+    let signal = image.map(|image| semaphore(image.drawn, Usage::Present));
+    let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(commands)];
+    let submit = vk::SubmitInfo2::default()
+        .wait_semaphore_infos(wait.as_slice())
+        .command_buffer_infos(&commands)
+        .signal_semaphore_infos(signal.as_slice());
+    // SAFETY: recording has ended, and the recorder keeps what the commands use.
+    attempt(Call::Submit, || unsafe { device.raw.queue_submit2(device.queue, &[submit], fence) })
+        .doing("submit a frame")
 }
 
 impl Drop for Frames {

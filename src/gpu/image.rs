@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use ash::vk;
-use gpu_allocator::MemoryLocation;
 
-use super::Device;
 use super::device::Allocation;
 use super::failure::Doing;
 use super::owned::Owned;
+use super::{Device, Memory};
 use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +76,7 @@ impl Image {
         let owned = Owned::new(device, name, |raw| unsafe { raw.create_image(&info, None) })?;
         // SAFETY: the image has just been made.
         let requirements = unsafe { device.raw.get_image_memory_requirements(owned.handle) };
-        let allocation = device.allocate(name, requirements, MemoryLocation::GpuOnly, None)?;
+        let allocation = device.allocate(name, requirements, Memory::Device, None)?;
         // SAFETY: the allocation meets the image's requirements and outlives it.
         unsafe {
             device.raw.bind_image_memory(owned.handle, allocation.raw.memory(), allocation.raw.offset())
@@ -102,7 +101,6 @@ impl Image {
 pub struct ImageView {
     owned: Owned<vk::ImageView>,
     pub image: Arc<Image>,
-    pub format: vk::Format,
 }
 
 impl ImageView {
@@ -126,7 +124,7 @@ impl ImageView {
         // SAFETY: the view keeps its image alive, and has the image's format or its alias.
         let owned =
             Owned::new(&image.device, &image.name, |raw| unsafe { raw.create_image_view(&info, None) })?;
-        Ok(Arc::new(Self { owned, image: image.clone(), format }))
+        Ok(Arc::new(Self { owned, image: image.clone() }))
     }
 
     pub fn size(&self) -> [u32; 2] {

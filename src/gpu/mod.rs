@@ -4,7 +4,7 @@
 //! leaks nothing. Whatever a command uses, the [`Recorder`] keeps alive until the frame's fence
 //! signals.
 
-mod bake;
+mod arena;
 mod barrier;
 mod buffer;
 mod capabilities;
@@ -19,24 +19,25 @@ mod image;
 mod instance;
 mod owned;
 mod pipeline;
+mod pipeline_cache;
+pub mod quirks;
 mod recorder;
 mod surface;
 mod swapchain;
-mod upload;
 mod validation;
 
-pub use bake::bake;
-pub use barrier::{Barrier, Usage};
+pub use arena::{Arena, Slice};
+pub use barrier::{Barrier, Scope, Usage};
 pub use buffer::{Buffer, Memory};
 pub use capabilities::Capabilities;
-pub use descriptors::{Descriptor, DescriptorSet, DescriptorSets, SetLayout};
+pub use descriptors::{Binding, Descriptor, DescriptorSet, DescriptorSets, SetLayout};
 pub use device::Device;
 pub use frames::{FRAMES_IN_FLIGHT, Frames};
 pub use image::{Image, ImageDescription, ImageView, Sampler};
 pub use instance::Instance;
 pub use pipeline::{BlendState, GraphicsState, Pipeline, PipelineLayout, VertexStream};
+pub use pipeline_cache::PipelineCache;
 pub use recorder::{Attachment, Load, RasterState, Recorder};
 pub use surface::{Surface, Window};
 pub use swapchain::{Acquired, Swapchain};
-pub use upload::Slice;
 pub use validation::Messages;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
-use super::{Device, SetLayout, bake};
+use super::quirks::bake;
+use super::{Device, PipelineCache, SetLayout};
 use crate::Result;
 
 /// A pipeline does not need its modules once it is made.
@@ -16,7 +17,8 @@ fn module(
     constants: &[u32],
 ) -> Result<Owned<vk::ShaderModule>> {
     let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-    if device.capabilities.specializes_poorly {
+    if device.capabilities.quirks.bake_constants {
+        log::debug!("baking the constants of {name}");
         words = bake(&words, constants);
     }
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
@@ -24,7 +26,10 @@ fn module(
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
 }
 
-pub struct PipelineLayout(pub(super) Owned<vk::PipelineLayout>);
+pub struct PipelineLayout {
+    pub(super) owned: Owned<vk::PipelineLayout>,
+    sets: Vec<Arc<SetLayout>>,
+}
 
 impl PipelineLayout {
     pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
@@ -32,14 +37,19 @@ impl PipelineLayout {
     );
 
     /// With all 128 bytes of push constants that Vulkan promises.
-    pub fn new(device: &Arc<Device>, name: &str, sets: &[&SetLayout]) -> Result<Arc<Self>> {
-        let sets: Vec<_> = sets.iter().map(|set| set.owned.handle).collect();
+    pub fn new(device: &Arc<Device>, sets: Vec<Arc<SetLayout>>) -> Result<Arc<Self>> {
+        let handles: Vec<_> = sets.iter().map(|set| set.owned.handle).collect();
         let ranges = [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: 128 }];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
+        let info =
+            vk::PipelineLayoutCreateInfo::default().set_layouts(&handles).push_constant_ranges(&ranges);
         // SAFETY: the set layouts are alive.
-        Ok(Arc::new(Self(Owned::new(device, name, |raw| unsafe {
-            raw.create_pipeline_layout(&info, None)
-        })?)))
+        let create = |raw: &ash::Device| unsafe { raw.create_pipeline_layout(&info, None) };
+        Ok(Arc::new(Self { owned: Owned::new(device, "a pipeline layout", create)?, sets }))
+    }
+
+    /// How many sets, from the first on, the two have alike.
+    pub(super) fn sets_in_common(&self, other: &Self) -> usize {
+        self.sets.iter().zip(&other.sets).take_while(|(own, other)| Arc::ptr_eq(own, other)).count()
     }
 }
 
@@ -94,12 +104,15 @@ impl Default for GraphicsState {
 pub struct Pipeline {
     pub(super) owned: Owned<vk::Pipeline>,
     pub(super) bind_point: vk::PipelineBindPoint,
+    pub(super) layout: Arc<PipelineLayout>,
+    pub(super) draws_triangles: bool,
 }
 
 impl Pipeline {
     /// `constants[n]` is the specialization constant with id `n`.
     pub fn graphics(
-        layout: &PipelineLayout,
+        layout: &Arc<PipelineLayout>,
+        cache: &PipelineCache,
         name: &str,
         (vertex, fragment): (&[u8], Option<&[u8]>),
         constants: &[u32],
@@ -108,7 +121,7 @@ impl Pipeline {
         let entries = map_entries(constants);
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let load = |spirv| module(&layout.0.device, name, spirv, constants);
+        let load = |spirv| module(&layout.owned.device, name, spirv, constants);
         let (vertex, fragment) = (load(vertex)?, fragment.map(load).transpose()?);
         let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex, &specialization)];
         stages.extend(
@@ -181,38 +194,43 @@ impl Pipeline {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(layout.0.handle)
+            .layout(layout.owned.handle)
             .push_next(&mut rendering);
 
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
-            only(unsafe { raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+            only(unsafe { raw.create_graphics_pipelines(cache.owned.handle, &[info], None) })
         };
         Ok(Arc::new(Self {
-            owned: Owned::new(&layout.0.device, name, create)?,
+            owned: Owned::new(&layout.owned.device, name, create)?,
             bind_point: vk::PipelineBindPoint::GRAPHICS,
+            layout: layout.clone(),
+            draws_triangles: state.topology == vk::PrimitiveTopology::TRIANGLE_LIST,
         }))
     }
 
     pub fn compute(
-        layout: &PipelineLayout,
+        layout: &Arc<PipelineLayout>,
+        cache: &PipelineCache,
         name: &str,
         spirv: &[u8],
         constants: &[u32],
     ) -> Result<Arc<Self>> {
-        let module = module(&layout.0.device, name, spirv, constants)?;
+        let module = module(&layout.owned.device, name, spirv, constants)?;
         let entries = map_entries(constants);
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.0.handle);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.owned.handle);
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
-            only(unsafe { raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
+            only(unsafe { raw.create_compute_pipelines(cache.owned.handle, &[info], None) })
         };
         Ok(Arc::new(Self {
-            owned: Owned::new(&layout.0.device, name, create)?,
+            owned: Owned::new(&layout.owned.device, name, create)?,
             bind_point: vk::PipelineBindPoint::COMPUTE,
+            layout: layout.clone(),
+            draws_triangles: false,
         }))
     }
 }

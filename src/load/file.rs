@@ -35,3 +35,8 @@ pub(crate) fn read_start(path: &Path, limit: u64, length: u64) -> Result<Vec<u8>
     file.read_to_end(&mut bytes).map_err(Error::input)?;
     Ok(bytes)
 }
+
+/// Says what a long load is busy with.
+pub(super) fn progress(message: std::fmt::Arguments) {
+    log::info!(target: "fogbank::progress", "{message}");
+}

@@ -4,6 +4,7 @@ mod file;
 mod gltf;
 mod model;
 mod normals;
+mod numbers;
 mod obj;
 mod references;
 mod scene_file;

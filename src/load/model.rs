@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::file::progress;
 use super::references::References;
 use super::{gltf, obj};
 use crate::scene::{Origin, limits};
@@ -40,27 +41,4 @@ fn read(path: &Path) -> Result<Mesh> {
         return Err(Error::input(format!("reaches past ±{most:e} once its meshes are placed")));
     }
     Ok(mesh)
-}
-
-/// Says what a long load is busy with.
-pub(super) fn progress(message: std::fmt::Arguments) {
-    log::info!(target: "fogbank::progress", "{message}");
-}
-
-/// Fails if a model has more `things` than `limit`.
-pub(super) fn at_most(count: u64, limit: u64, things: &str) -> Result<()> {
-    if count > limit {
-        return Err(Error::input(format!("has {count} {things}; the limit is {limit}")));
-    }
-    Ok(())
-}
-
-/// Brings a material's or a light's number, which may be anything, into the range that draws.
-pub(super) fn not_negative(number: f32) -> f32 {
-    if number > 0.0 { number.min(limits::MAGNITUDE) } else { 0.0 }
-}
-
-/// As [`not_negative`], for a number from 0 to 1.
-pub(super) fn fraction(number: f32) -> f32 {
-    not_negative(number).min(1.0)
 }

@@ -10,8 +10,8 @@ use image::{
 };
 use rayon::prelude::*;
 
-use super::file;
-use super::model::{at_most, progress};
+use super::file::{self, progress};
+use super::numbers::at_most;
 use super::references::References;
 use crate::scene::{Origin, limits};
 use crate::{Error, Result, Texture};

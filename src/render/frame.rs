@@ -1,149 +1,222 @@
-//! A whole frame: every pass, and every barrier between them, in order. Start reading here.
+//! The life of a frame: wait for its turn, prepare, record, submit. Start reading at [`FrameLoop::run`].
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use super::canvas::Canvas;
-use super::fragments::Lists;
-use super::kit::Kit;
-use super::passes::capture::Capture;
-use super::passes::output::Output;
-use super::passes::present::{self, Overlay};
-use super::passes::{scene, shadows, shafts, weighted};
-use super::shadow_maps::ShadowMaps;
-use super::view::View;
-use crate::Result;
-use crate::gpu::Usage::*;
-use crate::gpu::{Barrier, Buffer, ImageView, Recorder};
+use super::passes::{Destination, Overlay, PreparedFrame, WindowImage};
+use super::prepare::{Output, PreparedScene, Preparer};
+use super::window::WindowOutput;
+use super::{Options, Stats, record};
+use crate::gpu::{Buffer, Device, FRAMES_IN_FLIGHT, Frames};
+use crate::{Error, ErrorKind, Image, Result, Scene};
 
-/// The main view's result, as [`draw_view`] leaves it: a colour attachment.
-pub struct Picture {
-    pub image: Arc<ImageView>,
-    /// Otherwise its alpha is whatever blending left, and means nothing.
-    pub see_through: bool,
+/// What to draw.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub scene: &'a Scene,
+    pub size: [u32; 2],
+    pub time: f64,
 }
 
-/// Draws a target or the picture. `lists` are there if it has exact transparency.
-pub fn draw_view(
-    recorder: &mut Recorder,
-    kit: &mut Kit,
-    view: &View,
-    canvas: &Canvas,
-    lights: &ShadowMaps,
-    lists: Option<&Lists>,
-) -> Result<()> {
-    let (color, depth, result) = (canvas.color(&view.plan), &canvas.depth, &canvas.result);
+/// Whether a frame in a window is followed by another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// It may stay on the screen, so the caller must hear now if it lacks fragments.
+    Still,
+    /// The next one comes at once, and the host prepares it while the device draws this one.
+    Animated,
+}
 
-    if let (Some(set), Some(volume)) = (&view.shadows, lights.shafts()) {
-        recorder.barrier(lights.maps.iter().map(|map| Barrier::image(map, EarlierFrame, DepthAttachment)));
-        shadows::record(recorder, kit, view, &lights.maps)?;
-        let maps = lights.maps.iter().map(|map| Barrier::image(map, DepthAttachment, Sampled));
-        if view.variant.scatter == 0 {
-            recorder.barrier(maps.chain([Barrier::image(volume, EarlierFrame, Sampled)]));
-        } else {
-            recorder.barrier(maps.chain([Barrier::image(volume, EarlierFrame, ComputeStorage)]));
-            shafts::record(recorder, kit, view, set, volume)?;
-            recorder.barrier([Barrier::image(volume, ComputeStorage, Sampled)]);
+/// A picture on its way to the host. It must be taken before two more frames start.
+pub struct PendingImage<'a> {
+    pub request: Request<'a>,
+    slot: usize,
+    bytes: Arc<Buffer>,
+    see_through: bool,
+}
+
+pub struct FrameLoop {
+    /// First, because dropping it waits for the device.
+    pub(super) frames: Frames,
+    pub(super) window: Option<WindowOutput>,
+    pub(super) preparer: Preparer,
+    /// For each frame in flight, whether it stands as it is, rather than being drawn again until whole.
+    is_final: [bool; FRAMES_IN_FLIGHT],
+    pub stats: Stats,
+    pub device: Arc<Device>,
+}
+
+impl FrameLoop {
+    pub fn new(device: Arc<Device>, options: &Options, window: Option<WindowOutput>) -> Result<Self> {
+        let (frames, preparer) = (Frames::new(&device)?, Preparer::new(&device, options.fragment_memory)?);
+        Ok(Self { frames, window, preparer, is_final: Default::default(), stats: Stats::default(), device })
+    }
+
+    /// One frame. Returns it, and whether a window has taken it.
+    fn run(
+        &mut self,
+        Request { scene, size, time }: Request,
+        output: Output,
+        overlay: Option<&mut (dyn Overlay + '_)>,
+    ) -> Result<(PreparedFrame, bool)> {
+        let (slot, mut host_time) = (self.frames.current(), Duration::ZERO);
+        // This part needs nothing from the device, which may still be drawing two earlier frames.
+        let scene =
+            timed(&mut host_time, || PreparedScene::new(&self.device.capabilities, scene, size, time))?;
+
+        // Wait for the frame that last used this one's command buffers and memory.
+        self.wait(slot)?;
+        self.is_final[slot] = !matches!(output, Output::Host);
+
+        let steps = || {
+            // 1. Prepare.
+            self.frames.begin()?;
+            timed(&mut host_time, || self.upload_large_textures(&scene))?;
+            let frame =
+                timed(&mut host_time, || self.preparer.prepare(&scene, output, slot, self.frames.arena()))?;
+
+            // Acquired as late as can be. Without an image the frame still runs, for its uploads.
+            let window = self.window.as_mut().filter(|_| matches!(output, Output::Window { .. }));
+            let mut swapchain = window.and_then(|window| window.swapchain.as_mut());
+            let acquired = swapchain.as_mut().map_or(Ok(None), |swapchain| swapchain.acquire(slot))?;
+
+            // 2. Record.
+            let overlay = overlay.map(|overlay| overlay as _);
+            let window_image = acquired.as_ref().map(|image| WindowImage { view: &image.view, overlay });
+            let recorder = self.frames.recorder();
+            timed(&mut host_time, || record::frame(recorder, &frame, window_image));
+            (self.stats.draw_calls, self.stats.triangles) = (recorder.draw_calls, recorder.triangles);
+
+            // 3. Submit.
+            self.frames.submit(acquired.as_ref())?;
+            self.preparer.submitted(slot);
+            let shown =
+                swapchain.zip(acquired).map_or(Ok(false), |(swapchain, image)| swapchain.present(image))?;
+            self.stats.instances = frame.instances;
+            Ok((frame, shown))
+        };
+        let outcome = steps().inspect_err(|error| self.recover(slot, error));
+        self.stats.cpu_ms = host_time.as_secs_f64() * 1000.0;
+        self.count_resources();
+        outcome
+    }
+
+    /// Many large textures go ahead in submissions of their own, so that their mip chains and
+    /// staging buffers are never all in memory at once.
+    fn upload_large_textures(&mut self, scene: &PreparedScene) -> Result<()> {
+        while let Some(uploads) = self.preparer.stage_textures(scene)? {
+            record::uploads(self.frames.recorder(), uploads);
+            self.frames.flush()?;
+            self.preparer.uploaded();
         }
+        Ok(())
     }
 
-    recorder.barrier([
-        Barrier::image(color, EarlierFrame, ColorAttachment),
-        Barrier::image(depth, EarlierFrame, DepthAttachment),
-    ]);
-    scene::record(recorder, kit, view, canvas)?;
-    if view.plan.direct {
-        return Ok(());
+    /// After a frame failed. Its uploads wait for the next one, and meshes and textures stay.
+    fn recover(&mut self, slot: usize, error: &Error) {
+        // This fails only if the device is lost, which the next call will find out.
+        let _released_or_lost = self.frames.wait(slot);
+        if error.kind() == ErrorKind::OutOfMemory {
+            self.preparer.free_memory();
+        }
+        self.window.iter_mut().for_each(|window| window.recover(error));
     }
 
-    let before_output = [
-        Barrier::image(color, ColorAttachment, Sampled),
-        Barrier::image(result, EarlierFrame, ColorAttachment),
-    ];
-    // The layout stays; the next pass must wait for the depths.
-    let depth_is_written = || Barrier::image(depth, DepthAttachment, DepthAttachment);
-    let output = Output::new(kit, view, canvas, lists)?;
+    /// Waits for the frame in `slot`, and returns whether it had all its fragments.
+    fn wait(&mut self, slot: usize) -> Result<bool> {
+        self.frames.wait(slot)?;
+        let whole = self.preparer.read_oit_counters(slot)?;
+        self.stats.approximate_frames += u64::from(!whole && self.is_final[slot]);
+        self.stats.passes.clone_from(&self.frames.pass_times);
+        self.stats.gpu_ms = self.stats.passes.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
+        self.count_resources();
+        Ok(whole)
+    }
 
-    if let Some(lists) = lists {
-        recorder.barrier([
-            Barrier::buffers(EarlierFrame, CopyDestination),
-            Barrier::buffers(EarlierFrame, FragmentStorage),
-        ]);
-        [&lists.reports].into_iter().chain(&lists.new_heads).for_each(|buffer| recorder.zero_buffer(buffer));
-        recorder.barrier(
-            before_output
-                .into_iter()
-                .chain([Barrier::buffers(CopyDestination, FragmentStorage), depth_is_written()]),
-        );
+    fn count_resources(&mut self) {
+        (self.stats.memory, self.stats.objects_created) =
+            (self.device.bytes_in_use(), self.device.objects_created());
+    }
 
-        let capture = Capture::new(kit, view, depth, lists)?;
-        let lists_are_written = || Barrier::buffers(FragmentStorage, FragmentStorage);
-        for tile in 0..lists.tiling.tiles.len() {
-            if tile > 0 {
-                recorder.barrier([
-                    lists_are_written(),
-                    depth_is_written(),
-                    Barrier::image(result, ColorAttachment, ColorAttachment),
-                ]);
+    pub fn finish(&mut self) -> Result<()> {
+        let oldest = self.frames.current();
+        (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.wait((oldest + age) % FRAMES_IN_FLIGHT).map(drop))
+    }
+
+    pub fn draw(&mut self, request: Request) -> Result<()> {
+        self.run(request, Output::Nowhere, None).map(drop)
+    }
+
+    /// Draws the frame again for as long as exact transparency runs out of room.
+    pub fn render(&mut self, request: Request) -> Result<Image> {
+        loop {
+            let pending = self.start_image(request)?;
+            if let Some(image) = self.take_image(&pending)? {
+                return Ok(image);
             }
-            capture.record(recorder, tile);
-            recorder.barrier([lists_are_written()]);
-            output.record(recorder, tile);
+        }
+    }
+
+    pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
+        let slot = self.frames.current();
+        let (frame, _) = self.run(request, Output::Host, None)?;
+        let Destination::Readback(bytes) = frame.destination else { unreachable!("it was asked for") };
+        Ok(PendingImage { request, slot, bytes, see_through: frame.see_through })
+    }
+
+    /// Waits for the picture. Returns `None` if it lacks fragments; there is more room next time.
+    pub fn take_image(&mut self, pending: &PendingImage) -> Result<Option<Image>> {
+        if !self.wait(pending.slot)? {
+            return Ok(None);
+        }
+        let opaque = u32::from_ne_bytes([0, 0, 0, if pending.see_through { 0 } else { 255 }]);
+        let with_alpha = |pixel: &[u8; 4]| (u32::from_ne_bytes(*pixel) | opaque).to_ne_bytes();
+        let pixels: Vec<_> = pending.bytes.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
+        Ok(Some(Image { size: pending.request.size, rgba: pixels.into_flattened() }))
+    }
+
+    /// Returns whether the window is up to date, as far as `pace` lets that be known.
+    pub fn present(
+        &mut self,
+        request: Request,
+        pace: Pace,
+        mut overlay: Option<&mut (dyn Overlay + '_)>,
+    ) -> Result<bool> {
+        let Some(window) = &self.window else {
+            return Err(Error::input("this renderer has no window; make one with `Renderer::for_window`"));
+        };
+        if request.size.contains(&0) {
+            return Ok(true);
+        }
+        if !window.suits(request.size) {
+            PreparedScene::check_size(&self.device.capabilities, "the window", request.size)?;
+            self.finish()?;
+            let window = self.window.as_mut().expect("checked above");
+            window.rebuild(&self.device, request.size).inspect_err(|error| window.recover(error))?;
+        }
+        let Some(swapchain) = self.window.as_ref().and_then(|window| window.swapchain.as_ref()) else {
+            return Ok(true);
+        };
+        let (format, window_size, slot) = (swapchain.format, swapchain.size, self.frames.current());
+        let mut area = ash::vk::Extent2D { width: window_size[0], height: window_size[1] }.into();
+        if let Some(overlay) = &mut overlay {
+            self.wait(slot)?;
+            overlay.prepare(format)?;
+            area = overlay.picture_area(window_size);
         }
 
-        // The host learns from the reports whether every fragment found room.
-        recorder.barrier([Barrier::buffers(FragmentStorage, CopySource)]);
-        recorder.copy_buffer(&lists.reports, &lists.readback, lists.reports.size);
-        recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
-    } else if let Some(sums) = canvas.sums(&view.plan) {
-        recorder.barrier(
-            sums.iter()
-                .map(|sum| Barrier::image(sum, EarlierFrame, ColorAttachment))
-                .chain([depth_is_written()]),
-        );
-        weighted::record(recorder, kit, view, sums, depth)?;
-        recorder.barrier(
-            sums.iter().map(|sum| Barrier::image(sum, ColorAttachment, Sampled)).chain(before_output),
-        );
-        output.record(recorder, 0);
-    } else {
-        recorder.barrier(before_output);
-        output.record(recorder, 0);
+        let request = Request { size: [area.extent.width, area.extent.height], ..request };
+        let (_, shown) = self.run(request, Output::Window { format, size: window_size, area }, overlay)?;
+        let must_wait = pace == Pace::Still && self.preparer.has_oit_counters(slot);
+        let whole = !must_wait || self.wait(slot)?;
+        Ok(shown && whole)
     }
-    Ok(())
 }
 
-/// Makes a target's smaller mip levels, each from the one before, and hands it to later views.
-pub fn finish_target(recorder: &mut Recorder, target: &ImageView) {
-    let (image, levels) = (&target.image, target.image.description.levels);
-    let smaller = (levels > 1).then(|| Barrier::levels(image, 1..levels, ColorAttachment, CopyDestination));
-    recorder.barrier([Barrier::levels(image, 0..1, ColorAttachment, CopySource)].into_iter().chain(smaller));
-    for level in 1..levels {
-        recorder.shrink_into_level(image, level);
-        recorder.barrier([Barrier::levels(image, level..level + 1, CopyDestination, CopySource)]);
-    }
-    recorder.barrier([Barrier::image(target, CopySource, Sampled)]);
-}
-
-/// Ends a frame whose picture the host wants.
-pub fn read_back(recorder: &mut Recorder, picture: &Picture, buffer: &Arc<Buffer>) {
-    recorder.barrier([Barrier::image(&picture.image, ColorAttachment, CopySource)]);
-    recorder.pass("readback", |recorder| recorder.copy_image_to_buffer(&picture.image.image, buffer));
-    recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
-}
-
-/// Ends a frame whose picture goes to a window.
-pub fn show(
-    recorder: &mut Recorder,
-    kit: &mut Kit,
-    picture: &Picture,
-    window: &Arc<ImageView>,
-    overlay: Option<&mut dyn Overlay>,
-) -> Result<()> {
-    recorder.barrier([
-        Barrier::image(&picture.image, ColorAttachment, Sampled),
-        Barrier::image(window, Acquired, ColorAttachment),
-    ]);
-    present::record(recorder, kit, picture, window, overlay)?;
-    recorder.barrier([Barrier::image(window, ColorAttachment, Present)]);
-    Ok(())
+/// Adds the time that `work` takes to `total`.
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *total += start.elapsed();
+    result
 }

@@ -13,10 +13,12 @@ pub struct Options {
     /// layer's messages if it is installed.
     pub validate: bool,
     /// The most bytes that exact transparency keeps fragments in. What does not fit is drawn in
-    /// tiles, to the same picture. Default 512 MiB, or the device's storage range if that is less.
+    /// tiles, to the same picture. It takes only what frames need, and never more than a quarter
+    /// of the device's memory or than its storage range. Default 512 MiB.
     pub fragment_memory: u64,
     /// Optional Vulkan features to do without, to see what a lesser device would draw:
     /// `dualSrcBlend`, `fragmentStoresAndAtomics`, `sampleRateShading`, `samplerAnisotropy`.
+    /// Also `quirks`, for all that speeds up CPU drivers, or `quirk:NAME` for one of those.
     /// Default: none.
     pub disabled_features: Vec<String>,
     /// Whether to keep to the least limits and formats that Vulkan 1.3 promises, and to the code

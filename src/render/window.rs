@@ -36,9 +36,10 @@ impl WindowOutput {
         Ok(())
     }
 
-    /// After a frame failed, an image may be acquired that will never be presented.
-    pub fn forget(&mut self, error: &Error) {
-        self.swapchain = None;
+    /// After a frame failed. Bad input is found before an image is acquired; anything else may
+    /// leave one that is never presented.
+    pub fn recover(&mut self, error: &Error) {
+        self.swapchain.take_if(|_| error.kind() != ErrorKind::Input);
         self.surface.take_if(|_| error.kind() == ErrorKind::Window);
     }
 }

@@ -17,6 +17,7 @@ use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
 use super::screen::Screen;
 use super::{Action, Message, Viewer};
+use crate::render::Pace;
 use crate::{Error, ErrorKind, Options, Result, Scene, Source};
 
 /// Saving a file takes several steps. Reloading waits until they have stopped for this long.
@@ -238,13 +239,15 @@ impl App {
             self.draw_within(Duration::ZERO);
         }
 
-        if !self.present()? {
+        let playing = self.document.moves() && !self.document.clock.paused;
+        let moving = playing || self.input.is_flying();
+        let is_followed = self.frames_left.map_or(moving, |frames| frames > 1);
+        if !self.present(if is_followed { Pace::Animated } else { Pace::Still })? {
             self.draw_within(RETRY_TIME);
             return Ok(());
         }
         self.frames_left = self.frames_left.map(|frames| frames.saturating_sub(1));
-        let playing = self.document.moves() && !self.document.clock.paused;
-        let continues = playing || self.input.is_flying() || self.frames_left.is_some();
+        let continues = moving || self.frames_left.is_some();
         self.panel.frame_times.record(start, continues);
         if continues {
             self.draw_within(Duration::ZERO);
@@ -253,11 +256,11 @@ impl App {
     }
 
     /// Shows the scene or, if its settings cannot be drawn, the last one that could.
-    fn present(&mut self) -> Result<bool> {
+    fn present(&mut self, pace: Pace) -> Result<bool> {
         let Some(screen) = &mut self.screen else { return Ok(false) };
         let (time, document) = (self.document.clock.time(), &mut self.document);
         let error_on_screen = document.draw_error.take().map(|error| error.to_string());
-        let up_to_date = match (screen.present(&document.scene, time), &mut self.last_good) {
+        let up_to_date = match (screen.present(&document.scene, time, pace), &mut self.last_good) {
             (Ok(up_to_date), last_good) => {
                 *last_good = Some(document.scene.clone());
                 up_to_date
@@ -265,9 +268,9 @@ impl App {
             (Err(error), Some(last_good)) if is_survivable(&error) => {
                 document.draw_error = Some(error);
                 last_good.camera = document.scene.camera.clone();
-                match screen.present(last_good, time) {
+                match screen.present(last_good, time, pace) {
                     // The view or the window's size is to blame. The panel can still be shown.
-                    Err(error) if is_survivable(&error) => screen.present(&Scene::default(), time)?,
+                    Err(error) if is_survivable(&error) => screen.present(&Scene::default(), time, pace)?,
                     other => other?,
                 }
             }

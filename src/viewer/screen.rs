@@ -9,7 +9,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::painter::Painter;
 use super::window_error;
-use crate::render::Overlay;
+use crate::render::{Overlay, Pace};
 use crate::{Options, Renderer, Result, Scene};
 
 pub(super) struct Screen {
@@ -107,7 +107,7 @@ impl Screen {
     }
 
     /// Returns whether the window is up to date.
-    pub fn present(&mut self, scene: &Scene, time: f64) -> Result<bool> {
-        self.renderer.present_with(scene, self.size(), time, Some(&mut self.painter))
+    pub fn present(&mut self, scene: &Scene, time: f64, pace: Pace) -> Result<bool> {
+        self.renderer.present_with(scene, self.size(), time, pace, Some(&mut self.painter))
     }
 }

@@ -11,6 +11,7 @@ mod neighbours;
 #[cfg(unix)]
 mod outputs;
 mod overrides;
+mod pipeline_cache;
 mod sandbox;
 mod saving;
 mod scene_files;

@@ -302,6 +302,7 @@ functions!(Renderer {
     draw: fn(&mut Renderer, &Scene, Size, f64) -> Result<()>,
     finish: fn(&mut Renderer) -> Result<()>,
     present: fn(&mut Renderer, &Scene, Size, f64) -> Result<bool>,
+    present_animated: fn(&mut Renderer, &Scene, Size, f64) -> Result<bool>,
     device: fn(&Renderer) -> &DeviceInfo,
     stats: fn(&Renderer) -> &Stats,
     close: fn(Renderer) -> Result<()>,

@@ -2,7 +2,6 @@
 
 use fogbank::{Blend, Camera, FogMode, Material, Mesh, Object, Scene, Transparency};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 
 const VOLUMES: Tolerance = Tolerance { steps: 6.0, ..Tolerance::CLOSE };

@@ -5,7 +5,6 @@ use fogbank::{
     Texture, Transparency,
 };
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

@@ -2,7 +2,6 @@
 
 use fogbank::{Camera, Image, Mesh, Object, Scene};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 
 fn blocks(camera: &str) -> Scene {

@@ -8,9 +8,8 @@ use fogbank::{
     Blend, Camera, Cull, Fog, FogMode, Grid, Light, Material, Mesh, Object, Options, Scene, Transparency,
 };
 
-use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
-use crate::reference;
+use crate::{common, reference};
 
 static BALL: LazyLock<Mesh> = LazyLock::new(|| reference::mesh(reference::ball(16)));
 static FINE_BALL: LazyLock<Mesh> = LazyLock::new(|| reference::mesh(reference::ball(64)));
@@ -134,11 +133,14 @@ fn are_drawn_as_the_paths_meant_for_gpus_draw_them() {
     let frames =
         || cases.iter().flat_map(|case| moments(case).map(move |later| (case, case.time + f64::from(later))));
     let mut plain = Vec::new();
-    on_each_driver_with(&Options::default().with_minimum_limits(true), |renderer| {
-        plain.extend(frames().map(|(case, time)| renderer.render(&case.scene, case.size, time).unwrap()));
-    });
+    common::on_each_driver_with(
+        &Options::default().with_disabled_features(["quirks".to_owned()]),
+        |renderer| {
+            plain.extend(frames().map(|(case, time)| renderer.render(&case.scene, case.size, time).unwrap()));
+        },
+    );
     let mut plain = plain.iter();
-    on_each_driver(|renderer| {
+    common::on_each_driver(|renderer| {
         for ((case, time), plain) in frames().zip(&mut plain) {
             let image = renderer.render(&case.scene, case.size, time).unwrap();
             assert_alike(&image, plain, 1, &format!("{} at {time} s", case.name));

@@ -2,7 +2,6 @@
 
 use fogbank::{Blend, Camera, Cull, Fog, FogDistance, FogMode, FogRule, Grid, Material, Mesh, Object, Scene};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

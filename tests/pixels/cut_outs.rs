@@ -2,7 +2,6 @@
 
 use fogbank::{Blend, Camera, Scene, Texture};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

@@ -7,7 +7,6 @@ use fogbank::{
 };
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 
 #[derive(Debug)]

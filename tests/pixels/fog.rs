@@ -2,7 +2,6 @@
 
 use fogbank::{Camera, FogDistance, FogMode, FogStage, Scene};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

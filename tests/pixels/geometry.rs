@@ -2,7 +2,6 @@
 
 use fogbank::{Camera, Cull, Light, Material, Mesh, Object};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

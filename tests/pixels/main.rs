@@ -1,5 +1,7 @@
 //! Pixel tests: what the library draws on each driver, under validation, against a CPU reference
-//! and against known answers. A failed comparison leaves its pictures in `target/tmp/pixels/`;
+//! and against known answers. Each runs twice: as the driver is, and on the paths of a GPU.
+//!
+//! A failed comparison leaves its pictures in `target/tmp/pixels/`;
 //! with `FOGBANK_TEST_PICTURES=1`, so does every comparison with the reference.
 
 #[path = "../common/mod.rs"]
@@ -20,6 +22,7 @@ mod fog;
 mod geometry;
 mod odd_scenes;
 mod output;
+mod paths;
 mod pitfalls;
 mod random_scenes;
 mod shading;

@@ -7,7 +7,6 @@ use std::path::Path;
 use fastrand::Rng;
 use fogbank::{Blend, Color, ColorSpace, Image, Scene, Shading, ToneMap};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::random_scenes::seeds;
 

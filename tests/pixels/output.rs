@@ -2,7 +2,6 @@
 
 use fogbank::{Blend, Camera, Color, ColorSpace, Equation, Scene, ToneMap, Transparency};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

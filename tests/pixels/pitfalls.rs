@@ -6,7 +6,6 @@ use fogbank::{
     ToneMap, Transparency, Vertices,
 };
 
-use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
 use crate::neighbours::beyond_neighbours;
 use crate::output::stickers;

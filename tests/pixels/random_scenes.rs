@@ -10,7 +10,6 @@ use fogbank::{
     LightKind, Material, Mesh, Object, Options, Scene, Shading, Transparency,
 };
 
-use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
 use crate::reference;
 

@@ -3,7 +3,6 @@
 use fogbank::{Camera, ColorSpace, Light, Material, Mesh, Object, Scene, Shading};
 use glam::dvec4;
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 

@@ -3,7 +3,6 @@
 use fogbank::{Blend, Camera, Fog, FogMode, Light, Mesh, Object, Options, Scene};
 
 use crate::atmosphere::SMALL;
-use crate::common::on_each_driver;
 use crate::harness::*;
 use crate::reference;
 
@@ -58,6 +57,18 @@ fn opaque_and_cut_out_surfaces_cast_shadows_from_in_and_out_of_view() {
     ];
     let modes = in_each_mode(&sun).map(|scene| Case::new(format!("sun, {:?}", scene.transparency), scene));
     check(FILTERED, cases.into_iter().chain(modes));
+}
+
+#[test]
+fn a_wide_scene_has_sharp_shadows_near_the_eye_from_several_cascades() {
+    let mut wide = court(SUN);
+    wide.objects[0].scale = [600.0; 3];
+    wide.camera = wide.camera.map(|camera| camera.with_far(1000.0));
+    let towers = Object::new(Mesh::cube()).with_position([0.0, 2.0, -60.0]).with_scale([3.0, 4.0, 3.0]);
+    wide.objects.push(towers.with_grid(fogbank::Grid::new([4, 1, 4], [12.0, 0.0, 32.0])));
+    let taken = PathsTaken::during(|| check(FILTERED, [Case::new("wide", wide)]));
+    assert_eq!(taken.shadow_maps.len(), 2 * crate::common::devices().len());
+    assert!(taken.shadow_maps.iter().all(|&[cascades, _]| cascades == 4), "{taken:?}");
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use fogbank::{Camera, Scene};
 
-use crate::common::on_each_driver;
 use crate::harness::*;
 
 /// A screen that fills the view, and behind the camera the crossing shapes that it shows.

@@ -4,7 +4,6 @@ use fogbank::{
     Blend, ColorSpace, Fog, Grid, Material, Mesh, Object, Options, Renderer, Scene, Transparency, Vertices,
 };
 
-use crate::common::{on_each_driver, on_each_driver_with};
 use crate::harness::*;
 use crate::reference;
 

@@ -124,9 +124,36 @@ pub fn samples(device: &Capabilities, wanted: u32) -> u32 {
     [8, 4, 2].into_iter().find(|&count| count <= wanted && has(count)).unwrap_or(1)
 }
 
-/// A CPU driver would take many times as long over each slanted texel.
 pub fn anisotropy(device: &Capabilities) -> Option<f32> {
-    device.anisotropy.filter(|_| !device.is_cpu()).map(|most| most.min(16.0))
+    device.anisotropy.filter(|_| !device.quirks.no_anisotropy).map(|most| most.min(16.0))
+}
+
+/// In texels.
+pub fn shadow_map_side(device: &Capabilities) -> u32 {
+    if device.quirks.small_shadow_maps { 1536 } else { 4096 }
+}
+
+/// Along the picture's longer side. Every device has 3D images of 256 a side.
+pub fn froxel_columns(device: &Capabilities) -> u32 {
+    if device.quirks.coarse_froxels { 160 } else { 256 }
+}
+
+/// The bytes that exact transparency may take, of those `wanted`. Textures and other programs
+/// need the heap too.
+pub fn fragment_memory(device: &Capabilities, wanted: u64) -> u64 {
+    wanted.min(device.device_heap / 4)
+}
+
+/// Those of the `allowed` memory types, a bit for each, that are the host's own. All of them if
+/// none is, as where the two share their memory.
+pub fn staging_memory_types(device: &Capabilities, allowed: u32) -> u32 {
+    type Flags = vk::MemoryPropertyFlags;
+    let on_host = |flags: &Flags| {
+        flags.contains(Flags::HOST_VISIBLE | Flags::HOST_COHERENT) && !flags.contains(Flags::DEVICE_LOCAL)
+    };
+    let host_types =
+        device.memory_types.iter().rev().fold(0, |bits, flags| bits << 1 | u32::from(on_host(flags)));
+    if allowed & host_types == 0 { allowed } else { allowed & host_types }
 }
 
 /// The picture is already sRGB bytes, so a format that stores them unchanged is best.

@@ -4,6 +4,7 @@ use vk::{Format, PhysicalDeviceType as Kind, QueueFlags as Queue, SampleCountFla
 
 use super::*;
 use crate::gpu::capabilities::QueueFamily;
+use crate::gpu::quirks::Quirks;
 
 const UNIVERSAL: Queue = Queue::from_raw(0b111);
 
@@ -19,9 +20,10 @@ fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[For
             .collect(),
         swapchain: true,
         portability_subset: false,
-        specializes_poorly: false,
-        gives_samples_one_depth: false,
-        fetches_uniforms_slowly: false,
+        quirks: Quirks::of(&vk::PhysicalDeviceProperties::default().device_type(kind), Default::default()),
+        pipeline_cache_id: String::new(),
+        memory_types: Vec::new(),
+        device_heap: 8 << 30,
         sub_pixel_bits: 8,
         dual_source_blending: true,
         fragment_stores: true,
@@ -152,6 +154,31 @@ fn formats_and_samples_are_ones_that_the_device_has() {
 #[test]
 fn only_gpus_filter_anisotropically() {
     assert_eq!([anisotropy(&amd()), anisotropy(&lavapipe())], [Some(16.0), None]);
+}
+
+#[test]
+fn a_gpu_has_no_quirks() {
+    for vendor in [nvidia(), amd(), intel(), moltenvk()] {
+        assert_eq!(vendor.quirks, Quirks::default(), "{}", vendor.name);
+    }
+    assert_ne!(lavapipe().quirks, Quirks::default());
+}
+
+#[test]
+fn staging_stays_out_of_the_devices_mappable_heap() {
+    type Flags = vk::MemoryPropertyFlags;
+    let (local, mapped) = (Flags::DEVICE_LOCAL, Flags::HOST_VISIBLE | Flags::HOST_COHERENT);
+    let memory_types = vec![local, local | mapped, mapped, mapped | Flags::HOST_CACHED];
+    let discrete = Capabilities { memory_types, ..amd() };
+    assert_eq!([0b1111, 0b0111].map(|allowed| staging_memory_types(&discrete, allowed)), [0b1100, 0b0100]);
+    let unified = Capabilities { memory_types: vec![local, local | mapped], ..intel() };
+    assert_eq!(staging_memory_types(&unified, 0b11), 0b11);
+}
+
+#[test]
+fn fragments_leave_most_of_a_small_heap_free() {
+    assert_eq!(fragment_memory(&nvidia(), 512 << 20), 512 << 20);
+    assert_eq!(fragment_memory(&Capabilities { device_heap: 512 << 20, ..amd() }, 512 << 20), 128 << 20);
 }
 
 #[test]

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, ImageLayout as Layout};
 
 use super::Recorder;
-use crate::Result;
-use crate::gpu::{Buffer, Image, upload};
+use crate::gpu::{Buffer, Image};
 
 fn layers(level: u32) -> vk::ImageSubresourceLayers {
     vk::ImageSubresourceLayers::default()
@@ -22,47 +21,26 @@ fn level_region(image: &Image, level: u32, offset: u64) -> vk::BufferImageCopy {
 }
 
 impl Recorder {
-    /// Fills `buffer` with `pieces`, one after the other, through a staging buffer.
-    pub fn upload_buffer(&mut self, buffer: &Arc<Buffer>, pieces: &[&[u8]]) -> Result<()> {
-        let staging = upload::staged(self.device(), pieces)?;
-        self.copy_buffer(&staging, buffer, staging.size);
-        Ok(())
-    }
-
-    /// Fills each mip level of `image`, through a staging buffer.
-    pub fn upload_image(&mut self, image: &Arc<Image>, levels: &[&[u8]]) -> Result<()> {
-        let staging = upload::staged(self.device(), levels)?;
-        let mut offset = 0;
-        for (bytes, level) in levels.iter().zip(0..) {
-            let region = [level_region(image, level, offset)];
-            // SAFETY: see `Recorder`; the caller gives as many bytes as each level has.
-            unsafe {
-                self.raw().cmd_copy_buffer_to_image(
-                    self.commands,
-                    staging.handle(),
-                    image.handle,
-                    Layout::TRANSFER_DST_OPTIMAL,
-                    &region,
-                )
-            };
-            offset += bytes.len() as u64;
-        }
-        self.keep(&staging);
+    /// Fills each mip level of `image` from its place in `staging`.
+    pub fn copy_buffer_to_image(&mut self, staging: &Arc<Buffer>, level_offsets: &[u64], image: &Arc<Image>) {
+        let regions: Vec<_> = level_offsets
+            .iter()
+            .zip(0..)
+            .map(|(&offset, level)| level_region(image, level, offset))
+            .collect();
+        let (from, layout) = (staging.handle(), Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: see `Recorder`; the caller staged as many bytes as each level has.
+        unsafe { self.raw().cmd_copy_buffer_to_image(self.commands, from, image.handle, layout, &regions) };
+        self.keep(staging);
         self.keep(image);
-        Ok(())
     }
 
-    pub fn copy_buffer(&mut self, from: &Arc<Buffer>, to: &Arc<Buffer>, size: u64) {
-        assert!(size <= from.size.min(to.size));
+    /// All of `from`, to the start of `to`.
+    pub fn copy_buffer(&mut self, from: &Arc<Buffer>, to: &Arc<Buffer>) {
+        assert!(from.size <= to.size);
+        let region = [vk::BufferCopy::default().size(from.size)];
         // SAFETY: see `Recorder`; the range was checked.
-        unsafe {
-            self.raw().cmd_copy_buffer(
-                self.commands,
-                from.handle(),
-                to.handle(),
-                &[vk::BufferCopy::default().size(size)],
-            )
-        };
+        unsafe { self.raw().cmd_copy_buffer(self.commands, from.handle(), to.handle(), &region) };
         self.keep(from);
         self.keep(to);
     }
@@ -93,7 +71,7 @@ impl Recorder {
     }
 
     /// Makes mip level `level` from the one before it.
-    pub fn shrink_into_level(&mut self, image: &Arc<Image>, level: u32) {
+    pub fn blit_into_level(&mut self, image: &Arc<Image>, level: u32) {
         let corners = |level| {
             let extent = image.description.level_extent(level);
             [vk::Offset3D::default(), vk::Offset3D { x: extent.width as i32, y: extent.height as i32, z: 1 }]

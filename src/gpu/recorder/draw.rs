@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Recorder;
-use crate::gpu::{DescriptorSet, ImageView, Pipeline, PipelineLayout, Slice, Usage};
+use crate::gpu::{DescriptorSet, ImageView, Pipeline, PipelineLayout, Scope, Slice, Usage};
 
 /// What an attachment holds when rendering begins.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl<'a> Attachment<'a> {
     fn info(&self, usage: Usage) -> vk::RenderingAttachmentInfo<'static> {
         let info = vk::RenderingAttachmentInfo::default()
             .image_view(self.view.handle())
-            .image_layout(usage.scope().2)
+            .image_layout(Scope::from(usage).layout)
             .store_op(if self.store {
                 vk::AttachmentStoreOp::STORE
             } else {
@@ -56,7 +56,7 @@ pub struct RasterState {
     pub cull: vk::CullModeFlags,
     /// Clockwise faces are the front ones.
     pub mirrored: bool,
-    /// Larger depths are nearer, and a tie goes to the later fragment.
+    /// Depth is reversed: larger is nearer, and a tie goes to the later fragment.
     pub depth_test: bool,
     pub depth_write: bool,
     pub blend_constant: [f32; 4],
@@ -64,23 +64,17 @@ pub struct RasterState {
 
 #[derive(Default)]
 pub(super) struct Bound {
-    pipeline: vk::Pipeline,
-    bind_point: vk::PipelineBindPoint,
-    sets: [(vk::DescriptorSet, Vec<u32>); 4],
+    pipeline: Option<Arc<Pipeline>>,
+    /// Each with its dynamic offset.
+    sets: [(vk::DescriptorSet, Option<u32>); 4],
     raster: Option<RasterState>,
     streams: Vec<(vk::Buffer, u64)>,
     indices: (vk::Buffer, u64),
 }
 
 impl Recorder {
-    /// Draws to the attachments, which have one size, inside `area`. The viewport is all of them.
-    pub fn rendering<T>(
-        &mut self,
-        area: vk::Rect2D,
-        colors: &[Attachment],
-        depth: Option<Attachment>,
-        record: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    /// Starts drawing to the attachments, which have one size, inside `area`. The viewport is all of them.
+    pub fn begin_rendering(&mut self, area: vk::Rect2D, colors: &[Attachment], depth: Option<Attachment>) {
         let color_infos: Vec<_> = colors.iter().map(|color| color.info(Usage::ColorAttachment)).collect();
         let depth_info = depth.as_ref().map(|depth| depth.info(Usage::DepthAttachment));
         let mut info =
@@ -88,19 +82,19 @@ impl Recorder {
         if let Some(depth_info) = &depth_info {
             info = info.depth_attachment(depth_info);
         }
-        self.switch_to(vk::PipelineBindPoint::GRAPHICS);
-        let mut size = [0; 2];
+        let mut viewport = area;
         for attachment in colors.iter().chain(&depth) {
-            size = attachment.view.size();
+            viewport = attachment.view.area();
             self.keep(attachment.view);
         }
         // SAFETY: see `Recorder`.
         unsafe { self.raw().cmd_begin_rendering(self.commands, &info) };
-        self.set_viewport(vk::Extent2D { width: size[0], height: size[1] }.into(), area);
-        let result = record(self);
-        // SAFETY: see `Recorder`; rendering was begun above.
+        self.set_viewport(viewport, area);
+    }
+
+    pub fn end_rendering(&mut self) {
+        // SAFETY: see `Recorder`; rendering has begun.
         unsafe { self.raw().cmd_end_rendering(self.commands) };
-        result
     }
 
     pub fn set_viewport(&mut self, viewport: vk::Rect2D, scissor: vk::Rect2D) {
@@ -118,49 +112,36 @@ impl Recorder {
         }
     }
 
-    /// Graphics and compute each have their own sets.
-    fn switch_to(&mut self, bind_point: vk::PipelineBindPoint) {
-        if std::mem::replace(&mut self.bound.bind_point, bind_point) != bind_point {
-            self.bound.sets = Default::default();
-        }
-    }
-
-    /// A compute pipeline comes before the sets that it reads.
+    /// A pipeline comes before the sets that it reads.
     pub fn bind_pipeline(&mut self, pipeline: &Arc<Pipeline>) {
-        self.switch_to(pipeline.bind_point);
-        if std::mem::replace(&mut self.bound.pipeline, pipeline.owned.handle) != pipeline.owned.handle {
-            // SAFETY: see `Recorder`.
-            unsafe {
-                self.raw().cmd_bind_pipeline(self.commands, pipeline.bind_point, pipeline.owned.handle)
-            };
-            self.keep(pipeline);
+        if self.bound.pipeline.as_ref().is_some_and(|bound| Arc::ptr_eq(bound, pipeline)) {
+            return;
         }
+        // Sets stay bound as far as the two layouts agree. Graphics and compute each have their own.
+        let old = self.bound.pipeline.replace(pipeline.clone());
+        let old = old.filter(|old| old.bind_point == pipeline.bind_point);
+        let still_bound = old.map_or(0, |old| old.layout.sets_in_common(&pipeline.layout));
+        self.bound.sets[still_bound..].fill(Default::default());
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_bind_pipeline(self.commands, pipeline.bind_point, pipeline.owned.handle) };
+        self.keep(pipeline);
     }
 
-    /// `offsets` has one entry for each uniform buffer in the set.
-    pub fn bind_set(&mut self, index: u32, set: &Arc<DescriptorSet>, offsets: &[u32]) {
-        let bound = &mut self.bound.sets[index as usize];
-        if bound.0 != set.handle || bound.1 != offsets {
-            bound.0 = set.handle;
-            offsets.clone_into(&mut bound.1);
-            let (point, layout) = (self.bound.bind_point, self.layout.0.handle);
-            // SAFETY: see `Recorder`.
-            unsafe {
-                self.raw().cmd_bind_descriptor_sets(
-                    self.commands,
-                    point,
-                    layout,
-                    index,
-                    &[set.handle],
-                    offsets,
-                )
-            };
-            self.keep(set);
+    pub fn bind_set(&mut self, index: u32, set: &Arc<DescriptorSet>) {
+        let wanted = (set.handle(), set.dynamic_offset);
+        if std::mem::replace(&mut self.bound.sets[index as usize], wanted) == wanted {
+            return;
         }
+        let pipeline = self.bound.pipeline.as_ref().expect("a pipeline comes before its sets");
+        let (point, layout) = (pipeline.bind_point, pipeline.layout.owned.handle);
+        let (sets, offsets) = ([set.handle()], set.dynamic_offset.as_slice());
+        // SAFETY: see `Recorder`.
+        unsafe { self.raw().cmd_bind_descriptor_sets(self.commands, point, layout, index, &sets, offsets) };
+        self.keep(set);
     }
 
     pub fn push_constants(&mut self, value: &impl bytemuck::Pod) {
-        let (layout, stages) = (self.layout.0.handle, PipelineLayout::PUSH_STAGES);
+        let (layout, stages) = (self.push_layout.owned.handle, PipelineLayout::PUSH_STAGES);
         // SAFETY: see `Recorder`.
         unsafe { self.raw().cmd_push_constants(self.commands, layout, stages, 0, bytemuck::bytes_of(value)) };
     }
@@ -221,14 +202,17 @@ impl Recorder {
     pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
         self.draw_calls += 1;
         let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        if self.bound.pipeline.as_ref().is_some_and(|pipeline| pipeline.draws_triangles) {
+            self.triangles += u64::from(count / 3) * u64::from(copies);
+        }
         // SAFETY: see `Recorder`; every index was checked against its mesh when that was made.
         unsafe {
             self.raw().cmd_draw_indexed(self.commands, count, copies, indices.start, 0, instances.start)
         };
     }
 
-    /// For a vertex shader that needs no buffers.
-    pub fn draw_triangle(&mut self) {
+    /// The one triangle of `fullscreen.vert`, which needs no buffers.
+    pub fn draw_fullscreen(&mut self) {
         self.draw_calls += 1;
         // SAFETY: see `Recorder`.
         unsafe { self.raw().cmd_draw(self.commands, 3, 1, 0, 0) };

@@ -1,6 +1,6 @@
 //! Names and times the passes of a frame.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
 use ash::vk;
@@ -48,49 +48,61 @@ impl Timer {
 }
 
 impl Recorder {
-    /// Groups what `record` records under a name, for debuggers.
-    pub fn labelled<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
-        let device = self.device().clone();
-        let (Some(debug_utils), Ok(name)) = (&device.debug_utils, CString::new(name)) else {
-            return record(self);
-        };
-        // SAFETY: see `Recorder`.
-        unsafe {
-            debug_utils.cmd_begin_debug_utils_label(
-                self.commands,
-                &vk::DebugUtilsLabelEXT::default().label_name(&name),
-            )
-        };
-        let result = record(self);
-        // SAFETY: see `Recorder`; the label was begun above.
-        unsafe { debug_utils.cmd_end_debug_utils_label(self.commands) };
-        result
+    /// Groups the commands up to [`end_label`](Self::end_label) under a name, for debuggers.
+    pub fn begin_label(&mut self, name: &str) {
+        let name = CString::new(name).unwrap_or_default();
+        self.open_label(&name);
+        self.open_labels.push(name);
     }
 
-    /// As [`labelled`](Self::labelled), and timed. Passes do not nest.
-    pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
-        let first = 2 * self.timer.passes.len() as u32;
-        let queries = self
-            .timer
-            .queries
-            .as_ref()
-            .filter(|_| self.timer.running && first < 2 * TIMED_PASSES)
-            .map(|queries| queries.handle);
-        let Some(queries) = queries else { return self.labelled(name, record) };
-        self.timer.passes.push(name);
-        // SAFETY: see `Recorder`; each query was reset and is written once.
-        let stamp = |recorder: &Self, query| unsafe {
-            recorder.raw().cmd_write_timestamp2(
-                recorder.commands,
-                vk::PipelineStageFlags2::ALL_COMMANDS,
-                queries,
-                query,
-            )
-        };
-        stamp(self, first);
-        let result = self.labelled(name, record);
-        stamp(self, first + 1);
-        result
+    pub fn end_label(&mut self) {
+        self.open_labels.pop();
+        self.close_label();
+    }
+
+    /// So that each command buffer is whole by itself.
+    pub(super) fn close_labels(&self) {
+        self.open_labels.iter().for_each(|_| self.close_label());
+    }
+
+    pub(super) fn reopen_labels(&self) {
+        self.open_labels.iter().for_each(|name| self.open_label(name));
+    }
+
+    fn open_label(&self, name: &CStr) {
+        let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+        if let Some(debug_utils) = &self.device().debug_utils {
+            // SAFETY: see `Recorder`.
+            unsafe { debug_utils.cmd_begin_debug_utils_label(self.commands, &label) };
+        }
+    }
+
+    fn close_label(&self) {
+        if let Some(debug_utils) = &self.device().debug_utils {
+            // SAFETY: see `Recorder`; a label is open.
+            unsafe { debug_utils.cmd_end_debug_utils_label(self.commands) };
+        }
+    }
+
+    /// As [`begin_label`](Self::begin_label), and timed. Passes do not nest.
+    pub fn begin_pass(&mut self, name: &'static str) {
+        self.timer.running &= self.timer.passes.len() < TIMED_PASSES as usize;
+        self.write_timestamp(2 * self.timer.passes.len());
+        self.timer.passes.extend(self.timer.running.then_some(name));
+        self.begin_label(name);
+    }
+
+    pub fn end_pass(&mut self) {
+        self.end_label();
+        self.write_timestamp((2 * self.timer.passes.len()).saturating_sub(1));
+    }
+
+    fn write_timestamp(&self, query: usize) {
+        if let Some(queries) = self.timer.queries.as_ref().filter(|_| self.timer.running) {
+            let after = vk::PipelineStageFlags2::ALL_COMMANDS;
+            // SAFETY: see `Recorder`; each query was reset and is written once.
+            unsafe { self.raw().cmd_write_timestamp2(self.commands, after, queries.handle, query as u32) };
+        }
     }
 
     /// The milliseconds of a finished frame's passes, if it was timed. Those of one name are added up.

@@ -11,7 +11,7 @@ use gltf::json::{Buffer, Index};
 use super::document::{Document, get};
 use super::meshopt::Compressed;
 use crate::load::file;
-use crate::load::model::at_most;
+use crate::load::numbers::at_most;
 use crate::load::references::References;
 use crate::scene::limits;
 use crate::{Error, Result};

@@ -8,8 +8,8 @@ use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 
 use super::document::{Document, get, known};
 use super::nodes::{Nodes, narrowed};
-use crate::load::model::{fraction, not_negative};
 use crate::load::normals;
+use crate::load::numbers::{fraction, not_negative};
 use crate::load::references::References;
 use crate::scene::{Part, limits};
 use crate::{ColorSpace, Light, LightKind, Result};

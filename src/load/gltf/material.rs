@@ -10,7 +10,7 @@ use gltf::json::{self, Index};
 
 use super::document::{Document, extension, get, known};
 use super::textures::{Textures, sampling};
-use crate::load::model::{fraction, not_negative};
+use crate::load::numbers::{fraction, not_negative};
 use crate::scene::{Imported, Map, limits};
 use crate::{Blend, Cull, Error, Material, Result, Shading};
 

@@ -14,7 +14,7 @@ use super::nodes::{self, Nodes};
 use super::pose::Pose;
 use super::primitive::Recipe;
 use super::textures::Textures;
-use crate::load::model::at_most;
+use crate::load::numbers::at_most;
 use crate::scene::{Geometry, Part, Topology, limits};
 use crate::{Error, Result, Shading};
 

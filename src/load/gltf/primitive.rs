@@ -14,8 +14,8 @@ use super::material::Described;
 use super::nodes::Nodes;
 use super::pose::{Morph, Pose};
 use super::{draco, pose, tangents};
-use crate::load::model::{at_most, fraction};
 use crate::load::normals;
+use crate::load::numbers::{at_most, fraction};
 use crate::scene::{Extras, Geometry, Topology, limits};
 use crate::{Error, Result, Vertices};
 

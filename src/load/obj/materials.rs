@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mtl::{self, Described, MapFile};
 use super::shapes::Shapes;
 use super::text::shown;
-use crate::load::model::at_most;
+use crate::load::numbers::at_most;
 use crate::load::references::References;
 use crate::load::texture::Images;
 use crate::scene::{Geometry, Imported, Map, Origin, Sampling, Topology, limits};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{Affine2, Vec2};
 
 use super::text::{self, Words};
-use crate::load::model::{fraction, not_negative};
+use crate::load::numbers::{fraction, not_negative};
 use crate::scene::Wrap;
 use crate::{Error, Result};
 

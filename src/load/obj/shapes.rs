@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::text::{self, Words, shown};
-use crate::load::model::{at_most, fraction};
+use crate::load::numbers::{at_most, fraction};
 use crate::load::references::References;
 use crate::scene::{Topology, limits};
 use crate::{Error, Result};

@@ -5,8 +5,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use crate::load::file;
-use crate::load::model::progress;
+use crate::load::file::{self, progress};
 use crate::scene::limits;
 use crate::{Error, Result};
 

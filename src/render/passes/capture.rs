@@ -1,77 +1,33 @@
-//! Reads depth and writes one tile's lists of fragments, for exact transparency.
+//! Reads depth and writes one tile's linked lists of fragments, for exact transparency.
+//!
+//! Shaders: `mesh.vert` and `capture.frag`.
 
 use std::sync::Arc;
 
-use crate::Result;
-use crate::gpu::{Attachment, GraphicsState, ImageView, Load, Recorder};
-use crate::render::constants::SET_FRAGMENTS;
-use crate::render::draws::{DrawList, Shading};
-use crate::render::fragments::Lists;
-use crate::render::host::Kind;
-use crate::render::kit::Kit;
-use crate::render::shaders;
-use crate::render::variant::Variant;
-use crate::render::view::View;
+use super::DrawList;
+use crate::gpu::{Attachment, Buffer, DescriptorSet, ImageView, Load, Recorder};
+use crate::render::oit::PreparedTile;
 
-/// Made once, and recorded for each tile.
-pub struct Capture<'a> {
-    draws: DrawList<'a>,
-    view: &'a View<'a>,
-    depth: &'a Arc<ImageView>,
-    lists: &'a Lists,
+pub struct CapturePass {
+    pub depth: Arc<ImageView>,
+    pub view: Arc<DescriptorSet>,
+    /// Holds the lists' heads, their fragments and `counters`.
+    pub set: Arc<DescriptorSet>,
+    /// All of them are drawn for each tile.
+    pub draws: DrawList,
+    pub tiles: Vec<PreparedTile>,
+    pub counters: Arc<Buffer>,
+    pub counters_on_host: Arc<Buffer>,
 }
 
-impl<'a> Capture<'a> {
-    pub fn new(kit: &mut Kit, view: &'a View, depth: &'a Arc<ImageView>, lists: &'a Lists) -> Result<Self> {
-        let state = GraphicsState {
-            samples: view.plan.samples,
-            depth: Some(depth.format),
-            ..GraphicsState::default()
-        };
-        let one_depth = kit.device.capabilities.gives_samples_one_depth.into();
-        let method = |kind: &Kind| {
-            let shading = Shading::new(view, kind);
-            let fragment = shaders::CAPTURE_FRAG.with(&[
-                shading.rich,
-                shading.shadows,
-                ("PER_SAMPLE", state.samples > 1),
-            ]);
-            let mut method = shading.method(view, kind, true);
-            method.steps.push((
-                Some(fragment),
-                Variant {
-                    layers: view.plan.layers.constant(),
-                    pools: lists.room.pools,
-                    one_depth,
-                    ..shading.variant
-                },
-                state.clone(),
-            ));
-            // Far to near, no fragment could hide a later one anyway.
-            method.raster.depth_write = false;
-            method
-        };
-        Ok(Self {
-            draws: DrawList::new(kit, view, &view.sight, &view.sight.batches.layered, method)?,
-            view,
-            depth,
-            lists,
-        })
-    }
-
-    pub fn record(&self, recorder: &mut Recorder, tile: usize) {
-        let lists = self.lists;
-        recorder.pass("capture", |recorder| {
-            recorder.rendering(
-                lists.tiling.tiles[tile].area(),
-                &[],
-                Some(Attachment::stored(self.depth, Load::Keep)),
-                |recorder| {
-                    recorder.bind_set(SET_FRAGMENTS, &lists.set, &[]);
-                    recorder.push_constants(&lists.pushed(tile, self.view.sight.batches.free_rank_bits));
-                    self.draws.record(recorder);
-                },
-            );
-        });
+impl CapturePass {
+    pub fn record(&self, recorder: &mut Recorder, tile: &PreparedTile) {
+        recorder.begin_pass("capture");
+        // There is no colour attachment: the fragment shader writes to buffers.
+        recorder.begin_rendering(tile.area, &[], Some(Attachment::stored(&self.depth, Load::Keep)));
+        recorder.push_constants(&tile.constants);
+        self.draws.record(recorder, Some(&self.view), Some(&self.set));
+        recorder.end_rendering();
+        recorder.end_pass();
     }
 }

@@ -1,9 +1,67 @@
-//! One file for each pass. A pass records no barrier and knows no other pass; `frame.rs` orders them.
+//! A frame that is ready to record, and a file for each of its passes.
+//!
+//! A pass is plain data with a `record` method. It records no barrier and knows no other pass:
+//! `prepare` fills it in, and `record.rs` puts it in its place.
 
-pub mod capture;
-pub mod output;
-pub mod present;
-pub mod scene;
-pub mod shadows;
-pub mod shafts;
-pub mod weighted;
+mod capture;
+mod draw_list;
+mod output;
+mod present;
+mod scene;
+mod shadows;
+mod shafts;
+mod weighted;
+
+use std::sync::Arc;
+
+pub use capture::CapturePass;
+pub use draw_list::{DrawBindings, DrawList, PreparedDraw};
+pub use output::OutputPass;
+pub use present::{Overlay, PresentConstants, PresentPass, WindowImage};
+pub use scene::{Background, ScenePass};
+pub use shadows::{Cascade, ShadowMap, ShadowPass};
+pub use shafts::ShaftPass;
+pub use weighted::WeightedPass;
+
+use super::resources::Uploads;
+use crate::gpu::{Buffer, ImageView};
+
+pub struct PreparedFrame {
+    pub uploads: Uploads,
+    /// The scene's render targets that are in view, each after those that it shows.
+    pub targets: Vec<PreparedView>,
+    pub picture: PreparedView,
+    pub destination: Destination,
+    /// Otherwise the picture's alpha is whatever blending left, and means nothing.
+    pub see_through: bool,
+    /// Left after culling, in all passes.
+    pub instances: u64,
+}
+
+/// The passes of one camera, in order.
+pub struct PreparedView {
+    pub name: String,
+    pub shadows: Option<ShadowPass>,
+    /// Only with `shadows`.
+    pub shafts: Option<ShaftPass>,
+    pub scene: ScenePass,
+    /// `None` if the scene pass draws straight to `result`.
+    pub composite: Option<Composite>,
+    /// The picture's bytes, or a target's texels with their mip levels.
+    pub result: Arc<ImageView>,
+}
+
+/// What makes the result from the scene pass's colours.
+pub enum Composite {
+    Plain(OutputPass),
+    Weighted(WeightedPass, OutputPass),
+    /// The two take turns, tile by tile.
+    Exact(CapturePass, OutputPass),
+}
+
+/// Where the picture goes.
+pub enum Destination {
+    Nowhere,
+    Readback(Arc<Buffer>),
+    Window(PresentPass),
+}

@@ -1,68 +1,69 @@
 //! Reads the picture and writes the swapchain's image, with the viewer's panel beside it.
+//!
+//! Shaders: `fullscreen.vert` and `present.frag`.
 
 use std::sync::Arc;
 
 use ash::vk;
+use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::gpu::{Attachment, GraphicsState, ImageView, Load, RasterState, Recorder, choose};
-use crate::render::constants::SET_MAPS;
-use crate::render::frame::Picture;
-use crate::render::kit::Kit;
-use crate::render::pipelines::PipelineKey;
-use crate::render::shaders;
-use crate::render::variant::Variant;
-use crate::scene::decode_srgb;
+use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
+use crate::render::pipeline::constants::SET_PASS;
 
-/// The sRGB grey of the window where the picture is not. The panel has no other background.
-const SURROUND: f32 = 27.0 / 255.0;
+pub struct PresentPass {
+    pub pipeline: Arc<Pipeline>,
+    /// Holds the picture.
+    pub set: Arc<DescriptorSet>,
+    /// The picture's part of the window.
+    pub area: vk::Rect2D,
+    pub constants: PresentConstants,
+    /// For the rest of the window.
+    pub load: Load,
+}
+
+/// Matches `present.frag`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PresentConstants {
+    pub corner: [i32; 2],
+    pub see_through: u32,
+}
+
+/// A swapchain image, which is known only once the frame has been prepared.
+pub struct WindowImage<'a> {
+    pub view: &'a Arc<ImageView>,
+    pub overlay: Option<&'a mut dyn Overlay>,
+}
 
 /// What draws over the picture in a window.
 pub trait Overlay {
     /// The part of a window of this size that the picture gets; never empty.
     fn picture_area(&self, window: [u32; 2]) -> vk::Rect2D;
 
-    /// Called before the frame is recorded, while the queue is free for uploads. Two frames are in
+    /// Called before the frame is prepared, while the queue is free for uploads. Two frames are in
     /// flight: all but the latest one have finished.
     fn prepare(&mut self, format: vk::Format) -> Result<()>;
 
-    /// Records draws inside dynamic rendering to the swapchain image, which has no depth.
+    /// Records draws inside dynamic rendering to the swapchain image, which has no depth. An error
+    /// is reported when the frame is submitted.
     fn record(&mut self, commands: vk::CommandBuffer, extent: vk::Extent2D) -> Result<()>;
 }
 
-pub fn record(
-    recorder: &mut Recorder,
-    kit: &mut Kit,
-    picture: &Picture,
-    window: &Arc<ImageView>,
-    overlay: Option<&mut dyn Overlay>,
-) -> Result<()> {
-    let encodes = choose::encodes_srgb(window.format);
-    let pipeline = kit.pipelines.graphics(&PipelineKey {
-        vertex: shaders::FULLSCREEN_VERT.with(&[]),
-        fragment: Some(shaders::PRESENT_FRAG.with(&[])),
-        variant: Variant {
-            gamma: (!encodes).into(),
-            see_through: picture.see_through.into(),
-            ..Variant::default()
-        },
-        state: GraphicsState { colors: vec![window.format], ..GraphicsState::default() },
-    })?;
-    let inputs = kit.inputs(&[&picture.image])?;
-    let area = overlay.as_ref().map_or(window.area(), |overlay| overlay.picture_area(window.size()));
-    let grey = if encodes { decode_srgb(SURROUND) } else { SURROUND };
-    let load = if area == window.area() { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) };
-    recorder.pass("present", |recorder| {
-        recorder.rendering(window.area(), &[Attachment::stored(window, load)], None, |recorder| {
-            recorder.bind_pipeline(&pipeline);
-            recorder.bind_set(SET_MAPS, &inputs, &[]);
-            recorder.set_raster_state(RasterState::default());
-            recorder.set_viewport(area, area);
-            recorder.push_constants(&[area.offset.x, area.offset.y]);
-            recorder.draw_triangle();
-            overlay.map_or(Ok(()), |overlay| {
-                recorder.lend(|commands| overlay.record(commands, window.area().extent))
-            })
-        })
-    })
+impl PresentPass {
+    pub fn record(&self, recorder: &mut Recorder, WindowImage { view, overlay }: WindowImage) {
+        recorder.begin_pass("present");
+        recorder.begin_rendering(view.area(), &[Attachment::stored(view, self.load)], None);
+        recorder.bind_pipeline(&self.pipeline);
+        recorder.bind_set(SET_PASS, &self.set);
+        recorder.set_raster_state(RasterState::default());
+        recorder.set_viewport(self.area, self.area);
+        recorder.push_constants(&self.constants);
+        recorder.draw_fullscreen();
+        if let Some(overlay) = overlay {
+            recorder.lend(|commands| overlay.record(commands, view.area().extent));
+        }
+        recorder.end_rendering();
+        recorder.end_pass();
+    }
 }

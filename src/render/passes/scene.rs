@@ -1,93 +1,69 @@
 //! Writes colour and depth: opaque surfaces, the background, then what blends in a fixed order.
+//!
+//! Shaders: `mesh.vert` and `scene.frag`; `background.frag`.
 
-use crate::Result;
-use crate::gpu::{Attachment, GraphicsState, Load, RasterState, Recorder};
-use crate::render::canvas::Canvas;
-use crate::render::constants::SET_SHADOWS;
-use crate::render::draws::{DrawList, Method, Shading};
-use crate::render::host::{Kind, Layers};
-use crate::render::kit::Kit;
-use crate::render::pipelines::PipelineKey;
-use crate::render::shaders;
-use crate::render::variant::Variant;
-use crate::render::view::View;
+use std::sync::Arc;
 
-pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, canvas: &Canvas) -> Result<()> {
-    let (plan, sight, color) = (&view.plan, &view.sight, canvas.color(&view.plan));
-    let state = GraphicsState {
-        samples: plan.samples,
-        colors: vec![color.format],
-        depth: Some(canvas.depth.format),
-        ..GraphicsState::default()
-    };
-    let dual_source = kit.device.capabilities.dual_source_blending;
-    let method = |kind: &Kind| method(view, kind, &state, dual_source);
-    let opaque = DrawList::new(kit, view, sight, &sight.batches.opaque, method)?;
-    let ordered = DrawList::new(kit, view, sight, &sight.batches.ordered, method)?;
-    let background =
-        plan.atmosphere.then(|| kit.pipelines.graphics(&background_key(view, &state))).transpose()?;
+use super::DrawList;
+use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
+use crate::render::pipeline::constants::SET_VIEW;
 
-    let draw_background = |recorder: &mut Recorder| {
-        let Some(pipeline) = &background else { return };
-        recorder.bind_pipeline(pipeline);
-        view.bind_uniforms(recorder, 0);
-        view.shadows.iter().for_each(|shadows| recorder.bind_set(SET_SHADOWS, shadows, &[]));
-        recorder.set_raster_state(RasterState { depth_test: true, ..RasterState::default() });
-        recorder.draw_triangle();
-    };
-    // Drawn late, it is shaded only where nothing is in front; but that takes every surface's depth.
-    let late =
-        sight.batches.opaque.iter().all(|batch| view.stage.inventory.kinds[batch.kind].surface.depth_write);
-
-    let depth =
-        Attachment { view: &canvas.depth, load: Load::Clear([0.0; 4]), store: plan.layers != Layers::None };
-    recorder.pass("scene", |recorder| {
-        [&ordered, &opaque].iter().for_each(|list| list.bind_any_pipeline(recorder));
-        recorder.rendering(
-            canvas.area(),
-            &[Attachment::stored(color, Load::Clear(plan.clear_color().into()))],
-            Some(depth),
-            |recorder| {
-                if !late {
-                    recorder.labelled("background", draw_background);
-                }
-                recorder.labelled("opaque", |recorder| opaque.record(recorder));
-                if late {
-                    recorder.labelled("background", draw_background);
-                }
-                recorder.labelled("blended in order", |recorder| ordered.record(recorder));
-            },
-        );
-    });
-    Ok(())
+pub struct ScenePass {
+    pub color: Arc<ImageView>,
+    pub clear_color: [f32; 4],
+    pub depth: Arc<ImageView>,
+    /// A later pass tests against it.
+    pub stores_depth: bool,
+    pub view: Arc<DescriptorSet>,
+    pub opaque: DrawList,
+    pub background: Background,
+    pub blended: DrawList,
+    /// See `Quirks::bind_before_clear`.
+    pub bind_before_clear: Option<Arc<Pipeline>>,
 }
 
-fn method(view: &View, kind: &Kind, state: &GraphicsState, has_dual_source: bool) -> Method {
-    let (shading, surface) = (Shading::new(view, kind), &kind.surface);
-    let coverage = ("COVERAGE", surface.alpha_cutoff.is_some() && surface.is_opaque() && state.samples > 1);
-    let steps = kind.blending.steps(has_dual_source).into_iter().map(|step| {
-        let fragment = shaders::COLOR_FRAG.with(&[
-            shading.rich,
-            shading.shadows,
-            ("DUAL_SOURCE", step.dual_source),
-            coverage,
-        ]);
-        let state = GraphicsState { blend: step.state, channels: step.channels, ..state.clone() };
-        (Some(fragment), Variant { channel: step.channel, ..shading.variant }, state)
-    });
-    Method {
-        steps: steps.collect(),
-        back_faces_first: kind.draws_back_faces_first(view.stage.inventory.transparency),
-        ..shading.method(view, kind, false)
+/// A background that is seen through fog needs a shader.
+pub enum Background {
+    ClearColor,
+    BeforeOpaque(Arc<Pipeline>),
+    /// It is then shaded only where nothing is in front; but that takes every surface's depth.
+    AfterOpaque(Arc<Pipeline>),
+}
+
+impl ScenePass {
+    pub fn record(&self, recorder: &mut Recorder) {
+        recorder.begin_pass("scene");
+        self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
+        let color = Attachment::stored(&self.color, Load::Clear(self.clear_color));
+        // With reversed-Z, the far plane is 0.
+        let depth = Attachment { view: &self.depth, load: Load::Clear([0.0; 4]), store: self.stores_depth };
+        recorder.begin_rendering(self.color.area(), &[color], Some(depth));
+
+        if let Background::BeforeOpaque(pipeline) = &self.background {
+            self.draw_background(recorder, pipeline);
+        }
+        self.draw(recorder, "opaque", &self.opaque);
+        if let Background::AfterOpaque(pipeline) = &self.background {
+            self.draw_background(recorder, pipeline);
+        }
+        self.draw(recorder, "blended", &self.blended);
+
+        recorder.end_rendering();
+        recorder.end_pass();
     }
-}
 
-fn background_key(view: &View, state: &GraphicsState) -> PipelineKey {
-    let shadows = view.variant.shadow_count > 0 && view.variant.scatter != 0;
-    PipelineKey {
-        vertex: shaders::FULLSCREEN_VERT.with(&[]),
-        fragment: Some(shaders::BACKGROUND_FRAG.with(&[("SHADOWS", shadows)])),
-        variant: view.variant,
-        state: state.clone(),
+    fn draw(&self, recorder: &mut Recorder, label: &str, list: &DrawList) {
+        recorder.begin_label(label);
+        list.record(recorder, Some(&self.view), None);
+        recorder.end_label();
+    }
+
+    fn draw_background(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>) {
+        recorder.begin_label("background");
+        recorder.bind_pipeline(pipeline);
+        recorder.bind_set(SET_VIEW, &self.view);
+        recorder.set_raster_state(RasterState { depth_test: true, ..RasterState::default() });
+        recorder.draw_fullscreen();
+        recorder.end_label();
     }
 }

@@ -1,65 +1,50 @@
 //! Writes each light's shadow map: the depth of the casters nearest to it.
+//!
+//! Shaders: `caster.vert`, and `caster.frag` for cut-outs.
 
 use std::sync::Arc;
 
 use ash::vk;
+use glam::Mat4;
 
-use crate::Result;
-use crate::gpu::{Attachment, GraphicsState, ImageView, Load, RasterState, Recorder};
-use crate::render::assets::Attribute::{Color, Position, SecondUv, Uv};
-use crate::render::draws::{DrawList, Method};
-use crate::render::host::Kind;
-use crate::render::kit::Kit;
-use crate::render::shaders;
-use crate::render::variant::Variant;
-use crate::render::view::View;
+use super::DrawList;
+use crate::gpu::{Attachment, ImageView, Load, Pipeline, Recorder};
 
-pub fn record(recorder: &mut Recorder, kit: &mut Kit, view: &View, maps: &[Arc<ImageView>]) -> Result<()> {
-    recorder.pass("shadows", |recorder| {
-        for (map, cascades) in maps.iter().zip(&view.casters) {
-            let lists = cascades.iter().map(|sight| {
-                DrawList::new(kit, view, sight, &sight.batches.opaque, |kind| method(kind, map.format))
-            });
-            let lists = lists.collect::<Result<Vec<_>>>()?;
-            lists[0].bind_any_pipeline(recorder);
-            // Four cascades lie two by two.
-            let across = cascades.len().isqrt() as u32;
-            let side = view.shadow_side / across;
-            recorder.rendering(
-                map.area(),
-                &[],
-                Some(Attachment::stored(map, Load::Clear([0.0; 4]))),
-                |recorder| {
-                    for ((sight, list), index) in cascades.iter().zip(&lists).zip(0..) {
-                        let offset = vk::Offset2D {
-                            x: (index % across * side) as i32,
-                            y: (index / across * side) as i32,
-                        };
-                        let area = vk::Rect2D { offset, extent: vk::Extent2D { width: side, height: side } };
-                        recorder.set_viewport(area, area);
-                        recorder.push_constants(&sight.frustum.clip_from_offset());
-                        list.record(recorder);
-                    }
-                },
-            );
-        }
-        Ok(())
-    })
+pub struct ShadowPass {
+    pub maps: Vec<ShadowMap>,
+    /// See `Quirks::bind_before_clear`.
+    pub bind_before_clear: Option<Arc<Pipeline>>,
 }
 
-fn method(kind: &Kind, format: vk::Format) -> Method {
-    let masked = kind.surface.alpha_cutoff.is_some();
-    let Variant { maps, vertex_colors, .. } =
-        if masked { Variant::default().for_surface(kind) } else { Variant::default() };
-    let variant = Variant { maps, vertex_colors, ..Variant::default() };
-    let state = GraphicsState { depth: Some(format), slope_bias: true, ..GraphicsState::default() };
-    Method {
-        vertex: shaders::CASTER_VERT.with(&[("MASKED", masked)]),
-        attributes: if masked { &[Position, Uv, SecondUv, Color] } else { &[Position] },
-        ranked: false,
-        steps: vec![(masked.then(|| shaders::CASTER_FRAG.with(&[])), variant, state)],
-        // Both sides block light, whichever the camera is shown.
-        raster: RasterState { depth_test: true, depth_write: true, ..RasterState::default() },
-        back_faces_first: false,
+pub struct ShadowMap {
+    pub image: Arc<ImageView>,
+    /// One that fills the image, or four that lie two by two.
+    pub cascades: Vec<Cascade>,
+}
+
+pub struct Cascade {
+    pub area: vk::Rect2D,
+    pub map_from_offset: Mat4,
+    pub casters: DrawList,
+}
+
+impl ShadowPass {
+    pub fn record(&self, recorder: &mut Recorder) {
+        recorder.begin_pass("shadows");
+        self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
+        for ShadowMap { image, cascades } in &self.maps {
+            recorder.begin_rendering(
+                image.area(),
+                &[],
+                Some(Attachment::stored(image, Load::Clear([0.0; 4]))),
+            );
+            for cascade in cascades {
+                recorder.set_viewport(cascade.area, cascade.area);
+                recorder.push_constants(&cascade.map_from_offset);
+                cascade.casters.record(recorder, None, None);
+            }
+            recorder.end_rendering();
+        }
+        recorder.end_pass();
     }
 }

@@ -1,27 +1,27 @@
-//! Reads the shadow maps and writes the shaft volume: how much of the fog's glow is in shadow.
+//! Reads the shadow maps and writes the froxels: how much of the fog's in-scattered light is in shadow.
+//!
+//! Shader: `shafts.comp`.
 
 use std::sync::Arc;
 
-use crate::Result;
-use crate::gpu::{DescriptorSet, ImageView, Recorder};
-use crate::render::constants::{SET_SHADOWS, SHAFT_GROUP};
-use crate::render::kit::Kit;
-use crate::render::shaders;
-use crate::render::view::View;
+use crate::gpu::{DescriptorSet, ImageView, Pipeline, Recorder};
+use crate::render::pipeline::constants::{FROXEL_GROUP, SET_PASS, SET_VIEW};
 
-pub fn record(
-    recorder: &mut Recorder,
-    kit: &mut Kit,
-    view: &View,
-    shadows: &Arc<DescriptorSet>,
-    volume: &ImageView,
-) -> Result<()> {
-    let pipeline = kit.pipelines.compute(shaders::SHAFTS_COMP.with(&[]), view.variant)?;
-    recorder.pass("shafts", |recorder| {
-        recorder.bind_pipeline(&pipeline);
-        view.bind_uniforms(recorder, 0);
-        recorder.bind_set(SET_SHADOWS, shadows, &[]);
-        recorder.dispatch(volume.size().map(|side| side.div_ceil(SHAFT_GROUP)));
-    });
-    Ok(())
+pub struct ShaftPass {
+    pub pipeline: Arc<Pipeline>,
+    pub view: Arc<DescriptorSet>,
+    /// Holds `froxels` as a storage image.
+    pub set: Arc<DescriptorSet>,
+    pub froxels: Arc<ImageView>,
+}
+
+impl ShaftPass {
+    pub fn record(&self, recorder: &mut Recorder) {
+        recorder.begin_pass("shafts");
+        recorder.bind_pipeline(&self.pipeline);
+        recorder.bind_set(SET_VIEW, &self.view);
+        recorder.bind_set(SET_PASS, &self.set);
+        recorder.dispatch(self.froxels.size().map(|side| side.div_ceil(FROXEL_GROUP)));
+        recorder.end_pass();
+    }
 }

@@ -6,13 +6,12 @@ use std::mem::offset_of;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
-use crate::gpu::bake;
-use crate::render::shaders;
-use crate::render::tiling::Report;
-use crate::render::uniforms::{
-    LightBlock, MaterialBlock, PushedBlock, ShadowBlock, TileBlock, ViewBlock, VolumeBlock,
-};
-use crate::render::variant::Variant;
+use crate::gpu::quirks::bake;
+use crate::render::oit::{Counters, TileBlock, TileConstants};
+use crate::render::passes::PresentConstants;
+use crate::render::pipeline::constants::{MAX_MAPS, MAX_SHADOWS};
+use crate::render::pipeline::{SetKind, Specialization, shaders};
+use crate::render::prepare::uniforms::{LightBlock, MaterialBlock, ShadowBlock, ViewBlock, VolumeBlock};
 
 /// For each member of a struct: its offset and its size.
 type Layout = BTreeMap<String, (usize, usize)>;
@@ -28,8 +27,8 @@ macro_rules! host_layout {
 /// By their names in GLSL, each with its whole size.
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
-        fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size shaft_reach
-        shaft_focus anisotropy lights volumes shadows);
+        fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
+        froxel_focus anisotropy lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset);
     let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
@@ -39,10 +38,11 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Light", light),
         ("Material", material),
         ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
-        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side)),
-        ("Tile", host_layout!(TileBlock: corner width report capacity)),
-        ("Pushed", host_layout!(PushedBlock: tile vertex_rank_mask)),
-        ("Report", host_layout!(Report: fragments unsorted padding)),
+        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded)),
+        ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
+        ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
+        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask)),
+        ("Counters", host_layout!(Counters: fragments unsorted padding)),
     ])
 }
 
@@ -50,8 +50,8 @@ struct Spirv(Module);
 
 impl Spirv {
     fn all() -> impl Iterator<Item = Self> {
-        let builds = shaders::ALL.iter().flat_map(|shader| shader.builds);
-        builds.map(|bytes| Self(rspirv::dr::load_words(bytemuck::pod_collect_to_vec(bytes)).unwrap()))
+        let variants = shaders::ALL.iter().flat_map(|shader| shader.variants);
+        variants.map(|bytes| Self(rspirv::dr::load_words(bytemuck::pod_collect_to_vec(bytes)).unwrap()))
     }
 
     /// What follows `start` in the name or annotation that begins so.
@@ -131,13 +131,25 @@ fn blocks_have_the_same_offsets_sizes_and_strides_on_both_sides() {
 #[test]
 fn blocks_fit_the_least_limits_that_vulkan_promises() {
     assert!(size_of::<ViewBlock>().max(size_of::<MaterialBlock>()) <= 16 << 10);
-    assert!(size_of::<PushedBlock>() <= 128);
+    assert!(size_of::<TileConstants>() <= 128);
+}
+
+#[test]
+fn the_fullest_pipeline_fits_the_sixteen_samplers_that_vulkan_promises() {
+    let sets = [
+        SetKind::View { shadow_maps: MAX_SHADOWS },
+        SetKind::Pass { inputs: 0, lists: true },
+        SetKind::Material { maps: MAX_MAPS },
+    ];
+    let bindings = sets.into_iter().flat_map(SetKind::bindings);
+    let samplers = bindings.filter(|binding| binding.kind == ash::vk::DescriptorType::COMBINED_IMAGE_SAMPLER);
+    assert!((MAX_MAPS..=16).contains(&samplers.map(|binding| binding.count).sum()));
 }
 
 #[test]
 fn baking_leaves_nothing_to_specialize() {
-    for bytes in shaders::ALL.iter().flat_map(|shader| shader.builds) {
-        let baked = bake(&bytemuck::pod_collect_to_vec(bytes), Variant::default().constants());
+    for bytes in shaders::ALL.iter().flat_map(|shader| shader.variants) {
+        let baked = bake(&bytemuck::pod_collect_to_vec(bytes), Specialization::default().constants());
         let values = rspirv::dr::load_words(baked).unwrap().types_global_values;
         assert_eq!(values.iter().find(|value| value.class.opname.starts_with("SpecConstant")), None);
     }
@@ -145,7 +157,7 @@ fn baking_leaves_nothing_to_specialize() {
 
 #[test]
 fn specialization_constants_have_the_ids_of_their_fields() {
-    let listing = format!("{:#?}", Variant::default());
+    let listing = format!("{:#?}", Specialization::default());
     let fields: Vec<_> = listing.lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
     let mut checked = BTreeSet::new();
     for spirv in Spirv::all() {

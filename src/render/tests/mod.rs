@@ -2,3 +2,6 @@
 
 mod faults;
 mod layouts;
+mod resources;
+#[cfg(target_os = "linux")]
+mod window;

@@ -7,8 +7,8 @@ use fogbank::{Image, Options, Scene};
 use glam::{DVec2, DVec4, dvec2};
 
 use super::SIZE;
+use super::paths::on_each_driver_with;
 use super::pictures::{Pixel, pixels, report};
-use crate::common::on_each_driver_with;
 use crate::reference::{Lean, Reference};
 
 /// A picture fails if more of its pixels than this differ and are excused as edges.

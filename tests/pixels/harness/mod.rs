@@ -1,8 +1,9 @@
 //! Short ways to build a scene, draw it and judge the picture.
 
 mod compare;
+mod logs;
+mod paths;
 mod pictures;
-mod warnings;
 
 use fogbank::{
     Blend, Camera, Color, ColorSpace, Image, Material, Mesh, Object, Renderer, Scene, Shading, Texture,
@@ -10,8 +11,9 @@ use fogbank::{
 };
 
 pub use compare::{Case, Tolerance, check, check_with};
+pub use logs::warnings_during;
+pub use paths::{PathsTaken, on_each_driver, on_each_driver_with};
 pub use pictures::{assert_alike, assert_even, assert_pixel, gap, middle, pixels, share_unlike};
-pub use warnings::warnings_during;
 
 use crate::reference;
 

@@ -1,0 +1,37 @@
+// Between light and the bytes of a picture.
+
+#include "quirks/fitted_srgb.glsl"
+
+// The sRGB transfer function of IEC 61966-2-1, from 0 to 1.
+vec3 encode_srgb(vec3 linear) {
+    vec3 curve = QUIRK_FITTED_SRGB ? fitted_srgb_curve(linear) : 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
+    return mix(curve, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
+}
+
+vec3 decode_srgb(vec3 encoded) {
+    vec3 curve = pow((encoded + 0.055) / 1.055, vec3(2.4));
+    return mix(curve, encoded / 12.92, lessThanEqual(encoded, vec3(0.04045)));
+}
+
+// Khronos PBR Neutral: colours below the knee keep their hue and saturation, and brighter ones
+// roll off toward white.
+vec3 tone_map(vec3 color) {
+    const float FRESNEL = 0.04;
+    const float KNEE = 0.8 - FRESNEL;
+    const float DESATURATION = 0.15;
+
+    float darkest = min(color.r, min(color.g, color.b));
+    color -= darkest < 2.0 * FRESNEL ? darkest - darkest * darkest / (4.0 * FRESNEL) : FRESNEL;
+    float peak = max(max(color.r, color.g), max(color.b, KNEE));
+    float new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    float kept = 1.0 / (DESATURATION * (peak - new_peak) + 1.0);
+    return mix(vec3(new_peak), color * (new_peak / peak), kept);
+}
+
+// Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two
+// irrational strides, those of Roberts's R2 sequence, spread the noise evenly along every row and every column.
+float dither(vec2 pixel) {
+    uvec2 place = uvec2(pixel);
+    uint phase = place.x * 3242174889u + place.y * 2447445413u;
+    return (float(phase >> 8) / 16777216.0 - 0.5) * (0.98 / 255.0);
+}

@@ -1,0 +1,22 @@
+// Fog between the eye and a point. Every surface, opaque or blended, asks for its own distance.
+
+#include "lib/media.glsl"
+
+struct Fog {
+    float T; // transmittance: the share of the surface's light that reaches the eye
+    vec3 L;  // in-scattering: the light that the fog adds on the way
+};
+
+// T for fog of one colour, without volumes. The first three laws are those of Direct3D and OpenGL.
+float transmittance(Ray ray, vec3 offset) {
+    float d = FOG_BY_DEPTH ? max(dot(offset, view.forward), 0.0) : ray.distance;
+    if (FOG_MODE == FOG_LINEAR) return saturate((fog_end() - d) * fog_inverse_length());
+    if (FOG_MODE == FOG_EXP) return exp(-fog_density() * d);
+    if (FOG_MODE == FOG_EXP2) return exp(-(fog_density() * d) * (fog_density() * d));
+    if (FOG_MODE == FOG_HEIGHT) return exp(-optical_depth(ray, 0.0, ray.distance));
+    return 1.0;
+}
+
+Fog plain_fog(float T) {
+    return Fog(T, FOG_MODE == FOG_NONE ? vec3(0.0) : (1.0 - T) * fog_color());
+}

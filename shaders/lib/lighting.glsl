@@ -1,0 +1,69 @@
+// The light that leaves a surface toward the eye.
+
+#include "lib/brdf.glsl"
+
+struct ShadingPoint {
+    vec3 offset;
+    vec3 normal;
+    vec3 to_eye;
+    vec4 visibility; // of each light with shadows
+};
+
+// The share of the light's colour that reaches the point, and the unit vector toward the light.
+float incident(ShadingPoint point, int light, out vec3 l) {
+    return attenuation(light, point.offset, l) * visibility_of(point.visibility, light);
+}
+
+// Lambert's diffuse light, which it returns, and the highlight of Phong (1975).
+vec3 phong(ShadingPoint point, out vec3 specular) {
+    vec3 diffuse = vec3(0.0);
+    specular = vec3(0.0);
+    // Reflecting the eye once serves for every light.
+    vec3 reflected = reflect(-point.to_eye, point.normal);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        vec3 l;
+        float share = incident(point, i, l);
+        diffuse += (share * max(dot(point.normal, l), 0.0)) * light_color(i);
+        if (SPECULAR) {
+            // `pow` is undefined at 0.
+            float RoL = clamp(dot(reflected, l), 1e-30, 1.0);
+            specular += (share * pow(RoL, material_shininess())) * light_specular(i);
+        }
+    }
+    return diffuse;
+}
+
+struct PbrMaterial {
+    vec3 base_color;
+    float metallic;
+    float roughness;
+    float transmission;
+};
+
+// The glTF metallic-roughness model, times pi so that a light of 1 makes white white, as in Phong.
+// `transmitted` is the share of the light from behind that comes through.
+vec3 pbr(ShadingPoint point, PbrMaterial surface, vec3 ambient, out vec3 transmitted) {
+    float roughness = max(surface.roughness, 0.045);
+    float alpha2 = roughness * roughness * roughness * roughness;
+    float NoV = max(abs(dot(point.normal, point.to_eye)), 1e-4);
+    vec3 f0 = mix(vec3(DIELECTRIC_F0), surface.base_color, surface.metallic);
+    vec3 refracted = surface.base_color * (1.0 - surface.metallic) * (1.0 - DIELECTRIC_F0);
+    vec3 diffuse = refracted * (1.0 - surface.transmission);
+
+    vec3 color = vec3(0.0);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        vec3 l;
+        float share = incident(point, i, l);
+        vec3 h = unit(l + point.to_eye);
+        float NoL = max(dot(point.normal, l), 0.0), NoH = saturate(dot(point.normal, h));
+        float fresnel = schlick_weight(dot(point.to_eye, h));
+        vec3 specular = (D_GGX(NoH, alpha2) * V_SmithGGX(NoV, NoL, alpha2)) * F_Schlick(f0, fresnel);
+        color += (share * NoL) * ((1.0 - fresnel) * diffuse * light_color(i) + specular * light_specular(i));
+    }
+
+    // Ambient light stands in for surroundings that are brighter above, which gives metals a shape.
+    float fresnel = schlick_weight(NoV) * (1.0 - roughness);
+    float sky = 1.0 + (0.9 - 0.5 * roughness) * reflect(-point.to_eye, point.normal).y;
+    transmitted = refracted * surface.transmission * (1.0 - fresnel);
+    return color + ambient * ((1.0 - fresnel) * diffuse + sky * F_Schlick(f0, fresnel));
+}

@@ -1,0 +1,23 @@
+// What reaches a point from a light, for surfaces and for fog alike.
+
+bool is_local(int light) {
+    return LOCAL_LIGHTS && view.lights[light].is_local != 0;
+}
+
+// The range and the cone of a point or spot light, as in KHR_lights_punctual.
+float range_and_cone(int light, vec3 toward, float distance_squared) {
+    float reach = distance_squared * view.lights[light].inverse_range_squared;
+    float cosine = dot(toward, light_backward(light));
+    float cone = saturate(cosine * view.lights[light].cone_scale + view.lights[light].cone_offset);
+    return saturate(1.0 - reach * reach) * cone * cone;
+}
+
+// The share of the light's colour that arrives, by the inverse-square law, and the unit vector toward the light.
+float attenuation(int light, vec3 point, out vec3 toward) {
+    toward = light_backward(light);
+    if (!is_local(light)) return 1.0;
+    vec3 to_light = view.lights[light].position - point;
+    float distance_squared = max(dot(to_light, to_light), 1e-20);
+    toward = to_light * inversesqrt(distance_squared);
+    return range_and_cone(light, toward, distance_squared) / distance_squared;
+}

@@ -1,0 +1,27 @@
+// One material. Matches src/render/prepare/uniforms.rs.
+
+layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
+    vec4 color;
+    vec3 ambient;              // already times the ambient light
+    float shininess;
+    vec3 specular;
+    float alpha_cutoff;
+    vec3 emissive;
+    float metallic;
+    vec4 blend_constant;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    float transmission;
+    uint equation;             // packed; see `blend` in blend.glsl
+    float ambient_tint;        // 1 where `ambient` follows the colour, vertex colours included
+    mat2x4 uv_transforms[MAX_MAPS]; // two rows; the first one's w picks the set of coordinates
+} material;
+
+// From a *_MAP constant to its index in `maps` and `uv_transforms`.
+#define INDEX_OF(map) (map > 0 ? map - 1 : 0)
+
+vec2 transformed_uv(int map, vec2 first, vec2 second) {
+    mat2x4 rows = material.uv_transforms[INDEX_OF(map)];
+    return vec4(rows[0].w > 0.0 ? second : first, 1.0, 0.0) * rows;
+}

@@ -1,0 +1,61 @@
+// How thick the fog is along a ray: the world's fog and the volumes, all in closed form.
+
+// The natural logarithm of height fog's density over `fog_density`, `s` along the ray. The
+// limit keeps a ray from far below the layer finite; it is opaque long before that.
+float log_density_ratio(Ray ray, float s) {
+    return min(-view.fog_falloff * (view.height_in_fog + ray.origin.y + ray.direction.y * s), 50.0);
+}
+
+// The density of the world's fog: the share of light that it stops in a unit of length.
+float extinction(Ray ray, float s) {
+    if (FOG_MODE == FOG_HEIGHT) return fog_density() * exp(log_density_ratio(ray, s));
+    return FOG_MODE == FOG_EXP ? fog_density() : 0.0;
+}
+
+// The integral of `extinction` from `near` to `far`. By the Beer-Lambert law, T is exp(-that).
+float optical_depth(Ray ray, float near, float far) {
+    if (FOG_MODE != FOG_HEIGHT) return extinction(ray, 0.0) * (far - near);
+    // Measured from the thicker end, the mean density is (1 - exp(-x)) / x of that end's. That is
+    // 0 / 0 for a level ray, so a series takes over.
+    float x = abs(view.fog_falloff * ray.direction.y) * (far - near);
+    float mean = x < 0.03 ? 1.0 - x * (0.5 - x / 6.0) : (1.0 - exp(-x)) / x;
+    float thickest = exp(max(log_density_ratio(ray, near), log_density_ratio(ray, far)));
+    return min(fog_density() * (far - near) * mean * thickest, 1e30);
+}
+
+// Where the ray enters and leaves a volume. The two are equal if it misses.
+vec2 span_in_volume(Ray ray, int volume) {
+    vec3 origin = vec4(ray.origin, 1.0) * view.volumes[volume].volume_from_offset;
+    vec3 direction = vec4(ray.direction, 0.0) * view.volumes[volume].volume_from_offset;
+    vec2 span;
+    if (view.volumes[volume].is_box != 0) {
+        vec3 inverse = 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20)));
+        vec3 middle = -origin * inverse, reach = 0.5 * abs(inverse);
+        span = vec2(brightest(middle - reach), -brightest(-middle - reach));
+    } else {
+        float speed_squared = dot(direction, direction);
+        float middle = -dot(origin, direction) / speed_squared;
+        vec3 closest = origin + middle * direction;
+        float reach = sqrt(max(0.25 - dot(closest, closest), 0.0) / speed_squared);
+        span = vec2(middle - reach, middle + reach);
+    }
+    span = clamp(span, 0.0, ray.distance);
+    return span.y > span.x ? span : vec2(0.0);
+}
+
+// The phase function of Henyey and Greenstein (1941) times 4 pi, so that even scattering is 1.
+float phase_HG(float cosine) {
+    float g = view.anisotropy;
+    float inverse_root = inversesqrt(max(1.0 + g * g - 2.0 * g * cosine, 1e-8));
+    return (1.0 - g * g) * inverse_root * inverse_root * inverse_root;
+}
+
+// Froxels are the cells of a grid that fills the view's frustum. Their slices end at distances from
+// 0 to `froxel_reach`, as `share` goes from 0 to 1.
+float froxel_distance(float share) {
+    return share * view.froxel_reach * view.froxel_focus / (view.froxel_focus + (1.0 - share) * view.froxel_reach);
+}
+
+float froxel_depth(float distance) {
+    return distance * (view.froxel_reach + view.froxel_focus) / (view.froxel_reach * (distance + view.froxel_focus));
+}

@@ -1,0 +1,88 @@
+// What all of one view's passes share. Matches src/render/prepare/uniforms.rs.
+//
+// Positions in shaders are offsets from the eye, along the world's axes. They stay small where
+// they matter, however far the eye is from the origin.
+
+#include "lib/specialization.glsl"
+
+struct Light {
+    vec3 position;
+    float inverse_range_squared; // 0: endless
+    vec3 backward;               // against the way the light travels
+    uint is_local;               // point or spot
+    vec3 color;
+    float cone_scale;            // the cone's ramp is cos(angle) * scale + offset
+    vec3 specular;
+    float cone_offset;
+};
+
+struct Volume {
+    mat3x4 volume_from_offset; // three rows; the shape has side or diameter 1 there
+    vec3 color;
+    float density;
+    uint is_box;
+};
+
+struct Shadow {
+    mat4 map_from_offset;      // x and y from -1 to 1; depth 1 nearest the light
+    vec4 cascades[CASCADES];   // coarse to fine: each one's scale and shift of x and y
+    float texel;               // of the coarsest cascade, in world units, where w is 1
+    float inverse_side;        // of the image
+    uint is_cascaded;
+};
+
+layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
+    mat4 clip_from_offset;     // reversed-Z: depth is 1 at `near` and 0 at `far`
+    vec4 background;           // premultiplied
+    vec3 forward;
+    float far;
+    vec3 right;                // to the picture's edge, at depth 1 in perspective
+    float weight_distance;     // where weighted transparency's weight is 1
+    vec3 down;
+    float scatter;
+    vec3 fog_color;
+    float fog_density;
+    float fog_end;
+    float fog_inverse_length;  // 1 / (end - start)
+    float fog_falloff;
+    float height_in_fog;       // of the eye, above the fog's `height`
+    vec2 inverse_size;
+    float froxel_reach;        // the distance of the last slice of froxels but one
+    float froxel_focus;        // slices lie closer together before this distance
+    float anisotropy;
+    Light lights[MAX_LIGHTS];
+    Volume volumes[MAX_VOLUMES];
+    Shadow shadows[MAX_SHADOWS];
+} view;
+
+#include "lib/uniforms.glsl"
+
+struct Ray {
+    vec3 origin;
+    vec3 direction;
+    float distance; // to its end
+};
+
+Ray ray_to(vec3 offset) {
+    if (ORTHOGRAPHIC) {
+        float depth = dot(offset, view.forward);
+        return Ray(offset - depth * view.forward, view.forward, max(depth, 0.0));
+    }
+    float range = max(length(offset), 1e-20);
+    return Ray(vec3(0.0), offset * (1.0 / range), range);
+}
+
+// Out to the background, through a point of the picture from (0, 0) to (1, 1).
+Ray ray_through(vec2 point) {
+    vec3 aside = (2.0 * point.x - 1.0) * view.right + (2.0 * point.y - 1.0) * view.down;
+    if (ORTHOGRAPHIC) return Ray(aside, view.forward, max(view.far, 0.0));
+    return Ray(vec3(0.0), normalize(view.forward + aside), view.far);
+}
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+vec3 saturate(vec3 x) { return clamp(x, 0.0, 1.0); }
+vec4 saturate(vec4 x) { return clamp(x, 0.0, 1.0); }
+float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
+
+// Zero stays zero, where `normalize` gives NaN.
+vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-37)); }

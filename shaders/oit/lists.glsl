@@ -1,0 +1,45 @@
+// Exact transparency's storage: a linked list of fragments for each sample of a tile, after Yang
+// et al., "Real-Time Concurrent Linked List Construction on the GPU" (2010).
+
+#include "oit/tile.glsl"
+#include "quirks/oit.glsl"
+
+// Links count from 1, so that 0 ends a list.
+layout(set = SET_PASS, binding = PASS_HEADS) restrict buffer Heads { uint heads[]; };
+layout(set = SET_PASS, binding = PASS_FRAGMENTS) restrict buffer Fragments { uint words[]; };
+
+// For each tile. The host reads them back to learn whether the frame was whole.
+struct Counters {
+    uint fragments;   // that asked for room, whether or not there was any
+    uint unsorted;    // the length of a list that the output pass could not sort, or 0
+    uint padding[14]; // to a cache line
+};
+layout(set = SET_PASS, binding = PASS_COUNTERS) restrict buffer AllCounters { Counters counters[]; };
+
+// The words of a fragment.
+const uint NEXT = 0;
+const uint DEPTH = 1;    // reversed-Z: larger is nearer
+const uint RANK = 2;     // larger is later in the scene
+const uint COLOR = 3;    // four 16-bit floats, in pairs
+const uint EQUATION = 5; // this and the rest only with OIT_ANY_BLEND
+const uint CONSTANT = 6; // four 16-bit floats, in pairs
+
+#define WORD(link, word) words[((link) - 1) * (OIT == OIT_ANY_BLEND ? ANY_BLEND_WORDS : OVER_WORDS) + (word)]
+
+uint pack_halves(vec2 pair) {
+    return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? pack_cheap_halves(pair) : packHalf2x16(pair);
+}
+
+vec2 unpack_halves(uint word) {
+    return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? unpack_cheap_halves(word) : unpackHalf2x16(word);
+}
+
+ivec2 pixel_in(Tile tile) {
+    return ivec2(gl_FragCoord.xy) - ivec2(tile.corner & 0xffffu, tile.corner >> 16);
+}
+
+// The index into `heads`.
+uint list_of(Tile tile, int sample_index) {
+    uvec2 pixel = uvec2(pixel_in(tile));
+    return (pixel.y * (tile.width_and_pool_mask & 0xffffu) + pixel.x) * SAMPLES + sample_index;
+}

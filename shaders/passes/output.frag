@@ -1,0 +1,62 @@
+#version 450
+// Lays the order-independent layers over the scene, averages the samples, and makes the picture's
+// bytes or a target's texels.
+// switches: MULTISAMPLED EXACT
+
+#include "lib/view.glsl"
+#include "lib/fog.glsl"
+#include "lib/blend.glsl"
+#include "lib/color_space.glsl"
+#if EXACT
+#include "oit/resolve.glsl"
+#else
+#include "oit/weighted.glsl"
+#endif
+
+#if MULTISAMPLED
+#define Attachment sampler2DMS
+#else
+#define Attachment sampler2D
+#endif
+layout(set = SET_PASS, binding = PASS_INPUTS) uniform Attachment inputs[OIT == OIT_WEIGHTED ? 3 : 1];
+#define SCENE inputs[0]
+#define ACCUMULATION inputs[OIT == OIT_WEIGHTED ? 1 : 0]
+#define GLOW_AND_DEPTH inputs[OIT == OIT_WEIGHTED ? 2 : 0]
+
+layout(location = 0) out vec4 pixel;
+
+// The last argument is a sample, or else mip level 0.
+vec4 fetch(Attachment image, int index) {
+    // A sum may have overflowed to infinity.
+    return clamp(texelFetch(image, ivec2(gl_FragCoord.xy), index), -BRIGHTEST, BRIGHTEST);
+}
+
+void main() {
+    vec4 color = vec4(0.0);
+    for (int i = 0; i < SAMPLES; i++) {
+        vec4 D = fetch(SCENE, i);
+#if EXACT
+        D = resolve_exact(D, i);
+#else
+        if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(GLOW_AND_DEPTH, i));
+#endif
+        color += GAMMA ? saturate(D) : D;
+    }
+    color = max(color * (1.0 / SAMPLES), 0.0);
+    if (TONE_MAP) color.rgb = tone_map(color.rgb);
+    color = TO_TEXTURE ? min(color, BRIGHTEST) : saturate(color);
+
+    if (SEE_THROUGH) {
+        // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its
+        // byte first keeps the product right.
+        float alpha = saturate(max(color.a, brightest(color.rgb)));
+        alpha = max(round(alpha * 255.0), ceil(saturate(brightest(color.rgb)) * 255.0 - 0.01)) / 255.0;
+        color = alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
+    } else {
+        color.a = 1.0;
+    }
+
+    if (!GAMMA && !TO_TEXTURE) color.rgb = encode_srgb(color.rgb);
+    if (DITHER) color.rgb += dither(gl_FragCoord.xy);
+    pixel = color;
+}

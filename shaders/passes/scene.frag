@@ -1,0 +1,41 @@
+#version 450
+// An opaque surface, or one for fixed-function blending.
+// switches: RICH TEXTURED SHADOWS DUAL_SOURCE COVERAGE
+
+#include "lib/surface.glsl"
+#include "lib/color_space.glsl"
+
+layout(location = 0, index = 0) out vec4 color;
+#if DUAL_SOURCE
+layout(location = 0, index = 1) out vec4 kept;
+#endif
+
+void main() {
+    float alpha;
+    BlendSource source = shade(alpha);
+
+#if COVERAGE
+    // Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function
+    // kind would need the output's alpha, which must stay 1 in a see-through picture.
+    float slope = fwidth(alpha);
+    float covered = slope > 1e-5 ? (alpha - material.alpha_cutoff) / slope + 0.5 : step(material.alpha_cutoff, alpha);
+    gl_SampleMask[0] = (1 << int(saturate(covered) * SAMPLES + 0.5)) - 1;
+#else
+    alpha_test(alpha);
+#endif
+
+    color = source.color;
+    // As a 16-bit float holds it, so that a pixel is the same with an output pass and without.
+    if (!GAMMA && FORM == FORM_OPAQUE) color.rgb = uintBitsToFloat(floatBitsToUint(color.rgb) + 0x1000u & ~0x1fffu);
+    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
+    // The gamma target is 8 bits deep, so waiting for the output pass would be too late.
+    if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_GLOW)) {
+        color.rgb += dither(gl_FragCoord.xy);
+    }
+#if DUAL_SOURCE
+    kept = vec4(source.kept, 0.0);
+#else
+    // Without a second output there is one draw for each channel, and alpha carries its factor.
+    if (TWO_TERMS && CHANNEL < 3) color.a = source.kept[min(CHANNEL, 2)];
+#endif
+}

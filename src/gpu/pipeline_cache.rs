@@ -1,0 +1,77 @@
+//! A `VkPipelineCache` that lives on disk, so that a GPU's driver compiles each pipeline only once.
+//!
+//! It only saves time: a file that is missing, damaged or unwritable changes nothing else.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::Device;
+use super::failure::Doing;
+use super::owned::Owned;
+use crate::Result;
+
+/// A cache only grows, with every release and every scene. Past this size it starts again.
+const MOST_BYTES: u64 = 64 << 20;
+
+pub struct PipelineCache {
+    pub(super) owned: Owned<vk::PipelineCache>,
+    file: Option<PathBuf>,
+    /// Of the data that was in the file.
+    checksum: u32,
+}
+
+impl PipelineCache {
+    /// In the user's cache folder, with a file for each device and driver.
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let name = format!("{}.bin", device.capabilities.pipeline_cache_id);
+        let file = dirs::cache_dir().map(|folder| folder.join("fogbank/pipelines").join(name));
+        let data = file.as_deref().and_then(read).unwrap_or_default();
+        log::debug!("the pipeline cache starts with {} bytes", data.len());
+        let info = vk::PipelineCacheCreateInfo::default().initial_data(&data);
+        // SAFETY: the data is empty, or just what this driver gave.
+        let create = |raw: &ash::Device| unsafe { raw.create_pipeline_cache(&info, None) };
+        Ok(Self {
+            owned: Owned::new(device, "the pipeline cache", create)?,
+            file,
+            checksum: crc32fast::hash(&data),
+        })
+    }
+
+    fn save(&self) -> Result<(), Box<dyn std::error::Error>> {
+        let Some((file, folder)) = self.file.as_deref().and_then(|file| Some((file, file.parent()?))) else {
+            return Ok(());
+        };
+        // SAFETY: the cache is alive, and no pipeline is being made.
+        let data = unsafe { self.owned.device.raw.get_pipeline_cache_data(self.owned.handle) }
+            .doing("read the pipeline cache")?;
+        let checksum = crc32fast::hash(&data);
+        if checksum != self.checksum {
+            std::fs::create_dir_all(folder)?;
+            // Renamed into place, so that other processes see all of it or none.
+            let mut new = tempfile::NamedTempFile::new_in(folder)?;
+            new.write_all(&data)?;
+            new.write_all(&checksum.to_le_bytes())?;
+            new.persist(file)?;
+        }
+        Ok(())
+    }
+}
+
+/// Drivers trust this data, and some crash if it is damaged. So a checksum follows it.
+fn read(file: &Path) -> Option<Vec<u8>> {
+    file.metadata().ok().filter(|file| file.is_file() && file.len() <= MOST_BYTES)?;
+    let bytes = std::fs::read(file).ok()?;
+    let (data, checksum) = bytes.split_last_chunk()?;
+    (crc32fast::hash(data) == u32::from_le_bytes(*checksum)).then(|| data.to_vec())
+}
+
+impl Drop for PipelineCache {
+    fn drop(&mut self) {
+        if let Err(error) = self.save() {
+            log::debug!("the pipeline cache was not saved: {error}");
+        }
+    }
+}

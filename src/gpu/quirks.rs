@@ -1,0 +1,101 @@
+//! Every driver workaround, as a named flag. A GPU has none of them.
+//!
+//! `benches/quirks.rs` measures those that are there for speed; `docs/performance.md` has the figures.
+
+mod bake;
+
+use ash::vk;
+
+pub use bake::bake;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quirks {
+    // For speed. The picture is the same without them, to a step of 255.
+    /// Rejecting a triangle or starting an instance is slow, so the host does it: `render/software`.
+    pub trim_triangles: bool,
+    /// Threads would queue at one atomic counter, so exact transparency has several pools.
+    pub fragment_pools: bool,
+    /// `packHalf2x16` is slow, so fragments are stored in a 16-bit format without subnormals.
+    pub cheap_half_floats: bool,
+    /// `pow` is slow, so sRGB is encoded by a fit made of square roots.
+    pub fitted_srgb: bool,
+    /// Both sides of an `if` run, so shadow taps are skipped by leaving a loop.
+    pub loop_shadow_taps: bool,
+    /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
+    pub uniforms_via_varyings: bool,
+    /// Branches that specialization constants rule out still run, so they are made plain constants.
+    pub bake_constants: bool,
+    /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
+    /// makes the driver clear in a sweep of its own, and then draw on a cold cache.
+    pub bind_before_clear: bool,
+    /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
+    pub sparse_timestamps: bool,
+
+    // For speed, at a cost that can be seen.
+    /// A texel of a shadow map costs about as much as a pixel of the picture.
+    pub small_shadow_maps: bool,
+    /// So does a froxel.
+    pub coarse_froxels: bool,
+    /// Each slanted texel would take many times as long.
+    pub no_anisotropy: bool,
+
+    // For faults. These cannot be turned off.
+    /// `gl_FragCoord.z` is the same for all samples of a pixel.
+    pub one_depth_per_pixel: bool,
+    /// Sample-rate shading also runs for samples just left of or above the scissor.
+    pub shades_outside_scissor: bool,
+}
+
+impl Quirks {
+    pub fn of(properties: &vk::PhysicalDeviceProperties, driver: vk::DriverId) -> Self {
+        let cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
+        let lavapipe = driver == vk::DriverId::MESA_LLVMPIPE;
+        let swiftshader = driver == vk::DriverId::GOOGLE_SWIFTSHADER;
+        Self {
+            trim_triangles: cpu,
+            fragment_pools: cpu,
+            cheap_half_floats: cpu,
+            fitted_srgb: cpu,
+            loop_shadow_taps: cpu,
+            uniforms_via_varyings: lavapipe && vk::api_version_major(properties.driver_version) < 23,
+            bake_constants: swiftshader,
+            bind_before_clear: lavapipe,
+            sparse_timestamps: cpu,
+            small_shadow_maps: cpu,
+            coarse_froxels: cpu,
+            no_anisotropy: cpu,
+            one_depth_per_pixel: swiftshader,
+            shades_outside_scissor: lavapipe,
+        }
+    }
+
+    /// Takes a GPU's path wherever the driver can.
+    pub fn disable_all(&mut self) {
+        self.for_speed().into_iter().for_each(|(_, flag)| *flag = false);
+    }
+
+    /// Quirks come and go between releases, so an unknown name is no error.
+    pub fn disable(&mut self, name: &str) {
+        match self.for_speed().into_iter().find(|(known, _)| *known == name) {
+            Some((_, flag)) => *flag = false,
+            None => log::warn!("there is no quirk `{name}` to disable"),
+        }
+    }
+
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 12] {
+        [
+            ("trim_triangles", &mut self.trim_triangles),
+            ("fragment_pools", &mut self.fragment_pools),
+            ("cheap_half_floats", &mut self.cheap_half_floats),
+            ("fitted_srgb", &mut self.fitted_srgb),
+            ("loop_shadow_taps", &mut self.loop_shadow_taps),
+            ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
+            ("bake_constants", &mut self.bake_constants),
+            ("bind_before_clear", &mut self.bind_before_clear),
+            ("sparse_timestamps", &mut self.sparse_timestamps),
+            ("small_shadow_maps", &mut self.small_shadow_maps),
+            ("coarse_froxels", &mut self.coarse_froxels),
+            ("no_anisotropy", &mut self.no_anisotropy),
+        ]
+    }
+}

@@ -1,0 +1,166 @@
+//! Exact transparency's buffers, sized by what the frames before needed.
+
+use std::sync::Arc;
+
+use ash::vk::{self, BufferUsageFlags as Use};
+use bytemuck::{Pod, Zeroable};
+
+use super::tiling::{Counters, OitBudget, Tile, TileUsage, Tiling};
+use crate::Result;
+use crate::gpu::{Buffer, Device, FRAMES_IN_FLIGHT, Memory};
+use crate::render::resources::Uploads;
+
+/// A frame with more tiles than this puts several in each submission.
+const MOST_SUBMISSIONS: usize = 1024;
+
+/// One view's, kept from frame to frame.
+pub struct OitBuffers {
+    pub budget: OitBudget,
+    tiling: Arc<Tiling>,
+    /// For each sample, the link to its latest fragment. The output pass leaves them zero again.
+    heads: Arc<Buffer>,
+    fragments: Option<Arc<Buffer>>,
+    counters: Option<Arc<Buffer>>,
+    counters_on_host: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
+}
+
+/// The buffers as one frame uses them. Once that has finished, they tell how it went.
+#[derive(Clone)]
+pub struct OitFrame {
+    budget: OitBudget,
+    tiling: Arc<Tiling>,
+    pub heads: Arc<Buffer>,
+    pub fragments: Arc<Buffer>,
+    pub counters: Arc<Buffer>,
+    pub counters_on_host: Arc<Buffer>,
+}
+
+/// A part of the picture whose fragments fit in memory together.
+pub struct PreparedTile {
+    pub area: vk::Rect2D,
+    pub constants: TileConstants,
+    /// A GPU's driver resets the device if one submission runs for a few seconds.
+    pub starts_submission: bool,
+}
+
+/// Push constants. Matches `shaders/oit/tile.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TileConstants {
+    pub tile: TileBlock,
+    pub vertex_rank_mask: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TileBlock {
+    pub corner: u32,
+    pub width_and_pool_mask: u32,
+    pub counters: u32,
+    pub capacity: u32,
+}
+
+const USAGE: Use =
+    Use::from_raw(Use::STORAGE_BUFFER.as_raw() | Use::TRANSFER_SRC.as_raw() | Use::TRANSFER_DST.as_raw());
+
+impl OitBuffers {
+    /// `expected` is a guess at the fragments of the first frame.
+    pub fn new(
+        device: &Arc<Device>,
+        uploads: &mut Uploads,
+        budget: OitBudget,
+        expected: u64,
+    ) -> Result<Self> {
+        let heads = Buffer::new(device, "the lists' heads", budget.head_bytes(), USAGE, Memory::Device)?;
+        uploads.zeroed.push(heads.clone());
+        let tiling = Arc::new(Tiling::first_guess(&budget, expected));
+        Ok(Self {
+            budget,
+            tiling,
+            heads,
+            fragments: None,
+            counters: None,
+            counters_on_host: Default::default(),
+        })
+    }
+
+    /// Sizes the buffers for the frame in `slot`.
+    pub fn for_frame(&mut self, device: &Arc<Device>, slot: usize) -> Result<OitFrame> {
+        let sized = |place, name, size, memory| Buffer::resized(place, device, name, size, USAGE, memory);
+        let (budget, tiling) = (self.budget, self.tiling.clone());
+        let fragment_bytes = tiling.capacity * budget.fragment_bytes;
+        let counter_bytes =
+            (tiling.tiles.len().next_power_of_two() * budget.pools as usize * size_of::<Counters>()) as u64;
+        let on_host = &mut self.counters_on_host[slot];
+        Ok(OitFrame {
+            heads: self.heads.clone(),
+            fragments: sized(&mut self.fragments, "the fragments", fragment_bytes, Memory::Device)?,
+            counters: sized(&mut self.counters, "the tiles' counters", counter_bytes, Memory::Device)?,
+            counters_on_host: sized(
+                on_host,
+                "the tiles' counters, read back",
+                counter_bytes,
+                Memory::Readback,
+            )?,
+            budget,
+            tiling,
+        })
+    }
+
+    /// Once `frame` has finished: fits the tiles and the memory to what it needed.
+    pub fn adapt_to(&mut self, frame: &OitFrame) -> Result<()> {
+        let next = frame.tiling.after(&frame.usage(), &frame.budget)?;
+        if self.budget == frame.budget && next != *frame.tiling {
+            self.tiling = Arc::new(next);
+        }
+        Ok(())
+    }
+}
+
+impl OitFrame {
+    /// `free_rank_bits` are the low bits of each instance's rank that are left for its vertices.
+    pub fn tiles(&self, free_rank_bits: u32) -> Vec<PreparedTile> {
+        let (pools, tiles) = (self.budget.pools, &self.tiling.tiles);
+        let capacity = (self.tiling.capacity / u64::from(pools)) as u32;
+        let per_submission = tiles.len().div_ceil(MOST_SUBMISSIONS);
+        let prepare = |(index, tile): (usize, &Tile)| {
+            let Tile { corner: [x, y], size: [width, _] } = *tile;
+            let block = TileBlock {
+                corner: y << 16 | x,
+                width_and_pool_mask: (pools - 1) << 16 | width,
+                counters: index as u32 * pools,
+                capacity,
+            };
+            PreparedTile {
+                area: tile.area(),
+                constants: TileConstants { tile: block, vertex_rank_mask: (1 << free_rank_bits) - 1 },
+                starts_submission: index > 0 && index % per_submission == 0,
+            }
+        };
+        tiles.iter().enumerate().map(prepare).collect()
+    }
+
+    /// Whether the output pass needs its slower sort.
+    pub fn has_long_lists(&self) -> bool {
+        self.tiling.long_lists
+    }
+
+    /// Once the frame has finished: whether every fragment is in the picture.
+    pub fn was_whole(&self) -> bool {
+        self.tiling.was_enough(&self.usage())
+    }
+
+    fn usage(&self) -> Vec<TileUsage> {
+        self.counters_on_host.read(|bytes| {
+            let tiles = bytemuck::cast_slice(bytes).chunks(self.budget.pools as usize);
+            tiles.take(self.tiling.tiles.len()).map(TileUsage::of_pools).collect()
+        })
+    }
+}
+
+impl std::fmt::Display for OitFrame {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (tiles, capacity, pools) = (self.tiling.tiles.len(), self.tiling.capacity, self.budget.pools);
+        write!(formatter, "{tiles} tile(s) with room for {capacity} fragments in {pools} pool(s)")
+    }
+}

@@ -1,0 +1,83 @@
+//! Numbers that the host and the shaders must agree on. `build.rs` reads this file too, and
+//! defines each one as a GLSL macro.
+
+macro_rules! shared {
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        $($(#[$doc])* #[allow(dead_code, reason = "only shaders read some")] pub const $name: u32 = $value;)*
+
+        #[allow(dead_code, reason = "only build.rs reads the list")]
+        pub const ALL: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+shared! {
+    MAX_LIGHTS = 64;
+    MAX_VOLUMES = 32;
+    MAX_SHADOWS = 4;
+    CASCADES = 4;
+
+    /// Of one material.
+    MAX_MAPS = 6;
+
+    /// The descriptor sets, each with its bindings. `layouts.rs` lists those in the same order.
+    SET_VIEW = 0;
+    VIEW_UNIFORMS = 0;
+    VIEW_SHADOW_MAPS = 1;
+    VIEW_FROXELS = 2;
+
+    SET_PASS = 1;
+    PASS_INPUTS = 0;
+    PASS_HEADS = 1;
+    PASS_FRAGMENTS = 2;
+    PASS_COUNTERS = 3;
+    /// In the shaft pass, which has no other.
+    PASS_FROXELS = 0;
+
+    SET_MATERIAL = 2;
+    MATERIAL_UNIFORMS = 0;
+    MATERIAL_MAPS = 1;
+
+    SHADING_UNLIT = 0;
+    SHADING_PHONG = 1;
+    SHADING_PBR = 2;
+
+    FOG_NONE = 0;
+    FOG_LINEAR = 1;
+    FOG_EXP = 2;
+    FOG_EXP2 = 3;
+    FOG_HEIGHT = 4;
+
+    STAGE_PIXEL = 0;
+    STAGE_VERTEX = 1;
+    STAGE_VERTEX_COLOR = 2;
+
+    /// How much of the fog's light a surface carries: all, its alpha's worth, or none.
+    SHARE_ALL = 0;
+    SHARE_ALPHA = 1;
+    SHARE_NONE = 2;
+
+    /// The forms in which a shader hands its colour to blending; see `blend.glsl`.
+    FORM_OPAQUE = 0;
+    FORM_STRAIGHT = 1;
+    FORM_OVER = 2;
+    FORM_GLOW = 3;
+    FORM_FILTER = 4;
+    FORM_FOGGED_MULTIPLY = 5;
+    FORM_FOGGED_SCREEN = 6;
+    FORM_GLASS = 7;
+
+    /// Order-independent transparency: what the output pass lays over the scene.
+    OIT_NONE = 0;
+    OIT_WEIGHTED = 1;
+    /// Exact, and every fragment is premultiplied colour over what lies behind it.
+    OIT_OVER = 2;
+    /// Exact, and each fragment brings its own equation.
+    OIT_ANY_BLEND = 3;
+
+    /// 32-bit words in a stored fragment.
+    OVER_WORDS = 5;
+    ANY_BLEND_WORDS = 8;
+
+    /// Threads a side in a workgroup of `shafts.comp`.
+    FROXEL_GROUP = 8;
+}

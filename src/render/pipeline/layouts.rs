@@ -1,0 +1,106 @@
+//! Descriptor set layouts. The sets go by how often they change, and each has only the bindings
+//! that are used:
+//!
+//! | set | changes with each | holds |
+//! | --- | --- | --- |
+//! | `SET_VIEW` | camera | its uniforms; the shadow maps and the froxels |
+//! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
+//! | `SET_MATERIAL` | material | its uniforms and its maps |
+//!
+//! `docs/architecture.md` shares out the fourth set and the 16 samplers that Vulkan promises.
+
+use std::sync::Arc;
+
+use ash::vk::{DescriptorType as Type, ShaderStageFlags as Stage};
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use crate::gpu::{Binding, Device, PipelineLayout, SetLayout};
+
+/// What a descriptor set holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SetKind {
+    /// The pipeline does not use this set, and nothing is bound to it.
+    Unused,
+    View {
+        shadow_maps: u32,
+    },
+    /// So many images to read, and with `lists`, exact transparency's three buffers.
+    Pass {
+        inputs: u32,
+        lists: bool,
+    },
+    /// The pass that writes the froxels.
+    Shafts,
+    Material {
+        maps: u32,
+    },
+}
+
+impl SetKind {
+    /// In the order of the `VIEW_*`, `PASS_*` and `MATERIAL_*` constants.
+    pub fn bindings(self) -> Vec<Binding> {
+        let binding = |kind, count, stages| Binding { kind, count, stages };
+        let uniforms = |stages| binding(Type::UNIFORM_BUFFER_DYNAMIC, 1, stages);
+        let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
+        match self {
+            Self::Unused => Vec::new(),
+            Self::View { shadow_maps } => vec![
+                uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
+                samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
+                samplers(shadow_maps.min(1), Stage::FRAGMENT),
+            ],
+            Self::Pass { inputs, lists } => {
+                let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
+                vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]
+            }
+            Self::Shafts => vec![binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE)],
+            Self::Material { maps } => {
+                vec![uniforms(Stage::VERTEX | Stage::FRAGMENT), samplers(maps, Stage::FRAGMENT)]
+            }
+        }
+    }
+}
+
+/// The sets of a pipeline.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LayoutKey {
+    pub view: SetKind,
+    pub pass: SetKind,
+    pub material: SetKind,
+}
+
+impl LayoutKey {
+    pub const NO_SETS: Self =
+        Self { view: SetKind::Unused, pass: SetKind::Unused, material: SetKind::Unused };
+}
+
+/// Made when first needed.
+pub struct Layouts {
+    sets: FxHashMap<SetKind, Arc<SetLayout>>,
+    pipelines: FxHashMap<LayoutKey, Arc<PipelineLayout>>,
+    device: Arc<Device>,
+}
+
+impl Layouts {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { sets: FxHashMap::default(), pipelines: FxHashMap::default(), device: device.clone() }
+    }
+
+    pub fn set(&mut self, kind: SetKind) -> Result<&Arc<SetLayout>> {
+        if !self.sets.contains_key(&kind) {
+            let layout = SetLayout::new(&self.device, &format!("the layout of {kind:?}"), &kind.bindings())?;
+            self.sets.insert(kind, layout);
+        }
+        Ok(&self.sets[&kind])
+    }
+
+    pub fn pipeline(&mut self, key: LayoutKey) -> Result<&Arc<PipelineLayout>> {
+        if !self.pipelines.contains_key(&key) {
+            let sets = [key.view, key.pass, key.material].into_iter().map(|kind| self.set(kind).cloned());
+            let sets = sets.collect::<Result<_>>()?;
+            self.pipelines.insert(key, PipelineLayout::new(&self.device, sets)?);
+        }
+        Ok(&self.pipelines[&key])
+    }
+}

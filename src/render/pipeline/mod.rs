@@ -1,0 +1,13 @@
+//! Pipelines: their shaders, descriptor set layouts, specialization and blend state, and their cache.
+
+mod blend;
+mod cache;
+pub mod constants;
+mod layouts;
+pub mod shaders;
+mod specialization;
+
+pub use blend::{Blending, SUM};
+pub use cache::{PipelineKey, Pipelines, Program};
+pub use layouts::{LayoutKey, Layouts, SetKind};
+pub use specialization::Specialization;

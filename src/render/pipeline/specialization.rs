@@ -1,0 +1,108 @@
+//! What a pipeline is specialised for.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::constants::MAX_MAPS;
+use crate::gpu::quirks::Quirks;
+
+/// The constants of `shaders/lib/specialization.glsl`, which explains them, in the order of their ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Specialization {
+    pub gamma: u32,
+    pub orthographic: u32,
+    pub samples: u32,
+    pub dither: u32,
+    pub encode: u32,
+    pub oit: u32,
+
+    pub fog_mode: u32,
+    pub fog_by_depth: u32,
+    pub fog_stage: u32,
+    pub volume_count: u32,
+    pub scatter: u32,
+
+    pub light_count: u32,
+    pub local_lights: u32,
+    pub shadow_count: u32,
+    pub cascaded: u32,
+
+    pub shading: u32,
+    pub specular: u32,
+    pub emissive: u32,
+    pub uv_transforms: u32,
+    pub normals: u32,
+    pub vertex_colors: u32,
+    pub back_faces: u32,
+    pub cut_out: u32,
+    pub form: u32,
+    pub fog_share: u32,
+    pub channel: u32,
+
+    pub map_count: u32,
+    pub color_map: u32,
+    pub metallic_roughness_map: u32,
+    pub normal_map: u32,
+    pub occlusion_map: u32,
+    pub emissive_map: u32,
+    pub transmission_map: u32,
+
+    pub tone_map: u32,
+    pub see_through: u32,
+    pub to_texture: u32,
+    pub long_lists: u32,
+
+    pub quirk_uniforms_via_varyings: u32,
+    pub quirk_fragment_pools: u32,
+    pub quirk_cheap_half_floats: u32,
+    pub quirk_fitted_srgb: u32,
+    pub quirk_loop_shadow_taps: u32,
+    pub quirk_one_depth_per_pixel: u32,
+    pub quirk_shades_outside_scissor: u32,
+}
+
+impl Specialization {
+    /// With no feature on.
+    pub fn new(quirks: &Quirks) -> Self {
+        Self {
+            quirk_uniforms_via_varyings: quirks.uniforms_via_varyings.into(),
+            quirk_fragment_pools: quirks.fragment_pools.into(),
+            quirk_cheap_half_floats: quirks.cheap_half_floats.into(),
+            quirk_fitted_srgb: quirks.fitted_srgb.into(),
+            quirk_loop_shadow_taps: quirks.loop_shadow_taps.into(),
+            quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),
+            quirk_shades_outside_scissor: quirks.shades_outside_scissor.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Numbers the maps that are `bound`, which goes in the order of the fields.
+    pub fn with_maps(mut self, bound: [bool; MAX_MAPS as usize]) -> Self {
+        self.map_count = 0;
+        [
+            self.color_map,
+            self.metallic_roughness_map,
+            self.normal_map,
+            self.occlusion_map,
+            self.emissive_map,
+            self.transmission_map,
+        ] = bound.map(|is_bound| {
+            self.map_count += u32::from(is_bound);
+            if is_bound { self.map_count } else { 0 }
+        });
+        self
+    }
+
+    /// Those that draw the same: a highlight or a glow whose colour is black adds nothing.
+    pub fn supersets(self) -> [Self; 3] {
+        [
+            Self { specular: 1, ..self },
+            Self { emissive: 1, ..self },
+            Self { specular: 1, emissive: 1, ..self },
+        ]
+    }
+
+    pub fn constants(&self) -> &[u32] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+}

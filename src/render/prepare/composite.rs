@@ -1,0 +1,136 @@
+//! Prepares what follows the scene pass: order-independent transparency, and the output pass.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
+
+use super::culling::{InstanceList, VisibleSet};
+use super::pass_config::{PassConfig, ViewDesc};
+use super::primitive::{Primitive, RenderPhase};
+use super::view::ViewState;
+use super::{FrameState, PreparedScene, Preparer, pixels};
+use crate::Result;
+use crate::gpu::{Descriptor, ImageView};
+use crate::render::oit::{OitBudget, OitBuffers, OitFrame, OitMode};
+use crate::render::passes::{CapturePass, Composite, OutputPass, WeightedPass};
+use crate::render::pipeline::SetKind;
+use crate::render::resources::ColorTarget;
+use crate::scene::Cull;
+
+impl Preparer {
+    /// `oit` is there if the view has exact transparency.
+    pub(super) fn composite(
+        &mut self,
+        frame: &FrameState,
+        view: &ViewState,
+        oit: Option<OitFrame>,
+    ) -> Result<Option<Composite>> {
+        if view.config.color_target != ColorTarget::Intermediate {
+            return Ok(None);
+        }
+        let depth = self.attachments_of(view).depth.clone();
+        let state = |primitive: &Primitive| view.pipelines.oit(primitive);
+        let draws = self.draw_list(frame, &view.visible, RenderPhase::Oit, state)?;
+
+        Ok(Some(if let Some(oit) = oit {
+            log::debug!("{}: {oit}", view.name);
+            let output = self.output_pass(view, &[], Some(&oit))?;
+            let capture = CapturePass {
+                depth,
+                view: view.set.clone(),
+                set: self.resources.set(SetKind::Pass { inputs: 0, lists: true }, &lists_of(&oit))?,
+                draws,
+                tiles: oit.tiles(view.visible.batches.free_rank_bits),
+                counters: oit.counters.clone(),
+                counters_on_host: oit.counters_on_host.clone(),
+            };
+            self.prepared_oit.push((view.name.to_owned(), oit));
+            Composite::Exact(capture, output)
+        } else if view.config.oit == OitMode::Weighted {
+            let sums = self.attachments_of(view).weighted_sums()?;
+            let output = self.output_pass(view, &sums, None)?;
+            Composite::Weighted(WeightedPass { sums, depth, view: view.set.clone(), draws }, output)
+        } else {
+            Composite::Plain(self.output_pass(view, &[], None)?)
+        }))
+    }
+
+    fn output_pass(
+        &mut self,
+        view: &ViewState,
+        sums: &[Arc<ImageView>],
+        oit: Option<&OitFrame>,
+    ) -> Result<OutputPass> {
+        let attachments = self.attachments_of(view);
+        let (scene, image) = (attachments.color(ColorTarget::Intermediate)?, attachments.output.clone());
+        let sampler = self.resources.samplers.fetch.clone();
+        let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
+        let descriptors: Vec<_> = inputs.chain(oit.into_iter().flat_map(lists_of)).collect();
+        let key = view.pipelines.output(oit.is_some_and(OitFrame::has_long_lists));
+        Ok(OutputPass {
+            pipeline: self.resources.pipelines.get(&key)?,
+            set: self.resources.set(key.layout.pass, &descriptors)?,
+            image,
+        })
+    }
+
+    /// The buffers for a view with exact transparency. `visible` is the latest cull.
+    pub(super) fn oit_frame(
+        &mut self,
+        frame: &FrameState,
+        desc: &ViewDesc,
+        config: &PassConfig,
+        visible: &VisibleSet,
+    ) -> Result<Option<OitFrame>> {
+        let (scene, device) = (frame.scene, &self.resources.device);
+        // The views share the memory by their sizes.
+        let all_pixels: u64 =
+            scene.source.targets.iter().map(|target| target.size).chain([scene.size]).map(pixels).sum();
+        let bytes = self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64;
+        let budget =
+            OitBudget::new(&config.attachments, config.possible_oit, bytes as u64, &device.capabilities);
+
+        // What the scene may need again stays, even while none of its glass is in view.
+        let kept = self.oit_buffers.remove(&desc.name);
+        let mut buffers = kept.filter(|buffers| config.possible_oit.is_exact() && buffers.budget == budget);
+        if config.oit.is_exact() && buffers.is_none() {
+            let samples = pixels(desc.size) * u64::from(config.attachments.samples);
+            let expected = (expected_layers(scene, visible, &self.instance_list) * samples as f32) as u64;
+            buffers = Some(OitBuffers::new(device, &mut self.resources.uploads, budget, expected)?);
+        }
+        let Some(buffers) = buffers else { return Ok(None) };
+        let buffers = self.oit_buffers.entry(desc.name.clone()).or_insert(buffers);
+        config.oit.is_exact().then(|| buffers.for_frame(device, frame.slot)).transpose()
+    }
+}
+
+/// In the order of the `PASS_*` constants.
+fn lists_of(oit: &OitFrame) -> [Descriptor<'_>; 3] {
+    [&oit.heads, &oit.fragments, &oit.counters].map(Descriptor::Storage)
+}
+
+/// A guess at the mean number of blended fragments in a sample, from the instances' boxes on the
+/// screen. It knows nothing of what hides them, so it stops at a few; the device's count decides.
+fn expected_layers(scene: &PreparedScene, visible: &VisibleSet, instances: &InstanceList) -> f32 {
+    const MOST: f32 = 4.0;
+    let (clip_from_offset, mut layers) = (visible.frustum.clip_from_offset(), 0.0);
+    for batch in visible.batches.of(RenderPhase::Oit) {
+        let primitive = &scene.primitives[batch.primitive];
+        let sides = if primitive.is_solid() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
+        for number in batch.instances.clone() {
+            let [x, y, z] = instances.instance(number).offset_from_mesh.map(Vec4::from);
+            let clip_from_mesh = clip_from_offset * Mat4::from_cols(x, y, z, Vec4::W).transpose();
+            let (mut least, mut most) = (Vec2::ONE, Vec2::NEG_ONE);
+            for corner in primitive.part.geometry.bounds.corners() {
+                let clip = clip_from_mesh * corner.extend(1.0);
+                let place = (clip.xy() / clip.w.max(1e-30)).clamp(Vec2::NEG_ONE, Vec2::ONE);
+                (least, most) = (least.min(place), most.max(place));
+            }
+            layers += sides * (most - least).element_product() / 4.0;
+            if layers >= MOST {
+                return MOST;
+            }
+        }
+    }
+    layers
+}

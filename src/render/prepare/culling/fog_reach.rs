@@ -1,0 +1,64 @@
+//! How far the eye sees before fog hides everything.
+
+use glam::Vec4;
+
+use super::{CullVolume, Frustum};
+use crate::render::prepare::PreparedScene;
+use crate::render::prepare::primitive::Primitive;
+use crate::scene::{FogDistance, FogMode, FogStage, Transparency};
+
+/// A third of the darkest step of an sRGB byte.
+const FAINTEST: f32 = 1e-4;
+/// Taken for highlights and for surfaces close to a point light.
+const DAZZLING: f32 = 1e6;
+
+/// The part of `frustum` outside which nothing can change the picture.
+pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Vec4) -> CullVolume {
+    let Some(hidden_from) = hidden_from(scene, background) else {
+        return CullVolume::new(frustum, f32::INFINITY);
+    };
+    let by_depth = frustum.orthographic
+        || scene.source.world_fog().is_some_and(|fog| fog.distance == FogDistance::Depth);
+    let up_to_depth = |depth| CullVolume::new(frustum.up_to(depth), f32::INFINITY);
+
+    let any_blended = scene.primitives.iter().any(|primitive| !primitive.surface.is_opaque());
+    match if any_blended { scene.transparency } else { Transparency::Exact } {
+        Transparency::Exact if by_depth => up_to_depth(hidden_from),
+        Transparency::Exact => CullVolume::new(frustum, hidden_from),
+        // A hidden object that sorts after one that shows paints fog over it, so that one stays.
+        Transparency::Sorted if !frustum.orthographic => {
+            let slant =
+                if by_depth { (frustum.forward + frustum.right + frustum.down).length() } else { 1.0 };
+            CullVolume::new(frustum, hidden_from * slant + scene.widest_blended)
+        }
+        // Here a hidden layer tints the nearer ones at any distance.
+        _ => CullVolume::new(frustum, f32::INFINITY),
+    }
+}
+
+/// The distance from which every surface looks like the background, if there is one.
+fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
+    let PreparedScene { source, primitives, lights, .. } = scene;
+    // Fog at the vertices leaves the far end of a long triangle partly clear.
+    let fog = source.world_fog().filter(|fog| fog.stage == FogStage::Pixel && !source.has_atmosphere())?;
+    let blends_in = fog.color.opaque().resolve(source.color_space) == background;
+    if !blends_in
+        || !primitives.iter().all(|primitive| primitive.blending.vanishes && primitive.uses_depth_as_usual())
+    {
+        return None;
+    }
+    let optical_depth = || {
+        // Hidden glows add up.
+        let layers = |primitive: &Primitive| if primitive.surface.is_opaque() { 1.0 } else { 1000.0 };
+        let peaks = primitives
+            .iter()
+            .map(|primitive| primitive.peak(source, lights).unwrap_or(DAZZLING) * layers(primitive));
+        (peaks.fold(background.max_element(), f32::max) / FAINTEST).ln()
+    };
+    match fog.mode {
+        FogMode::Linear => (fog.start <= fog.end).then_some(fog.end.max(0.0)),
+        FogMode::Exp => Some(optical_depth() / fog.density),
+        FogMode::Exp2 => Some(optical_depth().sqrt() / fog.density),
+        FogMode::Height | FogMode::None => None,
+    }
+}

@@ -1,0 +1,109 @@
+//! The list of the instances that culling finds.
+
+use std::convert::Infallible;
+
+use glam::{Affine3A, Mat4, Vec4};
+use rayon::prelude::*;
+
+use super::culler::{Culler, VisibleInstance};
+use crate::render::prepare::share_of_a_thread;
+use crate::scene::limits;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub(super) struct SortItem {
+    /// Twice the primitive, plus 1 if it is mirrored. A batch holds one group.
+    pub group: u32,
+    /// At first the bits of the distance to its centre, which order as the distance does.
+    pub key: u32,
+    /// Where its transform is.
+    pub chunk: u32,
+    pub index: u32,
+}
+
+/// What one thread found.
+#[derive(Default)]
+#[repr(align(128))] // so that threads write to different cache lines
+pub(super) struct Chunk {
+    /// From a mesh to offsets from the eye, in the scene's order.
+    pub transforms: Vec<[Vec4; 3]>,
+    /// How many the earlier chunks have.
+    pub earlier: u32,
+    phases: [Vec<SortItem>; 3],
+}
+
+/// Kept from frame to frame for its memory.
+#[derive(Default)]
+pub struct InstanceList {
+    pub(super) chunks: Vec<Chunk>,
+    pub(super) phases: [Vec<SortItem>; 3],
+    /// For sorting.
+    pub(super) spare: Vec<SortItem>,
+}
+
+#[inline]
+pub fn rows_of(transform: &Affine3A) -> [Vec4; 3] {
+    let rows = Mat4::from(*transform).transpose();
+    [rows.x_axis, rows.y_axis, rows.z_axis]
+}
+
+impl InstanceList {
+    pub fn gather(&mut self, culler: &Culler) -> Result<()> {
+        check_count(culler)?;
+        let objects = culler.scene.source.objects.len();
+        let share = share_of_a_thread(objects);
+        self.chunks.resize_with(objects.div_ceil(share), Chunk::default);
+        self.chunks.par_iter_mut().enumerate().for_each(|(number, chunk)| {
+            chunk.transforms.clear();
+            let Ok(()) =
+                culler.run::<Infallible>(number * share..objects.min((number + 1) * share), |found| {
+                    chunk.add(number as u32, &found);
+                    Ok(())
+                });
+        });
+
+        self.phases.iter_mut().for_each(Vec::clear);
+        let mut earlier = 0;
+        for chunk in &mut self.chunks {
+            chunk.earlier = earlier;
+            earlier += chunk.transforms.len() as u32;
+            self.phases.iter_mut().zip(&mut chunk.phases).for_each(|(all, some)| all.append(some));
+        }
+        Ok(())
+    }
+
+    pub fn count(&self) -> usize {
+        self.phases.iter().map(Vec::len).sum()
+    }
+}
+
+impl Chunk {
+    #[inline]
+    fn add(&mut self, chunk: u32, found: &VisibleInstance) {
+        let (group, index) = (2 * found.primitive + u32::from(found.mirrored), self.transforms.len() as u32);
+        self.phases[found.phase as usize].push(SortItem {
+            group,
+            key: found.distance.to_bits(),
+            chunk,
+            index,
+        });
+        self.transforms.push(rows_of(&found.offset_from_mesh));
+    }
+}
+
+/// Counts before anything is stored, so that a refusal takes no memory.
+fn check_count(culler: &Culler) -> Result<()> {
+    let (most, mut count) = (limits::VISIBLE_INSTANCES, 0);
+    if culler.scene.instances <= most as u64 {
+        return Ok(());
+    }
+    let counted = culler.run(0..culler.scene.source.objects.len(), |_| {
+        count += 1;
+        if count <= most { Ok(()) } else { Err(()) }
+    });
+    counted.map_err(|()| {
+        Error::input(format!(
+            "more than the limit of {most} instances are in view; lower `grid.count` or `camera.far`, or add fog"
+        ))
+    })
+}

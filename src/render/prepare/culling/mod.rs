@@ -1,0 +1,54 @@
+//! Which instances a camera or a shadow map sees, and in which order they are drawn.
+
+mod culler;
+mod fog_reach;
+mod frustum;
+mod grid;
+mod instance_list;
+mod order;
+mod volume;
+
+pub use culler::Culler;
+pub use fog_reach::seen_volume;
+pub use frustum::{Frustum, Viewpoint};
+pub use instance_list::{InstanceList, rows_of};
+pub use order::{Batch, Batches};
+pub use volume::CullVolume;
+
+use super::PreparedScene;
+use super::primitive::Primitive;
+use crate::Result;
+use crate::gpu::{Arena, Slice};
+use crate::render::resources::Instance;
+use crate::render::software::TrimmedMeshes;
+
+/// The instances that a camera or a shadow map sees, in drawing order.
+pub struct VisibleSet {
+    pub frustum: Frustum,
+    pub batches: Batches,
+    /// The vertex buffer that the batches' instances are in.
+    pub instances: Slice,
+    /// Empty but for a CPU driver.
+    pub trimmed: TrimmedMeshes,
+}
+
+impl VisibleSet {
+    /// Culls, sorts and batches. `list` is working memory, which is left with the result.
+    pub fn new(culler: &Culler, list: &mut InstanceList, arena: &mut Arena) -> Result<Self> {
+        list.gather(culler)?;
+        list.sort(&culler.scene.primitives, culler.scene.transparency);
+        let bytes = list.count() * size_of::<Instance>();
+        let instances = arena.write(bytes, |bytes| list.write(bytemuck::cast_slice_mut(bytes)))?;
+        Ok(Self {
+            frustum: culler.volume.frustum,
+            batches: list.batches(),
+            instances,
+            trimmed: Default::default(),
+        })
+    }
+
+    /// That of each batch.
+    pub fn primitives<'a>(&self, scene: &'a PreparedScene<'a>) -> impl Iterator<Item = &'a Primitive<'a>> {
+        self.batches.all().map(|batch| &scene.primitives[batch.primitive])
+    }
+}

@@ -1,0 +1,151 @@
+//! Puts the visible instances in drawing order, and cuts them into batches.
+
+use std::hint::black_box;
+use std::ops::Range;
+
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::instance_list::{InstanceList, SortItem};
+use crate::render::prepare::primitive::{Primitive, RenderPhase};
+use crate::render::prepare::share_of_a_thread;
+use crate::render::resources::Instance;
+use crate::scene::Transparency;
+
+/// Neighbouring instances that one draw call can take.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub primitive: usize,
+    pub mirrored: bool,
+    pub instances: Range<u32>,
+}
+
+pub struct Batches {
+    by_phase: [Vec<Batch>; 3],
+    /// The low bits that every rank leaves free.
+    pub free_rank_bits: u32,
+}
+
+impl Batches {
+    pub fn all(&self) -> impl Iterator<Item = &Batch> {
+        self.by_phase.iter().flatten()
+    }
+
+    pub fn of(&self, phase: RenderPhase) -> &[Batch] {
+        &self.by_phase[phase as usize]
+    }
+}
+
+impl InstanceList {
+    pub fn sort(&mut self, primitives: &[Primitive], transparency: Transparency) {
+        let ([opaque, blended, oit], spare) = (&mut self.phases, &mut self.spare);
+        // Without the depth test to decide, only the scene's order says what covers what.
+        if primitives
+            .iter()
+            .all(|primitive| !primitive.surface.is_opaque() || primitive.uses_depth_as_usual())
+        {
+            group_near_to_far(opaque, primitives.len(), spare);
+        }
+        if transparency != Transparency::Unsorted {
+            // Far to near.
+            radsort::sort_by_key(blended, |item| !item.key);
+        }
+        group_near_to_far(oit, primitives.len(), spare);
+    }
+
+    fn free_rank_bits(&self) -> u32 {
+        (self.count() as u32 | 1).leading_zeros()
+    }
+
+    #[inline]
+    fn transform(&self, item: &SortItem) -> &[Vec4; 3] {
+        &self.chunks[item.chunk as usize].transforms[item.index as usize]
+    }
+
+    #[inline]
+    fn instance_of(&self, item: &SortItem, free_rank_bits: u32) -> Instance {
+        Instance {
+            offset_from_mesh: bytemuck::cast(*self.transform(item)),
+            rank: (self.chunks[item.chunk as usize].earlier + item.index) << free_rank_bits,
+        }
+    }
+
+    /// The one that [`write`](Self::write) puts in place `number`.
+    pub fn instance(&self, number: u32) -> Instance {
+        let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
+        self.instance_of(item, self.free_rank_bits())
+    }
+
+    /// Fills `instances`, which has room for all, one phase after another.
+    pub fn write(&self, mut instances: &mut [Instance]) {
+        let free_rank_bits = self.free_rank_bits();
+        for phase in &self.phases {
+            let slots = instances.split_off_mut(..phase.len()).expect("there is room for all");
+            let share = share_of_a_thread(phase.len());
+            slots.par_chunks_mut(share).zip(phase.par_chunks(share)).for_each(|(slots, items)| {
+                for (slots, items) in slots.chunks_mut(64).zip(items.chunks(64)) {
+                    // They lie all over memory. Reading ahead lets the cache misses overlap.
+                    black_box(
+                        items
+                            .iter()
+                            .map(|item| self.transform(item))
+                            .fold(0, |any, [x, _, z]| any | x.x.to_bits() | z.w.to_bits()),
+                    );
+                    for (slot, item) in slots.iter_mut().zip(items) {
+                        *slot = self.instance_of(item, free_rank_bits);
+                    }
+                }
+            });
+        }
+    }
+
+    pub fn batches(&self) -> Batches {
+        let mut next = 0;
+        let by_phase = self.phases.each_ref().map(|phase| {
+            let batches = phase.chunk_by(|a, b| a.group == b.group).map(|run| {
+                let (first, group) = (next, run[0].group);
+                next += run.len() as u32;
+                Batch { primitive: group as usize / 2, mirrored: group % 2 == 1, instances: first..next }
+            });
+            batches.collect()
+        });
+        Batches { by_phase, free_rank_bits: self.free_rank_bits() }
+    }
+}
+
+/// Brings each group together, the one with the nearest instance first, and roughly near to far
+/// within it: enough for the depth test to spare most hidden fragments, in one pass of sorting.
+fn group_near_to_far(items: &mut Vec<SortItem>, primitives: usize, spare: &mut Vec<SortItem>) {
+    if items.len() < 2 {
+        return;
+    }
+    let (mut nearest, mut farthest) = (vec![u32::MAX; 2 * primitives], 0);
+    for item in &*items {
+        nearest[item.group as usize] = nearest[item.group as usize].min(item.key);
+        farthest = farthest.max(item.key);
+    }
+    let mut groups: Vec<usize> = (0..nearest.len()).filter(|&group| nearest[group] != u32::MAX).collect();
+    groups.sort_by_key(|&group| nearest[group]);
+    let mut places = vec![0; nearest.len()];
+    groups.iter().zip(0..).for_each(|(&group, place)| places[group] = place);
+
+    // A float's bits grow with its logarithm, so even steps of them suit near and far alike.
+    let step_bits = (4 * items.len() / groups.len()).ilog2().min(8);
+    let least = nearest[groups[0]].max(farthest.saturating_sub(12 << 23));
+    let shift = (32 - step_bits).saturating_sub((farthest - least).leading_zeros());
+    let bucket = |item: &SortItem| {
+        (places[item.group as usize] << step_bits | item.key.saturating_sub(least) >> shift) as usize
+    };
+
+    // A counting sort, which keeps the scene's order within a bucket.
+    let mut starts = vec![0_u32; groups.len() << step_bits];
+    items.iter().for_each(|item| starts[bucket(item)] += 1);
+    starts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+    spare.resize(items.len(), items[0]);
+    for item in &*items {
+        let start = &mut starts[bucket(item)];
+        spare[*start as usize] = *item;
+        *start += 1;
+    }
+    std::mem::swap(items, spare);
+}

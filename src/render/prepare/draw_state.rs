@@ -1,0 +1,321 @@
+//! Chooses the shaders, specialization and fixed-function state of every pipeline. It only
+//! describes them; `pipeline/cache.rs` compiles them.
+
+use ash::vk::{self, CullModeFlags};
+
+use super::PreparedScene;
+use super::pass_config::PassConfig;
+use super::primitive::Primitive;
+use crate::gpu::{BlendState, Capabilities, GraphicsState, RasterState, choose};
+use crate::render::oit::OitMode;
+use crate::render::pipeline::constants::*;
+use crate::render::pipeline::shaders::{self, ShaderVariant};
+use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
+use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance};
+use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Shading, Topology};
+
+/// How a pass draws one primitive.
+pub struct DrawState {
+    /// One draw for each. Only some blends on a device without dual-source blending take several.
+    pub pipelines: Vec<PipelineKey>,
+    /// The vertex streams that follow the instances.
+    pub attributes: &'static [Attribute],
+    pub raster: RasterState,
+    pub back_faces_first: bool,
+}
+
+/// The pipelines of one view.
+pub struct ViewPipelines<'a> {
+    device: &'a Capabilities,
+    scene: &'a PreparedScene<'a>,
+    config: &'a PassConfig,
+    /// What all of them share: the camera, the fog and the lights.
+    specialization: Specialization,
+}
+
+impl<'a> ViewPipelines<'a> {
+    pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
+        let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
+        let specialization = Specialization {
+            gamma: gamma.into(),
+            orthographic: config.orthographic.into(),
+            samples: config.attachments.samples,
+            dither: (config.dither && gamma).into(),
+            encode: config.shaders_encode_srgb().into(),
+            fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
+                FogMode::Linear => FOG_LINEAR,
+                FogMode::Exp => FOG_EXP,
+                FogMode::Exp2 => FOG_EXP2,
+                FogMode::Height => FOG_HEIGHT,
+                FogMode::None => FOG_NONE,
+            },
+            fog_by_depth: fog
+                .is_some_and(|fog| fog.distance == FogDistance::Depth && !config.atmosphere)
+                .into(),
+            fog_stage: match fog.map(|fog| fog.stage).unwrap_or_default() {
+                FogStage::Pixel => STAGE_PIXEL,
+                FogStage::Vertex => STAGE_VERTEX,
+                FogStage::VertexColor => STAGE_VERTEX_COLOR,
+            },
+            volume_count: scene.source.fog_volumes.len() as u32,
+            scatter: config.scatter.into(),
+            light_count: scene.lights.len() as u32,
+            local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
+            shadow_count: scene.shadowed_lights().len() as u32,
+            cascaded: config.cascades.into(),
+            ..Specialization::new(&device.quirks)
+        };
+        Self { device, scene, config, specialization }
+    }
+
+    /// For the scene pass: opaque, or with fixed-function blending.
+    pub fn scene(&self, primitive: &Primitive) -> DrawState {
+        let (surface, mesh) = (&primitive.surface, self.mesh_shaders(primitive));
+        let alpha_to_coverage =
+            surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
+        let pipelines = primitive.blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
+            let switches = [("DUAL_SOURCE", draw.dual_source), ("COVERAGE", alpha_to_coverage)];
+            let state =
+                GraphicsState { blend: draw.state, channels: draw.channels, ..self.scene_attachments() };
+            let mut key = mesh.key(mesh.fragment(&shaders::SCENE_FRAG, &switches), false, state);
+            key.specialization.channel = draw.channel;
+            key
+        });
+        DrawState {
+            pipelines: pipelines.collect(),
+            attributes: mesh.attributes(),
+            raster: self.raster_state(primitive),
+            back_faces_first: primitive.draws_back_faces_first(self.scene.transparency),
+        }
+    }
+
+    /// For the capture pass or the weighted pass.
+    pub fn oit(&self, primitive: &Primitive) -> DrawState {
+        let (mesh, oit) = (self.mesh_shaders(primitive), self.config.oit);
+        let depth_only = GraphicsState { colors: Vec::new(), ..self.scene_attachments() };
+        let key = if oit == OitMode::Weighted {
+            let sums = Some(BlendState { color: SUM, alpha: SUM });
+            let state = GraphicsState { colors: vec![FLOAT_FORMAT; 2], blend: sums, ..depth_only };
+            mesh.key(mesh.fragment(&shaders::WEIGHTED_FRAG, &[]), false, state)
+        } else {
+            let fragment = mesh.fragment(&shaders::CAPTURE_FRAG, &[("PER_SAMPLE", depth_only.samples > 1)]);
+            let mut key = mesh.key(fragment, true, depth_only);
+            key.specialization.oit = oit.constant();
+            key.layout.pass = SetKind::Pass { inputs: 0, lists: true };
+            key
+        };
+        // What wrote depth would make the order matter again.
+        let raster = RasterState { depth_write: false, ..self.raster_state(primitive) };
+        DrawState { pipelines: vec![key], attributes: mesh.attributes(), raster, back_faces_first: false }
+    }
+
+    /// For the shadow pass. Only a cut-out needs its material, to find its holes.
+    pub fn caster(&self, primitive: &Primitive) -> DrawState {
+        use Attribute::*;
+        let masked = primitive.surface.alpha_cutoff.is_some();
+        let textured = masked && primitive.surface.color_map.is_some();
+        let attributes: &[_] = if masked { &[Position, Uv, SecondUv, Color] } else { &[Position] };
+        let depth = Some(choose::shadow_format(self.device));
+        let state = GraphicsState { depth, slope_bias: true, ..GraphicsState::default() };
+        let material = if masked { SetKind::Material { maps: textured.into() } } else { SetKind::Unused };
+        let key = PipelineKey {
+            program: Program::Graphics {
+                vertex: shaders::CASTER_VERT.with(&[("MASKED", masked)]),
+                fragment: masked.then(|| shaders::CASTER_FRAG.with(&[("TEXTURED", textured)])),
+                state: with_vertex_input(state, primitive, attributes, false),
+            },
+            specialization: Specialization {
+                vertex_colors: (masked && !primitive.part.geometry.vertices.colors.is_empty()).into(),
+                map_count: textured.into(),
+                color_map: textured.into(),
+                ..Specialization::default()
+            },
+            layout: LayoutKey { material, ..LayoutKey::NO_SETS },
+        };
+        // Both sides block light, whichever the camera is shown.
+        let raster = RasterState { depth_test: true, depth_write: true, ..RasterState::default() };
+        DrawState { pipelines: vec![key], attributes, raster, back_faces_first: false }
+    }
+
+    /// `None` where the clear colour serves.
+    pub fn background(&self) -> Option<PipelineKey> {
+        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.has_shafts())]);
+        self.config.atmosphere.then(|| PipelineKey {
+            program: fullscreen(fragment, self.scene_attachments()),
+            specialization: self.specialization,
+            layout: self.layout(),
+        })
+    }
+
+    pub fn has_shafts(&self) -> bool {
+        self.config.scatter && self.specialization.shadow_count > 0
+    }
+
+    pub fn shafts(&self) -> PipelineKey {
+        PipelineKey {
+            program: Program::Compute(shaders::SHAFTS_COMP.with(&[])),
+            specialization: Specialization { encode: 0, ..self.specialization },
+            layout: LayoutKey { pass: SetKind::Shafts, ..self.layout() },
+        }
+    }
+
+    pub fn output(&self, long_lists: bool) -> PipelineKey {
+        let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
+        let fragment = shaders::OUTPUT_FRAG.with(&[("MULTISAMPLED", desc.samples > 1), ("EXACT", lists)]);
+        let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
+        PipelineKey {
+            program: fullscreen(
+                fragment,
+                GraphicsState { colors: vec![desc.result_format()], ..Default::default() },
+            ),
+            specialization: Specialization {
+                gamma: desc.gamma.into(),
+                samples: desc.samples,
+                dither: config.dither.into(),
+                oit: config.oit.constant(),
+                tone_map: config.tone_map.into(),
+                see_through: config.see_through.into(),
+                to_texture: desc.is_target.into(),
+                long_lists: (lists && long_lists).into(),
+                ..Specialization::new(&self.device.quirks)
+            },
+            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..LayoutKey::NO_SETS },
+        }
+    }
+
+    fn layout(&self) -> LayoutKey {
+        LayoutKey {
+            view: SetKind::View { shadow_maps: self.specialization.shadow_count },
+            ..LayoutKey::NO_SETS
+        }
+    }
+
+    fn scene_attachments(&self) -> GraphicsState {
+        GraphicsState {
+            samples: self.config.attachments.samples,
+            colors: vec![self.config.attachments.color_format(self.config.color_target)],
+            depth: Some(choose::depth_format(self.device)),
+            ..GraphicsState::default()
+        }
+    }
+
+    fn raster_state(&self, primitive: &Primitive) -> RasterState {
+        let surface = &primitive.surface;
+        RasterState {
+            cull: match surface.cull {
+                Cull::Back => CullModeFlags::BACK,
+                Cull::Front => CullModeFlags::FRONT,
+                Cull::None => CullModeFlags::NONE,
+            },
+            mirrored: false,
+            depth_test: surface.depth_test,
+            depth_write: surface.depth_write,
+            blend_constant: primitive.blend_constant(self.scene.source.color_space).into(),
+        }
+    }
+
+    /// Adds what `primitive` uses and clears what it ignores, so that fewer pipelines are made.
+    fn mesh_shaders<'p>(&self, primitive: &'p Primitive) -> MeshShaders<'p> {
+        let (surface, geometry, mut view) =
+            (&primitive.surface, &primitive.part.geometry, self.specialization);
+        let lit = surface.shading != Shading::Unlit;
+        if !primitive.blending.fogged {
+            (view.fog_mode, view.fog_by_depth, view.fog_stage) = (FOG_NONE, 0, STAGE_PIXEL);
+            (view.volume_count, view.scatter) = (0, 0);
+        }
+        if !lit && view.scatter == 0 {
+            (view.light_count, view.local_lights, view.shadow_count, view.cascaded) = (0, 0, 0, 0);
+        }
+        let specialization = Specialization {
+            shading: match surface.shading {
+                Shading::Unlit => SHADING_UNLIT,
+                Shading::Phong => SHADING_PHONG,
+                Shading::Pbr => SHADING_PBR,
+            },
+            specular: (surface.shading == Shading::Phong && !surface.specular.is_black()).into(),
+            emissive: (lit && !surface.emissive.is_black()).into(),
+            uv_transforms: primitive.transforms_uvs().into(),
+            normals: (lit && !geometry.vertices.normals.is_empty()).into(),
+            vertex_colors: (!geometry.vertices.colors.is_empty()).into(),
+            back_faces: (lit && surface.cull != Cull::Back).into(),
+            cut_out: surface.alpha_cutoff.is_some().into(),
+            form: primitive.blending.form,
+            fog_share: primitive.blending.fog_share,
+            ..view.with_maps(primitive.maps().map(|map| map.is_some()))
+        };
+        let rich = specialization.vertex_colors + specialization.uv_transforms + specialization.normal_map
+            > 0
+            || specialization.fog_stage != STAGE_PIXEL
+            || geometry.extras.topology == Topology::Points;
+        let layout =
+            LayoutKey { material: SetKind::Material { maps: specialization.map_count }, ..self.layout() };
+        MeshShaders { primitive, specialization, layout, rich }
+    }
+}
+
+/// What `mesh.vert` and the fragment shaders that include `surface.glsl` are built with.
+struct MeshShaders<'a> {
+    primitive: &'a Primitive<'a>,
+    specialization: Specialization,
+    layout: LayoutKey,
+    /// It needs the attributes that most meshes do without.
+    rich: bool,
+}
+
+impl MeshShaders<'_> {
+    fn attributes(&self) -> &'static [Attribute] {
+        use Attribute::*;
+        if self.rich { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
+    }
+
+    fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
+        let Specialization { map_count, shadow_count, .. } = self.specialization;
+        let switches = [("RICH", self.rich), ("TEXTURED", map_count > 0), ("SHADOWS", shadow_count > 0)];
+        shader.with(&[&switches, own_switches].concat())
+    }
+
+    fn key(&self, fragment: ShaderVariant, ranked: bool, state: GraphicsState) -> PipelineKey {
+        let program = Program::Graphics {
+            vertex: shaders::MESH_VERT.with(&[("RICH", self.rich), ("RANKED", ranked)]),
+            fragment: Some(fragment),
+            state: with_vertex_input(state, self.primitive, self.attributes(), ranked),
+        };
+        PipelineKey { program, specialization: self.specialization, layout: self.layout }
+    }
+}
+
+fn with_vertex_input(
+    state: GraphicsState,
+    primitive: &Primitive,
+    attributes: &[Attribute],
+    ranked: bool,
+) -> GraphicsState {
+    let geometry = &primitive.part.geometry;
+    let per_vertex = attributes.iter().map(|attribute| attribute.stream(geometry));
+    GraphicsState {
+        streams: [Instance::stream(ranked)].into_iter().chain(per_vertex).collect(),
+        topology: match geometry.extras.topology {
+            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+            Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        },
+        ..state
+    }
+}
+
+fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
+    Program::Graphics { vertex: shaders::FULLSCREEN_VERT.with(&[]), fragment: Some(fragment), state }
+}
+
+/// For the present pass, to a swapchain of this format.
+pub fn present(format: vk::Format) -> PipelineKey {
+    let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
+    PipelineKey {
+        program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
+        specialization: Specialization {
+            gamma: (!choose::encodes_srgb(format)).into(),
+            ..Default::default()
+        },
+        layout: LayoutKey { pass: SetKind::Pass { inputs: 1, lists: false }, ..LayoutKey::NO_SETS },
+    }
+}

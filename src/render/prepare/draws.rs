@@ -1,0 +1,163 @@
+//! Turns batches of instances into draw calls, with the pipelines and descriptor sets that they bind.
+
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk::CullModeFlags;
+use rustc_hash::FxHashMap;
+
+use super::culling::{Batch, VisibleSet};
+use super::draw_state::DrawState;
+use super::primitive::{Primitive, RenderPhase};
+use super::uniforms::MaterialBlock;
+use super::{FrameState, Preparer};
+use crate::Result;
+use crate::gpu::{Descriptor, DescriptorSet, RasterState};
+use crate::render::passes::{DrawBindings, DrawList, PreparedDraw};
+use crate::render::pipeline::SetKind;
+use crate::render::software::{self, TrimmedMesh};
+use crate::scene::Content;
+
+/// A primitive that has its bindings in a list.
+struct Bound<'a> {
+    /// One for each pipeline of its [`DrawState`].
+    bindings: Range<usize>,
+    raster: RasterState,
+    back_faces_first: bool,
+    index_count: u32,
+    /// Only for a CPU driver.
+    trimmed: Option<&'a TrimmedMesh>,
+}
+
+impl Preparer {
+    /// The draws of one phase of `visible`. `state` says how the pass draws a primitive.
+    pub(super) fn draw_list(
+        &mut self,
+        frame: &FrameState,
+        visible: &VisibleSet,
+        phase: RenderPhase,
+        state: impl Fn(&Primitive) -> DrawState,
+    ) -> Result<DrawList> {
+        let (mut list, mut bound) = (DrawList::default(), FxHashMap::default());
+        for batch in visible.batches.of(phase) {
+            let bound = match bound.entry(batch.primitive) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let state = state(&frame.scene.primitives[batch.primitive]);
+                    place.insert(self.bind(&mut list, frame, visible, batch.primitive, state)?)
+                }
+            };
+            bound.add_batch(&mut list.draws, batch);
+        }
+        Ok(list)
+    }
+
+    /// Adds the bindings of the primitive `index` to `list`.
+    fn bind<'a>(
+        &mut self,
+        list: &mut DrawList,
+        frame: &FrameState,
+        visible: &'a VisibleSet,
+        index: usize,
+        state: DrawState,
+    ) -> Result<Bound<'a>> {
+        let material = self.material_set(frame, index, state.pipelines[0].layout.material)?;
+        let (geometry, trimmed) = (&frame.scene.primitives[index].part.geometry, visible.trimmed.get(&index));
+        let mesh = trimmed.map_or(self.resources.meshes.get(geometry), |trimmed| &trimmed.mesh);
+        let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
+        let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
+        let streams: Vec<_> =
+            [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes).cloned().collect();
+
+        let first = list.bindings.len();
+        for key in state.pipelines {
+            let key = if merged.is_some() { software::merged_pipeline(&key) } else { key };
+            list.bindings.push(DrawBindings {
+                pipeline: self.resources.pipelines.get(&key)?,
+                material: material.clone(),
+                streams: streams.clone(),
+                indices: mesh.indices.clone(),
+            });
+        }
+        Ok(Bound {
+            bindings: first..list.bindings.len(),
+            raster: state.raster,
+            back_faces_first: state.back_faces_first,
+            index_count: geometry.vertices.indices.len() as u32,
+            trimmed,
+        })
+    }
+
+    /// The primitive's uniforms, and as many of its maps as `kind` has room for.
+    fn material_set(
+        &mut self,
+        frame: &FrameState,
+        index: usize,
+        kind: SetKind,
+    ) -> Result<Option<Arc<DescriptorSet>>> {
+        let SetKind::Material { maps: count } = kind else { return Ok(None) };
+        let (primitive, resources) = (&frame.scene.primitives[index], &mut self.resources);
+        let mut maps = Vec::new();
+        for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
+            let image = match &map.texture.0 {
+                Content::Pixels(pixels) => resources.textures.get(pixels, usage),
+                Content::Target(_) => {
+                    let target = frame.targets.iter().find(|(target, _)| Some(*target) == primitive.target);
+                    &target.expect("a target is prepared before the views that show it").1.result
+                }
+            };
+            maps.push((image.clone(), resources.samplers.for_map(map.sampling)?));
+        }
+        let mut descriptors = vec![Descriptor::Uniform(&frame.materials[index], size_of::<MaterialBlock>())];
+        descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
+        resources.set(kind, &descriptors).map(Some)
+    }
+}
+
+impl Bound<'_> {
+    fn add_batch(&self, draws: &mut Vec<PreparedDraw>, batch: &Batch) {
+        let raster = RasterState { mirrored: batch.mirrored, ..self.raster };
+        // Where depth is written, all pipelines must draw one instance before any draws the next.
+        let one_by_one = self.back_faces_first
+            || (self.bindings.len() > 1 && raster.depth_write)
+            || self.trimmed.is_some_and(|trimmed| trimmed.merged_instances.is_none());
+        if !one_by_one {
+            return self.add_draws(draws, raster, batch.instances.clone(), false);
+        }
+        for instance in batch.instances.clone() {
+            let one = instance..instance + 1;
+            if self.back_faces_first {
+                self.add_draws(
+                    draws,
+                    RasterState { cull: CullModeFlags::FRONT, ..raster },
+                    one.clone(),
+                    true,
+                );
+                self.add_draws(draws, RasterState { cull: CullModeFlags::BACK, ..raster }, one, false);
+            } else {
+                self.add_draws(draws, raster, one, false);
+            }
+        }
+    }
+
+    /// One for each pipeline. `back_faces` says that they are the first of two turns.
+    fn add_draws(
+        &self,
+        draws: &mut Vec<PreparedDraw>,
+        raster: RasterState,
+        instances: Range<u32>,
+        back_faces: bool,
+    ) {
+        let (indices, instances) = match self.trimmed {
+            Some(trimmed) => trimmed.ranges(instances, back_faces),
+            None => (0..self.index_count, instances),
+        };
+        draws.extend(self.bindings.clone().filter(|_| !indices.is_empty()).map(|bindings| {
+            // Earlier draws of the same triangles must not hide anything from later ones.
+            let depth_write = raster.depth_write && bindings + 1 == self.bindings.end;
+            let raster = RasterState { depth_write, ..raster };
+            PreparedDraw { bindings, raster, indices: indices.clone(), instances: instances.clone() }
+        }));
+    }
+}

@@ -1,0 +1,273 @@
+//! The first step of a frame: from a scene to a [`PreparedFrame`]. All that is decided, and all
+//! that can fail, is here. No command is recorded.
+//!
+//! | file | answers |
+//! | --- | --- |
+//! | `scene`, `scan`, `primitive` | What does the scene hold at this moment? |
+//! | `view` | For each camera, the rest in turn: |
+//! | `culling` | Which instances does it see, and in which order are they drawn? |
+//! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
+//! | `uniforms` | What do its shaders read? |
+//! | `draw_state` | With which pipelines does each pass draw a primitive? |
+//! | `draws` | Which draw calls does that make? |
+//! | `composite` | How do transparency and the output pass finish it? |
+//! | `warm_up` | In a window, which pipelines may later frames need? |
+
+mod composite;
+mod culling;
+mod draw_state;
+mod draws;
+mod pass_config;
+mod primitive;
+mod scan;
+mod scene;
+mod shadow_fit;
+pub mod uniforms;
+mod view;
+mod warm_up;
+
+use std::sync::Arc;
+
+use ash::vk;
+use rustc_hash::FxHashMap;
+
+pub use scene::PreparedScene;
+
+use super::oit::{OitBuffers, OitFrame};
+use super::passes::{Destination, PreparedFrame, PreparedView, PresentConstants, PresentPass};
+use super::pipeline::SetKind;
+use super::resources::{Attachments, Resources, Uploads};
+use super::software::Trimmer;
+use crate::Result;
+use crate::gpu::{Arena, Buffer, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
+use crate::scene::decode_srgb;
+use culling::InstanceList;
+use pass_config::ViewDesc;
+
+/// The sRGB grey of the window where the picture is not. The panel has no other background.
+const SURROUND: f32 = 27.0 / 255.0;
+
+/// Where the caller wants the picture.
+#[derive(Clone, Copy)]
+pub enum Output {
+    Nowhere,
+    Host,
+    /// In `area` of a swapchain with this format and size.
+    Window {
+        format: vk::Format,
+        size: [u32; 2],
+        area: vk::Rect2D,
+    },
+}
+
+/// Prepares frames, and keeps what one leaves for the next.
+pub struct Preparer {
+    pub(super) resources: Resources,
+    // By the names of their views.
+    attachments: FxHashMap<String, Attachments>,
+    oit_buffers: FxHashMap<String, OitBuffers>,
+    /// The bytes that all views share for exact transparency.
+    fragment_memory: u64,
+    /// The views with exact transparency in the frame that was prepared last.
+    prepared_oit: Vec<(String, OitFrame)>,
+    /// The same for each frame in flight, until their counters have been read.
+    submitted_oit: [Vec<(String, OitFrame)>; FRAMES_IN_FLIGHT],
+    readbacks: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
+    instance_list: InstanceList,
+    /// Only for a CPU driver.
+    trimmer: Option<Trimmer>,
+    warm_up: warm_up::WarmUp,
+    /// Those of the latest frame, which have been logged.
+    warnings: Vec<String>,
+}
+
+/// One frame while it is prepared.
+struct FrameState<'a> {
+    scene: &'a PreparedScene<'a>,
+    /// Which of the frames in flight it is.
+    slot: usize,
+    in_window: bool,
+    arena: &'a mut Arena,
+    /// A uniform block for each primitive.
+    materials: Vec<Slice>,
+    /// Those that are prepared, with their places among the scene's targets.
+    targets: Vec<(usize, PreparedView)>,
+    /// Targets that wait for the ones that they show.
+    unfinished_targets: Vec<usize>,
+    instances: u64,
+    warnings: Vec<String>,
+}
+
+impl Preparer {
+    pub fn new(device: &Arc<Device>, fragment_memory: u64) -> Result<Self> {
+        Ok(Self {
+            resources: Resources::new(device)?,
+            attachments: FxHashMap::default(),
+            oit_buffers: FxHashMap::default(),
+            fragment_memory: choose::fragment_memory(&device.capabilities, fragment_memory),
+            prepared_oit: Vec::new(),
+            submitted_oit: Default::default(),
+            readbacks: Default::default(),
+            instance_list: InstanceList::default(),
+            trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
+            warm_up: warm_up::WarmUp::default(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Stages the scene's new textures. If they are too many for one frame, it stages some and
+    /// returns them: upload those, and call again.
+    pub fn stage_textures(&mut self, scene: &PreparedScene) -> Result<Option<&Uploads>> {
+        let Resources { device, textures, uploads, .. } = &mut self.resources;
+        let wanted =
+            scene.primitives.iter().flat_map(|primitive| primitive.textures(scene.source.color_space));
+        Ok((!textures.update(device, uploads, wanted)?).then_some(uploads))
+    }
+
+    /// After [`stage_textures`](Self::stage_textures).
+    pub fn prepare(
+        &mut self,
+        scene: &PreparedScene,
+        output: Output,
+        slot: usize,
+        arena: &mut Arena,
+    ) -> Result<PreparedFrame> {
+        let (picture, in_window) = (ViewDesc::picture(scene), matches!(output, Output::Window { .. }));
+        self.update_resources(scene, &picture)?;
+        self.resources.pipelines.allows_supersets = in_window;
+        self.prepared_oit.clear();
+
+        let materials = uniforms::write_materials(arena, scene, &self.resources.device.capabilities)?;
+        let mut frame = FrameState {
+            scene,
+            slot,
+            in_window,
+            arena,
+            materials,
+            targets: Vec::new(),
+            unfinished_targets: Vec::new(),
+            instances: 0,
+            warnings: scene.warnings.clone(),
+        };
+        let see_through = picture.background.w < 1.0;
+        let picture = self.prepare_view(&mut frame, &picture)?;
+        let destination = self.destination(output, slot, &picture, see_through)?;
+        if in_window {
+            self.warm_up.compile_for(&mut self.resources, scene)?;
+        }
+        self.log_new_warnings(frame.warnings);
+        Ok(PreparedFrame {
+            uploads: self.resources.uploads.clone(),
+            targets: frame.targets.into_iter().map(|(_, view)| view).collect(),
+            picture,
+            destination,
+            see_through,
+            instances: frame.instances,
+        })
+    }
+
+    /// Stages the scene's new meshes, and frees what it no longer has.
+    fn update_resources(&mut self, scene: &PreparedScene, picture: &ViewDesc) -> Result<()> {
+        let is_a_view = |name: &String| {
+            *name == picture.name
+                || scene.source.targets.iter().any(|target| *name == ViewDesc::name_of(target))
+        };
+        self.attachments.retain(|name, _| is_a_view(name));
+        self.oit_buffers.retain(|name, _| is_a_view(name));
+        let Resources { device, meshes, uploads, sets, .. } = &mut self.resources;
+        meshes.update(device, uploads, scene.primitives.iter().map(|primitive| &primitive.part.geometry))?;
+        sets.sweep();
+        Ok(())
+    }
+
+    fn destination(
+        &mut self,
+        output: Output,
+        slot: usize,
+        picture: &PreparedView,
+        see_through: bool,
+    ) -> Result<Destination> {
+        let resources = &mut self.resources;
+        Ok(match output {
+            Output::Nowhere => Destination::Nowhere,
+            Output::Host => {
+                let (place, usage) = (&mut self.readbacks[slot], vk::BufferUsageFlags::TRANSFER_DST);
+                let (name, bytes) = ("the picture, read back", 4 * pixels(picture.result.size()));
+                Destination::Readback(Buffer::resized(
+                    place,
+                    &resources.device,
+                    name,
+                    bytes,
+                    usage,
+                    Memory::Readback,
+                )?)
+            }
+            Output::Window { format, size, area } => {
+                let sampler = resources.samplers.fetch.clone();
+                let inputs = SetKind::Pass { inputs: 1, lists: false };
+                let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };
+                let fills_window = picture.result.size() == size;
+                Destination::Window(PresentPass {
+                    pipeline: resources.pipelines.get(&draw_state::present(format))?,
+                    set: resources.set(inputs, &[Descriptor::Sampled(&picture.result, &sampler)])?,
+                    area,
+                    constants: PresentConstants {
+                        corner: [area.offset.x, area.offset.y],
+                        see_through: see_through.into(),
+                    },
+                    load: if fills_window { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
+                })
+            }
+        })
+    }
+
+    fn log_new_warnings(&mut self, mut warnings: Vec<String>) {
+        warnings.dedup();
+        warnings
+            .iter()
+            .filter(|warning| !self.warnings.contains(warning))
+            .for_each(|warning| log::warn!("{warning}"));
+        self.warnings = warnings;
+    }
+
+    /// The pending uploads have been submitted.
+    pub fn uploaded(&mut self) {
+        self.resources.uploads = Uploads::default();
+    }
+
+    /// The frame that was prepared last has been submitted.
+    pub fn submitted(&mut self, slot: usize) {
+        self.uploaded();
+        self.submitted_oit[slot] = std::mem::take(&mut self.prepared_oit);
+    }
+
+    /// Whether the frame in `slot` could turn out to lack fragments.
+    pub fn has_oit_counters(&self, slot: usize) -> bool {
+        !self.submitted_oit[slot].is_empty()
+    }
+
+    /// Once the frame in `slot` has finished: makes room for what it lacked, and returns whether it was whole.
+    pub fn read_oit_counters(&mut self, slot: usize) -> Result<bool> {
+        let mut whole = true;
+        for (view, frame) in std::mem::take(&mut self.submitted_oit[slot]) {
+            whole &= frame.was_whole();
+            self.oit_buffers.get_mut(&view).map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
+        }
+        Ok(whole)
+    }
+
+    /// Frees all that a frame makes again if it needs it.
+    pub fn free_memory(&mut self) {
+        self.resources.free_memory();
+        (self.attachments, self.oit_buffers, self.prepared_oit, self.readbacks) = Default::default();
+    }
+}
+
+fn pixels([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
+/// How many of `items` one thread takes. Waking another is worth it only for a great many.
+fn share_of_a_thread(items: usize) -> usize {
+    items.div_ceil(rayon::current_num_threads()).max(16_384)
+}

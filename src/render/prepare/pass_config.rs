@@ -1,0 +1,242 @@
+//! The cheapest set of passes that gives a view's picture.
+
+use glam::{Vec3, Vec4};
+
+use super::PreparedScene;
+use super::primitive::{Primitive, RenderPhase};
+use crate::gpu::{Capabilities, choose};
+use crate::render::oit::OitMode;
+use crate::render::resources::{AttachmentsDesc, ColorTarget};
+use crate::scene::{
+    Blend, Camera, ColorSpace, FogMode, LightKind, Scene, Target, ToneMap, Transparency, decode_srgb,
+    encode_srgb,
+};
+
+/// What one view is asked for: the picture, or a target.
+pub struct ViewDesc {
+    pub name: String,
+    pub size: [u32; 2],
+    pub camera: Camera,
+    /// Straight alpha.
+    pub background: Vec4,
+    pub samples: u32,
+    pub is_target: bool,
+}
+
+impl ViewDesc {
+    pub fn picture(PreparedScene { source, size, camera, .. }: &PreparedScene) -> Self {
+        Self {
+            name: "the picture".into(),
+            size: *size,
+            camera: camera.clone(),
+            background: source.background_or_default().resolve(source.color_space),
+            samples: source.samples,
+            is_target: false,
+        }
+    }
+
+    pub fn name_of(target: &Target) -> String {
+        format!("target `{}`", target.name)
+    }
+
+    pub fn target(scene: &Scene, index: usize) -> Self {
+        let target = &scene.targets[index];
+        let framing = || scene.framing_camera(target.size[0] as f32 / target.size[1] as f32);
+        Self {
+            name: Self::name_of(target),
+            size: target.size,
+            camera: target.camera.clone().or(scene.camera.clone()).unwrap_or_else(framing),
+            background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
+            samples: target.samples.unwrap_or(scene.samples),
+            is_target: true,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct PassConfig {
+    pub attachments: AttachmentsDesc,
+    pub color_target: ColorTarget,
+    pub oit: OitMode,
+    /// What `oit` would be with all of the scene in view.
+    pub possible_oit: OitMode,
+    pub may_blend: bool,
+    pub orthographic: bool,
+    /// Fog is a medium that reaches the background, which then needs a shader.
+    pub atmosphere: bool,
+    /// The lights light the fog.
+    pub scatter: bool,
+    /// The shaders can read cascaded shadow maps.
+    pub cascades: bool,
+    pub tone_map: bool,
+    pub dither: bool,
+    pub see_through: bool,
+    /// Premultiplied.
+    pub background: Vec4,
+    pub fog_color: Vec3,
+}
+
+impl PassConfig {
+    pub fn new(
+        device: &Capabilities,
+        scene: &PreparedScene,
+        desc: &ViewDesc,
+        in_view: &[&Primitive],
+        warnings: &mut Vec<String>,
+    ) -> Self {
+        let source = scene.source;
+        let (gamma, possible_oit) = (source.color_space == ColorSpace::Gamma, possible_oit(scene));
+        let sees = |phase| in_view.iter().any(|primitive| primitive.phase(scene.transparency) == phase);
+        let samples = samples_on(device, desc.samples, possible_oit, warnings);
+        let brightest = if gamma { 1.0 } else { 65504.0 };
+        let mut config = Self {
+            attachments: AttachmentsDesc { size: desc.size, samples, gamma, is_target: desc.is_target },
+            color_target: ColorTarget::Intermediate,
+            oit: if sees(RenderPhase::Oit) { possible_oit } else { OitMode::None },
+            possible_oit,
+            may_blend: scene.primitives.iter().any(|primitive| !primitive.surface.is_opaque()),
+            orthographic: desc.camera.orthographic.is_some(),
+            atmosphere: source.has_atmosphere(),
+            scatter: scene.scatter() > 0.0,
+            cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
+            tone_map: source.tone_map == ToneMap::Neutral && !gamma && !desc.is_target,
+            dither: source.dither && !desc.is_target,
+            see_through: desc.background.w < 1.0,
+            background: desc.background.truncate().min(Vec3::splat(brightest)).extend(1.0)
+                * desc.background.w,
+            fog_color: source
+                .fog
+                .as_ref()
+                .map_or(Vec3::ZERO, |fog| fog.color.resolve(source.color_space).truncate()),
+        };
+        // Drawing straight to the picture saves an image and a pass, wherever that cannot be seen.
+        if !config.needs_output_pass() {
+            if gamma || !sees(RenderPhase::Blended) {
+                config.color_target = ColorTarget::Picture;
+            } else if config.blends_well_in_bytes(scene, in_view) {
+                config.color_target = ColorTarget::PictureAsSrgb;
+            }
+        }
+        if gamma || !(config.tone_map || desc.is_target) {
+            config.keep_background_and_fog_alike();
+        }
+        config
+    }
+
+    fn needs_output_pass(&self) -> bool {
+        let AttachmentsDesc { samples, gamma, is_target, .. } = self.attachments;
+        let finishes_colors = self.tone_map || self.see_through || (self.dither && !gamma);
+        samples > 1 || self.oit != OitMode::None || is_target || finishes_colors
+    }
+
+    pub fn shaders_encode_srgb(&self) -> bool {
+        self.color_target == ColorTarget::Picture && !self.attachments.gamma
+    }
+
+    /// What the scene pass clears to.
+    pub fn clear_color(&self) -> Vec4 {
+        if self.shaders_encode_srgb() {
+            self.background.min(Vec4::ONE).map(encode_srgb)
+        } else {
+            self.background
+        }
+    }
+
+    /// Those that the view can come to have by a move of the camera or of a slider.
+    pub fn alternatives(self, scene: &PreparedScene) -> Vec<Self> {
+        let mut settings = vec![self.clone()];
+        if self.scatter {
+            let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
+            let atmosphere = is_height_fog || !scene.source.fog_volumes.is_empty();
+            settings.push(Self { scatter: false, atmosphere, ..self.clone() });
+        }
+        if self.see_through {
+            settings.extend(settings.clone().into_iter().map(|config| Self { see_through: false, ..config }));
+        }
+        let blends = scene
+            .primitives
+            .iter()
+            .any(|primitive| primitive.phase(scene.transparency) == RenderPhase::Blended);
+        let blends_light = blends && !self.attachments.gamma;
+        let choices = [
+            (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
+            (ColorTarget::Picture, OitMode::None, true),
+            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light),
+            (ColorTarget::Intermediate, OitMode::None, blends_light),
+        ];
+        let with_choices = |setting: Self| {
+            choices.into_iter().filter(|(.., possible)| *possible).map(move |(color_target, oit, _)| {
+                let config = Self { color_target, oit, ..setting.clone() };
+                if config.needs_output_pass() {
+                    Self { color_target: ColorTarget::Intermediate, ..config }
+                } else {
+                    config
+                }
+            })
+        };
+        settings.into_iter().flat_map(with_choices).collect()
+    }
+
+    /// An sRGB target clamps and rounds after each blend, where linear colour should do neither.
+    /// That cannot show if nothing exceeds white, and each layer covers enough to fade the
+    /// rounding errors of those beneath it.
+    fn blends_well_in_bytes(&self, scene: &PreparedScene, in_view: &[&Primitive]) -> bool {
+        let covers = |Primitive { surface, part, .. }: &Primitive| {
+            let even_alpha = surface.color_map.is_none() && part.geometry.vertices.colors.is_empty();
+            surface.is_opaque()
+                || (surface.blend == Blend::Alpha
+                    && !surface.transmits
+                    && even_alpha
+                    && surface.color.alpha() >= 0.25)
+        };
+        let within_white = |primitive: &Primitive| {
+            primitive.peak(scene.source, &scene.lights).is_some_and(|peak| peak <= 1.001)
+        };
+        let air_within_white =
+            !self.atmosphere && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
+        air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
+    }
+
+    /// Clearing and drawing may round a colour halfway between two bytes differently, which
+    /// would outline what is lost in the fog. So both get a colour that is a byte already.
+    fn keep_background_and_fog_alike(&mut self) {
+        if self.background == self.fog_color.extend(1.0)
+            && self.fog_color.max_element() <= 1.0
+            && !self.dither
+        {
+            let to_byte = |value: f32| (value * 255.0).round() / 255.0;
+            self.fog_color = self.fog_color.map(|value| {
+                if self.attachments.gamma { to_byte(value) } else { decode_srgb(to_byte(encode_srgb(value))) }
+            });
+            self.background = self.fog_color.extend(1.0);
+        }
+    }
+}
+
+fn possible_oit(scene: &PreparedScene) -> OitMode {
+    let is_oit = |primitive: &&Primitive| primitive.phase(scene.transparency) == RenderPhase::Oit;
+    let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
+    // In gamma, light that is added must be clamped after each fragment.
+    let gamma = scene.source.color_space == ColorSpace::Gamma;
+    let needs_equation = |primitive: &Primitive| {
+        !primitive.is_over_operator() || (gamma && primitive.surface.blend != Blend::Alpha)
+    };
+    match scene.transparency {
+        _ if primitives.peek().is_none() => OitMode::None,
+        Transparency::Weighted => OitMode::Weighted,
+        _ => OitMode::Exact { any_blend: primitives.any(needs_equation) },
+    }
+}
+
+fn samples_on(device: &Capabilities, wanted: u32, oit: OitMode, warnings: &mut Vec<String>) -> u32 {
+    let (samples, cause) = match oit {
+        OitMode::Exact { .. } if !device.sample_rate_shading => {
+            (1, "cannot order each sample's fragments (sampleRateShading)")
+        }
+        _ => (choose::samples(device, wanted), "has no such sample count"),
+    };
+    if samples < wanted {
+        warnings.push(format!("`samples` is lowered from {wanted} to {samples}: {} {cause}", device.name));
+    }
+    samples
+}

@@ -1,0 +1,161 @@
+//! What a scene holds at one moment, checked and resolved once for all of a frame's views.
+
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::primitive::Primitive;
+use super::scan::{ObjectScan, pairing_of};
+use super::share_of_a_thread;
+use crate::gpu::Capabilities;
+use crate::scene::{Camera, Color, Light, Material, Object, Scene, Transparency, limits};
+use crate::{Error, Result};
+
+pub struct PreparedScene<'a> {
+    pub source: &'a Scene,
+    /// Of the picture.
+    pub size: [u32; 2],
+    pub time: f64,
+    /// The scene's, or what the device can do instead.
+    pub transparency: Transparency,
+    pub primitives: Vec<Primitive<'a>>,
+    /// For each object, the primitive of its first part. Those of the other parts follow it.
+    pub first_primitives: Vec<u32>,
+    /// In view or not.
+    pub instances: u64,
+    /// The scene's own, or the one that frames it.
+    pub camera: Camera,
+    /// The scene's and its models', those with shadows first.
+    pub lights: Vec<Light>,
+    /// No blended instance is wider.
+    pub widest_blended: f32,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> PreparedScene<'a> {
+    pub fn new(device: &Capabilities, scene: &'a Scene, size: [u32; 2], time: f64) -> Result<Self> {
+        if !time.is_finite() {
+            return Err(Error::input(format!("the time must be a finite number, not {time}")));
+        }
+        Self::check_size(device, "the picture", size)?;
+        let mut prepared = Self {
+            source: scene,
+            size,
+            time,
+            transparency: scene.transparency,
+            primitives: Vec::new(),
+            first_primitives: Vec::new(),
+            instances: 0,
+            camera: Camera::default(),
+            lights: scene.lights.clone(),
+            widest_blended: 0.0,
+            warnings: scene.check_settings()?,
+        };
+        for target in &scene.targets {
+            Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
+        }
+        prepared.list_objects()?;
+        let aspect = size[0] as f32 / size[1] as f32;
+        prepared.camera = scene.camera.clone().unwrap_or_else(|| scene.framing_camera(aspect));
+        prepared.settle_lights();
+        prepared.settle_transparency(device);
+        Ok(prepared)
+    }
+
+    pub fn check_size(device: &Capabilities, what: &str, [width, height]: [u32; 2]) -> Result<()> {
+        let most = device.max_image_side.min(limits::PICTURE_SIDE);
+        if [width, height].iter().all(|side| (1..=most).contains(side)) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "the size of {what} is {width}x{height}; on this device each side must be 1 to {most}"
+        )))
+    }
+
+    fn list_objects(&mut self) -> Result<()> {
+        let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
+        let mut first_primitives = vec![0; scene.objects.len()];
+        let chunks = first_primitives.par_chunks_mut(share).enumerate();
+        let scans: Vec<_> =
+            chunks.map(|(chunk, pairings)| ObjectScan::new(scene, chunk * share, pairings)).collect();
+        let scans = scans.into_iter().collect::<Result<Vec<_>>>()?;
+        self.instances = scans.iter().map(|scan| scan.tally.instances).sum();
+        if self.instances > limits::INSTANCES {
+            // Only one count through all the objects finds the one to blame.
+            ObjectScan::new(scene, 0, &mut first_primitives)?;
+        }
+
+        let mut known = FxHashMap::default();
+        for (scan, pairings) in scans.iter().zip(first_primitives.chunks_mut(share)) {
+            let mut primitives = Vec::new();
+            for &(object, largest_scale) in &scan.pairings {
+                let (first_primitive, blended_width) =
+                    *known.entry(pairing_of(object)).or_insert_with(|| self.add_primitives(object));
+                self.widest_blended = self.widest_blended.max(blended_width * largest_scale);
+                primitives.push(first_primitive);
+            }
+            pairings.iter_mut().for_each(|pairing| *pairing = primitives[*pairing as usize]);
+            scan.with_lights.iter().for_each(|object| self.add_lights_of(object));
+        }
+        self.first_primitives = first_primitives;
+        Ok(())
+    }
+
+    /// Returns the first new primitive, and the mesh's width if any is blended.
+    fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
+        let (first, plain, model) = (self.primitives.len(), Material::default(), &object.mesh.0);
+        let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(&plain);
+        self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, material)));
+        let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
+        (first as u32, if blended { model.bounds.size().length() } else { 0.0 })
+    }
+
+    fn add_lights_of(&mut self, object: &Object) {
+        let (middle, orbit, grid) =
+            (object.world_from_mesh(self.time), object.orbit_at(self.time), object.grid);
+        let [_, rows, columns] = grid.count.map(u64::from);
+        let copies = (0..grid.copies()).map(|copy| {
+            let index =
+                [copy / (rows * columns), copy / columns % rows, copy % columns].map(|index| index as f32);
+            Affine3A::from_translation(orbit * (Vec3::from(index) * Vec3::from(grid.step) - grid.half_span()))
+                * middle
+        });
+        let carried =
+            copies.flat_map(|copy| object.mesh.0.lights.iter().map(move |light| light.carried(&copy)));
+        // One too many shows that some are left out.
+        self.lights.extend(carried.take((limits::LIGHTS + 1).saturating_sub(self.lights.len())));
+    }
+
+    fn settle_lights(&mut self) {
+        if self.lights.len() > limits::LIGHTS {
+            self.warnings
+                .push(format!("the models bring too many lights; the first {} shine", limits::LIGHTS));
+            self.lights.truncate(limits::LIGHTS);
+        }
+        if self.lights.is_empty() {
+            // With the default ambient light, a white face turned to it is just white.
+            let over_the_shoulder = self.camera.pose(self.time).1 * Vec3::new(0.14, -0.45, -0.88);
+            self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
+        }
+        self.lights.sort_by_key(|light| !light.casts_shadows());
+    }
+
+    fn settle_transparency(&mut self, device: &Capabilities) {
+        let any_blended = self.primitives.iter().any(|primitive| !primitive.surface.is_opaque());
+        if self.transparency == Transparency::Exact && any_blended && !device.fragment_stores {
+            let cause = "its fragment shaders cannot write to storage (fragmentStoresAndAtomics)";
+            self.warnings
+                .push(format!("{} draws \"exact\" transparency as \"sorted\": {cause}", device.name));
+            self.transparency = Transparency::Sorted;
+        }
+    }
+
+    pub fn shadowed_lights(&self) -> &[Light] {
+        &self.lights[..self.lights.partition_point(Light::casts_shadows)]
+    }
+
+    /// How strongly the lights light the fog.
+    pub fn scatter(&self) -> f32 {
+        self.source.fog.as_ref().filter(|_| self.source.has_atmosphere()).map_or(0.0, |fog| fog.scatter)
+    }
+}

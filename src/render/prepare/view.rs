@@ -1,0 +1,280 @@
+//! Prepares the passes of one camera: the picture's, or a render target's.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::culling::{CullVolume, Culler, Frustum, Viewpoint, VisibleSet, seen_volume};
+use super::draw_state::ViewPipelines;
+use super::pass_config::{PassConfig, ViewDesc};
+use super::primitive::{Primitive, RenderPhase};
+use super::shadow_fit::ShadowFit;
+use super::uniforms::ViewBlock;
+use super::{FrameState, Preparer};
+use crate::Result;
+use crate::gpu::{Descriptor, DescriptorSet, ImageView, Pipeline};
+use crate::render::oit::OitMode;
+use crate::render::passes::{
+    Background, Cascade, DrawList, PreparedView, ScenePass, ShadowMap, ShadowPass, ShaftPass,
+};
+use crate::render::pipeline::SetKind;
+use crate::render::resources::{Attachments, ColorTarget};
+use crate::render::software::{SampleGrid, TrimBatch, Trimmer};
+
+/// What the passes of one view are made from.
+pub(super) struct ViewState<'a> {
+    pub name: &'a str,
+    pub config: &'a PassConfig,
+    pub pipelines: ViewPipelines<'a>,
+    pub visible: VisibleSet,
+    /// The descriptor set with its uniforms and shadows.
+    pub set: Arc<DescriptorSet>,
+}
+
+impl Preparer {
+    pub(super) fn prepare_view(&mut self, frame: &mut FrameState, desc: &ViewDesc) -> Result<PreparedView> {
+        let (scene, device) = (frame.scene, self.resources.device.clone());
+        let viewpoint = Viewpoint::new(&desc.camera, desc.size, scene.time);
+        let seen = seen_volume(scene, viewpoint.frustum, desc.background);
+
+        // What the camera sees decides which passes it needs.
+        let phase = |primitive: &Primitive| Some(primitive.phase(scene.transparency));
+        let mut visible = self.cull(frame, &viewpoint, &seen, phase)?;
+        let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen);
+        let in_view: Vec<_> = visible.primitives(scene).collect();
+        let mut config = PassConfig::new(&device.capabilities, scene, desc, &in_view, &mut frame.warnings);
+        // The camera decides whether there are cascades, so a window's shaders are ready for both.
+        config.cascades &= frame.in_window || shadow_fit.cascaded;
+        // These two read the instance list, which the next cull overwrites.
+        let oit = self.oit_frame(frame, desc, &config, &visible)?;
+        self.trim(frame, &config, &mut visible)?;
+
+        let mut casters = Vec::new();
+        for cascades in &shadow_fit.maps {
+            let phase = |primitive: &Primitive| primitive.casts_shadows().then_some(RenderPhase::Opaque);
+            let volume = |&frustum: &Frustum| CullVolume::new(frustum, f32::INFINITY);
+            let sets = cascades.iter().map(|cascade| self.cull(frame, &viewpoint, &volume(cascade), phase));
+            casters.push(sets.collect::<Result<Vec<_>>>()?);
+        }
+
+        // A cut-out's shadow shows its texture too.
+        let cut_outs = casters.iter().flatten().flat_map(|set| set.primitives(scene));
+        let cut_outs = cut_outs.filter(|primitive| primitive.surface.alpha_cutoff.is_some());
+        self.prepare_targets(frame, in_view.into_iter().chain(cut_outs))?;
+
+        let has_shafts = config.scatter && !casters.is_empty();
+        let attachments = self.attachments_for(&desc.name, &config, has_shafts)?;
+        let result = attachments.result.clone();
+        let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
+        let shadow_maps = self.resources.shadow_maps(casters.len())?;
+        let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit);
+        let view = ViewState {
+            name: &desc.name,
+            config: &config,
+            pipelines: ViewPipelines::new(&device.capabilities, scene, &config),
+            set: self.view_set(frame, &uniforms, &shadow_maps, froxels.as_ref())?,
+            visible,
+        };
+        Ok(PreparedView {
+            name: desc.name.clone(),
+            shadows: self.shadow_pass(frame, &view, shadow_maps, &casters)?,
+            shafts: froxels.map(|froxels| self.shaft_pass(&view, froxels)).transpose()?,
+            scene: self.scene_pass(frame, &view)?,
+            composite: self.composite(frame, &view, oit)?,
+            result,
+        })
+    }
+
+    /// The instances in `volume`, in drawing order. A primitive without a `phase` is left out, as
+    /// is one that shows a target from inside that target.
+    fn cull(
+        &mut self,
+        frame: &mut FrameState,
+        viewpoint: &Viewpoint,
+        volume: &CullVolume,
+        phase: impl Fn(&Primitive) -> Option<RenderPhase>,
+    ) -> Result<VisibleSet> {
+        let can_be_drawn = |primitive: &Primitive| {
+            primitive.target.is_none_or(|shown| !frame.unfinished_targets.contains(&shown))
+        };
+        let phases = frame
+            .scene
+            .primitives
+            .iter()
+            .map(|primitive| phase(primitive).filter(|_| can_be_drawn(primitive)));
+        let culler =
+            Culler { scene: frame.scene, eye: viewpoint.eye, volume, phases: &phases.collect::<Vec<_>>() };
+        let visible = VisibleSet::new(&culler, &mut self.instance_list, frame.arena)?;
+        frame.instances += self.instance_list.count() as u64;
+        Ok(visible)
+    }
+
+    /// For a CPU driver only. See `render/software`.
+    fn trim(&mut self, frame: &mut FrameState, config: &PassConfig, visible: &mut VisibleSet) -> Result<()> {
+        let (scene, resources) = (frame.scene, &self.resources);
+        let Some(trimmer) =
+            self.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MOST_OBJECTS)
+        else {
+            return Ok(());
+        };
+        let batches = visible.batches.all().map(|batch| {
+            let primitive = &scene.primitives[batch.primitive];
+            TrimBatch {
+                primitive: batch.primitive,
+                geometry: &primitive.part.geometry,
+                mesh: resources.meshes.get(&primitive.part.geometry),
+                cull: primitive.surface.cull,
+                back_faces_first: primitive.draws_back_faces_first(scene.transparency),
+                mirrored: batch.mirrored,
+                instances: batch.instances.clone(),
+            }
+        });
+        let grid = SampleGrid::new(
+            visible.frustum.clip_from_offset(),
+            &config.attachments,
+            &resources.device.capabilities,
+        );
+        visible.trimmed = trimmer
+            .trim(frame.arena, &grid, batches.collect(), |number| self.instance_list.instance(number))?;
+        log::debug!("{} mesh(es) trimmed", visible.trimmed.len());
+        Ok(())
+    }
+
+    /// Prepares the targets that these primitives show, unless another view has.
+    fn prepare_targets<'a>(
+        &mut self,
+        frame: &mut FrameState,
+        drawn: impl Iterator<Item = &'a Primitive<'a>>,
+    ) -> Result<()> {
+        let mut shown: Vec<_> = drawn.filter_map(|primitive| primitive.target).collect();
+        shown.sort_unstable();
+        for target in shown {
+            if frame.targets.iter().all(|(prepared, _)| *prepared != target) {
+                frame.unfinished_targets.push(target);
+                let view = self.prepare_view(frame, &ViewDesc::target(frame.scene.source, target))?;
+                frame.unfinished_targets.pop();
+                frame.targets.push((target, view));
+            }
+        }
+        Ok(())
+    }
+
+    /// The view's own from the last frame, if they still suit it.
+    fn attachments_for(
+        &mut self,
+        name: &str,
+        config: &PassConfig,
+        has_shafts: bool,
+    ) -> Result<&mut Attachments> {
+        let suitable = self.attachments.remove(name).filter(|old| old.desc == config.attachments);
+        let mut attachments = suitable
+            .map_or_else(|| Attachments::new(&self.resources.device, name, config.attachments), Ok)?;
+        // What the scene may need again stays, even while none of its glass is in view.
+        attachments
+            .intermediate
+            .take_if(|_| config.color_target != ColorTarget::Intermediate && !config.may_blend);
+        attachments.weighted_sums.take_if(|_| config.possible_oit != OitMode::Weighted);
+        attachments.froxels.take_if(|_| !has_shafts);
+        Ok(self.attachments.entry(name.to_owned()).insert_entry(attachments).into_mut())
+    }
+
+    pub(super) fn attachments_of(&mut self, view: &ViewState) -> &mut Attachments {
+        self.attachments.get_mut(view.name).expect("a view gets its attachments before its passes")
+    }
+
+    fn view_set(
+        &mut self,
+        frame: &mut FrameState,
+        uniforms: &ViewBlock,
+        shadow_maps: &[Arc<ImageView>],
+        froxels: Option<&Arc<ImageView>>,
+    ) -> Result<Arc<DescriptorSet>> {
+        let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
+        let froxels = match froxels {
+            None if !shadow_maps.is_empty() => Some(resources.no_froxels()?),
+            froxels => froxels.cloned(),
+        };
+        let (comparing, linear) = (resources.samplers.shadow.clone(), resources.samplers.linear.clone());
+        let mut descriptors = vec![Descriptor::Uniform(&uniforms, size_of::<ViewBlock>())];
+        descriptors.extend(shadow_maps.iter().map(|map| Descriptor::Sampled(map, &comparing)));
+        descriptors.extend(froxels.iter().map(|froxels| Descriptor::Sampled(froxels, &linear)));
+        resources.set(SetKind::View { shadow_maps: shadow_maps.len() as u32 }, &descriptors)
+    }
+
+    /// `casters` has, for each of the `images`, what each of its cascades sees.
+    fn shadow_pass(
+        &mut self,
+        frame: &FrameState,
+        view: &ViewState,
+        images: Vec<Arc<ImageView>>,
+        casters: &[Vec<VisibleSet>],
+    ) -> Result<Option<ShadowPass>> {
+        let mut maps = Vec::new();
+        for (image, sets) in images.into_iter().zip(casters) {
+            let across = sets.len().isqrt() as u32;
+            let side = image.size()[0] / across;
+            log::debug!("{}: a shadow map with {} cascade(s) of {side} texels", view.name, sets.len());
+            let cascades = sets.iter().zip(0..).map(|(set, index)| {
+                let [x, y] = [index % across, index / across].map(|place| (place * side) as i32);
+                let state = |primitive: &Primitive| view.pipelines.caster(primitive);
+                Ok(Cascade {
+                    area: vk::Rect2D {
+                        offset: vk::Offset2D { x, y },
+                        extent: vk::Extent2D { width: side, height: side },
+                    },
+                    map_from_offset: set.frustum.clip_from_offset(),
+                    casters: self.draw_list(frame, set, RenderPhase::Opaque, state)?,
+                })
+            });
+            maps.push(ShadowMap { image, cascades: cascades.collect::<Result<_>>()? });
+        }
+        let Some(first) = maps.first() else { return Ok(None) };
+        Ok(Some(ShadowPass { bind_before_clear: self.bind_before_clear([&first.cascades[0].casters]), maps }))
+    }
+
+    fn shaft_pass(&mut self, view: &ViewState, froxels: Arc<ImageView>) -> Result<ShaftPass> {
+        log::debug!(
+            "{}: {:?} columns of froxels for {:?} pixels",
+            view.name,
+            froxels.size(),
+            view.config.attachments.size
+        );
+        Ok(ShaftPass {
+            pipeline: self.resources.pipelines.get(&view.pipelines.shafts())?,
+            view: view.set.clone(),
+            set: self.resources.set(SetKind::Shafts, &[Descriptor::StorageImage(&froxels)])?,
+            froxels,
+        })
+    }
+
+    fn scene_pass(&mut self, frame: &FrameState, view: &ViewState) -> Result<ScenePass> {
+        let state = |primitive: &Primitive| view.pipelines.scene(primitive);
+        let opaque = self.draw_list(frame, &view.visible, RenderPhase::Opaque, state)?;
+        let blended = self.draw_list(frame, &view.visible, RenderPhase::Blended, state)?;
+        let background =
+            match view.pipelines.background().map(|key| self.resources.pipelines.get(&key)).transpose()? {
+                None => Background::ClearColor,
+                Some(pipeline) if opaque.draws.iter().all(|draw| draw.raster.depth_write) => {
+                    Background::AfterOpaque(pipeline)
+                }
+                Some(pipeline) => Background::BeforeOpaque(pipeline),
+            };
+        let attachments = self.attachments_of(view);
+        Ok(ScenePass {
+            color: attachments.color(view.config.color_target)?,
+            clear_color: view.config.clear_color().into(),
+            depth: attachments.depth.clone(),
+            stores_depth: view.config.oit != OitMode::None,
+            view: view.set.clone(),
+            bind_before_clear: self.bind_before_clear([&opaque, &blended]),
+            opaque,
+            background,
+            blended,
+        })
+    }
+
+    fn bind_before_clear<const N: usize>(&self, lists: [&DrawList; N]) -> Option<Arc<Pipeline>> {
+        let needed = self.resources.device.capabilities.quirks.bind_before_clear;
+        lists.into_iter().find_map(DrawList::first_pipeline).filter(|_| needed).cloned()
+    }
+}

@@ -1,0 +1,93 @@
+//! Compiles ahead, for a window, what moving the camera or a slider could come to need. After that,
+//! only turning a feature on for the first time stops a frame to compile.
+//!
+//! | what may change | is covered by |
+//! | --- | --- |
+//! | which primitives and targets are in view | all of them |
+//! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
+//! | `fog.scatter` or the background's alpha goes back to its default | likewise |
+//! | a material's alpha goes to 1 | its opaque twin |
+//! | a highlight or a glow goes to black | `Pipelines::allows_supersets` |
+//! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
+
+use rustc_hash::FxHashSet;
+
+use super::PreparedScene;
+use super::draw_state::ViewPipelines;
+use super::pass_config::{PassConfig, ViewDesc};
+use super::primitive::{Primitive, RenderPhase};
+use crate::Result;
+use crate::render::oit::OitMode;
+use crate::render::pipeline::PipelineKey;
+use crate::render::resources::{ColorTarget, Resources};
+use crate::render::software;
+
+#[derive(Default)]
+pub struct WarmUp {
+    /// Each view's configurations with each primitive that has been compiled for them, as one of its
+    /// pipelines tells it apart.
+    done: FxHashSet<(Vec<(ColorTarget, OitMode)>, PipelineKey, RenderPhase, bool)>,
+}
+
+impl WarmUp {
+    pub fn compile_for(&mut self, resources: &mut Resources, scene: &PreparedScene) -> Result<()> {
+        let (device, cache) = (&resources.device.capabilities, &mut resources.pipelines);
+        let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene.source, target));
+        for desc in targets.chain([ViewDesc::picture(scene)]) {
+            let configs = PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(scene);
+            let views: Vec<_> =
+                configs.iter().map(|config| (config, ViewPipelines::new(device, scene, config))).collect();
+            for (config, view) in &views {
+                let outputs = [false, true].map(|long_lists| view.output(long_lists));
+                let outputs =
+                    outputs.into_iter().filter(|_| config.color_target == ColorTarget::Intermediate);
+                for key in outputs.chain(view.background()).chain(view.has_shafts().then(|| view.shafts())) {
+                    cache.get(&key)?;
+                }
+            }
+
+            let kinds: Vec<_> = configs.iter().map(|config| (config.color_target, config.oit)).collect();
+            for primitive in &scene.primitives {
+                let merges = device.quirks.trim_triangles
+                    && software::may_merge(&primitive.part.geometry, scene.instances);
+                let telling = views[0].1.scene(primitive).pipelines.swap_remove(0);
+                let entry = (kinds.clone(), telling, primitive.phase(scene.transparency), merges);
+                if self.done.contains(&entry) {
+                    continue;
+                }
+                for primitive in [primitive].into_iter().chain(&primitive.opaque_twin(scene.source)) {
+                    for (config, view) in &views {
+                        for key in pipelines_of(scene, primitive, config, view, merges) {
+                            cache.get(&key)?;
+                        }
+                    }
+                }
+                self.done.insert(entry);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// All with which a view that has `config` can draw `primitive`.
+fn pipelines_of(
+    scene: &PreparedScene,
+    primitive: &Primitive,
+    config: &PassConfig,
+    view: &ViewPipelines,
+    merges: bool,
+) -> Vec<PipelineKey> {
+    let mut keys = match primitive.phase(scene.transparency) {
+        RenderPhase::Opaque => view.scene(primitive).pipelines,
+        RenderPhase::Blended if !config.shaders_encode_srgb() => view.scene(primitive).pipelines,
+        RenderPhase::Oit if config.oit != OitMode::None => view.oit(primitive).pipelines,
+        _ => Vec::new(),
+    };
+    if merges {
+        keys.extend(keys.iter().map(software::merged_pipeline).collect::<Vec<_>>());
+    }
+    if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
+        keys.extend(view.caster(primitive).pipelines);
+    }
+    keys
+}

@@ -1,0 +1,169 @@
+//! Every pass of a frame and every barrier between them, in order. Nothing here can fail, and
+//! nothing is decided here: it all stands in the [`PreparedFrame`].
+
+use std::sync::Arc;
+
+use super::passes::{
+    CapturePass, Composite, Destination, OutputPass, PreparedFrame, PreparedView, ShadowPass, ShaftPass,
+    WeightedPass, WindowImage,
+};
+use super::resources::Uploads;
+use crate::gpu::Usage::*;
+use crate::gpu::{Barrier, ImageView, Recorder};
+
+/// `window` is the swapchain image that was acquired for the frame, if any.
+pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<WindowImage>) {
+    uploads(recorder, &frame.uploads);
+    for target in &frame.targets {
+        view(recorder, target);
+        mip_levels(recorder, &target.result);
+    }
+    view(recorder, &frame.picture);
+
+    let picture = &frame.picture.result;
+    match (&frame.destination, window) {
+        (Destination::Readback(buffer), _) => {
+            recorder.barrier([Barrier::image(picture, ColorAttachment, CopySource)]);
+            recorder.begin_pass("readback");
+            recorder.copy_image_to_buffer(&picture.image, buffer);
+            recorder.end_pass();
+            recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
+        }
+        (Destination::Window(present), Some(window)) => {
+            let image = window.view;
+            recorder.barrier([
+                Barrier::image(picture, ColorAttachment, FragmentSampled),
+                Barrier::image(image, Acquired, ColorAttachment),
+            ]);
+            present.record(recorder, window);
+            recorder.barrier([Barrier::image(image, ColorAttachment, Present)]);
+        }
+        (Destination::Window(_), None) | (Destination::Nowhere, _) => {}
+    }
+}
+
+/// Fills what is new on the device.
+pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &Uploads) {
+    recorder.barrier(textures.iter().map(|texture| Barrier::image(&texture.view, Nothing, CopyDestination)));
+    for texture in textures {
+        recorder.copy_buffer_to_image(&texture.staging, &texture.level_offsets, &texture.view.image);
+    }
+    for mesh in meshes {
+        recorder.copy_buffer(&mesh.staging, &mesh.buffer);
+    }
+    for buffer in zeroed {
+        recorder.zero_buffer(buffer);
+    }
+    recorder.barrier(
+        textures
+            .iter()
+            .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled))
+            .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
+            .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
+    );
+}
+
+/// What one camera sees. Leaves `view.result` as a colour attachment.
+fn view(recorder: &mut Recorder, view: &PreparedView) {
+    recorder.begin_label(&view.name);
+    if let Some(pass) = &view.shadows {
+        shadows(recorder, pass, view.shafts.as_ref());
+    }
+
+    let (color, depth) = (&view.scene.color, &view.scene.depth);
+    // The frame before left the result there, or read it back, or showed it.
+    let result =
+        Barrier::reuse(&view.result, ColorAttachment | (CopySource | FragmentSampled), ColorAttachment);
+    // Unless the scene pass draws straight to the result, the output pass read its image last.
+    let intermediate =
+        view.composite.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
+    recorder.barrier(
+        [result, Barrier::reuse(depth, DepthAttachment, DepthAttachment)].into_iter().chain(intermediate),
+    );
+    view.scene.record(recorder);
+
+    if let Some(composite) = &view.composite {
+        recorder.barrier([Barrier::image(color, ColorAttachment, FragmentSampled)]);
+        match composite {
+            Composite::Plain(output) => output.record(recorder, None),
+            Composite::Weighted(weighted, output) => weighted_oit(recorder, weighted, output),
+            Composite::Exact(capture, output) => exact_oit(recorder, capture, output),
+        }
+    }
+    recorder.end_label();
+}
+
+fn shadows(recorder: &mut Recorder, shadows: &ShadowPass, shafts: Option<&ShaftPass>) {
+    let maps = || shadows.maps.iter().map(|map| &map.image);
+    // All views share the maps, and an earlier one may have had shafts.
+    recorder
+        .barrier(maps().map(|map| Barrier::reuse(map, FragmentSampled | ComputeSampled, DepthAttachment)));
+    shadows.record(recorder);
+
+    let Some(shafts) = shafts else {
+        return recorder.barrier(maps().map(|map| Barrier::image(map, DepthAttachment, FragmentSampled)));
+    };
+    recorder.barrier(
+        maps()
+            .map(|map| Barrier::image(map, DepthAttachment, FragmentSampled | ComputeSampled))
+            .chain([Barrier::reuse(&shafts.froxels, FragmentSampled, ComputeStorage)]),
+    );
+    shafts.record(recorder);
+    recorder.barrier([Barrier::image(&shafts.froxels, ComputeStorage, FragmentSampled)]);
+}
+
+fn weighted_oit(recorder: &mut Recorder, weighted: &WeightedPass, output: &OutputPass) {
+    let sums = || weighted.sums.iter();
+    recorder.barrier(
+        sums()
+            .map(|sum| Barrier::reuse(sum, FragmentSampled, ColorAttachment))
+            .chain([depth_is_written(&weighted.depth)]),
+    );
+    weighted.record(recorder);
+    recorder.barrier(sums().map(|sum| Barrier::image(sum, ColorAttachment, FragmentSampled)));
+    output.record(recorder, None);
+}
+
+fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass) {
+    // The frame before counted in the counters, and copied them.
+    recorder.barrier([Barrier::buffers(FragmentStorage | CopySource, Filled)]);
+    recorder.zero_buffer(&capture.counters);
+    recorder.barrier([Barrier::buffers(Filled, FragmentStorage)]);
+
+    for tile in &capture.tiles {
+        if tile.starts_submission {
+            recorder.start_submission();
+        }
+        // Every tile uses the same memory for its lists, and draws to the same two images.
+        recorder.barrier([
+            Barrier::buffers(FragmentStorage, FragmentStorage),
+            depth_is_written(&capture.depth),
+            Barrier::image(&output.image, ColorAttachment, ColorAttachment),
+        ]);
+        capture.record(recorder, tile);
+        recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
+        output.record(recorder, Some(tile));
+    }
+
+    // The host learns from the counters whether every fragment found room.
+    recorder.barrier([Barrier::buffers(FragmentStorage, CopySource)]);
+    recorder.copy_buffer(&capture.counters, &capture.counters_on_host);
+    recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
+}
+
+/// The layout stays, but the next pass must wait for the depths.
+fn depth_is_written(depth: &Arc<ImageView>) -> Barrier<'_> {
+    Barrier::image(depth, DepthAttachment, DepthAttachment)
+}
+
+/// Makes a target's smaller mip levels, each from the one before, and hands it to later views.
+fn mip_levels(recorder: &mut Recorder, target: &ImageView) {
+    let levels = target.image.description.levels;
+    let smaller = (levels > 1).then(|| Barrier::levels(target, 1..levels, ColorAttachment, BlitDestination));
+    recorder.barrier([Barrier::levels(target, 0..1, ColorAttachment, BlitSource)].into_iter().chain(smaller));
+    for level in 1..levels {
+        recorder.blit_into_level(&target.image, level);
+        recorder.barrier([Barrier::levels(target, level..level + 1, BlitDestination, BlitSource)]);
+    }
+    recorder.barrier([Barrier::image(target, BlitSource, FragmentSampled)]);
+}

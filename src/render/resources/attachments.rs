@@ -1,0 +1,138 @@
+//! The images that one view is drawn in. They belong together, so all have the view's size.
+
+use std::sync::Arc;
+
+use ash::vk::{Format, ImageUsageFlags as Use};
+
+use crate::Result;
+use crate::gpu::{Device, Image, ImageDescription, ImageView, choose};
+
+/// Every device can blend and filter it, which is not so for 32-bit floats.
+pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
+const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
+const FROXEL_SLICES: u32 = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct AttachmentsDesc {
+    pub size: [u32; 2],
+    pub samples: u32,
+    /// Colours are computed as they are stored, in bytes, rather than as linear light.
+    pub gamma: bool,
+    /// The result is a texture for other views, not the picture.
+    pub is_target: bool,
+}
+
+/// What the scene pass draws to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ColorTarget {
+    /// The picture's bytes. In linear space its shaders encode sRGB just as the output pass would,
+    /// so that a pixel is the same with that pass and without.
+    Picture,
+    /// The same bytes through an sRGB view, so that the device blends in linear light.
+    PictureAsSrgb,
+    /// An image of its own, which the output pass reads.
+    Intermediate,
+}
+
+impl AttachmentsDesc {
+    pub fn color_format(&self, target: ColorTarget) -> Format {
+        match target {
+            ColorTarget::PictureAsSrgb => SRGB_FORMAT,
+            ColorTarget::Intermediate if !self.gamma => FLOAT_FORMAT,
+            _ => BYTE_FORMAT,
+        }
+    }
+
+    pub fn result_format(&self) -> Format {
+        self.color_format(if self.is_target { ColorTarget::Intermediate } else { ColorTarget::Picture })
+    }
+}
+
+pub struct Attachments {
+    pub desc: AttachmentsDesc,
+    /// The picture's bytes, or a target's texels with their mip levels.
+    pub result: Arc<ImageView>,
+    /// The result's first level, to draw to.
+    pub output: Arc<ImageView>,
+    output_as_srgb: Option<Arc<ImageView>>,
+    pub depth: Arc<ImageView>,
+    // These are made when first asked for.
+    pub intermediate: Option<Arc<ImageView>>,
+    pub weighted_sums: Option<[Arc<ImageView>; 2]>,
+    pub froxels: Option<Arc<ImageView>>,
+    name: String,
+    device: Arc<Device>,
+}
+
+impl Attachments {
+    pub fn new(device: &Arc<Device>, name: &str, desc: AttachmentsDesc) -> Result<Self> {
+        let (format, usage) =
+            (desc.result_format(), Use::COLOR_ATTACHMENT | Use::SAMPLED | Use::TRANSFER_SRC);
+        let mut result = ImageDescription::new(desc.size, format, usage);
+        if desc.is_target {
+            result.levels = desc.size[0].max(desc.size[1]).ilog2() + 1;
+            result.usage |= Use::TRANSFER_DST;
+        } else if !desc.gamma {
+            result.alias = Some(SRGB_FORMAT);
+        }
+        let image = Image::new(device, name, result)?;
+        let depth_format = choose::depth_format(&device.capabilities);
+        let depth = ImageDescription::new(desc.size, depth_format, Use::DEPTH_STENCIL_ATTACHMENT);
+        let depth = ImageDescription { samples: desc.samples, ..depth };
+        Ok(Self {
+            desc,
+            result: ImageView::new(&image, format, result.levels)?,
+            output: ImageView::new(&image, format, 1)?,
+            output_as_srgb: result.alias.map(|alias| ImageView::new(&image, alias, 1)).transpose()?,
+            depth: ImageView::of_new_image(device, &format!("{name}: depth"), depth)?,
+            intermediate: None,
+            weighted_sums: None,
+            froxels: None,
+            name: name.to_owned(),
+            device: device.clone(),
+        })
+    }
+
+    pub fn color(&mut self, target: ColorTarget) -> Result<Arc<ImageView>> {
+        if target == ColorTarget::Intermediate && self.intermediate.is_none() {
+            self.intermediate = Some(self.new_color("scene", self.desc.color_format(target))?);
+        }
+        let view = match target {
+            ColorTarget::Picture => Some(&self.output),
+            ColorTarget::PictureAsSrgb => self.output_as_srgb.as_ref(),
+            ColorTarget::Intermediate => self.intermediate.as_ref(),
+        };
+        Ok(view.expect("only a linear picture is drawn as sRGB").clone())
+    }
+
+    pub fn weighted_sums(&mut self) -> Result<[Arc<ImageView>; 2]> {
+        let sums = match self.weighted_sums.take() {
+            Some(sums) => sums,
+            None => [
+                self.new_color("accumulation", FLOAT_FORMAT)?,
+                self.new_color("glow and depth", FLOAT_FORMAT)?,
+            ],
+        };
+        Ok(self.weighted_sums.insert(sums).clone())
+    }
+
+    /// A coarse grid of cells that fills the view's frustum, for light shafts.
+    pub fn froxels(&mut self) -> Result<Arc<ImageView>> {
+        if let Some(froxels) = &self.froxels {
+            return Ok(froxels.clone());
+        }
+        let (size, columns) = (self.desc.size, choose::froxel_columns(&self.device.capabilities));
+        let size = size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side));
+        let flat = ImageDescription::new(size, FLOAT_FORMAT, Use::STORAGE | Use::SAMPLED);
+        let description = ImageDescription { slices: Some(FROXEL_SLICES), ..flat };
+        let froxels = ImageView::of_new_image(&self.device, &format!("{}: froxels", self.name), description)?;
+        Ok(self.froxels.insert(froxels).clone())
+    }
+
+    fn new_color(&self, part: &str, format: Format) -> Result<Arc<ImageView>> {
+        let description = ImageDescription::new(self.desc.size, format, Use::COLOR_ATTACHMENT | Use::SAMPLED);
+        let description = ImageDescription { samples: self.desc.samples, ..description };
+        ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)
+    }
+}

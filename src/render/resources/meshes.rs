@@ -1,0 +1,131 @@
+//! A scene's vertices and indices in device-local buffers, and how pipelines read them.
+
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use ash::vk::{Format, VertexInputRate};
+use bytemuck::{Pod, Zeroable, cast_slice};
+use rustc_hash::FxHashMap;
+
+use super::Uploads;
+use crate::Result;
+use crate::gpu::{Device, Slice, VertexStream};
+use crate::scene::Geometry;
+
+/// What the vertex shader reads for each instance.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// The three rows of the matrix from the mesh's space to offsets from the eye.
+    pub offset_from_mesh: [[f32; 4]; 3],
+    /// Larger is later in the scene. Exact transparency breaks ties of depth by it.
+    pub rank: u32,
+}
+
+impl Instance {
+    pub fn stream(with_rank: bool) -> VertexStream {
+        const ROW: Format = Format::R32G32B32A32_SFLOAT;
+        const ROWS_AND_RANK: &[(Format, u32)] = &[(ROW, 0), (ROW, 16), (ROW, 32), (Format::R32_UINT, 48)];
+        VertexStream {
+            location: 0,
+            attributes: &ROWS_AND_RANK[..3 + usize::from(with_rank)],
+            stride: size_of::<Self>() as u32,
+            rate: VertexInputRate::INSTANCE,
+        }
+    }
+}
+
+/// Each is a stream of its own, so a pass fetches only what it reads. The value is its location.
+#[derive(Clone, Copy)]
+pub enum Attribute {
+    Position = 4,
+    Normal,
+    Uv,
+    SecondUv,
+    Color,
+    Tangent,
+}
+
+impl Attribute {
+    const ALL: [Self; 6] =
+        [Self::Position, Self::Normal, Self::Uv, Self::SecondUv, Self::Color, Self::Tangent];
+
+    fn bytes(self, Geometry { vertices, extras, .. }: &Geometry) -> &[u8] {
+        match self {
+            Self::Position => cast_slice(&vertices.positions),
+            Self::Normal => cast_slice(&vertices.normals),
+            Self::Uv => cast_slice(&vertices.uvs),
+            Self::SecondUv => cast_slice(&extras.second_uvs),
+            Self::Color => cast_slice(&vertices.colors),
+            Self::Tangent => cast_slice(&extras.tangents),
+        }
+    }
+
+    pub fn stream(self, geometry: &Geometry) -> VertexStream {
+        let (attributes, stride): (&[_], _) = match self {
+            // A shader ignores what the mesh lacks, but Vulkan wants something bound.
+            _ if self.bytes(geometry).is_empty() => (&[(Format::R32_SFLOAT, 0)], 4),
+            Self::Position | Self::Normal => (&[(Format::R32G32B32_SFLOAT, 0)], 12),
+            Self::Uv | Self::SecondUv => (&[(Format::R32G32_SFLOAT, 0)], 8),
+            Self::Color | Self::Tangent => (&[(Format::R32G32B32A32_SFLOAT, 0)], 16),
+        };
+        VertexStream { location: self as u32, attributes, stride, rate: VertexInputRate::VERTEX }
+    }
+}
+
+#[derive(Clone)]
+pub struct DeviceMesh {
+    /// In the order of [`Attribute`]; `None` where the mesh lacks one.
+    pub streams: [Option<Slice>; 6],
+    pub indices: Slice,
+}
+
+impl DeviceMesh {
+    fn stage(device: &Arc<Device>, uploads: &mut Uploads, geometry: &Geometry) -> Result<Self> {
+        let streams = Attribute::ALL.map(|attribute| attribute.bytes(geometry));
+        let buffer =
+            uploads.mesh(device, &[&streams[..], &[cast_slice(&geometry.vertices.indices)]].concat())?;
+        let mut end = 0;
+        let streams = streams.map(|bytes| {
+            let slice = Slice { buffer: buffer.clone(), offset: end };
+            end += bytes.len() as u64;
+            (!bytes.is_empty()).then_some(slice)
+        });
+        Ok(Self { streams, indices: Slice { buffer, offset: end } })
+    }
+
+    /// The positions stand in for what the mesh lacks.
+    pub fn slice(&self, attribute: Attribute) -> &Slice {
+        let own = self.streams[attribute as usize - Attribute::Position as usize].as_ref();
+        own.or(self.streams[0].as_ref()).expect("a mesh has positions")
+    }
+}
+
+#[derive(Default)]
+pub struct Meshes {
+    /// The weak pointer keeps the address from being reused.
+    by_address: FxHashMap<usize, (Weak<Geometry>, DeviceMesh)>,
+}
+
+impl Meshes {
+    /// Stages those of the `wanted` that are new, and drops those that no one holds any more.
+    pub fn update<'a>(
+        &mut self,
+        device: &Arc<Device>,
+        uploads: &mut Uploads,
+        wanted: impl Iterator<Item = &'a Arc<Geometry>>,
+    ) -> Result<()> {
+        self.by_address.retain(|_, (geometry, _)| geometry.strong_count() > 0);
+        for geometry in wanted {
+            if let Entry::Vacant(place) = self.by_address.entry(Arc::as_ptr(geometry).addr()) {
+                place.insert((Arc::downgrade(geometry), DeviceMesh::stage(device, uploads, geometry)?));
+            }
+        }
+        Ok(())
+    }
+
+    /// One that was wanted in the latest update.
+    pub fn get(&self, geometry: &Arc<Geometry>) -> &DeviceMesh {
+        &self.by_address[&Arc::as_ptr(geometry).addr()].1
+    }
+}

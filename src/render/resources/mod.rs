@@ -1,0 +1,91 @@
+//! What stays on the device from frame to frame.
+
+mod attachments;
+mod cut_outs;
+mod meshes;
+mod mips;
+mod samplers;
+mod textures;
+mod uploads;
+
+use std::sync::Arc;
+
+use ash::vk::ImageUsageFlags as Use;
+
+pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT};
+pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
+pub use mips::Alpha;
+pub use samplers::Samplers;
+pub use textures::{TextureUsage, Textures};
+pub use uploads::Uploads;
+
+use super::pipeline::{Pipelines, SetKind};
+use crate::Result;
+use crate::gpu::{Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, choose};
+
+/// What all views share.
+pub struct Resources {
+    pub device: Arc<Device>,
+    pub pipelines: Pipelines,
+    pub sets: DescriptorSets,
+    pub samplers: Samplers,
+    pub meshes: Meshes,
+    pub textures: Textures,
+    pub uploads: Uploads,
+    /// The views of a frame take turns with them.
+    shadow_maps: Vec<Arc<ImageView>>,
+    no_froxels: Option<Arc<ImageView>>,
+}
+
+impl Resources {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            device: device.clone(),
+            pipelines: Pipelines::new(device)?,
+            sets: DescriptorSets::default(),
+            samplers: Samplers::new(device)?,
+            meshes: Meshes::default(),
+            textures: Textures::default(),
+            uploads: Uploads::default(),
+            shadow_maps: Vec::new(),
+            no_froxels: None,
+        })
+    }
+
+    pub fn set(&mut self, kind: SetKind, descriptors: &[Descriptor]) -> Result<Arc<DescriptorSet>> {
+        self.sets.get(self.pipelines.layouts.set(kind)?, descriptors)
+    }
+
+    /// A depth image for each of `count` lights. Any others are freed.
+    pub fn shadow_maps(&mut self, count: usize) -> Result<Vec<Arc<ImageView>>> {
+        let device = &self.device.capabilities;
+        let (side, format) = (choose::shadow_map_side(device), choose::shadow_format(device));
+        let description =
+            ImageDescription::new([side; 2], format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
+        self.shadow_maps.truncate(count);
+        for light in self.shadow_maps.len()..count {
+            self.shadow_maps.push(ImageView::of_new_image(
+                &self.device,
+                &format!("shadow map {light}"),
+                description,
+            )?);
+        }
+        Ok(self.shadow_maps.clone())
+    }
+
+    /// Shaders with shadows name the froxels even where nothing scatters. They never read this one.
+    pub fn no_froxels(&mut self) -> Result<Arc<ImageView>> {
+        if let Some(view) = &self.no_froxels {
+            return Ok(view.clone());
+        }
+        let flat = ImageDescription::new([1; 2], FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
+        let description = ImageDescription { slices: Some(1), ..flat };
+        let view = self.uploads.texture(&self.device, "no froxels", description, &[&[0; 8]])?;
+        Ok(self.no_froxels.insert(view).clone())
+    }
+
+    /// Frees all that a frame makes again if it needs it.
+    pub fn free_memory(&mut self) {
+        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.no_froxels) = Default::default();
+    }
+}

@@ -1,0 +1,86 @@
+//! A scene's textures as mipmapped images: uploaded once, freed when the scene lets go of them.
+
+use std::sync::{Arc, Weak};
+
+use ash::vk;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Uploads;
+use super::mips::{self, Alpha, Level};
+use crate::Result;
+use crate::gpu::{Device, ImageDescription, ImageView};
+use crate::scene::Pixels;
+
+/// The bytes of a texture that keeps a core busy for a while.
+const LARGE: usize = 16 << 20;
+
+/// What a texture's bytes mean to a surface. Its format and its mip levels follow from that.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TextureUsage {
+    pub srgb: bool,
+    pub alpha: Alpha,
+}
+
+#[derive(Default)]
+pub struct Textures {
+    /// By the pixels' address, which the weak pointer keeps from being reused.
+    images: FxHashMap<(usize, TextureUsage), (Weak<Pixels>, Arc<ImageView>)>,
+}
+
+impl Textures {
+    /// Stages some of the `wanted` that are new, and drops those that no one holds or that have a
+    /// new usage. Returns true if that was all and little. Otherwise, upload them and call again.
+    pub fn update<'a>(
+        &mut self,
+        device: &Arc<Device>,
+        uploads: &mut Uploads,
+        wanted: impl Iterator<Item = (&'a Arc<Pixels>, TextureUsage)>,
+    ) -> Result<bool> {
+        let wanted: FxHashMap<_, _> =
+            wanted.map(|(pixels, usage)| ((Arc::as_ptr(pixels).addr(), usage), pixels)).collect();
+        let in_use: FxHashSet<_> = wanted.keys().map(|(address, _)| *address).collect();
+        self.images.retain(|key, (pixels, _)| {
+            wanted.contains_key(key) || (pixels.strong_count() > 0 && !in_use.contains(&key.0))
+        });
+
+        // Enough to keep the cores busy, without holding every mip chain and staging buffer at once.
+        let mut room = LARGE * rayon::current_num_threads().min(8);
+        let new = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key));
+        let fits = |(_, pixels): &(_, &Arc<Pixels>)| {
+            let left = room.saturating_sub(pixels.rgba.len());
+            std::mem::replace(&mut room, left) > 0
+        };
+        let few: Vec<_> = new.take_while(fits).collect();
+        let chains: Vec<_> =
+            few.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, usage.srgb, usage.alpha)).collect();
+        for (&(key, pixels), levels) in few.iter().zip(chains) {
+            self.images.insert(key, (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1.srgb)?));
+        }
+        Ok(few.iter().map(|(_, pixels)| pixels.rgba.len()).sum::<usize>() < LARGE)
+    }
+
+    /// One that was wanted in the latest update.
+    pub fn get(&self, pixels: &Arc<Pixels>, usage: TextureUsage) -> &Arc<ImageView> {
+        &self.images[&(Arc::as_ptr(pixels).addr(), usage)].1
+    }
+}
+
+/// Leaves out the levels that are too large for the device.
+fn stage(
+    device: &Arc<Device>,
+    uploads: &mut Uploads,
+    levels: &[Level],
+    srgb: bool,
+) -> Result<Arc<ImageView>> {
+    let most = device.capabilities.max_image_side;
+    let levels = &levels[levels.partition_point(|level| level.size.iter().any(|&side| side > most))..];
+    let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+    let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+    let description = ImageDescription {
+        levels: levels.len() as u32,
+        ..ImageDescription::new(levels[0].size, format, usage)
+    };
+    let bytes: Vec<_> = levels.iter().map(|level| level.texels.as_flattened()).collect();
+    uploads.texture(device, "a texture", description, &bytes)
+}

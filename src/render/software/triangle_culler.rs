@@ -1,0 +1,146 @@
+//! Finds the triangles of an instance that can reach a sample. It errs toward keeping, so the
+//! picture is the same as with all of them.
+
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use crate::gpu::Capabilities;
+use crate::render::resources::{AttachmentsDesc, Instance};
+use crate::scene::{Cull, Geometry, rounded};
+
+// What a triangle is known to be. One that reaches no sample is none of these.
+const FRONT: u8 = 1;
+const BACK: u8 = 2;
+/// The driver rounds the corners, and may find it to face the other way.
+const DOUBTFUL: u8 = 4;
+
+/// Which triangles to keep, in one or two turns.
+#[derive(Clone, Copy)]
+pub struct Faces(&'static [u8]);
+
+impl Faces {
+    pub const BACK_THEN_FRONT: Self = Self(&[BACK | DOUBTFUL, FRONT | DOUBTFUL]);
+
+    pub fn left_by(cull: Cull) -> Self {
+        Self(match cull {
+            Cull::Back => &[FRONT | DOUBTFUL],
+            Cull::Front => &[BACK | DOUBTFUL],
+            Cull::None => &[FRONT | BACK],
+        })
+    }
+}
+
+/// The grid of samples that a view draws to.
+#[derive(Clone, Copy)]
+pub struct SampleGrid {
+    pixel_from_offset: Mat4,
+    size: Vec2,
+    multisampled: bool,
+    /// The driver rounds a vertex to this share of a pixel.
+    sub_pixel: f32,
+}
+
+impl SampleGrid {
+    pub fn new(clip_from_offset: Mat4, view: &AttachmentsDesc, device: &Capabilities) -> Self {
+        let size = Vec2::from(view.size.map(|side| side as f32));
+        let half = (size / 2.0).extend(0.0);
+        Self {
+            pixel_from_offset: Mat4::from_translation(half) * Mat4::from_scale(half) * clip_from_offset,
+            size,
+            multisampled: view.samples > 1,
+            sub_pixel: 0.5_f32.powi(device.sub_pixel_bits as i32),
+        }
+    }
+}
+
+/// A vertex in the picture.
+#[derive(Clone, Copy)]
+struct Corner {
+    /// In pixels.
+    place: Vec2,
+    /// How far from there the driver may put it.
+    slack: f32,
+    /// The furthest gap between pixel centres that it may lie in, toward +x, +y, -x and -y.
+    gaps: Vec4,
+}
+
+/// Kept from frame to frame for its memory.
+#[derive(Default)]
+pub struct TriangleCuller {
+    corners: Vec<Corner>,
+    marks: Vec<u8>,
+}
+
+impl TriangleCuller {
+    /// Appends those of `geometry`'s triangles that `instance` can show to `kept`. Returns where
+    /// the last turn starts.
+    pub fn cull(
+        &mut self,
+        grid: &SampleGrid,
+        geometry: &Geometry,
+        instance: &Instance,
+        (faces, mirrored): (Faces, bool),
+        kept: &mut Vec<[u32; 3]>,
+    ) -> usize {
+        self.project(grid, geometry, instance);
+        let (triangles, corners) = (geometry.vertices.indices.as_chunks::<3>().0, &self.corners[..]);
+        self.marks.clear();
+        self.marks
+            .extend(triangles.iter().map(|indices| mark(indices.map(|at| &corners[at as usize]), mirrored)));
+
+        // Writing each one, and then stepping past it or not, leaves no branch to mispredict.
+        let mut start = 0;
+        for wanted in faces.0 {
+            start = kept.len();
+            let mut end = start;
+            kept.resize(start + triangles.len(), [0; 3]);
+            for (triangle, mark) in triangles.iter().zip(&self.marks) {
+                kept[end] = *triangle;
+                end += usize::from(mark & wanted != 0);
+            }
+            kept.truncate(end);
+        }
+        start
+    }
+
+    fn project(&mut self, grid: &SampleGrid, geometry: &Geometry, instance: &Instance) {
+        let SampleGrid { pixel_from_offset, size, .. } = *grid;
+        let [x, y, z] = instance.offset_from_mesh.map(Vec4::from);
+        let offset_from_mesh = Mat4::from_cols(x, y, z, Vec4::W).transpose();
+        let pixel_from_mesh = pixel_from_offset * offset_from_mesh;
+
+        // The vertex shader takes another route to the same place, with other rounding errors.
+        let largest = geometry.bounds.min.abs().max(geometry.bounds.max.abs()).extend(1.0);
+        let terms = pixel_from_offset.abs() * (offset_from_mesh.abs() * largest);
+        let noise = 8.0 * f32::EPSILON * terms.max_element();
+
+        let (least, most) = (Vec4::new(0.0, 0.0, -size.x, -size.y), Vec4::new(size.x, size.y, 0.0, 0.0));
+        // With several samples, they lie all over a pixel.
+        let spread = if grid.multisampled { 1.0 } else { 0.0 };
+        self.corners.clear();
+        self.corners.extend(geometry.vertices.positions.iter().map(|&position| {
+            let pixel = pixel_from_mesh * Vec3::from(position).extend(1.0);
+            let inverse = pixel.w.recip();
+            let place = pixel.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) * inverse;
+            let slack = grid.sub_pixel + noise * inverse;
+            if pixel.w > 1e-20 {
+                let gaps = rounded((place + (slack + spread)).min(most).max(least));
+                Corner { place: place.xy(), slack, gaps }
+            } else {
+                Corner { place: place.xy(), slack: f32::INFINITY, gaps: most }
+            }
+        }));
+    }
+}
+
+#[inline]
+fn mark([a, b, c]: [&Corner; 3], mirrored: bool) -> u8 {
+    let gaps = a.gaps.max(b.gaps).max(c.gaps);
+    let spans_a_centre = (gaps + gaps.zwxy()).cmpgt(Vec4::ZERO).all();
+
+    let (ab, ac, slack) = (b.place - a.place, c.place - a.place, a.slack + b.slack + c.slack);
+    let area = ab.perp_dot(ac);
+    let is_sure = area.abs() > slack * (ab.abs() + ac.abs() + slack).element_sum();
+    // Y runs down the picture, so counter-clockwise is negative.
+    let facing = if (area < 0.0) != mirrored { FRONT } else { BACK };
+    u8::from(spans_a_centre) * (facing | (u8::from(!is_sure) * DOUBTFUL))
+}

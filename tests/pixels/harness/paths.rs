@@ -1,0 +1,63 @@
+//! Runs each test twice on each driver: as it is, and on the paths that a GPU takes.
+
+use fogbank::{Options, Renderer};
+use log::Level;
+
+use super::logs::logged_during;
+use crate::common;
+
+pub fn on_each_driver(test: impl FnMut(&mut Renderer)) {
+    on_each_driver_with(&Options::default(), test);
+}
+
+pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer)) {
+    // The least limits leave no other paths.
+    if !options.minimum_limits {
+        common::on_each_driver_with(options, &mut test);
+    }
+    println!("on the paths of a GPU");
+    let mut options = options.clone();
+    options.disabled_features.push("quirks".into());
+    let taken = PathsTaken::during(|| common::on_each_driver_with(&options, test));
+    let anisotropy =
+        if options.disabled_features.iter().any(|name| name == "samplerAnisotropy") { 1 } else { 16 };
+    assert_eq!((taken.trimmed_meshes, taken.baked_shaders), (0, 0), "{taken:?}");
+    assert!(taken.fragment_pools.iter().all(|&pools| pools == 1), "{taken:?}");
+    assert!(taken.anisotropies.iter().all(|&taps| taps == anisotropy), "{taken:?}");
+    assert!(taken.shadow_maps.iter().all(|&[cascades, side]| cascades.isqrt() * side == 4096), "{taken:?}");
+    assert!(taken.froxel_columns.iter().all(|&[columns, pixels]| columns == pixels.min(256)), "{taken:?}");
+}
+
+/// What renderers said that they did. `paths.rs`, beside the other tests, shows that each is heard.
+#[derive(Debug)]
+pub struct PathsTaken {
+    pub trimmed_meshes: u32,
+    pub baked_shaders: usize,
+    pub fragment_pools: Vec<u32>,
+    pub anisotropies: Vec<u32>,
+    /// The number of cascades, and the side of each.
+    pub shadow_maps: Vec<[u32; 2]>,
+    /// Along the picture's longer side, and that side's pixels.
+    pub froxel_columns: Vec<[u32; 2]>,
+}
+
+impl PathsTaken {
+    pub fn during(work: impl FnOnce()) -> Self {
+        let lines = logged_during(Level::Debug, work);
+        // The numbers of each line with these words, after the name of its view.
+        let numbers_of = |words: &'static str| {
+            lines.iter().filter(move |line| line.contains(words)).map(|line| {
+                let pieces = line.rsplit(':').next().unwrap().split(|letter: char| !letter.is_ascii_digit());
+                pieces.filter_map(|piece| piece.parse().ok()).collect::<Vec<u32>>()
+            })
+        };
+        Self {
+            trimmed_meshes: numbers_of("trimmed").map(|numbers| numbers[0]).sum(),
+            baked_shaders: numbers_of("baking").count(),
+            fragment_pools: numbers_of("pool(s)").map(|numbers| numbers[2]).collect(),
+            anisotropies: numbers_of("anisotropy").map(|numbers| numbers[0]).collect(),
+            shadow_maps: numbers_of("cascade(s)").map(|numbers| [numbers[0], numbers[1]]).collect(),
+            froxel_columns: numbers_of("froxels").map(|n| [n[0].max(n[1]), n[2].max(n[3])]).collect(),
+        }
+    }
+}
