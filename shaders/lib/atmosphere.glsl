@@ -42,8 +42,8 @@ vec2 span_in_cone(Ray ray, int light, vec3 to_origin, vec2 span) {
 // counted from the span's start. `extra` is the density of the volumes there.
 //
 // There is no closed form. Much as in equi-angular sampling (Kulla and Fajardo 2012), with
-// s = closest + miss * sinh(u), samples crowd where the light's
-// 1 / r^2 peaks and thin out with distance, and a few Gauss points in u are enough.
+// s = closest + miss * sinh(u), samples crowd where the light's 1 / r^2 peaks and thin out with
+// distance, and a few Gauss points in u are enough.
 float in_scattering(Ray ray, int light, vec2 span, float extra) {
     const int POINTS = 16;
     vec3 to_origin = ray.origin - view.lights[light].position;

@@ -29,7 +29,7 @@ vec3 tone_map(vec3 color) {
 }
 
 // Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two
-// irrational strides, those of Roberts's R2 sequence, spread the noise evenly along every row and every column.
+// irrational strides of Roberts's R2 sequence spread the noise evenly along every row and column.
 float dither(vec2 pixel) {
     uvec2 place = uvec2(pixel);
     uint phase = place.x * 3242174889u + place.y * 2447445413u;

@@ -129,7 +129,7 @@ pub struct Tiling {
     pub tiles: Vec<Tile>,
     /// Fragments that there is memory for.
     pub capacity: u64,
-    /// Whether the output pass usage its slower sort.
+    /// Whether the output pass needs its slower sort.
     pub long_lists: bool,
 }
 
