@@ -11,7 +11,7 @@ layout(set = SET_PASS, binding = PASS_FRAGMENTS) restrict buffer Fragments { uin
 // For each tile. The host reads them back to learn whether the frame was whole.
 struct Counters {
     uint fragments;   // that asked for room, whether or not there was any
-    uint unsorted;    // the length of a list that the output pass could not sort, or 0
+    uint left_over;   // the length of a list that the output pass could not sort, or 0
     uint padding[14]; // to a cache line
 };
 layout(set = SET_PASS, binding = PASS_COUNTERS) restrict buffer AllCounters { Counters counters[]; };

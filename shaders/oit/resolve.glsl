@@ -116,6 +116,6 @@ vec4 resolve_exact(vec4 D, int sample_index) {
     uint left = blend_in_batches(head, D);
     if (LONG_LISTS && left > SHORT_LIST) left -= blend_by_merging(head, D);
     // The list needs LONG_LISTS, or the driver cut a loop short, as lavapipe does after 65,535 turns.
-    if (left != 0) atomicMax(counters[pushed.tile.counters].unsorted, left);
+    if (left != 0) atomicMax(counters[pushed.tile.counters].left_over, left);
     return D;
 }

@@ -30,7 +30,7 @@ layout(location = 5) out vec3 second_uv_and_transmittance;
 #endif
 
 #if RANKED
-layout(location = 3) in uint instance_rank; // its low bits are free
+layout(location = 3) in uint instance_rank; // its place in the scene; the vertex index goes in the low bits
 layout(location = 2) flat out uint rank;
 #endif
 

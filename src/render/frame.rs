@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::passes::{Destination, Overlay, PreparedFrame, WindowImage};
-use super::prepare::{Output, PreparedScene, Preparer};
+use super::prepare::{Delivery, PreparedScene, Preparer};
 use super::window::WindowOutput;
 use super::{Options, Stats, record};
 use crate::gpu::{Buffer, Device, FRAMES_IN_FLIGHT, Frames};
@@ -40,7 +40,7 @@ pub struct FrameLoop {
     pub(super) frames: Frames,
     pub(super) window: Option<WindowOutput>,
     pub(super) preparer: Preparer,
-    /// For each frame in flight, whether it stands as it is, rather than being drawn again until whole.
+    /// For each frame in flight, true if it will not be drawn again should it lack fragments.
     is_final: [bool; FRAMES_IN_FLIGHT],
     pub stats: Stats,
     pub device: Arc<Device>,
@@ -56,7 +56,7 @@ impl FrameLoop {
     fn run(
         &mut self,
         Request { scene, size, time }: Request,
-        output: Output,
+        delivery: Delivery,
         overlay: Option<&mut (dyn Overlay + '_)>,
     ) -> Result<(PreparedFrame, bool)> {
         let (slot, mut host_time) = (self.frames.current(), Duration::ZERO);
@@ -66,17 +66,17 @@ impl FrameLoop {
 
         // Wait for the frame that last used this one's command buffers and memory.
         self.wait(slot)?;
-        self.is_final[slot] = !matches!(output, Output::Host);
+        self.is_final[slot] = !matches!(delivery, Delivery::Host);
 
         let steps = || {
             // 1. Prepare.
             self.frames.begin()?;
             timed(&mut host_time, || self.upload_large_textures(&scene))?;
             let frame =
-                timed(&mut host_time, || self.preparer.prepare(&scene, output, slot, self.frames.arena()))?;
+                timed(&mut host_time, || self.preparer.prepare(&scene, delivery, slot, self.frames.arena()))?;
 
             // Acquired as late as can be. Without an image the frame still runs, for its uploads.
-            let window = self.window.as_mut().filter(|_| matches!(output, Output::Window { .. }));
+            let window = self.window.as_mut().filter(|_| matches!(delivery, Delivery::Window { .. }));
             let mut swapchain = window.and_then(|window| window.swapchain.as_mut());
             let acquired = swapchain.as_mut().map_or(Ok(None), |swapchain| swapchain.acquire(slot))?;
 
@@ -144,7 +144,7 @@ impl FrameLoop {
     }
 
     pub fn draw(&mut self, request: Request) -> Result<()> {
-        self.run(request, Output::Nowhere, None).map(drop)
+        self.run(request, Delivery::Nowhere, None).map(drop)
     }
 
     /// Draws the frame again for as long as exact transparency runs out of room.
@@ -159,7 +159,7 @@ impl FrameLoop {
 
     pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
-        let (frame, _) = self.run(request, Output::Host, None)?;
+        let (frame, _) = self.run(request, Delivery::Host, None)?;
         let Destination::Readback(bytes) = frame.destination else { unreachable!("it was asked for") };
         Ok(PendingImage { request, slot, bytes, see_through: frame.see_through })
     }
@@ -206,7 +206,7 @@ impl FrameLoop {
         }
 
         let request = Request { size: [area.extent.width, area.extent.height], ..request };
-        let (_, shown) = self.run(request, Output::Window { format, size: window_size, area }, overlay)?;
+        let (_, shown) = self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
         let must_wait = pace == Pace::Still && self.preparer.has_oit_counters(slot);
         let whole = !must_wait || self.wait(slot)?;
         Ok(shown && whole)

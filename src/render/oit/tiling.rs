@@ -69,7 +69,7 @@ impl OitBudget {
 #[repr(C)]
 pub struct Counters {
     pub fragments: u32,
-    pub unsorted: u32,
+    pub left_over: u32,
     pub padding: [u32; 14],
 }
 
@@ -77,14 +77,14 @@ pub struct Counters {
 #[derive(Clone, Copy)]
 pub struct TileUsage {
     fragments: u64,
-    unsorted: u32,
+    left_over: u32,
 }
 
 impl TileUsage {
     /// Every pool must be as large as the fullest.
     pub fn of_pools(pools: &[Counters]) -> Self {
         let fullest = pools.iter().map(|pool| pool.fragments).fold(0, u32::max);
-        Self { fragments: u64::from(fullest) * pools.len() as u64, unsorted: pools[0].unsorted }
+        Self { fragments: u64::from(fullest) * pools.len() as u64, left_over: pools[0].left_over }
     }
 }
 
@@ -151,7 +151,7 @@ impl Tiling {
 
     /// Whether the frame that gave `usage` has all its fragments.
     pub fn was_enough(&self, usage: &[TileUsage]) -> bool {
-        usage.iter().all(|used| used.fragments <= self.capacity && used.unsorted == 0)
+        usage.iter().all(|used| used.fragments <= self.capacity && used.left_over == 0)
     }
 
     /// The tiling for the next frame.
@@ -162,8 +162,8 @@ impl Tiling {
                 format!("{what}; use \"sorted\" or \"weighted\" transparency"),
             ))
         };
-        let longest_unsorted = usage.iter().map(|used| used.unsorted).max().unwrap_or(0);
-        if self.long_lists && longest_unsorted > 0 {
+        let most_left_over = usage.iter().map(|used| used.left_over).max().unwrap_or(0);
+        if self.long_lists && most_left_over > 0 {
             return too_much("a pixel has more blended fragments than this driver can sort");
         }
         let mut counted: Vec<_> =
@@ -193,7 +193,7 @@ impl Tiling {
             } else {
                 spare(needed + needed / 2)
             },
-            long_lists: self.long_lists || longest_unsorted > 0,
+            long_lists: self.long_lists || most_left_over > 0,
         })
     }
 }
@@ -232,7 +232,7 @@ mod tests {
             let usage: Vec<_> = tiling
                 .tiles
                 .iter()
-                .map(|&tile| TileUsage { fragments: layers(tile).min(1 << 31), unsorted: 0 })
+                .map(|&tile| TileUsage { fragments: layers(tile).min(1 << 31), left_over: 0 })
                 .collect();
             let enough = tiling.was_enough(&usage);
             tiling = tiling.after(&usage, budget)?;

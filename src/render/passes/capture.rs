@@ -10,7 +10,7 @@ use crate::render::oit::PreparedTile;
 
 pub struct CapturePass {
     pub depth: Arc<ImageView>,
-    pub view: Arc<DescriptorSet>,
+    pub view_set: Arc<DescriptorSet>,
     /// Holds the lists' heads, their fragments and `counters`.
     pub set: Arc<DescriptorSet>,
     /// All of them are drawn for each tile.
@@ -26,7 +26,7 @@ impl CapturePass {
         // There is no colour attachment: the fragment shader writes to buffers.
         recorder.begin_rendering(tile.area, &[], Some(Attachment::stored(&self.depth, Load::Keep)));
         recorder.push_constants(&tile.constants);
-        self.draws.record(recorder, Some(&self.view), Some(&self.set));
+        self.draws.record(recorder, Some(&self.view_set), Some(&self.set));
         recorder.end_rendering();
         recorder.end_pass();
     }

@@ -14,7 +14,7 @@ pub struct ScenePass {
     pub depth: Arc<ImageView>,
     /// A later pass tests against it.
     pub stores_depth: bool,
-    pub view: Arc<DescriptorSet>,
+    pub view_set: Arc<DescriptorSet>,
     pub opaque: DrawList,
     pub background: Background,
     pub blended: DrawList,
@@ -26,7 +26,7 @@ pub struct ScenePass {
 pub enum Background {
     ClearColor,
     BeforeOpaque(Arc<Pipeline>),
-    /// It is then shaded only where nothing is in front; but that takes every surface's depth.
+    /// It is then shaded only where nothing is in front. Every opaque draw must write depth.
     AfterOpaque(Arc<Pipeline>),
 }
 
@@ -54,14 +54,14 @@ impl ScenePass {
 
     fn draw(&self, recorder: &mut Recorder, label: &str, list: &DrawList) {
         recorder.begin_label(label);
-        list.record(recorder, Some(&self.view), None);
+        list.record(recorder, Some(&self.view_set), None);
         recorder.end_label();
     }
 
     fn draw_background(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>) {
         recorder.begin_label("background");
         recorder.bind_pipeline(pipeline);
-        recorder.bind_set(SET_VIEW, &self.view);
+        recorder.bind_set(SET_VIEW, &self.view_set);
         recorder.set_raster_state(RasterState { depth_test: true, ..RasterState::default() });
         recorder.draw_fullscreen();
         recorder.end_label();

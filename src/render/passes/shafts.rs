@@ -9,7 +9,7 @@ use crate::render::pipeline::constants::{FROXEL_GROUP, SET_PASS, SET_VIEW};
 
 pub struct ShaftPass {
     pub pipeline: Arc<Pipeline>,
-    pub view: Arc<DescriptorSet>,
+    pub view_set: Arc<DescriptorSet>,
     /// Holds `froxels` as a storage image.
     pub set: Arc<DescriptorSet>,
     pub froxels: Arc<ImageView>,
@@ -19,7 +19,7 @@ impl ShaftPass {
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("shafts");
         recorder.bind_pipeline(&self.pipeline);
-        recorder.bind_set(SET_VIEW, &self.view);
+        recorder.bind_set(SET_VIEW, &self.view_set);
         recorder.bind_set(SET_PASS, &self.set);
         recorder.dispatch(self.froxels.size().map(|side| side.div_ceil(FROXEL_GROUP)));
         recorder.end_pass();

@@ -10,7 +10,7 @@ use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
 pub struct WeightedPass {
     pub sums: [Arc<ImageView>; 2],
     pub depth: Arc<ImageView>,
-    pub view: Arc<DescriptorSet>,
+    pub view_set: Arc<DescriptorSet>,
     pub draws: DrawList,
 }
 
@@ -18,9 +18,9 @@ impl WeightedPass {
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("weighted");
         let sums = self.sums.each_ref().map(|sum| Attachment::stored(sum, Load::Clear([0.0; 4])));
-        let depth = Attachment { view: &self.depth, load: Load::Keep, store: false };
+        let depth = Attachment::stored(&self.depth, Load::Keep);
         recorder.begin_rendering(self.depth.area(), &sums, Some(depth));
-        self.draws.record(recorder, Some(&self.view), None);
+        self.draws.record(recorder, Some(&self.view_set), None);
         recorder.end_rendering();
         recorder.end_pass();
     }

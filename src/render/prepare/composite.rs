@@ -37,7 +37,7 @@ impl Preparer {
             let output = self.output_pass(view, &[], Some(&oit))?;
             let capture = CapturePass {
                 depth,
-                view: view.set.clone(),
+                view_set: view.set.clone(),
                 set: self.resources.set(SetKind::Pass { inputs: 0, lists: true }, &lists_of(&oit))?,
                 draws,
                 tiles: oit.tiles(view.visible.batches.free_rank_bits),
@@ -49,7 +49,7 @@ impl Preparer {
         } else if view.config.oit == OitMode::Weighted {
             let sums = self.attachments_of(view).weighted_sums()?;
             let output = self.output_pass(view, &sums, None)?;
-            Composite::Weighted(WeightedPass { sums, depth, view: view.set.clone(), draws }, output)
+            Composite::Weighted(WeightedPass { sums, depth, view_set: view.set.clone(), draws }, output)
         } else {
             Composite::Plain(self.output_pass(view, &[], None)?)
         }))
@@ -62,7 +62,7 @@ impl Preparer {
         oit: Option<&OitFrame>,
     ) -> Result<OutputPass> {
         let attachments = self.attachments_of(view);
-        let (scene, image) = (attachments.color(ColorTarget::Intermediate)?, attachments.output.clone());
+        let (scene, image) = (attachments.color(ColorTarget::Intermediate)?, attachments.first_level.clone());
         let sampler = self.resources.samplers.fetch.clone();
         let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
         let descriptors: Vec<_> = inputs.chain(oit.into_iter().flat_map(lists_of)).collect();

@@ -49,7 +49,7 @@ const SURROUND: f32 = 27.0 / 255.0;
 
 /// Where the caller wants the picture.
 #[derive(Clone, Copy)]
-pub enum Output {
+pub enum Delivery {
     Nowhere,
     Host,
     /// In `area` of a swapchain with this format and size.
@@ -128,11 +128,11 @@ impl Preparer {
     pub fn prepare(
         &mut self,
         scene: &PreparedScene,
-        output: Output,
+        delivery: Delivery,
         slot: usize,
         arena: &mut Arena,
     ) -> Result<PreparedFrame> {
-        let (picture, in_window) = (ViewDesc::picture(scene), matches!(output, Output::Window { .. }));
+        let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
         self.update_resources(scene, &picture)?;
         self.resources.pipelines.allows_supersets = in_window;
         self.prepared_oit.clear();
@@ -151,7 +151,7 @@ impl Preparer {
         };
         let see_through = picture.background.w < 1.0;
         let picture = self.prepare_view(&mut frame, &picture)?;
-        let destination = self.destination(output, slot, &picture, see_through)?;
+        let destination = self.destination(delivery, slot, &picture, see_through)?;
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
@@ -182,15 +182,15 @@ impl Preparer {
 
     fn destination(
         &mut self,
-        output: Output,
+        delivery: Delivery,
         slot: usize,
         picture: &PreparedView,
         see_through: bool,
     ) -> Result<Destination> {
         let resources = &mut self.resources;
-        Ok(match output {
-            Output::Nowhere => Destination::Nowhere,
-            Output::Host => {
+        Ok(match delivery {
+            Delivery::Nowhere => Destination::Nowhere,
+            Delivery::Host => {
                 let (place, usage) = (&mut self.readbacks[slot], vk::BufferUsageFlags::TRANSFER_DST);
                 let (name, bytes) = ("the picture, read back", 4 * pixels(picture.result.size()));
                 Destination::Readback(Buffer::resized(
@@ -202,7 +202,7 @@ impl Preparer {
                     Memory::Readback,
                 )?)
             }
-            Output::Window { format, size, area } => {
+            Delivery::Window { format, size, area } => {
                 let sampler = resources.samplers.fetch.clone();
                 let inputs = SetKind::Pass { inputs: 1, lists: false };
                 let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };

@@ -129,6 +129,11 @@ impl PassConfig {
         samples > 1 || self.oit != OitMode::None || is_target || finishes_colors
     }
 
+    /// Otherwise the scene pass need not store it, which saves a GPU's bandwidth.
+    pub fn reads_depth_later(&self) -> bool {
+        self.oit != OitMode::None
+    }
+
     pub fn shaders_encode_srgb(&self) -> bool {
         self.color_target == ColorTarget::Picture && !self.attachments.gamma
     }

@@ -241,7 +241,7 @@ impl Preparer {
         );
         Ok(ShaftPass {
             pipeline: self.resources.pipelines.get(&view.pipelines.shafts())?,
-            view: view.set.clone(),
+            view_set: view.set.clone(),
             set: self.resources.set(SetKind::Shafts, &[Descriptor::StorageImage(&froxels)])?,
             froxels,
         })
@@ -264,8 +264,8 @@ impl Preparer {
             color: attachments.color(view.config.color_target)?,
             clear_color: view.config.clear_color().into(),
             depth: attachments.depth.clone(),
-            stores_depth: view.config.oit != OitMode::None,
-            view: view.set.clone(),
+            stores_depth: view.config.reads_depth_later(),
+            view_set: view.set.clone(),
             bind_before_clear: self.bind_before_clear([&opaque, &blended]),
             opaque,
             background,

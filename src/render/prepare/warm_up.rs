@@ -24,9 +24,18 @@ use crate::render::software;
 
 #[derive(Default)]
 pub struct WarmUp {
-    /// Each view's configurations with each primitive that has been compiled for them, as one of its
-    /// pipelines tells it apart.
-    done: FxHashSet<(Vec<(ColorTarget, OitMode)>, PipelineKey, RenderPhase, bool)>,
+    done: FxHashSet<Compiled>,
+}
+
+/// Tells apart the primitives whose pipelines differ in some view.
+#[derive(PartialEq, Eq, Hash)]
+struct Compiled {
+    /// What the view may draw to.
+    targets: Vec<(ColorTarget, OitMode)>,
+    /// The others follow from this one.
+    first_pipeline: PipelineKey,
+    phase: RenderPhase,
+    merges: bool,
 }
 
 impl WarmUp {
@@ -46,12 +55,16 @@ impl WarmUp {
                 }
             }
 
-            let kinds: Vec<_> = configs.iter().map(|config| (config.color_target, config.oit)).collect();
+            let targets: Vec<_> = configs.iter().map(|config| (config.color_target, config.oit)).collect();
             for primitive in &scene.primitives {
                 let merges = device.quirks.trim_triangles
                     && software::may_merge(&primitive.part.geometry, scene.instances);
-                let telling = views[0].1.scene(primitive).pipelines.swap_remove(0);
-                let entry = (kinds.clone(), telling, primitive.phase(scene.transparency), merges);
+                let entry = Compiled {
+                    targets: targets.clone(),
+                    first_pipeline: views[0].1.scene(primitive).pipelines.swap_remove(0),
+                    phase: primitive.phase(scene.transparency),
+                    merges,
+                };
                 if self.done.contains(&entry) {
                     continue;
                 }

@@ -53,9 +53,9 @@ pub struct Attachments {
     pub desc: AttachmentsDesc,
     /// The picture's bytes, or a target's texels with their mip levels.
     pub result: Arc<ImageView>,
-    /// The result's first level, to draw to.
-    pub output: Arc<ImageView>,
-    output_as_srgb: Option<Arc<ImageView>>,
+    /// Of the result, to draw to.
+    pub first_level: Arc<ImageView>,
+    first_level_as_srgb: Option<Arc<ImageView>>,
     pub depth: Arc<ImageView>,
     // These are made when first asked for.
     pub intermediate: Option<Arc<ImageView>>,
@@ -83,8 +83,8 @@ impl Attachments {
         Ok(Self {
             desc,
             result: ImageView::new(&image, format, result.levels)?,
-            output: ImageView::new(&image, format, 1)?,
-            output_as_srgb: result.alias.map(|alias| ImageView::new(&image, alias, 1)).transpose()?,
+            first_level: ImageView::new(&image, format, 1)?,
+            first_level_as_srgb: result.alias.map(|alias| ImageView::new(&image, alias, 1)).transpose()?,
             depth: ImageView::of_new_image(device, &format!("{name}: depth"), depth)?,
             intermediate: None,
             weighted_sums: None,
@@ -99,8 +99,8 @@ impl Attachments {
             self.intermediate = Some(self.new_color("scene", self.desc.color_format(target))?);
         }
         let view = match target {
-            ColorTarget::Picture => Some(&self.output),
-            ColorTarget::PictureAsSrgb => self.output_as_srgb.as_ref(),
+            ColorTarget::Picture => Some(&self.first_level),
+            ColorTarget::PictureAsSrgb => self.first_level_as_srgb.as_ref(),
             ColorTarget::Intermediate => self.intermediate.as_ref(),
         };
         Ok(view.expect("only a linear picture is drawn as sRGB").clone())

@@ -42,7 +42,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
         ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask)),
-        ("Counters", host_layout!(Counters: fragments unsorted padding)),
+        ("Counters", host_layout!(Counters: fragments left_over padding)),
     ])
 }
 
