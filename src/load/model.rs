@@ -34,7 +34,8 @@ fn read(path: &Path) -> Result<Mesh> {
     if parts.is_empty() {
         references.warn("there is nothing to draw");
     }
-    let mesh = Mesh::from_parts(parts, lights, Origin::File(absolute), references.into_files());
+    let mesh =
+        Mesh::from_parts(parts, lights, glam::DVec3::ZERO, Origin::File(absolute), references.into_files());
     // Vertices and transforms may each be within the limit while their products are not.
     let (bounds, most) = (mesh.0.bounds, limits::MAGNITUDE);
     if !bounds.is_empty() && bounds.max.max(-bounds.min).max_element() > most {

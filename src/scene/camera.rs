@@ -1,8 +1,9 @@
 //! The eye.
 
-use glam::{Mat3A, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::Precise;
 use super::space::{self, Bounds};
 
 /// Where a scene is seen from. Space is right-handed with Y up.
@@ -28,6 +29,10 @@ pub struct Camera {
     pub orthographic: Option<f32>,
     /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
     pub orbit: [f32; 3],
+    #[serde(skip)]
+    pub(crate) precise_position: Precise,
+    #[serde(skip)]
+    pub(crate) precise_target: Precise,
 }
 
 impl Default for Camera {
@@ -41,6 +46,8 @@ impl Default for Camera {
             far: 1000.0,
             orthographic: None,
             orbit: [0.0; 3],
+            precise_position: Precise::default(),
+            precise_target: Precise::default(),
         }
     }
 }
@@ -57,12 +64,18 @@ setters!(Camera {
 });
 
 impl Camera {
+    /// `position` and `target` in double precision.
+    pub(crate) fn ends(&self) -> (DVec3, DVec3) {
+        (self.precise_position.of(self.position), self.precise_target.of(self.target))
+    }
+
     /// The eye, and the picture's right, up and backward directions, at `time`.
-    pub(crate) fn pose(&self, time: f64) -> (Vec3A, Mat3A) {
+    pub(crate) fn pose(&self, time: f64) -> (DVec3, Mat3A) {
         let orbit = space::rotation(space::turned(self.orbit, time));
-        let (position, target) = (Vec3A::from(self.position), Vec3A::from(self.target));
-        let eye = if orbit == Mat3A::IDENTITY { position } else { target + orbit * (position - target) };
-        (eye, orbit * self.axes(position - target))
+        let (position, target) = self.ends();
+        let backward = (position - target).as_vec3a();
+        let eye = if orbit == Mat3A::IDENTITY { position } else { target + (orbit * backward).as_dvec3() };
+        (eye, orbit * self.axes(backward))
     }
 
     fn axes(&self, backward: Vec3A) -> Mat3A {

@@ -1,9 +1,9 @@
 //! Fog that fills the world, and bodies of fog.
 
-use glam::Affine3A;
+use glam::{Affine3A, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Color, space};
+use super::{Color, Precise, space};
 
 named_values! {
     /// How `T`, the share of light that reaches the eye, falls with the distance `d`.
@@ -143,6 +143,8 @@ pub struct FogVolume {
     #[serde(deserialize_with = "Scale::read")]
     #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
     pub scale: [f32; 3],
+    #[serde(skip)]
+    pub(crate) precise_position: Precise,
 }
 
 impl Default for FogVolume {
@@ -154,6 +156,7 @@ impl Default for FogVolume {
             position: [0.0; 3],
             rotation: [0.0; 3],
             scale: [1.0; 3],
+            precise_position: Precise::default(),
         }
     }
 }
@@ -168,9 +171,10 @@ setters!(FogVolume {
 });
 
 impl FogVolume {
-    pub(crate) fn world_from_volume(&self) -> Affine3A {
+    /// To offsets from the world's point `origin`.
+    pub(crate) fn offset_from_volume(&self, origin: DVec3) -> Affine3A {
         let matrix3 = space::rotation(self.rotation.into()) * glam::Mat3A::from_diagonal(self.scale.into());
-        Affine3A { matrix3, translation: self.position.into() }
+        Affine3A { matrix3, translation: (self.precise_position.of(self.position) - origin).as_vec3a() }
     }
 }
 

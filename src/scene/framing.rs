@@ -26,8 +26,10 @@ impl Scene {
         let objects = self.loose_bounds(0.0);
         if objects.is_empty() {
             let unit_box = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
-            let volumes =
-                self.fog_volumes.iter().map(|volume| unit_box.transformed(&volume.world_from_volume()));
+            let volumes = self
+                .fog_volumes
+                .iter()
+                .map(|volume| unit_box.transformed(&volume.offset_from_volume(glam::DVec3::ZERO)));
             return lens.framing(volumes.fold(Bounds::EMPTY, Bounds::union), THREE_QUARTER_VIEW, aspect);
         }
         let around_box = lens.framing(objects, THREE_QUARTER_VIEW, aspect);
@@ -38,7 +40,7 @@ impl Scene {
             return around_box;
         }
         let boxes = self.objects.iter().flat_map(|object| {
-            let (model, world_from_mesh) = (&object.mesh.0, object.world_from_mesh(0.0));
+            let (model, world_from_mesh) = (&object.mesh.0, object.offset_from_mesh(0.0, glam::DVec3::ZERO));
             let pieces = model.outline.get_or_init(|| outline(model)).iter();
             pieces.map(move |piece| object.spread(piece.transformed(&world_from_mesh), 0.0))
         });

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Color, ColorSpace};
+use super::{Color, ColorSpace, Precise};
 
 named_values! {
     /// The shape of a light's beam.
@@ -48,6 +48,8 @@ pub struct Light {
     pub specular: Option<Color>,
     /// Directional and spot: whether opaque surfaces block the light. Default false.
     pub shadows: bool,
+    #[serde(skip)]
+    pub(crate) precise_position: Precise,
 }
 
 impl Default for Light {
@@ -63,6 +65,7 @@ impl Default for Light {
             intensity: 1.0,
             specular: None,
             shadows: false,
+            precise_position: Precise::default(),
         }
     }
 }
@@ -85,6 +88,11 @@ impl Light {
         self.shadows && self.kind != LightKind::Point
     }
 
+    /// `position` as an offset from the world's point `origin`.
+    pub(crate) fn offset_from(&self, origin: DVec3) -> Vec3A {
+        (self.precise_position.of(self.position) - origin).as_vec3a()
+    }
+
     /// `direction` as a unit vector.
     pub(crate) fn forward(&self) -> Vec3A {
         Vec3::from(self.direction).as_dvec3().normalize_or(DVec3::NEG_Y).as_vec3a()
@@ -100,12 +108,15 @@ impl Light {
 
     /// A model's own light, carried along with the model. It is scaled with the model too, so
     /// that the model looks the same at any size.
-    pub(crate) fn carried(&self, world_from_model: &Affine3A) -> Self {
-        let scale = world_from_model.matrix3.determinant().abs().cbrt();
-        let direction = world_from_model.transform_vector3(self.direction.into());
+    pub(crate) fn carried(&self, offset_from_model: &Affine3A, origin: DVec3) -> Self {
+        let scale = offset_from_model.matrix3.as_dmat3().determinant().abs().cbrt() as f32;
+        let direction = offset_from_model.transform_vector3(self.direction.into());
         let gain = if self.kind == LightKind::Directional { 1.0 } else { scale * scale };
+        let offset = offset_from_model.transform_point3(self.position.into());
+        let (position, precise_position) = Precise::split(origin + offset.as_dvec3());
         Self {
-            position: world_from_model.transform_point3(self.position.into()).into(),
+            position,
+            precise_position,
             direction: direction.normalize_or(Vec3::NEG_Y).into(),
             range: self.range.map(|range| range * scale),
             intensity: self.intensity * gain,

@@ -18,7 +18,7 @@ impl Scene {
     /// `None` without triangles. Visits the vertices of all but the inner instances.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
         let of_object = |object: &Object| {
-            let world_from_mesh = object.world_from_mesh(0.0);
+            let world_from_mesh = object.offset_from_mesh(0.0, glam::DVec3::ZERO);
             let parts = object
                 .mesh
                 .0
@@ -44,7 +44,10 @@ impl Scene {
     /// A box that holds everything drawn at `time`, without visiting any vertex.
     pub(crate) fn loose_bounds(&self, time: f64) -> Bounds {
         let of_object = |object: &Object| {
-            object.spread(object.mesh.0.bounds.transformed(&object.world_from_mesh(time)), time)
+            object.spread(
+                object.mesh.0.bounds.transformed(&object.offset_from_mesh(time, glam::DVec3::ZERO)),
+                time,
+            )
         };
         self.objects.iter().map(of_object).fold(Bounds::EMPTY, Bounds::union)
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 use super::{Bounds, Light, Material, Origin, limits, shapes};
 use crate::{Error, Result};
@@ -156,6 +156,9 @@ pub(crate) struct Part {
 
 pub(crate) struct Model {
     pub parts: Vec<Part>,
+    /// The point of the file's coordinates that is the origin of the model's space. It is zero
+    /// unless the model lies so far out that 32-bit floats would lose its detail.
+    pub anchor: DVec3,
     /// In the model's space.
     pub lights: Vec<Light>,
     pub origin: Origin,
@@ -165,7 +168,7 @@ pub(crate) struct Model {
     pub instances: u64,
     /// Holds all parts, loosely.
     pub bounds: Bounds,
-    /// No part reaches further from the model's origin.
+    /// No part reaches further from the origin of the file's coordinates.
     pub reach: f32,
     /// It is one part, as it is, whose centre is that origin.
     pub is_centred: bool,
@@ -225,6 +228,7 @@ impl Mesh {
     pub(crate) fn from_parts(
         mut parts: Vec<Part>,
         lights: Vec<Light>,
+        anchor: DVec3,
         origin: Origin,
         files: Vec<PathBuf>,
     ) -> Self {
@@ -235,13 +239,18 @@ impl Mesh {
             .flat_map(|part| part.placements.iter().map(|place| part.geometry.bounds.transformed(place)));
         let bounds = boxes.fold(Bounds::EMPTY, Bounds::union);
         let (is_centred, reach) = match &parts[..] {
-            [only] if only.placements == [Affine3A::IDENTITY] && only.geometry.centre == Vec3::ZERO => {
+            [only]
+                if only.placements == [Affine3A::IDENTITY]
+                    && only.geometry.centre == Vec3::ZERO
+                    && anchor == DVec3::ZERO =>
+            {
                 (true, only.geometry.radius)
             }
-            _ => (false, bounds.min.abs().max(bounds.max.abs()).length()),
+            _ => (false, bounds.min.abs().max(bounds.max.abs()).length() + 1.001 * anchor.length() as f32),
         };
         Self(Arc::new(Model {
             parts,
+            anchor,
             lights,
             origin,
             files,
@@ -264,6 +273,6 @@ impl Mesh {
             material: Material::default(),
             placements: vec![Affine3A::IDENTITY],
         };
-        Self::from_parts(vec![part], Vec::new(), origin, Vec::new())
+        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin, Vec::new())
     }
 }

@@ -14,6 +14,7 @@ mod mesh;
 mod named;
 mod object;
 mod patterns;
+mod precise;
 mod shapes;
 mod space;
 mod texture;
@@ -38,6 +39,7 @@ pub(crate) use fog::Scale;
 pub(crate) use material::{Imported, Surface};
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
+pub(crate) use precise::Precise;
 pub(crate) use space::{Bounds, rounded};
 pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
 

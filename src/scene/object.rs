@@ -1,9 +1,9 @@
 //! Things placed in a scene.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, MaterialId, Mesh, space};
+use super::{Bounds, MaterialId, Mesh, Precise, space};
 
 /// A mesh in a material, at a place. It is scaled, rotated, moved, and last orbited.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,7 @@ pub struct Object {
     pub orbit: [f32; 3],
     /// Copies, centred on `position`. Default: one.
     pub grid: Grid,
+    pub(crate) precise_position: Precise,
 }
 
 setters!(Object {
@@ -84,22 +85,33 @@ impl Object {
             spin: [0.0; 3],
             orbit: [0.0; 3],
             grid: Grid::default(),
+            precise_position: Precise::default(),
         }
     }
 
-    /// Places the middle of the grid at `time`.
+    /// `position` in double precision.
     #[inline]
-    pub(crate) fn world_from_mesh(&self, time: f64) -> Affine3A {
+    pub(crate) fn place(&self) -> DVec3 {
+        self.precise_position.of(self.position)
+    }
+
+    /// Places the middle of the grid at `time`, as offsets from the world's point `origin`. The
+    /// mesh's own coordinates count from its anchor.
+    #[inline]
+    pub(crate) fn offset_from_mesh(&self, time: f64, origin: DVec3) -> Affine3A {
         let angles = Vec3A::from(self.rotation) + space::turned(self.spin, time);
         let turn = if angles == Vec3A::ZERO { Mat3A::IDENTITY } else { space::rotation(angles) };
         let [x, y, z] = self.scale;
-        let matrix3 = Mat3A::from_cols(turn.x_axis * x, turn.y_axis * y, turn.z_axis * z);
-        let translation = Vec3A::from(self.position);
-        if self.orbit == [0.0; 3] {
-            return Affine3A { matrix3, translation };
+        let mut matrix3 = Mat3A::from_cols(turn.x_axis * x, turn.y_axis * y, turn.z_axis * z);
+        let (mut place, anchor) = (self.place(), self.mesh.0.anchor);
+        if anchor != DVec3::ZERO {
+            place += matrix3.as_dmat3() * anchor;
         }
-        let orbit = self.orbit_at(time);
-        Affine3A { matrix3: orbit * matrix3, translation: orbit * translation }
+        if self.orbit != [0.0; 3] {
+            let orbit = self.orbit_at(time);
+            (matrix3, place) = (orbit * matrix3, orbit.as_dmat3() * place);
+        }
+        Affine3A { matrix3, translation: (place - origin).as_vec3a() }
     }
 
     /// Also turns the grid's axes.

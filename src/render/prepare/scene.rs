@@ -1,6 +1,6 @@
 //! What a scene holds at one moment, checked and resolved once for all of a frame's views.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -111,8 +111,9 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn add_lights_of(&mut self, object: &Object) {
+        let origin = object.offset_from_mesh(self.time, DVec3::ZERO).translation.as_dvec3();
         let (middle, orbit, grid) =
-            (object.world_from_mesh(self.time), object.orbit_at(self.time), object.grid);
+            (object.offset_from_mesh(self.time, origin), object.orbit_at(self.time), object.grid);
         let [_, rows, columns] = grid.count.map(u64::from);
         let copies = (0..grid.copies()).map(|copy| {
             let index =
@@ -120,8 +121,8 @@ impl<'a> PreparedScene<'a> {
             Affine3A::from_translation(orbit * (Vec3::from(index) * Vec3::from(grid.step) - grid.half_span()))
                 * middle
         });
-        let carried =
-            copies.flat_map(|copy| object.mesh.0.lights.iter().map(move |light| light.carried(&copy)));
+        let carried = copies
+            .flat_map(|copy| object.mesh.0.lights.iter().map(move |light| light.carried(&copy, origin)));
         // One too many shows that some are left out.
         self.lights.extend(carried.take((limits::LIGHTS + 1).saturating_sub(self.lights.len())));
     }

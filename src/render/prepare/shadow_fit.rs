@@ -1,6 +1,6 @@
 //! Fits each shadow map, or its cascades, to what the view needs of it.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 
 use super::PreparedScene;
 use super::culling::{CullVolume, Frustum, Viewpoint};
@@ -76,17 +76,20 @@ impl ShadowFit {
 }
 
 /// The box around all objects, or those that cast shadows, as offsets from `origin` along `axes`.
-fn bounds_along(axes: Mat3A, scene: &PreparedScene, origin: Vec3A, casters_only: bool) -> Bounds {
-    let local_from_world = Affine3A { matrix3: axes.transpose(), translation: axes.transpose() * -origin };
+fn bounds_along(axes: Mat3A, scene: &PreparedScene, origin: DVec3, casters_only: bool) -> Bounds {
+    let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
     let mut bounds = Bounds::EMPTY;
     for (object, &first) in scene.source.objects.iter().zip(&scene.first_primitives) {
         let primitives = &scene.primitives[first as usize..][..object.mesh.0.parts.len()];
         if object.grid.copies() > 0
             && primitives.iter().any(|primitive| !casters_only || primitive.casts_shadows())
         {
-            let middle =
-                object.mesh.0.bounds.transformed(&(local_from_world * object.world_from_mesh(scene.time)));
-            let rows = local_from_world.matrix3 * object.orbit_at(scene.time);
+            let middle = object
+                .mesh
+                .0
+                .bounds
+                .transformed(&(local_from_offset * object.offset_from_mesh(scene.time, origin)));
+            let rows = local_from_offset.matrix3 * object.orbit_at(scene.time);
             bounds = bounds.union(middle.grown(rows.abs() * object.grid.half_span().abs()));
         }
     }
@@ -101,7 +104,7 @@ struct LightSpace<'a> {
 }
 
 impl<'a> LightSpace<'a> {
-    fn new(light: &'a Light, scene: &PreparedScene, eye: Vec3A) -> Self {
+    fn new(light: &'a Light, scene: &PreparedScene, eye: DVec3) -> Self {
         let forward = light.forward();
         // A level right keeps the edges of walls and floors along the rows of texels.
         let right = forward.cross(Vec3A::Y).normalize_or(Vec3A::X);
@@ -145,8 +148,8 @@ impl<'a> LightSpace<'a> {
         }
     }
 
-    fn cone(&self, eye: Vec3A) -> Frustum {
-        let origin = Vec3A::from(self.light.position) - eye;
+    fn cone(&self, eye: DVec3) -> Frustum {
+        let origin = self.light.offset_from(eye);
         let [nearest, farthest] =
             [self.casters.min.z, self.casters.max.z].map(|z| z - origin.dot(self.axes.z_axis));
         let far = (1.01 * farthest).min(self.light.range.unwrap_or(f32::MAX)).max(1e-6);

@@ -2,7 +2,7 @@
 //! A test checks each offset against the SPIR-V.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{DVec3, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::PreparedScene;
 use super::culling::{Frustum, Viewpoint, rows_of};
@@ -65,7 +65,7 @@ impl ViewBlock {
             // Where `start` equals `end`, this makes the ramp a step.
             fog_inverse_length: (fog.end - fog.start).recip().clamp(-1e25, 1e25),
             fog_falloff: fog.falloff,
-            height_in_fog: eye.y - fog.height,
+            height_in_fog: (eye.y - f64::from(fog.height)) as f32,
             inverse_size: config.attachments.size.map(|side| 1.0 / side as f32),
             froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,
@@ -99,11 +99,11 @@ pub struct LightBlock {
 }
 
 impl LightBlock {
-    fn new(light: &Light, eye: Vec3A, space: ColorSpace) -> Self {
+    fn new(light: &Light, eye: DVec3, space: ColorSpace) -> Self {
         let [inner, outer] = [light.inner_angle, light.outer_angle].map(|angle| angle.to_radians().cos());
         let cone_scale = if light.kind == LightKind::Spot { 1.0 / (inner - outer).max(0.001) } else { 0.0 };
         Self {
-            position: Vec3::from(light.position) - Vec3::from(eye),
+            position: light.offset_from(eye).into(),
             inverse_range_squared: light.range.map_or(0.0, |range| (range * range).max(1e-30).recip()),
             backward: -Vec3::from(light.forward()),
             is_local: (light.kind != LightKind::Directional).into(),
@@ -126,14 +126,15 @@ pub struct VolumeBlock {
 }
 
 impl VolumeBlock {
-    fn new(volume: &FogVolume, eye: Vec3A, space: ColorSpace) -> Self {
+    fn new(volume: &FogVolume, eye: DVec3, space: ColorSpace) -> Self {
         if volume.density == 0.0 || volume.scale.iter().any(|side| side.abs() < 1.0 / limits::MAGNITUDE) {
             // It keeps its slot, so that no other pipeline is needed: a box that no ray meets.
             return Self { volume_from_offset: [Vec4::W; 3], is_box: 1, ..Self::zeroed() };
         }
-        let offset_from_volume = Affine3A::from_translation((-eye).into()) * volume.world_from_volume();
+        // The determinant of a very small or large volume is beyond a 32-bit float.
+        let volume_from_offset = volume.offset_from_volume(eye).as_daffine3().inverse();
         Self {
-            volume_from_offset: rows_of(&offset_from_volume.inverse()),
+            volume_from_offset: rows_of(&volume_from_offset.as_affine3a()),
             color: volume.color.resolve(space).xyz(),
             density: volume.density,
             is_box: (volume.shape == VolumeShape::Box).into(),

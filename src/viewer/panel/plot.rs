@@ -54,8 +54,12 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, camera: &Camera, time: f64, reach
 /// `T` at even steps from the eye to `reach`, both included.
 fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32> {
     let (eye, axes) = camera.pose(time);
-    let volumes: Vec<_> =
-        scene.fog_volumes.iter().map(|volume| (volume, volume.world_from_volume().inverse())).collect();
+    let eye = eye.as_vec3a();
+    let volumes: Vec<_> = scene
+        .fog_volumes
+        .iter()
+        .map(|volume| (volume, volume.offset_from_volume(glam::DVec3::ZERO).inverse()))
+        .collect();
     let density_at = |point: Vec3A| {
         let holding = volumes.iter().filter(|(volume, volume_from_world)| {
             let inside = volume_from_world.transform_point3a(point);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, DVec3, Mat3A, Vec3A};
 
 use super::grid::GridSearch;
 use super::volume::{CullVolume, Extent};
@@ -13,7 +13,7 @@ use crate::scene::{Geometry, Object};
 /// Frustum culling, of each part of each copy of each object.
 pub struct Culler<'a> {
     pub scene: &'a PreparedScene<'a>,
-    pub eye: Vec3A,
+    pub eye: DVec3,
     pub volume: &'a CullVolume,
     /// For each primitive. `None` leaves it out.
     pub phases: &'a [Option<RenderPhase>],
@@ -38,15 +38,14 @@ impl Culler<'_> {
         let first_primitives = &self.scene.first_primitives[objects.clone()];
         for (object, &primitive) in self.scene.source.objects[objects].iter().zip(first_primitives) {
             let (model, scale) = (&*object.mesh.0, Vec3A::from(object.scale));
-            let position = Vec3A::from(object.position) - self.eye;
+            let position = (object.place() - self.eye).as_vec3a();
             let stays_put = object.grid.count == [1; 3] && object.orbit == [0.0; 3];
             // However it is turned, it lies in this sphere. Turning it is most of the work.
             let sphere = Extent::of_sphere(model.reach * scale.abs().max_element());
             if stays_put && !self.volume.touches(position, sphere) {
                 continue;
             }
-            let mut offset_from_model = object.world_from_mesh(self.scene.time);
-            offset_from_model.translation -= self.eye;
+            let offset_from_model = object.offset_from_mesh(self.scene.time, self.eye);
             if !(stays_put && model.is_centred) {
                 self.run_on_parts(object, primitive, &offset_from_model, &mut found)?;
             } else if let Some(phase) = self.phases[primitive as usize] {

@@ -1,6 +1,6 @@
 //! The space that a camera or a shadow map sees. Positions are offsets from the camera's eye.
 
-use glam::{Mat4, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat4, Vec3, Vec3A, Vec4};
 
 use crate::scene::Camera;
 
@@ -51,7 +51,7 @@ impl Frustum {
 /// A camera at one moment.
 pub struct Viewpoint {
     /// In the world.
-    pub eye: Vec3A,
+    pub eye: DVec3,
     pub frustum: Frustum,
     /// The distance to what the camera looks at, where detail matters most.
     pub focus: f32,
@@ -71,7 +71,7 @@ impl Viewpoint {
             far: camera.far,
             orthographic: camera.orthographic.is_some(),
         };
-        let focus = Vec3::from(camera.position).distance(camera.target.into()).max(1e-12);
+        let focus = (eye.distance(camera.ends().1) as f32).max(1e-12);
         Self { eye, frustum, focus }
     }
 }
