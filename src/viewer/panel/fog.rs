@@ -122,7 +122,7 @@ fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {
 }
 
 fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f32) {
-    let FogVolume { shape, density, color, position, rotation, scale } = *volume;
+    let FogVolume { shape, density, color, position, rotation, scale, .. } = *volume;
     set(&mut volume.shape, row(ui, "shape", "Sized like the mesh of that name").choice(shape));
     set(&mut volume.color, row(ui, "color", "The colour of this body of fog").color(color, space));
     set(

@@ -39,6 +39,7 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
         intensity,
         specular,
         shadows,
+        ..
     } = *light;
     set(&mut light.kind, row(ui, "kind", "The shape of the beam").choice(kind));
     set(&mut light.color, row(ui, "color", "The colour of the light").color(color, space));
