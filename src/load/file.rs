@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::{Error, Result};
 
 /// Opens a regular file of at most `limit` bytes. The caller adds the file's name to an error.
@@ -33,6 +35,19 @@ pub(crate) fn read_start(path: &Path, limit: u64, length: u64) -> Result<Vec<u8>
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(file.limit() as usize).map_err(Error::input)?;
     file.read_to_end(&mut bytes).map_err(Error::input)?;
+    Ok(bytes)
+}
+
+/// Turns text that has a byte-order mark into UTF-8 without one. Any other passes as it is.
+pub(crate) fn decoded(text: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(text)
+}
+
+/// All of a text file that [`open`] accepts, [`decoded`].
+pub(crate) fn read_decoded(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let (file, mut bytes) = (open(path, limit)?, Vec::new());
+    bytes.try_reserve_exact(file.limit() as usize).map_err(Error::input)?;
+    decoded(file).read_to_end(&mut bytes).map_err(Error::input)?;
     Ok(bytes)
 }
 

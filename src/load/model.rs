@@ -27,7 +27,7 @@ fn read(path: &Path) -> Result<Mesh> {
     let mut references = References::new(path, &absolute);
     progress(format_args!("reading {}", path.display()));
     let (parts, lights) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb") => gltf::read(path, &mut references)?,
+        Some("gltf" | "glb" | "vrm") => gltf::read(path, &mut references)?,
         Some("obj") => (obj::read(path, &mut references)?, Vec::new()),
         _ => return Err(Error::input("a model's name must end in .gltf, .glb or .obj")),
     };

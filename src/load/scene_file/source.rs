@@ -111,7 +111,7 @@ impl Source {
                 let text = read_text(path).map_err(|error| error.within(&name))?;
                 read::scene(&name, &text, &self.overrides, assets)
             }
-            Some("gltf" | "glb" | "obj") => {
+            Some("gltf" | "glb" | "vrm" | "obj") => {
                 *assets = Assets::around_model(path);
                 let mesh = name.as_ref();
                 let table = toml::toml! { object = [{ mesh = mesh }] };
@@ -138,6 +138,6 @@ impl Source {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    String::from_utf8(file::read(path, limits::SCENE_FILE_BYTES)?)
+    String::from_utf8(file::read_decoded(path, limits::SCENE_FILE_BYTES)?)
         .map_err(|_| Error::input("the text is in another encoding than UTF-8; save it as UTF-8"))
 }
