@@ -31,7 +31,7 @@ mod macros;
 mod error;
 mod gpu;
 mod load;
-mod output;
+pub mod output;
 mod picture;
 mod render;
 mod scene;

@@ -38,7 +38,7 @@ impl Image {
     /// The file appears whole or not at all: a full disk or a killed process leaves the one that
     /// was there as it was. A symbolic link is followed, and a device or a pipe is written to.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        crate::output::write_whole(path.as_ref(), &self.to_png())
+        crate::output::write_whole(path, &self.to_png())
     }
 
     /// The bytes of an 8-bit sRGB PNG file, with an alpha channel only if a pixel is see-through.

@@ -1,9 +1,10 @@
 //! The arguments and their help.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Parser, Subcommand, ValueHint, value_parser};
+use clap::error::{ContextKind, ContextValue};
+use clap::{Parser, Subcommand, ValueHint};
 use fogbank::{Options, Source};
 
 pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -31,6 +32,22 @@ pub struct Args {
     pub command: Option<Command>,
 }
 
+impl Args {
+    /// Exits on a mistake, or after the help.
+    pub fn from_command_line() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+                && (Source::built_in_text(word).is_ok() || Path::new(word).is_file())
+            {
+                let tip = format!("to look at it, use 'fogbank view {word}'");
+                error.remove(ContextKind::SuggestedSubcommand);
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Open a scene in a window
@@ -42,7 +59,7 @@ Examples:
         #[command(flatten)]
         drawing: Drawing,
         /// Quit after N frames
-        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        #[arg(long, value_name = "N", value_parser = frame_count::<u64>, allow_negative_numbers = true)]
         frames: Option<u64>,
     },
     /// Write a picture, or a sequence of them; needs no display
@@ -61,7 +78,8 @@ Examples:
         #[command(flatten)]
         drawing: Drawing,
         /// How many frames to time, after a warm-up
-        #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+        #[arg(long, value_name = "N", default_value_t = 100, value_parser = frame_count::<u32>)]
+        #[arg(allow_negative_numbers = true)]
         frames: u32,
         /// Print JSON
         #[arg(long)]
@@ -121,10 +139,10 @@ pub struct Drawing {
     #[command(flatten)]
     pub scene: SceneArgs,
     /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, allow_hyphen_values = true)]
     pub size: [u32; 2],
     /// Part of a device's name, or its number in `fogbank devices` [default: discrete, then integrated, then CPU]
-    #[arg(long, value_name = "NAME|INDEX")]
+    #[arg(long, value_name = "NAME|INDEX", allow_negative_numbers = true)]
     device: Option<String>,
     /// Run under Khronos validation, synchronization included, and fail on any message
     #[arg(long)]
@@ -151,10 +169,10 @@ pub struct Render {
     #[arg(allow_negative_numbers = true, conflicts_with = "frames")]
     pub time: f64,
     /// Write the frames A to B-1, frame n at n/fps seconds
-    #[arg(long, value_name = "A..B", value_parser = frame_range)]
+    #[arg(long, value_name = "A..B", value_parser = frame_range, allow_hyphen_values = true)]
     pub frames: Option<Range<u32>>,
     /// Frames a second
-    #[arg(long, default_value_t = 60.0, value_parser = frame_rate, requires = "frames")]
+    #[arg(long, default_value_t = 60.0, value_parser = frame_rate, requires = "frames", allow_negative_numbers = true)]
     pub fps: f64,
 }
 
@@ -168,17 +186,35 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("must be a finite number")
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite())
+        .ok_or("write a finite number, such as 2 or 1.5")
 }
 
 fn frame_rate(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate >= 1e-9).ok_or("must be a number above 0")
+    match text.parse::<f64>().ok().filter(|rate| rate.is_finite() && *rate > 0.0) {
+        Some(rate @ 1e-9..) => Ok(rate),
+        Some(_) => Err("must be at least 1e-9"),
+        None => Err("write a number above 0, such as 30 or 29.97"),
+    }
 }
 
-fn frame_range(text: &str) -> Result<Range<u32>, &'static str> {
-    let range = text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
-    match range.ok_or("write A..B, such as 0..120 for the frames 0 to 119")? {
+fn frame_count<T: TryFrom<u128>>(text: &str) -> Result<T, &'static str> {
+    let count = text.parse::<u128>().ok().filter(|count| *count > 0);
+    let count =
+        count.ok_or("write how many frames, as a whole number from 1; only `render` takes a range")?;
+    count.try_into().map_err(|_| "that is more frames than can be counted")
+}
+
+fn frame_range(text: &str) -> Result<Range<u32>, String> {
+    const FORM: &str = "write A..B, such as 0..120 for the frames 0 to 119";
+    let (first, end) = text.split_once("..").ok_or(FORM)?;
+    let number = |text: &str| {
+        text.parse::<u32>().map_err(|_| format!("{FORM}; A and B are whole numbers from 0 to {}", u32::MAX))
+    };
+    match number(first)?..number(end)? {
         range if range.start < range.end => Ok(range),
-        _ => Err("holds no frame: B must be greater than A, and is itself left out"),
+        _ => Err("holds no frame: B must be greater than A, and is itself left out".into()),
     }
 }

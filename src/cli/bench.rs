@@ -57,7 +57,10 @@ fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], fra
             return Ok(report);
         }
     }
-    Err(Failure::Other(format!("the fragment buffer was still growing after {MOST_RUNS} runs")))
+    Err(Failure::Other(format!(
+        "no timing is given: in each of {MOST_RUNS} runs, exact transparency ran out of room in some frame, \
+         which then did less work; try fewer --frames, a smaller --size, or --set transparency=sorted"
+    )))
 }
 
 fn seconds_of(frame: u32) -> f64 {

@@ -11,20 +11,21 @@ mod terminal;
 
 use std::thread::JoinHandle;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use fogbank::{ErrorKind, Options, Renderer, Scene, Source, Viewer};
 
 use args::{Args, Command, DEFAULT_SIZE, Drawing};
 use failure::{Failure, Outcome};
 
 pub fn main() {
-    let args = Args::parse();
+    let args = Args::from_command_line();
     process::handle_signals();
     terminal::show_logs();
     match args.command.map_or_else(showcase, run) {
         Ok(()) | Err(Failure::ReaderLeft) => {}
         Err(failure) => {
             terminal::say("error", &failure);
+            fogbank::output::stop_writing();
             process::exit_at_once(failure.status());
         }
     }
@@ -54,7 +55,10 @@ fn view(drawing: &Drawing, frames: Option<u64>) -> Outcome {
     if let Some(frames) = frames {
         viewer = viewer.with_frames(frames);
     }
-    Ok(viewer.run()?)
+    viewer.run().map_err(|error| match error.kind() {
+        ErrorKind::Window => Failure::Other(format!("{error}; `fogbank render` draws without a window")),
+        _ => error.into(),
+    })
 }
 
 fn showcase() -> Outcome {
@@ -62,7 +66,10 @@ fn showcase() -> Outcome {
     let source = Source::new("showcase");
     match Viewer::new(source.clone()).with_size(DEFAULT_SIZE).run() {
         Err(error) if error.kind() == ErrorKind::Window => {
-            log::info!("{error}");
+            let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+            if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
+                log::warn!("{error}");
+            }
             render::still(&source, Options::default(), DEFAULT_SIZE, 0.0, PICTURE.as_ref())?;
             terminal::print(format!(
                 "There is no display to open a window on, so the showcase is in {PICTURE}\n"

@@ -1,13 +1,10 @@
 //! Where pictures go: names, numbered names, and whether they can be written.
 
-use std::fs::{self, File};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use fogbank::Image;
-
 use super::failure::{Failure, Outcome};
-use super::{process, terminal};
+use super::terminal;
 
 const STANDARD_OUTPUT: &str = "-";
 
@@ -46,42 +43,29 @@ impl Pattern {
 /// Refuses a name that promises another format. That also guards `-o scene.toml`.
 pub fn check_name(path: &Path) -> Outcome {
     if path == STANDARD_OUTPUT && io::stdout().is_terminal() {
-        return Err(Failure::Arguments("standard output is a terminal, which cannot show a PNG file".into()));
+        return Err(Failure::Arguments(
+            "-o -: standard output is a terminal, which cannot show a PNG file; redirect it, or name a file"
+                .into(),
+        ));
     }
     match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("png") => Err(Failure::Arguments(format!(
-            "cannot write {}: pictures are PNG files, so end the name in .png",
-            path.display()
-        ))),
+        Some(extension) if !extension.eq_ignore_ascii_case("png") && !path.is_dir() => {
+            Err(Failure::Arguments(format!(
+                "cannot write {}: pictures are PNG files, so end the name in .png",
+                path.display()
+            )))
+        }
         _ => Ok(()),
     }
 }
 
 /// Finds out before the rendering what would make saving fail after it. Changes nothing.
 pub fn check_writable(path: &Path) -> Outcome {
-    let trial = || match fs::metadata(path) {
-        _ if path == STANDARD_OUTPUT => Ok(()),
-        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(old) if old.is_file() && path.is_symlink() => File::options().write(true).open(path).map(drop),
-        Ok(old) if old.is_file() => File::options().write(true).open(path).and_then(|_| try_beside(path)),
-        // Opening a pipe would wait for its reader, and closing it would send the reader away.
-        Ok(_) => Ok(()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => try_beside(path),
-        Err(error) => Err(error),
-    };
-    trial().map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+    if path == STANDARD_OUTPUT { Ok(()) } else { Ok(fogbank::output::check_writable(path)?) }
 }
 
-fn try_beside(path: &Path) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    tempfile::tempfile_in(path.parent().unwrap_or(&path)).map(drop)
-}
-
-pub fn save(image: &Image, path: &Path) -> Outcome {
-    if path == STANDARD_OUTPUT {
-        return terminal::print(image.to_png());
-    }
-    Ok(process::uninterrupted(|| image.save(path))?)
+pub fn write(path: &Path, png: &[u8]) -> Outcome {
+    if path == STANDARD_OUTPUT { terminal::print(png) } else { Ok(fogbank::output::write_whole(path, png)?) }
 }
 
 #[cfg(test)]

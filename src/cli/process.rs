@@ -1,60 +1,44 @@
 //! How the process ends: never in the middle of writing a file, if it can help it.
 //!
 //! A picture is written under a hidden name and then renamed, so no signal can harm an output.
-//! What remains to prevent is that Ctrl-C leaves the hidden file lying about.
+//! What remains to prevent is that a signal leaves the hidden file lying about.
 
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicI32, AtomicUsize};
+/// Those that are sent to end a process. The others are its own crashes, or cannot be caught.
+#[cfg(unix)]
+const ENDING_SIGNALS: [i32; 10] = {
+    use libc::*;
+    [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF]
+};
 
-static WRITERS: AtomicUsize = AtomicUsize::new(0);
-/// The signal that is waiting for the writers, or 0.
-static HELD_SIGNAL: AtomicI32 = AtomicI32::new(0);
-
-/// Runs `write` to its end, or not at all, whenever Ctrl-C comes. A second Ctrl-C does not wait.
-pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
-    WRITERS.fetch_add(1, SeqCst);
-    let result = (HELD_SIGNAL.load(SeqCst) == 0).then(write);
-    WRITERS.fetch_sub(1, SeqCst);
-    match result {
-        Some(result) if HELD_SIGNAL.load(SeqCst) == 0 => result,
-        _ => loop {
-            #[cfg(unix)]
-            die_unless_writing(HELD_SIGNAL.load(SeqCst));
-            std::thread::park();
-        },
-    }
-}
-
+/// Must come before any other thread starts, because each inherits which signals are blocked.
 pub fn handle_signals() {
-    // SAFETY: the handler only touches atomics and makes calls that are safe in a handler.
+    // SAFETY: every pointer is null or to a local of the right type, for which zeros are valid.
     #[cfg(unix)]
     unsafe {
+        use std::ptr::{null, null_mut};
         // Past `ulimit -f`, a write then fails as it does on a full disk, instead of killing us.
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-        for signal in [libc::SIGINT, libc::SIGTERM] {
-            // A shell has its background jobs ignore Ctrl-C, and that must hold.
-            if libc::signal(signal, on_signal as *const () as libc::sighandler_t) == libc::SIG_IGN {
-                libc::signal(signal, libc::SIG_IGN);
+
+        let (mut signals, mut action): (libc::sigset_t, libc::sigaction) = std::mem::zeroed();
+        libc::sigemptyset(&mut signals);
+        for signal in ENDING_SIGNALS {
+            // What `nohup` or a shell has us ignore must stay ignored.
+            if libc::sigaction(signal, null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_DFL {
+                libc::sigaddset(&mut signals, signal);
             }
         }
-    }
-}
-
-#[cfg(unix)]
-extern "C" fn on_signal(signal: i32) {
-    HELD_SIGNAL.store(signal, SeqCst);
-    // SAFETY: restores the default action, which is safe in a handler.
-    unsafe { libc::signal(signal, libc::SIG_DFL) };
-    die_unless_writing(signal);
-}
-
-#[cfg(unix)]
-fn die_unless_writing(signal: i32) {
-    if WRITERS.load(SeqCst) == 0 {
-        // SAFETY: sends a signal to this process alone, which is safe in a handler.
-        unsafe {
-            libc::signal(signal, libc::SIG_DFL);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &signals, null_mut());
+        let waiting = std::thread::Builder::new().spawn(move || {
+            let mut signal = 0;
+            while libc::sigwait(&signals, &mut signal) != 0 {}
+            fogbank::output::stop_writing();
+            libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, null_mut());
             libc::raise(signal);
+            // The first process of a container outlives its own signals.
+            exit_at_once(128 + signal)
+        });
+        if waiting.is_err() {
+            libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, null_mut());
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, mpsc};
+use std::sync::mpsc;
+use std::thread::ScopedJoinHandle;
 
 use fogbank::{Image, Options, Source};
 
@@ -35,9 +36,9 @@ pub fn still(source: &Source, options: Options, size: [u32; 2], time: f64, path:
     let mut renderer = renderer.wait()?;
     let image = renderer.render(&scene, size, time)?;
     std::thread::scope(|scope| {
-        let saving = scope.spawn(|| output::save(&image, path));
+        let saving = scope.spawn(|| output::write(path, &image.to_png()));
         let closed = renderer.close();
-        saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        outcome_of(saving)?;
         Ok(closed?)
     })
 }
@@ -62,33 +63,30 @@ fn sequence(args: &Render, frames: Range<u32>, pattern: &Pattern) -> Outcome {
 }
 
 /// Hands `draw` a function that saves a picture in the background. It waits while every encoder
-/// is busy, and fails once any of them has.
+/// is busy, and fails once a picture could not be written.
+///
+/// Pictures are encoded side by side but written in turn, so nothing that stops them leaves a gap.
 fn with_encoders(
     saved: &(dyn Fn() + Sync),
     draw: impl FnOnce(&dyn Fn(Image, PathBuf) -> Outcome) -> Outcome,
 ) -> Outcome {
     let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
-    let (sender, receiver) = mpsc::sync_channel::<(Image, PathBuf)>(0);
-    let (receiver, failure) = (Mutex::new(receiver), OnceLock::new());
-    let next = || receiver.lock().ok()?.recv().ok();
-    let encode = || {
-        while let Some((image, path)) = next() {
-            match output::save(&image, &path) {
-                Ok(()) => saved(),
-                Err(error) => drop(failure.set(error)),
-            }
-        }
-    };
-    let drawn = std::thread::scope(|scope| {
-        for _ in 0..encoders {
-            scope.spawn(encode);
-        }
-        // Dropped at the end of this scope, which sends the encoders home.
-        let sender = sender;
-        draw(&|image, path| {
-            let sent = failure.get().is_none() && sender.send((image, path)).is_ok();
-            if sent { Ok(()) } else { Err(Failure::Other("saving has stopped".into())) }
-        })
-    });
-    failure.into_inner().map_or(drawn, Err)
+    std::thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel::<(ScopedJoinHandle<Vec<u8>>, PathBuf)>(encoders - 1);
+        let writer = scope.spawn(move || {
+            receiver
+                .into_iter()
+                .try_for_each(|(png, path)| output::write(&path, &outcome_of(png)).map(|()| saved()))
+        });
+        let drawn = draw(&|image, path| {
+            let sent = sender.send((scope.spawn(move || image.to_png()), path));
+            sent.map_err(|_| Failure::Other("saving has stopped".into()))
+        });
+        drop(sender);
+        outcome_of(writer).and(drawn)
+    })
+}
+
+fn outcome_of<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -57,8 +57,9 @@ pub fn warn(warning: String) {
 
 /// Shows the library's warnings, or what `FOGBANK_LOG` asks for.
 pub fn show_logs() {
-    let wishes = env_logger::Env::new().filter_or("FOGBANK_LOG", "error,fogbank=warn");
-    let filter = env_logger::Builder::from_env(wishes).build();
+    let wishes = std::env::var("FOGBANK_LOG").ok().filter(|wishes| !wishes.is_empty());
+    let filter =
+        env_logger::Builder::new().parse_filters(wishes.as_deref().unwrap_or("fogbank=warn")).build();
     log::set_max_level(filter.filter().max(LevelFilter::Info));
     log::set_logger(Box::leak(Box::new(Logger { filter }))).expect("no other logger is set");
 }
@@ -77,6 +78,10 @@ impl Log for Logger {
             spinner.set_message(record.args().to_string());
         } else if self.filter.matches(record) {
             match record.level() {
+                // What matters of another library's troubles comes back as an error of our own.
+                _ if !record.target().starts_with("fogbank") => {
+                    say("note", &format_args!("{}: {}", record.target(), record.args()))
+                }
                 Level::Warn => warn(record.args().to_string()),
                 level => say(&level.as_str().to_lowercase(), record.args()),
             }

@@ -2,7 +2,6 @@
 //!
 //! It only saves time: a file that is missing, damaged or unwritable changes nothing else.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -50,11 +49,8 @@ impl PipelineCache {
         let checksum = crc32fast::hash(&data);
         if checksum != self.checksum {
             std::fs::create_dir_all(folder)?;
-            // Renamed into place, so that other processes see all of it or none.
-            let mut new = tempfile::NamedTempFile::new_in(folder)?;
-            new.write_all(&data)?;
-            new.write_all(&checksum.to_le_bytes())?;
-            new.persist(file)?;
+            // Other processes see all of it or none.
+            crate::output::write_whole(file, &[&data[..], &checksum.to_le_bytes()].concat())?;
         }
         Ok(())
     }

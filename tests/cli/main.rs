@@ -17,5 +17,7 @@ mod saving;
 mod scene_files;
 mod schema;
 mod sequences;
+#[cfg(unix)]
+mod signals;
 
 const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");

@@ -2,9 +2,6 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
-use std::time::Duration;
 
 use crate::sandbox::{FOGBANK, Run, Sandbox, validated};
 
@@ -37,39 +34,6 @@ fn no_space_for_a_result_is_an_error() {
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
         let run = Run::new(arguments, sandbox.command(arguments).stdout(full).output().unwrap());
         run.ends_with(1, &["cannot write", "No space left"]);
-    }
-}
-
-#[test]
-fn a_signal_in_mid_sequence_leaves_only_whole_pictures() {
-    for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
-        let sandbox = Sandbox::new();
-        sandbox.write("999999.png", "precious");
-        let mut command =
-            sandbox.command(&validated("render fog-cubes --size 640x360 -o %d.png --frames 0..1000000"));
-        // SAFETY: `signal` may be called between fork and exec. A test run that is a shell's
-        // background job would hand on that Ctrl-C is ignored.
-        let command = unsafe {
-            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
-                libc::signal(libc::SIGINT, libc::SIG_DFL);
-                Ok(())
-            })
-        };
-        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
-        while !sandbox.path("3.png").exists() {
-            assert_eq!(child.try_wait().unwrap(), None);
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        sandbox.program("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
-        assert_eq!(child.wait().unwrap().signal(), Some(number));
-
-        assert_eq!(sandbox.read("999999.png"), b"precious");
-        // Nothing can tidy up after a KILL, which may leave a hidden draft.
-        let is_new =
-            |file: &&String| *file != "999999.png" && !(name == "KILL" && file.starts_with(".fogbank-"));
-        for file in sandbox.files().iter().filter(is_new) {
-            assert!(file.ends_with(".png") && sandbox.picture(file).dimensions() == (640, 360), "{file}");
-        }
     }
 }
 

@@ -46,4 +46,5 @@ fn a_frame_that_cannot_be_written_stops_the_rest() {
         .draw("render fog-cubes --size 16x16 -o %d.png --frames 0..4000000000")
         .ends_with(1, &["cannot write 2.png"]);
     assert_eq!(sandbox.picture("1.png").dimensions(), (16, 16));
+    assert_eq!(sandbox.files(), ["0.png", "1.png", "2.png"]);
 }

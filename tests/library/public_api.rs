@@ -315,6 +315,10 @@ fn _any_window<W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>(
     Renderer::for_window(&Options::default(), window)
 }
 
+const _: fn(PathBuf, &[u8]) -> Result<()> = output::write_whole;
+const _: fn(PathBuf) -> Result<()> = output::check_writable;
+const _: fn() = output::stop_writing;
+
 #[cfg(feature = "viewer")]
 traits!(Viewer: Clone + Debug);
 #[cfg(feature = "viewer")]

@@ -58,8 +58,7 @@ pub fn device(devices: &[Capabilities], wanted: Option<&str>, for_window: bool) 
         wanted.and_then(|text| text.trim().parse::<usize>().ok()).filter(|&number| number < devices.len());
     let is_wanted = |&index: &usize| match (number, wanted) {
         (Some(number), _) => index == number,
-        // "4090" is part of a name, but "7" is a device that is not there.
-        (None, Some(text)) if text.trim().parse::<u8>().is_ok_and(|number| number < 100) => false,
+        (None, Some(text)) if is_a_number(text) => false,
         (None, Some(text)) => answers_to(&devices[index], text),
         (None, None) => true,
     };
@@ -74,19 +73,31 @@ pub fn device(devices: &[Capabilities], wanted: Option<&str>, for_window: bool) 
             answers_to(device, "swiftshader"),
         )
     };
+    let advice = || {
+        let line = |(index, device): (usize, &Capabilities)| format!("\n  {index}  {}", device.name);
+        let fit = devices.iter().enumerate().filter(|(_, device)| obstacle(device, for_window).is_none());
+        let lines: String = fit.map(line).collect();
+        match lines.is_empty() {
+            true => "update the driver, or install lavapipe (mesa-vulkan-drivers), which needs no GPU".into(),
+            false => format!("choose one of these by its number or by part of its name:{lines}"),
+        }
+    };
+    let flag = wanted.map_or(String::new(), |text| format!("--device {text}: "));
     let Some(best) = (0..devices.len()).filter(is_wanted).min_by_key(rank) else {
-        let list: Vec<_> =
-            devices.iter().enumerate().map(|(index, device)| format!("{index}: {}", device.name)).collect();
-        return Err(Error::input(format!(
-            "no device matches `{}`; there are {}",
-            wanted.unwrap_or_default(),
-            list.join(", ")
-        )));
+        let by = if wanted.is_some_and(is_a_number) { "number" } else { "name" };
+        return Err(Error::input(format!("{flag}no Vulkan device has this {by}; {}", advice())));
     };
     obstacle(&devices[best], for_window).map_or(Ok(best), |lack| {
-        let advice = "update its driver, or install lavapipe (mesa-vulkan-drivers), which needs no GPU";
-        Err(Error::new(ErrorKind::Unavailable, format!("{} lacks {lack}: {advice}", devices[best].name)))
+        Err(Error::new(
+            ErrorKind::Unavailable,
+            format!("{flag}{} lacks {lack}; {}", devices[best].name, advice()),
+        ))
     })
+}
+
+/// "4090" is part of a name, but "7" is a device that is not there.
+fn is_a_number(text: &str) -> bool {
+    text.trim().parse::<u8>().is_ok_and(|number| number < 100)
 }
 
 fn answers_to(device: &Capabilities, text: &str) -> bool {

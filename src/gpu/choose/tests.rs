@@ -94,10 +94,15 @@ fn a_device_is_named_by_number_or_by_part_of_its_name() {
     for (wanted, index) in [("1", 1), ("geforce", 2), ("4090", 2), ("lavapipe", 0), ("IRIS", 1)] {
         assert_eq!(device(&devices, Some(wanted), false).unwrap(), index, "{wanted}");
     }
-    for wanted in ["radeon", "4"] {
+    for (wanted, by) in [("radeon", "name"), ("4", "number")] {
         let error = device(&devices, Some(wanted), false).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Input);
-        assert!(error.to_string().contains("2: NVIDIA"), "{error}");
+        let message = error.to_string();
+        assert!(
+            message.starts_with(&format!("--device {wanted}: no Vulkan device has this {by};")),
+            "{error}"
+        );
+        assert!(message.ends_with("\n  2  NVIDIA GeForce RTX 4090"), "{error}");
     }
 }
 
@@ -105,9 +110,10 @@ fn a_device_is_named_by_number_or_by_part_of_its_name() {
 fn an_unfit_device_is_passed_over_or_explained() {
     let old = Capabilities { api_version: vk::API_VERSION_1_2, ..nvidia() };
     assert_eq!(device(&[old.clone(), lavapipe()], None, false).unwrap(), 1);
-    assert!(
-        device(&[old, lavapipe()], Some("nvidia"), false).unwrap_err().to_string().contains("Vulkan 1.3")
-    );
+    let refusal = |devices: &[_], wanted| device(devices, wanted, false).unwrap_err().to_string();
+    let chosen = refusal(&[old.clone(), lavapipe()], Some("nvidia"));
+    assert!(chosen.contains("lacks Vulkan 1.3; choose") && chosen.contains(":\n  1  llvmpipe"), "{chosen}");
+    assert!(refusal(&[old], None).contains("lacks Vulkan 1.3; update the driver, or install lavapipe"));
 
     // A laptop's discrete GPU with no path to the display.
     let mut unwired = nvidia();
