@@ -12,15 +12,36 @@ use crate::{Error, Result};
 ///
 /// The kind of file is checked first, because merely opening a named pipe waits for ever.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<std::io::Take<File>> {
-    let metadata = std::fs::metadata(path).map_err(Error::input)?;
-    let size = metadata.len();
-    if !metadata.is_file() {
-        return Err(Error::input("not a regular file"));
-    }
+    let size = size(path)?;
     if size > limit {
         return Err(Error::input(format!("the file has {size} bytes; the limit is {} MiB", limit >> 20)));
     }
     Ok(File::open(path).map_err(Error::input)?.take(size))
+}
+
+/// The bytes in a regular file. For anything else, the error says what it is.
+pub(crate) fn size(path: &Path) -> Result<u64> {
+    match std::fs::metadata(path) {
+        Ok(file) if file.is_file() => Ok(file.len()),
+        Ok(other) => Err(Error::input(format!("{}, not a regular file", kind_of(other.file_type())))),
+        Err(error) => Err(Error::input(match path.read_link() {
+            Ok(target) => format!("a broken link to {}: {error}", target.display()),
+            Err(_) => error.to_string(),
+        })),
+    }
+}
+
+fn kind_of(file: std::fs::FileType) -> &'static str {
+    #[cfg(unix)]
+    use std::os::unix::fs::FileTypeExt;
+    match file {
+        _ if file.is_dir() => "a folder",
+        #[cfg(unix)]
+        _ if file.is_fifo() => "a pipe",
+        #[cfg(unix)]
+        _ if file.is_socket() => "a socket",
+        _ => "a device",
+    }
 }
 
 /// All of a file that [`open`] accepts.

@@ -8,6 +8,10 @@ mod numbers;
 mod obj;
 mod references;
 mod scene_file;
+mod stamps;
 mod texture;
 
+#[cfg(feature = "viewer")]
+pub(crate) use scene_file::Shelves;
 pub use scene_file::Source;
+pub(crate) use stamps::FileStamps;

@@ -1,10 +1,10 @@
 //! Chooses the reader for a model file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::file::progress;
 use super::references::References;
-use super::{gltf, obj};
+use super::{FileStamps, gltf, obj};
 use crate::scene::{Origin, limits};
 use crate::{Error, Mesh, Result};
 
@@ -17,25 +17,32 @@ impl Mesh {
     /// Fails with [`ErrorKind::Input`](crate::ErrorKind::Input) if the model is damaged, is past
     /// a limit or requires a glTF extension that is not supported.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        read(path).map_err(|error| error.within(path.display()))
+        Self::load_noting_files(path.as_ref(), &mut FileStamps::default())
+    }
+
+    /// Also sets `files`, whether or not the model loads.
+    pub(super) fn load_noting_files(path: &Path, files: &mut FileStamps) -> Result<Self> {
+        let mesh = std::path::absolute(path).map_err(Error::input).and_then(|absolute| {
+            let mut references = References::new(path, &absolute);
+            let mesh = read(path, absolute, &mut references);
+            *files = references.into_files();
+            mesh
+        });
+        mesh.map_err(|error| error.within(path.display()))
     }
 }
 
-fn read(path: &Path) -> Result<Mesh> {
-    let absolute = std::path::absolute(path).map_err(Error::input)?;
-    let mut references = References::new(path, &absolute);
+fn read(path: &Path, absolute: PathBuf, references: &mut References) -> Result<Mesh> {
     progress(format_args!("reading {}", path.display()));
     let (parts, lights) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf" | "glb" | "vrm") => gltf::read(path, &mut references)?,
-        Some("obj") => (obj::read(path, &mut references)?, Vec::new()),
+        Some("gltf" | "glb" | "vrm") => gltf::read(path, references)?,
+        Some("obj") => (obj::read(path, references)?, Vec::new()),
         _ => return Err(Error::input("a model's name must end in .gltf, .glb or .obj")),
     };
     if parts.is_empty() {
         references.warn("there is nothing to draw");
     }
-    let mesh =
-        Mesh::from_parts(parts, lights, glam::DVec3::ZERO, Origin::File(absolute), references.into_files());
+    let mesh = Mesh::from_parts(parts, lights, glam::DVec3::ZERO, Origin::File(absolute));
     // Vertices and transforms may each be within the limit while their products are not.
     let (bounds, most) = (mesh.0.bounds, limits::MAGNITUDE);
     if !bounds.is_empty() && bounds.max.max(-bounds.min).max_element() > most {

@@ -1,11 +1,11 @@
 //! Finds the files that a model names.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
+use super::FileStamps;
 use crate::{Error, Result};
 
 /// The files that one model has asked for.
@@ -13,13 +13,15 @@ pub(super) struct References {
     /// As the user gave it, for messages.
     name: PathBuf,
     folder: PathBuf,
-    files: BTreeSet<PathBuf>,
+    files: FileStamps,
 }
 
 impl References {
     pub fn new(name: &Path, absolute: &Path) -> Self {
         let folder = absolute.parent().unwrap_or(absolute).to_owned();
-        Self { name: name.to_owned(), folder, files: [absolute.to_owned()].into() }
+        let mut files = FileStamps::default();
+        files.insert(absolute.to_owned());
+        Self { name: name.to_owned(), folder, files }
     }
 
     /// The folder that holds the model.
@@ -58,8 +60,8 @@ impl References {
     }
 
     /// Every file that was read or looked for.
-    pub fn into_files(self) -> Vec<PathBuf> {
-        self.files.into_iter().collect()
+    pub fn into_files(self) -> FileStamps {
+        self.files
     }
 }
 

@@ -1,6 +1,5 @@
 //! Shapes: one list of triangles, or a whole model.
 
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
@@ -162,8 +161,6 @@ pub(crate) struct Model {
     /// In the model's space.
     pub lights: Vec<Light>,
     pub origin: Origin,
-    /// Every file that was read or looked for, to watch for changes.
-    pub files: Vec<PathBuf>,
     /// The number of placements of all parts.
     pub instances: u64,
     /// Holds all parts, loosely.
@@ -230,7 +227,6 @@ impl Mesh {
         lights: Vec<Light>,
         anchor: DVec3,
         origin: Origin,
-        files: Vec<PathBuf>,
     ) -> Self {
         parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
         let instances = parts.iter().map(|part| part.placements.len() as u64).sum();
@@ -253,7 +249,6 @@ impl Mesh {
             anchor,
             lights,
             origin,
-            files,
             instances,
             bounds,
             reach,
@@ -273,6 +268,6 @@ impl Mesh {
             material: Material::default(),
             placements: vec![Affine3A::IDENTITY],
         };
-        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin, Vec::new())
+        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin)
     }
 }

@@ -1,21 +1,22 @@
 //! The event loop: events become actions, and a frame is drawn only when one is needed.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::document::Document;
+use super::figures::Figures;
 use super::input::{self, Input};
-use super::loader::Loader;
+use super::loader::{Loader, Purpose};
 use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
 use super::screen::Screen;
+use super::stand_in::{self, StandIn, is_survivable};
 use super::{Action, Message, Viewer};
 use crate::render::Pace;
 use crate::{Error, ErrorKind, Options, Result, Scene, Source};
@@ -30,8 +31,8 @@ pub(super) struct App {
     first_size: [u32; 2],
     frames_left: Option<u64>,
     document: Document,
-    /// The latest scene that could be drawn.
-    last_good: Option<Scene>,
+    stand_in: StandIn,
+    figures: Figures,
     loader: Loader,
     input: Input,
     panel: Panel,
@@ -45,16 +46,14 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(viewer: Viewer, scene: Scene, files: Vec<PathBuf>, messages: EventLoopProxy<Message>) -> Self {
-        let document = Document::new(viewer.source, scene);
-        let mut loader = Loader::new(messages);
-        loader.watch(files);
+    pub fn new(viewer: Viewer, scene: Scene, loader: Loader) -> Self {
         Self {
             options: viewer.options,
             first_size: viewer.size,
             frames_left: viewer.frames,
-            document,
-            last_good: None,
+            document: Document::new(viewer.source, scene),
+            stand_in: StandIn::default(),
+            figures: Figures::default(),
             loader,
             input: Input::default(),
             panel: Panel::default(),
@@ -79,6 +78,7 @@ impl App {
             log::warn!("{error}; starting again on a new device");
             let restarted = self.screen.take().map(|screen| screen.restart(&self.options)).transpose();
             let restarted = restarted.map(|screen| self.screen = screen);
+            self.figures.forget();
             self.draw_within(Duration::ZERO);
             self.settle(restarted);
         } else if self.outcome.is_ok() {
@@ -104,6 +104,8 @@ impl App {
         if !is_tab || context.text_edit_focused() {
             screen.tell_panel(&event);
         }
+        let only_hovers =
+            matches!(event, WindowEvent::CursorMoved { .. }) && !context.egui_is_using_pointer();
         match event {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quitting = true,
@@ -136,6 +138,9 @@ impl App {
             WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => return Ok(()),
             _ => {}
         }
+        if !only_hovers {
+            self.stand_in.try_the_scene_again();
+        }
         self.draw_within(Duration::ZERO);
         Ok(())
     }
@@ -147,6 +152,7 @@ impl App {
             navigation::moved(&document.camera(screen.aspect()), motion, document.clock.time())
         {
             document.move_camera(camera);
+            self.stand_in.try_the_scene_again();
         }
     }
 
@@ -164,13 +170,13 @@ impl App {
             }
             Action::Reload => self.loader.reload(document),
             Action::SaveScreenshot => {
-                let path = document.unused_path("png");
+                let path = document.unused_path(self.loader.folder.path(), "png");
                 let picture = screen.renderer.render(&document.scene, screen.size(), time);
                 let saved = picture.and_then(|picture| picture.save(&path));
                 return self.report(saved, format!("Saved {}", path.display()));
             }
             Action::SaveScene => {
-                let path = document.unused_path("toml");
+                let path = document.unused_path(self.loader.folder.path(), "toml");
                 let saved = document.scene.check().and_then(|_| document.scene.save(&path));
                 let moment =
                     if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
@@ -217,7 +223,7 @@ impl App {
     fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
         self.draw_at = None;
-        self.document.clock.tick(start, self.document.moves());
+        self.document.clock.tick(start, self.document.moves() && self.document.draw_error.is_none());
         let flight = self.input.flight(start);
         self.navigate(flight);
 
@@ -225,8 +231,12 @@ impl App {
         let Some(screen) = self.screen.as_mut().filter(|screen| !screen.size().contains(&0)) else {
             return Ok(());
         };
+        if self.figures.need_finished_frames(start) {
+            stand_in::finish(screen)?;
+        }
         let status = Status {
-            stats: screen.renderer.stats().clone(),
+            stats: self.figures.for_frame(start, screen.renderer.stats()),
+            is_blank: self.stand_in.is_blank(),
             device: screen.renderer.device().clone(),
             size: screen.size(),
             loading: self.loader.pending().map(Source::name),
@@ -239,7 +249,8 @@ impl App {
             self.draw_within(Duration::ZERO);
         }
 
-        let playing = self.document.moves() && !self.document.clock.paused;
+        let playing =
+            self.document.moves() && !self.document.clock.paused && self.document.draw_error.is_none();
         let moving = playing || self.input.is_flying();
         let is_followed = self.frames_left.map_or(moving, |frames| frames > 1);
         if !self.present(if is_followed { Pace::Animated } else { Pace::Still })? {
@@ -249,40 +260,29 @@ impl App {
         self.frames_left = self.frames_left.map(|frames| frames.saturating_sub(1));
         let continues = moving || self.frames_left.is_some();
         self.panel.frame_times.record(start, continues);
+        let stats = self.screen.as_ref().map(|screen| screen.renderer.stats());
+        let figures_due = stats.and_then(|stats| self.figures.after_frame(status.stats.as_ref(), stats));
         if continues {
             self.draw_within(Duration::ZERO);
+        } else if let Some(delay) = figures_due.filter(|_| !self.panel.is_hidden()) {
+            self.draw_within(delay);
         }
         Ok(())
     }
 
-    /// Shows the scene or, if its settings cannot be drawn, the last one that could.
+    /// Returns whether the window is up to date.
     fn present(&mut self, pace: Pace) -> Result<bool> {
         let Some(screen) = &mut self.screen else { return Ok(false) };
-        let (time, document) = (self.document.clock.time(), &mut self.document);
-        let error_on_screen = document.draw_error.take().map(|error| error.to_string());
-        let up_to_date = match (screen.present(&document.scene, time, pace), &mut self.last_good) {
-            (Ok(up_to_date), last_good) => {
-                *last_good = Some(document.scene.clone());
-                up_to_date
-            }
-            (Err(error), Some(last_good)) if is_survivable(&error) => {
-                document.draw_error = Some(error);
-                last_good.camera = document.scene.camera.clone();
-                match screen.present(last_good, time, pace) {
-                    // The view or the window's size is to blame. The panel can still be shown.
-                    Err(error) if is_survivable(&error) => screen.present(&Scene::default(), time, pace)?,
-                    other => other?,
-                }
-            }
-            (Err(error), _) => return Err(error),
-        };
-        Ok(up_to_date && error_on_screen == document.draw_error.as_ref().map(Error::to_string))
+        let could_be_drawn = self.document.draw_error.is_none();
+        let up_to_date = self.stand_in.present(screen, &mut self.document, pace)?;
+        match &self.document.draw_error {
+            // A count of frames is for scripts, which read no window.
+            Some(error) if self.frames_left.is_some() => return Err(error.clone()),
+            Some(error) if could_be_drawn => log::error!("{error}"),
+            _ => {}
+        }
+        Ok(up_to_date)
     }
-}
-
-/// Whether the user can mend it, with the renderer none the worse.
-fn is_survivable(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Input | ErrorKind::Output | ErrorKind::OutOfMemory)
 }
 
 impl ApplicationHandler<Message> for App {
@@ -305,7 +305,13 @@ impl ApplicationHandler<Message> for App {
         match message {
             Message::FileChanged => self.reload_at = Some(Instant::now() + SETTLING_TIME),
             Message::Loaded(answer) => {
-                if self.loader.receive(*answer, &mut self.document) {
+                let purpose = self.loader.receive(*answer, &mut self.document);
+                if purpose.is_some() {
+                    self.stand_in.try_the_scene_again();
+                    self.figures.forget();
+                    self.panel.frame_times = Default::default();
+                }
+                if purpose == Some(Purpose::Open) {
                     self.panel.forget_scene();
                     self.screen.iter().for_each(|screen| screen.window.set_title(&self.document.title()));
                 }
@@ -322,7 +328,7 @@ impl ApplicationHandler<Message> for App {
         // A change during a load waits for that load's answer, which wakes the loop.
         let can_reload = self.loader.pending().is_none();
         if self.reload_at.take_if(|at| can_reload && *at <= now).is_some() {
-            self.loader.reload(&self.document);
+            self.loader.catch_up(&self.document);
         }
         let can_draw = !self.occluded || self.frames_left.is_some();
         if self.draw_at.take_if(|at| can_draw && *at <= now).is_some() {

@@ -1,6 +1,6 @@
 //! The scene that is open: where it came from, what the user has made of it, and what is wrong.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::clock::Clock;
 use crate::{Camera, Error, Scene, Source};
@@ -59,11 +59,11 @@ impl Document {
         cameras.map(|camera| camera.orbit).chain(of_objects).any(|rate| rate != [0.0; 3])
     }
 
-    /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that the working folder lacks.
-    pub fn unused_path(&self, extension: &str) -> PathBuf {
+    /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that `folder` lacks.
+    pub fn unused_path(&self, folder: &Path, extension: &str) -> PathBuf {
         let name = PathBuf::from(self.source.name());
         let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-        let paths = (1..=u32::MAX).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
+        let paths = (1..=u32::MAX).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
         paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
     }
 }

@@ -1,25 +1,42 @@
-//! Loads scenes on other threads, so that the window stays alive, and notices when their files
-//! are saved.
+//! Loads scenes on other threads, so that the window stays alive, and again when their files change.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use winit::event_loop::EventLoopProxy;
 
 use super::Message;
 use super::document::Document;
+use super::watch::Watch;
+use crate::load::{FileStamps, Shelves};
 use crate::{Result, Scene, Source};
 
 pub(super) struct Loader {
+    pub folder: WorkingFolder,
     messages: EventLoopProxy<Message>,
     latest_request: u64,
     pending: Option<(Source, Purpose)>,
-    watcher: Option<RecommendedWatcher>,
+    // Those of the scene that is open.
+    shelves: Shelves,
+    files: FileStamps,
+    watch: Option<Watch>,
+}
+
+/// The one that the viewer started in, or the one that has taken its place since.
+pub(super) struct WorkingFolder(Option<PathBuf>);
+
+impl WorkingFolder {
+    pub fn current() -> Self {
+        Self(std::env::current_dir().ok())
+    }
+
+    /// Empty while the process is still in it, so that messages name files as the user did.
+    pub fn path(&self) -> &Path {
+        self.0.as_deref().filter(|_| Self::current().0 != self.0).unwrap_or(Path::new(""))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+pub(super) enum Purpose {
     Open,
     Reload,
 }
@@ -27,13 +44,22 @@ enum Purpose {
 pub(super) struct Answer {
     request: u64,
     scene: Result<Scene>,
-    /// Those that were read or looked for.
-    files: Vec<PathBuf>,
+    shelves: Shelves,
+    files: FileStamps,
 }
 
 impl Loader {
-    pub fn new(messages: EventLoopProxy<Message>) -> Self {
-        Self { messages, latest_request: 0, pending: None, watcher: None }
+    /// Takes over from the first load.
+    pub fn new(
+        messages: EventLoopProxy<Message>,
+        folder: WorkingFolder,
+        shelves: Shelves,
+        files: FileStamps,
+    ) -> Self {
+        let mut loader =
+            Self { folder, messages, latest_request: 0, pending: None, shelves, files, watch: None };
+        loader.watch_files();
+        loader
     }
 
     /// What is being loaded.
@@ -42,85 +68,65 @@ impl Loader {
     }
 
     pub fn open(&mut self, source: Source) {
-        self.request(source, Purpose::Open);
+        self.request(source, Purpose::Open, Shelves::default());
     }
 
+    /// Reads every file again.
     pub fn reload(&mut self, document: &Document) {
-        self.request(document.source.clone(), Purpose::Reload);
+        self.request(document.source.clone(), Purpose::Reload, Shelves::default());
     }
 
-    fn request(&mut self, source: Source, purpose: Purpose) {
+    /// After [`Message::FileChanged`]. Reads again what has changed, if anything has.
+    pub fn catch_up(&mut self, document: &Document) {
+        if self.files.have_changed() {
+            self.request(document.source.clone(), Purpose::Reload, self.shelves.clone());
+        } else {
+            // A folder on the way to the files has come or gone.
+            self.watch_files();
+        }
+    }
+
+    fn request(&mut self, source: Source, purpose: Purpose, mut shelves: Shelves) {
         self.latest_request += 1;
         self.pending = Some((source.clone(), purpose));
         let (messages, request) = (self.messages.clone(), self.latest_request);
+        let folder = self.folder.path().to_owned();
         std::thread::spawn(move || {
-            let mut files = Vec::new();
-            let scene = source.load_noting_files(&mut files);
+            let (scene, files) = source.load_reusing(&folder, &mut shelves);
             // Sending fails only after the window has closed.
-            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, files }))).ok();
+            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, shelves, files }))).ok();
         });
     }
 
-    /// Applies `answer`, unless a later request has overtaken it. Returns whether another scene
-    /// is now open.
-    pub fn receive(&mut self, answer: Answer, document: &mut Document) -> bool {
-        let Some((source, purpose)) = self.pending.take_if(|_| answer.request == self.latest_request) else {
-            return false;
-        };
-        let opened = purpose == Purpose::Open && answer.scene.is_ok();
+    /// Applies `answer`, unless a later request has overtaken it. Returns what it was for, if the
+    /// document has a new scene.
+    pub fn receive(&mut self, answer: Answer, document: &mut Document) -> Option<Purpose> {
+        let (source, purpose) = self.pending.take_if(|_| answer.request == self.latest_request)?;
         // After a failed reload too: the mend may be a texture that was missing.
-        if opened || purpose == Purpose::Reload {
-            self.watch(answer.files);
+        if answer.scene.is_ok() || purpose == Purpose::Reload {
+            (self.shelves, self.files) = (answer.shelves, answer.files);
         }
-        match answer.scene {
-            Ok(scene) if opened => {
+        self.watch_files();
+        match (answer.scene, purpose) {
+            (Ok(scene), Purpose::Open) => {
                 let paused = document.clock.paused;
                 *document = Document::new(source, scene);
                 document.clock.paused = paused;
             }
-            Ok(scene) => document.replace_scene(scene),
-            Err(error) => {
-                log::error!("{error}");
+            (Ok(scene), Purpose::Reload) => document.replace_scene(scene),
+            (Err(error), _) => {
+                if document.file_error.as_ref().is_none_or(|shown| shown.to_string() != error.to_string()) {
+                    log::error!("{error}");
+                }
                 document.file_error = Some(error);
+                return None;
             }
         }
-        opened
+        Some(purpose)
     }
 
-    /// Watches these absolute paths instead of the earlier ones.
-    pub fn watch(&mut self, files: Vec<PathBuf>) {
+    fn watch_files(&mut self) {
         let messages = self.messages.clone();
-        let watcher = watch(files, move || _ = messages.send_event(Message::FileChanged));
-        self.watcher =
-            watcher.inspect_err(|error| log::warn!("files will not reload when saved: {error}")).ok();
+        self.watch = Watch::start(&self.files, move || _ = messages.send_event(Message::FileChanged));
     }
-}
-
-/// Calls `changed`, on another thread, whenever one of `files` is written, replaced, made or
-/// removed, until the result is dropped.
-///
-/// It watches the folders. Many editors save by renaming a new file over the old one, which would
-/// end a watch on the file itself.
-fn watch(files: Vec<PathBuf>, changed: impl Fn() + Send + 'static) -> notify::Result<RecommendedWatcher> {
-    let files: HashSet<PathBuf> = files.into_iter().flat_map(real_paths).flatten().collect();
-    let folders: HashSet<PathBuf> = files.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let Ok(event) = event else { return };
-        let writes = !matches!(event.kind, EventKind::Access(_));
-        if event.need_rescan() || (writes && event.paths.iter().any(|path| files.contains(path))) {
-            changed();
-        }
-    })?;
-    for folder in folders {
-        if let Err(error) = watcher.watch(&folder, RecursiveMode::NonRecursive) {
-            log::warn!("changes in {} will go unnoticed: {error}", folder.display());
-        }
-    }
-    Ok(watcher)
-}
-
-/// The name in its real folder, which serves for a file that is missing, and what a link leads to.
-fn real_paths(file: PathBuf) -> [Option<PathBuf>; 2] {
-    let in_real_folder = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
-    [in_real_folder(), file.canonicalize().ok()]
 }

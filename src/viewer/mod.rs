@@ -6,18 +6,24 @@
 mod app;
 mod clock;
 mod document;
+mod figures;
 mod input;
 mod loader;
 mod navigation;
 mod painter;
 mod panel;
 mod screen;
+mod stand_in;
+mod watch;
 
 use std::fmt::Display;
 
+use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
+use crate::load::Shelves;
 use crate::{Error, ErrorKind, Options, Result, Source};
+use loader::{Loader, WorkingFolder};
 
 /// A window in which to look around a scene and try its settings. It reloads the scene's files
 /// when they are saved.
@@ -70,10 +76,12 @@ impl Viewer {
         if self.size.iter().any(|side| !(1..=most).contains(side)) {
             return Err(Error::input(format!("a window of {width}x{height}: each side must be 1 to {most}")));
         }
-        let mut files = Vec::new();
-        let scene = self.source.load_noting_files(&mut files)?;
+        let (folder, mut shelves) = (WorkingFolder::current(), Shelves::default());
+        let (scene, files) = self.source.load_reusing(folder.path(), &mut shelves);
+        let scene = scene?;
         let events = event_loop()?;
-        let mut app = app::App::new(self, scene, files, events.create_proxy());
+        let loader = Loader::new(events.create_proxy(), folder, shelves, files);
+        let mut app = app::App::new(self, scene, loader);
         let ran = events.run_app(&mut app).map_err(|error| window_error("the window system failed", error));
         app.into_outcome().and(ran)
     }
@@ -112,7 +120,19 @@ fn event_loop() -> Result<EventLoop<Message>> {
     winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    builder.build().map_err(|error| window_error("cannot open a display", error))
+    builder.build().map_err(|error| match error {
+        EventLoopError::RecreationAttempt => {
+            window_error("cannot open a second viewer", "a process gets only one event loop")
+        }
+        error => window_error(&format!("cannot open {}", wanted_display()), error),
+    })
+}
+
+/// The one that winit tries.
+fn wanted_display() -> String {
+    let set = |name| Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?));
+    let first = ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"].into_iter().find_map(set);
+    first.map_or("a display".into(), |(name, value)| format!("a display at {name}={value}"))
 }
 
 fn window_error(what: &str, cause: impl Display) -> Error {
@@ -122,5 +142,5 @@ fn window_error(what: &str, cause: impl Display) -> Error {
         .strip_prefix("os error at ")
         .and_then(|rest| rest.split_once(": "))
         .map_or(&*cause, |parts| parts.1);
-    Error::new(ErrorKind::Window, format!("{what}: {cause}"))
+    Error::new(ErrorKind::Window, format!("{what}: {}", cause.trim_end_matches('.')))
 }

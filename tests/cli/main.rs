@@ -6,6 +6,8 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod fuzz;
+#[cfg(unix)]
+mod messages;
 #[path = "../common/neighbours.rs"]
 mod neighbours;
 #[cfg(unix)]

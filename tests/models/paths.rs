@@ -102,9 +102,8 @@ fn only_regular_files_are_opened() {
     for name in ["pipe.obj", "folder.obj"] {
         let errors =
             [Mesh::load(folder.path(name)).unwrap_err(), Texture::load(folder.path(name)).unwrap_err()];
-        assert!(
-            errors.iter().all(|error| error.to_string().ends_with(&format!("{name}: not a regular file")))
-        );
+        assert!(errors.iter().all(|error| error.to_string().contains(&format!("{name}: a "))
+            && error.to_string().contains(", not a regular file")));
         folder.assert_refused("model.gltf", Gltf::square().text(Some(name)), "not a regular file");
         assert_square(&folder.load("model.gltf", gltf_with_texture(name)));
         assert_square(&square_in(&folder, &format!("map_Kd {name}")));

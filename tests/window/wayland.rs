@@ -55,6 +55,22 @@ fn frames_are_presented_to_headless_weston() {
     });
 }
 
+/// The title bar's library logs an error when no desktop portal tells it the colour scheme.
+#[test]
+fn the_lack_of_a_desktop_portal_is_no_error() {
+    use std::os::unix::fs::PermissionsExt;
+    on_each_desktop(|desktop| {
+        let _weston = start_weston(desktop, "headless");
+        desktop.write("dbus-send", "#!/bin/sh\nexit 1\n");
+        std::fs::set_permissions(desktop.path("dbus-send"), PermissionsExt::from_mode(0o755)).unwrap();
+        let mut command = view(desktop, "still.toml --frames 1");
+        command.env("PATH", desktop.path(""));
+        assert_eq!(desktop.launch(command.env_remove("FOGBANK_LOG")).succeed(), "");
+        let asked_for = desktop.launch(command.env("FOGBANK_LOG", "warn")).succeed();
+        assert!(asked_for.contains("note: sctk_adwaita") && !asked_for.contains("error:"), "{asked_for}");
+    });
+}
+
 /// Weston runs in an X window here, which gives it a keyboard, a mouse and a screen to read.
 #[test]
 fn the_picture_survives_full_screen_resizing_and_minimising() {

@@ -1,10 +1,9 @@
 //! The meshes and textures that a scene file names, each loaded once.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
+use super::shelf::Shelf;
+use crate::load::FileStamps;
 use crate::scene::{plain_spelling, suggestion};
 use crate::{Error, Mesh, Result, Texture};
 
@@ -16,21 +15,39 @@ const MESHES: BuiltIns<Mesh> =
     &[("cube", Mesh::cube), ("quad", Mesh::quad), ("sphere", Mesh::sphere), ("teapot", Mesh::teapot)];
 const TEXTURES: BuiltIns<Texture> = &[("checker", Texture::checker), ("crate", Texture::wooden_crate)];
 
-pub struct Assets {
-    folder: PathBuf,
-    /// A model opened as a scene. Its path comes from the system, so it is used as it is.
-    model: Option<PathBuf>,
-    meshes: HashMap<PathBuf, Result<Mesh>>,
-    textures: HashMap<PathBuf, Result<Texture>>,
+/// What one load leaves for the next, which reads only what has changed.
+#[derive(Clone, Default)]
+pub struct Shelves {
+    meshes: Shelf<Mesh>,
+    textures: Shelf<Texture>,
 }
 
-impl Assets {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), model: None, meshes: HashMap::new(), textures: HashMap::new() }
+impl Shelves {
+    /// Ends a load, and adds the files that it used to `files`.
+    pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
+        self.meshes.finish(succeeded, files);
+        self.textures.finish(succeeded, files);
+    }
+}
+
+pub struct Assets<'a> {
+    folder: &'a Path,
+    /// A model opened as a scene. Its path comes from the system, so it is used as it is.
+    model: Option<&'a Path>,
+    shelves: &'a mut Shelves,
+}
+
+impl<'s> Assets<'s> {
+    pub fn new(folder: &'s Path, shelves: &'s mut Shelves) -> Self {
+        Self { folder, model: None, shelves }
     }
 
-    pub fn around_model(path: &Path) -> Self {
-        Self { model: Some(path.to_owned()), ..Self::new(Path::new("")) }
+    pub fn in_folder(self, folder: &'s Path) -> Self {
+        Self { folder, ..self }
+    }
+
+    pub fn around_model(self, path: &'s Path) -> Self {
+        Self { model: Some(path), ..self }
     }
 
     /// Loads, side by side, the files among these names. Must come before they are asked for.
@@ -39,16 +56,20 @@ impl Assets {
         meshes: impl Iterator<Item = &'a str>,
         textures: impl Iterator<Item = &'a str>,
     ) {
-        let meshes = meshes.filter(|name| is_path(name)).map(|name| self.path(name));
-        self.meshes = load_each(meshes, |path| Mesh::load(path));
+        let meshes: Vec<_> = meshes.filter(|name| is_path(name)).map(|name| self.path(name)).collect();
+        self.shelves.meshes.stock(meshes, Mesh::load_noting_files);
         let textures =
             textures.filter(|name| without(BUILT_IN_PREFIX, name).or(without(TARGET_PREFIX, name)).is_none());
-        self.textures = load_each(textures.map(|name| self.path(name)), |path| Texture::load(path));
+        let textures: Vec<_> = textures.map(|name| self.path(name)).collect();
+        self.shelves.textures.stock(textures, |path, files| {
+            files.insert(path.to_owned());
+            Texture::load(path)
+        });
     }
 
     pub fn mesh(&self, name: &str) -> Result<Mesh> {
         if is_path(name) {
-            return self.meshes[&self.path(name)].clone();
+            return self.shelves.meshes.get(&self.path(name)).expect("`load` came first");
         }
         built_in(MESHES, name, "mesh", ", or the path of a .gltf, .glb or .obj model")
     }
@@ -57,23 +78,17 @@ impl Assets {
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
             (Some(name), _) => built_in(TEXTURES, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
-            _ => self.textures[&self.path(name)].clone(),
+            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first"),
         }
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {
-        self.meshes.get(model)?.as_ref().err().cloned()
-    }
-
-    /// Every file that was read or looked for.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let of_models = self.meshes.values().flatten().flat_map(|mesh| &mesh.0.files);
-        self.meshes.keys().chain(self.textures.keys()).chain(of_models)
+        self.shelves.meshes.get(model)?.err()
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        match &self.model {
-            Some(model) if model.to_string_lossy() == name => model.clone(),
+        match self.model {
+            Some(model) if model.to_string_lossy() == name => model.to_owned(),
             // Collecting the components makes `./a.png` and `a.png` one path.
             _ => {
                 let path = self.folder.join(name.replace('\\', "/"));
@@ -91,17 +106,6 @@ fn without<'a>(prefix: &str, name: &'a str) -> Option<&'a str> {
     name.split_at_checked(prefix.len())
         .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
         .map(|(_, rest)| rest)
-}
-
-fn load_each<T: Send>(paths: impl Iterator<Item = PathBuf>, load: fn(&Path) -> T) -> HashMap<PathBuf, T> {
-    let paths: std::collections::HashSet<_> = paths.collect();
-    let loaded = |path: PathBuf| (path.clone(), load(&path));
-    // Starting the thread pool would be most of the time that a small scene takes.
-    if paths.len() < 2 {
-        paths.into_iter().map(loaded).collect()
-    } else {
-        paths.into_par_iter().map(loaded).collect()
-    }
 }
 
 fn built_in<T>(known: BuiltIns<T>, name: &str, kind: &str, others: &str) -> Result<T> {

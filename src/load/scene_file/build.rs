@@ -55,7 +55,7 @@ fn target((name, table): (String, TargetTable)) -> Target {
 
 struct Builder<'a> {
     scene: Scene,
-    assets: &'a Assets,
+    assets: &'a Assets<'a>,
     named: HashMap<&'a str, MaterialId>,
     /// By their content: objects that share a material are drawn together.
     inline: HashMap<String, MaterialId>,

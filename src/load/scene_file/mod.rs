@@ -11,12 +11,15 @@ mod build;
 mod built_in;
 mod overrides;
 mod read;
+mod shelf;
 mod source;
 mod tables;
 mod write;
 
 use std::path::Path;
 
+#[cfg(feature = "viewer")]
+pub(crate) use assets::Shelves;
 pub use source::Source;
 
 use crate::{Result, Scene};
@@ -40,7 +43,12 @@ impl Scene {
     /// # Ok::<(), fogbank::Error>(())
     /// ```
     pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        read::scene("the scene", text, &[], &mut assets::Assets::new(folder.as_ref()))
+        read::scene(
+            "the scene",
+            text,
+            &[],
+            &mut assets::Assets::new(folder.as_ref(), &mut Default::default()),
+        )
     }
 
     /// Writes a scene file that gives the same picture, with paths relative to the new file.

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::assets::Assets;
+use super::assets::{Assets, Shelves};
 use super::blame::Document;
 use super::built_in::{self, BuiltIn};
 use super::read;
-use crate::load::file;
+use crate::load::{FileStamps, file};
 use crate::scene::{limits, suggestion};
 use crate::{Error, Result, Scene};
 
@@ -79,62 +79,114 @@ impl Source {
 
     /// Reads the scene and every file that it names, afresh each time, and checks it.
     pub fn load(&self) -> Result<Scene> {
-        self.load_noting_files(&mut Vec::new())
+        self.load_reusing(Path::new(""), &mut Shelves::default()).0
     }
 
-    /// Also adds to `files` the absolute path of every file that was read or looked for, whether
-    /// or not the scene loads.
-    pub(crate) fn load_noting_files(&self, files: &mut Vec<PathBuf>) -> Result<Scene> {
-        let path = match &self.place {
-            Place::BuiltIn(_) => None,
-            Place::File(path) => Some(path),
-        };
-        let mut assets = Assets::new(Path::new(""));
-        let scene = self.read(&mut assets);
-        files
-            .extend(path.into_iter().chain(assets.files()).filter_map(|path| std::path::absolute(path).ok()));
-        files.sort();
-        files.dedup();
-        scene
-    }
-
-    fn read(&self, assets: &mut Assets) -> Result<Scene> {
-        let path = match &self.place {
-            Place::BuiltIn(scene) => return read::scene(scene.name, scene.text, &self.overrides, assets),
-            Place::File(path) => path,
-        };
-        let name = path.to_string_lossy();
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("toml") => {
-                *assets = Assets::new(path.parent().unwrap_or(path));
-                let text = read_text(path).map_err(|error| error.within(&name))?;
-                read::scene(&name, &text, &self.overrides, assets)
+    /// Reads only the models and textures that `shelves` lacks in their present state. Relative
+    /// paths count from `folder`. Also returns the files used, whether or not the scene loads.
+    pub(crate) fn load_reusing(&self, folder: &Path, shelves: &mut Shelves) -> (Result<Scene>, FileStamps) {
+        let mut files = FileStamps::default();
+        let scene = match &self.place {
+            Place::BuiltIn(scene) => {
+                read::scene(scene.name, scene.text, &self.overrides, &mut Assets::new(folder, shelves))
             }
-            Some("gltf" | "glb" | "vrm" | "obj") => {
-                *assets = Assets::around_model(path);
-                let mesh = name.as_ref();
+            Place::File(path) => {
+                let path = folder.join(path);
+                files.insert(path.clone());
+                self.read_file(&path, Assets::new(folder, shelves))
+            }
+        };
+        shelves.finish(scene.is_ok(), &mut files);
+        (scene, files)
+    }
+
+    fn read_file<'a>(&self, path: &'a Path, assets: Assets<'a>) -> Result<Scene> {
+        let name = path.to_string_lossy();
+        match Format::of(path).filter(|_| path.is_file()) {
+            Some(Format::Scene) => {
+                let text = read_text(path).map_err(|error| error.within(&name))?;
+                read::scene(
+                    &name,
+                    &text,
+                    &self.overrides,
+                    &mut assets.in_folder(path.parent().unwrap_or(path)),
+                )
+            }
+            Some(Format::Model) => {
+                let (mesh, mut assets) = (name.as_ref(), assets.around_model(path));
                 let table = toml::toml! { object = [{ mesh = mesh }] };
                 let scene = read::scene_from_table(
                     &Document { name: &name, text: "" },
                     table,
                     &self.overrides,
-                    assets,
+                    &mut assets,
                 );
                 // A model's own errors name it already, and no user wrote the key `mesh`.
                 scene.map_err(|error| assets.failure_of(path).unwrap_or(error))
             }
-            _ => {
-                let hint = suggestion(
-                    &name,
-                    Self::built_ins().map(|(name, _)| name).filter(|_| extension.is_empty()),
-                );
-                Err(Error::input(format!(
-                    "`{name}` is not a built-in scene, a scene file (.toml) or a model (.gltf, .glb, .obj){hint}"
-                )))
-            }
+            None => Err(Error::input(why_not_a_scene(path))),
         }
     }
+}
+
+const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj)";
+
+enum Format {
+    Scene,
+    Model,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "toml" => Some(Self::Scene),
+            "gltf" | "glb" | "vrm" | "obj" => Some(Self::Model),
+            _ => None,
+        }
+    }
+}
+
+fn why_not_a_scene(path: &Path) -> String {
+    let name = path.display();
+    let Err(cause) = file::size(path) else {
+        return format!("`{name}` is not {FORMATS}: the ending of a file's name tells its format");
+    };
+    if path.is_dir() {
+        let example = scenes_in(path).min().map(|file| format!(", such as {}", file.display()));
+        format!("{name}: {cause}; name {FORMATS}{}", example.unwrap_or_default())
+    } else if path.exists() {
+        format!("{name}: {cause}; save its content as {FORMATS}, and name that")
+    } else if path == "-" {
+        format!("a scene is not read from standard input; save it as {FORMATS}, and name that")
+    } else if Format::of(path).is_some() || path.is_symlink() {
+        format!("{name}: {cause}{}", what_was_meant(path))
+    } else {
+        format!("`{name}` is not a built-in scene, and there is no such file{}", what_was_meant(path))
+    }
+}
+
+/// For a file that is missing: one that differs in its ending or letter case, or a built-in scene.
+fn what_was_meant(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    let is_namesake = |file: &PathBuf| file.file_stem().is_some_and(|other| other.eq_ignore_ascii_case(stem));
+    if let Some(file) = scenes_in(path.parent().unwrap_or(path)).filter(is_namesake).min() {
+        return format!("; did you mean `{}`?", file.display());
+    }
+    let is_a_word = path.extension().is_none() && path.parent() == Some(Path::new(""));
+    let built_ins = Source::built_ins().map(|(name, _)| name).filter(|name| is_a_word || stem == *name);
+    match suggestion(&stem.to_string_lossy(), built_ins) {
+        nothing if nothing.is_empty() && Format::of(path).is_none() => {
+            format!("; name a built-in scene, {FORMATS}")
+        }
+        hint => hint,
+    }
+}
+
+fn scenes_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries
+        .map(|entry| folder.join(entry.file_name()))
+        .filter(|file| Format::of(file).is_some() && file.is_file())
 }
 
 fn read_text(path: &Path) -> Result<String> {

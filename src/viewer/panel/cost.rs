@@ -9,6 +9,7 @@ use super::widgets::{self, row};
 use crate::Stats;
 
 const SMOOTHING_MS: f64 = 300.0;
+const MEASURING: &str = "Measuring…";
 
 /// The time from one frame to the next.
 #[derive(Default)]
@@ -45,13 +46,20 @@ fn memory(stats: &Stats) -> String {
     format!("{:.1} MiB", stats.memory as f64 / f64::from(1 << 20))
 }
 
-pub(super) fn summary(ui: &mut Ui, stats: &Stats, times: &FrameTimes) {
+pub(super) fn summary(ui: &mut Ui, stats: Option<&Stats>, times: &FrameTimes) {
+    let Some(stats) = stats else {
+        ui.weak(MEASURING);
+        return;
+    };
     let calls = if stats.draw_calls == 1 { "draw call" } else { "draw calls" };
     ui.weak(format!("{}  ·  {} {calls}  ·  {}", times.text(), stats.draw_calls, memory(stats)));
 }
 
 pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {
-    let Status { stats, device, size: [width, height], .. } = status;
+    let Status { stats: Some(stats), device, size: [width, height], .. } = status else {
+        ui.weak(MEASURING);
+        return;
+    };
     let figures = [
         ("frame", "From one frame to the next, waiting for the display included", times.text()),
         ("host", "Culling, sorting and recording", format!("{:.2} ms", stats.cpu_ms)),

@@ -26,7 +26,10 @@ const ERROR_FILL: Color32 = Color32::from_rgb(110, 24, 24);
 
 /// What the panel shows besides the document.
 pub(super) struct Status {
-    pub stats: Stats,
+    /// `None` until the scene has been drawn.
+    pub stats: Option<Stats>,
+    /// Not even an earlier scene can be drawn.
+    pub is_blank: bool,
     pub device: DeviceInfo,
     /// The window's, in pixels.
     pub size: [u32; 2],
@@ -85,6 +88,10 @@ impl Panel {
         self.shows_help = false;
     }
 
+    pub fn is_hidden(&self) -> bool {
+        self.hidden
+    }
+
     /// Called when another scene has been opened.
     pub fn forget_scene(&mut self) {
         (self.fog, self.materials, self.notice) = Default::default();
@@ -111,7 +118,7 @@ impl Panel {
             panel.show(ui, |ui| self.contents(ui, document, status, actions));
         }
         let picture = ui.available_rect_before_wrap();
-        show_errors(ui, document, picture);
+        show_errors(ui, document, status.is_blank, picture);
         let help = egui::Window::new("Keys and mouse")
             .open(&mut self.shows_help)
             .default_width(400.0)
@@ -153,7 +160,7 @@ impl Panel {
             {
                 ui.colored_label(ACCENT, notice);
             }
-            cost::summary(ui, &status.stats, &self.frame_times);
+            cost::summary(ui, status.stats.as_ref(), &self.frame_times);
             ui.min_rect().height()
         });
         // egui places the footer by its height in the last pass, and no other frame may follow.
@@ -232,7 +239,7 @@ fn time_row(ui: &mut Ui, document: &mut Document) {
 }
 
 /// Shown even while the panel is hidden, since the picture is then not what was asked for.
-fn show_errors(ui: &Ui, document: &mut Document, picture: egui::Rect) {
+fn show_errors(ui: &Ui, document: &mut Document, is_blank: bool, picture: egui::Rect) {
     if document.file_error.is_none() && document.draw_error.is_none() {
         return;
     }
@@ -246,7 +253,9 @@ fn show_errors(ui: &Ui, document: &mut Document, picture: egui::Rect) {
             ui.horizontal(|ui| {
                 let only_saving_failed = document.draw_error.is_none()
                     && document.file_error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Output);
-                if !only_saving_failed {
+                if is_blank {
+                    ui.label("Nothing can be drawn until this is mended.");
+                } else if !only_saving_failed {
                     ui.label("The last good scene stays on screen.");
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

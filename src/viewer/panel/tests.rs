@@ -33,7 +33,8 @@ impl Bench {
         let (name, driver, vulkan_version, lacks) = Default::default();
         let device = DeviceInfo { name, kind: "cpu", driver, vulkan_version, usable: true, lacks };
         let stats = Stats { passes: vec![("opaque", 1.5)], draw_calls: 7, ..Stats::default() };
-        let status = Status { stats, device, size: [1280, 1200], loading: None };
+        let status =
+            Status { stats: Some(stats), is_blank: false, device, size: [1280, 1200], loading: None };
         for events in events.into_iter().map(|event| vec![event]).chain([vec![], vec![]]) {
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1200.0)));
             let input = egui::RawInput { events, screen_rect, ..Default::default() };

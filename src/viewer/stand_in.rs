@@ -1,0 +1,77 @@
+//! What the window shows while the scene cannot be drawn.
+
+use super::document::Document;
+use super::screen::Screen;
+use crate::render::Pace;
+use crate::{Error, ErrorKind, Result, Scene};
+
+/// Shows the first of these that can be drawn: the scene, the last one that could, or none.
+///
+/// A failure may take several frames to come out. So what has failed is not tried again until the
+/// user has changed something, or the viewer would never rest.
+#[derive(Default)]
+pub(super) struct StandIn {
+    last_good: Option<Scene>,
+    showing: Showing,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Showing {
+    #[default]
+    Scene,
+    LastGood,
+    Nothing,
+}
+
+impl StandIn {
+    pub fn try_the_scene_again(&mut self) {
+        self.showing = Showing::Scene;
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.showing == Showing::Nothing
+    }
+
+    /// Returns whether the window is up to date, its error message included.
+    pub fn present(&mut self, screen: &mut Screen, document: &mut Document, pace: Pace) -> Result<bool> {
+        let (time, was_showing) = (document.clock.time(), self.showing);
+        if self.showing == Showing::Scene {
+            match screen.present(&document.scene, time, pace) {
+                Ok(false) => return Ok(false),
+                Ok(true) => {
+                    self.last_good = Some(document.scene.clone());
+                    return Ok(document.draw_error.take().is_none());
+                }
+                // Bad input on the command line ends the viewer, as it ends `render`.
+                Err(error) if error.kind() == ErrorKind::Input && self.last_good.is_none() => {
+                    return Err(error);
+                }
+                Err(error) if is_survivable(&error) => document.draw_error = Some(error),
+                Err(error) => return Err(error),
+            }
+            // A frame that is still in flight must not be held against the next scene.
+            finish(screen)?;
+            self.showing = Showing::LastGood;
+        }
+        if let Some(last_good) = self.last_good.as_mut().filter(|_| self.showing == Showing::LastGood) {
+            last_good.camera = document.scene.camera.clone();
+            match screen.present(last_good, time, Pace::Still) {
+                // The view or the window's size is to blame. The panel can still be shown.
+                Err(error) if is_survivable(&error) => {}
+                other => return Ok(other? && self.showing == was_showing),
+            }
+        }
+        self.showing = Showing::Nothing;
+        Ok(screen.present(&Scene::default(), time, Pace::Still)? && self.showing == was_showing)
+    }
+}
+
+/// Waits for the frames in flight. What is wrong with their scene comes out when it is drawn again.
+pub(super) fn finish(screen: &mut Screen) -> Result<()> {
+    screen.renderer.finish().or_else(|error| if is_survivable(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether the user can mend it, with the renderer none the worse.
+pub(super) fn is_survivable(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Input | ErrorKind::Output | ErrorKind::OutOfMemory)
+}
