@@ -26,8 +26,8 @@ struct Info {
 
 #[derive(Serialize)]
 struct Bounds {
-    min: [f32; 3],
-    max: [f32; 3],
+    min: [f64; 3],
+    max: [f64; 3],
 }
 
 pub fn info(source: &Source, json: bool) -> Outcome {
@@ -42,7 +42,7 @@ pub fn info(source: &Source, json: bool) -> Outcome {
         objects: scene.objects.len(),
         copies: copies.fold(0, u64::saturating_add),
         triangles: scene.triangles(),
-        bounds: scene.bounds().map(|[min, max]| Bounds { min, max }),
+        bounds: scene.precise_bounds().map(|[min, max]| Bounds { min, max }),
         lights: scene.lights.len(),
         fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
         fog_volumes: scene.fog_volumes.len(),

@@ -1,10 +1,9 @@
 //! The eye.
 
-use glam::{DVec3, Mat3A, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::Precise;
-use super::space::{self, Bounds};
+use super::{Precise, space};
 
 /// Where a scene is seen from. Space is right-handed with Y up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +68,22 @@ impl Camera {
         (self.precise_position.of(self.position), self.precise_target.of(self.target))
     }
 
+    pub(crate) fn with_ends(mut self, position: DVec3, target: DVec3) -> Self {
+        (self.position, self.precise_position) = Precise::split(position);
+        (self.target, self.precise_target) = Precise::split(target);
+        self
+    }
+
+    pub(crate) fn target_distance(&self) -> f32 {
+        let (position, target) = self.ends();
+        position.distance(target) as f32
+    }
+
+    /// How much of the world the picture spans from top to bottom, at the target's depth.
+    pub(crate) fn view_height(&self) -> f32 {
+        self.orthographic.unwrap_or(2.0 * self.target_distance() * (self.fov.to_radians() / 2.0).tan())
+    }
+
     /// The eye, and the picture's right, up and backward directions, at `time`.
     pub(crate) fn pose(&self, time: f64) -> (DVec3, Mat3A) {
         let orbit = space::rotation(space::turned(self.orbit, time));
@@ -78,41 +93,13 @@ impl Camera {
         (eye, orbit * self.axes(backward))
     }
 
-    fn axes(&self, backward: Vec3A) -> Mat3A {
+    /// The picture's right, up and backward directions at time 0, for an eye toward `backward`.
+    pub(super) fn axes(&self, backward: Vec3A) -> Mat3A {
         let back = backward.as_dvec3().normalize().as_vec3a();
         // An up vector along the view says nothing, so look as one does at a map.
         let ups = [Vec3A::from(self.up).normalize_or_zero(), Vec3A::Y, Vec3A::NEG_Z * back.y.signum()];
         let mut rights = ups.into_iter().map(|up| up.cross(back));
         let right = rights.find(|right| right.length() > 1e-6).unwrap_or(Vec3A::X).normalize();
         Mat3A::from_cols(right, back.cross(right), back)
-    }
-
-    /// This camera's lens, moved to where it sees all of `bounds` from the direction `backward`.
-    pub(crate) fn framing(&self, bounds: Bounds, backward: Vec3, aspect: f32) -> Self {
-        const MARGIN: f32 = 1.08;
-        if bounds.is_empty() {
-            return self.clone();
-        }
-        let centre = bounds.centre();
-        // A single point has no size, and far from the origin a small one would be rounded away.
-        let least = centre.length() * 1e-4;
-        let radius = match bounds.size().length() / 2.0 {
-            ..1e-12 => least.max(1.0),
-            radius => radius.max(least),
-        };
-        let axes = self.axes(backward.into());
-        let slope = (self.fov.to_radians() / 2.0).tan();
-        let needed = bounds.corners().map(|corner| {
-            let seen = axes.transpose() * (corner - centre);
-            seen.z + MARGIN * seen.y.abs().max(seen.x.abs() / aspect) / slope
-        });
-        let distance = needed.into_iter().fold(radius * MARGIN, f32::max);
-        Self {
-            position: (centre + Vec3::from(axes.z_axis) * distance).into(),
-            target: centre.into(),
-            near: radius / 100.0,
-            far: (distance + radius * 100.0).max(Self::default().far),
-            ..self.clone()
-        }
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec3A;
 use super::limits::{self, MAGNITUDE};
 use super::{
     Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Fog, FogDistance, FogMode, FogRule, FogStage,
-    FogVolume, Light, LightKind, Material, Named, Object, Scene, Target, ToneMap, suggestion,
+    FogVolume, Light, LightKind, Material, Named, Object, Scene, Target, ToneMap, Warnings, suggestion,
 };
 use crate::{Error, Result};
 
@@ -15,6 +15,15 @@ use crate::{Error, Result};
 #[inline]
 pub(super) fn is_usable(number: f32) -> bool {
     number.abs() <= MAGNITUDE
+}
+
+/// As a person would type it: `1e-9`, not `0.000000001`.
+fn typed(number: f32) -> String {
+    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
 }
 
 /// Checks the keys of one table. `name` is called only for a message, so sound scenes cost little.
@@ -33,26 +42,26 @@ impl Table<'_> {
     }
 
     fn finite(&self, key: &str, numbers: &[f32]) -> Result<()> {
-        let mut unusable = numbers.iter().filter(|number| !is_usable(**number));
-        unusable.try_for_each(|bad| {
-            self.require(
-                false,
-                key,
-                format_args!("must be a finite number within ±{MAGNITUDE:e}, not {bad:e}"),
-            )
-        })
+        let Some(&bad) = numbers.iter().find(|number| !is_usable(**number)) else { return Ok(()) };
+        // A number that was written too large for 32 bits has become infinite.
+        let found = if bad.is_infinite() { String::new() } else { format!(", not {}", typed(bad)) };
+        self.require(false, key, format_args!("must be a finite number within ±{MAGNITUDE:e}{found}"))
     }
 
     fn number(
         &self,
         key: &str,
         value: impl Into<Option<f32>>,
-        rule: &str,
+        rule: impl Display,
         holds: impl Fn(f32) -> bool,
     ) -> Result<()> {
         let Some(value) = value.into() else { return Ok(()) };
         self.finite(key, &[value])?;
-        self.require(holds(value), key, format_args!("must be {rule}, not {value}"))
+        if holds(value) {
+            Ok(())
+        } else {
+            self.require(false, key, format!("must be {rule}, not {}", typed(value)))
+        }
     }
 
     fn not_negative(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
@@ -60,7 +69,9 @@ impl Table<'_> {
     }
 
     fn positive(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
-        self.number(key, value, "above 0", |value| value >= 1.0 / MAGNITUDE)
+        let (value, least) = (value.into(), 1.0 / MAGNITUDE);
+        self.number(key, value, "above 0", |value| value > 0.0)?;
+        self.number(key, value, format_args!("at least {least:e}"), |value| value >= least)
     }
 
     fn fraction(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
@@ -79,14 +90,17 @@ impl Table<'_> {
     }
 
     /// Bright colours are allowed, but `[255, 128, 0]` is more likely a slip.
-    fn warn_of_bytes(&self, key: &str, color: Option<Color>, warnings: &mut Vec<String>) {
+    fn warn_of_bytes(&self, key: &str, color: Option<Color>, warnings: &mut Warnings) {
         let Some([r, g, b, _]) = color.map(|color| color.to_array(ColorSpace::Gamma)) else { return };
         if (64.0..=255.0).contains(&r.max(g).max(b)) && [r, g, b].iter().all(|channel| channel.fract() == 0.0)
         {
-            let (key, [r, g, b]) = (self.key(key), [r, g, b].map(|channel| channel as u8));
-            warnings.push(format!(
-                "`{key}` is far brighter than white, which is 1; did you mean \"#{r:02x}{g:02x}{b:02x}\"?"
-            ));
+            let [r, g, b] = [r, g, b].map(|channel| channel as u8);
+            warnings.add(|| {
+                let key = self.key(key);
+                format!(
+                    "`{key}` is far brighter than white, which is 1; did you mean \"#{r:02x}{g:02x}{b:02x}\"?"
+                )
+            });
         }
     }
 
@@ -119,31 +133,35 @@ impl Scene {
 
     /// Everything but the objects, which a renderer checks as it visits them.
     pub(crate) fn check_settings(&self) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
+        let mut warnings = Warnings::default();
         let top = Table { name: &String::new };
         top.samples(self.samples)?;
         top.color("background", self.background)?;
         top.warn_of_bytes("background", self.background, &mut warnings);
         top.color("ambient", self.ambient)?;
+        top.warn_of_bytes("ambient", Some(self.ambient), &mut warnings);
         top.at_most("light", self.lights.len(), limits::LIGHTS, "lights")?;
         let shadowed = self.lights.iter().filter(|light| light.casts_shadows()).count();
         top.at_most("light", shadowed, limits::SHADOWED_LIGHTS, "lights with shadows")?;
         top.at_most("fog_volume", self.fog_volumes.len(), limits::FOG_VOLUMES, "volumes")?;
         top.at_most("target", self.targets.len(), limits::TARGETS, "targets")?;
         if self.color_space == ColorSpace::Gamma && self.tone_map != ToneMap::None {
-            warnings.push(
-                "`tone_map` is ignored in the gamma colour space, where nothing exceeds white".to_owned(),
-            );
+            warnings.add(|| {
+                "`tone_map` is ignored in the gamma colour space, where nothing exceeds white; remove it, or \
+                 set `color_space` to \"linear\""
+                    .to_owned()
+            });
         }
 
-        if let Some(camera) = &self.camera {
-            check_camera(camera, Table { name: &|| "camera".to_owned() })?;
+        match &self.camera {
+            Some(camera) => check_camera(camera, Table { name: &|| "camera".to_owned() })?,
+            None => self.framing_warnings().into_iter().for_each(|warning| warnings.add(|| warning)),
         }
         if let Some(fog) = &self.fog {
             self.check_fog(fog, Table { name: &|| "fog".to_owned() }, &mut warnings)?;
         }
         for (index, volume) in self.fog_volumes.iter().enumerate() {
-            check_volume(volume, Table { name: &|| format!("fog_volume[{index}]") })?;
+            check_volume(volume, Table { name: &|| format!("fog_volume[{index}]") }, &mut warnings)?;
         }
         for (index, light) in self.lights.iter().enumerate() {
             check_light(light, Table { name: &|| format!("light[{index}]") }, &mut warnings)?;
@@ -159,7 +177,7 @@ impl Scene {
             };
             self.check_material(material, Table { name: &name }, &mut warnings)?;
         }
-        Ok(warnings)
+        Ok(warnings.into_list())
     }
 
     /// Runs for every object in every frame, so the sound case takes one branch.
@@ -194,12 +212,13 @@ impl Scene {
         table.finite("orbit", &object.orbit)?;
         table.finite("grid.step", &object.grid.step)?;
         let too_many = format_args!("takes the scene past the limit of {} instances", limits::INSTANCES);
-        table.require(tally.instances <= limits::INSTANCES, "grid.count", too_many)?;
+        let key = if object.grid.copies() > 1 { "grid.count" } else { "mesh" };
+        table.require(tally.instances <= limits::INSTANCES, key, too_many)?;
         let known = object.material.is_none_or(|id| self.material(id).is_some());
         table.require(known, "material", "was removed or belongs to another scene")
     }
 
-    fn check_fog(&self, fog: &Fog, table: Table, warnings: &mut Vec<String>) -> Result<()> {
+    fn check_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
         table.color("color", fog.color)?;
         table.warn_of_bytes("color", Some(fog.color), warnings);
         table.finite("start", &[fog.start])?;
@@ -208,7 +227,7 @@ impl Scene {
         table.finite("height", &[fog.height])?;
         table.finite("falloff", &[fog.falloff])?;
         table.not_negative("scatter", fog.scatter)?;
-        table.number("anisotropy", fog.anisotropy, "between -1 and 1", |g| g.abs() < 1.0)?;
+        table.number("anisotropy", fog.anisotropy, "above -1 and below 1", |g| g.abs() < 1.0)?;
 
         let medium = match (self.fog_volumes.is_empty(), fog.scatter > 0.0 && fog.mode != FogMode::None) {
             (false, _) => Some("a `fog_volume`"),
@@ -225,9 +244,10 @@ impl Scene {
             table.require(fog.stage == FogStage::Pixel, "stage", advice)?;
         }
         if self.has_atmosphere() && fog.distance == FogDistance::Depth {
-            warnings.push(
-                "`fog.distance` is ignored: height fog, volumes and `scatter` follow each ray".to_owned(),
-            );
+            warnings.add(|| {
+                "`fog.distance` is ignored: height fog, volumes and `scatter` follow each ray; remove it"
+                    .to_owned()
+            });
         }
         Ok(())
     }
@@ -246,7 +266,7 @@ impl Scene {
             .try_for_each(|camera| check_camera(camera, Table { name: &|| table.key("camera") }))
     }
 
-    fn check_material(&self, material: &Material, table: Table, warnings: &mut Vec<String>) -> Result<()> {
+    fn check_material(&self, material: &Material, table: Table, warnings: &mut Warnings) -> Result<()> {
         table.color("color", material.color)?;
         table.warn_of_bytes("color", material.color, warnings);
         table.color("ambient", material.ambient)?;
@@ -269,13 +289,19 @@ impl Scene {
             |(op, src, dst)| matches!(op, BlendOp::Min | BlendOp::Max) && [src, dst] != [BlendFactor::One; 2];
         let own_alpha_factors = equation.alpha_src.or(equation.alpha_dst).is_some();
         if ignores(equation.color_state()) || (own_alpha_factors && ignores(equation.alpha_state())) {
-            warnings.push(format!("`{}`: min and max ignore the blend factors", table.key("blend")));
+            warnings.add(|| {
+                let key = table.key("blend");
+                format!("`{key}`: min and max ignore the blend factors; remove them, or choose another `op`")
+            });
         }
         if material.fog == Some(FogRule::Auto) && equation.fog_share().is_none() {
-            warnings.push(format!(
-                "`{}`: this equation has no \"auto\" form, so \"classic\" is used",
-                table.key("fog")
-            ));
+            warnings.add(|| {
+                let key = table.key("fog");
+                format!(
+                    "`{key}`: this equation has no \"auto\" form, so \"classic\" is used; remove the key, or \
+                     give `blend` a preset"
+                )
+            });
         }
         Ok(())
     }
@@ -292,33 +318,37 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
     table.finite("target", &camera.target)?;
     table.finite("up", &camera.up)?;
     table.finite("orbit", &camera.orbit)?;
-    table.number("fov", camera.fov, "between 0 and 180", |fov| fov > 1e-4 && fov < 180.0)?;
+    table.number("fov", camera.fov, "above 0.0001 and below 180 degrees", |fov| fov > 1e-4 && fov < 180.0)?;
     table.positive("orthographic", camera.orthographic)?;
     table.finite("near", &[camera.near])?;
     table.finite("far", &[camera.far])?;
     table.positive("near", Some(camera.near).filter(|_| camera.orthographic.is_none()))?;
-    let (near, far) = (camera.near, camera.far);
-    table.require(
-        near < far,
-        "near",
-        format_args!("must be less than `far`, but they are {near} and {far}"),
-    )?;
-    table.require(
-        camera.position != camera.target,
-        "position",
-        "must differ from `target`: an eye cannot look at itself",
-    )
+    if camera.near >= camera.far {
+        let [near, far] = [camera.near, camera.far].map(typed);
+        table.require(
+            false,
+            "near",
+            format_args!("must be less than `far`, but they are {near} and {far}"),
+        )?;
+    }
+    let (position, target) = camera.ends();
+    let problem = format_args!(
+        "must differ from `target`, but both are {:?}: an eye cannot look at itself",
+        camera.target
+    );
+    table.require((position - target).as_vec3a() != Vec3A::ZERO, "position", problem)
 }
 
-fn check_volume(volume: &FogVolume, table: Table) -> Result<()> {
+fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Result<()> {
     table.not_negative("density", volume.density)?;
     table.color("color", volume.color)?;
+    table.warn_of_bytes("color", Some(volume.color), warnings);
     table.finite("position", &volume.position)?;
     table.finite("rotation", &volume.rotation)?;
     table.finite("scale", &volume.scale)
 }
 
-fn check_light(light: &Light, table: Table, warnings: &mut Vec<String>) -> Result<()> {
+fn check_light(light: &Light, table: Table, warnings: &mut Warnings) -> Result<()> {
     table.finite("direction", &light.direction)?;
     table.finite("position", &light.position)?;
     table.require(
@@ -327,20 +357,28 @@ fn check_light(light: &Light, table: Table, warnings: &mut Vec<String>) -> Resul
         "must not be zero",
     )?;
     table.positive("range", light.range)?;
-    table.number("outer_angle", light.outer_angle, "above 0 and at most 90", |angle| {
-        angle > 0.0 && angle <= 90.0
-    })?;
-    table.number("inner_angle", light.inner_angle, "from 0 to `outer_angle`", |angle| {
-        (0.0..=light.outer_angle).contains(&angle)
-    })?;
+    table.number(
+        "outer_angle",
+        light.outer_angle,
+        "above 0 and at most 90 degrees from the axis",
+        |angle| angle > 0.0 && angle <= 90.0,
+    )?;
+    let rule = format_args!("from 0 to `outer_angle`, which is {}", light.outer_angle);
+    table
+        .number("inner_angle", light.inner_angle, rule, |angle| (0.0..=light.outer_angle).contains(&angle))?;
     table.color("color", light.color)?;
+    // A lamp has to be bright to reach far.
+    table.warn_of_bytes("color", (light.kind == LightKind::Directional).then_some(light.color), warnings);
     table.color("specular", light.specular)?;
     table.not_negative("intensity", light.intensity)?;
     if light.shadows && !light.casts_shadows() {
-        warnings.push(format!(
-            "`{}` is ignored: only directional and spot lights cast shadows",
-            table.key("shadows")
-        ));
+        warnings.add(|| {
+            let key = table.key("shadows");
+            format!(
+                "`{key}` is ignored: only directional and spot lights cast shadows; remove it, or set `kind` \
+                 to \"spot\""
+            )
+        });
     }
     Ok(())
 }

@@ -89,6 +89,8 @@ pub struct Fog {
     pub scatter: f32,
     /// Henyey-Greenstein g, between -1 and 1. Above 0, fog glows around lights. Default 0.
     pub anisotropy: f32,
+    #[serde(skip)]
+    pub(crate) precise_height: Precise,
 }
 
 impl Default for Fog {
@@ -105,6 +107,7 @@ impl Default for Fog {
             stage: FogStage::Pixel,
             scatter: 0.0,
             anisotropy: 0.0,
+            precise_height: Precise::default(),
         }
     }
 }
@@ -122,6 +125,18 @@ setters!(Fog {
     with_scatter => scatter: (f32),
     with_anisotropy => anisotropy: (f32),
 });
+
+impl Fog {
+    /// `height` in double precision.
+    pub(crate) fn level(&self) -> f64 {
+        self.precise_height.of([0.0, self.height, 0.0]).y
+    }
+
+    pub(crate) fn with_level(mut self, level: f64) -> Self {
+        ([_, self.height, _], self.precise_height) = Precise::split(DVec3::new(0.0, level, 0.0));
+        self
+    }
+}
 
 /// A body of even fog, added to exp or height fog, or alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,10 +186,19 @@ setters!(FogVolume {
 });
 
 impl FogVolume {
+    /// `position` in double precision.
+    pub(crate) fn place(&self) -> DVec3 {
+        self.precise_position.of(self.position)
+    }
+
+    pub(crate) fn move_to(&mut self, place: DVec3) {
+        (self.position, self.precise_position) = Precise::split(place);
+    }
+
     /// To offsets from the world's point `origin`.
     pub(crate) fn offset_from_volume(&self, origin: DVec3) -> Affine3A {
         let matrix3 = space::rotation(self.rotation.into()) * glam::Mat3A::from_diagonal(self.scale.into());
-        Affine3A { matrix3, translation: (self.precise_position.of(self.position) - origin).as_vec3a() }
+        Affine3A { matrix3, translation: (self.place() - origin).as_vec3a() }
     }
 }
 

@@ -2,18 +2,16 @@
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::mesh::Model;
-use super::{Bounds, Camera, Object, Scene};
+use super::extent::Extent;
+use super::limits::MAGNITUDE;
+use super::precise::digits;
+use super::sweep::{Sweep, Turn};
+use super::{Camera, Object, Origin, Scene};
 
 /// Toward the eye of the default view: to the right of the front, and a little above.
 const THREE_QUARTER_VIEW: Vec3 = Vec3::new(0.52, 0.46, 0.75);
 /// The most of the picture's width or height that a scene takes up.
 const FILL: f32 = 0.86;
-/// Every frame is framed anew, so scenes and models past these are framed by their box alone.
-const OUTLINED_OBJECTS: usize = 16;
-const OUTLINED_VERTICES: usize = 16_000_000;
-/// Along each side of a model's box.
-const CELLS: usize = 16;
 
 impl Scene {
     /// The camera that a scene without one gets, in a picture `aspect` times as wide as high.
@@ -23,76 +21,142 @@ impl Scene {
 
     /// The default view through the field of view, projection and orbit of `lens`.
     pub(crate) fn framed_with(&self, lens: &Camera, aspect: f32) -> Camera {
-        let objects = self.loose_bounds(0.0);
-        if objects.is_empty() {
-            let unit_box = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
-            let volumes = self
-                .fog_volumes
-                .iter()
-                .map(|volume| unit_box.transformed(&volume.offset_from_volume(glam::DVec3::ZERO)));
-            return lens.framing(volumes.fold(Bounds::EMPTY, Bounds::union), THREE_QUARTER_VIEW, aspect);
+        let still = self.extent(0.0);
+        if still.bounds.is_empty() {
+            return lens.clone();
         }
-        let around_box = lens.framing(objects, THREE_QUARTER_VIEW, aspect);
-        // What turns needs the room that the empty corners of its box leave.
-        let turns = |object: &Object| [object.spin, object.orbit] != [[0.0; 3]; 2];
-        let is_still = || lens.orbit == [0.0; 3] && !self.objects.iter().any(turns);
-        if self.objects.len() > OUTLINED_OBJECTS || lens.orthographic.is_some() || !is_still() {
+        let around_box = around(lens, still, THREE_QUARTER_VIEW, aspect);
+        let framed = if lens.orbit != [0.0; 3] || self.objects.iter().any(Object::turns) {
+            self.backed_off_for_turns(around_box, still, aspect)
+        } else if self.is_crowded() || lens.orthographic.is_some() {
+            around_box
+        } else {
+            closed_in(around_box, self.sweeps(still.origin), aspect)
+        };
+        self.in_the_world(framed, still)
+    }
+
+    /// `camera`, moved along its line of sight to where it sees the scene at `time`.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn framed_from(&self, camera: &Camera, aspect: f32, time: f64) -> Camera {
+        let (extent, (position, target)) = (self.extent(time), camera.ends());
+        if extent.bounds.is_empty() {
+            return camera.clone();
+        }
+        self.in_the_world(around(camera, extent, (position - target).as_vec3(), aspect), extent)
+    }
+
+    /// What the default view leaves out.
+    pub(crate) fn framing_warnings(&self) -> Vec<String> {
+        let objects = self.outlined_objects().iter().enumerate();
+        let mut warnings: Vec<_> = objects.filter_map(|(index, object)| of_strays(index, object)).collect();
+        warnings.sort();
+        warnings.dedup();
+        let turning = self.outlined_objects().iter().enumerate().find(|(_, object)| object.turns());
+        if let Some((index, object)) = turning.filter(|_| self.extent_of_turns(self.extent(0.0)).is_none()) {
+            let (key, pivot) = match object.orbit == [0.0; 3] {
+                true => ("spin", "its model's coordinates"),
+                false => ("orbit", "the world"),
+            };
+            warnings.push(format!(
+                "`object[{index}].{key}` swings the object out of the picture: it turns about the origin \
+                 of {pivot}, which is far from it; to see it from all sides, use `camera.orbit`"
+            ));
+        }
+        warnings
+    }
+
+    /// Often the empty corners of the scene's box leave room enough.
+    fn backed_off_for_turns(&self, around_box: Camera, still: Extent, aspect: f32) -> Camera {
+        let distance = around_box.target_distance();
+        let [sides @ .., nearest] =
+            reaches(&around_box, self.sweeps(still.origin), slopes(&around_box, aspect, 1.0));
+        if sides.iter().all(|&side| side <= distance) && nearest + around_box.near <= distance {
             return around_box;
         }
-        let boxes = self.objects.iter().flat_map(|object| {
-            let (model, world_from_mesh) = (&object.mesh.0, object.offset_from_mesh(0.0, glam::DVec3::ZERO));
-            let pieces = model.outline.get_or_init(|| outline(model)).iter();
-            pieces.map(move |piece| object.spread(piece.transformed(&world_from_mesh), 0.0))
-        });
-        closed_in(around_box, boxes.filter(|piece| !piece.is_empty()), aspect)
+        let Some(turns) = self.extent_of_turns(still) else { return around_box };
+        let around_turns = around(&around_box, turns, THREE_QUARTER_VIEW, aspect);
+        match around_turns.orthographic {
+            Some(_) => around_turns,
+            None => closed_in(around_turns, self.sweeps(still.origin), aspect),
+        }
+    }
+
+    /// From offsets to the world's coordinates.
+    fn in_the_world(&self, camera: Camera, extent: Extent) -> Camera {
+        let (position, target) = camera.ends();
+        let eye = extent.origin + position;
+        let far = camera.far.max(self.reach_of_strays(eye) * 1.1).min(MAGNITUDE);
+        Camera { near: camera.near.max(1.0 / MAGNITUDE), far, ..camera }
+            .with_ends(eye, extent.origin + target)
     }
 }
 
-/// Moves `camera`, without turning it, until `boxes` are centred and fill the picture.
-fn closed_in(camera: Camera, boxes: impl Iterator<Item = Bounds>, aspect: f32) -> Camera {
-    let ((_, axes), target) = (camera.pose(0.0), Vec3A::from(camera.target));
-    let slopes = Vec2::new(aspect, 1.0) * FILL * (camera.fov.to_radians() / 2.0).tan();
-    // The outward normals of the view's right, left, top and bottom, and the way to the eye.
+fn of_strays(index: usize, object: &Object) -> Option<String> {
+    let model = &object.mesh.0;
+    let strays = model.strays()?;
+    let name = match &model.origin {
+        Origin::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+        _ => format!("`object[{index}].mesh`"),
+    };
+    let distance = strays.farthest.distance(strays.rest.centre());
+    let place = (model.anchor + strays.farthest.as_dvec3()).to_array().map(|at| digits(at, distance));
+    let vertices = if strays.vertices == 1 { "vertex" } else { "vertices" };
+    Some(format!(
+        "{name}: stray geometry lies far from the rest, and is left out of the frame: {} {vertices}, as far \
+         out as {place:?}; delete it from the model, or give `camera.position` and `camera.target`",
+        strays.vertices
+    ))
+}
+
+/// `lens` where it sees the whole box from the direction `backward`, as offsets from the extent's origin.
+fn around(lens: &Camera, extent: Extent, backward: Vec3, aspect: f32) -> Camera {
+    const MARGIN: f32 = 1.08;
+    let (centre, radius, axes) = (extent.bounds.centre(), extent.radius(), lens.axes(backward.into()));
+    let slope = (lens.fov.to_radians() / 2.0).tan();
+    let needed = extent.bounds.corners().map(|corner| {
+        let seen = axes.transpose() * (corner - centre);
+        seen.z + MARGIN * seen.y.abs().max(seen.x.abs() / aspect) / slope
+    });
+    let distance = needed.into_iter().fold(radius * MARGIN, f32::max);
+    let far = (distance + radius * 100.0).max(Camera::default().far);
+    let position = centre + Vec3::from(axes.z_axis) * distance;
+    Camera { near: radius / 100.0, far, ..lens.clone() }.with_ends(position.as_dvec3(), centre.as_dvec3())
+}
+
+/// Moves `camera`, without turning it, until `sweeps` are centred and fill the picture.
+fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, aspect: f32) -> Camera {
+    let ((_, axes), slopes) = (camera.pose(0.0), slopes(&camera, aspect, FILL));
+    let [right, left, top, bottom, nearest] = reaches(&camera, sweeps, slopes);
+    if nearest == f32::NEG_INFINITY {
+        return camera;
+    }
+    let (shift, distance) = match Turn::orbit(camera.orbit) {
+        Turn::Still => {
+            (Vec2::new(right - left, top - bottom) / 2.0 * slopes, (right + left).max(top + bottom) / 2.0)
+        }
+        // Another target would be another orbit.
+        _ => (Vec2::ZERO, right.max(left).max(top).max(bottom)),
+    };
+    let clear_of_near_plane = nearest.max(0.0) + 25.0 * camera.near;
+    let target = Vec3A::from(camera.target) + axes * Vec3A::from(shift.extend(0.0));
+    let position = target + axes.z_axis * distance.max(clear_of_near_plane);
+    camera.with_ends(position.as_dvec3(), target.as_dvec3())
+}
+
+/// From the picture's middle to the share `fill` of the way to its right and top, at depth 1.
+fn slopes(camera: &Camera, aspect: f32, fill: f32) -> Vec2 {
+    Vec2::new(aspect, 1.0) * fill * (camera.fov.to_radians() / 2.0).tan()
+}
+
+/// How far from its target `camera` must be for `sweeps` to stay inside its right, left, top and
+/// bottom, and before the eye, all along its orbit.
+fn reaches(camera: &Camera, sweeps: impl Iterator<Item = Sweep>, slopes: Vec2) -> [f32; 5] {
+    let ((_, axes), target, orbit) =
+        (camera.pose(0.0), Vec3A::from(camera.target), Turn::orbit(camera.orbit));
     let (right, up, back) = (axes.x_axis / slopes.x, axes.y_axis / slopes.y, axes.z_axis);
     let normals = [back + right, back - right, back + up, back - up, back];
-    let mut reach = [f32::NEG_INFINITY; 5];
-    for piece in boxes {
-        let (centre, half) = (Vec3A::from(piece.centre()) - target, Vec3A::from(piece.size()) / 2.0);
-        for (reach, normal) in reach.iter_mut().zip(normals) {
-            *reach = reach.max(normal.dot(centre) + normal.abs().dot(half));
-        }
-    }
-    let [right, left, top, bottom, nearest] = reach;
-    let shift = Vec2::new(right - left, top - bottom) / 2.0 * slopes;
-    let clear_of_near_plane = nearest.max(0.0) + 25.0 * camera.near;
-    let distance = ((right + left).max(top + bottom) / 2.0).max(clear_of_near_plane);
-    let target = target + axes * Vec3A::from(shift.extend(0.0));
-    Camera { position: (target + back * distance).into(), target: target.into(), ..camera }
-}
-
-/// The box around the vertices in each cell of a coarse grid.
-fn outline(model: &Model) -> Vec<Bounds> {
-    let placed =
-        model.parts.iter().map(|part| part.placements.len() * part.geometry.vertices.positions.len());
-    if placed.sum::<usize>() > OUTLINED_VERTICES {
-        return vec![model.bounds];
-    }
-    let cells_a_unit = CELLS as f32 / model.bounds.size().max(Vec3::splat(1e-30));
-    let mut cells = vec![Bounds::EMPTY; CELLS.pow(3)];
-    for part in &model.parts {
-        // Vertices that no index uses may lie anywhere.
-        let Bounds { min, max } = part.geometry.bounds;
-        for placement in &part.placements {
-            for &position in &part.geometry.vertices.positions {
-                let point = placement.transform_point3(Vec3::from(position).clamp(min, max));
-                let [x, y, z] = ((point - model.bounds.min) * cells_a_unit)
-                    .to_array()
-                    .map(|at| (at as usize).min(CELLS - 1));
-                let cell = &mut cells[(z * CELLS + y) * CELLS + x];
-                *cell = cell.union(Bounds { min: point, max: point });
-            }
-        }
-    }
-    cells.retain(|cell| !cell.is_empty());
-    cells
+    sweeps.map(|sweep| sweep.turned(orbit, target)).fold([f32::NEG_INFINITY; 5], |most, sweep| {
+        std::array::from_fn(|side| most[side].max(sweep.reach(normals[side], target)))
+    })
 }

@@ -88,9 +88,18 @@ impl Light {
         self.shadows && self.kind != LightKind::Point
     }
 
+    /// `position` in double precision.
+    pub(crate) fn place(&self) -> DVec3 {
+        self.precise_position.of(self.position)
+    }
+
+    pub(crate) fn move_to(&mut self, place: DVec3) {
+        (self.position, self.precise_position) = Precise::split(place);
+    }
+
     /// `position` as an offset from the world's point `origin`.
     pub(crate) fn offset_from(&self, origin: DVec3) -> Vec3A {
-        (self.precise_position.of(self.position) - origin).as_vec3a()
+        (self.place() - origin).as_vec3a()
     }
 
     /// `direction` as a unit vector.

@@ -1,5 +1,8 @@
 //! How big a scene is.
 
+use glam::{DVec3, Vec3};
+
+use super::precise::{digits, is_far_out, shortest};
 use super::{Bounds, Object, Scene, Topology};
 
 impl Scene {
@@ -17,38 +20,49 @@ impl Scene {
     /// The least and greatest coordinates of the triangles' vertices in the world at time 0, or
     /// `None` without triangles. Visits the vertices of all but the inner instances.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        let of_object = |object: &Object| {
-            let world_from_mesh = object.offset_from_mesh(0.0, glam::DVec3::ZERO);
-            let parts = object
-                .mesh
-                .0
-                .parts
-                .iter()
-                .filter(|part| part.geometry.extras.topology == Topology::Triangles);
-            let placed = parts.flat_map(|part| {
-                part.placements.iter().map(move |place| (&part.geometry, world_from_mesh * *place))
-            });
-            let exact = placed.fold(Bounds::EMPTY, |so_far, (geometry, to_world)| {
-                if so_far.union(geometry.bounds.transformed(&to_world)) == so_far {
-                    return so_far;
-                }
-                so_far
-                    .union(Bounds::around(geometry.corners().map(|corner| to_world.transform_point3(corner))))
-            });
-            object.spread(exact, 0.0)
-        };
-        let bounds = self.objects.iter().map(of_object).fold(Bounds::EMPTY, Bounds::union);
-        (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()])
+        self.precise_bounds().map(|corners| corners.map(|corner| corner.map(|at| at as f32)))
     }
 
-    /// A box that holds everything drawn at `time`, without visiting any vertex.
-    pub(crate) fn loose_bounds(&self, time: f64) -> Bounds {
-        let of_object = |object: &Object| {
-            object.spread(
-                object.mesh.0.bounds.transformed(&object.offset_from_mesh(time, glam::DVec3::ZERO)),
-                time,
-            )
-        };
-        self.objects.iter().map(of_object).fold(Bounds::EMPTY, Bounds::union)
+    /// As [`bounds`](Self::bounds), with all the digits of what lies far from the origin, such as a
+    /// model in survey coordinates.
+    pub fn precise_bounds(&self) -> Option<[[f64; 3]; 2]> {
+        let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        let (mut any_far_out, mut largest) = (false, 0.0_f32);
+        for object in &self.objects {
+            let loose = object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, DVec3::ZERO));
+            let centre = loose.centre().as_dvec3();
+            let has_more_digits = object.mesh.0.anchor != DVec3::ZERO
+                || object.place() != Vec3::from(object.position).as_dvec3();
+            let is_far = has_more_digits || is_far_out(centre, loose.longest_side());
+            let origin = if is_far { centre } else { DVec3::ZERO };
+            let bounds = object.bounds_of_triangles(origin);
+            if !bounds.is_empty() {
+                min = min.min(origin + bounds.min.as_dvec3());
+                max = max.max(origin + bounds.max.as_dvec3());
+                any_far_out |= is_far;
+                largest = largest.max(bounds.min.abs().max(bounds.max.abs()).max_element());
+            }
+        }
+        let tidy = |at: f64| if any_far_out { digits(at, largest) } else { shortest(at as f32) };
+        min.cmple(max).all().then(|| [min, max].map(|corner| corner.to_array().map(tidy)))
+    }
+}
+
+impl Object {
+    /// At time 0, as offsets from `origin`.
+    fn bounds_of_triangles(&self, origin: DVec3) -> Bounds {
+        let offset_from_mesh = self.offset_from_mesh(0.0, origin);
+        let parts =
+            self.mesh.0.parts.iter().filter(|part| part.geometry.extras.topology == Topology::Triangles);
+        let placed = parts.flat_map(|part| {
+            part.placements.iter().map(move |place| (&part.geometry, offset_from_mesh * *place))
+        });
+        let exact = placed.fold(Bounds::EMPTY, |so_far, (geometry, to_offset)| {
+            if so_far.union(geometry.bounds.transformed(&to_offset)) == so_far {
+                return so_far;
+            }
+            so_far.union(Bounds::around(geometry.corners().map(|corner| to_offset.transform_point3(corner))))
+        });
+        self.spread(exact, 0.0)
     }
 }

@@ -169,8 +169,8 @@ pub(crate) struct Model {
     pub reach: f32,
     /// It is one part, as it is, whose centre is that origin.
     pub is_centred: bool,
-    /// Small boxes that hold all vertices, made when the model is first framed.
-    pub outline: OnceLock<Vec<Bounds>>,
+    /// Made when the model is first framed.
+    pub outline: OnceLock<super::outline::Outline>,
 }
 
 /// A shape for an [`Object`](crate::Object): built in, your own vertices, or a loaded model.

@@ -4,6 +4,8 @@ mod blend;
 mod camera;
 mod check;
 mod color;
+mod extent;
+mod fitting;
 mod fog;
 mod framing;
 mod light;
@@ -13,11 +15,15 @@ mod measure;
 mod mesh;
 mod named;
 mod object;
+mod outline;
 mod patterns;
 mod precise;
 mod shapes;
 mod space;
+mod strays;
+mod sweep;
 mod texture;
+mod warnings;
 
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -39,9 +45,10 @@ pub(crate) use fog::Scale;
 pub(crate) use material::{Imported, Surface};
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
-pub(crate) use precise::Precise;
+pub(crate) use precise::{Precise, shortest};
 pub(crate) use space::{Bounds, rounded};
 pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
+pub(crate) use warnings::Warnings;
 
 named_values! {
     /// The order in which blended surfaces are drawn, after the opaque ones.

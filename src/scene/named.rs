@@ -28,10 +28,17 @@ pub(crate) fn plain_spelling(text: &str) -> String {
 
 /// "; did you mean `x`?" for the known word nearest to `word`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    known
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(word, name), name))
-        .filter(|(likeness, _)| *likeness > 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
+    let word = plain_spelling(word);
+    let candidates = known.into_iter().filter_map(|name| Some((slips(&word, &plain_spelling(name))?, name)));
+    let nearest = candidates.min_by_key(|(slips, _)| *slips);
+    nearest.map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
+}
+
+/// How many letters must change to make `name` of `word`, if few enough or if one holds the other.
+fn slips(word: &str, name: &str) -> Option<usize> {
+    const LONGEST: usize = 64;
+    let (short, long) = if word.len() < name.len() { (word, name) } else { (name, word) };
+    let slips = (long.len() <= LONGEST).then(|| strsim::osa_distance(word, name))?;
+    let is_part = short.len() >= 3 && (long.starts_with(short) || long.ends_with(short));
+    (slips <= (long.len() / 3).max(1) || is_part).then_some(slips)
 }

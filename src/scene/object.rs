@@ -95,6 +95,10 @@ impl Object {
         self.precise_position.of(self.position)
     }
 
+    pub(crate) fn move_to(&mut self, place: DVec3) {
+        (self.position, self.precise_position) = Precise::split(place);
+    }
+
     /// Places the middle of the grid at `time`, as offsets from the world's point `origin`. The
     /// mesh's own coordinates count from its anchor.
     #[inline]

@@ -90,6 +90,14 @@ impl Bounds {
         self.max - self.min
     }
 
+    pub fn longest_side(self) -> f32 {
+        self.size().max_element()
+    }
+
+    pub fn contains(self, point: Vec3) -> bool {
+        (self.min.cmple(point) & point.cmple(self.max)).all()
+    }
+
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| {
             Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)

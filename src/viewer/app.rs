@@ -177,7 +177,8 @@ impl App {
             }
             Action::SaveScene => {
                 let path = document.unused_path(self.loader.folder.path(), "toml");
-                let saved = document.scene.check().and_then(|_| document.scene.save(&path));
+                let saved =
+                    document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
                 let moment =
                     if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
                 return self.report(saved, format!("Saved {}{moment}", path.display()));

@@ -1,6 +1,6 @@
 //! Moves a camera as the mouse and the keys ask.
 
-use glam::{Quat, Vec2, Vec3, Vec3A};
+use glam::{DVec3, Quat, Vec2, Vec3};
 
 use crate::{Camera, Scene};
 
@@ -24,64 +24,56 @@ pub(super) enum Motion {
     Fly(Vec3),
 }
 
-/// `camera` after `motion`, or `None` where 32-bit numbers could no longer tell eye from target.
+/// `camera` after `motion`, or `None` where numbers could no longer tell eye from target.
 pub(super) fn moved(camera: &Camera, motion: Motion, time: f64) -> Option<Camera> {
-    let (position, target) = (Vec3::from(camera.position), Vec3::from(camera.target));
-    let offset = position - target;
+    let (position, target) = camera.ends();
+    let between = |position, target| camera.clone().with_ends(position, target);
     // Shifts follow the picture's axes at `time`, which differ from those at 0 if the camera orbits.
     let shifted = |along_view: Vec3| {
-        let shift = Vec3::from(camera.pose(time).1 * Vec3A::from(along_view));
-        camera.clone().with_position(position + shift).with_target(target + shift)
+        let shift = (camera.pose(time).1 * along_view).as_dvec3();
+        between(position + shift, target + shift)
     };
     let result = match motion {
-        Motion::Orbit(drag) => camera.clone().with_position(target + turned(camera, drag * TURN_RATE)),
-        Motion::Look(drag) => {
-            camera.clone().with_target(position - turned(camera, drag * camera.fov.to_radians()))
-        }
-        Motion::Pan(drag) => shifted(Vec3::new(-drag.x, drag.y, 0.0) * view_height(camera)),
-        Motion::Fly(step) => shifted(step * offset.length()),
+        Motion::Orbit(drag) => between(target + turned(camera, drag * TURN_RATE), target),
+        Motion::Look(drag) => between(position, position - turned(camera, drag * camera.fov.to_radians())),
+        Motion::Pan(drag) => shifted(Vec3::new(-drag.x, drag.y, 0.0) * camera.view_height()),
+        Motion::Fly(step) => shifted(step * camera.target_distance()),
         Motion::Zoom(factor) => zoomed(camera, factor),
     };
-    let (position, target) = (Vec3::from(result.position), Vec3::from(result.target));
-    let precise = position.distance(target) > (target.length() * 1e-5).max(1e-9);
-    (precise && Scene::default().with_camera(result.clone()).check().is_ok()).then_some(result)
+    let (position, target) = result.ends();
+    let is_distinct = position.distance(target) > target.length() * 1e-12;
+    let is_sound = Scene::default().with_camera(result.clone()).check().is_ok();
+    (is_distinct && is_sound).then(|| result.rounded_near_origin())
 }
 
 /// `camera`, moved along its line of sight to where it sees all of `scene`.
 pub(super) fn framing(camera: &Camera, scene: &Scene, aspect: f32, time: f64) -> Camera {
-    let backward = Vec3::from(camera.position) - Vec3::from(camera.target);
-    let mut framed = camera.framing(scene.loose_bounds(time), backward, aspect);
+    let mut framed = scene.framed_from(camera, aspect, time);
     if framed.orthographic.take().is_some() {
-        framed.orthographic = Some(view_height(&framed));
+        framed.orthographic = Some(framed.view_height());
     }
     framed
 }
 
-pub(super) fn target_distance(camera: &Camera) -> f32 {
-    Vec3::from(camera.position).distance(camera.target.into())
-}
-
-/// How much of the world the picture spans from top to bottom, at the target's depth.
-fn view_height(camera: &Camera) -> f32 {
-    camera.orthographic.unwrap_or(2.0 * target_distance(camera) * (camera.fov.to_radians() / 2.0).tan())
-}
-
 /// The offset from the target to the eye, after turning about the up and the right axis.
-fn turned(camera: &Camera, radians: Vec2) -> Vec3 {
-    let offset = Vec3::from(camera.position) - Vec3::from(camera.target);
+fn turned(camera: &Camera, radians: Vec2) -> DVec3 {
+    let (position, target) = camera.ends();
+    let (backward, distance) = (position - target).normalize_and_length();
     let up = Vec3::from(camera.up).normalize_or(Vec3::Y);
     let right = Vec3::from(camera.pose(0.0).1.x_axis);
-    let from_pole = offset.angle_between(up);
+    let from_pole = backward.as_vec3().angle_between(up);
     let wanted = (from_pole - radians.y).clamp(POLE_MARGIN, std::f32::consts::PI - POLE_MARGIN);
-    Quat::from_axis_angle(up, -radians.x) * Quat::from_axis_angle(right, wanted - from_pole) * offset
+    let turn = Quat::from_axis_angle(up, -radians.x) * Quat::from_axis_angle(right, wanted - from_pole);
+    (turn * backward.as_vec3()).as_dvec3() * distance
 }
 
 fn zoomed(camera: &Camera, factor: f32) -> Camera {
     if let Some(height) = camera.orthographic {
         return camera.clone().with_orthographic(height * factor);
     }
-    let zoomed = camera.clone().with_position(Vec3::from(camera.target).lerp(camera.position.into(), factor));
-    let distance = target_distance(&zoomed);
+    let (position, target) = camera.ends();
+    let zoomed = camera.clone().with_ends(target + (position - target) * f64::from(factor), target);
+    let distance = zoomed.target_distance();
     // The clipping planes give way before they reach the target.
     if factor < 1.0 {
         zoomed.with_near(camera.near.min(distance / 10.0))
@@ -121,12 +113,35 @@ mod tests {
     }
 
     #[test]
+    fn motions_are_the_same_at_any_place_and_size() {
+        let motions = [
+            Motion::Orbit(Vec2::new(0.1, 0.05)),
+            Motion::Pan(Vec2::splat(0.01)),
+            Motion::Zoom(0.9),
+            Motion::Look(Vec2::splat(-0.02)),
+            Motion::Fly(Vec3::splat(0.01)),
+        ];
+        let ends = |place: DVec3, unit: f64| {
+            let camera = Camera::default().with_near(unit as f32 / 10.0).with_far(unit as f32 * 50.0);
+            let start = camera.with_ends(place + DVec3::Z * 5.0 * unit, place);
+            let end = motions.iter().fold(start, |camera, motion| moved(&camera, *motion, 0.0).unwrap());
+            <[DVec3; 2]>::from(end.ends()).map(|end| ((end - place) / unit).as_vec3().to_array())
+        };
+        for (place, unit) in [(DVec3::new(5e5, 100.0, 5.4e6), 1.0), (DVec3::ZERO, 1e-10), (DVec3::ZERO, 1e10)]
+        {
+            for (found, expected) in ends(place, unit).into_iter().zip(ends(DVec3::ZERO, 1.0)) {
+                assert_near(found, expected);
+            }
+        }
+    }
+
+    #[test]
     fn no_amount_of_zoom_spoils_the_camera() {
         let far_out = Camera::default().with_position([1e4, 0.0, 5.0]).with_target([1e4, 0.0, 0.0]);
         for start in [Camera::default(), far_out, Camera::default().with_orthographic(3.0)] {
             for factor in [0.5, 2.0] {
                 let camera = (0..500).fold(start.clone(), |camera, _| after(&camera, Motion::Zoom(factor)));
-                assert!(camera.near < target_distance(&camera) && target_distance(&camera) < camera.far);
+                assert!(camera.near < camera.target_distance() && camera.target_distance() < camera.far);
                 assert!(moved(&camera, Motion::Zoom(1.0 / factor), 0.0).is_some(), "stuck at {camera:?}");
             }
         }

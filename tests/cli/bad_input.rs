@@ -27,7 +27,7 @@ const BAD_FILES: &[(&str, u32, &[&str])] = &[
     ("[material.a]\nblend.dst = 'D3DBLEND_BOTHSRCALPHA'", 2, &["`material.a.blend.dst`"]),
     // Keys.
     ("ambiant = [1, 1, 1]", 1, &["`ambiant`", "did you mean `ambient`?"]),
-    ("[fog]\nDensity = 1", 2, &["`fog.Density`", "did you mean `density`?"]),
+    ("[fog]\nDensty = 1", 2, &["`fog.densty`", "did you mean `density`?"]),
     ("[[objects]]\nmesh = 'cube'", 1, &["did you mean `object`?"]),
     ("[[object]]\nmesh = 'cube'\nmaterial = { colour = '#ffffff' }", 3, &["did you mean `color`?"]),
     ("[[object]]\nmesh = 'cube'\n\n[[object]]\nscale = 2", 4, &["`object[1]` needs the key `mesh`"]),

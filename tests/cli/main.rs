@@ -5,9 +5,13 @@ mod built_ins;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod framing;
 mod fuzz;
+mod ignored_keys;
+mod long_files;
 #[cfg(unix)]
 mod messages;
+mod mistakes;
 #[path = "../common/neighbours.rs"]
 mod neighbours;
 #[cfg(unix)]

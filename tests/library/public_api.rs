@@ -106,6 +106,7 @@ functions!(Scene {
     check: fn(&Scene) -> Result<Vec<String>>,
     triangles: fn(&Scene) -> u64,
     bounds: fn(&Scene) -> Option<[Xyz; 2]>,
+    precise_bounds: fn(&Scene) -> Option<[[f64; 3]; 2]>,
     framing_camera: fn(&Scene, f32) -> Camera,
     load: fn(PathBuf) -> Result<Scene>,
     from_toml: fn(&str, PathBuf) -> Result<Scene>,

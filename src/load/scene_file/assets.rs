@@ -98,7 +98,7 @@ impl<'s> Assets<'s> {
     }
 }
 
-fn is_path(mesh: &str) -> bool {
+pub fn is_path(mesh: &str) -> bool {
     mesh.contains(['.', '/', '\\'])
 }
 

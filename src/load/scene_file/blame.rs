@@ -3,6 +3,7 @@
 use toml::de::{DeTable, DeValue};
 
 use super::overrides::Applied;
+use super::tables::LISTS;
 use crate::Error;
 
 pub const BACKSLASHES: &str = "write a path with backslashes in single quotes";
@@ -15,13 +16,24 @@ pub struct Document<'a> {
 
 impl Document<'_> {
     pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let (error, offset) = self.explain_syntax(error);
+        self.at(offset, error)
+    }
+
+    /// What is wrong, and at which offset.
+    pub fn explain_syntax(&self, error: &toml::de::Error) -> (Error, Option<usize>) {
         let offset = error.span().map(|span| span.start);
         let start = self.text[..self.text.floor_char_boundary(offset.unwrap_or(0))].rfind('\n');
         let line = self.text[start.map_or(0, |start| start + 1)..].lines().next().unwrap_or_default();
-        let is_duplicate = error.message().contains("duplicate");
-        let hint =
-            likely_slip(line).filter(|_| !is_duplicate).map(|slip| format!(" ({slip})")).unwrap_or_default();
-        self.at(offset, Error::input(format!("{}{hint}", error.message().trim_end())))
+        let (message, line) = (error.message().trim_end(), line.trim());
+        let hint = match line.trim_matches(['[', ']']) {
+            _ if !message.contains("duplicate") => likely_slip(line),
+            list if LISTS.contains(&list) => Some(format!("begin each entry with [[{list}]]")),
+            _ => Some("it is given further up too; keep one".to_owned()),
+        };
+        let hint = hint.map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let message = message.trim_end_matches(", expected literal string");
+        (Error::input(format!("{message}{hint}")), offset)
     }
 
     pub fn blame(&self, error: Error, overrides: &[Applied]) -> Error {
@@ -29,14 +41,23 @@ impl Document<'_> {
         let (offset, is_in_file) = self.find(key);
         let sets_it =
             |set: &&Applied| after(key, &set.key).is_some() || !is_in_file && after(&set.key, key).is_some();
-        match overrides.iter().rfind(sets_it) {
+        // Of two keys that disagree, the error is filed under one and names the other.
+        let message = error.to_string();
+        let table = key.rsplit_once('.').map_or("", |(table, _)| table);
+        let sets_its_rival = |set: &&Applied| {
+            let list = set.key.split_once('[').map(|(list, _)| list).filter(|_| table == "fog");
+            let names = [Some(set.key.as_str()), after(&set.key, table), list];
+            let is_named = |name: &&str| message.contains(&format!(" `{name}`"));
+            !message.contains("is an unknown key") && names.iter().flatten().any(is_named)
+        };
+        match overrides.iter().rfind(sets_it).or_else(|| overrides.iter().rfind(sets_its_rival)) {
             Some(set) => error.within(format_args!("--set {}", set.text)),
             None => self.at(offset, error),
         }
     }
 
     /// The offset of as much of `key` as the text has, and whether that is all of it.
-    fn find(&self, key: &str) -> (Option<usize>, bool) {
+    pub fn find(&self, key: &str) -> (Option<usize>, bool) {
         let Ok(root) = DeTable::parse(self.text) else { return (None, false) };
         let root = DeValue::Table(root.into_inner());
         let (mut value, mut rest, mut offset) = (&root, key, None);
@@ -46,7 +67,7 @@ impl Document<'_> {
         (offset, rest.is_empty())
     }
 
-    fn at(&self, offset: Option<usize>, error: Error) -> Error {
+    pub fn at(&self, offset: Option<usize>, error: Error) -> Error {
         const MOST_SHOWN: usize = 160;
         let Some(offset) = offset else { return error.within(self.name) };
         let before = &self.text[..self.text.floor_char_boundary(offset)];
@@ -74,8 +95,17 @@ fn likely_slip(line: &str) -> Option<String> {
     let slip = match value.chars().next() {
         _ if line.starts_with("```") => "remove the Markdown code fence",
         _ if line.contains('\\') => BACKSLASHES,
+        _ if ["true", "false"].contains(&value.to_lowercase().as_str()) => {
+            "write true or false in lower case"
+        }
+        Some('#') => "a colour such as \"#ff8000\" needs its quotes",
+        None if !line.contains('=') && line.contains(':') => "write key = value",
         _ if line.contains("//") => "a comment begins with #",
+        _ if line.matches('[').count() > line.matches(']').count() => "a [ is not closed on this line",
         Some('(') => "write a list in square brackets",
+        _ if value.split([' ', ',']).filter(|part| part.parse::<f64>().is_ok()).count() >= 3 => {
+            "write a list in square brackets, with commas"
+        }
         Some('0'..='9' | '.' | '-') => "write numbers like 2, 0.5 and 1e-3",
         _ => return None,
     };
@@ -89,9 +119,11 @@ fn step<'v, 'i, 'k>(value: &'v DeValue<'i>, key: &'k str) -> Option<(&'v DeValue
         DeValue::Table(table) if !key.is_empty() => table
             .iter()
             .filter_map(|(name, inner)| {
-                Some((inner.get_ref(), after(key, name.get_ref())?, name.span().start))
+                let in_other_case = !key.starts_with(name.get_ref().as_ref());
+                Some((in_other_case, (inner.get_ref(), after(key, name.get_ref())?, name.span().start)))
             })
-            .min_by_key(|(_, rest, _)| rest.len()),
+            .min_by_key(|(in_other_case, (_, rest, _))| (rest.len(), *in_other_case))
+            .map(|(_, found)| found),
         DeValue::Array(list) => {
             let (index, rest) = key.strip_prefix('[')?.split_once(']')?;
             let inner = list.get(index.parse::<usize>().ok()?)?;
@@ -101,8 +133,8 @@ fn step<'v, 'i, 'k>(value: &'v DeValue<'i>, key: &'k str) -> Option<(&'v DeValue
     }
 }
 
-/// What is left of `key` if it is `start` or lies inside it.
-fn after<'k>(key: &'k str, start: &str) -> Option<&'k str> {
-    let rest = key.strip_prefix(start)?;
+/// What is left of `key` if it is `start` or lies inside it, in any letter case.
+pub fn after<'k>(key: &'k str, start: &str) -> Option<&'k str> {
+    let (_, rest) = key.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start))?;
     if rest.is_empty() || rest.starts_with('[') { Some(rest) } else { rest.strip_prefix('.') }
 }

@@ -69,10 +69,10 @@ impl Builder<'_> {
             .map_err(|error| unusable(format!("object[{index}].mesh"), &table.mesh, error))?;
         let material =
             table.material.as_ref().map(|material| self.material_id(material, index)).transpose()?;
-        let usual = Object::new(mesh);
+        let mut usual = Object::new(mesh);
+        usual.move_to(table.position.unwrap_or_default().into());
         Ok(Object {
             material,
-            position: table.position.unwrap_or(usual.position),
             rotation: table.rotation.unwrap_or(usual.rotation),
             scale: table.scale.unwrap_or(usual.scale),
             spin: table.spin.unwrap_or(usual.spin),
@@ -86,7 +86,10 @@ impl Builder<'_> {
         let key = || format!("object[{index}].material");
         match material {
             NameOr::Name(name) => self.named.get(name.as_str()).copied().ok_or_else(|| {
-                let hint = suggestion(name, self.scene.materials().filter_map(|(_, name, _)| name));
+                let hint = match suggestion(name, self.scene.materials().filter_map(|(_, name, _)| name)) {
+                    nothing if nothing.is_empty() => format!("; add a table [material.{name}]"),
+                    hint => hint,
+                };
                 Error::at_key(key(), format!("names the unknown material `{name}`{hint}"))
             }),
             NameOr::Table(table) => {

@@ -1,19 +1,27 @@
 //! Scene files, read and written. `docs/scene-file.md` describes them.
 //!
 //! Reading goes from text to a plain table, which overrides change ([`overrides`]), to typed
-//! tables ([`tables`]), to a scene ([`build`]). Every error on the way names a key, for which
-//! [`blame`] finds the line.
+//! tables ([`tables`]), to a scene ([`build`]), whose remaining defaults [`fit`] chooses. Every error
+//! on the way names a key, for which [`blame`] finds the line.
 
+mod address;
 mod assets;
 mod blame;
 mod blend;
 mod build;
 mod built_in;
+mod fit;
+mod ignored;
 mod overrides;
+mod pieces;
+mod places;
 mod read;
+mod screening;
 mod shelf;
 mod source;
+mod spelling;
 mod tables;
+mod wording;
 mod write;
 
 use std::path::Path;

@@ -2,7 +2,8 @@
 
 use toml::{Table, Value};
 
-use super::tables::LISTS;
+use super::blame::after;
+use super::tables::{BY_NAME, LISTS};
 use crate::scene::suggestion;
 use crate::{Error, Result, Scene};
 
@@ -17,17 +18,24 @@ pub struct Applied<'a> {
 }
 
 impl Applied<'_> {
+    /// Whether it sets `key`, a part of it, or a table around it.
+    pub fn touches(&self, key: &str) -> bool {
+        after(key, &self.key).or(after(&self.key, key)).is_some()
+    }
+
     /// A mistyped name makes a new material, and the picture stays as it was.
     pub fn warn_if_idle(&self, scene: &Scene) {
         let Some(name) = &self.material else { return };
         let id = scene.find_material(name);
         if !scene.objects.iter().any(|object| object.material == id) {
             let others = scene.materials().filter_map(|(_, other, _)| other).filter(|other| other != name);
-            log::warn!(
-                "--set {}: no object has the material `{name}`{}",
-                self.text,
-                suggestion(name, others)
-            );
+            let hint = match suggestion(name, others) {
+                nothing if nothing.is_empty() => {
+                    "; for one object or a model, write `object.0.material.KEY`".to_owned()
+                }
+                hint => hint,
+            };
+            log::warn!("--set {}: no object has the material `{name}`{hint}", self.text);
         }
     }
 }
@@ -43,7 +51,11 @@ pub fn apply<'a>(text: &'a str, file: &mut Table) -> Result<Applied<'a>> {
 
 fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as fog.mode=exp2")?;
-    let mut steps = split(key)?;
+    let steps = lowered(split(key)?);
+    let mut steps: Vec<_> = steps.iter().map(String::as_str).collect();
+    if value.trim().is_empty() {
+        return Err("the value after the = is missing".to_owned());
+    }
     if LISTS.contains(&steps[0]) && steps.len() > 1 {
         number_the_entry(&mut steps, root)?;
     }
@@ -66,16 +78,47 @@ fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
                 key += &format!("[{index}]");
                 &mut list[index]
             }
+            _ if is_entry(&steps, depth) => {
+                return Err(format!(
+                    "this scene has no list `{key}` with an entry `{step}` to change; give `{key}` whole"
+                ));
+            }
             other => {
                 key += &format!("{}{step}", if depth == 0 { "" } else { "." });
                 as_table(other).entry(step).or_insert(blank)
             }
         };
     }
-    // A shell has eaten the quotes, so what is no TOML value is a word.
-    *place = value.trim().parse().unwrap_or_else(|_| value.trim().into());
+    *place = parsed(value.trim());
     let material = steps.get(1).filter(|_| steps[0] == "material").map(|name| name.to_string());
     Ok(Applied { text, key, material })
+}
+
+/// A shell has eaten the quotes, so what is no value is a word.
+fn parsed(text: &str) -> Value {
+    let switch = || text.to_lowercase().parse::<bool>().ok().map(Value::from);
+    // TOML wants digits on both sides of the point.
+    let number = || text.parse::<f64>().ok().filter(|_| text.contains('.')).map(Value::from);
+    text.parse().ok().or_else(switch).or_else(number).unwrap_or_else(|| text.into())
+}
+
+fn is_name(steps: &[&str], depth: usize) -> bool {
+    depth == 1 && BY_NAME.iter().any(|key| key.eq_ignore_ascii_case(steps[0]))
+}
+
+/// Whether a step can only be meant as a place in a list.
+fn is_entry(steps: &[&str], depth: usize) -> bool {
+    let step = steps[depth];
+    depth > 0 && !is_name(steps, depth) && (step.parse::<usize>().is_ok() || ["x", "y", "z"].contains(&step))
+}
+
+/// Keys in lower case, and names as they are.
+fn lowered(steps: Vec<&str>) -> Vec<String> {
+    let spelled = |depth: usize| match is_name(&steps, depth) {
+        true => steps[depth].to_owned(),
+        false => steps[depth].to_ascii_lowercase(),
+    };
+    (0..steps.len()).map(spelled).collect()
 }
 
 /// A key inside something that is no table replaces it, as `blend.op` replaces a preset.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::assets::{Assets, Shelves};
-use super::blame::Document;
 use super::built_in::{self, BuiltIn};
 use super::read;
 use crate::load::{FileStamps, file};
@@ -113,14 +112,8 @@ impl Source {
                 )
             }
             Some(Format::Model) => {
-                let (mesh, mut assets) = (name.as_ref(), assets.around_model(path));
-                let table = toml::toml! { object = [{ mesh = mesh }] };
-                let scene = read::scene_from_table(
-                    &Document { name: &name, text: "" },
-                    table,
-                    &self.overrides,
-                    &mut assets,
-                );
+                let mut assets = assets.around_model(path);
+                let scene = read::model(&name, &self.overrides, &mut assets);
                 // A model's own errors name it already, and no user wrote the key `mesh`.
                 scene.map_err(|error| assets.failure_of(path).unwrap_or(error))
             }

@@ -16,6 +16,8 @@ use crate::{
 
 /// The keys that are written `[[key]]`.
 pub const LISTS: [&str; 3] = ["fog_volume", "light", "object"];
+/// The keys that are written `[key.NAME]`.
+pub const BY_NAME: [&str; 2] = ["material", "target"];
 
 /// A fogbank scene. Space is right-handed with Y up, and angles are degrees.
 #[derive(Serialize, Deserialize)]
@@ -112,7 +114,7 @@ pub struct ObjectTable {
     /// The name of a material, or a table of its own.
     pub material: Option<NameOr<Box<MaterialTable>>>,
     /// Default `[0, 0, 0]`.
-    pub position: Option<[f32; 3]>,
+    pub position: Option<[f64; 3]>,
     /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
     pub rotation: Option<[f32; 3]>,
     /// One number or `[x, y, z]`. A negative one mirrors. Default 1.

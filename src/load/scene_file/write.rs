@@ -3,18 +3,32 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::VERSION;
 use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
 use super::blend::BlendKey;
 use super::tables::{ByName, MaterialTable, NameOr, ObjectTable, SceneTable, TargetTable};
-use crate::scene::{Content, Origin};
+use super::{VERSION, places};
+use crate::scene::{Content, Origin, shortest};
 use crate::{Error, Material, MaterialId, Object, Result, Scene, Target, Texture};
 
 impl Scene {
     /// The text of a scene file that is to lie in `folder`.
     pub(crate) fn to_toml(&self, folder: &Path) -> Result<String> {
         self.check()?;
+        let is_precise = self.needs_double_precision();
+        let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
+        if is_precise { edited(&text, |file| places::write(self, file)) } else { Ok(text) }
+    }
+
+    /// As [`save`](Self::save), without the keys that are left over from trying other modes.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn save_without_ignored_keys(&self, path: &Path) -> Result<()> {
+        let text = self.to_toml(path.parent().unwrap_or(path))?;
+        crate::output::write_whole(path, edited(&text, |file| super::ignored::remove(self, file))?.as_bytes())
+    }
+
+    fn to_tables(&self, folder: &Path, is_precise: bool) -> Result<SceneTable> {
         let writer = Writer {
+            is_precise,
             folder: real_folder(folder),
             materials: self.materials().map(|(id, name, material)| (id, (name, material))).collect(),
         };
@@ -24,7 +38,7 @@ impl Scene {
         });
         let objects = self.objects.iter().enumerate().map(|(index, object)| writer.object(object, index));
         let usual = Self::default();
-        let file = SceneTable {
+        Ok(SceneTable {
             version: Some(VERSION),
             color_space: unless(self.color_space, usual.color_space),
             transparency: unless(self.transparency, usual.transparency),
@@ -40,9 +54,15 @@ impl Scene {
             material: by_name(materials.collect::<Result<_>>()?),
             object: objects.collect::<Result<_>>()?,
             target: by_name(self.targets.iter().map(target).collect()),
-        };
-        toml::to_string(&file).map_err(Error::input)
+        })
     }
+}
+
+/// By way of the text, which has the shortest digits of each 32-bit number.
+fn edited(text: &str, edit: impl FnOnce(&mut toml::Value)) -> Result<String> {
+    let mut file = toml::Value::Table(text.parse().map_err(Error::input)?);
+    edit(&mut file);
+    toml::to_string(&file).map_err(Error::input)
 }
 
 /// Leaves a key out where it has its default.
@@ -60,6 +80,8 @@ fn target(target: &Target) -> (String, TargetTable) {
 }
 
 struct Writer<'a> {
+    /// Whether places are written in double precision.
+    is_precise: bool,
     folder: PathBuf,
     materials: HashMap<MaterialId, (Option<&'a str>, &'a Material)>,
 }
@@ -74,10 +96,11 @@ impl Writer<'_> {
             None => None,
         };
         let usual = Object::new(object.mesh.clone());
+        let position = if self.is_precise { object.place().into() } else { object.position.map(shortest) };
         Ok(ObjectTable {
             mesh: self.name(&object.mesh.0.origin, "", &format!("object[{index}].mesh"))?,
             material,
-            position: unless(object.position, usual.position),
+            position: unless(position, [0.0; 3]),
             rotation: unless(object.rotation, usual.rotation),
             scale: unless(object.scale, usual.scale),
             spin: unless(object.spin, usual.spin),
@@ -139,4 +162,25 @@ impl Writer<'_> {
 fn real_folder(folder: &Path) -> PathBuf {
     let folder = Path::new(".").join(folder);
     folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+}
+
+#[cfg(all(test, feature = "viewer"))]
+mod tests {
+    use crate::Scene;
+
+    #[test]
+    fn keys_left_over_from_other_modes_are_not_saved() {
+        let text = "fog = { mode = 'exp', end = 7, density = 0.3 }
+            light = [{ position = [1, 2, 3], intensity = 2 }]
+            object = [{ mesh = 'cube', material = { shading = 'pbr', shininess = 9, metallic = 1 } }]";
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.toml");
+        Scene::from_toml(text, "").unwrap().save_without_ignored_keys(&path).unwrap();
+        let saved = std::fs::read_to_string(path).unwrap();
+        assert!(
+            ["density = 0.3\n", "intensity = 2", "metallic = 1"].iter().all(|key| saved.contains(key)),
+            "{saved}"
+        );
+        assert!(!["end =", "position", "shininess"].iter().any(|key| saved.contains(key)), "{saved}");
+    }
 }

@@ -65,7 +65,7 @@ impl ViewBlock {
             // Where `start` equals `end`, this makes the ramp a step.
             fog_inverse_length: (fog.end - fog.start).recip().clamp(-1e25, 1e25),
             fog_falloff: fog.falloff,
-            height_in_fog: (eye.y - f64::from(fog.height)) as f32,
+            height_in_fog: (eye.y - fog.level()) as f32,
             inverse_size: config.attachments.size.map(|side| 1.0 / side as f32),
             froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,

@@ -5,7 +5,6 @@ use egui::Ui;
 use super::widgets::{self, row, set};
 use super::{formula, plot};
 use crate::scene::limits;
-use crate::viewer::navigation::target_distance;
 use crate::{Camera, ColorSpace, Fog, FogMode, FogStage, FogVolume, Scene};
 
 #[derive(Default)]
@@ -49,8 +48,9 @@ impl FogTab {
             .on_disabled_hover_text("Volumes go with exp, height or no fog, at the pixel stage")
             .clicked()
         {
-            let side = target_distance(camera) / 2.0;
-            let volume = FogVolume::default().with_position(camera.target).with_scale([side; 3]);
+            let side = camera.target_distance() / 2.0;
+            let mut volume = FogVolume::default().with_scale([side; 3]);
+            volume.move_to(camera.ends().1);
             scene.fog_volumes.push(volume.with_density(1.5 / side));
         }
     }
@@ -62,13 +62,13 @@ fn can_scatter(fog: &Fog) -> bool {
 
 /// A round distance that holds the whole curve, or the part of it that the camera can see.
 fn reach(scene: &Scene, camera: &Camera) -> f32 {
-    let view = target_distance(camera) * 3.0;
+    let view = camera.target_distance() * 3.0;
     let wanted = match scene.world_fog() {
         Some(fog) if fog.mode == FogMode::Linear => fog.start.max(fog.end) * 1.25,
         Some(fog) if fog.mode != FogMode::Height => (2.5 / fog.density).min(camera.far),
         _ => view,
     };
-    let wanted = wanted.max(view / 2.0).max(1e-6);
+    let wanted = wanted.max(view / 2.0).max(1.0 / limits::MAGNITUDE);
     let power = 10f32.powf(wanted.log10().floor());
     power
         * [1.0, 1.2, 1.6, 2.0, 4.0, 6.0, 8.0]
@@ -78,8 +78,9 @@ fn reach(scene: &Scene, camera: &Camera) -> f32 {
 }
 
 fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {
-    let Fog { mode, color, start, end, density, height, falloff, distance, stage, scatter, anisotropy } =
-        *fog;
+    let Fog {
+        mode, color, start, end, density, height, falloff, distance, stage, scatter, anisotropy, ..
+    } = *fog;
     if mode == FogMode::None && scene.fog_volumes.is_empty() {
         return;
     }

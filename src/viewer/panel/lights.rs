@@ -5,11 +5,10 @@ use glam::Vec3;
 
 use super::widgets::{self, row, set};
 use crate::scene::limits;
-use crate::viewer::navigation::target_distance;
 use crate::{Camera, ColorSpace, Light, LightKind, Scene};
 
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
-    let (space, distance) = (scene.color_space, target_distance(camera));
+    let (space, distance) = (scene.color_space, camera.target_distance());
     let ambient = row(ui, "ambient", "Light that comes from everywhere").color(scene.ambient, space);
     set(&mut scene.ambient, ambient);
     if scene.objects.iter().any(|object| !object.mesh.0.lights.is_empty()) {
@@ -22,8 +21,9 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
         // Aimed at what the camera looks at, so that it shows at once, whichever kind it becomes.
         let axes = camera.pose(time).1;
         let toward_light = Vec3::from(axes.x_axis + axes.y_axis + axes.z_axis).normalize();
-        let position = Vec3::from(camera.target) + toward_light * distance / 2.0;
-        scene.lights.push(Light::default().with_direction(-toward_light).with_position(position));
+        let mut light = Light::default().with_direction(-toward_light);
+        light.move_to(camera.ends().1 + (toward_light * distance / 2.0).as_dvec3());
+        scene.lights.push(light);
     }
 }
 

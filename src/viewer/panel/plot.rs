@@ -1,11 +1,10 @@
 //! The plot of visibility against distance, along the ray through the middle of the picture.
 
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
-use glam::Vec3A;
+use glam::DVec3;
 
 use super::ACCENT;
 use super::widgets::short;
-use crate::viewer::navigation::target_distance;
 use crate::{Camera, FogMode, Scene, VolumeShape};
 
 const STEPS: usize = 280;
@@ -33,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, camera: &Camera, time: f64, reach
 
     let (along, what) = match response.hover_pos() {
         Some(pointer) => (((pointer.x - area.left()) / area.width()).clamp(0.0, 1.0), ""),
-        None => (target_distance(camera) / reach, "the target, "),
+        None => (camera.target_distance() / reach, "the target, "),
     };
     let top = response.rect.top() + 4.0;
     label(
@@ -54,21 +53,20 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, camera: &Camera, time: f64, reach
 /// `T` at even steps from the eye to `reach`, both included.
 fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32> {
     let (eye, axes) = camera.pose(time);
-    let eye = eye.as_vec3a();
     let volumes: Vec<_> = scene
         .fog_volumes
         .iter()
-        .map(|volume| (volume, volume.offset_from_volume(glam::DVec3::ZERO).inverse()))
+        .map(|volume| (volume, volume.offset_from_volume(eye).as_daffine3().inverse()))
         .collect();
-    let density_at = |point: Vec3A| {
-        let holding = volumes.iter().filter(|(volume, volume_from_world)| {
-            let inside = volume_from_world.transform_point3a(point);
+    let density_at = |offset: DVec3| {
+        let holding = volumes.iter().filter(|(volume, volume_from_offset)| {
+            let inside = volume_from_offset.transform_point3(offset);
             0.5 >= if volume.shape == VolumeShape::Box { inside.abs().max_element() } else { inside.length() }
         });
         let of_world = match scene.world_fog() {
             Some(fog) if fog.mode == FogMode::Exp => fog.density,
             Some(fog) if fog.mode == FogMode::Height => {
-                fog.density * (-fog.falloff * (point.y - fog.height)).min(80.0).exp()
+                fog.density * (-fog.falloff * (eye.y + offset.y - fog.level()) as f32).min(80.0).exp()
             }
             _ => 0.0,
         };
@@ -83,7 +81,7 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
             Some(fog) if fog.mode == FogMode::Exp2 => (-(fog.density * distance).powi(2)).exp(),
             _ => (-thickness).exp(),
         };
-        thickness += length * density_at(eye - axes.z_axis * (distance + length / 2.0));
+        thickness += length * density_at((-axes.z_axis * (distance + length / 2.0)).as_dvec3());
         // A number that is being typed may be anything.
         if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
     };

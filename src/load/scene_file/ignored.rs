@@ -1,0 +1,216 @@
+//! Keys that a fog's mode, a light's kind, a projection or a shading has no use for.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::address::{Address, cameras};
+use super::overrides::Applied;
+use super::spelling;
+use super::wording::listed;
+use crate::scene::{Named, Warnings};
+use crate::{Blend, Camera, Equation, Fog, FogMode, Light, LightKind, Material, Scene, Shading};
+
+/// Keys of one table that are of no use, for one reason.
+struct Ignored<'a> {
+    table: Address<'a>,
+    keys: Vec<&'static str>,
+    /// The key whose value is the reason.
+    decider: Address<'a>,
+    /// What follows the decider's name in a warning: its value, and the remedy.
+    reason: String,
+    /// The table with its defaults, where a saved scene lists all keys.
+    usual: Option<fn() -> Value>,
+}
+
+/// `given` has the file's tables but for its objects and materials, which know their own keys.
+pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
+    let is_overridden = |key: &Address| {
+        let key = key.to_string();
+        overrides.iter().any(|set| set.touches(&key))
+    };
+    let mut warnings = Warnings::default();
+    each(scene, &mut |Ignored { table, mut keys, decider, reason, usual }| {
+        if keys.is_empty() {
+            return;
+        }
+        let written = table.find(given);
+        // Who tries another mode from the command line expects the file's keys to drop out.
+        let is_a_trial = is_overridden(&decider);
+        keys.retain(|key| {
+            let is_filler =
+                || written.zip(usual).is_some_and(|(written, usual)| is_filler(key, written, &usual()));
+            written.is_none_or(|written| written.get(key).is_some())
+                && (is_overridden(&table.clone().key(key)) || !is_a_trial && !is_filler())
+        });
+        if !keys.is_empty() {
+            warnings.add(|| {
+                let names = listed(keys.iter().map(|key| format!("`{table}.{key}`")), "and");
+                let (verb, pronoun) = if keys.len() == 1 { ("is", "it") } else { ("are", "them") };
+                format!("{names} {verb} ignored, because `{decider}` {reason}, or remove {pronoun}")
+            });
+        }
+    });
+    warnings.into_list().iter().for_each(|warning| log::warn!("{warning}"));
+}
+
+/// Takes the ignored keys out of `file`, which was written from `scene`.
+#[cfg(feature = "viewer")]
+pub fn remove(scene: &Scene, file: &mut Value) {
+    each(scene, &mut |ignored| {
+        if let Some(table) = ignored.table.find_mut(file).and_then(Value::as_table_mut) {
+            table.retain(|key, _| !ignored.keys.contains(&key));
+        }
+    });
+}
+
+/// Whether `key` only has its default, in a table that lists every key.
+fn is_filler(key: &str, written: &Value, usual: &Value) -> bool {
+    let mut every_key = usual.as_table().into_iter().flat_map(Table::keys);
+    every_key.all(|key| written.get(key).is_some()) && written.get(key) == usual.get(key)
+}
+
+fn as_saved<T: Default + serde::Serialize>() -> Value {
+    let text = toml::to_string(&T::default()).unwrap_or_default();
+    spelling::evened(text.parse().unwrap_or_default())
+}
+
+type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
+
+fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
+    for (table, _) in cameras(scene).filter(|(_, camera)| camera.orthographic.is_some()) {
+        let (decider, reason) = (table.clone().key("orthographic"), "replaces it; remove that".to_owned());
+        found(Ignored { table, keys: vec!["fov"], decider, reason, usual: Some(as_saved::<Camera>) });
+    }
+    scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
+    for (index, light) in scene.lights.iter().enumerate() {
+        use LightKind::{Directional, Point, Spot};
+        let uses: Uses<_> = &[
+            (&["direction"], &[Directional, Spot]),
+            (&["position", "range"], &[Point, Spot]),
+            (&["inner_angle", "outer_angle"], &[Spot]),
+        ];
+        let table = Address::of("light").entry(index);
+        by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
+    }
+    of_materials(scene, found);
+}
+
+/// Keys, and the choices that use them.
+type Uses<T> = &'static [(&'static [&'static str], &'static [T])];
+
+/// The keys that none of the `chosen` values of the key `decider` uses.
+fn by_choice<'a, T: Named + PartialEq>(
+    table: &Address<'a>,
+    decider: &'static str,
+    chosen: &[T],
+    uses: Uses<T>,
+    usual: Option<fn() -> Value>,
+) -> impl Iterator<Item = Ignored<'a>> {
+    let names = |values: &[T]| listed(values.iter().map(|value| format!("\"{}\"", value.name())), "or");
+    let unused = uses.iter().filter(|(_, users)| !users.iter().any(|user| chosen.contains(user)));
+    unused.map(move |(keys, users)| Ignored {
+        table: table.clone(),
+        keys: keys.to_vec(),
+        decider: table.clone().key(decider),
+        reason: format!("is {}; set that to {}", names(chosen), names(users)),
+        usual,
+    })
+}
+
+fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
+    use FogMode::{Exp, Exp2, Height, Linear};
+    let (table, usual) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
+    let uses: Uses<_> = &[
+        (&["color", "distance", "stage"], &[Linear, Exp, Exp2, Height]),
+        (&["start", "end"], &[Linear]),
+        (&["density"], &[Exp, Exp2, Height]),
+        (&["height", "falloff"], &[Height]),
+    ];
+    by_choice(&table, "mode", &[fog.mode], uses, usual).for_each(&mut *found);
+    let mut because = |key, decider, reason: &str| {
+        found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
+    };
+    let has_medium = matches!(fog.mode, Exp | Height) || !scene.fog_volumes.is_empty();
+    if has_medium && fog.scatter == 0.0 {
+        because("anisotropy", Address::of("fog").key("scatter"), "is 0; raise that");
+    }
+    let is_parallel = |(_, camera): (_, &Camera)| camera.orthographic.is_some();
+    let sees_parallel = scene.camera.is_some() && cameras(scene).all(is_parallel);
+    if sees_parallel && fog.mode != FogMode::None && fog.distance == crate::FogDistance::Range {
+        let reason = "always measures along the view axis; remove that";
+        because("distance", Address::of("camera").key("orthographic"), reason);
+    }
+    if !has_medium {
+        let lit: Uses<_> = match fog.scatter > 0.0 {
+            true => &[(&["scatter", "anisotropy"], &[Exp, Height])],
+            false => &[(&["anisotropy"], &[Exp, Height])],
+        };
+        by_choice(&table, "mode", &[fog.mode], lit, usual).for_each(found);
+    }
+}
+
+fn of_materials<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
+    // A material that names no shading takes that of each part of the models that have it.
+    let (mut inherited, mut seen) = (HashMap::<_, Vec<Shading>>::new(), HashSet::new());
+    for object in &scene.objects {
+        let Some(id) = object.material.filter(|id| seen.insert((*id, Arc::as_ptr(&object.mesh.0)))) else {
+            continue;
+        };
+        let shadings = inherited.entry(id).or_default();
+        for part in &object.mesh.0.parts {
+            let shading = part.material.shading.unwrap_or_default();
+            shadings.extend(Some(shading).filter(|shading| !shadings.contains(shading)));
+        }
+    }
+    let mut check = |table: Address<'a>, id, material: &Material| {
+        let own = material.shading.as_slice();
+        let shadings = if own.is_empty() { inherited.get(&id).map_or(own, Vec::as_slice) } else { own };
+        of_material(table, material, shadings, found);
+    };
+    let mut unnamed = HashMap::new();
+    for (id, name, material) in scene.materials() {
+        match name {
+            Some(name) => check(Address::of("material").key(name), id, material),
+            None => _ = unnamed.insert(id, material),
+        }
+    }
+    for (index, object) in scene.objects.iter().enumerate() {
+        if let Some((id, material)) = object.material.and_then(|id| unnamed.get_key_value(&id)) {
+            check(Address::of("object").entry(index).key("material"), *id, material);
+        }
+    }
+}
+
+fn of_material<'a>(table: Address<'a>, material: &Material, shadings: &[Shading], found: Found<'_, 'a>) {
+    use Shading::{Pbr, Phong};
+    let uses: Uses<_> = &[
+        (&["ambient", "emissive"], &[Phong, Pbr]),
+        (&["specular", "shininess"], &[Phong]),
+        (&["metallic", "roughness"], &[Pbr]),
+    ];
+    let presence = [
+        ("ambient", material.ambient.is_some()),
+        ("emissive", material.emissive.is_some()),
+        ("specular", material.specular.is_some()),
+        ("shininess", material.shininess.is_some()),
+        ("metallic", material.metallic.is_some()),
+        ("roughness", material.roughness.is_some()),
+    ];
+    if !shadings.is_empty() && presence.iter().any(|(_, is_given)| *is_given) {
+        for mut ignored in by_choice(&table, "shading", shadings, uses, None) {
+            ignored.keys.retain(|key| presence.contains(&(key, true)));
+            found(ignored);
+        }
+    }
+    let Some(Blend::Equation(equation)) = material.blend else { return };
+    let (_, alpha_src, alpha_dst) = equation.alpha_state();
+    let factors = [equation.src, equation.dst, alpha_src, alpha_dst];
+    let is_read = factors.iter().any(|factor| factor.name().contains("constant"));
+    if equation.constant != Equation::default().constant && !is_read {
+        let table = table.key("blend");
+        let reason = "has no factor that reads it; use one such as \"constant-color\"".to_owned();
+        found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, usual: None });
+    }
+}

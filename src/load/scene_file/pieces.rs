@@ -1,0 +1,140 @@
+//! Cuts a long scene file into short ones, each with some of its entries.
+
+use std::ops::Range;
+
+use toml_parser::lexer::TokenKind;
+
+/// Tokens in a piece, not counting space and comments.
+const PIECE: usize = 32_768;
+/// No object, light or list of numbers has so many tokens, so none that is sound is cut apart.
+const LONG: usize = 1000;
+
+#[derive(Default)]
+pub struct Piece {
+    /// The header of the latest object before it, to which one such as `[object.grid]` may add.
+    object_header: Option<Range<usize>>,
+    /// The header of the table that it begins in.
+    header: Range<usize>,
+    /// The keys and brackets that it begins inside.
+    openings: Vec<Range<usize>>,
+    body: Range<usize>,
+    /// For the brackets that it ends inside.
+    closers: String,
+}
+
+impl Piece {
+    /// Whether its first object only stands in for the latest one before it.
+    pub fn has_stand_in(&self) -> bool {
+        self.object_header.is_some()
+    }
+
+    pub fn text(&self, file: &str) -> String {
+        let stand_in = self.object_header.clone().map(|header| format!("{}\nmesh = 'cube'\n", &file[header]));
+        let mut text = stand_in.unwrap_or_default();
+        text.extend([&file[self.header.clone()], "\n"]);
+        text.extend(self.openings.iter().map(|opening| &file[opening.clone()]));
+        text + &file[self.body.clone()] + &self.closers
+    }
+
+    /// The offset in the file of what lies at `offset` in `text`, the piece's own.
+    pub fn offset_in_file(&self, text: &str, offset: usize) -> usize {
+        let to_end = (text.len() - self.closers.len()).saturating_sub(offset);
+        self.body.end - to_end.min(self.body.len())
+    }
+}
+
+struct Bracket {
+    /// From its key, if it has one.
+    opening: Range<usize>,
+    closer: char,
+    tokens_before: usize,
+}
+
+#[derive(Default)]
+struct Cutter {
+    pieces: Vec<Piece>,
+    /// The one that is not complete yet.
+    piece: Piece,
+    tokens: usize,
+    tokens_before_piece: usize,
+    tokens_before_table: usize,
+    header: Range<usize>,
+    object_header: Option<Range<usize>>,
+    brackets: Vec<Bracket>,
+}
+
+impl Cutter {
+    /// Leaves `gap` out, if the piece is full.
+    fn cut_if_due(&mut self, gap: Range<usize>) {
+        if self.tokens - self.tokens_before_piece >= PIECE {
+            self.cut(gap);
+        }
+    }
+
+    fn cut(&mut self, gap: Range<usize>) {
+        self.piece.body.end = gap.start;
+        self.piece.closers = self.brackets.iter().rev().map(|bracket| bracket.closer).collect();
+        let next = Piece {
+            object_header: self.object_header.clone(),
+            header: self.header.clone(),
+            openings: self.brackets.iter().map(|bracket| bracket.opening.clone()).collect(),
+            body: gap.end..gap.end,
+            closers: String::new(),
+        };
+        self.pieces.push(std::mem::replace(&mut self.piece, next));
+        self.tokens_before_piece = self.tokens;
+    }
+}
+
+/// Ends early after a stretch with no place to cut, which no scene has.
+pub fn of(file: &str) -> Vec<Piece> {
+    use TokenKind::*;
+    let mut cutter = Cutter::default();
+    // The line, or the item between commas, as far as it has been read.
+    let (mut item, mut is_header) = (None::<Range<usize>>, false);
+    let mut end = 0;
+    for token in toml_parser::Source::new(file).lex() {
+        let (kind, start) = (token.kind(), token.span().start());
+        end = token.span().end();
+        if kind == Newline && cutter.brackets.is_empty() {
+            if let (Some(header), true) = (item.take(), std::mem::take(&mut is_header)) {
+                let name = file[header.clone()].trim_matches(['[', ']', ' ', '\t', '"', '\'']);
+                if name.eq_ignore_ascii_case("object") {
+                    cutter.object_header = Some(header.clone());
+                }
+                (cutter.header, cutter.tokens_before_table) = (header, cutter.tokens);
+            } else if cutter.tokens - cutter.tokens_before_table > LONG {
+                cutter.cut_if_due(end..end);
+            }
+        }
+        if matches!(kind, Newline | Whitespace | Comment) {
+            continue;
+        }
+        if kind == LeftSquareBracket && item.is_none() && cutter.brackets.is_empty() {
+            (is_header, cutter.header) = (true, 0..0);
+            cutter.cut_if_due(start..start);
+        }
+        cutter.tokens += 1;
+        let so_far = item.take().map_or(start, |item| item.start)..end;
+        match kind {
+            LeftSquareBracket | LeftCurlyBracket if !is_header => {
+                let closer = if kind == LeftSquareBracket { ']' } else { '}' };
+                cutter.brackets.push(Bracket { opening: so_far, closer, tokens_before: cutter.tokens });
+            }
+            RightSquareBracket | RightCurlyBracket if !is_header => {
+                item = cutter.brackets.pop().map(|bracket| bracket.opening.start..end);
+            }
+            Comma if cutter.brackets.last().is_some_and(|list| cutter.tokens - list.tokens_before > LONG) => {
+                cutter.cut_if_due(start..end);
+            }
+            Comma => {}
+            _ => item = Some(so_far),
+        }
+        if cutter.tokens - cutter.tokens_before_piece > 2 * PIECE {
+            break;
+        }
+    }
+    cutter.piece.body.end = end;
+    cutter.pieces.push(cutter.piece);
+    cutter.pieces
+}

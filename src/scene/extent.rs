@@ -1,0 +1,128 @@
+//! Where a scene is, as far as a view of it is concerned.
+
+use glam::{DVec3, Vec3};
+
+use super::precise::is_far_out;
+use super::sweep::{Sweep, Turn};
+use super::{Bounds, Object, Scene};
+
+/// Every frame is framed anew, so in scenes with more objects each counts as its box alone.
+const OUTLINED_OBJECTS: usize = 16;
+/// A view of a turn that is this many times as wide as what turns would show only a speck.
+const WIDEST_TURN: f32 = 50.0;
+
+/// A box, as offsets from a point near it.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    /// Zero, unless the box is far out.
+    pub origin: DVec3,
+    pub bounds: Bounds,
+}
+
+impl Extent {
+    pub fn centre(&self) -> DVec3 {
+        self.origin + self.bounds.centre().as_dvec3()
+    }
+
+    /// Of a sphere about the centre that holds the box.
+    pub fn radius(&self) -> f32 {
+        // A single point has no size, and a small one must not be rounded away.
+        let least = (self.bounds.centre().length() * 1e-4).max(self.origin.length() as f32 * 1e-14);
+        match self.bounds.size().length() / 2.0 {
+            ..1e-12 => least.max(1.0),
+            radius => radius.max(least),
+        }
+    }
+}
+
+impl Scene {
+    /// Holds the objects at `time`, but for stray geometry; without objects, the fog volumes.
+    pub(crate) fn extent(&self, time: f64) -> Extent {
+        let from = |origin| Extent { origin, bounds: self.loose_bounds(time, origin) };
+        // Each step gains seven digits, and a double has sixteen.
+        (0..2).fold(from(DVec3::ZERO), |extent, _| {
+            let Extent { bounds, .. } = extent;
+            let is_far = !bounds.is_empty() && is_far_out(bounds.centre().as_dvec3(), bounds.longest_side());
+            if is_far { from(extent.centre()) } else { extent }
+        })
+    }
+
+    /// `still` widened by all spins and orbits, or `None` if they go too far to be framed.
+    pub(super) fn extent_of_turns(&self, still: Extent) -> Option<Extent> {
+        let turning = self.objects.iter().filter(|object| object.turns());
+        let sweeps =
+            turning.flat_map(|object| object.sweeps(std::slice::from_ref(self.box_of(object)), still.origin));
+        let bounds = sweeps.map(|sweep| sweep.bounds()).fold(still.bounds, Bounds::union);
+        let is_too_wide = bounds.longest_side() > WIDEST_TURN * still.bounds.longest_side();
+        (still.bounds.is_empty() || !is_too_wide).then_some(Extent { bounds, ..still })
+    }
+
+    /// What a view should hold at all times.
+    pub(super) fn lasting_extent(&self) -> Extent {
+        let still = self.extent(0.0);
+        self.extent_of_turns(still).unwrap_or(still)
+    }
+
+    /// No stray geometry is further from `point`, at time 0.
+    pub(super) fn reach_of_strays(&self, point: DVec3) -> f32 {
+        let with_strays = self.outlined_objects().iter().filter(|object| object.mesh.0.strays().is_some());
+        let reach = |object: &Object| {
+            let placed = object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, point));
+            let Bounds { min, max } = object.spread(placed, 0.0);
+            if object.grid.copies() == 0 { 0.0 } else { min.abs().max(max.abs()).length() }
+        };
+        with_strays.map(reach).fold(0.0, f32::max)
+    }
+
+    /// The room that each piece of each object ever takes, as offsets from `origin`.
+    pub(super) fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
+        self.objects.iter().flat_map(move |object| {
+            let model = &object.mesh.0;
+            let boxes = if self.is_crowded() { std::slice::from_ref(&model.bounds) } else { model.boxes() };
+            object.sweeps(boxes, origin)
+        })
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        self.objects.len() > OUTLINED_OBJECTS
+    }
+
+    pub(super) fn outlined_objects(&self) -> &[Object] {
+        if self.is_crowded() { &[] } else { &self.objects }
+    }
+
+    fn box_of<'a>(&self, object: &'a Object) -> &'a Bounds {
+        if self.is_crowded() { &object.mesh.0.bounds } else { object.mesh.0.bounds_without_strays() }
+    }
+
+    fn loose_bounds(&self, time: f64, origin: DVec3) -> Bounds {
+        let of_object = |object: &Object| {
+            object.spread(self.box_of(object).transformed(&object.offset_from_mesh(time, origin)), time)
+        };
+        let objects = self.objects.iter().map(of_object).fold(Bounds::EMPTY, Bounds::union);
+        if !objects.is_empty() {
+            return objects;
+        }
+        let unit_box = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
+        let volumes =
+            self.fog_volumes.iter().map(|volume| unit_box.transformed(&volume.offset_from_volume(origin)));
+        volumes.fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+impl Object {
+    pub(super) fn turns(&self) -> bool {
+        [self.spin, self.orbit] != [[0.0; 3]; 2]
+    }
+
+    /// The room that each of its mesh's `boxes` ever takes, with all its copies.
+    fn sweeps(&self, boxes: &[Bounds], origin: DVec3) -> impl Iterator<Item = Sweep> {
+        let (offset_from_mesh, half_span) = (self.offset_from_mesh(0.0, origin), self.grid.half_span().abs());
+        let (spin, orbit) = (Turn::spin(self), Turn::orbit(self.orbit));
+        let [middle, world_origin] = [self.place(), DVec3::ZERO].map(|pivot| (pivot - origin).as_vec3a());
+        boxes.iter().filter(|piece| !piece.is_empty() && self.grid.copies() > 0).map(move |piece| {
+            let spun = Sweep::of_box(piece.transformed(&offset_from_mesh)).turned(spin, middle);
+            spun.grown(half_span).turned(orbit, world_origin)
+        })
+    }
+}
