@@ -8,6 +8,7 @@
 #include "oit/tile.glsl"
 #endif
 #include "lib/view.glsl"
+#include "lib/color_space.glsl"
 #include "lib/fog.glsl"
 
 layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
@@ -51,6 +52,7 @@ void main() {
 
 #if RICH
     vertex_color = VERTEX_COLORS ? color : vec4(1.0);
+    if (VERTEX_COLOR_FORM == COLORS_SRGB) vertex_color.rgb = decode_srgb(color.rgb);
     world_tangent = vec4(vec4(tangent.xyz, 0.0) * offset_from_mesh, tangent.w * handedness);
     float T = FOG_STAGE == STAGE_PIXEL ? 1.0 : transmittance(ray_to(offset), offset);
     second_uv_and_transmittance = vec3(second_uv, T);

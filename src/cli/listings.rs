@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::failure::Outcome;
-use super::{load, terminal};
+use super::terminal;
 
 #[derive(Serialize)]
 struct Info {
@@ -31,7 +31,8 @@ struct Bounds {
 }
 
 pub fn info(source: &Source, json: bool) -> Outcome {
-    let scene = load(source)?;
+    let scene =
+        terminal::with_spinner(format!("loading {}", source.name()), || source.load_without_pixels())?;
     scene.check()?.into_iter().for_each(terminal::warn);
     let copies = scene
         .objects

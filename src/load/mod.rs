@@ -1,5 +1,7 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
+mod anchor;
+mod doubled;
 mod file;
 mod gltf;
 mod model;
@@ -9,7 +11,9 @@ mod obj;
 mod references;
 mod scene_file;
 mod stamps;
+mod tangents;
 mod texture;
+mod vertices;
 
 #[cfg(feature = "viewer")]
 pub(crate) use scene_file::Shelves;

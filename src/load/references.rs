@@ -1,9 +1,12 @@
-//! Finds the files that a model names.
+//! Finds the files that a model names, and warns in the model's name.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::percent_decode;
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::FileStamps;
 use crate::{Error, Result};
@@ -14,14 +17,28 @@ pub(super) struct References {
     name: PathBuf,
     folder: PathBuf,
     files: FileStamps,
+    listings: FxHashMap<PathBuf, Listing>,
+    warnings: FxHashSet<String>,
+}
+
+/// The entries of a folder, by their [`folded`] names.
+#[derive(Default)]
+struct Listing {
+    entries: FxHashMap<Vec<u8>, OsString>,
+    is_all_unicode: bool,
 }
 
 impl References {
     pub fn new(name: &Path, absolute: &Path) -> Self {
-        let folder = absolute.parent().unwrap_or(absolute).to_owned();
         let mut files = FileStamps::default();
         files.insert(absolute.to_owned());
-        Self { name: name.to_owned(), folder, files }
+        Self {
+            name: name.to_owned(),
+            folder: absolute.parent().unwrap_or(absolute).to_owned(),
+            files,
+            listings: FxHashMap::default(),
+            warnings: FxHashSet::default(),
+        }
     }
 
     /// The folder that holds the model.
@@ -32,31 +49,68 @@ impl References {
     /// The file that `name` means in a file of `folder`.
     ///
     /// Models travel from other systems, so `name` may have backslashes, `%20`, the wrong letter
-    /// case, or folders that only its author has; the last are tried as `folder` itself.
-    pub fn find(&mut self, folder: &Path, name: &str) -> Result<PathBuf> {
-        let decoded = percent_decode_str(name).decode_utf8_lossy();
-        let names = [&decoded, name].map(|name| name.replace('\\', "/"));
-        if names[0].contains("://") {
-            return Err(Error::input("only local files are read"));
+    /// case, accents composed another way, or folders that only its author has; the last are tried
+    /// as `folder` itself.
+    pub fn find(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
+        let slashed =
+            |name: &[u8]| name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
+        let decoded: Vec<u8> = percent_decode(name).collect();
+        let mut names: Vec<Vec<u8>> = vec![slashed(&decoded), slashed(name)];
+        if names[0].windows(3).any(|three| three == b"://") {
+            return Err(Error::input("only local files are read; save it beside the model"));
         }
+        let is_unicode = str::from_utf8(name).is_ok();
+        // In Shift JIS, GBK and Big5, the byte of a backslash may be half of a letter.
+        names.extend((!is_unicode).then(|| name.to_vec()));
+        names.dedup();
         // Two slashes are Blender's mark of a relative path. Windows would look for another computer.
-        let whole =
-            names.iter().map(|name| if name.starts_with("//") { name.trim_start_matches('/') } else { name });
-        let whole = whole.map(Path::new);
-        let bare = whole.clone().filter_map(Path::file_name).map(Path::new);
-        for candidate in whole.chain(bare) {
+        let relative = |name: &Vec<u8>| {
+            let slashes = name.iter().take_while(|&&byte| byte == b'/').count();
+            path_of(&name[if slashes > 1 { slashes } else { 0 }..])
+        };
+        let whole: Vec<PathBuf> = names.iter().map(relative).collect();
+        let bare = whole.iter().filter_map(|path| path.file_name()).map(Path::new);
+        let mut is_all_unicode = true;
+        for candidate in whole.iter().map(PathBuf::as_path).chain(bare) {
             let path = folder.join(candidate);
             self.files.insert(path.clone());
-            if let Some(found) = if path.exists() { Some(path) } else { in_any_case(folder, candidate) } {
+            let found = if path.exists() {
+                Some(path)
+            } else {
+                self.spelled_like(folder, candidate, &mut is_all_unicode)
+            };
+            if let Some(found) = found {
                 self.files.insert(found.clone());
                 return Ok(found);
             }
         }
-        Err(Error::input("no such file"))
+        Err(Error::input(if !is_unicode {
+            "the name's encoding is not UTF-8, and differs from that of the files' names; \
+             save the file that names it as UTF-8"
+        } else if !is_all_unicode && !decoded.is_ascii() {
+            "its folder has names whose encoding differs from UTF-8; rename the file"
+        } else {
+            "no such file; put it beside the file that names it"
+        }))
     }
 
-    pub fn warn(&self, message: impl Display) {
-        log::warn!("{}: {message}", self.name.display());
+    /// Clears `is_all_unicode` if a folder on the way has a name that is not.
+    fn spelled_like(&mut self, folder: &Path, name: &Path, is_all_unicode: &mut bool) -> Option<PathBuf> {
+        name.iter().try_fold(folder.to_owned(), |folder, step| {
+            if folder.join(step).exists() {
+                return Some(folder.join(step));
+            }
+            let listing = self.listings.entry(folder.clone()).or_insert_with(|| Listing::of(&folder));
+            *is_all_unicode &= listing.is_all_unicode;
+            Some(folder.join(listing.entries.get(&folded(step.as_encoded_bytes()))?))
+        })
+    }
+
+    /// Says nothing twice.
+    pub fn warn(&mut self, message: impl Display) {
+        if self.warnings.insert(message.to_string()) {
+            log::warn!("{}: {message}", self.name.display());
+        }
     }
 
     /// Every file that was read or looked for.
@@ -65,12 +119,42 @@ impl References {
     }
 }
 
-fn in_any_case(folder: &Path, name: &Path) -> Option<PathBuf> {
-    name.iter().try_fold(folder.to_owned(), |folder, step| {
-        if folder.join(step).exists() {
-            return Some(folder.join(step));
+impl Listing {
+    fn of(folder: &Path) -> Self {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
+        names.sort_unstable();
+        Self {
+            is_all_unicode: names.iter().all(|name| name.to_str().is_some()),
+            entries: names.into_iter().rev().map(|name| (folded(name.as_encoded_bytes()), name)).collect(),
         }
-        let entries = folder.read_dir().ok()?.flatten();
-        entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(step)).map(|entry| entry.path()).min()
-    })
+    }
+}
+
+/// The same for names that differ only in letter case or in how their accents are composed.
+pub(super) fn folded(name: &[u8]) -> Vec<u8> {
+    match str::from_utf8(name) {
+        Ok(name) if !name.is_ascii() => name.to_lowercase().nfc().collect::<String>().into_bytes(),
+        _ => name.to_ascii_lowercase(),
+    }
+}
+
+/// The first few of `names`, for a message.
+pub(super) fn listed<T: Display>(names: impl IntoIterator<Item = T>) -> String {
+    let mut names = names.into_iter();
+    let few: Vec<String> = names.by_ref().take(8).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => few.join(", "),
+        more => format!("{} and {more} more", few.join(", ")),
+    }
+}
+
+#[cfg(unix)]
+fn path_of(name: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
+}
+
+#[cfg(not(unix))]
+fn path_of(name: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(name).into_owned().into()
 }

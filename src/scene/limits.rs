@@ -27,3 +27,9 @@ pub(crate) const PLACED_TRIANGLES: u64 = 2_000_000_000;
 pub(crate) const MODEL_TEXELS: u64 = 2 << 30;
 pub(crate) const NODE_DEPTH: usize = 4096;
 pub(crate) const POLYGON_CORNERS: usize = 65_536;
+/// Of an OBJ or MTL file.
+pub(crate) const STATEMENT_BYTES: usize = 64 << 20;
+/// A glTF node with several parents counts once for each way to it.
+pub(crate) const NODES: u64 = 32_000_000;
+/// What a glTF model's buffers may claim of files that an earlier buffer has named.
+pub(crate) const REPEATED_BYTES: u64 = 1 << 30;

@@ -1,5 +1,7 @@
 //! What a surface is made of.
 
+use std::sync::Arc;
+
 use super::{Blend, Color, FogRule, Map, Texture};
 
 named_values! {
@@ -106,6 +108,8 @@ pub(crate) struct Imported {
     pub transmission: f32,
     /// In red.
     pub transmission_map: Option<Map>,
+    /// The warning to give if the alpha of `color_map` goes unused.
+    pub clear_texels: Option<Arc<str>>,
 }
 
 impl Imported {
@@ -119,7 +123,20 @@ impl Imported {
         emissive_map: None,
         transmission: 0.0,
         transmission_map: None,
+        clear_texels: None,
     };
+
+    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Map> {
+        let maps = [
+            &mut self.color_map,
+            &mut self.metallic_roughness_map,
+            &mut self.normal_map,
+            &mut self.occlusion_map,
+            &mut self.emissive_map,
+            &mut self.transmission_map,
+        ];
+        maps.into_iter().flatten()
+    }
 }
 
 /// Names a material of one [`Scene`](crate::Scene) and of that scene's clones.
@@ -197,5 +214,14 @@ impl Material {
 impl Surface<'_> {
     pub fn is_opaque(&self) -> bool {
         self.blend == Blend::Opaque && !self.transmits
+    }
+
+    /// The model's warning, if texels that are meant to be clear are drawn opaque.
+    pub fn clear_texels(&self) -> Option<&str> {
+        let hides_none = || self.is_opaque() && self.alpha_cutoff.is_none();
+        self.imported
+            .clear_texels
+            .as_deref()
+            .filter(|_| hides_none() && self.color_map == self.imported.color_map)
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Extras {
     pub second_uvs: Vec<[f32; 2]>,
     /// As in glTF: `w` is the sign of the bitangent.
     pub tangents: Vec<[f32; 4]>,
+    /// Whether the vertex colours are decoded as a texture's are.
+    pub has_srgb_colors: bool,
 }
 
 /// Vertices that passed their checks: every number is finite and every index in range.
@@ -111,7 +113,12 @@ impl Geometry {
         let centre = if indices == 0 { Vec3::ZERO } else { bounds.centre() };
         let radius = farthest(used, centre);
         for normal in &mut vertices.normals {
-            *normal = Vec3::from(*normal).normalize_or_zero().into();
+            let given = Vec3::from(*normal);
+            // A cross product of short edges is too short to square in single precision.
+            let is_tiny = !given.length_squared().is_normal();
+            *normal =
+                if is_tiny { given.as_dvec3().normalize_or_zero().as_vec3() } else { given.normalize() }
+                    .into();
         }
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
         Ok(Self { vertices, extras, bounds, centre, radius, brightest_color })

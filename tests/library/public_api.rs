@@ -251,6 +251,7 @@ functions!(Source {
     name: fn(&Source) -> String,
     built_in_text: fn(&str) -> Result<&'static str>,
     load: fn(&Source) -> Result<Scene>,
+    load_without_pixels: fn(&Source) -> Result<Scene>,
 });
 const _: fn() -> Vec<(&'static str, &'static str)> = || Source::built_ins().collect();
 

@@ -119,3 +119,8 @@ pub fn png_header([width, height]: [u32; 2]) -> Vec<u8> {
     drop(writer);
     bytes
 }
+
+/// With its byte-order mark.
+pub fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+}

@@ -24,9 +24,10 @@ const QUICK_CASES: u64 = 2000;
 
 const OBJ: &str = "mtllib model.mtl\nv -1 -1 0 1 0 0\nv 1 -1 0\nv 1 1 0.5\nv 0 0 0\nv -1 1 0\nv -2 0 0\n\
     vt 0 0\nvt 1 0.5\nvn 0 0 1\nusemtl leaf\ns 1\nf 1/1 2/2 3/1 4/2 5/1 6/2\nf 1//1 -2//1 3//-1\n\
-    usemtl glass\ns off\nf 1/1/1 2/2/1 \\\n3/1/1 4/1/1\nf 4 5 6\nl 1 2 3\np 4 5\n";
+    usemtl glass\ns off\nf 1/1/1 2/2/1 \\\n3/1/1 4/1/1\nf 4 5 6\nf 6 5 4\nl 1 2 3\np 4 5\n";
 const MTL: &str = "newmtl leaf\nKd 1 0.5 0\nKs 0.5\nNs 10\nmap_Kd -s 2 2 1 -o 0.5 -clamp on map.png\n\
-    map_d map.png\nnewmtl glass\nd 0.5\nTr 1\nillum 2\nKe 0 0 1\nmap_Ke map.png\n";
+    map_d map.png\nnewmtl glass\nd 0.5\nTr 1\nillum 2\nKe 0 0 1\nmap_Ke map.png\nPr 0.5\n\
+    map_Pm map.png\nmap_Bump -bm 2 map.png\n";
 
 /// `damage` writes a model into the folder and returns its name.
 fn fuzz(damage: impl Fn(&mut Rng, &Folder) -> &'static str + Sync) {

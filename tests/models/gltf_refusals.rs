@@ -34,7 +34,7 @@ fn a_glb_cut_anywhere_is_refused() {
 fn other_files_are_named_for_what_they_are_not() {
     let (folder, model) = (Folder::new(), Gltf::square());
     folder.assert_refused("empty.glb", "", "not valid glTF");
-    folder.assert_refused("wide.gltf", b"\xff\xfe{\0}\0", "UTF-16");
+    folder.assert_refused("wide.gltf", b"{\0}\0", "UTF-16");
     folder.assert_refused("page.gltf", "<html>", "line 1");
     folder.assert_refused("cut.gltf", &model.embedded()[..200], "EOF");
     folder.assert_refused(
@@ -121,13 +121,15 @@ fn numbers_must_be_finite() {
 }
 
 #[test]
-fn cycles_and_shared_nodes_are_refused() {
+fn cycles_and_nodes_that_multiply_are_refused() {
     let nodes = |nodes: Value| changed(Gltf::square(), "nodes", nodes);
     nodes(json!([{ "children": [0] }])).assert_refused("cycle");
     nodes(json!([{ "children": [1] }, { "children": [0] }])).assert_refused("cycle");
     nodes(json!([{ "children": [1] }, { "children": [2] }, { "children": [1] }])).assert_refused("cycle");
     let doubling = (1..64).map(|next| json!({ "children": [next, next] })).chain([json!({ "mesh": 0 })]);
-    nodes(doubling.collect()).assert_refused("node 1 is a child twice");
+    nodes(doubling.collect()).assert_refused("instances or more; the limit is 8000000");
+    let empty = (1..64).map(|next| json!({ "children": [next, next] })).chain([json!({})]);
+    nodes(empty.collect()).assert_refused("nodes to visit; the limit is 32000000");
 }
 
 #[test]

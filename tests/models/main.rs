@@ -5,6 +5,10 @@ mod common;
 
 mod builder;
 mod canvas;
+mod doubled;
+mod exported_gltf;
+mod exported_obj;
+mod far_away;
 mod folder;
 mod framing;
 mod fuzz;
@@ -13,6 +17,7 @@ mod gltf_geometry;
 mod gltf_lights;
 mod gltf_materials;
 mod gltf_refusals;
+mod heavy;
 mod obj_geometry;
 mod obj_materials;
 mod paths;

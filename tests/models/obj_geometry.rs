@@ -72,7 +72,7 @@ fn mistakes_are_refused_with_their_line() {
     }
     folder.assert_refused("huge.obj", format!("{CORNERS}f{}", " 1".repeat(65_537)), "corners in one face");
     folder.assert_refused("empty.obj", "", "no vertices");
-    folder.assert_refused("wide.obj", b"\xff\xfev\0 \x001\0", "UTF-16");
+    folder.assert_refused("wide.obj", b"v\0 \x001\0", "UTF-16");
 }
 
 #[test]
@@ -170,8 +170,8 @@ fn bare_faces_are_grey_on_both_sides_and_vertex_colours_replace_the_grey() {
     let cases = [
         (format!("{CORNERS}f 1 2 3 4"), [0.7; 3]),
         (format!("{CORNERS}f 4 3 2 1"), [0.7; 3]),
-        (colored("1 0.2 0"), [1.0, 0.2, 0.0]),
-        (colored("255 51 0"), [1.0, 0.2, 0.0]),
+        (colored("1 0.2 0"), [1.0, decode_srgb(51), 0.0]),
+        (colored("255 51 0"), [1.0, decode_srgb(51), 0.0]),
     ];
     on_each_driver(|renderer| {
         for (text, color) in &cases {

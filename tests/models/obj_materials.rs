@@ -22,7 +22,6 @@ fn colours_highlights_and_opacity() {
     let cases = [
         ("Kd 0.8 0.4 0.2", [0.8, 0.4, 0.2]),
         ("  kd\t0.5 # a grey", [0.5; 3]),
-        ("Kd spectral paint.rfl", [0.7; 3]),
         ("Kd 0.2 0 0\nKe 0 0.3 0\nKs 0 0 0.4\nNs 10", [0.2, 0.3, 0.4]),
         ("Kd 0.2 0 0\nKs 1 1 1\nNs 0", [0.2, 0.0, 0.0]),
         ("Kd 0.2 0 0\nKs 1 1 1\nillum 1", [0.2, 0.0, 0.0]),

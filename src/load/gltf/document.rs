@@ -1,5 +1,7 @@
 //! The JSON of a glTF file, and checked ways into it.
 
+use std::fmt::Display;
+
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 use serde::Deserialize;
@@ -9,13 +11,14 @@ use serde_json::Deserializer;
 use crate::load::references::References;
 use crate::{Error, Result};
 
-const SUPPORTED: [&str; 11] = [
+const SUPPORTED: [&str; 12] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
@@ -50,7 +53,7 @@ pub(super) struct Document {
     #[serde(default)]
     pub meshes: Vec<json::Mesh>,
     #[serde(default)]
-    pub nodes: Vec<json::Node>,
+    pub nodes: Vec<Node>,
     #[serde(default)]
     pub samplers: Vec<json::texture::Sampler>,
     pub scene: Option<Index<Scene>>,
@@ -70,7 +73,21 @@ struct Asset {
 #[derive(Deserialize)]
 pub(super) struct Scene {
     #[serde(default)]
-    pub nodes: Vec<Index<json::Node>>,
+    pub nodes: Vec<Index<Node>>,
+}
+
+/// Stands in for `json::Node`, which rounds to single precision. Boxes keep millions of them small.
+#[derive(Deserialize)]
+pub(super) struct Node {
+    pub children: Option<Box<[Index<Node>]>>,
+    pub extensions: Option<Box<json::extensions::scene::Node>>,
+    pub matrix: Option<Box<[f64; 16]>>,
+    pub translation: Option<Box<[f64; 3]>>,
+    pub rotation: Option<Box<[f64; 4]>>,
+    pub scale: Option<Box<[f64; 3]>>,
+    pub mesh: Option<Index<json::Mesh>>,
+    pub skin: Option<Index<json::Skin>>,
+    pub weights: Option<Box<[f32]>>,
 }
 
 impl Document {
@@ -78,30 +95,36 @@ impl Document {
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<&[u8]>)> {
         let (text, binary_chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        // Unlike `from_slice`, this passes over the zeros that some exporters pad a GLB's JSON with.
+        let text = String::from_utf8_lossy(text);
+        // Unlike `from_str`, this passes over the zeros that some exporters pad a GLB's JSON with.
         let document =
-            Self::deserialize(&mut Deserializer::from_slice(text)).or_else(|_| Self::parse_slowly(text));
-        let document = document.map_err(|error| error.within("not valid glTF 2.0"))?;
-        if !document.asset.version.starts_with('2') {
-            return Err(Error::input(format!("is glTF {}; only 2.0 is read", document.asset.version)));
-        }
+            Self::deserialize(&mut Deserializer::from_str(&text)).or_else(|_| Self::parse_slowly(&text))?;
+        check_version(&document.asset.version)?;
         Ok((document, binary_chunk))
     }
 
     /// Takes `2.0` for an integer, as glTF allows, and names the key of a mistake.
-    fn parse_slowly(text: &[u8]) -> Result<Self> {
-        let mut tree = Value::deserialize(&mut Deserializer::from_slice(text)).map_err(Error::input)?;
+    fn parse_slowly(text: &str) -> Result<Self> {
+        let invalid = |error: &dyn Display| Error::input(error).within("not valid glTF 2.0");
+        let mut tree =
+            Value::deserialize(&mut Deserializer::from_str(text)).map_err(|error| invalid(&error))?;
+        match &tree["asset"]["version"] {
+            Value::String(version) => check_version(version)?,
+            Value::Number(version) => check_version(&format!("{:.1}", version.as_f64().unwrap_or_default()))?,
+            // Version 1.0 need not say so, but it keeps its meshes by name.
+            _ if tree["meshes"].is_object() => check_version("1.0")?,
+            _ => {}
+        }
         make_whole(&mut tree);
-        serde_path_to_error::deserialize(tree).map_err(Error::input)
+        serde_path_to_error::deserialize(tree).map_err(|error| invalid(&error))
     }
 
     /// Refuses what cannot be drawn without, and warns once of all that is drawn without.
-    pub fn check_extensions(&self, references: &References) -> Result<()> {
+    pub fn check_extensions(&self, references: &mut References) -> Result<()> {
         let is_foreign = |name: &&str| !SUPPORTED.contains(name);
         if let Some(name) = self.extensions_required.iter().map(String::as_str).find(is_foreign) {
             let way = match name {
                 "KHR_texture_basisu" => "with `gltf-transform ktxdecompress in.glb out.glb`",
-                "KHR_materials_pbrSpecularGlossiness" => "with `gltf-transform metalrough in.glb out.glb`",
                 _ => "by exporting it again without that extension, as Blender can",
             };
             return Err(Error::input(format!(
@@ -112,10 +135,21 @@ impl Document {
         let optional = self.extensions_used.iter().map(String::as_str).filter(is_foreign);
         let ignored: Vec<&str> = animations.into_iter().chain(optional).collect();
         if !ignored.is_empty() {
-            references.warn(format_args!("ignoring {}", ignored.join(", ")));
+            references.warn(format_args!(
+                "ignoring {}: not supported, so bake into the model whatever should show",
+                ignored.join(", ")
+            ));
         }
         Ok(())
     }
+}
+
+fn check_version(version: &str) -> Result<()> {
+    if version.starts_with('2') { Ok(()) } else { Err(other_version(version)) }
+}
+
+fn other_version(version: impl Display) -> Error {
+    Error::input(format!("is glTF {version}; only version 2.0 is read, so export or convert it to that"))
 }
 
 fn make_whole(value: &mut Value) {
@@ -145,7 +179,7 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     };
     let (version, length) = (word(4)?, word(8)?);
     if version != 2 {
-        return Err(Error::input(format!("is GLB version {version}; only 2 is read")));
+        return Err(other_version(format_args!("{version}.0, in a GLB file of version {version}")));
     }
     if length > bytes.len() {
         return Err(truncated());

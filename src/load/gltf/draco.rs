@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
+use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
 use gltf::json::buffer::View;
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::{Accessor, Index};
@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::accessor::{Elements, in_range};
 use super::buffers::Buffers;
 use super::document::extension;
+use crate::scene::limits;
 use crate::{Error, Result};
 
 #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
@@ -32,13 +33,22 @@ impl Compressed {
     }
 
     /// `corners` is what the accessors declare and the limits were checked against. Encoders split
-    /// vertices after the accessors are written, so the stream may hold somewhat more.
-    pub fn decode(&self, buffers: &Buffers, corners: u64) -> Result<Decoded<'_>> {
-        let limits = DecodeLimits::default().with_max_faces(corners).with_max_points(corners * 3);
+    /// vertices after the accessors are written, so the stream may hold `slack` times as many.
+    pub fn decode(&self, buffers: &Buffers, corners: u64, slack: f64) -> Result<Decoded<'_>> {
+        let faces = (corners as f64 * slack / 3.0) as u64;
+        let limits = DecodeLimits::default().with_max_faces(faces).with_max_points(corners * 3);
         let mut source = DecoderBuffer::new(buffers.view(self.buffer_view)?).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         let decoded = MeshDecoder::new().decode(&mut source, &mut mesh);
-        decoded.map_err(|error| Error::input(format!("the Draco data is damaged: {error}")))?;
+        decoded.map_err(|error| match error.kind() {
+            ErrorKind::LimitExceeded => Error::input(format!(
+                "the Draco data holds more than the {} triangles that its accessors declare, and that count \
+                 toward the limit of {}: {error}",
+                corners / 3,
+                limits::TRIANGLES
+            )),
+            _ => Error::input(format!("the Draco data is damaged: {error}")),
+        })?;
         Ok(Decoded { mesh, attributes: &self.attributes })
     }
 }

@@ -3,11 +3,11 @@
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 
 use super::document::{Document, get, known};
-use super::nodes::{Nodes, narrowed};
+use super::nodes::{Nodes, has_light, narrowed};
 use crate::load::normals;
 use crate::load::numbers::{fraction, not_negative};
 use crate::load::references::References;
@@ -17,27 +17,36 @@ use crate::{ColorSpace, Light, LightKind, Result};
 /// Lights are left as they are if they bring a white surface to a level in this range.
 const WELL_EXPOSED: RangeInclusive<f32> = 0.1..=1.5;
 /// The share of the lit surface that may be brighter than the level measured, as near a lamp.
-const HIGHLIGHTS: f32 = 0.1;
+const HIGHLIGHTS: f64 = 0.1;
+/// Enough for a lamp at any distance within the limits.
+const BRIGHTEST: f32 = limits::MAGNITUDE * limits::MAGNITUDE;
 const SAMPLES: usize = 4096;
 
 pub(super) fn read(
     document: &Document,
     nodes: &Nodes,
     parts: &[Part],
-    references: &References,
+    anchor: DVec3,
+    references: &mut References,
 ) -> Result<Vec<Light>> {
     let defined = document.extensions.khr_lights_punctual.as_ref().map_or(&[][..], |all| &all.lights);
     let mut lights = Vec::new();
-    for &index in &nodes.drawn {
-        let extensions = document.nodes[index].extensions.as_ref();
-        let Some(attached) = extensions.and_then(|all| all.khr_lights_punctual.as_ref()) else { continue };
-        let read = || placed(get(defined, attached.light, "light")?, narrowed(nodes.model_from_node[index])?);
-        lights.push(read().map_err(|error| error.within(format_args!("node {index}")))?);
+    if !nodes.drawn.iter().any(|&(index, _)| has_light(&document.nodes[index])) {
+        return Ok(lights);
     }
+    nodes.walk(document, |index, model_from_node| {
+        let extensions = document.nodes[index].extensions.as_ref();
+        let Some(attached) = extensions.and_then(|all| all.khr_lights_punctual.as_ref()) else {
+            return Ok(());
+        };
+        let place = narrowed(DAffine3::from_translation(-anchor) * model_from_node)?;
+        lights.push(placed(get(defined, attached.light, "light")?, place)?);
+        Ok(())
+    })?;
     lights.retain(|light| strength(light) > 0.0);
     if lights.len() > limits::LIGHTS {
         references.warn(format_args!(
-            "only the {} strongest of {} lights shine",
+            "only the {} strongest of {} lights shine; export it with fewer",
             limits::LIGHTS,
             lights.len()
         ));
@@ -46,7 +55,7 @@ pub(super) fn read(
     }
     // Exporters write real candela and lux, and leave the exposure to a camera that glTF lacks.
     if let Some(level) = measure(&lights, parts).filter(|level| !WELL_EXPOSED.contains(level)) {
-        lights.iter_mut().for_each(|light| light.intensity = not_negative(light.intensity / level));
+        lights.iter_mut().for_each(|light| light.intensity = (light.intensity / level).min(BRIGHTEST));
     }
     Ok(lights)
 }
@@ -91,10 +100,10 @@ fn measure(lights: &[Light], parts: &[Part]) -> Option<f32> {
         let (point, normal, area) = sample(parts[number * parts.len() / SAMPLES], number);
         (lights.iter().map(|light| level(light, point, normal)).sum::<f32>(), area)
     };
-    let mut lit: Vec<(f32, f32)> =
+    let mut lit: Vec<(f32, f64)> =
         (0..SAMPLES).map(level_and_area).filter(|(level, _)| level.is_normal()).collect();
     lit.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut brighter = lit.iter().map(|(_, area)| area).sum::<f32>() * HIGHLIGHTS;
+    let mut brighter = lit.iter().map(|(_, area)| area).sum::<f64>() * HIGHLIGHTS;
     lit.into_iter().find_map(|(level, area)| {
         brighter -= area;
         (brighter <= 0.0).then_some(level)
@@ -102,7 +111,7 @@ fn measure(lights: &[Light], parts: &[Part]) -> Option<f32> {
 }
 
 /// A point of `part` with its normal, and the area of the part if all its triangles were like this.
-fn sample(part: &Part, number: usize) -> (Vec3, Vec3, f32) {
+fn sample(part: &Part, number: usize) -> (Vec3, Vec3, f64) {
     // Multiples of unrelated irrational numbers spread evenly.
     let [placement, triangle, u, v] =
         [2.0_f64, 3.0, 5.0, 7.0].map(|prime| (number as f64 * prime.sqrt()).fract());
@@ -114,7 +123,7 @@ fn sample(part: &Part, number: usize) -> (Vec3, Vec3, f32) {
         indices.map(|index| placement.transform_point3(geometry.positions[index as usize].into()));
     let normal = normals::of_triangle([a, b, c]);
     let point = a.lerp(b.lerp(c, v as f32), u.sqrt() as f32);
-    (point, normal.normalize_or_zero(), normal.length() * triangles as f32 * copies as f32)
+    (point, normal.normalize_or_zero().as_vec3(), normal.length() * triangles as f64 * copies as f64)
 }
 
 /// The light on a white surface, from either side, with the edge of a spot's cone taken as hard.

@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::Info;
 use gltf::json::{self, Index};
+use serde::Deserialize;
 
 use super::document::{Document, extension, get, known};
 use super::textures::{Textures, sampling};
 use crate::load::numbers::{fraction, not_negative};
+use crate::load::texture::{Recipe, SpecularGlossiness};
 use crate::scene::{Imported, Map, limits};
 use crate::{Blend, Cull, Error, Material, Result, Shading};
 
@@ -20,14 +22,37 @@ const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub(super) struct Described<'a> {
     json: &'a json::Material,
     alpha_mode: AlphaMode,
+    /// Replaces the metallic-roughness keys.
+    glossy: Option<Glossy>,
     maps: Maps,
     /// The two `TEXCOORD` sets that vertices carry for this material.
     pub uv_sets: [Option<u32>; 2],
 }
 
+/// `KHR_materials_pbrSpecularGlossiness`
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Glossy {
+    diffuse_factor: Option<[f32; 4]>,
+    diffuse_texture: Option<Info>,
+    specular_factor: Option<[f32; 3]>,
+    glossiness_factor: Option<f32>,
+    specular_glossiness_texture: Option<Info>,
+}
+
+/// What either of glTF's two models comes to.
+struct Base {
+    color: [f32; 4],
+    metallic: f32,
+    roughness: f32,
+    color_map: Option<(Reference, Recipe)>,
+    metallic_roughness_map: Option<(Reference, Recipe)>,
+}
+
 #[derive(Default)]
 struct Maps {
     color: Option<Reference>,
+    /// Or specular and glossiness.
     metallic_roughness: Option<Reference>,
     normal: Option<Reference>,
     occlusion: Option<Reference>,
@@ -53,18 +78,25 @@ impl<'a> Described<'a> {
     }
 
     fn of(json: &'a json::Material) -> Result<Self> {
-        let maps = Maps::of(json)?;
+        let others = json.extensions.as_ref().map(|all| &all.others);
+        let glossy: Option<Glossy> =
+            extension(others, "KHR_materials_pbrSpecularGlossiness")?.filter(|_| !is_unlit(json));
+        let maps = Maps::of(json, glossy.as_ref())?;
         let mut sets: Vec<u32> = maps.all().map(|map| map.uv_set).collect();
         sets.sort_unstable();
         sets.dedup();
         // Set 0 stays where there is room for it, because a scene's own texture reads it.
         let first = if sets.len() > 1 { sets[0] } else { 0 };
         let uv_sets = [Some(first), sets.into_iter().find(|&set| set != first)];
-        Ok(Self { json, alpha_mode: known(json.alpha_mode, "alphaMode")?, maps, uv_sets })
+        Ok(Self { json, alpha_mode: known(json.alpha_mode, "alphaMode")?, glossy, maps, uv_sets })
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Index<json::Texture>> {
         self.maps.all().map(|map| map.texture)
+    }
+
+    pub fn wanted_uv_sets(&self) -> impl Iterator<Item = u32> {
+        self.maps.all().map(|map| map.uv_set)
     }
 
     /// Which of `uv_sets` the normal map reads, and through what transform.
@@ -76,27 +108,74 @@ impl<'a> Described<'a> {
         u8::from(self.uv_sets[1] == Some(map.uv_set))
     }
 
-    pub fn material(&self, document: &Document, textures: &Textures) -> Result<Material> {
-        let map = |reference: Option<Reference>| -> Result<Option<Map>> {
-            let Some(reference) = reference else { return Ok(None) };
-            let sampling = sampling(document, reference.texture)?;
-            let (uv_set, uv_transform) = (self.slot(reference), reference.uv_transform);
-            Ok(textures.get(reference.texture).map(|texture| Map { texture, sampling, uv_set, uv_transform }))
+    fn base(&self, textures: &Textures) -> Base {
+        let [color, other] = [self.maps.color, self.maps.metallic_roughness].map(|map| placed(map, textures));
+        let Some(glossy) = &self.glossy else {
+            let pbr = &self.json.pbr_metallic_roughness;
+            return Base {
+                color: pbr.base_color_factor.0.map(fraction),
+                metallic: fraction(pbr.metallic_factor.0),
+                roughness: fraction(pbr.roughness_factor.0),
+                color_map: plain(color),
+                metallic_roughness_map: plain(other),
+            };
         };
-        let (json, pbr, extensions) =
-            (self.json, &self.json.pbr_metallic_roughness, self.json.extensions.as_ref());
+        let diffuse = Vec4::from(glossy.diffuse_factor.unwrap_or([1.0; 4]).map(fraction));
+        let [r, g, b] = glossy.specular_factor.unwrap_or([1.0; 3]);
+        let shine = Vec4::from([r, g, b, glossy.glossiness_factor.unwrap_or(1.0)].map(fraction));
+        let Some((map, specular_glossiness)) = other else {
+            // A factor that was meant for a lost map would turn everything to metal.
+            let specular = shine.truncate() * f32::from(self.maps.metallic_roughness.is_none());
+            let (base, metallic) = SpecularGlossiness::convert(diffuse.truncate(), specular);
+            return Base {
+                color: base.extend(diffuse.w).into(),
+                metallic,
+                roughness: 1.0 - shine.w,
+                color_map: plain(color),
+                metallic_roughness_map: None,
+            };
+        };
+        let factor_bits = [diffuse, shine].map(|factor| factor.to_array().map(f32::to_bits));
+        let old =
+            SpecularGlossiness { diffuse: color.map(|(_, place)| place), specular_glossiness, factor_bits };
+        Base {
+            color: [1.0; 4],
+            metallic: 1.0,
+            roughness: 1.0,
+            color_map: Some((color.map_or(map, |(map, _)| map), Recipe::BaseColorOf(old))),
+            metallic_roughness_map: Some((map, Recipe::RoughnessAndMetallicOf(old))),
+        }
+    }
+
+    pub fn material(&self, document: &Document, textures: &mut Textures) -> Result<Material> {
+        let (base, maps) = (self.base(textures), &self.maps);
+        let [normal_map, occlusion_map, emissive_map, transmission_map] =
+            [maps.normal, maps.occlusion, maps.emissive, maps.transmission]
+                .map(|map| plain(placed(map, textures)));
+        let mut map = |made: Option<(Reference, Recipe)>| -> Result<Option<Map>> {
+            let Some((reference, recipe)) = made else { return Ok(None) };
+            let (texture, sampling) = (textures.texture(recipe)?, sampling(document, reference.texture)?);
+            Ok(Some(Map {
+                texture,
+                sampling,
+                uv_set: self.slot(reference),
+                uv_transform: reference.uv_transform,
+            }))
+        };
+        let (json, extensions) = (self.json, self.json.extensions.as_ref());
         let transmission = extensions.and_then(|all| all.transmission.as_ref());
         let normal_scale = json.normal_texture.as_ref().map_or(1.0, |map| map.scale);
         let imported = Imported {
-            color_map: map(self.maps.color)?,
-            metallic_roughness_map: map(self.maps.metallic_roughness)?,
-            normal_map: map(self.maps.normal)?,
+            color_map: map(base.color_map)?,
+            metallic_roughness_map: map(base.metallic_roughness_map)?,
+            normal_map: map(normal_map)?,
             normal_scale: normal_scale.clamp(-limits::MAGNITUDE, limits::MAGNITUDE),
-            occlusion_map: map(self.maps.occlusion)?,
+            occlusion_map: map(occlusion_map)?,
             occlusion_strength: json.occlusion_texture.as_ref().map_or(1.0, |map| fraction(map.strength.0)),
-            emissive_map: map(self.maps.emissive)?,
+            emissive_map: map(emissive_map)?,
             transmission: transmission.map_or(0.0, |glass| fraction(glass.transmission_factor.0)),
-            transmission_map: map(self.maps.transmission)?,
+            transmission_map: map(transmission_map)?,
+            clear_texels: None,
         };
         let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
         // Without the map that says where it glows, the whole surface would.
@@ -105,10 +184,10 @@ impl<'a> Described<'a> {
         let cutoff = not_negative(json.alpha_cutoff.unwrap_or_default().0);
         Ok(Material {
             shading: Some(if is_unlit(json) { Shading::Unlit } else { Shading::Pbr }),
-            color: Some(pbr.base_color_factor.0.map(fraction).into()),
+            color: Some(base.color.into()),
             emissive: Some(json.emissive_factor.0.map(|channel| not_negative(channel * strength)).into()),
-            metallic: Some(fraction(pbr.metallic_factor.0)),
-            roughness: Some(fraction(pbr.roughness_factor.0)),
+            metallic: Some(base.metallic),
+            roughness: Some(base.roughness),
             blend: Some(if self.alpha_mode == AlphaMode::Blend { Blend::Alpha } else { Blend::Opaque }),
             cull: Some(if json.double_sided { Cull::None } else { Cull::Back }),
             alpha_cutoff: (self.alpha_mode == AlphaMode::Mask).then_some(cutoff),
@@ -118,14 +197,28 @@ impl<'a> Described<'a> {
     }
 }
 
+/// With the place of its image, if it has one.
+fn placed(map: Option<Reference>, textures: &Textures) -> Option<(Reference, usize)> {
+    Some((map?, textures.place(map?.texture)?))
+}
+
+fn plain(placed: Option<(Reference, usize)>) -> Option<(Reference, Recipe)> {
+    placed.map(|(map, place)| (map, Recipe::Plain(place)))
+}
+
 fn is_unlit(json: &json::Material) -> bool {
     json.extensions.as_ref().is_some_and(|all| all.unlit.is_some())
 }
 
 impl Maps {
-    fn of(json: &json::Material) -> Result<Self> {
+    fn of(json: &json::Material, glossy: Option<&Glossy>) -> Result<Self> {
+        let pbr = &json.pbr_metallic_roughness;
+        let (color, other) = match glossy {
+            Some(glossy) => (&glossy.diffuse_texture, &glossy.specular_glossiness_texture),
+            None => (&pbr.base_color_texture, &pbr.metallic_roughness_texture),
+        };
         let plain = |info: &Option<Info>| info.as_ref().map(Reference::of).transpose();
-        let color = plain(&json.pbr_metallic_roughness.base_color_texture)?;
+        let color = plain(color)?;
         if is_unlit(json) {
             return Ok(Self { color, ..Self::default() });
         }
@@ -140,7 +233,7 @@ impl Maps {
         let glass = json.extensions.as_ref().and_then(|all| all.transmission.as_ref());
         Ok(Self {
             color,
-            metallic_roughness: plain(&json.pbr_metallic_roughness.metallic_roughness_texture)?,
+            metallic_roughness: plain(other)?,
             normal: normal.transpose()?,
             occlusion: occlusion.transpose()?,
             emissive: plain(&json.emissive_texture)?,

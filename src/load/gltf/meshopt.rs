@@ -51,8 +51,8 @@ impl Compressed {
         NAMES.iter().find_map(|name| extension(others, name).transpose()).transpose()
     }
 
-    /// Whether `buffer` is only there for readers that cannot decompress.
-    pub fn replaces(buffer: &Buffer) -> bool {
+    /// Whether `buffer` says that it is only there for readers that cannot decompress.
+    pub fn is_tagged_as_fallback(buffer: &Buffer) -> bool {
         let mut ours =
             buffer.extensions.iter().flat_map(|all| NAMES.map(|name| all.others.get(name))).flatten();
         ours.any(|extension| extension["fallback"] == true)

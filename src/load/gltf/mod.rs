@@ -6,18 +6,22 @@
 mod accessor;
 mod buffers;
 mod document;
+mod doubled;
 mod draco;
 mod lights;
 mod material;
 mod meshopt;
 mod nodes;
 mod parts;
+mod placements;
 mod pose;
 mod primitive;
-mod tangents;
 mod textures;
 
+use std::io::{BufReader, Read};
 use std::path::Path;
+
+use bytes::Bytes;
 
 use self::buffers::Buffers;
 use self::document::Document;
@@ -25,31 +29,38 @@ use self::nodes::Nodes;
 use self::parts::Plan;
 use self::textures::Textures;
 use super::file;
+use super::model::Contents;
 use super::references::References;
-use crate::scene::{Part, limits};
-use crate::{Error, Light, Result};
+use super::texture::Images;
+use crate::scene::limits;
+use crate::{Error, Result};
 
-pub(super) fn read(path: &Path, references: &mut References) -> Result<(Vec<Part>, Vec<Light>)> {
-    let bytes = read_file(path)?;
+pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
+    let bytes = Bytes::from(read_file(path)?);
     let (document, binary_chunk) = Document::parse(&bytes)?;
+    let binary_chunk = binary_chunk.map(|chunk| bytes.slice_ref(chunk));
+    drop(bytes);
     document.check_extensions(references)?;
-    let nodes = Nodes::new(&document)?;
-    let plan = Plan::new(&document, &nodes)?;
+    let nodes = Nodes::new(&document, references)?;
+    let plan = Plan::new(&document, &nodes, references)?;
 
     let buffers = Buffers::read(&document, binary_chunk, references)?;
-    let (places, images) = textures::gather(&buffers, plan.textures(), references)?;
-    let (textures, geometries) =
-        rayon::join(|| Textures::decode(places, images), || plan.geometries(&buffers, &nodes));
-    let parts = plan.into_parts(&buffers, &nodes, &geometries?, &textures?)?;
-    let lights = lights::read(&document, &nodes, &parts, references)?;
-    Ok((parts, lights))
+    let mut textures = Textures::gather(&buffers, plan.textures(), references, images)?;
+    let (parts, anchor) = plan.into_parts(&buffers, &nodes, &mut textures)?;
+    let lights = lights::read(&document, &nodes, &parts, anchor, references)?;
+    Ok(Contents { parts: doubled::separate(parts)?, lights, anchor })
 }
 
 /// Looks at the start first, so that a huge file of another kind is not read in vain.
 fn read_file(path: &Path) -> Result<Vec<u8>> {
     let start = file::read_start(path, limits::MODEL_BYTES, 12)?;
-    if !start.starts_with(b"glTF") && start.contains(&0) {
-        return Err(Error::input("is neither GLB nor UTF-8 text: it is another format, or UTF-16"));
+    if start.starts_with(b"glTF") {
+        return file::read(path, limits::MODEL_BYTES);
     }
-    file::read(path, limits::MODEL_BYTES)
+    if BufReader::new(file::decoded(&start[..])).bytes().flatten().any(|byte| byte == 0) {
+        return Err(Error::input(
+            "is neither GLB nor text: it is another format, or UTF-16 without a byte-order mark",
+        ));
+    }
+    file::read_decoded(path, limits::MODEL_BYTES)
 }

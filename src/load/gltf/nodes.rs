@@ -2,73 +2,105 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, DAffine3, DQuat, DVec3, DVec4, Mat4, Vec3, Vec4};
-use gltf::json::{Accessor, Index, Node};
+use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4};
+use gltf::json::{Accessor, Index};
 use serde::Deserialize;
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
-use super::document::{Document, extension, get};
+use super::document::{Document, Node, extension, get};
+use super::placements::Placements;
+use crate::load::numbers::at_most;
+use crate::load::references::References;
 use crate::scene::limits;
 use crate::{Error, Result};
 
 pub(super) struct Nodes {
-    /// For every node. In double precision, so that long chains lose nothing.
+    /// For every node, by way of one parent. In double precision, so that long chains lose nothing.
     pub model_from_node: Vec<DAffine3>,
-    /// The nodes of the default scene, parents before their children.
-    pub drawn: Vec<usize>,
+    /// The nodes of the default scene in the order of the file, and how many ways lead to each.
+    pub drawn: Vec<(usize, u64)>,
+    /// Those of the default scene that are below no other.
+    roots: Vec<usize>,
 }
 
 impl Nodes {
-    pub fn new(document: &Document) -> Result<Self> {
+    pub fn new(document: &Document, references: &mut References) -> Result<Self> {
         let nodes = &document.nodes;
-        let roots = roots(nodes)?;
-        let mut model_from_node = vec![None; nodes.len()];
-        let mut pending: Vec<_> = roots.iter().map(|&root| (root, 1, DAffine3::IDENTITY)).collect();
-        while let Some((index, depth, model_from_parent)) = pending.pop() {
-            if depth > limits::NODE_DEPTH {
-                return Err(Error::input(format!(
-                    "nodes nest past the depth limit of {}",
-                    limits::NODE_DEPTH
-                )));
-            }
-            let transform = model_from_parent * parent_from_node(&nodes[index]);
-            model_from_node[index] = Some(transform);
-            pending.extend(children(&nodes[index]).map(|child| (child, depth + 1, transform)));
-        }
-        // No node has two parents, so one that no root leads to hangs in or from a cycle.
-        if let Some(index) = model_from_node.iter().position(Option::is_none) {
-            return Err(Error::input(format!("the ancestors of node {index} form a cycle")));
-        }
-
+        let (order, orphans) = parents_first(nodes)?;
         let scene = match document.scene {
             Some(index) => Some(get(&document.scenes, index, "scene")?),
             None => document.scenes.first(),
         };
         let existing = |&root: &Index<Node>| get(nodes, root, "node").map(|_| root.value());
-        let roots = scene.map_or(Ok(roots), |scene| scene.nodes.iter().map(existing).collect())?;
-        Ok(Self {
-            model_from_node: model_from_node.into_iter().flatten().collect(),
-            drawn: descend(nodes, roots),
-        })
+        let mut roots: Vec<usize> = match scene {
+            Some(scene) => scene.nodes.iter().map(existing).collect::<Result<_>>()?,
+            None => order[..orphans].to_vec(),
+        };
+        let ways = count_ways(nodes, &order, &mut roots);
+        // A few dozen shared nodes can multiply into billions.
+        let placing =
+            (0..nodes.len()).filter(|&index| nodes[index].mesh.is_some() || has_light(&nodes[index]));
+        let instances = placing.map(|index| ways[index]).fold(0, u64::saturating_add);
+        at_most(instances, limits::MODEL_INSTANCES, "instances or more")?;
+        at_most(ways.iter().copied().fold(0, u64::saturating_add), limits::NODES, "nodes to visit")?;
+        if let Some(index) = order.iter().find(|&&index| ways[index] > 1) {
+            references.warn(format_args!(
+                "node {index} has more than one parent, which glTF forbids, and is drawn once for each; \
+                 give each parent a node of its own"
+            ));
+        }
+
+        let mut model_from_node = vec![DAffine3::IDENTITY; nodes.len()];
+        for index in order {
+            let transform = model_from_node[index] * parent_from_node(&nodes[index]);
+            model_from_node[index] = transform;
+            children(&nodes[index]).for_each(|child| model_from_node[child] = transform);
+        }
+        let drawn = descend(nodes, &roots).into_iter().map(|index| (index, ways[index])).collect();
+        Ok(Self { model_from_node, drawn, roots })
     }
 
-    /// Adds one placement for node `index`, or one for each of its instances.
-    pub fn place(&self, buffers: &Buffers, index: usize, placements: &mut Vec<Affine3A>) -> Result<()> {
-        let model_from_node = self.model_from_node[index];
-        let Some(instancing) = Instancing::of(&buffers.document.nodes[index])? else {
-            placements.push(narrowed(model_from_node)?);
-            return Ok(());
-        };
-        let translations = instancing.attribute(buffers, "TRANSLATION")?;
-        let rotations = instancing.attribute(buffers, "ROTATION")?;
-        let scales = instancing.attribute(buffers, "SCALE")?;
-        for i in 0..instancing.count(buffers.document)? as usize {
-            let node_from_instance = compose(translations.get(i), rotations.get(i), scales.get(i));
-            placements.push(narrowed(model_from_node * node_from_instance)?);
+    /// Calls `visit` with each drawn node and its place in the model, once for each way to it.
+    pub fn walk(
+        &self,
+        document: &Document,
+        mut visit: impl FnMut(usize, DAffine3) -> Result<()>,
+    ) -> Result<()> {
+        let mut pending = Vec::new();
+        for &root in &self.roots {
+            pending.push((root, self.model_from_node[root]));
+            while let Some((index, model_from_node)) = pending.pop() {
+                visit(index, model_from_node).map_err(|error| error.within(format_args!("node {index}")))?;
+                let placed =
+                    |child: usize| (child, model_from_node * parent_from_node(&document.nodes[child]));
+                pending.extend(children(&document.nodes[index]).rev().map(placed));
+            }
         }
         Ok(())
     }
+}
+
+/// Adds one placement for `node`, or one for each of its instances.
+pub(super) fn place(
+    buffers: &Buffers,
+    node: &Node,
+    model_from_node: DAffine3,
+    placements: &mut Placements,
+) -> Result<()> {
+    let Some(instancing) = Instancing::of(node)? else { return placements.push(model_from_node) };
+    let translations = instancing.attribute(buffers, "TRANSLATION")?;
+    let rotations = instancing.attribute(buffers, "ROTATION")?;
+    let scales = instancing.attribute(buffers, "SCALE")?;
+    for i in 0..instancing.count(buffers.document)? as usize {
+        let node_from_instance = compose(translations.get(i), rotations.get(i), scales.get(i));
+        placements.push(model_from_node * node_from_instance)?;
+    }
+    Ok(())
+}
+
+pub(super) fn has_light(node: &Node) -> bool {
+    node.extensions.as_ref().is_some_and(|all| all.khr_lights_punctual.is_some())
 }
 
 /// How often a node places its mesh.
@@ -87,27 +119,55 @@ pub(super) fn narrowed(transform: DAffine3) -> Result<Affine3A> {
 }
 
 /// A matrix as glTF stores it.
-pub(super) fn widened(columns: &[f32; 16]) -> DAffine3 {
-    DAffine3::from_mat4(Mat4::from_cols_array(columns).as_dmat4())
+pub(super) fn widened(columns: &[impl Copy + Into<f64>; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(&columns.map(Into::into)))
 }
 
-/// The nodes without a parent. Refuses shared nodes: a few dozen could multiply into billions.
-fn roots(nodes: &[Node]) -> Result<Vec<usize>> {
-    let mut has_parent = vec![false; nodes.len()];
+/// All nodes, each after its parents, and how many at the start have none.
+fn parents_first(nodes: &[Node]) -> Result<(Vec<usize>, usize)> {
+    let mut parents_left = vec![0_u32; nodes.len()];
     for &child in nodes.iter().flat_map(|node| node.children.iter().flatten()) {
         get(nodes, child, "node")?;
-        if std::mem::replace(&mut has_parent[child.value()], true) {
-            return Err(Error::input(format!("node {child} is a child twice: it is shared or in a cycle")));
-        }
+        parents_left[child.value()] += 1;
     }
-    Ok((0..nodes.len()).filter(|&index| !has_parent[index]).collect())
+    let mut order: Vec<usize> = (0..nodes.len()).filter(|&index| parents_left[index] == 0).collect();
+    let (orphans, mut level, mut depth) = (order.len(), 0..order.len(), 0);
+    while !level.is_empty() {
+        depth += 1;
+        if depth > limits::NODE_DEPTH {
+            return Err(Error::input(format!("nodes nest past the depth limit of {}", limits::NODE_DEPTH)));
+        }
+        for at in level.clone() {
+            for child in children(&nodes[order[at]]) {
+                parents_left[child] -= 1;
+                order.extend((parents_left[child] == 0).then_some(child));
+            }
+        }
+        level = level.end..order.len();
+    }
+    match parents_left.iter().position(|&left| left > 0) {
+        Some(index) => Err(Error::input(format!("the ancestors of node {index} form a cycle"))),
+        None => Ok((order, orphans)),
+    }
+}
+
+/// How many ways lead from `roots` to each node. Drops the roots that are repeated or below others.
+fn count_ways(nodes: &[Node], parents_first: &[usize], roots: &mut Vec<usize>) -> Vec<u64> {
+    let (mut ways, mut is_root) = (vec![0_u64; nodes.len()], vec![false; nodes.len()]);
+    roots.iter().for_each(|&root| is_root[root] = true);
+    for &index in parents_first {
+        is_root[index] &= ways[index] == 0;
+        ways[index] += u64::from(is_root[index]);
+        children(&nodes[index]).for_each(|child| ways[child] = ways[child].saturating_add(ways[index]));
+    }
+    roots.retain(|&root| std::mem::take(&mut is_root[root]));
+    ways
 }
 
 /// `roots` and all below them, each once, in the order of the file.
-fn descend(nodes: &[Node], mut roots: Vec<usize>) -> Vec<usize> {
+fn descend(nodes: &[Node], roots: &[usize]) -> Vec<usize> {
     let (mut order, mut seen) = (Vec::new(), vec![false; nodes.len()]);
-    roots.reverse();
-    let mut pending = roots;
+    let mut pending: Vec<usize> = roots.iter().rev().copied().collect();
     while let Some(index) = pending.pop() {
         if !std::mem::replace(&mut seen[index], true) {
             order.push(index);
@@ -124,18 +184,18 @@ fn children(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
 fn parent_from_node(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(columns) => widened(columns),
-        None => compose(node.translation.as_ref(), node.rotation.as_ref().map(|r| &r.0), node.scale.as_ref()),
+        None => compose(node.translation.as_deref(), node.rotation.as_deref(), node.scale.as_deref()),
     }
 }
 
-fn compose(
-    translation: Option<&[f32; 3]>,
-    rotation: Option<&[f32; 4]>,
-    scale: Option<&[f32; 3]>,
+fn compose<N: Copy + Into<f64>>(
+    translation: Option<&[N; 3]>,
+    rotation: Option<&[N; 4]>,
+    scale: Option<&[N; 3]>,
 ) -> DAffine3 {
-    let vector = |numbers: &[f32; 3]| Vec3::from(*numbers).as_dvec3();
+    let vector = |numbers: &[N; 3]| DVec3::from(numbers.map(Into::into));
     let rotation =
-        rotation.map_or(DVec4::W, |numbers| Vec4::from(*numbers).as_dvec4().normalize_or(DVec4::W));
+        rotation.map_or(DVec4::W, |numbers| DVec4::from(numbers.map(Into::into)).normalize_or(DVec4::W));
     DAffine3::from_scale_rotation_translation(
         scale.map_or(DVec3::ONE, vector),
         DQuat::from_vec4(rotation),

@@ -3,6 +3,9 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use glam::DVec3;
+use gltf::json::mesh::Semantic;
+use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,12 +14,17 @@ use super::buffers::Buffers;
 use super::document::{Document, get};
 use super::material::Described;
 use super::nodes::{self, Nodes};
+use super::placements::{self, Placements};
 use super::pose::Pose;
 use super::primitive::Recipe;
 use super::textures::Textures;
 use crate::load::numbers::at_most;
+use crate::load::references::References;
 use crate::scene::{Geometry, Part, Topology, limits};
 use crate::{Error, Result, Shading};
+
+/// The most that compressed data may hold beyond what its accessors declare, as a factor.
+const MOST_SLACK: f64 = 3.0;
 
 type MaterialIndex = Option<Index<json::Material>>;
 
@@ -26,22 +34,25 @@ pub(super) struct Plan<'a> {
     /// Each differs from the others, and comes with the mesh that first asked for it.
     recipes: Vec<(Recipe<'a>, Index<json::Mesh>)>,
     materials: FxHashMap<MaterialIndex, Described<'a>>,
+    /// For each node that shows a mesh.
+    groups_of_nodes: Vec<Option<u32>>,
+    /// How many times the declared triangles would still be within the limits.
+    slack: f64,
 }
 
 /// The nodes that show one mesh in one pose.
 struct Group {
     pose: Pose,
-    nodes: Vec<usize>,
     /// The recipe and the material of each primitive.
     primitives: Vec<(usize, MaterialIndex)>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(document: &'a Document, nodes: &Nodes) -> Result<Self> {
-        let mut plan = Self::default();
+    pub fn new(document: &'a Document, nodes: &Nodes, references: &mut References) -> Result<Self> {
+        let mut plan = Self { groups_of_nodes: vec![None; document.nodes.len()], ..Self::default() };
         let (mut groups, mut recipes) = (FxHashMap::default(), FxHashMap::default());
         let (mut instances, mut placed_corners) = (0_u64, 0_u64);
-        for &index in &nodes.drawn {
+        for &(index, ways) in &nodes.drawn {
             let node = &document.nodes[index];
             let Some(mesh_index) = node.mesh else { continue };
             let in_node = |error: Error| error.within(format_args!("node {index}"));
@@ -49,14 +60,15 @@ impl<'a> Plan<'a> {
             let group = match groups.entry((mesh_index, Pose::of(node, mesh))) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    let added = plan.add_group(document, mesh_index, new.key().1.clone(), &mut recipes);
+                    let added =
+                        plan.add_group(document, mesh_index, new.key().1.clone(), &mut recipes, references);
                     *new.insert(added.map_err(|error| error.within(format_args!("mesh {mesh_index}")))?)
                 }
             };
-            let group = &mut plan.groups[group];
-            group.nodes.push(index);
+            plan.groups_of_nodes[index] = Some(group as u32);
+            let group = &plan.groups[group];
 
-            let copies = nodes::copies(document, node).map_err(in_node)?;
+            let copies = nodes::copies(document, node).map_err(in_node)?.saturating_mul(ways);
             instances = instances.saturating_add(copies.saturating_mul(group.primitives.len().max(1) as u64));
             at_most(instances, limits::MODEL_INSTANCES, "instances or more")?;
             for &(recipe, _) in &group.primitives {
@@ -66,6 +78,10 @@ impl<'a> Plan<'a> {
         let stored_corners: u64 = plan.recipes.iter().map(|(recipe, _)| recipe.corners).sum();
         at_most(stored_corners / 3, limits::TRIANGLES as u64, "triangles")?;
         at_most(placed_corners / 3, limits::PLACED_TRIANGLES, "triangles in all its instances")?;
+        let room = |limit: u64, corners: u64| 3.0 * limit as f64 / corners as f64;
+        let room = room(limits::TRIANGLES as u64, stored_corners)
+            .min(room(limits::PLACED_TRIANGLES, placed_corners));
+        plan.slack = room.clamp(1.0, MOST_SLACK);
         Ok(plan)
     }
 
@@ -75,6 +91,7 @@ impl<'a> Plan<'a> {
         mesh: Index<json::Mesh>,
         pose: Pose,
         recipes: &mut FxHashMap<Recipe<'a>, usize>,
+        references: &mut References,
     ) -> Result<usize> {
         let mut primitives = Vec::new();
         for primitive in &document.meshes[mesh.value()].primitives {
@@ -82,6 +99,20 @@ impl<'a> Plan<'a> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(Described::new(document, primitive.material)?),
             };
+            let has = |semantic| primitive.attributes.contains_key(&Checked::Valid(semantic));
+            if !has(Semantic::Positions) {
+                references.warn("ignoring a primitive without `POSITION`; export the model again");
+            } else if material.wanted_uv_sets().any(|set| !has(Semantic::TexCoords(set))) {
+                references.warn(
+                    "a primitive lacks the `TEXCOORD` set that its texture reads, so it shows one texel of it; \
+                     export the model with texture coordinates",
+                );
+            } else if material.wanted_uv_sets().any(|set| !material.uv_sets.contains(&Some(set))) {
+                references.warn(
+                    "a material reads more than two `TEXCOORD` sets, and the first stands in for the others; \
+                     bake its textures to two",
+                );
+            }
             let Some(recipe) = Recipe::new(document, primitive, &pose, material)? else { continue };
             let place = recipes.entry(recipe).or_insert_with_key(|recipe| {
                 self.recipes.push((recipe.clone(), mesh));
@@ -89,7 +120,7 @@ impl<'a> Plan<'a> {
             });
             primitives.push((*place, primitive.material));
         }
-        self.groups.push(Group { pose, nodes: Vec::new(), primitives });
+        self.groups.push(Group { pose, primitives });
         Ok(self.groups.len() - 1)
     }
 
@@ -98,45 +129,70 @@ impl<'a> Plan<'a> {
         self.materials.values().flat_map(Described::textures)
     }
 
-    /// One for each recipe.
-    pub fn geometries(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Vec<Arc<Geometry>>> {
-        let build = |(recipe, mesh): &(Recipe, Index<json::Mesh>)| {
-            recipe
-                .build(buffers, nodes)
-                .map(Arc::new)
-                .map_err(|error| error.within(format_args!("mesh {mesh}")))
-        };
-        self.recipes.par_iter().map(build).collect()
-    }
-
+    /// Also returns the anchor that the parts count from.
     pub fn into_parts(
         self,
         buffers: &Buffers,
         nodes: &Nodes,
-        geometries: &[Arc<Geometry>],
-        textures: &Textures,
-    ) -> Result<Vec<Part>> {
+        textures: &mut Textures,
+    ) -> Result<(Vec<Part>, DVec3)> {
+        let geometries = self.geometries(buffers, nodes)?;
+        let placements = self.placements(buffers, nodes)?;
+        let uses = self.groups.iter().zip(&placements);
+        let uses = uses
+            .flat_map(|(group, places)| group.primitives.iter().map(move |&(recipe, _)| (recipe, places)));
+        let anchor =
+            placements::anchor_of(uses.clone().map(|(recipe, places)| (&geometries[recipe], places)));
+        let mut origins = vec![None; geometries.len()];
+        for (recipe, places) in uses {
+            origins[recipe].get_or_insert_with(|| places.origin_for(&geometries[recipe], anchor));
+        }
+        let origins: Vec<_> = origins.into_iter().map(Option::unwrap_or_default).collect();
+        let moved = |(geometry, &origin)| placements::moved(geometry, origin).map(Arc::new);
+        let geometries: Vec<_> = geometries.into_iter().zip(&origins).map(moved).collect::<Result<_>>()?;
+
         let mut parts = Vec::new();
-        for group in self.groups {
-            let mut placements = Vec::new();
-            for &node in &group.nodes {
-                match group.pose.skinned_placement(buffers.document, nodes)? {
-                    Some(placement) => placements.push(placement),
-                    None => nodes
-                        .place(buffers, node, &mut placements)
-                        .map_err(|error| error.within(format_args!("node {node}")))?,
-                }
-            }
-            let placements = std::iter::repeat_n(placements, group.primitives.len());
-            for ((recipe, material), placements) in group.primitives.into_iter().zip(placements) {
+        for (group, places) in self.groups.into_iter().zip(placements) {
+            let places = std::iter::repeat_n(places, group.primitives.len());
+            for ((recipe, material), places) in group.primitives.into_iter().zip(places) {
                 let geometry = geometries[recipe].clone();
                 let mut material = self.materials[&material].material(buffers.document, textures)?;
                 if geometry.extras.topology != Topology::Triangles && geometry.vertices.normals.is_empty() {
                     material.shading = Some(Shading::Unlit);
                 }
-                parts.push(Part { geometry, material, placements });
+                parts.push(Part { geometry, material, placements: places.relative(origins[recipe], anchor) });
             }
         }
-        Ok(parts)
+        Ok((parts, anchor))
+    }
+
+    /// One for each recipe.
+    fn geometries(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Vec<Geometry>> {
+        let build = |(recipe, mesh): &(Recipe, Index<json::Mesh>)| {
+            recipe
+                .build(buffers, nodes, self.slack)
+                .map_err(|error| error.within(format_args!("mesh {mesh}")))
+        };
+        self.recipes.par_iter().map(build).collect()
+    }
+
+    /// One list for each group.
+    fn placements(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Vec<Placements>> {
+        let of_skin = |group: &Group| group.pose.skinned_placement(buffers.document, nodes);
+        let of_skins: Vec<_> = self.groups.iter().map(of_skin).collect::<Result<_>>()?;
+        let mut placements = vec![Placements::default(); self.groups.len()];
+        nodes.walk(buffers.document, |index, model_from_node| {
+            let Some(group) = self.groups_of_nodes[index].map(|group| group as usize) else { return Ok(()) };
+            match of_skins[group] {
+                Some(model_from_skin) => placements[group].push(model_from_skin),
+                None => nodes::place(
+                    buffers,
+                    &buffers.document.nodes[index],
+                    model_from_node,
+                    &mut placements[group],
+                ),
+            }
+        })?;
+        Ok(placements)
     }
 }

@@ -3,12 +3,13 @@
 use glam::{Affine3A, DAffine3, DVec3, Mat4, Vec3, Vec4};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
-use gltf::json::{Accessor, Index, Mesh, Node, Skin};
+use gltf::json::{Accessor, Index, Mesh, Skin};
 
 use super::accessor::Elements;
-use super::document::{Document, get};
+use super::document::{Document, Node, get};
 use super::nodes::{Nodes, narrowed, widened};
 use super::primitive::Source;
+use crate::load::anchor;
 use crate::scene::Extras;
 use crate::{Error, Result, Vertices};
 
@@ -32,7 +33,7 @@ impl Pose {
     pub fn of(node: &Node, mesh: &Mesh) -> Self {
         let has_joints =
             |primitive: &Primitive| primitive.attributes.contains_key(&Checked::Valid(Semantic::Joints(0)));
-        let weights = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
+        let weights = node.weights.as_deref().or(mesh.weights.as_deref()).into_iter().flatten();
         Self {
             skin: node.skin.filter(|_| mesh.primitives.iter().any(has_joints)),
             weights: weights.map(|weight| weight.to_bits()).collect(),
@@ -49,8 +50,8 @@ impl Pose {
     }
 
     /// Where a skinned mesh goes. Its joints have placed it, and its own node does not count.
-    pub fn skinned_placement(&self, document: &Document, nodes: &Nodes) -> Result<Option<Affine3A>> {
-        self.skin.map(|skin| narrowed(mirror(get(&document.skins, skin, "skin")?, nodes))).transpose()
+    pub fn skinned_placement(&self, document: &Document, nodes: &Nodes) -> Result<Option<DAffine3>> {
+        self.skin.map(|skin| Ok(model_from_skin(get(&document.skins, skin, "skin")?, nodes))).transpose()
     }
 }
 
@@ -122,24 +123,28 @@ pub(super) fn skin(
 fn joint_matrices(source: &Source, nodes: &Nodes, skin: &Skin) -> Result<Vec<Mat4>> {
     let read = |index| Elements::read(source.buffers, index)?.floats::<16>();
     let inverse_binds = skin.inverse_bind_matrices.map(read).transpose()?;
-    let mirror = mirror(skin, nodes);
-    let matrix = |(place, &joint): (usize, &Index<Node>)| {
-        get(&source.buffers.document.nodes, joint, "node")?;
+    let skin_from_model = model_from_skin(skin, nodes).inverse();
+    let matrix = |(place, &joint): (usize, &Index<gltf::json::Node>)| {
+        get(&source.buffers.document.nodes, Index::new(joint.value() as u32), "node")?;
         let joint_from_mesh = match &inverse_binds {
             Some(all) => {
                 widened(all.get(place).ok_or_else(|| Error::input("too few inverse bind matrices"))?)
             }
             None => DAffine3::IDENTITY,
         };
-        narrowed(mirror * nodes.model_from_node[joint.value()] * joint_from_mesh).map(Mat4::from)
+        narrowed(skin_from_model * nodes.model_from_node[joint.value()] * joint_from_mesh).map(Mat4::from)
     };
     skin.joints.iter().enumerate().map(matrix).collect()
 }
 
 /// A skeleton's mirroring is taken out of the vertices and left to the placement, where the
-/// renderer keeps it from turning the mesh inside out.
-fn mirror(skin: &Skin, nodes: &Nodes) -> DAffine3 {
-    let root = skin.joints.first().and_then(|joint| nodes.model_from_node.get(joint.value()));
-    let mirrors = root.is_some_and(|root| root.matrix3.determinant() < 0.0);
-    DAffine3::from_scale(DVec3::new(if mirrors { -1.0 } else { 1.0 }, 1.0, 1.0))
+/// renderer keeps it from turning the mesh inside out. So is its place, which may be far out.
+fn model_from_skin(skin: &Skin, nodes: &Nodes) -> DAffine3 {
+    let mut joints =
+        skin.joints.iter().filter_map(|joint| nodes.model_from_node.get(joint.value())).peekable();
+    let mirrors = joints.peek().is_some_and(|root| root.matrix3.determinant() < 0.0);
+    let places: Vec<DVec3> =
+        joints.map(|joint| joint.translation).filter(|place| place.is_finite()).collect();
+    DAffine3::from_translation(anchor::middle(&places))
+        * DAffine3::from_scale(DVec3::new(if mirrors { -1.0 } else { 1.0 }, 1.0, 1.0))
 }

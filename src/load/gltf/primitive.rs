@@ -13,9 +13,9 @@ use super::document::{Document, get, known};
 use super::material::Described;
 use super::nodes::Nodes;
 use super::pose::{Morph, Pose};
-use super::{draco, pose, tangents};
-use crate::load::normals;
+use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
+use crate::load::{normals, tangents};
 use crate::scene::{Extras, Geometry, Topology, limits};
 use crate::{Error, Result, Vertices};
 
@@ -81,8 +81,9 @@ impl<'a> Recipe<'a> {
         }))
     }
 
-    pub fn build(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Geometry> {
-        let (source, indices) = Source::new(self, buffers)?;
+    /// Compressed data may hold `slack` times the triangles that the file declares.
+    pub fn build(&self, buffers: &Buffers, nodes: &Nodes, slack: f64) -> Result<Geometry> {
+        let (source, indices) = Source::new(self, buffers, slack)?;
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), Extras::default());
         }
@@ -98,7 +99,7 @@ impl<'a> Recipe<'a> {
             indices,
         };
         vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
-        let mut extras = Extras { topology: self.topology, second_uvs: second_uvs?, tangents: Vec::new() };
+        let mut extras = Extras { topology: self.topology, second_uvs: second_uvs?, ..Extras::default() };
         if self.normal_map.is_some() && !vertices.normals.is_empty() {
             extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }
@@ -147,8 +148,9 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     /// Also returns the indices, as a list and in range.
-    fn new(recipe: &'a Recipe, buffers: &'a Buffers) -> Result<(Self, Vec<u32>)> {
-        let draco = recipe.draco.as_ref().map(|draco| draco.decode(buffers, recipe.corners)).transpose()?;
+    fn new(recipe: &'a Recipe, buffers: &'a Buffers, slack: f64) -> Result<(Self, Vec<u32>)> {
+        let draco =
+            recipe.draco.as_ref().map(|draco| draco.decode(buffers, recipe.corners, slack)).transpose()?;
         let mut source = Self { recipe, buffers, draco, count: 0, picks: None };
         let count = source.attribute(&Semantic::Positions)?.map_or(0, |positions| positions.count);
         source.count = count;

@@ -12,46 +12,47 @@ use serde::Deserialize;
 use super::buffers::{Buffers, data_uri};
 use super::document::{Document, extension, get, known};
 use crate::load::references::References;
-use crate::load::texture::{Encoded, Images};
-use crate::scene::{Filter, Origin, Sampling, Wrap};
+use crate::load::texture::{Encoded, Images, Recipe};
+use crate::scene::{Filter, Sampling, Wrap};
 use crate::{Error, Result, Texture};
 
-/// Each texture's place among the decoded images. Those without an image are left out.
-type Places = FxHashMap<Index<json::Texture>, usize>;
-
-pub(super) struct Textures {
-    places: Places,
-    decoded: Vec<Texture>,
+pub(super) struct Textures<'a> {
+    /// Each texture's place among the images. Those without an image are left out.
+    places: FxHashMap<Index<json::Texture>, usize>,
+    images: &'a mut Images,
 }
 
-impl Textures {
-    pub fn decode(places: Places, images: Images) -> Result<Self> {
-        let decoded = images.decode()?.into_iter().map(|image| Texture::from_image(image, Origin::Code));
-        Ok(Self { places, decoded: decoded.collect::<Result<_>>()? })
+impl<'a> Textures<'a> {
+    /// Fetches the images of the `used` textures, each once.
+    pub fn gather(
+        buffers: &Buffers,
+        used: impl Iterator<Item = Index<json::Texture>>,
+        references: &mut References,
+        images: &'a mut Images,
+    ) -> Result<Self> {
+        let (mut places, mut of_images) = (FxHashMap::default(), FxHashMap::default());
+        for texture in used.collect::<BTreeSet<_>>() {
+            let Some(image) = source(get(&buffers.document.textures, texture, "texture")?)? else {
+                references
+                    .warn("a texture has no PNG, JPEG or WebP `source`, and is left out; export it as one");
+                continue;
+            };
+            let place = match of_images.entry(image) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(fetch(buffers, image, images, references)?),
+            };
+            places.extend(place.map(|place| (texture, place)));
+        }
+        Ok(Self { places, images })
     }
 
-    pub fn get(&self, index: Index<json::Texture>) -> Option<Texture> {
-        self.places.get(&index).map(|&place| self.decoded[place].clone())
+    pub fn place(&self, index: Index<json::Texture>) -> Option<usize> {
+        self.places.get(&index).copied()
     }
-}
 
-/// Fetches the images of the `used` textures, each once.
-pub(super) fn gather<'a>(
-    buffers: &'a Buffers,
-    used: impl Iterator<Item = Index<json::Texture>>,
-    references: &mut References,
-) -> Result<(Places, Images<'a>)> {
-    let (mut places, mut images, mut of_images) =
-        (Places::default(), Images::default(), FxHashMap::default());
-    for texture in used.collect::<BTreeSet<_>>() {
-        let Some(image) = source(get(&buffers.document.textures, texture, "texture")?)? else { continue };
-        let place = match of_images.entry(image) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => *new.insert(fetch(buffers, image, &mut images, references)?),
-        };
-        places.extend(place.map(|place| (texture, place)));
+    pub fn texture(&mut self, recipe: Recipe) -> Result<Texture> {
+        self.images.texture(recipe)
     }
-    Ok((places, images))
 }
 
 fn source(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
@@ -65,28 +66,28 @@ fn source(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
     Ok(plain.or(webp.and_then(|webp| webp.source)))
 }
 
-fn fetch<'a>(
-    buffers: &'a Buffers,
+fn fetch(
+    buffers: &Buffers,
     index: Index<json::Image>,
-    images: &mut Images<'a>,
+    images: &mut Images,
     references: &mut References,
 ) -> Result<Option<usize>> {
     let image = get(&buffers.document.images, index, "image")?;
     let bytes = match (image.buffer_view, &image.uri) {
-        (Some(view), _) => buffers.view(view).map(Into::into),
+        (Some(view), _) => buffers.shared_view(view),
         (None, Some(uri)) => match data_uri(uri) {
             Some(bytes) => bytes.map(Into::into),
             None => {
                 let folder = references.folder().to_owned();
-                return Ok(images.add_file(references, &folder, uri));
+                return images.add_file(references, &folder, uri.as_bytes());
             }
         },
         (None, None) => Err(Error::input("has neither a `uri` nor a `bufferView`")),
     };
     let name = format!("image {index}");
     let claimed = image.mime_type.as_ref().and_then(|mime| ImageFormat::from_mime_type(&mime.0));
-    let encoded = bytes.and_then(|bytes| Encoded::new(name.clone(), bytes, claimed));
-    Ok(Some(images.add(encoded.map_err(|error| error.within(name))?)))
+    let encoded = bytes.and_then(|bytes| Encoded::in_memory(name.clone(), bytes, claimed));
+    images.add(encoded.map_err(|error| error.within(name))?).map(Some)
 }
 
 pub(super) fn sampling(document: &Document, texture: Index<json::Texture>) -> Result<Sampling> {

@@ -3,14 +3,15 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::materials::normal_map_transform;
 use super::polygon::{self, Cutter};
 use super::shapes::{ABSENT, Batch, Corner, Shapes};
-use crate::load::normals;
+use crate::load::{normals, tangents};
 use crate::scene::{Extras, Geometry, Topology};
-use crate::{Result, Vertices};
+use crate::{Material, Result, Vertices};
 
 /// One geometry for each batch. Uses up the batches' corners, to free their memory early.
-pub(super) fn build(shapes: &mut Shapes) -> Result<Vec<Geometry>> {
+pub(super) fn build(shapes: &mut Shapes, materials: &[Option<Material>]) -> Result<Vec<Geometry>> {
     smooth(shapes);
     let mut welder = Welder { first: vec![ABSENT; shapes.positions.len()] };
     let mut geometries = Vec::new();
@@ -24,7 +25,15 @@ pub(super) fn build(shapes: &mut Shapes) -> Result<Vec<Geometry>> {
         }
         let mut vertices = gather(shapes, &distinct, kind.is_smooth).with_indices(indices);
         normals::repair(&mut vertices);
-        geometries.push(Geometry::new(vertices, Extras { topology: kind.topology, ..Extras::default() })?);
+        let mut extras = Extras { topology: kind.topology, has_srgb_colors: true, ..Extras::default() };
+        if kind.is_doubled {
+            (vertices, extras) = normals::facing_front(&vertices, &extras, &vertices.indices);
+        }
+        let can_be_bumpy = kind.topology == Topology::Triangles && !vertices.uvs.is_empty();
+        geometries.push(match normal_map_transform(materials[kind.material].as_ref()) {
+            Some(transform) if can_be_bumpy => tangents::complete(vertices, extras, 0, transform)?,
+            _ => Geometry::new(vertices, extras)?,
+        });
     }
     Ok(geometries)
 }
@@ -45,7 +54,7 @@ fn smooth(shapes: &mut Shapes) {
             }
             points.clear();
             points.extend(corners.iter().map(|corner| Vec3::from(positions[corner.position as usize])));
-            let (normal, count) = (polygon::normal(&points).normalize_or_zero(), points.len());
+            let (normal, count) = (polygon::normal(&points).normalize_or_zero().as_vec3(), points.len());
             for (i, corner) in corners.iter_mut().enumerate().filter(|(_, corner)| corner.normal == ABSENT) {
                 let mut add = || {
                     normals.push([0.0; 3]);

@@ -3,11 +3,16 @@
 //! The statements are read here rather than by `tobj`, which drops smoothing groups and `p`, takes
 //! a polyline for a face, refuses names that are not UTF-8 and gives no line numbers.
 
+mod census;
+mod clear_texels;
+mod doubled;
 mod geometry;
+mod libraries;
 mod materials;
 mod mtl;
 mod polygon;
 mod shapes;
+mod statements;
 mod text;
 
 use std::path::Path;
@@ -15,22 +20,28 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use self::materials::Materials;
-use self::shapes::Shapes;
+pub(super) use self::clear_texels::note_clear_texels;
+use super::model::Contents;
 use super::references::References;
+use super::texture::Images;
 use crate::Result;
 use crate::scene::Part;
 
-pub(super) fn read(path: &Path, references: &mut References) -> Result<Vec<Part>> {
-    let mut shapes = Shapes::read(path, references)?;
-    let described = materials::describe(&shapes, references)?;
-    let images = Materials::gather(described, references);
-    let (materials, geometries) = rayon::join(|| images.decode(), || geometry::build(&mut shapes));
-    let materials = materials?;
-    let parts = shapes.batches.iter().zip(geometries?).map(|(batch, geometry)| Part {
-        material: materials::for_geometry(materials[batch.kind.material].as_ref(), &geometry),
+pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
+    let mut shapes = statements::read(path, references)?;
+    let described = libraries::describe(&shapes, references)?;
+    let materials = materials::convert(&described, references, images)?;
+    doubled::separate(&mut shapes);
+    let geometries = geometry::build(&mut shapes, &materials)?;
+    let parts = shapes.batches.iter().zip(geometries).map(|(batch, geometry)| Part {
+        material: materials::for_batch(
+            materials[batch.kind.material].as_ref(),
+            batch.kind,
+            &geometry,
+            references,
+        ),
         geometry: Arc::new(geometry),
         placements: vec![Affine3A::IDENTITY],
     });
-    Ok(parts.collect())
+    Ok(Contents { parts: parts.collect(), lights: Vec::new(), anchor: shapes.anchor })
 }

@@ -1,7 +1,7 @@
 //! Cuts faces into triangles.
 
 use earcut::Earcut;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::load::normals;
 
@@ -27,13 +27,13 @@ impl Cutter {
     }
 
     fn clip_ears(&mut self, points: &[Vec3]) -> &[u32] {
-        let normal = normal(points).normalize_or(Vec3::Z);
-        let (across, up) = normal.as_dvec3().normalize().any_orthonormal_pair();
+        let normal = normal(points).normalize_or(DVec3::Z);
+        let (across, up) = normal.any_orthonormal_pair();
         let flat = points.iter().map(|point| [across, up].map(|axis| axis.dot(point.as_dvec3())));
         self.earcut.earcut(flat, &[], &mut self.triangles);
 
         let triangles = self.triangles.as_chunks_mut::<3>().0;
-        let sum: Vec3 =
+        let sum: DVec3 =
             triangles.iter().map(|corners| normals::of_triangle(corners.map(|i| points[i as usize]))).sum();
         if sum.dot(normal) < 0.0 {
             triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
@@ -45,6 +45,6 @@ impl Cutter {
 }
 
 /// As long as twice the face's area, concave or not.
-pub(super) fn normal(points: &[Vec3]) -> Vec3 {
+pub(super) fn normal(points: &[Vec3]) -> DVec3 {
     points.windows(2).skip(1).map(|edge| normals::of_triangle([points[0], edge[0], edge[1]])).sum()
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::shelf::Shelf;
 use crate::load::FileStamps;
+use crate::load::model::Draft;
+use crate::load::texture::{Cost, ImageFile};
 use crate::scene::{plain_spelling, suggestion};
 use crate::{Error, Mesh, Result, Texture};
 
@@ -20,9 +22,15 @@ const TEXTURES: BuiltIns<Texture> = &[("checker", Texture::checker), ("crate", T
 pub struct Shelves {
     meshes: Shelf<Mesh>,
     textures: Shelf<Texture>,
+    skips_pixels: bool,
 }
 
 impl Shelves {
+    /// For a load that stops at the images' headers.
+    pub(super) fn without_pixels() -> Self {
+        Self { skips_pixels: true, ..Self::default() }
+    }
+
     /// Ends a load, and adds the files that it used to `files`.
     pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
         self.meshes.finish(succeeded, files);
@@ -51,20 +59,31 @@ impl<'s> Assets<'s> {
     }
 
     /// Loads, side by side, the files among these names. Must come before they are asked for.
+    /// Fails only if all their pixels together would not fit the memory.
     pub fn load<'a>(
         &mut self,
         meshes: impl Iterator<Item = &'a str>,
         textures: impl Iterator<Item = &'a str>,
-    ) {
+    ) -> Result<()> {
         let meshes: Vec<_> = meshes.filter(|name| is_path(name)).map(|name| self.path(name)).collect();
-        self.shelves.meshes.stock(meshes, Mesh::load_noting_files);
+        let meshes = self.shelves.meshes.open(meshes, Draft::read);
         let textures =
             textures.filter(|name| without(BUILT_IN_PREFIX, name).or(without(TARGET_PREFIX, name)).is_none());
         let textures: Vec<_> = textures.map(|name| self.path(name)).collect();
-        self.shelves.textures.stock(textures, |path, files| {
+        let textures = self.shelves.textures.open(textures, |path, files| {
             files.insert(path.to_owned());
-            Texture::load(path)
+            ImageFile::open(path)
         });
+
+        // Once a file is known to be bad there is no cost, and its error need not wait for any pixels.
+        let of_meshes = meshes.drafts().map(|draft| draft.map(Draft::cost));
+        let cost: Option<Cost> =
+            of_meshes.chain(textures.drafts().map(|file| file.map(ImageFile::cost))).sum();
+        let fits = cost.filter(|_| !self.shelves.skips_pixels).map(Cost::check);
+        let decodes = matches!(fits, Some(Ok(())));
+        self.shelves.meshes.stock(meshes, Draft::finish, decodes);
+        self.shelves.textures.stock(textures, ImageFile::finish, decodes);
+        fits.unwrap_or(Ok(()))
     }
 
     pub fn mesh(&self, name: &str) -> Result<Mesh> {

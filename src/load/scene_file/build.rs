@@ -32,7 +32,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     });
     let textures =
         named.iter().map(|(_, table)| table).chain(inline).filter_map(|table| table.texture.as_deref());
-    assets.load(file.object.iter().map(|object| object.mesh.as_str()), textures);
+    assets.load(file.object.iter().map(|object| object.mesh.as_str()), textures)?;
 
     let mut builder = Builder { scene, assets, named: HashMap::new(), inline: HashMap::new() };
     for (name, table) in &named {

@@ -81,6 +81,12 @@ impl Source {
         self.load_reusing(Path::new(""), &mut Shelves::default()).0
     }
 
+    /// As [`load`](Self::load), but reads only the headers of images, and gives each of their textures
+    /// one white texel. That is enough to count and measure a scene, but not to draw it.
+    pub fn load_without_pixels(&self) -> Result<Scene> {
+        self.load_reusing(Path::new(""), &mut Shelves::without_pixels()).0
+    }
+
     /// Reads only the models and textures that `shelves` lacks in their present state. Relative
     /// paths count from `folder`. Also returns the files used, whether or not the scene loads.
     pub(crate) fn load_reusing(&self, folder: &Path, shelves: &mut Shelves) -> (Result<Scene>, FileStamps) {

@@ -51,6 +51,11 @@ shared! {
     STAGE_VERTEX = 1;
     STAGE_VERTEX_COLOR = 2;
 
+    /// Vertex colours: none, used as they are, or decoded from sRGB.
+    COLORS_NONE = 0;
+    COLORS_PLAIN = 1;
+    COLORS_SRGB = 2;
+
     /// How much of the fog's light a surface carries: all, its alpha's worth, or none.
     SHARE_ALL = 0;
     SHARE_ALPHA = 1;

@@ -32,7 +32,7 @@ pub struct Specialization {
     pub emissive: u32,
     pub uv_transforms: u32,
     pub normals: u32,
-    pub vertex_colors: u32,
+    pub vertex_color_form: u32,
     pub back_faces: u32,
     pub cut_out: u32,
     pub form: u32,

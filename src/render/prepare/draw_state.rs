@@ -125,7 +125,7 @@ impl<'a> ViewPipelines<'a> {
                 state: with_vertex_input(state, primitive, attributes, false),
             },
             specialization: Specialization {
-                vertex_colors: (masked && !primitive.part.geometry.vertices.colors.is_empty()).into(),
+                vertex_color_form: (masked && !primitive.part.geometry.vertices.colors.is_empty()).into(),
                 map_count: textured.into(),
                 color_map: textured.into(),
                 ..Specialization::default()
@@ -236,17 +236,21 @@ impl<'a> ViewPipelines<'a> {
             emissive: (lit && !surface.emissive.is_black()).into(),
             uv_transforms: primitive.transforms_uvs().into(),
             normals: (lit && !geometry.vertices.normals.is_empty()).into(),
-            vertex_colors: (!geometry.vertices.colors.is_empty()).into(),
+            vertex_color_form: match geometry.extras.has_srgb_colors && view.gamma == 0 {
+                _ if geometry.vertices.colors.is_empty() => COLORS_NONE,
+                false => COLORS_PLAIN,
+                true => COLORS_SRGB,
+            },
             back_faces: (lit && surface.cull != Cull::Back).into(),
             cut_out: surface.alpha_cutoff.is_some().into(),
             form: primitive.blending.form,
             fog_share: primitive.blending.fog_share,
             ..view.with_maps(primitive.maps().map(|map| map.is_some()))
         };
-        let rich = specialization.vertex_colors + specialization.uv_transforms + specialization.normal_map
-            > 0
-            || specialization.fog_stage != STAGE_PIXEL
-            || geometry.extras.topology == Topology::Points;
+        let rich =
+            specialization.vertex_color_form + specialization.uv_transforms + specialization.normal_map > 0
+                || specialization.fog_stage != STAGE_PIXEL
+                || geometry.extras.topology == Topology::Points;
         let layout =
             LayoutKey { material: SetKind::Material { maps: specialization.map_count }, ..self.layout() };
         MeshShaders { primitive, specialization, layout, rich }

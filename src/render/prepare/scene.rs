@@ -106,6 +106,8 @@ impl<'a> PreparedScene<'a> {
         let (first, plain, model) = (self.primitives.len(), Material::default(), &object.mesh.0);
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(&plain);
         self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, material)));
+        let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
+        self.warnings.extend(clear_texels.map(str::to_owned));
         let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
         (first as u32, if blended { model.bounds.size().length() } else { 0.0 })
     }

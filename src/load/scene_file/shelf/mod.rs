@@ -23,6 +23,18 @@ pub struct Shelf<T> {
 struct Item<T> {
     content: Result<T>,
     files: FileStamps,
+    /// If not, its textures are stand-ins.
+    has_pixels: bool,
+}
+
+/// Files that are read as far as their images' headers.
+pub struct Opened<D>(Vec<(PathBuf, FileStamps, Result<D>)>);
+
+impl<D> Opened<D> {
+    /// `None` for one that failed.
+    pub fn drafts(&self) -> impl Iterator<Item = Option<&D>> {
+        self.0.iter().map(|(_, _, draft)| draft.as_ref().ok())
+    }
 }
 
 impl<T> Default for Shelf<T> {
@@ -33,21 +45,28 @@ impl<T> Default for Shelf<T> {
 
 impl<T: Clone + Send + Sync> Shelf<T> {
     /// Reads, side by side, those of `paths` that are new, have changed or failed last time.
-    pub fn stock(&mut self, paths: Vec<PathBuf>, read: impl Fn(&Path, &mut FileStamps) -> Result<T> + Sync) {
+    /// [`stock`](Self::stock) must follow.
+    pub fn open<D: Send>(
+        &mut self,
+        paths: Vec<PathBuf>,
+        read: impl Fn(&Path, &mut FileStamps) -> Result<D> + Sync,
+    ) -> Opened<D> {
         self.wanted = paths.into_iter().collect();
         let is_current = |path: &PathBuf| self.items.get(path).is_some_and(|item| item.is_current());
         let stale: Vec<_> = self.wanted.iter().filter(|path| !is_current(path)).collect();
-        let load = |path: &PathBuf| {
+        Opened(side_by_side(stale, |path| {
             let mut files = FileStamps::default();
-            let content = read(path, &mut files);
-            (path.clone(), Arc::new(Item { content, files }))
-        };
-        // Starting the thread pool would be most of the time that a small scene takes.
-        if stale.len() < 2 {
-            self.items.extend(stale.into_iter().map(load));
-        } else {
-            self.items.par_extend(stale.into_par_iter().map(load));
-        }
+            let draft = read(path, &mut files);
+            (path.clone(), files, draft)
+        }))
+    }
+
+    /// `finish` is told whether to decode the pixels.
+    pub fn stock<D: Send>(&mut self, opened: Opened<D>, finish: fn(D, bool) -> Result<T>, has_pixels: bool) {
+        self.items.extend(side_by_side(opened.0, |(path, files, draft)| {
+            let content = draft.and_then(|draft| finish(draft, has_pixels));
+            (path, Arc::new(Item { content, files, has_pixels }))
+        }));
     }
 
     /// `None` unless the current load has asked for it.
@@ -66,6 +85,18 @@ impl<T: Clone + Send + Sync> Shelf<T> {
 
 impl<T> Item<T> {
     fn is_current(&self) -> bool {
-        self.content.is_ok() && !self.files.have_changed() && !self.files.have_a_new_namesake()
+        self.content.is_ok()
+            && self.has_pixels
+            && !self.files.have_changed()
+            && !self.files.have_a_new_namesake()
+    }
+}
+
+fn side_by_side<T: Send, U: Send>(items: Vec<T>, change: impl Fn(T) -> U + Sync) -> Vec<U> {
+    // Starting the thread pool would be most of the time that a small scene takes.
+    if items.len() < 2 {
+        items.into_iter().map(change).collect()
+    } else {
+        items.into_par_iter().map(&change).collect()
     }
 }

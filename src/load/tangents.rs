@@ -4,7 +4,8 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 use rustc_hash::FxHashMap;
 
-use crate::load::normals;
+use super::normals;
+use super::vertices::picked;
 use crate::scene::{Extras, Geometry};
 use crate::{Result, Vertices};
 
@@ -21,7 +22,7 @@ pub(super) fn complete(
     }
     // The generator trusts its input, so that is checked first.
     extras.tangents = Vec::new();
-    let Geometry { mut vertices, mut extras, .. } = Geometry::new(vertices, extras)?;
+    let Geometry { mut vertices, mut extras, radius, .. } = Geometry::new(vertices, extras)?;
     if vertices.normals.is_empty() {
         flatten(&mut vertices, &mut extras);
     }
@@ -35,7 +36,10 @@ pub(super) fn complete(
     // glTF asks for MikkTSpace's tangents, which are those that normal maps are baked with.
     let options = TangentOptions::Compatible | TangentOptions::ZeroFallback;
     let Vertices { indices, positions, normals, .. } = &vertices;
-    let of_corners = meshopt::generate_tangents(Some(indices), positions, normals, &uvs, options);
+    // The generator squares areas, so it gets a size of about 1. A power of two changes no digit.
+    let scale = (-radius.max(f32::MIN_POSITIVE).log2().round()).exp2().min(1e20);
+    let positions: Vec<_> = positions.iter().map(|position| position.map(|number| number * scale)).collect();
+    let of_corners = meshopt::generate_tangents(Some(indices), &positions, normals, &uvs, options);
     share(&mut vertices, &mut extras, of_corners);
     Geometry::new(vertices, extras)
 }
@@ -46,11 +50,11 @@ fn direction(tangent: [f32; 4]) -> Option<Vec3> {
 
 /// Gives each triangle vertices of its own, with its own normal.
 fn flatten(vertices: &mut Vertices, extras: &mut Extras) {
-    let count = vertices.indices.len() as u32;
-    let originals = std::mem::replace(&mut vertices.indices, (0..count).collect());
-    rebuild(vertices, extras, &originals);
-    let triangles = vertices.positions.as_chunks().0.iter();
-    vertices.normals = triangles.flat_map(|&corners| [normals::of_triangle(corners).into(); 3]).collect();
+    let indices = (0..vertices.indices.len() as u32).collect();
+    (*vertices, *extras) = picked(vertices, extras, &vertices.indices, indices);
+    let normal = |&corners: &[_; 3]| normals::of_triangle(corners).normalize_or_zero().as_vec3().into();
+    vertices.normals =
+        vertices.positions.as_chunks().0.iter().flat_map(|corners| [normal(corners); 3]).collect();
 }
 
 /// Hands each corner's tangent to its vertex, and splits the vertices whose corners disagree.
@@ -70,20 +74,7 @@ fn share(vertices: &mut Vertices, extras: &mut Extras, of_corners: Vec<[f32; 4]>
             });
         }
     }
-    rebuild(vertices, extras, &originals);
+    let indices = std::mem::take(&mut vertices.indices);
+    (*vertices, *extras) = picked(vertices, extras, &originals, indices);
     extras.tangents = tangents.into_iter().map(|tangent| tangent.unwrap_or([1.0, 0.0, 0.0, 1.0])).collect();
-}
-
-/// Makes each vertex a copy of the one that `originals` names for it.
-fn rebuild(vertices: &mut Vertices, extras: &mut Extras, originals: &[u32]) {
-    fn pick<T: Copy>(values: &mut Vec<T>, originals: &[u32]) {
-        if !values.is_empty() {
-            *values = originals.iter().map(|&original| values[original as usize]).collect();
-        }
-    }
-    pick(&mut vertices.positions, originals);
-    pick(&mut vertices.normals, originals);
-    pick(&mut vertices.uvs, originals);
-    pick(&mut vertices.colors, originals);
-    pick(&mut extras.second_uvs, originals);
 }

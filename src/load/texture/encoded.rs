@@ -1,0 +1,137 @@
+//! An image as it is stored, and its decoding.
+
+use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
+};
+
+use super::cost::blank_image;
+use crate::load::file;
+use crate::scene::limits;
+use crate::{Error, Result};
+
+/// For a decoder's own use, such as for a compressed colour profile. The pixels come on top.
+const DECODER_BYTES: u64 = 64 << 20;
+/// Enough for any format's signature.
+const SIGNATURE_BYTES: u64 = 32;
+
+pub(in crate::load) struct Encoded {
+    /// For messages.
+    name: String,
+    store: Store,
+    format: ImageFormat,
+}
+
+enum Store {
+    File(PathBuf),
+    Memory(Bytes),
+}
+
+impl Encoded {
+    /// The `claimed` format counts where the bytes have no signature, as those of TGA have not.
+    pub fn in_memory(name: String, bytes: Bytes, claimed: Option<ImageFormat>) -> Result<Self> {
+        Ok(Self { name, format: format_of(&bytes, claimed)?, store: Store::Memory(bytes) })
+    }
+
+    /// Fails only if the file cannot be opened, or is in a foreign format.
+    pub fn in_file(path: &Path) -> Result<Self> {
+        let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
+        let format = format_of(&start, ImageFormat::from_path(path).ok())?;
+        Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
+    }
+
+    /// From the header.
+    pub fn size(&self) -> Result<[u32; 2]> {
+        self.with_decoder(|decoder| Ok(decoder.dimensions().into()))
+    }
+
+    pub fn decode(&self) -> Result<RgbaImage> {
+        self.with_decoder(|decoder| {
+            let mut image = blank_image(decoder.dimensions().into())?;
+            let decoded = match decoder.color_type() {
+                ColorType::Rgba8 => decoder.read_image(&mut image),
+                ColorType::Rgb8 => widen(decoder, &mut image, |[r, g, b]| [r, g, b, 255]),
+                ColorType::La8 => widen(decoder, &mut image, |[grey, a]| [grey, grey, grey, a]),
+                ColorType::L8 => widen(decoder, &mut image, |[grey]| [grey, grey, grey, 255]),
+                _ => {
+                    drop(image);
+                    return DynamicImage::from_decoder(decoder).map(Into::into).map_err(Error::input);
+                }
+            };
+            decoded.map(|()| image).map_err(Error::input)
+        })
+    }
+
+    fn with_decoder<T>(&self, read: impl FnOnce(Box<dyn ImageDecoder>) -> Result<T>) -> Result<T> {
+        let decoder = || match (&self.store, self.format) {
+            (Store::Memory(bytes), _) => self.decoder_of_bytes(bytes.clone()),
+            (Store::File(path), ImageFormat::Jpeg) => {
+                self.decoder_of_bytes(file::read(path, limits::IMAGE_FILE_BYTES)?.into())
+            }
+            (Store::File(path), _) => {
+                self.decoder(BufReader::new(file::open(path, limits::IMAGE_FILE_BYTES)?.into_inner()))
+            }
+        };
+        decoder().and_then(read).map_err(|error| error.within(&self.name))
+    }
+
+    fn decoder_of_bytes(&self, bytes: Bytes) -> Result<Box<dyn ImageDecoder>> {
+        if self.format == ImageFormat::Jpeg && is_cut_short(&bytes) {
+            return Err(Error::input("the JPEG image is truncated"));
+        }
+        self.decoder(Cursor::new(bytes))
+    }
+
+    fn decoder(&self, source: impl BufRead + Seek + 'static) -> Result<Box<dyn ImageDecoder>> {
+        let mut reader = ImageReader::with_format(source, self.format);
+        let mut allowance = Limits::no_limits();
+        allowance.max_alloc = Some(DECODER_BYTES);
+        reader.limits(allowance);
+        let decoder = reader.into_decoder().map_err(Error::input)?;
+        let ((width, height), most) = (decoder.dimensions(), limits::TEXTURE_SIDE);
+        if width.max(height) > most || width.min(height) == 0 {
+            return Err(Error::input(format!(
+                "the image is {width}x{height}; each side must be 1 to {most}"
+            )));
+        }
+        Ok(Box::new(decoder))
+    }
+}
+
+fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<ImageFormat> {
+    let format = image::guess_format(start).ok().or(claimed).filter(ImageFormat::reading_enabled);
+    format.ok_or_else(|| Error::input("not a PNG, JPEG, WebP, BMP or TGA image; convert it to one"))
+}
+
+/// Adds the missing channels in place, because fresh memory for a copy can take longer than the decoding.
+fn widen<const N: usize>(
+    decoder: impl ImageDecoder,
+    bytes: &mut [u8],
+    widened: impl Fn([u8; N]) -> [u8; 4],
+) -> ImageResult<()> {
+    const RUN: usize = 1024;
+    let texels = bytes.len() / 4;
+    let narrow_start = (4 - N) * texels;
+    decoder.read_image(&mut bytes[narrow_start..])?;
+    let mut run = Vec::new();
+    for start in (0..texels).step_by(RUN) {
+        bytes[narrow_start + N * start..][..N * RUN.min(texels - start)].clone_into(&mut run);
+        for (texel, &narrow) in bytes.as_chunks_mut().0[start..].iter_mut().zip(run.as_chunks().0) {
+            *texel = widened(narrow);
+        }
+    }
+    Ok(())
+}
+
+/// Whether a JPEG file lacks its end marker. The decoder would fill in grey without a word.
+fn is_cut_short(jpeg: &[u8]) -> bool {
+    // Metadata segments are passed over, because a thumbnail has an end of its own.
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let [0xff, 0xe0..=0xef, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|marker| marker == [0xff, 0xd9])
+}

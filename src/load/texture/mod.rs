@@ -1,0 +1,69 @@
+//! Image files into textures. Headers are read first, so that too much is refused before any
+//! memory is spent on it.
+
+mod cost;
+mod encoded;
+mod images;
+mod recipe;
+
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+
+pub(super) use cost::Cost;
+pub(super) use encoded::Encoded;
+pub(super) use images::Images;
+pub(super) use recipe::{Recipe, SpecularGlossiness};
+
+use crate::scene::Origin;
+use crate::{Error, Result, Texture};
+
+impl Texture {
+    /// Reads a PNG, JPEG, WebP, BMP or TGA file: grey or coloured, of 8 or 16 bits a channel.
+    ///
+    /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory to draw
+    /// it is not to be had.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = ImageFile::open(path)?;
+        file.cost().check().map_err(|error| error.within(path.display()))?;
+        file.finish(true)
+    }
+}
+
+/// An image file that is a texture by itself, of which only the header is read so far.
+pub(super) struct ImageFile {
+    encoded: Encoded,
+    size: [u32; 2],
+    absolute: PathBuf,
+}
+
+impl ImageFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let encoded = Encoded::in_file(path).map_err(|error| error.within(path.display()))?;
+        let absolute = std::path::absolute(path).map_err(Error::input)?;
+        Ok(Self { size: encoded.size()?, encoded, absolute })
+    }
+
+    pub fn cost(&self) -> Cost {
+        Cost::of_texture(self.size)
+    }
+
+    /// Unless it `decodes`, the texture is a stand-in.
+    pub fn finish(self, decodes: bool) -> Result<Texture> {
+        let image = if decodes { self.encoded.decode()? } else { stand_in() };
+        texture_of(image, Origin::File(self.absolute))
+    }
+}
+
+fn stand_in() -> RgbaImage {
+    RgbaImage::from_pixel(1, 1, [255; 4].into())
+}
+
+fn texture_of(image: RgbaImage, origin: Origin) -> Result<Texture> {
+    Texture::with_origin(image.dimensions().into(), image.into_raw(), origin)
+}
+
+fn texels([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}

@@ -1,0 +1,28 @@
+//! Copies and drops vertices with all their attributes.
+
+use crate::Vertices;
+use crate::scene::Extras;
+
+/// A copy of each vertex that `originals` names, with `indices` into the copies.
+pub(super) fn picked(
+    vertices: &Vertices,
+    extras: &Extras,
+    originals: &[u32],
+    indices: Vec<u32>,
+) -> (Vertices, Extras) {
+    fn pick<T: Copy>(values: &[T], originals: &[u32]) -> Vec<T> {
+        if values.is_empty() {
+            return Vec::new();
+        }
+        originals.iter().map(|&original| values[original as usize]).collect()
+    }
+    let vertices = Vertices {
+        positions: pick(&vertices.positions, originals),
+        normals: pick(&vertices.normals, originals),
+        uvs: pick(&vertices.uvs, originals),
+        colors: pick(&vertices.colors, originals),
+        indices,
+    };
+    let (second_uvs, tangents) = (pick(&extras.second_uvs, originals), pick(&extras.tangents, originals));
+    (vertices, Extras { second_uvs, tangents, ..*extras })
+}
