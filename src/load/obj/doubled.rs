@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::shapes::{Batch, Corner, Kind, Shapes};
+use super::shapes::{Batch, Corner, Kind, Shapes, Side};
 use crate::load::doubled::{Outline, twins};
 
 /// A face's batch, and its corners in that batch.
@@ -21,7 +21,7 @@ pub(super) fn separate(shapes: &mut Shapes) {
 
     let places = places(batches);
     let corners_of = |face: usize| &batches[places[face].0].corners[places[face].1.clone()];
-    let is_back = backs(&twins, places.len(), corners_of);
+    let mut sides = sides(&twins, places.len(), corners_of).into_iter();
     // Twins that start at the same corner are cut along the same diagonal.
     for &(face, twin) in twins.iter().filter(|(face, twin)| twin < face) {
         let first = position(&batches[places[twin].0].corners[places[twin].1.start]);
@@ -30,20 +30,18 @@ pub(super) fn separate(shapes: &mut Shapes) {
         corners.rotate_left(start.unwrap_or(0));
     }
 
-    let (mut doubled, mut number) = (twins.iter().map(|&(face, _)| face).peekable(), 0);
     for batch in std::mem::take(batches) {
         if batch.faces.is_empty() {
             batches.push(batch);
             continue;
         }
-        let mut halves = [false, true].map(|is_doubled| Batch::new(Kind { is_doubled, ..batch.kind }));
-        for (&face, corners) in batch.faces.iter().zip(batch.corners_of_faces()) {
-            let half = &mut halves[usize::from(doubled.next_if_eq(&number).is_some())];
-            half.corners.extend(corners);
-            half.faces.push(if is_back[number] { face.as_back() } else { face });
-            number += 1;
+        let mut split =
+            [Side::Both, Side::Front, Side::Back].map(|side| Batch::new(Kind { side, ..batch.kind }));
+        for ((&face, corners), side) in batch.faces.iter().zip(batch.corners_of_faces()).zip(&mut sides) {
+            split[side as usize].corners.extend(corners);
+            split[side as usize].faces.push(face);
         }
-        batches.extend(halves.into_iter().filter(|half| !half.faces.is_empty()));
+        batches.extend(split.into_iter().filter(|batch| !batch.faces.is_empty()));
     }
 }
 
@@ -61,11 +59,11 @@ fn places(batches: &[Batch]) -> Vec<Place> {
 
 /// Calls one of each two twins the back, such that the fronts form one surface with each other and
 /// with the faces that have no twin, in whatever order the file has them.
-fn backs<'a>(
+fn sides<'a>(
     twins: &[(usize, usize)],
     count: usize,
     corners_of: impl Fn(usize) -> &'a [Corner],
-) -> Vec<bool> {
+) -> Vec<Side> {
     let edges = |face: usize| {
         let corners = corners_of(face);
         corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| (from.position, to.position))
@@ -75,7 +73,7 @@ fn backs<'a>(
         twin_of[face] = Some(twin);
         edges(face).for_each(|edge| along.entry(edge).or_default().push(face));
     }
-    let mut is_back: Vec<Option<bool>> = twin_of.iter().map(|twin| twin.is_none().then_some(false)).collect();
+    let mut sides = vec![Side::Both; count];
     let mut fronts: Vec<usize> = (0..count).filter(|&face| twin_of[face].is_none()).collect();
     let mut seeds = twins.iter().map(|&(face, _)| face);
     loop {
@@ -85,14 +83,17 @@ fn backs<'a>(
             }
             None => match seeds.next() {
                 Some(seed) => vec![seed],
-                None => return is_back.into_iter().map(|is_back| is_back == Some(true)).collect(),
+                None => return sides,
             },
         };
         for face in neighbours {
-            let Some(twin) = twin_of[face].filter(|_| is_back[face].is_none()) else { continue };
-            let is_front = *is_back[twin].get_or_insert(true);
-            is_back[face] = Some(!is_front);
-            fronts.extend(is_front.then_some(face));
+            let Some(twin) = twin_of[face].filter(|_| sides[face] == Side::Both) else { continue };
+            if sides[twin] == Side::Front {
+                sides[face] = Side::Back;
+            } else {
+                (sides[face], sides[twin]) = (Side::Front, Side::Back);
+                fronts.push(face);
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::materials::normal_map_transform;
 use super::polygon::{self, Cutter};
-use super::shapes::{ABSENT, Batch, Corner, Shapes};
+use super::shapes::{ABSENT, Batch, Corner, Shapes, Side};
 use crate::load::{normals, tangents};
 use crate::scene::{Extras, Geometry, Topology};
 use crate::{Material, Result, Vertices};
@@ -26,7 +26,7 @@ pub(super) fn build(shapes: &mut Shapes, materials: &[Option<Material>]) -> Resu
         let mut vertices = gather(shapes, &distinct, kind.is_smooth).with_indices(indices);
         normals::repair(&mut vertices);
         let mut extras = Extras { topology: kind.topology, has_srgb_colors: true, ..Extras::default() };
-        if kind.is_doubled {
+        if kind.side != Side::Both {
             (vertices, extras) = normals::facing_front(&vertices, &extras, &vertices.indices);
         }
         let can_be_bumpy = kind.topology == Topology::Triangles && !vertices.uvs.is_empty();
@@ -45,6 +45,9 @@ fn smooth(shapes: &mut Shapes) {
     let (mut shared, mut points, given) = (FxHashMap::default(), Vec::new(), normals.len());
     let is_smooth = |batch: &&mut Batch| batch.kind.topology == Topology::Triangles && batch.kind.is_smooth;
     for batch in batches.iter_mut().filter(is_smooth) {
+        // A back would cancel its front's normal. It takes that one instead, to be turned round later,
+        // and its own counts only where it shares no vertex with the front.
+        let weight = if batch.kind.side == Side::Back { -1e-6 } else { 1.0 };
         let mut rest = &mut batch.corners[..];
         for face in &batch.faces {
             let corners;
@@ -67,7 +70,8 @@ fn smooth(shapes: &mut Shapes) {
                 let [to_next, to_last] =
                     [1, count - 1].map(|step| (points[(i + step) % count] - points[i]).normalize_or_zero());
                 let sum = &mut normals[corner.normal as usize];
-                *sum = (Vec3::from(*sum) + normal * to_next.dot(to_last).clamp(-1.0, 1.0).acos()).into();
+                *sum = (Vec3::from(*sum) + weight * normal * to_next.dot(to_last).clamp(-1.0, 1.0).acos())
+                    .into();
             }
         }
     }

@@ -3,7 +3,7 @@
 use glam::Affine2;
 
 use super::mtl::{Described, MapFile};
-use super::shapes::Kind;
+use super::shapes::{Kind, Side};
 use super::text::shown;
 use crate::load::references::References;
 use crate::load::texture::{Images, Recipe};
@@ -117,5 +117,5 @@ pub(super) fn for_batch(
         );
     }
     let shading = if is_faces { material.shading.unwrap_or(Shading::Phong) } else { Shading::Unlit };
-    material.with_shading(shading).with_cull(if kind.is_doubled { Cull::Back } else { Cull::None })
+    material.with_shading(shading).with_cull(if kind.side == Side::Both { Cull::None } else { Cull::Back })
 }

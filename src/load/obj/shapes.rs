@@ -39,8 +39,16 @@ pub(super) struct Kind {
     pub topology: Topology,
     /// Whether there are normals, from the file or from a smoothing group.
     pub is_smooth: bool,
-    /// Whether each face has another on its back.
-    pub is_doubled: bool,
+    pub side: Side,
+}
+
+/// Whether a face has a twin on the same positions, and which of the two it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) enum Side {
+    #[default]
+    Both,
+    Front,
+    Back,
 }
 
 /// Indices from 0, which are in range once the whole file is read.
@@ -85,12 +93,5 @@ impl Batch {
 
     pub fn corners_of_faces(&self) -> impl Iterator<Item = &[Corner]> {
         self.faces.iter().scan(&self.corners[..], |rest, face| rest.split_off(..face.corners as usize))
-    }
-}
-
-impl Face {
-    /// In a smoothing group of its own, because its normal and its twin's would cancel out.
-    pub fn as_back(self) -> Self {
-        Self { smoothing_group: self.smoothing_group.wrapping_neg(), ..self }
     }
 }

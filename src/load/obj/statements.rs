@@ -7,7 +7,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::census::{self, Census};
-use super::shapes::{ABSENT, Batch, Corner, Face, Kind, Shapes};
+use super::shapes::{ABSENT, Batch, Corner, Face, Kind, Shapes, Side};
 use super::text::{self, Statement, Words, shown};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::references::{References, listed};
@@ -130,7 +130,7 @@ impl Reader {
         census::check(self.elements)?;
         let has_normals = self.corners.iter().any(|corner| corner.normal != ABSENT);
         let is_smooth = is_face && (has_normals || self.smoothing_group != 0);
-        let batch = self.batch(Kind { material: self.material, topology, is_smooth, is_doubled: false });
+        let batch = self.batch(Kind { material: self.material, topology, is_smooth, side: Side::Both });
         let batch = &mut self.shapes.batches[batch];
         match topology {
             Topology::Triangles => {
