@@ -1,6 +1,6 @@
 //! Models at survey coordinates, and at extreme scales, look as they do at the origin in metres.
 
-use fogbank::Scene;
+use fogbank::{Camera, Scene};
 use glam::{DMat4, DVec3};
 use serde_json::{Value, json};
 
@@ -15,12 +15,16 @@ use crate::gltf_materials::normal_mapped;
 /// Single precision holds these exactly, and nothing finer than a half beside them.
 const FAR: [f64; 3] = [500_000.0, 100.0, 5_400_000.0];
 
-/// Moved back by `offset`, and scaled by `scale`, under a slanting light.
-fn brought_back(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>, offset: [f64; 3], scale: f64) -> Scene {
+/// Moved back by `offset`, under a slanting light.
+fn brought_back(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>, offset: [f64; 3]) -> Scene {
     let mut scene = lit_along(folder.load(name, bytes), [0.3, -0.4, -1.0]);
-    scene.objects[0].position = offset.map(|number| (-number * scale) as f32);
-    scene.objects[0].scale = [scale as f32; 3];
+    scene.objects[0].position = offset.map(|number| -number as f32);
     scene
+}
+
+fn seen_at_scale(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>, scale: f32) -> Scene {
+    let camera = Camera::default().with_orthographic(2.0 * scale).with_position([0.0, 0.0, 5.0 * scale]);
+    brought_back(folder, name, bytes, [0.0; 3]).with_camera(camera.with_near(scale).with_far(10.0 * scale))
 }
 
 /// A smooth dome on a concave, five-cornered base.
@@ -41,12 +45,12 @@ fn an_obj_at_survey_coordinates_loses_nothing_even_beside_stray_geometry() {
     let strays =
         ["", "v 0 0 0\n", "v 0 0 0\nv 0 1 0\nv 0 0 1\nf -1 -2 -3\n", "v 9e9 0 0\nv 9e9 1 0\nl -1 -2\n"];
     on_each_driver(|renderer| {
-        let near = draw(renderer, &brought_back(&folder, "near.obj", dome([0.0; 3], 1.0), [0.0; 3], 1.0));
+        let near = draw(renderer, &brought_back(&folder, "near.obj", dome([0.0; 3], 1.0), [0.0; 3]));
         for (offset, stray) in
             [FAR, [-4e9, 4e9, 1024.0]].into_iter().flat_map(|at| strays.map(|stray| (at, stray)))
         {
             println!("{offset:?} {stray}");
-            let far = brought_back(&folder, "far.obj", dome(offset, 1.0) + stray, offset, 1.0);
+            let far = brought_back(&folder, "far.obj", dome(offset, 1.0) + stray, offset);
             assert_alike(&draw(renderer, &far), &near);
         }
     });
@@ -67,17 +71,14 @@ fn normals_tangents_and_polygons_hold_at_any_scale() {
         for start in ["", "mtllib bumpy.mtl\nusemtl it\n"] {
             let [usual, others @ ..] = [1.0, 1e-10, 1e-5, 1e5, 1e10].map(|scale| {
                 let text = format!("{start}{}", dome([0.0; 3], scale));
-                draw(renderer, &brought_back(&folder, "dome.obj", text, [0.0; 3], 1.0 / scale))
+                draw(renderer, &seen_at_scale(&folder, "dome.obj", text, scale as f32))
             });
             others.iter().for_each(|picture| assert_alike(picture, &usual));
         }
         let [usual, others @ ..] = [1.0, 1e-10, 1e10].map(|scale: f32| {
             let positions = SQUARE.map(|corner| corner.map(|number| number * scale));
             let model = normal_mapped().with(|model| _ = model.attribute("POSITION", &positions));
-            draw(
-                renderer,
-                &brought_back(&folder, "square.glb", model.glb(), [0.0; 3], 1.0 / f64::from(scale)),
-            )
+            draw(renderer, &seen_at_scale(&folder, "square.glb", model.glb(), scale))
         });
         others.iter().for_each(|picture| assert_alike(picture, &usual));
     });
@@ -110,11 +111,11 @@ fn gltf_nodes_instances_skins_and_lights_keep_their_places_far_out() {
     on_each_driver(|renderer| {
         for model in [&Gltf::square(), &instanced(), &skinned(), &lamp] {
             let model = below(model, std::slice::from_ref(&small));
-            let near = brought_back(&folder, "near.glb", below(&model, &[at(shift)]).glb(), [0.0; 3], 1.0);
+            let near = brought_back(&folder, "near.glb", below(&model, &[at(shift)]).glb(), [0.0; 3]);
             let near = draw(renderer, &near);
             for way in &ways {
                 println!("{way:?}");
-                let far = brought_back(&folder, "far.glb", below(&model, way).glb(), FAR, 1.0);
+                let far = brought_back(&folder, "far.glb", below(&model, way).glb(), FAR);
                 assert_alike(&draw(renderer, &far), &near);
             }
         }
@@ -130,7 +131,7 @@ fn gltf_vertices_that_lie_far_out_are_placed_exactly() {
     let shrunk = |back: [f64; 3]| json!({ "scale": [0.75, 0.75, 0.75], "translation": back.map(|it| -0.75 * it + 0.125) });
     on_each_driver(|renderer| {
         let mut drawn =
-            |model: Gltf, offset| draw(renderer, &brought_back(&folder, "it.glb", model.glb(), offset, 1.0));
+            |model: Gltf, offset| draw(renderer, &brought_back(&folder, "it.glb", model.glb(), offset));
         let near = drawn(below(&Gltf::square(), &[shrunk([0.0; 3])]), [0.0; 3]);
         assert_alike(&drawn(below(&far_out, &[shrunk(FAR)]), [0.0; 3]), &near);
         assert_alike(&drawn(below(&far_out, &[shrunk([0.0; 3])]), FAR.map(|it| 0.75 * it)), &near);
