@@ -58,6 +58,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn followed_by(mut self, more: impl Display) -> Self {
+        self.message = format!("{}{more}", self.message);
+        self
+    }
+
     /// The scene key at fault, from which a reader finds the line.
     pub(crate) fn key(&self) -> Option<&str> {
         self.key.as_deref()

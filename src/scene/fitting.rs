@@ -29,7 +29,12 @@ impl Scene {
         let gap = (first - second).abs() - radius;
         let near = (gap / 10.0).min(radius / 100.0).max(radius * 1e-5);
         let far = (first + second + radius * 100.0).max(self.reach_of_strays(position) * 1.1);
-        [near.max(1.0 / MAGNITUDE), far.min(MAGNITUDE)]
+        // A parallel view can see what lies behind its eye.
+        let sees_behind = camera.orthographic.is_some() && gap < 0.0;
+        [
+            if sees_behind { (gap * 1.01).max(-MAGNITUDE) } else { near.max(1.0 / MAGNITUDE) },
+            far.min(MAGNITUDE),
+        ]
     }
 
     /// `fog` with those lengths that its mode uses chosen to veil about a third of the scene's light.

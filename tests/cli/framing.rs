@@ -153,6 +153,10 @@ fn a_models_depths_and_fog_follow_its_size() {
             vec![eye.clone()],
             vec![eye.clone(), format!("camera.orthographic={:e}", 3.0 * unit)],
             vec![format!("camera.position=[0,0,{:e}]", 900.0 * unit), "camera.fov=0.2".into()],
+            vec![
+                format!("camera.position=[0,0,{:e}]", 0.01 * unit),
+                format!("camera.orthographic={:e}", 3.0 * unit),
+            ],
             vec![format!("camera.near={:e}", 2.5 * unit)],
             vec![format!("camera.far={:e}", 9.0 * unit)],
             vec![format!("fog.end={:e}", 7.0 * unit)],

@@ -29,6 +29,7 @@ fn the_longest_file_of_tiny_entries_is_refused_within_a_gigabyte() {
         ("object = [", "{mesh='cube',grid.count=[99,99,9]},", "]", "100000000"),
         ("", "[[object]]\n", "", "a.toml:1: `object[0]` needs the key `mesh`"),
         ("", "[[object]]\nmesh='cub'\n", "", "a.toml:2: `object[0].mesh`"),
+        ("object = [", "{mesh='m#.obj'},", "]", "a.toml:1: `object[0].mesh` cannot be loaded"),
         ("[material]\n", "m#.metallic=2\n", "", "a.toml:2: `material.m0.metallic`"),
         ("", "k#=1\n", "", "a.toml:1: `k0` is an unknown key"),
         ("ambient = [", "1,", "]", "`ambient` must be a colour"),
@@ -64,12 +65,22 @@ fn a_long_file_opens_however_its_entries_are_written() {
 fn a_fault_late_in_a_long_file_has_its_own_line_and_number() {
     let cubes = repeated(CUBE, LONG);
     let (count, line) = (cubes.matches("cube").count(), cubes.lines().count() + 3);
-    for (fault, cause) in [("scael = 2", format!("`object[{count}].scael`")), ("scale = 0,5", String::new())]
-    {
+    for (fault, cause) in [
+        ("scael = 2", format!("`object[{count}].scael`")),
+        ("material = 'tin'", format!("`object[{count}].material` names the unknown")),
+        ("scale = 0,5", String::new()),
+    ] {
         let message = Scene::from_toml(&format!("{cubes}{CUBE}{fault}\n{CUBE}"), "").unwrap_err().to_string();
         assert!(
             message.starts_with(&format!("the scene:{line}: {cause}")) && message.ends_with(fault),
             "{message}"
         );
     }
+}
+
+#[test]
+fn an_override_can_mend_a_long_file() {
+    let sandbox = Sandbox::without_driver();
+    sandbox.write("a.toml", format!("[[object]]\nmesh = 'lost.obj'\n{}", repeated(CUBE, LONG)));
+    sandbox.run("info a.toml --set object.0.mesh=quad").succeeds();
 }

@@ -105,7 +105,7 @@ impl<'s> Assets<'s> {
         self.shelves.meshes.get(model)?.err()
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         match self.model {
             Some(model) if model.to_string_lossy() == name => model.to_owned(),
             // Collecting the components makes `./a.png` and `a.png` one path.

@@ -76,11 +76,8 @@ impl Document<'_> {
         let shown =
             line.chars().take(MOST_SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
         let more = if line.chars().count() > MOST_SHOWN { " ..." } else { "" };
-        Error::input(format!(
-            "{}:{number}: {error}\n{number:5} | {}{more}",
-            self.name,
-            shown.collect::<String>()
-        ))
+        let shown = format!("\n{number:5} | {}{more}", shown.collect::<String>());
+        error.within(format_args!("{}:{number}", self.name)).followed_by(shown)
     }
 }
 

@@ -22,7 +22,7 @@ enum Fitted {
 /// `name` is what errors call the text.
 pub fn scene(name: &str, text: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
     let document = Document { name, text: &spelling::plain_text(text) };
-    screening::screen(&document)?;
+    screening::screen(&document, overrides, assets)?;
     let mut table: Table = document.text.parse().map_err(|error| document.syntax_error(&error))?;
     spelling::lower_keys(&mut table);
     let fitted = if table.contains_key("camera") { Fitted::Nothing } else { Fitted::Framing };

@@ -24,25 +24,65 @@ struct Counts {
     lights: usize,
     volumes: usize,
     targets: HashSet<String>,
+    materials: HashSet<String>,
+}
+
+/// What the objects of a piece name, and it cannot tell by itself to be there.
+#[derive(Default)]
+struct Wanted {
+    models: HashSet<String>,
+    materials: HashSet<String>,
 }
 
 /// An error, and its offset in the text of its piece.
 type Fault = (Error, Option<usize>);
 
-pub fn screen(document: &Document) -> Result<()> {
+pub fn screen(document: &Document, overrides: &[String], assets: &mut Assets) -> Result<()> {
     if document.text.len() <= SCREENED_BYTES {
         return Ok(());
     }
-    let mut total = Counts::default();
-    for batch in pieces::of(document.text).chunks(4 * rayon::current_num_threads()) {
-        let outcomes: Vec<_> = batch.par_iter().map(|piece| examine(&piece.text(document.text))).collect();
-        for (piece, outcome) in batch.iter().zip(outcomes) {
-            let counts = outcome.map_err(|fault| in_file(document, piece, total.objects, fault))?;
+    let table_of = |key: &str| key.split(['.', '[', '=']).next().unwrap_or_default().trim().to_lowercase();
+    let may_be_mended = |error: &Error| {
+        let table = error.key().map(table_of);
+        let mends = |set: String| table.as_ref().is_some_and(|table| *table == set || set == "material");
+        overrides.iter().map(|set| table_of(set)).any(mends)
+    };
+    first_fault(document, assets).or_else(|error| if may_be_mended(&error) { Ok(()) } else { Err(error) })
+}
+
+fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
+    let (pieces, mut total, mut sound) = (pieces::of(document.text), Counts::default(), Vec::new());
+    // A piece that is examined again without what it wants fails as the whole file would.
+    let examine_without = |lacking: Wanted, piece: &Piece, objects_before, assets: &mut Assets| {
+        if lacking.models.is_empty() && lacking.materials.is_empty() {
+            return Ok(());
+        }
+        let outcome = examine(&piece.text(document.text), &lacking, assets);
+        outcome.map(drop).map_err(|fault| in_file(document, piece, objects_before, fault))
+    };
+    for batch in pieces.chunks(4 * rayon::current_num_threads()) {
+        let alone = |piece: &Piece| {
+            let mut shelves = Shelves::default();
+            examine(
+                &piece.text(document.text),
+                &Wanted::default(),
+                &mut Assets::new(Path::new(""), &mut shelves),
+            )
+        };
+        for (piece, outcome) in batch.iter().zip(batch.par_iter().map(alone).collect::<Vec<_>>()) {
+            let (counts, Wanted { mut models, materials }) =
+                outcome.map_err(|fault| in_file(document, piece, total.objects, fault))?;
+            models.retain(|name| !assets.path(name).exists());
+            examine_without(Wanted { models, ..Wanted::default() }, piece, total.objects, assets)?;
+            sound.push((piece, total.objects, materials));
             total.add(counts, piece.has_stand_in().into());
             total.check().map_err(|error| error.within(document.name))?;
         }
     }
-    Ok(())
+    sound.into_iter().try_for_each(|(piece, objects_before, mut materials)| {
+        materials.retain(|name| !total.materials.contains(name));
+        examine_without(Wanted { materials, ..Wanted::default() }, piece, objects_before, assets)
+    })
 }
 
 impl Counts {
@@ -52,6 +92,7 @@ impl Counts {
         self.lights += more.lights;
         self.volumes += more.volumes;
         self.targets.extend(more.targets);
+        self.materials.extend(more.materials);
     }
 
     fn check(&self) -> Result<()> {
@@ -70,38 +111,46 @@ impl Counts {
     }
 }
 
-fn examine(text: &str) -> Result<Counts, Fault> {
+fn examine(text: &str, lacking: &Wanted, assets: &mut Assets) -> Result<(Counts, Wanted), Fault> {
     let piece = Document { name: "", text };
     let mut table = text.parse().map_err(|error| piece.explain_syntax(&error))?;
     spelling::lower_keys(&mut table);
-    read::typed(spelling::evened(table)).and_then(count_and_check).map_err(|error| {
-        let offset = error.key().and_then(|key| piece.find(key).0);
-        (error, offset)
-    })
+    read::typed(spelling::evened(table)).and_then(|file| count_and_check(file, lacking, assets)).map_err(
+        |error| {
+            let offset = error.key().and_then(|key| piece.find(key).0);
+            (error, offset)
+        },
+    )
 }
 
-/// Checks the objects and materials, as far as they depend on no other piece and no other file.
-fn count_and_check(mut file: SceneTable) -> Result<Counts> {
+/// Checks the objects and materials, and takes what they name to be there unless it is `lacking`.
+fn count_and_check(mut file: SceneTable, lacking: &Wanted, assets: &mut Assets) -> Result<(Counts, Wanted)> {
     let counts = Counts {
         objects: file.object.len(),
         copies: 0,
         lights: std::mem::take(&mut file.light).len(),
         volumes: std::mem::take(&mut file.fog_volume).len(),
         targets: file.target.take().into_iter().flat_map(|targets| targets.0).map(|(name, _)| name).collect(),
+        materials: file.material.iter().flat_map(|named| &named.0).map(|(name, _)| name.clone()).collect(),
     };
     (file.camera, file.fog) = (Some(crate::Camera::default()), None);
     file.material.iter_mut().flat_map(|named| &mut named.0).for_each(|(_, table)| table.texture = None);
+    let mut wanted = Wanted::default();
     for object in &mut file.object {
-        if is_path(&object.mesh) {
-            "cube".clone_into(&mut object.mesh);
+        if is_path(&object.mesh) && !lacking.models.contains(&object.mesh) {
+            wanted.models.insert(std::mem::replace(&mut object.mesh, "cube".to_owned()));
         }
         match &mut object.material {
             Some(NameOr::Table(table)) => table.texture = None,
-            other => *other = None,
+            Some(NameOr::Name(name)) if !lacking.materials.contains(name) => {
+                wanted.materials.insert(std::mem::take(name));
+                object.material = None;
+            }
+            _ => {}
         }
     }
-    let scene = build::scene(file, &mut Assets::new(Path::new(""), &mut Shelves::default()))?;
-    Ok(Counts { copies: scene.objects.iter().map(|object| object.grid.copies()).sum(), ..counts })
+    let copies = build::scene(file, assets)?.objects.iter().map(|object| object.grid.copies()).sum();
+    Ok((Counts { copies, ..counts }, wanted))
 }
 
 /// With the file's own line, and its own number for an object.
@@ -111,7 +160,8 @@ fn in_file(document: &Document, piece: &Piece, objects_before: usize, (error, of
         let (index, rest) = key.strip_prefix("object[")?.split_once(']')?;
         let index =
             (objects_before + index.parse::<usize>().ok()?).saturating_sub(piece.has_stand_in().into());
-        Some(Error::input(error.to_string().replacen(key, &format!("object[{index}]{rest}"), 1)))
+        let message = error.to_string();
+        Some(Error::at_key(format!("object[{index}]{rest}"), message.strip_prefix(&format!("`{key}` "))?))
     };
     let offset = offset.map(|offset| piece.offset_in_file(&piece.text(document.text), offset));
     document.at(offset, renumbered().unwrap_or(error))
