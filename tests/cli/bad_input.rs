@@ -111,7 +111,7 @@ fn too_many_of_a_thing_names_the_limit() {
 #[test]
 fn bad_arguments_say_what_is_wrong() {
     let sandbox = Sandbox::without_driver();
-    sandbox.write("binary.toml", b"\xff\xfe[\0f\0");
+    sandbox.write("binary.toml", b"# caf\xe9");
     sandbox.write("folder.toml/a", "");
     sandbox.write("broken.glb", "glTF");
     for (arguments, phrase) in [
