@@ -40,9 +40,8 @@ pub fn run(drawing: &Drawing, frames: u32, json: bool) -> Outcome {
     let renderer = Starting::new(drawing.options());
     let scene = load(&drawing.scene.source())?;
     let mut renderer = renderer.wait()?;
-    (0..WARM_UP_FRAMES).try_for_each(|_| renderer.draw(&scene, drawing.size, 0.0))?;
-    renderer.finish()?;
-    let report = time_whole_frames(&mut renderer, &scene, drawing.size, frames)?;
+    let report = time_whole_frames(&mut renderer, &scene, drawing.size, frames)
+        .map_err(|failure| failure.at_size(drawing.size))?;
     renderer.close()?;
     if json { terminal::print_json(&report) } else { report.print() }
 }
@@ -50,6 +49,8 @@ pub fn run(drawing: &Drawing, frames: u32, json: bool) -> Outcome {
 /// A frame that lost fragments while exact transparency made room did less work, so a run that
 /// has one does not count.
 fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
+    (0..WARM_UP_FRAMES).try_for_each(|_| renderer.draw(scene, size, 0.0))?;
+    renderer.finish()?;
     for _ in 0..MOST_RUNS {
         let before = renderer.stats().approximate_frames;
         let report = time(renderer, scene, size, frames)?;

@@ -2,6 +2,8 @@
 
 use fogbank::ErrorKind;
 
+use super::args::DEFAULT_SIZE;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +20,17 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// For a failure to draw at `size`. The library does not know which flag asked for so much.
+    pub fn at_size(self, [width, height]: [u32; 2]) -> Self {
+        let is_large = width * height > DEFAULT_SIZE[0] * DEFAULT_SIZE[1];
+        match self {
+            Self::Library(error) if is_large && error.kind() == ErrorKind::OutOfMemory => {
+                Self::Other(format!("{error}; a smaller picture than --size {width}x{height} needs less"))
+            }
+            other => other,
+        }
+    }
+
     pub fn status(&self) -> i32 {
         match self {
             Self::Library(error) if error.kind() == ErrorKind::Input => 2,

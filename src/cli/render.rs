@@ -34,7 +34,7 @@ pub fn still(source: &Source, options: Options, size: [u32; 2], time: f64, path:
     let scene = load(source)?;
     output::check_writable(path)?;
     let mut renderer = renderer.wait()?;
-    let image = renderer.render(&scene, size, time)?;
+    let image = renderer.render(&scene, size, time).map_err(|error| Failure::from(error).at_size(size))?;
     std::thread::scope(|scope| {
         let saving = scope.spawn(|| output::write(path, &image.to_png()));
         let closed = renderer.close();
@@ -58,7 +58,8 @@ fn sequence(args: &Render, frames: Range<u32>, pattern: &Pattern) -> Outcome {
                 paths.next().map_or(Ok(()), |path| save(image, path))
             })
         })
-    })?;
+    })
+    .map_err(|failure| failure.at_size(args.drawing.size))?;
     Ok(renderer.close()?)
 }
 

@@ -1,7 +1,8 @@
 //! A window that shows a scene, with a panel of its settings.
 //!
 //! `app` turns events into [`Action`]s and frames. `document` is the scene being edited, `screen`
-//! the window that shows it, and `panel` the widgets that change it.
+//! the window that shows it, and `panel` the widgets that change it. `loader` and `watch` keep the
+//! document in step with its files.
 
 mod app;
 mod clock;

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::sandbox::{CUBE, Run, Sandbox};
+use crate::sandbox::{CUBE, FOGBANK, Run, Sandbox};
 
 #[test]
 fn what_is_no_scene_is_called_what_it_is() {
@@ -22,6 +22,7 @@ fn what_is_no_scene_is_called_what_it_is() {
         ("pipe.obj", ["pipe.obj: a pipe", "save its content"]),
         ("/dev/null", ["/dev/null: a device", ".toml"]),
         ("-", ["standard input", ".toml"]),
+        ("file:///a.glb", ["file:///a.glb", "only local files"]),
         ("link.toml", ["link.toml: a broken link", "gone.toml"]),
         ("car.fbx", ["`car.fbx` is not a scene file", ".glb"]),
         ("lost.fbx", ["no such file", ".glb"]),
@@ -76,7 +77,7 @@ fn a_bad_value_is_told_what_its_flag_takes() {
 #[test]
 fn an_unknown_device_is_answered_with_those_that_there_are() {
     let sandbox = Sandbox::new();
-    for (device, by) in [("abacus", "name"), ("17", "number")] {
+    for (device, by) in [("abacus", "name"), ("17", "number"), ("-1", "number")] {
         let cause = format!("--device {device}: no Vulkan device has this {by}");
         sandbox.run(&format!("bench glass --device {device}")).ends_with(2, &[&cause, "\n  0  "]);
     }
@@ -90,6 +91,18 @@ fn a_display_that_does_not_answer_is_named() {
     let output = sandbox.command("view glass").env("WAYLAND_DISPLAY", &socket).output().unwrap();
     let named = format!("WAYLAND_DISPLAY={}", socket.display());
     Run::new("view glass", output).ends_with(1, &[&named, "`fogbank render`"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_picture_too_large_for_the_memory_blames_its_size() {
+    let sandbox = Sandbox::new();
+    for command in ["render -o a.png", "render -o %d.png --frames 0..2", "bench"] {
+        let arguments = format!("{command} glass --set samples=4 --size 16384x16384 --device llvmpipe");
+        let script = format!("ulimit -d 1500000; exec \"$0\" {arguments}");
+        let output = sandbox.program("sh").args(["-c", &script, FOGBANK]).output().unwrap();
+        Run::new(&arguments, output).ends_with(1, &["memory", "--size 16384x16384"]);
+    }
 }
 
 #[test]

@@ -97,7 +97,7 @@ pub fn device(devices: &[Capabilities], wanted: Option<&str>, for_window: bool) 
 
 /// "4090" is part of a name, but "7" is a device that is not there.
 fn is_a_number(text: &str) -> bool {
-    text.trim().parse::<u8>().is_ok_and(|number| number < 100)
+    text.trim().parse::<i8>().is_ok_and(|number| number < 100)
 }
 
 fn answers_to(device: &Capabilities, text: &str) -> bool {

@@ -155,6 +155,8 @@ fn why_not_a_scene(path: &Path) -> String {
         format!("{name}: {cause}; name {FORMATS}{}", example.unwrap_or_default())
     } else if path.exists() {
         format!("{name}: {cause}; save its content as {FORMATS}, and name that")
+    } else if name.to_string().contains("://") {
+        format!("{name}: only local files are read, by their paths and not by a URL")
     } else if path == "-" {
         format!("a scene is not read from standard input; save it as {FORMATS}, and name that")
     } else if Format::of(path).is_some() || path.is_symlink() {
