@@ -13,6 +13,7 @@ use crate::{Error, ErrorKind, Result, Scene};
 pub(super) struct StandIn {
     last_good: Option<Scene>,
     showing: Showing,
+    has_failed_before: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,6 +36,7 @@ impl StandIn {
     /// Returns whether the window is up to date, its error message included.
     pub fn present(&mut self, screen: &mut Screen, document: &mut Document, pace: Pace) -> Result<bool> {
         let (time, was_showing) = (document.clock.time(), self.showing);
+        let is_first = self.last_good.is_none() && !self.has_failed_before;
         if self.showing == Showing::Scene {
             match screen.present(&document.scene, time, pace) {
                 Ok(false) => return Ok(false),
@@ -43,7 +45,7 @@ impl StandIn {
                     return Ok(document.draw_error.take().is_none());
                 }
                 // Bad input on the command line ends the viewer, as it ends `render`.
-                Err(error) if error.kind() == ErrorKind::Input && self.last_good.is_none() => {
+                Err(error) if error.kind() == ErrorKind::Input && is_first => {
                     return Err(error);
                 }
                 Err(error) if is_survivable(&error) => document.draw_error = Some(error),
@@ -51,7 +53,7 @@ impl StandIn {
             }
             // A frame that is still in flight must not be held against the next scene.
             finish(screen)?;
-            self.showing = Showing::LastGood;
+            (self.showing, self.has_failed_before) = (Showing::LastGood, true);
         }
         if let Some(last_good) = self.last_good.as_mut().filter(|_| self.showing == Showing::LastGood) {
             last_good.camera = document.scene.camera.clone();
