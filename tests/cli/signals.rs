@@ -39,7 +39,7 @@ fn send(child: &Child, signal: i32) {
     assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
 }
 
-fn is_draft(name: &String) -> bool {
+fn is_draft(name: &str) -> bool {
     name.starts_with(".fogbank-")
 }
 
@@ -50,7 +50,9 @@ fn a_signal_in_mid_write_leaves_no_draft_and_no_gap() {
         sandbox.write("998.png", "precious");
         let mut child = start_sequence(&sandbox, None);
         wait_until(&mut child, || sandbox.path("003.png").exists());
-        wait_until(&mut child, || sandbox.files().iter().any(is_draft) || sandbox.path("100.png").exists());
+        wait_until(&mut child, || {
+            sandbox.files().iter().any(|file| is_draft(file)) || sandbox.path("100.png").exists()
+        });
         // A closing terminal and `timeout` both send theirs twice.
         (0..2).for_each(|_| send(&child, signal));
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
