@@ -82,7 +82,7 @@ fn whatever_is_dropped_draws_one_warning() {
     folder.write("it.mtl", "newmtl it\nmap_Kd white.png\nnewmtl unused\nmap_Ns gone.png");
     folder.write("stray.mtl", "Kd 1 0 0");
     let statements = [
-        ("usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4", "`a`, `b` is left out, as no `mtllib`"),
+        ("usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4", "left out: `a`, `b`; add a line such as `mtllib"),
         ("mtllib it.mtl\nf 1 2 3 4", "put a `usemtl`"),
         ("mtllib stray.mtl\nf 1 2 3 4", "put a `newmtl`"),
         ("mtllib it.mtl\nusemtl it\nf 1 2 3 4", "no `vt`"),

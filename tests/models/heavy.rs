@@ -4,6 +4,8 @@ use fogbank::{ErrorKind, Scene, Source};
 use serde_json::{Value, json};
 
 use crate::builder::Gltf;
+use crate::canvas::{SIDE, covered, draw, lit};
+use crate::common::on_each_driver;
 use crate::folder::{Folder, plain_png, png_header};
 use crate::gltf_compression::draco_square;
 use crate::gltf_geometry::assert_square;
@@ -87,8 +89,22 @@ fn draco_cannot_pass_the_triangle_limit_by_declaring_less() {
 }
 
 #[test]
-fn an_obj_past_the_triangle_limit_is_refused_at_its_line() {
+fn an_obj_past_the_triangle_limit_is_refused() {
     let faces = format!("f{}\n", " 1".repeat(50_002)).repeat(1001);
-    let cause = "huge.obj: line 1005: has 50050000 triangles or more; the limit is 50000000";
+    let cause = "triangles or more; the limit is 50000000";
     Folder::new().assert_refused("huge.obj", format!("{CORNERS}{faces}"), cause);
+}
+
+#[test]
+fn a_polygon_of_the_most_corners_is_drawn_whole() {
+    let corner = |number: u32| {
+        let (y, x) = (f64::from(number) * std::f64::consts::TAU / 65_536.0).sin_cos();
+        format!("v {x} {y} 0\n")
+    };
+    let (corners, face): (String, String) = (1..=65_536).map(|it| (corner(it), format!(" {it}"))).unzip();
+    let disc = lit(Folder::new().load("disc.obj", format!("{corners}f{face}")));
+    assert_eq!(disc.triangles(), 65_534);
+    let is_inside = |&pixel: &u32| ((pixel % SIDE) as f32 - 15.5).hypot((pixel / SIDE) as f32 - 15.5) < 16.0;
+    let area = (0..SIDE * SIDE).filter(is_inside).count();
+    on_each_driver(|renderer| assert_eq!(covered(&draw(renderer, &disc)), area));
 }

@@ -7,6 +7,7 @@ use gltf::json::{self, Index, Value};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
 use crate::load::references::References;
 use crate::{Error, Result};
@@ -105,18 +106,20 @@ impl Document {
 
     /// Takes `2.0` for an integer, as glTF allows, and names the key of a mistake.
     fn parse_slowly(text: &str) -> Result<Self> {
-        let invalid = |error: &dyn Display| Error::input(error).within("not valid glTF 2.0");
-        let mut tree =
-            Value::deserialize(&mut Deserializer::from_str(text)).map_err(|error| invalid(&error))?;
-        match &tree["asset"]["version"] {
-            Value::String(version) => check_version(version)?,
-            Value::Number(version) => check_version(&format!("{:.1}", version.as_f64().unwrap_or_default()))?,
-            // Version 1.0 need not say so, but it keeps its meshes by name.
-            _ if tree["meshes"].is_object() => check_version("1.0")?,
-            _ => {}
+        if let Some(version) = stated_version(text) {
+            check_version(&version)?;
         }
-        make_whole(&mut tree);
-        serde_path_to_error::deserialize(tree).map_err(|error| invalid(&error))
+        let invalid = |error: &dyn Display| Error::input(error).within("not valid glTF 2.0");
+        match serde_path_to_error::deserialize(&mut Deserializer::from_str(text)) {
+            // Only these are worth a tree, which takes many times the text's memory.
+            Err(error) if error.inner().to_string().contains("floating point") => {
+                let tree = Value::deserialize(&mut Deserializer::from_str(text));
+                let mut tree = tree.map_err(|error| invalid(&error))?;
+                make_whole(&mut tree);
+                serde_path_to_error::deserialize(tree).map_err(|error| invalid(&error))
+            }
+            parsed => parsed.map_err(|error| invalid(&error)),
+        }
     }
 
     /// Refuses what cannot be drawn without, and warns once of all that is drawn without.
@@ -136,11 +139,29 @@ impl Document {
         let ignored: Vec<&str> = animations.into_iter().chain(optional).collect();
         if !ignored.is_empty() {
             references.warn(format_args!(
-                "ignoring {}: not supported, so bake into the model whatever should show",
+                "ignoring {} (not supported); bake the pose or the look that you want into the model",
                 ignored.join(", ")
             ));
         }
         Ok(())
+    }
+}
+
+/// Of a file that may have nothing else in common with version 2.0.
+fn stated_version(text: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct AnyVersion<'a> {
+        #[serde(default)]
+        asset: Value,
+        #[serde(borrow)]
+        meshes: Option<&'a RawValue>,
+    }
+    let AnyVersion { asset, meshes } = AnyVersion::deserialize(&mut Deserializer::from_str(text)).ok()?;
+    match &asset["version"] {
+        Value::String(version) => Some(version.clone()),
+        Value::Number(version) => Some(format!("{:.1}", version.as_f64()?)),
+        // Version 1.0 need not say so, but it keeps its meshes by name.
+        _ => meshes?.get().starts_with('{').then(|| "1.0".to_owned()),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Counts the triangles of a file that is heading past the limit, before they fill the memory.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::text::{self, Statement};
-use crate::Result;
+use crate::load::file;
 use crate::load::numbers::at_most;
 use crate::scene::limits;
+use crate::{Error, Result};
 
 /// How many elements there are between two looks at the pace.
 const STRIDE: u64 = 1 << 19;
@@ -32,19 +33,44 @@ impl Census {
     }
 }
 
-/// Fails if the file has too many elements.
+/// Fails if the file has too many elements. To be quick it counts only plainly written ones, and
+/// leaves the others to the reader.
 pub(super) fn take(path: &Path) -> Result<()> {
-    let mut elements = 0;
-    text::read(path, |Statement { keyword, words, .. }| {
-        let shared_corners = match keyword {
-            b"f" => 2,
-            b"l" => 1,
-            b"p" => 0,
-            _ => return Ok(()),
-        };
-        elements += words.count().saturating_sub(shared_corners) as u64;
-        check(elements)
-    })
+    let mut source = BufReader::with_capacity(1 << 16, file::decoded(file::open(path, limits::MODEL_BYTES)?));
+    let (mut elements, mut at, mut last) = (0, At::LineStart, b'\n');
+    loop {
+        let bytes = source.fill_buf().map_err(Error::input)?;
+        for &byte in bytes {
+            at = match (at, byte) {
+                (_, b'\n' | b'\r') => At::LineStart,
+                (At::LineStart, b'f') => At::Corners { to_skip: 2 },
+                (At::LineStart, b'l') => At::Corners { to_skip: 1 },
+                (At::LineStart, b'p') => At::Corners { to_skip: 0 },
+                (At::Corners { to_skip }, b'0'..=b'9' | b'-') if last <= b' ' => {
+                    elements += u64::from(to_skip == 0);
+                    At::Corners { to_skip: to_skip.saturating_sub(1) }
+                }
+                (At::Corners { .. }, b'0'..=b'9' | b'-' | b'/' | b' ' | b'\t') => at,
+                _ => At::Other,
+            };
+            last = byte;
+        }
+        match bytes.len() {
+            0 => return Ok(()),
+            length => source.consume(length),
+        }
+        check(elements)?;
+    }
+}
+
+#[derive(Clone, Copy)]
+enum At {
+    LineStart,
+    /// After the first few, each corner adds an element.
+    Corners {
+        to_skip: u8,
+    },
+    Other,
 }
 
 pub(super) fn check(elements: u64) -> Result<()> {

@@ -38,7 +38,8 @@ pub(super) fn describe(shapes: &Shapes, references: &mut References) -> Result<V
     let used = || described.iter().flatten();
     if shapes.libraries.is_empty() && !unknown.is_empty() {
         references.warn(format_args!(
-            "the material {} is left out, as no `mtllib` names an MTL file; add a line such as `mtllib model.mtl`",
+            "no `mtllib` names an MTL file, so these materials are left out: {}; \
+             add a line such as `mtllib model.mtl`",
             listed(unknown)
         ));
     } else if has_all_libraries && !unknown.is_empty() {
@@ -48,7 +49,7 @@ pub(super) fn describe(shapes: &Shapes, references: &mut References) -> Result<V
         ));
     } else if has_all_libraries && used().next().is_none() && !defined.is_empty() {
         references.warn(format_args!(
-            "the material {} is left out, as no face uses it; put a `usemtl` line before the faces",
+            "no face has a material, so these are left out: {}; put a `usemtl` line before the faces",
             listed(defined.iter().map(|material| shown(&material.name)))
         ));
     }
@@ -67,7 +68,8 @@ pub(super) fn describe(shapes: &Shapes, references: &mut References) -> Result<V
     let ignored: BTreeSet<_> = used().flat_map(Described::ignored).collect();
     if !ignored.is_empty() {
         references.warn(format_args!(
-            "ignoring the MTL statement {}, which is not supported; correct or remove it, or export the model as glTF",
+            "ignoring the MTL statement {}, which is not supported; \
+             correct or remove it, or export the model as glTF",
             listed(ignored)
         ));
     }
@@ -88,7 +90,8 @@ fn read_all(shapes: &Shapes, references: &mut References) -> Result<(Vec<Describ
                 let library = mtl::read(&path).map_err(|error| error.within(format_args!("`{name}`")))?;
                 if let Some(line) = library.stray_line {
                     references.warn(format_args!(
-                        "`{name}`: line {line}: ignoring a statement of no material; put a `newmtl` line before it"
+                        "`{name}`: line {line}: ignoring a statement of no material; \
+                         put a `newmtl` line before it"
                     ));
                 }
                 defined.extend(library.materials);

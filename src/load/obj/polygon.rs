@@ -5,6 +5,9 @@ use glam::{DVec3, Vec3};
 
 use crate::load::normals;
 
+/// Beyond this, clipping ears is slow enough to look for a quicker way.
+const MANY_CORNERS: usize = 256;
+
 /// Keeps its working memory from one face to the next.
 #[derive(Default)]
 pub(super) struct Cutter {
@@ -22,6 +25,11 @@ impl Cutter {
                 &[0, 1, 3, 1, 2, 3]
             }
             [_, _, _, _] => &[0, 1, 2, 0, 2, 3],
+            _ if points.len() > MANY_CORNERS && is_a_fan(points) => {
+                self.triangles.clear();
+                self.triangles.extend((2..points.len() as u32).flat_map(|last| [0, last - 1, last]));
+                &self.triangles
+            }
             _ => self.clip_ears(points),
         }
     }
@@ -44,7 +52,19 @@ impl Cutter {
     }
 }
 
+/// Whether the first corner sees all the others, but for what rounding does to a fine curve.
+fn is_a_fan(points: &[Vec3]) -> bool {
+    let whole = normal(points);
+    let folded: f64 = fan(points).map(|triangle| -triangle.dot(whole).min(0.0)).sum();
+    folded <= 1e-9 * whole.length_squared()
+}
+
 /// As long as twice the face's area, concave or not.
 pub(super) fn normal(points: &[Vec3]) -> DVec3 {
-    points.windows(2).skip(1).map(|edge| normals::of_triangle([points[0], edge[0], edge[1]])).sum()
+    fan(points).sum()
+}
+
+/// The normals of the triangles from the first corner to each edge.
+fn fan(points: &[Vec3]) -> impl Iterator<Item = DVec3> {
+    points.windows(2).skip(1).map(|edge| normals::of_triangle([points[0], edge[0], edge[1]]))
 }

@@ -55,7 +55,7 @@ pub(super) fn read(path: &Path, references: &mut References) -> Result<Shapes> {
         }
         reader.statement(statement)
     });
-    // The census names a line of its own.
+    // The line at which the census began is not to blame.
     read.map_err(|error| refusal.unwrap_or(error))?;
     reader.finish(references)
 }

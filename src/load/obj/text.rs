@@ -216,7 +216,8 @@ impl<R: BufRead> Lines<R> {
                 None => {}
                 Some(0) => {
                     return Err(Error::input(
-                        "holds a zero byte, so it is binary, or UTF-16 without a byte-order mark; save it as UTF-8",
+                        "holds a zero byte, so it is binary, or UTF-16 without a byte-order mark; \
+                         save it as UTF-8",
                     ));
                 }
                 Some(stop) => {
