@@ -12,10 +12,10 @@ const TURN: Duration = Duration::from_millis(300);
 
 const QUIRKS: &[(&str, &str)] = &[
     ("trim_triangles", "benches/scenes/haze.toml"),
+    ("shades_in_order", "benches/scenes/glass-exact.toml"),
     ("fragment_pools", "benches/scenes/glass-exact.toml"),
     ("cheap_half_floats", "benches/scenes/glass-exact.toml"),
     ("fitted_srgb", "benches/scenes/field.toml"),
-    ("loop_shadow_taps", "shafts"),
     ("uniforms_via_varyings", "benches/scenes/small.toml"),
     ("bake_constants", "benches/scenes/small.toml"),
     ("bind_before_clear", "benches/scenes/small.toml"),

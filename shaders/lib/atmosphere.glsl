@@ -9,10 +9,9 @@ layout(set = SET_VIEW, binding = VIEW_FROXELS) uniform sampler3D froxels;
 vec4 shaft_visibility(Ray ray) {
 #if SHADOWS
     float slices = float(textureSize(froxels, 0).z);
-    // One slice short, so that what lies behind the surface does not leak through it.
-    float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 2.0;
-    float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-6));
-    vec3 place = vec3(gl_FragCoord.xy * view.inverse_size, (slice + 2.0 * beyond + 0.5) / slices);
+    float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 1.0;
+    float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
+    vec3 place = vec3(gl_FragCoord.xy * view.inverse_size, (slice + beyond + 0.5) / slices);
     return textureLod(froxels, place, 0.0);
 #else
     return vec4(1.0);
@@ -48,11 +47,11 @@ float in_scattering(Ray ray, int light, vec2 span, float extra) {
     const int POINTS = 16;
     vec3 to_origin = ray.origin - view.lights[light].position;
     float closest = -dot(to_origin, ray.direction);
-    float miss = max(length(to_origin + closest * ray.direction), 1e-4 * abs(closest) + 1e-12);
+    float miss = max(length(to_origin + closest * ray.direction), 1e-4 * abs(closest) + 1e-16);
 
     float start = span.x;
     float thinnest = extra + min(extinction(ray, span.x), extinction(ray, span.y));
-    span.y = min(span.y, start + 10.0 / max(thinnest, 1e-12));
+    span.y = min(span.y, start + 10.0 / max(thinnest, 1e-24));
     float range_squared = 1.0 / max(view.lights[light].inverse_range_squared, 1e-30);
     float half_chord = sqrt(max(range_squared - miss * miss, 0.0));
     span = vec2(max(span.x, closest - half_chord), min(span.y, closest + half_chord));
@@ -117,7 +116,7 @@ Fog through_volumes(Ray ray, vec4 visibility) {
         float world = optical_depth(ray, near, far);
         float depth = world + density * (far - near);
         float inverse = 1.0 / max(depth, 1e-30);
-        vec3 color = (world * inverse) * fog_color() + ((far - near) * inverse) * tint;
+        vec3 color = (world * inverse) * fog_color() + ((far - near) * tint) * inverse;
         float passed = exp(-depth);
         fog.L += fog.T * ((1.0 - passed) * color + local_in_scattering(ray, vec2(near, far), density, visibility));
         fog.T *= passed;

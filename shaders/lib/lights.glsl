@@ -17,7 +17,7 @@ float attenuation(int light, vec3 point, out vec3 toward) {
     toward = light_backward(light);
     if (!is_local(light)) return 1.0;
     vec3 to_light = view.lights[light].position - point;
-    float distance_squared = max(dot(to_light, to_light), 1e-20);
+    float distance_squared = max(dot(to_light, to_light), 1e-26);
     toward = to_light * inversesqrt(distance_squared);
     return range_and_cone(light, toward, distance_squared) / distance_squared;
 }

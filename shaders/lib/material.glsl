@@ -15,6 +15,7 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     float transmission;
     uint equation;             // packed; see `blend` in blend.glsl
     float ambient_tint;        // 1 where `ambient` follows the colour, vertex colours included
+    float last_filtered_level; // of a cut-out's mip levels; see `cut_out_alpha`
     mat2x4 uv_transforms[MAX_MAPS]; // two rows; the first one's w picks the set of coordinates
 } material;
 

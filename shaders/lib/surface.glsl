@@ -8,28 +8,43 @@
 #include "lib/atmosphere.glsl"
 #include "lib/lighting.glsl"
 #include "lib/blend.glsl"
+#include "quirks/interpolates_unsnapped.glsl"
 #if SHADOWS
 #include "lib/shadow.glsl"
 #endif
 
-layout(location = 0) in vec4 offset_and_u;
-layout(location = 1) in vec4 normal_and_v;
+layout(location = 0) in vec4 centre_offset_and_u;
+layout(location = 1) in vec4 centre_normal_and_v;
+// With MSAA, values come from inside the triangle. Their derivatives still need evenly spaced places.
+layout(location = 13) centroid in vec4 centroid_offset_and_u;
+layout(location = 14) centroid in vec4 centroid_normal_and_v;
+#define offset_and_u (SAMPLES > 1 ? centroid_offset_and_u : centre_offset_and_u)
+#define normal_and_v (SAMPLES > 1 ? centroid_normal_and_v : centre_normal_and_v)
 #if RICH
-layout(location = 3) in vec4 vertex_color;
+layout(location = 3) centroid in vec4 vertex_color;
 layout(location = 4) in vec4 world_tangent;
-layout(location = 5) in vec3 second_uv_and_transmittance;
+layout(location = 5) centroid in vec3 second_uv_and_transmittance;
 #else
 const vec4 vertex_color = vec4(1.0);
 const vec4 world_tangent = vec4(0.0);
 const vec3 second_uv_and_transmittance = vec3(0.0, 0.0, 1.0);
 #endif
 
-vec2 uv_of(int map) {
-    vec2 uv = vec2(offset_and_u.w, normal_and_v.w);
+vec2 map_uv(int map, vec2 uv) {
     return UV_TRANSFORMS ? transformed_uv(map, uv, second_uv_and_transmittance.xy) : uv;
 }
 
-#define READ(map) SAMPLE_MAP(map, uv_of(map))
+vec2 centre_uv_of(int map) {
+    return map_uv(map, vec2(centre_offset_and_u.w, centre_normal_and_v.w));
+}
+
+vec2 uv_of(int map) {
+    vec2 centre = centre_uv_of(map);
+    if (QUIRK_INTERPOLATES_UNSNAPPED && SAMPLES == 4) return centre + mat2(dFdx(centre), dFdy(centre)) * step_inward();
+    return map_uv(map, vec2(offset_and_u.w, normal_and_v.w));
+}
+
+#define READ(map) (SAMPLES > 1 ? SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map)) : SAMPLE_MAP(map, uv_of(map)))
 
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     vec3 normal;
@@ -39,12 +54,12 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
         if (BACK_FACES && !gl_FrontFacing) side = -1.0;
     } else {
         // Y runs down the picture, so this is the side of the face that the eye sees.
-        normal = unit(cross(unit(dFdy(offset)), unit(dFdx(offset))));
+        normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
     }
 
     vec4 visibility = vec4(1.0);
 #if SHADOWS
-    visibility = shadows_on_surface(offset, side * normal);
+    visibility = shadows_on_surface(offset, side * normal, to_eye);
 #endif
 
     if (NORMAL_MAP > 0) {
@@ -82,6 +97,7 @@ BlendSource shade(out float alpha) {
     }
 
     vec4 texel = READ(COLOR_MAP);
+    if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
     alpha = saturate(base.a * texel.a);
     vec3 S = texel.rgb * base.rgb + specular;
     if (SHADING == SHADING_PBR) {

@@ -57,6 +57,9 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
 
 #include "lib/uniforms.glsl"
 
+// The share of a depth that rounding may add to it or take from it: 2^-19.
+const float ROUNDING = 1.0 / 524288.0;
+
 struct Ray {
     vec3 origin;
     vec3 direction;

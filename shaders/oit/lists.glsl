@@ -11,13 +11,14 @@ layout(set = SET_PASS, binding = PASS_FRAGMENTS) restrict buffer Fragments { uin
 // For each tile. The host reads them back to learn whether the frame was whole.
 struct Counters {
     uint fragments;   // that asked for room, whether or not there was any
-    uint left_over;   // the length of a list that the output pass could not sort, or 0
-    uint padding[14]; // to a cache line
+    uint unfinished;  // 1 if a long list needed more rounds than there were
+    uint rounds;      // that long lists took
+    uint padding[13]; // to a cache line
 };
 layout(set = SET_PASS, binding = PASS_COUNTERS) restrict buffer AllCounters { Counters counters[]; };
 
 // The words of a fragment.
-const uint NEXT = 0;
+const uint NEXT = 0;     // a link, above TOLERANCE_BITS of this fragment's tolerance
 const uint DEPTH = 1;    // reversed-Z: larger is nearer
 const uint RANK = 2;     // larger is later in the scene
 const uint COLOR = 3;    // four 16-bit floats, in pairs
@@ -25,6 +26,17 @@ const uint EQUATION = 5; // this and the rest only with OIT_ANY_BLEND
 const uint CONSTANT = 6; // four 16-bit floats, in pairs
 
 #define WORD(link, word) words[((link) - 1) * (OIT == OIT_ANY_BLEND ? ANY_BLEND_WORDS : OVER_WORDS) + (word)]
+
+const uint TOLERANCE_MASK = (1u << TOLERANCE_BITS) - 1;
+
+// The share of its depth within which a fragment ties with another: a float's top bits, rounded up.
+uint pack_tolerance(float share) {
+    return min((floatBitsToUint(ROUNDING + share) - floatBitsToUint(ROUNDING) >> 22) + 1, TOLERANCE_MASK);
+}
+
+float unpack_tolerance(uint bits) {
+    return uintBitsToFloat(floatBitsToUint(ROUNDING) + (bits << 22));
+}
 
 uint pack_halves(vec2 pair) {
     return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? pack_cheap_halves(pair) : packHalf2x16(pair);
@@ -42,4 +54,14 @@ ivec2 pixel_in(Tile tile) {
 uint list_of(Tile tile, int sample_index) {
     uvec2 pixel = uvec2(pixel_in(tile));
     return (pixel.y * (tile.width_and_pool_mask & 0xffffu) + pixel.x) * SAMPLES + sample_index;
+}
+
+// The link to room for so many fragments, or 0. The host then reads the count, makes room and draws again.
+uint take_room(Tile tile, uint fragments) {
+    uint pool = QUIRK_FRAGMENT_POOLS ? pool_of_pixel(tile) : 0;
+    uint before = atomicAdd(counters[tile.counters + pool].fragments, fragments);
+    // The count must not wrap around to look small. A CPU driver would need minutes for that, and
+    // pays for the guard on every fragment.
+    if (!QUIRK_FRAGMENT_POOLS && before > 0x80000000u) atomicMin(counters[tile.counters].fragments, 0x80000000u);
+    return before + fragments <= tile.capacity ? pool * tile.capacity + before + 1 : 0;
 }

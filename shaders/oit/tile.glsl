@@ -10,4 +10,5 @@ struct Tile {
 layout(push_constant) uniform TileConstants {
     Tile tile;
     uint vertex_rank_mask;
+    uint round; // of the work on long lists, from 1; 0 for the draw that makes the pixels
 } pushed;

@@ -18,6 +18,10 @@ void main() {
     sample_index = gl_SampleID;
     if (QUIRK_ONE_DEPTH_PER_PIXEL) depth = depth_at_sample(depth, gl_SamplePosition);
 #endif
+    vec2 slope = abs(vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)));
+    float tie_pixels = TIE_SUB_PIXELS / 1024.0;
+    // Take back the depth bias that lets a tie pass the depth test.
+    depth = max(depth - 2.0 * tie_pixels * max(slope.x, slope.y), 0.0);
 
     float alpha;
     BlendSource source = shade(alpha);
@@ -28,21 +32,14 @@ void main() {
     if (QUIRK_UNIFORMS_VIA_VARYINGS) tile = Tile(varying_tile.x, varying_tile.y, varying_tile.z, varying_tile.w);
     if (QUIRK_SHADES_OUTSIDE_SCISSOR && SAMPLES > 1 && any(lessThan(pixel_in(tile), ivec2(0)))) return;
 
-    // Take room for one fragment.
-    uint pool = QUIRK_FRAGMENT_POOLS ? pool_of_pixel(tile) : 0;
-    uint count = atomicAdd(counters[tile.counters + pool].fragments, 1) + 1;
-    if (count > tile.capacity) {
-        // The host reads the count, makes room and draws again. It must not wrap around to look small.
-        // A CPU driver would need minutes for that, and pays for the guard on every fragment.
-        if (!QUIRK_FRAGMENT_POOLS && count > 0x80000000u) atomicMin(counters[tile.counters].fragments, 0x80000000u);
-        return;
-    }
-    uint link = pool * tile.capacity + count;
+    uint link = take_room(tile, 1);
+    if (link == 0) return;
 
     // Put it at the head of its sample's list.
-    WORD(link, NEXT) = atomicExchange(heads[list_of(tile, sample_index)], link);
+    uint next = atomicExchange(heads[list_of(tile, sample_index)], link);
+    WORD(link, NEXT) = next << TOLERANCE_BITS | pack_tolerance(tie_pixels * (slope.x + slope.y) / max(depth, 1e-30));
     // Positive floats order as their bits do.
-    WORD(link, DEPTH) = floatBitsToUint(abs(depth));
+    WORD(link, DEPTH) = floatBitsToUint(depth);
     WORD(link, RANK) = rank;
     WORD(link, COLOR) = pack_halves(source.color.rg);
     WORD(link, COLOR + 1) = pack_halves(source.color.ba);

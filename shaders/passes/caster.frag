@@ -9,6 +9,6 @@
 layout(location = 0) in vec3 uv_and_alpha;
 
 void main() {
-    float texel = SAMPLE_MAP(COLOR_MAP, uv_and_alpha.xy).a;
+    float texel = cut_out_alpha(SAMPLE_MAP(COLOR_MAP, uv_and_alpha.xy).a, uv_and_alpha.xy, uv_and_alpha.xy);
     if (texel * uv_and_alpha.z < material.alpha_cutoff) discard;
 }

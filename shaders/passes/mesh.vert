@@ -20,14 +20,18 @@ layout(location = 6) in vec2 uv;
 layout(location = 0) out vec4 offset_and_u;
 layout(location = 1) out vec4 normal_and_v;
 
+// With MSAA the middle of a pixel may lie outside the triangle, and its centroid never does.
+layout(location = 13) centroid out vec4 centroid_offset_and_u;
+layout(location = 14) centroid out vec4 centroid_normal_and_v;
+
 #if RICH
 layout(location = 7) in vec2 second_uv;
 layout(location = 8) in vec4 color;
 layout(location = 9) in vec4 tangent;
 
-layout(location = 3) out vec4 vertex_color;
+layout(location = 3) centroid out vec4 vertex_color;
 layout(location = 4) out vec4 world_tangent;
-layout(location = 5) out vec3 second_uv_and_transmittance;
+layout(location = 5) centroid out vec3 second_uv_and_transmittance;
 #endif
 
 #if RANKED
@@ -41,13 +45,21 @@ invariant gl_Position;
 void main() {
     vec3 offset = vec4(position, 1.0) * offset_from_mesh;
     gl_Position = view.clip_from_offset * vec4(offset, 1.0);
+    // A blended surface in the plane of an opaque one is drawn over it. A depth bias does the rest.
+    if (FORM != FORM_OPAQUE) gl_Position.z *= 1.0 + ROUNDING;
 
     // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.
     vec3 x = offset_from_mesh[0].xyz, y = offset_from_mesh[1].xyz, z = offset_from_mesh[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
+    // They go with the square of the scale, which a normal's length could not be squared with.
+    cofactors *= 1.0 / max(brightest(max(max(abs(cofactors[0]), abs(cofactors[1])), abs(cofactors[2]))), 1e-37);
     float handedness = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
     offset_and_u = vec4(offset, uv.x);
     normal_and_v = vec4(NORMALS ? handedness * (normal * cofactors) : vec3(0.0), uv.y);
+    if (SAMPLES > 1) {
+        centroid_offset_and_u = offset_and_u;
+        centroid_normal_and_v = normal_and_v;
+    }
     if (QUIRK_UNIFORMS_VIA_VARYINGS) write_uniforms_to_varyings();
 
 #if RICH
@@ -59,6 +71,7 @@ void main() {
     gl_PointSize = 1.0;
 #endif
 #if RANKED
-    rank = instance_rank | (uint(gl_VertexIndex) & pushed.vertex_rank_mask);
+    // A flat output comes from a triangle's first vertex, and these grow from one triangle to the next.
+    rank = instance_rank | min(uint(gl_VertexIndex), pushed.vertex_rank_mask);
 #endif
 }

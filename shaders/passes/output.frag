@@ -40,11 +40,12 @@ void main() {
 #else
         if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(GLOW_AND_DEPTH, i));
 #endif
-        color += GAMMA ? saturate(D) : D;
+        // Before the mean, or one very bright sample would turn its whole pixel white.
+        D = max(D, 0.0);
+        if (TONE_MAP) D.rgb = tone_map(D.rgb);
+        color += min(D, TO_TEXTURE && !GAMMA ? BRIGHTEST : 1.0);
     }
-    color = max(color * (1.0 / SAMPLES), 0.0);
-    if (TONE_MAP) color.rgb = tone_map(color.rgb);
-    color = TO_TEXTURE ? min(color, BRIGHTEST) : saturate(color);
+    color *= 1.0 / SAMPLES;
 
     if (SEE_THROUGH) {
         // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its

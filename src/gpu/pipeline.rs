@@ -82,8 +82,6 @@ pub struct GraphicsState {
     pub blend: Option<BlendState>,
     pub channels: vk::ColorComponentFlags,
     pub depth: Option<vk::Format>,
-    /// Pushes slanted surfaces a texel's worth of depth away, for shadow maps.
-    pub slope_bias: bool,
 }
 
 impl Default for GraphicsState {
@@ -96,7 +94,6 @@ impl Default for GraphicsState {
             blend: None,
             channels: vk::ColorComponentFlags::RGBA,
             depth: None,
-            slope_bias: false,
         }
     }
 }
@@ -144,10 +141,7 @@ impl Pipeline {
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(state.topology);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-            .line_width(1.0)
-            .depth_bias_enable(state.slope_bias)
-            .depth_bias_slope_factor(-1.0);
+        let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(vk::SampleCountFlags::from_raw(state.samples));
         let depth = vk::PipelineDepthStencilStateCreateInfo::default();
@@ -179,6 +173,8 @@ impl Pipeline {
             vk::DynamicState::DEPTH_TEST_ENABLE,
             vk::DynamicState::DEPTH_COMPARE_OP,
             vk::DynamicState::DEPTH_WRITE_ENABLE,
+            vk::DynamicState::DEPTH_BIAS_ENABLE,
+            vk::DynamicState::DEPTH_BIAS,
         ]);
         // With dynamic rendering, the attachments' formats stand in for a render pass.
         let mut rendering = vk::PipelineRenderingCreateInfo::default()

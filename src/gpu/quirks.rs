@@ -13,14 +13,14 @@ pub struct Quirks {
     // For speed. The picture is the same without them, to a step of 255.
     /// Rejecting a triangle or starting an instance is slow, so the host does it: `render/software`.
     pub trim_triangles: bool,
+    /// A pixel's fragments are shaded in the triangles' order, so no vertex need carry that order.
+    pub shades_in_order: bool,
     /// Threads would queue at one atomic counter, so exact transparency has several pools.
     pub fragment_pools: bool,
     /// `packHalf2x16` is slow, so fragments are stored in a 16-bit format without subnormals.
     pub cheap_half_floats: bool,
     /// `pow` is slow, so sRGB is encoded by a fit made of square roots.
     pub fitted_srgb: bool,
-    /// Both sides of an `if` run, so shadow taps are skipped by leaving a loop.
-    pub loop_shadow_taps: bool,
     /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
     pub uniforms_via_varyings: bool,
     /// Branches that specialization constants rule out still run, so they are made plain constants.
@@ -44,6 +44,11 @@ pub struct Quirks {
     pub one_depth_per_pixel: bool,
     /// Sample-rate shading also runs for samples just left of or above the scissor.
     pub shades_outside_scissor: bool,
+    /// A triangle that reaches behind the eye is interpolated from its snapped, unclipped corners,
+    /// which tilts a large floor. So the host clips it: `render/software`.
+    pub interpolates_unclipped: bool,
+    /// A centroid may lie a 500th of a pixel outside its triangle.
+    pub interpolates_unsnapped: bool,
 }
 
 impl Quirks {
@@ -53,10 +58,10 @@ impl Quirks {
         let swiftshader = driver == vk::DriverId::GOOGLE_SWIFTSHADER;
         Self {
             trim_triangles: cpu,
+            shades_in_order: lavapipe || swiftshader,
             fragment_pools: cpu,
             cheap_half_floats: cpu,
             fitted_srgb: cpu,
-            loop_shadow_taps: cpu,
             uniforms_via_varyings: lavapipe && vk::api_version_major(properties.driver_version) < 23,
             bake_constants: swiftshader,
             bind_before_clear: lavapipe,
@@ -66,6 +71,8 @@ impl Quirks {
             no_anisotropy: cpu,
             one_depth_per_pixel: swiftshader,
             shades_outside_scissor: lavapipe,
+            interpolates_unclipped: swiftshader,
+            interpolates_unsnapped: lavapipe,
         }
     }
 
@@ -85,10 +92,10 @@ impl Quirks {
     fn for_speed(&mut self) -> [(&'static str, &mut bool); 12] {
         [
             ("trim_triangles", &mut self.trim_triangles),
+            ("shades_in_order", &mut self.shades_in_order),
             ("fragment_pools", &mut self.fragment_pools),
             ("cheap_half_floats", &mut self.cheap_half_floats),
             ("fitted_srgb", &mut self.fitted_srgb),
-            ("loop_shadow_taps", &mut self.loop_shadow_taps),
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
             ("bake_constants", &mut self.bake_constants),
             ("bind_before_clear", &mut self.bind_before_clear),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::blank::BlankWarnings;
 use super::passes::{Destination, Overlay, PreparedFrame, WindowImage};
 use super::prepare::{Delivery, PreparedScene, Preparer};
 use super::window::WindowOutput;
@@ -42,6 +43,7 @@ pub struct FrameLoop {
     pub(super) preparer: Preparer,
     /// For each frame in flight, true if it will not be drawn again should it lack fragments.
     is_final: [bool; FRAMES_IN_FLIGHT],
+    blank: BlankWarnings,
     pub stats: Stats,
     pub device: Arc<Device>,
 }
@@ -49,7 +51,15 @@ pub struct FrameLoop {
 impl FrameLoop {
     pub fn new(device: Arc<Device>, options: &Options, window: Option<WindowOutput>) -> Result<Self> {
         let (frames, preparer) = (Frames::new(&device)?, Preparer::new(&device, options.fragment_memory)?);
-        Ok(Self { frames, window, preparer, is_final: Default::default(), stats: Stats::default(), device })
+        Ok(Self {
+            frames,
+            window,
+            preparer,
+            is_final: Default::default(),
+            blank: BlankWarnings::default(),
+            stats: Stats::default(),
+            device,
+        })
     }
 
     /// One frame. Returns it, and whether a window has taken it.
@@ -98,6 +108,10 @@ impl FrameLoop {
         let outcome = steps().inspect_err(|error| self.recover(slot, error));
         self.stats.cpu_ms = host_time.as_secs_f64() * 1000.0;
         self.count_resources();
+        // A picture that is read back is judged by its pixels.
+        if outcome.is_ok() && self.stats.instances == 0 && !matches!(delivery, Delivery::Host) {
+            self.blank.explain_empty_view(scene.source, size, time);
+        }
         outcome
     }
 
@@ -172,7 +186,9 @@ impl FrameLoop {
         let opaque = u32::from_ne_bytes([0, 0, 0, if pending.see_through { 0 } else { 255 }]);
         let with_alpha = |pixel: &[u8; 4]| (u32::from_ne_bytes(*pixel) | opaque).to_ne_bytes();
         let pixels: Vec<_> = pending.bytes.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
-        Ok(Some(Image { size: pending.request.size, rgba: pixels.into_flattened() }))
+        let Request { scene, size, time } = pending.request;
+        self.blank.check_pixels(scene, size, time, &pixels);
+        Ok(Some(Image { size, rgba: pixels.into_flattened() }))
     }
 
     /// Returns whether the window is up to date, as far as `pace` lets that be known.

@@ -20,6 +20,7 @@ mod software;
 mod prepare;
 mod record;
 
+mod blank;
 mod devices;
 mod options;
 mod stats;

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::oit::TileConstants;
 use super::passes::{
     CapturePass, Composite, Destination, OutputPass, PreparedFrame, PreparedView, ShadowPass, ShaftPass,
     WeightedPass, WindowImage,
@@ -142,7 +143,14 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
         ]);
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
-        output.record(recorder, Some(tile));
+        for round in 1..=tile.rounds {
+            output.record(recorder, Some((tile.area, TileConstants { round, ..tile.constants })));
+            recorder.barrier([
+                Barrier::buffers(FragmentStorage, FragmentStorage),
+                Barrier::image(&output.image, ColorAttachment, ColorAttachment),
+            ]);
+        }
+        output.record(recorder, Some((tile.area, tile.constants)));
     }
 
     // The host learns from the counters whether every fragment found room.

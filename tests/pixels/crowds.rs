@@ -147,3 +147,34 @@ fn are_drawn_as_the_paths_meant_for_gpus_draw_them() {
         }
     });
 }
+
+#[test]
+fn copies_out_of_view_in_colours_of_their_own_cost_no_more_than_plain_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let part = |part| format!("usemtl m{part}\nf 1 2 3\n");
+    let material = |part| format!("newmtl m{part}\nKd 1 1 1\n");
+    let obj =
+        "mtllib a.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\n".to_owned() + &(0..100).map(part).collect::<String>();
+    std::fs::write(folder.path().join("a.obj"), obj).unwrap();
+    std::fs::write(folder.path().join("a.mtl"), (0..100).map(material).collect::<String>()).unwrap();
+    let model = fogbank::Mesh::load(folder.path().join("a.obj")).unwrap();
+    let row = |is_tinted: bool| {
+        let mut scene = stage();
+        let plain = scene.add_material(unlit([1.0, 0.25, 0.0]));
+        for place in -1000..1000 {
+            let tint = unlit([1.0, 0.25 + place as f32 / 5000.0, 0.0]);
+            let material = if is_tinted { scene.add_material(tint) } else { plain };
+            let object = fogbank::Object::new(model.clone()).with_position([place as f32 * 10.0, 0.0, 0.0]);
+            scene.objects.push(object.with_material(material));
+        }
+        scene
+    };
+    on_each_driver(|renderer| {
+        let [plain, tinted] = [false, true].map(|is_tinted| {
+            draw(renderer, &row(is_tinted));
+            (draw(renderer, &row(is_tinted)), renderer.stats().memory)
+        });
+        assert_pixel(&tinted.0, middle(&tinted.0), [255, 137, 0, 255], 1, "the one in view");
+        assert!(tinted.1 <= 2 * plain.1, "{} bytes against {}", tinted.1, plain.1);
+    });
+}

@@ -49,7 +49,7 @@ fn a_white_disc_on_transparent_black_has_no_dark_outline() {
 }
 
 #[test]
-fn leaves_keep_their_coverage_at_every_mip_level() {
+fn leaves_keep_their_coverage_at_and_between_mip_levels() {
     const SIDE: u32 = 256;
     let mut random = fastrand::Rng::with_seed(5);
     let textures = [
@@ -64,9 +64,9 @@ fn leaves_keep_their_coverage_at_every_mip_level() {
                 let mut scene = flat_on([0.0; 3]);
                 let leaves = unlit([1.0; 3]).with_texture(texture.clone()).with_alpha_cutoff(cutoff);
                 add(&mut scene, quad([0.0; 3], [1.0; 2]), leaves);
-                // A picture of a level's own size shows just that level.
-                let coverages = [0, 1, 2, 3, 4].map(|level| {
-                    let image = renderer.render(&scene, [SIDE >> level; 2], 0.0).unwrap();
+                // A picture of a level's own size shows just that level. The others lie between two.
+                let coverages = [SIDE, 128, 89, 64, 45, 38, 32, 23, 16].map(|side| {
+                    let image = renderer.render(&scene, [side; 2], 0.0).unwrap();
                     let covered = pixels(&image).iter().filter(|pixel| pixel[0] > 127);
                     covered.count() as f64 / pixels(&image).len() as f64
                 });

@@ -287,3 +287,25 @@ fn weighted_survives_many_bright_layers_near_and_far() {
         }
     });
 }
+
+#[test]
+fn thousands_of_layers_are_blended_in_order() {
+    // Two colours take turns, in an order that is neither the file's nor its reverse.
+    let stack = |count: u32| {
+        let mut scene = stage().with_camera(fogbank::Camera::default().with_orthographic(0.5));
+        for (shift, color) in [(0.0, [1.0, 0.0, 0.0, 0.25]), (0.5, [0.0, 0.0, 1.0, 0.25])] {
+            let step = 4.0 / count as f32;
+            let panes =
+                quad([0.0, 0.0, -shift * step], [1.0; 2]).with_grid(Grid::new([1, 1, count], [step; 3]));
+            add(&mut scene, panes, unlit(color));
+        }
+        scene
+    };
+    let [red, blue] = [4.0 / 7.0, 3.0 / 7.0].map(|level| grey(level)[0]);
+    on_each_driver(|renderer| {
+        for (count, samples) in [(65, 1), (750, 4), (35_000, 1), (64, 1)] {
+            let image = renderer.render(&stack(count).with_samples(samples), [2; 2], 0.0).unwrap();
+            assert_even(&image, [red, 0, blue, 255], 1, &format!("twice {count} layers"));
+        }
+    });
+}

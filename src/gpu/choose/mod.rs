@@ -139,6 +139,12 @@ pub fn anisotropy(device: &Capabilities) -> Option<f32> {
     device.anisotropy.filter(|_| !device.quirks.no_anisotropy).map(|most| most.min(16.0))
 }
 
+/// Surfaces within so many 1024ths of a pixel of each other count as lying in one plane. The
+/// rasteriser moves each vertex by up to half a sub-pixel, and large floors round more than that.
+pub fn tie_sub_pixels(device: &Capabilities) -> u32 {
+    (1100 >> device.sub_pixel_bits.min(16)).max(12)
+}
+
 /// In texels.
 pub fn shadow_map_side(device: &Capabilities) -> u32 {
     if device.quirks.small_shadow_maps { 1536 } else { 4096 }

@@ -59,6 +59,8 @@ pub struct RasterState {
     /// Depth is reversed: larger is nearer, and a tie goes to the later fragment.
     pub depth_test: bool,
     pub depth_write: bool,
+    /// Brings a triangle nearer by what its depth changes over this many pixels.
+    pub slope_bias: f32,
     pub blend_constant: [f32; 4],
 }
 
@@ -168,6 +170,16 @@ impl Recorder {
                     if state.depth_test { vk::CompareOp::GREATER_OR_EQUAL } else { vk::CompareOp::ALWAYS },
                 );
                 raw.cmd_set_depth_write_enable(commands, state.depth_write);
+            }
+            if old.is_none_or(|old| old.slope_bias != state.slope_bias) {
+                raw.cmd_set_depth_bias_enable(commands, state.slope_bias != 0.0);
+                // The constant makes up for the depth image's own rounding.
+                raw.cmd_set_depth_bias(
+                    commands,
+                    if state.slope_bias > 0.0 { 2.0 } else { 0.0 },
+                    0.0,
+                    state.slope_bias,
+                );
             }
             if old.is_none_or(|old| old.blend_constant != state.blend_constant) {
                 raw.cmd_set_blend_constants(commands, &state.blend_constant);

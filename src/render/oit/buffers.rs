@@ -39,6 +39,8 @@ pub struct OitFrame {
 pub struct PreparedTile {
     pub area: vk::Rect2D,
     pub constants: TileConstants,
+    /// Of work on long lists. Nearly always none.
+    pub rounds: u32,
     /// A GPU's driver resets the device if one submission runs for a few seconds.
     pub starts_submission: bool,
 }
@@ -49,6 +51,7 @@ pub struct PreparedTile {
 pub struct TileConstants {
     pub tile: TileBlock,
     pub vertex_rank_mask: u32,
+    pub round: u32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -133,7 +136,12 @@ impl OitFrame {
             };
             PreparedTile {
                 area: tile.area(),
-                constants: TileConstants { tile: block, vertex_rank_mask: (1 << free_rank_bits) - 1 },
+                constants: TileConstants {
+                    tile: block,
+                    vertex_rank_mask: (1 << free_rank_bits) - 1,
+                    round: 0,
+                },
+                rounds: self.tiling.rounds,
                 starts_submission: index > 0 && index % per_submission == 0,
             }
         };
@@ -142,7 +150,7 @@ impl OitFrame {
 
     /// Whether the output pass needs its slower sort.
     pub fn has_long_lists(&self) -> bool {
-        self.tiling.long_lists
+        self.tiling.rounds > 0
     }
 
     /// Once the frame has finished: whether every fragment is in the picture.

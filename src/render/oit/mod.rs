@@ -4,9 +4,9 @@
 mod buffers;
 mod tiling;
 
-pub use buffers::{OitBuffers, OitFrame, PreparedTile};
 #[cfg(test)]
-pub use buffers::{TileBlock, TileConstants};
+pub use buffers::TileBlock;
+pub use buffers::{OitBuffers, OitFrame, PreparedTile, TileConstants};
 #[cfg(test)]
 pub use tiling::Counters;
 pub use tiling::OitBudget;

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::OitMode;
 use crate::gpu::Capabilities;
-use crate::render::pipeline::constants::{ANY_BLEND_WORDS, OVER_WORDS};
+use crate::render::pipeline::constants::{ANY_BLEND_WORDS, OVER_WORDS, TOLERANCE_BITS};
 use crate::render::resources::AttachmentsDesc;
 use crate::{Error, ErrorKind, Result};
 
@@ -40,6 +40,8 @@ impl OitBudget {
 
     fn within(size: [u32; 2], samples: u64, fragment_bytes: u64, bytes: u64, storage_range: u64) -> Self {
         let bytes = bytes.max(256 << 10);
+        // A link must fit its bits, and not be all ones.
+        let storage_range = storage_range.min((u64::from(u32::MAX >> TOLERANCE_BITS) - 1) * fragment_bytes);
         // Each sample's list has a head of four bytes.
         let pixels = ((bytes / 4).min(storage_range) / (4 * samples)).min(Tile::whole(size).pixels());
         let fragments = (bytes - 4 * samples * pixels).min(storage_range) / fragment_bytes;
@@ -69,22 +71,28 @@ impl OitBudget {
 #[repr(C)]
 pub struct Counters {
     pub fragments: u32,
-    pub left_over: u32,
-    pub padding: [u32; 14],
+    pub unfinished: u32,
+    pub rounds: u32,
+    pub padding: [u32; 13],
 }
 
 /// What one tile asked for.
 #[derive(Clone, Copy)]
 pub struct TileUsage {
     fragments: u64,
-    left_over: u32,
+    unfinished: bool,
+    rounds: u32,
 }
 
 impl TileUsage {
     /// Every pool must be as large as the fullest.
     pub fn of_pools(pools: &[Counters]) -> Self {
         let fullest = pools.iter().map(|pool| pool.fragments).fold(0, u32::max);
-        Self { fragments: u64::from(fullest) * pools.len() as u64, left_over: pools[0].left_over }
+        Self {
+            fragments: u64::from(fullest) * pools.len() as u64,
+            unfinished: pools[0].unfinished != 0,
+            rounds: pools[0].rounds,
+        }
     }
 }
 
@@ -129,8 +137,8 @@ pub struct Tiling {
     pub tiles: Vec<Tile>,
     /// Fragments that there is memory for.
     pub capacity: u64,
-    /// Whether the output pass needs its slower sort.
-    pub long_lists: bool,
+    /// How often the output pass works on long lists before it makes the pixels.
+    pub rounds: u32,
 }
 
 /// With enough to spare that a moving scene seldom overflows.
@@ -146,12 +154,12 @@ impl Tiling {
         let (whole, mut tiles) = (Tile::whole(budget.size), Vec::new());
         cut(whole, &[(whole, 0)], budget, &mut tiles);
         let capacity = expected.max(budget.least_capacity()).min(budget.fragments);
-        Self { tiles: tiles.into_iter().map(|(tile, _)| tile).collect(), capacity, long_lists: false }
+        Self { tiles: tiles.into_iter().map(|(tile, _)| tile).collect(), capacity, rounds: 0 }
     }
 
     /// Whether the frame that gave `usage` has all its fragments.
     pub fn was_enough(&self, usage: &[TileUsage]) -> bool {
-        usage.iter().all(|used| used.fragments <= self.capacity && used.left_over == 0)
+        usage.iter().all(|used| used.fragments <= self.capacity && !used.unfinished)
     }
 
     /// The tiling for the next frame.
@@ -162,10 +170,13 @@ impl Tiling {
                 format!("{what}; use \"sorted\" or \"weighted\" transparency"),
             ))
         };
-        let most_left_over = usage.iter().map(|used| used.left_over).max().unwrap_or(0);
-        if self.long_lists && most_left_over > 0 {
-            return too_much("a pixel has more blended fragments than this driver can sort");
-        }
+        let taken = usage.iter().map(|used| used.rounds).max().unwrap_or(0);
+        let rounds = match usage.iter().any(|used| used.unfinished) {
+            // Where the rounds were not used up, it was memory that lacked.
+            true if taken < self.rounds => self.rounds,
+            true => (4 * self.rounds).max(2),
+            false => self.rounds.min(2 * taken),
+        };
         let mut counted: Vec<_> =
             self.tiles.iter().zip(usage).map(|(&tile, used)| (tile, used.fragments)).collect();
         if counted.iter().map(|(_, fragments)| fragments).sum::<u64>()
@@ -193,7 +204,7 @@ impl Tiling {
             } else {
                 spare(needed + needed / 2)
             },
-            long_lists: self.long_lists || most_left_over > 0,
+            rounds,
         })
     }
 }
@@ -232,7 +243,7 @@ mod tests {
             let usage: Vec<_> = tiling
                 .tiles
                 .iter()
-                .map(|&tile| TileUsage { fragments: layers(tile).min(1 << 31), left_over: 0 })
+                .map(|&tile| TileUsage { fragments: layers(tile).min(1 << 31), unfinished: false, rounds: 0 })
                 .collect();
             let enough = tiling.was_enough(&usage);
             tiling = tiling.after(&usage, budget)?;

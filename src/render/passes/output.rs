@@ -4,8 +4,10 @@
 
 use std::sync::Arc;
 
+use ash::vk;
+
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
-use crate::render::oit::PreparedTile;
+use crate::render::oit::TileConstants;
 use crate::render::pipeline::constants::SET_PASS;
 
 pub struct OutputPass {
@@ -17,14 +19,14 @@ pub struct OutputPass {
 
 impl OutputPass {
     /// Without a `tile`, it draws the whole image.
-    pub fn record(&self, recorder: &mut Recorder, tile: Option<&PreparedTile>) {
+    pub fn record(&self, recorder: &mut Recorder, tile: Option<(vk::Rect2D, TileConstants)>) {
         recorder.begin_pass("output");
-        let area = tile.map_or(self.image.area(), |tile| tile.area);
+        let area = tile.map_or(self.image.area(), |(area, _)| area);
         recorder.begin_rendering(area, &[Attachment::stored(&self.image, Load::Nothing)], None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
-        if let Some(tile) = tile {
-            recorder.push_constants(&tile.constants);
+        if let Some((_, constants)) = &tile {
+            recorder.push_constants(constants);
         }
         recorder.set_raster_state(RasterState::default());
         recorder.draw_fullscreen();

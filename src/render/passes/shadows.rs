@@ -1,4 +1,5 @@
-//! Writes each light's shadow map: the depth of the casters nearest to it.
+//! Writes each light's shadow map: the depth of the casters nearest to it. For shafts, one more
+//! map is the eye's own, with a texel for each column of froxels.
 //!
 //! Shaders: `caster.vert`, and `caster.frag` for cut-outs.
 

@@ -10,7 +10,7 @@ use crate::render::pipeline::constants::{FROXEL_GROUP, SET_PASS, SET_VIEW};
 pub struct ShaftPass {
     pub pipeline: Arc<Pipeline>,
     pub view_set: Arc<DescriptorSet>,
-    /// Holds `froxels` as a storage image.
+    /// Holds `froxels` as a storage image, and the depth at which each of their columns ends.
     pub set: Arc<DescriptorSet>,
     pub froxels: Arc<ImageView>,
 }

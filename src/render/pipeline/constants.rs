@@ -30,8 +30,9 @@ shared! {
     PASS_HEADS = 1;
     PASS_FRAGMENTS = 2;
     PASS_COUNTERS = 3;
-    /// In the shaft pass, which has no other.
+    /// In the shaft pass, which has no others.
     PASS_FROXELS = 0;
+    PASS_COLUMN_DEPTHS = 1;
 
     SET_MATERIAL = 2;
     MATERIAL_UNIFORMS = 0;
@@ -82,6 +83,9 @@ shared! {
     /// 32-bit words in a stored fragment.
     OVER_WORDS = 5;
     ANY_BLEND_WORDS = 8;
+
+    /// A fragment keeps these beside its link to the next, which has the rest of a word.
+    TOLERANCE_BITS = 6;
 
     /// Threads a side in a workgroup of `shafts.comp`.
     FROXEL_GROUP = 8;

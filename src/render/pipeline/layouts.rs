@@ -54,7 +54,9 @@ impl SetKind {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
                 vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]
             }
-            Self::Shafts => vec![binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE)],
+            Self::Shafts => {
+                vec![binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE), samplers(1, Stage::COMPUTE)]
+            }
             Self::Material { maps } => {
                 vec![uniforms(Stage::VERTEX | Stage::FRAGMENT), samplers(maps, Stage::FRAGMENT)]
             }

@@ -56,9 +56,11 @@ pub struct Specialization {
     pub quirk_fragment_pools: u32,
     pub quirk_cheap_half_floats: u32,
     pub quirk_fitted_srgb: u32,
-    pub quirk_loop_shadow_taps: u32,
     pub quirk_one_depth_per_pixel: u32,
     pub quirk_shades_outside_scissor: u32,
+    pub quirk_interpolates_unsnapped: u32,
+
+    pub tie_sub_pixels: u32,
 }
 
 impl Specialization {
@@ -69,9 +71,9 @@ impl Specialization {
             quirk_fragment_pools: quirks.fragment_pools.into(),
             quirk_cheap_half_floats: quirks.cheap_half_floats.into(),
             quirk_fitted_srgb: quirks.fitted_srgb.into(),
-            quirk_loop_shadow_taps: quirks.loop_shadow_taps.into(),
             quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),
             quirk_shades_outside_scissor: quirks.shades_outside_scissor.into(),
+            quirk_interpolates_unsnapped: quirks.interpolates_unsnapped.into(),
             ..Self::default()
         }
     }

@@ -40,7 +40,11 @@ impl Preparer {
                 view_set: view.set.clone(),
                 set: self.resources.set(SetKind::Pass { inputs: 0, lists: true }, &lists_of(&oit))?,
                 draws,
-                tiles: oit.tiles(view.visible.batches.free_rank_bits),
+                tiles: oit.tiles(if frame.scene.ranks_triangles {
+                    view.visible.batches.free_rank_bits
+                } else {
+                    0
+                }),
                 counters: oit.counters.clone(),
                 counters_on_host: oit.counters_on_host.clone(),
             };

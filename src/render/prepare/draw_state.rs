@@ -101,6 +101,7 @@ impl<'a> ViewPipelines<'a> {
             let fragment = mesh.fragment(&shaders::CAPTURE_FRAG, &[("PER_SAMPLE", depth_only.samples > 1)]);
             let mut key = mesh.key(fragment, true, depth_only);
             key.specialization.oit = oit.constant();
+            key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
             key.layout.pass = SetKind::Pass { inputs: 0, lists: true };
             key
         };
@@ -116,7 +117,7 @@ impl<'a> ViewPipelines<'a> {
         let textured = masked && primitive.surface.color_map.is_some();
         let attributes: &[_] = if masked { &[Position, Uv, SecondUv, Color] } else { &[Position] };
         let depth = Some(choose::shadow_format(self.device));
-        let state = GraphicsState { depth, slope_bias: true, ..GraphicsState::default() };
+        let state = GraphicsState { depth, ..GraphicsState::default() };
         let material = if masked { SetKind::Material { maps: textured.into() } } else { SetKind::Unused };
         let key = PipelineKey {
             program: Program::Graphics {
@@ -132,9 +133,15 @@ impl<'a> ViewPipelines<'a> {
             },
             layout: LayoutKey { material, ..LayoutKey::NO_SETS },
         };
-        // Both sides block light, whichever the camera is shown.
-        let raster = RasterState { depth_test: true, depth_write: true, ..RasterState::default() };
+        // Both sides block light, whichever the camera is shown. The bias keeps a slope from shading itself.
+        let raster =
+            RasterState { depth_test: true, depth_write: true, slope_bias: -1.0, ..RasterState::default() };
         DrawState { pipelines: vec![key], attributes, raster, back_faces_first: false }
+    }
+
+    /// For the depth at which the eye's own rays end.
+    pub fn occluder(&self, primitive: &Primitive) -> DrawState {
+        DrawState { raster: self.raster_state(primitive), ..self.caster(primitive) }
     }
 
     /// `None` where the clear colour serves.
@@ -210,6 +217,12 @@ impl<'a> ViewPipelines<'a> {
             mirrored: false,
             depth_test: surface.depth_test,
             depth_write: surface.depth_write,
+            // A blended surface in the plane of an opaque one is drawn over it. Both slopes may add to the error.
+            slope_bias: if surface.is_opaque() {
+                0.0
+            } else {
+                2.0 * choose::tie_sub_pixels(self.device) as f32 / 1024.0
+            },
             blend_constant: primitive.blend_constant(self.scene.source.color_space).into(),
         }
     }

@@ -101,7 +101,7 @@ impl Preparer {
         let mut maps = Vec::new();
         for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
             let image = match &map.texture.0 {
-                Content::Pixels(pixels) => resources.textures.get(pixels, usage),
+                Content::Pixels(pixels) => &resources.textures.get(pixels, usage).view,
                 Content::Target(_) => {
                     let target = frame.targets.iter().find(|(target, _)| Some(*target) == primitive.target);
                     &target.expect("a target is prepared before the views that show it").1.result

@@ -3,7 +3,7 @@
 //!
 //! | file | answers |
 //! | --- | --- |
-//! | `scene`, `scan`, `primitive` | What does the scene hold at this moment? |
+//! | `scene`, `scan`, `primitive`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
@@ -17,11 +17,13 @@ mod composite;
 mod culling;
 mod draw_state;
 mod draws;
+mod for_cpu_drivers;
 mod pass_config;
 mod primitive;
 mod scan;
 mod scene;
 mod shadow_fit;
+mod stand_ins;
 pub mod uniforms;
 mod view;
 mod warm_up;
@@ -31,6 +33,7 @@ use std::sync::Arc;
 use ash::vk;
 use rustc_hash::FxHashMap;
 
+pub use culling::{Frustum, Viewpoint, box_along};
 pub use scene::PreparedScene;
 
 use super::oit::{OitBuffers, OitFrame};
@@ -137,7 +140,7 @@ impl Preparer {
         self.resources.pipelines.allows_supersets = in_window;
         self.prepared_oit.clear();
 
-        let materials = uniforms::write_materials(arena, scene, &self.resources.device.capabilities)?;
+        let materials = uniforms::write_materials(arena, scene, &self.resources)?;
         let mut frame = FrameState {
             scene,
             slot,
@@ -175,7 +178,10 @@ impl Preparer {
         self.attachments.retain(|name, _| is_a_view(name));
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let Resources { device, meshes, uploads, sets, .. } = &mut self.resources;
-        meshes.update(device, uploads, scene.primitives.iter().map(|primitive| &primitive.part.geometry))?;
+        let wanted = scene.primitives.iter().map(|primitive| {
+            (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
+        });
+        meshes.update(device, uploads, wanted)?;
         sets.sweep();
         Ok(())
     }

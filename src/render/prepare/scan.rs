@@ -16,8 +16,11 @@ pub struct ObjectScan<'a> {
     pub with_lights: Vec<&'a Object>,
 }
 
+/// The address of a mesh, and a material.
+pub type Pairing = (usize, Option<MaterialId>);
+
 /// Objects with the same mesh and material have the same primitives.
-pub fn pairing_of(object: &Object) -> (usize, Option<MaterialId>) {
+pub fn pairing_of(object: &Object) -> Pairing {
     (Arc::as_ptr(&object.mesh.0).addr(), object.material)
 }
 

@@ -1,15 +1,17 @@
 //! What a scene holds at one moment, checked and resolved once for all of a frame's views.
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, DVec3, Mat3A, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::culling::box_along;
 use super::primitive::Primitive;
-use super::scan::{ObjectScan, pairing_of};
+use super::scan::ObjectScan;
 use super::share_of_a_thread;
+use super::stand_ins::StandIns;
 use crate::gpu::Capabilities;
-use crate::scene::{Camera, Color, Light, Material, Object, Scene, Transparency, limits};
-use crate::{Error, Result};
+use crate::scene::{Bounds, Camera, Color, Light, Material, Object, Scene, Transparency, limits};
+use crate::{Error, ErrorKind, Result};
 
 pub struct PreparedScene<'a> {
     pub source: &'a Scene,
@@ -18,6 +20,8 @@ pub struct PreparedScene<'a> {
     pub time: f64,
     /// The scene's, or what the device can do instead.
     pub transparency: Transparency,
+    /// Exact transparency learns the order of a mesh's triangles from their first vertices.
+    pub ranks_triangles: bool,
     pub primitives: Vec<Primitive<'a>>,
     /// For each object, the primitive of its first part. Those of the other parts follow it.
     pub first_primitives: Vec<u32>,
@@ -43,6 +47,7 @@ impl<'a> PreparedScene<'a> {
             size,
             time,
             transparency: scene.transparency,
+            ranks_triangles: scene.transparency == Transparency::Exact && !device.quirks.shades_in_order,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
             instances: 0,
@@ -54,9 +59,10 @@ impl<'a> PreparedScene<'a> {
         for target in &scene.targets {
             Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
         }
-        prepared.list_objects()?;
+        let (scans, pairings) = prepared.scan_objects()?;
         let aspect = size[0] as f32 / size[1] as f32;
         prepared.camera = scene.camera.clone().unwrap_or_else(|| scene.framing_camera(aspect));
+        prepared.list_primitives(&scans, pairings)?;
         prepared.settle_lights();
         prepared.settle_transparency(device);
         Ok(prepared)
@@ -72,7 +78,8 @@ impl<'a> PreparedScene<'a> {
         )))
     }
 
-    fn list_objects(&mut self) -> Result<()> {
+    /// Checks the objects. Returns each thread's findings, and each object's place among those.
+    fn scan_objects(&mut self) -> Result<(Vec<ObjectScan<'a>>, Vec<u32>)> {
         let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
         let mut first_primitives = vec![0; scene.objects.len()];
         let chunks = first_primitives.par_chunks_mut(share).enumerate();
@@ -84,13 +91,25 @@ impl<'a> PreparedScene<'a> {
             // Only one count through all the objects finds the one to blame.
             ObjectScan::new(scene, 0, &mut first_primitives)?;
         }
+        Ok((scans, first_primitives))
+    }
 
-        let mut known = FxHashMap::default();
+    fn list_primitives(&mut self, scans: &[ObjectScan<'a>], mut first_primitives: Vec<u32>) -> Result<()> {
+        let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
+        let objects = || scans.iter().flat_map(|scan| &scan.pairings).map(|&(object, _)| object);
+        let mut stand_ins = StandIns::new(self, objects());
+        let material = |object: &Object| object.material.and_then(|id| scene.material(id));
+        let keys: Vec<_> = objects().map(|object| stand_ins.pairing_for(object, material(object))).collect();
+        let parts: FxHashMap<_, _> =
+            keys.iter().zip(objects().map(|object| object.mesh.0.parts.len())).collect();
+        self.reserve_primitives(parts.values().sum())?;
+
+        let (mut known, mut keys) = (FxHashMap::default(), keys.iter());
         for (scan, pairings) in scans.iter().zip(first_primitives.chunks_mut(share)) {
             let mut primitives = Vec::new();
             for &(object, largest_scale) in &scan.pairings {
                 let (first_primitive, blended_width) =
-                    *known.entry(pairing_of(object)).or_insert_with(|| self.add_primitives(object));
+                    *known.entry(keys.next()).or_insert_with(|| self.add_primitives(object));
                 self.widest_blended = self.widest_blended.max(blended_width * largest_scale);
                 primitives.push(first_primitive);
             }
@@ -99,6 +118,22 @@ impl<'a> PreparedScene<'a> {
         }
         self.first_primitives = first_primitives;
         Ok(())
+    }
+
+    fn reserve_primitives(&mut self, count: usize) -> Result<()> {
+        let (most, advice) =
+            (limits::VISIBLE_INSTANCES, "let objects share materials, or lower `camera.far`");
+        if count > most {
+            return Err(Error::input(format!(
+                "more than the limit of {most} instances are in view; {advice}"
+            )));
+        }
+        self.primitives.try_reserve_exact(count).map_err(|_| {
+            Error::new(
+                ErrorKind::OutOfMemory,
+                format!("there is no memory for {count} parts in view; {advice}"),
+            )
+        })
     }
 
     /// Returns the first new primitive, and the mesh's width if any is blended.
@@ -151,6 +186,18 @@ impl<'a> PreparedScene<'a> {
                 .push(format!("{} draws \"exact\" transparency as \"sorted\": {cause}", device.name));
             self.transparency = Transparency::Sorted;
         }
+    }
+
+    /// The box around all objects, or those that cast shadows, as offsets from `origin` along `axes`.
+    pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, casters_only: bool) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for (object, &first) in self.source.objects.iter().zip(&self.first_primitives) {
+            let primitives = &self.primitives[first as usize..][..object.mesh.0.parts.len()];
+            if primitives.iter().any(|primitive| !casters_only || primitive.casts_shadows()) {
+                bounds = bounds.union(box_along(axes, object, self.time, origin));
+            }
+        }
+        bounds
     }
 
     pub fn shadowed_lights(&self) -> &[Light] {

@@ -1,6 +1,6 @@
 //! Fits each shadow map, or its cascades, to what the view needs of it.
 
-use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use super::PreparedScene;
 use super::culling::{CullVolume, Frustum, Viewpoint};
@@ -33,10 +33,10 @@ impl ShadowFit {
             return Self::default();
         }
         let side = choose::shadow_map_side(device);
-        let surfaces = bounds_along(Mat3A::IDENTITY, scene, viewpoint.eye, false);
+        let surfaces = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, false);
         let farthest =
             if surfaces.is_empty() { 0.0 } else { surfaces.min.abs().max(surfaces.max.abs()).length() };
-        let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-6);
+        let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-15);
         // Shafts go on where there are no surfaces.
         let view = if scene.scatter() > 0.0 {
             Frustum { near: seen.frustum.near.min(0.0), ..seen.frustum }
@@ -75,27 +75,6 @@ impl ShadowFit {
     }
 }
 
-/// The box around all objects, or those that cast shadows, as offsets from `origin` along `axes`.
-fn bounds_along(axes: Mat3A, scene: &PreparedScene, origin: DVec3, casters_only: bool) -> Bounds {
-    let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
-    let mut bounds = Bounds::EMPTY;
-    for (object, &first) in scene.source.objects.iter().zip(&scene.first_primitives) {
-        let primitives = &scene.primitives[first as usize..][..object.mesh.0.parts.len()];
-        if object.grid.copies() > 0
-            && primitives.iter().any(|primitive| !casters_only || primitive.casts_shadows())
-        {
-            let middle = object
-                .mesh
-                .0
-                .bounds
-                .transformed(&(local_from_offset * object.offset_from_mesh(scene.time, origin)));
-            let rows = local_from_offset.matrix3 * object.orbit_at(scene.time);
-            bounds = bounds.union(middle.grown(rows.abs() * object.grid.half_span().abs()));
-        }
-    }
-    bounds
-}
-
 /// A light's own right, down and forward, and the casters in those terms.
 struct LightSpace<'a> {
     light: &'a Light,
@@ -109,7 +88,7 @@ impl<'a> LightSpace<'a> {
         // A level right keeps the edges of walls and floors along the rows of texels.
         let right = forward.cross(Vec3A::Y).normalize_or(Vec3A::X);
         let axes = Mat3A::from_cols(right, forward.cross(right), forward);
-        let casters = bounds_along(axes, scene, eye, true);
+        let casters = scene.bounds_along(axes, eye, true);
         Self {
             light,
             axes,
@@ -117,19 +96,17 @@ impl<'a> LightSpace<'a> {
         }
     }
 
-    /// Across the light, where casters and `view` overlap. Along it, all casters, seen or not.
+    /// Across the light, where casters and `view` overlap. Along it, all casters, seen or not, so that cascades share their depths.
     fn shaded_in(&self, view: &Frustum) -> Bounds {
         let seen = Bounds::around(view.corners().map(|corner| self.axes.transpose() * corner));
-        let both = self
-            .casters
-            .intersection(Bounds { min: seen.min.with_z(f32::MIN), max: seen.max.with_z(f32::MAX) });
+        let both = self.casters.intersection(Bounds { min: seen.min.with_z(f32::MIN), max: seen.max.with_z(f32::MAX) });
         Bounds { max: both.max.max(both.min), ..both }
     }
 
     fn parallel(&self, view: &Frustum, texels: u32) -> Frustum {
         let shaded = self.shaded_in(view);
         let (size, least) =
-            (shaded.size(), 1e-4 * self.casters.min.abs().max(self.casters.max.abs()).max_element() + 1e-12);
+            (shaded.size(), 1e-4 * self.casters.min.abs().max(self.casters.max.abs()).max_element() + 1e-16);
         // Sizes in steps, and whole texels from the casters' corner, keep edges still as the eye moves.
         let [(x, width), (y, height)] = [0, 1].map(|axis| {
             let width = (((1.06 * size[axis].max(least)).log2() * 4.0).ceil() / 4.0).exp2();
@@ -152,7 +129,7 @@ impl<'a> LightSpace<'a> {
         let origin = self.light.offset_from(eye);
         let [nearest, farthest] =
             [self.casters.min.z, self.casters.max.z].map(|z| z - origin.dot(self.axes.z_axis));
-        let far = (1.01 * farthest).min(self.light.range.unwrap_or(f32::MAX)).max(1e-6);
+        let far = (1.01 * farthest).min(self.light.range.unwrap_or(f32::MAX)).max(1e-15);
         let slope = 1.02 * self.light.outer_angle.clamp(0.01, 85.0).to_radians().tan();
         Frustum {
             origin,

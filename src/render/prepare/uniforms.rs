@@ -10,8 +10,9 @@ use super::pass_config::PassConfig;
 use super::primitive::Primitive;
 use super::shadow_fit::ShadowFit;
 use crate::Result;
-use crate::gpu::{Arena, Capabilities, Slice};
+use crate::gpu::{Arena, Slice};
 use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_MAPS, MAX_SHADOWS, MAX_VOLUMES};
+use crate::render::resources::{Resources, Textures};
 use crate::scene::{ColorSpace, FogVolume, Light, LightKind, Scene, Shading, VolumeShape, limits};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -51,7 +52,7 @@ impl ViewBlock {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
         let mut block = Self {
-            clip_from_offset: frustum.clip_from_offset(),
+            clip_from_offset: viewpoint.clip_from_offset(scene),
             background: config.background,
             forward: frustum.forward.into(),
             far: frustum.far,
@@ -197,12 +198,13 @@ pub struct MaterialBlock {
     pub transmission: f32,
     pub equation: u32,
     pub ambient_tint: f32,
-    _padding: [u32; 2],
+    pub last_filtered_level: f32,
+    _padding: u32,
     pub uv_transforms: [[Vec4; 2]; MAX_MAPS as usize],
 }
 
 impl MaterialBlock {
-    pub fn new(primitive: &Primitive, scene: &Scene) -> Self {
+    pub fn new(primitive: &Primitive, scene: &Scene, textures: &Textures) -> Self {
         let (surface, space) = (&primitive.surface, scene.color_space);
         let color = surface.color.resolve(space);
         // Pbr applies the surface's colour to ambient light by itself.
@@ -232,23 +234,36 @@ impl MaterialBlock {
             transmission: surface.imported.transmission,
             equation: primitive.blending.packed(),
             ambient_tint: surface.ambient.is_none().into(),
-            _padding: [0; 2],
+            last_filtered_level: last_filtered_level(primitive, space, textures).unwrap_or(f32::MAX),
+            _padding: 0,
             uv_transforms,
         }
     }
+}
+
+/// Of a cut-out with a mipmapped texture.
+fn last_filtered_level(primitive: &Primitive, space: ColorSpace, textures: &Textures) -> Option<f32> {
+    primitive.surface.alpha_cutoff.and(primitive.surface.color_map.as_ref())?.sampling.mip?;
+    let (pixels, usage) = primitive.textures(space).next().filter(|_| primitive.target.is_none())?;
+    Some(textures.get(pixels, usage).last_filtered_level)
 }
 
 /// Writes a block for each of the scene's primitives.
 pub fn write_materials(
     arena: &mut Arena,
     scene: &PreparedScene,
-    device: &Capabilities,
+    Resources { device, textures, .. }: &Resources,
 ) -> Result<Vec<Slice>> {
     let size = size_of::<MaterialBlock>();
-    let (stride, count) = (size.next_multiple_of(device.uniform_alignment as usize), scene.primitives.len());
+    let (stride, count) =
+        (size.next_multiple_of(device.capabilities.uniform_alignment as usize), scene.primitives.len());
     let all = arena.write(count * stride, |bytes| {
         for (slot, primitive) in bytes.chunks_mut(stride).zip(&scene.primitives) {
-            slot[..size].copy_from_slice(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene.source)));
+            slot[..size].copy_from_slice(bytemuck::bytes_of(&MaterialBlock::new(
+                primitive,
+                scene.source,
+                textures,
+            )));
         }
     })?;
     Ok((0..count)

@@ -18,8 +18,7 @@ use crate::render::passes::{
     Background, Cascade, DrawList, PreparedView, ScenePass, ShadowMap, ShadowPass, ShaftPass,
 };
 use crate::render::pipeline::SetKind;
-use crate::render::resources::{Attachments, ColorTarget};
-use crate::render::software::{SampleGrid, TrimBatch, Trimmer};
+use crate::render::resources::{Attachments, ColorTarget, Froxels};
 
 /// What the passes of one view are made from.
 pub(super) struct ViewState<'a> {
@@ -57,12 +56,17 @@ impl Preparer {
             casters.push(sets.collect::<Result<Vec<_>>>()?);
         }
 
+        let has_shafts = config.scatter && !casters.is_empty();
+        let hides_air = |primitive: &Primitive| {
+            (primitive.casts_shadows() && primitive.uses_depth_as_usual()).then_some(RenderPhase::Opaque)
+        };
+        let occluders = has_shafts.then(|| self.cull(frame, &viewpoint, &seen, hides_air)).transpose()?;
+
         // A cut-out's shadow shows its texture too.
         let cut_outs = casters.iter().flatten().flat_map(|set| set.primitives(scene));
         let cut_outs = cut_outs.filter(|primitive| primitive.surface.alpha_cutoff.is_some());
         self.prepare_targets(frame, in_view.into_iter().chain(cut_outs))?;
 
-        let has_shafts = config.scatter && !casters.is_empty();
         let attachments = self.attachments_for(&desc.name, &config, has_shafts)?;
         let result = attachments.result.clone();
         let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
@@ -72,12 +76,26 @@ impl Preparer {
             name: &desc.name,
             config: &config,
             pipelines: ViewPipelines::new(&device.capabilities, scene, &config),
-            set: self.view_set(frame, &uniforms, &shadow_maps, froxels.as_ref())?,
+            set: self.view_set(
+                frame,
+                &uniforms,
+                &shadow_maps,
+                froxels.as_ref().map(|froxels| &froxels.cells),
+            )?,
             visible,
         };
+        let mut shadows = self.shadow_pass(frame, &view, shadow_maps, &casters)?;
+        if let (Some(shadows), Some(occluders), Some(Froxels { depths, .. })) =
+            (&mut shadows, occluders, &froxels)
+        {
+            let state = |primitive: &Primitive| view.pipelines.occluder(primitive);
+            let casters = self.draw_list(frame, &occluders, RenderPhase::Opaque, state)?;
+            let whole = Cascade { area: depths.area(), map_from_offset: uniforms.clip_from_offset, casters };
+            shadows.maps.push(ShadowMap { image: depths.clone(), cascades: vec![whole] });
+        }
         Ok(PreparedView {
             name: desc.name.clone(),
-            shadows: self.shadow_pass(frame, &view, shadow_maps, &casters)?,
+            shadows,
             shafts: froxels.map(|froxels| self.shaft_pass(&view, froxels)).transpose()?,
             scene: self.scene_pass(frame, &view)?,
             composite: self.composite(frame, &view, oit)?,
@@ -104,40 +122,10 @@ impl Preparer {
             .map(|primitive| phase(primitive).filter(|_| can_be_drawn(primitive)));
         let culler =
             Culler { scene: frame.scene, eye: viewpoint.eye, volume, phases: &phases.collect::<Vec<_>>() };
-        let visible = VisibleSet::new(&culler, &mut self.instance_list, frame.arena)?;
+        let mut visible = VisibleSet::new(&culler, &mut self.instance_list, frame.arena)?;
         frame.instances += self.instance_list.count() as u64;
+        self.clip(frame, &mut visible)?;
         Ok(visible)
-    }
-
-    /// For a CPU driver only. See `render/software`.
-    fn trim(&mut self, frame: &mut FrameState, config: &PassConfig, visible: &mut VisibleSet) -> Result<()> {
-        let (scene, resources) = (frame.scene, &self.resources);
-        let Some(trimmer) =
-            self.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MOST_OBJECTS)
-        else {
-            return Ok(());
-        };
-        let batches = visible.batches.all().map(|batch| {
-            let primitive = &scene.primitives[batch.primitive];
-            TrimBatch {
-                primitive: batch.primitive,
-                geometry: &primitive.part.geometry,
-                mesh: resources.meshes.get(&primitive.part.geometry),
-                cull: primitive.surface.cull,
-                back_faces_first: primitive.draws_back_faces_first(scene.transparency),
-                mirrored: batch.mirrored,
-                instances: batch.instances.clone(),
-            }
-        });
-        let grid = SampleGrid::new(
-            visible.frustum.clip_from_offset(),
-            &config.attachments,
-            &resources.device.capabilities,
-        );
-        visible.trimmed = trimmer
-            .trim(frame.arena, &grid, batches.collect(), |number| self.instance_list.instance(number))?;
-        log::debug!("{} mesh(es) trimmed", visible.trimmed.len());
-        Ok(())
     }
 
     /// Prepares the targets that these primitives show, unless another view has.
@@ -194,9 +182,9 @@ impl Preparer {
             None if !shadow_maps.is_empty() => Some(resources.no_froxels()?),
             froxels => froxels.cloned(),
         };
-        let (comparing, linear) = (resources.samplers.shadow.clone(), resources.samplers.linear.clone());
+        let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
         let mut descriptors = vec![Descriptor::Uniform(&uniforms, size_of::<ViewBlock>())];
-        descriptors.extend(shadow_maps.iter().map(|map| Descriptor::Sampled(map, &comparing)));
+        descriptors.extend(shadow_maps.iter().map(|map| Descriptor::Sampled(map, &nearest)));
         descriptors.extend(froxels.iter().map(|froxels| Descriptor::Sampled(froxels, &linear)));
         resources.set(SetKind::View { shadow_maps: shadow_maps.len() as u32 }, &descriptors)
     }
@@ -232,18 +220,22 @@ impl Preparer {
         Ok(Some(ShadowPass { bind_before_clear: self.bind_before_clear([&first.cascades[0].casters]), maps }))
     }
 
-    fn shaft_pass(&mut self, view: &ViewState, froxels: Arc<ImageView>) -> Result<ShaftPass> {
+    fn shaft_pass(&mut self, view: &ViewState, Froxels { cells, depths }: Froxels) -> Result<ShaftPass> {
+        let nearest = self.resources.samplers.fetch.clone();
         log::debug!(
             "{}: {:?} columns of froxels for {:?} pixels",
             view.name,
-            froxels.size(),
+            cells.size(),
             view.config.attachments.size
         );
         Ok(ShaftPass {
             pipeline: self.resources.pipelines.get(&view.pipelines.shafts())?,
             view_set: view.set.clone(),
-            set: self.resources.set(SetKind::Shafts, &[Descriptor::StorageImage(&froxels)])?,
-            froxels,
+            set: self.resources.set(
+                SetKind::Shafts,
+                &[Descriptor::StorageImage(&cells), Descriptor::Sampled(&depths, &nearest)],
+            )?,
+            froxels: cells,
         })
     }
 

@@ -49,6 +49,14 @@ impl AttachmentsDesc {
     }
 }
 
+/// A coarse grid of cells that fills the view's frustum, for light shafts.
+#[derive(Clone)]
+pub struct Froxels {
+    pub cells: Arc<ImageView>,
+    /// Of the opaque surface at which each column ends.
+    pub depths: Arc<ImageView>,
+}
+
 pub struct Attachments {
     pub desc: AttachmentsDesc,
     /// The picture's bytes, or a target's texels with their mip levels.
@@ -60,7 +68,7 @@ pub struct Attachments {
     // These are made when first asked for.
     pub intermediate: Option<Arc<ImageView>>,
     pub weighted_sums: Option<[Arc<ImageView>; 2]>,
-    pub froxels: Option<Arc<ImageView>>,
+    pub froxels: Option<Froxels>,
     name: String,
     device: Arc<Device>,
 }
@@ -117,8 +125,7 @@ impl Attachments {
         Ok(self.weighted_sums.insert(sums).clone())
     }
 
-    /// A coarse grid of cells that fills the view's frustum, for light shafts.
-    pub fn froxels(&mut self) -> Result<Arc<ImageView>> {
+    pub fn froxels(&mut self) -> Result<Froxels> {
         if let Some(froxels) = &self.froxels {
             return Ok(froxels.clone());
         }
@@ -126,7 +133,13 @@ impl Attachments {
         let size = size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side));
         let flat = ImageDescription::new(size, FLOAT_FORMAT, Use::STORAGE | Use::SAMPLED);
         let description = ImageDescription { slices: Some(FROXEL_SLICES), ..flat };
-        let froxels = ImageView::of_new_image(&self.device, &format!("{}: froxels", self.name), description)?;
+        let format = choose::shadow_format(&self.device.capabilities);
+        let depths = ImageDescription::new(size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
+        let new = |part, description| {
+            ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)
+        };
+        let froxels =
+            Froxels { cells: new("froxels", description)?, depths: new("the froxels' depths", depths)? };
         Ok(self.froxels.insert(froxels).clone())
     }
 

@@ -1,8 +1,11 @@
 //! Repairs the mip levels of a texture with holes: no dark fringes, and no thinning with distance.
 
-use glam::{UVec4, Vec2};
+use glam::{FloatExt, UVec4, Vec2};
 
 use super::mips::Level;
+
+/// The strides of Roberts's R2 sequence, which spreads points evenly over a square.
+const SCATTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 
 /// Filtering mixes in the colour of clear texels, which is mostly black. So each takes the colour
 /// of the texels around it, or else that of the next smaller level.
@@ -75,12 +78,39 @@ fn let_pass(level: &mut Level, wanted: usize, threshold: f32) {
         } else if alpha < pivot {
             (threshold - 1.0) * alpha / pivot
         } else {
-            let scatter = Vec2::new((index % width) as f32, (index / width) as f32)
-                .dot(Vec2::new(0.754_877_7, 0.569_840_3))
-                .fract();
+            let scatter = Vec2::new((index % width) as f32, (index / width) as f32).dot(SCATTER).fract();
 
             threshold + if scatter < share_of_ties { 8.0 } else { -8.0 }
         };
         texel[3] = bent.round() as u8;
     }
+}
+
+/// The level of detail up to which filtering keeps the share of the texture that passes `threshold`.
+pub fn last_filtered_level(levels: &[Level], threshold: u8) -> f32 {
+    const PROBES: u32 = 1 << 14;
+    let passing = |alpha: &dyn Fn(Vec2) -> f32| {
+        let places = (0..PROBES).map(|probe| (SCATTER.as_dvec2() * f64::from(probe)).fract().as_vec2());
+        places.filter(|&place| alpha(place) >= f32::from(threshold)).count() as f32 / PROBES as f32
+    };
+    let coverage = passing(&|place| bilinear_alpha(&levels[0], place));
+    let changes_coverage = |pair: &[Level]| {
+        let between =
+            passing(&|place| bilinear_alpha(&pair[0], place).midpoint(bilinear_alpha(&pair[1], place)));
+        let smaller = passing(&|place| bilinear_alpha(&pair[1], place));
+        (between - coverage).abs().max((smaller - coverage).abs())
+            > 0.08 * coverage.min(1.0 - coverage) + 0.002
+    };
+    levels.windows(2).position(changes_coverage).map_or(f32::MAX, |level| level as f32)
+}
+
+fn bilinear_alpha(level: &Level, place: Vec2) -> f32 {
+    let [width, height] = level.size;
+    let place = place * Vec2::new(width as f32, height as f32) + 0.5;
+    let alpha = |x: u32, y: u32| {
+        let (x, y) = ((place.x as u32 + x + width - 1) % width, (place.y as u32 + y + height - 1) % height);
+        f32::from(level.texels[y as usize * width as usize + x as usize][3])
+    };
+    let row = |y| alpha(0, y).lerp(alpha(1, y), place.x.fract());
+    row(0).lerp(row(1), place.y.fract())
 }

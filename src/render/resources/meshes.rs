@@ -1,6 +1,6 @@
 //! A scene's vertices and indices in device-local buffers, and how pipelines read them.
 
-use std::collections::hash_map::Entry;
+use std::borrow::Cow;
 use std::sync::{Arc, Weak};
 
 use ash::vk::{Format, VertexInputRate};
@@ -81,10 +81,28 @@ pub struct DeviceMesh {
 }
 
 impl DeviceMesh {
-    fn stage(device: &Arc<Device>, uploads: &mut Uploads, geometry: &Geometry) -> Result<Self> {
-        let streams = Attribute::ALL.map(|attribute| attribute.bytes(geometry));
-        let buffer =
-            uploads.mesh(device, &[&streams[..], &[cast_slice(&geometry.vertices.indices)]].concat())?;
+    /// `ranked` gives each triangle a first vertex of its own, after the others and in order. A
+    /// fragment shader cannot ask for its triangle's number without the geometry shader feature.
+    fn stage(device: &Arc<Device>, uploads: &mut Uploads, geometry: &Geometry, ranked: bool) -> Result<Self> {
+        let mut streams = Attribute::ALL.map(|attribute| Cow::from(attribute.bytes(geometry)));
+        let (mut indices, count) = (Cow::from(&geometry.vertices.indices), geometry.vertices.positions.len());
+        if ranked {
+            let corners = geometry.extras.topology.corners();
+            for stream in &mut streams {
+                let size = stream.len() / count;
+                for &first in indices.iter().step_by(corners) {
+                    stream.to_mut().extend_from_within(first as usize * size..(first as usize + 1) * size);
+                }
+            }
+            indices
+                .to_mut()
+                .iter_mut()
+                .step_by(corners)
+                .zip(count as u32..)
+                .for_each(|(first, copy)| *first = copy);
+        }
+        let pieces: Vec<_> = streams.iter().map(|stream| &stream[..]).chain([cast_slice(&indices)]).collect();
+        let buffer = uploads.mesh(device, &pieces)?;
         let mut end = 0;
         let streams = streams.map(|bytes| {
             let slice = Slice { buffer: buffer.clone(), offset: end };
@@ -103,22 +121,25 @@ impl DeviceMesh {
 
 #[derive(Default)]
 pub struct Meshes {
-    /// The weak pointer keeps the address from being reused.
-    by_address: FxHashMap<usize, (Weak<Geometry>, DeviceMesh)>,
+    /// The weak pointer keeps the address from being reused. The flag says that it is ranked.
+    by_address: FxHashMap<usize, (Weak<Geometry>, DeviceMesh, bool)>,
 }
 
 impl Meshes {
-    /// Stages those of the `wanted` that are new, and drops those that no one holds any more.
+    /// Stages those of the `wanted` that are new, and drops those that no one holds any more. Each
+    /// comes with whether its triangles must be ranked.
     pub fn update<'a>(
         &mut self,
         device: &Arc<Device>,
         uploads: &mut Uploads,
-        wanted: impl Iterator<Item = &'a Arc<Geometry>>,
+        wanted: impl Iterator<Item = (&'a Arc<Geometry>, bool)>,
     ) -> Result<()> {
-        self.by_address.retain(|_, (geometry, _)| geometry.strong_count() > 0);
-        for geometry in wanted {
-            if let Entry::Vacant(place) = self.by_address.entry(Arc::as_ptr(geometry).addr()) {
-                place.insert((Arc::downgrade(geometry), DeviceMesh::stage(device, uploads, geometry)?));
+        self.by_address.retain(|_, (geometry, ..)| geometry.strong_count() > 0);
+        for (geometry, ranked) in wanted {
+            let address = Arc::as_ptr(geometry).addr();
+            if self.by_address.get(&address).is_none_or(|&(.., is_ranked)| ranked && !is_ranked) {
+                let mesh = DeviceMesh::stage(device, uploads, geometry, ranked)?;
+                self.by_address.insert(address, (Arc::downgrade(geometry), mesh, ranked));
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use ash::vk::ImageUsageFlags as Use;
 
-pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT};
+pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels};
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
 pub use samplers::Samplers;

@@ -12,9 +12,7 @@ use crate::scene::{Filter, Sampling, Wrap};
 pub struct Samplers {
     /// Linear, and clamped to the edge.
     pub linear: Arc<Sampler>,
-    /// Gives the share of four texels that hold nothing nearer than a depth.
-    pub shadow: Arc<Sampler>,
-    /// Nearest. Not every format can be filtered, and `texelFetch` has no need.
+    /// Nearest. Not every format can be filtered, and `texelFetch` and `textureGather` have no need.
     pub fetch: Arc<Sampler>,
     for_maps: FxHashMap<Sampling, Arc<Sampler>>,
     device: Arc<Device>,
@@ -28,10 +26,8 @@ impl Samplers {
             .address_mode_v(clamp)
             .address_mode_w(clamp);
         let linear = nearest.mag_filter(vk::Filter::LINEAR).min_filter(vk::Filter::LINEAR);
-        let comparing = linear.compare_enable(true).compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         Ok(Self {
             linear: Sampler::new(device, "the linear sampler", &linear)?,
-            shadow: Sampler::new(device, "the shadow sampler", &comparing)?,
             fetch: Sampler::new(device, "the fetch sampler", &nearest)?,
             for_maps: FxHashMap::default(),
             device: device.clone(),

@@ -6,8 +6,8 @@ use ash::vk;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Uploads;
 use super::mips::{self, Alpha, Level};
+use super::{Uploads, cut_outs};
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::scene::Pixels;
@@ -25,7 +25,13 @@ pub struct TextureUsage {
 #[derive(Default)]
 pub struct Textures {
     /// By the pixels' address, which the weak pointer keeps from being reused.
-    images: FxHashMap<(usize, TextureUsage), (Weak<Pixels>, Arc<ImageView>)>,
+    images: FxHashMap<(usize, TextureUsage), (Weak<Pixels>, DeviceTexture)>,
+}
+
+pub struct DeviceTexture {
+    pub view: Arc<ImageView>,
+    /// Beyond this level of detail, filtering would thin a cut-out.
+    pub last_filtered_level: f32,
 }
 
 impl Textures {
@@ -55,13 +61,13 @@ impl Textures {
         let chains: Vec<_> =
             few.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, usage.srgb, usage.alpha)).collect();
         for (&(key, pixels), levels) in few.iter().zip(chains) {
-            self.images.insert(key, (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1.srgb)?));
+            self.images.insert(key, (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1)?));
         }
         Ok(few.iter().map(|(_, pixels)| pixels.rgba.len()).sum::<usize>() < LARGE)
     }
 
     /// One that was wanted in the latest update.
-    pub fn get(&self, pixels: &Arc<Pixels>, usage: TextureUsage) -> &Arc<ImageView> {
+    pub fn get(&self, pixels: &Arc<Pixels>, usage: TextureUsage) -> &DeviceTexture {
         &self.images[&(Arc::as_ptr(pixels).addr(), usage)].1
     }
 }
@@ -71,8 +77,8 @@ fn stage(
     device: &Arc<Device>,
     uploads: &mut Uploads,
     levels: &[Level],
-    srgb: bool,
-) -> Result<Arc<ImageView>> {
+    TextureUsage { srgb, alpha }: TextureUsage,
+) -> Result<DeviceTexture> {
     let most = device.capabilities.max_image_side;
     let levels = &levels[levels.partition_point(|level| level.size.iter().any(|&side| side > most))..];
     let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
@@ -82,5 +88,12 @@ fn stage(
         ..ImageDescription::new(levels[0].size, format, usage)
     };
     let bytes: Vec<_> = levels.iter().map(|level| level.texels.as_flattened()).collect();
-    uploads.texture(device, "a texture", description, &bytes)
+    let last_filtered_level = match alpha {
+        Alpha::CutOut(threshold) => cut_outs::last_filtered_level(levels, threshold),
+        _ => f32::MAX,
+    };
+    Ok(DeviceTexture {
+        view: uploads.texture(device, "a texture", description, &bytes)?,
+        last_filtered_level,
+    })
 }

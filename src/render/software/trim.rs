@@ -42,7 +42,7 @@ pub struct TrimmedMesh {
     pub merged_instances: Option<Slice>,
     /// For each instance: its number, and where its indices start, where its front faces' do if
     /// they come last, and where they end.
-    spans: Vec<(u32, [u32; 3])>,
+    pub(super) spans: Vec<(u32, [u32; 3])>,
 }
 
 impl TrimmedMesh {
@@ -180,7 +180,7 @@ impl Trimmer {
     }
 }
 
-fn is_worth_trimming(geometry: &Geometry, copies: usize) -> bool {
+pub(super) fn is_worth_trimming(geometry: &Geometry, copies: usize) -> bool {
     // Every vertex is projected, used or not.
     let uses_its_vertices = geometry.vertices.positions.len() <= 3 * geometry.triangles();
     uses_its_vertices && (geometry.triangles() >= SMALL_MESH || copies >= CROWD)

@@ -32,7 +32,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset);
     let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
-        blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint uv_transforms);
+        blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
+        last_filtered_level uv_transforms);
     BTreeMap::from([
         ("View", view),
         ("Light", light),
@@ -41,8 +42,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
-        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask)),
-        ("Counters", host_layout!(Counters: fragments left_over padding)),
+        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round)),
+        ("Counters", host_layout!(Counters: fragments unfinished rounds padding)),
     ])
 }
 

@@ -162,6 +162,10 @@ impl Expectation {
         self.variants.get_or_init(|| {
             let (Case { scene, size, time, .. }, moves) = (&self.case, moves(self.tolerance.reach, 3));
             let mut variants = vec![Reference::snapped(scene, *size, *time)];
+            // The widths of a tie that the manual gives.
+            let mut tied = Reference::new(scene, *size, *time);
+            tied.tie_pixels = if self.driver_mirrors_depth { 1.0 / 7.0 } else { 1.0 / 40.0 };
+            variants.push(tied);
             // A moved edge in a target changes a whole texel, which no small move of the pixel shows.
             if !scene.targets.is_empty() {
                 let lean = |bright| Lean { bright, moves: &moves, mirrors_depth: self.driver_mirrors_depth };

@@ -15,7 +15,7 @@ mod view;
 
 use std::rc::Rc;
 
-use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, ToneMap, Transparency};
+use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, Transparency};
 use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
 
 use air::{Air, Haze};
@@ -42,6 +42,10 @@ pub struct Reference {
     tree: Tree,
     /// SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's middle.
     pub mirrors_depth: bool,
+    /// A blended surface within so many pixels of another counts as lying in its plane.
+    pub tie_pixels: f64,
+    /// Its samples are light for a texture, and not yet what a screen can show.
+    is_target: bool,
 }
 
 /// One copy of an object.
@@ -104,6 +108,8 @@ impl Reference {
             bodies,
             tree: Tree::new(triangles),
             mirrors_depth: false,
+            tie_pixels: 0.0,
+            is_target: false,
         }
     }
 
@@ -114,16 +120,7 @@ impl Reference {
 
     /// Pixels whose range holds all that this one can be, when each sample may make any of `moves`.
     pub fn extremes(&self, corner: DVec2, moves: &[DVec2]) -> Vec<DVec4> {
-        let choices = self.choices(corner, moves);
-        let mut means = darkest_and_brightest(&choices).to_vec();
-        // Tone mapping dims one channel as another grows, so the ends are not enough.
-        if self.scene.tone_map != ToneMap::None {
-            let sums = choices.iter().fold(vec![DVec4::ZERO], |sums, values| {
-                sums.iter().flat_map(|sum| values.iter().map(move |value| sum + value)).collect()
-            });
-            means.extend(sums.iter().map(|sum| sum / choices.len() as f64));
-        }
-        means.into_iter().map(|mean| self.finish(mean)).collect()
+        darkest_and_brightest(&self.choices(corner, moves)).map(|mean| self.finish(mean)).into()
     }
 
     /// For each sample, those of its possible values that have the least or the most of a channel.
@@ -209,10 +206,20 @@ impl Reference {
         hits.sort_by_key(|hit| self.draw_order(hit));
 
         let by_fragment = matches!(self.scene.transparency, Transparency::Exact | Transparency::Weighted);
+        let slack = |hit: &Hit| {
+            let beside = |step: DVec2| hit.triangle.meet_plane(self.view.ray(corner + dvec2(x, y) + step));
+            let moves = [DVec2::X, DVec2::Y].map(|axis| beside(axis * self.tie_pixels));
+            ticks(moves.iter().flatten().map(|moved| (moved.along - hit.along).abs()).fold(0.0, f64::max))
+        };
+        let may_tie = |hit: &Hit| self.tie_pixels > 0.0 && self.surface(hit).blend != Blend::Opaque;
+        let ties = |a: &Hit, b: &Hit| may_tie(a) && ticks(a.along - b.along) <= slack(a).min(slack(b));
+        if by_fragment {
+            hits.chunk_by_mut(ties).for_each(|tied| tied.sort_by_key(|hit| hit.triangle.order));
+        }
         let mut nearest = i64::MAX;
         hits.retain(|hit| {
             let surface = self.surface(hit);
-            let passes = !surface.depth_test || depth(hit) <= nearest;
+            let passes = !surface.depth_test || depth(hit) <= nearest || (may_tie(hit) && depth(hit) - slack(hit) <= nearest);
             if passes && surface.depth_write && (surface.blend == Blend::Opaque || !by_fragment) {
                 nearest = depth(hit);
             }
@@ -221,14 +228,15 @@ impl Reference {
 
         let last_opaque = hits.iter().rposition(|hit| self.surface(hit).blend == Blend::Opaque);
         let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(shading_ray) };
-        hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
+        let light = hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
             let on_plane = hit.triangle.meet_plane(shading_ray).unwrap_or(*hit);
             let slip = slip.and_then(|(lamp, step)| {
                 let ray = self.view.ray(corner + DVec2::from(shaded_at) + step);
                 Some((lamp, hit.triangle.meet_plane(ray)?.vertex().position))
             });
             self.draw(&Hit { front: hit.front, ..on_plane }, behind, slip)
-        })
+        });
+        if self.is_target { light } else { output::displayed(light, &self.scene) }
     }
 
     fn draw_order(&self, hit: &Hit) -> (bool, i64, usize, bool, usize) {

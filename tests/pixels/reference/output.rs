@@ -16,14 +16,20 @@ pub fn working(srgb: DVec4, space: ColorSpace) -> DVec4 {
     if space == ColorSpace::Linear { srgb.map(decode).with_w(srgb.w) } else { srgb }
 }
 
-pub fn finish(target: DVec4, scene: &Scene, see_through: bool) -> DVec4 {
+/// What a screen can show of one sample.
+pub fn displayed(target: DVec4, scene: &Scene) -> DVec4 {
     let linear = scene.color_space == ColorSpace::Linear;
     let mut color = target.truncate().max(DVec3::ZERO);
     if linear && scene.tone_map == ToneMap::Neutral {
         color = neutral(color);
     }
-    color = color.min(DVec3::ONE);
-    let alpha = if see_through { target.w.max(color.max_element()).min(1.0) } else { 1.0 };
+    color.extend(target.w.max(0.0)).min(DVec4::ONE)
+}
+
+/// From the mean of the displayed samples.
+pub fn finish(mean: DVec4, scene: &Scene, see_through: bool) -> DVec4 {
+    let (linear, color) = (scene.color_space == ColorSpace::Linear, mean.truncate());
+    let alpha = if see_through { mean.w.max(color.max_element()).min(1.0) } else { 1.0 };
     let straight = if alpha > 0.0 { color / alpha } else { DVec3::ZERO };
     (if linear { straight.map(encode) } else { straight }).extend(alpha) * 255.0
 }

@@ -49,6 +49,7 @@ impl Texels {
         seen.background = target.background.or(seen.background);
         seen.samples = target.samples.unwrap_or(seen.samples);
         let mut reference = Reference::leaning(&seen, target.size, time, lean);
+        reference.is_target = true;
         reference.mirrors_depth = seen.samples > 1 && lean.is_some_and(|lean| lean.mirrors_depth);
         let texel = |corner| match lean {
             Some(Lean { bright, moves, .. }) => {

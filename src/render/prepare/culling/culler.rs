@@ -8,7 +8,7 @@ use super::grid::GridSearch;
 use super::volume::{CullVolume, Extent};
 use crate::render::prepare::PreparedScene;
 use crate::render::prepare::primitive::RenderPhase;
-use crate::scene::{Geometry, Object};
+use crate::scene::{Bounds, Geometry, Object};
 
 /// Frustum culling, of each part of each copy of each object.
 pub struct Culler<'a> {
@@ -105,6 +105,20 @@ impl Culler<'_> {
         as_box.radius = sphere.radius;
         as_box.within(sphere)
     }
+}
+
+/// The box around all of an object's copies, as offsets from `origin` along `axes`.
+pub fn box_along(axes: Mat3A, object: &Object, time: f64, origin: DVec3) -> Bounds {
+    if object.grid.copies() == 0 {
+        return Bounds::EMPTY;
+    }
+    let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
+    let middle =
+        object.mesh.0.bounds.transformed(&(local_from_offset * object.offset_from_mesh(time, origin)));
+    if object.grid.copies() == 1 {
+        return middle;
+    }
+    middle.grown((local_from_offset.matrix3 * object.orbit_at(time)).abs() * object.grid.half_span().abs())
 }
 
 /// At least the most that `matrix` lengthens any vector, and just that if it has no shear.

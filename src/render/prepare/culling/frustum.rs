@@ -1,8 +1,9 @@
 //! The space that a camera or a shadow map sees. Positions are offsets from the camera's eye.
 
-use glam::{DVec3, Mat4, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat3A, Mat4, Vec3, Vec3A, Vec4};
 
-use crate::scene::Camera;
+use crate::render::prepare::PreparedScene;
+use crate::scene::{Bounds, Camera};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
@@ -35,6 +36,15 @@ impl Frustum {
             let aside = sign(1) * self.right + sign(2) * self.down;
             (self.origin + depth * self.forward + aside * if self.orthographic { 1.0 } else { depth }).into()
         })
+    }
+
+    /// Whether it may touch a box that is given along its own right, down and forward.
+    pub fn may_hold(&self, Bounds { min, max }: Bounds) -> bool {
+        let widening = if self.orthographic { 1.0 } else { max.z.min(self.far) };
+        let (right, down) = (self.right.length() * widening, self.down.length() * widening);
+        let is_between =
+            min.cmple(Vec3::new(right, down, self.far)) & max.cmpge(Vec3::new(-right, -down, self.near));
+        is_between.all()
     }
 
     pub fn up_to(self, depth: f32) -> Self {
@@ -71,7 +81,27 @@ impl Viewpoint {
             far: camera.far,
             orthographic: camera.orthographic.is_some(),
         };
-        let focus = (eye.distance(camera.ends().1) as f32).max(1e-12);
+        let focus = (eye.distance(camera.ends().1) as f32).max(1e-15);
         Self { eye, frustum, focus }
+    }
+
+    /// The picture's right, down and forward, each of length 1.
+    pub fn axes(&self) -> Mat3A {
+        Mat3A::from_cols(self.frustum.right.normalize(), self.frustum.down.normalize(), self.frustum.forward)
+    }
+
+    /// An orthographic depth has even steps from `near` to `far`, so it spans no more than it must.
+    pub fn clip_from_offset(&self, scene: &PreparedScene) -> Mat4 {
+        let mut frustum = self.frustum;
+        if frustum.orthographic && frustum.far - frustum.near > 8.0 * frustum.down.length() {
+            let bounds = scene.bounds_along(self.axes(), self.eye, false);
+            let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element();
+            let (near, far) =
+                (frustum.near.max(bounds.min.z - margin), frustum.far.min(bounds.max.z + margin));
+            if near < far && !bounds.is_empty() {
+                (frustum.near, frustum.far) = (near, far);
+            }
+        }
+        frustum.clip_from_offset()
     }
 }

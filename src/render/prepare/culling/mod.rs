@@ -8,7 +8,7 @@ mod instance_list;
 mod order;
 mod volume;
 
-pub use culler::Culler;
+pub use culler::{Culler, box_along};
 pub use fog_reach::seen_volume;
 pub use frustum::{Frustum, Viewpoint};
 pub use instance_list::{InstanceList, rows_of};

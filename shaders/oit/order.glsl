@@ -1,0 +1,61 @@
+// The order of a list's fragments: far to near, and surfaces in one plane as the scene has them.
+//
+// The rasteriser gives two surfaces in one plane slightly different depths, and which is nearer
+// changes from pixel to pixel. "Nearly equal" is no order that a sort could use. So a list is sorted
+// by depth alone, and while it is blended, each fragment that ties with the one before takes that
+// one's depth. If any tie was out of order, it is sorted and blended once more.
+
+// Depth, then rank, then the link, which no other fragment shares, with the tolerance below it.
+#define Key uvec3
+const Key LAST = Key(0xffffffffu);
+
+Key key_of(uint link, out uint next) {
+    uint word = WORD(link, NEXT);
+    next = word >> TOLERANCE_BITS;
+    return Key(WORD(link, DEPTH), WORD(link, RANK), link << TOLERANCE_BITS | word & TOLERANCE_MASK);
+}
+
+uint link_of(Key key) {
+    return key.z >> TOLERANCE_BITS;
+}
+
+bool is_earlier_in_scene(Key a, Key b) {
+    return a.y != b.y ? a.y < b.y : a.z < b.z;
+}
+
+bool precedes(Key a, Key b) {
+    return a.x != b.x ? a.x < b.x : is_earlier_in_scene(a, b);
+}
+
+// What blending a sorted list has come to.
+struct Blended {
+    vec4 D;
+    Key previous;
+    uint tied_depth; // of the first of the fragments that tie with `previous`
+    bool out_of_order;
+};
+
+Blended nothing_over(vec4 D) {
+    return Blended(D, Key(0), 0, false);
+}
+
+vec4 halves(uint link, uint word) {
+    return vec4(unpack_halves(WORD(link, word)), unpack_halves(WORD(link, word + 1)));
+}
+
+void lay_over(inout Blended so_far, Key key) {
+    uint link = link_of(key);
+    vec4 S = halves(link, COLOR);
+    if (OIT == OIT_OVER) so_far.D = S + (1.0 - S.a) * so_far.D;
+    else so_far.D = blend(WORD(link, EQUATION), S, so_far.D, halves(link, CONSTANT));
+
+    // Surfaces in one plane have one slope, so a steep one cannot draw others into a tie.
+    float tolerance = unpack_tolerance(min(key.z & TOLERANCE_MASK, so_far.previous.z & TOLERANCE_MASK));
+    if (uintBitsToFloat(so_far.previous.x) >= uintBitsToFloat(key.x) * (1.0 - tolerance)) {
+        so_far.out_of_order = so_far.out_of_order || is_earlier_in_scene(key, so_far.previous);
+        WORD(link, DEPTH) = so_far.tied_depth;
+    } else {
+        so_far.tied_depth = key.x;
+    }
+    so_far.previous = key;
+}

@@ -1,0 +1,146 @@
+//! Says why a picture shows nothing of its scene.
+
+use glam::{Vec3, Vec4};
+
+use super::prepare::{Viewpoint, box_along};
+use crate::scene::{Bounds, ColorSpace, FogMode, ToneMap, encode_srgb};
+use crate::{Color, Scene};
+
+/// Of 255. Dither and the last trace of a fogged surface stay within it.
+const FAINT: u8 = 3;
+
+/// Warns once for each cause, however many frames have it.
+#[derive(Default)]
+pub struct BlankWarnings {
+    given: Vec<Cause>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Aside,
+    BeyondFar,
+    BeforeNear,
+    Fog,
+    Unknown,
+}
+
+impl BlankWarnings {
+    /// For a picture that has been read back.
+    pub fn check_pixels(&mut self, scene: &Scene, size: [u32; 2], time: f64, pixels: &[[u8; 4]]) {
+        let first = pixels[0];
+        if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
+            self.explain(scene, size, time, Some(first));
+        }
+    }
+
+    /// For a frame in which culling has left nothing.
+    pub fn explain_empty_view(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
+        if !scene.has_atmosphere() {
+            self.explain(scene, size, time, None);
+        }
+    }
+
+    fn explain(&mut self, scene: &Scene, size: [u32; 2], time: f64, even_color: Option<[u8; 4]>) {
+        if let Some((cause, words)) = diagnose(scene, size, time, even_color)
+            && !self.given.contains(&cause)
+        {
+            self.given.push(cause);
+            log::warn!("the picture is blank: {words}");
+        }
+    }
+}
+
+fn diagnose(
+    scene: &Scene,
+    size: [u32; 2],
+    time: f64,
+    even_color: Option<[u8; 4]>,
+) -> Option<(Cause, String)> {
+    let camera =
+        scene.camera.clone().unwrap_or_else(|| scene.framing_camera(size[0] as f32 / size[1] as f32));
+    let view = Viewpoint::new(&camera, size, time);
+    let (frustum, axes) = (view.frustum, view.axes());
+    let boxes = scene.objects.iter().map(|object| box_along(axes, object, time, view.eye));
+    let boxes: Vec<_> = boxes.filter(|bounds| !bounds.is_empty()).collect();
+    if boxes.is_empty() {
+        return None;
+    }
+    let within = |near, far| {
+        let frustum = super::prepare::Frustum { near, far, ..frustum };
+        boxes.iter().copied().filter(move |&bounds| frustum.may_hold(bounds))
+    };
+    let all_of = |near, far| within(near, far).fold(Bounds::EMPTY, Bounds::union);
+    let ahead = all_of(if frustum.orthographic { f32::MIN } else { 0.0 }, f32::MAX);
+    let (from, to) = (short(ahead.min.z), short(ahead.max.z));
+    let distance = |bounds: Bounds| match frustum.orthographic {
+        true => bounds.min.z.max(0.0),
+        false => Vec3::ZERO.clamp(bounds.min, bounds.max).length(),
+    };
+    let Some(nearest) = within(frustum.near, frustum.far).map(distance).reduce(f32::min) else {
+        return Some(if ahead.is_empty() {
+            let advice = "aim `camera.target` at the scene, or leave out `camera` to have it framed";
+            (Cause::Aside, format!("no object is in the camera's view; {advice}"))
+        } else if ahead.max.z > frustum.far {
+            let far = frustum.far;
+            (
+                Cause::BeyondFar,
+                format!("the objects are {from} to {to} away, past `camera.far` ({far}); raise it"),
+            )
+        } else {
+            let near = frustum.near;
+            (
+                Cause::BeforeNear,
+                format!("the objects are at most {to} away, before `camera.near` ({near}); lower it"),
+            )
+        });
+    };
+
+    let shows = |color: Color| even_color.is_none_or(|even| shows_as(scene, color, even));
+    let keys = match scene.world_fog().map(|fog| (fog.mode, fog.color)) {
+        Some((FogMode::Linear, color)) if shows(color.opaque()) => Some("raise `fog.start` and `fog.end`"),
+        Some((_, color)) if shows(color.opaque()) => Some("lower `fog.density`"),
+        _ => None,
+    };
+    let thick_volume =
+        scene.fog_volumes.iter().position(|volume| even_color.is_some() && shows(volume.color));
+    let keys =
+        keys.map(str::to_owned).filter(|_| may_be_fogged_at(scene, nearest.max(distance_to_middle(ahead))));
+    if let Some(keys) = keys.or(thick_volume.map(|index| format!("lower `fog_volume[{index}].density`"))) {
+        return Some((Cause::Fog, format!("fog hides the objects, which are up to {to} away; {keys}")));
+    }
+    let advice = "the objects may be too small to see, unlit, cut off by `camera.near` or `camera.far`, \
+        or turned away (try `cull = \"none\"`)";
+    (even_color.is_some() && shows(scene.background_or_default()))
+        .then(|| (Cause::Unknown, format!("every pixel is the background; {advice}")))
+}
+
+fn distance_to_middle(bounds: Bounds) -> f32 {
+    bounds.centre().length().max(bounds.size().length() / 2.0)
+}
+
+/// Whether the world's fog can hide most of a surface at `distance`.
+fn may_be_fogged_at(scene: &Scene, distance: f32) -> bool {
+    scene.world_fog().is_some_and(|fog| match fog.mode {
+        FogMode::Linear => fog.start > fog.end || distance >= fog.start.midpoint(fog.end),
+        FogMode::Exp | FogMode::Exp2 => fog.density * distance > 1.0,
+        _ => true,
+    })
+}
+
+/// Whether `pixel` is what `color` comes to. Tone mapping and lit fog could make it anything.
+fn shows_as(scene: &Scene, color: Color, pixel: [u8; 4]) -> bool {
+    let is_lit = scene.world_fog().is_some_and(|fog| fog.scatter > 0.0);
+    let color = color.resolve(scene.color_space).min(Vec4::ONE);
+    let encoded = if scene.color_space == ColorSpace::Gamma { color } else { color.map(encode_srgb) };
+    let bytes = (encoded.with_w(color.w) * 255.0).round().to_array().map(|byte| byte as u8);
+    scene.tone_map != ToneMap::None || is_lit || is_like(bytes, pixel) || (bytes[3], pixel[3]) == (0, 0)
+}
+
+fn is_like(a: [u8; 4], b: [u8; 4]) -> bool {
+    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= FAINT)
+}
+
+/// To three digits.
+fn short(length: f32) -> f32 {
+    format!("{length:.2e}").parse().unwrap_or(length)
+}

@@ -1,0 +1,82 @@
+//! A model of many parts, placed many times in materials of its own, would make a primitive for
+//! each part in each material. Out of view only its shadow shows, so there one material stands in
+//! for all that differ from it in their shading's numbers alone.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::PreparedScene;
+use super::culling::{Viewpoint, box_along};
+use super::pass_config::ViewDesc;
+use super::scan::{Pairing, pairing_of};
+use crate::scene::{Color, Content, Material, Object};
+
+/// So few primitives are made sooner than the objects are looked through.
+const FEW: usize = 4096;
+
+pub struct StandIns {
+    /// The pairings that some camera may see. `None` is all of them.
+    in_view: Option<FxHashSet<Pairing>>,
+    /// By the addresses of the mesh and the texture.
+    known: FxHashMap<(usize, usize), Vec<(Material, Pairing)>>,
+}
+
+impl StandIns {
+    /// `pairings` has an object for each.
+    pub fn new<'a>(scene: &PreparedScene, pairings: impl Iterator<Item = &'a Object>) -> Self {
+        let further_parts: usize = pairings.map(|object| object.mesh.0.parts.len().saturating_sub(1)).sum();
+        let in_view = (further_parts > FEW).then(|| {
+            let targets =
+                (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene.source, target));
+            let views = targets.chain([ViewDesc::picture(scene)]);
+            let views: Vec<_> =
+                views.map(|view| Viewpoint::new(&view.camera, view.size, scene.time)).collect();
+            let axes: Vec<_> = views.iter().map(Viewpoint::axes).collect();
+            let is_seen = |object: &&Object| {
+                let mut views = views.iter().zip(&axes);
+                views
+                    .any(|(view, &axes)| view.frustum.may_hold(box_along(axes, object, scene.time, view.eye)))
+            };
+            scene.source.objects.iter().filter(is_seen).map(pairing_of).collect()
+        });
+        Self { in_view, known: FxHashMap::default() }
+    }
+
+    /// The pairing whose primitives `object` is to have: its own, or one that was asked for before.
+    pub fn pairing_for(&mut self, object: &Object, material: Option<&Material>) -> Pairing {
+        let own = pairing_of(object);
+        let is_out_of_view = self.in_view.as_ref().is_some_and(|in_view| !in_view.contains(&own));
+        let Some(material) = material.filter(|_| is_out_of_view) else { return own };
+        let texture = match material.texture.as_ref().map(|texture| &texture.0) {
+            Some(Content::Pixels(pixels)) => std::sync::Arc::as_ptr(pixels).addr(),
+            _ => 0,
+        };
+        let (like, known) = (without_numbers(material), self.known.entry((own.0, texture)).or_default());
+        // The latest few, so that a scene in which all differ takes no quadratic time.
+        known
+            .iter()
+            .rev()
+            .take(16)
+            .find(|(other, _)| *other == like)
+            .map(|(_, pairing)| *pairing)
+            .unwrap_or_else(|| {
+                known.push((like, own));
+                own
+            })
+    }
+}
+
+/// Keeps what decides a material's pipelines, textures and shadow.
+fn without_numbers(material: &Material) -> Material {
+    let on_or_off = |color: Color| if color.is_black() { Color::BLACK } else { Color::WHITE };
+    let alpha = |alpha: f32| if alpha < 1.0 && material.blend.is_none() { 0.5 } else { alpha };
+    Material {
+        color: material.color.map(|color| [1.0, 1.0, 1.0, alpha(color.alpha())].into()),
+        specular: material.specular.map(on_or_off),
+        emissive: material.emissive.map(on_or_off),
+        ambient: None,
+        shininess: None,
+        metallic: None,
+        roughness: None,
+        ..material.clone()
+    }
+}
