@@ -177,7 +177,7 @@ fn a_fault_of_the_window_costs_no_mesh_or_texture() {
         let texture = |rig: &Rig| {
             let Content::Pixels(pixels) = Texture::checker().0 else { unreachable!() };
             let usage = TextureUsage { srgb: true, alpha: Alpha::Plain };
-            rig.renderer.frame_loop.preparer.resources.textures.get(&pixels, usage).clone()
+            rig.renderer.frame_loop.preparer.resources.textures.get(&pixels, usage).view.clone()
         };
         let mesh = |rig: &Rig| {
             let meshes = &rig.renderer.frame_loop.preparer.resources.meshes;
