@@ -42,11 +42,13 @@ pub fn on_each_driver(test: impl FnMut(&mut Renderer)) {
 }
 
 pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer)) {
-    for device in devices() {
-        println!("on {device}");
-        let options = options.clone().with_device(device).with_validate(true);
-        let mut renderer = Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"));
-        test(&mut renderer);
-        renderer.close().unwrap_or_else(|error| panic!("{device}: {error}"));
-    }
+    devices().iter().for_each(|device| on_driver(device, options, &mut test));
+}
+
+pub fn on_driver(device: &str, options: &Options, test: impl FnOnce(&mut Renderer)) {
+    println!("on {device}");
+    let options = options.clone().with_device(device).with_validate(true);
+    let mut renderer = Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"));
+    test(&mut renderer);
+    renderer.close().unwrap_or_else(|error| panic!("{device}: {error}"));
 }

@@ -76,7 +76,8 @@ struct Expectation {
     tolerance: Tolerance,
     reference: Reference,
     /// Other ways in which a device may rightly draw the scene.
-    variants: OnceCell<Vec<Reference>>,
+    /// The second list is for a driver that mirrors depth.
+    variants: [OnceCell<Vec<Reference>>; 2],
     driver_mirrors_depth: bool,
     pixels: Vec<DVec4>,
 }
@@ -85,11 +86,11 @@ impl Expectation {
     fn new(case: Case, tolerance: Tolerance) -> Self {
         let reference = Reference::new(&case.scene, case.size, case.time);
         let pixels = reference.corners().map(|corner| reference.pixel(corner)).collect();
-        Self { case, tolerance, reference, variants: OnceCell::new(), driver_mirrors_depth: false, pixels }
+        Self { case, tolerance, reference, variants: Default::default(), driver_mirrors_depth: false, pixels }
     }
 
     fn mirror_depth(&mut self, driver_mirrors: bool) {
-        (self.driver_mirrors_depth, self.variants) = (driver_mirrors, OnceCell::new());
+        self.driver_mirrors_depth = driver_mirrors;
         let mirrors = driver_mirrors && self.case.scene.samples > 1;
         if std::mem::replace(&mut self.reference.mirrors_depth, mirrors) != mirrors {
             self.pixels = self.reference.corners().map(|corner| self.reference.pixel(corner)).collect();
@@ -159,7 +160,7 @@ impl Expectation {
     }
 
     fn variants(&self) -> &[Reference] {
-        self.variants.get_or_init(|| {
+        self.variants[usize::from(self.driver_mirrors_depth)].get_or_init(|| {
             let (Case { scene, size, time, .. }, moves) = (&self.case, moves(self.tolerance.reach, 3));
             let mut variants = vec![Reference::snapped(scene, *size, *time)];
             // The widths of a tie that the manual gives.

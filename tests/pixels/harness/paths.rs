@@ -16,9 +16,19 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
         common::on_each_driver_with(options, &mut test);
     }
     println!("on the paths of a GPU");
-    let mut options = options.clone();
+    for device in common::devices() {
+        on_the_paths_of_a_gpu(device, options.clone(), &mut test);
+    }
+}
+
+fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&mut Renderer)) {
     options.disabled_features.push("quirks".into());
-    let taken = PathsTaken::during(|| common::on_each_driver_with(&options, test));
+    // Vulkan leaves the anisotropic filter to the driver. Lavapipe 22's is a Gaussian even where it
+    // magnifies, which no GPU's is, so SwiftShader's stands for theirs.
+    if device == "llvmpipe" {
+        options.disabled_features.push("samplerAnisotropy".into());
+    }
+    let taken = PathsTaken::during(|| common::on_driver(device, &options, test));
     let anisotropy =
         if options.disabled_features.iter().any(|name| name == "samplerAnisotropy") { 1 } else { 16 };
     assert_eq!((taken.trimmed_meshes, taken.baked_shaders), (0, 0), "{taken:?}");

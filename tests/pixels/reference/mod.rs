@@ -219,7 +219,9 @@ impl Reference {
         let mut nearest = i64::MAX;
         hits.retain(|hit| {
             let surface = self.surface(hit);
-            let passes = !surface.depth_test || depth(hit) <= nearest || (may_tie(hit) && depth(hit) - slack(hit) <= nearest);
+            let passes = !surface.depth_test
+                || depth(hit) <= nearest
+                || (may_tie(hit) && depth(hit) - slack(hit) <= nearest);
             if passes && surface.depth_write && (surface.blend == Blend::Opaque || !by_fragment) {
                 nearest = depth(hit);
             }
