@@ -141,6 +141,11 @@ bool is_behind_a_wall(sampler2D map, Receiver receiver, vec3 normal, vec3 to_lig
         bool is_plane = abs(stored.w - stored.x - slope.x - slope.y) < 0.1 * depth_of_a_texel;
         bool passes_by = is_plane && behind > -0.5 && behind < widest_leak && depth_of_a_texel < 16.0 * to_light.z;
         is_behind = all_rise && passes_by && to_eye.z < dot(slope, to_eye.xy);
+
+        // A curved caster turns away before it gets there.
+        vec2 foot = floor(receiver.at.xy + 2.0 * normal.xy);
+        vec4 expected = stored.x + plane_from(Receiver(vec3(first, 0.0), slope, 0.0), foot) - 0.1 * depth_of_a_texel;
+        is_behind = is_behind && any(greaterThan(depths_from(map, receiver.inverse_side, foot), expected));
         is_unsure = !is_behind && any(greaterThan(heights, vec4(1.0)));
     }
     return is_behind;

@@ -53,13 +53,14 @@ layout(constant_id = 35) const bool TO_TEXTURE = false;
 layout(constant_id = 36) const bool LONG_LISTS = false;
 
 // The device. Surfaces that lie within so many 1024ths of a pixel of each other are in one plane.
-layout(constant_id = 44) const int TIE_SUB_PIXELS = 0;
+layout(constant_id = 37) const int TIE_SUB_PIXELS = 0;
 
 // Workarounds for CPU drivers, all false on a GPU. See src/gpu/quirks.rs.
-layout(constant_id = 37) const bool QUIRK_UNIFORMS_VIA_VARYINGS = false;
-layout(constant_id = 38) const bool QUIRK_FRAGMENT_POOLS = false;
-layout(constant_id = 39) const bool QUIRK_CHEAP_HALF_FLOATS = false;
-layout(constant_id = 40) const bool QUIRK_FITTED_SRGB = false;
-layout(constant_id = 41) const bool QUIRK_ONE_DEPTH_PER_PIXEL = false;
-layout(constant_id = 42) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
-layout(constant_id = 43) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
+layout(constant_id = 38) const bool QUIRK_UNIFORMS_VIA_VARYINGS = false;
+layout(constant_id = 39) const bool QUIRK_FRAGMENT_POOLS = false;
+layout(constant_id = 40) const bool QUIRK_CHEAP_HALF_FLOATS = false;
+layout(constant_id = 41) const bool QUIRK_FITTED_SRGB = false;
+layout(constant_id = 42) const bool QUIRK_ONE_DEPTH_PER_PIXEL = false;
+layout(constant_id = 43) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
+layout(constant_id = 44) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
+layout(constant_id = 45) const bool QUIRK_CENTROID_PERSPECTIVE = false;

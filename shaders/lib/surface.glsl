@@ -8,6 +8,7 @@
 #include "lib/atmosphere.glsl"
 #include "lib/lighting.glsl"
 #include "lib/blend.glsl"
+#include "quirks/centroid_perspective.glsl"
 #include "quirks/interpolates_unsnapped.glsl"
 #if SHADOWS
 #include "lib/shadow.glsl"
@@ -18,12 +19,14 @@ layout(location = 1) in vec4 centre_normal_and_v;
 // With MSAA, values come from inside the triangle. Their derivatives still need evenly spaced places.
 layout(location = 13) centroid in vec4 centroid_offset_and_u;
 layout(location = 14) centroid in vec4 centroid_normal_and_v;
-#define offset_and_u (SAMPLES > 1 ? centroid_offset_and_u : centre_offset_and_u)
-#define normal_and_v (SAMPLES > 1 ? centroid_normal_and_v : centre_normal_and_v)
+#define offset_and_u (SAMPLES > 1 ? CENTROID(centroid_offset_and_u) : centre_offset_and_u)
+#define normal_and_v (SAMPLES > 1 ? CENTROID(centroid_normal_and_v) : centre_normal_and_v)
 #if RICH
-layout(location = 3) centroid in vec4 vertex_color;
+layout(location = 3) centroid in vec4 centroid_color;
 layout(location = 4) in vec4 world_tangent;
-layout(location = 5) centroid in vec3 second_uv_and_transmittance;
+layout(location = 5) centroid in vec3 centroid_second_uv_and_transmittance;
+#define vertex_color CENTROID(centroid_color)
+#define second_uv_and_transmittance CENTROID(centroid_second_uv_and_transmittance)
 #else
 const vec4 vertex_color = vec4(1.0);
 const vec4 world_tangent = vec4(0.0);

@@ -19,7 +19,7 @@ layout(set = SET_PASS, binding = PASS_COUNTERS) restrict buffer AllCounters { Co
 
 // The words of a fragment.
 const uint NEXT = 0;     // a link, above TOLERANCE_BITS of this fragment's tolerance
-const uint DEPTH = 1;    // reversed-Z: larger is nearer
+const uint DEPTH = 1;    // reversed-Z, so larger is nearer; above the direction of its slope
 const uint RANK = 2;     // larger is later in the scene
 const uint COLOR = 3;    // four 16-bit floats, in pairs
 const uint EQUATION = 5; // this and the rest only with OIT_ANY_BLEND
@@ -64,4 +64,16 @@ uint take_room(Tile tile, uint fragments) {
     // pays for the guard on every fragment.
     if (!QUIRK_FRAGMENT_POOLS && before > 0x80000000u) atomicMin(counters[tile.counters].fragments, 0x80000000u);
     return before + fragments <= tile.capacity ? pool * tile.capacity + before + 1 : 0;
+}
+const uint DIRECTIONS = 16;
+
+// Positive floats order as their bits do. A depth is below 2, so the top two of those are spare.
+uint pack_depth(float depth, vec2 slope) {
+    float across = slope.x / max(abs(slope.x) + abs(slope.y), 1e-37);
+    float quarter_turns = slope.y < 0.0 ? 3.0 + across : 1.0 - across;
+    return floatBitsToUint(depth) / 4 * DIRECTIONS + uint(quarter_turns * (DIRECTIONS / 4)) % DIRECTIONS;
+}
+
+float unpack_depth(uint word) {
+    return uintBitsToFloat(word / DIRECTIONS * 4);
 }

@@ -27,6 +27,17 @@ bool precedes(Key a, Key b) {
     return a.x != b.x ? a.x < b.x : is_earlier_in_scene(a, b);
 }
 
+// Surfaces that cross, or meet at a silhouette, are as near to each other, but slope differently.
+bool lie_in_one_plane(Key farther, Key nearer) {
+    uvec2 tolerances = uvec2(farther.z, nearer.z) & TOLERANCE_MASK;
+    uint least = min(tolerances.x, tolerances.y);
+    // The slope of a surface that faces the eye is mere rounding, and points anywhere.
+    bool same_direction = least <= 1 || (nearer.x - farther.x + 1) % DIRECTIONS <= 2;
+    bool same_steepness = max(tolerances.x, tolerances.y) - least <= 2;
+    bool same_depth = unpack_depth(farther.x) >= unpack_depth(nearer.x) * (1.0 - unpack_tolerance(least));
+    return same_direction && same_steepness && same_depth;
+}
+
 // What blending a sorted list has come to.
 struct Blended {
     vec4 D;
@@ -49,9 +60,7 @@ void lay_over(inout Blended so_far, Key key) {
     if (OIT == OIT_OVER) so_far.D = S + (1.0 - S.a) * so_far.D;
     else so_far.D = blend(WORD(link, EQUATION), S, so_far.D, halves(link, CONSTANT));
 
-    // Surfaces in one plane have one slope, so a steep one cannot draw others into a tie.
-    float tolerance = unpack_tolerance(min(key.z & TOLERANCE_MASK, so_far.previous.z & TOLERANCE_MASK));
-    if (uintBitsToFloat(so_far.previous.x) >= uintBitsToFloat(key.x) * (1.0 - tolerance)) {
+    if (lie_in_one_plane(so_far.previous, key)) {
         so_far.out_of_order = so_far.out_of_order || is_earlier_in_scene(key, so_far.previous);
         WORD(link, DEPTH) = so_far.tied_depth;
     } else {

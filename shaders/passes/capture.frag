@@ -18,10 +18,10 @@ void main() {
     sample_index = gl_SampleID;
     if (QUIRK_ONE_DEPTH_PER_PIXEL) depth = depth_at_sample(depth, gl_SamplePosition);
 #endif
-    vec2 slope = abs(vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)));
+    vec2 slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)), steepness = abs(slope);
     float tie_pixels = TIE_SUB_PIXELS / 1024.0;
     // Take back the depth bias that lets a tie pass the depth test.
-    depth = max(depth - 2.0 * tie_pixels * max(slope.x, slope.y), 0.0);
+    depth = max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
 
     float alpha;
     BlendSource source = shade(alpha);
@@ -37,9 +37,8 @@ void main() {
 
     // Put it at the head of its sample's list.
     uint next = atomicExchange(heads[list_of(tile, sample_index)], link);
-    WORD(link, NEXT) = next << TOLERANCE_BITS | pack_tolerance(tie_pixels * (slope.x + slope.y) / max(depth, 1e-30));
-    // Positive floats order as their bits do.
-    WORD(link, DEPTH) = floatBitsToUint(depth);
+    WORD(link, NEXT) = next << TOLERANCE_BITS | pack_tolerance(tie_pixels * (steepness.x + steepness.y) / max(depth, 1e-30));
+    WORD(link, DEPTH) = pack_depth(depth, slope);
     WORD(link, RANK) = rank;
     WORD(link, COLOR) = pack_halves(source.color.rg);
     WORD(link, COLOR + 1) = pack_halves(source.color.ba);

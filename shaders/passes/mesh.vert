@@ -10,6 +10,7 @@
 #include "lib/view.glsl"
 #include "lib/color_space.glsl"
 #include "lib/fog.glsl"
+#include "quirks/centroid_perspective.glsl"
 
 layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
 layout(location = 4) in vec3 position;
@@ -59,6 +60,7 @@ void main() {
     if (SAMPLES > 1) {
         centroid_offset_and_u = offset_and_u;
         centroid_normal_and_v = normal_and_v;
+        if (QUIRK_CENTROID_PERSPECTIVE) centroid_one = 1.0;
     }
     if (QUIRK_UNIFORMS_VIA_VARYINGS) write_uniforms_to_varyings();
 

@@ -49,6 +49,8 @@ pub struct Quirks {
     pub interpolates_unclipped: bool,
     /// A centroid may lie a 500th of a pixel outside its triangle.
     pub interpolates_unsnapped: bool,
+    /// A centroid's perspective is taken from the pixel's centre.
+    pub centroid_perspective: bool,
 }
 
 impl Quirks {
@@ -56,13 +58,14 @@ impl Quirks {
         let cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
         let lavapipe = driver == vk::DriverId::MESA_LLVMPIPE;
         let swiftshader = driver == vk::DriverId::GOOGLE_SWIFTSHADER;
+        let mesa = vk::api_version_major(properties.driver_version);
         Self {
             trim_triangles: cpu,
             shades_in_order: lavapipe || swiftshader,
             fragment_pools: cpu,
             cheap_half_floats: cpu,
             fitted_srgb: cpu,
-            uniforms_via_varyings: lavapipe && vk::api_version_major(properties.driver_version) < 23,
+            uniforms_via_varyings: lavapipe && mesa < 23,
             bake_constants: swiftshader,
             bind_before_clear: lavapipe,
             sparse_timestamps: cpu,
@@ -73,6 +76,7 @@ impl Quirks {
             shades_outside_scissor: lavapipe,
             interpolates_unclipped: swiftshader,
             interpolates_unsnapped: lavapipe,
+            centroid_perspective: lavapipe && mesa < 26,
         }
     }
 

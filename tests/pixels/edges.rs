@@ -52,3 +52,22 @@ fn no_sample_reads_a_texel_outside_its_triangle() {
         }
     });
 }
+
+#[test]
+fn an_even_colour_stays_even_up_to_the_horizon() {
+    let vertices = Vertices::default()
+        .with_positions([[-50.0, 0.0, 50.0], [50.0, 0.0, 50.0], [50.0, 0.0, -50.0], [-50.0, 0.0, -50.0]])
+        .with_colors([[0.5, 0.5, 0.5, 1.0]; 4])
+        .with_indices([0, 1, 2, 0, 2, 3]);
+    let camera = Camera::default().with_position([0.0, 1.0, 20.0]).with_target([3.0, 0.0, 0.0]);
+    let mut scene = stage().with_samples(4).with_camera(camera).with_background([0.5; 3]);
+    add(&mut scene, Object::new(Mesh::new(vertices).unwrap()), unlit([1.0; 3]));
+    on_each_driver(|renderer| {
+        assert_even(
+            &renderer.render(&scene, [128, 96], 0.0).unwrap(),
+            grey(0.5),
+            1,
+            "a floor as grey as the sky",
+        );
+    });
+}

@@ -38,6 +38,14 @@ fn court(lights: &str) -> Scene {
     scene
 }
 
+/// Its floor is unlit, so that the filtered shadows on it are not judged as shafts.
+fn hazy_court(lights: &str, fog: &Fog) -> Scene {
+    let mut scene = court(lights).with_fog(fog.clone());
+    let floor = scene.add_material(unlit([0.15; 3]));
+    scene.objects[0].material = Some(floor);
+    scene
+}
+
 #[test]
 fn opaque_and_cut_out_surfaces_cast_shadows_from_in_and_out_of_view() {
     let sun = court(SUN);
@@ -77,15 +85,15 @@ fn shadows_cut_shafts_into_lit_fog() {
         Fog::default().with_mode(FogMode::Exp).with_color([0.02; 3]).with_density(0.08).with_scatter(0.7);
     let mist =
         haze.clone().with_mode(FogMode::Height).with_density(0.3).with_falloff(0.5).with_anisotropy(0.5);
-    let mut volume = court(SUN).with_fog(haze.clone().with_mode(FogMode::None));
+    let mut volume = hazy_court(SUN, &haze.clone().with_mode(FogMode::None));
     volume
         .fog_volumes
         .push(fogbank::FogVolume::default().with_scale([6.0; 3]).with_color([0.05; 3]).with_density(0.3));
-    let sun = court(SUN).with_fog(haze.clone());
+    let sun = hazy_court(SUN, &haze);
     let camera = sun.camera.clone().unwrap();
     let others = [
-        ("spot", court(SPOT).with_fog(haze)),
-        ("both in mist", court(&format!("{SUN}, {SPOT}")).with_fog(mist)),
+        ("spot", hazy_court(SPOT, &haze)),
+        ("both in mist", hazy_court(&format!("{SUN}, {SPOT}"), &mist)),
         ("volume", volume),
         ("a distant far plane", sun.clone().with_camera(camera.clone().with_far(1000.0))),
         ("orthographic", sun.clone().with_camera(camera.with_orthographic(6.0))),
@@ -97,10 +105,10 @@ fn shadows_cut_shafts_into_lit_fog() {
 
 #[test]
 fn shadows_and_shafts_keep_within_the_least_limits() {
-    let (options, both) = (Options::default().with_minimum_limits(true), court(&format!("{SUN}, {SPOT}")));
+    let (options, both) = (Options::default().with_minimum_limits(true), format!("{SUN}, {SPOT}"));
     let haze = Fog::default().with_mode(FogMode::Exp).with_color([0.02; 3]).with_scatter(0.7);
-    check_with(&options, FILTERED, [Case::new("shadows", both.clone())]);
-    check_with(&options, SHAFTS, [Case { size: SMALL, ..Case::new("shafts", both.with_fog(haze)) }]);
+    check_with(&options, FILTERED, [Case::new("shadows", court(&both))]);
+    check_with(&options, SHAFTS, [Case { size: SMALL, ..Case::new("shafts", hazy_court(&both, &haze)) }]);
 }
 
 #[test]

@@ -52,6 +52,8 @@ pub struct Specialization {
     pub to_texture: u32,
     pub long_lists: u32,
 
+    pub tie_sub_pixels: u32,
+
     pub quirk_uniforms_via_varyings: u32,
     pub quirk_fragment_pools: u32,
     pub quirk_cheap_half_floats: u32,
@@ -59,8 +61,7 @@ pub struct Specialization {
     pub quirk_one_depth_per_pixel: u32,
     pub quirk_shades_outside_scissor: u32,
     pub quirk_interpolates_unsnapped: u32,
-
-    pub tie_sub_pixels: u32,
+    pub quirk_centroid_perspective: u32,
 }
 
 impl Specialization {
@@ -74,6 +75,7 @@ impl Specialization {
             quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),
             quirk_shades_outside_scissor: quirks.shades_outside_scissor.into(),
             quirk_interpolates_unsnapped: quirks.interpolates_unsnapped.into(),
+            quirk_centroid_perspective: quirks.centroid_perspective.into(),
             ..Self::default()
         }
     }

@@ -99,7 +99,9 @@ impl<'a> LightSpace<'a> {
     /// Across the light, where casters and `view` overlap. Along it, all casters, seen or not, so that cascades share their depths.
     fn shaded_in(&self, view: &Frustum) -> Bounds {
         let seen = Bounds::around(view.corners().map(|corner| self.axes.transpose() * corner));
-        let both = self.casters.intersection(Bounds { min: seen.min.with_z(f32::MIN), max: seen.max.with_z(f32::MAX) });
+        let both = self
+            .casters
+            .intersection(Bounds { min: seen.min.with_z(f32::MIN), max: seen.max.with_z(f32::MAX) });
         Bounds { max: both.max.max(both.min), ..both }
     }
 

@@ -18,6 +18,7 @@ use std::rc::Rc;
 use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, Transparency};
 use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
 
+use ShadedAt::*;
 use air::{Air, Haze};
 use light::Lamp;
 use rays::{Hit, Ray, Tree, Triangle};
@@ -52,6 +53,15 @@ pub struct Reference {
 struct Body {
     surface: Rc<Surface>,
     centre: DVec3,
+}
+
+/// Where in a pixel a device shades a triangle that covers some of its samples.
+#[derive(Clone, Copy)]
+enum ShadedAt {
+    EachSample,
+    Centroid,
+    /// Vulkan lets the centroid be any covered place. This is lavapipe's.
+    FirstCovered,
 }
 
 /// Gives each texel of a target the darkest or the brightest value that any of `moves` can.
@@ -128,14 +138,14 @@ impl Reference {
         let shadows: Vec<_> =
             (0..self.lamps.len()).filter(|&lamp| self.lamps[lamp].casts_shadows()).collect();
         let of_sample = |&place: &[f64; 2]| {
-            // A device shades at each sample, or once at the centre, even outside the triangle.
-            let shadings = if place == CENTRE { &[CENTRE][..] } else { &[place, CENTRE] };
+            let shadings =
+                if place == CENTRE { &[Centroid][..] } else { &[EachSample, Centroid, FirstCovered] };
             let mut values = Vec::new();
             for &step in moves {
                 values.extend(shadings.iter().map(|&at| self.sample(corner + step, place, at, None)));
                 // Each light has its own map, so one shadow's edge may move while the others stay.
                 if shadows.len() > 1 {
-                    let slipped = |&lamp| self.sample(corner, place, CENTRE, Some((lamp, step)));
+                    let slipped = |&lamp| self.sample(corner, place, Centroid, Some((lamp, step)));
                     values.extend(shadows.iter().map(slipped));
                 }
             }
@@ -167,9 +177,8 @@ impl Reference {
         }
     }
 
-    /// A triangle that covers any of a pixel's samples is shaded at the pixel's centre.
     fn resolved(&self, corner: DVec2) -> DVec4 {
-        let samples = self.sample_places().iter().map(|&place| self.sample(corner, place, CENTRE, None));
+        let samples = self.sample_places().iter().map(|&place| self.sample(corner, place, Centroid, None));
         samples.sum::<DVec4>() / f64::from(self.scene.samples)
     }
 
@@ -183,11 +192,11 @@ impl Reference {
         &self,
         corner: DVec2,
         [x, y]: [f64; 2],
-        shaded_at: [f64; 2],
+        shaded_at: ShadedAt,
         slip: Option<(usize, DVec2)>,
     ) -> DVec4 {
-        let [ray, mirrored_ray, shading_ray] =
-            [[x, y], [1.0 - x, y], shaded_at].map(|place| self.view.ray(corner + DVec2::from(place)));
+        let [ray, mirrored_ray, central_ray] =
+            [[x, y], [1.0 - x, y], CENTRE].map(|place| self.view.ray(corner + DVec2::from(place)));
         let depth = |hit: &Hit| match self.mirrors_depth {
             false => ticks(hit.along),
             true => hit
@@ -229,16 +238,33 @@ impl Reference {
         });
 
         let last_opaque = hits.iter().rposition(|hit| self.surface(hit).blend == Blend::Opaque);
-        let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(shading_ray) };
+        let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(central_ray) };
         let light = hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
-            let on_plane = hit.triangle.meet_plane(shading_ray).unwrap_or(*hit);
+            let shaded = self.shaded_place(hit.triangle, corner, shaded_at).unwrap_or(corner + dvec2(x, y));
+            let on_plane = hit.triangle.meet_plane(self.view.ray(shaded)).unwrap_or(*hit);
             let slip = slip.and_then(|(lamp, step)| {
-                let ray = self.view.ray(corner + DVec2::from(shaded_at) + step);
+                let ray = self.view.ray(shaded + step);
                 Some((lamp, hit.triangle.meet_plane(ray)?.vertex().position))
             });
             self.draw(&Hit { front: hit.front, ..on_plane }, behind, slip)
         });
         if self.is_target { light } else { output::displayed(light, &self.scene) }
+    }
+
+    /// `None` for the sample itself.
+    fn shaded_place(&self, triangle: &Triangle, corner: DVec2, shaded_at: ShadedAt) -> Option<DVec2> {
+        let covers = |place: &DVec2| {
+            triangle.meet_plane(self.view.ray(*place)).is_some_and(|hit| hit.weights.min_element() >= 0.0)
+        };
+        let places = self.sample_places().iter().map(|&place| corner + DVec2::from(place));
+        let covered: Vec<_> = match shaded_at {
+            Centroid | FirstCovered if self.scene.samples > 1 => places.filter(covers).collect(),
+            _ => return None,
+        };
+        match shaded_at {
+            FirstCovered if covered.len() < self.sample_places().len() => covered.first().copied(),
+            _ => (!covered.is_empty()).then(|| covered.iter().sum::<DVec2>() / covered.len() as f64),
+        }
     }
 
     fn draw_order(&self, hit: &Hit) -> (bool, i64, usize, bool, usize) {
