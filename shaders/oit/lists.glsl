@@ -38,6 +38,19 @@ float unpack_tolerance(uint bits) {
     return uintBitsToFloat(floatBitsToUint(ROUNDING) + (bits << 22));
 }
 
+const uint DIRECTIONS = 16;
+
+// Positive floats order as their bits do. A depth is below 2, so the top two of those are spare.
+uint pack_depth(float depth, vec2 slope) {
+    float across = slope.x / max(abs(slope.x) + abs(slope.y), 1e-37);
+    float quarter_turns = slope.y < 0.0 ? 3.0 + across : 1.0 - across;
+    return floatBitsToUint(depth) / 4 * DIRECTIONS + uint(quarter_turns * (DIRECTIONS / 4)) % DIRECTIONS;
+}
+
+float unpack_depth(uint word) {
+    return uintBitsToFloat(word / DIRECTIONS * 4);
+}
+
 uint pack_halves(vec2 pair) {
     return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? pack_cheap_halves(pair) : packHalf2x16(pair);
 }
@@ -64,16 +77,4 @@ uint take_room(Tile tile, uint fragments) {
     // pays for the guard on every fragment.
     if (!QUIRK_FRAGMENT_POOLS && before > 0x80000000u) atomicMin(counters[tile.counters].fragments, 0x80000000u);
     return before + fragments <= tile.capacity ? pool * tile.capacity + before + 1 : 0;
-}
-const uint DIRECTIONS = 16;
-
-// Positive floats order as their bits do. A depth is below 2, so the top two of those are spare.
-uint pack_depth(float depth, vec2 slope) {
-    float across = slope.x / max(abs(slope.x) + abs(slope.y), 1e-37);
-    float quarter_turns = slope.y < 0.0 ? 3.0 + across : 1.0 - across;
-    return floatBitsToUint(depth) / 4 * DIRECTIONS + uint(quarter_turns * (DIRECTIONS / 4)) % DIRECTIONS;
-}
-
-float unpack_depth(uint word) {
-    return uintBitsToFloat(word / DIRECTIONS * 4);
 }

@@ -30,6 +30,28 @@ fn a_sealed_room_is_dark_and_so_is_its_fog() {
 }
 
 #[test]
+fn a_curved_caster_is_not_taken_for_a_wall() {
+    // The floor is so wide that a texel of the map covers several pixels. The teapot shows white.
+    let scene = scene(
+        "camera = { position = [2, 1.5, 3], target = [0, 0.4, 0] }
+        light = [{ direction = [1, -1, 0.3], shadows = true, intensity = 0.7 }]
+        object = [
+            { mesh = 'quad', rotation = [-90, 0, 0], scale = 3000 },
+            { mesh = 'teapot', position = [0, 0.5, 0], material.shading = 'unlit' },
+        ]",
+    );
+    on_each_driver(|renderer| {
+        let image = renderer.render(&scene, [320, 240], 0.0).unwrap();
+        let level = |x, y| image.pixel(x, y).unwrap()[0];
+        assert!(level(200, 170) < 150 && level(100, 200) > 200, "the shadow is not where it was expected");
+        for (x, y) in (1..319).flat_map(|x| (140..239).map(move |y| (x, y))) {
+            let around = [level(x - 1, y), level(x + 1, y), level(x, y - 1), level(x, y + 1)];
+            assert!(around.iter().any(|&other| other < level(x, y).saturating_add(20)), "a dot at {x}, {y}");
+        }
+    });
+}
+
+#[test]
 fn a_shadows_edge_that_runs_nearly_along_the_texels_is_straight() {
     // Lit fog makes the map cover far more than the floor in view.
     let scene = scene(

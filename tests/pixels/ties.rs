@@ -119,6 +119,27 @@ fn panes_a_little_apart_go_by_depth() {
 }
 
 #[test]
+fn panes_that_cross_go_by_depth_right_up_to_the_crossing() {
+    on_each_driver(|renderer| {
+        for turns in [[30.0, -30.0], [10.0, 60.0]] {
+            let mut scene = stage();
+            for (turn, color) in turns.into_iter().zip([RED, BLUE]) {
+                // The crossing is nearly upright, so it passes close by many pixels' centres.
+                add(&mut scene, quad([0.0; 3], [3.0; 2]).with_rotation([0.0, turn, 1.0]), two_sided(color));
+            }
+            let listed = renderer.render(&scene, [320, 240], 0.0).unwrap();
+            scene.objects.reverse();
+            assert_alike(
+                &renderer.render(&scene, [320, 240], 0.0).unwrap(),
+                &listed,
+                0,
+                &format!("{turns:?}"),
+            );
+        }
+    });
+}
+
+#[test]
 fn within_a_mesh_ties_follow_the_triangles_whatever_their_indices() {
     let positions = [
         [-1.0, 0.0, 1.0],
