@@ -7,7 +7,7 @@ use fogbank::{Image, Options, Scene};
 use glam::{DVec2, DVec4, dvec2};
 
 use super::SIZE;
-use super::paths::on_each_driver_with;
+use super::paths::{PathsTaken, on_each_driver_with};
 use super::pictures::{Pixel, pixels, report};
 use crate::reference::{Lean, Reference};
 
@@ -59,12 +59,17 @@ pub fn check_with(options: &Options, tolerance: Tolerance, cases: impl IntoItera
     let mut failures = Vec::new();
     on_each_driver_with(options, |renderer| {
         let driver = renderer.device().name.split(' ').next().unwrap().to_owned();
+        let mut is_anisotropic = false;
         for expectation in &mut cases {
             expectation.mirror_depth(driver == "SwiftShader");
             let Case { name, scene, size, time } = &expectation.case;
             let what = format!("{name} on {driver}");
-            let actual =
-                renderer.render(scene, *size, *time).unwrap_or_else(|error| panic!("{what}: {error}"));
+            let mut actual = None;
+            let taken = PathsTaken::during(|| actual = Some(renderer.render(scene, *size, *time)));
+            let actual = actual.unwrap().unwrap_or_else(|error| panic!("{what}: {error}"));
+            // A renderer names its filter once, when it makes the sampler.
+            is_anisotropic |= taken.anisotropies.iter().any(|&taps| taps > 1);
+            expectation.driver_is_anisotropic = is_anisotropic;
             failures.extend(expectation.judge(&actual, &what).err());
         }
     });
@@ -79,6 +84,7 @@ struct Expectation {
     /// The second list is for a driver that mirrors depth.
     variants: [OnceCell<Vec<Reference>>; 2],
     driver_mirrors_depth: bool,
+    driver_is_anisotropic: bool,
     pixels: Vec<DVec4>,
 }
 
@@ -86,7 +92,15 @@ impl Expectation {
     fn new(case: Case, tolerance: Tolerance) -> Self {
         let reference = Reference::new(&case.scene, case.size, case.time);
         let pixels = reference.corners().map(|corner| reference.pixel(corner)).collect();
-        Self { case, tolerance, reference, variants: Default::default(), driver_mirrors_depth: false, pixels }
+        Self {
+            case,
+            tolerance,
+            reference,
+            variants: Default::default(),
+            driver_mirrors_depth: false,
+            driver_is_anisotropic: false,
+            pixels,
+        }
     }
 
     fn mirror_depth(&mut self, driver_mirrors: bool) {
@@ -154,6 +168,7 @@ impl Expectation {
     /// The least and the most that the reference gives after any of `moves`.
     fn range_around(&self, corner: DVec2, moves: &[DVec2], unmoved: DVec4) -> (DVec4, DVec4) {
         let references = self.variants().iter().chain([&self.reference]);
+        let references = references.filter(|variant| self.driver_is_anisotropic || !variant.is_anisotropic);
         let extremes = references.flat_map(|reference| reference.extremes(corner, moves));
         let extremes = extremes.map(|pixel| weighed(pixel.round()));
         extremes.fold((unmoved, unmoved), |(low, high), pixel| (low.min(pixel), high.max(pixel)))
@@ -166,7 +181,9 @@ impl Expectation {
             // The widths of a tie that the manual gives.
             let mut tied = Reference::new(scene, *size, *time);
             tied.tie_pixels = if self.driver_mirrors_depth { 1.0 / 7.0 } else { 1.0 / 40.0 };
-            variants.push(tied);
+            let mut anisotropic = Reference::new(scene, *size, *time);
+            anisotropic.is_anisotropic = true;
+            variants.extend([tied, anisotropic]);
             // A moved edge in a target changes a whole texel, which no small move of the pixel shows.
             if !scene.targets.is_empty() {
                 let lean = |bright| Lean { bright, moves: &moves, mirrors_depth: self.driver_mirrors_depth };

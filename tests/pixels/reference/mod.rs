@@ -45,6 +45,8 @@ pub struct Reference {
     pub mirrors_depth: bool,
     /// A blended surface within so many pixels of another counts as lying in its plane.
     pub tie_pixels: f64,
+    /// Textures are averaged along a pixel's longer side in them, and not read at one point.
+    pub is_anisotropic: bool,
     /// Its samples are light for a texture, and not yet what a screen can show.
     is_target: bool,
 }
@@ -119,6 +121,7 @@ impl Reference {
             tree: Tree::new(triangles),
             mirrors_depth: false,
             tie_pixels: 0.0,
+            is_anisotropic: false,
             is_target: false,
         }
     }
@@ -211,7 +214,7 @@ impl Reference {
             Cull::Front => !hit.front,
             _ => true,
         });
-        hits.retain(|hit| self.surface(hit).keeps(&hit.vertex()));
+        hits.retain(|hit| self.surface(hit).keeps(&self.footprint(hit, corner + dvec2(x, y))));
         hits.sort_by_key(|hit| self.draw_order(hit));
 
         let by_fragment = matches!(self.scene.transparency, Transparency::Exact | Transparency::Weighted);
@@ -246,9 +249,20 @@ impl Reference {
                 let ray = self.view.ray(shaded + step);
                 Some((lamp, hit.triangle.meet_plane(ray)?.vertex().position))
             });
-            self.draw(&Hit { front: hit.front, ..on_plane }, behind, slip)
+            self.draw(hit, self.footprint(&on_plane, shaded), behind, slip)
         });
         if self.is_target { light } else { output::displayed(light, &self.scene) }
+    }
+
+    /// The vertex of `hit`, which is seen at `place`, with what that pixel spans of its texture.
+    fn footprint(&self, hit: &Hit, place: DVec2) -> Vertex {
+        let mut vertex = hit.vertex();
+        if self.is_anisotropic {
+            let uv_at = |place| Some(hit.triangle.meet_plane(self.view.ray(place))?.vertex().uv);
+            let span = |axis: DVec2| Some(uv_at(place + axis / 2.0)? - uv_at(place - axis / 2.0)?);
+            vertex.uv_spans = DVec2::AXES.map(|axis| span(axis).unwrap_or_default());
+        }
+        vertex
     }
 
     /// `None` for the sample itself.
@@ -280,8 +294,8 @@ impl Reference {
         }
     }
 
-    fn draw(&self, hit: &Hit, behind: DVec4, slip: Option<(usize, DVec3)>) -> DVec4 {
-        let (surface, mut vertex) = (self.surface(hit), hit.vertex());
+    fn draw(&self, hit: &Hit, mut vertex: Vertex, behind: DVec4, slip: Option<(usize, DVec3)>) -> DVec4 {
+        let surface = self.surface(hit);
         vertex.normal = vertex.normal.normalize() * if hit.front { 1.0 } else { -1.0 };
         let mut base = surface.color * vertex.color;
         let mut haze = match self.air.stage() {

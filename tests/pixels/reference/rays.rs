@@ -50,6 +50,7 @@ impl Hit<'_> {
             position: a.position * x + b.position * y + c.position * z,
             normal: a.normal * x + b.normal * y + c.normal * z,
             uv: a.uv * x + b.uv * y + c.uv * z,
+            uv_spans: a.uv_spans,
             color: a.color * x + b.color * y + c.color * z,
             clearness: a.clearness * x + b.clearness * y + c.clearness * z,
         }

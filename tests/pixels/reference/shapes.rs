@@ -13,6 +13,8 @@ pub struct Vertex {
     pub position: DVec3,
     pub normal: DVec3,
     pub uv: DVec2,
+    /// How `uv` changes across a pixel and down it, for an anisotropic filter.
+    pub uv_spans: [DVec2; 2],
     pub color: DVec4,
     /// `T`, where fog is computed for each vertex.
     pub clearness: f64,
@@ -115,7 +117,14 @@ fn grid(columns: u32, rows: u32, surface: impl Fn(f64, f64) -> (DVec3, DVec3)) -
     let vertex = |column: u32, row: u32| {
         let (u, v) = (f64::from(column) / f64::from(columns), f64::from(row) / f64::from(rows));
         let (position, normal) = surface(u, v);
-        Vertex { position, normal, uv: dvec2(u, 1.0 - v), color: DVec4::ONE, clearness: 1.0 }
+        Vertex {
+            position,
+            normal,
+            uv: dvec2(u, 1.0 - v),
+            uv_spans: [DVec2::ZERO; 2],
+            color: DVec4::ONE,
+            clearness: 1.0,
+        }
     };
     let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)));
     let triangles = cells.flat_map(|(x, y)| {

@@ -82,7 +82,7 @@ impl Surface {
     }
 
     fn texel(&self, vertex: &Vertex) -> DVec4 {
-        self.texels.as_ref().map_or(DVec4::ONE, |texels| texels.read(vertex.uv))
+        self.texels.as_ref().map_or(DVec4::ONE, |texels| texels.read(vertex.uv, vertex.uv_spans))
     }
 
     /// Appendix B of the glTF 2.0 specification, times the light's `color` and `specular`.

@@ -1,4 +1,4 @@
-//! Bilinear reads of textures and render targets.
+//! Bilinear and anisotropic reads of textures and render targets.
 
 use std::sync::Mutex;
 
@@ -61,7 +61,16 @@ impl Texels {
         Self { size: UVec2::from(target.size).as_ivec2(), values, repeats: false }
     }
 
-    pub fn read(&self, uv: DVec2) -> DVec4 {
+    /// The mean along the longer of `spans`, as in the Vulkan specification's "Texel Anisotropic Filtering".
+    pub fn read(&self, uv: DVec2, spans: [DVec2; 2]) -> DVec4 {
+        let [across, down] = spans.map(|span| (span * self.size.as_dvec2()).length());
+        let longer = spans[usize::from(down > across)];
+        let taps = if longer == DVec2::ZERO { 1 } else { 16 };
+        let tap = |tap| self.bilinear(uv + longer * ((f64::from(tap) + 0.5) / f64::from(taps) - 0.5));
+        (0..taps).map(tap).sum::<DVec4>() / f64::from(taps)
+    }
+
+    fn bilinear(&self, uv: DVec2) -> DVec4 {
         let place = uv * self.size.as_dvec2() - 0.5;
         let texel = |right, down| {
             let at = place.floor().as_ivec2() + ivec2(right, down);
