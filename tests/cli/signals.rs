@@ -10,9 +10,11 @@ use libc::{SIGALRM, SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2,
 
 use crate::sandbox::{Sandbox, validated};
 
+const PIPE_BYTES: usize = 1 << 16;
+
 /// An empty scene is quick to draw, so that most of the time goes into saving.
 fn start_sequence(sandbox: &Sandbox, ignored: Option<i32>) -> Child {
-    sandbox.write("a.toml", "dither = true");
+    sandbox.write("a.toml", "dither = true\nbackground = [0.31, 0.42, 0.53]");
     let mut command = sandbox.command(&validated("render a.toml --size 640x360 -o %03d.png --frames 0..999"));
     // SAFETY: these calls may be made between fork and exec.
     unsafe {
@@ -75,7 +77,7 @@ fn no_frame_overtakes_one_that_is_held_up_and_a_signal_does_not_wait_for_it() {
     // Opening a pipe waits for its writer, and the picture is too large to fit in it.
     let mut pipe = File::open(sandbox.path("001.png")).unwrap();
     assert_eq!(sandbox.files(), ["000.png", "001.png", "003.png", "a.toml"]);
-    pipe.read_to_end(&mut Vec::new()).unwrap();
+    assert!(pipe.read_to_end(&mut Vec::new()).unwrap() > PIPE_BYTES);
     let _unread = File::open(sandbox.path("003.png")).unwrap();
     send(&child, SIGTERM);
     assert_eq!(child.wait().unwrap().signal(), Some(SIGTERM));

@@ -61,6 +61,7 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
     const ADD: u32 = 128;
     const SUBTRACT: u32 = 130;
     const MULTIPLY: u32 = 132;
+    const DIVIDE_UNSIGNED: u32 = 134;
     const OR: u32 = 166;
     const AND: u32 = 167;
     const NOT: u32 = 168;
@@ -77,6 +78,7 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
         (ADD, &[a, b]) => a.wrapping_add(b),
         (SUBTRACT, &[a, b]) => a.wrapping_sub(b),
         (MULTIPLY, &[a, b]) => a.wrapping_mul(b),
+        (DIVIDE_UNSIGNED, &[a, b]) => a.checked_div(b)?,
         (OR, &[a, b]) => a | b,
         (AND | BITWISE_AND, &[a, b]) => a & b,
         (NOT, &[a]) => (a == 0).into(),
