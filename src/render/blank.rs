@@ -29,23 +29,37 @@ impl BlankWarnings {
     pub fn check_pixels(&mut self, scene: &Scene, size: [u32; 2], time: f64, pixels: &[[u8; 4]]) {
         let first = pixels[0];
         if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
-            self.explain(scene, size, time, Some(first));
+            self.warn("the picture is blank", diagnose(scene, size, time, Some(first)));
+        } else if scene.has_atmosphere() {
+            self.explain_bare_fog(scene, size, time);
         }
     }
 
     /// For a frame in which culling has left nothing.
     pub fn explain_empty_view(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
-        if !scene.has_atmosphere() {
-            self.explain(scene, size, time, None);
+        match scene.has_atmosphere() {
+            true => self.explain_bare_fog(scene, size, time),
+            false => self.warn("the picture is blank", diagnose(scene, size, time, None)),
         }
     }
 
-    fn explain(&mut self, scene: &Scene, size: [u32; 2], time: f64, even_color: Option<[u8; 4]>) {
-        if let Some((cause, words)) = diagnose(scene, size, time, even_color)
+    /// An atmosphere has features of its own, so its pixels cannot tell that the objects are missing.
+    fn explain_bare_fog(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
+        let is_certain = |(cause, _): &(Cause, String)| match cause {
+            Cause::BeyondFar | Cause::BeforeNear => true,
+            // A volume may be what the camera is meant to look at.
+            Cause::Aside => scene.fog_volumes.is_empty(),
+            Cause::Fog | Cause::Unknown => false,
+        };
+        self.warn("the picture shows only fog", diagnose(scene, size, time, None).filter(is_certain));
+    }
+
+    fn warn(&mut self, symptom: &str, diagnosis: Option<(Cause, String)>) {
+        if let Some((cause, words)) = diagnosis
             && !self.given.contains(&cause)
         {
             self.given.push(cause);
-            log::warn!("the picture is blank: {words}");
+            log::warn!("{symptom}: {words}");
         }
     }
 }
@@ -122,7 +136,7 @@ fn distance_to_middle(bounds: Bounds) -> f32 {
 fn may_be_fogged_at(scene: &Scene, distance: f32) -> bool {
     scene.world_fog().is_some_and(|fog| match fog.mode {
         FogMode::Linear => fog.start > fog.end || distance >= fog.start.midpoint(fog.end),
-        FogMode::Exp | FogMode::Exp2 => fog.density * distance > 1.0,
+        FogMode::Exp | FogMode::Exp2 => fog.density * distance > 2.0,
         _ => true,
     })
 }

@@ -14,6 +14,12 @@ fn a_blank_picture_draws_one_warning_that_names_the_key() {
         ("camera = {}\nfog = { mode = 'height', density = 30 }", "lower `fog.density`"),
         ("camera = {}\nfog = { end = 2 }", "`fog.end`"),
         ("camera = {}\nfog_volume = [{ scale = 20, density = 9 }]", "`fog_volume[0].density`"),
+        ("camera.near = 9\nfog_volume = [{ density = 0.5 }]", "only fog: the objects are at most"),
+        ("camera.far = 2\nfog_volume = [{ scale = 7, position = [3, 0, 2] }]", "past `camera.far` (2)"),
+        (
+            "camera.target = [0, 0, 9]\nbackground = '#000000'\nfog.mode = 'height'",
+            "only fog: no object is in",
+        ),
         ("camera.position = [0, 0, 0.1]", "`cull = \"none\"`"),
     ];
     for (keys, words) in cases {

@@ -80,7 +80,8 @@ type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
 
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     for (table, _) in cameras(scene).filter(|(_, camera)| camera.orthographic.is_some()) {
-        let (decider, reason) = (table.clone().key("orthographic"), "replaces it; remove that".to_owned());
+        let (decider, reason) =
+            (table.clone().key("orthographic"), "replaces it; go back to perspective".to_owned());
         found(Ignored { table, keys: vec!["fov"], decider, reason, usual: Some(as_saved::<Camera>) });
     }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
@@ -139,7 +140,7 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
     let is_parallel = |(_, camera): (_, &Camera)| camera.orthographic.is_some();
     let sees_parallel = scene.camera.is_some() && cameras(scene).all(is_parallel);
     if sees_parallel && fog.mode != FogMode::None && fog.distance == crate::FogDistance::Range {
-        let reason = "always measures along the view axis; remove that";
+        let reason = "always measures along the view axis; go back to perspective";
         because("distance", Address::of("camera").key("orthographic"), reason);
     }
     if !has_medium {
