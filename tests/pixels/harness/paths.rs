@@ -21,8 +21,18 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
     }
 }
 
+/// All but `bake_constants`.
+const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
+    sparse_timestamps small_shadow_maps coarse_froxels no_anisotropy";
+
 fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&mut Renderer)) {
-    options.disabled_features.push("quirks".into());
+    // SwiftShader compiles the branches that constants rule out too, which makes a test several
+    // times as long. So it goes on baking them, and lavapipe stands for a GPU in that.
+    let bakes = device == "SwiftShader";
+    match bakes {
+        true => options.disabled_features.extend(OTHER_QUIRKS.split(' ').map(|name| format!("quirk:{name}"))),
+        false => options.disabled_features.push("quirks".into()),
+    }
     // Vulkan leaves the anisotropic filter to the driver. Lavapipe 22's is a Gaussian even where it
     // magnifies, which no GPU's is, so SwiftShader's stands for theirs.
     if device == "llvmpipe" {
@@ -31,7 +41,7 @@ fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&
     let taken = PathsTaken::during(|| common::on_driver(device, &options, test));
     let anisotropy =
         if options.disabled_features.iter().any(|name| name == "samplerAnisotropy") { 1 } else { 16 };
-    assert_eq!((taken.trimmed_meshes, taken.baked_shaders), (0, 0), "{taken:?}");
+    assert!(taken.trimmed_meshes == 0 && (taken.baked_shaders == 0 || bakes), "{taken:?}");
     assert!(taken.fragment_pools.iter().all(|&pools| pools == 1), "{taken:?}");
     assert!(taken.anisotropies.iter().all(|&taps| taps == anisotropy), "{taken:?}");
     assert!(taken.shadow_maps.iter().all(|&[cascades, side]| cascades.isqrt() * side == 4096), "{taken:?}");
@@ -65,7 +75,7 @@ impl PathsTaken {
             trimmed_meshes: numbers_of("trimmed").map(|numbers| numbers[0]).sum(),
             baked_shaders: numbers_of("baking").count(),
             fragment_pools: numbers_of("pool(s)").map(|numbers| numbers[2]).collect(),
-            anisotropies: numbers_of("anisotropy").map(|numbers| numbers[0]).collect(),
+            anisotropies: numbers_of("a sampler with anisotropy").map(|numbers| numbers[0]).collect(),
             shadow_maps: numbers_of("cascade(s)").map(|numbers| [numbers[0], numbers[1]]).collect(),
             froxel_columns: numbers_of("of froxels").map(|n| [n[0].max(n[1]), n[2].max(n[3])]).collect(),
         }
