@@ -16,11 +16,16 @@
 
 layout(location = 0) in vec4 centre_offset_and_u;
 layout(location = 1) in vec4 centre_normal_and_v;
-// With MSAA, values come from inside the triangle. Their derivatives still need evenly spaced places.
+#if MSAA
+// Values come from inside the triangle. Their derivatives still need evenly spaced places.
 layout(location = 13) centroid in vec4 centroid_offset_and_u;
 layout(location = 14) centroid in vec4 centroid_normal_and_v;
-#define offset_and_u (SAMPLES > 1 ? CENTROID(centroid_offset_and_u) : centre_offset_and_u)
-#define normal_and_v (SAMPLES > 1 ? CENTROID(centroid_normal_and_v) : centre_normal_and_v)
+#define offset_and_u CENTROID(centroid_offset_and_u)
+#define normal_and_v CENTROID(centroid_normal_and_v)
+#else
+#define offset_and_u centre_offset_and_u
+#define normal_and_v centre_normal_and_v
+#endif
 #if RICH
 layout(location = 3) centroid in vec4 centroid_color;
 layout(location = 4) in vec4 world_tangent;

@@ -1,7 +1,7 @@
 #version 450
 // Stores a shaded and fogged fragment for exact transparency. PER_SAMPLE runs for every sample,
 // so that surfaces that cross inside a pixel are ordered for each one.
-// switches: RICH TEXTURED SHADOWS PER_SAMPLE
+// switches: RICH MSAA TEXTURED SHADOWS PER_SAMPLE
 
 #include "lib/surface.glsl"
 #include "oit/lists.glsl"

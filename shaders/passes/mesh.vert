@@ -1,7 +1,7 @@
 #version 450
 // Places a vertex. RICH adds the attributes that most meshes do without, and RANKED the order
 // that exact transparency breaks ties by.
-// switches: RICH RANKED
+// switches: RICH MSAA RANKED
 
 #define MESH_VERTEX
 #if RANKED
@@ -21,9 +21,11 @@ layout(location = 6) in vec2 uv;
 layout(location = 0) out vec4 offset_and_u;
 layout(location = 1) out vec4 normal_and_v;
 
-// With MSAA the middle of a pixel may lie outside the triangle, and its centroid never does.
+#if MSAA
+// The middle of a pixel may lie outside the triangle, and its centroid never does.
 layout(location = 13) centroid out vec4 centroid_offset_and_u;
 layout(location = 14) centroid out vec4 centroid_normal_and_v;
+#endif
 
 #if RICH
 layout(location = 7) in vec2 second_uv;
@@ -57,11 +59,11 @@ void main() {
     float handedness = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
     offset_and_u = vec4(offset, uv.x);
     normal_and_v = vec4(NORMALS ? handedness * (normal * cofactors) : vec3(0.0), uv.y);
-    if (SAMPLES > 1) {
-        centroid_offset_and_u = offset_and_u;
-        centroid_normal_and_v = normal_and_v;
-        if (QUIRK_CENTROID_PERSPECTIVE) centroid_one = 1.0;
-    }
+#if MSAA
+    centroid_offset_and_u = offset_and_u;
+    centroid_normal_and_v = normal_and_v;
+    if (QUIRK_CENTROID_PERSPECTIVE) centroid_one = 1.0;
+#endif
     if (QUIRK_UNIFORMS_VIA_VARYINGS) write_uniforms_to_varyings();
 
 #if RICH

@@ -1,6 +1,6 @@
 #version 450
 // An opaque surface, or one for fixed-function blending.
-// switches: RICH TEXTURED SHADOWS DUAL_SOURCE COVERAGE
+// switches: RICH MSAA TEXTURED SHADOWS DUAL_SOURCE COVERAGE
 
 #include "lib/surface.glsl"
 #include "lib/color_space.glsl"

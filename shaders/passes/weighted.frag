@@ -1,6 +1,6 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: RICH TEXTURED SHADOWS
+// switches: RICH MSAA TEXTURED SHADOWS
 
 #include "lib/surface.glsl"
 #include "oit/weighted.glsl"

@@ -286,14 +286,20 @@ impl MeshShaders<'_> {
     }
 
     fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
-        let Specialization { map_count, shadow_count, .. } = self.specialization;
-        let switches = [("RICH", self.rich), ("TEXTURED", map_count > 0), ("SHADOWS", shadow_count > 0)];
+        let Specialization { samples, map_count, shadow_count, .. } = self.specialization;
+        let switches = [
+            ("RICH", self.rich),
+            ("MSAA", samples > 1),
+            ("TEXTURED", map_count > 0),
+            ("SHADOWS", shadow_count > 0),
+        ];
         shader.with(&[&switches, own_switches].concat())
     }
 
     fn key(&self, fragment: ShaderVariant, ranked: bool, state: GraphicsState) -> PipelineKey {
+        let msaa = self.specialization.samples > 1;
         let program = Program::Graphics {
-            vertex: shaders::MESH_VERT.with(&[("RICH", self.rich), ("RANKED", ranked)]),
+            vertex: shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked)]),
             fragment: Some(fragment),
             state: with_vertex_input(state, self.primitive, self.attributes(), ranked),
         };
