@@ -20,6 +20,8 @@ fn every_key_of_version_1_still_gives_its_picture() {
     sandbox.write("a.toml", EVERY_KEY);
     // No fog mode uses every key. Naming the mode again says that this is known.
     sandbox.assert_draws("a.toml --set fog.mode=height", "tests/compatibility/every-key-v1.png");
+    let first_release = "tests/compatibility/every-key-v1-no-msaa.png";
+    sandbox.assert_draws("a.toml --set fog.mode=height --set samples=1", first_release);
 }
 
 #[test]
