@@ -52,7 +52,11 @@ vec2 uv_of(int map) {
     return map_uv(map, vec2(offset_and_u.w, normal_and_v.w));
 }
 
-#define READ(map) (SAMPLES > 1 ? SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map)) : SAMPLE_MAP(map, uv_of(map)))
+#if MSAA
+#define READ(map) SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map))
+#else
+#define READ(map) SAMPLE_MAP(map, uv_of(map))
+#endif
 
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     vec3 normal;
