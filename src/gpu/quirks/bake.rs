@@ -78,7 +78,7 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
         (ADD, &[a, b]) => a.wrapping_add(b),
         (SUBTRACT, &[a, b]) => a.wrapping_sub(b),
         (MULTIPLY, &[a, b]) => a.wrapping_mul(b),
-        (DIVIDE_UNSIGNED, &[a, b]) => a.checked_div(b)?,
+        (DIVIDE_UNSIGNED, &[a, b]) => a.checked_div(b).unwrap_or_default(),
         (OR, &[a, b]) => a | b,
         (AND | BITWISE_AND, &[a, b]) => a & b,
         (NOT, &[a]) => (a == 0).into(),

@@ -54,25 +54,33 @@ pub fn check(tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
 
 #[track_caller]
 pub fn check_with(options: &Options, tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
-    let mut cases: Vec<_> = cases.into_iter().map(|case| Expectation::new(case, tolerance)).collect();
+    let mut cases: Vec<_> = cases.into_iter().map(|case| (case, Vec::new())).collect();
     assert!(!cases.is_empty(), "there is nothing to check");
-    let mut failures = Vec::new();
     on_each_driver_with(options, |renderer| {
         let driver = renderer.device().name.split(' ').next().unwrap().to_owned();
         let mut is_anisotropic = false;
-        for expectation in &mut cases {
-            expectation.mirror_depth(driver == "SwiftShader");
-            let Case { name, scene, size, time } = &expectation.case;
-            let what = format!("{name} on {driver}");
+        for (Case { name, scene, size, time }, drawn) in &mut cases {
             let mut actual = None;
             let taken = PathsTaken::during(|| actual = Some(renderer.render(scene, *size, *time)));
-            let actual = actual.unwrap().unwrap_or_else(|error| panic!("{what}: {error}"));
+            let actual = actual.unwrap().unwrap_or_else(|error| panic!("{name} on {driver}: {error}"));
             // A renderer names its filter once, when it makes the sampler.
             is_anisotropic |= taken.anisotropies.iter().any(|&taps| taps > 1);
-            expectation.driver_is_anisotropic = is_anisotropic;
-            failures.extend(expectation.judge(&actual, &what).err());
+            drawn.push((driver.clone(), is_anisotropic, actual));
         }
     });
+
+    // One case at a time, since the reference of a crowded scene takes hundreds of megabytes.
+    let mut failures = Vec::new();
+    for (case, mut drawn) in cases {
+        let mut expectation = Expectation::new(case, tolerance);
+        drawn.sort_by_key(|(driver, ..)| driver == "SwiftShader");
+        for (driver, is_anisotropic, actual) in drawn {
+            expectation.mirror_depth(driver == "SwiftShader");
+            expectation.driver_is_anisotropic = is_anisotropic;
+            let what = format!("{} on {driver}", expectation.case.name);
+            failures.extend(expectation.judge(&actual, &what).err());
+        }
+    }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
@@ -81,8 +89,7 @@ struct Expectation {
     tolerance: Tolerance,
     reference: Reference,
     /// Other ways in which a device may rightly draw the scene.
-    /// The second list is for a driver that mirrors depth.
-    variants: [OnceCell<Vec<Reference>>; 2],
+    variants: OnceCell<Vec<Reference>>,
     driver_mirrors_depth: bool,
     driver_is_anisotropic: bool,
     pixels: Vec<DVec4>,
@@ -104,7 +111,9 @@ impl Expectation {
     }
 
     fn mirror_depth(&mut self, driver_mirrors: bool) {
-        self.driver_mirrors_depth = driver_mirrors;
+        if std::mem::replace(&mut self.driver_mirrors_depth, driver_mirrors) != driver_mirrors {
+            self.variants.take();
+        }
         let mirrors = driver_mirrors && self.case.scene.samples > 1;
         if std::mem::replace(&mut self.reference.mirrors_depth, mirrors) != mirrors {
             self.pixels = self.reference.corners().map(|corner| self.reference.pixel(corner)).collect();
@@ -175,13 +184,13 @@ impl Expectation {
     }
 
     fn variants(&self) -> &[Reference] {
-        self.variants[usize::from(self.driver_mirrors_depth)].get_or_init(|| {
+        self.variants.get_or_init(|| {
             let (Case { scene, size, time, .. }, moves) = (&self.case, moves(self.tolerance.reach, 3));
             let mut variants = vec![Reference::snapped(scene, *size, *time)];
             // The widths of a tie that the manual gives.
-            let mut tied = Reference::new(scene, *size, *time);
+            let mut tied = self.reference.clone();
             tied.tie_pixels = if self.driver_mirrors_depth { 1.0 / 7.0 } else { 1.0 / 40.0 };
-            let mut anisotropic = Reference::new(scene, *size, *time);
+            let mut anisotropic = self.reference.clone();
             anisotropic.is_anisotropic = true;
             variants.extend([tied, anisotropic]);
             // A moved edge in a target changes a whole texel, which no small move of the pixel shows.

@@ -33,14 +33,15 @@ pub use texture::texture;
 
 const CENTRE: [f64; 2] = [0.5; 2];
 
+#[derive(Clone)]
 pub struct Reference {
     scene: Scene,
     size: [u32; 2],
-    view: View,
-    air: Air,
-    lamps: Vec<Lamp>,
-    bodies: Vec<Body>,
-    tree: Tree,
+    view: Rc<View>,
+    air: Rc<Air>,
+    lamps: Rc<[Lamp]>,
+    bodies: Rc<[Body]>,
+    tree: Rc<Tree>,
     /// SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's middle.
     pub mirrors_depth: bool,
     /// A blended surface within so many pixels of another counts as lying in its plane.
@@ -114,11 +115,11 @@ impl Reference {
         Self {
             scene: scene.clone(),
             size,
-            view,
-            air,
+            view: view.into(),
+            air: air.into(),
             lamps,
-            bodies,
-            tree: Tree::new(triangles),
+            bodies: bodies.into(),
+            tree: Tree::new(triangles).into(),
             mirrors_depth: false,
             tie_pixels: 0.0,
             is_anisotropic: false,
