@@ -146,7 +146,8 @@ fn a_fine_pattern_far_away_averages_in_the_scenes_colour_space() {
     let means = [(ColorSpace::Linear, grey(0.5)), (ColorSpace::Gamma, [128, 128, 128, 255])];
     on_each_driver(|renderer| {
         for (space, mean) in means {
-            for size in [[512, 512], [600, 334], [1024, 2]] {
+            // The strip is too fine for the sixteen taps of an anisotropic filter as well.
+            for size in [[512, 512], [600, 334], [4096, 2]] {
                 let mut scene = stage().with_color_space(space);
                 add(&mut scene, quad([0.0; 3], [6.1, 4.3]), unlit([1.0; 3]).with_texture(fine(size)));
                 assert_even(&draw(renderer, &scene), mean, 2, &format!("{size:?} in {space:?}"));

@@ -145,6 +145,9 @@ impl Expectation {
             // those is slow, and cannot save a picture that is wrong all over.
             if error > steps && (share == 1.0 || error > worst) && wrong.len() < 10 {
                 error = beyond(reach, 17);
+                if reach > Tolerance::CLOSE.reach {
+                    error = error.min(beyond(Tolerance::CLOSE.reach, 17));
+                }
             }
             if error <= steps {
                 edges.push(at);
@@ -188,14 +191,20 @@ impl Expectation {
             let (Case { scene, size, time, .. }, moves) = (&self.case, moves(self.tolerance.reach, 3));
             let mut variants = vec![Reference::snapped(scene, *size, *time)];
             // The widths of a tie that the manual gives.
+            let tie_pixels = if self.driver_mirrors_depth { 1.0 / 7.0 } else { 1.0 / 40.0 };
             let mut tied = self.reference.clone();
-            tied.tie_pixels = if self.driver_mirrors_depth { 1.0 / 7.0 } else { 1.0 / 40.0 };
+            tied.tie_pixels = tie_pixels;
             let mut anisotropic = self.reference.clone();
             anisotropic.is_anisotropic = true;
             variants.extend([tied, anisotropic]);
             // A moved edge in a target changes a whole texel, which no small move of the pixel shows.
             if !scene.targets.is_empty() {
-                let lean = |bright| Lean { bright, moves: &moves, mirrors_depth: self.driver_mirrors_depth };
+                let lean = |bright| Lean {
+                    bright,
+                    moves: &moves,
+                    mirrors_depth: self.driver_mirrors_depth,
+                    tie_pixels,
+                };
                 variants.extend(
                     [false, true].map(|bright| Reference::leaning(scene, *size, *time, Some(lean(bright)))),
                 );

@@ -73,6 +73,7 @@ pub struct Lean<'a> {
     pub bright: bool,
     pub moves: &'a [DVec2],
     pub mirrors_depth: bool,
+    pub tie_pixels: f64,
 }
 
 impl Reference {

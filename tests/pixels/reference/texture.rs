@@ -51,9 +51,12 @@ impl Texels {
         let mut reference = Reference::leaning(&seen, target.size, time, lean);
         reference.is_target = true;
         reference.mirrors_depth = seen.samples > 1 && lean.is_some_and(|lean| lean.mirrors_depth);
+        let tied = Reference { tie_pixels: lean.map_or(0.0, |lean| lean.tie_pixels), ..reference.clone() };
         let texel = |corner| match lean {
             Some(Lean { bright, moves, .. }) => {
-                darkest_and_brightest(&reference.choices(corner, moves))[usize::from(bright)]
+                let [apart, tied] = [&reference, &tied].map(|way| way.choices(corner, moves));
+                let choices: Vec<_> = apart.into_iter().zip(tied).map(|(a, b)| [a, b].concat()).collect();
+                darkest_and_brightest(&choices)[usize::from(bright)]
             }
             None => reference.resolved(corner),
         };
