@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::prepare::{Viewpoint, box_along};
+use super::prepare::{Frustum, Viewpoint, box_along};
 use crate::scene::{Bounds, ColorSpace, FogMode, ToneMap, encode_srgb};
 use crate::{Color, Scene};
 
@@ -45,13 +45,15 @@ impl BlankWarnings {
 
     /// An atmosphere has features of its own, so its pixels cannot tell that the objects are missing.
     fn explain_bare_fog(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
-        let is_certain = |(cause, _): &(Cause, String)| match cause {
-            Cause::BeyondFar | Cause::BeforeNear => true,
-            // A volume may be what the camera is meant to look at.
-            Cause::Aside => scene.fog_volumes.is_empty(),
-            Cause::Fog | Cause::Unknown => false,
-        };
-        self.warn("the picture shows only fog", diagnose(scene, size, time, None).filter(is_certain));
+        // Every picture with an atmosphere comes here, so stop at the first object in view.
+        let (frustum, mut boxes) = boxes_along_view(scene, size, time);
+        if boxes.any(|bounds| frustum.may_hold(bounds)) {
+            return;
+        }
+        // A volume may be what the camera is meant to look at.
+        let is_a_fault =
+            |(cause, _): &(Cause, String)| *cause != Cause::Aside || scene.fog_volumes.is_empty();
+        self.warn("the picture shows only fog", diagnose(scene, size, time, None).filter(is_a_fault));
     }
 
     fn warn(&mut self, symptom: &str, diagnosis: Option<(Cause, String)>) {
@@ -64,23 +66,29 @@ impl BlankWarnings {
     }
 }
 
+/// The camera's frustum, and each object's box along the camera's axes.
+fn boxes_along_view(scene: &Scene, size: [u32; 2], time: f64) -> (Frustum, impl Iterator<Item = Bounds>) {
+    let camera =
+        scene.camera.clone().unwrap_or_else(|| scene.framing_camera(size[0] as f32 / size[1] as f32));
+    let view = Viewpoint::new(&camera, size, time);
+    let (axes, eye) = (view.axes(), view.eye);
+    let boxes = scene.objects.iter().map(move |object| box_along(axes, object, time, eye));
+    (view.frustum, boxes.filter(|bounds| !bounds.is_empty()))
+}
+
 fn diagnose(
     scene: &Scene,
     size: [u32; 2],
     time: f64,
     even_color: Option<[u8; 4]>,
 ) -> Option<(Cause, String)> {
-    let camera =
-        scene.camera.clone().unwrap_or_else(|| scene.framing_camera(size[0] as f32 / size[1] as f32));
-    let view = Viewpoint::new(&camera, size, time);
-    let (frustum, axes) = (view.frustum, view.axes());
-    let boxes = scene.objects.iter().map(|object| box_along(axes, object, time, view.eye));
-    let boxes: Vec<_> = boxes.filter(|bounds| !bounds.is_empty()).collect();
+    let (frustum, boxes) = boxes_along_view(scene, size, time);
+    let boxes: Vec<_> = boxes.collect();
     if boxes.is_empty() {
         return None;
     }
     let within = |near, far| {
-        let frustum = super::prepare::Frustum { near, far, ..frustum };
+        let frustum = Frustum { near, far, ..frustum };
         boxes.iter().copied().filter(move |&bounds| frustum.may_hold(bounds))
     };
     let all_of = |near, far| within(near, far).fold(Bounds::EMPTY, Bounds::union);
