@@ -46,7 +46,7 @@ fn a_curved_caster_is_not_taken_for_a_wall() {
         assert!(level(200, 170) < 150 && level(100, 200) > 200, "the shadow is not where it was expected");
         for (x, y) in (1..319).flat_map(|x| (140..239).map(move |y| (x, y))) {
             let around = [level(x - 1, y), level(x + 1, y), level(x, y - 1), level(x, y + 1)];
-            assert!(around.iter().any(|&other| other <= level(x, y).saturating_add(20)), "a dot at {x}, {y}");
+            assert!(around.iter().any(|&other| other.saturating_sub(level(x, y)) < 20), "a dot at {x}, {y}");
         }
     });
 }

@@ -144,16 +144,19 @@ fn a_fine_pattern_far_away_averages_in_the_scenes_colour_space() {
     let fine =
         |size| reference::texture(size, |x, y| if (x + y) % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
     let means = [(ColorSpace::Linear, grey(0.5)), (ColorSpace::Gamma, [128, 128, 128, 255])];
-    on_each_driver(|renderer| {
+    let averages = |renderer: &mut fogbank::Renderer, sizes: &[[u32; 2]]| {
         for (space, mean) in means {
-            // The strip is too fine for the sixteen taps of an anisotropic filter as well.
-            for size in [[512, 512], [600, 334], [4096, 2]] {
+            for &size in sizes {
                 let mut scene = stage().with_color_space(space);
                 add(&mut scene, quad([0.0; 3], [6.1, 4.3]), unlit([1.0; 3]).with_texture(fine(size)));
                 assert_even(&draw(renderer, &scene), mean, 2, &format!("{size:?} in {space:?}"));
             }
         }
-    });
+    };
+    on_each_driver(|renderer| averages(renderer, &[[512, 512], [600, 334], [4096, 2]]));
+    // An anisotropic filter would read this strip's own texels, and not a mip level.
+    let isotropic = fogbank::Options::default().with_disabled_features(["samplerAnisotropy".to_owned()]);
+    on_each_driver_with(&isotropic, |renderer| averages(renderer, &[[1024, 2]]));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
     }
 }
 
-/// All but `bake_constants`.
+/// All that SwiftShader has for speed, but `bake_constants`.
 const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
     sparse_timestamps small_shadow_maps coarse_froxels no_anisotropy";
 
