@@ -1,8 +1,8 @@
 //! Compiles `shaders/passes/` to SPIR-V and writes `shaders.rs`, which embeds the result.
 //!
 //! A shader's line `// switches: A B` names the macros that change its inputs, outputs or
-//! descriptors. It is compiled once for each combination of them. Everything else that varies is
-//! a specialization constant.
+//! descriptors. It is compiled once for each combination of them, but for those that it rules out
+//! with `#error never used`. Everything else that varies is a specialization constant.
 
 #[path = "src/render/pipeline/constants.rs"]
 mod constants;
@@ -47,13 +47,13 @@ fn compile_all() -> Result<()> {
         let mut variants = String::new();
         for combination in 0..1 << switches.len() {
             let options = options(&switches, combination)?;
-            let spirv = compiler.compile_into_spirv(
-                &source,
-                kind,
-                &format!("shaders/passes/{file}"),
-                "main",
-                Some(&options),
-            )?;
+            let name = format!("shaders/passes/{file}");
+            let preprocessed = compiler.preprocess(&source, &name, "main", Some(&options));
+            if preprocessed.is_err_and(|error| error.to_string().contains("never used")) {
+                variants.push_str("&[],");
+                continue;
+            }
+            let spirv = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
             let target = out.join(format!("{file}.{combination}.spv"));
             fs::write(&target, spirv.as_binary_u8())?;
             write!(variants, "include_bytes!({target:?}),")?;

@@ -18,9 +18,9 @@
 //! # Ok::<(), fogbank::Error>(())
 //! ```
 //!
-//! Space is right-handed with Y up, and counter-clockwise faces are front faces. Lengths are in
-//! any one unit, angles in degrees, times in seconds and sizes in pixels. Warnings go to the `log`
-//! crate; the library never prints or exits.
+//! Space is right-handed with Y up, and counter-clockwise faces are front faces, unless a scene
+//! has another [`Handedness`]. Lengths are in any one unit, angles in degrees, times in seconds and
+//! sizes in pixels. Warnings go to the `log` crate; the library never prints or exits.
 //!
 //! The features `viewer` and `schema` add `Viewer` and `Scene::json_schema`. The default, `cli`,
 //! has both and the command.
@@ -53,9 +53,10 @@ pub use load::Source;
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, Equation, Fog, FogDistance, FogMode,
-    FogRule, FogStage, FogVolume, Grid, Light, LightKind, Material, MaterialId, Mesh, Object, Scene, Shading,
-    Target, Texture, ToneMap, Transparency, Vertices, VolumeShape,
+    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, Emitter, Equation, Filter, Fog,
+    FogDistance, FogMode, FogRule, FogStage, FogVolume, Grid, Handedness, Light, LightKind, Material,
+    MaterialId, Mesh, Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture,
+    TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

@@ -75,10 +75,6 @@ float in_scattering(Ray ray, int light, vec2 span, float extra) {
     return sum * step;
 }
 
-float visibility_of(vec4 visibility, int light) {
-    return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
-}
-
 vec3 local_in_scattering(Ray ray, vec2 span, float extra, vec4 visibility) {
     vec3 sum = vec3(0.0);
     if (SCATTER && LOCAL_LIGHTS) {

@@ -20,3 +20,8 @@ float transmittance(Ray ray, vec3 offset) {
 Fog plain_fog(float T) {
     return Fog(T, FOG_MODE == FOG_NONE ? vec3(0.0) : (1.0 - T) * fog_color());
 }
+
+// The old shortcut: fog in a vertex's colour, before lighting and texturing.
+vec3 fogged_color(vec4 base, Fog fog) {
+    return fog.T * base.rgb + (FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? base.a : 0.0) * fog.L;
+}

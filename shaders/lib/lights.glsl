@@ -4,15 +4,26 @@ bool is_local(int light) {
     return LOCAL_LIGHTS && view.lights[light].is_local != 0;
 }
 
-// The range and the cone of a point or spot light, as in KHR_lights_punctual.
+// The range and the cone of a point or spot light, as in KHR_lights_punctual: the factor by which
+// it differs from the inverse-square law.
 float range_and_cone(int light, vec3 toward, float distance_squared) {
     float reach = distance_squared * view.lights[light].inverse_range_squared;
     float cosine = dot(toward, light_backward(light));
     float cone = saturate(cosine * view.lights[light].cone_scale + view.lights[light].cone_offset);
-    return saturate(1.0 - reach * reach) * cone * cone;
+    float window = saturate(1.0 - reach * reach);
+    if (!CLASSIC_LIGHTS) return window * cone * cone;
+
+    float divisor = dot(view.lights[light].attenuation, vec3(1.0, sqrt(distance_squared), distance_squared));
+    if (divisor > 0.0) window = reach <= 1.0 ? min(distance_squared / divisor, 1e30) : 0.0;
+    return cone > 0.0 ? window * pow(cone, view.lights[light].falloff) : 0.0;
 }
 
-// The share of the light's colour that arrives, by the inverse-square law, and the unit vector toward the light.
+// `visibility` is that of each light with shadows.
+float visibility_of(vec4 visibility, int light) {
+    return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
+}
+
+// The share of the light's colour that arrives, and the unit vector toward the light.
 float attenuation(int light, vec3 point, out vec3 toward) {
     toward = light_backward(light);
     if (!is_local(light)) return 1.0;

@@ -1,17 +1,37 @@
 // A material's textures. It binds only those that it has, in the order of their *_MAP constants.
 
+#define IS_FLIPBOOK(map) ((FLIPBOOKS & 1 << map) != 0)
+
 #if TEXTURED
 layout(set = SET_MATERIAL, binding = MATERIAL_MAPS) uniform sampler2D maps[MAP_COUNT];
 
+// A sampler would wrap around the whole sheet and filter across its frames, so this does both inside one.
+vec4 read_flipbook(sampler2D sheet, int index, vec2 uv, vec2 smooth_uv, float sprite_frame) {
+    Map book = material.maps[index];
+    uint frame = uint(book.first_frame + book.frame_rate * sprite_frame) % (book.frames.x * book.frames.y);
+    vec2 cell = vec2(frame % book.frames.x, frame / book.frames.x), texels = vec2(textureSize(sheet, 0)) / book.frames;
+
+    vec2 across = dFdx(smooth_uv) * texels, down = dFdy(smooth_uv) * texels;
+    float last_level = book.has_mipmaps * floor(log2(max(min(texels.x, texels.y), 1.0)) + 0.001);
+    float level = clamp(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1e-9)), 0.0, last_level);
+    vec2 inset = min(0.5 * exp2(ceil(level)) / texels, 0.5);
+
+    uv = mix(uv, fract(uv), equal(book.wrap, uvec2(WRAP_REPEAT)));
+    uv = mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(book.wrap, uvec2(WRAP_MIRROR)));
+    return textureLod(sheet, (cell + clamp(uv, inset, 1.0 - inset)) / book.frames, level);
+}
+
 // A macro, because indexing samplers by anything but a constant is an optional feature.
-#define SAMPLE_MAP(map, uv) (map > 0 ? texture(maps[INDEX_OF(map)], uv) : vec4(1.0))
-// The same, with the mip level that suits `smooth_uv`.
-#define SAMPLE_MAP_GRAD(map, uv, smooth_uv) \
-    (map > 0 ? textureGrad(maps[INDEX_OF(map)], uv, dFdx(smooth_uv), dFdy(smooth_uv)) : vec4(1.0))
+// `plain` reads any but a flipbook. The mip level is the one that suits `smooth_uv`.
+#define MAP_OR_WHITE(map, uv, smooth_uv, frame, plain) \
+    (map == 0 ? vec4(1.0) : IS_FLIPBOOK(map) ? read_flipbook(maps[INDEX_OF(map)], INDEX_OF(map), uv, smooth_uv, frame) : plain)
 #else
-#define SAMPLE_MAP(map, uv) vec4(1.0)
-#define SAMPLE_MAP_GRAD(map, uv, smooth_uv) vec4(1.0)
+#define MAP_OR_WHITE(map, uv, smooth_uv, frame, plain) vec4(1.0)
 #endif
+
+#define SAMPLE_MAP(map, uv, frame) MAP_OR_WHITE(map, uv, uv, frame, texture(maps[INDEX_OF(map)], uv))
+#define SAMPLE_MAP_GRAD(map, uv, smooth_uv, frame) \
+    MAP_OR_WHITE(map, uv, smooth_uv, frame, textureGrad(maps[INDEX_OF(map)], uv, dFdx(smooth_uv), dFdy(smooth_uv)))
 
 bool alpha_is_unfiltered = false;
 
@@ -19,7 +39,7 @@ bool alpha_is_unfiltered = false;
 // Each mip level has the right share of solid texels, so there the nearest one decides.
 float cut_out_alpha(float filtered, vec2 uv, vec2 smooth_uv) {
 #if TEXTURED
-    if (COLOR_MAP == 0) return filtered;
+    if (COLOR_MAP == 0 || IS_FLIPBOOK(COLOR_MAP)) return filtered;
     vec2 size = textureSize(maps[0], 0);
     vec2 across = dFdx(smooth_uv) * size, down = dFdy(smooth_uv) * size;
     vec2 levels = 0.5 * log2(max(vec2(dot(across, across), dot(down, down)), 1e-9));

@@ -1,5 +1,16 @@
 // One material. Matches src/render/prepare/uniforms.rs.
 
+// How it reads one of its textures.
+struct Map {
+    mat2x4 uv_transform; // two rows; the first one's w picks the set of coordinates
+    // The rest is for a flipbook.
+    uvec2 frames;        // columns and rows
+    uvec2 wrap;
+    float first_frame;
+    float frame_rate;    // frames for each step of a sprite's `frame`
+    uint has_mipmaps;
+};
+
 layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     vec4 color;
     vec3 ambient;              // already times the ambient light
@@ -16,13 +27,15 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     uint equation;             // packed; see `blend` in blend.glsl
     float ambient_tint;        // 1 where `ambient` follows the colour, vertex colours included
     float last_filtered_level; // of a cut-out's mip levels; see `cut_out_alpha`
-    mat2x4 uv_transforms[MAX_MAPS]; // two rows; the first one's w picks the set of coordinates
+    float inverse_soft;
+    float depth_bias;
+    Map maps[MAX_MAPS];
 } material;
 
-// From a *_MAP constant to its index in `maps` and `uv_transforms`.
+// From a *_MAP constant to its index in `maps` and `material.maps`.
 #define INDEX_OF(map) (map > 0 ? map - 1 : 0)
 
 vec2 transformed_uv(int map, vec2 first, vec2 second) {
-    mat2x4 rows = material.uv_transforms[INDEX_OF(map)];
+    mat2x4 rows = material.maps[INDEX_OF(map)].uv_transform;
     return vec4(rows[0].w > 0.0 ? second : first, 1.0, 0.0) * rows;
 }

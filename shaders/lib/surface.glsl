@@ -1,4 +1,8 @@
-// Shades a fragment of a mesh: textures, lights, fog. Each transparency mode's shader starts here.
+// Shades a fragment of a mesh or a sprite: textures, lights, fog. Each transparency mode's shader starts here.
+
+#if OPAQUE_DEPTH && !RICH
+#error never used
+#endif
 
 #define MESH_FRAGMENT
 #include "lib/view.glsl"
@@ -7,6 +11,8 @@
 #include "lib/fog.glsl"
 #include "lib/atmosphere.glsl"
 #include "lib/lighting.glsl"
+#include "lib/direct3d9.glsl"
+#include "lib/depth.glsl"
 #include "lib/blend.glsl"
 #include "quirks/centroid_perspective.glsl"
 #include "quirks/interpolates_unsnapped.glsl"
@@ -28,13 +34,13 @@ layout(location = 14) centroid in vec4 centroid_normal_and_v;
 #endif
 #if RICH
 layout(location = 3) centroid in vec4 centroid_color;
-layout(location = 4) in vec4 world_tangent;
+layout(location = 4) in vec4 extra; // see vertex.glsl
 layout(location = 5) centroid in vec3 centroid_second_uv_and_transmittance;
 #define vertex_color CENTROID(centroid_color)
 #define second_uv_and_transmittance CENTROID(centroid_second_uv_and_transmittance)
 #else
 const vec4 vertex_color = vec4(1.0);
-const vec4 world_tangent = vec4(0.0);
+const vec4 extra = vec4(0.0);
 const vec3 second_uv_and_transmittance = vec3(0.0, 0.0, 1.0);
 #endif
 
@@ -52,11 +58,45 @@ vec2 uv_of(int map) {
     return map_uv(map, vec2(offset_and_u.w, normal_and_v.w));
 }
 
+float sprite_frame() {
+    if (SPRITES) return extra.w;
+    return 0.0;
+}
+
 #if MSAA
-#define READ(map) SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map))
+#define READ(map) SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map), sprite_frame())
 #else
-#define READ(map) SAMPLE_MAP(map, uv_of(map))
+#define READ(map) SAMPLE_MAP(map, uv_of(map), sprite_frame())
 #endif
+
+// The tangent, along the normal map's u, and in w the side on which the map's up lies.
+vec4 tangent_at(vec3 normal) {
+    if (VERTEX_TANGENTS) return vec4(unit(extra.xyz), extra.w);
+    // Without the mesh's own, they follow from how the position and the coordinates change across the picture.
+    vec2 uv = centre_uv_of(NORMAL_MAP), across = dFdx(uv), down = dFdy(uv);
+    mat2x3 steps = mat2x3(dFdx(centre_offset_and_u.xyz), dFdy(centre_offset_and_u.xyz));
+    steps *= sign(across.x * down.y - across.y * down.x) / max(length(steps[0]), 1e-18);
+    vec3 along_u = steps * vec2(down.y, -across.y), along_v = steps * vec2(-down.x, across.x);
+    vec3 tangent = unit(along_u - dot(along_u, normal) * normal);
+    return vec4(tangent, dot(cross(normal, tangent), along_v) < 0.0 ? 1.0 : -1.0);
+}
+
+// One of Direct3D's texture stages: `t` over the colour so far, C.
+vec3 stage(int op, vec3 C, vec4 t) {
+    C = op == OP_ADD ? C + t.rgb
+      : op == OP_ADD_SIGNED ? C + t.rgb - 0.5
+      : op == OP_BLEND_TEXTURE_ALPHA ? mix(C, t.rgb, t.a)
+      : C * t.rgb * (op == OP_MODULATE_4X ? 4.0 : op == OP_MODULATE_2X ? 2.0 : 1.0);
+    return GAMMA ? saturate(C) : C;
+}
+
+vec3 through_stages(vec3 C) {
+    if (STAGE_1_MAP == 0) return C;
+    C = stage(STAGE_1_OP, C, READ(STAGE_1_MAP));
+    if (STAGE_2_MAP > 0) C = stage(STAGE_2_OP, C, READ(STAGE_2_MAP));
+    if (STAGE_3_MAP > 0) C = stage(STAGE_3_OP, C, READ(STAGE_3_MAP));
+    return max(C, 0.0);
+}
 
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     vec3 normal;
@@ -67,6 +107,7 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     } else {
         // Y runs down the picture, so this is the side of the face that the eye sees.
         normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
+        if (LEFT_HANDED) normal = -normal;
     }
 
     vec4 visibility = vec4(1.0);
@@ -76,8 +117,9 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
 
     if (NORMAL_MAP > 0) {
         vec3 bump = READ(NORMAL_MAP).xyz * 2.0 - 1.0;
-        vec3 tangent = unit(world_tangent.xyz);
-        vec3 bitangent = cross(normal, tangent) * world_tangent.w;
+        if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
+        vec4 frame = tangent_at(normal);
+        vec3 tangent = frame.xyz, bitangent = cross(normal, tangent) * frame.w;
         normal = unit((bump.x * tangent + bump.y * bitangent) * material.normal_scale + bump.z * normal);
     }
     return ShadingPoint(offset, side * normal, to_eye, visibility);
@@ -91,37 +133,44 @@ BlendSource shade(out float alpha) {
 
     Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.z);
     if (FOG_STAGE == STAGE_VERTEX_COLOR) {
-        float share = FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? base.a : 0.0;
-        base.rgb = fog.T * base.rgb + share * fog.L;
+        base.rgb = fogged_color(base, fog);
         fog = Fog(1.0, vec3(0.0));
     }
 
     ShadingPoint point;
     vec3 ambient, specular = vec3(0.0), transmitted = vec3(0.0);
-    if (SHADING != SHADING_UNLIT) {
+    if (LIT_AT_VERTICES) {
+        base = vertex_color;
+        if (SPECULAR) specular = saturate(extra.xyz);
+    } else if (SHADING != SHADING_UNLIT) {
         point = shading_point(offset, -ray.direction);
         ambient = material_ambient();
         if (OCCLUSION_MAP > 0) ambient *= mix(1.0, READ(OCCLUSION_MAP).r, material.occlusion_strength);
-    }
-    if (SHADING == SHADING_PHONG) {
-        if (VERTEX_COLORS) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
-        base.rgb = ambient + phong(point, specular) * base.rgb;
+        if (VERTEX_COLORS && SHADING != SHADING_PBR) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
+        if (SHADING == SHADING_PHONG) base.rgb = ambient + phong(point, specular) * base.rgb;
+        if (SHADING == SHADING_DIRECT3D9) base.rgb = direct3d9(offset, point.normal, point.visibility, base.rgb, ambient, specular);
     }
 
     vec4 texel = READ(COLOR_MAP);
     if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
     alpha = saturate(base.a * texel.a);
-    vec3 S = texel.rgb * base.rgb + specular;
+    vec3 S = through_stages(texel.rgb * base.rgb) + specular;
     if (SHADING == SHADING_PBR) {
         vec4 factors = READ(METALLIC_ROUGHNESS_MAP);
         float transmission = FORM == FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
         S = pbr(point, PbrMaterial(S, material_metallic() * factors.b, material_roughness() * factors.g, transmission), ambient, transmitted);
     }
-    if (EMISSIVE) S += material.emissive * READ(EMISSIVE_MAP).rgb;
+    if (EMISSIVE && (SHADING != SHADING_DIRECT3D9 || EMISSIVE_MAP > 0)) S += material.emissive * READ(EMISSIVE_MAP).rgb;
 
     // Glass on an opaque material ignores the alpha, as any opaque material does.
     bool solid_glass = FORM == FORM_GLASS && FOG_SHARE == SHARE_ALL;
-    return blend_source(S, solid_glass ? 1.0 : alpha, fog, transmitted);
+    float a = solid_glass ? 1.0 : alpha;
+    if (SOFT != SOFT_NONE) {
+        float fade = soft_fade(offset);
+        a *= fade;
+        if (SOFT == SOFT_COLOR_AND_ALPHA) S = fade * (GAMMA ? saturate(S) : S);
+    }
+    return blend_source(S, a, fog, transmitted);
 }
 
 void alpha_test(float alpha) {

@@ -17,6 +17,6 @@ float fog_end() { return OR_VARYING(view.fog_end, varying_backward.w); }
 vec3 light_backward(int light) { return OR_FIRST_LIGHT(view.lights[light].backward, varying_backward.xyz); }
 vec3 light_color(int light) { return OR_FIRST_LIGHT(view.lights[light].color, varying_light.rgb); }
 vec3 light_specular(int light) {
-    vec3 tint = SHADING == SHADING_PHONG ? material.specular : vec3(1.0);
+    vec3 tint = SHADING == SHADING_PBR ? vec3(1.0) : material.specular;
     return OR_FIRST_LIGHT(view.lights[light].specular * tint, varying_specular);
 }

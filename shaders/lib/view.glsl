@@ -14,6 +14,8 @@ struct Light {
     float cone_scale;            // the cone's ramp is cos(angle) * scale + offset
     vec3 specular;
     float cone_offset;
+    vec3 attenuation;            // Direct3D's a, b and c; all 0 for the inverse square
+    float falloff;               // the ramp's exponent
 };
 
 struct Volume {
@@ -49,6 +51,8 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec2 inverse_size;
     float froxel_reach;        // the distance of the last slice of froxels but one
     float froxel_focus;        // slices lie closer together before this distance
+    vec2 depth_range;          // the depths at which z is 1 and 0
+    vec2 shift;                // of the picture, in clip space, for Direct3D 9's pixel centres
     float anisotropy;
     Light lights[MAX_LIGHTS];
     Volume volumes[MAX_VOLUMES];
@@ -77,7 +81,8 @@ Ray ray_to(vec3 offset) {
 
 // Out to the background, through a point of the picture from (0, 0) to (1, 1).
 Ray ray_through(vec2 point) {
-    vec3 aside = (2.0 * point.x - 1.0) * view.right + (2.0 * point.y - 1.0) * view.down;
+    point = 2.0 * point - 1.0 - view.shift;
+    vec3 aside = point.x * view.right + point.y * view.down;
     if (ORTHOGRAPHIC) return Ray(aside, view.forward, max(view.far, 0.0));
     return Ray(vec3(0.0), normalize(view.forward + aside), view.far);
 }

@@ -1,8 +1,9 @@
 #version 450
-// Stores a shaded and fogged fragment for exact transparency. PER_SAMPLE runs for every sample,
+// Stores a shaded and fogged fragment for exact transparency. With MSAA it runs for every sample,
 // so that surfaces that cross inside a pixel are ordered for each one.
-// switches: RICH MSAA TEXTURED SHADOWS PER_SAMPLE
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH
 
+#define CAPTURE
 #include "lib/surface.glsl"
 #include "oit/lists.glsl"
 
@@ -14,19 +15,26 @@ layout(location = 2) flat in uint rank;
 void main() {
     float depth = gl_FragCoord.z;
     int sample_index = 0;
-#if PER_SAMPLE
+#if MSAA
     sample_index = gl_SampleID;
     if (QUIRK_ONE_DEPTH_PER_PIXEL) depth = depth_at_sample(depth, gl_SamplePosition);
 #endif
     vec2 slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)), steepness = abs(slope);
     float tie_pixels = TIE_SUB_PIXELS / 1024.0;
-    // Take back the depth bias that lets a tie pass the depth test.
-    depth = max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
+#if OPAQUE_DEPTH
+    // The early test knows nothing of the material's bias, so it is off and this takes its place.
+    bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel() < opaque_z(sample_index);
+#else
+    bool is_hidden = false;
+#endif
+    // Take back the slope bias that lets a tie pass the depth test.
+    if (!BIASED || material.depth_bias > 0.0) depth = max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
+    if (BIASED) depth = biased_z(depth);
 
     float alpha;
     BlendSource source = shade(alpha);
     alpha_test(alpha);
-    if (OIT == OIT_OVER && source.color == vec4(0.0)) return;
+    if (is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
 
     Tile tile = pushed.tile;
     if (QUIRK_UNIFORMS_VIA_VARYINGS) tile = Tile(varying_tile.x, varying_tile.y, varying_tile.z, varying_tile.w);

@@ -6,9 +6,10 @@
 #include "lib/material.glsl"
 #include "lib/maps.glsl"
 
-layout(location = 0) in vec3 uv_and_alpha;
+layout(location = 0) in vec4 uv_alpha_and_frame;
 
 void main() {
-    float texel = cut_out_alpha(SAMPLE_MAP(COLOR_MAP, uv_and_alpha.xy).a, uv_and_alpha.xy, uv_and_alpha.xy);
-    if (texel * uv_and_alpha.z < material.alpha_cutoff) discard;
+    vec2 uv = uv_alpha_and_frame.xy;
+    float texel = cut_out_alpha(SAMPLE_MAP(COLOR_MAP, uv, uv_alpha_and_frame.w).a, uv, uv);
+    if (texel * uv_alpha_and_frame.z < material.alpha_cutoff) discard;
 }

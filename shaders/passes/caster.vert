@@ -1,25 +1,42 @@
 #version 450
 // Places a vertex in a shadow map. MASKED carries what a cut-out needs to find its holes.
-// switches: MASKED
+// switches: MASKED SPRITE
 
 #include "lib/specialization.glsl"
 #include "lib/material.glsl"
 
 layout(push_constant) uniform Caster { mat4 map_from_offset; };
 
+#if SPRITE
+#include "lib/sprites.glsl"
+#else
 layout(location = 0) in mat3x4 offset_from_mesh;
 layout(location = 4) in vec3 position;
-
 #if MASKED
 layout(location = 6) in vec2 uv;
 layout(location = 7) in vec2 second_uv;
 layout(location = 8) in vec4 color;
-layout(location = 0) out vec3 uv_and_alpha;
+layout(location = 10) in vec4 tint;
+#endif
+#endif
+
+#if MASKED
+layout(location = 0) out vec4 uv_alpha_and_frame;
 #endif
 
 void main() {
+#if SPRITE
+    Sprite sprite = sprites[gl_VertexIndex >> 2];
+    Corner corner = corner_of(sprite);
+    gl_Position = map_from_offset * vec4(corner.offset, 1.0);
+#if MASKED
+    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));
+#endif
+#else
     gl_Position = map_from_offset * vec4(vec4(position, 1.0) * offset_from_mesh, 1.0);
 #if MASKED
-    uv_and_alpha = vec3(transformed_uv(COLOR_MAP, uv, second_uv), material.color.a * (VERTEX_COLORS ? color.a : 1.0));
+    float alpha = material.color.a * tint.a * (VERTEX_COLORS ? color.a : 1.0);
+    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, uv, second_uv), alpha, 0.0);
+#endif
 #endif
 }

@@ -1,6 +1,11 @@
 #version 450
-// An opaque surface, or one for fixed-function blending.
-// switches: RICH MSAA TEXTURED SHADOWS DUAL_SOURCE COVERAGE
+// An opaque surface, or one for fixed-function blending. FRAG_DEPTH is a switch because a shader
+// that may write its depth loses the early depth test.
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH FRAG_DEPTH DUAL_SOURCE COVERAGE
+
+#if (FRAG_DEPTH && !RICH) || (COVERAGE && (DUAL_SOURCE || OPAQUE_DEPTH || !MSAA))
+#error never used
+#endif
 
 #include "lib/surface.glsl"
 #include "lib/color_space.glsl"
@@ -11,6 +16,9 @@ layout(location = 0, index = 1) out vec4 kept;
 #endif
 
 void main() {
+#if FRAG_DEPTH
+    gl_FragDepth = biased_z_of_pixel();
+#endif
     float alpha;
     BlendSource source = shade(alpha);
 

@@ -1,6 +1,10 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: RICH MSAA TEXTURED SHADOWS
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH FRAG_DEPTH
+
+#if FRAG_DEPTH && !RICH
+#error never used
+#endif
 
 #include "lib/surface.glsl"
 #include "oit/weighted.glsl"
@@ -9,6 +13,9 @@ layout(location = 0) out vec4 accumulation;
 layout(location = 1) out vec4 glow_and_depth;
 
 void main() {
+#if FRAG_DEPTH
+    gl_FragDepth = biased_z_of_pixel();
+#endif
     float alpha;
     vec4 color = shade(alpha).color;
     alpha_test(alpha);

@@ -1,4 +1,4 @@
-//! Memory that the host fills for one frame: uniforms and instances.
+//! Memory that the host fills for one frame: uniforms, instances and sprites.
 
 use std::sync::Arc;
 
@@ -50,7 +50,8 @@ impl Arena {
             Some(buffer) if self.used + room <= buffer.size => buffer.clone(),
             // Room for all of a frame like this one, so that the next makes nothing.
             _ => {
-                let usage = Use::UNIFORM_BUFFER | Use::VERTEX_BUFFER | Use::INDEX_BUFFER;
+                let usage =
+                    Use::UNIFORM_BUFFER | Use::STORAGE_BUFFER | Use::VERTEX_BUFFER | Use::INDEX_BUFFER;
                 let size = (self.needed * 2).clamp(Self::LEAST, Self::MOST).max(room);
                 let buffer = Buffer::new(&self.device, "the frame's data", size, usage, Memory::PerFrame)?;
                 self.used = 0;

@@ -67,18 +67,18 @@ impl Buffer {
         Ok(place.insert(buffer).clone())
     }
 
-    /// Holds `pieces`, one after the other, to be copied to the device.
-    pub fn staging(device: &Arc<Device>, pieces: &[&[u8]]) -> Result<Arc<Self>> {
-        let size = pieces.iter().map(|piece| piece.len() as u64).sum();
-        let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-        let buffer = Self::new(device, "a staging buffer", size, usage, Memory::Staging)?;
-        let mut offset = 0;
+    /// To be filled and then copied to the device.
+    pub fn staging(device: &Arc<Device>, size: u64) -> Result<Arc<Self>> {
+        Self::new(device, "a staging buffer", size, vk::BufferUsageFlags::TRANSFER_SRC, Memory::Staging)
+    }
+
+    /// Writes `pieces`, one after the other. No frame can be using a buffer that is not shared.
+    pub fn fill(&mut self, pieces: &[&[u8]]) {
+        // SAFETY: the mapping covers the buffer, and nothing else has the buffer.
+        let mut rest = unsafe { std::slice::from_raw_parts_mut(self.mapped(), self.size as usize) };
         for piece in pieces {
-            // SAFETY: the buffer is new, and as long as all the pieces together.
-            unsafe { buffer.mapped().add(offset).copy_from_nonoverlapping(piece.as_ptr(), piece.len()) };
-            offset += piece.len();
+            rest.split_off_mut(..piece.len()).expect("they fit").copy_from_slice(piece);
         }
-        Ok(buffer)
     }
 
     pub(super) fn handle(&self) -> vk::Buffer {

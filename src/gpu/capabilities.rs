@@ -117,7 +117,8 @@ impl Capabilities {
             anisotropy: (features.sampler_anisotropy != 0).then_some(limits.max_sampler_anisotropy),
             sample_counts: limits.framebuffer_color_sample_counts
                 & limits.framebuffer_depth_sample_counts
-                & limits.sampled_image_color_sample_counts,
+                & limits.sampled_image_color_sample_counts
+                & limits.sampled_image_depth_sample_counts,
             max_image_side: limits
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)

@@ -99,8 +99,9 @@ impl Drop for PooledSet {
 
 #[derive(Clone, Copy)]
 pub enum Descriptor<'a> {
-    /// So many bytes. The offset is a dynamic one, so one set serves every slice of the buffer.
-    Uniform(&'a Slice, usize),
+    /// So many bytes of uniforms or storage. The offset is a dynamic one, so one set serves every
+    /// slice of the buffer that has this size.
+    Dynamic(&'a Slice, usize),
     Storage(&'a Arc<Buffer>),
     Sampled(&'a Arc<ImageView>, &'a Arc<Sampler>),
     StorageImage(&'a Arc<ImageView>),
@@ -109,22 +110,26 @@ pub enum Descriptor<'a> {
 impl Descriptor<'_> {
     fn resources(&self) -> impl Iterator<Item = Resource> + use<> {
         let (first, second): (Resource, Option<Resource>) = match *self {
-            Self::Uniform(Slice { buffer, .. }, _) | Self::Storage(buffer) => (buffer.clone(), None),
+            Self::Dynamic(Slice { buffer, .. }, _) | Self::Storage(buffer) => (buffer.clone(), None),
             Self::Sampled(view, sampler) => (view.clone(), Some(sampler.clone())),
             Self::StorageImage(view) => (view.clone(), None),
         };
         std::iter::once(first).chain(second)
     }
 
+    fn dynamic_size(&self) -> Option<usize> {
+        if let Self::Dynamic(_, size) = self { Some(*size) } else { None }
+    }
+
     fn dynamic_offset(&self) -> Option<u32> {
-        if let Self::Uniform(slice, _) = self { Some(slice.offset as u32) } else { None }
+        if let Self::Dynamic(slice, _) = self { Some(slice.offset as u32) } else { None }
     }
 }
 
 /// A set that is ready to bind, with what it points to, which a frame that binds it keeps alive.
 pub struct DescriptorSet {
     set: Arc<PooledSet>,
-    /// Of its uniform buffer. No set has two.
+    /// Of its dynamic buffer. No set has two.
     pub(super) dynamic_offset: Option<u32>,
     _resources: Vec<Resource>,
 }
@@ -150,7 +155,8 @@ impl DescriptorSets {
     /// `descriptors` has one for each element of each of the layout's bindings, in order.
     pub fn get(&mut self, layout: &Arc<SetLayout>, descriptors: &[Descriptor]) -> Result<Arc<DescriptorSet>> {
         let resources: Vec<_> = descriptors.iter().flat_map(Descriptor::resources).collect();
-        let addresses = resources.iter().map(|resource| Arc::as_ptr(resource).addr()).collect();
+        let addresses = resources.iter().map(|resource| Arc::as_ptr(resource).addr());
+        let addresses = addresses.chain(descriptors.iter().filter_map(Descriptor::dynamic_size)).collect();
         let cached = match self.by_contents.entry((layout.owned.handle, addresses)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(place) => {
@@ -191,7 +197,7 @@ fn write(set: &PooledSet, descriptors: &[Descriptor]) {
             .dst_array_element(index)
             .descriptor_type(binding.descriptor_type);
         match *descriptor {
-            Descriptor::Uniform(slice, size) => {
+            Descriptor::Dynamic(slice, size) => {
                 update(write.buffer_info(&buffer(&slice.buffer, size as u64)))
             }
             Descriptor::Storage(whole) => update(write.buffer_info(&buffer(whole, whole.size))),

@@ -53,12 +53,12 @@ impl PipelineLayout {
     }
 }
 
-/// One vertex buffer binding. Its attributes lie at consecutive locations.
+/// One vertex buffer binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VertexStream {
     pub location: u32,
-    /// The format and offset of each attribute.
-    pub attributes: &'static [(vk::Format, u32)],
+    /// Each attribute's location, counted from that one, its format and its offset.
+    pub attributes: &'static [(u32, vk::Format, u32)],
     pub stride: u32,
     pub rate: vk::VertexInputRate,
 }
@@ -132,7 +132,8 @@ impl Pipeline {
                 stride: stream.stride,
                 input_rate: stream.rate,
             });
-            for (&(format, offset), location) in stream.attributes.iter().zip(stream.location..) {
+            for &(place, format, offset) in stream.attributes {
+                let location = stream.location + place;
                 attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
             }
         }

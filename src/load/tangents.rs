@@ -30,7 +30,7 @@ pub(super) fn complete(
 
     // A normal map's green points up the picture, while glTF's `v` runs down it.
     let upright = Affine2::from_scale(Vec2::new(1.0, -1.0)) * uv_transform;
-    let uvs = if uv_set == 0 { &vertices.uvs } else { &extras.second_uvs };
+    let uvs = if uv_set == 0 { &vertices.uvs } else { &vertices.uvs1 };
     let mut uvs: Vec<[f32; 2]> = uvs.iter().map(|&uv| upright.transform_point2(uv.into()).into()).collect();
     uvs.resize(vertices.positions.len(), [0.0; 2]);
     // glTF asks for MikkTSpace's tangents, which are those that normal maps are baked with.

@@ -20,9 +20,9 @@ pub(super) fn picked(
         positions: pick(&vertices.positions, originals),
         normals: pick(&vertices.normals, originals),
         uvs: pick(&vertices.uvs, originals),
+        uvs1: pick(&vertices.uvs1, originals),
         colors: pick(&vertices.colors, originals),
         indices,
     };
-    let (second_uvs, tangents) = (pick(&extras.second_uvs, originals), pick(&extras.tangents, originals));
-    (vertices, Extras { second_uvs, tangents, ..*extras })
+    (vertices, Extras { tangents: pick(&extras.tangents, originals), ..*extras })
 }

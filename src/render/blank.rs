@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::prepare::{Frustum, Viewpoint, box_along};
+use super::prepare::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::scene::{Bounds, ColorSpace, FogMode, ToneMap, encode_srgb};
 use crate::{Color, Scene};
 
@@ -66,13 +66,15 @@ impl BlankWarnings {
     }
 }
 
-/// The camera's frustum, and each object's box along the camera's axes.
+/// The camera's frustum, and each object's and emitter's box along the camera's axes.
 fn boxes_along_view(scene: &Scene, size: [u32; 2], time: f64) -> (Frustum, impl Iterator<Item = Bounds>) {
     let camera =
         scene.camera.clone().unwrap_or_else(|| scene.framing_camera(size[0] as f32 / size[1] as f32));
-    let view = Viewpoint::new(&camera, size, time);
+    let view = Viewpoint::new(scene, &camera, size, time);
     let (axes, eye) = (view.axes(), view.eye);
-    let boxes = scene.objects.iter().map(move |object| box_along(axes, object, time, eye));
+    let boxes = scene.objects.iter().map(move |object| box_along(axes, scene, object, time, eye));
+    let boxes =
+        boxes.chain(scene.boxes_of_sprites(eye).map(move |bounds| box_of_sprites_along(axes, bounds)));
     (view.frustum, boxes.filter(|bounds| !bounds.is_empty()))
 }
 

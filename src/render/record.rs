@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::oit::TileConstants;
 use super::passes::{
-    CapturePass, Composite, Destination, OutputPass, PreparedFrame, PreparedView, ShadowPass, ShaftPass,
-    WeightedPass, WindowImage,
+    CapturePass, Composite, Destination, OutputPass, PreparedFrame, PreparedView, ScenePass, ShadowPass,
+    ShaftPass, WeightedPass, WindowImage,
 };
 use super::resources::Uploads;
 use crate::gpu::Usage::*;
@@ -82,6 +82,9 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
         [result, Barrier::reuse(depth, DepthAttachment, DepthAttachment)].into_iter().chain(intermediate),
     );
     view.scene.record(recorder);
+    if let Some(copy) = &view.scene.opaque_depth {
+        blended_with_opaque_depth(recorder, &view.scene, copy);
+    }
 
     if let Some(composite) = &view.composite {
         recorder.barrier([Barrier::image(color, ColorAttachment, FragmentSampled)]);
@@ -92,6 +95,23 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
         }
     }
     recorder.end_label();
+}
+
+/// A shader may not read the image that the depth test is using, so it reads a copy.
+fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &Arc<ImageView>) {
+    recorder.barrier([
+        Barrier::image(&scene.depth, DepthAttachment, CopySource),
+        Barrier::reuse(copy, FragmentSampled, CopyDestination),
+    ]);
+    recorder.copy_depth(&scene.depth.image, &copy.image);
+    recorder.barrier([
+        Barrier::image(&scene.depth, CopySource, DepthAttachment),
+        Barrier::image(copy, CopyDestination, FragmentSampled),
+        Barrier::image(&scene.color, ColorAttachment, ColorAttachment),
+    ]);
+    if !scene.blended.draws.is_empty() {
+        scene.record_blended(recorder);
+    }
 }
 
 fn shadows(recorder: &mut Recorder, shadows: &ShadowPass, shafts: Option<&ShaftPass>) {

@@ -5,7 +5,39 @@ use serde::{Deserialize, Serialize};
 
 use super::{Precise, space};
 
-/// Where a scene is seen from. Space is right-handed with Y up.
+named_values! {
+    /// Which way Z points, with X to the right and Y up.
+    #[derive(Default)]
+    pub enum Handedness {
+        /// Toward the viewer, as in glTF. Counter-clockwise faces are front faces.
+        #[default]
+        Right = "right",
+        /// Away from the viewer, as in Direct3D. Clockwise faces are front faces. Your own vertices and
+        /// OBJ files are taken as written; built-in shapes and glTF models are mirrored in Z, to look as usual.
+        Left = "left",
+    }
+}
+
+impl Handedness {
+    /// All arithmetic is the same for both. Only the picture is mirrored, by this factor on its X.
+    pub(crate) fn sign(self) -> f32 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+}
+
+named_values! {
+    /// Which point of the picture the pixel (i, j) shows.
+    #[derive(Default)]
+    pub enum PixelCenter {
+        /// (i + 0.5, j + 0.5), as in Vulkan and OpenGL.
+        #[default]
+        Half = "half",
+        /// (i, j), as in Direct3D 9.
+        Integer = "integer",
+    }
+}
+
+/// Where a scene is seen from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -84,7 +116,8 @@ impl Camera {
         self.orthographic.unwrap_or(2.0 * self.target_distance() * (self.fov.to_radians() / 2.0).tan())
     }
 
-    /// The eye, and the picture's right, up and backward directions, at `time`.
+    /// The eye, and the picture's right, up and backward directions, at `time`. A left-handed
+    /// scene's right is the opposite.
     pub(crate) fn pose(&self, time: f64) -> (DVec3, Mat3A) {
         let orbit = space::rotation(space::turned(self.orbit, time));
         let (position, target) = self.ends();

@@ -70,6 +70,10 @@ impl Color {
         self.channels[3]
     }
 
+    pub(crate) fn is_srgb(self) -> bool {
+        self.is_srgb
+    }
+
     pub(crate) fn is_black(self) -> bool {
         self.channels[..3] == [0.0; 3]
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::precise::is_far_out;
 use super::sweep::{Sweep, Turn};
-use super::{Bounds, Object, Scene};
+use super::{Bounds, Handedness, Object, Scene};
 
 /// Every frame is framed anew, so in scenes with more objects each counts as its box alone.
 const OUTLINED_OBJECTS: usize = 16;
@@ -36,7 +36,7 @@ impl Extent {
 }
 
 impl Scene {
-    /// Holds the objects at `time`, but for stray geometry; without objects, the fog volumes.
+    /// Holds the objects at `time`, but for stray geometry, and the sprites; without any, the fog volumes.
     pub(crate) fn extent(&self, time: f64) -> Extent {
         let from = |origin| Extent { origin, bounds: self.loose_bounds(time, origin) };
         // Each step gains seven digits, and a double has sixteen.
@@ -50,8 +50,9 @@ impl Scene {
     /// `still` widened by all spins and orbits, or `None` if they go too far to be framed.
     pub(super) fn extent_of_turns(&self, still: Extent) -> Option<Extent> {
         let turning = self.objects.iter().filter(|object| object.turns());
-        let sweeps =
-            turning.flat_map(|object| object.sweeps(std::slice::from_ref(self.box_of(object)), still.origin));
+        let sweeps = turning.flat_map(|object| {
+            object.sweeps(std::slice::from_ref(self.box_of(object)), still.origin, self.handedness)
+        });
         let bounds = sweeps.map(|sweep| sweep.bounds()).fold(still.bounds, Bounds::union);
         let is_too_wide = bounds.longest_side() > WIDEST_TURN * still.bounds.longest_side();
         (still.bounds.is_empty() || !is_too_wide).then_some(Extent { bounds, ..still })
@@ -67,7 +68,8 @@ impl Scene {
     pub(super) fn reach_of_strays(&self, point: DVec3) -> f32 {
         let with_strays = self.outlined_objects().iter().filter(|object| object.mesh.0.strays().is_some());
         let reach = |object: &Object| {
-            let placed = object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, point));
+            let placed =
+                object.room_for(object.mesh.0.bounds, &object.offset_from_mesh(0.0, point, self.handedness));
             let Bounds { min, max } = object.spread(placed, 0.0);
             if object.grid.copies() == 0 { 0.0 } else { min.abs().max(max.abs()).length() }
         };
@@ -76,11 +78,22 @@ impl Scene {
 
     /// The room that each piece of each object ever takes, as offsets from `origin`.
     pub(super) fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
-        self.objects.iter().flat_map(move |object| {
+        let of_objects = self.objects.iter().flat_map(move |object| {
             let model = &object.mesh.0;
             let boxes = if self.is_crowded() { std::slice::from_ref(&model.bounds) } else { model.boxes() };
-            object.sweeps(boxes, origin)
-        })
+            object.sweeps(boxes, origin, self.handedness)
+        });
+        of_objects.chain(self.boxes_of_sprites(origin).map(Sweep::of_box))
+    }
+
+    /// For each emitter and each sprite batch that has sprites, as offsets from `origin`.
+    pub(crate) fn boxes_of_sprites(&self, origin: DVec3) -> impl Iterator<Item = Bounds> {
+        let of_emitters =
+            self.emitters.iter().map(|emitter| (emitter.limits(self.color_space), emitter.place()));
+        let of_batches = self.sprite_batches.iter().filter_map(|batch| Some((batch.limits()?, DVec3::ZERO)));
+        let boxes =
+            of_emitters.chain(of_batches).map(move |(limits, place)| limits.bounds.moved(place - origin));
+        boxes.filter(|bounds| !bounds.is_empty())
     }
 
     pub(super) fn is_crowded(&self) -> bool {
@@ -97,9 +110,15 @@ impl Scene {
 
     fn loose_bounds(&self, time: f64, origin: DVec3) -> Bounds {
         let of_object = |object: &Object| {
-            object.spread(self.box_of(object).transformed(&object.offset_from_mesh(time, origin)), time)
+            let placed = object.offset_from_mesh(time, origin, self.handedness);
+            object.spread(object.room_for(*self.box_of(object), &placed), time)
         };
-        let objects = self.objects.iter().map(of_object).fold(Bounds::EMPTY, Bounds::union);
+        let objects = self
+            .objects
+            .iter()
+            .map(of_object)
+            .chain(self.boxes_of_sprites(origin))
+            .fold(Bounds::EMPTY, Bounds::union);
         if !objects.is_empty() {
             return objects;
         }
@@ -116,12 +135,13 @@ impl Object {
     }
 
     /// The room that each of its mesh's `boxes` ever takes, with all its copies.
-    fn sweeps(&self, boxes: &[Bounds], origin: DVec3) -> impl Iterator<Item = Sweep> {
-        let (offset_from_mesh, half_span) = (self.offset_from_mesh(0.0, origin), self.grid.half_span().abs());
+    fn sweeps(&self, boxes: &[Bounds], origin: DVec3, handedness: Handedness) -> impl Iterator<Item = Sweep> {
+        let (offset_from_mesh, half_span) =
+            (self.offset_from_mesh(0.0, origin, handedness), self.grid.half_span().abs());
         let (spin, orbit) = (Turn::spin(self), Turn::orbit(self.orbit));
         let [middle, world_origin] = [self.place(), DVec3::ZERO].map(|pivot| (pivot - origin).as_vec3a());
         boxes.iter().filter(|piece| !piece.is_empty() && self.grid.copies() > 0).map(move |piece| {
-            let spun = Sweep::of_box(piece.transformed(&offset_from_mesh)).turned(spin, middle);
+            let spun = Sweep::of_box(self.room_for(*piece, &offset_from_mesh)).turned(spin, middle);
             spun.grown(half_span).turned(orbit, world_origin)
         })
     }

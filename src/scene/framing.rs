@@ -8,8 +8,6 @@ use super::precise::digits;
 use super::sweep::{Sweep, Turn};
 use super::{Camera, Object, Origin, Scene};
 
-/// Toward the eye of the default view: to the right of the front, and a little above.
-const THREE_QUARTER_VIEW: Vec3 = Vec3::new(0.52, 0.46, 0.75);
 /// The most of the picture's width or height that a scene takes up.
 const FILL: f32 = 0.86;
 
@@ -25,7 +23,7 @@ impl Scene {
         if still.bounds.is_empty() {
             return lens.clone();
         }
-        let around_box = around(lens, still, THREE_QUARTER_VIEW, aspect);
+        let around_box = around(lens, still, self.three_quarter_view(), aspect);
         let framed = if lens.orbit != [0.0; 3] || self.objects.iter().any(Object::turns) {
             self.backed_off_for_turns(around_box, still, aspect)
         } else if self.is_crowded() || lens.orthographic.is_some() {
@@ -66,6 +64,11 @@ impl Scene {
         warnings
     }
 
+    /// Toward the eye of the default view: to the right of the front, and a little above.
+    fn three_quarter_view(&self) -> Vec3 {
+        Vec3::new(0.52, 0.46, 0.75 * self.handedness.sign())
+    }
+
     /// Often the empty corners of the scene's box leave room enough.
     fn backed_off_for_turns(&self, around_box: Camera, still: Extent, aspect: f32) -> Camera {
         let distance = around_box.target_distance();
@@ -75,7 +78,7 @@ impl Scene {
             return around_box;
         }
         let Some(turns) = self.extent_of_turns(still) else { return around_box };
-        let around_turns = around(&around_box, turns, THREE_QUARTER_VIEW, aspect);
+        let around_turns = around(&around_box, turns, self.three_quarter_view(), aspect);
         match around_turns.orthographic {
             Some(_) => around_turns,
             None => closed_in(around_turns, self.sweeps(still.origin), aspect),

@@ -19,7 +19,8 @@ named_values! {
     }
 }
 
-/// A light. Point and spot lights fall off as in `KHR_lights_punctual`.
+/// A light. Point and spot lights fall off as in `KHR_lights_punctual`, or with
+/// `attenuation` as in Direct3D.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -34,10 +35,17 @@ pub struct Light {
     /// Point and spot: the distance at which the light has faded out, above 0. Default: endless.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<f32>,
+    /// Point and spot: `[a, b, c]` makes the light fall off as 1 / (a + b·d + c·d²) up to `range`, and
+    /// end there. Each is 0 or more, and not all are 0. Default: the inverse square.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attenuation: Option<[f32; 3]>,
     /// Spot: degrees from the axis where the light starts to fade, 0 to `outer_angle`. Default 0.
     pub inner_angle: f32,
     /// Spot: degrees from the axis where the light ends, above 0 and up to 90. Default 45.
     pub outer_angle: f32,
+    /// Spot: the exponent of the fade between the two angles, 0 or more. Default 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub falloff: Option<f32>,
     /// Default white.
     pub color: Color,
     /// Scales `color` and `specular`; 0 or more. At 1, a white surface that faces the light (from
@@ -59,6 +67,8 @@ impl Default for Light {
             direction: [0.0, -1.0, 0.0],
             position: [0.0; 3],
             range: None,
+            attenuation: None,
+            falloff: None,
             inner_angle: 0.0,
             outer_angle: 45.0,
             color: Color::WHITE,
@@ -75,6 +85,8 @@ setters!(Light {
     with_direction => direction: into([f32; 3]),
     with_position => position: into([f32; 3]),
     with_range => range: some(f32),
+    with_attenuation => attenuation: some into([f32; 3]),
+    with_falloff => falloff: some(f32),
     with_inner_angle => inner_angle: (f32),
     with_outer_angle => outer_angle: (f32),
     with_color => color: into(Color),

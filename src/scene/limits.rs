@@ -10,6 +10,11 @@ pub(crate) const INSTANCES: u64 = 100_000_000;
 pub(crate) const VISIBLE_INSTANCES: usize = 8_000_000;
 /// Stored in one mesh, however often they are placed.
 pub(crate) const TRIANGLES: usize = 50_000_000;
+/// Particles included. They fit the least storage buffer that Vulkan promises.
+pub(crate) const SPRITES: usize = 2_000_000;
+pub(crate) const TEXTURE_STAGES: usize = 3;
+/// Columns, and rows.
+pub(crate) const FLIPBOOK_SIDE: u32 = 256;
 pub(crate) const LIGHTS: usize = 64;
 pub(crate) const SHADOWED_LIGHTS: usize = 4;
 pub(crate) const FOG_VOLUMES: usize = 32;

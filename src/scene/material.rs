@@ -1,8 +1,8 @@
 //! What a surface is made of.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::{Blend, Color, FogRule, Map, Texture};
+use super::{Blend, BlendFactor, BlendOp, Color, FogRule, Texture, TextureStage};
 
 named_values! {
     /// How a surface answers light.
@@ -15,6 +15,8 @@ named_values! {
         Unlit = "unlit",
         /// The glTF metallic-roughness model.
         Pbr = "pbr",
+        /// Direct3D 9's fixed-function lighting: at each vertex, with Blinn's half vector, and clamped.
+        Direct3d9 = "direct3d9",
     }
 }
 
@@ -45,13 +47,23 @@ pub struct Material {
     pub color: Option<Color>,
     /// Default: none.
     pub texture: Option<Texture>,
+    /// Up to three more textures, laid over the lit and textured colour in turn. Default: none.
+    pub stages: Vec<TextureStage>,
+    /// Phong and pbr: normals in tangent space, with green up, as in glTF. Default: none.
+    pub normal_map: Option<Texture>,
+    /// Multiplies `emissive`, which then defaults to white. Default: none.
+    pub emissive_map: Option<Texture>,
+    /// Phong and pbr: its red multiplies the ambient light. Default: none.
+    pub occlusion_map: Option<Texture>,
+    /// Pbr: its green multiplies `roughness` and its blue `metallic`, which then default to 1. Default: none.
+    pub metallic_roughness_map: Option<Texture>,
     /// How much of the scene's ambient light is reflected. Default: `color`.
     pub ambient: Option<Color>,
-    /// Phong: the colour of the highlight. Default black.
+    /// Phong and direct3d9: the colour of the highlight. Default black.
     pub specular: Option<Color>,
-    /// Phong: the highlight's exponent, 0 or more. Default 32.
+    /// Phong and direct3d9: the highlight's exponent, 0 or more. Default 32.
     pub shininess: Option<f32>,
-    /// Phong and pbr: light that the surface gives off. Default black.
+    /// Light that a lit surface gives off. Default black.
     pub emissive: Option<Color>,
     /// Pbr: 0 for paint or plastic, 1 for metal. Default 0.
     pub metallic: Option<f32>,
@@ -69,6 +81,11 @@ pub struct Material {
     pub depth_write: Option<bool>,
     /// Fragments with a lower alpha are discarded; 0 to 1. Default: none are.
     pub alpha_cutoff: Option<f32>,
+    /// Above 0, a blended surface fades out over this depth in front of an opaque one, and so
+    /// meets it without a line. Default 0.
+    pub soft: Option<f32>,
+    /// It is drawn as if this much nearer the eye, as a decal must be. Fog is unchanged. Default 0.
+    pub depth_bias: Option<f32>,
     pub(crate) imported: Option<Box<Imported>>,
 }
 
@@ -76,6 +93,11 @@ setters!(Material {
     with_shading => shading: some(Shading),
     with_color => color: some into(Color),
     with_texture => texture: some(Texture),
+    with_stages => stages: into(Vec<TextureStage>),
+    with_normal_map => normal_map: some(Texture),
+    with_emissive_map => emissive_map: some(Texture),
+    with_occlusion_map => occlusion_map: some(Texture),
+    with_metallic_roughness_map => metallic_roughness_map: some(Texture),
     with_ambient => ambient: some into(Color),
     with_specular => specular: some into(Color),
     with_shininess => shininess: some(f32),
@@ -88,55 +110,31 @@ setters!(Material {
     with_depth_test => depth_test: some(bool),
     with_depth_write => depth_write: some(bool),
     with_alpha_cutoff => alpha_cutoff: some(f32),
+    with_soft => soft: some(f32),
+    with_depth_bias => depth_bias: some(f32),
 });
 
 /// What only a model file can say about a material. The channels are glTF's.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Imported {
-    /// Stands in for `Material::texture`.
-    pub color_map: Option<Map>,
-    /// Roughness in green, metallic in blue.
-    pub metallic_roughness_map: Option<Map>,
-    /// Needs the geometry's normals and tangents.
-    pub normal_map: Option<Map>,
     pub normal_scale: f32,
-    /// In red.
-    pub occlusion_map: Option<Map>,
     pub occlusion_strength: f32,
-    pub emissive_map: Option<Map>,
     /// The share of the diffuse light that passes through instead, as through thin tinted glass.
     pub transmission: f32,
     /// In red.
-    pub transmission_map: Option<Map>,
-    /// The warning to give if the alpha of `color_map` goes unused.
+    pub transmission_map: Option<Texture>,
+    /// The warning to give if the alpha of the texture goes unused.
     pub clear_texels: Option<Arc<str>>,
 }
 
 impl Imported {
     pub const NOTHING: Self = Self {
-        color_map: None,
-        metallic_roughness_map: None,
-        normal_map: None,
         normal_scale: 1.0,
-        occlusion_map: None,
         occlusion_strength: 1.0,
-        emissive_map: None,
         transmission: 0.0,
         transmission_map: None,
         clear_texels: None,
     };
-
-    pub fn maps_mut(&mut self) -> impl Iterator<Item = &mut Map> {
-        let maps = [
-            &mut self.color_map,
-            &mut self.metallic_roughness_map,
-            &mut self.normal_map,
-            &mut self.occlusion_map,
-            &mut self.emissive_map,
-            &mut self.transmission_map,
-        ];
-        maps.into_iter().flatten()
-    }
 }
 
 /// Names a material of one [`Scene`](crate::Scene) and of that scene's clones.
@@ -154,7 +152,12 @@ pub struct MaterialId {
 pub(crate) struct Surface<'a> {
     pub shading: Shading,
     pub color: Color,
-    pub color_map: Option<Map>,
+    pub texture: Option<&'a Texture>,
+    pub stages: &'a [TextureStage],
+    pub normal_map: Option<&'a Texture>,
+    pub emissive_map: Option<&'a Texture>,
+    pub occlusion_map: Option<&'a Texture>,
+    pub metallic_roughness_map: Option<&'a Texture>,
     pub ambient: Option<Color>,
     pub specular: Color,
     pub shininess: f32,
@@ -169,12 +172,56 @@ pub(crate) struct Surface<'a> {
     pub depth_test: bool,
     pub depth_write: bool,
     pub alpha_cutoff: Option<f32>,
+    /// 0 where it could change nothing.
+    pub soft: f32,
+    pub depth_bias: f32,
+    /// The mesh's own material.
+    pub own: &'a Material,
     pub imported: &'a Imported,
 }
 
 impl Material {
+    /// For an object that names none.
+    pub(crate) fn plain() -> &'static Self {
+        static PLAIN: LazyLock<Material> = LazyLock::new(Material::default);
+        &PLAIN
+    }
+
+    /// For an emitter or a sprite batch that names none.
+    pub(crate) fn for_sprites() -> &'static Self {
+        static GLOW: LazyLock<Material> =
+            LazyLock::new(|| Material::default().with_shading(Shading::Unlit).with_texture(Texture::glow()));
+        &GLOW
+    }
+
+    /// Its textures but those of its stages, each with its key.
+    pub(crate) fn maps(&self) -> [(&'static str, Option<&Texture>); 5] {
+        [
+            ("texture", self.texture.as_ref()),
+            ("normal_map", self.normal_map.as_ref()),
+            ("emissive_map", self.emissive_map.as_ref()),
+            ("occlusion_map", self.occlusion_map.as_ref()),
+            ("metallic_roughness_map", self.metallic_roughness_map.as_ref()),
+        ]
+    }
+
+    pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let maps = [
+            &mut self.texture,
+            &mut self.normal_map,
+            &mut self.emissive_map,
+            &mut self.occlusion_map,
+            &mut self.metallic_roughness_map,
+        ];
+        let imported = self.imported.iter_mut().map(|imported| &mut imported.transmission_map);
+        maps.into_iter()
+            .chain(imported)
+            .flatten()
+            .chain(self.stages.iter_mut().map(|stage| &mut stage.texture))
+    }
+
     /// The keys that this material gives, over those of a mesh's `own`, over the defaults.
-    pub(crate) fn over<'a>(&self, own: &'a Self) -> Surface<'a> {
+    pub(crate) fn over<'a>(&'a self, own: &'a Self) -> Surface<'a> {
         static NOTHING: Imported = Imported::NOTHING;
         let imported = own.imported.as_deref().unwrap_or(&NOTHING);
         let see_through = |material: &Self| material.color.is_some_and(|color| color.alpha() < 1.0);
@@ -188,17 +235,27 @@ impl Material {
         let shading = self.shading.or(own.shading).unwrap_or_default();
         let transmits = imported.transmission > 0.0 && self.blend.is_none() && shading == Shading::Pbr;
         let usual_rule = if matches!(blend, Blend::Equation(_)) { FogRule::Classic } else { FogRule::Auto };
-        let texture = self.texture.as_ref().or(own.texture.as_ref());
+        let map = |of: fn(&Self) -> &Option<Texture>| of(self).as_ref().or(of(own).as_ref());
+        // A new map must not be multiplied away by a factor that was chosen for having none.
+        let glows = (self.emissive_map.is_some() && own.emissive_map.is_none()).then_some(Color::WHITE);
+        let whole =
+            (self.metallic_roughness_map.is_some() && own.metallic_roughness_map.is_none()).then_some(1.0);
+        let ignores_alpha = matches!(blend, Blend::Opaque | Blend::Min | Blend::Max);
         Surface {
             shading,
             color: self.color.or(own.color).unwrap_or(Color::WHITE),
-            color_map: texture.cloned().map(Map::from).or_else(|| imported.color_map.clone()),
+            texture: map(|material| &material.texture),
+            stages: &self.stages,
+            normal_map: map(|material| &material.normal_map),
+            emissive_map: map(|material| &material.emissive_map),
+            occlusion_map: map(|material| &material.occlusion_map),
+            metallic_roughness_map: map(|material| &material.metallic_roughness_map),
             ambient: self.ambient.or(own.ambient.filter(|_| self.color.is_none())),
             specular: self.specular.or(own.specular).unwrap_or(Color::BLACK),
             shininess: self.shininess.or(own.shininess).unwrap_or(32.0),
-            emissive: self.emissive.or(own.emissive).unwrap_or(Color::BLACK),
-            metallic: self.metallic.or(own.metallic).unwrap_or(0.0),
-            roughness: self.roughness.or(own.roughness).unwrap_or(0.5),
+            emissive: self.emissive.or(glows).or(own.emissive).unwrap_or(Color::BLACK),
+            metallic: self.metallic.or(whole).or(own.metallic).unwrap_or(0.0),
+            roughness: self.roughness.or(whole).or(own.roughness).unwrap_or(0.5),
             blend,
             transmits,
             fog: self.fog.or(own.fog).unwrap_or(usual_rule),
@@ -206,6 +263,9 @@ impl Material {
             depth_test: self.depth_test.or(own.depth_test).unwrap_or(true),
             depth_write: self.depth_write.or(own.depth_write).unwrap_or(blend == Blend::Opaque && !transmits),
             alpha_cutoff: self.alpha_cutoff.or(own.alpha_cutoff),
+            soft: self.soft.filter(|_| !ignores_alpha).unwrap_or(0.0),
+            depth_bias: self.depth_bias.unwrap_or(0.0),
+            own,
             imported,
         }
     }
@@ -216,12 +276,25 @@ impl Surface<'_> {
         self.blend == Blend::Opaque && !self.transmits
     }
 
+    /// Its colour is added as it stands, so fading the alpha alone would not fade it.
+    pub fn is_premultiplied(&self) -> bool {
+        use BlendFactor::{One, OneMinusDstColor, OneMinusSrcAlpha, OneMinusSrcColor};
+        match self.blend {
+            Blend::Equation(equation) => {
+                matches!(equation.src, One | OneMinusDstColor)
+                    && matches!(equation.dst, One | OneMinusSrcAlpha | OneMinusSrcColor)
+                    && !matches!(equation.op, BlendOp::Min | BlendOp::Max)
+            }
+            blend => blend == Blend::Premultiplied,
+        }
+    }
+
     /// The model's warning, if texels that are meant to be clear are drawn opaque.
     pub fn clear_texels(&self) -> Option<&str> {
         let hides_none = || self.is_opaque() && self.alpha_cutoff.is_none();
         self.imported
             .clear_texels
             .as_deref()
-            .filter(|_| hides_none() && self.color_map == self.imported.color_map)
+            .filter(|_| hides_none() && self.texture == self.own.texture.as_ref())
     }
 }

@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use super::precise::{digits, is_far_out, shortest};
-use super::{Bounds, Object, Scene, Topology};
+use super::{Bounds, Handedness, Object, Scene, Topology};
 
 impl Scene {
-    /// The number of triangles, every copy and instance counted.
+    /// The number of the objects' triangles, every copy and instance counted.
     pub fn triangles(&self) -> u64 {
         let of_object = |object: &Object| {
             let parts = object.mesh.0.parts.iter();
@@ -18,7 +18,8 @@ impl Scene {
     }
 
     /// The least and greatest coordinates of the triangles' vertices in the world at time 0, or
-    /// `None` without triangles. Visits the vertices of all but the inner instances.
+    /// `None` without triangles. Visits the vertices of all but the inner instances. Sprites
+    /// do not count, and billboards count unturned.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
         self.precise_bounds().map(|corners| corners.map(|corner| corner.map(|at| at as f32)))
     }
@@ -29,13 +30,14 @@ impl Scene {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let (mut any_far_out, mut largest) = (false, 0.0_f32);
         for object in &self.objects {
-            let loose = object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, DVec3::ZERO));
+            let loose =
+                object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, DVec3::ZERO, self.handedness));
             let centre = loose.centre().as_dvec3();
             let has_more_digits = object.mesh.0.anchor != DVec3::ZERO
                 || object.place() != Vec3::from(object.position).as_dvec3();
             let is_far = has_more_digits || is_far_out(centre, loose.longest_side());
             let origin = if is_far { centre } else { DVec3::ZERO };
-            let bounds = object.bounds_of_triangles(origin);
+            let bounds = object.bounds_of_triangles(origin, self.handedness);
             if !bounds.is_empty() {
                 min = min.min(origin + bounds.min.as_dvec3());
                 max = max.max(origin + bounds.max.as_dvec3());
@@ -50,8 +52,8 @@ impl Scene {
 
 impl Object {
     /// At time 0, as offsets from `origin`.
-    fn bounds_of_triangles(&self, origin: DVec3) -> Bounds {
-        let offset_from_mesh = self.offset_from_mesh(0.0, origin);
+    fn bounds_of_triangles(&self, origin: DVec3, handedness: Handedness) -> Bounds {
+        let offset_from_mesh = self.offset_from_mesh(0.0, origin, handedness);
         let parts =
             self.mesh.0.parts.iter().filter(|part| part.geometry.extras.topology == Topology::Triangles);
         let placed = parts.flat_map(|part| {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::{Bounds, Light, Material, Origin, limits, shapes};
+use super::{Blend, Bounds, Light, Material, Origin, limits, shapes};
 use crate::{Error, Result};
 
 /// Your own triangles, for [`Mesh::new`].
@@ -19,9 +19,12 @@ pub struct Vertices {
     pub normals: Vec<[f32; 3]>,
     /// Texture coordinates: `[0, 0]` is the picture's top left corner. Default: all `[0, 0]`.
     pub uvs: Vec<[f32; 2]>,
+    /// A second set, for a light map say. Default: all `[0, 0]`.
+    pub uvs1: Vec<[f32; 2]>,
     /// Red, green, blue and alpha, which multiply the material's colour. Default: white.
     pub colors: Vec<[f32; 4]>,
-    /// Three for each triangle, counter-clockwise from the front. Default: the positions in order.
+    /// Three for each triangle, counter-clockwise from the front (in a left-handed scene,
+    /// clockwise). Default: the positions in order.
     pub indices: Vec<u32>,
 }
 
@@ -29,6 +32,7 @@ setters!(Vertices {
     with_positions => positions: into(Vec<[f32; 3]>),
     with_normals => normals: into(Vec<[f32; 3]>),
     with_uvs => uvs: into(Vec<[f32; 2]>),
+    with_uvs1 => uvs1: into(Vec<[f32; 2]>),
     with_colors => colors: into(Vec<[f32; 4]>),
     with_indices => indices: into(Vec<u32>),
 });
@@ -55,7 +59,6 @@ impl Topology {
 #[derive(Default)]
 pub(crate) struct Extras {
     pub topology: Topology,
-    pub second_uvs: Vec<[f32; 2]>,
     /// As in glTF: `w` is the sign of the bitangent.
     pub tangents: Vec<[f32; 4]>,
     /// Whether the vertex colours are decoded as a texture's are.
@@ -74,6 +77,8 @@ pub(crate) struct Geometry {
     pub radius: f32,
     /// The largest channel of any vertex colour, and at least 1.
     pub brightest_color: f32,
+    /// It is likely to be replaced in the next frame.
+    pub is_streamed: bool,
 }
 
 impl Geometry {
@@ -92,7 +97,7 @@ impl Geometry {
         check_attribute("positions", &vertices.positions, count)?;
         check_attribute("normals", &vertices.normals, count)?;
         check_attribute("texture coordinates", &vertices.uvs, count)?;
-        check_attribute("texture coordinates", &extras.second_uvs, count)?;
+        check_attribute("second texture coordinates", &vertices.uvs1, count)?;
         check_attribute("colours", &vertices.colors, count)?;
         check_attribute("tangents", &extras.tangents, count)?;
         let (indices, corners) = (vertices.indices.len(), extras.topology.corners());
@@ -121,7 +126,7 @@ impl Geometry {
                     .into();
         }
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
-        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color })
+        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color, is_streamed: false })
     }
 
     fn centred_on(self, centre: Vec3) -> Self {
@@ -160,6 +165,22 @@ pub(crate) struct Part {
     pub placements: Vec<Affine3A>,
 }
 
+impl Part {
+    /// What each sprite is a copy of.
+    pub fn of_sprites() -> &'static Self {
+        static SPRITE: LazyLock<Part> = LazyLock::new(|| {
+            let quad = shapes::quad();
+            let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
+            Part {
+                geometry: geometry.expect("the built-in shapes are sound").into(),
+                material: Material::default().with_blend(Blend::Alpha),
+                placements: vec![Affine3A::IDENTITY],
+            }
+        });
+        &SPRITE
+    }
+}
+
 pub(crate) struct Model {
     pub parts: Vec<Part>,
     /// The point of the file's coordinates that is the origin of the model's space. It is zero
@@ -176,6 +197,8 @@ pub(crate) struct Model {
     pub reach: f32,
     /// It is one part, as it is, whose centre is that origin.
     pub is_centred: bool,
+    /// Its format says so, and a left-handed scene therefore mirrors it.
+    pub is_right_handed: bool,
     /// Made when the model is first framed.
     pub outline: OnceLock<super::outline::Outline>,
 }
@@ -203,6 +226,18 @@ impl Mesh {
     /// Fails if the lists differ in length, an index is out of range or a number is not finite.
     pub fn new(vertices: Vertices) -> Result<Self> {
         Ok(Self::plain(Geometry::new(vertices, Extras::default())?, Origin::Code))
+    }
+
+    /// Replaces the vertices, given as for [`new`](Self::new). Clones keep the old ones.
+    ///
+    /// It suits cloth or water: called for every frame, it reuses the device's memory and never
+    /// makes the renderer wait.
+    pub fn set_vertices(&mut self, vertices: Vertices) -> Result<()> {
+        *self = Self::plain(
+            Geometry { is_streamed: true, ..Geometry::new(vertices, Extras::default())? },
+            Origin::Code,
+        );
+        Ok(())
     }
 
     /// A cube of side 1, with the whole texture on each face.
@@ -234,6 +269,7 @@ impl Mesh {
         lights: Vec<Light>,
         anchor: DVec3,
         origin: Origin,
+        is_right_handed: bool,
     ) -> Self {
         parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
         let instances = parts.iter().map(|part| part.placements.len() as u64).sum();
@@ -260,6 +296,7 @@ impl Mesh {
             bounds,
             reach,
             is_centred,
+            is_right_handed,
             outline: OnceLock::new(),
         }))
     }
@@ -269,12 +306,13 @@ impl Mesh {
         Self::plain(geometry.centred_on(Vec3::ZERO), Origin::BuiltIn(name))
     }
 
-    fn plain(geometry: Geometry, origin: Origin) -> Self {
+    pub(crate) fn plain(geometry: Geometry, origin: Origin) -> Self {
         let part = Part {
             geometry: Arc::new(geometry),
             material: Material::default(),
             placements: vec![Affine3A::IDENTITY],
         };
-        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin)
+        let is_built_in = matches!(origin, Origin::BuiltIn(_));
+        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin, is_built_in)
     }
 }

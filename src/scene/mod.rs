@@ -4,6 +4,7 @@ mod blend;
 mod camera;
 mod check;
 mod color;
+mod emitter;
 mod extent;
 mod fitting;
 mod fog;
@@ -16,10 +17,12 @@ mod mesh;
 mod named;
 mod object;
 mod outline;
-mod patterns;
+pub(crate) mod patterns;
 mod precise;
+mod sampling;
 mod shapes;
 mod space;
+mod sprite;
 mod strays;
 mod sweep;
 mod texture;
@@ -29,13 +32,16 @@ use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
-pub use camera::Camera;
+pub use camera::{Camera, Handedness, PixelCenter};
 pub use color::{Color, ColorSpace, ToneMap};
+pub use emitter::Emitter;
 pub use fog::{Fog, FogDistance, FogMode, FogStage, FogVolume, VolumeShape};
 pub use light::{Light, LightKind};
 pub use material::{Cull, Material, MaterialId, Shading};
 pub use mesh::{Mesh, Vertices};
-pub use object::{Grid, Object};
+pub use object::{Billboard, Grid, Object};
+pub use sampling::{Filter, StageOp, TextureStage, Wrap};
+pub use sprite::{Sprite, SpriteBatch};
 pub use texture::Texture;
 
 pub(crate) use blend::FogShare;
@@ -46,8 +52,10 @@ pub(crate) use material::{Imported, Surface};
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use precise::{Precise, shortest};
+pub(crate) use sampling::Sampling;
 pub(crate) use space::{Bounds, rounded};
-pub(crate) use texture::{Content, Filter, Map, Origin, Pixels, Sampling, Wrap};
+pub(crate) use sprite::SpriteLimits;
+pub(crate) use texture::{Content, Origin, Pixels};
 pub(crate) use warnings::Warnings;
 
 named_values! {
@@ -59,7 +67,7 @@ named_values! {
         Exact = "exact",
         /// Weighted blended order-independent transparency: one pass, approximate.
         Weighted = "weighted",
-        /// Whole objects far to near, back faces before front faces.
+        /// Whole objects and single sprites far to near, back faces before front faces.
         Sorted = "sorted",
         /// In the order of the scene's objects.
         Unsorted = "unsorted",
@@ -72,6 +80,10 @@ named_values! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scene {
+    /// Default right.
+    pub handedness: Handedness,
+    /// Default half.
+    pub pixel_center: PixelCenter,
     /// Default linear.
     pub color_space: ColorSpace,
     /// Default exact.
@@ -98,6 +110,10 @@ pub struct Scene {
     pub lights: Vec<Light>,
     /// Where two blended surfaces coincide, the later one is drawn over the earlier.
     pub objects: Vec<Object>,
+    /// They count as later than the objects. Default: none.
+    pub emitters: Vec<Emitter>,
+    /// They count as later than the emitters. With the particles, at most 2,000,000 sprites. Default: none.
+    pub sprite_batches: Vec<SpriteBatch>,
     /// At most 16. Default: none.
     pub targets: Vec<Target>,
     materials: Vec<Option<MaterialSlot>>,
@@ -114,6 +130,8 @@ struct MaterialSlot {
 impl Default for Scene {
     fn default() -> Self {
         Self {
+            handedness: Handedness::Right,
+            pixel_center: PixelCenter::Half,
             color_space: ColorSpace::Linear,
             transparency: Transparency::Exact,
             samples: 1,
@@ -126,6 +144,8 @@ impl Default for Scene {
             fog_volumes: Vec::new(),
             lights: Vec::new(),
             objects: Vec::new(),
+            emitters: Vec::new(),
+            sprite_batches: Vec::new(),
             targets: Vec::new(),
             materials: Vec::new(),
             free_slots: Vec::new(),
@@ -134,6 +154,8 @@ impl Default for Scene {
 }
 
 setters!(Scene {
+    with_handedness => handedness: (Handedness),
+    with_pixel_center => pixel_center: (PixelCenter),
     with_color_space => color_space: (ColorSpace),
     with_transparency => transparency: (Transparency),
     with_samples => samples: (u32),
@@ -192,6 +214,13 @@ impl Scene {
     /// Every material, with its name if it has one.
     pub(crate) fn materials(&self) -> impl Iterator<Item = (MaterialId, Option<&str>, &Material)> {
         self.materials.iter().flatten().map(|slot| (slot.id, slot.name.as_deref(), &slot.material))
+    }
+
+    /// The material of each object, emitter and sprite batch, in that order.
+    pub(crate) fn material_uses(&self) -> impl Iterator<Item = Option<MaterialId>> {
+        (self.objects.iter().map(|object| object.material))
+            .chain(self.emitters.iter().map(|emitter| emitter.material))
+            .chain(self.sprite_batches.iter().map(|batch| batch.material))
     }
 
     /// The fog that fills the world, unless its mode is none.

@@ -3,7 +3,21 @@
 use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, MaterialId, Mesh, Precise, space};
+use super::{Bounds, Color, Handedness, MaterialId, Mesh, Precise, space};
+
+named_values! {
+    /// How an object turns to the view, after its own `rotation`.
+    #[derive(Default)]
+    pub enum Billboard {
+        /// It does not.
+        #[default]
+        None = "none",
+        /// Its XY plane lies parallel to the picture, as for a glow.
+        Screen = "screen",
+        /// It turns about Y only, as for a tree.
+        Upright = "upright",
+    }
+}
 
 /// A mesh in a material, at a place. It is scaled, rotated, moved, and last orbited.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +39,11 @@ pub struct Object {
     pub orbit: [f32; 3],
     /// Copies, centred on `position`. Default: one.
     pub grid: Grid,
+    /// Default none.
+    pub billboard: Billboard,
+    /// Multiplies the material's colour, and costs no material or draw call. It does not change
+    /// the blend. Default opaque white.
+    pub tint: Color,
     pub(crate) precise_position: Precise,
 }
 
@@ -36,6 +55,8 @@ setters!(Object {
     with_spin => spin: into([f32; 3]),
     with_orbit => orbit: into([f32; 3]),
     with_grid => grid: (Grid),
+    with_billboard => billboard: (Billboard),
+    with_tint => tint: into(Color),
 });
 
 /// Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the
@@ -85,6 +106,8 @@ impl Object {
             spin: [0.0; 3],
             orbit: [0.0; 3],
             grid: Grid::default(),
+            billboard: Billboard::None,
+            tint: Color::WHITE,
             precise_position: Precise::default(),
         }
     }
@@ -99,23 +122,80 @@ impl Object {
         (self.position, self.precise_position) = Precise::split(place);
     }
 
-    /// Places the middle of the grid at `time`, as offsets from the world's point `origin`. The
-    /// mesh's own coordinates count from its anchor.
+    /// `scale`, with Z mirrored if the mesh is of the other handedness.
     #[inline]
-    pub(crate) fn offset_from_mesh(&self, time: f64, origin: DVec3) -> Affine3A {
+    pub(crate) fn scale_in(&self, handedness: Handedness) -> [f32; 3] {
+        let [x, y, z] = self.scale;
+        [x, y, if self.mesh.0.is_right_handed { z * handedness.sign() } else { z }]
+    }
+
+    /// Places the middle of the grid at `time`, as offsets from the world's point `origin`. The
+    /// mesh's own coordinates count from its anchor. A billboard is not turned to any view.
+    #[inline]
+    pub(crate) fn offset_from_mesh(&self, time: f64, origin: DVec3, handedness: Handedness) -> Affine3A {
+        self.offset_when_turned(None, time, origin, handedness)
+    }
+
+    /// The same, for a view whose right-handed axes are right, up and backward.
+    #[inline]
+    pub(crate) fn offset_in_view(
+        &self,
+        view: &Mat3A,
+        time: f64,
+        origin: DVec3,
+        handedness: Handedness,
+    ) -> Affine3A {
+        let facing = (self.billboard != Billboard::None).then(|| {
+            let (up, back) = match self.billboard {
+                // From straight above or below, the picture's own up says which way the view faces.
+                Billboard::Upright => {
+                    let level = |direction: Vec3A| direction.with_y(0.0);
+                    let back = Some(level(view.z_axis)).filter(|back| back.length() > 1e-6);
+                    (Vec3A::Y, back.unwrap_or(level(view.y_axis) * -view.z_axis.y).normalize())
+                }
+                _ => (view.y_axis, view.z_axis),
+            };
+            let z_axis = back * handedness.sign();
+            Mat3A::from_cols(up.cross(z_axis), up, z_axis)
+        });
+        self.offset_when_turned(facing, time, origin, handedness)
+    }
+
+    #[inline]
+    fn offset_when_turned(
+        &self,
+        facing: Option<Mat3A>,
+        time: f64,
+        origin: DVec3,
+        handedness: Handedness,
+    ) -> Affine3A {
         let angles = Vec3A::from(self.rotation) + space::turned(self.spin, time);
         let turn = if angles == Vec3A::ZERO { Mat3A::IDENTITY } else { space::rotation(angles) };
-        let [x, y, z] = self.scale;
+        let [x, y, z] = self.scale_in(handedness);
         let mut matrix3 = Mat3A::from_cols(turn.x_axis * x, turn.y_axis * y, turn.z_axis * z);
         let (mut place, anchor) = (self.place(), self.mesh.0.anchor);
+        let orbit = (self.orbit != [0.0; 3]).then(|| self.orbit_at(time));
+        if let Some(orbit) = orbit {
+            place = orbit.as_dmat3() * place;
+        }
+        if let Some(last_turn) = facing.or(orbit) {
+            matrix3 = last_turn * matrix3;
+        }
         if anchor != DVec3::ZERO {
             place += matrix3.as_dmat3() * anchor;
         }
-        if self.orbit != [0.0; 3] {
-            let orbit = self.orbit_at(time);
-            (matrix3, place) = (orbit * matrix3, orbit.as_dmat3() * place);
-        }
         Affine3A { matrix3, translation: (place - origin).as_vec3a() }
+    }
+
+    /// What holds `part` of its mesh once that is `placed`, from whichever side it is seen.
+    #[inline]
+    pub(crate) fn room_for(&self, part: Bounds, placed: &Affine3A) -> Bounds {
+        if self.billboard == Billboard::None || part.is_empty() {
+            return part.transformed(placed);
+        }
+        let pivot = placed.transform_point3(-self.mesh.0.anchor.as_vec3());
+        let radius = self.mesh.0.reach * Vec3::from(self.scale).abs().max_element();
+        Bounds::around([pivot]).grown(Vec3::splat(radius))
     }
 
     /// Also turns the grid's axes.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Camera, Fog, FogVolume, Light, Object, Scene};
+use super::{Camera, Emitter, Fog, FogVolume, Light, Object, Scene};
 
 /// Whether rounding `place` to 32 bits could show, in a picture of something `size` long. Nearer
 /// in, it moves by less than a tenth of a pixel in a thousand.
@@ -74,6 +74,7 @@ impl Scene {
         let cameras = || self.camera.iter().chain(self.targets.iter().flat_map(|target| &target.camera));
         let places = (cameras().flat_map(|camera| <[DVec3; 2]>::from(camera.ends())))
             .chain(self.objects.iter().map(Object::place))
+            .chain(self.emitters.iter().map(Emitter::place))
             .chain(self.lights.iter().map(Light::place))
             .chain(self.fog_volumes.iter().map(FogVolume::place))
             .chain(self.fog.iter().map(Fog::level).map(DVec3::splat));
@@ -92,6 +93,7 @@ impl Scene {
             self.camera.iter_mut().chain(self.targets.iter_mut().flat_map(|target| &mut target.camera));
         (cameras.flat_map(|camera| [&mut camera.precise_position, &mut camera.precise_target]))
             .chain(self.objects.iter_mut().map(|object| &mut object.precise_position))
+            .chain(self.emitters.iter_mut().map(|emitter| &mut emitter.precise_position))
             .chain(self.lights.iter_mut().map(|light| &mut light.precise_position))
             .chain(self.fog_volumes.iter_mut().map(|volume| &mut volume.precise_position))
             .chain(self.fog.iter_mut().map(|fog| &mut fog.precise_height))

@@ -1,6 +1,6 @@
 //! Rotations and boxes.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A, Vec4};
 
 /// Turns about the fixed X, then Y, then Z axis.
 #[inline]
@@ -76,6 +76,11 @@ impl Bounds {
 
     pub fn grown(self, margin: Vec3) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn moved(self, shift: DVec3) -> Self {
+        let [min, max] = [self.min, self.max].map(|corner| (corner.as_dvec3() + shift).as_vec3());
+        Self { min, max }
     }
 
     pub fn is_empty(self) -> bool {

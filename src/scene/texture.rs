@@ -1,11 +1,11 @@
 //! Pictures on surfaces.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use glam::Affine2;
+use glam::{Affine2, DVec2, Mat2, Vec2};
 
-use super::{limits, patterns};
+use super::{Filter, Sampling, Wrap, limits};
 use crate::{Error, Result};
 
 /// Where a mesh or a texture came from, so that a saved scene can name it again.
@@ -17,12 +17,28 @@ pub(crate) enum Origin {
     Code,
 }
 
-/// A picture for a [`Material`](crate::Material).
+/// A picture for a [`Material`](crate::Material), and how a surface reads it.
 ///
 /// Clones share the pixels, and a renderer uploads them once and frees them after the last clone
-/// is gone. Two textures are equal if one is a clone of the other, or both show one target.
-#[derive(Clone, Debug)]
-pub struct Texture(pub(crate) Content);
+/// is gone. Two textures are equal if they read the same pixels, or one target, in the same way.
+///
+/// ```
+/// use fogbank::{Texture, Wrap};
+///
+/// let conveyor = Texture::checker().with_scale([4.0, 1.0]).with_scroll([0.5, 0.0]);
+/// let decal = Texture::glow().with_wrap(Wrap::Clamp);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub(crate) content: Content,
+    pub(crate) sampling: Sampling,
+    pub(crate) uv_set: u32,
+    /// Only a model's can turn or shear.
+    pub(crate) uv_transform: Affine2,
+    pub(crate) scroll: [f32; 2],
+    pub(crate) frames: [u32; 2],
+    pub(crate) fps: Option<f32>,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
@@ -34,34 +50,21 @@ pub(crate) enum Content {
 pub(crate) struct Pixels {
     pub size: [u32; 2],
     pub rgba: Vec<u8>,
+    /// The file's own mip levels, each half the size of the one before.
+    pub smaller: Vec<Vec<u8>>,
+    /// Its file has only red and green, so a normal's Z must be worked out.
+    pub lacks_blue: bool,
+    /// They are likely to be replaced in the next frame.
+    pub is_streamed: bool,
     pub origin: Origin,
 }
 
-impl std::fmt::Debug for Pixels {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}x{} from {:?}", self.size[0], self.size[1], self.origin)
-    }
-}
-
-impl PartialEq for Texture {
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Content::Pixels(a), Content::Pixels(b)) => Arc::ptr_eq(a, b),
-            (Content::Target(a), Content::Target(b)) => a == b,
-            _ => false,
-        }
-    }
-}
-
-impl Texture {
-    /// Takes rows from the top, four bytes a pixel: sRGB red, green and blue, and straight alpha.
-    ///
-    /// Fails if a side is 0 or above 16,384, or if `rgba` has another length than the size needs.
-    pub fn new(size: [u32; 2], rgba: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::with_origin(size, rgba.into(), Origin::Code)
+impl Pixels {
+    pub fn new(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Self {
+        Self { size, rgba, smaller: Vec::new(), lacks_blue: false, is_streamed: false, origin }
     }
 
-    pub(crate) fn with_origin(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {
+    fn checked(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {
         let ([width, height], most) = (size, limits::TEXTURE_SIDE);
         if size.iter().any(|side| !(1..=most).contains(side)) {
             return Err(Error::input(format!(
@@ -74,88 +77,155 @@ impl Texture {
                 "a texture of {width}x{height} needs {needed} bytes, not {given}"
             )));
         }
-        Ok(Self(Content::Pixels(Arc::new(Pixels { size, rgba, origin }))))
+        Ok(Self::new(size, rgba, origin))
+    }
+}
+
+impl std::fmt::Debug for Pixels {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}x{} from {:?}", self.size[0], self.size[1], self.origin)
+    }
+}
+
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pixels(a), Self::Pixels(b)) => Arc::ptr_eq(a, b),
+            (Self::Target(a), Self::Target(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Texture {
+    /// Takes rows from the top, four bytes a pixel: sRGB red, green and blue, and straight alpha.
+    ///
+    /// Fails if a side is 0 or above 16,384, or if `rgba` has another length than the size needs.
+    pub fn new(size: [u32; 2], rgba: impl Into<Vec<u8>>) -> Result<Self> {
+        Pixels::checked(size, rgba.into(), Origin::Code).map(Self::of_pixels)
     }
 
-    /// Eight by eight light and dark squares.
-    pub fn checker() -> Self {
-        static CHECKER: LazyLock<Texture> = LazyLock::new(|| Texture::painted("checker", patterns::checker));
-        CHECKER.clone()
+    /// Replaces the pixels, given as for [`new`](Self::new), and keeps the way that they are read.
+    /// Clones keep the old ones.
+    ///
+    /// It suits a video or a canvas: called for every frame, it reuses the device's memory and
+    /// never makes the renderer wait. It is quickest [without mipmaps](Self::with_mipmaps).
+    pub fn set_pixels(&mut self, size: [u32; 2], rgba: impl Into<Vec<u8>>) -> Result<()> {
+        self.content = Content::Pixels(
+            Pixels { is_streamed: true, ..Pixels::checked(size, rgba.into(), Origin::Code)? }.into(),
+        );
+        Ok(())
     }
 
-    /// The side of a wooden crate.
-    pub fn wooden_crate() -> Self {
-        static CRATE: LazyLock<Texture> = LazyLock::new(|| Texture::painted("crate", patterns::wooden_crate));
-        CRATE.clone()
-    }
-
-    /// Whatever the scene's [`Target`](crate::Target) of this name sees.
+    /// Whatever the scene's [`Target`](crate::Target) of this name sees. It is clamped at its edges.
     pub fn target(name: &str) -> Self {
-        Self(Content::Target(name.into()))
+        Self::of(Content::Target(name.into())).with_wrap(Wrap::Clamp)
     }
 
-    fn painted(name: &'static str, paint: fn(u32, u32) -> [u8; 4]) -> Self {
-        let side = patterns::SIDE;
-        let rgba = (0..side * side).flat_map(|i| paint(i % side, i / side)).collect();
-        Self(Content::Pixels(Arc::new(Pixels { size: [side; 2], rgba, origin: Origin::BuiltIn(name) })))
+    /// What lies outside the coordinates 0 to 1: one rule, or one for `u` and one for `v`. Default repeat.
+    #[must_use]
+    pub fn with_wrap(mut self, wrap: impl Into<[Wrap; 2]>) -> Self {
+        self.sampling.wrap = wrap.into();
+        self
+    }
+
+    /// How texels, and mip levels, are mixed. Default linear.
+    #[must_use]
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        let mip = self.sampling.mip.and(Some(filter));
+        self.sampling = Sampling { magnify: filter, minify: filter, mip, ..self.sampling };
+        self
+    }
+
+    /// Whether a distant surface reads smaller copies of the picture, and so does not shimmer. Default true.
+    #[must_use]
+    pub fn with_mipmaps(mut self, mipmaps: bool) -> Self {
+        self.sampling.mip = mipmaps.then_some(self.sampling.minify);
+        self
+    }
+
+    /// Which of a mesh's texture coordinates it goes by: 0 for `uvs`, 1 for `uvs1`. Default 0.
+    #[must_use]
+    pub fn with_uv(self, uv: u32) -> Self {
+        Self { uv_set: uv, ..self }
+    }
+
+    /// It is read at `uv · scale + offset + scroll · time`. Default `[1, 1]`.
+    #[must_use]
+    pub fn with_scale(mut self, scale: impl Into<[f32; 2]>) -> Self {
+        self.uv_transform.matrix2 = Mat2::from_diagonal(scale.into().into());
+        self
+    }
+
+    /// See [`with_scale`](Self::with_scale). Default `[0, 0]`.
+    #[must_use]
+    pub fn with_offset(mut self, offset: impl Into<[f32; 2]>) -> Self {
+        self.uv_transform.translation = offset.into().into();
+        self
+    }
+
+    /// Added to the offset each second. Default `[0, 0]`.
+    #[must_use]
+    pub fn with_scroll(self, scroll: impl Into<[f32; 2]>) -> Self {
+        Self { scroll: scroll.into(), ..self }
+    }
+
+    /// Makes it a flipbook of so many columns and rows, read as a page is. A particle plays it
+    /// once in its life, and a [`Sprite`](crate::Sprite) names its frame. Default `[1, 1]`.
+    #[must_use]
+    pub fn with_frames(self, frames: impl Into<[u32; 2]>) -> Self {
+        Self { frames: frames.into(), ..self }
+    }
+
+    /// Plays the flipbook in a loop, at so many frames a second; a particle's starts at its birth.
+    #[must_use]
+    pub fn with_fps(self, fps: f32) -> Self {
+        Self { fps: Some(fps), ..self }
+    }
+
+    pub(crate) fn of_pixels(pixels: Pixels) -> Self {
+        Self::of(Content::Pixels(pixels.into()))
+    }
+
+    fn of(content: Content) -> Self {
+        Self {
+            content,
+            sampling: Sampling::default(),
+            uv_set: 0,
+            uv_transform: Affine2::IDENTITY,
+            scroll: [0.0; 2],
+            frames: [1; 2],
+            fps: None,
+        }
+    }
+
+    pub(crate) fn pixels(&self) -> Option<&Arc<Pixels>> {
+        if let Content::Pixels(pixels) = &self.content { Some(pixels) } else { None }
     }
 
     pub(crate) fn target_name(&self) -> Option<&str> {
-        match &self.0 {
-            Content::Target(name) => Some(name),
-            Content::Pixels(_) => None,
-        }
+        if let Content::Target(name) = &self.content { Some(name) } else { None }
     }
-}
 
-/// A texture, and how a surface reads it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Map {
-    pub texture: Texture,
-    pub sampling: Sampling,
-    /// 0 or 1.
-    pub uv_set: u8,
-    pub uv_transform: Affine2,
-}
-
-impl From<Texture> for Map {
-    fn from(texture: Texture) -> Self {
-        let wrap = if texture.target_name().is_some() { Wrap::Clamp } else { Wrap::Repeat };
-        let sampling = Sampling { wrap: [wrap; 2], ..Sampling::default() };
-        Self { texture, sampling, uv_set: 0, uv_transform: Affine2::IDENTITY }
+    pub(crate) fn scale(&self) -> [f32; 2] {
+        [self.uv_transform.matrix2.x_axis.x, self.uv_transform.matrix2.y_axis.y]
     }
-}
 
-/// The default repeats and is trilinear.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Sampling {
-    pub wrap: [Wrap; 2],
-    pub magnify: Filter,
-    pub minify: Filter,
-    /// Between mip levels. `None` reads the full-size level only.
-    pub mip: Option<Filter>,
-}
-
-impl Default for Sampling {
-    fn default() -> Self {
-        Self {
-            wrap: [Wrap::Repeat; 2],
-            magnify: Filter::Linear,
-            minify: Filter::Linear,
-            mip: Some(Filter::Linear),
-        }
+    /// Whole repeats are taken out in double precision, so that late frames scroll as smoothly as early ones.
+    pub(crate) fn scrolled(&self, time: f64) -> Vec2 {
+        let moved = Vec2::from(self.scroll).as_dvec2() * time;
+        let repeats = self.sampling.wrap.map(|wrap| matches!(wrap, Wrap::Repeat | Wrap::Mirror));
+        let most = DVec2::splat(limits::MAGNITUDE.into());
+        DVec2::select(repeats.into(), moved % 2.0, moved.clamp(-most, most)).as_vec2()
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
-}
+    pub(crate) fn frame_count(&self) -> u32 {
+        self.frames[0].saturating_mul(self.frames[1])
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Filter {
-    Nearest,
-    Linear,
+    /// Whether it looks different from one time to the next.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn moves(&self) -> bool {
+        self.scroll != [0.0; 2] || (self.frame_count() > 1 && self.fps.is_some())
+    }
 }

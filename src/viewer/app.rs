@@ -148,9 +148,11 @@ impl App {
     fn navigate(&mut self, motion: Option<Motion>) {
         let (Some(motion), Some(screen)) = (motion, &self.screen) else { return };
         let document = &mut self.document;
-        if let Some(camera) =
-            navigation::moved(&document.camera(screen.aspect()), motion, document.clock.time())
-        {
+        if let Some(camera) = navigation::moved(
+            &document.camera(screen.aspect()),
+            motion.in_scene(document.scene.handedness),
+            document.clock.time(),
+        ) {
             document.move_camera(camera);
             self.stand_in.try_the_scene_again();
         }

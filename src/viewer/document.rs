@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::clock::Clock;
-use crate::{Camera, Error, Scene, Source};
+use crate::{Camera, Error, Material, Scene, Source, Texture};
 
 pub(super) struct Document {
     pub source: Source,
@@ -56,7 +56,13 @@ impl Document {
         let scene = &self.scene;
         let cameras = scene.targets.iter().filter_map(|target| target.camera.as_ref()).chain(&scene.camera);
         let of_objects = scene.objects.iter().flat_map(|object| [object.spin, object.orbit]);
+        let has_moving_texture = |material: &Material| {
+            let maps = material.maps().into_iter().filter_map(|(_, map)| map);
+            maps.chain(material.stages.iter().map(|stage| &stage.texture)).any(Texture::moves)
+        };
         cameras.map(|camera| camera.orbit).chain(of_objects).any(|rate| rate != [0.0; 3])
+            || scene.emitters.iter().any(|emitter| emitter.count > 0)
+            || scene.materials().any(|(.., material)| has_moving_texture(material))
     }
 
     /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that `folder` lacks.

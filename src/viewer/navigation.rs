@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use crate::{Camera, Scene};
+use crate::{Camera, Handedness, Scene};
 
 /// Radians for a drag over the picture's height.
 const TURN_RATE: f32 = std::f32::consts::PI;
@@ -22,6 +22,20 @@ pub(super) enum Motion {
     Zoom(f32),
     /// Right, up and backward, in distances to the target.
     Fly(Vec3),
+}
+
+impl Motion {
+    /// A left-handed scene is drawn as its mirror image, so the user's right is the camera's left.
+    pub fn in_scene(self, handedness: Handedness) -> Self {
+        let x = handedness.sign();
+        match self {
+            Self::Orbit(drag) => Self::Orbit(drag * Vec2::new(x, 1.0)),
+            Self::Look(drag) => Self::Look(drag * Vec2::new(x, 1.0)),
+            Self::Pan(drag) => Self::Pan(drag * Vec2::new(x, 1.0)),
+            Self::Fly(step) => Self::Fly(step * Vec3::new(x, 1.0, 1.0)),
+            Self::Zoom(_) => self,
+        }
+    }
 }
 
 /// `camera` after `motion`, or `None` where numbers could no longer tell eye from target.

@@ -121,7 +121,8 @@ pub fn depth_format(device: &Capabilities) -> vk::Format {
     device.depth_formats.first().map_or(vk::Format::D16_UNORM, |(format, _)| *format)
 }
 
-pub fn shadow_format(device: &Capabilities) -> vk::Format {
+/// For shadow maps, and for a view whose shaders read its depth.
+pub fn sampled_depth_format(device: &Capabilities) -> vk::Format {
     device
         .depth_formats
         .iter()

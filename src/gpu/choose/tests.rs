@@ -141,7 +141,7 @@ fn formats_and_samples_are_ones_that_the_device_has() {
         [(nvidia(), 8, 2), (amd(), 8, 2), (intel(), 8, 2), (moltenvk(), 4, 2), (lavapipe(), 4, 1)]
     {
         assert_eq!(
-            [depth_format(&vendor), shadow_format(&vendor)],
+            [depth_format(&vendor), sampled_depth_format(&vendor)],
             [Format::D32_SFLOAT; 2],
             "{}",
             vendor.name
@@ -153,7 +153,7 @@ fn formats_and_samples_are_ones_that_the_device_has() {
     least_amd.lower_to_minimums();
     assert_eq!(depth_format(&least_nvidia), Format::X8_D24_UNORM_PACK32);
     assert_eq!(depth_format(&least_amd), Format::D32_SFLOAT);
-    assert_eq!(shadow_format(&least_amd), Format::D16_UNORM);
+    assert_eq!(sampled_depth_format(&least_amd), Format::D16_UNORM);
     assert_eq!(samples(&least_amd, 8), 4);
 }
 

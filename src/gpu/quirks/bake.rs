@@ -72,6 +72,7 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
     const GREATER_OR_EQUAL: u32 = 175;
     const LESS: u32 = 177;
     const LESS_OR_EQUAL: u32 = 179;
+    const SHIFT_LEFT: u32 = 196;
     const BITWISE_AND: u32 = 199;
 
     Some(match (operation, operands) {
@@ -79,6 +80,7 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
         (SUBTRACT, &[a, b]) => a.wrapping_sub(b),
         (MULTIPLY, &[a, b]) => a.wrapping_mul(b),
         (DIVIDE_UNSIGNED, &[a, b]) => a.checked_div(b).unwrap_or_default(),
+        (SHIFT_LEFT, &[a, b]) => a.wrapping_shl(b),
         (OR, &[a, b]) => a | b,
         (AND | BITWISE_AND, &[a, b]) => a & b,
         (NOT, &[a]) => (a == 0).into(),

@@ -45,6 +45,20 @@ impl Recorder {
         self.keep(to);
     }
 
+    /// Between two depth images that are alike.
+    pub fn copy_depth(&mut self, from: &Arc<Image>, to: &Arc<Image>) {
+        let depth = layers(0).aspect_mask(vk::ImageAspectFlags::DEPTH);
+        let region = vk::ImageCopy::default().src_subresource(depth).dst_subresource(depth);
+        let regions = [region.extent(from.description.level_extent(0))];
+        let (source, destination) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        // SAFETY: see `Recorder`.
+        unsafe {
+            self.raw().cmd_copy_image(self.commands, from.handle, source, to.handle, destination, &regions)
+        };
+        self.keep(from);
+        self.keep(to);
+    }
+
     pub fn zero_buffer(&mut self, buffer: &Arc<Buffer>) {
         // SAFETY: see `Recorder`.
         unsafe { self.raw().cmd_fill_buffer(self.commands, buffer.handle(), 0, vk::WHOLE_SIZE, 0) };

@@ -190,7 +190,7 @@ impl Recorder {
     /// One slice for each of the pipeline's streams, and 32-bit indices.
     pub fn bind_geometry(&mut self, streams: &[Slice], indices: &Slice) {
         let place = |slice: &Slice| (slice.buffer.handle(), slice.offset);
-        if !streams.iter().map(place).eq(self.bound.streams.iter().copied()) {
+        if !streams.is_empty() && !streams.iter().map(place).eq(self.bound.streams.iter().copied()) {
             self.bound.streams = streams.iter().map(place).collect();
             let (buffers, offsets): (Vec<_>, Vec<_>) = self.bound.streams.iter().copied().unzip();
             // SAFETY: see `Recorder`.

@@ -11,9 +11,10 @@ use serde::Deserialize;
 
 use super::document::{Document, extension, get, known};
 use super::textures::{Textures, sampling};
+use crate::Texture;
 use crate::load::numbers::{fraction, not_negative};
 use crate::load::texture::{Recipe, SpecularGlossiness};
-use crate::scene::{Imported, Map, limits};
+use crate::scene::{Imported, limits};
 use crate::{Blend, Cull, Error, Material, Result, Shading};
 
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
@@ -152,39 +153,39 @@ impl<'a> Described<'a> {
         let [normal_map, occlusion_map, emissive_map, transmission_map] =
             [maps.normal, maps.occlusion, maps.emissive, maps.transmission]
                 .map(|map| plain(placed(map, textures)));
-        let mut map = |made: Option<(Reference, Recipe)>| -> Result<Option<Map>> {
+        let mut map = |made: Option<(Reference, Recipe)>| -> Result<Option<Texture>> {
             let Some((reference, recipe)) = made else { return Ok(None) };
             let (texture, sampling) = (textures.texture(recipe)?, sampling(document, reference.texture)?);
-            Ok(Some(Map {
-                texture,
+            Ok(Some(Texture {
                 sampling,
-                uv_set: self.slot(reference),
+                uv_set: self.slot(reference).into(),
                 uv_transform: reference.uv_transform,
+                ..texture
             }))
         };
         let (json, extensions) = (self.json, self.json.extensions.as_ref());
         let transmission = extensions.and_then(|all| all.transmission.as_ref());
         let normal_scale = json.normal_texture.as_ref().map_or(1.0, |map| map.scale);
         let imported = Imported {
-            color_map: map(base.color_map)?,
-            metallic_roughness_map: map(base.metallic_roughness_map)?,
-            normal_map: map(normal_map)?,
             normal_scale: normal_scale.clamp(-limits::MAGNITUDE, limits::MAGNITUDE),
-            occlusion_map: map(occlusion_map)?,
             occlusion_strength: json.occlusion_texture.as_ref().map_or(1.0, |map| fraction(map.strength.0)),
-            emissive_map: map(emissive_map)?,
             transmission: transmission.map_or(0.0, |glass| fraction(glass.transmission_factor.0)),
             transmission_map: map(transmission_map)?,
             clear_texels: None,
         };
         let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
         // Without the map that says where it glows, the whole surface would.
-        let lost_its_map = self.maps.emissive.is_some() && imported.emissive_map.is_none();
+        let lost_its_map = self.maps.emissive.is_some() && emissive_map.is_none();
         let strength = if lost_its_map { 0.0 } else { strength.map_or(1.0, |by| by.emissive_strength.0) };
         let cutoff = not_negative(json.alpha_cutoff.unwrap_or_default().0);
         Ok(Material {
             shading: Some(if is_unlit(json) { Shading::Unlit } else { Shading::Pbr }),
             color: Some(base.color.into()),
+            texture: map(base.color_map)?,
+            metallic_roughness_map: map(base.metallic_roughness_map)?,
+            normal_map: map(normal_map)?,
+            occlusion_map: map(occlusion_map)?,
+            emissive_map: map(emissive_map)?,
             emissive: Some(json.emissive_factor.0.map(|channel| not_negative(channel * strength)).into()),
             metallic: Some(base.metallic),
             roughness: Some(base.roughness),

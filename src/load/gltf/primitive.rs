@@ -87,7 +87,7 @@ impl<'a> Recipe<'a> {
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), Extras::default());
         }
-        let [uvs, second_uvs] = self.uv_sets.map(|set| match set {
+        let [uvs, uvs1] = self.uv_sets.map(|set| match set {
             Some(set) => source.read(Semantic::TexCoords(set), Elements::floats),
             None => Ok(Vec::new()),
         });
@@ -95,11 +95,12 @@ impl<'a> Recipe<'a> {
             positions: source.read(Semantic::Positions, Elements::floats)?,
             normals: source.read(Semantic::Normals, Elements::floats)?,
             uvs: uvs?,
+            uvs1: uvs1?,
             colors: source.read(Semantic::Colors(0), Elements::colors)?,
             indices,
         };
         vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
-        let mut extras = Extras { topology: self.topology, second_uvs: second_uvs?, ..Extras::default() };
+        let mut extras = Extras { topology: self.topology, ..Extras::default() };
         if self.normal_map.is_some() && !vertices.normals.is_empty() {
             extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::load::references::listed;
-use crate::scene::{Content, Map, Part, Wrap};
+use crate::scene::Part;
+use crate::{Texture, Wrap};
 
 const SAMPLES: usize = 1024;
 
@@ -39,7 +40,7 @@ pub(in crate::load) fn note_clear_texels(parts: &mut [Part], model: &Path) {
 
 /// An atlas is often clear between its islands, so only what the faces read counts.
 fn shows_clear_texels(part: &Part) -> bool {
-    let map = part.material.imported.as_ref().and_then(|imported| imported.color_map.as_ref());
+    let map = part.material.texture.as_ref();
     let (vertices, triangles) = (&part.geometry.vertices, part.geometry.triangles());
     let Some(map) = map.filter(|_| triangles > 0 && !vertices.uvs.is_empty()) else { return false };
     let is_clear = |&number: &usize| {
@@ -52,8 +53,8 @@ fn shows_clear_texels(part: &Part) -> bool {
     (1..=SAMPLES).filter(is_clear).count() > SAMPLES / 100
 }
 
-fn alpha_at(map: &Map, uv: Vec2) -> u8 {
-    let Content::Pixels(pixels) = &map.texture.0 else { return u8::MAX };
+fn alpha_at(map: &Texture, uv: Vec2) -> u8 {
+    let Some(pixels) = map.pixels() else { return u8::MAX };
     let uv = map.uv_transform.transform_point2(uv);
     let uv = if map.sampling.wrap[0] == Wrap::Clamp { uv } else { uv.fract_gl() };
     let [x, y] = [0, 1].map(|axis| ((uv[axis] * pixels.size[axis] as f32) as u32).min(pixels.size[axis] - 1));

@@ -139,6 +139,6 @@ fn gather(shapes: &Shapes, corners: &[Corner], is_smooth: bool) -> Vertices {
         }),
         uvs: list(corners, [0.0, 1.0], |corner| shapes.uvs.get(corner.uv as usize).copied()),
         colors: list(corners, [1.0; 4], |corner| *shapes.colors.get(corner.position as usize)?),
-        indices: Vec::new(),
+        ..Vertices::default()
     }
 }

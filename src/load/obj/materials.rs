@@ -5,9 +5,10 @@ use glam::Affine2;
 use super::mtl::{Described, MapFile};
 use super::shapes::{Kind, Side};
 use super::text::shown;
+use crate::Texture;
 use crate::load::references::References;
 use crate::load::texture::{Images, Recipe};
-use crate::scene::{Geometry, Imported, Map, Sampling, Topology};
+use crate::scene::{Geometry, Imported, Topology};
 use crate::{Blend, Color, Cull, Material, Result, Shading};
 
 /// Of a surface whose file gives it no colour.
@@ -41,23 +42,25 @@ fn material<'a>(
 
     let place = |found: Option<(usize, _)>| found.map(|(place, _)| place);
     let mut map =
-        |found: Option<(usize, &MapFile)>, recipe: &dyn Fn(usize) -> Recipe| -> Result<Option<Map>> {
+        |found: Option<(usize, &MapFile)>, recipe: &dyn Fn(usize) -> Recipe| -> Result<Option<Texture>> {
             let Some((place, file)) = found else { return Ok(None) };
-            let sampling = Sampling { wrap: [file.wrap; 2], ..Sampling::default() };
-            let texture = images.texture(recipe(place))?;
-            Ok(Some(Map { texture, sampling, uv_set: 0, uv_transform: file.uv_transform }))
+            let texture = images.texture(recipe(place))?.with_wrap(file.wrap);
+            Ok(Some(Texture { uv_transform: file.uv_transform, ..texture }))
         };
-    let imported = Imported {
-        color_map: map(color.or(opacity), &|first| match opacity {
+    let maps = Material {
+        texture: map(color.or(opacity), &|first| match opacity {
             Some((opacity, _)) => Recipe::WithOpacity { color: place(color), opacity },
             None => Recipe::Plain(first),
         })?,
         emissive_map: map(emissive, &Recipe::Plain)?,
         normal_map: map(normals, &Recipe::Plain)?.or(map(bumps, &Recipe::Bump)?),
-        normal_scale: normals.or(bumps).map_or(1.0, |(_, file)| file.strength),
         metallic_roughness_map: map(roughness.or(metallic), &|_| {
             Recipe::RoughnessAndMetallic([roughness, metallic].map(place))
         })?,
+        ..Material::default()
+    };
+    let imported = Imported {
+        normal_scale: normals.or(bumps).map_or(1.0, |(_, file)| file.strength),
         clear_texels: color.filter(|_| opacity.is_none()).map(|(_, file)| shown(&file.name).into()),
         ..Imported::NOTHING
     };
@@ -89,13 +92,13 @@ fn material<'a>(
         metallic,
         blend: opacity.map(|_| Blend::Alpha),
         imported: Some(Box::new(imported)),
-        ..Material::default()
+        ..maps
     })
 }
 
 /// The transform of its normal map's texture coordinates, if it has such a map.
 pub(super) fn normal_map_transform(material: Option<&Material>) -> Option<Affine2> {
-    Some(material?.imported.as_ref()?.normal_map.as_ref()?.uv_transform)
+    Some(material?.normal_map.as_ref()?.uv_transform)
 }
 
 /// Both sides are drawn, because OBJ has no way to say that a surface is open, unless each face has
@@ -109,7 +112,7 @@ pub(super) fn for_batch(
     let color = if geometry.vertices.colors.is_empty() { PLAIN } else { [1.0; 3] };
     let mut material = material.cloned().unwrap_or_else(|| Material::default().with_color(color));
     let is_faces = kind.topology == Topology::Triangles;
-    let is_textured = material.imported.as_mut().is_some_and(|imported| imported.maps_mut().next().is_some());
+    let is_textured = material.textures_mut().next().is_some();
     if is_faces && is_textured && geometry.vertices.uvs.is_empty() {
         references.warn(
             "some faces have a texture but no `vt`, so they show one texel of it; export the model with \

@@ -43,5 +43,5 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
         geometry: Arc::new(geometry),
         placements: vec![Affine3A::IDENTITY],
     });
-    Ok(Contents { parts: parts.collect(), lights: Vec::new(), anchor: shapes.anchor })
+    Ok(Contents { parts: parts.collect(), lights: Vec::new(), anchor: shapes.anchor, is_right_handed: false })
 }

@@ -6,7 +6,7 @@ use super::shelf::Shelf;
 use crate::load::FileStamps;
 use crate::load::model::Draft;
 use crate::load::texture::{Cost, ImageFile};
-use crate::scene::{plain_spelling, suggestion};
+use crate::scene::{patterns, plain_spelling, suggestion};
 use crate::{Error, Mesh, Result, Texture};
 
 pub const BUILT_IN_PREFIX: &str = "builtin:";
@@ -15,7 +15,6 @@ pub const TARGET_PREFIX: &str = "target:";
 type BuiltIns<T> = &'static [(&'static str, fn() -> T)];
 const MESHES: BuiltIns<Mesh> =
     &[("cube", Mesh::cube), ("quad", Mesh::quad), ("sphere", Mesh::sphere), ("teapot", Mesh::teapot)];
-const TEXTURES: BuiltIns<Texture> = &[("checker", Texture::checker), ("crate", Texture::wooden_crate)];
 
 /// What one load leaves for the next, which reads only what has changed.
 #[derive(Clone, Default)]
@@ -95,7 +94,7 @@ impl<'s> Assets<'s> {
 
     pub fn texture(&self, name: &str) -> Result<Texture> {
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
-            (Some(name), _) => built_in(TEXTURES, name, "built-in texture", ""),
+            (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
             _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first"),
         }

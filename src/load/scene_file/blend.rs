@@ -3,7 +3,9 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::tables::NameOr;
+use super::shapes::NameOr;
+#[cfg(feature = "schema")]
+use super::shapes::OrApiName;
 use crate::scene::{Named, plain_spelling};
 use crate::{Blend, BlendFactor, BlendOp, Color, Equation};
 
@@ -35,15 +37,6 @@ struct EquationTable {
     alpha_dst: Option<BlendFactor>,
     /// What the constant factors read. Default opaque white.
     constant: Option<Color>,
-}
-
-#[cfg(feature = "schema")]
-#[derive(schemars::JsonSchema)]
-#[schemars(untagged, inline)]
-#[expect(dead_code, reason = "it only tells editors to offer our names and to let the APIs' names pass")]
-enum OrApiName<T> {
-    Ours(T),
-    Theirs(#[schemars(pattern("^(D3D|GL_|VK_)"))] String),
 }
 
 /// Two of Direct3D 9's source factors override the destination factor as well.

@@ -1,15 +1,22 @@
 //! A file's tables into a scene.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use super::assets::Assets;
 use super::blame::BACKSLASHES;
-use super::tables::{MaterialTable, NameOr, ObjectTable, SceneTable, TargetTable};
+use super::shapes::NameOr;
+use super::tables::{EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::texture::TextureKey;
 use crate::scene::suggestion;
-use crate::{Error, Material, MaterialId, Object, Result, Scene, Target};
+use crate::{
+    Emitter, Error, Material, MaterialId, Mesh, Object, Result, Scene, Target, Texture, TextureStage,
+};
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let mut scene = Scene::default();
+    scene.handedness = file.handedness.unwrap_or(scene.handedness);
+    scene.pixel_center = file.pixel_center.unwrap_or(scene.pixel_center);
     scene.color_space = file.color_space.unwrap_or(scene.color_space);
     scene.transparency = file.transparency.unwrap_or(scene.transparency);
     scene.samples = file.samples.unwrap_or(scene.samples);
@@ -22,19 +29,20 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.fog_volumes = file.fog_volume;
     scene.lights = file.light;
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
+    scene.emitters = file.emitter.iter().map(emitter).collect();
     // A typing mistake must not wait for a big model to load.
     scene.check()?;
 
     let named = file.material.map(|materials| materials.0).unwrap_or_default();
-    let inline = file.object.iter().filter_map(|object| match &object.material {
-        Some(NameOr::Table(table)) => Some(&**table),
-        _ => None,
-    });
-    let textures =
-        named.iter().map(|(_, table)| table).chain(inline).filter_map(|table| table.texture.as_deref());
-    assets.load(file.object.iter().map(|object| object.mesh.as_str()), textures)?;
+    let used =
+        (file.object.iter().map(|object| &object.material)).chain(file.emitter.iter().map(|it| &it.material));
+    let inline = used.flatten().filter_map(|material| Some(&**material.as_table()?));
+    let textures = named.iter().map(|(_, table)| table).chain(inline).flat_map(MaterialTable::textures);
+    let meshes = file.object.iter().filter_map(|object| object.mesh.as_ref()?.as_name());
+    assets.load(meshes, textures.map(TextureKey::file))?;
 
-    let mut builder = Builder { scene, assets, named: HashMap::new(), inline: HashMap::new() };
+    let mut builder =
+        Builder { scene, assets, named: HashMap::new(), inline: HashMap::new(), meshes: HashMap::new() };
     for (name, table) in &named {
         let material = builder.material(table, &format!("material.{name}"))?;
         builder.named.insert(name, builder.scene.add_named_material(Some(name.clone()), material));
@@ -42,6 +50,10 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     for (index, table) in file.object.iter().enumerate() {
         let object = builder.object(table, index)?;
         builder.scene.objects.push(object);
+    }
+    for (index, table) in file.emitter.iter().enumerate() {
+        builder.scene.emitters[index].material =
+            builder.material_id(table.material.as_ref(), &|| format!("emitter[{index}].material"))?;
     }
     builder.scene.check()?;
     Ok(builder.scene)
@@ -53,22 +65,39 @@ fn target((name, table): (String, TargetTable)) -> Target {
     Target { size: size.unwrap_or(usual.size), camera, background, samples, ..usual }
 }
 
+/// Without its material.
+fn emitter(table: &EmitterTable) -> Emitter {
+    let mut usual = Emitter::default();
+    usual.move_to(table.position.unwrap_or_default().into());
+    Emitter {
+        count: table.count.unwrap_or(usual.count),
+        lifetime: table.lifetime.unwrap_or(usual.lifetime),
+        extent: table.extent.unwrap_or(usual.extent),
+        velocity: table.velocity.unwrap_or(usual.velocity),
+        spread: table.spread.unwrap_or(usual.spread),
+        acceleration: table.acceleration.unwrap_or(usual.acceleration),
+        size: table.size.clone().map_or(usual.size, |sizes| sizes.0),
+        color: table.color.clone().map_or(usual.color, |colors| colors.0),
+        spin: table.spin.unwrap_or(usual.spin),
+        seed: table.seed.unwrap_or(usual.seed),
+        ..usual
+    }
+}
+
 struct Builder<'a> {
     scene: Scene,
     assets: &'a Assets<'a>,
     named: HashMap<&'a str, MaterialId>,
     /// By their content: objects that share a material are drawn together.
     inline: HashMap<String, MaterialId>,
+    /// Likewise.
+    meshes: HashMap<String, Mesh>,
 }
 
 impl Builder<'_> {
     fn object(&mut self, table: &ObjectTable, index: usize) -> Result<Object> {
-        let mesh = self
-            .assets
-            .mesh(&table.mesh)
-            .map_err(|error| unusable(format!("object[{index}].mesh"), &table.mesh, error))?;
-        let material =
-            table.material.as_ref().map(|material| self.material_id(material, index)).transpose()?;
+        let mesh = self.mesh(table, index)?;
+        let material = self.material_id(table.material.as_ref(), &|| format!("object[{index}].material"))?;
         let mut usual = Object::new(mesh);
         usual.move_to(table.position.unwrap_or_default().into());
         Ok(Object {
@@ -78,14 +107,34 @@ impl Builder<'_> {
             spin: table.spin.unwrap_or(usual.spin),
             orbit: table.orbit.unwrap_or(usual.orbit),
             grid: table.grid.unwrap_or(usual.grid),
+            billboard: table.billboard.unwrap_or(usual.billboard),
+            tint: table.tint.unwrap_or(usual.tint),
             ..usual
         })
     }
 
-    fn material_id(&mut self, material: &NameOr<Box<MaterialTable>>, index: usize) -> Result<MaterialId> {
-        let key = || format!("object[{index}].material");
+    fn mesh(&mut self, object: &ObjectTable, index: usize) -> Result<Mesh> {
+        let key = || format!("object[{index}].mesh");
+        match &object.mesh {
+            None => Err(Error::at_key(format!("object[{index}]"), "needs the key `mesh`")),
+            Some(NameOr::Name(name)) => self.assets.mesh(name).map_err(|error| unusable(key(), name, error)),
+            Some(NameOr::Table(table)) => match self.meshes.entry(format!("{table:?}")) {
+                Entry::Occupied(known) => Ok(known.get().clone()),
+                Entry::Vacant(place) => {
+                    Ok(place.insert(table.build(&key(), self.scene.color_space)?).clone())
+                }
+            },
+        }
+    }
+
+    fn material_id(
+        &mut self,
+        material: Option<&MaterialKey>,
+        key: &dyn Fn() -> String,
+    ) -> Result<Option<MaterialId>> {
+        let Some(material) = material else { return Ok(None) };
         match material {
-            NameOr::Name(name) => self.named.get(name.as_str()).copied().ok_or_else(|| {
+            NameOr::Name(name) => self.named.get(name.as_str()).copied().map(Some).ok_or_else(|| {
                 let hint = match suggestion(name, self.scene.materials().filter_map(|(_, name, _)| name)) {
                     nothing if nothing.is_empty() => format!("; add a table [material.{name}]"),
                     hint => hint,
@@ -95,23 +144,36 @@ impl Builder<'_> {
             NameOr::Table(table) => {
                 let content = format!("{table:?}");
                 if let Some(id) = self.inline.get(&content) {
-                    return Ok(*id);
+                    return Ok(Some(*id));
                 }
                 let id = self.scene.add_material(self.material(table, &key())?);
                 self.inline.insert(content, id);
-                Ok(id)
+                Ok(Some(id))
             }
         }
     }
 
     fn material(&self, table: &MaterialTable, key: &str) -> Result<Material> {
-        let texture = |name: &str| {
-            self.assets.texture(name).map_err(|error| unusable(format!("{key}.texture"), name, error))
+        let map = |name: &str, given: &Option<TextureKey>| match given.as_ref().map(|it| (it, it.as_table()))
+        {
+            Some((_, Some(table))) if table.op.is_some() => {
+                Err(Error::at_key(format!("{key}.{name}.op"), "is only for the textures in `stages`"))
+            }
+            given => given.map(|(given, _)| self.texture(given, format!("{key}.{name}"))).transpose(),
         };
+        let stages = table.stages.iter().enumerate().map(|(index, given)| {
+            let op = given.as_table().and_then(|table| table.op).unwrap_or_default();
+            Ok(TextureStage::new(self.texture(given, format!("{key}.stages[{index}]"))?, op))
+        });
         Ok(Material {
             shading: table.shading,
             color: table.color,
-            texture: table.texture.as_deref().map(texture).transpose()?,
+            texture: map("texture", &table.texture)?,
+            stages: stages.collect::<Result<_>>()?,
+            normal_map: map("normal_map", &table.normal_map)?,
+            emissive_map: map("emissive_map", &table.emissive_map)?,
+            occlusion_map: map("occlusion_map", &table.occlusion_map)?,
+            metallic_roughness_map: map("metallic_roughness_map", &table.metallic_roughness_map)?,
             ambient: table.ambient,
             specular: table.specular,
             shininess: table.shininess,
@@ -124,8 +186,21 @@ impl Builder<'_> {
             depth_test: table.depth_test,
             depth_write: table.depth_write,
             alpha_cutoff: table.alpha_cutoff,
+            soft: table.soft,
+            depth_bias: table.depth_bias,
             imported: None,
         })
+    }
+
+    fn texture(&self, given: &TextureKey, key: String) -> Result<Texture> {
+        let texture = self.assets.texture(given.file());
+        let Some(table) = given.as_table() else {
+            return texture.map_err(|error| unusable(key, given.file(), error));
+        };
+        let texture = texture.map_err(|error| unusable(format!("{key}.file"), &table.file, error))?;
+        table
+            .applied_to(texture)
+            .ok_or_else(|| Error::at_key(format!("{key}.wrap"), "must be one name, or two: [u, v]"))
     }
 }
 

@@ -12,15 +12,18 @@ mod build;
 mod built_in;
 mod fit;
 mod ignored;
+mod mesh;
 mod overrides;
 mod pieces;
 mod places;
 mod read;
 mod screening;
+mod shapes;
 mod shelf;
 mod source;
 mod spelling;
 mod tables;
+mod texture;
 mod wording;
 mod write;
 
@@ -62,7 +65,8 @@ impl Scene {
     /// Writes a scene file that gives the same picture, with paths relative to the new file.
     ///
     /// A file at `path` is replaced whole or not at all. Fails if the scene does not pass
-    /// [`check`](Self::check), or has a mesh or texture made in code, which no file can name.
+    /// [`check`](Self::check), or has what no file can hold: a texture made in code, or a sprite
+    /// batch. A mesh made in code is written out, if the file stays within 32 MiB.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let text = self.to_toml(path.parent().unwrap_or(path))?;

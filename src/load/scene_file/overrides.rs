@@ -4,11 +4,12 @@ use toml::{Table, Value};
 
 use super::blame::after;
 use super::tables::{BY_NAME, LISTS};
+use super::texture;
 use crate::scene::suggestion;
 use crate::{Error, Result, Scene};
 
-/// No key of a scene lies deeper than `object.0.material.blend.constant.0`.
-const DEEPEST: usize = 6;
+/// No key of a scene lies deeper than `object.0.material.stages.0.scale.0`.
+const DEEPEST: usize = 7;
 
 pub struct Applied<'a> {
     pub text: &'a str,
@@ -27,7 +28,7 @@ impl Applied<'_> {
     pub fn warn_if_idle(&self, scene: &Scene) {
         let Some(name) = &self.material else { return };
         let id = scene.find_material(name);
-        if !scene.objects.iter().any(|object| object.material == id) {
+        if !scene.material_uses().any(|used| used == id) {
             let others = scene.materials().filter_map(|(_, other, _)| other).filter(|other| other != name);
             let hint = match suggestion(name, others) {
                 nothing if nothing.is_empty() => {
@@ -59,14 +60,25 @@ fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
     if LISTS.contains(&steps[0]) && steps.len() > 1 {
         number_the_entry(&mut steps, root)?;
     }
-    if let ["object", index, "material", _, ..] = steps[..] {
-        give_own_material(root, index);
+    if let [list @ ("object" | "emitter"), index, "material", _, ..] = steps[..] {
+        give_own_material(root, list, index);
     }
 
     let (mut place, mut key) = (root, String::new());
     for (depth, &step) in steps.iter().enumerate() {
-        let blank =
-            if depth == 0 && LISTS.contains(&step) { Value::Array(Vec::new()) } else { Table::new().into() };
+        let is_list =
+            if depth == 0 { LISTS.contains(&step) } else { step == "stages" && !is_name(&steps, depth) };
+        let blank = match steps[..=depth] {
+            _ if is_list => Value::Array(Vec::new()),
+            ["emitter", _, "material"] => toml::toml! { shading = "unlit" texture = "builtin:glow" }.into(),
+            _ => Table::new().into(),
+        };
+        // A key inside a texture that is only named keeps that name, as its `file`.
+        let is_texture =
+            |last: &str| texture::KEYS.contains(&last) || steps[..depth - 1].ends_with(&["stages"]);
+        if place.is_str() && steps[..depth].last().is_some_and(|last| is_texture(last)) {
+            *place = Table::from_iter([("file".to_owned(), place.clone())]).into();
+        }
         place = match place {
             Value::Array(list) => {
                 let count = list.len();
@@ -159,11 +171,11 @@ fn number_the_entry(steps: &mut Vec<&str>, root: &Value) -> Result<(), String> {
     Ok(())
 }
 
-/// Swaps the name of an object's material for a copy, so that an override changes that object alone.
-fn give_own_material(root: &mut Value, index: &str) -> Option<()> {
+/// Swaps the name of an entry's material for a copy, so that an override changes that entry alone.
+fn give_own_material(root: &mut Value, list: &str, index: &str) -> Option<()> {
     let index: usize = index.parse().ok()?;
-    let name = root.get("object")?.get(index)?.get("material")?.as_str()?;
+    let name = root.get(list)?.get(index)?.get("material")?.as_str()?;
     let copy = root.get("material")?.get(name)?.clone();
-    *root.get_mut("object")?.get_mut(index)?.get_mut("material")? = copy;
+    *root.get_mut(list)?.get_mut(index)?.get_mut("material")? = copy;
     Some(())
 }

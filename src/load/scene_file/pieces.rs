@@ -6,7 +6,8 @@ use toml_parser::lexer::TokenKind;
 
 /// Tokens in a piece, not counting space and comments.
 const PIECE: usize = 32_768;
-/// No object, light or list of numbers has so many tokens, so none that is sound is cut apart.
+/// No light or list of numbers has so many tokens, so of sound entries only an object with a mesh of
+/// its own is cut apart.
 const LONG: usize = 1000;
 
 #[derive(Default)]
@@ -29,8 +30,8 @@ impl Piece {
     }
 
     pub fn text(&self, file: &str) -> String {
-        let stand_in = self.object_header.clone().map(|header| format!("{}\nmesh = 'cube'\n", &file[header]));
-        let mut text = stand_in.unwrap_or_default();
+        let stand_in = self.object_header.clone().filter(|header| *header != self.header);
+        let mut text = stand_in.map(|header| format!("{}\n", &file[header])).unwrap_or_default();
         text.extend([&file[self.header.clone()], "\n"]);
         text.extend(self.openings.iter().map(|opening| &file[opening.clone()]));
         text + &file[self.body.clone()] + &self.closers

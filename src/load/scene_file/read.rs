@@ -48,7 +48,7 @@ fn overridden(
         spelling::lower_keys(&mut table);
     }
     // Typed tables do not tell a key that is given from a default, nor keep all its digits.
-    let settings = table.iter().filter(|(key, _)| !["object", "material"].contains(&key.as_str()));
+    let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
     let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
     let scene = typed(spelling::evened(table)).and_then(|file| built(file, &given, fitted, assets));
     let scene = scene.map_err(|error| document.blame(error, &applied))?;

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::assets::{Assets, Shelves, is_path};
 use super::blame::Document;
 use super::pieces::{self, Piece};
-use super::tables::{NameOr, SceneTable};
+use super::shapes::NameOr;
+use super::tables::SceneTable;
 use super::{build, read, spelling};
 use crate::scene::limits;
 use crate::{Error, Result};
@@ -134,17 +135,30 @@ fn count_and_check(mut file: SceneTable, lacking: &Wanted, assets: &mut Assets) 
         materials: file.material.iter().flat_map(|named| &named.0).map(|(name, _)| name.clone()).collect(),
     };
     (file.camera, file.fog) = (Some(crate::Camera::default()), None);
-    file.material.iter_mut().flat_map(|named| &mut named.0).for_each(|(_, table)| table.texture = None);
+    file.material.iter_mut().flat_map(|named| &mut named.0).for_each(|(_, table)| table.remove_textures());
+    // The numbers of an emitter are few, and wait for the whole file.
+    file.emitter.clear();
     let mut wanted = Wanted::default();
-    for object in &mut file.object {
-        if is_path(&object.mesh) && !lacking.models.contains(&object.mesh) {
-            wanted.models.insert(std::mem::replace(&mut object.mesh, "cube".to_owned()));
+    let last = file.object.len().saturating_sub(1);
+    for (index, object) in file.object.iter_mut().enumerate() {
+        // The first and the last may be cut apart, and their meshes with them.
+        let may_be_cut = index == 0 || index == last;
+        match &mut object.mesh {
+            Some(NameOr::Name(name)) if is_path(name) && !lacking.models.contains(name) => {
+                wanted.models.insert(std::mem::replace(name, "cube".to_owned()));
+            }
+            None | Some(NameOr::Table(_)) if may_be_cut => {
+                object.mesh = Some(NameOr::Name("cube".to_owned()))
+            }
+            _ => {}
         }
-        match &mut object.material {
-            Some(NameOr::Table(table)) => table.texture = None,
+    }
+    for material in file.object.iter_mut().map(|object| &mut object.material) {
+        match material {
+            Some(NameOr::Table(table)) => table.remove_textures(),
             Some(NameOr::Name(name)) if !lacking.materials.contains(name) => {
                 wanted.materials.insert(std::mem::take(name));
-                object.material = None;
+                *material = None;
             }
             _ => {}
         }

@@ -2,30 +2,34 @@
 //!
 //! The comments on their keys are what editors show, through the JSON Schema.
 
-use std::marker::PhantomData;
-
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::blend::BlendKey;
+use super::mesh::MeshTable;
+use super::shapes::{ByName, NameOr, OneOrList};
+use super::texture::TextureKey;
 use crate::scene::Scale;
 use crate::{
-    Camera, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Light, Shading, ToneMap, Transparency,
+    Billboard, Camera, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Handedness, Light,
+    PixelCenter, Shading, ToneMap, Transparency,
 };
 
 /// The keys that are written `[[key]]`.
-pub const LISTS: [&str; 3] = ["fog_volume", "light", "object"];
+pub const LISTS: [&str; 4] = ["fog_volume", "light", "object", "emitter"];
 /// The keys that are written `[key.NAME]`.
 pub const BY_NAME: [&str; 2] = ["material", "target"];
 
-/// A fogbank scene. Space is right-handed with Y up, and angles are degrees.
+/// A fogbank scene. Y is up, and angles are degrees.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "fogbank scene"))]
 #[serde(deny_unknown_fields)]
 pub struct SceneTable {
     /// The version of the file format. Default 1.
     pub version: Option<u32>,
+    /// Left is the Direct3D way: +Z points away, and clockwise faces are front faces. Default right.
+    pub handedness: Option<Handedness>,
+    /// Integer is the Direct3D 9 way: pixel (i, j) shows the point (i, j). Default half.
+    pub pixel_center: Option<PixelCenter>,
     /// The space in which light is added and blended; gamma is the Direct3D 9 way. Default linear.
     pub color_space: Option<ColorSpace>,
     /// The order in which blended surfaces are drawn. Default exact.
@@ -59,6 +63,9 @@ pub struct SceneTable {
     /// What is drawn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub object: Vec<ObjectTable>,
+    /// Streams of particles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub emitter: Vec<EmitterTable>,
     /// The scene drawn to textures, by name. A material shows one as "target:NAME".
     #[cfg_attr(
         feature = "schema",
@@ -76,15 +83,26 @@ pub struct MaterialTable {
     pub shading: Option<Shading>,
     /// Multiplies the vertex colour and the texture. Default opaque white.
     pub color: Option<Color>,
-    /// An image's path, "builtin:checker", "builtin:crate" or "target:NAME". Default: none.
-    pub texture: Option<String>,
+    /// An image's path, "builtin:NAME" or "target:NAME"; or a table with that as its `file`. Default: none.
+    pub texture: Option<TextureKey>,
+    /// Up to three more textures, each laid over the colour so far by its `op`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<TextureKey>,
+    /// Phong and pbr: normals in tangent space, with green up.
+    pub normal_map: Option<TextureKey>,
+    /// Multiplies `emissive`, which then defaults to white.
+    pub emissive_map: Option<TextureKey>,
+    /// Phong and pbr: its red multiplies the ambient light.
+    pub occlusion_map: Option<TextureKey>,
+    /// Pbr: its green multiplies `roughness` and its blue `metallic`, which then default to 1.
+    pub metallic_roughness_map: Option<TextureKey>,
     /// How much of the ambient light is reflected. Default: `color`.
     pub ambient: Option<Color>,
-    /// Phong: the colour of the highlight. Default black.
+    /// Phong and direct3d9: the colour of the highlight. Default black.
     pub specular: Option<Color>,
-    /// Phong: the highlight's exponent, 0 or more. Default 32.
+    /// Phong and direct3d9: the highlight's exponent, 0 or more. Default 32.
     pub shininess: Option<f32>,
-    /// Phong and pbr: light that the surface gives off. Default black.
+    /// Light that a lit surface gives off. Default black.
     pub emissive: Option<Color>,
     /// Pbr: 0 for paint or plastic, 1 for metal. Default 0.
     pub metallic: Option<f32>,
@@ -102,17 +120,50 @@ pub struct MaterialTable {
     pub depth_write: Option<bool>,
     /// Fragments with a lower alpha are discarded; 0 to 1. Default: none are.
     pub alpha_cutoff: Option<f32>,
+    /// A blended surface fades out over this depth in front of an opaque one. Default 0.
+    pub soft: Option<f32>,
+    /// It is drawn as if this much nearer the eye, as a decal must be. Default 0.
+    pub depth_bias: Option<f32>,
 }
+
+impl MaterialTable {
+    pub fn textures(&self) -> impl Iterator<Item = &TextureKey> {
+        let maps = [
+            &self.texture,
+            &self.normal_map,
+            &self.emissive_map,
+            &self.occlusion_map,
+            &self.metallic_roughness_map,
+        ];
+        maps.into_iter().flatten().chain(&self.stages)
+    }
+
+    pub fn remove_textures(&mut self) {
+        (
+            self.texture,
+            self.normal_map,
+            self.emissive_map,
+            self.occlusion_map,
+            self.metallic_roughness_map,
+            self.stages,
+        ) = Default::default();
+    }
+}
+
+/// The name of a material, or a table of its own.
+pub type MaterialKey = NameOr<Box<MaterialTable>>;
 
 /// A mesh in a material, at a place.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Object"))]
 #[serde(deny_unknown_fields)]
 pub struct ObjectTable {
-    /// "cube", "quad", "sphere", "teapot", or the path of a .gltf, .glb or .obj model.
-    pub mesh: String,
+    /// "cube", "quad", "sphere", "teapot", the path of a .gltf, .glb or .obj model, or a table of vertices.
+    // A piece of a long file may lack it.
+    #[cfg_attr(feature = "schema", schemars(required))]
+    pub mesh: Option<NameOr<Box<MeshTable>>>,
     /// The name of a material, or a table of its own.
-    pub material: Option<NameOr<Box<MaterialTable>>>,
+    pub material: Option<MaterialKey>,
     /// Default `[0, 0, 0]`.
     pub position: Option<[f64; 3]>,
     /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
@@ -127,6 +178,41 @@ pub struct ObjectTable {
     pub orbit: Option<[f32; 3]>,
     /// Copies, centred on `position`. Default: one.
     pub grid: Option<Grid>,
+    /// How it turns to the view. Default none.
+    pub billboard: Option<Billboard>,
+    /// Multiplies the material's colour, and costs no draw call. Default opaque white.
+    pub tint: Option<Color>,
+}
+
+/// A steady stream of square sprites that face the view. At time 0 it has been running for ever.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Emitter"))]
+#[serde(deny_unknown_fields)]
+pub struct EmitterTable {
+    /// The name of a material, or a table; its blend defaults to alpha. Default: unlit, with "builtin:glow".
+    pub material: Option<MaterialKey>,
+    /// How many are alive at any moment. Default 100.
+    pub count: Option<u32>,
+    /// In seconds. Default 1.
+    pub lifetime: Option<f32>,
+    /// The centre of the box in which they are born. Default `[0, 0, 0]`.
+    pub position: Option<[f64; 3]>,
+    /// The sides of that box. Default `[0, 0, 0]`.
+    pub extent: Option<[f32; 3]>,
+    /// At birth. Default `[0, 0, 0]`.
+    pub velocity: Option<[f32; 3]>,
+    /// Adds a velocity drawn evenly from a ball of this radius. Default 0.
+    pub spread: Option<f32>,
+    /// Default `[0, 0, 0]`.
+    pub acceleration: Option<[f32; 3]>,
+    /// The side; or a list, spread evenly over the life and interpolated. Default 1.
+    pub size: Option<OneOrList<f32>>,
+    /// Multiplies the material's colour; or a list, likewise. Default opaque white.
+    pub color: Option<OneOrList<Color>>,
+    /// Degrees a second, at most, either way. Default 0.
+    pub spin: Option<f32>,
+    /// Another gives other random numbers. Default 0.
+    pub seed: Option<u32>,
 }
 
 fn some_scale<'de, D: Deserializer<'de>>(source: D) -> Result<Option<[f32; 3]>, D::Error> {
@@ -146,69 +232,6 @@ pub struct TargetTable {
     pub background: Option<Color>,
     /// MSAA: 1, 2, 4 or 8. Default: the scene's.
     pub samples: Option<u32>,
-}
-
-/// A name, or a table in its place.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
-#[serde(untagged)]
-pub enum NameOr<T> {
-    Name(String),
-    Table(T),
-}
-
-// Serde's own untagged reading would swallow the errors inside the table.
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = NameOr<T>;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a name or a table")
-            }
-
-            fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-                Ok(NameOr::Name(name.to_owned()))
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(table)).map(NameOr::Table)
-            }
-        }
-
-        source.deserialize_any(Either(PhantomData))
-    }
-}
-
-/// `[key.NAME]` tables, in the file's order.
-pub struct ByName<T>(pub Vec<(String, T)>);
-
-impl<T: Serialize> Serialize for ByName<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, table)| (name, table)))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for ByName<T> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        struct Entries<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
-            type Value = ByName<T>;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("tables with names")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut tables: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| tables.next_entry().transpose()).collect::<Result<_, _>>().map(ByName)
-            }
-        }
-
-        source.deserialize_map(Entries(PhantomData))
-    }
 }
 
 /// TOML has no null, so editors must not offer one.

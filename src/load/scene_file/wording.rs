@@ -4,7 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::{Table, Value};
 
-use super::tables::{BY_NAME, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{BY_NAME, EmitterTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::texture::TextureTable;
 use crate::scene::{plain_spelling, suggestion};
 use crate::{Camera, Error, Fog, FogVolume, Light, Result};
 
@@ -14,7 +15,13 @@ const OTHER_NAMES: &[(&[&str], &[&str])] = &[
     (&["eye", "translation", "location"], &["position"]),
     (&["look-at", "lookat", "center", "centre"], &["target", "position"]),
     (&["diffuse", "albedo", "base-color", "alpha", "opacity"], &["color"]),
-    (&["model", "file", "path", "shape"], &["mesh", "texture"]),
+    (&["model", "file", "path", "shape"], &["mesh", "texture", "file"]),
+    (&["image", "texture", "name"], &["file"]),
+    (&["vertices", "points"], &["positions"]),
+    (&["faces", "triangles"], &["indices"]),
+    (&["gravity"], &["acceleration"]),
+    (&["address"], &["wrap"]),
+    (&["power"], &["shininess"]),
     (&["msaa", "antialiasing"], &["samples"]),
     (&["size", "radius"], &["scale", "range"]),
 ];
@@ -71,7 +78,7 @@ fn hint(key: &str, known: &[&str]) -> String {
     if known.contains(&lower.as_str()) {
         return format!("; `{lower}` is given too, and one spelling must serve");
     }
-    if known.contains(&"mesh") && has_key::<MaterialTable>(key) {
+    if !is_top && known.contains(&"material") && has_key::<MaterialTable>(key) {
         return format!("; write `material.{key}`");
     }
     let others = OTHER_NAMES.iter().filter(|(names, _)| names.contains(&plain_spelling(key).as_str()));
@@ -86,6 +93,8 @@ fn hint(key: &str, known: &[&str]) -> String {
         ("fog", has_key::<Fog>(key)),
         ("object", has_key::<ObjectTable>(key)),
         ("object.material", has_key::<MaterialTable>(key)),
+        ("material.NAME.texture", key != "file" && has_key::<TextureTable>(key)),
+        ("emitter", has_key::<EmitterTable>(key)),
         ("light", has_key::<Light>(key)),
         ("fog_volume", has_key::<FogVolume>(key)),
         ("target.NAME", has_key::<TargetTable>(key)),

@@ -5,18 +5,32 @@ use std::path::{Component, Path, PathBuf};
 
 use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
 use super::blend::BlendKey;
-use super::tables::{ByName, MaterialTable, NameOr, ObjectTable, SceneTable, TargetTable};
+use super::mesh::MeshTable;
+use super::shapes::{ByName, NameOr, OneOrList};
+use super::tables::{EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::texture::TextureKey;
 use super::{VERSION, places};
-use crate::scene::{Content, Origin, shortest};
-use crate::{Error, Material, MaterialId, Object, Result, Scene, Target, Texture};
+use crate::scene::{Content, Origin, limits, shortest};
+use crate::{Emitter, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture};
 
 impl Scene {
     /// The text of a scene file that is to lie in `folder`.
     pub(crate) fn to_toml(&self, folder: &Path) -> Result<String> {
         self.check()?;
+        if let Some(index) = self.sprite_batches.iter().position(|batch| !batch.sprites.is_empty()) {
+            let problem = "cannot be saved: a scene file has emitters, but no single sprites";
+            return Err(Error::at_key(format!("sprite_batches[{index}]"), problem));
+        }
         let is_precise = self.needs_double_precision();
         let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
-        if is_precise { edited(&text, |file| places::write(self, file)) } else { Ok(text) }
+        let text = if is_precise { edited(&text, |file| places::write(self, file))? } else { text };
+        if text.len() as u64 > limits::SCENE_FILE_BYTES {
+            let most = limits::SCENE_FILE_BYTES >> 20;
+            return Err(Error::input(format!(
+                "the scene cannot be saved: its file would pass the limit of {most} MiB"
+            )));
+        }
+        Ok(text)
     }
 
     /// As [`save`](Self::save), without the keys that are left over from trying other modes.
@@ -37,9 +51,13 @@ impl Scene {
             Ok((name.to_owned(), writer.material(material, &format!("material.{name}"))?))
         });
         let objects = self.objects.iter().enumerate().map(|(index, object)| writer.object(object, index));
+        let emitters =
+            self.emitters.iter().enumerate().map(|(index, emitter)| writer.emitter(emitter, index));
         let usual = Self::default();
         Ok(SceneTable {
             version: Some(VERSION),
+            handedness: unless(self.handedness, usual.handedness),
+            pixel_center: unless(self.pixel_center, usual.pixel_center),
             color_space: unless(self.color_space, usual.color_space),
             transparency: unless(self.transparency, usual.transparency),
             samples: unless(self.samples, usual.samples),
@@ -53,6 +71,7 @@ impl Scene {
             light: self.lights.clone(),
             material: by_name(materials.collect::<Result<_>>()?),
             object: objects.collect::<Result<_>>()?,
+            emitter: emitters.collect::<Result<_>>()?,
             target: by_name(self.targets.iter().map(target).collect()),
         })
     }
@@ -66,7 +85,7 @@ fn edited(text: &str, edit: impl FnOnce(&mut toml::Value)) -> Result<String> {
 }
 
 /// Leaves a key out where it has its default.
-fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+pub fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
     (value != default).then_some(value)
 }
 
@@ -88,36 +107,77 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn object(&self, object: &Object, index: usize) -> Result<ObjectTable> {
-        let material = match object.material.and_then(|id| self.materials.get(&id)) {
-            Some((Some(name), _)) => Some(NameOr::Name(name.to_string())),
-            Some((None, own)) => {
-                Some(NameOr::Table(self.material(own, &format!("object[{index}].material"))?.into()))
-            }
-            None => None,
-        };
         let usual = Object::new(object.mesh.clone());
         let position = if self.is_precise { object.place().into() } else { object.position.map(shortest) };
+        let mesh = match &object.mesh.0.origin {
+            Origin::Code => NameOr::Table(MeshTable::of(&object.mesh).into()),
+            origin => NameOr::Name(self.name(origin, "", &format!("object[{index}].mesh"))?),
+        };
         Ok(ObjectTable {
-            mesh: self.name(&object.mesh.0.origin, "", &format!("object[{index}].mesh"))?,
-            material,
+            mesh: Some(mesh),
+            material: self.material_key(object.material, &format!("object[{index}].material"))?,
             position: unless(position, [0.0; 3]),
             rotation: unless(object.rotation, usual.rotation),
             scale: unless(object.scale, usual.scale),
             spin: unless(object.spin, usual.spin),
             orbit: unless(object.orbit, usual.orbit),
             grid: unless(object.grid, usual.grid),
+            billboard: unless(object.billboard, usual.billboard),
+            tint: unless(object.tint, usual.tint),
         })
     }
 
-    fn material(&self, material: &Material, key: &str) -> Result<MaterialTable> {
-        let name = |texture: &Texture| match &texture.0 {
-            Content::Pixels(pixels) => self.name(&pixels.origin, BUILT_IN_PREFIX, &format!("{key}.texture")),
-            Content::Target(name) => Ok(format!("{TARGET_PREFIX}{name}")),
+    fn emitter(&self, emitter: &Emitter, index: usize) -> Result<EmitterTable> {
+        let usual = Emitter::default();
+        let position = if self.is_precise { emitter.place().into() } else { emitter.position.map(shortest) };
+        Ok(EmitterTable {
+            material: self.material_key(emitter.material, &format!("emitter[{index}].material"))?,
+            count: unless(emitter.count, usual.count),
+            lifetime: unless(emitter.lifetime, usual.lifetime),
+            position: unless(position, [0.0; 3]),
+            extent: unless(emitter.extent, usual.extent),
+            velocity: unless(emitter.velocity, usual.velocity),
+            spread: unless(emitter.spread, usual.spread),
+            acceleration: unless(emitter.acceleration, usual.acceleration),
+            size: unless(emitter.size.clone(), usual.size).map(OneOrList),
+            color: unless(emitter.color.clone(), usual.color).map(OneOrList),
+            spin: unless(emitter.spin, usual.spin),
+            seed: unless(emitter.seed, usual.seed),
+        })
+    }
+
+    fn material_key(&self, id: Option<MaterialId>, key: &str) -> Result<Option<MaterialKey>> {
+        Ok(match id.and_then(|id| self.materials.get(&id)) {
+            Some((Some(name), _)) => Some(NameOr::Name(name.to_string())),
+            Some((None, own)) => Some(NameOr::Table(self.material(own, key)?.into())),
+            None => None,
+        })
+    }
+
+    fn texture(&self, texture: &Texture, key: &str, op: Option<StageOp>) -> Result<TextureKey> {
+        let file = match &texture.content {
+            Content::Pixels(pixels) => self.name(&pixels.origin, BUILT_IN_PREFIX, key)?,
+            Content::Target(name) => format!("{TARGET_PREFIX}{name}"),
         };
+        Ok(TextureKey::of(texture, file, op))
+    }
+
+    fn material(&self, material: &Material, key: &str) -> Result<MaterialTable> {
+        let [texture, normal_map, emissive_map, occlusion_map, metallic_roughness_map] = material
+            .maps()
+            .map(|(name, map)| map.map(|map| self.texture(map, &format!("{key}.{name}"), None)).transpose());
+        let stages = material.stages.iter().enumerate();
+        let stages = stages
+            .map(|(index, it)| self.texture(&it.texture, &format!("{key}.stages[{index}]"), Some(it.op)));
         Ok(MaterialTable {
             shading: material.shading,
             color: material.color,
-            texture: material.texture.as_ref().map(name).transpose()?,
+            texture: texture?,
+            stages: stages.collect::<Result<_>>()?,
+            normal_map: normal_map?,
+            emissive_map: emissive_map?,
+            occlusion_map: occlusion_map?,
+            metallic_roughness_map: metallic_roughness_map?,
             ambient: material.ambient,
             specular: material.specular,
             shininess: material.shininess,
@@ -130,6 +190,8 @@ impl Writer<'_> {
             depth_test: material.depth_test,
             depth_write: material.depth_write,
             alpha_cutoff: material.alpha_cutoff,
+            soft: material.soft,
+            depth_bias: material.depth_bias,
         })
     }
 

@@ -8,7 +8,9 @@ use image::{
     ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
 };
 
+use super::Decoded;
 use super::cost::blank_image;
+use super::dds::Dds;
 use crate::load::file;
 use crate::scene::limits;
 use crate::{Error, Result};
@@ -45,10 +47,35 @@ impl Encoded {
 
     /// From the header.
     pub fn size(&self) -> Result<[u32; 2]> {
-        self.with_decoder(|decoder| Ok(decoder.dimensions().into()))
+        match self.format {
+            ImageFormat::Dds => self.with_dds(|dds| Ok(dds.size())),
+            _ => self.with_decoder(|decoder| Ok(decoder.dimensions().into())),
+        }
     }
 
-    pub fn decode(&self) -> Result<RgbaImage> {
+    pub(super) fn decode(&self) -> Result<Decoded> {
+        match self.format {
+            ImageFormat::Dds => self.with_dds(Dds::decode),
+            _ => self.decode_image().map(Decoded::plain),
+        }
+    }
+
+    fn with_dds<T>(&self, read: impl FnOnce(Dds<Box<dyn Seekable>>) -> Result<T>) -> Result<T> {
+        let open = || {
+            let (source, length): (Box<dyn Seekable>, _) = match &self.store {
+                Store::Memory(bytes) => (Box::new(Cursor::new(bytes.clone())), bytes.len() as u64),
+                Store::File(path) => (
+                    Box::new(BufReader::new(file::open(path, limits::IMAGE_FILE_BYTES)?.into_inner())),
+                    file::size(path)?,
+                ),
+            };
+            let dds = Dds::open(source, length)?;
+            check_size(dds.size()).map(|()| dds)
+        };
+        open().and_then(read).map_err(|error| error.within(&self.name))
+    }
+
+    fn decode_image(&self) -> Result<RgbaImage> {
         self.with_decoder(|decoder| {
             let mut image = blank_image(decoder.dimensions().into())?;
             let decoded = match decoder.color_type() {
@@ -91,19 +118,27 @@ impl Encoded {
         allowance.max_alloc = Some(DECODER_BYTES);
         reader.limits(allowance);
         let decoder = reader.into_decoder().map_err(Error::input)?;
-        let ((width, height), most) = (decoder.dimensions(), limits::TEXTURE_SIDE);
-        if width.max(height) > most || width.min(height) == 0 {
-            return Err(Error::input(format!(
-                "the image is {width}x{height}; each side must be 1 to {most}"
-            )));
-        }
+        check_size(decoder.dimensions().into())?;
         Ok(Box::new(decoder))
     }
 }
 
+trait Seekable: BufRead + Seek {}
+
+impl<T: BufRead + Seek> Seekable for T {}
+
+fn check_size([width, height]: [u32; 2]) -> Result<()> {
+    let most = limits::TEXTURE_SIDE;
+    if width.max(height) > most || width.min(height) == 0 {
+        return Err(Error::input(format!("the image is {width}x{height}; each side must be 1 to {most}")));
+    }
+    Ok(())
+}
+
 fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<ImageFormat> {
-    let format = image::guess_format(start).ok().or(claimed).filter(ImageFormat::reading_enabled);
-    format.ok_or_else(|| Error::input("not a PNG, JPEG, WebP, BMP or TGA image; convert it to one"))
+    let is_read = |format: &ImageFormat| format.reading_enabled() || *format == ImageFormat::Dds;
+    let format = image::guess_format(start).ok().or(claimed).filter(is_read);
+    format.ok_or_else(|| Error::input("not a PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one"))
 }
 
 /// Adds the missing channels in place, because fresh memory for a copy can take longer than the decoding.

@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Cost, Encoded, Recipe, stand_in, texels, texture_of};
+use super::{Cost, Decoded, Encoded, Recipe, texels};
 use crate::load::file::progress;
 use crate::load::numbers::at_most;
 use crate::load::references::References;
-use crate::scene::{Content, Origin, Part, limits};
+use crate::scene::{Origin, Part, limits};
 use crate::{Result, Texture};
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Images {
         if !self.stand_ins.contains_key(&recipe) {
             let size = self.size_of(recipe);
             count_texels(&mut self.texels_of_textures, size)?;
-            self.stand_ins.insert(recipe, texture_of(stand_in(), Origin::Code)?);
+            self.stand_ins.insert(recipe, Decoded::stand_in().into_texture(Origin::Code));
         }
         Ok(self.stand_ins[&recipe].clone())
     }
@@ -90,8 +90,9 @@ impl Images {
         };
         let mut images: Vec<_> =
             self.encoded.par_iter().with_max_len(1).map(decode).collect::<Result<_>>()?;
+        let ingredients: Vec<_> = images.iter().map(|decoded| &decoded.image).collect();
         let mix = |(&recipe, stand_in): (&Recipe, _)| {
-            Ok((recipe, stand_in, recipe.mix(&images, self.size_of(recipe))?))
+            Ok((recipe, stand_in, recipe.mix(&ingredients, self.size_of(recipe))?))
         };
         let mixed: Vec<_> = self.stand_ins.par_iter().map(mix).collect::<Result<_>>()?;
         let mut textures = FxHashMap::default();
@@ -99,12 +100,12 @@ impl Images {
             // Only now can the plain ones take their pixels without a copy.
             let image = match recipe {
                 Recipe::Plain(place) => std::mem::take(&mut images[place]),
-                _ => mixed.unwrap_or_default(),
+                _ => Decoded::plain(mixed.unwrap_or_default()),
             };
-            textures.insert(address(stand_in), texture_of(image, Origin::Code)?);
+            textures.insert(address(stand_in), image.into_texture(Origin::Code).content);
         }
-        for imported in parts.iter_mut().filter_map(|part| part.material.imported.as_mut()) {
-            imported.maps_mut().for_each(|map| map.texture = textures[&address(&map.texture)].clone());
+        for texture in parts.iter_mut().flat_map(|part| part.material.textures_mut()) {
+            texture.content = textures[&address(texture)].clone();
         }
         Ok(())
     }
@@ -116,8 +117,5 @@ fn count_texels(sum: &mut u64, size: [u32; 2]) -> Result<()> {
 }
 
 fn address(texture: &Texture) -> Option<usize> {
-    match &texture.0 {
-        Content::Pixels(pixels) => Some(Arc::as_ptr(pixels).addr()),
-        Content::Target(_) => None,
-    }
+    texture.pixels().map(|pixels| Arc::as_ptr(pixels).addr())
 }

@@ -2,6 +2,7 @@
 //! memory is spent on it.
 
 mod cost;
+mod dds;
 mod encoded;
 mod images;
 mod recipe;
@@ -15,11 +16,12 @@ pub(super) use encoded::Encoded;
 pub(super) use images::Images;
 pub(super) use recipe::{Recipe, SpecularGlossiness};
 
-use crate::scene::Origin;
+use crate::scene::{Origin, Pixels};
 use crate::{Error, Result, Texture};
 
 impl Texture {
-    /// Reads a PNG, JPEG, WebP, BMP or TGA file: grey or coloured, of 8 or 16 bits a channel.
+    /// Reads a PNG, JPEG, WebP, BMP, TGA or DDS file: grey or coloured, of 8 or 16 bits a channel.
+    /// A DDS file keeps its own mip levels, and a cube map is unwrapped to fit [`Mesh::sphere`](crate::Mesh::sphere).
     ///
     /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory to draw
     /// it is not to be had.
@@ -51,17 +53,36 @@ impl ImageFile {
 
     /// Unless it `decodes`, the texture is a stand-in.
     pub fn finish(self, decodes: bool) -> Result<Texture> {
-        let image = if decodes { self.encoded.decode()? } else { stand_in() };
-        texture_of(image, Origin::File(self.absolute))
+        let image = if decodes { self.encoded.decode()? } else { Decoded::stand_in() };
+        Ok(image.into_texture(Origin::File(self.absolute)))
     }
 }
 
-fn stand_in() -> RgbaImage {
-    RgbaImage::from_pixel(1, 1, [255; 4].into())
+/// The pixels of an image, with what only a DDS file says of them. See [`Pixels`].
+#[derive(Default)]
+struct Decoded {
+    image: RgbaImage,
+    smaller: Vec<Vec<u8>>,
+    lacks_blue: bool,
 }
 
-fn texture_of(image: RgbaImage, origin: Origin) -> Result<Texture> {
-    Texture::with_origin(image.dimensions().into(), image.into_raw(), origin)
+impl Decoded {
+    fn plain(image: RgbaImage) -> Self {
+        Self { image, ..Self::default() }
+    }
+
+    fn stand_in() -> Self {
+        Self::plain(RgbaImage::from_pixel(1, 1, [255; 4].into()))
+    }
+
+    fn into_texture(self, origin: Origin) -> Texture {
+        let Self { image, smaller, lacks_blue } = self;
+        Texture::of_pixels(Pixels {
+            smaller,
+            lacks_blue,
+            ..Pixels::new(image.dimensions().into(), image.into_raw(), origin)
+        })
+    }
 }
 
 fn texels([width, height]: [u32; 2]) -> u64 {

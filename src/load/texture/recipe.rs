@@ -51,10 +51,9 @@ impl Recipe {
     }
 
     /// `None` for a plain image, which needs no mixing.
-    pub(super) fn mix(self, images: &[RgbaImage], size: [u32; 2]) -> Result<Option<RgbaImage>> {
-        let texel = |place: Option<usize>, x, y| {
-            place.map_or([255; 4], |place| stretched(&images[place], size, x, y))
-        };
+    pub(super) fn mix(self, images: &[&RgbaImage], size: [u32; 2]) -> Result<Option<RgbaImage>> {
+        let texel =
+            |place: Option<usize>, x, y| place.map_or([255; 4], |place| stretched(images[place], size, x, y));
         let image = match self {
             Self::Plain(_) => return Ok(None),
             Self::WithOpacity { color, opacity } => {
@@ -64,10 +63,10 @@ impl Recipe {
                     [r, g, b, texel(Some(opacity), x, y)[channel]]
                 })
             }
-            Self::Bump(place) if holds_normals(&images[place]) => {
+            Self::Bump(place) if holds_normals(images[place]) => {
                 painted(size, |x, y| texel(Some(place), x, y))
             }
-            Self::Bump(place) => painted(size, |x, y| normal_of_heights(&images[place], x, y)),
+            Self::Bump(place) => painted(size, |x, y| normal_of_heights(images[place], x, y)),
             Self::RoughnessAndMetallic([roughness, metallic]) => {
                 painted(size, |x, y| [255, texel(roughness, x, y)[1], texel(metallic, x, y)[2], 255])
             }

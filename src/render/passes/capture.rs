@@ -1,6 +1,6 @@
 //! Reads depth and writes one tile's linked lists of fragments, for exact transparency.
 //!
-//! Shaders: `mesh.vert` and `capture.frag`.
+//! Shaders: `mesh.vert` or `sprite.vert`, and `capture.frag`.
 
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
-//! The draw calls of a pass. Every mesh that fogbank draws goes through [`DrawList::record`].
+//! The draw calls of a pass. Every mesh and sprite that fogbank draws goes through [`DrawList::record`].
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::gpu::{DescriptorSet, Pipeline, RasterState, Recorder, Slice};
-use crate::render::pipeline::constants::{SET_MATERIAL, SET_PASS, SET_VIEW};
+use crate::render::pipeline::constants::{SET_DRAW, SET_MATERIAL, SET_PASS, SET_VIEW};
 
 #[derive(Default)]
 pub struct DrawList {
@@ -18,6 +18,8 @@ pub struct DrawBindings {
     pub pipeline: Arc<Pipeline>,
     /// A solid shadow caster needs none.
     pub material: Option<Arc<DescriptorSet>>,
+    /// For sprites, which have no streams.
+    pub sprites: Option<Arc<DescriptorSet>>,
     /// The instances, then a stream for each vertex attribute.
     pub streams: Vec<Slice>,
     pub indices: Slice,
@@ -44,9 +46,12 @@ impl DrawList {
         for draw in &self.draws {
             let bindings = &self.bindings[draw.bindings];
             recorder.bind_pipeline(&bindings.pipeline);
-            for (index, set) in
-                [(SET_VIEW, view), (SET_PASS, pass), (SET_MATERIAL, bindings.material.as_ref())]
-            {
+            for (index, set) in [
+                (SET_VIEW, view),
+                (SET_PASS, pass),
+                (SET_MATERIAL, bindings.material.as_ref()),
+                (SET_DRAW, bindings.sprites.as_ref()),
+            ] {
                 if let Some(set) = set {
                     recorder.bind_set(index, set);
                 }

@@ -1,6 +1,6 @@
 //! Writes colour and depth: opaque surfaces, the background, then what blends in a fixed order.
 //!
-//! Shaders: `mesh.vert` and `scene.frag`; `background.frag`.
+//! Shaders: `mesh.vert` or `sprite.vert`, and `scene.frag`; `background.frag`.
 
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ pub struct ScenePass {
     pub depth: Arc<ImageView>,
     /// A later pass tests against it.
     pub stores_depth: bool,
+    /// Gets a copy of the depth after the opaque surfaces, for the shaders that read it.
+    pub opaque_depth: Option<Arc<ImageView>>,
     pub view_set: Arc<DescriptorSet>,
     pub opaque: DrawList,
     pub background: Background,
@@ -31,12 +33,17 @@ pub enum Background {
 }
 
 impl ScenePass {
+    /// All of the pass; or with `opaque_depth`, all that comes before [`record_blended`](Self::record_blended).
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("scene");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
         let color = Attachment::stored(&self.color, Load::Clear(self.clear_color));
         // With reversed-Z, the far plane is 0.
-        let depth = Attachment { view: &self.depth, load: Load::Clear([0.0; 4]), store: self.stores_depth };
+        let depth = Attachment {
+            view: &self.depth,
+            load: Load::Clear([0.0; 4]),
+            store: self.stores_depth || self.opaque_depth.is_some(),
+        };
         recorder.begin_rendering(self.color.area(), &[color], Some(depth));
 
         if let Background::BeforeOpaque(pipeline) = &self.background {
@@ -46,8 +53,23 @@ impl ScenePass {
         if let Background::AfterOpaque(pipeline) = &self.background {
             self.draw_background(recorder, pipeline);
         }
-        self.draw(recorder, "blended", &self.blended);
+        if self.opaque_depth.is_none() {
+            self.draw(recorder, "blended", &self.blended);
+        }
 
+        recorder.end_rendering();
+        recorder.end_pass();
+    }
+
+    pub fn record_blended(&self, recorder: &mut Recorder) {
+        recorder.begin_pass("blended");
+        let depth = Attachment { view: &self.depth, load: Load::Keep, store: self.stores_depth };
+        recorder.begin_rendering(
+            self.color.area(),
+            &[Attachment::stored(&self.color, Load::Keep)],
+            Some(depth),
+        );
+        self.blended.record(recorder, Some(&self.view_set), None);
         recorder.end_rendering();
         recorder.end_pass();
     }

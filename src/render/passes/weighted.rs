@@ -1,6 +1,6 @@
 //! Reads depth and writes the two sums of weighted blended transparency.
 //!
-//! Shaders: `mesh.vert` and `weighted.frag`.
+//! Shaders: `mesh.vert` or `sprite.vert`, and `weighted.frag`.
 
 use std::sync::Arc;
 

@@ -17,13 +17,14 @@ shared! {
     CASCADES = 4;
 
     /// Of one material.
-    MAX_MAPS = 6;
+    MAX_MAPS = 9;
 
     /// The descriptor sets, each with its bindings. `layouts.rs` lists those in the same order.
     SET_VIEW = 0;
     VIEW_UNIFORMS = 0;
     VIEW_SHADOW_MAPS = 1;
     VIEW_FROXELS = 2;
+    VIEW_OPAQUE_DEPTH = 3;
 
     SET_PASS = 1;
     PASS_INPUTS = 0;
@@ -38,9 +39,31 @@ shared! {
     MATERIAL_UNIFORMS = 0;
     MATERIAL_MAPS = 1;
 
+    SET_DRAW = 3;
+    DRAW_SPRITES = 0;
+
     SHADING_UNLIT = 0;
     SHADING_PHONG = 1;
     SHADING_PBR = 2;
+    SHADING_DIRECT3D9 = 3;
+
+    /// How a texture stage combines.
+    OP_MODULATE = 0;
+    OP_MODULATE_2X = 1;
+    OP_MODULATE_4X = 2;
+    OP_ADD = 3;
+    OP_ADD_SIGNED = 4;
+    OP_BLEND_TEXTURE_ALPHA = 5;
+
+    /// What lies outside a flipbook's frame.
+    WRAP_REPEAT = 0;
+    WRAP_MIRROR = 1;
+    WRAP_CLAMP = 2;
+
+    /// What a soft edge fades.
+    SOFT_NONE = 0;
+    SOFT_ALPHA = 1;
+    SOFT_COLOR_AND_ALPHA = 2;
 
     FOG_NONE = 0;
     FOG_LINEAR = 1;

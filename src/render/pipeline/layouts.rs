@@ -3,11 +3,12 @@
 //!
 //! | set | changes with each | holds |
 //! | --- | --- | --- |
-//! | `SET_VIEW` | camera | its uniforms; the shadow maps and the froxels |
+//! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels and the opaque depth |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
+//! | `SET_DRAW` | kind of geometry | the sprites |
 //!
-//! `docs/architecture.md` shares out the fourth set and the 16 samplers that Vulkan promises.
+//! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub enum SetKind {
     Unused,
     View {
         shadow_maps: u32,
+        opaque_depth: bool,
     },
     /// So many images to read, and with `lists`, exact transparency's three buffers.
     Pass {
@@ -35,20 +37,22 @@ pub enum SetKind {
     Material {
         maps: u32,
     },
+    Sprites,
 }
 
 impl SetKind {
-    /// In the order of the `VIEW_*`, `PASS_*` and `MATERIAL_*` constants.
+    /// In the order of the `VIEW_*`, `PASS_*`, `MATERIAL_*` and `DRAW_*` constants.
     pub fn bindings(self) -> Vec<Binding> {
         let binding = |kind, count, stages| Binding { kind, count, stages };
         let uniforms = |stages| binding(Type::UNIFORM_BUFFER_DYNAMIC, 1, stages);
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps } => vec![
+            Self::View { shadow_maps, opaque_depth } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps.min(1), Stage::FRAGMENT),
+                samplers(opaque_depth.into(), Stage::FRAGMENT),
             ],
             Self::Pass { inputs, lists } => {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
@@ -60,6 +64,7 @@ impl SetKind {
             Self::Material { maps } => {
                 vec![uniforms(Stage::VERTEX | Stage::FRAGMENT), samplers(maps, Stage::FRAGMENT)]
             }
+            Self::Sprites => vec![binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::VERTEX)],
         }
     }
 }
@@ -70,11 +75,16 @@ pub struct LayoutKey {
     pub view: SetKind,
     pub pass: SetKind,
     pub material: SetKind,
+    pub draw: SetKind,
 }
 
 impl LayoutKey {
-    pub const NO_SETS: Self =
-        Self { view: SetKind::Unused, pass: SetKind::Unused, material: SetKind::Unused };
+    pub const NO_SETS: Self = Self {
+        view: SetKind::Unused,
+        pass: SetKind::Unused,
+        material: SetKind::Unused,
+        draw: SetKind::Unused,
+    };
 }
 
 /// Made when first needed.
@@ -99,7 +109,8 @@ impl Layouts {
 
     pub fn pipeline(&mut self, key: LayoutKey) -> Result<&Arc<PipelineLayout>> {
         if !self.pipelines.contains_key(&key) {
-            let sets = [key.view, key.pass, key.material].into_iter().map(|kind| self.set(kind).cloned());
+            let sets =
+                [key.view, key.pass, key.material, key.draw].into_iter().map(|kind| self.set(kind).cloned());
             let sets = sets.collect::<Result<_>>()?;
             self.pipelines.insert(key, PipelineLayout::new(&self.device, sets)?);
         }

@@ -3,7 +3,8 @@
 pub struct Shader {
     pub name: &'static str,
     pub switches: &'static [&'static str],
-    /// One for each combination of the switches, of which the first is the lowest bit.
+    /// One for each combination of the switches, of which the first is the lowest bit. Those
+    /// that are never used are empty.
     pub variants: &'static [&'static [u8]],
 }
 

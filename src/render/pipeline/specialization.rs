@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::constants::MAX_MAPS;
+use crate::Texture;
 use crate::gpu::quirks::Quirks;
 
 /// The constants of `shaders/lib/specialization.glsl`, which explains them, in the order of their ids.
@@ -12,6 +13,7 @@ pub struct Specialization {
     pub gamma: u32,
     pub orthographic: u32,
     pub samples: u32,
+    pub left_handed: u32,
     pub dither: u32,
     pub encode: u32,
     pub oit: u32,
@@ -24,6 +26,7 @@ pub struct Specialization {
 
     pub light_count: u32,
     pub local_lights: u32,
+    pub classic_lights: u32,
     pub shadow_count: u32,
     pub cascaded: u32,
 
@@ -33,6 +36,11 @@ pub struct Specialization {
     pub uv_transforms: u32,
     pub normals: u32,
     pub vertex_color_form: u32,
+    pub tinted: u32,
+    pub sprites: u32,
+    pub soft: u32,
+    pub biased: u32,
+    pub tests_own_depth: u32,
     pub back_faces: u32,
     pub cut_out: u32,
     pub form: u32,
@@ -46,6 +54,15 @@ pub struct Specialization {
     pub occlusion_map: u32,
     pub emissive_map: u32,
     pub transmission_map: u32,
+    pub stage_1_map: u32,
+    pub stage_2_map: u32,
+    pub stage_3_map: u32,
+    pub stage_1_op: u32,
+    pub stage_2_op: u32,
+    pub stage_3_op: u32,
+    pub flipbooks: u32,
+    pub vertex_tangents: u32,
+    pub two_channel_normals: u32,
 
     pub tone_map: u32,
     pub see_through: u32,
@@ -80,9 +97,8 @@ impl Specialization {
         }
     }
 
-    /// Numbers the maps that are `bound`, which goes in the order of the fields.
-    pub fn with_maps(mut self, bound: [bool; MAX_MAPS as usize]) -> Self {
-        self.map_count = 0;
+    /// Numbers the `maps` that are there, which go in the order of the fields.
+    pub fn with_maps(mut self, maps: [Option<&Texture>; MAX_MAPS as usize]) -> Self {
         [
             self.color_map,
             self.metallic_roughness_map,
@@ -90,9 +106,14 @@ impl Specialization {
             self.occlusion_map,
             self.emissive_map,
             self.transmission_map,
-        ] = bound.map(|is_bound| {
-            self.map_count += u32::from(is_bound);
-            if is_bound { self.map_count } else { 0 }
+            self.stage_1_map,
+            self.stage_2_map,
+            self.stage_3_map,
+        ] = maps.map(|map| {
+            let Some(map) = map else { return 0 };
+            self.map_count += 1;
+            self.flipbooks |= u32::from(map.frame_count() > 1) << self.map_count;
+            self.map_count
         });
         self
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use super::culling::{InstanceList, VisibleSet};
+use super::culling::{InstanceList, SpriteList, VisibleSet};
 use super::pass_config::{PassConfig, ViewDesc};
 use super::primitive::{Primitive, RenderPhase};
 use super::view::ViewState;
@@ -99,8 +99,9 @@ impl Preparer {
         let mut buffers = kept.filter(|buffers| config.possible_oit.is_exact() && buffers.budget == budget);
         if config.oit.is_exact() && buffers.is_none() {
             let samples = pixels(desc.size) * u64::from(config.attachments.samples);
-            let expected = (expected_layers(scene, visible, &self.instance_list) * samples as f32) as u64;
-            buffers = Some(OitBuffers::new(device, &mut self.resources.uploads, budget, expected)?);
+            let expected = (expected_layers(scene, visible, &self.instance_list, &self.sprite_list)
+                * samples as f32) as u64;
+            buffers = Some(OitBuffers::new(device, &mut self.resources.uploads.pending, budget, expected)?);
         }
         let Some(buffers) = buffers else { return Ok(None) };
         let buffers = self.oit_buffers.entry(desc.name.clone()).or_insert(buffers);
@@ -115,10 +116,21 @@ fn lists_of(oit: &OitFrame) -> [Descriptor<'_>; 3] {
 
 /// A guess at the mean number of blended fragments in a sample, from the instances' boxes on the
 /// screen. It knows nothing of what hides them, so it stops at a few; the device's count decides.
-fn expected_layers(scene: &PreparedScene, visible: &VisibleSet, instances: &InstanceList) -> f32 {
+fn expected_layers(
+    scene: &PreparedScene,
+    visible: &VisibleSet,
+    instances: &InstanceList,
+    sprites: &SpriteList,
+) -> f32 {
     const MOST: f32 = 4.0;
-    let (clip_from_offset, mut layers) = (visible.frustum.clip_from_offset(), 0.0);
-    for batch in visible.batches.of(RenderPhase::Oit) {
+    let (clip_from_offset, mut layers) =
+        (visible.frustum.clip_from_offset(), sprites.layers(scene, &visible.frustum, RenderPhase::Oit, MOST));
+    for batch in visible
+        .batches
+        .of(RenderPhase::Oit)
+        .iter()
+        .filter(|it| scene.primitives[it.primitive].sprites.is_none())
+    {
         let primitive = &scene.primitives[batch.primitive];
         let sides = if primitive.is_solid() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
         for number in batch.instances.clone() {

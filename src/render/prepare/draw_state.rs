@@ -6,13 +6,14 @@ use ash::vk::{self, CullModeFlags};
 use super::PreparedScene;
 use super::pass_config::PassConfig;
 use super::primitive::Primitive;
+use super::surface_shaders::{SurfaceShaders, draw_set, with_vertex_input};
 use crate::gpu::{BlendState, Capabilities, GraphicsState, RasterState, choose};
 use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
 use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance};
-use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Shading, Topology};
+use crate::scene::{Cull, FogDistance, FogMode, FogStage, Handedness, LightKind};
 
 /// How a pass draws one primitive.
 pub struct DrawState {
@@ -40,6 +41,7 @@ impl<'a> ViewPipelines<'a> {
             gamma: gamma.into(),
             orthographic: config.orthographic.into(),
             samples: config.attachments.samples,
+            left_handed: (scene.source.handedness == Handedness::Left).into(),
             dither: (config.dither && gamma).into(),
             encode: config.shaders_encode_srgb().into(),
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
@@ -61,6 +63,11 @@ impl<'a> ViewPipelines<'a> {
             scatter: config.scatter.into(),
             light_count: scene.lights.len() as u32,
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
+            classic_lights: scene
+                .lights
+                .iter()
+                .any(|light| light.attenuation.is_some() || light.falloff.is_some())
+                .into(),
             shadow_count: scene.shadowed_lights().len() as u32,
             cascaded: config.cascades.into(),
             ..Specialization::new(&device.quirks)
@@ -70,20 +77,24 @@ impl<'a> ViewPipelines<'a> {
 
     /// For the scene pass: opaque, or with fixed-function blending.
     pub fn scene(&self, primitive: &Primitive) -> DrawState {
-        let (surface, mesh) = (&primitive.surface, self.mesh_shaders(primitive));
+        let (surface, chosen) = (&primitive.surface, self.surface_shaders(primitive));
         let alpha_to_coverage =
             surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
         let pipelines = primitive.blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
-            let switches = [("DUAL_SOURCE", draw.dual_source), ("COVERAGE", alpha_to_coverage)];
+            let switches = [
+                ("FRAG_DEPTH", surface.depth_bias != 0.0),
+                ("DUAL_SOURCE", draw.dual_source),
+                ("COVERAGE", alpha_to_coverage),
+            ];
             let state =
                 GraphicsState { blend: draw.state, channels: draw.channels, ..self.scene_attachments() };
-            let mut key = mesh.key(mesh.fragment(&shaders::SCENE_FRAG, &switches), false, state);
+            let mut key = chosen.key(chosen.fragment(&shaders::SCENE_FRAG, &switches), false, state);
             key.specialization.channel = draw.channel;
             key
         });
         DrawState {
             pipelines: pipelines.collect(),
-            attributes: mesh.attributes(),
+            attributes: chosen.attributes(),
             raster: self.raster_state(primitive),
             back_faces_first: primitive.draws_back_faces_first(self.scene.transparency),
         }
@@ -91,47 +102,58 @@ impl<'a> ViewPipelines<'a> {
 
     /// For the capture pass or the weighted pass.
     pub fn oit(&self, primitive: &Primitive) -> DrawState {
-        let (mesh, oit) = (self.mesh_shaders(primitive), self.config.oit);
+        let (mut chosen, oit) = (self.surface_shaders(primitive), self.config.oit);
+        let tests_own_depth = primitive.tests_own_depth(self.scene.transparency);
+        chosen.specialization.tests_own_depth = tests_own_depth.into();
         let depth_only = GraphicsState { colors: Vec::new(), ..self.scene_attachments() };
         let key = if oit == OitMode::Weighted {
             let sums = Some(BlendState { color: SUM, alpha: SUM });
             let state = GraphicsState { colors: vec![FLOAT_FORMAT; 2], blend: sums, ..depth_only };
-            mesh.key(mesh.fragment(&shaders::WEIGHTED_FRAG, &[]), false, state)
+            chosen.key(
+                chosen.fragment(
+                    &shaders::WEIGHTED_FRAG,
+                    &[("FRAG_DEPTH", primitive.surface.depth_bias != 0.0)],
+                ),
+                false,
+                state,
+            )
         } else {
-            let fragment = mesh.fragment(&shaders::CAPTURE_FRAG, &[("PER_SAMPLE", depth_only.samples > 1)]);
-            let mut key = mesh.key(fragment, true, depth_only);
+            let fragment = chosen.fragment(&shaders::CAPTURE_FRAG, &[]);
+            let mut key = chosen.key(fragment, true, depth_only);
             key.specialization.oit = oit.constant();
             key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
             key.layout.pass = SetKind::Pass { inputs: 0, lists: true };
             key
         };
         // What wrote depth would make the order matter again.
-        let raster = RasterState { depth_write: false, ..self.raster_state(primitive) };
-        DrawState { pipelines: vec![key], attributes: mesh.attributes(), raster, back_faces_first: false }
+        let depth_test = primitive.surface.depth_test && !tests_own_depth;
+        let raster = RasterState { depth_test, depth_write: false, ..self.raster_state(primitive) };
+        DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }
     }
 
     /// For the shadow pass. Only a cut-out needs its material, to find its holes.
     pub fn caster(&self, primitive: &Primitive) -> DrawState {
         use Attribute::*;
         let masked = primitive.surface.alpha_cutoff.is_some();
-        let textured = masked && primitive.surface.color_map.is_some();
+        let mut maps = [None; MAX_MAPS as usize];
+        maps[0] = primitive.surface.texture.filter(|_| masked);
+        let textured = maps[0].is_some();
         let attributes: &[_] = if masked { &[Position, Uv, SecondUv, Color] } else { &[Position] };
-        let depth = Some(choose::shadow_format(self.device));
+        let depth = Some(choose::sampled_depth_format(self.device));
         let state = GraphicsState { depth, ..GraphicsState::default() };
         let material = if masked { SetKind::Material { maps: textured.into() } } else { SetKind::Unused };
         let key = PipelineKey {
             program: Program::Graphics {
-                vertex: shaders::CASTER_VERT.with(&[("MASKED", masked)]),
+                vertex: shaders::CASTER_VERT
+                    .with(&[("MASKED", masked), ("SPRITE", primitive.sprites.is_some())]),
                 fragment: masked.then(|| shaders::CASTER_FRAG.with(&[("TEXTURED", textured)])),
-                state: with_vertex_input(state, primitive, attributes, false),
+                state: with_vertex_input(state, primitive, attributes, Instance::stream(false, masked)),
             },
             specialization: Specialization {
                 vertex_color_form: (masked && !primitive.part.geometry.vertices.colors.is_empty()).into(),
-                map_count: textured.into(),
-                color_map: textured.into(),
-                ..Specialization::default()
+                ..Specialization::default().with_maps(maps)
             },
-            layout: LayoutKey { material, ..LayoutKey::NO_SETS },
+            layout: LayoutKey { material, draw: draw_set(primitive), ..LayoutKey::NO_SETS },
         };
         // Both sides block light, whichever the camera is shown. The bias keeps a slope from shading itself.
         let raster =
@@ -192,7 +214,10 @@ impl<'a> ViewPipelines<'a> {
 
     fn layout(&self) -> LayoutKey {
         LayoutKey {
-            view: SetKind::View { shadow_maps: self.specialization.shadow_count },
+            view: SetKind::View {
+                shadow_maps: self.specialization.shadow_count,
+                opaque_depth: self.config.attachments.has_opaque_depth,
+            },
             ..LayoutKey::NO_SETS
         }
     }
@@ -201,7 +226,7 @@ impl<'a> ViewPipelines<'a> {
         GraphicsState {
             samples: self.config.attachments.samples,
             colors: vec![self.config.attachments.color_format(self.config.color_target)],
-            depth: Some(choose::depth_format(self.device)),
+            depth: Some(self.config.attachments.depth_format(self.device)),
             ..GraphicsState::default()
         }
     }
@@ -210,6 +235,8 @@ impl<'a> ViewPipelines<'a> {
         let surface = &primitive.surface;
         RasterState {
             cull: match surface.cull {
+                // Whichever way the view or its size mirrors a sprite, it faces the eye.
+                _ if primitive.sprites.is_some() => CullModeFlags::NONE,
                 Cull::Back => CullModeFlags::BACK,
                 Cull::Front => CullModeFlags::FRONT,
                 Cull::None => CullModeFlags::NONE,
@@ -218,7 +245,7 @@ impl<'a> ViewPipelines<'a> {
             depth_test: surface.depth_test,
             depth_write: surface.depth_write,
             // A blended surface in the plane of an opaque one is drawn over it. Both slopes may add to the error.
-            slope_bias: if surface.is_opaque() {
+            slope_bias: if (surface.is_opaque() && surface.depth_bias == 0.0) || surface.depth_bias < 0.0 {
                 0.0
             } else {
                 2.0 * choose::tie_sub_pixels(self.device) as f32 / 1024.0
@@ -227,102 +254,8 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    /// Adds what `primitive` uses and clears what it ignores, so that fewer pipelines are made.
-    fn mesh_shaders<'p>(&self, primitive: &'p Primitive) -> MeshShaders<'p> {
-        let (surface, geometry, mut view) =
-            (&primitive.surface, &primitive.part.geometry, self.specialization);
-        let lit = surface.shading != Shading::Unlit;
-        if !primitive.blending.fogged {
-            (view.fog_mode, view.fog_by_depth, view.fog_stage) = (FOG_NONE, 0, STAGE_PIXEL);
-            (view.volume_count, view.scatter) = (0, 0);
-        }
-        if !lit && view.scatter == 0 {
-            (view.light_count, view.local_lights, view.shadow_count, view.cascaded) = (0, 0, 0, 0);
-        }
-        let specialization = Specialization {
-            shading: match surface.shading {
-                Shading::Unlit => SHADING_UNLIT,
-                Shading::Phong => SHADING_PHONG,
-                Shading::Pbr => SHADING_PBR,
-            },
-            specular: (surface.shading == Shading::Phong && !surface.specular.is_black()).into(),
-            emissive: (lit && !surface.emissive.is_black()).into(),
-            uv_transforms: primitive.transforms_uvs().into(),
-            normals: (lit && !geometry.vertices.normals.is_empty()).into(),
-            vertex_color_form: match geometry.extras.has_srgb_colors && view.gamma == 0 {
-                _ if geometry.vertices.colors.is_empty() => COLORS_NONE,
-                false => COLORS_PLAIN,
-                true => COLORS_SRGB,
-            },
-            back_faces: (lit && surface.cull != Cull::Back).into(),
-            cut_out: surface.alpha_cutoff.is_some().into(),
-            form: primitive.blending.form,
-            fog_share: primitive.blending.fog_share,
-            ..view.with_maps(primitive.maps().map(|map| map.is_some()))
-        };
-        let rich =
-            specialization.vertex_color_form + specialization.uv_transforms + specialization.normal_map > 0
-                || specialization.fog_stage != STAGE_PIXEL
-                || geometry.extras.topology == Topology::Points;
-        let layout =
-            LayoutKey { material: SetKind::Material { maps: specialization.map_count }, ..self.layout() };
-        MeshShaders { primitive, specialization, layout, rich }
-    }
-}
-
-/// What `mesh.vert` and the fragment shaders that include `surface.glsl` are built with.
-struct MeshShaders<'a> {
-    primitive: &'a Primitive<'a>,
-    specialization: Specialization,
-    layout: LayoutKey,
-    /// It needs the attributes that most meshes do without.
-    rich: bool,
-}
-
-impl MeshShaders<'_> {
-    fn attributes(&self) -> &'static [Attribute] {
-        use Attribute::*;
-        if self.rich { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
-    }
-
-    fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
-        let Specialization { samples, map_count, shadow_count, .. } = self.specialization;
-        let switches = [
-            ("RICH", self.rich),
-            ("MSAA", samples > 1),
-            ("TEXTURED", map_count > 0),
-            ("SHADOWS", shadow_count > 0),
-        ];
-        shader.with(&[&switches, own_switches].concat())
-    }
-
-    fn key(&self, fragment: ShaderVariant, ranked: bool, state: GraphicsState) -> PipelineKey {
-        let msaa = self.specialization.samples > 1;
-        let program = Program::Graphics {
-            vertex: shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked)]),
-            fragment: Some(fragment),
-            state: with_vertex_input(state, self.primitive, self.attributes(), ranked),
-        };
-        PipelineKey { program, specialization: self.specialization, layout: self.layout }
-    }
-}
-
-fn with_vertex_input(
-    state: GraphicsState,
-    primitive: &Primitive,
-    attributes: &[Attribute],
-    ranked: bool,
-) -> GraphicsState {
-    let geometry = &primitive.part.geometry;
-    let per_vertex = attributes.iter().map(|attribute| attribute.stream(geometry));
-    GraphicsState {
-        streams: [Instance::stream(ranked)].into_iter().chain(per_vertex).collect(),
-        topology: match geometry.extras.topology {
-            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
-            Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
-            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
-        },
-        ..state
+    fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
+        SurfaceShaders::new(primitive, self.specialization, self.layout())
     }
 }
 

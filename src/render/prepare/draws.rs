@@ -7,10 +7,10 @@ use std::sync::Arc;
 use ash::vk::CullModeFlags;
 use rustc_hash::FxHashMap;
 
-use super::culling::{Batch, VisibleSet};
+use super::culling::{Batch, SpriteBuffer, VisibleSet};
 use super::draw_state::DrawState;
+use super::materials::MaterialBlock;
 use super::primitive::{Primitive, RenderPhase};
-use super::uniforms::MaterialBlock;
 use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, RasterState};
@@ -25,7 +25,8 @@ struct Bound<'a> {
     bindings: Range<usize>,
     raster: RasterState,
     back_faces_first: bool,
-    index_count: u32,
+    /// `None` for sprites, which have six indices each and no instances.
+    index_count: Option<u32>,
     /// Only for a CPU driver.
     trimmed: Option<&'a TrimmedMesh>,
 }
@@ -63,12 +64,22 @@ impl Preparer {
         state: DrawState,
     ) -> Result<Bound<'a>> {
         let material = self.material_set(frame, index, state.pipelines[0].layout.material)?;
-        let (geometry, trimmed) = (&frame.scene.primitives[index].part.geometry, visible.trimmed.get(&index));
-        let mesh = trimmed.map_or(self.resources.meshes.get(geometry), |trimmed| &trimmed.mesh);
+        let (primitive, trimmed) = (&frame.scene.primitives[index], visible.trimmed.get(&index));
         let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
-        let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
-        let streams: Vec<_> =
-            [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes).cloned().collect();
+        let (sprites, streams, indices) =
+            match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some()) {
+                Some(SpriteBuffer { slice, bytes, count }) => {
+                    let set = self.resources.set(SetKind::Sprites, &[Descriptor::Dynamic(slice, *bytes)])?;
+                    (Some(set), Vec::new(), self.resources.sprite_indices(*count)?)
+                }
+                None => {
+                    let mesh = trimmed
+                        .map_or(self.resources.meshes.get(&primitive.part.geometry), |trimmed| &trimmed.mesh);
+                    let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
+                    let streams = [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes);
+                    (None, streams.cloned().collect(), mesh.indices.clone())
+                }
+            };
 
         let first = list.bindings.len();
         for key in state.pipelines {
@@ -76,15 +87,16 @@ impl Preparer {
             list.bindings.push(DrawBindings {
                 pipeline: self.resources.pipelines.get(&key)?,
                 material: material.clone(),
+                sprites: sprites.clone(),
                 streams: streams.clone(),
-                indices: mesh.indices.clone(),
+                indices: indices.clone(),
             });
         }
         Ok(Bound {
             bindings: first..list.bindings.len(),
             raster: state.raster,
             back_faces_first: state.back_faces_first,
-            index_count: geometry.vertices.indices.len() as u32,
+            index_count: sprites.is_none().then_some(primitive.part.geometry.vertices.indices.len() as u32),
             trimmed,
         })
     }
@@ -100,16 +112,19 @@ impl Preparer {
         let (primitive, resources) = (&frame.scene.primitives[index], &mut self.resources);
         let mut maps = Vec::new();
         for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
-            let image = match &map.texture.0 {
+            let image = match &map.content {
                 Content::Pixels(pixels) => &resources.textures.get(pixels, usage).view,
-                Content::Target(_) => {
-                    let target = frame.targets.iter().find(|(target, _)| Some(*target) == primitive.target);
+                Content::Target(name) => {
+                    let target = frame
+                        .targets
+                        .iter()
+                        .find(|(index, _)| frame.scene.source.targets[*index].name == **name);
                     &target.expect("a target is prepared before the views that show it").1.result
                 }
             };
             maps.push((image.clone(), resources.samplers.for_map(map.sampling)?));
         }
-        let mut descriptors = vec![Descriptor::Uniform(&frame.materials[index], size_of::<MaterialBlock>())];
+        let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
         descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
         resources.set(kind, &descriptors).map(Some)
     }
@@ -149,9 +164,10 @@ impl Bound<'_> {
         instances: Range<u32>,
         back_faces: bool,
     ) {
-        let (indices, instances) = match self.trimmed {
-            Some(trimmed) => trimmed.ranges(instances, back_faces),
-            None => (0..self.index_count, instances),
+        let (indices, instances) = match (self.trimmed, self.index_count) {
+            (Some(trimmed), _) => trimmed.ranges(instances, back_faces),
+            (None, Some(count)) => (0..count, instances),
+            (None, None) => (6 * instances.start..6 * instances.end, 0..1),
         };
         draws.extend(self.bindings.clone().filter(|_| !indices.is_empty()).map(|bindings| {
             // Earlier draws of the same triangles must not hide anything from later ones.

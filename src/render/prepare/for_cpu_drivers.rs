@@ -6,7 +6,7 @@ use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
 use crate::render::resources::Meshes;
 use crate::render::software::{self, SampleGrid, TrimBatch, Trimmer};
-use crate::scene::FogStage;
+use crate::scene::{FogStage, Shading};
 
 impl Preparer {
     /// `visible` is the latest cull.
@@ -38,7 +38,11 @@ impl Preparer {
         let fogs_vertices = frame.scene.source.world_fog().is_some_and(|fog| fog.stage != FogStage::Pixel);
         let is_needed = self.resources.device.capabilities.quirks.interpolates_unclipped;
         if is_needed && !visible.frustum.orthographic && !fogs_vertices {
-            let batches = batches_of(frame.scene, &self.resources.meshes, visible);
+            let mut batches = batches_of(frame.scene, &self.resources.meshes, visible);
+            // And the light that is.
+            batches.retain(|batch| {
+                frame.scene.primitives[batch.primitive].surface.shading != Shading::Direct3d9
+            });
             let instance = |number| self.instance_list.instance(number);
             visible.trimmed =
                 software::clip(frame.arena, visible.frustum.clip_from_offset(), batches, instance)?;
@@ -48,7 +52,8 @@ impl Preparer {
 }
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {
-    let batches = visible.batches.all().map(|batch| {
+    let of_meshes = visible.batches.all().filter(|batch| scene.primitives[batch.primitive].sprites.is_none());
+    let batches = of_meshes.map(|batch| {
         let primitive = &scene.primitives[batch.primitive];
         TrimBatch {
             primitive: batch.primitive,

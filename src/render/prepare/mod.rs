@@ -3,12 +3,12 @@
 //!
 //! | file | answers |
 //! | --- | --- |
-//! | `scene`, `scan`, `primitive`, `stand_ins` | What does the scene hold at this moment? |
+//! | `scene`, `scan`, `primitive`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
-//! | `uniforms` | What do its shaders read? |
-//! | `draw_state` | With which pipelines does each pass draw a primitive? |
+//! | `uniforms`, `materials` | What do its shaders read? |
+//! | `draw_state`, `surface_shaders` | With which pipelines does each pass draw a primitive? |
 //! | `draws` | Which draw calls does that make? |
 //! | `composite` | How do transparency and the output pass finish it? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
@@ -18,12 +18,15 @@ mod culling;
 mod draw_state;
 mod draws;
 mod for_cpu_drivers;
+pub mod materials;
 mod pass_config;
 mod primitive;
 mod scan;
 mod scene;
 mod shadow_fit;
+mod sprites;
 mod stand_ins;
+mod surface_shaders;
 pub mod uniforms;
 mod view;
 mod warm_up;
@@ -33,7 +36,9 @@ use std::sync::Arc;
 use ash::vk;
 use rustc_hash::FxHashMap;
 
-pub use culling::{Frustum, Viewpoint, box_along};
+#[cfg(test)]
+pub use culling::SpriteBlock;
+pub use culling::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 pub use scene::PreparedScene;
 
 use super::oit::{OitBuffers, OitFrame};
@@ -44,7 +49,7 @@ use super::software::Trimmer;
 use crate::Result;
 use crate::gpu::{Arena, Buffer, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
 use crate::scene::decode_srgb;
-use culling::InstanceList;
+use culling::{InstanceList, SpriteList};
 use pass_config::ViewDesc;
 
 /// The sRGB grey of the window where the picture is not. The panel has no other background.
@@ -77,6 +82,7 @@ pub struct Preparer {
     submitted_oit: [Vec<(String, OitFrame)>; FRAMES_IN_FLIGHT],
     readbacks: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
     instance_list: InstanceList,
+    sprite_list: SpriteList,
     /// Only for a CPU driver.
     trimmer: Option<Trimmer>,
     warm_up: warm_up::WarmUp,
@@ -112,6 +118,7 @@ impl Preparer {
             submitted_oit: Default::default(),
             readbacks: Default::default(),
             instance_list: InstanceList::default(),
+            sprite_list: SpriteList::default(),
             trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
             warm_up: warm_up::WarmUp::default(),
             warnings: Vec::new(),
@@ -124,7 +131,7 @@ impl Preparer {
         let Resources { device, textures, uploads, .. } = &mut self.resources;
         let wanted =
             scene.primitives.iter().flat_map(|primitive| primitive.textures(scene.source.color_space));
-        Ok((!textures.update(device, uploads, wanted)?).then_some(uploads))
+        Ok((!textures.update(device, uploads, wanted)?).then_some(&uploads.pending))
     }
 
     /// After [`stage_textures`](Self::stage_textures).
@@ -140,7 +147,7 @@ impl Preparer {
         self.resources.pipelines.allows_supersets = in_window;
         self.prepared_oit.clear();
 
-        let materials = uniforms::write_materials(arena, scene, &self.resources)?;
+        let materials = materials::write_materials(arena, scene, &self.resources)?;
         let mut frame = FrameState {
             scene,
             slot,
@@ -160,7 +167,7 @@ impl Preparer {
         }
         self.log_new_warnings(frame.warnings);
         Ok(PreparedFrame {
-            uploads: self.resources.uploads.clone(),
+            uploads: self.resources.uploads.pending.clone(),
             targets: frame.targets.into_iter().map(|(_, view)| view).collect(),
             picture,
             destination,
@@ -178,10 +185,12 @@ impl Preparer {
         self.attachments.retain(|name, _| is_a_view(name));
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let Resources { device, meshes, uploads, sets, .. } = &mut self.resources;
-        let wanted = scene.primitives.iter().map(|primitive| {
-            (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
-        });
+        let wanted =
+            scene.primitives.iter().filter(|primitive| primitive.sprites.is_none()).map(|primitive| {
+                (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
+            });
         meshes.update(device, uploads, wanted)?;
+        uploads.free_what_is_idle();
         sets.sweep();
         Ok(())
     }
@@ -238,7 +247,7 @@ impl Preparer {
 
     /// The pending uploads have been submitted.
     pub fn uploaded(&mut self) {
-        self.resources.uploads = Uploads::default();
+        self.resources.uploads.pending = Uploads::default();
     }
 
     /// The frame that was prepared last has been submitted.

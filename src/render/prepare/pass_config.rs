@@ -90,7 +90,13 @@ impl PassConfig {
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let brightest = if gamma { 1.0 } else { 65504.0 };
         let mut config = Self {
-            attachments: AttachmentsDesc { size: desc.size, samples, gamma, is_target: desc.is_target },
+            attachments: AttachmentsDesc {
+                size: desc.size,
+                samples,
+                gamma,
+                is_target: desc.is_target,
+                has_opaque_depth: scene.reads_opaque_depth(scene.primitives.iter()),
+            },
             color_target: ColorTarget::Intermediate,
             oit: if sees(RenderPhase::Oit) { possible_oit } else { OitMode::None },
             possible_oit,
@@ -186,8 +192,11 @@ impl PassConfig {
     /// That cannot show if nothing exceeds white, and each layer covers enough to fade the
     /// rounding errors of those beneath it.
     fn blends_well_in_bytes(&self, scene: &PreparedScene, in_view: &[&Primitive]) -> bool {
-        let covers = |Primitive { surface, part, .. }: &Primitive| {
-            let even_alpha = surface.color_map.is_none() && part.geometry.vertices.colors.is_empty();
+        let covers = |Primitive { surface, part, brightest_tint, .. }: &Primitive| {
+            let even_alpha = surface.texture.is_none()
+                && part.geometry.vertices.colors.is_empty()
+                && brightest_tint.is_none()
+                && surface.soft == 0.0;
             surface.is_opaque()
                 || (surface.blend == Blend::Alpha
                     && !surface.transmits

@@ -8,8 +8,8 @@ use crate::render::pipeline::Blending;
 use crate::render::pipeline::constants::MAX_MAPS;
 use crate::render::resources::{Alpha, TextureUsage};
 use crate::scene::{
-    Blend, ColorSpace, Content, Cull, Light, LightKind, Map, Material, Part, Pixels, Scene, Shading, Surface,
-    Topology, Transparency,
+    Blend, ColorSpace, Cull, Light, LightKind, Material, Part, Pixels, Scene, Shading, StageOp, Surface,
+    Texture, Topology, Transparency,
 };
 
 /// When a primitive is drawn.
@@ -27,12 +27,25 @@ pub struct Primitive<'a> {
     pub part: &'a Part,
     pub surface: Surface<'a>,
     pub blending: Blending,
-    /// The index of the target that it shows.
-    pub target: Option<usize>,
+    /// A bit for each of the scene's targets that it shows.
+    pub(super) targets: u32,
+    /// Of any channel of any instance, if one has a tint.
+    pub brightest_tint: Option<f32>,
+    /// `None` for a mesh.
+    pub sprites: Option<SpriteSource>,
+}
+
+/// It says what a sprite's `frame` counts.
+#[derive(Clone, Copy)]
+pub enum SpriteSource {
+    /// Steps of the life.
+    Emitter { lifetime: f32 },
+    /// Frames.
+    Batch,
 }
 
 impl<'a> Primitive<'a> {
-    pub fn new(scene: &Scene, part: &'a Part, material: &Material) -> Self {
+    pub fn new(scene: &Scene, part: &'a Part, material: &'a Material) -> Self {
         let mut surface = material.over(&part.material);
         // Without normals, only a triangle has a side to turn to the light.
         if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
@@ -43,29 +56,52 @@ impl<'a> Primitive<'a> {
 
     fn with_surface(scene: &Scene, part: &'a Part, surface: Surface<'a>) -> Self {
         let blending = Blending::new(&surface, scene.world_fog().is_some() || scene.has_atmosphere());
-        let shown = surface.color_map.as_ref().and_then(|map| map.texture.target_name());
-        let target = shown.and_then(|name| scene.targets.iter().position(|target| target.name == name));
-        Self { part, surface, blending, target }
+        let mut primitive = Self { part, surface, blending, targets: 0, brightest_tint: None, sprites: None };
+        for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {
+            primitive.targets |=
+                scene.targets.iter().position(|target| target.name == name).map_or(0, |index| 1 << index);
+        }
+        primitive
+    }
+
+    /// The indices of the targets that it shows.
+    pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
+        let targets = self.targets;
+        (0..(u32::BITS - targets.leading_zeros()) as usize).filter(move |index| targets >> index & 1 != 0)
     }
 
     /// Those that its shading reads, in the order of the shaders' `*_MAP` constants.
-    pub fn maps(&self) -> [Option<&Map>; MAX_MAPS as usize] {
-        let (surface, imported, geometry) = (&self.surface, self.surface.imported, &self.part.geometry);
-        let (lit, pbr) = (surface.shading != Shading::Unlit, surface.shading == Shading::Pbr);
-        let has_tangents = !geometry.extras.tangents.is_empty() && !geometry.vertices.normals.is_empty();
+    pub fn maps(&self) -> [Option<&'a Texture>; MAX_MAPS as usize] {
+        let (surface, pbr) = (&self.surface, self.surface.shading == Shading::Pbr);
+        let per_pixel = pbr || surface.shading == Shading::Phong;
+        // A model's own normal map is only right in the tangents that it was made for.
+        let bends = surface.normal_map != surface.own.normal_map.as_ref() || self.has_tangents();
+        let stage = |index: usize| surface.stages.get(index).map(|stage| &stage.texture);
         [
-            surface.color_map.as_ref(),
-            imported.metallic_roughness_map.as_ref().filter(|_| pbr),
-            imported.normal_map.as_ref().filter(|_| lit && has_tangents),
-            imported.occlusion_map.as_ref().filter(|_| lit),
-            imported.emissive_map.as_ref().filter(|_| lit),
-            imported.transmission_map.as_ref().filter(|_| surface.transmits),
+            surface.texture,
+            surface.metallic_roughness_map.filter(|_| pbr),
+            surface.normal_map.filter(|_| per_pixel && bends),
+            surface.occlusion_map.filter(|_| per_pixel),
+            surface.emissive_map.filter(|_| surface.shading != Shading::Unlit),
+            surface.imported.transmission_map.as_ref().filter(|_| surface.transmits),
+            stage(0),
+            stage(1),
+            stage(2),
         ]
     }
 
-    /// The same without the gaps, each with what its bytes mean.
-    pub fn maps_with_usage(&self, space: ColorSpace) -> impl Iterator<Item = (&Map, TextureUsage)> {
+    /// Those that its normal map was made for.
+    pub fn has_tangents(&self) -> bool {
+        let geometry = &self.part.geometry;
+        let is_own = self.surface.normal_map == self.surface.own.normal_map.as_ref();
+        is_own && !geometry.extras.tangents.is_empty() && !geometry.vertices.normals.is_empty()
+    }
+
+    /// Its maps without the gaps, each with what its bytes mean.
+    pub fn maps_with_usage(&self, space: ColorSpace) -> impl Iterator<Item = (&Texture, TextureUsage)> {
         let alpha = match (self.surface.blend, self.surface.alpha_cutoff) {
+            // Direct3D filters the texels as they are, fringes and all.
+            _ if self.surface.shading == Shading::Direct3d9 => Alpha::Plain,
             (Blend::Opaque, Some(cutoff)) => {
                 Alpha::CutOut((255.0 * cutoff / self.surface.color.alpha()).ceil() as u8)
             }
@@ -75,32 +111,31 @@ impl<'a> Primitive<'a> {
             }
             _ => Alpha::Coverage,
         };
-        let data = TextureUsage { srgb: false, alpha: Alpha::Plain };
+        let data = TextureUsage { srgb: false, alpha: Alpha::Plain, mipmaps: true };
         let light = TextureUsage { srgb: space == ColorSpace::Linear, ..data };
-        let usages = [TextureUsage { alpha, ..light }, data, data, data, light, data];
-        self.maps().into_iter().zip(usages).filter_map(|(map, usage)| Some((map?, usage)))
+        let usages = [TextureUsage { alpha, ..light }, data, data, data, light, data, light, light, light];
+        self.maps().into_iter().zip(usages).filter_map(|(map, usage)| {
+            Some((map?, TextureUsage { mipmaps: map?.sampling.mip.is_some(), ..usage }))
+        })
     }
 
     /// Those of its maps that must be uploaded.
     pub fn textures(&self, space: ColorSpace) -> impl Iterator<Item = (&Arc<Pixels>, TextureUsage)> {
-        self.maps_with_usage(space).filter_map(|(map, usage)| match &map.texture.0 {
-            Content::Pixels(pixels) => Some((pixels, usage)),
-            Content::Target(_) => None,
-        })
+        self.maps_with_usage(space).filter_map(|(map, usage)| Some((map.pixels()?, usage)))
     }
 
-    /// Coordinates that the mesh lacks count as zero.
-    pub fn uv_transform(&self, map: &Map) -> Affine2 {
-        let geometry = &self.part.geometry;
-        let uvs = if map.uv_set == 0 { &geometry.vertices.uvs } else { &geometry.extras.second_uvs };
+    /// Before scrolling. Coordinates that the mesh lacks count as zero.
+    pub fn uv_transform(&self, map: &Texture) -> Affine2 {
+        let vertices = &self.part.geometry.vertices;
+        let uvs = if map.uv_set == 0 { &vertices.uvs } else { &vertices.uvs1 };
         if uvs.is_empty() { Affine2 { matrix2: Mat2::ZERO, ..map.uv_transform } } else { map.uv_transform }
     }
 
     pub fn transforms_uvs(&self) -> bool {
-        self.maps()
-            .into_iter()
-            .flatten()
-            .any(|map| map.uv_set != 0 || self.uv_transform(map) != Affine2::IDENTITY)
+        let mut maps = self.maps().into_iter().flatten();
+        maps.any(|map| {
+            map.uv_set != 0 || map.scroll != [0.0; 2] || self.uv_transform(map) != Affine2::IDENTITY
+        })
     }
 
     /// An 8-bit target clamps it, so exact transparency must too.
@@ -140,9 +175,11 @@ impl<'a> Primitive<'a> {
 
     /// What it becomes if its colour's alpha, which made it blend, goes to 1.
     pub fn opaque_twin(&self, scene: &Scene) -> Option<Self> {
-        let blends_by_color = self.surface.blend == Blend::Alpha && self.surface.color.alpha() < 1.0;
+        let blends_by_color =
+            self.surface.blend == Blend::Alpha && self.surface.color.alpha() < 1.0 && self.sprites.is_none();
         blends_by_color.then(|| {
-            Self::with_surface(scene, self.part, Surface { blend: Blend::Opaque, ..self.surface.clone() })
+            let surface = Surface { blend: Blend::Opaque, soft: 0.0, ..self.surface.clone() };
+            Self { brightest_tint: self.brightest_tint, ..Self::with_surface(scene, self.part, surface) }
         })
     }
 
@@ -154,6 +191,12 @@ impl<'a> Primitive<'a> {
         self.surface.depth_test && self.surface.depth_write == self.surface.is_opaque()
     }
 
+    /// The capture pass tests depth before its shader can apply a bias, so the shader must do the test.
+    pub fn tests_own_depth(&self, transparency: Transparency) -> bool {
+        let is_captured = transparency == Transparency::Exact && !self.surface.is_opaque();
+        is_captured && self.surface.depth_bias != 0.0 && self.surface.depth_test
+    }
+
     /// The most that any channel of its colour can reach, if that has a plain bound.
     pub fn peak(&self, scene: &Scene, lights: &[Light]) -> Option<f32> {
         let (surface, space) = (&self.surface, scene.color_space);
@@ -161,9 +204,12 @@ impl<'a> Primitive<'a> {
             return Some(1.0);
         }
         let rgb = |color: crate::Color| color.resolve(space).truncate();
-        let base = rgb(surface.color) * self.part.geometry.brightest_color;
+        let base =
+            rgb(surface.color) * self.part.geometry.brightest_color * self.brightest_tint.unwrap_or(1.0);
         let peak = match surface.shading {
-            _ if self.target.is_some() => return None,
+            _ if self.targets != 0 || surface.stages.iter().any(|stage| stage.op != StageOp::Modulate) => {
+                return None;
+            }
             Shading::Unlit => base,
             Shading::Phong if lights.iter().all(|light| light.kind == LightKind::Directional) => {
                 let lit = lights.iter().map(|light| {

@@ -2,18 +2,27 @@
 
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use crate::Result;
-use crate::scene::{MaterialId, Object, Scene, Tally};
+use crate::scene::{ColorSpace, MaterialId, Object, Scene, Tally};
 
 #[derive(Default)]
 pub struct ObjectScan<'a> {
     pub tally: Tally,
-    /// The first object with each pairing of a mesh and a material, and the largest scale of any.
-    pub pairings: Vec<(&'a Object, f32)>,
+    pub pairings: Vec<PairingUse<'a>>,
     pub with_lights: Vec<&'a Object>,
+}
+
+/// The objects with one pairing of a mesh and a material.
+pub struct PairingUse<'a> {
+    pub first: &'a Object,
+    pub largest_scale: f32,
+    /// Of any channel, if any object has a tint.
+    pub brightest_tint: Option<f32>,
+    /// The first whose tint has an alpha below 1.
+    pub faded: Option<usize>,
 }
 
 /// The address of a mesh, and a material.
@@ -33,12 +42,22 @@ impl<'a> ObjectScan<'a> {
             // `entry` is slower, and nearly every pairing is known.
             *pairing = known.get(&pairing_of(object)).copied().unwrap_or_else(|| {
                 let new = scan.pairings.len() as u32;
-                scan.pairings.push((object, 0.0));
+                scan.pairings.push(PairingUse {
+                    first: object,
+                    largest_scale: 0.0,
+                    brightest_tint: None,
+                    faded: None,
+                });
                 known.insert(pairing_of(object), new);
                 new
             });
-            let largest_scale = &mut scan.pairings[*pairing as usize].1;
-            *largest_scale = largest_scale.max(Vec3A::from(object.scale).abs().max_element());
+            let used = &mut scan.pairings[*pairing as usize];
+            used.largest_scale = used.largest_scale.max(Vec3A::from(object.scale).abs().max_element());
+            let tint = object.tint.resolve(ColorSpace::Gamma);
+            if tint != Vec4::ONE {
+                used.brightest_tint = Some(tint.max_element().max(used.brightest_tint.unwrap_or(1.0)));
+                used.faded = used.faded.or((tint.w < 1.0).then_some(index));
+            }
             if !object.mesh.0.lights.is_empty() {
                 scan.with_lights.push(object);
             }

@@ -4,10 +4,11 @@ use glam::{Affine3A, DVec3, Mat3A, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::culling::box_along;
+use super::culling::{box_along, box_of_sprites_along};
 use super::primitive::Primitive;
 use super::scan::ObjectScan;
 use super::share_of_a_thread;
+use super::sprites::SpriteSet;
 use super::stand_ins::StandIns;
 use crate::gpu::Capabilities;
 use crate::scene::{Bounds, Camera, Color, Light, Material, Object, Scene, Transparency, limits};
@@ -25,7 +26,8 @@ pub struct PreparedScene<'a> {
     pub primitives: Vec<Primitive<'a>>,
     /// For each object, the primitive of its first part. Those of the other parts follow it.
     pub first_primitives: Vec<u32>,
-    /// In view or not.
+    pub sprite_sets: Vec<SpriteSet<'a>>,
+    /// Of meshes, in view or not.
     pub instances: u64,
     /// The scene's own, or the one that frames it.
     pub camera: Camera,
@@ -50,6 +52,7 @@ impl<'a> PreparedScene<'a> {
             ranks_triangles: scene.transparency == Transparency::Exact && !device.quirks.shades_in_order,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
+            sprite_sets: Vec::new(),
             instances: 0,
             camera: Camera::default(),
             lights: scene.lights.clone(),
@@ -63,6 +66,7 @@ impl<'a> PreparedScene<'a> {
         let aspect = size[0] as f32 / size[1] as f32;
         prepared.camera = scene.camera.clone().unwrap_or_else(|| scene.framing_camera(aspect));
         prepared.list_primitives(&scans, pairings)?;
+        prepared.list_sprites()?;
         prepared.settle_lights();
         prepared.settle_transparency(device);
         Ok(prepared)
@@ -96,7 +100,7 @@ impl<'a> PreparedScene<'a> {
 
     fn list_primitives(&mut self, scans: &[ObjectScan<'a>], mut first_primitives: Vec<u32>) -> Result<()> {
         let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
-        let objects = || scans.iter().flat_map(|scan| &scan.pairings).map(|&(object, _)| object);
+        let objects = || scans.iter().flat_map(|scan| &scan.pairings).map(|used| used.first);
         let mut stand_ins = StandIns::new(self, objects());
         let material = |object: &Object| object.material.and_then(|id| scene.material(id));
         let keys: Vec<_> = objects().map(|object| stand_ins.pairing_for(object, material(object))).collect();
@@ -107,16 +111,25 @@ impl<'a> PreparedScene<'a> {
         let (mut known, mut keys) = (FxHashMap::default(), keys.iter());
         for (scan, pairings) in scans.iter().zip(first_primitives.chunks_mut(share)) {
             let mut primitives = Vec::new();
-            for &(object, largest_scale) in &scan.pairings {
+            for used in &scan.pairings {
                 let (first_primitive, blended_width) =
-                    *known.entry(keys.next()).or_insert_with(|| self.add_primitives(object));
-                self.widest_blended = self.widest_blended.max(blended_width * largest_scale);
+                    *known.entry(keys.next()).or_insert_with(|| self.add_primitives(used.first));
+                self.widest_blended = self.widest_blended.max(blended_width * used.largest_scale);
+                if let Some(tint) = used.brightest_tint {
+                    for primitive in
+                        &mut self.primitives[first_primitive as usize..][..used.first.mesh.0.parts.len()]
+                    {
+                        primitive.brightest_tint = Some(tint.max(primitive.brightest_tint.unwrap_or(1.0)));
+                    }
+                }
                 primitives.push(first_primitive);
             }
             pairings.iter_mut().for_each(|pairing| *pairing = primitives[*pairing as usize]);
             scan.with_lights.iter().for_each(|object| self.add_lights_of(object));
         }
         self.first_primitives = first_primitives;
+        let faded = scans.iter().flat_map(|scan| &scan.pairings).filter_map(|used| used.faded);
+        self.warnings.extend(scene.tint_warnings(faded));
         Ok(())
     }
 
@@ -138,8 +151,8 @@ impl<'a> PreparedScene<'a> {
 
     /// Returns the first new primitive, and the mesh's width if any is blended.
     fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
-        let (first, plain, model) = (self.primitives.len(), Material::default(), &object.mesh.0);
-        let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(&plain);
+        let (first, model) = (self.primitives.len(), &object.mesh.0);
+        let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
         self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, material)));
         let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
         self.warnings.extend(clear_texels.map(str::to_owned));
@@ -148,9 +161,10 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn add_lights_of(&mut self, object: &Object) {
-        let origin = object.offset_from_mesh(self.time, DVec3::ZERO).translation.as_dvec3();
-        let (middle, orbit, grid) =
-            (object.offset_from_mesh(self.time, origin), object.orbit_at(self.time), object.grid);
+        let (view, handedness) = (self.camera.pose(self.time).1, self.source.handedness);
+        let placed = |origin| object.offset_in_view(&view, self.time, origin, handedness);
+        let origin = placed(DVec3::ZERO).translation.as_dvec3();
+        let (middle, orbit, grid) = (placed(origin), object.orbit_at(self.time), object.grid);
         let [_, rows, columns] = grid.count.map(u64::from);
         let copies = (0..grid.copies()).map(|copy| {
             let index =
@@ -172,7 +186,8 @@ impl<'a> PreparedScene<'a> {
         }
         if self.lights.is_empty() {
             // With the default ambient light, a white face turned to it is just white.
-            let over_the_shoulder = self.camera.pose(self.time).1 * Vec3::new(0.14, -0.45, -0.88);
+            let over_the_shoulder =
+                self.camera.pose(self.time).1 * Vec3::new(0.14 * self.source.handedness.sign(), -0.45, -0.88);
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
         }
         self.lights.sort_by_key(|light| !light.casts_shadows());
@@ -188,16 +203,28 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
-    /// The box around all objects, or those that cast shadows, as offsets from `origin` along `axes`.
+    /// The box around all objects and sprites, or those that cast shadows, as offsets from `origin` along `axes`.
     pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, casters_only: bool) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for (object, &first) in self.source.objects.iter().zip(&self.first_primitives) {
             let primitives = &self.primitives[first as usize..][..object.mesh.0.parts.len()];
             if primitives.iter().any(|primitive| !casters_only || primitive.casts_shadows()) {
-                bounds = bounds.union(box_along(axes, object, self.time, origin));
+                bounds = bounds.union(box_along(axes, self.source, object, self.time, origin));
+            }
+        }
+        for set in &self.sprite_sets {
+            if !casters_only || self.primitives[set.primitive as usize].casts_shadows() {
+                bounds =
+                    bounds.union(box_of_sprites_along(axes, set.limits.bounds.moved(set.origin - origin)));
             }
         }
         bounds
+    }
+
+    /// Whether any of `primitives` needs the opaque surfaces' depth in its shader.
+    pub fn reads_opaque_depth<'p>(&self, mut primitives: impl Iterator<Item = &'p Primitive<'p>>) -> bool {
+        primitives
+            .any(|primitive| primitive.surface.soft > 0.0 || primitive.tests_own_depth(self.transparency))
     }
 
     pub fn shadowed_lights(&self) -> &[Light] {

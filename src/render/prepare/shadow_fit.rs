@@ -1,6 +1,6 @@
 //! Fits each shadow map, or its cascades, to what the view needs of it.
 
-use glam::{DVec3, Mat3A, Vec3, Vec3A};
+use glam::{DVec3, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::PreparedScene;
 use super::culling::{CullVolume, Frustum, Viewpoint};
@@ -124,6 +124,7 @@ impl<'a> LightSpace<'a> {
             near: 0.0,
             far: size.z + 2.0 * margin,
             orthographic: true,
+            shift: Vec2::ZERO,
         }
     }
 
@@ -141,6 +142,7 @@ impl<'a> LightSpace<'a> {
             near: (0.99 * nearest).clamp(1e-4 * far, 0.5 * far),
             far,
             orthographic: false,
+            shift: Vec2::ZERO,
         }
     }
 }

@@ -2,13 +2,15 @@
 //! each part in each material. Out of view only its shadow shows, so there one material stands in
 //! for all that differ from it in their shading's numbers alone.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PreparedScene;
 use super::culling::{Viewpoint, box_along};
 use super::pass_config::ViewDesc;
 use super::scan::{Pairing, pairing_of};
-use crate::scene::{Color, Content, Material, Object};
+use crate::scene::{Color, Material, Object, Texture};
 
 /// So few primitives are made sooner than the objects are looked through.
 const FEW: usize = 4096;
@@ -29,12 +31,13 @@ impl StandIns {
                 (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene.source, target));
             let views = targets.chain([ViewDesc::picture(scene)]);
             let views: Vec<_> =
-                views.map(|view| Viewpoint::new(&view.camera, view.size, scene.time)).collect();
+                views.map(|view| Viewpoint::new(scene.source, &view.camera, view.size, scene.time)).collect();
             let axes: Vec<_> = views.iter().map(Viewpoint::axes).collect();
             let is_seen = |object: &&Object| {
                 let mut views = views.iter().zip(&axes);
-                views
-                    .any(|(view, &axes)| view.frustum.may_hold(box_along(axes, object, scene.time, view.eye)))
+                views.any(|(view, &axes)| {
+                    view.frustum.may_hold(box_along(axes, scene.source, object, scene.time, view.eye))
+                })
             };
             scene.source.objects.iter().filter(is_seen).map(pairing_of).collect()
         });
@@ -46,10 +49,11 @@ impl StandIns {
         let own = pairing_of(object);
         let is_out_of_view = self.in_view.as_ref().is_some_and(|in_view| !in_view.contains(&own));
         let Some(material) = material.filter(|_| is_out_of_view) else { return own };
-        let texture = match material.texture.as_ref().map(|texture| &texture.0) {
-            Some(Content::Pixels(pixels)) => std::sync::Arc::as_ptr(pixels).addr(),
-            _ => 0,
-        };
+        let texture = material
+            .texture
+            .as_ref()
+            .and_then(Texture::pixels)
+            .map_or(0, |pixels| Arc::as_ptr(pixels).addr());
         let (like, known) = (without_numbers(material), self.known.entry((own.0, texture)).or_default());
         // The latest few, so that a scene in which all differ takes no quadratic time.
         known

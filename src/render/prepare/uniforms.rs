@@ -1,19 +1,15 @@
-//! The blocks that shaders read, laid out as in `view.glsl` and `material.glsl`.
+//! The block that shaders read for each view, laid out as in `view.glsl`.
 //! A test checks each offset against the SPIR-V.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::PreparedScene;
 use super::culling::{Frustum, Viewpoint, rows_of};
 use super::pass_config::PassConfig;
-use super::primitive::Primitive;
 use super::shadow_fit::ShadowFit;
-use crate::Result;
-use crate::gpu::{Arena, Slice};
-use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_MAPS, MAX_SHADOWS, MAX_VOLUMES};
-use crate::render::resources::{Resources, Textures};
-use crate::scene::{ColorSpace, FogVolume, Light, LightKind, Scene, Shading, VolumeShape, limits};
+use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
+use crate::scene::{ColorSpace, FogVolume, Light, LightKind, VolumeShape, limits};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -35,6 +31,8 @@ pub struct ViewBlock {
     pub inverse_size: [f32; 2],
     pub froxel_reach: f32,
     pub froxel_focus: f32,
+    pub depth_range: [f32; 2],
+    pub shift: Vec2,
     pub anisotropy: f32,
     _padding: [u32; 3],
     pub lights: [LightBlock; MAX_LIGHTS as usize],
@@ -51,8 +49,11 @@ impl ViewBlock {
     ) -> Self {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
+        let clipping = viewpoint.clipping(scene);
         let mut block = Self {
-            clip_from_offset: viewpoint.clip_from_offset(scene),
+            clip_from_offset: clipping.clip_from_offset(),
+            depth_range: [clipping.near, clipping.far],
+            shift: frustum.shift,
             background: config.background,
             forward: frustum.forward.into(),
             far: frustum.far,
@@ -97,6 +98,8 @@ pub struct LightBlock {
     pub cone_scale: f32,
     pub specular: Vec3,
     pub cone_offset: f32,
+    pub attenuation: [f32; 3],
+    pub falloff: f32,
 }
 
 impl LightBlock {
@@ -112,6 +115,8 @@ impl LightBlock {
             cone_scale,
             specular: light.highlight(space),
             cone_offset: if light.kind == LightKind::Spot { -outer * cone_scale } else { 1.0 },
+            attenuation: light.attenuation.unwrap_or_default(),
+            falloff: light.falloff.unwrap_or(2.0),
         }
     }
 }
@@ -179,94 +184,4 @@ impl ShadowBlock {
         }
         block
     }
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct MaterialBlock {
-    pub color: Vec4,
-    pub ambient: Vec3,
-    pub shininess: f32,
-    pub specular: Vec3,
-    pub alpha_cutoff: f32,
-    pub emissive: Vec3,
-    pub metallic: f32,
-    pub blend_constant: Vec4,
-    pub roughness: f32,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub transmission: f32,
-    pub equation: u32,
-    pub ambient_tint: f32,
-    pub last_filtered_level: f32,
-    _padding: u32,
-    pub uv_transforms: [[Vec4; 2]; MAX_MAPS as usize],
-}
-
-impl MaterialBlock {
-    pub fn new(primitive: &Primitive, scene: &Scene, textures: &Textures) -> Self {
-        let (surface, space) = (&primitive.surface, scene.color_space);
-        let color = surface.color.resolve(space);
-        // Pbr applies the surface's colour to ambient light by itself.
-        let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
-        let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
-        let mut uv_transforms = [[Vec4::ZERO; 2]; MAX_MAPS as usize];
-        for (slot, map) in uv_transforms.iter_mut().zip(primitive.maps().into_iter().flatten()) {
-            let (rows, shift) =
-                (primitive.uv_transform(map).matrix2.transpose(), map.uv_transform.translation);
-            *slot = [
-                rows.x_axis.extend(shift.x).extend(map.uv_set.into()),
-                rows.y_axis.extend(shift.y).extend(0.0),
-            ];
-        }
-        Self {
-            color,
-            ambient: (ambient * scene.ambient.resolve(space)).xyz(),
-            shininess: surface.shininess,
-            specular: surface.specular.resolve(space).xyz(),
-            alpha_cutoff: surface.alpha_cutoff.unwrap_or(0.0),
-            emissive: surface.emissive.resolve(space).xyz(),
-            metallic: surface.metallic,
-            blend_constant: primitive.blend_constant(space),
-            roughness: surface.roughness,
-            normal_scale: surface.imported.normal_scale,
-            occlusion_strength: surface.imported.occlusion_strength,
-            transmission: surface.imported.transmission,
-            equation: primitive.blending.packed(),
-            ambient_tint: surface.ambient.is_none().into(),
-            last_filtered_level: last_filtered_level(primitive, space, textures).unwrap_or(f32::MAX),
-            _padding: 0,
-            uv_transforms,
-        }
-    }
-}
-
-/// Of a cut-out with a mipmapped texture.
-fn last_filtered_level(primitive: &Primitive, space: ColorSpace, textures: &Textures) -> Option<f32> {
-    primitive.surface.alpha_cutoff.and(primitive.surface.color_map.as_ref())?.sampling.mip?;
-    let (pixels, usage) = primitive.textures(space).next().filter(|_| primitive.target.is_none())?;
-    Some(textures.get(pixels, usage).last_filtered_level)
-}
-
-/// Writes a block for each of the scene's primitives.
-pub fn write_materials(
-    arena: &mut Arena,
-    scene: &PreparedScene,
-    Resources { device, textures, .. }: &Resources,
-) -> Result<Vec<Slice>> {
-    let size = size_of::<MaterialBlock>();
-    let (stride, count) =
-        (size.next_multiple_of(device.capabilities.uniform_alignment as usize), scene.primitives.len());
-    let all = arena.write(count * stride, |bytes| {
-        for (slot, primitive) in bytes.chunks_mut(stride).zip(&scene.primitives) {
-            slot[..size].copy_from_slice(bytemuck::bytes_of(&MaterialBlock::new(
-                primitive,
-                scene.source,
-                textures,
-            )));
-        }
-    })?;
-    Ok((0..count)
-        .map(|index| Slice { offset: all.offset + (index * stride) as u64, ..all.clone() })
-        .collect())
 }

@@ -33,7 +33,7 @@ pub(super) struct ViewState<'a> {
 impl Preparer {
     pub(super) fn prepare_view(&mut self, frame: &mut FrameState, desc: &ViewDesc) -> Result<PreparedView> {
         let (scene, device) = (frame.scene, self.resources.device.clone());
-        let viewpoint = Viewpoint::new(&desc.camera, desc.size, scene.time);
+        let viewpoint = Viewpoint::new(scene.source, &desc.camera, desc.size, scene.time);
         let seen = seen_volume(scene, viewpoint.frustum, desc.background);
 
         // What the camera sees decides which passes it needs.
@@ -68,7 +68,7 @@ impl Preparer {
         self.prepare_targets(frame, in_view.into_iter().chain(cut_outs))?;
 
         let attachments = self.attachments_for(&desc.name, &config, has_shafts)?;
-        let result = attachments.result.clone();
+        let (result, opaque_depth) = (attachments.result.clone(), attachments.opaque_depth.clone());
         let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
         let shadow_maps = self.resources.shadow_maps(casters.len())?;
         let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit);
@@ -81,6 +81,7 @@ impl Preparer {
                 &uniforms,
                 &shadow_maps,
                 froxels.as_ref().map(|froxels| &froxels.cells),
+                opaque_depth.as_ref(),
             )?,
             visible,
         };
@@ -113,17 +114,17 @@ impl Preparer {
         phase: impl Fn(&Primitive) -> Option<RenderPhase>,
     ) -> Result<VisibleSet> {
         let can_be_drawn = |primitive: &Primitive| {
-            primitive.target.is_none_or(|shown| !frame.unfinished_targets.contains(&shown))
+            primitive.targets().all(|shown| !frame.unfinished_targets.contains(&shown))
         };
         let phases = frame
             .scene
             .primitives
             .iter()
             .map(|primitive| phase(primitive).filter(|_| can_be_drawn(primitive)));
-        let culler =
-            Culler { scene: frame.scene, eye: viewpoint.eye, volume, phases: &phases.collect::<Vec<_>>() };
-        let mut visible = VisibleSet::new(&culler, &mut self.instance_list, frame.arena)?;
-        frame.instances += self.instance_list.count() as u64;
+        let culler = Culler { scene: frame.scene, viewpoint, volume, phases: &phases.collect::<Vec<_>>() };
+        let mut visible =
+            VisibleSet::new(&culler, &mut self.instance_list, &mut self.sprite_list, frame.arena)?;
+        frame.instances += (self.instance_list.count() + self.sprite_list.count()) as u64;
         self.clip(frame, &mut visible)?;
         Ok(visible)
     }
@@ -134,7 +135,7 @@ impl Preparer {
         frame: &mut FrameState,
         drawn: impl Iterator<Item = &'a Primitive<'a>>,
     ) -> Result<()> {
-        let mut shown: Vec<_> = drawn.filter_map(|primitive| primitive.target).collect();
+        let mut shown: Vec<_> = drawn.flat_map(Primitive::targets).collect();
         shown.sort_unstable();
         for target in shown {
             if frame.targets.iter().all(|(prepared, _)| *prepared != target) {
@@ -176,6 +177,7 @@ impl Preparer {
         uniforms: &ViewBlock,
         shadow_maps: &[Arc<ImageView>],
         froxels: Option<&Arc<ImageView>>,
+        opaque_depth: Option<&Arc<ImageView>>,
     ) -> Result<Arc<DescriptorSet>> {
         let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
         let froxels = match froxels {
@@ -183,10 +185,14 @@ impl Preparer {
             froxels => froxels.cloned(),
         };
         let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-        let mut descriptors = vec![Descriptor::Uniform(&uniforms, size_of::<ViewBlock>())];
+        let mut descriptors = vec![Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())];
         descriptors.extend(shadow_maps.iter().map(|map| Descriptor::Sampled(map, &nearest)));
         descriptors.extend(froxels.iter().map(|froxels| Descriptor::Sampled(froxels, &linear)));
-        resources.set(SetKind::View { shadow_maps: shadow_maps.len() as u32 }, &descriptors)
+        descriptors.extend(opaque_depth.map(|depth| Descriptor::Sampled(depth, &nearest)));
+        resources.set(
+            SetKind::View { shadow_maps: shadow_maps.len() as u32, opaque_depth: opaque_depth.is_some() },
+            &descriptors,
+        )
     }
 
     /// `casters` has, for each of the `images`, what each of its cascades sees.
@@ -257,6 +263,10 @@ impl Preparer {
             clear_color: view.config.clear_color().into(),
             depth: attachments.depth.clone(),
             stores_depth: view.config.reads_depth_later(),
+            opaque_depth: attachments
+                .opaque_depth
+                .clone()
+                .filter(|_| frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))),
             view_set: view.set.clone(),
             bind_before_clear: self.bind_before_clear([&opaque, &blended]),
             opaque,

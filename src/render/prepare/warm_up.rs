@@ -58,6 +58,7 @@ impl WarmUp {
             let targets: Vec<_> = configs.iter().map(|config| (config.color_target, config.oit)).collect();
             for primitive in &scene.primitives {
                 let merges = device.quirks.trim_triangles
+                    && primitive.sprites.is_none()
                     && software::may_merge(&primitive.part.geometry, scene.instances);
                 let entry = Compiled {
                     targets: targets.clone(),

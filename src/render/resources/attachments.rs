@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{Format, ImageUsageFlags as Use};
 
 use crate::Result;
-use crate::gpu::{Device, Image, ImageDescription, ImageView, choose};
+use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choose};
 
 /// Every device can blend and filter it, which is not so for 32-bit floats.
 pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
@@ -21,6 +21,8 @@ pub struct AttachmentsDesc {
     pub gamma: bool,
     /// The result is a texture for other views, not the picture.
     pub is_target: bool,
+    /// Shaders read the depth of the opaque surfaces.
+    pub has_opaque_depth: bool,
 }
 
 /// What the scene pass draws to.
@@ -41,6 +43,14 @@ impl AttachmentsDesc {
             ColorTarget::PictureAsSrgb => SRGB_FORMAT,
             ColorTarget::Intermediate if !self.gamma => FLOAT_FORMAT,
             _ => BYTE_FORMAT,
+        }
+    }
+
+    pub fn depth_format(&self, device: &Capabilities) -> Format {
+        if self.has_opaque_depth {
+            choose::sampled_depth_format(device)
+        } else {
+            choose::depth_format(device)
         }
     }
 
@@ -65,6 +75,7 @@ pub struct Attachments {
     pub first_level: Arc<ImageView>,
     first_level_as_srgb: Option<Arc<ImageView>>,
     pub depth: Arc<ImageView>,
+    pub opaque_depth: Option<Arc<ImageView>>,
     // These are made when first asked for.
     pub intermediate: Option<Arc<ImageView>>,
     pub weighted_sums: Option<[Arc<ImageView>; 2]>,
@@ -85,15 +96,25 @@ impl Attachments {
             result.alias = Some(SRGB_FORMAT);
         }
         let image = Image::new(device, name, result)?;
-        let depth_format = choose::depth_format(&device.capabilities);
-        let depth = ImageDescription::new(desc.size, depth_format, Use::DEPTH_STENCIL_ATTACHMENT);
-        let depth = ImageDescription { samples: desc.samples, ..depth };
+        let depth = |part: &str, usage| {
+            let usage = usage | Use::DEPTH_STENCIL_ATTACHMENT;
+            let depth = ImageDescription::new(desc.size, desc.depth_format(&device.capabilities), usage);
+            ImageView::of_new_image(
+                device,
+                &format!("{name}: {part}"),
+                ImageDescription { samples: desc.samples, ..depth },
+            )
+        };
         Ok(Self {
             desc,
             result: ImageView::new(&image, format, result.levels)?,
             first_level: ImageView::new(&image, format, 1)?,
             first_level_as_srgb: result.alias.map(|alias| ImageView::new(&image, alias, 1)).transpose()?,
-            depth: ImageView::of_new_image(device, &format!("{name}: depth"), depth)?,
+            depth: depth("depth", if desc.has_opaque_depth { Use::TRANSFER_SRC } else { Use::empty() })?,
+            opaque_depth: desc
+                .has_opaque_depth
+                .then(|| depth("opaque depth", Use::TRANSFER_DST | Use::SAMPLED))
+                .transpose()?,
             intermediate: None,
             weighted_sums: None,
             froxels: None,
@@ -133,7 +154,7 @@ impl Attachments {
         let size = size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side));
         let flat = ImageDescription::new(size, FLOAT_FORMAT, Use::STORAGE | Use::SAMPLED);
         let description = ImageDescription { slices: Some(FROXEL_SLICES), ..flat };
-        let format = choose::shadow_format(&self.device.capabilities);
+        let format = choose::sampled_depth_format(&self.device.capabilities);
         let depths = ImageDescription::new(size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
         let new = |part, description| {
             ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)

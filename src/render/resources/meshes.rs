@@ -7,7 +7,7 @@ use ash::vk::{Format, VertexInputRate};
 use bytemuck::{Pod, Zeroable, cast_slice};
 use rustc_hash::FxHashMap;
 
-use super::Uploads;
+use super::Uploader;
 use crate::Result;
 use crate::gpu::{Device, Slice, VertexStream};
 use crate::scene::Geometry;
@@ -20,15 +20,17 @@ pub struct Instance {
     pub offset_from_mesh: [[f32; 4]; 3],
     /// Larger is later in the scene. Exact transparency breaks ties of depth by it.
     pub rank: u32,
+    pub tint: [f32; 4],
 }
 
 impl Instance {
-    pub fn stream(with_rank: bool) -> VertexStream {
-        const ROW: Format = Format::R32G32B32A32_SFLOAT;
-        const ROWS_AND_RANK: &[(Format, u32)] = &[(ROW, 0), (ROW, 16), (ROW, 32), (Format::R32_UINT, 48)];
+    pub fn stream(with_rank: bool, with_tint: bool) -> VertexStream {
+        const VEC4: Format = Format::R32G32B32A32_SFLOAT;
+        const RANK_ROWS_AND_TINT: &[(u32, Format, u32)] =
+            &[(3, Format::R32_UINT, 48), (0, VEC4, 0), (1, VEC4, 16), (2, VEC4, 32), (10, VEC4, 52)];
         VertexStream {
             location: 0,
-            attributes: &ROWS_AND_RANK[..3 + usize::from(with_rank)],
+            attributes: &RANK_ROWS_AND_TINT[usize::from(!with_rank)..4 + usize::from(with_tint)],
             stride: size_of::<Self>() as u32,
             rate: VertexInputRate::INSTANCE,
         }
@@ -55,7 +57,7 @@ impl Attribute {
             Self::Position => cast_slice(&vertices.positions),
             Self::Normal => cast_slice(&vertices.normals),
             Self::Uv => cast_slice(&vertices.uvs),
-            Self::SecondUv => cast_slice(&extras.second_uvs),
+            Self::SecondUv => cast_slice(&vertices.uvs1),
             Self::Color => cast_slice(&vertices.colors),
             Self::Tangent => cast_slice(&extras.tangents),
         }
@@ -64,10 +66,10 @@ impl Attribute {
     pub fn stream(self, geometry: &Geometry) -> VertexStream {
         let (attributes, stride): (&[_], _) = match self {
             // A shader ignores what the mesh lacks, but Vulkan wants something bound.
-            _ if self.bytes(geometry).is_empty() => (&[(Format::R32_SFLOAT, 0)], 4),
-            Self::Position | Self::Normal => (&[(Format::R32G32B32_SFLOAT, 0)], 12),
-            Self::Uv | Self::SecondUv => (&[(Format::R32G32_SFLOAT, 0)], 8),
-            Self::Color | Self::Tangent => (&[(Format::R32G32B32A32_SFLOAT, 0)], 16),
+            _ if self.bytes(geometry).is_empty() => (&[(0, Format::R32_SFLOAT, 0)], 4),
+            Self::Position | Self::Normal => (&[(0, Format::R32G32B32_SFLOAT, 0)], 12),
+            Self::Uv | Self::SecondUv => (&[(0, Format::R32G32_SFLOAT, 0)], 8),
+            Self::Color | Self::Tangent => (&[(0, Format::R32G32B32A32_SFLOAT, 0)], 16),
         };
         VertexStream { location: self as u32, attributes, stride, rate: VertexInputRate::VERTEX }
     }
@@ -83,7 +85,12 @@ pub struct DeviceMesh {
 impl DeviceMesh {
     /// `ranked` gives each triangle a first vertex of its own, after the others and in order. A
     /// fragment shader cannot ask for its triangle's number without the geometry shader feature.
-    fn stage(device: &Arc<Device>, uploads: &mut Uploads, geometry: &Geometry, ranked: bool) -> Result<Self> {
+    fn stage(
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+        geometry: &Geometry,
+        ranked: bool,
+    ) -> Result<Self> {
         let mut streams = Attribute::ALL.map(|attribute| Cow::from(attribute.bytes(geometry)));
         let (mut indices, count) = (Cow::from(&geometry.vertices.indices), geometry.vertices.positions.len());
         if ranked {
@@ -102,7 +109,7 @@ impl DeviceMesh {
                 .for_each(|(first, copy)| *first = copy);
         }
         let pieces: Vec<_> = streams.iter().map(|stream| &stream[..]).chain([cast_slice(&indices)]).collect();
-        let buffer = uploads.mesh(device, &pieces)?;
+        let buffer = uploads.mesh(device, &pieces, geometry.is_streamed)?;
         let mut end = 0;
         let streams = streams.map(|bytes| {
             let slice = Slice { buffer: buffer.clone(), offset: end };
@@ -131,7 +138,7 @@ impl Meshes {
     pub fn update<'a>(
         &mut self,
         device: &Arc<Device>,
-        uploads: &mut Uploads,
+        uploads: &mut Uploader,
         wanted: impl Iterator<Item = (&'a Arc<Geometry>, bool)>,
     ) -> Result<()> {
         self.by_address.retain(|_, (geometry, ..)| geometry.strong_count() > 0);

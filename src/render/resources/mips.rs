@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use glam::Vec4;
 
-use super::cut_outs;
+use super::{TextureUsage, cut_outs};
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
 
 /// What a texture's alpha says about its colour.
@@ -24,20 +24,33 @@ pub struct Level<'a> {
     pub texels: Cow<'a, [[u8; 4]]>,
 }
 
-/// All levels, the largest first.
-pub fn chain(pixels: &Pixels, srgb: bool, alpha: Alpha) -> Vec<Level<'_>> {
-    let mut levels = vec![Level { size: pixels.size, texels: pixels.rgba.as_chunks().0.into() }];
+/// The levels that are read, the largest first, but for those with a side above `most`. Those that
+/// the file has are kept.
+pub fn chain(
+    pixels: &Pixels,
+    TextureUsage { srgb, alpha, mipmaps }: TextureUsage,
+    most: u32,
+) -> Vec<Level<'_>> {
+    let given = [&pixels.rgba].into_iter().chain(&pixels.smaller).zip(0..);
+    let size = |halvings: u32| pixels.size.map(|side| (side >> halvings).max(1));
+    let mut levels: Vec<_> = given
+        .map(|(rgba, halvings)| Level { size: size(halvings), texels: rgba.as_chunks().0.into() })
+        .collect();
     let weighs = alpha != Alpha::Plain && levels[0].texels.iter().any(|texel| texel[3] < 255);
+    let is_too_large = |level: &Level| level.size.iter().any(|&side| side > most);
+    let needs_next = |last: &&Level| last.size != [1, 1] && (mipmaps || weighs || is_too_large(last));
     let codec = Codec::new(srgb);
-    while let Some(last) = levels.last().filter(|level| level.size != [1, 1]) {
+    while let Some(last) = levels.last().filter(needs_next) {
         levels.push(if weighs { halved::<true>(last, codec) } else { halved::<false>(last, codec) });
     }
     if weighs {
         cut_outs::colour_clear_texels(&mut levels);
-        if let Alpha::CutOut(threshold) = alpha {
+        if let (Alpha::CutOut(threshold), true) = (alpha, pixels.smaller.is_empty()) {
             cut_outs::keep_coverage(&mut levels, threshold);
         }
     }
+    levels.drain(..levels.partition_point(is_too_large));
+    levels.truncate(if mipmaps { levels.len() } else { 1 });
     levels
 }
 
@@ -121,7 +134,11 @@ mod tests {
 
     fn painted(size: [u32; 2], mut paint: impl FnMut(u32, u32) -> [u8; 4]) -> Pixels {
         let rgba = (0..size[0] * size[1]).flat_map(|i| paint(i % size[0], i / size[0])).collect();
-        Pixels { size, rgba, origin: Origin::Code }
+        Pixels::new(size, rgba, Origin::Code)
+    }
+
+    fn chain(pixels: &Pixels, srgb: bool, alpha: Alpha) -> Vec<Level<'_>> {
+        super::chain(pixels, TextureUsage { srgb, alpha, mipmaps: true }, u32::MAX)
     }
 
     #[test]

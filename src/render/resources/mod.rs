@@ -4,6 +4,7 @@ mod attachments;
 mod cut_outs;
 mod meshes;
 mod mips;
+mod pool;
 mod samplers;
 mod textures;
 mod uploads;
@@ -17,11 +18,13 @@ pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
 pub use samplers::Samplers;
 pub use textures::{TextureUsage, Textures};
-pub use uploads::Uploads;
+pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};
 use crate::Result;
-use crate::gpu::{Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, choose};
+use crate::gpu::{
+    Buffer, Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, Slice, choose,
+};
 
 /// What all views share.
 pub struct Resources {
@@ -31,10 +34,11 @@ pub struct Resources {
     pub samplers: Samplers,
     pub meshes: Meshes,
     pub textures: Textures,
-    pub uploads: Uploads,
+    pub uploads: Uploader,
     /// The views of a frame take turns with them.
     shadow_maps: Vec<Arc<ImageView>>,
     no_froxels: Option<Arc<ImageView>>,
+    sprite_indices: Option<Arc<Buffer>>,
 }
 
 impl Resources {
@@ -46,9 +50,10 @@ impl Resources {
             samplers: Samplers::new(device)?,
             meshes: Meshes::default(),
             textures: Textures::default(),
-            uploads: Uploads::default(),
+            uploads: Uploader::default(),
             shadow_maps: Vec::new(),
             no_froxels: None,
+            sprite_indices: None,
         })
     }
 
@@ -59,7 +64,7 @@ impl Resources {
     /// A depth image for each of `count` lights. Any others are freed.
     pub fn shadow_maps(&mut self, count: usize) -> Result<Vec<Arc<ImageView>>> {
         let device = &self.device.capabilities;
-        let (side, format) = (choose::shadow_map_side(device), choose::shadow_format(device));
+        let (side, format) = (choose::shadow_map_side(device), choose::sampled_depth_format(device));
         let description =
             ImageDescription::new([side; 2], format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
         self.shadow_maps.truncate(count);
@@ -80,12 +85,28 @@ impl Resources {
         }
         let flat = ImageDescription::new([1; 2], FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
         let description = ImageDescription { slices: Some(1), ..flat };
-        let view = self.uploads.texture(&self.device, "no froxels", description, &[&[0; 8]])?;
+        let view = self.uploads.texture(&self.device, "no froxels", description, &[&[0; 8]], false)?;
         Ok(self.no_froxels.insert(view).clone())
+    }
+
+    /// Two triangles for each of at least `sprites`, whose four corners are numbered in turn.
+    pub fn sprite_indices(&mut self, sprites: usize) -> Result<Slice> {
+        const CORNERS: [u32; 6] = [0, 2, 1, 1, 2, 3];
+        let kept = self
+            .sprite_indices
+            .take()
+            .filter(|buffer| buffer.size as usize >= sprites * size_of_val(&CORNERS));
+        let buffer = kept.map(Ok).unwrap_or_else(|| {
+            let all = (0..sprites.next_power_of_two() as u32)
+                .map(|sprite| CORNERS.map(|corner| 4 * sprite + corner));
+            self.uploads.mesh(&self.device, &[bytemuck::cast_slice(&all.collect::<Vec<_>>())], false)
+        })?;
+        Ok(Slice { buffer: self.sprite_indices.insert(buffer).clone(), offset: 0 })
     }
 
     /// Frees all that a frame makes again if it needs it.
     pub fn free_memory(&mut self) {
-        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.no_froxels) = Default::default();
+        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.no_froxels, self.sprite_indices) =
+            Default::default();
     }
 }

@@ -43,6 +43,7 @@ impl Samplers {
             Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
             Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
             Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+            Wrap::Border => vk::SamplerAddressMode::CLAMP_TO_BORDER,
         });
         let trilinear = sampling == Sampling { wrap: sampling.wrap, ..Sampling::default() };
         let anisotropy = choose::anisotropy(&self.device.capabilities).filter(|_| trilinear);

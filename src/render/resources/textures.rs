@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mips::{self, Alpha, Level};
-use super::{Uploads, cut_outs};
+use super::{Uploader, cut_outs};
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::scene::Pixels;
@@ -20,6 +20,7 @@ const LARGE: usize = 16 << 20;
 pub struct TextureUsage {
     pub srgb: bool,
     pub alpha: Alpha,
+    pub mipmaps: bool,
 }
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ impl Textures {
     pub fn update<'a>(
         &mut self,
         device: &Arc<Device>,
-        uploads: &mut Uploads,
+        uploads: &mut Uploader,
         wanted: impl Iterator<Item = (&'a Arc<Pixels>, TextureUsage)>,
     ) -> Result<bool> {
         let wanted: FxHashMap<_, _> =
@@ -53,17 +54,23 @@ impl Textures {
         // Enough to keep the cores busy, without holding every mip chain and staging buffer at once.
         let mut room = LARGE * rayon::current_num_threads().min(8);
         let new = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key));
+        // Streamed ones come in every frame, and must not hold it up.
+        let weight = |pixels: &Pixels| if pixels.is_streamed { 0 } else { pixels.rgba.len() };
         let fits = |(_, pixels): &(_, &Arc<Pixels>)| {
-            let left = room.saturating_sub(pixels.rgba.len());
+            let left = room.saturating_sub(weight(pixels));
             std::mem::replace(&mut room, left) > 0
         };
         let few: Vec<_> = new.take_while(fits).collect();
+        let most = device.capabilities.max_image_side;
         let chains: Vec<_> =
-            few.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, usage.srgb, usage.alpha)).collect();
+            few.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, *usage, most)).collect();
         for (&(key, pixels), levels) in few.iter().zip(chains) {
-            self.images.insert(key, (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1)?));
+            self.images.insert(
+                key,
+                (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1, pixels.is_streamed)?),
+            );
         }
-        Ok(few.iter().map(|(_, pixels)| pixels.rgba.len()).sum::<usize>() < LARGE)
+        Ok(few.iter().map(|(_, pixels)| weight(pixels)).sum::<usize>() < LARGE)
     }
 
     /// One that was wanted in the latest update.
@@ -72,15 +79,13 @@ impl Textures {
     }
 }
 
-/// Leaves out the levels that are too large for the device.
 fn stage(
     device: &Arc<Device>,
-    uploads: &mut Uploads,
+    uploads: &mut Uploader,
     levels: &[Level],
-    TextureUsage { srgb, alpha }: TextureUsage,
+    TextureUsage { srgb, alpha, .. }: TextureUsage,
+    streamed: bool,
 ) -> Result<DeviceTexture> {
-    let most = device.capabilities.max_image_side;
-    let levels = &levels[levels.partition_point(|level| level.size.iter().any(|&side| side > most))..];
     let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
     let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
     let description = ImageDescription {
@@ -93,7 +98,7 @@ fn stage(
         _ => f32::MAX,
     };
     Ok(DeviceTexture {
-        view: uploads.texture(device, "a texture", description, &bytes)?,
+        view: uploads.texture(device, "a texture", description, &bytes, streamed)?,
         last_filtered_level,
     })
 }

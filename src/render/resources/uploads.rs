@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::BufferUsageFlags as Use;
 
+use super::pool::Pool;
 use crate::Result;
 use crate::gpu::{Buffer, Device, ImageDescription, ImageView, Memory};
 
@@ -30,13 +31,25 @@ pub struct TextureUpload {
     pub view: Arc<ImageView>,
 }
 
-impl Uploads {
+/// Makes buffers and images and stages their contents. Those that are `streamed` are replaced in every
+/// frame, so they take the place of earlier ones that the device is done with.
+#[derive(Default)]
+pub struct Uploader {
+    pub pending: Uploads,
+    staging: Pool<Buffer>,
+    buffers: Pool<Buffer>,
+    images: Pool<ImageView>,
+}
+
+impl Uploader {
     /// A buffer that will hold `pieces`, one after the other.
-    pub fn mesh(&mut self, device: &Arc<Device>, pieces: &[&[u8]]) -> Result<Arc<Buffer>> {
-        let staging = Buffer::staging(device, pieces)?;
+    pub fn mesh(&mut self, device: &Arc<Device>, pieces: &[&[u8]], streamed: bool) -> Result<Arc<Buffer>> {
+        let staging = self.stage(device, pieces, streamed)?;
         let usage = Use::VERTEX_BUFFER | Use::INDEX_BUFFER | Use::TRANSFER_DST;
-        let buffer = Buffer::new(device, "a mesh", staging.size, usage, Memory::Device)?;
-        self.meshes.push(MeshUpload { staging, buffer: buffer.clone() });
+        let new = || Buffer::new(device, "a mesh", staging.size, usage, Memory::Device);
+        let buffer =
+            if streamed { self.buffers.get(|old| old.size == staging.size, new)?.clone() } else { new()? };
+        self.pending.meshes.push(MeshUpload { staging, buffer: buffer.clone() });
         Ok(buffer)
     }
 
@@ -47,12 +60,36 @@ impl Uploads {
         name: &str,
         description: ImageDescription,
         levels: &[&[u8]],
+        streamed: bool,
     ) -> Result<Arc<ImageView>> {
-        let view = ImageView::of_new_image(device, name, description)?;
+        let new = || ImageView::of_new_image(device, name, description);
+        // A frame that only copies to an image holds that, and not its view.
+        let suits =
+            |old: &ImageView| old.image.description == description && Arc::strong_count(&old.image) == 1;
+        let view = if streamed { self.images.get(suits, new)?.clone() } else { new()? };
         let starts =
             levels.iter().scan(0, |end, level| Some(std::mem::replace(end, *end + level.len() as u64)));
-        let (staging, level_offsets) = (Buffer::staging(device, levels)?, starts.collect());
-        self.textures.push(TextureUpload { staging, level_offsets, view: view.clone() });
+        let (staging, level_offsets) = (self.stage(device, levels, streamed)?, starts.collect());
+        self.pending.textures.push(TextureUpload { staging, level_offsets, view: view.clone() });
         Ok(view)
+    }
+
+    fn stage(&mut self, device: &Arc<Device>, pieces: &[&[u8]], streamed: bool) -> Result<Arc<Buffer>> {
+        let size: u64 = pieces.iter().map(|piece| piece.len() as u64).sum();
+        // Sizes go in steps of an eighth or more, so that a mesh may grow and shrink a little in the same room.
+        let room = size.next_multiple_of(size.next_power_of_two().div_ceil(8));
+        let buffer = match streamed {
+            true => self.staging.get(|old| old.size == room, || Buffer::staging(device, room))?,
+            false => &mut Buffer::staging(device, size)?,
+        };
+        Arc::get_mut(buffer).expect("it is new or idle").fill(pieces);
+        Ok(buffer.clone())
+    }
+
+    /// Once a frame.
+    pub fn free_what_is_idle(&mut self) {
+        self.staging.age();
+        self.buffers.age();
+        self.images.age();
     }
 }

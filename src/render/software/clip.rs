@@ -78,7 +78,7 @@ fn clip_instances(
         write_blends(arena, &blends, &vertices.positions)?,
         write_blends(arena, &blends, &vertices.normals)?,
         write_blends(arena, &blends, &vertices.uvs)?,
-        write_blends(arena, &blends, &extras.second_uvs)?,
+        write_blends(arena, &blends, &vertices.uvs1)?,
         write_blends(arena, &blends, &vertices.colors)?,
         write_blends(arena, &blends, &extras.tangents)?,
     ];

@@ -147,7 +147,7 @@ impl Trimmer {
             self.write_copies(arena, &vertices.positions)?,
             self.write_copies(arena, &vertices.normals)?,
             self.write_copies(arena, &vertices.uvs)?,
-            self.write_copies(arena, &extras.second_uvs)?,
+            self.write_copies(arena, &vertices.uvs1)?,
             self.write_copies(arena, &vertices.colors)?,
             self.write_copies(arena, &extras.tangents)?,
         ];

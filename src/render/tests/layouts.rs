@@ -11,7 +11,9 @@ use crate::render::oit::{Counters, TileBlock, TileConstants};
 use crate::render::passes::PresentConstants;
 use crate::render::pipeline::constants::{MAX_MAPS, MAX_SHADOWS};
 use crate::render::pipeline::{SetKind, Specialization, shaders};
-use crate::render::prepare::uniforms::{LightBlock, MaterialBlock, ShadowBlock, ViewBlock, VolumeBlock};
+use crate::render::prepare::SpriteBlock;
+use crate::render::prepare::materials::{MapBlock, MaterialBlock};
+use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock, VolumeBlock};
 
 /// For each member of a struct: its offset and its size.
 type Layout = BTreeMap<String, (usize, usize)>;
@@ -28,16 +30,18 @@ macro_rules! host_layout {
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
-        froxel_focus anisotropy lights volumes shadows);
+        froxel_focus depth_range shift anisotropy lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
-        cone_offset);
+        cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
         blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
-        last_filtered_level uv_transforms);
+        last_filtered_level inverse_soft depth_bias maps);
     BTreeMap::from([
         ("View", view),
         ("Light", light),
         ("Material", material),
+        ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
+        ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
         ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
         ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
@@ -51,7 +55,8 @@ struct Spirv(Module);
 
 impl Spirv {
     fn all() -> impl Iterator<Item = Self> {
-        let variants = shaders::ALL.iter().flat_map(|shader| shader.variants);
+        let variants =
+            shaders::ALL.iter().flat_map(|shader| shader.variants).filter(|bytes| !bytes.is_empty());
         variants.map(|bytes| Self(rspirv::dr::load_words(bytemuck::pod_collect_to_vec(bytes)).unwrap()))
     }
 
@@ -138,7 +143,7 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 #[test]
 fn the_fullest_pipeline_fits_the_sixteen_samplers_that_vulkan_promises() {
     let sets = [
-        SetKind::View { shadow_maps: MAX_SHADOWS },
+        SetKind::View { shadow_maps: MAX_SHADOWS, opaque_depth: true },
         SetKind::Pass { inputs: 0, lists: true },
         SetKind::Material { maps: MAX_MAPS },
     ];
@@ -149,7 +154,7 @@ fn the_fullest_pipeline_fits_the_sixteen_samplers_that_vulkan_promises() {
 
 #[test]
 fn baking_leaves_nothing_to_specialize() {
-    for bytes in shaders::ALL.iter().flat_map(|shader| shader.variants) {
+    for bytes in shaders::ALL.iter().flat_map(|shader| shader.variants).filter(|bytes| !bytes.is_empty()) {
         let baked = bake(&bytemuck::pod_collect_to_vec(bytes), Specialization::default().constants());
         let values = rspirv::dr::load_words(baked).unwrap().types_global_values;
         assert_eq!(values.iter().find(|value| value.class.opname.starts_with("SpecConstant")), None);

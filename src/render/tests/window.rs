@@ -175,8 +175,8 @@ fn a_fault_of_the_window_costs_no_mesh_or_texture() {
     in_each_window(|rig| {
         rig.assert_works();
         let texture = |rig: &Rig| {
-            let Content::Pixels(pixels) = Texture::checker().0 else { unreachable!() };
-            let usage = TextureUsage { srgb: true, alpha: Alpha::Plain };
+            let Content::Pixels(pixels) = Texture::checker().content else { unreachable!() };
+            let usage = TextureUsage { mipmaps: true, srgb: true, alpha: Alpha::Plain };
             rig.renderer.frame_loop.preparer.resources.textures.get(&pixels, usage).view.clone()
         };
         let mesh = |rig: &Rig| {

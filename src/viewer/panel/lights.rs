@@ -64,6 +64,14 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
         let hint = "Where the light has faded out; 0 for nowhere";
         let range = row(ui, "range", hint).slider(range.unwrap_or(0.0), 0.0..=distance * 4.0);
         set(&mut light.range, range.map(|range| (range > 0.0).then_some(range)));
+        let hint = "Falls off as 1 / (a + b·d + c·d²), as in Direct3D, and not by the inverse square";
+        let is_classic = row(ui, "attenuation", hint).switch(light.attenuation.is_some());
+        set(&mut light.attenuation, is_classic.map(|is_classic| is_classic.then_some([1.0, 0.0, 0.0])));
+        if let Some(terms) = &mut light.attenuation {
+            let change =
+                row(ui, "a, b, c", hint).vector(*terms, 0.005).map(|terms| terms.map(|term| term.max(0.0)));
+            set(terms, change.filter(|terms| *terms != [0.0; 3]));
+        }
     }
     if kind == LightKind::Spot {
         let hint = "Degrees from the axis where the light starts to fade";

@@ -3,10 +3,12 @@
 use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
-use super::formula;
 use super::widgets::{self, row, set};
-use crate::scene::{Named, Origin, Surface};
-use crate::{Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Scene, Shading};
+use super::{formula, textures};
+use crate::scene::{Named, Origin, Part, Surface};
+use crate::{
+    Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Object, Scene, Shading,
+};
 
 /// Past this many, the list is of no use and would slow every frame.
 const MOST_LISTED: usize = 256;
@@ -17,19 +19,23 @@ pub(super) struct MaterialsTab {
     chosen: Option<usize>,
 }
 
-/// A material in use, or an object that has none and gets one when it is edited.
+/// A material in use, or an object or emitter that has none and gets one when it is edited.
 struct Entry {
     label: String,
     id: Option<MaterialId>,
+    /// Among the objects, and after them the emitters.
     first_user: usize,
 }
 
 impl Entry {
     /// The keys that the scene gives, and the mesh's own that lie under them.
     fn layers(&self, scene: &Scene) -> (Material, Material) {
-        let given = self.id.and_then(|id| scene.material(id));
-        let own = scene.objects[self.first_user].mesh.0.parts.first().map(|part| &part.material);
-        (given.cloned().unwrap_or_default(), own.cloned().unwrap_or_default())
+        let (usual, part) = match scene.objects.get(self.first_user) {
+            Some(object) => (Material::plain(), object.mesh.0.parts.first()),
+            None => (Material::for_sprites(), Some(Part::of_sprites())),
+        };
+        let given = self.id.and_then(|id| scene.material(id)).unwrap_or(usual);
+        (given.clone(), part.map(|part| part.material.clone()).unwrap_or_default())
     }
 
     /// A line of the list: the colour, the name and the blend.
@@ -47,7 +53,8 @@ impl Entry {
 }
 
 impl MaterialsTab {
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    /// `distance` is that of the camera's target, and sets the sliders' lengths.
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, distance: f32) {
         let entries = entries(scene);
         let is_blended = |entry: &Entry| {
             let (given, own) = entry.layers(scene);
@@ -72,7 +79,7 @@ impl MaterialsTab {
             return;
         };
         ui.separator();
-        if scene.objects[entry.first_user].mesh.0.parts.len() > 1 {
+        if scene.objects.get(entry.first_user).is_some_and(|object| object.mesh.0.parts.len() > 1) {
             ui.weak("These are the values of the model's first material. A change applies to all of them.");
         }
 
@@ -80,30 +87,49 @@ impl MaterialsTab {
         let (mut material, surface) = (before.clone(), before.over(&own));
         edit_blending(ui, &mut material, &surface, scene.color_space);
         edit_shading(ui, &mut material, &surface, scene.color_space);
+        edit_depth(ui, &mut material, &surface, distance);
+        textures::show(ui, &mut material);
         if material != before {
             match entry.id.and_then(|id| scene.material_mut(id)) {
                 Some(place) => *place = material,
-                None => scene.objects[entry.first_user].material = Some(scene.add_material(material)),
+                None => {
+                    let id = Some(scene.add_material(material));
+                    match entry.first_user.checked_sub(scene.objects.len()) {
+                        Some(emitter) => scene.emitters[emitter].material = id,
+                        None => scene.objects[entry.first_user].material = id,
+                    }
+                }
             }
+        }
+        if let Some(object) = scene.objects.get_mut(entry.first_user) {
+            widgets::heading(ui, "Its first object");
+            let Object { billboard, tint, .. } = *object;
+            set(&mut object.billboard, row(ui, "billboard", "How it turns to the view").choice(billboard));
+            set(
+                &mut object.tint,
+                row(ui, "tint", "Multiplies the material's colour").color(tint, scene.color_space),
+            );
         }
     }
 }
 
-/// In the order of the objects.
+/// In the order of the objects and emitters.
 fn entries(scene: &Scene) -> Vec<Entry> {
     let mut unlisted: FxHashMap<_, _> = scene.materials().map(|(id, name, _)| (id, name)).collect();
-    let entries = scene.objects.iter().enumerate().filter_map(|(index, object)| {
-        let name = match object.material {
+    let users = scene.material_uses().take(scene.objects.len() + scene.emitters.len());
+    let entries = users.enumerate().filter_map(|(index, id)| {
+        let name = match id {
             Some(id) => unlisted.remove(&id)?,
             None => None,
         };
-        let label = match (name, &object.mesh.0.origin) {
+        let label = match (name, scene.objects.get(index).map(|object| &object.mesh.0.origin)) {
             (Some(name), _) => name.to_owned(),
-            (None, Origin::BuiltIn(mesh)) => format!("{mesh} {}", index + 1),
-            (None, Origin::File(path)) => path.file_name().unwrap_or_default().display().to_string(),
-            (None, Origin::Code) => format!("object {}", index + 1),
+            (None, Some(Origin::BuiltIn(mesh))) => format!("{mesh} {}", index + 1),
+            (None, Some(Origin::File(path))) => path.file_name().unwrap_or_default().display().to_string(),
+            (None, Some(Origin::Code)) => format!("object {}", index + 1),
+            (None, None) => format!("emitter {}", index - scene.objects.len() + 1),
         };
-        Some(Entry { label, id: object.material, first_user: index })
+        Some(Entry { label, id, first_user: index })
     });
     entries.take(MOST_LISTED).collect()
 }
@@ -173,7 +199,7 @@ fn edit_equation(ui: &mut Ui, before: Equation, space: ColorSpace) -> Equation {
 fn edit_shading(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
     widgets::heading(ui, "Surface");
     set(&mut material.shading, row(ui, "shading", "How the surface answers light").choice(surface.shading));
-    if surface.shading == Shading::Phong {
+    if matches!(surface.shading, Shading::Phong | Shading::Direct3d9) {
         set(
             &mut material.specular,
             row(ui, "specular", "The colour of the highlight").color(surface.specular, space),
@@ -205,10 +231,19 @@ fn edit_shading(ui: &mut Ui, material: &mut Material, surface: &Surface, space: 
         &mut material.alpha_cutoff,
         row(ui, "alpha_cutoff", hint).slider(surface.alpha_cutoff.unwrap_or(0.0), 0.0..=1.0),
     );
+}
+
+fn edit_depth(ui: &mut Ui, material: &mut Material, surface: &Surface, distance: f32) {
     set(
         &mut material.depth_test,
         row(ui, "depth_test", "Whether nearer surfaces hide this one").switch(surface.depth_test),
     );
     let hint = "Whether this surface hides what is drawn behind it later";
     set(&mut material.depth_write, row(ui, "depth_write", hint).switch(surface.depth_write));
+    let hint = "It is drawn as if this much nearer the eye";
+    set(&mut material.depth_bias, row(ui, "depth_bias", hint).log_slider(surface.depth_bias, distance / 4.0));
+    if !surface.is_opaque() {
+        let hint = "It fades out over this depth in front of an opaque surface";
+        set(&mut material.soft, row(ui, "soft", hint).slider(surface.soft, 0.0..=distance / 4.0));
+    }
 }

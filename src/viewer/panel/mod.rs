@@ -5,10 +5,12 @@ mod fog;
 mod formula;
 mod lights;
 mod materials;
+mod particles;
 mod picture;
 mod plot;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod widgets;
 
 use egui::{Align, Align2, Button, Color32, Layout, RichText, Ui, vec2};
@@ -42,6 +44,7 @@ enum Tab {
     #[default]
     Fog,
     Materials,
+    Particles,
     Lights,
     Picture,
     Cost,
@@ -143,8 +146,8 @@ impl Panel {
         time_row(ui, document);
         ui.separator();
         ui.horizontal(|ui| {
-            ui.spacing_mut().button_padding = vec2(9.0, 3.0);
-            for tab in [Tab::Fog, Tab::Materials, Tab::Lights, Tab::Picture, Tab::Cost] {
+            ui.spacing_mut().button_padding = vec2(4.0, 3.0);
+            for tab in [Tab::Fog, Tab::Materials, Tab::Particles, Tab::Lights, Tab::Picture, Tab::Cost] {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
         });
@@ -172,7 +175,8 @@ impl Panel {
         let time = document.clock.time();
         egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Fog => self.fog.show(ui, &mut document.scene, &camera, time),
-            Tab::Materials => self.materials.show(ui, &mut document.scene),
+            Tab::Materials => self.materials.show(ui, &mut document.scene, camera.target_distance()),
+            Tab::Particles => particles::show(ui, &mut document.scene, &camera),
             Tab::Lights => lights::show(ui, &mut document.scene, &camera, time),
             Tab::Picture => {
                 if let Some(camera) = picture::show(ui, &mut document.scene, &camera, actions) {

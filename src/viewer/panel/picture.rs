@@ -13,7 +13,7 @@ pub(super) fn show(
     camera: &Camera,
     actions: &mut Vec<Action>,
 ) -> Option<Camera> {
-    let Scene { transparency, samples, color_space, tone_map, dither, .. } = *scene;
+    let Scene { transparency, samples, color_space, tone_map, dither, handedness, pixel_center, .. } = *scene;
     set(
         &mut scene.transparency,
         row(ui, "transparency", "The order of blended surfaces").choice(transparency),
@@ -25,7 +25,9 @@ pub(super) fn show(
         Transparency::Weighted => {
             "One pass that weighs layers by distance and alpha. It needs no order, and is approximate."
         }
-        Transparency::Sorted => "Whole objects are drawn far to near, which goes wrong where they cross.",
+        Transparency::Sorted => {
+            "Whole objects and particles are drawn far to near, which goes wrong where they cross."
+        }
         Transparency::Unsorted => {
             "Objects are drawn in the order of the file, as a plain Direct3D program does."
         }
@@ -70,6 +72,10 @@ pub(super) fn show(
         );
     }
     set(&mut lens.orbit, row(ui, "orbit", "Degrees a second around the target").vector(camera.orbit, 0.2));
+    let hint = "Left is the Direct3D way: +Z points away, and clockwise faces are front faces";
+    set(&mut scene.handedness, row(ui, "handedness", hint).choice(handedness));
+    let hint = "Integer is the Direct3D 9 way, which moves the picture by half a pixel";
+    set(&mut scene.pixel_center, row(ui, "pixel_center", hint).choice(pixel_center));
     ui.horizontal(|ui| {
         actions
             .extend(ui.button("Frame the scene").on_hover_text("F").clicked().then_some(Action::FrameScene));

@@ -5,7 +5,7 @@ use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Shape};
 use super::*;
 use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule, LightKind, Scene, Transparency};
 
-const TABS: [&str; 5] = ["Materials", "Lights", "Picture", "Cost", "Fog"];
+const TABS: [&str; 6] = ["Materials", "Particles", "Lights", "Picture", "Cost", "Fog"];
 
 struct Bench {
     context: egui::Context,
@@ -97,6 +97,22 @@ fn looking_at_every_tab_changes_nothing() {
         assert_eq!(format!("{:?}", bench.document.scene), before);
         assert!(bench.actions.is_empty());
     }
+}
+
+#[test]
+fn an_emitter_is_added_and_its_first_edit_keeps_its_glow() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
+    bench.click(&["Particles", "Add an emitter"]);
+    assert!(bench.find("Cost").x < WIDTH - 20.0 && bench.document.moves());
+    bench.halve("count");
+    assert!((50..1000).contains(&bench.document.scene.emitters[0].count));
+    bench.click(&["Materials", "emitter 1", "additive", "mirror"]);
+    bench.halve("soft");
+    let scene = &bench.document.scene;
+    let material = scene.material(scene.emitters[0].material.unwrap()).unwrap();
+    let glow = crate::Texture::glow().with_wrap(crate::Wrap::Mirror);
+    assert_eq!((material.blend, &material.texture), (Some(Blend::Additive), &Some(glow)));
+    assert!(material.soft.is_some_and(|soft| soft > 0.0) && scene.objects[0].material.is_none());
 }
 
 #[test]

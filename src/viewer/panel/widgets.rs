@@ -62,7 +62,7 @@ impl Row<'_> {
         self.with(|ui| ui.add(slider)).changed().then_some(value)
     }
 
-    pub fn vector(self, mut value: [f32; 3], speed: f32) -> Option<[f32; 3]> {
+    pub fn vector<const N: usize>(self, mut value: [f32; N], speed: f32) -> Option<[f32; N]> {
         self.with(|ui| numbers(ui, &mut value, speed, f32::MIN)).then_some(value)
     }
 
@@ -131,7 +131,7 @@ impl Row<'_> {
     }
 }
 
-fn numbers(ui: &mut Ui, values: &mut [f32; 3], speed: f32, least: f32) -> bool {
+fn numbers(ui: &mut Ui, values: &mut [f32], speed: f32, least: f32) -> bool {
     let mut changed = false;
     for value in values {
         let number =

@@ -17,6 +17,11 @@ pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Vec4) ->
     let Some(hidden_from) = hidden_from(scene, background) else {
         return CullVolume::new(frustum, f32::INFINITY);
     };
+    // A soft edge feels what lies so far behind it, and a bias changes what hides what.
+    let play = |Primitive { surface, .. }: &Primitive| surface.soft + 2.0 * surface.depth_bias.abs();
+    let slant =
+        if frustum.orthographic { 1.0 } else { (frustum.forward + frustum.right + frustum.down).length() };
+    let hidden_from = hidden_from + slant * scene.primitives.iter().map(play).fold(0.0, f32::max);
     let by_depth = frustum.orthographic
         || scene.source.world_fog().is_some_and(|fog| fog.distance == FogDistance::Depth);
     let up_to_depth = |depth| CullVolume::new(frustum.up_to(depth), f32::INFINITY);
@@ -27,9 +32,7 @@ pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Vec4) ->
         Transparency::Exact => CullVolume::new(frustum, hidden_from),
         // A hidden object that sorts after one that shows paints fog over it, so that one stays.
         Transparency::Sorted if !frustum.orthographic => {
-            let slant =
-                if by_depth { (frustum.forward + frustum.right + frustum.down).length() } else { 1.0 };
-            CullVolume::new(frustum, hidden_from * slant + scene.widest_blended)
+            CullVolume::new(frustum, hidden_from * if by_depth { slant } else { 1.0 } + scene.widest_blended)
         }
         // Here a hidden layer tints the nearer ones at any distance.
         _ => CullVolume::new(frustum, f32::INFINITY),
@@ -49,7 +52,9 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
     }
     let optical_depth = || {
         // Hidden glows add up.
-        let layers = |primitive: &Primitive| if primitive.surface.is_opaque() { 1.0 } else { 1000.0 };
+        let layers = |primitive: &Primitive| {
+            if primitive.surface.is_opaque() { 1.0 } else { scene.sprite_count().max(1000) as f32 }
+        };
         let peaks = primitives
             .iter()
             .map(|primitive| primitive.peak(source, lights).unwrap_or(DAZZLING) * layers(primitive));

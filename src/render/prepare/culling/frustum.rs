@@ -1,9 +1,9 @@
 //! The space that a camera or a shadow map sees. Positions are offsets from the camera's eye.
 
-use glam::{DVec3, Mat3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::render::prepare::PreparedScene;
-use crate::scene::{Bounds, Camera};
+use crate::scene::{Bounds, Camera, PixelCenter, Scene};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
@@ -16,6 +16,8 @@ pub struct Frustum {
     pub near: f32,
     pub far: f32,
     pub orthographic: bool,
+    /// Moves the picture right and down, in clip space.
+    pub shift: Vec2,
 }
 
 impl Frustum {
@@ -26,14 +28,14 @@ impl Frustum {
         let from_far = (Vec4::W * self.far - depth) / (self.far - self.near);
         let (z, w) = if self.orthographic { (from_far, Vec4::W) } else { (from_far * self.near, depth) };
         let [x, y] = [self.right, self.down].map(|axis| row(axis / axis.length_squared()));
-        Mat4::from_cols(x, y, z, w).transpose()
+        Mat4::from_cols(x + self.shift.x * w, y + self.shift.y * w, z, w).transpose()
     }
 
     pub fn corners(&self) -> [Vec3; 8] {
         std::array::from_fn(|index| {
             let sign = |bit: usize| if index & bit == 0 { -1.0 } else { 1.0 };
             let depth = if index & 4 == 0 { self.near } else { self.far };
-            let aside = sign(1) * self.right + sign(2) * self.down;
+            let aside = (sign(1) - self.shift.x) * self.right + (sign(2) - self.shift.y) * self.down;
             (self.origin + depth * self.forward + aside * if self.orthographic { 1.0 } else { depth }).into()
         })
     }
@@ -45,6 +47,11 @@ impl Frustum {
         let is_between =
             min.cmple(Vec3::new(right, down, self.far)) & max.cmpge(Vec3::new(-right, -down, self.near));
         is_between.all()
+    }
+
+    /// It shows the mirror image, so triangles wind the other way.
+    pub fn is_mirrored(&self) -> bool {
+        self.right.normalize().cross(self.down.normalize()).dot(self.forward) < 0.0
     }
 
     pub fn up_to(self, depth: f32) -> Self {
@@ -62,27 +69,33 @@ impl Frustum {
 pub struct Viewpoint {
     /// In the world.
     pub eye: DVec3,
+    /// The camera's right-handed axes, which billboards turn to.
+    pub pose: Mat3A,
     pub frustum: Frustum,
     /// The distance to what the camera looks at, where detail matters most.
     pub focus: f32,
 }
 
 impl Viewpoint {
-    pub fn new(camera: &Camera, [width, height]: [u32; 2], time: f64) -> Self {
+    pub fn new(scene: &Scene, camera: &Camera, [width, height]: [u32; 2], time: f64) -> Self {
         let (eye, axes) = camera.pose(time);
         let half_height =
             camera.orthographic.map_or((camera.fov.to_radians() / 2.0).tan(), |height| height / 2.0);
         let frustum = Frustum {
             origin: Vec3A::ZERO,
             forward: -axes.z_axis,
-            right: axes.x_axis * (half_height * width as f32 / height as f32),
+            right: axes.x_axis * (scene.handedness.sign() * half_height * width as f32 / height as f32),
             down: -axes.y_axis * half_height,
             near: camera.near,
             far: camera.far,
             orthographic: camera.orthographic.is_some(),
+            shift: match scene.pixel_center {
+                PixelCenter::Half => Vec2::ZERO,
+                PixelCenter::Integer => Vec2::new(width as f32, height as f32).recip(),
+            },
         };
         let focus = (eye.distance(camera.ends().1) as f32).max(1e-15);
-        Self { eye, frustum, focus }
+        Self { eye, pose: axes, frustum, focus }
     }
 
     /// The picture's right, down and forward, each of length 1.
@@ -90,18 +103,20 @@ impl Viewpoint {
         Mat3A::from_cols(self.frustum.right.normalize(), self.frustum.down.normalize(), self.frustum.forward)
     }
 
-    /// An orthographic depth has even steps from `near` to `far`, so it spans no more than it must.
-    pub fn clip_from_offset(&self, scene: &PreparedScene) -> Mat4 {
+    /// The frustum that is drawn with. An orthographic depth has even steps from `near` to `far`, so it
+    /// spans no more than it must.
+    pub fn clipping(&self, scene: &PreparedScene) -> Frustum {
         let mut frustum = self.frustum;
         if frustum.orthographic && frustum.far - frustum.near > 8.0 * frustum.down.length() {
             let bounds = scene.bounds_along(self.axes(), self.eye, false);
-            let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element();
+            let bias = scene.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
+            let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;
             let (near, far) =
                 (frustum.near.max(bounds.min.z - margin), frustum.far.min(bounds.max.z + margin));
             if near < far && !bounds.is_empty() {
                 (frustum.near, frustum.far) = (near, far);
             }
         }
-        frustum.clip_from_offset()
+        frustum
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct SortItem {
 pub(super) struct Chunk {
     /// From a mesh to offsets from the eye, in the scene's order.
     pub transforms: Vec<[Vec4; 3]>,
+    /// One for each transform, or none if no object has a tint.
+    pub tints: Vec<Vec4>,
     /// How many the earlier chunks have.
     pub earlier: u32,
     phases: [Vec<SortItem>; 3],
@@ -37,6 +39,8 @@ pub(super) struct Chunk {
 pub struct InstanceList {
     pub(super) chunks: Vec<Chunk>,
     pub(super) phases: [Vec<SortItem>; 3],
+    /// The scene's sprites, which rank after the instances.
+    pub(super) later_ranks: u32,
     /// For sorting.
     pub(super) spare: Vec<SortItem>,
 }
@@ -52,12 +56,20 @@ impl InstanceList {
         check_count(culler)?;
         let objects = culler.scene.source.objects.len();
         let share = share_of_a_thread(objects);
+        let mut primitives = culler.scene.primitives.iter();
+        let has_tints =
+            primitives.any(|primitive| primitive.brightest_tint.is_some() && primitive.sprites.is_none());
+        self.later_ranks = culler.scene.sprite_count();
         self.chunks.resize_with(objects.div_ceil(share), Chunk::default);
         self.chunks.par_iter_mut().enumerate().for_each(|(number, chunk)| {
             chunk.transforms.clear();
+            chunk.tints.clear();
             let Ok(()) =
                 culler.run::<Infallible>(number * share..objects.min((number + 1) * share), |found| {
                     chunk.add(number as u32, &found);
+                    if has_tints {
+                        chunk.tints.push(found.tint);
+                    }
                     Ok(())
                 });
         });

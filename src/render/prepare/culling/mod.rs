@@ -1,4 +1,4 @@
-//! Which instances a camera or a shadow map sees, and in which order they are drawn.
+//! Which instances and sprites a camera or a shadow map sees, and in which order they are drawn.
 
 mod culler;
 mod fog_reach;
@@ -6,13 +6,17 @@ mod frustum;
 mod grid;
 mod instance_list;
 mod order;
+mod sprite_list;
 mod volume;
 
-pub use culler::{Culler, box_along};
+pub use culler::{Culler, box_along, box_of_sprites_along};
 pub use fog_reach::seen_volume;
 pub use frustum::{Frustum, Viewpoint};
 pub use instance_list::{InstanceList, rows_of};
 pub use order::{Batch, Batches};
+#[cfg(test)]
+pub use sprite_list::SpriteBlock;
+pub use sprite_list::{SpriteBuffer, SpriteList};
 pub use volume::CullVolume;
 
 use super::PreparedScene;
@@ -28,23 +32,31 @@ pub struct VisibleSet {
     pub batches: Batches,
     /// The vertex buffer that the batches' instances are in.
     pub instances: Slice,
+    /// `None` if none is seen.
+    pub sprites: Option<SpriteBuffer>,
     /// Empty but for a CPU driver.
     pub trimmed: TrimmedMeshes,
 }
 
 impl VisibleSet {
-    /// Culls, sorts and batches. `list` is working memory, which is left with the result.
-    pub fn new(culler: &Culler, list: &mut InstanceList, arena: &mut Arena) -> Result<Self> {
+    /// Culls, sorts and batches. The lists are working memory, and are left with the result.
+    pub fn new(
+        culler: &Culler,
+        list: &mut InstanceList,
+        sprite_list: &mut SpriteList,
+        arena: &mut Arena,
+    ) -> Result<Self> {
         list.gather(culler)?;
         list.sort(&culler.scene.primitives, culler.scene.transparency);
         let bytes = list.count() * size_of::<Instance>();
         let instances = arena.write(bytes, |bytes| list.write(bytemuck::cast_slice_mut(bytes)))?;
-        Ok(Self {
-            frustum: culler.volume.frustum,
-            batches: list.batches(),
-            instances,
-            trimmed: Default::default(),
-        })
+        let (mut batches, mut sprites) = (list.batches(), None);
+        sprite_list.gather(culler);
+        if sprite_list.count() > 0 {
+            sprites = Some(sprite_list.write(culler, list, arena)?);
+            sprite_list.add_batches(culler.scene, list, &mut batches);
+        }
+        Ok(Self { frustum: culler.volume.frustum, batches, instances, sprites, trimmed: Default::default() })
     }
 
     /// That of each batch.

@@ -17,11 +17,12 @@ use crate::scene::Transparency;
 pub struct Batch {
     pub primitive: usize,
     pub mirrored: bool,
+    /// In the instance buffer; or for a primitive of sprites, in theirs.
     pub instances: Range<u32>,
 }
 
 pub struct Batches {
-    by_phase: [Vec<Batch>; 3],
+    pub(super) by_phase: [Vec<Batch>; 3],
     /// The low bits that every rank leaves free.
     pub free_rank_bits: u32,
 }
@@ -47,14 +48,20 @@ impl InstanceList {
             group_near_to_far(opaque, primitives.len(), spare);
         }
         if transparency != Transparency::Unsorted {
+            if primitives.iter().any(|primitive| primitive.surface.depth_bias != 0.0) {
+                for item in &mut *blended {
+                    let bias = primitives[item.group as usize / 2].surface.depth_bias;
+                    item.key = (f32::from_bits(item.key) - bias).max(0.0).to_bits();
+                }
+            }
             // Far to near.
             radsort::sort_by_key(blended, |item| !item.key);
         }
         group_near_to_far(oit, primitives.len(), spare);
     }
 
-    fn free_rank_bits(&self) -> u32 {
-        (self.count() as u32 | 1).leading_zeros()
+    pub(super) fn free_rank_bits(&self) -> u32 {
+        ((self.count() as u32 + self.later_ranks) | 1).leading_zeros()
     }
 
     #[inline]
@@ -64,9 +71,11 @@ impl InstanceList {
 
     #[inline]
     fn instance_of(&self, item: &SortItem, free_rank_bits: u32) -> Instance {
+        let chunk = &self.chunks[item.chunk as usize];
         Instance {
             offset_from_mesh: bytemuck::cast(*self.transform(item)),
-            rank: (self.chunks[item.chunk as usize].earlier + item.index) << free_rank_bits,
+            rank: (chunk.earlier + item.index) << free_rank_bits,
+            tint: chunk.tints.get(item.index as usize).map_or([1.0; 4], Vec4::to_array),
         }
     }
 

@@ -52,7 +52,9 @@ impl Extent {
 
 impl CullVolume {
     pub fn new(frustum: Frustum, reach: f32) -> Self {
-        let planes = [frustum.right, -frustum.right, frustum.down, -frustum.down].map(|edge| {
+        let (right, down) = (frustum.right, frustum.down);
+        let edges = [right, -right * (1.0 + frustum.shift.x), down, -down * (1.0 + frustum.shift.y)];
+        let planes = edges.map(|edge| {
             let (inward, width) = (-edge.normalize(), edge.length());
             let (normal, slack) = if frustum.orthographic {
                 (inward, width)

@@ -1,121 +1,20 @@
 //! Finds the values that make a scene impossible to draw, and those that will be ignored.
 
-use std::fmt::Display;
+mod material;
+mod sprites;
+mod table;
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
+
+pub(super) use table::is_usable;
 
 use super::limits::{self, MAGNITUDE};
 use super::{
-    Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Fog, FogDistance, FogMode, FogRule, FogStage,
-    FogVolume, Light, LightKind, Material, Named, Object, Scene, Target, ToneMap, Warnings, suggestion,
+    Camera, ColorSpace, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Material,
+    MaterialId, Named, Object, Scene, Target, ToneMap, Warnings,
 };
-use crate::{Error, Result};
-
-/// False for NaN too.
-#[inline]
-pub(super) fn is_usable(number: f32) -> bool {
-    number.abs() <= MAGNITUDE
-}
-
-/// As a person would type it: `1e-9`, not `0.000000001`.
-fn typed(number: f32) -> String {
-    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
-        number.to_string()
-    } else {
-        format!("{number:e}")
-    }
-}
-
-/// Checks the keys of one table. `name` is called only for a message, so sound scenes cost little.
-struct Table<'a> {
-    name: &'a dyn Fn() -> String,
-}
-
-impl Table<'_> {
-    fn key(&self, key: &str) -> String {
-        let table = (self.name)();
-        if table.is_empty() { key.to_owned() } else { format!("{table}.{key}") }
-    }
-
-    fn require(&self, holds: bool, key: &str, problem: impl Display) -> Result<()> {
-        if holds { Ok(()) } else { Err(Error::at_key(self.key(key), problem)) }
-    }
-
-    fn finite(&self, key: &str, numbers: &[f32]) -> Result<()> {
-        let Some(&bad) = numbers.iter().find(|number| !is_usable(**number)) else { return Ok(()) };
-        // A number that was written too large for 32 bits has become infinite.
-        let found = if bad.is_infinite() { String::new() } else { format!(", not {}", typed(bad)) };
-        self.require(false, key, format_args!("must be a finite number within ±{MAGNITUDE:e}{found}"))
-    }
-
-    fn number(
-        &self,
-        key: &str,
-        value: impl Into<Option<f32>>,
-        rule: impl Display,
-        holds: impl Fn(f32) -> bool,
-    ) -> Result<()> {
-        let Some(value) = value.into() else { return Ok(()) };
-        self.finite(key, &[value])?;
-        if holds(value) {
-            Ok(())
-        } else {
-            self.require(false, key, format!("must be {rule}, not {}", typed(value)))
-        }
-    }
-
-    fn not_negative(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
-        self.number(key, value, "0 or more", |value| value >= 0.0)
-    }
-
-    fn positive(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
-        let (value, least) = (value.into(), 1.0 / MAGNITUDE);
-        self.number(key, value, "above 0", |value| value > 0.0)?;
-        self.number(key, value, format_args!("at least {least:e}"), |value| value >= least)
-    }
-
-    fn fraction(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
-        self.number(key, value, "from 0 to 1", |value| (0.0..=1.0).contains(&value))
-    }
-
-    fn color(&self, key: &str, color: impl Into<Option<Color>>) -> Result<()> {
-        let Some(color) = color.into() else { return Ok(()) };
-        let channels = color.to_array(ColorSpace::Gamma);
-        channels.iter().try_for_each(|&channel| self.not_negative(key, channel))?;
-        self.require(
-            color.alpha() <= 1.0,
-            key,
-            format_args!("must have an alpha from 0 to 1, not {}", color.alpha()),
-        )
-    }
-
-    /// Bright colours are allowed, but `[255, 128, 0]` is more likely a slip.
-    fn warn_of_bytes(&self, key: &str, color: Option<Color>, warnings: &mut Warnings) {
-        let Some([r, g, b, _]) = color.map(|color| color.to_array(ColorSpace::Gamma)) else { return };
-        if (64.0..=255.0).contains(&r.max(g).max(b)) && [r, g, b].iter().all(|channel| channel.fract() == 0.0)
-        {
-            let [r, g, b] = [r, g, b].map(|channel| channel as u8);
-            warnings.add(|| {
-                let key = self.key(key);
-                format!(
-                    "`{key}` is far brighter than white, which is 1; did you mean \"#{r:02x}{g:02x}{b:02x}\"?"
-                )
-            });
-        }
-    }
-
-    fn samples(&self, samples: u32) -> Result<()> {
-        self.require(
-            [1, 2, 4, 8].contains(&samples),
-            "samples",
-            format_args!("must be 1, 2, 4 or 8, not {samples}"),
-        )
-    }
-
-    fn at_most(&self, key: &str, count: usize, most: usize, things: &str) -> Result<()> {
-        self.require(count <= most, key, format_args!("has {count} {things}; the limit is {most}"))
-    }
-}
+use crate::Result;
+use table::{Table, typed};
 
 impl Scene {
     /// Fails, naming the key, if the scene cannot be drawn. Otherwise returns a warning for each
@@ -123,15 +22,17 @@ impl Scene {
     ///
     /// Loading and rendering make the same checks, and rendering logs the warnings.
     pub fn check(&self) -> Result<Vec<String>> {
-        let warnings = self.check_settings()?;
+        let mut warnings = self.check_settings()?;
         let mut tally = Tally::default();
         for index in 0..self.objects.len() {
             self.check_object(index, &mut tally)?;
         }
+        (0..self.sprite_batches.len()).try_for_each(|index| self.check_sprite_batch(index).map(drop))?;
+        warnings.extend(self.tint_warnings(0..self.objects.len()));
         Ok(warnings)
     }
 
-    /// Everything but the objects, which a renderer checks as it visits them.
+    /// Everything but the objects and the single sprites, which a renderer checks as it visits them.
     pub(crate) fn check_settings(&self) -> Result<Vec<String>> {
         let mut warnings = Warnings::default();
         let top = Table { name: &String::new };
@@ -169,15 +70,47 @@ impl Scene {
         for target in &self.targets {
             self.check_target(target, Table { name: &|| format!("target.{}", target.name) })?;
         }
-        for (id, name, material) in self.materials() {
-            let user = || self.objects.iter().position(|object| object.material == Some(id));
-            let name = || match name {
-                Some(name) => format!("material.{name}"),
-                None => user().map_or("material".to_owned(), |index| format!("object[{index}].material")),
-            };
-            self.check_material(material, Table { name: &name }, &mut warnings)?;
+        for (id, _, material) in self.materials() {
+            self.check_material(material, Table { name: &|| self.key_of_material(id) }, &mut warnings)?;
         }
+        self.check_sprites(&mut warnings)?;
         Ok(warnings.into_list())
+    }
+
+    /// By its name, or else by its first user.
+    pub(crate) fn key_of_material(&self, id: MaterialId) -> String {
+        if let Some((_, Some(name), _)) = self.materials().find(|(known, ..)| *known == id) {
+            return format!("material.{name}");
+        }
+        let (objects, emitters) = (self.objects.len(), self.emitters.len());
+        match self.material_uses().position(|used| used == Some(id)) {
+            Some(index) if index < objects => format!("object[{index}].material"),
+            Some(index) if index < objects + emitters => format!("emitter[{}].material", index - objects),
+            Some(index) => format!("sprite_batches[{}].material", index - objects - emitters),
+            None => "material".to_owned(),
+        }
+    }
+
+    /// For the first of these objects, in each material, whose tint has an alpha that cannot show.
+    pub(crate) fn tint_warnings(&self, objects: impl Iterator<Item = usize>) -> Vec<String> {
+        let (mut warnings, mut seen) = (Warnings::default(), rustc_hash::FxHashSet::default());
+        for (index, object) in objects.map(|index| (index, &self.objects[index])) {
+            if object.tint.alpha() < 1.0
+                && seen.insert((std::sync::Arc::as_ptr(&object.mesh.0), object.material))
+            {
+                let material = object.material.and_then(|id| self.material(id)).unwrap_or(Material::plain());
+                let mut surfaces = object.mesh.0.parts.iter().map(|part| material.over(&part.material));
+                if surfaces.any(|surface| surface.is_opaque() && surface.alpha_cutoff.is_none()) {
+                    warnings.add(|| idle_alpha(&format!("object[{index}].tint")));
+                }
+            }
+        }
+        warnings.into_list()
+    }
+
+    fn check_material_id(&self, id: Option<MaterialId>, table: &Table) -> Result<()> {
+        let is_known = id.is_none_or(|id| self.material(id).is_some());
+        table.require(is_known, "material", "was removed or belongs to another scene")
     }
 
     /// Runs for every object in every frame, so the sound case takes one branch.
@@ -193,7 +126,9 @@ impl Scene {
             + size(object.spin)
             + size(object.orbit)
             + size(object.grid.step);
+        let tint = object.tint.resolve(ColorSpace::Gamma);
         let sound = sizes.cmple(Vec3A::splat(MAGNITUDE)).all()
+            && (tint.cmpge(Vec4::ZERO) & tint.cmple(Vec4::splat(MAGNITUDE).with_w(1.0))).all()
             && tally.instances <= limits::INSTANCES
             && object.material.is_none_or(|id| self.material(id).is_some());
         if sound {
@@ -214,8 +149,8 @@ impl Scene {
         let too_many = format_args!("takes the scene past the limit of {} instances", limits::INSTANCES);
         let key = if object.grid.copies() > 1 { "grid.count" } else { "mesh" };
         table.require(tally.instances <= limits::INSTANCES, key, too_many)?;
-        let known = object.material.is_none_or(|id| self.material(id).is_some());
-        table.require(known, "material", "was removed or belongs to another scene")
+        table.color("tint", object.tint)?;
+        self.check_material_id(object.material, &table)
     }
 
     fn check_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
@@ -265,52 +200,16 @@ impl Scene {
             .iter()
             .try_for_each(|camera| check_camera(camera, Table { name: &|| table.key("camera") }))
     }
-
-    fn check_material(&self, material: &Material, table: Table, warnings: &mut Warnings) -> Result<()> {
-        table.color("color", material.color)?;
-        table.warn_of_bytes("color", material.color, warnings);
-        table.color("ambient", material.ambient)?;
-        table.color("specular", material.specular)?;
-        table.color("emissive", material.emissive)?;
-        table.not_negative("shininess", material.shininess)?;
-        table.fraction("metallic", material.metallic)?;
-        table.fraction("roughness", material.roughness)?;
-        table.fraction("alpha_cutoff", material.alpha_cutoff)?;
-        let targets = || self.targets.iter().map(|target| target.name.as_str());
-        if let Some(name) = material.texture.as_ref().and_then(|texture| texture.target_name())
-            && !targets().any(|known| known == name)
-        {
-            let problem = format!("shows the unknown target `{name}`{}", suggestion(name, targets()));
-            return Err(Error::at_key(table.key("texture"), problem));
-        }
-        let Some(Blend::Equation(equation)) = material.blend else { return Ok(()) };
-        table.color("blend.constant", equation.constant)?;
-        let ignores =
-            |(op, src, dst)| matches!(op, BlendOp::Min | BlendOp::Max) && [src, dst] != [BlendFactor::One; 2];
-        let own_alpha_factors = equation.alpha_src.or(equation.alpha_dst).is_some();
-        if ignores(equation.color_state()) || (own_alpha_factors && ignores(equation.alpha_state())) {
-            warnings.add(|| {
-                let key = table.key("blend");
-                format!("`{key}`: min and max ignore the blend factors; remove them, or choose another `op`")
-            });
-        }
-        if material.fog == Some(FogRule::Auto) && equation.fog_share().is_none() {
-            warnings.add(|| {
-                let key = table.key("fog");
-                format!(
-                    "`{key}`: this equation has no \"auto\" form, so \"classic\" is used; remove the key, or \
-                     give `blend` a preset"
-                )
-            });
-        }
-        Ok(())
-    }
 }
 
 /// What the objects checked so far add up to.
 #[derive(Default)]
 pub(crate) struct Tally {
     pub instances: u64,
+}
+
+fn idle_alpha(key: &str) -> String {
+    format!("the alpha of `{key}` is ignored, because the material is opaque; set its `blend` to \"alpha\"")
 }
 
 fn check_camera(camera: &Camera, table: Table) -> Result<()> {
@@ -357,6 +256,13 @@ fn check_light(light: &Light, table: Table, warnings: &mut Warnings) -> Result<(
         "must not be zero",
     )?;
     table.positive("range", light.range)?;
+    light.attenuation.iter().flatten().try_for_each(|&term| table.not_negative("attenuation", term))?;
+    table.require(
+        light.attenuation != Some([0.0; 3]),
+        "attenuation",
+        "must not be all 0; [1, 0, 0] does not fade",
+    )?;
+    table.not_negative("falloff", light.falloff)?;
     table.number(
         "outer_angle",
         light.outer_angle,

@@ -1,6 +1,6 @@
-//! The built-in textures, as the colour of each texel.
+//! Textures for solid things.
 
-pub(super) const SIDE: u32 = 256;
+use super::{SIDE, noise};
 
 pub(super) fn checker(x: u32, y: u32) -> [u8; 4] {
     let level = if (x * 8 / SIDE + y * 8 / SIDE).is_multiple_of(2) { 240 } else { 96 };
@@ -43,16 +43,4 @@ fn grain(along: f32, across: f32, board: f32) -> f32 {
     let wander = noise(along * 3.0 + board * 7.0, across * 9.0);
     let streaks = noise(along * 4.0 + board * 13.0, across * 70.0 + wander * 4.0);
     0.78 + 0.16 * streaks + 0.08 * wander
-}
-
-/// Smooth value noise from 0 to 1.
-fn noise(x: f32, y: f32) -> f32 {
-    let corner = |right: i32, down: i32| {
-        let [i, j] = [x.floor() as i32 + right, y.floor() as i32 + down].map(|n| n as u32);
-        let seed = i.wrapping_mul(0x9e37_79b1) ^ j.wrapping_mul(0x85eb_ca6b);
-        ((seed ^ seed >> 15).wrapping_mul(0x2c1b_3c6d) >> 16) as f32 / 65535.0
-    };
-    let mix = |a: f32, b: f32, t: f32| a + (b - a) * t * t * (3.0 - 2.0 * t);
-    let (s, t) = (x - x.floor(), y - y.floor());
-    mix(mix(corner(0, 0), corner(1, 0), s), mix(corner(0, 1), corner(1, 1), s), t)
 }

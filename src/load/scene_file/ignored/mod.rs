@@ -1,7 +1,6 @@
 //! Keys that a fog's mode, a light's kind, a projection or a shading has no use for.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+mod materials;
 
 use toml::{Table, Value};
 
@@ -10,7 +9,7 @@ use super::overrides::Applied;
 use super::spelling;
 use super::wording::listed;
 use crate::scene::{Named, Warnings};
-use crate::{Blend, Camera, Equation, Fog, FogMode, Light, LightKind, Material, Scene, Shading};
+use crate::{Camera, Fog, FogMode, Light, LightKind, Scene};
 
 /// Keys of one table that are of no use, for one reason.
 struct Ignored<'a> {
@@ -24,7 +23,7 @@ struct Ignored<'a> {
     usual: Option<fn() -> Value>,
 }
 
-/// `given` has the file's tables but for its objects and materials, which know their own keys.
+/// `given` has the file's tables but for its objects, emitters and materials, which know their own keys.
 pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
     let is_overridden = |key: &Address| {
         let key = key.to_string();
@@ -89,13 +88,13 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         use LightKind::{Directional, Point, Spot};
         let uses: Uses<_> = &[
             (&["direction"], &[Directional, Spot]),
-            (&["position", "range"], &[Point, Spot]),
-            (&["inner_angle", "outer_angle"], &[Spot]),
+            (&["position", "range", "attenuation"], &[Point, Spot]),
+            (&["inner_angle", "outer_angle", "falloff"], &[Spot]),
         ];
         let table = Address::of("light").entry(index);
         by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
     }
-    of_materials(scene, found);
+    materials::each(scene, found);
 }
 
 /// Keys, and the choices that use them.
@@ -149,69 +148,5 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
             false => &[(&["anisotropy"], &[Exp, Height])],
         };
         by_choice(&table, "mode", &[fog.mode], lit, usual).for_each(found);
-    }
-}
-
-fn of_materials<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
-    // A material that names no shading takes that of each part of the models that have it.
-    let (mut inherited, mut seen) = (HashMap::<_, Vec<Shading>>::new(), HashSet::new());
-    for object in &scene.objects {
-        let Some(id) = object.material.filter(|id| seen.insert((*id, Arc::as_ptr(&object.mesh.0)))) else {
-            continue;
-        };
-        let shadings = inherited.entry(id).or_default();
-        for part in &object.mesh.0.parts {
-            let shading = part.material.shading.unwrap_or_default();
-            shadings.extend(Some(shading).filter(|shading| !shadings.contains(shading)));
-        }
-    }
-    let mut check = |table: Address<'a>, id, material: &Material| {
-        let own = material.shading.as_slice();
-        let shadings = if own.is_empty() { inherited.get(&id).map_or(own, Vec::as_slice) } else { own };
-        of_material(table, material, shadings, found);
-    };
-    let mut unnamed = HashMap::new();
-    for (id, name, material) in scene.materials() {
-        match name {
-            Some(name) => check(Address::of("material").key(name), id, material),
-            None => _ = unnamed.insert(id, material),
-        }
-    }
-    for (index, object) in scene.objects.iter().enumerate() {
-        if let Some((id, material)) = object.material.and_then(|id| unnamed.get_key_value(&id)) {
-            check(Address::of("object").entry(index).key("material"), *id, material);
-        }
-    }
-}
-
-fn of_material<'a>(table: Address<'a>, material: &Material, shadings: &[Shading], found: Found<'_, 'a>) {
-    use Shading::{Pbr, Phong};
-    let uses: Uses<_> = &[
-        (&["ambient", "emissive"], &[Phong, Pbr]),
-        (&["specular", "shininess"], &[Phong]),
-        (&["metallic", "roughness"], &[Pbr]),
-    ];
-    let presence = [
-        ("ambient", material.ambient.is_some()),
-        ("emissive", material.emissive.is_some()),
-        ("specular", material.specular.is_some()),
-        ("shininess", material.shininess.is_some()),
-        ("metallic", material.metallic.is_some()),
-        ("roughness", material.roughness.is_some()),
-    ];
-    if !shadings.is_empty() && presence.iter().any(|(_, is_given)| *is_given) {
-        for mut ignored in by_choice(&table, "shading", shadings, uses, None) {
-            ignored.keys.retain(|key| presence.contains(&(key, true)));
-            found(ignored);
-        }
-    }
-    let Some(Blend::Equation(equation)) = material.blend else { return };
-    let (_, alpha_src, alpha_dst) = equation.alpha_state();
-    let factors = [equation.src, equation.dst, alpha_src, alpha_dst];
-    let is_read = factors.iter().any(|factor| factor.name().contains("constant"));
-    if equation.constant != Equation::default().constant && !is_read {
-        let table = table.key("blend");
-        let reason = "has no factor that reads it; use one such as \"constant-color\"".to_owned();
-        found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, usual: None });
     }
 }

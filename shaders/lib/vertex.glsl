@@ -1,0 +1,68 @@
+// Hands a placed vertex to the rasteriser, for meshes and sprites alike. RICH adds the outputs that
+// most meshes do without.
+
+#define MESH_VERTEX
+#if RANKED
+#include "oit/tile.glsl"
+#endif
+#include "lib/view.glsl"
+#include "lib/fog.glsl"
+#include "lib/lights.glsl"
+#include "lib/direct3d9.glsl"
+#include "quirks/centroid_perspective.glsl"
+
+// Outputs take room by the location, so the texture coordinates ride in the spare channels.
+layout(location = 0) out vec4 offset_and_u;
+layout(location = 1) out vec4 normal_and_v;
+
+#if MSAA
+// The middle of a pixel may lie outside the triangle, and its centroid never does.
+layout(location = 13) centroid out vec4 centroid_offset_and_u;
+layout(location = 14) centroid out vec4 centroid_normal_and_v;
+#endif
+
+#if RICH
+layout(location = 3) centroid out vec4 vertex_color;
+// A tangent and its sign. What is lit at the vertices has its highlight in xyz, and a sprite its frame in w.
+layout(location = 4) out vec4 extra;
+layout(location = 5) centroid out vec3 second_uv_and_transmittance;
+#endif
+
+#if RANKED
+layout(location = 2) flat out uint rank;
+#endif
+
+// Coplanar surfaces must get the same depth from different pipelines.
+invariant gl_Position;
+
+void emit_vertex(vec3 offset, vec3 normal, vec2 uv) {
+    gl_Position = view.clip_from_offset * vec4(offset, 1.0);
+    // A blended surface in the plane of an opaque one is drawn over it. A slope bias does the rest.
+    if (FORM != FORM_OPAQUE) gl_Position.z *= 1.0 + ROUNDING;
+
+    offset_and_u = vec4(offset, uv.x);
+    normal_and_v = vec4(NORMALS ? normal : vec3(0.0), uv.y);
+#if MSAA
+    centroid_offset_and_u = offset_and_u;
+    centroid_normal_and_v = normal_and_v;
+    if (QUIRK_CENTROID_PERSPECTIVE) centroid_one = 1.0;
+#endif
+    if (QUIRK_UNIFORMS_VIA_VARYINGS) write_uniforms_to_varyings();
+}
+
+#if RICH
+void emit_rich_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, vec4 tangent_or_frame) {
+    float T = FOG_STAGE == STAGE_PIXEL ? 1.0 : transmittance(ray_to(offset), offset);
+    second_uv_and_transmittance = vec3(second_uv, T);
+    vertex_color = color;
+    extra = tangent_or_frame;
+    if (LIT_AT_VERTICES) {
+        vec4 base = material.color * color;
+        if (FOG_STAGE == STAGE_VERTEX_COLOR) base.rgb = fogged_color(base, plain_fog(T));
+        vec3 specular, ambient = material.ambient * mix(vec3(1.0), color.rgb, material.ambient_tint);
+        vertex_color = vec4(direct3d9(offset, unit(normal), vec4(1.0), base.rgb, ambient, specular), base.a);
+        extra.xyz = specular;
+    }
+    gl_PointSize = 1.0;
+}
+#endif

@@ -1,0 +1,109 @@
+//! The keys that a material's shading or blend has no use for.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{Address, Found, Ignored, Uses, by_choice};
+use crate::scene::{Named, Part};
+use crate::{Blend, Equation, Material, Scene, Shading};
+
+/// What a material comes to on the parts that have it, whose own materials lie under it.
+#[derive(Default)]
+struct Outcome {
+    shadings: Vec<Shading>,
+    is_soft: bool,
+}
+
+pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
+    let (mut outcomes, mut seen) = (HashMap::<_, Outcome>::new(), HashSet::new());
+    let objects =
+        scene.objects.iter().filter(|object| seen.insert((object.material, Arc::as_ptr(&object.mesh.0))));
+    let uses = (objects.map(|object| (object.material, &object.mesh.0.parts[..]))).chain(
+        scene.emitters.iter().map(|emitter| (emitter.material, std::slice::from_ref(Part::of_sprites()))),
+    );
+    for (id, parts) in uses {
+        let Some((id, material)) = id.and_then(|id| Some((id, scene.material(id)?))) else { continue };
+        for surface in parts.iter().map(|part| material.over(&part.material)) {
+            let Outcome { shadings, is_soft } = outcomes.entry(id).or_default();
+            shadings.extend(Some(surface.shading).filter(|shading| !shadings.contains(shading)));
+            *is_soft |= surface.soft > 0.0;
+        }
+    }
+    let mut unnamed = HashMap::new();
+    for (id, name, material) in scene.materials() {
+        match name {
+            Some(name) => of_material(Address::of("material").key(name), material, outcomes.get(&id), found),
+            None => _ = unnamed.insert(id, material),
+        }
+    }
+    let entries = (0..scene.objects.len()).map(|index| ("object", index));
+    let entries = entries.chain((0..scene.emitters.len()).map(|index| ("emitter", index)));
+    for ((list, index), id) in entries.zip(scene.material_uses()) {
+        if let Some((id, material)) = id.and_then(|id| unnamed.get_key_value(&id)) {
+            of_material(Address::of(list).entry(index).key("material"), material, outcomes.get(id), found);
+        }
+    }
+}
+
+fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Outcome>, found: Found<'_, 'a>) {
+    use Shading::{Direct3d9, Pbr, Phong};
+    let uses: Uses<_> = &[
+        (&["ambient", "emissive", "emissive_map"], &[Phong, Pbr, Direct3d9]),
+        (&["specular", "shininess"], &[Phong, Direct3d9]),
+        (&["normal_map", "occlusion_map"], &[Phong, Pbr]),
+        (&["metallic", "roughness", "metallic_roughness_map"], &[Pbr]),
+    ];
+    let presence = [
+        ("ambient", material.ambient.is_some()),
+        ("emissive", material.emissive.is_some()),
+        ("specular", material.specular.is_some()),
+        ("shininess", material.shininess.is_some()),
+        ("metallic", material.metallic.is_some()),
+        ("roughness", material.roughness.is_some()),
+    ];
+    let maps = material.maps().map(|(key, map)| (key, map.is_some()));
+    let given = || presence.iter().chain(&maps[1..]).filter(|(_, is_given)| *is_given).map(|(key, _)| *key);
+    let shadings = outcome.map_or(material.shading.as_slice(), |outcome| &outcome.shadings);
+    if !shadings.is_empty() && given().next().is_some() {
+        for mut ignored in by_choice(&table, "shading", shadings, uses, None) {
+            ignored.keys.retain(|key| given().any(|given| given == *key));
+            found(ignored);
+        }
+    }
+    if material.soft.is_some_and(|soft| soft > 0.0) && outcome.is_some_and(|outcome| !outcome.is_soft) {
+        let blend = material.blend.unwrap_or(Blend::Opaque).name();
+        let reason =
+            format!("is \"{blend}\", which has no use for alpha; set that to \"alpha\" or \"additive\"");
+        found(Ignored {
+            table: table.clone(),
+            keys: vec!["soft"],
+            decider: table.clone().key("blend"),
+            reason,
+            usual: None,
+        });
+    }
+    let maps = material.maps().into_iter().filter_map(|(key, map)| Some((map?, key, None)));
+    let stages =
+        material.stages.iter().enumerate().map(|(index, stage)| (&stage.texture, "stages", Some(index)));
+    for (_, key, index) in maps.chain(stages).filter(|(map, ..)| map.fps.is_some() && map.frame_count() == 1)
+    {
+        let table = index.into_iter().fold(table.clone().key(key), Address::entry);
+        let reason = "is [1, 1]; give the flipbook's columns and rows".to_owned();
+        found(Ignored {
+            decider: table.clone().key("frames"),
+            table,
+            keys: vec!["fps"],
+            reason,
+            usual: None,
+        });
+    }
+    let Some(Blend::Equation(equation)) = material.blend else { return };
+    let (_, alpha_src, alpha_dst) = equation.alpha_state();
+    let factors = [equation.src, equation.dst, alpha_src, alpha_dst];
+    let is_read = factors.iter().any(|factor| factor.name().contains("constant"));
+    if equation.constant != Equation::default().constant && !is_read {
+        let table = table.key("blend");
+        let reason = "has no factor that reads it; use one such as \"constant-color\"".to_owned();
+        found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, usual: None });
+    }
+}

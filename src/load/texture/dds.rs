@@ -1,0 +1,160 @@
+//! DirectDraw Surface files. They are decoded on the host, so every device shows the same texels.
+
+use std::f32::consts::{PI, TAU};
+use std::io::{Read, Seek};
+
+use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags};
+use dds::{
+    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, TextureArrayKind,
+};
+use glam::Vec3;
+use image::{RgbaImage, imageops};
+
+use super::Decoded;
+use super::cost::blank_image;
+use crate::{Error, Result};
+
+/// A file whose header has been read.
+pub(super) struct Dds<R> {
+    decoder: Decoder<R>,
+    is_cube: bool,
+    /// Puts right what the decoder gives for a layout that it knows only a relative of.
+    repair: Option<fn(&mut [u8; 4])>,
+}
+
+impl<R: Read + Seek> Dds<R> {
+    pub fn open(mut source: R, length: u64) -> Result<Self> {
+        // Given the length, the parser would take a cut-off file for one with fewer mip levels.
+        let header = Header::read(&mut source, &ParseOptions::new_permissive(None));
+        let mut header = header.map_err(|error| in_plain_words(error.into()))?;
+        let repair = as_known_layout(&mut header);
+        let format = match Format::from_header(&header).map_err(|error| in_plain_words(error.into()))? {
+            // DXT2 and DXT4 keep their premultiplied colour, as Direct3D reads it.
+            Format::BC2_UNORM_PREMULTIPLIED_ALPHA => Format::BC2_UNORM,
+            Format::BC3_UNORM_PREMULTIPLIED_ALPHA => Format::BC3_UNORM,
+            format => format,
+        };
+        let start = source.stream_position().map_err(Error::input)?;
+        let decoder = Decoder::from_header_with(source, header, format).map_err(in_plain_words)?;
+        let is_cube = is_cube(decoder.layout())?;
+        let needed = start.saturating_add(decoder.layout().data_len());
+        if length < needed {
+            return Err(Error::input(format!(
+                "the DDS image is truncated: it has {length} of the {needed} bytes that its header promises"
+            )));
+        }
+        Ok(Self { decoder, is_cube, repair })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        let dds::Size { width, height } = self.decoder.main_size();
+        if self.is_cube { [width.saturating_mul(4), width.saturating_mul(2)] } else { [width, height] }
+    }
+
+    pub fn decode(mut self) -> Result<Decoded> {
+        let (size, format) = (self.size(), self.decoder.format());
+        let mut faces = Vec::<Vec<RgbaImage>>::new();
+        while let Some(surface) = self.decoder.surface_info() {
+            if !surface.is_mipmap() {
+                faces.push(Vec::new());
+            }
+            let level = self.next_surface(surface.size())?;
+            // Some files repeat their last level.
+            let is_smaller = |levels: &&mut Vec<RgbaImage>| levels.last().is_none_or(|last| last.len() > 4);
+            faces
+                .last_mut()
+                .filter(is_smaller)
+                .into_iter()
+                .zip([level])
+                .for_each(|(levels, level)| levels.push(level));
+        }
+        let mut levels = match self.is_cube {
+            true => (0..faces[0].len()).map(|level| unwrapped(&faces, level, size)).collect::<Result<_>>()?,
+            false => faces.swap_remove(0),
+        };
+        let lacks_blue = self.repair.is_none()
+            && matches!(
+                format,
+                Format::BC5_UNORM
+                    | Format::BC5_SNORM
+                    | Format::R8G8_UNORM
+                    | Format::R8G8_SNORM
+                    | Format::R16G16_UNORM
+                    | Format::R16G16_SNORM
+            );
+        let image = levels.remove(0);
+        Ok(Decoded { image, smaller: levels.into_iter().map(RgbaImage::into_raw).collect(), lacks_blue })
+    }
+
+    fn next_surface(&mut self, size: dds::Size) -> Result<RgbaImage> {
+        let mut image = blank_image([size.width, size.height])?;
+        let view = ImageViewMut::new(&mut image, size, ColorFormat::RGBA_U8).expect("it has that size");
+        self.decoder.read_surface(view).map_err(in_plain_words)?;
+        self.repair.iter().for_each(|repair| image.pixels_mut().for_each(|pixel| repair(&mut pixel.0)));
+        Ok(image)
+    }
+}
+
+fn is_cube(layout: DataLayout) -> Result<bool> {
+    let found = match layout {
+        DataLayout::Texture(_) => return Ok(false),
+        DataLayout::TextureArray(array) => match array.kind() {
+            TextureArrayKind::Textures if array.len() == 1 => return Ok(false),
+            TextureArrayKind::CubeMaps if array.len() == 6 => return Ok(true),
+            TextureArrayKind::PartialCubeMap(_) => "a cube map that lacks faces",
+            _ if array.is_empty() => "no image",
+            _ => "an array of textures",
+        },
+        DataLayout::Volume(_) => "a volume",
+    };
+    Err(Error::input(format!("the DDS file holds {found}; only one picture or one whole cube map is read")))
+}
+
+/// Direct3D 9's `A8L8`, and layouts with unused bits such as `X1R5G5B5`.
+fn as_known_layout(header: &mut Header) -> Option<fn(&mut [u8; 4])> {
+    let is_known = Format::from_header(header).is_ok();
+    let Header::Dx9(Dx9Header { pixel_format: Dx9PixelFormat::Mask(masks), .. }) = header else {
+        return None;
+    };
+    if masks.flags == PixelFormatFlags::LUMINANCE_ALPHA {
+        (masks.g_bit_mask, masks.b_bit_mask) = (0, 0);
+        return Some(|texel| *texel = [texel[0], texel[0], texel[0], texel[1]]);
+    }
+    (!is_known && masks.flags == PixelFormatFlags::RGB).then(|| {
+        let all = u32::MAX >> (32 - masks.rgb_bit_count as u32);
+        masks.a_bit_mask = all & !(masks.r_bit_mask | masks.g_bit_mask | masks.b_bit_mask);
+        masks.flags = if masks.a_bit_mask == 0 { masks.flags } else { PixelFormatFlags::RGBA };
+        (|texel| texel[3] = 255) as fn(&mut [u8; 4])
+    })
+}
+
+fn in_plain_words(error: DecodingError) -> Error {
+    Error::input(match error {
+        DecodingError::Io(_) | DecodingError::Header(dds::HeaderError::Io(_)) => {
+            "the DDS image is truncated".into()
+        }
+        DecodingError::Format(unknown) => {
+            format!("the DDS image is in an unknown format ({unknown}); save it as DXT5, BC7 or A8R8G8B8")
+        }
+        other => format!("the DDS header is damaged ({other})"),
+    })
+}
+
+/// One mip level of a cube map as a latitude-longitude picture, which the built-in sphere wraps up again.
+fn unwrapped(faces: &[Vec<RgbaImage>], level: usize, size: [u32; 2]) -> Result<RgbaImage> {
+    let [width, height] = size.map(|side| (side >> level).max(1));
+    let mut image = blank_image([width, height])?;
+    for (column, row, pixel) in image.enumerate_pixels_mut() {
+        let longitude = ((column as f32 + 0.5) / width as f32 - 0.5) * TAU;
+        let (ring, y) = ((row as f32 + 0.5) / height as f32 * PI).sin_cos();
+        // Cube maps are left-handed, and such a scene mirrors the sphere.
+        let (x, z) = (ring * longitude.sin(), -ring * longitude.cos());
+        let toward = Vec3::new(x, y, z);
+        let axis = toward.abs().max_position();
+        let face = 2 * axis + usize::from(toward[axis] < 0.0);
+        let right_and_down = [[-z, -y], [z, -y], [x, z], [x, -z], [x, -y], [-x, -y]][face];
+        let [u, v] = right_and_down.map(|aside| (0.5 + 0.5 * aside / toward[axis].abs()).clamp(0.0, 1.0));
+        *pixel = imageops::sample_bilinear(&faces[face][level], u, v).unwrap_or(*pixel);
+    }
+    Ok(image)
+}

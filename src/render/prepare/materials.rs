@@ -1,0 +1,162 @@
+//! The block that shaders read for each primitive, laid out as in `material.glsl`.
+//! A test checks each offset against the SPIR-V.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4, Vec4Swizzles};
+
+use super::PreparedScene;
+use super::primitive::{Primitive, SpriteSource};
+use crate::Result;
+use crate::gpu::{Arena, Slice};
+use crate::render::pipeline::constants::{MAX_MAPS, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT};
+use crate::render::resources::{Resources, Textures};
+use crate::scene::{ColorSpace, Emitter, Shading, Texture, Wrap};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct MaterialBlock {
+    pub color: Vec4,
+    pub ambient: Vec3,
+    pub shininess: f32,
+    pub specular: Vec3,
+    pub alpha_cutoff: f32,
+    pub emissive: Vec3,
+    pub metallic: f32,
+    pub blend_constant: Vec4,
+    pub roughness: f32,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub transmission: f32,
+    pub equation: u32,
+    pub ambient_tint: f32,
+    pub last_filtered_level: f32,
+    pub inverse_soft: f32,
+    pub depth_bias: f32,
+    _padding: [u32; 3],
+    pub maps: [MapBlock; MAX_MAPS as usize],
+}
+
+impl MaterialBlock {
+    pub fn new(
+        primitive: &Primitive,
+        PreparedScene { source: scene, time, .. }: &PreparedScene,
+        textures: &Textures,
+    ) -> Self {
+        let (surface, space) = (&primitive.surface, scene.color_space);
+        let color = surface.color.resolve(space);
+        // Pbr applies the surface's colour to ambient light by itself.
+        let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
+        let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
+        let mut maps = [MapBlock::zeroed(); MAX_MAPS as usize];
+        for (slot, map) in maps.iter_mut().zip(primitive.maps().into_iter().flatten()) {
+            *slot = MapBlock::new(primitive, map, *time);
+        }
+        Self {
+            color,
+            ambient: (ambient * scene.ambient.resolve(space)).xyz(),
+            shininess: surface.shininess,
+            specular: surface.specular.resolve(space).xyz(),
+            alpha_cutoff: surface.alpha_cutoff.unwrap_or(0.0),
+            emissive: surface.emissive.resolve(space).xyz(),
+            metallic: surface.metallic,
+            blend_constant: primitive.blend_constant(space),
+            roughness: surface.roughness,
+            normal_scale: surface.imported.normal_scale,
+            occlusion_strength: surface.imported.occlusion_strength,
+            transmission: surface.imported.transmission,
+            equation: primitive.blending.packed(),
+            ambient_tint: surface.ambient.is_none().into(),
+            last_filtered_level: last_filtered_level(primitive, space, textures).unwrap_or(f32::MAX),
+            inverse_soft: surface.soft.max(1e-30).recip(),
+            depth_bias: surface.depth_bias,
+            _padding: [0; 3],
+            maps,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct MapBlock {
+    pub uv_transform: [Vec4; 2],
+    pub frames: [u32; 2],
+    pub wrap: [u32; 2],
+    pub first_frame: f32,
+    pub frame_rate: f32,
+    pub has_mipmaps: u32,
+    _padding: u32,
+}
+
+impl MapBlock {
+    fn new(primitive: &Primitive, map: &Texture, time: f64) -> Self {
+        let rows = primitive.uv_transform(map).matrix2.transpose();
+        let shift = map.uv_transform.translation + map.scrolled(time);
+        // A time such as 7 / 24 may fall just short of its frame.
+        let now = (time * f64::from(map.fps.unwrap_or(0.0)) + 1e-6)
+            .floor()
+            .rem_euclid(map.frame_count().into()) as f32;
+        let (first_frame, frame_rate) = match primitive.sprites {
+            None => (now, 0.0),
+            Some(SpriteSource::Batch) => (now, 1.0),
+            Some(SpriteSource::Emitter { lifetime }) => (
+                0.0,
+                map.fps.map_or(map.frame_count() as f32, |fps| fps * lifetime) / Emitter::LIFE_STEPS as f32,
+            ),
+        };
+        Self {
+            uv_transform: [
+                rows.x_axis.extend(shift.x).extend(map.uv_set as f32),
+                rows.y_axis.extend(shift.y).extend(0.0),
+            ],
+            frames: map.frames,
+            wrap: map.sampling.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => WRAP_REPEAT,
+                Wrap::Mirror => WRAP_MIRROR,
+                Wrap::Clamp | Wrap::Border => WRAP_CLAMP,
+            }),
+            first_frame,
+            frame_rate,
+            has_mipmaps: map.sampling.mip.is_some().into(),
+            _padding: 0,
+        }
+    }
+}
+
+/// Of a cut-out with a mipmapped texture.
+fn last_filtered_level(primitive: &Primitive, space: ColorSpace, textures: &Textures) -> Option<f32> {
+    let texture = primitive
+        .surface
+        .alpha_cutoff
+        .and(primitive.surface.texture)
+        .filter(|it| it.sampling.mip.is_some())?;
+    let (pixels, (_, usage)) = (texture.pixels()?, primitive.maps_with_usage(space).next()?);
+    Some(textures.get(pixels, usage).last_filtered_level)
+}
+
+/// Writes a block for each of the scene's primitives.
+pub fn write_materials(
+    arena: &mut Arena,
+    scene: &PreparedScene,
+    Resources { device, textures, .. }: &Resources,
+) -> Result<Vec<Slice>> {
+    // No shader reads past the maps that it has, so the next block may begin there.
+    let used = |primitive: &Primitive| {
+        offset_of!(MaterialBlock, maps) + primitive.maps().iter().flatten().count() * size_of::<MapBlock>()
+    };
+    let mut end = 0_usize;
+    let places = scene.primitives.iter().map(|primitive| {
+        let start = end.next_multiple_of(device.capabilities.uniform_alignment as usize);
+        end = start + used(primitive);
+        start..end
+    });
+    let places: Vec<_> = places.collect();
+    let all = arena.write(end + size_of::<MaterialBlock>(), |bytes| {
+        for (place, primitive) in places.iter().zip(&scene.primitives) {
+            let block = MaterialBlock::new(primitive, scene, textures);
+            bytes[place.clone()].copy_from_slice(&bytemuck::bytes_of(&block)[..place.len()]);
+        }
+    })?;
+    Ok(places.iter().map(|place| Slice { offset: all.offset + place.start as u64, ..all.clone() }).collect())
+}

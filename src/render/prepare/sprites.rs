@@ -1,0 +1,68 @@
+//! A scene's sprites at one moment: its emitters' particles, then its batches.
+
+use std::borrow::Cow;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::primitive::{Primitive, SpriteSource};
+use super::{PreparedScene, share_of_a_thread};
+use crate::Result;
+use crate::scene::{Material, MaterialId, Part, Sprite, SpriteLimits};
+
+/// Those of one emitter or batch. They have a primitive of their own.
+pub struct SpriteSet<'a> {
+    pub sprites: Cow<'a, [Sprite]>,
+    /// The point of the world that their positions and `limits` count from.
+    pub origin: DVec3,
+    pub limits: SpriteLimits,
+    pub primitive: u32,
+    /// How many sprites the earlier sets have.
+    pub earlier: u32,
+}
+
+impl<'a> PreparedScene<'a> {
+    pub(super) fn list_sprites(&mut self) -> Result<()> {
+        let scene = self.source;
+        for emitter in &scene.emitters {
+            let places =
+                (0..emitter.count).into_par_iter().with_min_len(share_of_a_thread(emitter.count as usize));
+            let particles: Vec<_> = places.map(emitter.particles(self.time, scene.color_space)).collect();
+            let (source, limits) =
+                (SpriteSource::Emitter { lifetime: emitter.lifetime }, emitter.limits(scene.color_space));
+            self.add_set(source, emitter.material, particles.into(), emitter.place(), limits);
+        }
+        for (index, batch) in scene.sprite_batches.iter().enumerate() {
+            let limits = scene.check_sprite_batch(index)?;
+            self.add_set(SpriteSource::Batch, batch.material, (&batch.sprites).into(), DVec3::ZERO, limits);
+        }
+        Ok(())
+    }
+
+    fn add_set(
+        &mut self,
+        source: SpriteSource,
+        material: Option<MaterialId>,
+        sprites: Cow<'a, [Sprite]>,
+        origin: DVec3,
+        limits: SpriteLimits,
+    ) {
+        let material = material.and_then(|id| self.source.material(id)).unwrap_or(Material::for_sprites());
+        let plain = Primitive::new(self.source, Part::of_sprites(), material);
+        if !plain.surface.is_opaque() {
+            self.widest_blended = self.widest_blended.max(2.0 * limits.radius);
+        }
+        let (primitive, earlier) = (self.primitives.len() as u32, self.sprite_count());
+        self.primitives.push(Primitive {
+            sprites: Some(source),
+            brightest_tint: Some(limits.brightest),
+            ..plain
+        });
+        self.sprite_sets.push(SpriteSet { sprites, origin, limits, primitive, earlier });
+    }
+
+    /// In view or not.
+    pub fn sprite_count(&self) -> u32 {
+        self.sprite_sets.last().map_or(0, |last| last.earlier + last.sprites.len() as u32)
+    }
+}

@@ -1,0 +1,171 @@
+//! What the shaders that draw one primitive are built with, in any of the passes that shade it.
+
+use ash::vk;
+
+use super::primitive::Primitive;
+use crate::gpu::{GraphicsState, VertexStream};
+use crate::render::pipeline::constants::*;
+use crate::render::pipeline::shaders::{self, ShaderVariant};
+use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
+use crate::render::resources::{Attribute, Instance};
+use crate::scene::{Cull, Shading, StageOp, Topology};
+
+/// For the shaders that include `vertex.glsl` and `surface.glsl`.
+pub struct SurfaceShaders<'a> {
+    primitive: &'a Primitive<'a>,
+    pub specialization: Specialization,
+    layout: LayoutKey,
+    /// It needs the attributes that most meshes do without.
+    rich: bool,
+}
+
+impl<'a> SurfaceShaders<'a> {
+    /// Adds to the `view`'s what `primitive` uses, and clears what it ignores, so that fewer pipelines are made.
+    pub fn new(primitive: &'a Primitive<'a>, mut view: Specialization, layout: LayoutKey) -> Self {
+        let (surface, geometry, maps) = (&primitive.surface, &primitive.part.geometry, primitive.maps());
+        let lit = surface.shading != Shading::Unlit;
+        if !primitive.blending.fogged {
+            (view.fog_mode, view.fog_by_depth, view.fog_stage) = (FOG_NONE, 0, STAGE_PIXEL);
+            (view.volume_count, view.scatter) = (0, 0);
+        }
+        if !lit && view.scatter == 0 {
+            (view.light_count, view.local_lights, view.shadow_count, view.cascaded, view.classic_lights) =
+                (0, 0, 0, 0, 0);
+        }
+        let [stage_1_op, stage_2_op, stage_3_op] = [0, 1, 2]
+            .map(|index| op_constant(surface.stages.get(index).map(|stage| stage.op).unwrap_or_default()));
+        let [_, _, normal_map, ..] = maps;
+        let specialization = Specialization {
+            shading: match surface.shading {
+                Shading::Unlit => SHADING_UNLIT,
+                Shading::Phong => SHADING_PHONG,
+                Shading::Pbr => SHADING_PBR,
+                Shading::Direct3d9 => SHADING_DIRECT3D9,
+            },
+            specular: (matches!(surface.shading, Shading::Phong | Shading::Direct3d9)
+                && !surface.specular.is_black())
+            .into(),
+            emissive: (lit && !surface.emissive.is_black()).into(),
+            uv_transforms: primitive.transforms_uvs().into(),
+            normals: (lit && !geometry.vertices.normals.is_empty()).into(),
+            vertex_color_form: match geometry.extras.has_srgb_colors && view.gamma == 0 {
+                _ if geometry.vertices.colors.is_empty() => COLORS_NONE,
+                false => COLORS_PLAIN,
+                true => COLORS_SRGB,
+            },
+            tinted: primitive.brightest_tint.is_some().into(),
+            sprites: primitive.sprites.is_some().into(),
+            soft: match surface.is_premultiplied() {
+                _ if surface.soft == 0.0 => SOFT_NONE,
+                false => SOFT_ALPHA,
+                true => SOFT_COLOR_AND_ALPHA,
+            },
+            biased: (surface.depth_bias != 0.0).into(),
+            // Direct3D lights both sides alike.
+            back_faces: (lit
+                && surface.cull != Cull::Back
+                && surface.shading != Shading::Direct3d9
+                && primitive.sprites.is_none())
+            .into(),
+            cut_out: surface.alpha_cutoff.is_some().into(),
+            form: primitive.blending.form,
+            fog_share: primitive.blending.fog_share,
+            stage_1_op,
+            stage_2_op,
+            stage_3_op,
+            vertex_tangents: (normal_map.is_some() && primitive.has_tangents()).into(),
+            two_channel_normals: normal_map
+                .and_then(|map| map.pixels())
+                .is_some_and(|it| it.lacks_blue)
+                .into(),
+            ..view.with_maps(maps)
+        };
+        let Specialization { vertex_color_form, tinted, uv_transforms, normal_map, soft, biased, .. } =
+            specialization;
+        let rich = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
+            || surface.shading == Shading::Direct3d9
+            || specialization.fog_stage != STAGE_PIXEL
+            || geometry.extras.topology == Topology::Points;
+        let layout = LayoutKey {
+            material: SetKind::Material { maps: specialization.map_count },
+            draw: draw_set(primitive),
+            ..layout
+        };
+        Self { primitive, specialization, layout, rich }
+    }
+
+    pub fn attributes(&self) -> &'static [Attribute] {
+        use Attribute::*;
+        if self.rich { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
+    }
+
+    /// With the switches that only `shader` has.
+    pub fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
+        let Specialization { samples, map_count, shadow_count, soft, tests_own_depth, .. } =
+            self.specialization;
+        let switches = [
+            ("RICH", self.rich),
+            ("MSAA", samples > 1),
+            ("TEXTURED", map_count > 0),
+            ("SHADOWS", shadow_count > 0),
+            ("OPAQUE_DEPTH", soft != SOFT_NONE || tests_own_depth != 0),
+        ];
+        shader.with(&[&switches, own_switches].concat())
+    }
+
+    pub fn key(&self, fragment: ShaderVariant, ranked: bool, state: GraphicsState) -> PipelineKey {
+        let msaa = self.specialization.samples > 1;
+        let program = Program::Graphics {
+            vertex: match self.primitive.sprites {
+                None => shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked)]),
+                Some(_) => shaders::SPRITE_VERT.with(&[("MSAA", msaa), ("RANKED", ranked)]),
+            },
+            fragment: Some(fragment),
+            state: with_vertex_input(
+                state,
+                self.primitive,
+                self.attributes(),
+                Instance::stream(ranked, self.rich),
+            ),
+        };
+        PipelineKey { program, specialization: self.specialization, layout: self.layout }
+    }
+}
+
+fn op_constant(op: StageOp) -> u32 {
+    match op {
+        StageOp::Modulate => OP_MODULATE,
+        StageOp::Modulate2x => OP_MODULATE_2X,
+        StageOp::Modulate4x => OP_MODULATE_4X,
+        StageOp::Add => OP_ADD,
+        StageOp::AddSigned => OP_ADD_SIGNED,
+        StageOp::BlendTextureAlpha => OP_BLEND_TEXTURE_ALPHA,
+    }
+}
+
+pub fn draw_set(primitive: &Primitive) -> SetKind {
+    if primitive.sprites.is_some() { SetKind::Sprites } else { SetKind::Unused }
+}
+
+/// Sprites have none.
+pub fn with_vertex_input(
+    state: GraphicsState,
+    primitive: &Primitive,
+    attributes: &[Attribute],
+    per_instance: VertexStream,
+) -> GraphicsState {
+    if primitive.sprites.is_some() {
+        return state;
+    }
+    let geometry = &primitive.part.geometry;
+    let per_vertex = attributes.iter().map(|attribute| attribute.stream(geometry));
+    GraphicsState {
+        streams: [per_instance].into_iter().chain(per_vertex).collect(),
+        topology: match geometry.extras.topology {
+            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+            Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        },
+        ..state
+    }
+}

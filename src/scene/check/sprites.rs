@@ -1,0 +1,73 @@
+//! Checks emitters and sprite batches.
+
+use super::table::{Table, is_usable};
+use crate::scene::limits::{self, MAGNITUDE};
+use crate::scene::{SpriteLimits, Warnings};
+use crate::{Emitter, Result, Scene};
+
+impl Scene {
+    /// Everything but the numbers of the batches' sprites.
+    pub(super) fn check_sprites(&self, warnings: &mut Warnings) -> Result<()> {
+        let mut total = 0_usize;
+        let mut count = |table: &Table, key, more| {
+            total = total.saturating_add(more);
+            let problem =
+                format_args!("takes the scene past the limit of {} particles and sprites", limits::SPRITES);
+            table.require(total <= limits::SPRITES, key, problem)
+        };
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            let table = Table { name: &|| format!("emitter[{index}]") };
+            count(&table, "count", emitter.count as usize)?;
+            self.check_material_id(emitter.material, &table)?;
+            self.check_emitter(emitter, table, warnings)?;
+        }
+        for (index, batch) in self.sprite_batches.iter().enumerate() {
+            let table = Table { name: &|| format!("sprite_batches[{index}]") };
+            count(&table, "sprites", batch.sprites.len())?;
+            self.check_material_id(batch.material, &table)?;
+        }
+        Ok(())
+    }
+
+    fn check_emitter(&self, emitter: &Emitter, table: Table, warnings: &mut Warnings) -> Result<()> {
+        table.positive("lifetime", emitter.lifetime)?;
+        table.finite("position", &emitter.position)?;
+        emitter.extent.iter().try_for_each(|&side| table.not_negative("extent", side))?;
+        table.finite("velocity", &emitter.velocity)?;
+        table.not_negative("spread", emitter.spread)?;
+        table.finite("acceleration", &emitter.acceleration)?;
+        table.finite("spin", &[emitter.spin])?;
+        table.require(!emitter.size.is_empty(), "size", "must have one number or more")?;
+        emitter.size.iter().try_for_each(|&size| table.not_negative("size", size))?;
+        table.require(!emitter.color.is_empty(), "color", "must have one colour or more")?;
+        for &color in &emitter.color {
+            table.color("color", color)?;
+            table.warn_of_bytes("color", Some(color), warnings);
+        }
+        let bounds = emitter.limits(self.color_space).bounds;
+        let stays_near =
+            emitter.count == 0 || is_usable(bounds.min.abs().max(bounds.max.abs()).max_element());
+        table.require(stays_near, "lifetime", format_args!("lets the particles fly past ±{MAGNITUDE:e}"))?;
+
+        let material = emitter.material.and_then(|id| self.material(id));
+        let is_solid =
+            material.is_some_and(|it| it.blend == Some(crate::Blend::Opaque) && it.alpha_cutoff.is_none());
+        if is_solid && emitter.color.iter().any(|color| color.alpha() < 1.0) {
+            warnings.add(|| super::idle_alpha(&table.key("color")));
+        }
+        Ok(())
+    }
+
+    /// Runs in every frame, so the sound case takes one pass over the sprites.
+    pub(crate) fn check_sprite_batch(&self, index: usize) -> Result<SpriteLimits> {
+        let batch = &self.sprite_batches[index];
+        batch.limits().ok_or_else(|| {
+            let place = batch.sprites.iter().position(|sprite| !sprite.is_sound()).unwrap_or_default();
+            let problem = format!(
+                "must have finite numbers within ±{MAGNITUDE:e}, and a colour of 0 or more, but is {:?}",
+                batch.sprites[place]
+            );
+            crate::Error::at_key(format!("sprite_batches[{index}].sprites[{place}]"), problem)
+        })
+    }
+}
