@@ -1,6 +1,9 @@
 //! How the host's time for a frame grows with the scene. Run it with `cargo bench`.
 
-use fogbank::{Camera, Fog, Grid, Material, Mesh, Object, Options, Renderer, Result, Scene};
+use fogbank::{
+    Camera, Emitter, Fog, Grid, Material, Mesh, Object, Options, Renderer, Result, Scene, Sprite,
+    SpriteBatch, Transparency,
+};
 
 /// Small, because the device's time is not what is measured.
 const SIZE: [u32; 2] = [160, 90];
@@ -14,6 +17,22 @@ fn main() -> Result<()> {
             let mut scene = swarm(count).with_camera(Camera::default().with_position([0.0, 0.0, distance]));
             report(&format!("{count} moving objects, {name}"), &mut renderer, &mut scene, stir)?;
         }
+    }
+    for transparency in [Transparency::Unsorted, Transparency::Sorted] {
+        let camera = Camera::default().with_position([0.0, 0.0, 300.0]);
+        let empty = Scene::default().with_camera(camera).with_transparency(transparency);
+        let (mut batched, mut emitted) = (empty.clone(), empty);
+        let sprites =
+            swarm(100_000).objects.into_iter().map(|cube| Sprite::default().with_position(cube.position));
+        batched.sprite_batches.push(SpriteBatch::default().with_sprites(Vec::from_iter(sprites)));
+        let rise = |scene: &mut Scene, _| {
+            scene.sprite_batches[0].sprites.iter_mut().for_each(|it| it.position[1] += 0.01)
+        };
+        report(&format!("100000 sprites, {transparency:?}"), &mut renderer, &mut batched, rise)?;
+        emitted
+            .emitters
+            .push(Emitter::default().with_count(100_000).with_extent([150.0; 3]).with_spread(5.0));
+        report(&format!("100000 particles, {transparency:?}"), &mut renderer, &mut emitted, |_, _| {})?;
     }
     for side in [1_000, 10_000] {
         let mut scene = Scene::default().with_fog(Fog::default()).with_camera(Camera::default());

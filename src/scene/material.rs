@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Blend, BlendFactor, BlendOp, Color, FogRule, Texture, TextureStage};
+use super::{Blend, BlendFactor, BlendOp, Color, FogRule, Texture, TextureStage, limits};
 
 named_values! {
     /// How a surface answers light.
@@ -203,6 +203,13 @@ impl Material {
             ("occlusion_map", self.occlusion_map.as_ref()),
             ("metallic_roughness_map", self.metallic_roughness_map.as_ref()),
         ]
+    }
+
+    /// All that it has, each with its key.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = (&'static str, &Texture)> {
+        const STAGES: [&str; limits::TEXTURE_STAGES] = ["stages[0]", "stages[1]", "stages[2]"];
+        let maps = self.maps().into_iter().filter_map(|(key, map)| Some((key, map?)));
+        maps.chain(STAGES.into_iter().zip(self.stages.iter().map(|stage| &stage.texture)))
     }
 
     pub(crate) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {

@@ -138,6 +138,10 @@ impl Geometry {
         self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
     }
 
+    pub fn uvs(&self, set: u32) -> &[[f32; 2]] {
+        if set == 0 { &self.vertices.uvs } else { &self.vertices.uvs1 }
+    }
+
     pub fn triangles(&self) -> usize {
         if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
     }

@@ -7,19 +7,21 @@ use std::time::Instant;
 use fastrand::Rng;
 use fogbank::{ErrorKind, Scene, Source};
 
-use crate::EVERY_KEY;
 use crate::sandbox::{Sandbox, TRIANGLE_OBJ};
 use crate::saving::content;
+use crate::{EVERY_KEY, SPRITE_KEYS};
 
-const QUICK_CASES: u64 = 1500;
+const QUICK_CASES: u64 = 2250;
 
 const VALUES: &str = r##"0 -0.0 1 -1 2.0 0.5 1e-45 1e-12 1e12 -1e12 1e39 179.99999 4294967295 4294967296
     9223372036854775807 nan inf -inf true 1979-05-27 07:32:00 [] {} [[]] [{}] [0,0,0] [1,1] [1e12,1e12,1e12]
     [1e-30,0,0] [nan,0,0] [0,0,0,0] [4294967295,1,0] [1,'a',3] '' '.' '/' '\' 'é' '#é1234' '#+12345' '#00ff00'
     'target:' 'target:plan' 'builtin:' 'builtin:é' 'a.obj' 'a.png' 'a.toml' 'wood' 'min' 'inv' 'exp' 'none' 'point'
-    "\u0000" "a.\n" {op='min'} {mesh='quad'} {a={}} {fov=1} {src='D3DBLEND_BOTHSRCALPHA'}"##;
+    "\u0000" "a.\n" {op='min'} {mesh='quad'} {a={}} {fov=1} {src='D3DBLEND_BOTHSRCALPHA'}
+    [[0,0,0],[1,0,0],[0,1,0]] [[0,1,2]] [0,1,9] ['clamp','mirror'] ['#ff0000',[1,0,0]] {file='a.png'} ['a.png'] 'left'"##;
 const STEPS: &str = "0 1 2 99 -1 camera fog light object material target fog_volume wood plan blend op color \
-    position scale grid count mesh texture fov near far version 'a.b' \"\" ` é [0] [";
+    position scale grid count mesh texture fov near far version emitter size stages floor wrap frames positions \
+    'a.b' \"\" ` é [0] [";
 const SCRAPS: [&str; 14] =
     ["[", "]", "[[", "{", "}", "=", ",", ".", "\"", "'''", "\\", "\r", "\u{feff}", "霧"];
 
@@ -54,7 +56,14 @@ fn try_case(sandbox: &Sandbox, seed: u64) -> bool {
     let random = &mut Rng::with_seed(seed);
     let built_in = random.choice(Source::built_ins().collect::<Vec<_>>()).unwrap().0;
     let text = random
-        .choice([EVERY_KEY, EVERY_KEY, Source::built_in_text(built_in).unwrap(), "version = 1"])
+        .choice([
+            EVERY_KEY,
+            EVERY_KEY,
+            SPRITE_KEYS,
+            SPRITE_KEYS,
+            Source::built_in_text(built_in).unwrap(),
+            "version = 1",
+        ])
         .unwrap();
     let is_content = |line: &&str| !line.is_empty() && !line.starts_with('#');
     let mut lines: Vec<_> = text.lines().filter(is_content).map(str::to_owned).collect();

@@ -31,6 +31,10 @@ fn the_longest_file_of_tiny_entries_is_refused_within_a_gigabyte() {
         ("", "[[object]]\nmesh='cub'\n", "", "a.toml:2: `object[0].mesh`"),
         ("object = [", "{mesh='m#.obj'},", "]", "a.toml:1: `object[0].mesh` cannot be loaded"),
         ("[material]\n", "m#.metallic=2\n", "", "a.toml:2: `material.m0.metallic`"),
+        ("", "[[emitter]]\n", "", "the limit of 2000000"),
+        ("[[object]]\nmesh.positions = [", "[],", "]", "a.toml:2: "),
+        ("[[object]]\nmesh.indices = [", "0,", "]", "a.toml:2: "),
+        ("[[emitter]]\nsize = [", "1,", "-1]", "a.toml:2: "),
         ("", "k#=1\n", "", "a.toml:1: `k0` is an unknown key"),
         ("ambient = [", "1,", "]", "`ambient` must be a colour"),
         ("a = ", "[1,", "", "a.toml:1: "),
@@ -58,6 +62,19 @@ fn a_long_file_opens_however_its_entries_are_written() {
     ] {
         let text = format!("{start}{}{end}", repeated(entry, LONG));
         assert_eq!(Scene::from_toml(&text, "").unwrap().objects.len(), text.matches("'quad'").count());
+    }
+}
+
+#[test]
+fn a_long_mesh_opens_whole_however_it_is_written() {
+    let corners = repeated("[#, 0, 0], [#, 1, 0], [#, 0, 1],\n", LONG);
+    for (start, end) in [
+        ("[[object]]\n[object.mesh]\npositions = [", "]"),
+        ("[[object]]\nmesh = { positions = [", "] }"),
+        ("object = [{ mesh.positions = [", "] }]"),
+    ] {
+        let scene = Scene::from_toml(&format!("{start}{corners}{end}"), "").unwrap();
+        assert_eq!(scene.triangles(), corners.lines().count() as u64);
     }
 }
 

@@ -25,5 +25,8 @@ mod schema;
 mod sequences;
 #[cfg(unix)]
 mod signals;
+mod sprites;
 
 const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");
+/// The keys that came after the first release.
+const SPRITE_KEYS: &str = include_str!("../compatibility/sprites-v1.toml");

@@ -1,6 +1,6 @@
 //! `--set`, which is `Source::with_override`.
 
-use fogbank::{Blend, BlendOp, Color, FogMode, Scene, Source};
+use fogbank::{Blend, BlendOp, Color, FogMode, Scene, Source, Texture, Wrap};
 
 use crate::sandbox::{CUBE, Sandbox, TRIANGLE_OBJ};
 
@@ -42,6 +42,16 @@ fn a_shared_material_changes_for_all_or_for_one() {
     assert_eq!([first.shininess, second.shininess], [Some(7.0), Some(9.0)]);
     assert!(matches!(first.blend, Some(Blend::Equation(equation)) if equation.op == BlendOp::Max));
     assert_eq!(first.blend, second.blend);
+}
+
+#[test]
+fn a_key_of_a_texture_or_of_the_default_glow_changes_only_that() {
+    let text = "material.a.texture = 'builtin:crate'\n[[emitter]]";
+    let scene = load("a.toml", text, &["material.a.texture.wrap=clamp", "emitter.material.blend=additive"]);
+    let clamped = Texture::wooden_crate().with_wrap(Wrap::Clamp);
+    assert_eq!(scene.material(scene.find_material("a").unwrap()).unwrap().texture, Some(clamped));
+    let glow = scene.material(scene.emitters[0].material.unwrap()).unwrap();
+    assert_eq!((&glow.texture, glow.blend), (&Some(Texture::glow()), Some(Blend::Additive)));
 }
 
 #[test]

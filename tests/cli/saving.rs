@@ -1,9 +1,9 @@
 //! A saved scene loads again as the same scene.
 
-use fogbank::{ErrorKind, Material, Mesh, Object, Scene, Source, Texture, Vertices};
+use fogbank::{ErrorKind, Material, Mesh, Object, Scene, Source, SpriteBatch, Texture, Vertices};
 
-use crate::EVERY_KEY;
 use crate::sandbox::{Sandbox, TRIANGLE_OBJ};
+use crate::{EVERY_KEY, SPRITE_KEYS};
 
 pub fn saved(scene: &Scene) -> String {
     let sandbox = Sandbox::new();
@@ -18,28 +18,39 @@ pub fn content(scene: &Scene) -> String {
         let material = object.material.take().map(|id| scene.material(id));
         format!("{object:?} {material:?}\n")
     });
-    let settings = (scene.color_space, scene.transparency, scene.samples, scene.tone_map, scene.dither);
+    let emitters = scene.emitters.iter().map(|emitter| {
+        let mut emitter = emitter.clone();
+        let material = emitter.material.take().map(|id| scene.material(id));
+        format!("{emitter:?} {material:?}\n")
+    });
+    let space = (scene.handedness, scene.pixel_center);
+    let settings =
+        (space, scene.color_space, scene.transparency, scene.samples, scene.tone_map, scene.dither);
     let world =
         (scene.background, scene.ambient, &scene.camera, &scene.fog, &scene.fog_volumes, &scene.lights);
-    format!("{settings:?}\n{world:?}\n{:?}\n{}", scene.targets, objects.collect::<String>())
+    format!("{settings:?}\n{world:?}\n{:?}\n{}", scene.targets, objects.chain(emitters).collect::<String>())
 }
 
 #[test]
 fn every_key_and_every_built_in_scene_survives() {
     let built_in = Source::built_ins().map(|(name, _)| Source::new(name).load().unwrap());
-    for scene in built_in.chain([Scene::from_toml(EVERY_KEY, "").unwrap()]) {
+    for scene in built_in.chain([EVERY_KEY, SPRITE_KEYS].map(|text| Scene::from_toml(text, "").unwrap())) {
         assert_eq!(content(&Scene::from_toml(&saved(&scene), "").unwrap()), content(&scene));
     }
 }
 
 #[test]
 fn the_saved_scene_gives_the_same_picture() {
-    let scene = Scene::from_toml(EVERY_KEY, "").unwrap();
-    let again = Scene::from_toml(&saved(&scene), "").unwrap();
+    let [first, mut later] = [EVERY_KEY, SPRITE_KEYS].map(|text| Scene::from_toml(text, "").unwrap());
+    let triangle = Vertices::default().with_positions([[0.0; 3], [0.0, 2.0, 0.0], [1.0, 0.0, 0.0]]);
+    later.objects.push(Object::new(Mesh::new(triangle.with_colors([[0.1, 0.9, 0.3, 1.0]; 3])).unwrap()));
     crate::common::on_each_driver(|renderer| {
-        let [first, second] = [&scene, &again].map(|scene| renderer.render(scene, [96, 54], 1.5).unwrap());
-        assert_eq!(first, second);
-        assert_ne!(first.pixel(48, 27), first.pixel(0, 0));
+        for scene in [&first, &later] {
+            let again = Scene::from_toml(&saved(scene), "").unwrap();
+            let [first, second] = [scene, &again].map(|scene| renderer.render(scene, [96, 54], 1.5).unwrap());
+            assert_eq!(first, second);
+            assert_ne!(first.pixel(48, 27), first.pixel(0, 0));
+        }
     });
 }
 
@@ -79,13 +90,11 @@ fn what_no_file_can_say_is_refused_and_the_old_file_stays() {
     let sandbox = Sandbox::new();
     let path = sandbox.write("a.toml", "precious");
     let mut scenes = [Scene::default(), Scene::default(), Scene::default().with_samples(3)];
-    scenes[0]
-        .objects
-        .push(Object::new(Mesh::new(Vertices::default().with_positions([[0.0; 3]; 3])).unwrap()));
+    scenes[0].sprite_batches.push(SpriteBatch::default().with_sprites([Default::default()]));
     let painted =
         scenes[1].add_material(Material::default().with_texture(Texture::new([1, 1], [0; 4]).unwrap()));
     scenes[1].objects.push(Object::new(Mesh::cube()).with_material(painted));
-    for (scene, key) in scenes.iter().zip(["`object[0].mesh`", "`object[0].material.texture`", "`samples`"]) {
+    for (scene, key) in scenes.iter().zip(["`sprite_batches", "`object[0].material.texture`", "`samples`"]) {
         let error = scene.save(&path).unwrap_err();
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(key), "{error}");
     }

@@ -2,9 +2,9 @@
 
 use fogbank::{Blend, BlendFactor, BlendOp, Equation, FogStage, Material, Scene};
 
-use crate::EVERY_KEY;
 use crate::sandbox::{CUBE, Sandbox, TRIANGLE_OBJ};
 use crate::saving::saved;
+use crate::{EVERY_KEY, SPRITE_KEYS};
 
 fn read(text: &str) -> Scene {
     Scene::from_toml(text, "").unwrap()
@@ -22,6 +22,8 @@ fn every_key_of_version_1_still_gives_its_picture() {
     sandbox.assert_draws("a.toml --set fog.mode=height", "tests/compatibility/every-key-v1.png");
     let first_release = "tests/compatibility/every-key-v1-no-msaa.png";
     sandbox.assert_draws("a.toml --set fog.mode=height --set samples=1", first_release);
+    sandbox.write("b.toml", SPRITE_KEYS);
+    sandbox.assert_draws("b.toml", "tests/compatibility/sprites-v1.png");
 }
 
 #[test]
@@ -30,7 +32,8 @@ fn the_examples_in_the_manual_load() {
         include_str!("../../docs/atmosphere.md"),
         include_str!("../../docs/blending.md"),
         include_str!("../../docs/fog.md"),
-        include_str!("../../docs/porting.md"),
+        include_str!("../../docs/particles.md"),
+        include_str!("../../docs/textures.md"),
         include_str!("../../docs/scene-file.md"),
     ];
     for page in pages {
@@ -39,6 +42,16 @@ fn the_examples_in_the_manual_load() {
             assert_eq!(read(block.split("```").next().unwrap()).check().unwrap(), [""; 0]);
         }
     }
+}
+
+#[test]
+fn the_steps_of_the_worked_port_add_up_to_its_scene_file() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/port");
+    let steps = include_str!("../../docs/porting.md").split("```toml").skip(1);
+    let text: String = steps.map(|block| block.split("```").next().unwrap()).collect();
+    let ported = Scene::from_toml(&text, folder).unwrap();
+    assert_eq!(saved(&ported), saved(&Scene::load(format!("{folder}/scene.toml")).unwrap()));
+    assert_eq!(ported.check().unwrap(), [""; 0]);
 }
 
 #[test]

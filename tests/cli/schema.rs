@@ -1,11 +1,11 @@
-//! The JSON Schema, the file that has every key, and the manual all agree.
+//! The JSON Schema, the files that have every key, and the manual all agree.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::EVERY_KEY;
 use crate::sandbox::Sandbox;
+use crate::{EVERY_KEY, SPRITE_KEYS};
 
 /// A key, after the name of the table that it is in.
 type Keys = BTreeSet<(String, String)>;
@@ -60,9 +60,11 @@ fn fits(schema: &Value, table: &str, rule: &Value, value: &Value, met: &mut Keys
 }
 
 #[test]
-fn the_compatibility_file_has_every_key_of_the_schema() {
+fn the_compatibility_files_have_every_key_of_the_schema() {
     let (schema, mut met) = (schema(), Keys::new());
-    assert!(fits(&schema, "", &schema, &toml::from_str(EVERY_KEY).unwrap(), &mut met));
+    for text in [EVERY_KEY, SPRITE_KEYS] {
+        assert!(fits(&schema, "", &schema, &toml::from_str(text).unwrap(), &mut met));
+    }
     assert_eq!(met, keys_of(&schema));
 }
 

@@ -11,6 +11,7 @@ mod misuse;
 mod public_api;
 #[cfg(target_os = "linux")]
 mod soak;
+mod streaming;
 mod threads;
 
 use fogbank::{Camera, ColorSpace, Image, Material, MaterialId, Mesh, Object, Renderer, Scene, Shading};

@@ -332,6 +332,82 @@ functions!(Viewer {
     run: fn(Viewer) -> Result<()>,
 });
 
+traits!(Emitter, Sprite, SpriteBatch: Clone + Debug + Default + PartialEq);
+traits!(Sprite: Copy);
+traits!(TextureStage: Clone + Debug + PartialEq);
+traits!(Billboard, Filter, Handedness, PixelCenter, StageOp, Wrap: Default + Eq + Hash + Serialize + DeserializeOwned);
+variants! {
+    Billboard: None Screen Upright;
+    Filter: Linear Nearest;
+    Handedness: Right Left;
+    PixelCenter: Half Integer;
+    Shading: Direct3d9;
+    StageOp: Modulate Modulate2x Modulate4x Add AddSigned BlendTextureAlpha;
+    Wrap: Repeat Clamp Mirror Border;
+}
+fields!(Scene {
+    handedness: Handedness = with_handedness(Handedness),
+    pixel_center: PixelCenter = with_pixel_center(PixelCenter),
+    emitters: Vec<Emitter>,
+    sprite_batches: Vec<SpriteBatch>,
+});
+fields!(Light { attenuation: Option<Xyz> = with_attenuation(Xyz), falloff: Option<f32> = with_falloff(f32) });
+fields!(Object { billboard: Billboard = with_billboard(Billboard), tint: Color = with_tint(Xyz) });
+fields!(Vertices { uvs1: Vec<[f32; 2]> = with_uvs1([[f32; 2]; 3]) });
+fields!(Material {
+    stages: Vec<TextureStage> = with_stages([TextureStage; 1]),
+    normal_map: Option<Texture> = with_normal_map(Texture),
+    emissive_map: Option<Texture> = with_emissive_map(Texture),
+    occlusion_map: Option<Texture> = with_occlusion_map(Texture),
+    metallic_roughness_map: Option<Texture> = with_metallic_roughness_map(Texture),
+    soft: Option<f32> = with_soft(f32),
+    depth_bias: Option<f32> = with_depth_bias(f32),
+});
+fields!(TextureStage { texture: Texture, op: StageOp });
+functions!(TextureStage { new: fn(Texture, StageOp) -> TextureStage, });
+fields!(Emitter {
+    material: Option<MaterialId> = with_material(MaterialId),
+    count: u32 = with_count(u32),
+    lifetime: f32 = with_lifetime(f32),
+    position: Xyz = with_position(glam::Vec3),
+    extent: Xyz = with_extent(glam::Vec3),
+    velocity: Xyz = with_velocity(glam::Vec3),
+    spread: f32 = with_spread(f32),
+    acceleration: Xyz = with_acceleration(glam::Vec3),
+    size: Vec<f32> = with_size([f32; 2]),
+    color: Vec<Color> = with_color([Xyz; 2]),
+    spin: f32 = with_spin(f32),
+    seed: u32 = with_seed(u32),
+});
+fields!(Sprite {
+    position: Xyz = with_position(glam::Vec3),
+    size: [f32; 2] = with_size(glam::Vec2),
+    angle: f32 = with_angle(f32),
+    color: [f32; 4] = with_color(glam::Vec4),
+    frame: u32 = with_frame(u32),
+});
+fields!(SpriteBatch {
+    material: Option<MaterialId> = with_material(MaterialId),
+    sprites: Vec<Sprite> = with_sprites(&'static [Sprite]),
+});
+functions!(SpriteBatch { set_sprites: fn(&mut SpriteBatch, &[Sprite]), });
+functions!(Mesh { set_vertices: fn(&mut Mesh, Vertices) -> Result<()>, });
+functions!(Texture {
+    glow: fn() -> Texture,
+    smoke: fn() -> Texture,
+    set_pixels: fn(&mut Texture, Size, Vec<u8>) -> Result<()>,
+    with_wrap: fn(Texture, Wrap) -> Texture,
+    with_wrap: fn(Texture, [Wrap; 2]) -> Texture,
+    with_filter: fn(Texture, Filter) -> Texture,
+    with_mipmaps: fn(Texture, bool) -> Texture,
+    with_uv: fn(Texture, u32) -> Texture,
+    with_scale: fn(Texture, glam::Vec2) -> Texture,
+    with_offset: fn(Texture, glam::Vec2) -> Texture,
+    with_scroll: fn(Texture, glam::Vec2) -> Texture,
+    with_frames: fn(Texture, glam::UVec2) -> Texture,
+    with_fps: fn(Texture, f32) -> Texture,
+});
+
 #[test]
 fn every_exported_name_is_listed_here() {
     let words = |text: &'static str| text.split(|letter: char| !letter.is_alphanumeric());

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::builder::{Gltf, SQUARE_UVS};
 use crate::common::on_each_driver;
+use crate::dds;
 use crate::folder::{Folder, quarters_png, scene_of};
 use crate::gltf_compression::{draco_square, meshopt_square};
 use crate::gltf_geometry::{instanced, morphed, skinned, sparse};
@@ -260,6 +261,21 @@ fn damaged_obj_and_mtl() {
         folder.write("map.png", map);
         folder.write("model.mtl", damage_words(random, MTL));
         folder.write("model.obj", damage_words(random, OBJ));
+        "model.obj"
+    });
+}
+
+#[test]
+fn damaged_dds() {
+    let blocks = dds::samples().into_iter().map(|(_, bytes, _)| bytes);
+    let files: Vec<_> =
+        blocks.chain([dds::mipmapped(), dds::cube_map()].into_iter().cycle().take(12)).collect();
+    fuzz(|random, folder| {
+        let mut map = random.choice(&files).unwrap().clone();
+        (0..random.usize(1..4)).for_each(|_| damage_bytes(random, &mut map));
+        folder.write("map.dds", map);
+        folder.write("model.mtl", "newmtl leaf\nmap_Kd map.dds\nmap_d map.dds\nnewmtl glass\n");
+        folder.write("model.obj", OBJ);
         "model.obj"
     });
 }

@@ -5,6 +5,7 @@ mod common;
 
 mod builder;
 mod canvas;
+mod dds;
 mod doubled;
 mod exported_gltf;
 mod exported_obj;

@@ -8,7 +8,7 @@ use crate::common::on_each_driver;
 use crate::folder::{Folder, encode, plain_png, png, png_header, scene_of};
 
 /// An unlit quad that fills the picture.
-fn showing(name: &str, bytes: &[u8], material: Material) -> Scene {
+pub fn showing(name: &str, bytes: &[u8], material: Material) -> Scene {
     let texture = Texture::load(Folder::new().write(name, bytes)).unwrap();
     let mut scene = staged(scene_of(Mesh::quad()));
     scene.objects[0].scale = [2.0; 3];

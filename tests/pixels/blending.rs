@@ -8,8 +8,6 @@ use fogbank::{
 use crate::harness::*;
 use crate::reference;
 
-const ORDERED: [Transparency; 3] = [Transparency::Exact, Transparency::Sorted, Transparency::Unsorted];
-
 /// A patchwork backdrop in fog.
 fn backdrop() -> Scene {
     let mut scene = stage().with_fog(Fog::default().with_end(11.0).with_color([0.7, 0.5, 0.3]));

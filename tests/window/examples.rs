@@ -44,13 +44,21 @@ fn a_picture_takes_twenty_lines() {
 }
 
 #[test]
-fn ten_thousand_sprites_take_three_draw_calls() {
+fn a_hundred_thousand_sprites_take_one_draw_call() {
     let (printed, picture) = run("sprites");
     let figures: Vec<u32> =
         printed.lines().next().unwrap().split(' ').filter_map(|word| word.parse().ok()).collect();
-    assert!(matches!(figures[..], [9_000..=10_000, 3..=4]), "{printed}");
+    assert!(matches!(figures[..], [90_000..=100_000, 1..=2]), "{printed}");
     assert!(share(&picture, |[red, _, blue]| red > blue + 40) > 0.002, "the orange arm");
     assert!(share(&picture, |[red, _, blue]| blue > red + 80) > 0.002, "the blue arm");
+}
+
+#[test]
+fn the_port_in_rust_gives_the_picture_of_its_scene_file() {
+    let desktop = Desktop::start(&common::devices()[0]);
+    let scene = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/port/scene.toml");
+    desktop.launch(desktop.command(example("port")).env_remove("DISPLAY")).succeed();
+    assert!(picture::from_png(&desktop.path("port.png")) == desktop.render(scene, [432, 324]));
 }
 
 #[test]

@@ -24,7 +24,9 @@ pub const ALL: &[BuiltIn] = embed![
     "blend-in-fog",
     "glass",
     "valley",
-    "shafts"
+    "shafts",
+    "campfire",
+    "dungeon"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

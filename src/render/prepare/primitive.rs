@@ -126,8 +126,7 @@ impl<'a> Primitive<'a> {
 
     /// Before scrolling. Coordinates that the mesh lacks count as zero.
     pub fn uv_transform(&self, map: &Texture) -> Affine2 {
-        let vertices = &self.part.geometry.vertices;
-        let uvs = if map.uv_set == 0 { &vertices.uvs } else { &vertices.uvs1 };
+        let uvs = self.part.geometry.uvs(map.uv_set);
         if uvs.is_empty() { Affine2 { matrix2: Mat2::ZERO, ..map.uv_transform } } else { map.uv_transform }
     }
 

@@ -128,8 +128,9 @@ impl<'a> PreparedScene<'a> {
             scan.with_lights.iter().for_each(|object| self.add_lights_of(object));
         }
         self.first_primitives = first_primitives;
-        let faded = scans.iter().flat_map(|scan| &scan.pairings).filter_map(|used| used.faded);
-        self.warnings.extend(scene.tint_warnings(faded));
+        let uses = scans.iter().flat_map(|scan| &scan.pairings);
+        let telling = uses.filter_map(|used| used.faded.or(scene.objects.element_offset(used.first)));
+        self.warnings.extend(scene.object_warnings(telling));
         Ok(())
     }
 

@@ -65,6 +65,23 @@ fn too_many_instances_in_view_cost_no_mesh_or_texture() {
 }
 
 #[test]
+fn streamed_pixels_travel_in_the_frame_itself() {
+    let mut video = scene("camera = {}\nobject = [{ mesh = 'quad', material.texture = 'builtin:crate' }]");
+    let id = video.objects[0].material.unwrap();
+    on_each_driver(|renderer| {
+        let submissions = [(); 4].map(|()| {
+            // A texture of this size that is not streamed is uploaded ahead, and waited for.
+            let texture = Texture::checker().with_mipmaps(false);
+            let texture = video.material_mut(id).unwrap().texture.insert(texture);
+            texture.set_pixels([4096, 1024], vec![255; 16 << 20]).unwrap();
+            renderer.draw(&video, [8; 2], 0.0).unwrap();
+            faults::count(Call::Submit)
+        });
+        assert_eq!(submissions[3] - submissions[0], 3);
+    });
+}
+
+#[test]
 fn many_materials_share_a_few_descriptor_pools() {
     let mut textured = scene("camera = {}");
     for index in 0..200 {

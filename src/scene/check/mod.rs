@@ -28,7 +28,7 @@ impl Scene {
             self.check_object(index, &mut tally)?;
         }
         (0..self.sprite_batches.len()).try_for_each(|index| self.check_sprite_batch(index).map(drop))?;
-        warnings.extend(self.tint_warnings(0..self.objects.len()));
+        warnings.extend(self.object_warnings(0..self.objects.len()));
         Ok(warnings)
     }
 
@@ -91,14 +91,17 @@ impl Scene {
         }
     }
 
-    /// For the first of these objects, in each material, whose tint has an alpha that cannot show.
-    pub(crate) fn tint_warnings(&self, objects: impl Iterator<Item = usize>) -> Vec<String> {
+    /// Of what the materials of these objects cannot show on them.
+    pub(crate) fn object_warnings(&self, objects: impl Iterator<Item = usize>) -> Vec<String> {
         let (mut warnings, mut seen) = (Warnings::default(), rustc_hash::FxHashSet::default());
         for (index, object) in objects.map(|index| (index, &self.objects[index])) {
-            if object.tint.alpha() < 1.0
-                && seen.insert((std::sync::Arc::as_ptr(&object.mesh.0), object.material))
-            {
-                let material = object.material.and_then(|id| self.material(id)).unwrap_or(Material::plain());
+            let mut is_first =
+                |is_faded| seen.insert((std::sync::Arc::as_ptr(&object.mesh.0), object.material, is_faded));
+            let material = object.material.and_then(|id| self.material(id)).unwrap_or(Material::plain());
+            if material.textures().next().is_some() && is_first(false) {
+                self.warn_of_missing_uvs(object, &mut warnings);
+            }
+            if object.tint.alpha() < 1.0 && is_first(true) {
                 let mut surfaces = object.mesh.0.parts.iter().map(|part| material.over(&part.material));
                 if surfaces.any(|surface| surface.is_opaque() && surface.alpha_cutoff.is_none()) {
                     warnings.add(|| idle_alpha(&format!("object[{index}].tint")));

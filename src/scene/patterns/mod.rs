@@ -1,5 +1,6 @@
 //! The built-in textures, each painted texel by texel when it is first used.
 
+mod light_map;
 mod sprites;
 mod surfaces;
 
@@ -24,8 +25,15 @@ macro_rules! built_in {
 built_in! {
     "checker": SIDE, surfaces::checker;
     "crate": SIDE, surfaces::wooden_crate;
+    "masonry": 512, by_uv(512, surfaces::masonry);
+    "soil": 512, by_uv(512, surfaces::soil);
+    "torchlight": 192, by_uv(192, light_map::torchlight);
     "glow": 128, by_uv(128, sprites::glow);
     "smoke": 128, by_uv(128, sprites::smoke);
+    "flame": 512, by_uv(512, sprites::flame);
+    "pine": 512, by_uv(512, sprites::pine);
+    "stain": SIDE, by_uv(SIDE, sprites::stain);
+    "rune": 512, by_uv(512, sprites::rune);
 }
 
 impl Texture {

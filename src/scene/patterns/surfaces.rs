@@ -1,6 +1,8 @@
-//! Textures for solid things.
+//! Textures for solid things. All but the crate tile.
 
-use super::{SIDE, noise};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{SIDE, fractal, noise, smoothstep};
 
 pub(super) fn checker(x: u32, y: u32) -> [u8; 4] {
     let level = if (x * 8 / SIDE + y * 8 / SIDE).is_multiple_of(2) { 240 } else { 96 };
@@ -43,4 +45,31 @@ fn grain(along: f32, across: f32, board: f32) -> f32 {
     let wander = noise(along * 3.0 + board * 7.0, across * 9.0);
     let streaks = noise(along * 4.0 + board * 13.0, across * 70.0 + wander * 4.0);
     0.78 + 0.16 * streaks + 0.08 * wander
+}
+
+/// Eight courses of rough, pale blocks.
+pub(super) fn masonry(uv: Vec2) -> Vec4 {
+    const COURSES: f32 = 8.0;
+    const BLOCKS: f32 = 4.0;
+    let worn = (uv + 0.022 * (Vec2::new(fractal(uv, 8, 1), fractal(uv, 8, 2)) - 0.5)).fract_gl();
+    let course = (worn.y * COURSES).floor();
+    let along = (worn.x * BLOCKS + course / 2.0 + 0.3 * noise(course, 3.0)) % BLOCKS;
+    let (inside, block) = (Vec2::new(along.fract(), (worn.y * COURSES).fract()), along.floor());
+    let from_joint = (inside.min(1.0 - inside) * Vec2::new(COURSES / BLOCKS, 1.0)).min_element();
+    let face = smoothstep(0.015, 0.075, from_joint) * (0.8 + 0.2 * smoothstep(0.0, 0.3, from_joint));
+    // As if lit from above.
+    let relief = fractal(uv + Vec2::Y * 0.003, 16, 3) - fractal(uv, 16, 3);
+    let tone = 0.5 + 0.28 * noise(block, course + 9.0) + 0.35 * (fractal(uv, 8, 4) - 0.5) + 1.3 * relief;
+    let stone =
+        Vec3::new(0.95, 0.95, 0.97).lerp(Vec3::new(1.02, 0.95, 0.84), noise(block + 20.0, course)) * tone;
+    Vec3::new(0.17, 0.16, 0.15).lerp(stone, face).extend(1.0)
+}
+
+/// Trodden earth with grit and patches of moss.
+pub(super) fn soil(uv: Vec2) -> Vec4 {
+    let moss = smoothstep(0.48, 0.66, 0.7 * fractal(uv, 4, 5) + 0.3 * fractal(uv, 32, 6));
+    let earth = Vec3::new(0.47, 0.39, 0.31).lerp(Vec3::new(0.33, 0.4, 0.22), moss);
+    let grit = smoothstep(0.7, 0.78, fractal(uv, 48, 7));
+    let relief = fractal(uv + 0.003, 24, 8) - fractal(uv, 24, 8);
+    (earth * (0.6 + 0.7 * fractal(uv, 12, 9) + 1.1 * relief) + 0.2 * grit).extend(1.0)
 }

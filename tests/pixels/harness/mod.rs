@@ -21,6 +21,8 @@ pub const SIZE: [u32; 2] = [96, 72];
 pub const SPACES: [ColorSpace; 2] = [ColorSpace::Linear, ColorSpace::Gamma];
 pub const MODES: [Transparency; 4] =
     [Transparency::Exact, Transparency::Weighted, Transparency::Sorted, Transparency::Unsorted];
+/// The modes that give each fragment a turn of its own.
+pub const ORDERED: [Transparency; 3] = [Transparency::Exact, Transparency::Sorted, Transparency::Unsorted];
 pub const PRESETS: [Blend; 9] = [
     Blend::Opaque,
     Blend::Alpha,
@@ -45,6 +47,18 @@ pub fn stage() -> Scene {
 
 pub fn in_each_mode(scene: &Scene) -> [Scene; 4] {
     MODES.map(|mode| scene.clone().with_transparency(mode))
+}
+
+/// `scene` with one sample and with four in each mode, in both colour spaces by turns.
+/// The reference draws `weighted` as `exact`, so under that no two blended surfaces may overlap.
+pub fn in_modes_and_samples(name: &str, scene: &Scene, modes: &[Transparency], time: f64) -> Vec<Case> {
+    let cases = modes.iter().enumerate().flat_map(|(turn, &mode)| {
+        [(1, SPACES[turn % 2]), (4, SPACES[1 - turn % 2])].map(|(samples, space)| {
+            let scene = scene.clone().with_transparency(mode).with_samples(samples).with_color_space(space);
+            Case { time, ..Case::new(format!("{name}, {mode:?}, {samples} samples, {space:?}"), scene) }
+        })
+    });
+    cases.collect()
 }
 
 pub fn unlit(color: impl Into<Color>) -> Material {

@@ -1,4 +1,4 @@
-//! The light that reaches a point, by the rules of `KHR_lights_punctual`.
+//! The light that reaches a point, by the rules of `KHR_lights_punctual` or of Direct3D 9.
 
 use fogbank::{ColorSpace, Light, LightKind};
 use glam::DVec3;
@@ -38,11 +38,16 @@ impl Lamp {
         }
         let (toward, length) = (vector(light.position) - point).normalize_and_length();
         let window = light.range.map_or(1.0, |range| (1.0 - (length / f64::from(range)).powi(4)).max(0.0));
-        let mut strength = window / (length * length);
+        let mut strength = match light.attenuation.map(vector) {
+            Some(_) if light.range.is_some_and(|range| length > range.into()) => 0.0,
+            Some(terms) => 1.0 / (terms.x + terms.y * length + terms.z * length * length),
+            None => window / (length * length),
+        };
         if light.kind == LightKind::Spot {
             let [inner, outer] =
                 [light.inner_angle, light.outer_angle].map(|a| f64::from(a).to_radians().cos());
-            strength *= ((toward.dot(backward) - outer) / (inner - outer).max(0.001)).clamp(0.0, 1.0).powi(2);
+            let inside = ((toward.dot(backward) - outer) / (inner - outer).max(0.001)).clamp(0.0, 1.0);
+            strength *= if inside > 0.0 { inside.powf(light.falloff.map_or(2.0, f64::from)) } else { 0.0 };
         }
         Beam { toward, length, color: color * strength, specular: specular * strength }
     }

@@ -5,6 +5,7 @@
 
 mod air;
 mod blend;
+mod bodies;
 mod light;
 mod output;
 mod rays;
@@ -15,7 +16,7 @@ mod view;
 
 use std::rc::Rc;
 
-use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Object, Scene, Transparency};
+use fogbank::{Blend, Color, ColorSpace, Cull, FogStage, Scene, Shading, Transparency};
 use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
 
 use ShadedAt::*;
@@ -23,13 +24,13 @@ use air::{Air, Haze};
 use light::Lamp;
 use rays::{Hit, Ray, Tree, Triangle};
 use shapes::Vertex;
-use surface::Surface;
-use texture::Texels;
+use surface::{Spot, Surface};
+use texture::{Playhead, Texels};
 use view::View;
 
 pub use output::{decode, encode};
 pub use shapes::{ball, mesh, sheet};
-pub use texture::texture;
+pub use texture::{Reading, texture};
 
 const CENTRE: [f64; 2] = [0.5; 2];
 
@@ -52,10 +53,11 @@ pub struct Reference {
     is_target: bool,
 }
 
-/// One copy of an object.
+/// One copy of an object, or one sprite.
 struct Body {
     surface: Rc<Surface>,
     centre: DVec3,
+    playhead: Playhead,
 }
 
 /// Where in a pixel a device shades a triangle that covers some of its samples.
@@ -92,27 +94,36 @@ impl Reference {
     }
 
     fn build(scene: &Scene, size: [u32; 2], time: f64, lean: Option<Lean>, snaps: bool) -> Self {
-        let view = View::new(scene.camera.as_ref().expect("the reference needs a camera"), size, time);
-        let air = Air::new(scene);
+        let (view, air) = (View::new(scene, size, time), Air::new(scene));
+        let lamps: Rc<[Lamp]> =
+            scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
         let (mut bodies, mut triangles) = (Vec::new(), Vec::new());
-        for object in &scene.objects {
-            let material = object.material.and_then(|id| scene.material(id)).cloned().unwrap_or_default();
-            let texels = material.texture.as_ref().map(|texture| Texels::of(texture, scene, time, lean));
-            let surface = Rc::new(Surface::new(&material, texels, scene.color_space));
-            for (matrix, centre) in placements(object, time) {
-                for mut corners in shapes::placed(&object.mesh, matrix, centre) {
+        for bodies::Group { material, copies } in bodies::groups(scene, &view, time) {
+            let texels = |texture: &_, space| Texels::of(texture, space, scene, time, lean);
+            let surface = Rc::new(Surface::new(&material, scene.color_space, &texels));
+            for bodies::Placed { centre, triangles: placed, playhead } in copies {
+                for mut corners in placed {
                     if air.stage() != FogStage::Pixel {
                         corners.iter_mut().for_each(|corner| fog_vertex(corner, &air, &view));
+                    }
+                    if is_lit_at_vertices(&surface, &lamps) {
+                        for corner in &mut corners {
+                            let beams: Vec<_> =
+                                lamps.iter().map(|lamp| lamp.beam_at(corner.position)).collect();
+                            let (to_eye, ambient) =
+                                ((view.eye - corner.position).normalize(), ambient(scene));
+                            let spot = Spot { vertex: *corner, playhead, to_eye, ambient, beams: &beams };
+                            light_vertex(corner, &surface, &spot);
+                        }
                     }
                     if snaps {
                         corners.iter_mut().for_each(|corner| corner.position = view.snapped(corner.position));
                     }
                     triangles.push(Triangle { corners, body: bodies.len(), order: triangles.len() });
                 }
-                bodies.push(Body { surface: surface.clone(), centre });
+                bodies.push(Body { surface: surface.clone(), centre, playhead });
             }
         }
-        let lamps = scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
         Self {
             scene: scene.clone(),
             size,
@@ -200,23 +211,17 @@ impl Reference {
         shaded_at: ShadedAt,
         slip: Option<(usize, DVec2)>,
     ) -> DVec4 {
-        let [ray, mirrored_ray, central_ray] =
-            [[x, y], [1.0 - x, y], CENTRE].map(|place| self.view.ray(corner + DVec2::from(place)));
+        let [mirrored_ray, central_ray] =
+            [[1.0 - x, y], CENTRE].map(|place| self.view.ray(corner + DVec2::from(place)));
         let depth = |hit: &Hit| match self.mirrors_depth {
-            false => ticks(hit.along),
+            false => ticks(self.biased(hit)),
             true => hit
                 .triangle
                 .meet_plane(mirrored_ray)
                 .filter(|hit| hit.along > 0.0)
-                .map_or(i64::MAX, |hit| ticks(hit.along)),
+                .map_or(i64::MAX, |hit| ticks(self.biased(&hit))),
         };
-        let mut hits = self.tree.hits(ray, self.view.near..self.view.far);
-        hits.retain(|hit| match self.surface(hit).cull {
-            Cull::Back => hit.front,
-            Cull::Front => !hit.front,
-            _ => true,
-        });
-        hits.retain(|hit| self.surface(hit).keeps(&self.footprint(hit, corner + dvec2(x, y))));
+        let mut hits = self.fragments(corner + dvec2(x, y));
         hits.sort_by_key(|hit| self.draw_order(hit));
 
         let by_fragment = matches!(self.scene.transparency, Transparency::Exact | Transparency::Weighted);
@@ -226,7 +231,8 @@ impl Reference {
             ticks(moves.iter().flatten().map(|moved| (moved.along - hit.along).abs()).fold(0.0, f64::max))
         };
         let may_tie = |hit: &Hit| self.tie_pixels > 0.0 && self.surface(hit).blend != Blend::Opaque;
-        let ties = |a: &Hit, b: &Hit| may_tie(a) && ticks(a.along - b.along) <= slack(a).min(slack(b));
+        let ties =
+            |a: &Hit, b: &Hit| may_tie(a) && ticks(self.biased(a) - self.biased(b)) <= slack(a).min(slack(b));
         if by_fragment {
             hits.chunk_by_mut(ties).for_each(|tied| tied.sort_by_key(|hit| hit.triangle.order));
         }
@@ -251,9 +257,42 @@ impl Reference {
                 let ray = self.view.ray(shaded + step);
                 Some((lamp, hit.triangle.meet_plane(ray)?.vertex().position))
             });
-            self.draw(hit, self.footprint(&on_plane, shaded), behind, slip)
+            self.draw(hit, self.footprint(&on_plane, shaded), self.fade(&on_plane, corner), behind, slip)
         });
         if self.is_target { light } else { output::displayed(light, &self.scene) }
+    }
+
+    /// What is at `place` in the picture, and is neither culled nor cut out.
+    fn fragments(&self, place: DVec2) -> Vec<Hit<'_>> {
+        let mut hits = self.tree.hits(self.view.ray(place), self.view.near..self.view.far);
+        hits.retain(|hit| match self.surface(hit).cull {
+            Cull::Back => hit.front,
+            Cull::Front => !hit.front,
+            _ => true,
+        });
+        hits.retain(|hit| self.surface(hit).keeps(&self.footprint(hit, place), self.playhead(hit)));
+        hits
+    }
+
+    fn biased(&self, hit: &Hit) -> f64 {
+        hit.along - self.surface(hit).depth_bias
+    }
+
+    /// Of a soft surface: the mean over those of the pixel's samples in which it can show.
+    fn fade(&self, hit: &Hit, corner: DVec2) -> f64 {
+        let soft = self.surface(hit).soft;
+        if soft == 0.0 {
+            return 1.0;
+        }
+        let at_sample = |&place: &[f64; 2]| {
+            let mut solids = self.fragments(corner + DVec2::from(place));
+            solids.retain(|solid| {
+                self.surface(solid).blend == Blend::Opaque && self.surface(solid).depth_write
+            });
+            solids.iter().map(|solid| (self.biased(solid) - self.biased(hit)) / soft).fold(1.0, f64::min)
+        };
+        let fades: Vec<_> = self.sample_places().iter().map(at_sample).filter(|&fade| fade > 0.0).collect();
+        fades.iter().sum::<f64>() / fades.len().max(1) as f64
     }
 
     /// The vertex of `hit`, which is seen at `place`, with what that pixel spans of its texture.
@@ -288,18 +327,36 @@ impl Reference {
         if self.surface(hit).blend == Blend::Opaque {
             return (false, 0, body, false, order);
         }
-        let centre_distance = self.bodies[body].centre.distance(self.view.eye);
+        let centre_distance = self.bodies[body].centre.distance(self.view.eye) - self.surface(hit).depth_bias;
         match self.scene.transparency {
             Transparency::Unsorted => (true, 0, body, false, order),
             Transparency::Sorted => (true, -ticks(centre_distance), body, hit.front, order),
-            _ => (true, -ticks(hit.along), body, false, order),
+            _ => (true, -ticks(self.biased(hit)), body, false, order),
         }
     }
 
-    fn draw(&self, hit: &Hit, mut vertex: Vertex, behind: DVec4, slip: Option<(usize, DVec3)>) -> DVec4 {
-        let surface = self.surface(hit);
-        vertex.normal = vertex.normal.normalize() * if hit.front { 1.0 } else { -1.0 };
+    fn draw(
+        &self,
+        hit: &Hit,
+        mut vertex: Vertex,
+        fade: f64,
+        behind: DVec4,
+        slip: Option<(usize, DVec3)>,
+    ) -> DVec4 {
+        let (surface, playhead) = (self.surface(hit), self.playhead(hit));
+        let is_flipped = !hit.front && surface.shading != Shading::Direct3d9;
+        vertex.normal = surface.normal(&vertex, playhead, || hit.triangle.uv_axes())
+            * if is_flipped { -1.0 } else { 1.0 };
+        let beams = self.light_at(vertex.position, slip);
+        let to_eye = (self.view.start_of_ray_to(vertex.position) - vertex.position).normalize();
+        let mut spot = Spot { vertex, playhead, to_eye, ambient: ambient(&self.scene), beams: &beams };
         let mut base = surface.color * vertex.color;
+        if surface.shading == Shading::Direct3d9 {
+            if !is_lit_at_vertices(surface, &self.lamps) {
+                light_vertex(&mut vertex, surface, &spot);
+            }
+            (base, spot.vertex) = (vertex.color.with_w(base.w), vertex);
+        }
         let mut haze = match self.air.stage() {
             FogStage::Pixel => {
                 self.air.haze(&self.view, vertex.position, &|point| self.light_at(point, None))
@@ -310,9 +367,11 @@ impl Reference {
             base = haze.over(base.truncate()).extend(base.w);
             haze = Haze::NONE;
         }
-        let to_eye = (self.view.start_of_ray_to(vertex.position) - vertex.position).normalize();
-        let ambient = color(self.scene.ambient, self.scene.color_space).truncate();
-        let source = surface.shade(base, &vertex, to_eye, ambient, &self.light_at(vertex.position, slip));
+        let mut source = surface.shade(base, &spot);
+        if fade < 1.0 {
+            let color_fade = if surface.blend == Blend::Premultiplied { fade } else { 1.0 };
+            source = blend::stored(source, self.scene.color_space) * DVec3::splat(color_fade).extend(fade);
+        }
         blend::blend(surface, source, haze, behind, self.scene.color_space)
     }
 
@@ -321,7 +380,7 @@ impl Reference {
     fn light_at(&self, point: DVec3, slip: Option<(usize, DVec3)>) -> Vec<light::Beam> {
         let blocks = |hit: &Hit| {
             let surface = self.surface(hit);
-            surface.blend == Blend::Opaque && surface.keeps(&hit.vertex())
+            surface.blend == Blend::Opaque && surface.keeps(&hit.vertex(), self.playhead(hit))
         };
         let beams = self.lamps.iter().enumerate().filter_map(|(index, lamp)| {
             let beam = lamp.beam_at(point);
@@ -353,6 +412,10 @@ impl Reference {
     fn surface(&self, hit: &Hit) -> &Surface {
         &self.bodies[hit.triangle.body].surface
     }
+
+    fn playhead(&self, hit: &Hit) -> Playhead {
+        self.bodies[hit.triangle.body].playhead
+    }
 }
 
 /// The mean of the samples, with each channel of each at its least, and at its most.
@@ -367,18 +430,18 @@ fn fog_vertex(vertex: &mut Vertex, air: &Air, view: &View) {
     vertex.clearness = air.haze(view, vertex.position, &|_| Vec::new()).clearness;
 }
 
-/// The matrix and the centre of each copy of `object`.
-fn placements(object: &Object, time: f64) -> Vec<(DMat3, DVec3)> {
-    let orbit = rotation(vector(object.orbit) * time);
-    let turn = rotation(vector(object.rotation) + vector(object.spin) * time);
-    let matrix = orbit * turn * DMat3::from_diagonal(vector(object.scale));
-    let [columns, rows, layers] = object.grid.count;
-    let middle = (DVec3::from(object.grid.count.map(f64::from)) - 1.0) / 2.0;
-    let copies = (0..columns * rows * layers).map(|index| {
-        let cell = DVec3::from([index / layers / rows, index / layers % rows, index % layers].map(f64::from));
-        (matrix, orbit * (vector(object.position) + (cell - middle) * vector(object.grid.step)))
-    });
-    copies.collect()
+fn is_lit_at_vertices(surface: &Surface, lamps: &[Lamp]) -> bool {
+    surface.shading == Shading::Direct3d9 && !lamps.iter().any(Lamp::casts_shadows)
+}
+
+/// Leaves Direct3D 9's diffuse colour and highlight in `vertex`.
+fn light_vertex(vertex: &mut Vertex, surface: &Surface, spot: &Spot) {
+    let [diffuse, highlight] = surface.direct3d9((surface.color * vertex.color).truncate(), spot);
+    (vertex.color, vertex.highlight) = (diffuse.extend(vertex.color.w), highlight);
+}
+
+fn ambient(scene: &Scene) -> DVec3 {
+    color(scene.ambient, scene.color_space).truncate()
 }
 
 /// About the fixed X, then Y, then Z axis.

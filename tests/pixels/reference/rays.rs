@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, dvec3};
+use glam::{DMat2, DVec3, dvec3};
 
 use super::Vertex;
 
@@ -41,6 +41,14 @@ impl Triangle {
         let (along, weights) = (to_c.dot(q) / facing, dvec3(1.0 - u - v, u, v));
         (facing.abs() > 1e-14).then_some(Hit { triangle: self, along, weights, front: facing > 0.0 })
     }
+
+    /// The directions in which `u` and `v` grow.
+    pub fn uv_axes(&self) -> [DVec3; 2] {
+        let [a, b, c] = &self.corners;
+        let edges = [b.position - a.position, c.position - a.position];
+        let edges_from_uv = DMat2::from_cols(b.uv - a.uv, c.uv - a.uv).inverse();
+        [edges_from_uv.x_axis, edges_from_uv.y_axis].map(|share| edges[0] * share.x + edges[1] * share.y)
+    }
 }
 
 impl Hit<'_> {
@@ -50,9 +58,11 @@ impl Hit<'_> {
             position: a.position * x + b.position * y + c.position * z,
             normal: a.normal * x + b.normal * y + c.normal * z,
             uv: a.uv * x + b.uv * y + c.uv * z,
+            uv1: a.uv1 * x + b.uv1 * y + c.uv1 * z,
             uv_spans: a.uv_spans,
             color: a.color * x + b.color * y + c.color * z,
             clearness: a.clearness * x + b.clearness * y + c.clearness * z,
+            highlight: a.highlight * x + b.highlight * y + c.highlight * z,
         }
     }
 }

@@ -13,14 +13,17 @@ pub struct Vertex {
     pub position: DVec3,
     pub normal: DVec3,
     pub uv: DVec2,
+    pub uv1: DVec2,
     /// How `uv` changes across a pixel and down it, for an anisotropic filter.
     pub uv_spans: [DVec2; 2],
     pub color: DVec4,
     /// `T`, where fog is computed for each vertex.
     pub clearness: f64,
+    /// Where it is lit at each vertex; `color` is then the diffuse light.
+    pub highlight: DVec3,
 }
 
-type Triangles = Vec<[Vertex; 3]>;
+pub type Triangles = Vec<[Vertex; 3]>;
 
 /// A `Mesh` does not give its vertices back, so they are remembered here.
 static KNOWN: LazyLock<Mutex<Vec<(Mesh, Triangles)>>> = LazyLock::new(|| {
@@ -39,10 +42,15 @@ pub fn mesh(triangles: Triangles) -> Mesh {
         .with_positions(corners().map(|at| at.position.as_vec3().to_array()).collect::<Vec<_>>())
         .with_normals(corners().map(|at| at.normal.as_vec3().to_array()).collect::<Vec<_>>())
         .with_uvs(corners().map(|at| at.uv.as_vec2().to_array()).collect::<Vec<_>>())
+        .with_uvs1(corners().map(|at| at.uv1.as_vec2().to_array()).collect::<Vec<_>>())
         .with_colors(corners().map(|at| at.color.as_vec4().to_array()).collect::<Vec<_>>());
     let mesh = Mesh::new(vertices).unwrap();
     KNOWN.lock().unwrap().push((mesh.clone(), triangles));
     mesh
+}
+
+pub fn is_built_in(mesh: &Mesh) -> bool {
+    [Mesh::quad(), Mesh::cube(), Mesh::sphere(), Mesh::teapot()].contains(mesh)
 }
 
 /// The triangles of `mesh` in the world, counter-clockwise from outside even when mirrored.
@@ -121,9 +129,11 @@ fn grid(columns: u32, rows: u32, surface: impl Fn(f64, f64) -> (DVec3, DVec3)) -
             position,
             normal,
             uv: dvec2(u, 1.0 - v),
+            uv1: DVec2::ZERO,
             uv_spans: [DVec2::ZERO; 2],
             color: DVec4::ONE,
             clearness: 1.0,
+            highlight: DVec3::ZERO,
         }
     };
     let cells = (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)));

@@ -1,6 +1,6 @@
 //! The ray through each point of the picture.
 
-use fogbank::Camera;
+use fogbank::{Handedness, PixelCenter, Scene};
 use glam::{DVec2, DVec3};
 
 use super::{Ray, rotation, vector};
@@ -18,7 +18,8 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(camera: &Camera, size: [u32; 2], time: f64) -> Self {
+    pub fn new(scene: &Scene, size: [u32; 2], time: f64) -> Self {
+        let camera = scene.camera.as_ref().expect("the reference needs a camera");
         let (orbit, target) = (rotation(vector(camera.orbit) * time), vector(camera.target));
         let eye = target + orbit * (vector(camera.position) - target);
         let forward = (target - eye).normalize();
@@ -30,11 +31,20 @@ impl View {
             forward,
             near: camera.near.into(),
             far: camera.far.into(),
-            across: right * pitch,
+            across: right * if scene.handedness == Handedness::Left { -pitch } else { pitch },
             down: forward.cross(right) * pitch,
-            middle: DVec2::from(size.map(f64::from)) / 2.0,
+            middle: DVec2::from(size.map(f64::from)) / 2.0
+                + if scene.pixel_center == PixelCenter::Integer { 0.5 } else { 0.0 },
             orthographic: camera.orthographic.is_some(),
         }
+    }
+
+    pub fn right(&self) -> DVec3 {
+        self.across.normalize()
+    }
+
+    pub fn up(&self) -> DVec3 {
+        -self.down.normalize()
     }
 
     /// One unit along this ray is one unit of depth.
