@@ -23,9 +23,9 @@ fn main() -> Result<()> {
         .with_fog(fog.with_color(night).with_start(3.0).with_end(11.0));
 
     let floor = Vertices::default()
-        .with_positions([[-6.0, 0.0, -6.0], [-6.0, 0.0, 6.0], [6.0, 0.0, 6.0], [6.0, 0.0, -6.0]])
-        .with_uvs([[0.0, 4.0], [0.0, 0.0], [4.0, 0.0], [4.0, 4.0]])
-        .with_uvs1([[-0.5, 1.5], [-0.5, -0.5], [1.5, -0.5], [1.5, 1.5]])
+        .with_positions([[-6.0, 0.0, -3.0], [-6.0, 0.0, 6.0], [6.0, 0.0, 6.0], [6.0, 0.0, -3.0]])
+        .with_uvs([[0.0, 3.0], [0.0, 0.0], [4.0, 0.0], [4.0, 3.0]])
+        .with_uvs1([[-0.5, 1.0], [-0.5, -0.5], [1.5, -0.5], [1.5, 1.0]])
         .with_indices([0, 1, 2, 0, 2, 3]);
     let light_map =
         TextureStage::new(load("light.dds")?.with_uv(1).with_wrap(Wrap::Clamp), StageOp::Modulate2x);
@@ -43,9 +43,9 @@ fn main() -> Result<()> {
     scene.lights.push(spot.with_inner_angle(5.0).with_outer_angle(20.0).with_falloff(1.0));
     let jade = Material::default()
         .with_shading(Shading::Direct3d9)
-        .with_color([0.1, 0.8, 0.5, 1.0])
+        .with_color([0.1, 0.5, 0.3, 1.0])
         .with_ambient([0.2, 0.8, 0.9])
-        .with_specular([1.0; 3])
+        .with_specular([0.5, 0.4, 0.5])
         .with_shininess(4.0);
     let tips = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
     let tips = tips.map(|tip: [i8; 3]| tip.map(f32::from));

@@ -34,9 +34,10 @@ layout(location = 14) centroid in vec4 centroid_normal_and_v;
 #endif
 #if RICH
 layout(location = 3) centroid in vec4 centroid_color;
-layout(location = 4) in vec4 extra; // see vertex.glsl
+layout(location = 4) centroid in vec4 centroid_extra; // see vertex.glsl
 layout(location = 5) centroid in vec3 centroid_second_uv_and_transmittance;
 #define vertex_color CENTROID(centroid_color)
+#define extra CENTROID(centroid_extra)
 #define second_uv_and_transmittance CENTROID(centroid_second_uv_and_transmittance)
 #else
 const vec4 vertex_color = vec4(1.0);

@@ -24,7 +24,7 @@ layout(location = 14) centroid out vec4 centroid_normal_and_v;
 #if RICH
 layout(location = 3) centroid out vec4 vertex_color;
 // A tangent and its sign. What is lit at the vertices has its highlight in xyz, and a sprite its frame in w.
-layout(location = 4) out vec4 extra;
+layout(location = 4) centroid out vec4 extra;
 layout(location = 5) centroid out vec3 second_uv_and_transmittance;
 #endif
 

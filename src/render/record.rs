@@ -99,6 +99,7 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
 
 /// A shader may not read the image that the depth test is using, so it reads a copy.
 fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &Arc<ImageView>) {
+    recorder.begin_pass("blended");
     recorder.barrier([
         Barrier::image(&scene.depth, DepthAttachment, CopySource),
         Barrier::reuse(copy, FragmentSampled, CopyDestination),
@@ -112,6 +113,7 @@ fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &
     if !scene.blended.draws.is_empty() {
         scene.record_blended(recorder);
     }
+    recorder.end_pass();
 }
 
 fn shadows(recorder: &mut Recorder, shadows: &ShadowPass, shafts: Option<&ShaftPass>) {

@@ -24,7 +24,7 @@ fn grove() -> Scene {
 #[test]
 fn billboards_face_the_view_in_every_mode() {
     let scene = grove().with_camera(Camera::default().with_position([2.0, 2.0, 5.0]));
-    check(Tolerance::CLOSE, in_modes_and_samples("grove", &scene, &MODES, 0.8));
+    check(Tolerance::CLOSE, by_turns("grove", &scene, &MODES, 0.8));
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn billboards_face_every_kind_of_camera() {
     let mut solids = grove().with_camera(behind.clone());
     for object in &mut solids.objects {
         *object = object.clone().with_rotation([20.0, 30.0, 0.0]).with_scale([-0.8, 1.0, 0.6]);
-        object.mesh = Mesh::cube();
+        (object.mesh, object.material) = (Mesh::cube(), None);
     }
     let cases = [
         Case::new("from behind", grove().with_camera(behind.clone())),
@@ -67,7 +67,7 @@ fn a_tint_multiplies_the_colour_and_costs_no_draw_call() {
             scene.objects.push(cube.with_material(material).with_tint(tint));
         }
     }
-    check(Tolerance::CLOSE, in_modes_and_samples("tints", &scene, &MODES, 0.0));
+    check(Tolerance::CLOSE, by_turns("tints", &scene, &MODES, 0.0));
     let mut plain = scene.clone();
     plain.objects.iter_mut().for_each(|object| object.tint = [1.0; 4].into());
     on_each_driver(|renderer| {

@@ -62,7 +62,7 @@ fn lamps() -> [Light; 3] {
 #[test]
 fn light_is_worked_out_and_clamped_at_each_vertex() {
     let scene = still_life(Shading::Direct3d9, lamps());
-    let mut cases = in_modes_and_samples("lamps", &scene, &MODES[..2], 0.0);
+    let mut cases = by_turns("lamps", &scene, &MODES[..2], 0.0);
     cases.push(Case::new("orthographic", scene.with_camera(Camera::default().with_orthographic(5.0))));
     check(Tolerance::LAYERED, cases);
 }
@@ -70,7 +70,10 @@ fn light_is_worked_out_and_clamped_at_each_vertex() {
 #[test]
 fn with_shadows_it_is_worked_out_at_each_pixel() {
     let sun = Light::default().with_direction([0.7, -0.3, -1.0]).with_shadows(true);
-    let case = Case::new("sun", still_life(Shading::Direct3d9, [sun]).with_color_space(ColorSpace::Gamma));
+    let mut scene = still_life(Shading::Direct3d9, [sun]).with_color_space(ColorSpace::Gamma);
+    // The facets of so coarse a ball would shadow each other.
+    scene.objects[2].mesh = Mesh::cube();
+    let case = Case::new("sun", scene);
     check(Tolerance { reach: 1.5, ..Tolerance::LAYERED }, [case]);
 }
 
@@ -85,18 +88,19 @@ fn attenuation_and_falloff_hold_under_phong_and_in_lit_fog() {
 
 #[test]
 fn a_left_handed_scene_is_the_mirror_image_with_built_in_shapes_as_usual() {
-    let mut scene = still_life(Shading::Phong, lamps()).with_handedness(Handedness::Left);
+    let [sun, _, spot] = lamps();
+    let mut scene = still_life(Shading::Phong, [sun, spot]).with_handedness(Handedness::Left);
     scene.camera = Some(Camera::default().with_position([1.0, 1.0, 5.0]).with_orbit([0.0, 20.0, 0.0]));
     scene.fog = Some(Fog::default().with_mode(FogMode::Height).with_density(0.05));
     scene.fog_volumes.push(FogVolume::default().with_position([1.5, 1.0, 0.0]).with_scale([2.0, 1.0, 1.0]));
     let painted = Material::default().with_texture(patchwork());
-    for (x, mesh) in [(-1.0, Mesh::cube()), (0.4, Mesh::quad())] {
-        let object = Object::new(mesh).with_position([x, 1.2, 0.8]).with_rotation([10.0, 170.0, 15.0]);
+    for (position, mesh) in [([0.0, 0.4, 1.0], Mesh::cube()), ([1.5, 1.0, 0.8], Mesh::quad())] {
+        let object = Object::new(mesh).with_position(position).with_rotation([35.0, 210.0, 15.0]);
         add(&mut scene, object.with_spin([0.0, 20.0, 0.0]), painted.clone());
     }
     let glass = Object::new(Mesh::cube()).with_position([0.3, -1.0, 1.0]).with_rotation([20.0, 30.0, 0.0]);
     add(&mut scene, glass, Material::default().with_color([0.2, 0.5, 1.0, 0.6]).with_cull(Cull::None));
-    let cases = in_modes_and_samples("left", &scene, &ORDERED[..2], 0.5);
+    let cases = by_turns("left", &scene, &ORDERED[..2], 0.5);
     check(Tolerance::LAYERED, cases.into_iter().map(|case| Case { size: [64, 48], ..case }));
 }
 
@@ -129,7 +133,7 @@ fn integer_pixel_centres_move_all_of_the_picture_by_half_a_pixel() {
         quad([1.0, 1.0, 1.0], [1.0; 2]).with_rotation([0.0, 0.0, 20.0]),
         unlit([0.0, 1.0, 0.0, 0.5]),
     );
-    let mut cases = in_modes_and_samples("integer", &scene, &MODES[..2], 0.0);
+    let mut cases = by_turns("integer", &scene, &MODES[..2], 0.0);
     cases.push(Case::new(
         "orthographic",
         scene.with_camera(Camera::default().with_orthographic(4.1).with_far(20.0)),

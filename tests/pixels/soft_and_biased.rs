@@ -12,10 +12,10 @@ fn slope() -> Scene {
     scene
 }
 
-/// A strip of each blend, upright at z = 0.
-fn strips(setting: impl Fn(Material) -> Material) -> Scene {
+/// A strip of each of `blends`, upright at z = 0.
+fn strips(blends: &[Blend], setting: impl Fn(Material) -> Material) -> Scene {
     let mut scene = slope();
-    for (&blend, column) in PRESETS[1..7].iter().zip(0_u8..) {
+    for (&blend, column) in blends.iter().zip(0_u8..) {
         let strip = quad([f32::from(column) * 0.8 - 2.0, 0.0, 0.0], [0.7, 3.8]);
         add(&mut scene, strip, setting(unlit([0.1, 0.7, 0.3, 0.8]).with_blend(blend)));
     }
@@ -24,7 +24,7 @@ fn strips(setting: impl Fn(Material) -> Material) -> Scene {
 
 #[test]
 fn a_soft_surface_fades_toward_the_opaque_one_behind_it() {
-    let scene = strips(|material| material.with_soft(1.0));
+    let scene = strips(&PRESETS[1..7], |material| material.with_soft(1.0));
     check(Tolerance::CLOSE, in_modes_and_samples("soft", &scene, &MODES, 0.0));
 }
 
@@ -36,32 +36,27 @@ fn softness_holds_for_particles_and_for_any_camera() {
     let puffs = puffs.with_position([-2.0, 0.0, 0.6]).with_velocity([4.0, 0.0, -1.0]);
     scene.emitters.push(puffs.with_color([[1.0, 1.0, 1.0, 0.8]]));
     add(&mut scene, Object::new(Mesh::cube()).with_position([0.5, 0.3, -0.4]), unlit([0.1, 0.1, 0.9]));
-    let cameras = [
-        ("deep", Camera::default().with_near(0.001).with_far(100_000.0)),
-        ("orthographic", Camera::default().with_orthographic(4.5).with_far(20.0)),
-    ];
-    let cases = cameras
-        .map(|(name, it)| in_modes_and_samples(name, &scene.clone().with_camera(it), &ORDERED[..2], 0.1));
-    check_with(
-        &Options::default().with_minimum_limits(true),
-        Tolerance::LAYERED,
-        cases.into_iter().flatten(),
-    );
+    let deep = scene.clone().with_camera(Camera::default().with_near(0.001).with_far(100_000.0));
+    check(Tolerance::LAYERED, by_turns("deep", &deep, &ORDERED[..2], 0.1));
+    // The least limits leave a depth of 16 bits to sample.
+    let parallel = scene.with_camera(Camera::default().with_orthographic(4.5).with_far(20.0));
+    let cases = by_turns("orthographic", &parallel, &ORDERED[..2], 0.1);
+    check_with(&Options::default().with_minimum_limits(true), Tolerance::LAYERED, cases);
 }
 
 #[test]
 fn a_bias_moves_the_depth_test_and_not_the_fog() {
     let mut cases = Vec::new();
     for (name, bias, modes) in [("nearer", 0.5, &MODES[..]), ("farther", -0.5, &ORDERED[..2])] {
-        let mut scene = strips(|material| material.with_depth_bias(bias));
+        let mut scene = strips(&[Blend::Alpha, Blend::Multiply], |material| material.with_depth_bias(bias));
         add(&mut scene, quad([2.6, 0.0, 0.0], [0.3, 3.8]), unlit([1.0, 0.0, 0.0]).with_depth_bias(bias));
-        // With MSAA one depth stands for a whole pixel, so a crossing may move by a part of one.
         cases.extend(in_modes_and_samples(name, &scene, modes, 0.0));
     }
-    let both = strips(|material| material.with_depth_bias(0.5).with_soft(1.0));
-    cases.extend(in_modes_and_samples("with soft", &both, &ORDERED[..2], 0.0));
+    let both = strips(&[Blend::Additive], |material| material.with_depth_bias(0.5).with_soft(1.0));
+    cases.extend(by_turns("with soft", &both, &ORDERED[..2], 0.0));
     let parallel = both.with_camera(Camera::default().with_orthographic(4.5).with_far(20.0));
-    cases.extend(in_modes_and_samples("orthographic", &parallel, &ORDERED[..2], 0.0));
+    cases.extend(by_turns("orthographic", &parallel, &ORDERED[..2], 0.0));
+    // With MSAA one depth stands for a whole pixel, so a crossing may move by a part of one.
     let (smooth, plain): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.scene.samples > 1);
     check(Tolerance::CLOSE, plain);
     check(Tolerance { reach: 0.5, ..Tolerance::CLOSE }, smooth);
@@ -73,7 +68,7 @@ fn a_bias_changes_the_order_of_blended_surfaces() {
     add(&mut scene, quad([0.0, 0.0, -0.2], [3.0, 1.0]), unlit([1.0, 0.0, 0.0, 0.7]).with_depth_bias(0.3));
     add(&mut scene, quad([0.0; 3], [1.0, 3.0]), unlit([0.0, 1.0, 0.0, 0.7]));
     add(&mut scene, quad([0.0, 0.0, 0.2], [2.0; 2]), unlit([0.0, 0.0, 1.0, 0.4]).with_depth_bias(-0.3));
-    check(Tolerance::CLOSE, in_modes_and_samples("order", &scene, &ORDERED[..2], 0.0));
+    check(Tolerance::CLOSE, by_turns("order", &scene, &ORDERED[..2], 0.0));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Particles and sprite batches: where they are, their order, and the fog on each.
 
 use fogbank::{
-    Blend, BlendFactor, BlendOp, Camera, Emitter, Equation, Filter, Fog, FogMode, FogStage, FogVolume,
-    Handedness, Light, Material, Options, Scene, Shading, Sprite, SpriteBatch, Texture, Transparency, Wrap,
+    Blend, BlendFactor, BlendOp, Camera, Emitter, Equation, Filter, Fog, FogMode, FogRule, FogStage,
+    FogVolume, Handedness, Light, Material, Options, Scene, Shading, Sprite, SpriteBatch, Texture,
+    Transparency, Wrap,
 };
 
 use crate::harness::*;
@@ -89,12 +90,14 @@ fn each_gets_every_kind_of_fog_at_its_own_distance() {
     volume.fog_volumes.push(FogVolume::default().with_scale([3.0; 3]).with_density(0.5));
     let mut lit = with(&fog.clone().with_mode(FogMode::Exp).with_scatter(0.4).with_anisotropy(0.3));
     lit.lights.push(Light::default().with_direction([1.0, -0.5, 1.0]));
+    let mut classic = with(&fog.clone().with_stage(FogStage::VertexColor));
+    classic.material_mut(classic.emitters[1].material.unwrap()).unwrap().fog = Some(FogRule::Classic);
     let scenes = [
         ("exp", with(&fog.clone().with_mode(FogMode::Exp))),
         ("exp2", with(&fog.clone().with_mode(FogMode::Exp2))),
         ("height", with(&fog.clone().with_mode(FogMode::Height))),
         ("vertex", with(&fog.clone().with_stage(FogStage::Vertex))),
-        ("vertex colour", with(&fog.with_stage(FogStage::VertexColor))),
+        ("vertex colour", classic),
         ("volume", volume),
         ("lit", lit),
     ];
@@ -134,7 +137,7 @@ fn of_two_in_one_place_the_later_is_on_top() {
     let bars = colors.map(|color| Sprite::default().with_color(color).with_size([4.0 * color[0] + 1.0, 0.5]));
     batch(&mut scene, bars, unlit([1.0; 3]));
     add(&mut scene, quad([0.0; 3], [0.7, 4.0]), unlit([1.0, 1.0, 0.0, 0.7]));
-    check(Tolerance::LAYERED, in_modes_and_samples("a stack", &scene, &ORDERED, 0.1));
+    check(Tolerance::LAYERED, by_turns("a stack", &scene, &ORDERED, 0.1));
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn a_flipbook_plays_by_age_by_rate_or_by_the_sprites_own_frame() {
     }
     add(&mut scene, quad([0.0, -1.5, 0.0], [0.6; 2]), sheet(looping));
     let cases = [(0.11, &MODES[..2]), (-1000.51, &MODES[2..])]
-        .map(|(time, modes)| in_modes_and_samples("flipbooks", &scene, modes, time));
+        .map(|(time, modes)| by_turns("flipbooks", &scene, modes, time));
     check(Tolerance::CLOSE, cases.into_iter().flatten());
 }
 

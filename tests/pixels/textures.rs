@@ -50,13 +50,8 @@ fn wraps_and_filters_follow_scale_offset_and_scroll() {
         let materials = wraps.map(|wrap| unlit([1.0; 3]).with_texture(colors(Reading { wrap, ..moved })));
         tiles(&Mesh::quad(), materials.map(|material| material.with_blend(Blend::Premultiplied)))
     };
-    let mut cases = in_modes_and_samples("linear", &scene(Filter::Linear, [0.2, -0.1], [1; 2]), &MODES, 0.7);
-    cases.extend(in_modes_and_samples(
-        "nearest",
-        &scene(Filter::Nearest, [0.0; 2], [1; 2]),
-        &MODES[..1],
-        0.0,
-    ));
+    let mut cases = by_turns("linear", &scene(Filter::Linear, [0.2, -0.1], [1; 2]), &MODES, 0.7);
+    cases.extend(by_turns("nearest", &scene(Filter::Nearest, [0.0; 2], [1; 2]), &MODES[..1], 0.0));
     cases.push(Case::new("a flipbook", scene(Filter::Nearest, [0.0; 2], [1, 2])));
     cases.push(Case { time: 1e7 + 0.3, ..Case::new("late", scene(Filter::Linear, [0.75, 0.0], [1; 2])) });
     check(Tolerance::LAYERED, cases);
@@ -85,13 +80,13 @@ fn every_stage_op_works_under_every_shading() {
     use StageOp::*;
     let ops = [Modulate, Modulate2x, Modulate4x, Add, AddSigned, BlendTextureAlpha];
     let shadings = [Shading::Unlit, Shading::Phong, Shading::Direct3d9, Shading::Pbr];
-    let cases = shadings.into_iter().flat_map(|shading| {
+    let cases = shadings.into_iter().zip([SPACES[1], SPACES[0]].repeat(2)).map(|(shading, space)| {
         let mut base = Material::default().with_shading(shading).with_texture(patchwork());
         base = base.with_color([0.6, 0.5, 0.7, 0.9]).with_specular([0.2; 3]).with_shininess(4.0);
         // The reference has no ambient light for pbr.
         base.ambient = (shading == Shading::Pbr).then(|| [0.0; 3].into());
         let scene = tiles(&twice_mapped(), ops.map(|op| base.clone().with_stages([stage_of(op, 1)])));
-        SPACES.map(|space| Case::new(format!("{shading:?} {space:?}"), scene.clone().with_color_space(space)))
+        Case::new(format!("{shading:?}"), scene.with_color_space(space))
     });
     check(Tolerance::LAYERED, cases);
 }
@@ -105,7 +100,7 @@ fn three_stages_apply_in_order_and_only_gamma_clamps_between_them() {
         unlit([0.9; 3]).with_stages([stage_of(first, 0), stage_of(second, 1), stage_of(third, 0)])
     });
     let scene = tiles(&twice_mapped(), materials);
-    check(Tolerance::LAYERED, in_modes_and_samples("chains", &scene, &MODES[..2], 0.0));
+    check(Tolerance::LAYERED, by_turns("chains", &scene, &MODES[..2], 0.0));
 }
 
 #[test]

@@ -62,7 +62,6 @@ impl ScenePass {
     }
 
     pub fn record_blended(&self, recorder: &mut Recorder) {
-        recorder.begin_pass("blended");
         let depth = Attachment { view: &self.depth, load: Load::Keep, store: self.stores_depth };
         recorder.begin_rendering(
             self.color.area(),
@@ -71,7 +70,6 @@ impl ScenePass {
         );
         self.blended.record(recorder, Some(&self.view_set), None);
         recorder.end_rendering();
-        recorder.end_pass();
     }
 
     fn draw(&self, recorder: &mut Recorder, label: &str, list: &DrawList) {

@@ -62,7 +62,9 @@ impl Samplers {
             .address_mode_w(v)
             .anisotropy_enable(anisotropy.is_some())
             .max_anisotropy(anisotropy.unwrap_or(1.0));
-        log::debug!("a sampler with anisotropy {}", info.max_anisotropy);
+        if trilinear {
+            log::debug!("a trilinear sampler with anisotropy {}", info.max_anisotropy);
+        }
         let sampler = Sampler::new(&self.device, "a texture's sampler", &info)?;
         self.for_maps.insert(sampling, sampler.clone());
         Ok(sampler)

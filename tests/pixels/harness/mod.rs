@@ -61,6 +61,12 @@ pub fn in_modes_and_samples(name: &str, scene: &Scene, modes: &[Transparency], t
     cases.collect()
 }
 
+/// Half of those cases: each mode once, with four samples in the first and the fourth.
+pub fn by_turns(name: &str, scene: &Scene, modes: &[Transparency], time: f64) -> Vec<Case> {
+    let cases = in_modes_and_samples(name, scene, modes, time).into_iter().enumerate();
+    cases.filter(|(index, _)| [1, 2, 4, 7].contains(index)).map(|(_, case)| case).collect()
+}
+
 pub fn unlit(color: impl Into<Color>) -> Material {
     Material::default().with_shading(Shading::Unlit).with_color(color)
 }

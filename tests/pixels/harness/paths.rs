@@ -75,7 +75,7 @@ impl PathsTaken {
             trimmed_meshes: numbers_of("trimmed").map(|numbers| numbers[0]).sum(),
             baked_shaders: numbers_of("baking").count(),
             fragment_pools: numbers_of("pool(s)").map(|numbers| numbers[2]).collect(),
-            anisotropies: numbers_of("a sampler with anisotropy").map(|numbers| numbers[0]).collect(),
+            anisotropies: numbers_of("sampler with anisotropy").map(|numbers| numbers[0]).collect(),
             shadow_maps: numbers_of("cascade(s)").map(|numbers| [numbers[0], numbers[1]]).collect(),
             froxel_columns: numbers_of("of froxels").map(|n| [n[0].max(n[1]), n[2].max(n[3])]).collect(),
         }
