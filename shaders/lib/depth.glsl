@@ -16,8 +16,9 @@ float biased_z(float z) {
 }
 
 // One z stands for all the pixel's samples here, so it is that of the nearest, or the farthest.
-float biased_z_of_pixel() {
-    float z = gl_FragCoord.z, side = sign(material.depth_bias);
+// It takes the z of the pixel's centre.
+float biased_z_of_pixel(float z) {
+    float side = sign(material.depth_bias);
     if (SAMPLES > 1) z += side * (QUIRK_ONE_DEPTH_PER_PIXEL ? 0.75 : 0.45) * fwidth(z);
     return biased_z(saturate(z * (1.0 + side * ROUNDING)));
 }

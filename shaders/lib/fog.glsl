@@ -10,6 +10,8 @@ struct Fog {
 // T for fog of one colour, without volumes. The first three laws are those of Direct3D and OpenGL.
 float transmittance(Ray ray, vec3 offset) {
     float d = FOG_BY_DEPTH ? max(dot(offset, view.forward), 0.0) : ray.distance;
+    // A parallel view with a negative `near` shows what lies behind the eye, and a ramp may begin there.
+    if (ORTHOGRAPHIC && FOG_MODE == FOG_LINEAR) d = dot(offset, view.forward);
     if (FOG_MODE == FOG_LINEAR) return saturate((fog_end() - d) * fog_inverse_length());
     if (FOG_MODE == FOG_EXP) return exp(-fog_density() * d);
     if (FOG_MODE == FOG_EXP2) return exp(-(fog_density() * d) * (fog_density() * d));

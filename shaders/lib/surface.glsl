@@ -166,12 +166,13 @@ BlendSource shade(out float alpha) {
     // Glass on an opaque material ignores the alpha, as any opaque material does.
     bool solid_glass = FORM == FORM_GLASS && FOG_SHARE == SHARE_ALL;
     float a = solid_glass ? 1.0 : alpha;
-    if (SOFT != SOFT_NONE) {
-        float fade = soft_fade(offset);
-        a *= fade;
-        if (SOFT == SOFT_COLOR_AND_ALPHA) S = fade * (GAMMA ? saturate(S) : S);
+    if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
+    BlendSource source = blend_source(S, a, fog, transmitted);
+    if (SOFT > SOFT_ALPHA) {
+        float neutral = SOFT == SOFT_TO_WHITE ? 1.0 : SOFT == SOFT_TO_GREY ? 0.5 : 0.0;
+        source.color = mix(vec4(vec3(neutral), 0.0), source.color, soft_fade(offset));
     }
-    return blend_source(S, a, fog, transmitted);
+    return source;
 }
 
 void alpha_test(float alpha) {

@@ -14,16 +14,18 @@ layout(location = 2) flat in uint rank;
 
 void main() {
     float depth = gl_FragCoord.z;
+    vec2 slope = vec2(dFdx(depth), dFdy(depth)), steepness = abs(slope);
+    float centre_depth = depth;
     int sample_index = 0;
 #if MSAA
     sample_index = gl_SampleID;
     if (QUIRK_ONE_DEPTH_PER_PIXEL) depth = depth_at_sample(depth, gl_SamplePosition);
+    else centre_depth -= dot(slope, gl_SamplePosition - 0.5);
 #endif
-    vec2 slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)), steepness = abs(slope);
     float tie_pixels = TIE_SUB_PIXELS / 1024.0;
 #if OPAQUE_DEPTH
     // The early test knows nothing of the material's bias, so it is off and this takes its place.
-    bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel() < opaque_z(sample_index);
+    bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel(centre_depth) < opaque_z(sample_index);
 #else
     bool is_hidden = false;
 #endif

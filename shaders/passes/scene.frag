@@ -17,7 +17,7 @@ layout(location = 0, index = 1) out vec4 kept;
 
 void main() {
 #if FRAG_DEPTH
-    gl_FragDepth = biased_z_of_pixel();
+    gl_FragDepth = biased_z_of_pixel(gl_FragCoord.z);
 #endif
     float alpha;
     BlendSource source = shade(alpha);

@@ -14,7 +14,7 @@ layout(location = 1) out vec4 glow_and_depth;
 
 void main() {
 #if FRAG_DEPTH
-    gl_FragDepth = biased_z_of_pixel();
+    gl_FragDepth = biased_z_of_pixel(gl_FragCoord.z);
 #endif
     float alpha;
     vec4 color = shade(alpha).color;

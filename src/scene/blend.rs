@@ -242,3 +242,38 @@ fn factor_from_api_name(name: &str) -> String {
     };
     format!("{inversion}{plain}")
 }
+
+/// How a surface is made to vanish. Its alpha always goes to 0, and its colour may have to go to
+/// the one that leaves `D` as it is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fade {
+    Alpha,
+    ToBlack,
+    ToGrey,
+    ToWhite,
+}
+
+impl Blend {
+    /// `None` if it has no use for alpha, and no such colour.
+    pub(crate) fn fade(self) -> Option<Fade> {
+        use BlendFactor::*;
+        use BlendOp::{Add, ReverseSubtract, Subtract};
+        let state = match self {
+            Self::Opaque | Self::Min | Self::Max => return None,
+            Self::Premultiplied => return Some(Fade::ToBlack),
+            Self::Equation(equation) => equation.color_state(),
+            _ => return Some(Fade::Alpha),
+        };
+        let reads_alpha = |factor| matches!(factor, SrcAlpha | OneMinusSrcAlpha | SrcAlphaSaturate);
+        match state {
+            (Add | ReverseSubtract, SrcAlpha | SrcAlphaSaturate, One | OneMinusSrcAlpha) => Some(Fade::Alpha),
+            (Add | ReverseSubtract, _, One | OneMinusSrcAlpha | OneMinusSrcColor) => Some(Fade::ToBlack),
+            (Add, DstColor, SrcColor) => Some(Fade::ToGrey),
+            (Add | Subtract, DstColor, Zero) | (Add | ReverseSubtract, Zero, SrcColor) => Some(Fade::ToWhite),
+            (Add | Subtract | ReverseSubtract, src, dst) if reads_alpha(src) || reads_alpha(dst) => {
+                Some(Fade::Alpha)
+            }
+            _ => None,
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Blend, BlendFactor, BlendOp, Color, FogRule, Texture, TextureStage, limits};
+use super::{Blend, Color, FogRule, Texture, TextureStage, limits};
 
 named_values! {
     /// How a surface answers light.
@@ -247,7 +247,6 @@ impl Material {
         let glows = (self.emissive_map.is_some() && own.emissive_map.is_none()).then_some(Color::WHITE);
         let whole =
             (self.metallic_roughness_map.is_some() && own.metallic_roughness_map.is_none()).then_some(1.0);
-        let ignores_alpha = matches!(blend, Blend::Opaque | Blend::Min | Blend::Max);
         Surface {
             shading,
             color: self.color.or(own.color).unwrap_or(Color::WHITE),
@@ -270,7 +269,7 @@ impl Material {
             depth_test: self.depth_test.or(own.depth_test).unwrap_or(true),
             depth_write: self.depth_write.or(own.depth_write).unwrap_or(blend == Blend::Opaque && !transmits),
             alpha_cutoff: self.alpha_cutoff.or(own.alpha_cutoff),
-            soft: self.soft.filter(|_| !ignores_alpha).unwrap_or(0.0),
+            soft: self.soft.filter(|_| blend.fade().is_some()).unwrap_or(0.0),
             depth_bias: self.depth_bias.unwrap_or(0.0),
             own,
             imported,
@@ -281,19 +280,6 @@ impl Material {
 impl Surface<'_> {
     pub fn is_opaque(&self) -> bool {
         self.blend == Blend::Opaque && !self.transmits
-    }
-
-    /// Its colour is added as it stands, so fading the alpha alone would not fade it.
-    pub fn is_premultiplied(&self) -> bool {
-        use BlendFactor::{One, OneMinusDstColor, OneMinusSrcAlpha, OneMinusSrcColor};
-        match self.blend {
-            Blend::Equation(equation) => {
-                matches!(equation.src, One | OneMinusDstColor)
-                    && matches!(equation.dst, One | OneMinusSrcAlpha | OneMinusSrcColor)
-                    && !matches!(equation.op, BlendOp::Min | BlendOp::Max)
-            }
-            blend => blend == Blend::Premultiplied,
-        }
     }
 
     /// The model's warning, if texels that are meant to be clear are drawn opaque.

@@ -232,7 +232,8 @@ impl Mesh {
         Ok(Self::plain(Geometry::new(vertices, Extras::default())?, Origin::Code))
     }
 
-    /// Replaces the vertices, given as for [`new`](Self::new). Clones keep the old ones.
+    /// Replaces the vertices, given as for [`new`](Self::new). Clones keep the old ones. Of a model or
+    /// a built-in shape nothing else stays: neither materials, nor lights, nor a left-handed scene's mirroring.
     ///
     /// It suits cloth or water: called for every frame, it reuses the device's memory and never
     /// makes the renderer wait.

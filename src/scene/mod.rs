@@ -44,7 +44,7 @@ pub use sampling::{Filter, StageOp, TextureStage, Wrap};
 pub use sprite::{Sprite, SpriteBatch};
 pub use texture::Texture;
 
-pub(crate) use blend::FogShare;
+pub(crate) use blend::{Fade, FogShare};
 pub(crate) use check::Tally;
 pub(crate) use color::{decode_srgb, encode_srgb};
 pub(crate) use fog::Scale;

@@ -42,7 +42,7 @@ named_values! {
 
 fn filter_alias(spelling: &str) -> String {
     match spelling.trim_start_matches("d3dtexf-") {
-        "point" | "none" => "nearest",
+        "point" => "nearest",
         "anisotropic" | "pyramidalquad" | "gaussianquad" => "linear",
         other => other,
     }

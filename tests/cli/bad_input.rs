@@ -86,6 +86,7 @@ const BAD_FILES: &[(&str, u32, &[&str])] = &[
     ("[[object]]\nmesh.positions = [[0, 0, 0], [1, 0, 0]]", 2, &["`object[0].mesh.positions`", "2 corners"]),
     ("[[object]]\nmesh.positions = [[0, 0, 0]]\nmesh.indices = [0, 0, 1]", 3, &["numbered from 0"]),
     ("[[object]]\nmesh.positions = [[0, 0, 0]]\nmesh.uvs = [[0, 0], [1, 1]]", 3, &["`object[0].mesh.uvs`"]),
+    ("[material.a]\ntexture = 'smoke'", 2, &["did you mean \"builtin:smoke\"?"]),
     // Limits.
     ("[[emitter]]\ncount = 1500000\n[[emitter]]\ncount = 600000", 4, &["limit of 2000000"]),
     ("[material.a]\nstages = ['builtin:glow', 'builtin:glow', 'builtin:glow', 'builtin:glow']", 2, &["is 3"]),

@@ -38,9 +38,10 @@ fn each_is_named_from_a_file_and_from_an_override() {
         (&["material.a={shading='unlit',emissive=[1,0,0]}"], &["`material.a.emissive`"]),
         (&["material.a.blend.constant=[1,0,0]"], &["`material.a.blend.constant`", "constant-color"]),
         (&["light=[{attenuation=[1,0,0]}]"], &["`light[0].attenuation`", "\"point\" or \"spot\""]),
+        (&["material.a={soft=1,blend={src='dst-alpha'}}"], &["`material.a.soft`", "is an equation that"]),
         (&["material.a.soft=1"], &["`material.a.soft`", "is \"opaque\""]),
         (&["material.a={shading='direct3d9',normal_map='builtin:glow'}"], &["`material.a.normal_map`"]),
-        (&["material.a.texture={file='builtin:glow',fps=9}"], &["`material.a.texture.fps`", "frames"]),
+        (&["material.a.texture={file='builtin:crate',fps=9}"], &["`material.a.texture.fps`", "frames"]),
     ];
     let object = format!("{CUBE}material = 'a'");
     for (keys, phrases) in cases {

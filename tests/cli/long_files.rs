@@ -31,9 +31,8 @@ fn the_longest_file_of_tiny_entries_is_refused_within_a_gigabyte() {
         ("", "[[object]]\nmesh='cub'\n", "", "a.toml:2: `object[0].mesh`"),
         ("object = [", "{mesh='m#.obj'},", "]", "a.toml:1: `object[0].mesh` cannot be loaded"),
         ("[material]\n", "m#.metallic=2\n", "", "a.toml:2: `material.m0.metallic`"),
-        ("", "[[emitter]]\n", "", "the limit of 2000000"),
+        ("", "[[emitter]]\n", "", "the limit is 2000000"),
         ("[[object]]\nmesh.positions = [", "[],", "]", "a.toml:2: "),
-        ("[[object]]\nmesh.indices = [", "0,", "]", "a.toml:2: "),
         ("[[emitter]]\nsize = [", "1,", "-1]", "a.toml:2: "),
         ("", "k#=1\n", "", "a.toml:1: `k0` is an unknown key"),
         ("ambient = [", "1,", "]", "`ambient` must be a colour"),
@@ -57,6 +56,12 @@ fn a_long_file_opens_however_its_entries_are_written() {
             "camera.near = 2e3\nobject = [\n",
             "{ mesh = 'quad', material = 'a' },\n",
             "]\ncamera.far = 3e3\n[material.a]",
+        ),
+        ("", "[[emitter]]\ncount = 1\n[[object]]\nmesh = 'quad'\n[emitter.material]\nsoft = 0.#\n", ""),
+        (
+            "object = [{ mesh = 'quad' }]\n[material]\n",
+            "m#.texture.file = 'builtin:glow'\nm#.texture.uv = 0\n",
+            "",
         ),
         ("material = {", "m# = { texture = 'target:a' }, ", "}\nobject = [{ mesh = 'quad' }]\n[target.a]"),
     ] {

@@ -25,7 +25,7 @@ fn an_override_is_told_what_is_wrong_with_it() {
         ("fog_volume.density=1", "use \"exp\", \"height\" or \"none\""),
         ("fov=60", "did you mean `camera.fov`?"),
         ("density=1", "did you mean `fog.density` or `fog_volume.density`?"),
-        ("camera.spin=[0,9,0]", "did you mean `object.spin`?"),
+        ("camera.spin=[0,9,0]", "did you mean `object.spin` or `emitter.spin`?"),
         ("target=[0,1,0]", "did you mean `camera.target`?"),
         ("fog=exp2", "did you mean `fog.mode`?"),
         ("light.type=spot", "did you mean `kind`?"),

@@ -98,6 +98,10 @@ fn what_no_file_can_say_is_refused_and_the_old_file_stays() {
         let error = scene.save(&path).unwrap_err();
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(key), "{error}");
     }
+    let mut crowd = Scene::default();
+    let mesh = Mesh::new(Vertices::default().with_positions(vec![[0.0; 3]; 300_000])).unwrap();
+    crowd.objects = vec![Object::new(mesh); 100_000];
+    assert!(crowd.save(&path).unwrap_err().to_string().contains("32 MiB"));
     assert_eq!(sandbox.read("a.toml"), b"precious");
     assert_eq!(Scene::default().save(sandbox.path("lost/a.toml")).unwrap_err().kind(), ErrorKind::Output);
 }

@@ -72,6 +72,12 @@ fn what_cannot_show_draws_a_warning() {
             "stages[0]` shows one texel",
         ),
         (format!("{triangle}material.texture = 'builtin:crate'"), "lacks the texture coordinates `uvs`"),
+        (format!("{CUBE}{CUBE}tint = [255, 128, 0]"), "did you mean \"#ff8000\"?"),
+        (format!("{triangle}mesh.colors = [[0, 0, 0], [255, 128, 0], [0, 0, 0]]"), "\"#ff8000\"?"),
+        (format!("{CUBE}material.texture = 'builtin:pine'"), "the alpha of `object[0].material.texture`"),
+        (format!("{CUBE}[[emitter]]\ncolor = '#ffff8000'"), "every alpha of `emitter[0].color` is 0"),
+        (format!("{CUBE}[[emitter]]\nsize = 0"), "`emitter[0].size` is always 0"),
+        ("[[emitter]]\nmaterial.texture = 'builtin:flame'".into(), "frames = [4, 4]"),
     ] {
         sandbox.write("a.toml", text);
         for run in [sandbox.run("info a.toml"), sandbox.draw("render a.toml -o a.png --size 32x32")] {

@@ -75,6 +75,18 @@ pub fn samples() -> Vec<(&'static str, Vec<u8>, [u8; 4])> {
         ("DXT3", FourCc(b"DXT3"), explicit(), [170, 0, 85, 102]),
         ("DXT4", FourCc(b"DXT4"), interpolated(), [170, 0, 85, 170]),
         ("DXT5", FourCc(b"DXT5"), interpolated(), [170, 0, 85, 170]),
+        (
+            "DXT5 with its ends swapped",
+            FourCc(b"DXT5"),
+            [channel_block(9, 0, 0), color_block(blue, red, 3)].concat(),
+            [170, 0, 85, 9],
+        ),
+        (
+            "DXT5 with equal ends",
+            FourCc(b"DXT5"),
+            [channel_block(9, 0, 0), color_block(red, red, 3)].concat(),
+            [255, 0, 0, 9],
+        ),
         ("BC3 in sRGB", Dxgi(78), interpolated(), [170, 0, 85, 170]),
         ("BC4", FourCc(b"ATI1"), channel_block(210, 70, 2), [190, 190, 190, 255]),
         ("BC5", Dxgi(83), two_channels(), [190, 20, 0, 255]),
@@ -191,6 +203,7 @@ fn a_cut_off_or_unknown_file_is_refused_by_name() {
         (dds(FourCc(b"ETC9"), [4; 2], 1, 0, &room), "unknown format"),
         (dds(Masks(0x20, 8, [0; 4]), [4; 2], 1, 0, &room), "unknown format"),
         (dds(ARGB, [4; 2], 1, 0x0e00, &room), "lacks faces"),
+        (dds(ARGB, [1, 64], 7, CUBE_MAP, &room), "not square"),
         (dds(ARGB, [0, 4], 1, 0, &room), "DDS"),
         (dds(FourCc(b"DXT1"), [1 << 20, 4], 1, 0, &vec![0; 2 << 20]), "16384"),
     ] {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::builder::{Gltf, SQUARE, SQUARE_UVS, data_uri, unlit};
 use crate::canvas::*;
 use crate::common::on_each_driver;
-use crate::folder::{encode, plain_png, quarters_png};
+use crate::folder::{Folder, encode, plain_png, quarters_png};
 use crate::gltf_geometry::skinned;
 
 fn shown(renderer: &mut Renderer, model: &Gltf) -> fogbank::Image {
@@ -58,6 +58,18 @@ fn texture_coordinates_are_chosen_and_transformed() {
         // (u, v) becomes (v, -u).
         check(transformed(json!({ "rotation": FRAC_PI_2 })), [BLUE, RED, WHITE, GREEN]);
     });
+}
+
+#[test]
+fn a_scenes_own_texture_can_use_a_second_set_that_the_model_does_not() {
+    let with_set =
+        |uvs: [[f32; 2]; 4]| Gltf::square().with(|model| _ = model.attribute("TEXCOORD_1", &uvs)).load();
+    let mut scene = staged(with_set(SQUARE_UVS.map(|[u, v]| [1.0 - u, v])));
+    let light_map = fogbank::Texture::load(Folder::new().write("a.png", quarters_png())).unwrap().with_uv(1);
+    let material = fogbank::Material::default().with_shading(fogbank::Shading::Unlit).with_texture(light_map);
+    scene.objects[0].material = Some(scene.add_material(material));
+    on_each_driver(|renderer| assert_quarters(&draw(renderer, &scene), [GREEN, RED, WHITE, BLUE]));
+    assert_eq!(with_set([[f32::NAN; 2]; 4]).triangles(), 2, "a damaged one that nothing reads");
 }
 
 #[test]

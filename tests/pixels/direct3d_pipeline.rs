@@ -140,3 +140,26 @@ fn integer_pixel_centres_move_all_of_the_picture_by_half_a_pixel() {
     ));
     check(Tolerance::LAYERED, cases.into_iter().map(|case| Case { size: [48, 36], ..case }));
 }
+
+#[test]
+fn with_integer_centres_clear_texels_tint_their_neighbours_as_in_direct3d() {
+    let fringed = reference::texture([2, 1], |x, _| if x == 0 { [255; 4] } else { [0; 4] });
+    let mut scene = stage().with_pixel_center(PixelCenter::Integer).with_color_space(ColorSpace::Gamma);
+    let material = unlit([1.0; 3]).with_texture(fringed);
+    add(&mut scene, quad([0.0, 1.0, 0.0], [4.0, 1.5]), material.clone().with_alpha_cutoff(0.2));
+    add(&mut scene, quad([0.0, -1.0, 0.0], [4.0, 1.5]), material.with_blend(fogbank::Blend::Alpha));
+    check(Tolerance::CLOSE, [Case::new("fringes", scene)]);
+}
+
+#[test]
+fn linear_fog_may_begin_behind_an_orthographic_eye() {
+    let camera = Camera::default().with_position([0.0, 0.0, 1.0]).with_orthographic(4.0).with_near(-10.0);
+    let fog = Fog::default().with_distance(fogbank::FogDistance::Depth).with_start(-5.0).with_end(5.0);
+    let mut scene = stage().with_camera(camera).with_fog(fog);
+    add(
+        &mut scene,
+        quad([0.0, 0.0, 1.0], [12.0, 3.0]).with_rotation([0.0, 70.0, 0.0]),
+        unlit([1.0, 0.0, 0.0]),
+    );
+    check(Tolerance::CLOSE, [Case::new("ramp", scene)]);
+}

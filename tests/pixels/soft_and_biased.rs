@@ -1,6 +1,9 @@
 //! `soft` and `depth_bias`.
 
-use fogbank::{Blend, Camera, Emitter, Fog, Material, Mesh, Object, Options, Scene, Transparency};
+use fogbank::{
+    Blend, BlendFactor, BlendOp, Camera, ColorSpace, Emitter, Equation, Fog, Material, Mesh, Object, Options,
+    Scene, Transparency,
+};
 
 use crate::harness::*;
 
@@ -89,6 +92,58 @@ fn an_opaque_decal_with_a_bias_hides_its_wall_from_every_side_and_distance() {
                 let picture = draw(renderer, &scene.with_samples(samples));
                 assert_even(&picture, [0, 255, 0, 255], 0, &format!("from {eye:?} with {samples}"));
             }
+        }
+    });
+}
+
+#[test]
+fn a_decal_shows_on_a_biased_surface_if_its_bias_is_no_less() {
+    let floor = |size| quad([0.0; 3], [size; 2]).with_rotation([-90.0, 0.0, 0.0]);
+    on_each_driver(|renderer| {
+        for (under, over) in [(0.01, 0.01), (0.01, 0.02), (-0.01, -0.01)] {
+            let mut scene = stage().with_camera(Camera::default().with_position([0.3, 1.7, 4.0]));
+            add(&mut scene, floor(2.0), unlit([1.0, 0.0, 0.0]).with_depth_bias(under));
+            add(
+                &mut scene,
+                floor(3.0),
+                unlit([0.0, 1.0, 0.0]).with_blend(Blend::Alpha).with_depth_bias(over),
+            );
+            for case in in_modes_and_samples("decal", &scene, &ORDERED[..2], 0.0) {
+                let picture = draw(renderer, &case.scene);
+                let red = pixels(&picture).iter().filter(|pixel| pixel[0] > 0).count();
+                assert_eq!(
+                    (red, picture.pixel(48, 36).unwrap()[1]),
+                    (0, 255),
+                    "{over} on {under}: {}",
+                    case.name
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn equations_without_alpha_fade_to_the_colour_that_changes_nothing() {
+    use BlendFactor::*;
+    let pairs =
+        [(One, One), (SrcColor, One), (DstColor, Zero), (DstColor, SrcColor), (Zero, OneMinusSrcColor)];
+    let mut scene = stage().with_color_space(ColorSpace::Gamma).with_fog(Fog::default().with_end(20.0));
+    add(&mut scene, wall(0.0), unlit([0.5; 3]));
+    on_each_driver(|renderer| {
+        let behind = draw(renderer, &scene).pixel(48, 36).unwrap();
+        for (src, dst) in pairs {
+            let mut at = |gap| {
+                let mut scene = scene.clone();
+                let material = unlit([0.2, 0.4, 0.3]).with_blend(Equation::new(BlendOp::Add, src, dst));
+                add(&mut scene, wall(gap), material.with_soft(0.02));
+                draw(renderer, &scene).pixel(48, 36).unwrap()
+            };
+            let [touching, half_way, clear] = [0.0001, 0.01, 0.03].map(&mut at);
+            let [none, some, all] = [touching, half_way, clear].map(|pixel| gap(pixel, behind));
+            assert!(
+                none <= 1 && all > 20 && (all / 5..=all / 2 + 1).contains(&some),
+                "{src:?} {dst:?}: {none} {some} {all}"
+            );
         }
     });
 }

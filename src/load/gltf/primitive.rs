@@ -16,6 +16,7 @@ use super::pose::{Morph, Pose};
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
+use crate::scene::limits::MAGNITUDE;
 use crate::scene::{Extras, Geometry, Topology, limits};
 use crate::{Error, Result, Vertices};
 
@@ -99,6 +100,12 @@ impl<'a> Recipe<'a> {
             colors: source.read(Semantic::Colors(0), Elements::colors)?,
             indices,
         };
+        if self.uv_sets == [Some(0), None] {
+            // For a scene's own light map. The model does not need it, so a damaged one is left out.
+            let is_sound = |uvs: &Vec<[f32; 2]>| uvs.as_flattened().iter().all(|it| it.abs() <= MAGNITUDE);
+            let spare = source.read(Semantic::TexCoords(1), Elements::floats);
+            vertices.uvs1 = spare.ok().filter(is_sound).unwrap_or_default();
+        }
         vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
         let mut extras = Extras { topology: self.topology, ..Extras::default() };
         if self.normal_map.is_some() && !vertices.normals.is_empty() {

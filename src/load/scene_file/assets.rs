@@ -96,7 +96,12 @@ impl<'s> Assets<'s> {
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
             (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
-            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first"),
+            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first").map_err(|error| {
+                match patterns::ALL.iter().any(|(known, _)| *known == name) {
+                    true => Error::input(format!("{error}; did you mean \"{BUILT_IN_PREFIX}{name}\"?")),
+                    false => error,
+                }
+            }),
         }
     }
 

@@ -197,6 +197,9 @@ impl Builder<'_> {
         let Some(table) = given.as_table() else {
             return texture.map_err(|error| unusable(key, given.file(), error));
         };
+        if table.file.is_empty() {
+            return Err(Error::at_key(key, "needs the key `file`, with an image's path"));
+        }
         let texture = texture.map_err(|error| unusable(format!("{key}.file"), &table.file, error))?;
         table
             .applied_to(texture)

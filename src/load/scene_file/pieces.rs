@@ -6,14 +6,16 @@ use toml_parser::lexer::TokenKind;
 
 /// Tokens in a piece, not counting space and comments.
 const PIECE: usize = 32_768;
-/// No light or list of numbers has so many tokens, so of sound entries only an object with a mesh of
-/// its own is cut apart.
+/// No light has so many tokens, so of sound entries only an object with a mesh of its own, or an
+/// emitter with long lists, is cut apart.
 const LONG: usize = 1000;
+/// The lists whose entries have tables of their own, and no limit to their number.
+pub const OPEN_LISTS: [&str; 2] = ["object", "emitter"];
 
 #[derive(Default)]
 pub struct Piece {
-    /// The header of the latest object before it, to which one such as `[object.grid]` may add.
-    object_header: Option<Range<usize>>,
+    /// For each open list, the header of its latest entry, to which one such as `[object.grid]` may add.
+    entry_headers: [Option<Range<usize>>; 2],
     /// The header of the table that it begins in.
     header: Range<usize>,
     /// The keys and brackets that it begins inside.
@@ -24,14 +26,18 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Whether its first object only stands in for the latest one before it.
-    pub fn has_stand_in(&self) -> bool {
-        self.object_header.is_some()
+    /// For each open list, 1 if its first entry only stands in for the latest one before it.
+    pub fn stand_ins(&self) -> [usize; 2] {
+        self.entry_headers.each_ref().map(|header| header.is_some().into())
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.body.start == 0
     }
 
     pub fn text(&self, file: &str) -> String {
-        let stand_in = self.object_header.clone().filter(|header| *header != self.header);
-        let mut text = stand_in.map(|header| format!("{}\n", &file[header])).unwrap_or_default();
+        let stand_ins = self.entry_headers.iter().flatten().filter(|header| **header != self.header);
+        let mut text: String = stand_ins.flat_map(|header| [&file[header.clone()], "\n"]).collect();
         text.extend([&file[self.header.clone()], "\n"]);
         text.extend(self.openings.iter().map(|opening| &file[opening.clone()]));
         text + &file[self.body.clone()] + &self.closers
@@ -60,7 +66,7 @@ struct Cutter {
     tokens_before_piece: usize,
     tokens_before_table: usize,
     header: Range<usize>,
-    object_header: Option<Range<usize>>,
+    entry_headers: [Option<Range<usize>>; 2],
     brackets: Vec<Bracket>,
 }
 
@@ -76,7 +82,7 @@ impl Cutter {
         self.piece.body.end = gap.start;
         self.piece.closers = self.brackets.iter().rev().map(|bracket| bracket.closer).collect();
         let next = Piece {
-            object_header: self.object_header.clone(),
+            entry_headers: self.entry_headers.clone(),
             header: self.header.clone(),
             openings: self.brackets.iter().map(|bracket| bracket.opening.clone()).collect(),
             body: gap.end..gap.end,
@@ -100,8 +106,8 @@ pub fn of(file: &str) -> Vec<Piece> {
         if kind == Newline && cutter.brackets.is_empty() {
             if let (Some(header), true) = (item.take(), std::mem::take(&mut is_header)) {
                 let name = file[header.clone()].trim_matches(['[', ']', ' ', '\t', '"', '\'']);
-                if name.eq_ignore_ascii_case("object") {
-                    cutter.object_header = Some(header.clone());
+                if let Some(list) = OPEN_LISTS.iter().position(|list| name.eq_ignore_ascii_case(list)) {
+                    cutter.entry_headers[list] = Some(header.clone());
                 }
                 (cutter.header, cutter.tokens_before_table) = (header, cutter.tokens);
             } else if cutter.tokens - cutter.tokens_before_table > LONG {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::assets::{Assets, Shelves, is_path};
 use super::blame::Document;
-use super::pieces::{self, Piece};
+use super::pieces::{self, OPEN_LISTS, Piece};
 use super::shapes::NameOr;
 use super::tables::SceneTable;
 use super::{build, read, spelling};
@@ -20,8 +20,10 @@ const SCREENED_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 struct Counts {
-    objects: usize,
+    /// Of each open list.
+    entries: [usize; 2],
     copies: u64,
+    particles: u64,
     lights: usize,
     volumes: usize,
     targets: HashSet<String>,
@@ -54,42 +56,40 @@ pub fn screen(document: &Document, overrides: &[String], assets: &mut Assets) ->
 fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
     let (pieces, mut total, mut sound) = (pieces::of(document.text), Counts::default(), Vec::new());
     // A piece that is examined again without what it wants fails as the whole file would.
-    let examine_without = |lacking: Wanted, piece: &Piece, objects_before, assets: &mut Assets| {
+    let examine_without = |lacking: Wanted, piece: &Piece, entries_before, assets: &mut Assets| {
         if lacking.models.is_empty() && lacking.materials.is_empty() {
             return Ok(());
         }
-        let outcome = examine(&piece.text(document.text), &lacking, assets);
-        outcome.map(drop).map_err(|fault| in_file(document, piece, objects_before, fault))
+        let outcome = examine(document, piece, &lacking, assets);
+        outcome.map(drop).map_err(|fault| in_file(document, piece, entries_before, fault))
     };
     for batch in pieces.chunks(4 * rayon::current_num_threads()) {
         let alone = |piece: &Piece| {
             let mut shelves = Shelves::default();
-            examine(
-                &piece.text(document.text),
-                &Wanted::default(),
-                &mut Assets::new(Path::new(""), &mut shelves),
-            )
+            examine(document, piece, &Wanted::default(), &mut Assets::new(Path::new(""), &mut shelves))
         };
         for (piece, outcome) in batch.iter().zip(batch.par_iter().map(alone).collect::<Vec<_>>()) {
             let (counts, Wanted { mut models, materials }) =
-                outcome.map_err(|fault| in_file(document, piece, total.objects, fault))?;
+                outcome.map_err(|fault| in_file(document, piece, total.entries, fault))?;
             models.retain(|name| !assets.path(name).exists());
-            examine_without(Wanted { models, ..Wanted::default() }, piece, total.objects, assets)?;
-            sound.push((piece, total.objects, materials));
-            total.add(counts, piece.has_stand_in().into());
+            examine_without(Wanted { models, ..Wanted::default() }, piece, total.entries, assets)?;
+            sound.push((piece, total.entries, materials));
+            total.add(counts, piece.stand_ins());
             total.check().map_err(|error| error.within(document.name))?;
         }
     }
-    sound.into_iter().try_for_each(|(piece, objects_before, mut materials)| {
+    sound.into_iter().try_for_each(|(piece, entries_before, mut materials)| {
         materials.retain(|name| !total.materials.contains(name));
-        examine_without(Wanted { materials, ..Wanted::default() }, piece, objects_before, assets)
+        examine_without(Wanted { materials, ..Wanted::default() }, piece, entries_before, assets)
     })
 }
 
 impl Counts {
-    fn add(&mut self, more: Self, stand_ins: usize) {
-        self.objects += more.objects.saturating_sub(stand_ins);
-        self.copies += more.copies.saturating_sub(stand_ins as u64);
+    fn add(&mut self, more: Self, stand_ins: [usize; 2]) {
+        self.entries =
+            [0, 1].map(|list| self.entries[list] + more.entries[list].saturating_sub(stand_ins[list]));
+        self.copies += more.copies.saturating_sub(stand_ins[0] as u64);
+        self.particles += more.particles;
         self.lights += more.lights;
         self.volumes += more.volumes;
         self.targets.extend(more.targets);
@@ -102,6 +102,7 @@ impl Counts {
             ("fog_volume", self.volumes, limits::FOG_VOLUMES, "volumes"),
             ("target", self.targets.len(), limits::TARGETS, "targets"),
             ("object", self.copies as usize, limits::INSTANCES as usize, "instances"),
+            ("emitter", self.particles as usize, limits::SPRITES, "particles"),
         ];
         match counts.into_iter().find(|(_, count, most, _)| count > most) {
             Some((key, count, most, things)) => {
@@ -112,23 +113,35 @@ impl Counts {
     }
 }
 
-fn examine(text: &str, lacking: &Wanted, assets: &mut Assets) -> Result<(Counts, Wanted), Fault> {
+fn examine(
+    file: &Document,
+    piece: &Piece,
+    lacking: &Wanted,
+    assets: &mut Assets,
+) -> Result<(Counts, Wanted), Fault> {
+    let (text, is_first) = (&piece.text(file.text), piece.is_first());
     let piece = Document { name: "", text };
     let mut table = text.parse().map_err(|error| piece.explain_syntax(&error))?;
     spelling::lower_keys(&mut table);
-    read::typed(spelling::evened(table)).and_then(|file| count_and_check(file, lacking, assets)).map_err(
-        |error| {
+    read::typed(spelling::evened(table))
+        .and_then(|file| count_and_check(file, is_first, lacking, assets))
+        .map_err(|error| {
             let offset = error.key().and_then(|key| piece.find(key).0);
             (error, offset)
-        },
-    )
+        })
 }
 
-/// Checks the objects and materials, and takes what they name to be there unless it is `lacking`.
-fn count_and_check(mut file: SceneTable, lacking: &Wanted, assets: &mut Assets) -> Result<(Counts, Wanted)> {
+/// Checks the objects, emitters and materials, and takes what they name to be there unless it is `lacking`.
+fn count_and_check(
+    mut file: SceneTable,
+    is_first: bool,
+    lacking: &Wanted,
+    assets: &mut Assets,
+) -> Result<(Counts, Wanted)> {
     let counts = Counts {
-        objects: file.object.len(),
+        entries: [file.object.len(), file.emitter.len()],
         copies: 0,
+        particles: 0,
         lights: std::mem::take(&mut file.light).len(),
         volumes: std::mem::take(&mut file.fog_volume).len(),
         targets: file.target.take().into_iter().flat_map(|targets| targets.0).map(|(name, _)| name).collect(),
@@ -136,24 +149,29 @@ fn count_and_check(mut file: SceneTable, lacking: &Wanted, assets: &mut Assets) 
     };
     (file.camera, file.fog) = (Some(crate::Camera::default()), None);
     file.material.iter_mut().flat_map(|named| &mut named.0).for_each(|(_, table)| table.remove_textures());
-    // The numbers of an emitter are few, and wait for the whole file.
-    file.emitter.clear();
+    // The first and the last entry of a list may be cut apart, and lack what another piece has.
+    let may_be_cut = |index: usize, count: usize| (index == 0 && !is_first) || index + 1 == count;
+    for (index, emitter) in file.emitter.iter_mut().enumerate() {
+        if may_be_cut(index, counts.entries[1]) {
+            emitter.count.get_or_insert(0);
+            emitter.size.take_if(|sizes| sizes.0.is_empty());
+            emitter.color.take_if(|colors| colors.0.is_empty());
+        }
+    }
     let mut wanted = Wanted::default();
-    let last = file.object.len().saturating_sub(1);
     for (index, object) in file.object.iter_mut().enumerate() {
-        // The first and the last may be cut apart, and their meshes with them.
-        let may_be_cut = index == 0 || index == last;
         match &mut object.mesh {
             Some(NameOr::Name(name)) if is_path(name) && !lacking.models.contains(name) => {
                 wanted.models.insert(std::mem::replace(name, "cube".to_owned()));
             }
-            None | Some(NameOr::Table(_)) if may_be_cut => {
+            None | Some(NameOr::Table(_)) if may_be_cut(index, counts.entries[0]) => {
                 object.mesh = Some(NameOr::Name("cube".to_owned()))
             }
             _ => {}
         }
     }
-    for material in file.object.iter_mut().map(|object| &mut object.material) {
+    let of_emitters = file.emitter.iter_mut().map(|emitter| &mut emitter.material);
+    for material in file.object.iter_mut().map(|object| &mut object.material).chain(of_emitters) {
         match material {
             Some(NameOr::Table(table)) => table.remove_textures(),
             Some(NameOr::Name(name)) if !lacking.materials.contains(name) => {
@@ -163,19 +181,23 @@ fn count_and_check(mut file: SceneTable, lacking: &Wanted, assets: &mut Assets) 
             _ => {}
         }
     }
-    let copies = build::scene(file, assets)?.objects.iter().map(|object| object.grid.copies()).sum();
-    Ok((Counts { copies, ..counts }, wanted))
+    let scene = build::scene(file, assets)?;
+    let copies = scene.objects.iter().map(|object| object.grid.copies()).sum();
+    let particles = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
+    Ok((Counts { copies, particles, ..counts }, wanted))
 }
 
-/// With the file's own line, and its own number for an object.
-fn in_file(document: &Document, piece: &Piece, objects_before: usize, (error, offset): Fault) -> Error {
+/// With the file's own line, and its own number for an entry.
+fn in_file(document: &Document, piece: &Piece, entries_before: [usize; 2], (error, offset): Fault) -> Error {
     let renumbered = || {
         let key = error.key()?;
-        let (index, rest) = key.strip_prefix("object[")?.split_once(']')?;
+        let (name, rest) = key.split_once('[')?;
+        let (list, (index, rest)) =
+            (OPEN_LISTS.iter().position(|list| *list == name)?, rest.split_once(']')?);
         let index =
-            (objects_before + index.parse::<usize>().ok()?).saturating_sub(piece.has_stand_in().into());
+            (entries_before[list] + index.parse::<usize>().ok()?).saturating_sub(piece.stand_ins()[list]);
         let message = error.to_string();
-        Some(Error::at_key(format!("object[{index}]{rest}"), message.strip_prefix(&format!("`{key}` "))?))
+        Some(Error::at_key(format!("{name}[{index}]{rest}"), message.strip_prefix(&format!("`{key}` "))?))
     };
     let offset = offset.map(|offset| piece.offset_in_file(&piece.text(document.text), offset));
     document.at(offset, renumbered().unwrap_or(error))

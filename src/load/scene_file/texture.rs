@@ -15,10 +15,12 @@ pub type TextureKey = NameOr<Box<TextureTable>>;
 
 /// A picture, and how a surface reads it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Texture"))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Texture", extend("required" = ["file"])))]
 #[serde(deny_unknown_fields)]
 pub struct TextureTable {
     /// An image's path, "builtin:NAME" or "target:NAME".
+    // A piece of a long file may lack it.
+    #[serde(default)]
     pub file: String,
     /// Only in `stages`: how its texel combines with the colour so far. Default modulate.
     #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<StageOp>>"))]

@@ -21,15 +21,25 @@ impl Scene {
             let problem = "cannot be saved: a scene file has emitters, but no single sprites";
             return Err(Error::at_key(format!("sprite_batches[{index}]"), problem));
         }
+        let check_length = |bytes: usize| {
+            let most = limits::SCENE_FILE_BYTES;
+            let problem =
+                || format!("the scene cannot be saved: its file would pass the limit of {} MiB", most >> 20);
+            if bytes as u64 > most { Err(Error::input(problem())) } else { Ok(()) }
+        };
+        // Each object repeats its mesh, so the least that those take is counted before any is copied.
+        let meshes =
+            self.objects.iter().map(|object| &object.mesh.0).filter(|mesh| mesh.origin == Origin::Code);
+        let lists = meshes.flat_map(|mesh| &mesh.parts).map(|part| &part.geometry.vertices);
+        check_length(
+            lists
+                .map(|it| it.positions.len() * "[0.0, 0.0, 0.0]".len() + it.indices.len() * "0, ".len())
+                .sum(),
+        )?;
         let is_precise = self.needs_double_precision();
         let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
         let text = if is_precise { edited(&text, |file| places::write(self, file))? } else { text };
-        if text.len() as u64 > limits::SCENE_FILE_BYTES {
-            let most = limits::SCENE_FILE_BYTES >> 20;
-            return Err(Error::input(format!(
-                "the scene cannot be saved: its file would pass the limit of {most} MiB"
-            )));
-        }
+        check_length(text.len())?;
         Ok(text)
     }
 

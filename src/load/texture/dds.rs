@@ -1,7 +1,8 @@
 //! DirectDraw Surface files. They are decoded on the host, so every device shows the same texels.
 
+use std::cmp::Ordering;
 use std::f32::consts::{PI, TAU};
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 
 use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags};
 use dds::{
@@ -16,7 +17,11 @@ use crate::{Error, Result};
 
 /// A file whose header has been read.
 pub(super) struct Dds<R> {
-    decoder: Decoder<R>,
+    /// At the first texel.
+    source: R,
+    header: Header,
+    format: Format,
+    layout: DataLayout,
     is_cube: bool,
     /// Puts right what the decoder gives for a layout that it knows only a relative of.
     repair: Option<fn(&mut [u8; 4])>,
@@ -35,44 +40,48 @@ impl<R: Read + Seek> Dds<R> {
             format => format,
         };
         let start = source.stream_position().map_err(Error::input)?;
-        let decoder = Decoder::from_header_with(source, header, format).map_err(in_plain_words)?;
-        let is_cube = is_cube(decoder.layout())?;
-        let needed = start.saturating_add(decoder.layout().data_len());
+        let layout = DataLayout::from_header_with(&header, format.into())
+            .map_err(|error| in_plain_words(error.into()))?;
+        let is_cube = is_cube(layout)?;
+        let needed = start.saturating_add(layout.data_len());
         if length < needed {
             return Err(Error::input(format!(
                 "the DDS image is truncated: it has {length} of the {needed} bytes that its header promises"
             )));
         }
-        Ok(Self { decoder, is_cube, repair })
+        Ok(Self { source, header, format, layout, is_cube, repair })
     }
 
     pub fn size(&self) -> [u32; 2] {
-        let dds::Size { width, height } = self.decoder.main_size();
+        let dds::Size { width, height } = self.layout.main_size();
         if self.is_cube { [width.saturating_mul(4), width.saturating_mul(2)] } else { [width, height] }
     }
 
-    pub fn decode(mut self) -> Result<Decoded> {
-        let (size, format) = (self.size(), self.decoder.format());
-        let mut faces = Vec::<Vec<RgbaImage>>::new();
-        while let Some(surface) = self.decoder.surface_info() {
-            if !surface.is_mipmap() {
-                faces.push(Vec::new());
-            }
-            let level = self.next_surface(surface.size())?;
-            // Some files repeat their last level.
-            let is_smaller = |levels: &&mut Vec<RgbaImage>| levels.last().is_none_or(|last| last.len() > 4);
+    pub fn decode(self) -> Result<Decoded> {
+        let (size, Self { source, header, format, layout, is_cube, repair }) = (self.size(), self);
+        let mut faces =
+            if matches!(format, Format::BC3_UNORM | Format::BC3_UNORM_RXGB | Format::BC3_UNORM_NORMAL) {
+                let mut blocks = Vec::new();
+                source.take(layout.data_len()).read_to_end(&mut blocks).map_err(Error::input)?;
+                blocks.as_chunks_mut().0.iter_mut().for_each(put_larger_color_first);
+                read_faces(
+                    Decoder::from_header_with(Cursor::new(blocks), header, format).map_err(in_plain_words)?,
+                )
+            } else {
+                read_faces(Decoder::from_header_with(source, header, format).map_err(in_plain_words)?)
+            }?;
+        if let Some(repair) = repair {
             faces
-                .last_mut()
-                .filter(is_smaller)
-                .into_iter()
-                .zip([level])
-                .for_each(|(levels, level)| levels.push(level));
+                .iter_mut()
+                .flatten()
+                .flat_map(|level| level.pixels_mut())
+                .for_each(|pixel| repair(&mut pixel.0));
         }
-        let mut levels = match self.is_cube {
+        let mut levels = match is_cube {
             true => (0..faces[0].len()).map(|level| unwrapped(&faces, level, size)).collect::<Result<_>>()?,
             false => faces.swap_remove(0),
         };
-        let lacks_blue = self.repair.is_none()
+        let lacks_blue = repair.is_none()
             && matches!(
                 format,
                 Format::BC5_UNORM
@@ -85,13 +94,37 @@ impl<R: Read + Seek> Dds<R> {
         let image = levels.remove(0);
         Ok(Decoded { image, smaller: levels.into_iter().map(RgbaImage::into_raw).collect(), lacks_blue })
     }
+}
 
-    fn next_surface(&mut self, size: dds::Size) -> Result<RgbaImage> {
+/// The mip levels of each face.
+fn read_faces(mut decoder: Decoder<impl Read + Seek>) -> Result<Vec<Vec<RgbaImage>>> {
+    let mut faces = Vec::<Vec<RgbaImage>>::new();
+    while let Some(surface) = decoder.surface_info() {
+        let (size, is_mipmap) = (surface.size(), surface.is_mipmap());
         let mut image = blank_image([size.width, size.height])?;
         let view = ImageViewMut::new(&mut image, size, ColorFormat::RGBA_U8).expect("it has that size");
-        self.decoder.read_surface(view).map_err(in_plain_words)?;
-        self.repair.iter().for_each(|repair| image.pixels_mut().for_each(|pixel| repair(&mut pixel.0)));
-        Ok(image)
+        decoder.read_surface(view).map_err(in_plain_words)?;
+        match faces.last_mut().filter(|_| is_mipmap) {
+            None => faces.push(vec![image]),
+            // Some files repeat their last level.
+            Some(levels) if levels.last().is_some_and(|last| last.dimensions() == (1, 1)) => {}
+            Some(levels) => levels.push(image),
+        }
+    }
+    Ok(faces)
+}
+
+/// A DXT5 block always has four colours. The decoder gives it three and black, as DXT1 does, unless
+/// the first of its two ends is the larger. This keeps its texels, and makes it so.
+fn put_larger_color_first(block: &mut [u8; 16]) {
+    let (ends, indices) = block[8..].split_at_mut(4);
+    match [ends[1], ends[0]].cmp(&[ends[3], ends[2]]) {
+        Ordering::Greater => {}
+        Ordering::Equal => indices.fill(0),
+        Ordering::Less => {
+            ends.rotate_left(2);
+            indices.iter_mut().for_each(|four| *four ^= 0b0101_0101);
+        }
     }
 }
 
@@ -100,6 +133,9 @@ fn is_cube(layout: DataLayout) -> Result<bool> {
         DataLayout::Texture(_) => return Ok(false),
         DataLayout::TextureArray(array) => match array.kind() {
             TextureArrayKind::Textures if array.len() == 1 => return Ok(false),
+            TextureArrayKind::CubeMaps if array.size().width != array.size().height => {
+                "a cube map whose faces are not square"
+            }
             TextureArrayKind::CubeMaps if array.len() == 6 => return Ok(true),
             TextureArrayKind::PartialCubeMap(_) => "a cube map that lacks faces",
             _ if array.is_empty() => "no image",

@@ -60,10 +60,12 @@ shared! {
     WRAP_MIRROR = 1;
     WRAP_CLAMP = 2;
 
-    /// What a soft edge fades.
+    /// What a soft edge fades: the alpha, or the colour too.
     SOFT_NONE = 0;
     SOFT_ALPHA = 1;
-    SOFT_COLOR_AND_ALPHA = 2;
+    SOFT_TO_BLACK = 2;
+    SOFT_TO_GREY = 3;
+    SOFT_TO_WHITE = 4;
 
     FOG_NONE = 0;
     FOG_LINEAR = 1;

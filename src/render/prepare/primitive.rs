@@ -8,8 +8,8 @@ use crate::render::pipeline::Blending;
 use crate::render::pipeline::constants::MAX_MAPS;
 use crate::render::resources::{Alpha, TextureUsage};
 use crate::scene::{
-    Blend, ColorSpace, Cull, Light, LightKind, Material, Part, Pixels, Scene, Shading, StageOp, Surface,
-    Texture, Topology, Transparency,
+    Blend, ColorSpace, Cull, Light, LightKind, Material, Part, PixelCenter, Pixels, Scene, Shading, StageOp,
+    Surface, Texture, Topology, Transparency,
 };
 
 /// When a primitive is drawn.
@@ -29,6 +29,8 @@ pub struct Primitive<'a> {
     pub blending: Blending,
     /// A bit for each of the scene's targets that it shows.
     pub(super) targets: u32,
+    /// Direct3D 9 filters a texture as it is, so that clear texels tint and thin their neighbours.
+    pub(super) keeps_fringes: bool,
     /// Of any channel of any instance, if one has a tint.
     pub brightest_tint: Option<f32>,
     /// `None` for a mesh.
@@ -56,7 +58,10 @@ impl<'a> Primitive<'a> {
 
     fn with_surface(scene: &Scene, part: &'a Part, surface: Surface<'a>) -> Self {
         let blending = Blending::new(&surface, scene.world_fog().is_some() || scene.has_atmosphere());
-        let mut primitive = Self { part, surface, blending, targets: 0, brightest_tint: None, sprites: None };
+        let keeps_fringes =
+            surface.shading == Shading::Direct3d9 || scene.pixel_center == PixelCenter::Integer;
+        let mut primitive =
+            Self { part, surface, blending, keeps_fringes, targets: 0, brightest_tint: None, sprites: None };
         for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {
             primitive.targets |=
                 scene.targets.iter().position(|target| target.name == name).map_or(0, |index| 1 << index);
@@ -100,8 +105,7 @@ impl<'a> Primitive<'a> {
     /// Its maps without the gaps, each with what its bytes mean.
     pub fn maps_with_usage(&self, space: ColorSpace) -> impl Iterator<Item = (&Texture, TextureUsage)> {
         let alpha = match (self.surface.blend, self.surface.alpha_cutoff) {
-            // Direct3D filters the texels as they are, fringes and all.
-            _ if self.surface.shading == Shading::Direct3d9 => Alpha::Plain,
+            _ if self.keeps_fringes => Alpha::Plain,
             (Blend::Opaque, Some(cutoff)) => {
                 Alpha::CutOut((255.0 * cutoff / self.surface.color.alpha()).ceil() as u8)
             }

@@ -21,8 +21,8 @@ pub struct PairingUse<'a> {
     pub largest_scale: f32,
     /// Of any channel, if any object has a tint.
     pub brightest_tint: Option<f32>,
-    /// The first whose tint has an alpha below 1.
-    pub faded: Option<usize>,
+    /// The first whose tint may draw a warning.
+    pub doubtful: Option<usize>,
 }
 
 /// The address of a mesh, and a material.
@@ -46,7 +46,7 @@ impl<'a> ObjectScan<'a> {
                     first: object,
                     largest_scale: 0.0,
                     brightest_tint: None,
-                    faded: None,
+                    doubtful: None,
                 });
                 known.insert(pairing_of(object), new);
                 new
@@ -56,7 +56,7 @@ impl<'a> ObjectScan<'a> {
             let tint = object.tint.resolve(ColorSpace::Gamma);
             if tint != Vec4::ONE {
                 used.brightest_tint = Some(tint.max_element().max(used.brightest_tint.unwrap_or(1.0)));
-                used.faded = used.faded.or((tint.w < 1.0).then_some(index));
+                used.doubtful = used.doubtful.or(object.has_doubtful_tint().then_some(index));
             }
             if !object.mesh.0.lights.is_empty() {
                 scan.with_lights.push(object);

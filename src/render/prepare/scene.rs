@@ -129,7 +129,7 @@ impl<'a> PreparedScene<'a> {
         }
         self.first_primitives = first_primitives;
         let uses = scans.iter().flat_map(|scan| &scan.pairings);
-        let telling = uses.filter_map(|used| used.faded.or(scene.objects.element_offset(used.first)));
+        let telling = uses.filter_map(|used| used.doubtful.or(scene.objects.element_offset(used.first)));
         self.warnings.extend(scene.object_warnings(telling));
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{Attribute, Instance};
-use crate::scene::{Cull, Shading, StageOp, Topology};
+use crate::scene::{Cull, Fade, Shading, StageOp, Topology};
 
 /// For the shaders that include `vertex.glsl` and `surface.glsl`.
 pub struct SurfaceShaders<'a> {
@@ -55,10 +55,12 @@ impl<'a> SurfaceShaders<'a> {
             },
             tinted: primitive.brightest_tint.is_some().into(),
             sprites: primitive.sprites.is_some().into(),
-            soft: match surface.is_premultiplied() {
-                _ if surface.soft == 0.0 => SOFT_NONE,
-                false => SOFT_ALPHA,
-                true => SOFT_COLOR_AND_ALPHA,
+            soft: match surface.blend.fade().filter(|_| surface.soft > 0.0) {
+                None => SOFT_NONE,
+                Some(Fade::Alpha) => SOFT_ALPHA,
+                Some(Fade::ToBlack) => SOFT_TO_BLACK,
+                Some(Fade::ToGrey) => SOFT_TO_GREY,
+                Some(Fade::ToWhite) => SOFT_TO_WHITE,
             },
             biased: (surface.depth_bias != 0.0).into(),
             // Direct3D lights both sides alike.

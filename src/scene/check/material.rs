@@ -2,7 +2,7 @@
 
 use super::table::Table;
 use crate::scene::{Warnings, limits, suggestion};
-use crate::{Blend, BlendFactor, BlendOp, Error, FogRule, Material, Object, Result, Scene, Texture};
+use crate::{Blend, BlendFactor, BlendOp, Error, FogRule, Material, Result, Scene, Texture};
 
 impl Scene {
     pub(super) fn check_material(
@@ -47,26 +47,6 @@ impl Scene {
             });
         }
         Ok(())
-    }
-
-    /// For a texture of `object`'s material that goes by coordinates which its mesh lacks.
-    pub(super) fn warn_of_missing_uvs(&self, object: &Object, warnings: &mut Warnings) {
-        let Some((id, material)) = object.material.and_then(|id| Some((id, self.material(id)?))) else {
-            return;
-        };
-        let parts = &object.mesh.0.parts;
-        let is_lacking =
-            |set| !parts.is_empty() && parts.iter().all(|part| part.geometry.uvs(set).is_empty());
-        for (key, texture) in material.textures().filter(|(_, texture)| is_lacking(texture.uv_set)) {
-            warnings.add(|| {
-                let (material, list) =
-                    (self.key_of_material(id), if texture.uv_set == 0 { "uvs" } else { "uvs1" });
-                format!(
-                    "`{material}.{key}` shows one texel all over a mesh that lacks the texture coordinates \
-                     `{list}`; give the mesh those, or change `uv`"
-                )
-            });
-        }
     }
 
     fn check_texture(&self, texture: &Texture, table: Table) -> Result<()> {

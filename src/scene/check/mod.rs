@@ -1,6 +1,7 @@
 //! Finds the values that make a scene impossible to draw, and those that will be ignored.
 
 mod material;
+mod slips;
 mod sprites;
 mod table;
 
@@ -10,8 +11,8 @@ pub(super) use table::is_usable;
 
 use super::limits::{self, MAGNITUDE};
 use super::{
-    Camera, ColorSpace, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Material,
-    MaterialId, Named, Object, Scene, Target, ToneMap, Warnings,
+    Camera, ColorSpace, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, MaterialId, Named,
+    Object, Scene, Target, ToneMap, Warnings,
 };
 use crate::Result;
 use table::{Table, typed};
@@ -89,26 +90,6 @@ impl Scene {
             Some(index) => format!("sprite_batches[{}].material", index - objects - emitters),
             None => "material".to_owned(),
         }
-    }
-
-    /// Of what the materials of these objects cannot show on them.
-    pub(crate) fn object_warnings(&self, objects: impl Iterator<Item = usize>) -> Vec<String> {
-        let (mut warnings, mut seen) = (Warnings::default(), rustc_hash::FxHashSet::default());
-        for (index, object) in objects.map(|index| (index, &self.objects[index])) {
-            let mut is_first =
-                |is_faded| seen.insert((std::sync::Arc::as_ptr(&object.mesh.0), object.material, is_faded));
-            let material = object.material.and_then(|id| self.material(id)).unwrap_or(Material::plain());
-            if material.textures().next().is_some() && is_first(false) {
-                self.warn_of_missing_uvs(object, &mut warnings);
-            }
-            if object.tint.alpha() < 1.0 && is_first(true) {
-                let mut surfaces = object.mesh.0.parts.iter().map(|part| material.over(&part.material));
-                if surfaces.any(|surface| surface.is_opaque() && surface.alpha_cutoff.is_none()) {
-                    warnings.add(|| idle_alpha(&format!("object[{index}].tint")));
-                }
-            }
-        }
-        warnings.into_list()
     }
 
     fn check_material_id(&self, id: Option<MaterialId>, table: &Table) -> Result<()> {
@@ -209,10 +190,6 @@ impl Scene {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub instances: u64,
-}
-
-fn idle_alpha(key: &str) -> String {
-    format!("the alpha of `{key}` is ignored, because the material is opaque; set its `blend` to \"alpha\"")
 }
 
 fn check_camera(camera: &Camera, table: Table) -> Result<()> {

@@ -48,13 +48,7 @@ impl Scene {
         let stays_near =
             emitter.count == 0 || is_usable(bounds.min.abs().max(bounds.max.abs()).max_element());
         table.require(stays_near, "lifetime", format_args!("lets the particles fly past ±{MAGNITUDE:e}"))?;
-
-        let material = emitter.material.and_then(|id| self.material(id));
-        let is_solid =
-            material.is_some_and(|it| it.blend == Some(crate::Blend::Opaque) && it.alpha_cutoff.is_none());
-        if is_solid && emitter.color.iter().any(|color| color.alpha() < 1.0) {
-            warnings.add(|| super::idle_alpha(&table.key("color")));
-        }
+        self.warn_of_emitter(emitter, &table, warnings);
         Ok(())
     }
 

@@ -36,6 +36,9 @@ built_in! {
     "rune": 512, by_uv(512, sprites::rune);
 }
 
+/// Those whose shape is in their alpha.
+pub const WITH_ALPHA: [&str; 6] = ["glow", "smoke", "flame", "pine", "stain", "rune"];
+
 impl Texture {
     /// Eight by eight light and dark squares.
     pub fn checker() -> Self {

@@ -172,12 +172,12 @@ fn only_the_chosen_material_changes() {
     let text = "material = { wood = {}, glass = { blend = 'alpha' } }
         object = [{ mesh = 'cube', material = 'wood' }, { mesh = 'teapot', material = 'glass' }]";
     let mut bench = Bench::of(text);
-    bench.click(&["Materials", "screen"]);
+    bench.click(&["Materials", "additive"]);
     assert_eq!(bench.first_material().blend, None, "the first blended one is chosen at the start");
     bench.click(&["wood", "multiply"]);
     let blends: Vec<_> = bench.document.scene.materials().map(|(.., material)| material.blend).collect();
     assert_eq!(bench.first_material().blend, Some(Blend::Multiply));
-    assert!(blends.contains(&Some(Blend::Screen)), "{blends:?}");
+    assert!(blends.contains(&Some(Blend::Additive)), "{blends:?}");
 }
 
 #[test]

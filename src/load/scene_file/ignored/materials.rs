@@ -71,9 +71,11 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         }
     }
     if material.soft.is_some_and(|soft| soft > 0.0) && outcome.is_some_and(|outcome| !outcome.is_soft) {
-        let blend = material.blend.unwrap_or(Blend::Opaque).name();
-        let reason =
-            format!("is \"{blend}\", which has no use for alpha; set that to \"alpha\" or \"additive\"");
+        let blend = match material.blend.unwrap_or(Blend::Opaque) {
+            Blend::Equation(_) => "an equation that".to_owned(),
+            preset => format!("\"{}\", which", preset.name()),
+        };
+        let reason = format!("is {blend} has no use for alpha; set that to \"alpha\" or \"additive\"");
         found(Ignored {
             table: table.clone(),
             keys: vec!["soft"],
