@@ -15,11 +15,15 @@ float biased_z(float z) {
     return saturate(near * (far - depth) / ((far - near) * depth));
 }
 
-// One z stands for all the pixel's samples here, so it is that of the nearest, or the farthest.
-// It takes the z of the pixel's centre.
+// For the depth test, from the z of the pixel's centre.
 float biased_z_of_pixel(float z) {
     float side = sign(material.depth_bias);
-    if (SAMPLES > 1) z += side * (QUIRK_ONE_DEPTH_PER_PIXEL ? 0.75 : 0.45) * fwidth(z);
+    vec2 steepness = abs(vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z)));
+    // In one plane, a blended surface beats an opaque one, and the smallest bias decides too.
+    float ties = side + float(FORM != FORM_OPAQUE);
+    z += ties * (TIE_SUB_PIXELS / 512.0) * max(steepness.x, steepness.y);
+    // One z stands for all the pixel's samples here, so it is that of the nearest, or the farthest.
+    if (SAMPLES > 1) z += side * (QUIRK_ONE_DEPTH_PER_PIXEL ? 0.75 : 0.45) * (steepness.x + steepness.y);
     return biased_z(saturate(z * (1.0 + side * ROUNDING)));
 }
 

@@ -29,9 +29,8 @@ void main() {
 #else
     bool is_hidden = false;
 #endif
-    // Take back the slope bias that lets a tie pass the depth test.
-    if (!BIASED || material.depth_bias > 0.0) depth = max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
-    if (BIASED) depth = biased_z(depth);
+    // Take back the slope bias that lets a tie pass the depth test. A biased surface has none.
+    depth = BIASED ? biased_z(depth) : max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
 
     float alpha;
     BlendSource source = shade(alpha);

@@ -72,7 +72,7 @@ fn with_shadows_it_is_worked_out_at_each_pixel() {
     let sun = Light::default().with_direction([0.7, -0.3, -1.0]).with_shadows(true);
     let mut scene = still_life(Shading::Direct3d9, [sun]).with_color_space(ColorSpace::Gamma);
     // The facets of so coarse a ball would shadow each other.
-    scene.objects[2].mesh = Mesh::cube();
+    (scene.objects[2].mesh, scene.objects[2].rotation) = (Mesh::cube(), [25.0, 40.0, 10.0]);
     let case = Case::new("sun", scene);
     check(Tolerance { reach: 1.5, ..Tolerance::LAYERED }, [case]);
 }
@@ -94,9 +94,12 @@ fn a_left_handed_scene_is_the_mirror_image_with_built_in_shapes_as_usual() {
     scene.fog = Some(Fog::default().with_mode(FogMode::Height).with_density(0.05));
     scene.fog_volumes.push(FogVolume::default().with_position([1.5, 1.0, 0.0]).with_scale([2.0, 1.0, 1.0]));
     let painted = Material::default().with_texture(patchwork());
-    for (position, mesh) in [([0.0, 0.4, 1.0], Mesh::cube()), ([1.5, 1.0, 0.8], Mesh::quad())] {
+    // The reference has no mip levels for a face that is seen edge-on.
+    let shapes =
+        [([0.0, 0.4, 1.0], Mesh::cube(), Material::default()), ([1.5, 1.0, 0.8], Mesh::quad(), painted)];
+    for (position, mesh, material) in shapes {
         let object = Object::new(mesh).with_position(position).with_rotation([35.0, 210.0, 15.0]);
-        add(&mut scene, object.with_spin([0.0, 20.0, 0.0]), painted.clone());
+        add(&mut scene, object.with_spin([0.0, 20.0, 0.0]), material);
     }
     let glass = Object::new(Mesh::cube()).with_position([0.3, -1.0, 1.0]).with_rotation([20.0, 30.0, 0.0]);
     add(&mut scene, glass, Material::default().with_color([0.2, 0.5, 1.0, 0.6]).with_cull(Cull::None));

@@ -232,3 +232,21 @@ fn with_no_material_they_are_round_glows() {
         assert!(level(48, 18).abs_diff(level(30, 36)) <= 1);
     });
 }
+
+#[test]
+fn of_many_sprites_just_those_in_view_are_drawn() {
+    let mut scene = stage().with_transparency(Transparency::Sorted);
+    // Enough to be shared among threads. The few in view lie all through the list.
+    let sprites = (0..70_000_u32).map(|index| {
+        let x = if index % 10_000 == 9_999 { index as f32 / 15_000.0 - 2.6 } else { 50.0 };
+        Sprite::default().with_position([x, 0.0, 0.0]).with_color([index as f32 / 70_000.0, 0.5, 0.2, 0.8])
+    });
+    batch(&mut scene, sprites, unlit([1.0; 3]));
+    let mut few = scene.clone();
+    few.sprite_batches[0].sprites.retain(|sprite| sprite.position[0] < 50.0);
+    on_each_driver(|renderer| {
+        let expected = draw(renderer, &few);
+        assert_alike(&draw(renderer, &scene), &expected, 0, "among many");
+        assert_eq!(renderer.stats().instances, 7);
+    });
+}

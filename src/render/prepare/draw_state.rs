@@ -245,7 +245,8 @@ impl<'a> ViewPipelines<'a> {
             depth_test: surface.depth_test,
             depth_write: surface.depth_write,
             // A blended surface in the plane of an opaque one is drawn over it. Both slopes may add to the error.
-            slope_bias: if (surface.is_opaque() && surface.depth_bias == 0.0) || surface.depth_bias < 0.0 {
+            // With a `depth_bias`, the shader sees to that.
+            slope_bias: if surface.is_opaque() || surface.depth_bias != 0.0 {
                 0.0
             } else {
                 2.0 * choose::tie_sub_pixels(self.device) as f32 / 1024.0
@@ -255,7 +256,11 @@ impl<'a> ViewPipelines<'a> {
     }
 
     fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
-        SurfaceShaders::new(primitive, self.specialization, self.layout())
+        let mut chosen = SurfaceShaders::new(primitive, self.specialization, self.layout());
+        if primitive.surface.depth_bias != 0.0 {
+            chosen.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
+        }
+        chosen
     }
 }
 

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::culler::Culler;
 use super::instance_list::InstanceList;
 use super::order::{Batch, Batches};
-use super::volume::Extent;
+use super::volume::{CullVolume, Extent};
 use crate::Result;
 use crate::gpu::{Arena, Slice};
 use crate::render::prepare::primitive::RenderPhase;
 use crate::render::prepare::{PreparedScene, share_of_a_thread};
-use crate::scene::Transparency;
+use crate::scene::{Sprite, Transparency};
 
 /// As in `sprites.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,7 +34,7 @@ pub struct SpriteBuffer {
     pub count: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct SpriteItem {
     /// As an instance's.
     key: u32,
@@ -51,20 +51,29 @@ pub struct SpriteList {
 impl SpriteList {
     /// Culls, and sorts those whose order matters.
     pub fn gather(&mut self, culler: &Culler) {
-        let (scene, volume) = (culler.scene, culler.volume);
+        let scene = culler.scene;
         self.phases.iter_mut().for_each(Vec::clear);
         for (set, number) in scene.sprite_sets.iter().zip(0..) {
             let Some(phase) = culler.phases[set.primitive as usize] else { continue };
             let origin = Origin::new(set.origin - culler.viewpoint.eye);
             let bias = scene.primitives[set.primitive as usize].surface.depth_bias;
+            // Each thread fills the start of its own share of the room, and then the gaps are closed.
             let items = &mut self.phases[phase as usize];
-            for (sprite, index) in set.sprites.iter().zip(0..) {
-                let centre = origin.plus(sprite.position);
-                if volume.touches(centre, Extent::of_sphere(sprite.radius())) {
-                    let key = (volume.frustum.distance(centre) - bias).max(0.0).to_bits();
-                    items.push(SpriteItem { key, set: number, index });
+            let (start, share) = (items.len(), share_of_a_thread(set.sprites.len()));
+            items.resize(start + set.sprites.len(), SpriteItem::default());
+            let shares = items[start..].par_chunks_mut(share).zip(set.sprites.par_chunks(share)).enumerate();
+            let counts = shares.map(|(chunk, (room, sprites))| {
+                let first = SpriteItem { key: 0, set: number, index: (chunk * share) as u32 };
+                cull(culler.volume, origin, bias, sprites, first, room)
+            });
+            let mut end = start;
+            for (count, from) in counts.collect::<Vec<_>>().into_iter().zip((start..).step_by(share)) {
+                if from != end {
+                    items.copy_within(from..from + count, end);
                 }
+                end += count;
             }
+            items.truncate(end);
         }
         if scene.transparency != Transparency::Unsorted {
             radsort::sort_by_key(&mut self.phases[RenderPhase::Blended as usize], |item| !item.key);
@@ -152,6 +161,26 @@ impl SpriteList {
         });
         shares.sum::<f32>().min(most)
     }
+}
+
+/// Lists in `room` those of `sprites` that touch `volume`, and returns how many. They are numbered from `first`.
+fn cull(
+    volume: &CullVolume,
+    origin: Origin,
+    bias: f32,
+    sprites: &[Sprite],
+    first: SpriteItem,
+    room: &mut [SpriteItem],
+) -> usize {
+    let mut count = 0;
+    for (sprite, index) in sprites.iter().zip(first.index..) {
+        let centre = origin.plus(sprite.position);
+        let key = (volume.frustum.distance(centre) - bias).max(0.0).to_bits();
+        // No branch: which sprites are in view cannot be predicted.
+        room[count] = SpriteItem { key, index, ..first };
+        count += usize::from(volume.touches(centre, Extent::of_sphere(sprite.radius())));
+    }
+    count
 }
 
 /// An offset from the eye, in two parts. A batch's positions count from the world's origin, which
