@@ -5,7 +5,7 @@ use crate::{STILL_SCENE, picture, with_still_scene};
 // Places in the panel, in pixels.
 const EXP2_MODE: [u32; 2] = [197, 147];
 const END_SLIDER: [u32; 2] = [180, 398];
-const MATERIALS_TAB: [u32; 2] = [92, 109];
+const MATERIALS_TAB: [u32; 2] = [77, 109];
 const ADDITIVE_BLEND: [u32; 2] = [131, 272];
 
 #[test]

@@ -5,7 +5,7 @@ use image::RgbImage;
 use crate::desktop::Program;
 use crate::{SIZE, STILL_SCENE, on_each_desktop, picture, with_still_scene};
 
-const COST_TAB: [u32; 2] = [275, 109];
+const COST_TAB: [u32; 2] = [297, 109];
 
 /// The rows of the cost tab with the draw calls, the instances and the triangles.
 fn counts_at_rest(viewer: &mut Program) -> RgbImage {
