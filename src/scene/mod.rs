@@ -45,7 +45,7 @@ pub use sprite::{Sprite, SpriteBatch};
 pub use texture::Texture;
 
 pub(crate) use blend::{Fade, FogShare};
-pub(crate) use check::Tally;
+pub(crate) use check::{Tally, is_usable};
 pub(crate) use color::{decode_srgb, encode_srgb};
 pub(crate) use fog::Scale;
 pub(crate) use material::{Imported, Surface};

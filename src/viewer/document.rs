@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::clock::Clock;
-use crate::{Camera, Error, Material, Scene, Source, Texture};
+use crate::{Camera, Error, Scene, Source};
 
 pub(super) struct Document {
     pub source: Source,
@@ -56,13 +56,9 @@ impl Document {
         let scene = &self.scene;
         let cameras = scene.targets.iter().filter_map(|target| target.camera.as_ref()).chain(&scene.camera);
         let of_objects = scene.objects.iter().flat_map(|object| [object.spin, object.orbit]);
-        let has_moving_texture = |material: &Material| {
-            let maps = material.maps().into_iter().filter_map(|(_, map)| map);
-            maps.chain(material.stages.iter().map(|stage| &stage.texture)).any(Texture::moves)
-        };
         cameras.map(|camera| camera.orbit).chain(of_objects).any(|rate| rate != [0.0; 3])
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
-            || scene.materials().any(|(.., material)| has_moving_texture(material))
+            || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
     }
 
     /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that `folder` lacks.

@@ -16,8 +16,7 @@ use super::pose::{Morph, Pose};
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
-use crate::scene::limits::MAGNITUDE;
-use crate::scene::{Extras, Geometry, Topology, limits};
+use crate::scene::{Extras, Geometry, Topology, is_usable, limits};
 use crate::{Error, Result, Vertices};
 
 /// All that decides a geometry. Primitives with equal recipes share one.
@@ -102,7 +101,7 @@ impl<'a> Recipe<'a> {
         };
         if self.uv_sets == [Some(0), None] {
             // For a scene's own light map. The model does not need it, so a damaged one is left out.
-            let is_sound = |uvs: &Vec<[f32; 2]>| uvs.as_flattened().iter().all(|it| it.abs() <= MAGNITUDE);
+            let is_sound = |uvs: &Vec<[f32; 2]>| uvs.as_flattened().iter().copied().all(is_usable);
             let spare = source.read(Semantic::TexCoords(1), Elements::floats);
             vertices.uvs1 = spare.ok().filter(is_sound).unwrap_or_default();
         }

@@ -7,7 +7,7 @@ mod table;
 
 use glam::{Vec3A, Vec4};
 
-pub(super) use table::is_usable;
+pub(crate) use table::is_usable;
 
 use super::limits::{self, MAGNITUDE};
 use super::{

@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::table::Table;
+use super::table::{BYTE_LEVEL, Table};
 use crate::scene::{Fade, Origin, Part, Warnings, patterns};
 use crate::{Color, ColorSpace, Emitter, Material, MaterialId, Object, Scene};
-
-/// A colour this bright was probably meant as bytes.
-const BYTE_LEVEL: f32 = 64.0;
 
 impl Object {
     /// Whether its tint may draw a warning that other objects with its mesh and material do not.
@@ -85,10 +82,8 @@ impl Scene {
     }
 
     fn warn_of_textures(&self, id: MaterialId, material: &Material, parts: &[Part], warnings: &mut Warnings) {
-        // A sprite's two sets are its corners.
-        let lacks =
-            |set, part: &Part| part.geometry.uvs(set).is_empty() && !std::ptr::eq(part, Part::of_sprites());
-        let is_lacking = |set| !parts.is_empty() && parts.iter().all(|part| lacks(set, part));
+        let is_lacking =
+            |set| !parts.is_empty() && parts.iter().all(|part| part.geometry.uvs(set).is_empty());
         for (key, texture) in material.textures().filter(|(_, texture)| is_lacking(texture.uv_set)) {
             warnings.add(|| {
                 let (material, list) =

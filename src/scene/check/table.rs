@@ -6,6 +6,9 @@ use crate::scene::Warnings;
 use crate::scene::limits::MAGNITUDE;
 use crate::{Color, ColorSpace, Error, Result};
 
+/// A colour this bright was probably meant as bytes.
+pub const BYTE_LEVEL: f32 = 64.0;
+
 /// False for NaN too.
 #[inline]
 pub fn is_usable(number: f32) -> bool {
@@ -87,7 +90,8 @@ impl Table<'_> {
     /// Bright colours are allowed, but `[255, 128, 0]` is more likely a slip.
     pub fn warn_of_bytes(&self, key: &str, color: Option<Color>, warnings: &mut Warnings) {
         let Some([r, g, b, _]) = color.map(|color| color.to_array(ColorSpace::Gamma)) else { return };
-        if (64.0..=255.0).contains(&r.max(g).max(b)) && [r, g, b].iter().all(|channel| channel.fract() == 0.0)
+        if (BYTE_LEVEL..=255.0).contains(&r.max(g).max(b))
+            && [r, g, b].iter().all(|channel| channel.fract() == 0.0)
         {
             let [r, g, b] = [r, g, b].map(|channel| channel as u8);
             warnings.add(|| {
