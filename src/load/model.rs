@@ -32,6 +32,7 @@ impl Mesh {
 pub(super) struct Contents {
     pub parts: Vec<Part>,
     pub lights: Vec<Light>,
+    pub variants: Vec<String>,
     pub anchor: DVec3,
     /// Its format says so.
     pub is_right_handed: bool,
@@ -65,12 +66,12 @@ impl Draft {
     /// Unless it `decodes`, the stand-ins stay.
     pub fn finish(self, decodes: bool) -> Result<Mesh> {
         let Self { name, absolute, contents, images } = self;
-        let Contents { mut parts, lights, anchor, is_right_handed } = contents;
+        let Contents { mut parts, lights, variants, anchor, is_right_handed } = contents;
         if decodes {
             images.decode_into(&mut parts).map_err(|error| error.within(name.display()))?;
         }
         obj::note_clear_texels(&mut parts, &name);
-        let mesh = Mesh::from_parts(parts, lights, anchor, Origin::File(absolute), is_right_handed);
+        let mesh = Mesh::from_parts(parts, lights, variants, anchor, Origin::File(absolute), is_right_handed);
         // Vertices and transforms may each be within the limit while their products are not.
         let (bounds, most) = (mesh.0.bounds, limits::MAGNITUDE);
         let reach = (bounds.max.as_dvec3() + anchor).max(-(bounds.min.as_dvec3() + anchor));

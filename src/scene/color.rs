@@ -26,6 +26,8 @@ named_values! {
         None = "none",
         /// Khronos PBR Neutral.
         Neutral = "neutral",
+        /// Stephen Hill's fit of the ACES curve, as bright as three.js's `ACESFilmicToneMapping`.
+        Aces = "aces",
     }
 }
 

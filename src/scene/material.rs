@@ -1,8 +1,8 @@
 //! What a surface is made of.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use super::{Blend, Color, FogRule, Texture, TextureStage, limits};
+use super::{Blend, Color, FogRule, Imported, Texture, TextureStage, limits};
 
 named_values! {
     /// How a surface answers light.
@@ -69,6 +69,28 @@ pub struct Material {
     pub metallic: Option<f32>,
     /// Pbr: 0 for polished, 1 for matt. Default 0.5.
     pub roughness: Option<f32>,
+    /// Pbr: the share of the diffuse light that passes through instead, tinted by `color`; 0 to 1. Default 0.
+    pub transmission: Option<f32>,
+    /// Pbr: the index of refraction, 1 or more. Default 1.5.
+    pub ior: Option<f32>,
+    /// Pbr: above 0, glass is a solid of about this thickness in the mesh's units, and refracts. Default 0.
+    pub thickness: Option<f32>,
+    /// Pbr: what white light turns to after `attenuation_distance` in a solid. Default white.
+    pub attenuation_color: Option<Color>,
+    /// Pbr: above 0, in the scene's units. Default: endless.
+    pub attenuation_distance: Option<f32>,
+    /// Pbr: the strength of a layer of varnish, 0 to 1. Default 0.
+    pub clearcoat: Option<f32>,
+    /// Pbr: that layer's roughness, 0 to 1. Default 0.
+    pub clearcoat_roughness: Option<f32>,
+    /// Pbr: the glow of velvet at grazing angles. Default black.
+    pub sheen_color: Option<Color>,
+    /// Pbr: how far that glow spreads, 0 to 1. Default 0.
+    pub sheen_roughness: Option<f32>,
+    /// Pbr: the strength of a thin film's colours, as on a soap bubble; 0 to 1. Default 0.
+    pub iridescence: Option<f32>,
+    /// Pbr: how far highlights stretch along the texture's u, as on brushed metal; 0 to 1. Default 0.
+    pub anisotropy: Option<f32>,
     /// Default: alpha where the alpha of `color` is below 1, else opaque.
     pub blend: Option<Blend>,
     /// Default: auto for a preset, classic for an equation.
@@ -104,6 +126,17 @@ setters!(Material {
     with_emissive => emissive: some into(Color),
     with_metallic => metallic: some(f32),
     with_roughness => roughness: some(f32),
+    with_transmission => transmission: some(f32),
+    with_ior => ior: some(f32),
+    with_thickness => thickness: some(f32),
+    with_attenuation_color => attenuation_color: some into(Color),
+    with_attenuation_distance => attenuation_distance: some(f32),
+    with_clearcoat => clearcoat: some(f32),
+    with_clearcoat_roughness => clearcoat_roughness: some(f32),
+    with_sheen_color => sheen_color: some into(Color),
+    with_sheen_roughness => sheen_roughness: some(f32),
+    with_iridescence => iridescence: some(f32),
+    with_anisotropy => anisotropy: some(f32),
     with_blend => blend: some into(Blend),
     with_fog => fog: some(FogRule),
     with_cull => cull: some(Cull),
@@ -113,29 +146,6 @@ setters!(Material {
     with_soft => soft: some(f32),
     with_depth_bias => depth_bias: some(f32),
 });
-
-/// What only a model file can say about a material. The channels are glTF's.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Imported {
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    /// The share of the diffuse light that passes through instead, as through thin tinted glass.
-    pub transmission: f32,
-    /// In red.
-    pub transmission_map: Option<Texture>,
-    /// The warning to give if the alpha of the texture goes unused.
-    pub clear_texels: Option<Arc<str>>,
-}
-
-impl Imported {
-    pub const NOTHING: Self = Self {
-        normal_scale: 1.0,
-        occlusion_strength: 1.0,
-        transmission: 0.0,
-        transmission_map: None,
-        clear_texels: None,
-    };
-}
 
 /// Names a material of one [`Scene`](crate::Scene) and of that scene's clones.
 ///
@@ -164,6 +174,17 @@ pub(crate) struct Surface<'a> {
     pub emissive: Color,
     pub metallic: f32,
     pub roughness: f32,
+    pub transmission: f32,
+    pub ior: f32,
+    pub thickness: f32,
+    pub attenuation_color: Color,
+    pub attenuation_distance: f32,
+    pub clearcoat: f32,
+    pub clearcoat_roughness: f32,
+    pub sheen_color: Color,
+    pub sheen_roughness: f32,
+    pub iridescence: f32,
+    pub anisotropy: f32,
     pub blend: Blend,
     /// Light passes through, tinted. Replaces `blend`, which is then alpha or opaque.
     pub transmits: bool,
@@ -220,7 +241,7 @@ impl Material {
             &mut self.occlusion_map,
             &mut self.metallic_roughness_map,
         ];
-        let imported = self.imported.iter_mut().map(|imported| &mut imported.transmission_map);
+        let imported = self.imported.iter_mut().flat_map(|imported| &mut imported.maps);
         maps.into_iter()
             .chain(imported)
             .flatten()
@@ -240,7 +261,9 @@ impl Material {
             (None, None) => Blend::Opaque,
         };
         let shading = self.shading.or(own.shading).unwrap_or_default();
-        let transmits = imported.transmission > 0.0 && self.blend.is_none() && shading == Shading::Pbr;
+        let transmission = self.transmission.or(own.transmission.filter(|_| self.blend.is_none())).unwrap_or(0.0);
+        let transmits =
+            transmission > 0.0 && shading == Shading::Pbr && matches!(blend, Blend::Opaque | Blend::Alpha);
         let usual_rule = if matches!(blend, Blend::Equation(_)) { FogRule::Classic } else { FogRule::Auto };
         let map = |of: fn(&Self) -> &Option<Texture>| of(self).as_ref().or(of(own).as_ref());
         // A new map must not be multiplied away by a factor that was chosen for having none.
@@ -262,6 +285,17 @@ impl Material {
             emissive: self.emissive.or(glows).or(own.emissive).unwrap_or(Color::BLACK),
             metallic: self.metallic.or(whole).or(own.metallic).unwrap_or(0.0),
             roughness: self.roughness.or(whole).or(own.roughness).unwrap_or(0.5),
+            transmission,
+            ior: self.ior.or(own.ior).unwrap_or(1.5),
+            thickness: self.thickness.or(own.thickness).unwrap_or(0.0),
+            attenuation_color: self.attenuation_color.or(own.attenuation_color).unwrap_or(Color::WHITE),
+            attenuation_distance: self.attenuation_distance.or(own.attenuation_distance).unwrap_or(f32::INFINITY),
+            clearcoat: self.clearcoat.or(own.clearcoat).unwrap_or(0.0),
+            clearcoat_roughness: self.clearcoat_roughness.or(own.clearcoat_roughness).unwrap_or(0.0),
+            sheen_color: self.sheen_color.or(own.sheen_color).unwrap_or(Color::BLACK),
+            sheen_roughness: self.sheen_roughness.or(own.sheen_roughness).unwrap_or(0.0),
+            iridescence: self.iridescence.or(own.iridescence).unwrap_or(0.0),
+            anisotropy: self.anisotropy.or(own.anisotropy).unwrap_or(0.0),
             blend,
             transmits,
             fog: self.fog.or(own.fog).unwrap_or(usual_rule),
@@ -280,6 +314,11 @@ impl Material {
 impl Surface<'_> {
     pub fn is_opaque(&self) -> bool {
         self.blend == Blend::Opaque && !self.transmits
+    }
+
+    /// It is glass with an inside, which bends and absorbs light.
+    pub fn is_solid(&self) -> bool {
+        self.transmits && self.thickness > 0.0
     }
 
     /// The model's warning, if texels that are meant to be clear are drawn opaque.

@@ -165,11 +165,22 @@ fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize
 pub(crate) struct Part {
     pub geometry: Arc<Geometry>,
     pub material: Material,
+    /// What takes the place of `material` in some of the model's variants, by their indices.
+    pub variants: Vec<(Vec<u32>, Material)>,
     /// From the geometry's space to the model's.
     pub placements: Vec<Affine3A>,
 }
 
 impl Part {
+    pub fn material_in(&self, variant: Option<u32>) -> &Material {
+        let chosen = variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
+        chosen.map_or(&self.material, |(_, material)| material)
+    }
+
+    pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+        self.variants.iter_mut().map(|(_, material)| material).chain([&mut self.material])
+    }
+
     /// What each sprite is a copy of.
     pub fn of_sprites() -> &'static Self {
         static SPRITE: LazyLock<Part> = LazyLock::new(|| {
@@ -178,6 +189,7 @@ impl Part {
             Part {
                 geometry: geometry.expect("the built-in shapes are sound").into(),
                 material: Material::default().with_blend(Blend::Alpha),
+                variants: Vec::new(),
                 placements: vec![Affine3A::IDENTITY],
             }
         });
@@ -192,6 +204,8 @@ pub(crate) struct Model {
     pub anchor: DVec3,
     /// In the model's space.
     pub lights: Vec<Light>,
+    /// The names of its sets of materials.
+    pub variants: Vec<String>,
     pub origin: Origin,
     /// The number of placements of all parts.
     pub instances: u64,
@@ -269,9 +283,15 @@ impl Mesh {
         TEAPOT.clone()
     }
 
+    /// The names of a glTF model's sets of materials, for [`Object::variant`](crate::Object::variant).
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.0.variants.iter().map(String::as_str)
+    }
+
     pub(crate) fn from_parts(
         mut parts: Vec<Part>,
         lights: Vec<Light>,
+        variants: Vec<String>,
         anchor: DVec3,
         origin: Origin,
         is_right_handed: bool,
@@ -296,6 +316,7 @@ impl Mesh {
             parts,
             anchor,
             lights,
+            variants,
             origin,
             instances,
             bounds,
@@ -315,9 +336,10 @@ impl Mesh {
         let part = Part {
             geometry: Arc::new(geometry),
             material: Material::default(),
+            variants: Vec::new(),
             placements: vec![Affine3A::IDENTITY],
         };
         let is_built_in = matches!(origin, Origin::BuiltIn(_));
-        Self::from_parts(vec![part], Vec::new(), DVec3::ZERO, origin, is_built_in)
+        Self::from_parts(vec![part], Vec::new(), Vec::new(), DVec3::ZERO, origin, is_built_in)
     }
 }

@@ -5,10 +5,13 @@ mod camera;
 mod check;
 mod color;
 mod emitter;
+mod environment;
+mod environment_map;
 mod extent;
 mod fitting;
 mod fog;
 mod framing;
+mod imported;
 mod light;
 pub(crate) mod limits;
 mod material;
@@ -21,6 +24,7 @@ pub(crate) mod patterns;
 mod precise;
 mod sampling;
 mod shapes;
+mod skies;
 mod space;
 mod sprite;
 mod strays;
@@ -35,6 +39,8 @@ pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
 pub use camera::{Camera, Handedness, PixelCenter};
 pub use color::{Color, ColorSpace, ToneMap};
 pub use emitter::Emitter;
+pub use environment::{Environment, Ground};
+pub use environment_map::EnvironmentMap;
 pub use fog::{Fog, FogDistance, FogMode, FogStage, FogVolume, VolumeShape};
 pub use light::{Light, LightKind};
 pub use material::{Cull, Material, MaterialId, Shading};
@@ -48,7 +54,9 @@ pub(crate) use blend::{Fade, FogShare};
 pub(crate) use check::{Tally, is_usable};
 pub(crate) use color::{decode_srgb, encode_srgb};
 pub(crate) use fog::Scale;
-pub(crate) use material::{Imported, Surface};
+pub(crate) use environment_map::{MapOrigin, Panorama};
+pub(crate) use imported::{ExtensionMap, Imported};
+pub(crate) use material::Surface;
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use precise::{Precise, shortest};
@@ -92,6 +100,8 @@ pub struct Scene {
     pub samples: u32,
     /// Default none.
     pub tone_map: ToneMap,
+    /// Scales the colour before the tone map. Default 1.
+    pub exposure: f32,
     /// Whether fixed noise hides the steps between 8-bit values. Default false.
     pub dither: bool,
     /// With an alpha below 1, the picture is see-through. Default: the fog's colour where there
@@ -99,14 +109,18 @@ pub struct Scene {
     pub background: Option<Color>,
     /// Light that comes from everywhere. Default 0.2 grey.
     pub ambient: Color,
+    /// Default: none.
+    pub environment: Option<Environment>,
+    /// Default: none.
+    pub ground: Option<Ground>,
     /// Default: a three-quarter view that frames the whole scene.
     pub camera: Option<Camera>,
     /// Default: no fog.
     pub fog: Option<Fog>,
     /// At most 32. Default: none.
     pub fog_volumes: Vec<FogVolume>,
-    /// At most 64, of which 4 cast shadows. With none here or in a model, one white light shines
-    /// from over the camera's shoulder.
+    /// At most 64, of which 4 cast shadows. With none here or in a model, and no environment, one white
+    /// light shines from over the camera's shoulder.
     pub lights: Vec<Light>,
     /// Where two blended surfaces coincide, the later one is drawn over the earlier.
     pub objects: Vec<Object>,
@@ -136,9 +150,12 @@ impl Default for Scene {
             transparency: Transparency::Exact,
             samples: 1,
             tone_map: ToneMap::None,
+            exposure: 1.0,
             dither: false,
             background: None,
             ambient: Color::grey(0.2),
+            environment: None,
+            ground: None,
             camera: None,
             fog: None,
             fog_volumes: Vec::new(),
@@ -160,6 +177,9 @@ setters!(Scene {
     with_transparency => transparency: (Transparency),
     with_samples => samples: (u32),
     with_tone_map => tone_map: (ToneMap),
+    with_exposure => exposure: (f32),
+    with_environment => environment: some(Environment),
+    with_ground => ground: some(Ground),
     with_dither => dither: (bool),
     with_background => background: some into(Color),
     with_ambient => ambient: into(Color),
@@ -226,6 +246,10 @@ impl Scene {
     /// The fog that fills the world, unless its mode is none.
     pub(crate) fn world_fog(&self) -> Option<&Fog> {
         self.fog.as_ref().filter(|fog| fog.mode != FogMode::None)
+    }
+
+    pub(crate) fn occludes_environment(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.occlusion && environment.intensity > 0.0)
     }
 
     pub(crate) fn background_or_default(&self) -> Color {

@@ -44,6 +44,8 @@ pub struct Object {
     /// Multiplies the material's colour, and costs no material or draw call. It does not change
     /// the blend. Default opaque white.
     pub tint: Color,
+    /// One of the model's [`variants`](Mesh::variants), whose materials replace its usual ones. Default: none.
+    pub variant: Option<String>,
     pub(crate) precise_position: Precise,
 }
 
@@ -57,6 +59,7 @@ setters!(Object {
     with_grid => grid: (Grid),
     with_billboard => billboard: (Billboard),
     with_tint => tint: into(Color),
+    with_variant => variant: some into(String),
 });
 
 /// Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the
@@ -108,8 +111,16 @@ impl Object {
             grid: Grid::default(),
             billboard: Billboard::None,
             tint: Color::WHITE,
+            variant: None,
             precise_position: Precise::default(),
         }
+    }
+
+    /// The place of `variant` among the model's.
+    #[inline]
+    pub(crate) fn variant_index(&self) -> Option<u32> {
+        let name = self.variant.as_deref()?;
+        self.mesh.variants().position(|known| known == name).map(|index| index as u32)
     }
 
     /// `position` in double precision.

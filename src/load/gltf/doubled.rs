@@ -49,15 +49,14 @@ pub(super) fn separate(parts: Vec<Part>) -> Result<Vec<Part>> {
             separated.push(part);
             continue;
         };
-        let Part { material, placements, .. } = part;
+        let Part { material, variants, placements, .. } = part;
         if let Some(geometry) = single.clone() {
-            separated.push(Part { geometry, material: material.clone(), placements: placements.clone() });
+            let (material, variants, placements) = (material.clone(), variants.clone(), placements.clone());
+            separated.push(Part { geometry, material, variants, placements });
         }
-        separated.push(Part {
-            geometry: doubled.clone(),
-            material: material.with_cull(Cull::Back),
-            placements,
-        });
+        let mut one_sided = Part { geometry: doubled.clone(), material, variants, placements };
+        one_sided.materials_mut().for_each(|material| material.cull = Some(Cull::Back));
+        separated.push(one_sided);
     }
     Ok(separated)
 }

@@ -10,11 +10,12 @@ use gltf::json::{self, Index};
 use serde::Deserialize;
 
 use super::document::{Document, extension, get, known};
+use super::physical::Physical;
 use super::textures::{Textures, sampling};
 use crate::Texture;
 use crate::load::numbers::{fraction, not_negative};
 use crate::load::texture::{Recipe, SpecularGlossiness};
-use crate::scene::{Imported, limits};
+use crate::scene::{ExtensionMap, Imported, limits};
 use crate::{Blend, Cull, Error, Material, Result, Shading};
 
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
@@ -25,9 +26,30 @@ pub(super) struct Described<'a> {
     alpha_mode: AlphaMode,
     /// Replaces the metallic-roughness keys.
     glossy: Option<Glossy>,
+    physical: Physical,
     maps: Maps,
-    /// The two `TEXCOORD` sets that vertices carry for this material.
+}
+
+/// What a primitive's materials, those of all variants together, need of its vertices.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    /// The two `TEXCOORD` sets that they carry.
     pub uv_sets: [Option<u32>; 2],
+    /// Which of those the tangents follow, and through what transform.
+    pub tangents: Option<(u8, Affine2)>,
+}
+
+impl Needs {
+    pub fn of(materials: &[&Described]) -> Self {
+        let mut sets: Vec<u32> = materials.iter().flat_map(|material| material.wanted_uv_sets()).collect();
+        sets.sort_unstable();
+        sets.dedup();
+        // Set 0 stays where there is room for it, because a scene's own texture reads it.
+        let first = if sets.len() > 1 { sets[0] } else { 0 };
+        let uv_sets = [Some(first), sets.into_iter().find(|&set| set != first)];
+        let tangents = materials.iter().find_map(|material| material.tangent_space());
+        Self { uv_sets, tangents: tangents.map(|(set, transform)| (u8::from(uv_sets[1] == Some(set)), transform)) }
+    }
 }
 
 /// `KHR_materials_pbrSpecularGlossiness`
@@ -58,7 +80,7 @@ struct Maps {
     normal: Option<Reference>,
     occlusion: Option<Reference>,
     emissive: Option<Reference>,
-    transmission: Option<Reference>,
+    extensions: [Option<Reference>; ExtensionMap::ALL.len()],
 }
 
 /// A material's use of a texture.
@@ -82,14 +104,9 @@ impl<'a> Described<'a> {
         let others = json.extensions.as_ref().map(|all| &all.others);
         let glossy: Option<Glossy> =
             extension(others, "KHR_materials_pbrSpecularGlossiness")?.filter(|_| !is_unlit(json));
-        let maps = Maps::of(json, glossy.as_ref())?;
-        let mut sets: Vec<u32> = maps.all().map(|map| map.uv_set).collect();
-        sets.sort_unstable();
-        sets.dedup();
-        // Set 0 stays where there is room for it, because a scene's own texture reads it.
-        let first = if sets.len() > 1 { sets[0] } else { 0 };
-        let uv_sets = [Some(first), sets.into_iter().find(|&set| set != first)];
-        Ok(Self { json, alpha_mode: known(json.alpha_mode, "alphaMode")?, glossy, maps, uv_sets })
+        let physical = Physical::read(others.filter(|_| !is_unlit(json)))?;
+        let maps = Maps::of(json, glossy.as_ref(), &physical)?;
+        Ok(Self { json, alpha_mode: known(json.alpha_mode, "alphaMode")?, glossy, physical, maps })
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Index<json::Texture>> {
@@ -100,13 +117,11 @@ impl<'a> Described<'a> {
         self.maps.all().map(|map| map.uv_set)
     }
 
-    /// Which of `uv_sets` the normal map reads, and through what transform.
-    pub fn normal_map(&self) -> Option<(u8, Affine2)> {
-        self.maps.normal.map(|map| (self.slot(map), map.uv_transform))
-    }
-
-    fn slot(&self, map: Reference) -> u8 {
-        u8::from(self.uv_sets[1] == Some(map.uv_set))
+    /// The `TEXCOORD` set and the transform that its tangents follow, if it needs any.
+    fn tangent_space(&self) -> Option<(u32, Affine2)> {
+        let [coat, grain] = [ExtensionMap::ClearcoatNormal, ExtensionMap::Anisotropy].map(|map| self.maps.extensions[map as usize]);
+        let map = self.maps.normal.or(coat).or(grain).map(|map| (map.uv_set, map.uv_transform));
+        map.or(self.physical.is_anisotropic().then_some((0, Affine2::IDENTITY)))
     }
 
     fn base(&self, textures: &Textures) -> Base {
@@ -148,31 +163,32 @@ impl<'a> Described<'a> {
         }
     }
 
-    pub fn material(&self, document: &Document, textures: &mut Textures) -> Result<Material> {
+    pub fn material(&self, document: &Document, textures: &mut Textures, needs: Needs) -> Result<Material> {
         let (base, maps) = (self.base(textures), &self.maps);
-        let [normal_map, occlusion_map, emissive_map, transmission_map] =
-            [maps.normal, maps.occlusion, maps.emissive, maps.transmission]
-                .map(|map| plain(placed(map, textures)));
+        let [normal_map, occlusion_map, emissive_map] =
+            [maps.normal, maps.occlusion, maps.emissive].map(|map| plain(placed(map, textures)));
+        let extension_maps = maps.extensions.map(|map| plain(placed(map, textures)));
         let mut map = |made: Option<(Reference, Recipe)>| -> Result<Option<Texture>> {
             let Some((reference, recipe)) = made else { return Ok(None) };
             let (texture, sampling) = (textures.texture(recipe)?, sampling(document, reference.texture)?);
             Ok(Some(Texture {
                 sampling,
-                uv_set: self.slot(reference).into(),
+                uv_set: (needs.uv_sets[1] == Some(reference.uv_set)).into(),
                 uv_transform: reference.uv_transform,
                 ..texture
             }))
         };
         let (json, extensions) = (self.json, self.json.extensions.as_ref());
-        let transmission = extensions.and_then(|all| all.transmission.as_ref());
+        let (physical, imported) = self.physical.material();
         let normal_scale = json.normal_texture.as_ref().map_or(1.0, |map| map.scale);
-        let imported = Imported {
+        let mut imported = Imported {
             normal_scale: normal_scale.clamp(-limits::MAGNITUDE, limits::MAGNITUDE),
             occlusion_strength: json.occlusion_texture.as_ref().map_or(1.0, |map| fraction(map.strength.0)),
-            transmission: transmission.map_or(0.0, |glass| fraction(glass.transmission_factor.0)),
-            transmission_map: map(transmission_map)?,
-            clear_texels: None,
+            ..imported
         };
+        for (place, made) in imported.maps.iter_mut().zip(extension_maps) {
+            *place = map(made)?;
+        }
         let strength = extensions.and_then(|all| all.emissive_strength.as_ref());
         // Without the map that says where it glows, the whole surface would.
         let lost_its_map = self.maps.emissive.is_some() && emissive_map.is_none();
@@ -193,7 +209,7 @@ impl<'a> Described<'a> {
             cull: Some(if json.double_sided { Cull::None } else { Cull::Back }),
             alpha_cutoff: (self.alpha_mode == AlphaMode::Mask).then_some(cutoff),
             imported: Some(Box::new(imported)),
-            ..Material::default()
+            ..physical
         })
     }
 }
@@ -212,7 +228,7 @@ fn is_unlit(json: &json::Material) -> bool {
 }
 
 impl Maps {
-    fn of(json: &json::Material, glossy: Option<&Glossy>) -> Result<Self> {
+    fn of(json: &json::Material, glossy: Option<&Glossy>, physical: &Physical) -> Result<Self> {
         let pbr = &json.pbr_metallic_roughness;
         let (color, other) = match glossy {
             Some(glossy) => (&glossy.diffuse_texture, &glossy.specular_glossiness_texture),
@@ -231,20 +247,23 @@ impl Maps {
             let transform = extension(map.extensions.as_ref().map(|all| &all.others), TEXTURE_TRANSFORM)?;
             Reference::new(map.index, map.tex_coord, transform.as_ref())
         });
-        let glass = json.extensions.as_ref().and_then(|all| all.transmission.as_ref());
+        let mut extensions = [None; ExtensionMap::ALL.len()];
+        for (place, info) in extensions.iter_mut().zip(&physical.maps) {
+            *place = plain(info)?;
+        }
         Ok(Self {
             color,
             metallic_roughness: plain(other)?,
             normal: normal.transpose()?,
             occlusion: occlusion.transpose()?,
             emissive: plain(&json.emissive_texture)?,
-            transmission: glass.map_or(Ok(None), |glass| plain(&glass.transmission_texture))?,
+            extensions,
         })
     }
 
     fn all(&self) -> impl Iterator<Item = Reference> {
-        let Self { color, metallic_roughness, normal, occlusion, emissive, transmission } = *self;
-        [color, metallic_roughness, normal, occlusion, emissive, transmission].into_iter().flatten()
+        let Self { color, metallic_roughness, normal, occlusion, emissive, extensions } = *self;
+        [color, metallic_roughness, normal, occlusion, emissive].into_iter().chain(extensions).flatten()
     }
 }
 

@@ -15,8 +15,10 @@ mod nodes;
 mod parts;
 mod placements;
 mod pose;
+mod physical;
 mod primitive;
 mod textures;
+mod variants;
 
 use std::io::{BufReader, Read};
 use std::path::Path;
@@ -48,7 +50,8 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     let mut textures = Textures::gather(&buffers, plan.textures(), references, images)?;
     let (parts, anchor) = plan.into_parts(&buffers, &nodes, &mut textures)?;
     let lights = lights::read(&document, &nodes, &parts, anchor, references)?;
-    Ok(Contents { parts: doubled::separate(parts)?, lights, anchor, is_right_handed: true })
+    let variants = variants::names(&document)?;
+    Ok(Contents { parts: doubled::separate(parts)?, lights, variants, anchor, is_right_handed: true })
 }
 
 /// Looks at the start first, so that a huge file of another kind is not read in vain.

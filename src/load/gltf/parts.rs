@@ -12,12 +12,13 @@ use rustc_hash::FxHashMap;
 
 use super::buffers::Buffers;
 use super::document::{Document, get};
-use super::material::Described;
+use super::material::{Described, Needs};
 use super::nodes::{self, Nodes};
 use super::placements::{self, Placements};
 use super::pose::Pose;
 use super::primitive::Recipe;
 use super::textures::Textures;
+use super::variants::{self, Mapping};
 use crate::load::numbers::at_most;
 use crate::load::references::References;
 use crate::scene::{Geometry, Part, Topology, limits};
@@ -43,8 +44,14 @@ pub(super) struct Plan<'a> {
 /// The nodes that show one mesh in one pose.
 struct Group {
     pose: Pose,
-    /// The recipe and the material of each primitive.
-    primitives: Vec<(usize, MaterialIndex)>,
+    /// The recipe and the materials of each primitive.
+    primitives: Vec<(usize, Materials)>,
+}
+
+struct Materials {
+    usual: MaterialIndex,
+    variants: Vec<Mapping>,
+    needs: Needs,
 }
 
 impl<'a> Plan<'a> {
@@ -95,10 +102,15 @@ impl<'a> Plan<'a> {
     ) -> Result<usize> {
         let mut primitives = Vec::new();
         for primitive in &document.meshes[mesh.value()].primitives {
-            let material = match self.materials.entry(primitive.material) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Described::new(document, primitive.material)?),
-            };
+            let variants = variants::mappings(primitive)?;
+            let indices = [primitive.material].into_iter().chain(variants.iter().map(|it| Some(it.material)));
+            for index in indices.clone() {
+                if let Entry::Vacant(new) = self.materials.entry(index) {
+                    new.insert(Described::new(document, index)?);
+                }
+            }
+            let materials: Vec<_> = indices.map(|index| &self.materials[&index]).collect();
+            let (material, needs) = (materials[0], Needs::of(&materials));
             let has = |semantic| primitive.attributes.contains_key(&Checked::Valid(semantic));
             if !has(Semantic::Positions) {
                 references.warn("ignoring a primitive without `POSITION`; export the model again");
@@ -107,18 +119,18 @@ impl<'a> Plan<'a> {
                     "a primitive lacks the `TEXCOORD` set that its texture reads, so it shows one texel of it; \
                      export the model with texture coordinates",
                 );
-            } else if material.wanted_uv_sets().any(|set| !material.uv_sets.contains(&Some(set))) {
+            } else if materials.iter().flat_map(|it| it.wanted_uv_sets()).any(|set| !needs.uv_sets.contains(&Some(set))) {
                 references.warn(
                     "a material reads more than two `TEXCOORD` sets, and the first stands in for the others; \
                      bake its textures to two",
                 );
             }
-            let Some(recipe) = Recipe::new(document, primitive, &pose, material)? else { continue };
+            let Some(recipe) = Recipe::new(document, primitive, &pose, needs)? else { continue };
             let place = recipes.entry(recipe).or_insert_with_key(|recipe| {
                 self.recipes.push((recipe.clone(), mesh));
                 self.recipes.len() - 1
             });
-            primitives.push((*place, primitive.material));
+            primitives.push((*place, Materials { usual: primitive.material, variants, needs }));
         }
         self.groups.push(Group { pose, primitives });
         Ok(self.groups.len() - 1)
@@ -154,13 +166,20 @@ impl<'a> Plan<'a> {
         let mut parts = Vec::new();
         for (group, places) in self.groups.into_iter().zip(placements) {
             let places = std::iter::repeat_n(places, group.primitives.len());
-            for ((recipe, material), places) in group.primitives.into_iter().zip(places) {
-                let geometry = geometries[recipe].clone();
-                let mut material = self.materials[&material].material(buffers.document, textures)?;
-                if geometry.extras.topology != Topology::Triangles && geometry.vertices.normals.is_empty() {
-                    material.shading = Some(Shading::Unlit);
+            for ((recipe, materials), places) in group.primitives.into_iter().zip(places) {
+                let mut build = |index| self.materials[&index].material(buffers.document, textures, materials.needs);
+                let material = build(materials.usual)?;
+                let variants = materials.variants.into_iter().map(|it| Ok((it.variants, build(Some(it.material))?)));
+                let mut part = Part {
+                    geometry: geometries[recipe].clone(),
+                    material,
+                    variants: variants.collect::<Result<_>>()?,
+                    placements: places.relative(origins[recipe], anchor),
+                };
+                if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
+                    part.materials_mut().for_each(|material| material.shading = Some(Shading::Unlit));
                 }
-                parts.push(Part { geometry, material, placements: places.relative(origins[recipe], anchor) });
+                parts.push(part);
             }
         }
         Ok((parts, anchor))

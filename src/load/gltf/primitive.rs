@@ -10,7 +10,7 @@ use gltf::json::{Accessor, Index};
 use super::accessor::Elements;
 use super::buffers::Buffers;
 use super::document::{Document, get, known};
-use super::material::Described;
+use super::material::Needs;
 use super::nodes::Nodes;
 use super::pose::{Morph, Pose};
 use super::{draco, pose};
@@ -32,8 +32,8 @@ pub(super) struct Recipe<'a> {
     morphs: Vec<Morph>,
     skin: Option<Index<gltf::json::Skin>>,
     uv_sets: [Option<u32>; 2],
-    /// Which of `uv_sets` a normal map reads, and the bits of its transform.
-    normal_map: Option<(u8, [u32; 6])>,
+    /// Which of `uv_sets` the tangents follow, and the bits of its transform.
+    tangent_space: Option<(u8, [u32; 6])>,
 }
 
 /// How indices join into triangles or lines.
@@ -51,7 +51,7 @@ impl<'a> Recipe<'a> {
         document: &Document,
         primitive: &'a Primitive,
         pose: &Pose,
-        material: &Described,
+        needs: Needs,
     ) -> Result<Option<Self>> {
         let Primitive { attributes, indices, .. } = primitive;
         let Some(&positions) = attributes.get(&Checked::Valid(Semantic::Positions)) else { return Ok(None) };
@@ -66,7 +66,7 @@ impl<'a> Recipe<'a> {
             Mode::TriangleStrip => (Topology::Triangles, Chain::Strip, count.saturating_sub(2) * 3),
             Mode::TriangleFan => (Topology::Triangles, Chain::Fan, count.saturating_sub(2) * 3),
         };
-        let normal_map = material.normal_map().filter(|_| topology == Topology::Triangles);
+        let tangent_space = needs.tangents.filter(|_| topology == Topology::Triangles);
         Ok((corners > 0).then_some(Self {
             attributes,
             indices: *indices,
@@ -76,8 +76,8 @@ impl<'a> Recipe<'a> {
             corners,
             morphs: pose.morphs(primitive),
             skin: pose.skin,
-            uv_sets: material.uv_sets,
-            normal_map: normal_map.map(|(set, transform)| (set, transform.to_cols_array().map(f32::to_bits))),
+            uv_sets: needs.uv_sets,
+            tangent_space: tangent_space.map(|(set, transform)| (set, transform.to_cols_array().map(f32::to_bits))),
         }))
     }
 
@@ -107,7 +107,7 @@ impl<'a> Recipe<'a> {
         }
         vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
         let mut extras = Extras { topology: self.topology, ..Extras::default() };
-        if self.normal_map.is_some() && !vertices.normals.is_empty() {
+        if self.tangent_space.is_some() && !vertices.normals.is_empty() {
             extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }
 
@@ -118,7 +118,7 @@ impl<'a> Recipe<'a> {
             pose::skin(&source, nodes, skin, &mut vertices, &mut extras)?;
         }
         normals::repair(&mut vertices);
-        if let Some((set, transform)) = self.normal_map {
+        if let Some((set, transform)) = self.tangent_space {
             let transform = Affine2::from_cols_array(&transform.map(f32::from_bits));
             return tangents::complete(vertices, extras, set, transform);
         }

@@ -34,6 +34,7 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     doubled::separate(&mut shapes);
     let geometries = geometry::build(&mut shapes, &materials)?;
     let parts = shapes.batches.iter().zip(geometries).map(|(batch, geometry)| Part {
+        variants: Vec::new(),
         material: materials::for_batch(
             materials[batch.kind.material].as_ref(),
             batch.kind,
@@ -43,5 +44,5 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
         geometry: Arc::new(geometry),
         placements: vec![Affine3A::IDENTITY],
     });
-    Ok(Contents { parts: parts.collect(), lights: Vec::new(), anchor: shapes.anchor, is_right_handed: false })
+    Ok(Contents { parts: parts.collect(), lights: Vec::new(), variants: Vec::new(), anchor: shapes.anchor, is_right_handed: false })
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::shelf::Shelf;
 use crate::load::FileStamps;
 use crate::load::model::Draft;
-use crate::load::texture::{Cost, ImageFile};
-use crate::scene::{patterns, plain_spelling, suggestion};
-use crate::{Error, Mesh, Result, Texture};
+use crate::load::texture::{Cost, ImageFile, MapFiles};
+use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
+use crate::{EnvironmentMap, Error, Mesh, Result, Texture};
 
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 pub const TARGET_PREFIX: &str = "target:";
@@ -21,6 +21,8 @@ const MESHES: BuiltIns<Mesh> =
 pub struct Shelves {
     meshes: Shelf<Mesh>,
     textures: Shelf<Texture>,
+    /// By the path of its first image.
+    environment: Shelf<EnvironmentMap>,
     skips_pixels: bool,
 }
 
@@ -34,6 +36,7 @@ impl Shelves {
     pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
         self.meshes.finish(succeeded, files);
         self.textures.finish(succeeded, files);
+        self.environment.finish(succeeded, files);
     }
 }
 
@@ -96,13 +99,28 @@ impl<'s> Assets<'s> {
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
             (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
-            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first").map_err(|error| {
-                match patterns::ALL.iter().any(|(known, _)| *known == name) {
-                    true => Error::input(format!("{error}; did you mean \"{BUILT_IN_PREFIX}{name}\"?")),
-                    false => error,
-                }
-            }),
+            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first").map_err(|error| with_missing_prefix(error, patterns::ALL, name)),
         }
+    }
+
+    /// One name, or six.
+    pub fn environment_map(&mut self, names: &[String]) -> Result<EnvironmentMap> {
+        if let [name] = names
+            && let Some(name) = without(BUILT_IN_PREFIX, name)
+        {
+            return built_in(EnvironmentMap::BUILT_IN, name, "built-in environment", "");
+        }
+        let paths: Vec<_> = names.iter().map(|name| self.path(name)).collect();
+        let (first, decodes, shelf) = (&paths[0], !self.shelves.skips_pixels, &mut self.shelves.environment);
+        let origin = MapOrigin::Files(paths.iter().flat_map(std::path::absolute).collect());
+        shelf.retain(|map| map.0.origin == origin);
+        let opened = shelf.open(vec![first.clone()], |_, files| {
+            paths.iter().for_each(|path| files.insert(path.clone()));
+            MapFiles::open(&paths)
+        });
+        shelf.stock(opened, |files, decodes| if decodes { files.decode() } else { Ok(EnvironmentMap::studio()) }, decodes);
+        let map = shelf.get(first).expect("it was just asked for");
+        map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {
@@ -129,6 +147,13 @@ fn without<'a>(prefix: &str, name: &'a str) -> Option<&'a str> {
     name.split_at_checked(prefix.len())
         .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
         .map(|(_, rest)| rest)
+}
+
+fn with_missing_prefix<T>(error: Error, known: BuiltIns<T>, name: &str) -> Error {
+    match known.iter().any(|(known, _)| *known == name) {
+        true => Error::input(format!("{error}; did you mean \"{BUILT_IN_PREFIX}{name}\"?")),
+        false => error,
+    }
 }
 
 fn built_in<T>(known: BuiltIns<T>, name: &str, kind: &str, others: &str) -> Result<T> {

@@ -6,11 +6,11 @@ use std::collections::hash_map::Entry;
 use super::assets::Assets;
 use super::blame::BACKSLASHES;
 use super::shapes::NameOr;
-use super::tables::{EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
 use super::texture::TextureKey;
 use crate::scene::suggestion;
 use crate::{
-    Emitter, Error, Material, MaterialId, Mesh, Object, Result, Scene, Target, Texture, TextureStage,
+    Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result, Scene, Target, Texture, TextureStage,
 };
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
@@ -23,7 +23,10 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.tone_map = file.tone_map.unwrap_or(scene.tone_map);
     scene.dither = file.dither.unwrap_or(scene.dither);
     scene.background = file.background;
-    scene.ambient = file.ambient.unwrap_or(scene.ambient);
+    scene.exposure = file.exposure.unwrap_or(scene.exposure);
+    scene.ambient = file.ambient.unwrap_or(if file.environment.is_some() { Color::BLACK } else { scene.ambient });
+    scene.environment = file.environment.as_ref().map(environment);
+    scene.ground = file.ground;
     scene.camera = file.camera;
     scene.fog = file.fog;
     scene.fog_volumes = file.fog_volume;
@@ -33,6 +36,10 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     // A typing mistake must not wait for a big model to load.
     scene.check()?;
 
+    let map = file.environment.and_then(|table| table.map);
+    if let Some((environment, names)) = scene.environment.as_mut().zip(map) {
+        environment.map = environment_map(&names.0, assets)?;
+    }
     let named = file.material.map(|materials| materials.0).unwrap_or_default();
     let used =
         (file.object.iter().map(|object| &object.material)).chain(file.emitter.iter().map(|it| &it.material));
@@ -57,6 +64,28 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     }
     builder.scene.check()?;
     Ok(builder.scene)
+}
+
+/// Without its map.
+fn environment(table: &EnvironmentTable) -> Environment {
+    let usual = Environment::default();
+    Environment {
+        intensity: table.intensity.unwrap_or(usual.intensity),
+        rotation: table.rotation.unwrap_or(usual.rotation),
+        visible: table.visible.unwrap_or(usual.visible),
+        occlusion: table.occlusion.unwrap_or(usual.occlusion),
+        ..usual
+    }
+}
+
+fn environment_map(names: &[String], assets: &mut Assets) -> Result<EnvironmentMap> {
+    let key = "environment.map".to_owned();
+    if ![1, 6].contains(&names.len()) {
+        let problem = format!("must be one image, or six (+X, -X, +Y, -Y, +Z, -Z), not {}", names.len());
+        return Err(Error::at_key(key, problem));
+    }
+    let odd = names.iter().find(|name| name.is_empty() || name.contains(char::is_control));
+    assets.environment_map(names).map_err(|error| unusable(key, odd.unwrap_or(&names[0]), error))
 }
 
 fn target((name, table): (String, TargetTable)) -> Target {
@@ -109,6 +138,7 @@ impl Builder<'_> {
             grid: table.grid.unwrap_or(usual.grid),
             billboard: table.billboard.unwrap_or(usual.billboard),
             tint: table.tint.unwrap_or(usual.tint),
+            variant: table.variant.clone(),
             ..usual
         })
     }
@@ -180,6 +210,17 @@ impl Builder<'_> {
             emissive: table.emissive,
             metallic: table.metallic,
             roughness: table.roughness,
+            transmission: table.transmission,
+            ior: table.ior,
+            thickness: table.thickness,
+            attenuation_color: table.attenuation_color,
+            attenuation_distance: table.attenuation_distance,
+            clearcoat: table.clearcoat,
+            clearcoat_roughness: table.clearcoat_roughness,
+            sheen_color: table.sheen_color,
+            sheen_roughness: table.sheen_roughness,
+            iridescence: table.iridescence,
+            anisotropy: table.anisotropy,
             blend: table.blend.map(|blend| blend.0),
             fog: table.fog,
             cull: table.cull,

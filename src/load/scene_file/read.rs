@@ -7,7 +7,7 @@ use super::blame::Document;
 use super::overrides::{self, Applied};
 use super::tables::SceneTable;
 use super::{VERSION, build, fit, ignored, places, screening, spelling, wording};
-use crate::{Error, Result, Scene};
+use crate::{ColorSpace, Error, Result, Scene};
 
 /// Which defaults follow the size of what is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +47,9 @@ fn overridden(
     if !applied.is_empty() {
         spelling::lower_keys(&mut table);
     }
+    if fitted == Fitted::CameraAndFog {
+        add_studio(&mut table);
+    }
     // Typed tables do not tell a key that is given from a default, nor keep all its digits.
     let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
     let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
@@ -55,6 +58,17 @@ fn overridden(
     applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
     ignored::warn(&scene, &given, &applied);
     Ok(scene)
+}
+
+/// Makes a product photograph of a model opened by itself, as far as overrides leave that open.
+fn add_studio(table: &mut Table) {
+    table.entry("samples").or_insert(4.into());
+    let space = table.get("color_space").and_then(|space| space.clone().try_into().ok());
+    let has_own_light = ["light", "ambient"].iter().any(|key| table.contains_key(*key));
+    if space != Some(ColorSpace::Gamma) && (!has_own_light || table.contains_key("environment")) {
+        table.entry("environment").or_insert(Table::new().into());
+        table.entry("tone_map").or_insert("neutral".into());
+    }
 }
 
 fn built(mut file: SceneTable, given: &Value, fitted: Fitted, assets: &mut Assets) -> Result<Scene> {

@@ -10,7 +10,7 @@ use super::shapes::{ByName, NameOr, OneOrList};
 use super::texture::TextureKey;
 use crate::scene::Scale;
 use crate::{
-    Billboard, Camera, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Handedness, Light,
+    Billboard, Camera, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground, Handedness, Light,
     PixelCenter, Shading, ToneMap, Transparency,
 };
 
@@ -38,12 +38,18 @@ pub struct SceneTable {
     pub samples: Option<u32>,
     /// How light brighter than white is brought into range. Default none.
     pub tone_map: Option<ToneMap>,
+    /// Scales the colour before the tone map. Default 1.
+    pub exposure: Option<f32>,
     /// Whether fixed noise hides the steps between 8-bit values. Default false.
     pub dither: Option<bool>,
     /// See-through with an alpha below 1. Default: the fog's colour, or 0.1 grey without fog.
     pub background: Option<Color>,
-    /// Light that comes from everywhere. Default 0.2 grey.
+    /// Light that comes from everywhere. Default 0.2 grey; black with an environment.
     pub ambient: Option<Color>,
+    /// Light from all round, as a picture gives it. With it, no default light is added.
+    pub environment: Option<EnvironmentTable>,
+    /// A plane that shows only the shadows on it.
+    pub ground: Option<Ground>,
     /// Default: a view that frames the whole scene.
     pub camera: Option<Camera>,
     /// Default: no fog.
@@ -72,6 +78,24 @@ pub struct SceneTable {
         schemars(with = "Option<std::collections::BTreeMap<String, TargetTable>>")
     )]
     pub target: Option<ByName<TargetTable>>,
+}
+
+/// Image-based lighting.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Environment"))]
+#[serde(deny_unknown_fields)]
+pub struct EnvironmentTable {
+    /// "builtin:studio" (the default), "builtin:sky", a latitude-longitude image (.hdr, .exr or any texture), a
+    /// DDS cube, or six images: +X, -X, +Y, -Y, +Z, -Z.
+    pub map: Option<OneOrList<String>>,
+    /// Scales its light; 0 makes a skybox that lights nothing. Default 1.
+    pub intensity: Option<f32>,
+    /// Degrees about Y. Default 0.
+    pub rotation: Option<f32>,
+    /// Whether it is drawn as the background. Default false.
+    pub visible: Option<bool>,
+    /// Whether the scene blocks its light. Slow: it is for saved pictures and still views. Default false.
+    pub occlusion: Option<bool>,
 }
 
 /// What a surface is made of. On a model, the keys given override its own materials.
@@ -108,6 +132,28 @@ pub struct MaterialTable {
     pub metallic: Option<f32>,
     /// Pbr: 0 for polished, 1 for matt. Default 0.5.
     pub roughness: Option<f32>,
+    /// Pbr: the share of the diffuse light that passes through instead, tinted by `color`; 0 to 1. Default 0.
+    pub transmission: Option<f32>,
+    /// Pbr: the index of refraction, 1 or more. Default 1.5.
+    pub ior: Option<f32>,
+    /// Pbr: above 0, glass is a solid of about this thickness in the mesh's units, and refracts. Default 0.
+    pub thickness: Option<f32>,
+    /// Pbr: what white light turns to after `attenuation_distance` in a solid. Default white.
+    pub attenuation_color: Option<Color>,
+    /// Pbr: above 0, in the scene's units. Default: endless.
+    pub attenuation_distance: Option<f32>,
+    /// Pbr: the strength of a layer of varnish, 0 to 1. Default 0.
+    pub clearcoat: Option<f32>,
+    /// Pbr: that layer's roughness, 0 to 1. Default 0.
+    pub clearcoat_roughness: Option<f32>,
+    /// Pbr: the glow of velvet at grazing angles. Default black.
+    pub sheen_color: Option<Color>,
+    /// Pbr: how far that glow spreads, 0 to 1. Default 0.
+    pub sheen_roughness: Option<f32>,
+    /// Pbr: the strength of a thin film's colours, as on a soap bubble; 0 to 1. Default 0.
+    pub iridescence: Option<f32>,
+    /// Pbr: how far highlights stretch along the texture's u, as on brushed metal; 0 to 1. Default 0.
+    pub anisotropy: Option<f32>,
     /// A preset or an equation. Default: alpha where the alpha of `color` is below 1, else opaque.
     pub blend: Option<BlendKey>,
     /// How fog acts on the surface. Default: auto for a preset, classic for an equation.
@@ -182,6 +228,8 @@ pub struct ObjectTable {
     pub billboard: Option<Billboard>,
     /// Multiplies the material's colour, and costs no draw call. Default opaque white.
     pub tint: Option<Color>,
+    /// One of a glTF model's named sets of materials. Default: its usual ones.
+    pub variant: Option<String>,
 }
 
 /// A steady stream of square sprites that face the view. At time 0 it has been running for ever.

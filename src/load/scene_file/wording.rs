@@ -4,10 +4,10 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::{Table, Value};
 
-use super::tables::{BY_NAME, EmitterTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{BY_NAME, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable};
 use super::texture::TextureTable;
 use crate::scene::{plain_spelling, suggestion};
-use crate::{Camera, Error, Fog, FogVolume, Light, Result};
+use crate::{Camera, Error, Fog, FogVolume, Ground, Light, Result};
 
 /// What other programs call a key, and the keys that they may mean.
 const OTHER_NAMES: &[(&[&str], &[&str])] = &[
@@ -43,7 +43,7 @@ pub fn check_brackets(file: &Value) -> Result<()> {
     if file.get("target").and_then(|target| target.get(0)).is_some_and(|first| !first.is_table()) {
         return Err(Error::at_key("target", "holds textures to draw to; did you mean `camera.target`?"));
     }
-    for header in ["camera", "fog", "material.NAME", "target.NAME"] {
+    for header in ["camera", "environment", "fog", "ground", "material.NAME", "target.NAME"] {
         let key = header.trim_end_matches(".NAME");
         if file.get(key).is_some_and(Value::is_array) {
             return Err(Error::at_key(key, format!("is not a list: begin it with [{header}]")));
@@ -91,6 +91,8 @@ fn hint(key: &str, known: &[&str]) -> String {
     let tables = [
         ("camera", has_key::<Camera>(key)),
         ("fog", has_key::<Fog>(key)),
+        ("environment", has_key::<EnvironmentTable>(key)),
+        ("ground", has_key::<Ground>(key)),
         ("object", has_key::<ObjectTable>(key)),
         ("object.material", has_key::<MaterialTable>(key)),
         ("material.NAME.texture", key != "file" && has_key::<TextureTable>(key)),
@@ -159,6 +161,8 @@ pub fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Er
         "a number" => "; write it like 2, 0.5 or 1e-3, without quotes or a unit",
         "a list of 2 numbers" => "; write it like [256, 128]",
         "a list of 3 numbers" => "; write it like [0, 1.5, -2]",
+        "a table" if key == "environment" => "; did you mean `environment.map`?",
+        "a table" if key == "ground" => "; write `ground = {}`, or give `ground.opacity`",
         "a table" if key == "fog" => "; did you mean `fog.mode`?",
         _ => "",
     };

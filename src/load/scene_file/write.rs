@@ -7,11 +7,11 @@ use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
 use super::blend::BlendKey;
 use super::mesh::MeshTable;
 use super::shapes::{ByName, NameOr, OneOrList};
-use super::tables::{EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
 use super::texture::TextureKey;
 use super::{VERSION, places};
-use crate::scene::{Content, Origin, limits, shortest};
-use crate::{Emitter, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture};
+use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
+use crate::{Emitter, Environment, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture};
 
 impl Scene {
     /// The text of a scene file that is to lie in `folder`.
@@ -74,7 +74,11 @@ impl Scene {
             tone_map: unless(self.tone_map, usual.tone_map),
             dither: unless(self.dither, usual.dither),
             background: self.background,
-            ambient: unless(self.ambient, usual.ambient),
+            exposure: unless(self.exposure, usual.exposure),
+            // Beside an environment, a file has another default.
+            ambient: unless(self.ambient, usual.ambient).or(self.environment.as_ref().map(|_| self.ambient)),
+            environment: self.environment.as_ref().map(|it| writer.environment(it)).transpose()?,
+            ground: self.ground.clone(),
             camera: self.camera.clone(),
             fog: self.fog.clone(),
             fog_volume: self.fog_volumes.clone(),
@@ -134,6 +138,25 @@ impl Writer<'_> {
             grid: unless(object.grid, usual.grid),
             billboard: unless(object.billboard, usual.billboard),
             tint: unless(object.tint, usual.tint),
+            variant: object.variant.clone(),
+        })
+    }
+
+    fn environment(&self, environment: &Environment) -> Result<EnvironmentTable> {
+        let origins = match &environment.map.0.origin {
+            MapOrigin::Studio => vec![Origin::BuiltIn("studio")],
+            MapOrigin::Sky => vec![Origin::BuiltIn("sky")],
+            MapOrigin::Files(paths) => paths.iter().cloned().map(Origin::File).collect(),
+            MapOrigin::Code => vec![Origin::Code],
+        };
+        let names = origins.iter().map(|origin| self.name(origin, BUILT_IN_PREFIX, "environment.map"));
+        let usual = Environment::default();
+        Ok(EnvironmentTable {
+            map: Some(OneOrList(names.collect::<Result<_>>()?)),
+            intensity: unless(environment.intensity, usual.intensity),
+            rotation: unless(environment.rotation, usual.rotation),
+            visible: unless(environment.visible, usual.visible),
+            occlusion: unless(environment.occlusion, usual.occlusion),
         })
     }
 
@@ -194,6 +217,17 @@ impl Writer<'_> {
             emissive: material.emissive,
             metallic: material.metallic,
             roughness: material.roughness,
+            transmission: material.transmission,
+            ior: material.ior,
+            thickness: material.thickness,
+            attenuation_color: material.attenuation_color,
+            attenuation_distance: material.attenuation_distance,
+            clearcoat: material.clearcoat,
+            clearcoat_roughness: material.clearcoat_roughness,
+            sheen_color: material.sheen_color,
+            sheen_roughness: material.sheen_roughness,
+            iridescence: material.iridescence,
+            anisotropy: material.anisotropy,
             blend: material.blend.map(BlendKey),
             fog: material.fog,
             cull: material.cull,

@@ -6,13 +6,14 @@ use std::io::{Cursor, Read, Seek};
 
 use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags};
 use dds::{
-    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, TextureArrayKind,
+    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, Precision, TextureArrayKind,
 };
 use glam::Vec3;
-use image::{RgbaImage, imageops};
+use image::{Rgb32FImage, RgbaImage, imageops};
 
 use super::Decoded;
 use super::cost::blank_image;
+use super::environment::{linear, on_cube};
 use crate::{Error, Result};
 
 /// A file whose header has been read.
@@ -57,8 +58,26 @@ impl<R: Read + Seek> Dds<R> {
         if self.is_cube { [width.saturating_mul(4), width.saturating_mul(2)] } else { [width, height] }
     }
 
-    pub fn decode(self) -> Result<Decoded> {
-        let (size, Self { source, header, format, layout, is_cube, repair }) = (self.size(), self);
+    /// Its picture, or the six of a cube, as linear light.
+    pub fn decode_light(self) -> Result<Vec<Rgb32FImage>> {
+        if self.format.precision() != Precision::F32 {
+            return Ok(self.faces()?.iter().map(|levels| linear(&levels[0])).collect());
+        }
+        let mut decoder = Decoder::from_header_with(self.source, self.header, self.format).map_err(in_plain_words)?;
+        let mut faces = Vec::new();
+        while let Some(size) = decoder.surface_info().map(|surface| surface.size()) {
+            let mut face = Rgb32FImage::new(size.width, size.height);
+            let view = ImageViewMut::new(bytemuck::cast_slice_mut(&mut face), size, ColorFormat::RGB_F32);
+            decoder.read_surface(view.expect("it has that size")).map_err(in_plain_words)?;
+            decoder.skip_mipmaps().map_err(in_plain_words)?;
+            faces.push(face);
+        }
+        Ok(faces)
+    }
+
+    /// The mip levels of each.
+    fn faces(self) -> Result<Vec<Vec<RgbaImage>>> {
+        let Self { source, header, format, layout, repair, .. } = self;
         let mut faces =
             if matches!(format, Format::BC3_UNORM | Format::BC3_UNORM_RXGB | Format::BC3_UNORM_NORMAL) {
                 let mut blocks = Vec::new();
@@ -77,6 +96,12 @@ impl<R: Read + Seek> Dds<R> {
                 .flat_map(|level| level.pixels_mut())
                 .for_each(|pixel| repair(&mut pixel.0));
         }
+        Ok(faces)
+    }
+
+    pub fn decode(self) -> Result<Decoded> {
+        let (size, format, is_cube, repair) = (self.size(), self.format, self.is_cube, self.repair);
+        let mut faces = self.faces()?;
         let mut levels = match is_cube {
             true => (0..faces[0].len()).map(|level| unwrapped(&faces, level, size)).collect::<Result<_>>()?,
             false => faces.swap_remove(0),
@@ -185,12 +210,8 @@ fn unwrapped(faces: &[Vec<RgbaImage>], level: usize, size: [u32; 2]) -> Result<R
         let (ring, y) = ((row as f32 + 0.5) / height as f32 * PI).sin_cos();
         // Cube maps are left-handed, and such a scene mirrors the sphere.
         let (x, z) = (ring * longitude.sin(), -ring * longitude.cos());
-        let toward = Vec3::new(x, y, z);
-        let axis = toward.abs().max_position();
-        let face = 2 * axis + usize::from(toward[axis] < 0.0);
-        let right_and_down = [[-z, -y], [z, -y], [x, z], [x, -z], [x, -y], [-x, -y]][face];
-        let [u, v] = right_and_down.map(|aside| (0.5 + 0.5 * aside / toward[axis].abs()).clamp(0.0, 1.0));
-        *pixel = imageops::sample_bilinear(&faces[face][level], u, v).unwrap_or(*pixel);
+        let (face, uv) = on_cube(Vec3::new(x, y, z));
+        *pixel = imageops::sample_bilinear(&faces[face][level], uv.x, uv.y).unwrap_or(*pixel);
     }
     Ok(image)
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use image::{
-    ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage,
+    ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, Rgb32FImage, RgbaImage,
 };
 
 use super::Decoded;
 use super::cost::blank_image;
 use super::dds::Dds;
+use super::environment::linear;
 use crate::load::file;
 use crate::scene::limits;
 use crate::{Error, Result};
@@ -43,6 +44,26 @@ impl Encoded {
         let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
         let format = format_of(&start, ImageFormat::from_path(path).ok())?;
         Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
+    }
+
+    /// As [`in_file`](Self::in_file), for an environment map, which may hold floats.
+    pub fn of_light(path: &Path) -> Result<Self> {
+        let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
+        let format = any_format_of(&start, ImageFormat::from_path(path).ok()).ok_or_else(|| {
+            Error::input("not an HDR, EXR, PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one")
+        })?;
+        Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
+    }
+
+    /// Its picture, or the six of a cube, as linear light.
+    pub(super) fn decode_light(&self) -> Result<Vec<Rgb32FImage>> {
+        match self.format {
+            ImageFormat::Dds => self.with_dds(Dds::decode_light),
+            ImageFormat::Hdr | ImageFormat::OpenExr => self.with_decoder(|decoder| {
+                Ok(vec![DynamicImage::from_decoder(decoder).map_err(Error::input)?.into_rgb32f()])
+            }),
+            _ => Ok(vec![linear(&self.decode_image()?)]),
+        }
     }
 
     /// From the header.
@@ -135,10 +156,19 @@ fn check_size([width, height]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
-fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<ImageFormat> {
+fn any_format_of(start: &[u8], claimed: Option<ImageFormat>) -> Option<ImageFormat> {
     let is_read = |format: &ImageFormat| format.reading_enabled() || *format == ImageFormat::Dds;
-    let format = image::guess_format(start).ok().or(claimed).filter(is_read);
-    format.ok_or_else(|| Error::input("not a PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one"))
+    image::guess_format(start).ok().or(claimed).filter(is_read)
+}
+
+fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<ImageFormat> {
+    let problem = "not a PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one";
+    match any_format_of(start, claimed) {
+        Some(ImageFormat::Hdr | ImageFormat::OpenExr) => {
+            Err(Error::input(format!("{problem}, or light the scene with it as `environment.map`")))
+        }
+        format => format.ok_or_else(|| Error::input(problem)),
+    }
 }
 
 /// Adds the missing channels in place, because fresh memory for a copy can take longer than the decoding.

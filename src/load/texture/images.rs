@@ -12,7 +12,7 @@ use crate::load::file::progress;
 use crate::load::numbers::at_most;
 use crate::load::references::References;
 use crate::scene::{Origin, Part, limits};
-use crate::{Result, Texture};
+use crate::{Material, Result, Texture};
 
 #[derive(Default)]
 pub(in crate::load) struct Images {
@@ -104,7 +104,7 @@ impl Images {
             };
             textures.insert(address(stand_in), image.into_texture(Origin::Code).content);
         }
-        for texture in parts.iter_mut().flat_map(|part| part.material.textures_mut()) {
+        for texture in parts.iter_mut().flat_map(Part::materials_mut).flat_map(Material::textures_mut) {
             texture.content = textures[&address(texture)].clone();
         }
         Ok(())

@@ -4,6 +4,7 @@
 mod cost;
 mod dds;
 mod encoded;
+mod environment;
 mod images;
 mod recipe;
 
@@ -13,6 +14,7 @@ use image::RgbaImage;
 
 pub(super) use cost::Cost;
 pub(super) use encoded::Encoded;
+pub(super) use environment::MapFiles;
 pub(super) use images::Images;
 pub(super) use recipe::{Recipe, SpecularGlossiness};
 

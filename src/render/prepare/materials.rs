@@ -65,7 +65,7 @@ impl MaterialBlock {
             roughness: surface.roughness,
             normal_scale: surface.imported.normal_scale,
             occlusion_strength: surface.imported.occlusion_strength,
-            transmission: surface.imported.transmission,
+            transmission: surface.transmission,
             equation: primitive.blending.packed(),
             ambient_tint: surface.ambient.is_none().into(),
             last_filtered_level: last_filtered_level(primitive, space, textures).unwrap_or(f32::MAX),

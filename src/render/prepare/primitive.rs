@@ -88,7 +88,7 @@ impl<'a> Primitive<'a> {
             surface.normal_map.filter(|_| per_pixel && bends),
             surface.occlusion_map.filter(|_| per_pixel),
             surface.emissive_map.filter(|_| surface.shading != Shading::Unlit),
-            surface.imported.transmission_map.as_ref().filter(|_| surface.transmits),
+            surface.imported.map(crate::scene::ExtensionMap::Transmission).filter(|_| surface.transmits),
             stage(0),
             stage(1),
             stage(2),

@@ -1,5 +1,6 @@
 //! Finds the values that make a scene impossible to draw, and those that will be ignored.
 
+mod environment;
 mod material;
 mod slips;
 mod sprites;
@@ -12,7 +13,7 @@ pub(crate) use table::is_usable;
 use super::limits::{self, MAGNITUDE};
 use super::{
     Camera, ColorSpace, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, MaterialId, Named,
-    Object, Scene, Target, ToneMap, Warnings,
+    Object, Scene, Target, ToneMap, Warnings, suggestion,
 };
 use crate::Result;
 use table::{Table, typed};
@@ -54,6 +55,9 @@ impl Scene {
                     .to_owned()
             });
         }
+
+        top.not_negative("exposure", self.exposure)?;
+        self.check_environment(&mut warnings)?;
 
         match &self.camera {
             Some(camera) => check_camera(camera, Table { name: &|| "camera".to_owned() })?,
@@ -114,6 +118,7 @@ impl Scene {
         let sound = sizes.cmple(Vec3A::splat(MAGNITUDE)).all()
             && (tint.cmpge(Vec4::ZERO) & tint.cmple(Vec4::splat(MAGNITUDE).with_w(1.0))).all()
             && tally.instances <= limits::INSTANCES
+            && (object.variant.is_none() || object.variant_index().is_some())
             && object.material.is_none_or(|id| self.material(id).is_some());
         if sound {
             Ok(())
@@ -134,6 +139,14 @@ impl Scene {
         let key = if object.grid.copies() > 1 { "grid.count" } else { "mesh" };
         table.require(tally.instances <= limits::INSTANCES, key, too_many)?;
         table.color("tint", object.tint)?;
+        if let Some(name) = object.variant.as_ref().filter(|_| object.variant_index().is_none()) {
+            let names = || object.mesh.variants();
+            let problem = match names().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => format!("is \"{name}\", but the mesh has no variants; remove it"),
+                all => format!("names the unknown variant `{name}`{} (the model has {all})", suggestion(name, names())),
+            };
+            table.require(false, "variant", problem)?;
+        }
         self.check_material_id(object.material, &table)
     }
 

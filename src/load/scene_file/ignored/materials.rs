@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use super::{Address, Found, Ignored, Uses, by_choice};
 use crate::scene::{Named, Part};
-use crate::{Blend, Equation, Material, Scene, Shading};
+use crate::{Blend, Color, Equation, Material, Scene, Shading};
 
 /// What a material comes to on the parts that have it, whose own materials lie under it.
 #[derive(Default)]
 struct Outcome {
     shadings: Vec<Shading>,
     is_soft: bool,
+    transmits: bool,
+    is_solid: bool,
+    absorbs: bool,
+    is_tinted_inside: bool,
+    has_clearcoat: bool,
+    has_sheen: bool,
 }
 
 pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
@@ -24,9 +30,16 @@ pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     for (id, parts) in uses {
         let Some((id, material)) = id.and_then(|id| Some((id, scene.material(id)?))) else { continue };
         for surface in parts.iter().map(|part| material.over(&part.material)) {
-            let Outcome { shadings, is_soft } = outcomes.entry(id).or_default();
+            let outcome = outcomes.entry(id).or_default();
+            let shadings = &mut outcome.shadings;
             shadings.extend(Some(surface.shading).filter(|shading| !shadings.contains(shading)));
-            *is_soft |= surface.soft > 0.0;
+            outcome.is_soft |= surface.soft > 0.0;
+            outcome.transmits |= surface.transmits;
+            outcome.is_solid |= surface.is_solid();
+            outcome.absorbs |= surface.attenuation_distance.is_finite();
+            outcome.is_tinted_inside |= surface.attenuation_color != Color::WHITE;
+            outcome.has_clearcoat |= surface.clearcoat > 0.0;
+            outcome.has_sheen |= !surface.sheen_color.is_black();
         }
     }
     let mut unnamed = HashMap::new();
@@ -52,6 +65,8 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         (&["specular", "shininess"], &[Phong, Direct3d9]),
         (&["normal_map", "occlusion_map"], &[Phong, Pbr]),
         (&["metallic", "roughness", "metallic_roughness_map"], &[Pbr]),
+        (&["transmission", "ior", "thickness", "attenuation_color", "attenuation_distance"], &[Pbr]),
+        (&["clearcoat", "clearcoat_roughness", "sheen_color", "sheen_roughness", "iridescence", "anisotropy"], &[Pbr]),
     ];
     let presence = [
         ("ambient", material.ambient.is_some()),
@@ -60,6 +75,17 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         ("shininess", material.shininess.is_some()),
         ("metallic", material.metallic.is_some()),
         ("roughness", material.roughness.is_some()),
+        ("transmission", material.transmission.is_some()),
+        ("ior", material.ior.is_some()),
+        ("thickness", material.thickness.is_some()),
+        ("attenuation_color", material.attenuation_color.is_some()),
+        ("attenuation_distance", material.attenuation_distance.is_some()),
+        ("clearcoat", material.clearcoat.is_some()),
+        ("clearcoat_roughness", material.clearcoat_roughness.is_some()),
+        ("sheen_color", material.sheen_color.is_some()),
+        ("sheen_roughness", material.sheen_roughness.is_some()),
+        ("iridescence", material.iridescence.is_some()),
+        ("anisotropy", material.anisotropy.is_some()),
     ];
     let maps = material.maps().map(|(key, map)| (key, map.is_some()));
     let given = || presence.iter().chain(&maps[1..]).filter(|(_, is_given)| *is_given).map(|(key, _)| *key);
@@ -68,6 +94,13 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         for mut ignored in by_choice(&table, "shading", shadings, uses, None) {
             ignored.keys.retain(|key| given().any(|given| given == *key));
             found(ignored);
+        }
+    }
+    if let Some(outcome) = outcome.filter(|outcome| outcome.shadings.contains(&Pbr)) {
+        for (keys, decider, reason) in idle_physical_keys(material, outcome) {
+            let keys = keys.iter().copied().filter(|key| given().any(|given| given == *key)).collect();
+            let (decider, reason) = (table.clone().key(decider), reason.to_owned());
+            found(Ignored { table: table.clone(), keys, decider, reason, usual: None });
         }
     }
     if material.soft.is_some_and(|soft| soft > 0.0) && outcome.is_some_and(|outcome| !outcome.is_soft) {
@@ -108,4 +141,29 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         let reason = "has no factor that reads it; use one such as \"constant-color\"".to_owned();
         found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, usual: None });
     }
+}
+
+/// Keys that need another key, with that key and what is wrong with it.
+fn idle_physical_keys(
+    material: &Material,
+    outcome: &Outcome,
+) -> impl Iterator<Item = (&'static [&'static str], &'static str, &'static str)> {
+    const RAISE: &str = "is 0; raise that";
+    let glass: Option<(&[&str], _, _)> = match outcome {
+        Outcome { transmits: false, .. } if material.transmission.is_some_and(|share| share > 0.0) => {
+            Some((&["transmission"], "blend", "is neither \"opaque\" nor \"alpha\"; leave that out"))
+        }
+        Outcome { transmits: false, .. } => {
+            Some((&["thickness", "attenuation_color", "attenuation_distance"], "transmission", RAISE))
+        }
+        Outcome { is_solid: false, .. } => Some((&["attenuation_color", "attenuation_distance"], "thickness", RAISE)),
+        Outcome { absorbs: false, .. } => Some((&["attenuation_color"], "attenuation_distance", "is endless; give that")),
+        Outcome { is_tinted_inside: false, .. } => {
+            Some((&["attenuation_distance"], "attenuation_color", "is white; darken that"))
+        }
+        _ => None,
+    };
+    let coat = (!outcome.has_clearcoat).then_some((&["clearcoat_roughness"][..], "clearcoat", RAISE));
+    let sheen = (!outcome.has_sheen).then_some((&["sheen_roughness"][..], "sheen_color", "is black; brighten that"));
+    [glass, coat, sheen].into_iter().flatten()
 }

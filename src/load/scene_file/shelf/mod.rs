@@ -69,6 +69,11 @@ impl<T: Clone + Send + Sync> Shelf<T> {
         }));
     }
 
+    /// Forgets what is no longer `is_wanted`, whatever its path.
+    pub fn retain(&mut self, is_wanted: impl Fn(&T) -> bool) {
+        self.items.retain(|_, item| item.content.as_ref().is_ok_and(&is_wanted));
+    }
+
     /// `None` unless the current load has asked for it.
     pub fn get(&self, path: &Path) -> Option<Result<T>> {
         self.wanted.contains(path).then(|| self.items[path].content.clone())

@@ -1,0 +1,34 @@
+//! Checks the environment and the ground.
+
+use super::table::Table;
+use crate::scene::Warnings;
+use crate::{Light, Result, Scene};
+
+impl Scene {
+    pub(super) fn check_environment(&self, warnings: &mut Warnings) -> Result<()> {
+        if let Some(environment) = &self.environment {
+            let table = Table { name: &|| "environment".to_owned() };
+            table.not_negative("intensity", environment.intensity)?;
+            table.finite("rotation", &[environment.rotation])?;
+            if environment.occlusion && environment.intensity == 0.0 {
+                warnings.add(|| {
+                    "`environment.occlusion` is ignored, because `environment.intensity` is 0; raise that, or \
+                     remove it"
+                        .to_owned()
+                });
+            }
+        }
+        let Some(ground) = &self.ground else { return Ok(()) };
+        let table = Table { name: &|| "ground".to_owned() };
+        table.finite("height", ground.height.as_slice())?;
+        table.fraction("opacity", ground.opacity)?;
+        if !self.occludes_environment() && !self.lights.iter().any(Light::casts_shadows) {
+            warnings.add(|| {
+                "`ground` shows only shadows, and nothing casts one; set `environment.occlusion`, or a light's \
+                 `shadows`, to true"
+                    .to_owned()
+            });
+        }
+        Ok(())
+    }
+}
