@@ -12,9 +12,10 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use rayon::prelude::*;
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
@@ -25,8 +26,9 @@ fn main() {
 }
 
 fn compile_all() -> Result<()> {
+    // While one lives, the others share its tables.
+    let _compiler = Compiler::new()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let compiler = Compiler::new()?;
     let mut paths =
         fs::read_dir("shaders/passes")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
@@ -44,20 +46,9 @@ fn compile_all() -> Result<()> {
         let listed = source.lines().find_map(|line| line.strip_prefix("// switches:"));
         let switches: Vec<_> = listed.unwrap_or_default().split_whitespace().collect();
 
-        let mut variants = String::new();
-        for combination in 0..1 << switches.len() {
-            let options = options(&switches, combination)?;
-            let name = format!("shaders/passes/{file}");
-            let preprocessed = compiler.preprocess(&source, &name, "main", Some(&options));
-            if preprocessed.is_err_and(|error| error.to_string().contains("never used")) {
-                variants.push_str("&[],");
-                continue;
-            }
-            let spirv = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
-            let target = out.join(format!("{file}.{combination}.spv"));
-            fs::write(&target, spirv.as_binary_u8())?;
-            write!(variants, "include_bytes!({target:?}),")?;
-        }
+        let combinations: Vec<u32> = (0..1 << switches.len()).collect();
+        let compile = |&combination: &u32| compile(&source, &file, kind, &switches, combination, &out);
+        let variants = combinations.par_iter().map(compile).collect::<Result<String>>()?;
         let name = file.to_uppercase().replace('.', "_");
         writeln!(
             code,
@@ -67,6 +58,20 @@ fn compile_all() -> Result<()> {
     }
     writeln!(code, "#[cfg(test)] pub static ALL: &[&Shader] = &[{}];", names.join(", "))?;
     Ok(fs::write(out.join("shaders.rs"), code)?)
+}
+
+/// Returns the variant's entry in the list.
+fn compile(source: &str, file: &str, kind: ShaderKind, switches: &[&str], combination: u32, out: &Path) -> Result<String> {
+    let (compiler, options) = (Compiler::new()?, options(switches, combination)?);
+    let name = format!("shaders/passes/{file}");
+    let preprocessed = compiler.preprocess(source, &name, "main", Some(&options));
+    if preprocessed.is_err_and(|error| error.to_string().contains("never used")) {
+        return Ok("&[],".into());
+    }
+    let spirv = compiler.compile_into_spirv(source, kind, &name, "main", Some(&options))?;
+    let target = out.join(format!("{file}.{combination}.spv"));
+    fs::write(&target, spirv.as_binary_u8())?;
+    Ok(format!("include_bytes!({target:?}),"))
 }
 
 /// Drivers optimise after specialization anyway, and unoptimised code keeps its names for debuggers.

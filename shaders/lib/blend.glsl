@@ -3,10 +3,10 @@
 
 struct BlendSource {
     vec4 color;
-    vec3 kept; // the last three forms are `color + kept * D`, with a factor for each channel
+    vec3 kept; // the two-term forms are `color + kept * D`, with a factor for each channel
 };
 
-const bool TWO_TERMS = FORM >= FORM_FOGGED_MULTIPLY;
+const bool TWO_TERMS = FORM >= FORM_FOGGED_MULTIPLY && FORM <= FORM_GLASS;
 
 // The largest 16-bit float. Infinity would turn into NaN under the next blend.
 const float BRIGHTEST = 65504.0;
@@ -28,7 +28,7 @@ BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
     S = min(S, BRIGHTEST);
     if (FORM == FORM_FOGGED_SCREEN) return BlendSource(vec4(a * S * (fog.T + fog.L), 0.0), 1.0 - a * S);
     // What a filter takes from D includes fog that lies in front of it, so give that back.
-    vec3 M = 1.0 - a + a * (FORM == FORM_GLASS ? transmitted : S);
+    vec3 M = 1.0 - a + a * (FORM >= FORM_GLASS ? transmitted : S);
     if (FORM == FORM_FOGGED_MULTIPLY) return BlendSource(vec4((1.0 - M) * fog.L, 0.0), M);
     return BlendSource(vec4(a * fog.T * S + (1.0 - M) * fog.L, saturate(1.0 - (M.r + M.g + M.b) / 3.0)), M);
 }

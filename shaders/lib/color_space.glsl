@@ -15,7 +15,7 @@ vec3 decode_srgb(vec3 encoded) {
 
 // Khronos PBR Neutral: colours below the knee keep their hue and saturation, and brighter ones
 // roll off toward white.
-vec3 tone_map(vec3 color) {
+vec3 pbr_neutral(vec3 color) {
     const float FRESNEL = 0.04;
     const float KNEE = 0.8 - FRESNEL;
     const float DESATURATION = 0.15;
@@ -26,6 +26,14 @@ vec3 tone_map(vec3 color) {
     float new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     float kept = 1.0 / (DESATURATION * (peak - new_peak) + 1.0);
     return mix(vec3(new_peak), color * (new_peak / peak), kept);
+}
+
+// Stephen Hill's fit of the ACES reference and output transforms. three.js brightens the colour so too.
+vec3 aces(vec3 color) {
+    const mat3 TO_CURVE = mat3(0.59719, 0.07600, 0.02840, 0.35458, 0.90834, 0.13383, 0.04823, 0.01566, 0.83777);
+    const mat3 FROM_CURVE = mat3(1.60475, -0.10208, -0.00327, -0.53108, 1.10813, -0.07276, -0.07367, -0.00605, 1.07602);
+    vec3 x = TO_CURVE * (color / 0.6);
+    return clamp(FROM_CURVE * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.4329510) + 0.238081)), 0.0, 1.0);
 }
 
 // Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two

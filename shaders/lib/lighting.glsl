@@ -33,6 +33,11 @@ vec3 phong(ShadingPoint point, out vec3 specular) {
     return diffuse;
 }
 
+// Ambient light stands in for surroundings that are brighter above, which gives metals a shape.
+float ambient_sky(ShadingPoint point, float roughness) {
+    return 1.0 + (0.9 - 0.5 * roughness) * reflect(-point.to_eye, point.normal).y;
+}
+
 struct PbrMaterial {
     vec3 base_color;
     float metallic;
@@ -61,9 +66,7 @@ vec3 pbr(ShadingPoint point, PbrMaterial surface, vec3 ambient, out vec3 transmi
         color += (share * NoL) * ((1.0 - fresnel) * diffuse * light_color(i) + specular * light_specular(i));
     }
 
-    // Ambient light stands in for surroundings that are brighter above, which gives metals a shape.
     float fresnel = schlick_weight(NoV) * (1.0 - roughness);
-    float sky = 1.0 + (0.9 - 0.5 * roughness) * reflect(-point.to_eye, point.normal).y;
     transmitted = refracted * surface.transmission * (1.0 - fresnel);
-    return color + ambient * ((1.0 - fresnel) * diffuse + sky * F_Schlick(f0, fresnel));
+    return color + ambient * ((1.0 - fresnel) * diffuse + ambient_sky(point, roughness) * F_Schlick(f0, fresnel));
 }

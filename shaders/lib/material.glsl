@@ -29,6 +29,23 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     float last_filtered_level; // of a cut-out's mip levels; see `cut_out_alpha`
     float inverse_soft;
     float depth_bias;
+    // The rest is for PHYSICAL shaders.
+    float ior;
+    float thickness;
+    vec3 ambient_reflectance;
+    float specular_weight;
+    vec3 f0;                   // of a dielectric, from its index and its specular colour
+    float clearcoat;
+    vec3 absorption;           // Beer's coefficient
+    float clearcoat_roughness;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec2 film_thickness;       // in nanometres, where its map is 0 and 1
+    float iridescence;
+    float iridescence_ior;
+    vec2 anisotropy_turn;      // a cosine and a sine
+    float anisotropy;
+    float clearcoat_normal_scale;
     Map maps[MAX_MAPS];
 } material;
 

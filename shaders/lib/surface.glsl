@@ -1,6 +1,6 @@
 // Shades a fragment of a mesh or a sprite: textures, lights, fog. Each transparency mode's shader starts here.
 
-#if OPAQUE_DEPTH && !RICH
+#if ((OPAQUE_DEPTH || PHYSICAL) && !RICH) || (GLASS && (OPAQUE_DEPTH || !PHYSICAL))
 #error never used
 #endif
 
@@ -18,6 +18,15 @@
 #include "quirks/interpolates_unsnapped.glsl"
 #if SHADOWS
 #include "lib/shadow.glsl"
+#endif
+#if PHYSICAL
+#include "lib/environment.glsl"
+#include "lib/occlusion.glsl"
+#include "lib/physical.glsl"
+#include "lib/peeling.glsl"
+#endif
+#if GLASS
+#include "lib/glass.glsl"
 #endif
 
 layout(location = 0) in vec4 centre_offset_and_u;
@@ -70,17 +79,22 @@ float sprite_frame() {
 #define READ(map) SAMPLE_MAP(map, uv_of(map), sprite_frame())
 #endif
 
-// The tangent, along the normal map's u, and in w the side on which the map's up lies.
-vec4 tangent_at(vec3 normal) {
-    if (VERTEX_TANGENTS) return vec4(unit(extra.xyz), extra.w);
+// The tangent, along the u of `map`; the bitangent, toward its up; and the normal.
+mat3 tangent_frame(vec3 normal, int map) {
+    if (VERTEX_TANGENTS) return mat3(unit(extra.xyz), cross(normal, unit(extra.xyz)) * extra.w, normal);
     // Without the mesh's own, they follow from how the position and the coordinates change across the picture.
-    vec2 uv = centre_uv_of(NORMAL_MAP), across = dFdx(uv), down = dFdy(uv);
+    vec2 uv = map > 0 ? centre_uv_of(map) : vec2(centre_offset_and_u.w, centre_normal_and_v.w);
+    vec2 across = dFdx(uv), down = dFdy(uv);
     mat2x3 steps = mat2x3(dFdx(centre_offset_and_u.xyz), dFdy(centre_offset_and_u.xyz));
     steps *= sign(across.x * down.y - across.y * down.x) / max(length(steps[0]), 1e-18);
     vec3 along_u = steps * vec2(down.y, -across.y), along_v = steps * vec2(-down.x, across.x);
-    vec3 tangent = unit(along_u - dot(along_u, normal) * normal);
-    return vec4(tangent, dot(cross(normal, tangent), along_v) < 0.0 ? 1.0 : -1.0);
+    vec3 tangent = unit(along_u - dot(along_u, normal) * normal), bitangent = cross(normal, tangent);
+    return mat3(tangent, dot(bitangent, along_v) < 0.0 ? bitangent : -bitangent, normal);
 }
+
+#if PHYSICAL
+#include "lib/physical_maps.glsl"
+#endif
 
 // One of Direct3D's texture stages: `t` over the colour so far, C.
 vec3 stage(int op, vec3 C, vec4 t) {
@@ -99,17 +113,24 @@ vec3 through_stages(vec3 C) {
     return max(C, 0.0);
 }
 
+// The triangle's own, on the side that the eye sees. Y runs down the picture.
+vec3 face_normal() {
+    vec3 normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
+    return LEFT_HANDED ? -normal : normal;
+}
+
+vec3 smooth_normal() {
+    return NORMALS ? unit(normal_and_v.xyz) : face_normal();
+}
+
+// What turns that to the eye.
+float seen_side() {
+    return NORMALS && BACK_FACES && !gl_FrontFacing ? -1.0 : 1.0;
+}
+
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
-    vec3 normal;
-    float side = 1.0;
-    if (NORMALS) {
-        normal = unit(normal_and_v.xyz);
-        if (BACK_FACES && !gl_FrontFacing) side = -1.0;
-    } else {
-        // Y runs down the picture, so this is the side of the face that the eye sees.
-        normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
-        if (LEFT_HANDED) normal = -normal;
-    }
+    vec3 normal = smooth_normal();
+    float side = seen_side();
 
     vec4 visibility = vec4(1.0);
 #if SHADOWS
@@ -119,9 +140,7 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     if (NORMAL_MAP > 0) {
         vec3 bump = READ(NORMAL_MAP).xyz * 2.0 - 1.0;
         if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
-        vec4 frame = tangent_at(normal);
-        vec3 tangent = frame.xyz, bitangent = cross(normal, tangent) * frame.w;
-        normal = unit((bump.x * tangent + bump.y * bitangent) * material.normal_scale + bump.z * normal);
+        normal = unit(tangent_frame(normal, NORMAL_MAP) * vec3(bump.xy * material.normal_scale, bump.z));
     }
     return ShadingPoint(offset, side * normal, to_eye, visibility);
 }
@@ -140,13 +159,22 @@ BlendSource shade(out float alpha) {
 
     ShadingPoint point;
     vec3 ambient, specular = vec3(0.0), transmitted = vec3(0.0);
+#if PHYSICAL
+    Occlusion open;
+#endif
     if (LIT_AT_VERTICES) {
         base = vertex_color;
         if (SPECULAR) specular = saturate(extra.xyz);
     } else if (SHADING != SHADING_UNLIT) {
         point = shading_point(offset, -ray.direction);
         ambient = material_ambient();
-        if (OCCLUSION_MAP > 0) ambient *= mix(1.0, READ(OCCLUSION_MAP).r, material.occlusion_strength);
+        float baked = OCCLUSION_MAP > 0 ? mix(1.0, READ(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
+        ambient *= baked;
+#if PHYSICAL
+        // Traced occlusion takes the place of the map's, which is a guess at the same thing.
+        open = occlusion_at(offset, smooth_normal(), Occlusion(vec3(baked), baked, vec3(0.0)));
+        if (ENVIRONMENT && SHADING == SHADING_PHONG) ambient += material.ambient_reflectance * open.diffuse * irradiance(point.normal);
+#endif
         if (VERTEX_COLORS && SHADING != SHADING_PBR) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
         if (SHADING == SHADING_PHONG) base.rgb = ambient + phong(point, specular) * base.rgb;
         if (SHADING == SHADING_DIRECT3D9) base.rgb = direct3d9(offset, point.normal, point.visibility, base.rgb, ambient, specular);
@@ -156,17 +184,42 @@ BlendSource shade(out float alpha) {
     if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
     alpha = saturate(base.a * texel.a);
     vec3 S = through_stages(texel.rgb * base.rgb) + specular;
+    vec3 emitted = vec3(0.0);
+    if (EMISSIVE && (SHADING != SHADING_DIRECT3D9 || EMISSIVE_MAP > 0)) emitted = material.emissive * READ(EMISSIVE_MAP).rgb;
+    vec4 behind = vec4(0.0);
     if (SHADING == SHADING_PBR) {
         vec4 factors = READ(METALLIC_ROUGHNESS_MAP);
-        float transmission = FORM == FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
-        S = pbr(point, PbrMaterial(S, material_metallic() * factors.b, material_roughness() * factors.g, transmission), ambient, transmitted);
+        float transmission = FORM >= FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
+        PbrMaterial surface = PbrMaterial(S, material_metallic() * factors.b, material_roughness() * factors.g, transmission);
+#if PHYSICAL
+        S = physical(point, physical_material(point, surface, smooth_normal(), seen_side()), emitted, ambient, open, transmitted);
+#else
+        S = pbr(point, surface, ambient, transmitted) + emitted;
+#endif
+#if GLASS
+        Transmitted through = through_glass(point, surface.roughness, material.thickness * READ(THICKNESS_MAP).g);
+        S += transmitted * through.added;
+        transmitted *= through.kept;
+        behind = through.behind;
+#elif PHYSICAL
+        if (SOLID) transmitted *= exp(-material.absorption * material.thickness);
+#endif
+    } else if (EMISSIVE) {
+        S += emitted;
     }
-    if (EMISSIVE && (SHADING != SHADING_DIRECT3D9 || EMISSIVE_MAP > 0)) S += material.emissive * READ(EMISSIVE_MAP).rgb;
 
     // Glass on an opaque material ignores the alpha, as any opaque material does.
-    bool solid_glass = FORM == FORM_GLASS && FOG_SHARE == SHARE_ALL;
-    float a = solid_glass ? 1.0 : alpha;
+    float a = FORM >= FORM_GLASS && FOG_SHARE == SHARE_ALL ? 1.0 : alpha;
     if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
+#if GLASS
+    if (FORM == FORM_REFRACTED) {
+        // It blends as any glass does, but over the backdrop. Where its alpha leaves a gap, nothing is bent.
+        BlendSource glass = blend_source(S, 1.0, fog, transmitted);
+        vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * behind;
+        if (FOG_SHARE != SHARE_ALL) color = mix(backdrop_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
+        return BlendSource(clamp(color, 0.0, BRIGHTEST), vec3(0.0));
+    }
+#endif
     BlendSource source = blend_source(S, a, fog, transmitted);
     if (SOFT > SOFT_ALPHA) {
         float neutral = SOFT == SOFT_TO_WHITE ? 1.0 : SOFT == SOFT_TO_GREY ? 0.5 : 0.0;
@@ -177,4 +230,10 @@ BlendSource shade(out float alpha) {
 
 void alpha_test(float alpha) {
     if (CUT_OUT && alpha < material.alpha_cutoff) discard;
+}
+
+void peel_test() {
+#if PHYSICAL
+    peel();
+#endif
 }

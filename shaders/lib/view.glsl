@@ -54,6 +54,15 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec2 depth_range;          // the depths at which z is 1 and 0
     vec2 shift;                // of the picture, in clip space, for Direct3D 9's pixel centres
     float anisotropy;
+    float ground_height;       // above the eye
+    float ground_opacity;      // 0 where there is none
+    float ambient_luminance;
+    vec2 environment_turn;     // the cosine and the sine of its rotation
+    vec2 inverse_atlas_size;
+    vec2 panorama_size;
+    float environment_scale;   // from the atlas's numbers to the map's
+    float environment_light;   // the same, times its intensity
+    float inverse_environment_power; // of the atlas's luminance over the whole sphere
     Light lights[MAX_LIGHTS];
     Volume volumes[MAX_VOLUMES];
     Shadow shadows[MAX_SHADOWS];
@@ -94,3 +103,13 @@ float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
 // Zero stays zero, where `normalize` gives NaN.
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-37)); }
+
+float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
+
+// Some unit vector at right angles to the unit vector `n`.
+vec3 perpendicular(vec3 n) { return normalize(abs(n.y) < 0.999 ? vec3(n.z, 0.0, -n.x) : vec3(0.0, -n.z, n.y)); }
+
+// The height of a pixel in the world, at this depth.
+float pixel_size(float depth) {
+    return 2.0 * length(view.down) * view.inverse_size.y * (ORTHOGRAPHIC ? 1.0 : depth);
+}

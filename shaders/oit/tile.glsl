@@ -11,4 +11,5 @@ layout(push_constant) uniform TileConstants {
     Tile tile;
     uint vertex_rank_mask;
     uint round; // of the work on long lists, from 1; 0 for the draw that makes the pixels
+    float exposure;
 } pushed;

@@ -1,7 +1,7 @@
 #version 450
 // Stores a shaded and fogged fragment for exact transparency. With MSAA it runs for every sample,
 // so that surfaces that cross inside a pixel are ordered for each one.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS
 
 #define CAPTURE
 #include "lib/surface.glsl"
@@ -35,10 +35,13 @@ void main() {
     float alpha;
     BlendSource source = shade(alpha);
     alpha_test(alpha);
+    peel_test();
     if (is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
 
     Tile tile = pushed.tile;
+#ifndef NO_VARYINGS
     if (QUIRK_UNIFORMS_VIA_VARYINGS) tile = Tile(varying_tile.x, varying_tile.y, varying_tile.z, varying_tile.w);
+#endif
     if (QUIRK_SHADES_OUTSIDE_SCISSOR && SAMPLES > 1 && any(lessThan(pixel_in(tile), ivec2(0)))) return;
 
     uint link = take_room(tile, 1);

@@ -1,7 +1,11 @@
 #version 450
 // Places a vertex of a mesh. RICH adds the attributes that most meshes do without, and RANKED the
-// order that exact transparency breaks ties by.
-// switches: RICH MSAA RANKED
+// order that exact transparency breaks ties by. GLASS hands on the way back to the mesh's space.
+// switches: RICH MSAA RANKED GLASS
+
+#if GLASS && !RICH
+#error never used
+#endif
 
 #include "lib/vertex.glsl"
 #include "lib/color_space.glsl"
@@ -20,6 +24,10 @@ layout(location = 10) in vec4 tint; // for each instance
 
 #if RANKED
 layout(location = 3) in uint instance_rank; // its place in the scene; the vertex index goes in the low bits
+#endif
+
+#if GLASS
+layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
@@ -41,6 +49,11 @@ void main() {
     if (TINTED) own_color *= tint;
     vec4 world_tangent = vec4(vec4(tangent.xyz, 0.0) * offset_from_mesh, tangent.w * mirroring);
     emit_rich_attributes(offset, world_normal, second_uv, own_color, world_tangent);
+#endif
+#if GLASS
+    vec3 translation = vec3(offset_from_mesh[0].w, offset_from_mesh[1].w, offset_from_mesh[2].w);
+    mat3 rows = transpose(cofactors) / dot(x, cofactors[0]);
+    for (int i = 0; i < 3; i++) mesh_from_offset[i] = vec4(rows[i], -dot(rows[i], translation));
 #endif
 #if RANKED
     // A flat output comes from a triangle's first vertex, and these grow from one triangle to the next.

@@ -10,6 +10,7 @@
 #if EXACT
 #include "oit/resolve.glsl"
 #else
+#include "oit/tile.glsl"
 #include "oit/weighted.glsl"
 #endif
 
@@ -42,12 +43,17 @@ void main() {
 #endif
         // Before the mean, or one very bright sample would turn its whole pixel white.
         D = max(D, 0.0);
-        if (TONE_MAP) D.rgb = tone_map(D.rgb);
+        if (TONE_MAP != TONE_NONE) D.rgb = min(D.rgb * pushed.exposure, 1e9);
+        if (TONE_MAP == TONE_NEUTRAL) D.rgb = pbr_neutral(D.rgb);
+        if (TONE_MAP == TONE_ACES) D.rgb = aces(D.rgb);
         color += min(D, TO_TEXTURE && !GAMMA ? BRIGHTEST : 1.0);
     }
     color *= 1.0 / SAMPLES;
 
-    if (SEE_THROUGH) {
+    if (PEELED) {
+        // A backdrop is filtered, so it stays premultiplied.
+        color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
+    } else if (SEE_THROUGH) {
         // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its
         // byte first keeps the product right.
         float alpha = saturate(max(color.a, brightest(color.rgb)));

@@ -1,9 +1,9 @@
 #version 450
 // An opaque surface, or one for fixed-function blending. FRAG_DEPTH is a switch because a shader
 // that may write its depth loses the early depth test.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH FRAG_DEPTH DUAL_SOURCE COVERAGE
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH DUAL_SOURCE COVERAGE
 
-#if (FRAG_DEPTH && !RICH) || (COVERAGE && (DUAL_SOURCE || OPAQUE_DEPTH || !MSAA))
+#if (FRAG_DEPTH && (GLASS || !RICH)) || (COVERAGE && (DUAL_SOURCE || OPAQUE_DEPTH || !MSAA))
 #error never used
 #endif
 
@@ -21,6 +21,7 @@ void main() {
 #endif
     float alpha;
     BlendSource source = shade(alpha);
+    peel_test();
 
 #if COVERAGE
     // Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function

@@ -1,8 +1,8 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH FRAG_DEPTH
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH
 
-#if FRAG_DEPTH && !RICH
+#if (FRAG_DEPTH && !RICH) || GLASS
 #error never used
 #endif
 
@@ -19,6 +19,7 @@ void main() {
     float alpha;
     vec4 color = shade(alpha).color;
     alpha_test(alpha);
+    peel_test();
 
     // Light beyond what the alpha accounts for covers nothing, and stays out of the average.
     vec3 glow = FORM == FORM_OVER ? vec3(0.0) : max(color.rgb - color.a, 0.0);

@@ -2,7 +2,12 @@
 // each lane by itself, which takes half their time. So the vertex shader reads the commonest and
 // hands them on as flat inputs. Without the quirk nothing uses those, and the driver deletes them.
 
-#if defined(MESH_VERTEX) || defined(MESH_FRAGMENT)
+// Glass needs their locations for something else.
+#if defined(GLASS) && GLASS
+#define NO_VARYINGS
+#endif
+
+#if (defined(MESH_VERTEX) || defined(MESH_FRAGMENT)) && !defined(NO_VARYINGS)
 #ifdef MESH_VERTEX
 #define VARYING flat out
 #else
@@ -19,7 +24,7 @@ layout(location = 12) VARYING uvec4 varying_tile;
 #endif
 #endif
 
-#ifdef MESH_FRAGMENT
+#if defined(MESH_FRAGMENT) && !defined(NO_VARYINGS)
 #define OR_VARYING(value, input) (QUIRK_UNIFORMS_VIA_VARYINGS ? input : value)
 #else
 #define OR_VARYING(value, input) (value)
@@ -28,6 +33,7 @@ layout(location = 12) VARYING uvec4 varying_tile;
 
 #ifdef MESH_VERTEX
 void write_uniforms_to_varyings() {
+#ifndef NO_VARYINGS
     varying_color = material.color;
     varying_fog = vec4(view.fog_color, FOG_MODE == FOG_LINEAR ? view.fog_inverse_length : view.fog_density);
     varying_backward = vec4(view.lights[0].backward, view.fog_end);
@@ -35,10 +41,11 @@ void write_uniforms_to_varyings() {
     Tile tile = pushed.tile;
     varying_tile = uvec4(tile.corner, tile.width_and_pool_mask, tile.counters, tile.capacity);
 #endif
-    if (LIGHT_COUNT == 0) return;
+    if (LIGHT_COUNT == 0 && SHADING == SHADING_UNLIT) return;
     varying_ambient = vec4(material.ambient, SHADING == SHADING_PBR ? material.roughness : material.shininess);
     varying_light = vec4(view.lights[0].color, material.metallic);
     if (SHADING == SHADING_PBR) varying_specular = view.lights[0].specular;
     if (SPECULAR) varying_specular = view.lights[0].specular * material.specular;
+#endif
 }
 #endif

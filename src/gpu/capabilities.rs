@@ -31,6 +31,8 @@ pub struct Capabilities {
     /// For colour and depth attachments that are also sampled.
     pub sample_counts: vk::SampleCountFlags,
     pub max_image_side: u32,
+    /// In one shader.
+    pub max_samplers: u32,
     pub sub_pixel_bits: u32,
     pub max_storage_range: u64,
     pub uniform_alignment: u64,
@@ -123,6 +125,7 @@ impl Capabilities {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
+            max_samplers: limits.max_per_stage_descriptor_samplers.min(limits.max_per_stage_descriptor_sampled_images),
             sub_pixel_bits: limits.sub_pixel_precision_bits,
             max_storage_range: limits.max_storage_buffer_range.into(),
             uniform_alignment: limits.min_uniform_buffer_offset_alignment,
@@ -139,6 +142,7 @@ impl Capabilities {
         self.quirks.disable_all();
         self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
         self.max_image_side = 4096;
+        self.max_samplers = 16;
         self.max_storage_range = 128 << 20;
         self.uniform_alignment = 256;
         self.queue_families.iter_mut().for_each(|family| family.timestamp_bits = 0);

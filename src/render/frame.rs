@@ -130,6 +130,7 @@ impl FrameLoop {
     fn recover(&mut self, slot: usize, error: &Error) {
         // This fails only if the device is lost, which the next call will find out.
         let _released_or_lost = self.frames.wait(slot);
+        self.preparer.forget_refinements();
         if error.kind() == ErrorKind::OutOfMemory {
             self.preparer.free_memory();
         }
@@ -222,10 +223,11 @@ impl FrameLoop {
         }
 
         let request = Request { size: [area.extent.width, area.extent.height], ..request };
-        let (_, shown) = self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
-        let must_wait = pace == Pace::Still && self.preparer.has_oit_counters(slot);
+        let (frame, shown) = self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
+        // Rounds of occlusion must not queue up ahead of the next input.
+        let must_wait = pace == Pace::Still && (self.preparer.has_oit_counters(slot) || !frame.is_refined);
         let whole = !must_wait || self.wait(slot)?;
-        Ok(shown && whole)
+        Ok(shown && whole && (frame.is_refined || pace == Pace::Animated))
     }
 }
 

@@ -10,6 +10,10 @@
 
 // What a frame is made from.
 mod pipeline;
+
+mod environment;
+mod tracing;
+
 mod resources;
 
 mod oit;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::oit::TileConstants;
 use super::passes::{
-    CapturePass, Composite, Destination, OutputPass, PreparedFrame, PreparedView, ScenePass, ShadowPass,
+    CapturePass, Composite, Destination, GlassDepthPass, OcclusionPass, OutputPass, PreparedFrame, PreparedView, ScenePass, ShadowPass,
     ShaftPass, WeightedPass, WindowImage,
 };
-use super::resources::Uploads;
+use super::resources::{OcclusionImages, Uploads};
 use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder};
 
@@ -58,7 +58,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
     recorder.barrier(
         textures
             .iter()
-            .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled))
+            .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled | ComputeSampled))
             .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
             .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
     );
@@ -66,7 +66,13 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
 
 /// What one camera sees. Leaves `view.result` as a colour attachment.
 fn view(recorder: &mut Recorder, view: &PreparedView) {
+    view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
     recorder.begin_label(&view.name);
+    view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
+    if let Some(backdrop) = &view.backdrop {
+        self::view(recorder, backdrop);
+        mip_levels(recorder, &backdrop.result);
+    }
     if let Some(pass) = &view.shadows {
         shadows(recorder, pass, view.shafts.as_ref());
     }
@@ -110,10 +116,42 @@ fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &
         Barrier::image(copy, CopyDestination, FragmentSampled),
         Barrier::image(&scene.color, ColorAttachment, ColorAttachment),
     ]);
-    if !scene.blended.draws.is_empty() {
+    if !(scene.refracting.draws.is_empty() && scene.blended.draws.is_empty()) {
         scene.record_blended(recorder);
     }
     recorder.end_pass();
+}
+
+fn occlusion(recorder: &mut Recorder, pass: &OcclusionPass) {
+    let OcclusionImages { surfaces, depth, sums, result } = &pass.images;
+    if let Some(draws) = &pass.surfaces {
+        recorder.barrier([
+            Barrier::reuse(surfaces, ComputeSampled, ColorAttachment),
+            Barrier::reuse(depth, DepthAttachment, DepthAttachment),
+        ]);
+        pass.record_surfaces(recorder, draws);
+        let fresh_sums = sums.iter().map(|sum| Barrier::reuse(sum, ComputeStorage, ComputeStorage));
+        recorder.barrier(fresh_sums.chain([Barrier::image(surfaces, ColorAttachment, ComputeSampled)]));
+    }
+    let sums_are_written = || sums.iter().map(|sum| Barrier::image(sum, ComputeStorage, ComputeStorage));
+    for round in &pass.rounds {
+        // A system resets a GPU that spends seconds on one submission.
+        recorder.start_submission();
+        recorder.barrier(sums_are_written());
+        pass.record_round(recorder, round);
+    }
+    recorder.barrier(sums_are_written().chain([Barrier::reuse(result, FragmentSampled, ComputeStorage)]));
+    pass.record_filter(recorder);
+    recorder.barrier([Barrier::image(result, ComputeStorage, FragmentSampled)]);
+}
+
+fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
+    recorder.barrier([
+        Barrier::reuse(&pass.image, FragmentSampled, ColorAttachment),
+        Barrier::reuse(&pass.depth, DepthAttachment, DepthAttachment),
+    ]);
+    pass.record(recorder);
+    recorder.barrier([Barrier::image(&pass.image, ColorAttachment, FragmentSampled)]);
 }
 
 fn shadows(recorder: &mut Recorder, shadows: &ShadowPass, shafts: Option<&ShaftPass>) {

@@ -109,6 +109,10 @@ impl From<[f32; 4]> for Color {
     }
 }
 
+pub(crate) fn luminance(linear: glam::Vec3) -> f32 {
+    linear.dot(glam::Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
 pub(crate) fn decode_srgb(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }

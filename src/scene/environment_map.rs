@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{limits, skies};
+use super::{Serial, limits, skies};
 use crate::{Error, Result};
 
 /// The light from each direction, for an [`Environment`](crate::Environment).
@@ -19,6 +19,7 @@ pub struct EnvironmentMap(pub(crate) Arc<Surroundings>);
 
 pub(crate) struct Surroundings {
     pub origin: MapOrigin,
+    pub serial: Serial,
     /// A built-in one is painted when it is first drawn.
     panorama: OnceLock<Panorama>,
 }
@@ -97,11 +98,11 @@ impl EnvironmentMap {
     }
 
     pub(crate) fn of(panorama: Panorama, origin: MapOrigin) -> Self {
-        Self(Arc::new(Surroundings { origin, panorama: panorama.into() }))
+        Self(Arc::new(Surroundings { origin, serial: Serial::next(), panorama: panorama.into() }))
     }
 
     fn unpainted(origin: MapOrigin) -> Self {
-        Self(Arc::new(Surroundings { origin, panorama: OnceLock::new() }))
+        Self(Arc::new(Surroundings { origin, serial: Serial::next(), panorama: OnceLock::new() }))
     }
 
     pub(crate) fn panorama(&self) -> &Panorama {

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{Blend, Color, FogRule, Imported, Texture, TextureStage, limits};
+use glam::Vec3;
+
+use super::{Blend, Color, ColorSpace, FogRule, Imported, Texture, TextureStage, limits};
 
 named_values! {
     /// How a surface answers light.
@@ -319,6 +321,14 @@ impl Surface<'_> {
     /// It is glass with an inside, which bends and absorbs light.
     pub fn is_solid(&self) -> bool {
         self.transmits && self.thickness > 0.0
+    }
+
+    /// Beer's coefficient for each channel.
+    pub fn absorption(&self, space: ColorSpace) -> Vec3 {
+        if !self.is_solid() || self.attenuation_distance == f32::INFINITY {
+            return Vec3::ZERO;
+        }
+        self.attenuation_color.resolve(space).truncate().map(|kept| -kept.max(1e-30).ln() / self.attenuation_distance)
     }
 
     /// The model's warning, if texels that are meant to be clear are drawn opaque.

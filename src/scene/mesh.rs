@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::{Blend, Bounds, Light, Material, Origin, limits, shapes};
+use super::{Blend, Bounds, Light, Material, Origin, Serial, limits, shapes};
 use crate::{Error, Result};
 
 /// Your own triangles, for [`Mesh::new`].
@@ -79,6 +79,8 @@ pub(crate) struct Geometry {
     pub brightest_color: f32,
     /// It is likely to be replaced in the next frame.
     pub is_streamed: bool,
+    pub serial: Serial,
+    is_closed: OnceLock<bool>,
 }
 
 impl Geometry {
@@ -126,7 +128,7 @@ impl Geometry {
                     .into();
         }
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
-        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color, is_streamed: false })
+        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color, is_streamed: false, serial: Serial::next(), is_closed: OnceLock::new() })
     }
 
     fn centred_on(self, centre: Vec3) -> Self {
@@ -136,6 +138,18 @@ impl Geometry {
     /// The position that each index names.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> {
         self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
+    }
+
+    /// Whether it has an inside, or nearly: seen from any side, its front faces then cover as much as its back faces.
+    pub fn is_closed(&self) -> bool {
+        *self.is_closed.get_or_init(|| {
+            let areas = self.vertices.indices.as_chunks::<3>().0.iter().take(self.triangles()).map(|corners| {
+                let [a, b, c] = corners.map(|index| Vec3::from(self.vertices.positions[index as usize]).as_dvec3());
+                (b - a).cross(c - a)
+            });
+            let (left_over, all) = areas.fold((DVec3::ZERO, 0.0), |(sum, all), area| (sum + area, all + area.length()));
+            left_over.length() < 0.2 * all
+        })
     }
 
     pub fn uvs(&self, set: u32) -> &[[f32; 2]] {

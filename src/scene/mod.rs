@@ -23,6 +23,7 @@ mod outline;
 pub(crate) mod patterns;
 mod precise;
 mod sampling;
+mod serial;
 mod shapes;
 mod skies;
 mod space;
@@ -52,7 +53,7 @@ pub use texture::Texture;
 
 pub(crate) use blend::{Fade, FogShare};
 pub(crate) use check::{Tally, is_usable};
-pub(crate) use color::{decode_srgb, encode_srgb};
+pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use fog::Scale;
 pub(crate) use environment_map::{MapOrigin, Panorama};
 pub(crate) use imported::{ExtensionMap, Imported};
@@ -61,6 +62,7 @@ pub(crate) use mesh::{Extras, Geometry, Part, Topology};
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use precise::{Precise, shortest};
 pub(crate) use sampling::Sampling;
+pub(crate) use serial::Serial;
 pub(crate) use space::{Bounds, rounded};
 pub(crate) use sprite::SpriteLimits;
 pub(crate) use texture::{Content, Origin, Pixels};
@@ -246,6 +248,14 @@ impl Scene {
     /// The fog that fills the world, unless its mode is none.
     pub(crate) fn world_fog(&self) -> Option<&Fog> {
         self.fog.as_ref().filter(|fog| fog.mode != FogMode::None)
+    }
+
+    pub(crate) fn is_lit_by_environment(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.intensity > 0.0)
+    }
+
+    pub(crate) fn shows_environment(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.visible)
     }
 
     pub(crate) fn occludes_environment(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, DVec2, Mat2, Vec2};
 
-use super::{Filter, Sampling, Wrap, limits};
+use super::{Filter, Sampling, Serial, Wrap, limits};
 use crate::{Error, Result};
 
 /// Where a mesh or a texture came from, so that a saved scene can name it again.
@@ -57,11 +57,12 @@ pub(crate) struct Pixels {
     /// They are likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub origin: Origin,
+    pub serial: Serial,
 }
 
 impl Pixels {
     pub fn new(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Self {
-        Self { size, rgba, smaller: Vec::new(), lacks_blue: false, is_streamed: false, origin }
+        Self { size, rgba, smaller: Vec::new(), lacks_blue: false, is_streamed: false, origin, serial: Serial::next() }
     }
 
     fn checked(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {

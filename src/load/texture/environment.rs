@@ -105,7 +105,7 @@ fn unwrapped(faces: &[Rgb32FImage]) -> Panorama {
         let (face, uv) = on_cube(direction);
         let place = (uv * side as f32 - 0.5).max(Vec2::ZERO);
         let (corner, weight) = (place.as_uvec2(), place.fract());
-        let texel = |x, y| Vec3::from(faces[face].get_pixel((corner.x + x).min(side - 1), (corner.y + y).min(side - 1)).0);
+        let texel = |x: u32, y: u32| Vec3::from(faces[face].get_pixel((corner.x + x).min(side - 1), (corner.y + y).min(side - 1)).0);
         texel(0, 0).lerp(texel(1, 0), weight.x).lerp(texel(0, 1).lerp(texel(1, 1), weight.x), weight.y)
     })
 }

@@ -52,6 +52,8 @@ pub struct TileConstants {
     pub tile: TileBlock,
     pub vertex_rank_mask: u32,
     pub round: u32,
+    /// The output pass gives it, with lists or without.
+    pub exposure: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -137,6 +139,7 @@ impl OitFrame {
             PreparedTile {
                 area: tile.area(),
                 constants: TileConstants {
+                    exposure: 1.0,
                     tile: block,
                     vertex_rank_mask: (1 << free_rank_bits) - 1,
                     round: 0,

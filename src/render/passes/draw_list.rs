@@ -18,8 +18,8 @@ pub struct DrawBindings {
     pub pipeline: Arc<Pipeline>,
     /// A solid shadow caster needs none.
     pub material: Option<Arc<DescriptorSet>>,
-    /// For sprites, which have no streams.
-    pub sprites: Option<Arc<DescriptorSet>>,
+    /// The sprites, which have no streams; or a solid's triangles.
+    pub geometry: Option<Arc<DescriptorSet>>,
     /// The instances, then a stream for each vertex attribute.
     pub streams: Vec<Slice>,
     pub indices: Slice,
@@ -50,7 +50,7 @@ impl DrawList {
                 (SET_VIEW, view),
                 (SET_PASS, pass),
                 (SET_MATERIAL, bindings.material.as_ref()),
-                (SET_DRAW, bindings.sprites.as_ref()),
+                (SET_DRAW, bindings.geometry.as_ref()),
             ] {
                 if let Some(set) = set {
                     recorder.bind_set(index, set);

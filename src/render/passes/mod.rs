@@ -5,6 +5,8 @@
 
 mod capture;
 mod draw_list;
+mod glass_depth;
+mod occlusion;
 mod output;
 mod present;
 mod scene;
@@ -16,6 +18,8 @@ use std::sync::Arc;
 
 pub use capture::CapturePass;
 pub use draw_list::{DrawBindings, DrawList, PreparedDraw};
+pub use glass_depth::GlassDepthPass;
+pub use occlusion::OcclusionPass;
 pub use output::OutputPass;
 pub use present::{Overlay, PresentConstants, PresentPass, WindowImage};
 pub use scene::{Background, ScenePass};
@@ -36,11 +40,18 @@ pub struct PreparedFrame {
     pub see_through: bool,
     /// Left after culling, in all passes.
     pub instances: u64,
+    /// Otherwise another frame of the same scene would add to its occlusion.
+    pub is_refined: bool,
 }
 
 /// The passes of one camera, in order.
 pub struct PreparedView {
     pub name: String,
+    pub occlusion: Option<OcclusionPass>,
+    /// Only in a backdrop.
+    pub glass_depth: Option<GlassDepthPass>,
+    /// What lies behind its refracting glass, as the same camera sees it.
+    pub backdrop: Option<Box<PreparedView>>,
     pub shadows: Option<ShadowPass>,
     /// Only with `shadows`.
     pub shafts: Option<ShaftPass>,

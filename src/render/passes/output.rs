@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use bytemuck::Zeroable;
 
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
 use crate::render::oit::TileConstants;
@@ -15,6 +16,7 @@ pub struct OutputPass {
     /// Holds what it reads.
     pub set: Arc<DescriptorSet>,
     pub image: Arc<ImageView>,
+    pub exposure: f32,
 }
 
 impl OutputPass {
@@ -25,9 +27,8 @@ impl OutputPass {
         recorder.begin_rendering(area, &[Attachment::stored(&self.image, Load::Nothing)], None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
-        if let Some((_, constants)) = &tile {
-            recorder.push_constants(constants);
-        }
+        let constants = tile.map_or_else(TileConstants::zeroed, |(_, constants)| constants);
+        recorder.push_constants(&TileConstants { exposure: self.exposure, ..constants });
         recorder.set_raster_state(RasterState::default());
         recorder.draw_fullscreen();
         recorder.end_rendering();

@@ -1,6 +1,7 @@
-//! Writes colour and depth: opaque surfaces, the background, then what blends in a fixed order.
+//! Writes colour and depth: opaque surfaces, the background, the ground, refracting glass, then what
+//! blends in a fixed order.
 //!
-//! Shaders: `mesh.vert` or `sprite.vert`, and `scene.frag`; `background.frag`.
+//! Shaders: `mesh.vert` or `sprite.vert`, and `scene.frag`; `background.frag`; `ground.vert` and `ground.frag`.
 
 use std::sync::Arc;
 
@@ -19,12 +20,14 @@ pub struct ScenePass {
     pub view_set: Arc<DescriptorSet>,
     pub opaque: DrawList,
     pub background: Background,
+    pub ground: Option<Arc<Pipeline>>,
+    pub refracting: DrawList,
     pub blended: DrawList,
     /// See `Quirks::bind_before_clear`.
     pub bind_before_clear: Option<Arc<Pipeline>>,
 }
 
-/// A background that is seen through fog needs a shader.
+/// An environment, or a background that is seen through fog, needs a shader.
 pub enum Background {
     ClearColor,
     BeforeOpaque(Arc<Pipeline>),
@@ -47,13 +50,15 @@ impl ScenePass {
         recorder.begin_rendering(self.color.area(), &[color], Some(depth));
 
         if let Background::BeforeOpaque(pipeline) = &self.background {
-            self.draw_background(recorder, pipeline);
+            self.draw_fullscreen(recorder, "background", pipeline);
         }
         self.draw(recorder, "opaque", &self.opaque);
         if let Background::AfterOpaque(pipeline) = &self.background {
-            self.draw_background(recorder, pipeline);
+            self.draw_fullscreen(recorder, "background", pipeline);
         }
+        self.ground.iter().for_each(|pipeline| self.draw_fullscreen(recorder, "ground", pipeline));
         if self.opaque_depth.is_none() {
+            self.draw(recorder, "refracting", &self.refracting);
             self.draw(recorder, "blended", &self.blended);
         }
 
@@ -68,6 +73,7 @@ impl ScenePass {
             &[Attachment::stored(&self.color, Load::Keep)],
             Some(depth),
         );
+        self.refracting.record(recorder, Some(&self.view_set), None);
         self.blended.record(recorder, Some(&self.view_set), None);
         recorder.end_rendering();
     }
@@ -78,8 +84,8 @@ impl ScenePass {
         recorder.end_label();
     }
 
-    fn draw_background(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>) {
-        recorder.begin_label("background");
+    fn draw_fullscreen(&self, recorder: &mut Recorder, label: &str, pipeline: &Arc<Pipeline>) {
+        recorder.begin_label(label);
         recorder.bind_pipeline(pipeline);
         recorder.bind_set(SET_VIEW, &self.view_set);
         recorder.set_raster_state(RasterState { depth_test: true, ..RasterState::default() });

@@ -8,7 +8,7 @@ use crate::scene::{Blend, BlendFactor, BlendOp, Color, FogRule, FogShare, Surfac
 
 type State = (Op, Factor, Factor);
 
-const OVER: State = (Op::ADD, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA);
+pub const OVER: State = (Op::ADD, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA);
 const KEEP: State = (Op::ADD, Factor::ZERO, Factor::ONE);
 pub const SUM: State = (Op::ADD, Factor::ONE, Factor::ONE);
 /// Exact transparency stores a two-term form's second term as the fragment's own blend constant.
@@ -78,6 +78,11 @@ impl Blending {
             if let Blend::Equation(equation) = surface.blend { equation.constant } else { Color::WHITE };
         let vanishes = fogged && (surface.transmits || share == Some(used_share));
         Self { form, fog_share, fogged, state, constant, vanishes }
+    }
+
+    /// Glass that reads the backdrop blends by itself, and replaces what is there.
+    pub fn refracted(self) -> Self {
+        Self { form: FORM_REFRACTED, state: None, ..self }
     }
 
     /// The result is `color + kept * D`, with a factor of its own for each channel.

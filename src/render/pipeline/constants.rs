@@ -17,7 +17,7 @@ shared! {
     CASCADES = 4;
 
     /// Of one material.
-    MAX_MAPS = 9;
+    MAX_MAPS = 20;
 
     /// The descriptor sets, each with its bindings. `layouts.rs` lists those in the same order.
     SET_VIEW = 0;
@@ -25,6 +25,10 @@ shared! {
     VIEW_SHADOW_MAPS = 1;
     VIEW_FROXELS = 2;
     VIEW_OPAQUE_DEPTH = 3;
+    VIEW_ENVIRONMENT = 4;
+    VIEW_OCCLUSION = 5;
+    VIEW_GLASS_DEPTH = 6;
+    VIEW_BACKDROP = 7;
 
     SET_PASS = 1;
     PASS_INPUTS = 0;
@@ -34,6 +38,11 @@ shared! {
     /// In the shaft pass, which has no others.
     PASS_FROXELS = 0;
     PASS_COLUMN_DEPTHS = 1;
+    /// In the occlusion pass, likewise.
+    PASS_ROUND = 0;
+    PASS_TRACED = 1;
+    PASS_SUMS = 2;
+    PASS_OCCLUSION = 3;
 
     SET_MATERIAL = 2;
     MATERIAL_UNIFORMS = 0;
@@ -41,6 +50,7 @@ shared! {
 
     SET_DRAW = 3;
     DRAW_SPRITES = 0;
+    DRAW_SOLID = 0;
 
     SHADING_UNLIT = 0;
     SHADING_PHONG = 1;
@@ -96,6 +106,13 @@ shared! {
     FORM_FOGGED_MULTIPLY = 5;
     FORM_FOGGED_SCREEN = 6;
     FORM_GLASS = 7;
+    FORM_REFRACTED = 8;
+
+    /// What the output pass does to light: nothing, only the exposure, or a tone map too.
+    TONE_NONE = 0;
+    TONE_EXPOSURE = 1;
+    TONE_NEUTRAL = 2;
+    TONE_ACES = 3;
 
     /// Order-independent transparency: what the output pass lays over the scene.
     OIT_NONE = 0;
@@ -114,4 +131,21 @@ shared! {
 
     /// Threads a side in a workgroup of `shafts.comp`.
     FROXEL_GROUP = 8;
+
+    /// The environment's atlas: its blurred copies and their widths, and the side of its two tables.
+    ROUGHNESS_LEVELS = 8;
+    WIDEST_LEVEL = 512;
+    NARROWEST_LEVEL = 64;
+    TABLE_SIDE = 32;
+    /// Where its parts start.
+    ATLAS_ALBEDO_X = 1232;
+    ATLAS_LIGHTS_X = 1264;
+    ATLAS_PANORAMA_Y = 258;
+
+    /// Texels in a row of an image that holds bounding volume hierarchies.
+    TREE_WIDTH = 4096;
+    /// Pixels a side in a workgroup of the occlusion pass.
+    TRACE_GROUP = 8;
+    /// Each follows three paths from every pixel.
+    OCCLUSION_ROUNDS = 12;
 }

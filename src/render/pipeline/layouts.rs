@@ -3,10 +3,10 @@
 //!
 //! | set | changes with each | holds |
 //! | --- | --- | --- |
-//! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels and the opaque depth |
+//! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels, the environment and what lies behind glass |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
-//! | `SET_DRAW` | kind of geometry | the sprites |
+//! | `SET_DRAW` | kind of geometry | the sprites, or a solid's triangles |
 //!
 //! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
 
@@ -26,6 +26,10 @@ pub enum SetKind {
     View {
         shadow_maps: u32,
         opaque_depth: bool,
+        /// The environment, its occlusion, and the depth of the glass that the view lies behind.
+        physical: bool,
+        /// The three images of the view that lies behind its own glass.
+        backdrop: bool,
     },
     /// So many images to read, and with `lists`, exact transparency's three buffers.
     Pass {
@@ -34,10 +38,13 @@ pub enum SetKind {
     },
     /// The pass that writes the froxels.
     Shafts,
+    Occlusion,
     Material {
         maps: u32,
     },
     Sprites,
+    /// The tree of a solid's triangles.
+    Solid,
 }
 
 impl SetKind {
@@ -48,12 +55,23 @@ impl SetKind {
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps, opaque_depth } => vec![
+            Self::View { shadow_maps, opaque_depth, physical, backdrop } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps.min(1), Stage::FRAGMENT),
                 samplers(opaque_depth.into(), Stage::FRAGMENT),
+                samplers(physical.into(), Stage::FRAGMENT | Stage::COMPUTE),
+                samplers(physical.into(), Stage::FRAGMENT),
+                samplers(physical.into(), Stage::FRAGMENT),
+                samplers(3 * u32::from(backdrop), Stage::FRAGMENT),
             ],
+            Self::Occlusion => vec![
+                uniforms(Stage::COMPUTE),
+                samplers(3, Stage::COMPUTE),
+                binding(Type::STORAGE_IMAGE, 3, Stage::COMPUTE),
+                binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
+            ],
+            Self::Solid => vec![samplers(1, Stage::FRAGMENT)],
             Self::Pass { inputs, lists } => {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
                 vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]
@@ -66,6 +84,10 @@ impl SetKind {
             }
             Self::Sprites => vec![binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::VERTEX)],
         }
+    }
+
+    pub fn samplers(self) -> u32 {
+        self.bindings().iter().filter(|it| it.kind == Type::COMBINED_IMAGE_SAMPLER).map(|it| it.count).sum()
     }
 }
 

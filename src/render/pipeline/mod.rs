@@ -7,7 +7,7 @@ mod layouts;
 pub mod shaders;
 mod specialization;
 
-pub use blend::{Blending, SUM};
+pub use blend::{Blending, OVER, SUM};
 pub use cache::{PipelineKey, Pipelines, Program};
 pub use layouts::{LayoutKey, Layouts, SetKind};
 pub use specialization::Specialization;

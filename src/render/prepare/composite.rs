@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
-
 use super::culling::{InstanceList, SpriteList, VisibleSet};
 use super::pass_config::{PassConfig, ViewDesc};
 use super::primitive::{Primitive, RenderPhase};
@@ -16,6 +14,8 @@ use crate::render::passes::{CapturePass, Composite, OutputPass, WeightedPass};
 use crate::render::pipeline::SetKind;
 use crate::render::resources::ColorTarget;
 use crate::scene::Cull;
+
+const MANY_SPRITES: u64 = 500_000;
 
 impl Preparer {
     /// `oit` is there if the view has exact transparency.
@@ -75,6 +75,7 @@ impl Preparer {
             pipeline: self.resources.pipelines.get(&key)?,
             set: self.resources.set(key.layout.pass, &descriptors)?,
             image,
+            exposure: view.config.exposure,
         })
     }
 
@@ -90,7 +91,9 @@ impl Preparer {
         // The views share the memory by their sizes.
         let all_pixels: u64 =
             scene.source.targets.iter().map(|target| target.size).chain([scene.size]).map(pixels).sum();
-        let bytes = self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64;
+        // Each may have its backdrops, and a great many sprites take memory of their own.
+        let shares = (1 + scene.glass_layers) * if scene.source.sprite_count() > MANY_SPRITES { 2 } else { 1 };
+        let bytes = self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64 / f64::from(shares);
         let budget =
             OitBudget::new(&config.attachments, config.possible_oit, bytes as u64, &device.capabilities);
 
@@ -123,8 +126,7 @@ fn expected_layers(
     sprites: &SpriteList,
 ) -> f32 {
     const MOST: f32 = 4.0;
-    let (clip_from_offset, mut layers) =
-        (visible.frustum.clip_from_offset(), sprites.layers(scene, &visible.frustum, RenderPhase::Oit, MOST));
+    let mut layers = sprites.layers(scene, &visible.frustum, RenderPhase::Oit, MOST);
     for batch in visible
         .batches
         .of(RenderPhase::Oit)
@@ -132,16 +134,9 @@ fn expected_layers(
         .filter(|it| scene.primitives[it.primitive].sprites.is_none())
     {
         let primitive = &scene.primitives[batch.primitive];
-        let sides = if primitive.is_solid() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
+        let sides = if primitive.is_bulky() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
         for number in batch.instances.clone() {
-            let [x, y, z] = instances.instance(number).offset_from_mesh.map(Vec4::from);
-            let clip_from_mesh = clip_from_offset * Mat4::from_cols(x, y, z, Vec4::W).transpose();
-            let (mut least, mut most) = (Vec2::ONE, Vec2::NEG_ONE);
-            for corner in primitive.part.geometry.bounds.corners() {
-                let clip = clip_from_mesh * corner.extend(1.0);
-                let place = (clip.xy() / clip.w.max(1e-30)).clamp(Vec2::NEG_ONE, Vec2::ONE);
-                (least, most) = (least.min(place), most.max(place));
-            }
+            let [least, most] = visible.frustum.rectangle_around(primitive.part.geometry.bounds, instances.offset_from_mesh(number));
             layers += sides * (most - least).element_product() / 4.0;
             if layers >= MOST {
                 return MOST;

@@ -5,15 +5,15 @@ use ash::vk::{self, CullModeFlags};
 
 use super::PreparedScene;
 use super::pass_config::PassConfig;
-use super::primitive::Primitive;
+use super::primitive::{Primitive, RenderPhase};
 use super::surface_shaders::{SurfaceShaders, draw_set, with_vertex_input};
 use crate::gpu::{BlendState, Capabilities, GraphicsState, RasterState, choose};
 use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
-use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
+use crate::render::pipeline::{LayoutKey, OVER, PipelineKey, Program, SUM, SetKind, Specialization};
 use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance};
-use crate::scene::{Cull, FogDistance, FogMode, FogStage, Handedness, LightKind};
+use crate::scene::{Cull, FogDistance, FogMode, FogStage, Handedness, LightKind, Transparency};
 
 /// How a pass draws one primitive.
 pub struct DrawState {
@@ -27,11 +27,11 @@ pub struct DrawState {
 
 /// The pipelines of one view.
 pub struct ViewPipelines<'a> {
-    device: &'a Capabilities,
+    pub(super) device: &'a Capabilities,
     scene: &'a PreparedScene<'a>,
     config: &'a PassConfig,
     /// What all of them share: the camera, the fog and the lights.
-    specialization: Specialization,
+    pub(super) specialization: Specialization,
 }
 
 impl<'a> ViewPipelines<'a> {
@@ -43,6 +43,10 @@ impl<'a> ViewPipelines<'a> {
             samples: config.attachments.samples,
             left_handed: (scene.source.handedness == Handedness::Left).into(),
             dither: (config.dither && gamma).into(),
+            environment: scene.source.is_lit_by_environment().into(),
+            occluded: scene.source.occludes_environment().into(),
+            peeled: config.is_backdrop.into(),
+            traced: (scene.transparency == Transparency::Exact).into(),
             encode: config.shaders_encode_srgb().into(),
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
                 FogMode::Linear => FOG_LINEAR,
@@ -80,7 +84,9 @@ impl<'a> ViewPipelines<'a> {
         let (surface, chosen) = (&primitive.surface, self.surface_shaders(primitive));
         let alpha_to_coverage =
             surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
-        let pipelines = primitive.blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
+        let refracts = self.config.phase(self.scene, primitive) == RenderPhase::Refracting;
+        let blending = if refracts { primitive.blending.refracted() } else { primitive.blending };
+        let pipelines = blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
             let switches = [
                 ("FRAG_DEPTH", surface.depth_bias != 0.0),
                 ("DUAL_SOURCE", draw.dual_source),
@@ -89,14 +95,14 @@ impl<'a> ViewPipelines<'a> {
             let state =
                 GraphicsState { blend: draw.state, channels: draw.channels, ..self.scene_attachments() };
             let mut key = chosen.key(chosen.fragment(&shaders::SCENE_FRAG, &switches), false, state);
-            key.specialization.channel = draw.channel;
+            (key.specialization.channel, key.specialization.form) = (draw.channel, blending.form);
             key
         });
         DrawState {
             pipelines: pipelines.collect(),
             attributes: chosen.attributes(),
-            raster: self.raster_state(primitive),
-            back_faces_first: primitive.draws_back_faces_first(self.scene.transparency),
+            raster: RasterState { depth_write: surface.depth_write || refracts, ..self.raster_state(primitive) },
+            back_faces_first: primitive.draws_back_faces_first(self.scene.transparency, self.config.has_backdrop),
         }
     }
 
@@ -168,9 +174,24 @@ impl<'a> ViewPipelines<'a> {
 
     /// `None` where the clear colour serves.
     pub fn background(&self) -> Option<PipelineKey> {
-        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.has_shafts())]);
-        self.config.atmosphere.then(|| PipelineKey {
+        let (fogged, skybox) = (self.config.atmosphere, self.config.shows_environment);
+        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.has_shafts()), ("SKYBOX", skybox)]);
+        // Fog that only goes by distance leaves the background alone.
+        let fog_mode = if fogged { self.specialization.fog_mode } else { FOG_NONE };
+        (fogged || skybox).then(|| PipelineKey {
             program: fullscreen(fragment, self.scene_attachments()),
+            specialization: Specialization { fog_mode, ..self.specialization },
+            layout: self.layout(),
+        })
+    }
+
+    pub fn ground(&self) -> Option<PipelineKey> {
+        self.config.has_ground.then(|| PipelineKey {
+            program: Program::Graphics {
+                vertex: shaders::GROUND_VERT.with(&[]),
+                fragment: Some(shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.shadow_count > 0)])),
+                state: GraphicsState { blend: Some(BlendState { color: OVER, alpha: OVER }), ..self.scene_attachments() },
+            },
             specialization: self.specialization,
             layout: self.layout(),
         })
@@ -202,7 +223,8 @@ impl<'a> ViewPipelines<'a> {
                 samples: desc.samples,
                 dither: config.dither.into(),
                 oit: config.oit.constant(),
-                tone_map: config.tone_map.into(),
+                tone_map: config.tone_map,
+                peeled: config.is_backdrop.into(),
                 see_through: config.see_through.into(),
                 to_texture: desc.is_target.into(),
                 long_lists: (lists && long_lists).into(),
@@ -213,13 +235,7 @@ impl<'a> ViewPipelines<'a> {
     }
 
     fn layout(&self) -> LayoutKey {
-        LayoutKey {
-            view: SetKind::View {
-                shadow_maps: self.specialization.shadow_count,
-                opaque_depth: self.config.attachments.has_opaque_depth,
-            },
-            ..LayoutKey::NO_SETS
-        }
+        LayoutKey { view: self.scene.view_set(self.config.attachments.has_opaque_depth), ..LayoutKey::NO_SETS }
     }
 
     fn scene_attachments(&self) -> GraphicsState {
@@ -231,7 +247,7 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    fn raster_state(&self, primitive: &Primitive) -> RasterState {
+    pub(super) fn raster_state(&self, primitive: &Primitive) -> RasterState {
         let surface = &primitive.surface;
         RasterState {
             cull: match surface.cull {

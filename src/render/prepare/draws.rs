@@ -15,7 +15,8 @@ use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, RasterState};
 use crate::render::passes::{DrawBindings, DrawList, PreparedDraw};
-use crate::render::pipeline::SetKind;
+use crate::render::pipeline::{PipelineKey, SetKind};
+use crate::render::resources::Placeholder;
 use crate::render::software::{self, TrimmedMesh};
 use crate::scene::Content;
 
@@ -65,8 +66,9 @@ impl Preparer {
     ) -> Result<Bound<'a>> {
         let material = self.material_set(frame, index, state.pipelines[0].layout.material)?;
         let (primitive, trimmed) = (&frame.scene.primitives[index], visible.trimmed.get(&index));
+        let solid = self.solid_set(primitive, &state.pipelines[0])?;
         let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
-        let (sprites, streams, indices) =
+        let (geometry, streams, indices) =
             match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some()) {
                 Some(SpriteBuffer { slice, bytes, count }) => {
                     let set = self.resources.set(SetKind::Sprites, &[Descriptor::Dynamic(slice, *bytes)])?;
@@ -77,7 +79,7 @@ impl Preparer {
                         .map_or(self.resources.meshes.get(&primitive.part.geometry), |trimmed| &trimmed.mesh);
                     let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
                     let streams = [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes);
-                    (None, streams.cloned().collect(), mesh.indices.clone())
+                    (solid, streams.cloned().collect(), mesh.indices.clone())
                 }
             };
 
@@ -87,7 +89,7 @@ impl Preparer {
             list.bindings.push(DrawBindings {
                 pipeline: self.resources.pipelines.get(&key)?,
                 material: material.clone(),
-                sprites: sprites.clone(),
+                geometry: geometry.clone(),
                 streams: streams.clone(),
                 indices: indices.clone(),
             });
@@ -96,9 +98,23 @@ impl Preparer {
             bindings: first..list.bindings.len(),
             raster: state.raster,
             back_faces_first: state.back_faces_first,
-            index_count: sprites.is_none().then_some(primitive.part.geometry.vertices.indices.len() as u32),
+            index_count: primitive.sprites.is_none().then_some(primitive.part.geometry.vertices.indices.len() as u32),
             trimmed,
         })
+    }
+
+    /// The tree of the primitive's triangles, if its pipeline names one.
+    fn solid_set(&mut self, primitive: &Primitive, key: &PipelineKey) -> Result<Option<Arc<DescriptorSet>>> {
+        if key.layout.draw != SetKind::Solid {
+            return Ok(None);
+        }
+        let resources = &mut self.resources;
+        let tree = match key.specialization.traced {
+            0 => resources.placeholder(Placeholder::Words)?,
+            _ => resources.trees.of_solid(&resources.device, &mut resources.uploads, &primitive.part.geometry)?,
+        };
+        let sampler = resources.samplers.fetch.clone();
+        resources.set(SetKind::Solid, &[Descriptor::Sampled(&tree, &sampler)]).map(Some)
     }
 
     /// The primitive's uniforms, and as many of its maps as `kind` has room for.

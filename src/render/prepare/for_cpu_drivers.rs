@@ -2,6 +2,7 @@
 
 use super::culling::VisibleSet;
 use super::pass_config::PassConfig;
+use super::primitive::RenderPhase;
 use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
 use crate::render::resources::Meshes;
@@ -52,6 +53,7 @@ impl Preparer {
 }
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {
+    let has_backdrop = !visible.batches.of(RenderPhase::Refracting).is_empty();
     let of_meshes = visible.batches.all().filter(|batch| scene.primitives[batch.primitive].sprites.is_none());
     let batches = of_meshes.map(|batch| {
         let primitive = &scene.primitives[batch.primitive];
@@ -60,7 +62,7 @@ fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &Visibl
             geometry: &primitive.part.geometry,
             mesh: meshes.get(&primitive.part.geometry),
             cull: primitive.surface.cull,
-            back_faces_first: primitive.draws_back_faces_first(scene.transparency),
+            back_faces_first: primitive.draws_back_faces_first(scene.transparency, has_backdrop),
             mirrored: batch.mirrored,
             instances: batch.instances.clone(),
         }

@@ -4,7 +4,7 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::PreparedScene;
 use super::primitive::{Primitive, SpriteSource};
@@ -34,7 +34,23 @@ pub struct MaterialBlock {
     pub last_filtered_level: f32,
     pub inverse_soft: f32,
     pub depth_bias: f32,
-    _padding: [u32; 3],
+    pub ior: f32,
+    pub thickness: f32,
+    _padding: u32,
+    pub ambient_reflectance: Vec3,
+    pub specular_weight: f32,
+    pub f0: Vec3,
+    pub clearcoat: f32,
+    pub absorption: Vec3,
+    pub clearcoat_roughness: f32,
+    pub sheen_color: Vec3,
+    pub sheen_roughness: f32,
+    pub film_thickness: [f32; 2],
+    pub iridescence: f32,
+    pub iridescence_ior: f32,
+    pub anisotropy_turn: Vec2,
+    pub anisotropy: f32,
+    pub clearcoat_normal_scale: f32,
     pub maps: [MapBlock; MAX_MAPS as usize],
 }
 
@@ -42,20 +58,23 @@ impl MaterialBlock {
     pub fn new(
         primitive: &Primitive,
         PreparedScene { source: scene, time, .. }: &PreparedScene,
-        textures: &Textures,
+        Resources { textures, environment, .. }: &Resources,
     ) -> Self {
-        let (surface, space) = (&primitive.surface, scene.color_space);
+        let (surface, imported, space) = (&primitive.surface, primitive.surface.imported, scene.color_space);
         let color = surface.color.resolve(space);
         // Pbr applies the surface's colour to ambient light by itself.
         let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
         let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
+        // Direct3D's lighting has no use for directions, so it takes the environment's mean.
+        let evened = environment.as_ref().zip(scene.environment.as_ref()).filter(|_| surface.shading == Shading::Direct3d9);
+        let evened = evened.map_or(Vec3::ZERO, |(map, settings)| map.scales.mean * settings.intensity);
         let mut maps = [MapBlock::zeroed(); MAX_MAPS as usize];
         for (slot, map) in maps.iter_mut().zip(primitive.maps().into_iter().flatten()) {
             *slot = MapBlock::new(primitive, map, *time);
         }
         Self {
             color,
-            ambient: (ambient * scene.ambient.resolve(space)).xyz(),
+            ambient: ambient.xyz() * (scene.ambient.resolve(space).xyz() + evened),
             shininess: surface.shininess,
             specular: surface.specular.resolve(space).xyz(),
             alpha_cutoff: surface.alpha_cutoff.unwrap_or(0.0),
@@ -71,7 +90,23 @@ impl MaterialBlock {
             last_filtered_level: last_filtered_level(primitive, space, textures).unwrap_or(f32::MAX),
             inverse_soft: surface.soft.max(1e-30).recip(),
             depth_bias: surface.depth_bias,
-            _padding: [0; 3],
+            ior: surface.ior,
+            thickness: surface.thickness,
+            _padding: 0,
+            ambient_reflectance: ambient.xyz(),
+            specular_weight: imported.specular_weight,
+            f0: ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2) * Vec3::from(imported.specular_color),
+            clearcoat: surface.clearcoat,
+            absorption: surface.absorption(space),
+            clearcoat_roughness: surface.clearcoat_roughness,
+            sheen_color: surface.sheen_color.resolve(space).xyz(),
+            sheen_roughness: surface.sheen_roughness,
+            film_thickness: imported.iridescence_thickness,
+            iridescence: surface.iridescence,
+            iridescence_ior: imported.iridescence_ior,
+            anisotropy_turn: Vec2::from_angle(imported.anisotropy_rotation),
+            anisotropy: surface.anisotropy,
+            clearcoat_normal_scale: imported.clearcoat_normal_scale,
             maps,
         }
     }
@@ -139,7 +174,7 @@ fn last_filtered_level(primitive: &Primitive, space: ColorSpace, textures: &Text
 pub fn write_materials(
     arena: &mut Arena,
     scene: &PreparedScene,
-    Resources { device, textures, .. }: &Resources,
+    resources: &Resources,
 ) -> Result<Vec<Slice>> {
     // No shader reads past the maps that it has, so the next block may begin there.
     let used = |primitive: &Primitive| {
@@ -147,14 +182,14 @@ pub fn write_materials(
     };
     let mut end = 0_usize;
     let places = scene.primitives.iter().map(|primitive| {
-        let start = end.next_multiple_of(device.capabilities.uniform_alignment as usize);
+        let start = end.next_multiple_of(resources.device.capabilities.uniform_alignment as usize);
         end = start + used(primitive);
         start..end
     });
     let places: Vec<_> = places.collect();
     let all = arena.write(end + size_of::<MaterialBlock>(), |bytes| {
         for (place, primitive) in places.iter().zip(&scene.primitives) {
-            let block = MaterialBlock::new(primitive, scene, textures);
+            let block = MaterialBlock::new(primitive, scene, resources);
             bytes[place.clone()].copy_from_slice(&bytemuck::bytes_of(&block)[..place.len()]);
         }
     })?;

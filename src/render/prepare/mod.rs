@@ -3,22 +3,28 @@
 //!
 //! | file | answers |
 //! | --- | --- |
-//! | `scene`, `scan`, `primitive`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
+//! | `scene`, `scan`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
-//! | `uniforms`, `materials` | What do its shaders read? |
+//! | `occlusion`, `blockers` | How much of the environment's light reaches what it sees? |
+//! | `glass` | What lies behind its refracting glass? |
+//! | `uniforms`, `materials`, `view_set` | What do its shaders read? |
 //! | `draw_state`, `surface_shaders` | With which pipelines does each pass draw a primitive? |
 //! | `draws` | Which draw calls does that make? |
 //! | `composite` | How do transparency and the output pass finish it? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
 
+mod blockers;
 mod composite;
 mod culling;
 mod draw_state;
 mod draws;
 mod for_cpu_drivers;
+mod glass;
+mod maps;
 pub mod materials;
+pub mod occlusion;
 mod pass_config;
 mod primitive;
 mod scan;
@@ -29,6 +35,7 @@ mod stand_ins;
 mod surface_shaders;
 pub mod uniforms;
 mod view;
+mod view_set;
 mod warm_up;
 
 use std::sync::Arc;
@@ -44,7 +51,7 @@ pub use scene::PreparedScene;
 use super::oit::{OitBuffers, OitFrame};
 use super::passes::{Destination, PreparedFrame, PreparedView, PresentConstants, PresentPass};
 use super::pipeline::SetKind;
-use super::resources::{Attachments, Resources, Uploads};
+use super::resources::{Attachments, DeviceEnvironment, Resources, Uploads};
 use super::software::Trimmer;
 use crate::Result;
 use crate::gpu::{Arena, Buffer, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
@@ -74,6 +81,7 @@ pub struct Preparer {
     // By the names of their views.
     attachments: FxHashMap<String, Attachments>,
     oit_buffers: FxHashMap<String, OitBuffers>,
+    refinements: FxHashMap<String, occlusion::Refinement>,
     /// The bytes that all views share for exact transparency.
     fragment_memory: u64,
     /// The views with exact transparency in the frame that was prepared last.
@@ -104,6 +112,8 @@ struct FrameState<'a> {
     /// Targets that wait for the ones that they show.
     unfinished_targets: Vec<usize>,
     instances: u64,
+    /// No later frame of the same scene would add to its occlusion.
+    is_refined: bool,
     warnings: Vec<String>,
 }
 
@@ -113,6 +123,7 @@ impl Preparer {
             resources: Resources::new(device)?,
             attachments: FxHashMap::default(),
             oit_buffers: FxHashMap::default(),
+            refinements: FxHashMap::default(),
             fragment_memory: choose::fragment_memory(&device.capabilities, fragment_memory),
             prepared_oit: Vec::new(),
             submitted_oit: Default::default(),
@@ -157,9 +168,10 @@ impl Preparer {
             targets: Vec::new(),
             unfinished_targets: Vec::new(),
             instances: 0,
+            is_refined: true,
             warnings: scene.warnings.clone(),
         };
-        let see_through = picture.background.w < 1.0;
+        let see_through = picture.background.w < 1.0 && !picture.shows_environment;
         let picture = self.prepare_view(&mut frame, &picture)?;
         let destination = self.destination(delivery, slot, &picture, see_through)?;
         if in_window {
@@ -173,18 +185,24 @@ impl Preparer {
             destination,
             see_through,
             instances: frame.instances,
+            is_refined: frame.is_refined,
         })
     }
 
     /// Stages the scene's new meshes, and frees what it no longer has.
     fn update_resources(&mut self, scene: &PreparedScene, picture: &ViewDesc) -> Result<()> {
         let is_a_view = |name: &String| {
-            *name == picture.name
-                || scene.source.targets.iter().any(|target| *name == ViewDesc::name_of(target))
+            let name = if scene.glass_layers > 0 { name.trim_end_matches(ViewDesc::BEHIND_GLASS) } else { name };
+            name == picture.name || scene.source.targets.iter().any(|target| name == ViewDesc::name_of(target))
         };
         self.attachments.retain(|name, _| is_a_view(name));
         self.oit_buffers.retain(|name, _| is_a_view(name));
-        let Resources { device, meshes, uploads, sets, .. } = &mut self.resources;
+        let occludes = scene.source.occludes_environment();
+        self.refinements.retain(|name, _| occludes && is_a_view(name));
+        let Resources { device, meshes, uploads, sets, trees, environment, .. } = &mut self.resources;
+        let last = environment.take();
+        *environment = scene.is_physical.then(|| DeviceEnvironment::of(scene.source, last, device, uploads)).transpose()?;
+        trees.free_what_is_unused(occludes);
         let wanted =
             scene.primitives.iter().filter(|primitive| primitive.sprites.is_none()).map(|primitive| {
                 (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
@@ -269,6 +287,11 @@ impl Preparer {
             self.oit_buffers.get_mut(&view).map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
         }
         Ok(whole)
+    }
+
+    /// After a frame that was prepared and not drawn.
+    pub fn forget_refinements(&mut self) {
+        self.refinements.clear();
     }
 
     /// Frees all that a frame makes again if it needs it.

@@ -1,18 +1,21 @@
 //! The cheapest set of passes that gives a view's picture.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec4};
 
 use super::PreparedScene;
 use super::primitive::{Primitive, RenderPhase};
-use crate::gpu::{Capabilities, choose};
+use crate::gpu::{Capabilities, ImageView, choose};
 use crate::render::oit::OitMode;
+use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
 use crate::scene::{
     Blend, Camera, ColorSpace, FogMode, LightKind, Scene, Target, ToneMap, Transparency, decode_srgb,
     encode_srgb,
 };
 
-/// What one view is asked for: the picture, or a target.
+/// What one view is asked for: the picture, a target, or what lies behind the glass in either.
 pub struct ViewDesc {
     pub name: String,
     pub size: [u32; 2],
@@ -20,11 +23,27 @@ pub struct ViewDesc {
     /// Straight alpha.
     pub background: Vec4,
     pub samples: u32,
+    /// Its result is a texture for other views.
     pub is_target: bool,
+    /// The environment is its background.
+    pub shows_environment: bool,
+    /// How many more layers of glass may refract.
+    pub glass_layers: u32,
+    pub behind: Option<BehindGlass>,
+}
+
+/// What a backdrop takes from the view whose glass it lies behind.
+pub struct BehindGlass {
+    /// That view's own, if it is a backdrop too.
+    pub glass_depth: Option<Arc<ImageView>>,
+    pub occlusion: Option<Arc<ImageView>>,
 }
 
 impl ViewDesc {
-    pub fn picture(PreparedScene { source, size, camera, .. }: &PreparedScene) -> Self {
+    /// Ends the name of a backdrop.
+    pub const BEHIND_GLASS: &str = ", behind glass";
+
+    pub fn picture(PreparedScene { source, size, camera, glass_layers, .. }: &PreparedScene) -> Self {
         Self {
             name: "the picture".into(),
             size: *size,
@@ -32,6 +51,9 @@ impl ViewDesc {
             background: source.background_or_default().resolve(source.color_space),
             samples: source.samples,
             is_target: false,
+            shows_environment: source.shows_environment(),
+            glass_layers: *glass_layers,
+            behind: None,
         }
     }
 
@@ -39,7 +61,19 @@ impl ViewDesc {
         format!("target `{}`", target.name)
     }
 
-    pub fn target(scene: &Scene, index: usize) -> Self {
+    pub fn backdrop(&self, glass_layers: u32, behind: BehindGlass) -> Self {
+        Self {
+            name: format!("{}{}", self.name, Self::BEHIND_GLASS),
+            camera: self.camera.clone(),
+            samples: 1,
+            is_target: true,
+            glass_layers,
+            behind: Some(behind),
+            ..*self
+        }
+    }
+
+    pub fn target(&PreparedScene { source: scene, glass_layers, .. }: &PreparedScene, index: usize) -> Self {
         let target = &scene.targets[index];
         let framing = || scene.framing_camera(target.size[0] as f32 / target.size[1] as f32);
         Self {
@@ -49,6 +83,9 @@ impl ViewDesc {
             background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
             samples: target.samples.unwrap_or(scene.samples),
             is_target: true,
+            shows_environment: scene.shows_environment() && target.background.is_none(),
+            glass_layers,
+            behind: None,
         }
     }
 }
@@ -68,7 +105,14 @@ pub struct PassConfig {
     pub scatter: bool,
     /// The shaders can read cascaded shadow maps.
     pub cascades: bool,
-    pub tone_map: bool,
+    pub shows_environment: bool,
+    pub has_ground: bool,
+    /// Its refracting glass reads a backdrop.
+    pub has_backdrop: bool,
+    pub is_backdrop: bool,
+    /// One of the `TONE_*` constants.
+    pub tone_map: u32,
+    pub exposure: f32,
     pub dither: bool,
     pub see_through: bool,
     /// Premultiplied.
@@ -84,9 +128,10 @@ impl PassConfig {
         in_view: &[&Primitive],
         warnings: &mut Vec<String>,
     ) -> Self {
-        let source = scene.source;
-        let (gamma, possible_oit) = (source.color_space == ColorSpace::Gamma, possible_oit(scene));
-        let sees = |phase| in_view.iter().any(|primitive| primitive.phase(scene.transparency) == phase);
+        let (source, has_backdrop, is_backdrop) = (scene.source, desc.glass_layers > 0, desc.behind.is_some());
+        let background = if desc.shows_environment { Vec4::W } else { desc.background };
+        let (gamma, possible_oit) = (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_backdrop));
+        let sees = |phase| in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_backdrop) == phase);
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let brightest = if gamma { 1.0 } else { 65504.0 };
         let mut config = Self {
@@ -95,7 +140,7 @@ impl PassConfig {
                 samples,
                 gamma,
                 is_target: desc.is_target,
-                has_opaque_depth: scene.reads_opaque_depth(scene.primitives.iter()),
+                has_opaque_depth: is_backdrop || scene.reads_opaque_depth(scene.primitives.iter()),
             },
             color_target: ColorTarget::Intermediate,
             oit: if sees(RenderPhase::Oit) { possible_oit } else { OitMode::None },
@@ -105,11 +150,21 @@ impl PassConfig {
             atmosphere: source.has_atmosphere(),
             scatter: scene.scatter() > 0.0,
             cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
-            tone_map: source.tone_map == ToneMap::Neutral && !gamma && !desc.is_target,
+            shows_environment: desc.shows_environment,
+            has_ground: scene.ground_level.is_some(),
+            has_backdrop,
+            is_backdrop,
+            tone_map: match source.tone_map {
+                _ if desc.is_target => TONE_NONE,
+                ToneMap::Neutral if !gamma => TONE_NEUTRAL,
+                ToneMap::Aces if !gamma => TONE_ACES,
+                _ if source.exposure != 1.0 => TONE_EXPOSURE,
+                _ => TONE_NONE,
+            },
+            exposure: source.exposure,
             dither: source.dither && !desc.is_target,
-            see_through: desc.background.w < 1.0,
-            background: desc.background.truncate().min(Vec3::splat(brightest)).extend(1.0)
-                * desc.background.w,
+            see_through: background.w < 1.0,
+            background: background.truncate().min(Vec3::splat(brightest)).extend(1.0) * background.w,
             fog_color: source
                 .fog
                 .as_ref()
@@ -123,7 +178,7 @@ impl PassConfig {
                 config.color_target = ColorTarget::PictureAsSrgb;
             }
         }
-        if gamma || !(config.tone_map || desc.is_target) {
+        if gamma || !(config.tone_map != TONE_NONE || desc.is_target) {
             config.keep_background_and_fog_alike();
         }
         config
@@ -131,8 +186,12 @@ impl PassConfig {
 
     fn needs_output_pass(&self) -> bool {
         let AttachmentsDesc { samples, gamma, is_target, .. } = self.attachments;
-        let finishes_colors = self.tone_map || self.see_through || (self.dither && !gamma);
-        samples > 1 || self.oit != OitMode::None || is_target || finishes_colors
+        let finishes_colors = self.tone_map != TONE_NONE || self.see_through || (self.dither && !gamma);
+        samples > 1 || self.oit != OitMode::None || is_target || finishes_colors || self.has_backdrop || self.has_ground
+    }
+
+    pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
+        primitive.phase(scene.transparency, self.has_backdrop)
     }
 
     /// Otherwise the scene pass need not store it, which saves a GPU's bandwidth.
@@ -167,7 +226,7 @@ impl PassConfig {
         let blends = scene
             .primitives
             .iter()
-            .any(|primitive| primitive.phase(scene.transparency) == RenderPhase::Blended);
+            .any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
         let blends_light = blends && !self.attachments.gamma;
         let choices = [
             (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
@@ -207,7 +266,7 @@ impl PassConfig {
             primitive.peak(scene.source, &scene.lights).is_some_and(|peak| peak <= 1.001)
         };
         let air_within_white =
-            !self.atmosphere && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
+            !self.atmosphere && !self.shows_environment && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
         air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
     }
 
@@ -227,8 +286,8 @@ impl PassConfig {
     }
 }
 
-fn possible_oit(scene: &PreparedScene) -> OitMode {
-    let is_oit = |primitive: &&Primitive| primitive.phase(scene.transparency) == RenderPhase::Oit;
+fn possible_oit(scene: &PreparedScene, has_backdrop: bool) -> OitMode {
+    let is_oit = |primitive: &&Primitive| primitive.phase(scene.transparency, has_backdrop) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
     // In gamma, light that is added must be clamped after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;

@@ -1,14 +1,10 @@
 //! A primitive, as in glTF: one part of a mesh in one material. It is what a draw call can hold many copies of.
 
-use std::sync::Arc;
-
 use glam::{Affine2, Mat2, Vec3, Vec4};
 
 use crate::render::pipeline::Blending;
-use crate::render::pipeline::constants::MAX_MAPS;
-use crate::render::resources::{Alpha, TextureUsage};
 use crate::scene::{
-    Blend, ColorSpace, Cull, Light, LightKind, Material, Part, PixelCenter, Pixels, Scene, Shading, StageOp,
+    Blend, ColorSpace, Cull, ExtensionMap, Light, LightKind, Material, Part, PixelCenter, Scene, Shading, StageOp,
     Surface, Texture, Topology, Transparency,
 };
 
@@ -17,10 +13,16 @@ use crate::scene::{
 pub enum RenderPhase {
     /// First, in the scene pass.
     Opaque,
+    /// Next in the scene pass: glass that reads what lies behind it from a backdrop, and so needs no order.
+    Refracting,
     /// Next in the scene pass, one after another, with fixed-function blending.
     Blended,
     /// Last, in any order, by order-independent transparency: the capture pass or the weighted pass.
     Oit,
+}
+
+impl RenderPhase {
+    pub const COUNT: usize = Self::Oit as usize + 1;
 }
 
 pub struct Primitive<'a> {
@@ -29,6 +31,8 @@ pub struct Primitive<'a> {
     pub blending: Blending,
     /// A bit for each of the scene's targets that it shows.
     pub(super) targets: u32,
+    /// A bit for each of its [`maps`](Self::maps) that the device has no sampler for.
+    pub(super) dropped_maps: u32,
     /// Direct3D 9 filters a texture as it is, so that clear texels tint and thin their neighbours.
     pub(super) keeps_fringes: bool,
     /// Of any channel of any instance, if one has a tint.
@@ -47,8 +51,12 @@ pub enum SpriteSource {
 }
 
 impl<'a> Primitive<'a> {
-    pub fn new(scene: &Scene, part: &'a Part, material: &'a Material) -> Self {
-        let mut surface = material.over(&part.material);
+    pub fn new(scene: &Scene, part: &'a Part, variant: Option<u32>, material: &'a Material) -> Self {
+        let mut surface = material.over(part.material_in(variant));
+        // A solid's front faces stand for the whole way through it.
+        if surface.is_solid() && surface.cull == Cull::None && part.geometry.is_closed() {
+            surface.cull = Cull::Back;
+        }
         // Without normals, only a triangle has a side to turn to the light.
         if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
             (surface.shading, surface.transmits) = (Shading::Unlit, false);
@@ -61,7 +69,7 @@ impl<'a> Primitive<'a> {
         let keeps_fringes =
             surface.shading == Shading::Direct3d9 || scene.pixel_center == PixelCenter::Integer;
         let mut primitive =
-            Self { part, surface, blending, keeps_fringes, targets: 0, brightest_tint: None, sprites: None };
+            Self { part, surface, blending, keeps_fringes, targets: 0, dropped_maps: 0, brightest_tint: None, sprites: None };
         for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {
             primitive.targets |=
                 scene.targets.iter().position(|target| target.name == name).map_or(0, |index| 1 << index);
@@ -73,59 +81,6 @@ impl<'a> Primitive<'a> {
     pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
         let targets = self.targets;
         (0..(u32::BITS - targets.leading_zeros()) as usize).filter(move |index| targets >> index & 1 != 0)
-    }
-
-    /// Those that its shading reads, in the order of the shaders' `*_MAP` constants.
-    pub fn maps(&self) -> [Option<&'a Texture>; MAX_MAPS as usize] {
-        let (surface, pbr) = (&self.surface, self.surface.shading == Shading::Pbr);
-        let per_pixel = pbr || surface.shading == Shading::Phong;
-        // A model's own normal map is only right in the tangents that it was made for.
-        let bends = surface.normal_map != surface.own.normal_map.as_ref() || self.has_tangents();
-        let stage = |index: usize| surface.stages.get(index).map(|stage| &stage.texture);
-        [
-            surface.texture,
-            surface.metallic_roughness_map.filter(|_| pbr),
-            surface.normal_map.filter(|_| per_pixel && bends),
-            surface.occlusion_map.filter(|_| per_pixel),
-            surface.emissive_map.filter(|_| surface.shading != Shading::Unlit),
-            surface.imported.map(crate::scene::ExtensionMap::Transmission).filter(|_| surface.transmits),
-            stage(0),
-            stage(1),
-            stage(2),
-        ]
-    }
-
-    /// Those that its normal map was made for.
-    pub fn has_tangents(&self) -> bool {
-        let geometry = &self.part.geometry;
-        let is_own = self.surface.normal_map == self.surface.own.normal_map.as_ref();
-        is_own && !geometry.extras.tangents.is_empty() && !geometry.vertices.normals.is_empty()
-    }
-
-    /// Its maps without the gaps, each with what its bytes mean.
-    pub fn maps_with_usage(&self, space: ColorSpace) -> impl Iterator<Item = (&Texture, TextureUsage)> {
-        let alpha = match (self.surface.blend, self.surface.alpha_cutoff) {
-            _ if self.keeps_fringes => Alpha::Plain,
-            (Blend::Opaque, Some(cutoff)) => {
-                Alpha::CutOut((255.0 * cutoff / self.surface.color.alpha()).ceil() as u8)
-            }
-            // These show a texel's colour even where its alpha is 0.
-            (Blend::Opaque | Blend::Premultiplied | Blend::Min | Blend::Max | Blend::Equation(_), None) => {
-                Alpha::Plain
-            }
-            _ => Alpha::Coverage,
-        };
-        let data = TextureUsage { srgb: false, alpha: Alpha::Plain, mipmaps: true };
-        let light = TextureUsage { srgb: space == ColorSpace::Linear, ..data };
-        let usages = [TextureUsage { alpha, ..light }, data, data, data, light, data, light, light, light];
-        self.maps().into_iter().zip(usages).filter_map(|(map, usage)| {
-            Some((map?, TextureUsage { mipmaps: map?.sampling.mip.is_some(), ..usage }))
-        })
-    }
-
-    /// Those of its maps that must be uploaded.
-    pub fn textures(&self, space: ColorSpace) -> impl Iterator<Item = (&Arc<Pixels>, TextureUsage)> {
-        self.maps_with_usage(space).filter_map(|(map, usage)| Some((map.pixels()?, usage)))
     }
 
     /// Before scrolling. Coordinates that the mesh lacks count as zero.
@@ -156,9 +111,39 @@ impl<'a> Primitive<'a> {
             && !self.surface.transmits
     }
 
-    pub fn phase(&self, transparency: Transparency) -> RenderPhase {
+    /// It is glass that bends or blurs what lies behind it. Thin, smooth glass only tints that.
+    pub fn refracts(&self) -> bool {
+        let surface = &self.surface;
+        surface.transmits
+            && (surface.thickness > 0.0 || (surface.roughness > 0.0 && surface.ior > 1.0))
+            && self.sprites.is_none()
+            && self.part.geometry.triangles() > 0
+            && surface.depth_test
+            && (surface.soft, surface.depth_bias) == (0.0, 0.0)
+    }
+
+    /// It has more than the plain metallic-roughness model.
+    pub fn has_layers(&self) -> bool {
+        let surface = &self.surface;
+        surface.shading == Shading::Pbr
+            && (self.has_own_fresnel()
+                || surface.is_solid()
+                || surface.clearcoat + surface.iridescence + surface.anisotropy > 0.0
+                || !surface.sheen_color.is_black())
+    }
+
+    pub fn has_own_fresnel(&self) -> bool {
+        let Surface { ior, imported, .. } = self.surface;
+        let maps = [ExtensionMap::Specular, ExtensionMap::SpecularColor];
+        (ior, imported.specular_weight, imported.specular_color) != (1.5, 1.0, [1.0; 3])
+            || maps.into_iter().any(|map| imported.map(map).is_some())
+    }
+
+    /// Without a backdrop, refracting glass blends as thin glass does.
+    pub fn phase(&self, transparency: Transparency, has_backdrop: bool) -> RenderPhase {
         match transparency {
             _ if self.surface.is_opaque() => RenderPhase::Opaque,
+            _ if has_backdrop && self.refracts() => RenderPhase::Refracting,
             Transparency::Exact => RenderPhase::Oit,
             Transparency::Weighted if self.is_over_operator() => RenderPhase::Oit,
             _ => RenderPhase::Blended,
@@ -166,14 +151,14 @@ impl<'a> Primitive<'a> {
     }
 
     /// A flat mesh never shows both its sides.
-    pub fn is_solid(&self) -> bool {
+    pub fn is_bulky(&self) -> bool {
         self.part.geometry.triangles() > 0 && self.part.geometry.bounds.size().min_element() > 0.0
     }
 
-    pub fn draws_back_faces_first(&self, transparency: Transparency) -> bool {
+    pub fn draws_back_faces_first(&self, transparency: Transparency, has_backdrop: bool) -> bool {
         let sorted =
-            self.phase(transparency) == RenderPhase::Blended && transparency != Transparency::Unsorted;
-        sorted && self.is_solid() && self.surface.cull == Cull::None
+            self.phase(transparency, has_backdrop) == RenderPhase::Blended && transparency != Transparency::Unsorted;
+        sorted && self.is_bulky() && self.surface.cull == Cull::None
     }
 
     /// What it becomes if its colour's alpha, which made it blend, goes to 1.
@@ -182,7 +167,7 @@ impl<'a> Primitive<'a> {
             self.surface.blend == Blend::Alpha && self.surface.color.alpha() < 1.0 && self.sprites.is_none();
         blends_by_color.then(|| {
             let surface = Surface { blend: Blend::Opaque, soft: 0.0, ..self.surface.clone() };
-            Self { brightest_tint: self.brightest_tint, ..Self::with_surface(scene, self.part, surface) }
+            Self { brightest_tint: self.brightest_tint, dropped_maps: self.dropped_maps, ..Self::with_surface(scene, self.part, surface) }
         })
     }
 
@@ -214,6 +199,7 @@ impl<'a> Primitive<'a> {
                 return None;
             }
             Shading::Unlit => base,
+            _ if scene.is_lit_by_environment() => return None,
             Shading::Phong if lights.iter().all(|light| light.kind == LightKind::Directional) => {
                 let lit = lights.iter().map(|light| {
                     base * light.diffuse(space) + rgb(surface.specular) * light.highlight(space)

@@ -25,12 +25,12 @@ pub struct PairingUse<'a> {
     pub doubtful: Option<usize>,
 }
 
-/// The address of a mesh, and a material.
-pub type Pairing = (usize, Option<MaterialId>);
+/// The address of a mesh, a material, and the mesh's variant.
+pub type Pairing = (usize, Option<MaterialId>, Option<u32>);
 
 /// Objects with the same mesh and material have the same primitives.
 pub fn pairing_of(object: &Object) -> Pairing {
-    (Arc::as_ptr(&object.mesh.0).addr(), object.material)
+    (Arc::as_ptr(&object.mesh.0).addr(), object.material, object.variant_index())
 }
 
 impl<'a> ObjectScan<'a> {

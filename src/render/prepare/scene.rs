@@ -11,6 +11,8 @@ use super::share_of_a_thread;
 use super::sprites::SpriteSet;
 use super::stand_ins::StandIns;
 use crate::gpu::Capabilities;
+use crate::render::pipeline::SetKind;
+use crate::render::pipeline::constants::MAX_MAPS;
 use crate::scene::{Bounds, Camera, Color, Light, Material, Object, Scene, Transparency, limits};
 use crate::{Error, ErrorKind, Result};
 
@@ -35,6 +37,12 @@ pub struct PreparedScene<'a> {
     pub lights: Vec<Light>,
     /// No blended instance is wider.
     pub widest_blended: f32,
+    /// How many surfaces of glass, one behind the other, may refract. 0 if it has no such glass.
+    pub glass_layers: u32,
+    /// Some shader reads the environment or a backdrop, or has a material's layers.
+    pub is_physical: bool,
+    /// The ground's Y.
+    pub ground_level: Option<f64>,
     pub warnings: Vec<String>,
 }
 
@@ -57,6 +65,9 @@ impl<'a> PreparedScene<'a> {
             camera: Camera::default(),
             lights: scene.lights.clone(),
             widest_blended: 0.0,
+            glass_layers: 0,
+            is_physical: false,
+            ground_level: None,
             warnings: scene.check_settings()?,
         };
         for target in &scene.targets {
@@ -69,6 +80,7 @@ impl<'a> PreparedScene<'a> {
         prepared.list_sprites()?;
         prepared.settle_lights();
         prepared.settle_transparency(device);
+        prepared.settle_physical(device);
         Ok(prepared)
     }
 
@@ -154,7 +166,7 @@ impl<'a> PreparedScene<'a> {
     fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
         let (first, model) = (self.primitives.len(), &object.mesh.0);
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
-        self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, material)));
+        self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, object.variant_index(), material)));
         let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
         self.warnings.extend(clear_texels.map(str::to_owned));
         let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
@@ -185,7 +197,7 @@ impl<'a> PreparedScene<'a> {
                 .push(format!("the models bring too many lights; the first {} shine", limits::LIGHTS));
             self.lights.truncate(limits::LIGHTS);
         }
-        if self.lights.is_empty() {
+        if self.lights.is_empty() && self.source.environment.is_none() {
             // With the default ambient light, a white face turned to it is just white.
             let over_the_shoulder =
                 self.camera.pose(self.time).1 * Vec3::new(0.14 * self.source.handedness.sign(), -0.45, -0.88);
@@ -201,6 +213,48 @@ impl<'a> PreparedScene<'a> {
             self.warnings
                 .push(format!("{} draws \"exact\" transparency as \"sorted\": {cause}", device.name));
             self.transparency = Transparency::Sorted;
+        }
+    }
+
+    fn settle_physical(&mut self, device: &Capabilities) {
+        let source = self.source;
+        if self.primitives.iter().any(Primitive::refracts) {
+            self.glass_layers = if self.transparency == Transparency::Exact { 2 } else { 1 };
+        }
+        self.is_physical = source.environment.is_some()
+            || source.ground.is_some()
+            || self.glass_layers > 0
+            || self.primitives.iter().any(Primitive::has_layers);
+        self.ground_level = source.ground.as_ref().and_then(|ground| {
+            ground.height.map(f64::from).or_else(|| source.precise_bounds().map(|[least, _]| least[1]))
+        });
+
+        let has_glass = self.glass_layers > 0;
+        let view = self.view_set(has_glass || self.reads_opaque_depth(self.primitives.iter()));
+        let most = device.max_samplers.saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
+        if most < MAX_MAPS {
+            for primitive in &mut self.primitives {
+                let dropped = primitive.limit_maps(most as usize);
+                if !dropped.is_empty() {
+                    self.warnings.push(format!(
+                        "a material is drawn without its `{}`: {} has {} samplers, which leaves {most} for a \
+                         material's textures in this scene",
+                        dropped.join("`, `"),
+                        device.name,
+                        device.max_samplers
+                    ));
+                }
+            }
+        }
+    }
+
+    /// What the descriptor set of each of its views holds.
+    pub fn view_set(&self, opaque_depth: bool) -> SetKind {
+        SetKind::View {
+            shadow_maps: self.shadowed_lights().len() as u32,
+            opaque_depth,
+            physical: self.is_physical,
+            backdrop: self.glass_layers > 0,
         }
     }
 

@@ -36,6 +36,8 @@ impl ShadowFit {
         let surfaces = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, false);
         let farthest =
             if surfaces.is_empty() { 0.0 } else { surfaces.min.abs().max(surfaces.max.abs()).length() };
+        // Shadows on the ground reach beyond the objects.
+        let farthest = if scene.ground_level.is_some() { 4.0 * farthest } else { farthest };
         let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-15);
         // Shafts go on where there are no surfaces.
         let view = if scene.scatter() > 0.0 {

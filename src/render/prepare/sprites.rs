@@ -48,7 +48,7 @@ impl<'a> PreparedScene<'a> {
         limits: SpriteLimits,
     ) {
         let material = material.and_then(|id| self.source.material(id)).unwrap_or(Material::for_sprites());
-        let plain = Primitive::new(self.source, Part::of_sprites(), material);
+        let plain = Primitive::new(self.source, Part::of_sprites(), None, material);
         if !plain.surface.is_opaque() {
             self.widest_blended = self.widest_blended.max(2.0 * limits.radius);
         }

@@ -18,8 +18,8 @@ const FEW: usize = 4096;
 pub struct StandIns {
     /// The pairings that some camera may see. `None` is all of them.
     in_view: Option<FxHashSet<Pairing>>,
-    /// By the addresses of the mesh and the texture.
-    known: FxHashMap<(usize, usize), Vec<(Material, Pairing)>>,
+    /// By the mesh's address, its variant and the texture's address.
+    known: FxHashMap<(usize, Option<u32>, usize), Vec<(Material, Pairing)>>,
 }
 
 impl StandIns {
@@ -28,7 +28,7 @@ impl StandIns {
         let further_parts: usize = pairings.map(|object| object.mesh.0.parts.len().saturating_sub(1)).sum();
         let in_view = (further_parts > FEW).then(|| {
             let targets =
-                (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene.source, target));
+                (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
             let views = targets.chain([ViewDesc::picture(scene)]);
             let views: Vec<_> =
                 views.map(|view| Viewpoint::new(scene.source, &view.camera, view.size, scene.time)).collect();
@@ -54,7 +54,7 @@ impl StandIns {
             .as_ref()
             .and_then(Texture::pixels)
             .map_or(0, |pixels| Arc::as_ptr(pixels).addr());
-        let (like, known) = (without_numbers(material), self.known.entry((own.0, texture)).or_default());
+        let (like, known) = (without_numbers(material), self.known.entry((own.0, own.2, texture)).or_default());
         // The latest few, so that a scene in which all differ takes no quadratic time.
         known
             .iter()

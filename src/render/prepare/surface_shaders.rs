@@ -17,6 +17,10 @@ pub struct SurfaceShaders<'a> {
     layout: LayoutKey,
     /// It needs the attributes that most meshes do without.
     rich: bool,
+    /// It reads the environment or lies behind glass, or its material has layers.
+    physical: bool,
+    /// It is glass that refracts, where it has a backdrop.
+    glass: bool,
 }
 
 impl<'a> SurfaceShaders<'a> {
@@ -35,6 +39,12 @@ impl<'a> SurfaceShaders<'a> {
         let [stage_1_op, stage_2_op, stage_3_op] = [0, 1, 2]
             .map(|index| op_constant(surface.stages.get(index).map(|stage| stage.op).unwrap_or_default()));
         let [_, _, normal_map, ..] = maps;
+        let (pbr, glass) = (surface.shading == Shading::Pbr, primitive.refracts());
+        if !pbr && surface.shading != Shading::Phong {
+            (view.environment, view.occluded) = (0, 0);
+        }
+        let physical = view.environment + view.peeled > 0 || glass || primitive.has_layers();
+        let has_layer = |strength: f32| u32::from(pbr && strength > 0.0);
         let specialization = Specialization {
             shading: match surface.shading {
                 Shading::Unlit => SHADING_UNLIT,
@@ -75,7 +85,14 @@ impl<'a> SurfaceShaders<'a> {
             stage_1_op,
             stage_2_op,
             stage_3_op,
-            vertex_tangents: (normal_map.is_some() && primitive.has_tangents()).into(),
+            own_fresnel: (pbr && primitive.has_own_fresnel()).into(),
+            clearcoat: has_layer(surface.clearcoat),
+            sheen: (pbr && !surface.sheen_color.is_black()).into(),
+            iridescence: has_layer(surface.iridescence),
+            anisotropy: has_layer(surface.anisotropy),
+            solid: surface.is_solid().into(),
+            traced: view.traced & u32::from(glass && surface.is_solid()),
+            vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents()).into(),
             two_channel_normals: normal_map
                 .and_then(|map| map.pixels())
                 .is_some_and(|it| it.lacks_blue)
@@ -85,15 +102,21 @@ impl<'a> SurfaceShaders<'a> {
         let Specialization { vertex_color_form, tinted, uv_transforms, normal_map, soft, biased, .. } =
             specialization;
         let rich = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
+            || physical
             || surface.shading == Shading::Direct3d9
             || specialization.fog_stage != STAGE_PIXEL
             || geometry.extras.topology == Topology::Points;
         let layout = LayoutKey {
             material: SetKind::Material { maps: specialization.map_count },
-            draw: draw_set(primitive),
+            draw: if glass { SetKind::Solid } else { draw_set(primitive) },
             ..layout
         };
-        Self { primitive, specialization, layout, rich }
+        Self { primitive, specialization, layout, rich, physical, glass }
+    }
+
+    /// For a shader that reads only the normal, the roughness and the alpha.
+    pub fn without_light(self) -> Self {
+        Self { physical: false, ..self }
     }
 
     pub fn attributes(&self) -> &'static [Attribute] {
@@ -111,6 +134,8 @@ impl<'a> SurfaceShaders<'a> {
             ("TEXTURED", map_count > 0),
             ("SHADOWS", shadow_count > 0),
             ("OPAQUE_DEPTH", soft != SOFT_NONE || tests_own_depth != 0),
+            ("PHYSICAL", self.physical),
+            ("GLASS", self.glass),
         ];
         shader.with(&[&switches, own_switches].concat())
     }
@@ -119,7 +144,7 @@ impl<'a> SurfaceShaders<'a> {
         let msaa = self.specialization.samples > 1;
         let program = Program::Graphics {
             vertex: match self.primitive.sprites {
-                None => shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked)]),
+                None => shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked), ("GLASS", self.glass)]),
                 Some(_) => shaders::SPRITE_VERT.with(&[("MSAA", msaa), ("RANKED", ranked)]),
             },
             fragment: Some(fragment),

@@ -9,7 +9,8 @@ use super::culling::{Frustum, Viewpoint, rows_of};
 use super::pass_config::PassConfig;
 use super::shadow_fit::ShadowFit;
 use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
-use crate::scene::{ColorSpace, FogVolume, Light, LightKind, VolumeShape, limits};
+use crate::render::resources::DeviceEnvironment;
+use crate::scene::{ColorSpace, FogVolume, Light, LightKind, VolumeShape, limits, luminance};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,6 +35,15 @@ pub struct ViewBlock {
     pub depth_range: [f32; 2],
     pub shift: Vec2,
     pub anisotropy: f32,
+    pub ground_height: f32,
+    pub ground_opacity: f32,
+    pub ambient_luminance: f32,
+    pub environment_turn: Vec2,
+    pub inverse_atlas_size: [f32; 2],
+    pub panorama_size: [f32; 2],
+    pub environment_scale: f32,
+    pub environment_light: f32,
+    pub inverse_environment_power: f32,
     _padding: [u32; 3],
     pub lights: [LightBlock; MAX_LIGHTS as usize],
     pub volumes: [VolumeBlock; MAX_VOLUMES as usize],
@@ -46,6 +56,7 @@ impl ViewBlock {
         viewpoint: &Viewpoint,
         config: &PassConfig,
         shadows: &ShadowFit,
+        environment: Option<&DeviceEnvironment>,
     ) -> Self {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
@@ -74,6 +85,21 @@ impl ViewBlock {
             anisotropy: fog.anisotropy,
             ..Self::zeroed()
         };
+        if let Some((level, ground)) = scene.ground_level.zip(source.ground.as_ref()) {
+            let height = (level - eye.y) as f32;
+            // It is seen only from above.
+            let is_seen = if frustum.orthographic { frustum.forward.y < -1e-6 } else { height < 0.0 };
+            (block.ground_height, block.ground_opacity) = if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
+            block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
+        }
+        if let Some(DeviceEnvironment { atlas, scales, .. }) = environment {
+            let (intensity, rotation) = source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
+            block.environment_turn = Vec2::from_angle((rotation % 360.0).to_radians());
+            block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
+            block.panorama_size = scales.panorama_size.map(|side| side as f32);
+            (block.environment_scale, block.environment_light) = (scales.scale, scales.scale * intensity);
+            block.inverse_environment_power = scales.scale / scales.power.max(1e-20);
+        }
         for (slot, light) in block.lights.iter_mut().zip(&scene.lights) {
             *slot = LightBlock::new(light, eye, space);
         }

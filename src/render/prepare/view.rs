@@ -1,4 +1,4 @@
-//! Prepares the passes of one camera: the picture's, or a render target's.
+//! Prepares the passes of one camera: the picture's, a render target's, or a backdrop's.
 
 use std::sync::Arc;
 
@@ -6,10 +6,12 @@ use ash::vk;
 
 use super::culling::{CullVolume, Culler, Frustum, Viewpoint, VisibleSet, seen_volume};
 use super::draw_state::ViewPipelines;
-use super::pass_config::{PassConfig, ViewDesc};
+use super::occlusion::Traced;
+use super::pass_config::{BehindGlass, PassConfig, ViewDesc};
 use super::primitive::{Primitive, RenderPhase};
 use super::shadow_fit::ShadowFit;
 use super::uniforms::ViewBlock;
+use super::view_set::ViewImages;
 use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, ImageView, Pipeline};
@@ -37,14 +39,15 @@ impl Preparer {
         let seen = seen_volume(scene, viewpoint.frustum, desc.background);
 
         // What the camera sees decides which passes it needs.
-        let phase = |primitive: &Primitive| Some(primitive.phase(scene.transparency));
+        let phase = |primitive: &Primitive| Some(primitive.phase(scene.transparency, desc.glass_layers > 0));
         let mut visible = self.cull(frame, &viewpoint, &seen, phase)?;
         let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen);
         let in_view: Vec<_> = visible.primitives(scene).collect();
         let mut config = PassConfig::new(&device.capabilities, scene, desc, &in_view, &mut frame.warnings);
         // The camera decides whether there are cascades, so a window's shaders are ready for both.
         config.cascades &= frame.in_window || shadow_fit.cascaded;
-        // These two read the instance list, which the next cull overwrites.
+        // These three read the instance list, which the next cull overwrites.
+        let layers_behind = self.layers_behind(scene, desc, &visible);
         let oit = self.oit_frame(frame, desc, &config, &visible)?;
         self.trim(frame, &config, &mut visible)?;
 
@@ -70,21 +73,34 @@ impl Preparer {
         let attachments = self.attachments_for(&desc.name, &config, has_shafts)?;
         let (result, opaque_depth) = (attachments.result.clone(), attachments.opaque_depth.clone());
         let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
+        let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
         let shadow_maps = self.resources.shadow_maps(casters.len())?;
-        let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit);
-        let view = ViewState {
-            name: &desc.name,
-            config: &config,
-            pipelines: ViewPipelines::new(&device.capabilities, scene, &config),
-            set: self.view_set(
-                frame,
-                &uniforms,
-                &shadow_maps,
-                froxels.as_ref().map(|froxels| &froxels.cells),
-                opaque_depth.as_ref(),
-            )?,
-            visible,
+        let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, self.resources.environment.as_ref());
+        let pipelines = ViewPipelines::new(&device.capabilities, scene, &config);
+
+        let (occlusion_pass, occlusion) = match &desc.behind {
+            Some(behind) => (None, behind.occlusion.clone()),
+            None if scene.source.occludes_environment() => {
+                let (name, size, uniforms) = (&desc.name, desc.size, &uniforms);
+                self.occlusion(frame, &Traced { name, size, viewpoint: &viewpoint, seen: &seen, uniforms, pipelines: &pipelines })?
+            }
+            None => (None, None),
         };
+        let behind = BehindGlass { glass_depth: glass_depth.clone(), occlusion: occlusion.clone() };
+        let backdrop = layers_behind.map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind))).transpose()?;
+
+        let images = ViewImages {
+            shadow_maps: &shadow_maps,
+            froxels: froxels.as_ref().map(|froxels| &froxels.cells),
+            opaque_depth: opaque_depth.as_ref(),
+            occlusion: occlusion.as_ref(),
+            glass_depth: glass_depth.as_ref(),
+            backdrop: backdrop.as_ref(),
+        };
+        let set = self.view_set(frame, scene.view_set(opaque_depth.is_some()), &uniforms, &images)?;
+        let view = ViewState { name: &desc.name, config: &config, pipelines, set, visible };
+        let peel = |behind| self.glass_depth_pass(frame, &view, behind, (&viewpoint, &seen), uniforms.clip_from_offset);
+        let glass_depth = desc.behind.as_ref().map(peel).transpose()?;
         let mut shadows = self.shadow_pass(frame, &view, shadow_maps, &casters)?;
         if let (Some(shadows), Some(occluders), Some(Froxels { depths, .. })) =
             (&mut shadows, occluders, &froxels)
@@ -96,6 +112,9 @@ impl Preparer {
         }
         Ok(PreparedView {
             name: desc.name.clone(),
+            occlusion: occlusion_pass,
+            glass_depth,
+            backdrop: backdrop.map(Box::new),
             shadows,
             shafts: froxels.map(|froxels| self.shaft_pass(&view, froxels)).transpose()?,
             scene: self.scene_pass(frame, &view)?,
@@ -106,7 +125,7 @@ impl Preparer {
 
     /// The instances in `volume`, in drawing order. A primitive without a `phase` is left out, as
     /// is one that shows a target from inside that target.
-    fn cull(
+    pub(super) fn cull(
         &mut self,
         frame: &mut FrameState,
         viewpoint: &Viewpoint,
@@ -140,7 +159,7 @@ impl Preparer {
         for target in shown {
             if frame.targets.iter().all(|(prepared, _)| *prepared != target) {
                 frame.unfinished_targets.push(target);
-                let view = self.prepare_view(frame, &ViewDesc::target(frame.scene.source, target))?;
+                let view = self.prepare_view(frame, &ViewDesc::target(frame.scene, target))?;
                 frame.unfinished_targets.pop();
                 frame.targets.push((target, view));
             }
@@ -169,30 +188,6 @@ impl Preparer {
 
     pub(super) fn attachments_of(&mut self, view: &ViewState) -> &mut Attachments {
         self.attachments.get_mut(view.name).expect("a view gets its attachments before its passes")
-    }
-
-    fn view_set(
-        &mut self,
-        frame: &mut FrameState,
-        uniforms: &ViewBlock,
-        shadow_maps: &[Arc<ImageView>],
-        froxels: Option<&Arc<ImageView>>,
-        opaque_depth: Option<&Arc<ImageView>>,
-    ) -> Result<Arc<DescriptorSet>> {
-        let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
-        let froxels = match froxels {
-            None if !shadow_maps.is_empty() => Some(resources.no_froxels()?),
-            froxels => froxels.cloned(),
-        };
-        let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-        let mut descriptors = vec![Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())];
-        descriptors.extend(shadow_maps.iter().map(|map| Descriptor::Sampled(map, &nearest)));
-        descriptors.extend(froxels.iter().map(|froxels| Descriptor::Sampled(froxels, &linear)));
-        descriptors.extend(opaque_depth.map(|depth| Descriptor::Sampled(depth, &nearest)));
-        resources.set(
-            SetKind::View { shadow_maps: shadow_maps.len() as u32, opaque_depth: opaque_depth.is_some() },
-            &descriptors,
-        )
     }
 
     /// `casters` has, for each of the `images`, what each of its cascades sees.
@@ -248,6 +243,8 @@ impl Preparer {
     fn scene_pass(&mut self, frame: &FrameState, view: &ViewState) -> Result<ScenePass> {
         let state = |primitive: &Primitive| view.pipelines.scene(primitive);
         let opaque = self.draw_list(frame, &view.visible, RenderPhase::Opaque, state)?;
+        let refracting = self.draw_list(frame, &view.visible, RenderPhase::Refracting, state)?;
+        let ground = view.pipelines.ground().map(|key| self.resources.pipelines.get(&key)).transpose()?;
         let blended = self.draw_list(frame, &view.visible, RenderPhase::Blended, state)?;
         let background =
             match view.pipelines.background().map(|key| self.resources.pipelines.get(&key)).transpose()? {
@@ -266,16 +263,18 @@ impl Preparer {
             opaque_depth: attachments
                 .opaque_depth
                 .clone()
-                .filter(|_| frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))),
+                .filter(|_| view.config.is_backdrop || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))),
             view_set: view.set.clone(),
-            bind_before_clear: self.bind_before_clear([&opaque, &blended]),
+            bind_before_clear: self.bind_before_clear([&opaque, &refracting, &blended]),
             opaque,
             background,
+            ground,
+            refracting,
             blended,
         })
     }
 
-    fn bind_before_clear<const N: usize>(&self, lists: [&DrawList; N]) -> Option<Arc<Pipeline>> {
+    pub(super) fn bind_before_clear<const N: usize>(&self, lists: [&DrawList; N]) -> Option<Arc<Pipeline>> {
         let needed = self.resources.device.capabilities.quirks.bind_before_clear;
         lists.into_iter().find_map(DrawList::first_pipeline).filter(|_| needed).cloned()
     }

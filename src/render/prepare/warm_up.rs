@@ -41,7 +41,7 @@ struct Compiled {
 impl WarmUp {
     pub fn compile_for(&mut self, resources: &mut Resources, scene: &PreparedScene) -> Result<()> {
         let (device, cache) = (&resources.device.capabilities, &mut resources.pipelines);
-        let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene.source, target));
+        let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
         for desc in targets.chain([ViewDesc::picture(scene)]) {
             let configs = PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(scene);
             let views: Vec<_> =
@@ -50,7 +50,7 @@ impl WarmUp {
                 let outputs = [false, true].map(|long_lists| view.output(long_lists));
                 let outputs =
                     outputs.into_iter().filter(|_| config.color_target == ColorTarget::Intermediate);
-                for key in outputs.chain(view.background()).chain(view.has_shafts().then(|| view.shafts())) {
+                for key in outputs.chain(view.background()).chain(view.ground()).chain(view.has_shafts().then(|| view.shafts())) {
                     cache.get(&key)?;
                 }
             }
@@ -63,7 +63,7 @@ impl WarmUp {
                 let entry = Compiled {
                     targets: targets.clone(),
                     first_pipeline: views[0].1.scene(primitive).pipelines.swap_remove(0),
-                    phase: primitive.phase(scene.transparency),
+                    phase: configs[0].phase(scene, primitive),
                     merges,
                 };
                 if self.done.contains(&entry) {
@@ -91,8 +91,8 @@ fn pipelines_of(
     view: &ViewPipelines,
     merges: bool,
 ) -> Vec<PipelineKey> {
-    let mut keys = match primitive.phase(scene.transparency) {
-        RenderPhase::Opaque => view.scene(primitive).pipelines,
+    let mut keys = match config.phase(scene, primitive) {
+        RenderPhase::Opaque | RenderPhase::Refracting => view.scene(primitive).pipelines,
         RenderPhase::Blended if !config.shaders_encode_srgb() => view.scene(primitive).pipelines,
         RenderPhase::Oit if config.oit != OitMode::None => view.oit(primitive).pipelines,
         _ => Vec::new(),

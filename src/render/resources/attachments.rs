@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use ash::vk::{Format, ImageUsageFlags as Use};
 
+use super::WORDS_FORMAT;
 use crate::Result;
 use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choose};
 
 /// Every device can blend and filter it, which is not so for 32-bit floats.
 pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
 const FROXEL_SLICES: u32 = 64;
@@ -67,6 +69,30 @@ pub struct Froxels {
     pub depths: Arc<ImageView>,
 }
 
+/// What the occlusion pass works in. They keep their contents from frame to frame.
+#[derive(Clone)]
+pub struct OcclusionImages {
+    pub surfaces: Arc<ImageView>,
+    pub depth: Arc<ImageView>,
+    pub sums: [Arc<ImageView>; 3],
+    pub result: Arc<ImageView>,
+}
+
+impl OcclusionImages {
+    pub fn new(device: &Arc<Device>, name: &str, size: [u32; 2]) -> Result<Self> {
+        let new = |part: &str, format, usage| {
+            ImageView::of_new_image(device, &format!("{name}: {part}"), ImageDescription::new(size, format, usage))
+        };
+        let sum = || new("sums of light", Format::R32G32B32A32_SFLOAT, Use::STORAGE);
+        Ok(Self {
+            surfaces: new("surfaces", WORDS_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED)?,
+            depth: new("the surfaces' depth", choose::depth_format(&device.capabilities), Use::DEPTH_STENCIL_ATTACHMENT)?,
+            sums: [sum()?, sum()?, sum()?],
+            result: new("occlusion", WORDS_FORMAT, Use::STORAGE | Use::SAMPLED)?,
+        })
+    }
+}
+
 pub struct Attachments {
     pub desc: AttachmentsDesc,
     /// The picture's bytes, or a target's texels with their mip levels.
@@ -80,6 +106,7 @@ pub struct Attachments {
     pub intermediate: Option<Arc<ImageView>>,
     pub weighted_sums: Option<[Arc<ImageView>; 2]>,
     pub froxels: Option<Froxels>,
+    glass_depth: Option<Arc<ImageView>>,
     name: String,
     device: Arc<Device>,
 }
@@ -118,6 +145,7 @@ impl Attachments {
             intermediate: None,
             weighted_sums: None,
             froxels: None,
+            glass_depth: None,
             name: name.to_owned(),
             device: device.clone(),
         })
@@ -144,6 +172,12 @@ impl Attachments {
             ],
         };
         Ok(self.weighted_sums.insert(sums).clone())
+    }
+
+    /// Of the layer of glass that a backdrop lies behind.
+    pub fn glass_depth(&mut self) -> Result<Arc<ImageView>> {
+        let image = self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;
+        Ok(self.glass_depth.insert(image).clone())
     }
 
     pub fn froxels(&mut self) -> Result<Froxels> {

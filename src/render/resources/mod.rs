@@ -2,22 +2,27 @@
 
 mod attachments;
 mod cut_outs;
+mod environment;
 mod meshes;
 mod mips;
 mod pool;
 mod samplers;
 mod textures;
+mod trees;
 mod uploads;
 
 use std::sync::Arc;
 
 use ash::vk::ImageUsageFlags as Use;
+use rustc_hash::FxHashMap;
 
-pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels};
+pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages};
+pub use environment::DeviceEnvironment;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
 pub use samplers::Samplers;
 pub use textures::{TextureUsage, Textures};
+pub use trees::{Trees, WORDS_FORMAT};
 pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};
@@ -25,6 +30,14 @@ use crate::Result;
 use crate::gpu::{
     Buffer, Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, Slice, choose,
 };
+
+/// One texel of zeros. Every image that a shader names must be bound, even if its constants rule out reading it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Placeholder {
+    Floats,
+    Words,
+    Volume,
+}
 
 /// What all views share.
 pub struct Resources {
@@ -34,10 +47,13 @@ pub struct Resources {
     pub samplers: Samplers,
     pub meshes: Meshes,
     pub textures: Textures,
+    pub trees: Trees,
+    /// There, with or without a map, if some shader is physical.
+    pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
     /// The views of a frame take turns with them.
     shadow_maps: Vec<Arc<ImageView>>,
-    no_froxels: Option<Arc<ImageView>>,
+    placeholders: FxHashMap<Placeholder, Arc<ImageView>>,
     sprite_indices: Option<Arc<Buffer>>,
 }
 
@@ -52,7 +68,9 @@ impl Resources {
             textures: Textures::default(),
             uploads: Uploader::default(),
             shadow_maps: Vec::new(),
-            no_froxels: None,
+            placeholders: FxHashMap::default(),
+            trees: Trees::default(),
+            environment: None,
             sprite_indices: None,
         })
     }
@@ -78,15 +96,20 @@ impl Resources {
         Ok(self.shadow_maps.clone())
     }
 
-    /// Shaders with shadows name the froxels even where nothing scatters. They never read this one.
-    pub fn no_froxels(&mut self) -> Result<Arc<ImageView>> {
-        if let Some(view) = &self.no_froxels {
+    pub fn placeholder(&mut self, kind: Placeholder) -> Result<Arc<ImageView>> {
+        if let Some(view) = self.placeholders.get(&kind) {
             return Ok(view.clone());
         }
-        let flat = ImageDescription::new([1; 2], FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
-        let description = ImageDescription { slices: Some(1), ..flat };
-        let view = self.uploads.texture(&self.device, "no froxels", description, &[&[0; 8]], false)?;
-        Ok(self.no_froxels.insert(view).clone())
+        let (format, bytes) = if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT_FORMAT, 8) };
+        let flat = ImageDescription::new([1; 2], format, Use::SAMPLED | Use::TRANSFER_DST);
+        let description = ImageDescription { slices: (kind == Placeholder::Volume).then_some(1), ..flat };
+        let view = self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?;
+        Ok(self.placeholders.entry(kind).or_insert(view).clone())
+    }
+
+    /// `image`, or else a placeholder.
+    pub fn or_placeholder(&mut self, image: Option<&Arc<ImageView>>, kind: Placeholder) -> Result<Arc<ImageView>> {
+        image.cloned().map_or_else(|| self.placeholder(kind), Ok)
     }
 
     /// Two triangles for each of at least `sprites`, whose four corners are numbered in turn.
@@ -106,7 +129,8 @@ impl Resources {
 
     /// Frees all that a frame makes again if it needs it.
     pub fn free_memory(&mut self) {
-        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.no_froxels, self.sprite_indices) =
+        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.placeholders, self.sprite_indices) =
             Default::default();
+        (self.trees, self.environment) = Default::default();
     }
 }

@@ -13,6 +13,7 @@ use crate::render::pipeline::constants::{MAX_MAPS, MAX_SHADOWS};
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::prepare::SpriteBlock;
 use crate::render::prepare::materials::{MapBlock, MaterialBlock};
+use crate::render::prepare::occlusion::RoundBlock;
 use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock, VolumeBlock};
 
 /// For each member of a struct: its offset and its size.
@@ -30,15 +31,19 @@ macro_rules! host_layout {
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
-        froxel_focus depth_range shift anisotropy lights volumes shadows);
+        froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_turn
+        inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
         blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
-        last_filtered_level inverse_soft depth_bias maps);
+        last_filtered_level inverse_soft depth_bias ior thickness ambient_reflectance specular_weight f0 clearcoat
+        absorption clearcoat_roughness sheen_color sheen_roughness film_thickness iridescence iridescence_ior
+        anisotropy_turn anisotropy clearcoat_normal_scale maps);
     BTreeMap::from([
         ("View", view),
         ("Light", light),
+        ("Round", host_layout!(RoundBlock: tree_scale tree_end tree_centre number)),
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
@@ -46,7 +51,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
-        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round)),
+        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round exposure)),
         ("Counters", host_layout!(Counters: fragments unfinished rounds padding)),
     ])
 }

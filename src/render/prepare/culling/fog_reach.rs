@@ -44,7 +44,9 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
     let PreparedScene { source, primitives, lights, .. } = scene;
     // Fog at the vertices leaves the far end of a long triangle partly clear.
     let fog = source.world_fog().filter(|fog| fog.stage == FogStage::Pixel && !source.has_atmosphere())?;
-    let blends_in = fog.color.opaque().resolve(source.color_space) == background;
+    // A hidden surface still covers a skybox and the ground.
+    let is_plain = !source.shows_environment() && source.ground.is_none();
+    let blends_in = is_plain && fog.color.opaque().resolve(source.color_space) == background;
     if !blends_in
         || !primitives.iter().all(|primitive| primitive.blending.vanishes && primitive.uses_depth_as_usual())
     {

@@ -49,6 +49,16 @@ impl Frustum {
         is_between.all()
     }
 
+    /// The corners, in clip space, of a rectangle of the picture that holds a mesh's `bounds`.
+    pub fn rectangle_around(&self, bounds: Bounds, offset_from_mesh: Mat4) -> [Vec2; 2] {
+        let clip_from_mesh = self.clip_from_offset() * offset_from_mesh;
+        bounds.corners().into_iter().fold([Vec2::ONE, Vec2::NEG_ONE], |[least, most], corner| {
+            let clip = clip_from_mesh * corner.extend(1.0);
+            let place = (Vec2::new(clip.x, clip.y) / clip.w.max(1e-30)).clamp(Vec2::NEG_ONE, Vec2::ONE);
+            [least.min(place), most.max(place)]
+        })
+    }
+
     /// It shows the mirror image, so triangles wind the other way.
     pub fn is_mirrored(&self) -> bool {
         self.right.normalize().cross(self.down.normalize()).dot(self.forward) < 0.0

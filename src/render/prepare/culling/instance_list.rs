@@ -6,6 +6,7 @@ use glam::{Affine3A, Mat4, Vec4};
 use rayon::prelude::*;
 
 use super::culler::{Culler, VisibleInstance};
+use crate::render::prepare::primitive::RenderPhase;
 use crate::render::prepare::share_of_a_thread;
 use crate::scene::limits;
 use crate::{Error, Result};
@@ -31,14 +32,14 @@ pub(super) struct Chunk {
     pub tints: Vec<Vec4>,
     /// How many the earlier chunks have.
     pub earlier: u32,
-    phases: [Vec<SortItem>; 3],
+    phases: [Vec<SortItem>; RenderPhase::COUNT],
 }
 
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
 pub struct InstanceList {
     pub(super) chunks: Vec<Chunk>,
-    pub(super) phases: [Vec<SortItem>; 3],
+    pub(super) phases: [Vec<SortItem>; RenderPhase::COUNT],
     /// The scene's sprites, which rank after the instances.
     pub(super) later_ranks: u32,
     /// For sorting.

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use rayon::prelude::*;
 
 use super::instance_list::{InstanceList, SortItem};
@@ -22,7 +22,7 @@ pub struct Batch {
 }
 
 pub struct Batches {
-    pub(super) by_phase: [Vec<Batch>; 3],
+    pub(super) by_phase: [Vec<Batch>; RenderPhase::COUNT],
     /// The low bits that every rank leaves free.
     pub free_rank_bits: u32,
 }
@@ -39,7 +39,7 @@ impl Batches {
 
 impl InstanceList {
     pub fn sort(&mut self, primitives: &[Primitive], transparency: Transparency) {
-        let ([opaque, blended, oit], spare) = (&mut self.phases, &mut self.spare);
+        let ([opaque, refracting, blended, oit], spare) = (&mut self.phases, &mut self.spare);
         // Without the depth test to decide, only the scene's order says what covers what.
         if primitives
             .iter()
@@ -57,6 +57,7 @@ impl InstanceList {
             // Far to near.
             radsort::sort_by_key(blended, |item| !item.key);
         }
+        group_near_to_far(refracting, primitives.len(), spare);
         group_near_to_far(oit, primitives.len(), spare);
     }
 
@@ -83,6 +84,12 @@ impl InstanceList {
     pub fn instance(&self, number: u32) -> Instance {
         let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
         self.instance_of(item, self.free_rank_bits())
+    }
+
+    /// The transform of the one in place `number`.
+    pub fn offset_from_mesh(&self, number: u32) -> Mat4 {
+        let [x, y, z] = self.instance(number).offset_from_mesh.map(Vec4::from);
+        Mat4::from_cols(x, y, z, Vec4::W).transpose()
     }
 
     /// Fills `instances`, which has room for all, one phase after another.

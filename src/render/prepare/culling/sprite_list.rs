@@ -45,7 +45,7 @@ struct SpriteItem {
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
 pub struct SpriteList {
-    phases: [Vec<SpriteItem>; 3],
+    phases: [Vec<SpriteItem>; RenderPhase::COUNT],
 }
 
 impl SpriteList {

@@ -1,0 +1,69 @@
+// Finds what a refracted ray sees, in the backdrop: the picture of all that lies behind this layer of glass.
+
+layout(set = SET_VIEW, binding = VIEW_BACKDROP) uniform sampler2D backdrop[3];
+#define BACKDROP_COLOR backdrop[0]       // premultiplied, with mip levels
+#define BACKDROP_OPAQUE_Z backdrop[1]
+#define BACKDROP_GLASS_Z backdrop[2]     // of the next layer; 0 or less where there is none
+
+// The place in the picture, from 0 to 1, and the z.
+vec3 in_picture(vec4 clip) {
+    vec3 place = clip.xyz / clip.w;
+    return vec3(0.5 * place.xy + 0.5, place.z);
+}
+
+struct Landing {
+    bool hits;
+    bool leaves_picture;
+    vec2 uv;
+    float distance; // along the ray, if it hits
+};
+
+float backdrop_z(vec2 uv, bool with_glass) {
+    float z = textureLod(BACKDROP_OPAQUE_Z, uv, 0.0).r;
+    return with_glass ? max(z, textureLod(BACKDROP_GLASS_Z, uv, 0.0).r) : z;
+}
+
+// Screen-space ray marching (McGuire and Mara 2014): a ray is a straight line in the picture too, and
+// so is its z. Whatever is nearer than `nearest_z` stands beside the glass, and is passed over.
+Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool with_glass, int steps) {
+    float depth = dot(origin, view.forward), pace = dot(direction, view.forward);
+    // A ray that turns back must stop before the eye.
+    if (!ORTHOGRAPHIC && pace < 0.0) reach = min(reach, -0.9 * depth / pace);
+    vec4 clip_from = view.clip_from_offset * vec4(origin, 1.0);
+    vec4 clip_to = clip_from + reach * (view.clip_from_offset * vec4(direction, 0.0));
+    vec3 from = in_picture(clip_from), way = in_picture(clip_to) - from;
+
+    vec2 room = mix(from.xy, 1.0 - from.xy, step(0.0, way.xy)) / max(abs(way.xy), 1e-9);
+    float last = saturate(min(room.x, room.y)), before = 0.0, after = last;
+    bool hits = false;
+    for (int i = 1; i <= steps && !hits; i++) {
+        after = last * i / steps;
+        vec3 place = from + after * way;
+        float z = backdrop_z(place.xy, with_glass);
+        hits = z > max(place.z, 0.0) && z < nearest_z;
+        if (!hits) before = after;
+    }
+    for (int i = 0; i < 7 && hits; i++) {
+        float middle = 0.5 * (before + after);
+        vec3 place = from + middle * way;
+        float z = backdrop_z(place.xy, with_glass);
+        if (z > max(place.z, 0.0) && z < nearest_z) after = middle;
+        else before = middle;
+    }
+    float share = after * clip_from.w / mix(clip_to.w, clip_from.w, after);
+    return Landing(hits, last < 1.0 && !hits, from.xy + after * way.xy, share * reach);
+}
+
+// `radius` is the blur's, in pixels.
+vec4 backdrop_color(vec2 uv, float radius) {
+    if (radius < 0.25) return textureLod(BACKDROP_COLOR, uv, 0.0);
+    // A ring of taps hides the square texels of a mip level.
+    float level = log2(max(radius, 1.0));
+    vec2 arm = 0.9 * vec2(radius, 0.0);
+    vec4 sum = 2.0 * textureLod(BACKDROP_COLOR, uv, level);
+    for (int i = 0; i < 6; i++) {
+        arm = mat2(0.5, 0.8660254, -0.8660254, 0.5) * arm;
+        sum += textureLod(BACKDROP_COLOR, uv + arm * view.inverse_size, level);
+    }
+    return sum / 8.0;
+}

@@ -1,0 +1,48 @@
+// Reads the environment. One image holds all of it; src/render/environment/atlas.rs lays that out.
+
+layout(set = SET_VIEW, binding = VIEW_ENVIRONMENT) uniform sampler2D environment;
+
+const float PI = 3.14159265;
+
+vec4 in_atlas(vec2 texel) {
+    return textureLod(environment, texel * view.inverse_atlas_size, 0.0);
+}
+
+// Latitude and longitude, from 0 to 1.
+vec2 panorama_uv(vec3 direction) {
+    vec2 turn = view.environment_turn;
+    vec2 level = vec2(turn.x * direction.x - turn.y * direction.z, turn.y * direction.x + turn.x * direction.z);
+    // `atan` is undefined at the poles.
+    float longitude = atan(level.y, level.x + 1e-20);
+    return vec2(longitude / (2.0 * PI) + 0.5, atan(length(level), direction.y) / PI);
+}
+
+// The map as it was given.
+vec3 sharp_level(vec2 uv) {
+    return in_atlas(vec2(1.0, ATLAS_PANORAMA_Y + 1.0) + uv * view.panorama_size).rgb;
+}
+
+// The map blurred by GGX of the roughness `level` / ROUGHNESS_LEVELS, from level 1 on.
+vec3 blurred_level(vec2 uv, float level) {
+    float width = max(2.0 * WIDEST_LEVEL * exp2(-level), NARROWEST_LEVEL);
+    float left = 2.0 * (WIDEST_LEVEL - width) + NARROWEST_LEVEL * max(level - 4.0, 0.0) + 2.0 * (level - 1.0);
+    return in_atlas(vec2(left, 0.0) + 1.0 + uv * vec2(width, 0.5 * width)).rgb;
+}
+
+// The first half of Karis's split sum (2013): the mean light in a lobe about `direction`.
+vec3 radiance(vec3 direction, float roughness) {
+    vec2 uv = panorama_uv(direction);
+    float level = min(roughness * ROUGHNESS_LEVELS, ROUGHNESS_LEVELS - 0.001), below = floor(level);
+    vec3 sharper = below == 0.0 ? sharp_level(uv) : blurred_level(uv, below);
+    return view.environment_light * mix(sharper, blurred_level(uv, below + 1.0), level - below);
+}
+
+// Over pi. At a roughness of 1, GGX's lobe is Lambert's.
+vec3 irradiance(vec3 normal) {
+    return view.environment_light * blurred_level(panorama_uv(normal), ROUGHNESS_LEVELS);
+}
+
+// The second half. In light of 1 from all round, GGX reflects f0 * x + f90 * y, and white sheen reflects z.
+vec3 directional_albedo(float NoV, float roughness) {
+    return in_atlas(vec2(ATLAS_ALBEDO_X, 0.0) + 0.5 + (TABLE_SIDE - 1.0) * vec2(NoV, roughness)).xyz;
+}

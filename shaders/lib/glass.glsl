@@ -1,0 +1,130 @@
+// The way of light through glass that bends or blurs it.
+
+#include "lib/bvh.glsl"
+#include "lib/backdrop.glsl"
+
+layout(set = SET_DRAW, binding = DRAW_SOLID) uniform usampler2D solid;
+
+// Three rows, for the instance.
+layout(location = 6) flat in mat3x4 mesh_from_offset;
+
+const int MOST_INNER_REFLECTIONS = 4;
+
+struct Passage {
+    vec3 inward;      // the direction after the first surface
+    float first_way;  // how far the ray goes so
+    float way;        // all of it inside
+    vec3 exit;
+    vec3 outward;
+    vec3 turned_back; // the direction of the share that the last surface reflects
+    float reflected;  // that share
+};
+
+// The next surface of the solid on a ray inside it, with the normal there, which faces the ray.
+bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) {
+    // The first two texels take the mesh's space to the tree's.
+    uvec4 header = tree_texel(solid, 0);
+    vec3 scale = uintBitsToFloat(header.xyz), centre = uintBitsToFloat(tree_texel(solid, 1).xyz);
+    TreeRay ray = tree_ray((vec4(origin, 1.0) * mesh_from_offset - centre) * scale, vec4(direction, 0.0) * mesh_from_offset * scale);
+
+    TriangleHit nearest, hit;
+    nearest.distance = 1e30;
+    for (uint next = 2; next < header.w;) {
+        uint leaf = next_leaf(solid, ray, nearest.distance, next, header.w);
+        // Only a face that is met from behind leads out.
+        if (leaf > 0 && meets_triangle(solid, leaf, ray, nearest.distance, hit) && dot(hit.normal, ray.direction) > 0.0) {
+            nearest = hit;
+        }
+    }
+    distance = nearest.distance;
+    if (distance == 1e30) return false;
+    mat3 normals = mat3(unpack_normal(nearest.corners.x), unpack_normal(nearest.corners.y), unpack_normal(nearest.corners.z));
+    normal = unit(mat3(mesh_from_offset) * (normals * nearest.weights));
+    if (dot(normal, direction) > 0.0) normal = -normal;
+    return true;
+}
+
+// Snell's law at both sides. `thickness` is in the mesh's units.
+Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness) {
+    // A smooth normal may face away at the outline.
+    if (dot(normal, direction) > 0.0) normal = reflect(normal, direction);
+    vec3 inward = refract(direction, normal, 1.0 / material.ior);
+    float reflectance = fresnel_of_index(material.ior, -dot(normal, direction));
+
+    // Without a far side it is a slab, which shifts the ray and does not turn it.
+    float way = thickness / max(length(vec4(inward, 0.0) * mesh_from_offset), 1e-30);
+    Passage passage = Passage(inward, way, way, entry + way * inward, direction, reflect(direction, normal), reflectance);
+    if (!TRACED) return passage;
+
+    vec3 place = entry, heading = inward;
+    way = 0.0;
+    for (int i = 0; i <= MOST_INNER_REFLECTIONS; i++) {
+        float distance;
+        if (!far_side(place, heading, distance, normal)) break;
+        place += distance * heading;
+        way += distance;
+        vec3 outward = refract(heading, normal, material.ior);
+        bool escapes = outward != vec3(0.0);
+        heading = reflect(heading, normal);
+        reflectance = escapes ? fresnel_of_index(material.ior, -dot(normal, outward)) : 0.0;
+        passage = Passage(inward, i == 0 ? way : passage.first_way, way, place, escapes ? outward : heading, heading, reflectance);
+        if (escapes) break;
+    }
+    return passage;
+}
+
+// What comes through, as a factor for the light from behind and a light of its own.
+struct Transmitted {
+    vec3 kept;
+    vec3 added;
+    vec4 behind; // only where FORM is FORM_REFRACTED
+};
+
+Transmitted through_glass(ShadingPoint point, float roughness, float thickness) {
+    vec3 direction = -point.to_eye;
+    Passage passage = Passage(direction, 0.0, 0.0, point.offset, direction, direction, 0.0);
+    if (SOLID) passage = through_solid(point.offset, direction, point.normal, thickness);
+
+    vec4 behind = vec4(0.0);
+    if (FORM == FORM_REFRACTED) {
+        // A microfacet turns a reflected ray by twice its slope, and a refracted one by ior - 1 times that at each side.
+        float alpha = roughness * roughness * saturate((material.ior - 1.0) * (SOLID ? 0.7071 : 2.0));
+        float own_z = gl_FragCoord.z, travelled = 0.0;
+        Landing landing = Landing(false, false, gl_FragCoord.xy * view.inverse_size, 0.0);
+        if (SOLID) {
+            // Something may lie inside it. A floor under it does not.
+            float reach = 0.995 * passage.first_way;
+            landing = march(point.offset, passage.inward, reach, own_z, true, 8);
+            if (landing.hits) {
+                Landing opaque = march(point.offset, passage.inward, reach, own_z, false, 8);
+                if (opaque.hits && TRACED) passage.way = opaque.distance;
+                if (opaque.hits) passage.reflected = 0.0;
+            } else {
+                travelled = passage.way;
+                landing = march(passage.exit, passage.outward, view.far, own_z, true, 16);
+            }
+        } else {
+            float z = backdrop_z(landing.uv, true);
+            landing.hits = z > 0.0;
+            landing.distance = max(linear_depth(z) - linear_depth(own_z), 0.0);
+        }
+
+        float depth = linear_depth(own_z), distance = landing.hits ? travelled + landing.distance : 100.0 * view.weight_distance;
+        behind = backdrop_color(landing.uv, 1.3 * alpha * distance / pixel_size(depth + distance));
+
+        // Where no surface goes on past the picture's edge, the environment does. Fog would hide it.
+        if (ENVIRONMENT && FOG_MODE == FOG_NONE && VOLUME_COUNT == 0 && !landing.hits) {
+            vec3 aside = abs(vec3(2.0 * landing.uv - 1.0, 0.0));
+            float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
+            float share = landing.leaves_picture || dot(passage.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, brightest(aside));
+            if (backdrop_z(landing.uv, false) > 0.0) share = 0.0;
+            behind = mix(behind, vec4(radiance(passage.outward, sqrt(alpha)), 1.0), share * turn);
+        }
+    }
+
+    // Beer's law. What the far side reflects passes through once more, and shows the surroundings.
+    vec3 kept = exp(-material.absorption * passage.way);
+    vec3 surroundings = material_ambient();
+    if (ENVIRONMENT && SOLID) surroundings += radiance(passage.turned_back, roughness);
+    return Transmitted(kept * (1.0 - passage.reflected), kept * kept * passage.reflected * surroundings, behind);
+}

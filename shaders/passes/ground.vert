@@ -1,0 +1,14 @@
+#version 450
+// The ground, as one triangle over the whole picture. A plane's z is linear in the picture, so
+// clipping at the far plane ends it at the horizon.
+
+#include "lib/view.glsl"
+
+void main() {
+    vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, point = corner - view.shift;
+    float rise = point.x * view.right.y + point.y * view.down.y;
+    float near = view.depth_range.x, far = view.depth_range.y;
+    float from_far = ORTHOGRAPHIC ? far - (view.ground_height - rise) / view.forward.y
+                                  : near * (far * (view.forward.y + rise) / view.ground_height - 1.0);
+    gl_Position = vec4(corner, from_far / (far - near), 1.0);
+}

@@ -1,0 +1,58 @@
+//! Finds how much of the environment's light reaches each pixel's surface, by tracing rays.
+//!
+//! Shaders: `mesh.vert` and `surfaces.frag`; `occlusion.comp`; `occlusion_filter.comp`.
+
+use std::sync::Arc;
+
+use super::DrawList;
+use crate::gpu::{Attachment, DescriptorSet, Load, Pipeline, Recorder};
+use crate::render::pipeline::constants::{SET_PASS, SET_VIEW, TRACE_GROUP};
+use crate::render::resources::OcclusionImages;
+
+/// As in `tracing.glsl`.
+const PATTERN: u32 = 4;
+
+pub struct OcclusionPass {
+    pub images: OcclusionImages,
+    pub view_set: Arc<DescriptorSet>,
+    /// `None` where an earlier frame has drawn them, and these rounds add to its sums.
+    pub surfaces: Option<DrawList>,
+    /// See `Quirks::bind_before_clear`.
+    pub bind_before_clear: Option<Arc<Pipeline>>,
+    pub trace: Arc<Pipeline>,
+    pub filter: Arc<Pipeline>,
+    /// At least one.
+    pub rounds: Vec<Arc<DescriptorSet>>,
+}
+
+impl OcclusionPass {
+    pub fn record_surfaces(&self, recorder: &mut Recorder, draws: &DrawList) {
+        let OcclusionImages { surfaces, depth, .. } = &self.images;
+        recorder.begin_pass("surfaces");
+        self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
+        let depth = Attachment { view: depth, load: Load::Clear([0.0; 4]), store: false };
+        recorder.begin_rendering(surfaces.area(), &[Attachment::stored(surfaces, Load::Clear([0.0; 4]))], Some(depth));
+        draws.record(recorder, Some(&self.view_set), None);
+        recorder.end_rendering();
+        recorder.end_pass();
+    }
+
+    pub fn record_round(&self, recorder: &mut Recorder, round: &Arc<DescriptorSet>) {
+        let groups = self.images.result.size().map(|side| side.div_ceil(PATTERN * TRACE_GROUP) * PATTERN);
+        self.dispatch(recorder, &self.trace, round, groups);
+    }
+
+    pub fn record_filter(&self, recorder: &mut Recorder) {
+        let groups = self.images.result.size().map(|side| side.div_ceil(TRACE_GROUP));
+        self.dispatch(recorder, &self.filter, &self.rounds[0], groups);
+    }
+
+    fn dispatch(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>, set: &Arc<DescriptorSet>, groups: [u32; 2]) {
+        recorder.begin_pass("occlusion");
+        recorder.bind_pipeline(pipeline);
+        recorder.bind_set(SET_VIEW, &self.view_set);
+        recorder.bind_set(SET_PASS, set);
+        recorder.dispatch(groups);
+        recorder.end_pass();
+    }
+}

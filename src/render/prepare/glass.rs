@@ -1,0 +1,78 @@
+//! Prepares refraction. Glass shows a backdrop: a view from the same camera, of all that lies behind the
+//! nearest glass. That view may have refracting glass and a backdrop of its own.
+
+use glam::{Mat4, Vec2};
+
+use super::culling::{CullVolume, Viewpoint, VisibleSet};
+use super::draw_state::{DrawState, ViewPipelines};
+use super::pass_config::{BehindGlass, ViewDesc};
+use super::primitive::{Primitive, RenderPhase};
+use super::view::ViewState;
+use super::{FrameState, PreparedScene, Preparer};
+use crate::Result;
+use crate::gpu::{Descriptor, choose};
+use crate::render::passes::GlassDepthPass;
+use crate::render::pipeline::{Program, SetKind, shaders};
+use crate::render::resources::{GLASS_DEPTH_FORMAT, Placeholder};
+
+/// So many instances are taken to overlap, unlooked at.
+const CROWD: usize = 256;
+
+impl Preparer {
+    /// How many layers may refract in the view's backdrop, or `None` if it needs none. `visible` is the latest cull.
+    pub(super) fn layers_behind(&self, scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> Option<u32> {
+        let rectangles = visible.batches.of(RenderPhase::Refracting).iter().flat_map(|batch| {
+            let bounds = scene.primitives[batch.primitive].part.geometry.bounds;
+            batch.instances.clone().map(move |number| visible.frustum.rectangle_around(bounds, self.instance_list.offset_from_mesh(number)))
+        });
+        let rectangles: Vec<_> = rectangles.take(CROWD).collect();
+        let overlap = |[a, b]: [[Vec2; 2]; 2]| a[0].max(b[0]).cmplt(a[1].min(b[1])).all();
+        let any_overlap = rectangles.len() == CROWD
+            || rectangles.iter().enumerate().any(|(index, &a)| rectangles[..index].iter().any(|&b| overlap([a, b])));
+        (!rectangles.is_empty()).then(|| if any_overlap { desc.glass_layers - 1 } else { 0 })
+    }
+
+    /// For a backdrop.
+    pub(super) fn glass_depth_pass(
+        &mut self,
+        frame: &mut FrameState,
+        view: &ViewState,
+        behind: &BehindGlass,
+        (viewpoint, seen): (&Viewpoint, &CullVolume),
+        clip_from_offset: Mat4,
+    ) -> Result<GlassDepthPass> {
+        let glass = self.cull(frame, viewpoint, seen, |primitive| primitive.refracts().then_some(RenderPhase::Opaque))?;
+        let state = |primitive: &Primitive| view.pipelines.glass_depth(primitive, behind.glass_depth.is_some());
+        let draws = self.draw_list(frame, &glass, RenderPhase::Opaque, state)?;
+        let before = self.resources.or_placeholder(behind.glass_depth.as_ref(), Placeholder::Floats)?;
+        let sampler = self.resources.samplers.fetch.clone();
+        Ok(GlassDepthPass {
+            image: self.attachments_of(view).glass_depth()?,
+            depth: self.attachments_of(view).depth.clone(),
+            clip_from_offset,
+            set: self.resources.set(LAYER_BEFORE, &[Descriptor::Sampled(&before, &sampler)])?,
+            bind_before_clear: self.bind_before_clear([&draws]),
+            draws,
+        })
+    }
+}
+
+const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
+
+impl ViewPipelines<'_> {
+    /// A shadow caster's, with another fragment shader.
+    fn glass_depth(&self, primitive: &Primitive, has_layer_before: bool) -> DrawState {
+        let mut draw = self.occluder(primitive);
+        let key = &mut draw.pipelines[0];
+        if let Program::Graphics { fragment, state, .. } = &mut key.program {
+            let switches = [("MASKED", fragment.is_some()), ("TEXTURED", key.specialization.map_count > 0)];
+            *fragment = Some(shaders::PEEL_FRAG.with(&switches));
+            state.colors = vec![GLASS_DEPTH_FORMAT];
+        }
+        key.layout.pass = LAYER_BEFORE;
+        key.specialization.peeled = has_layer_before.into();
+        key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
+        (draw.raster.depth_write, draw.raster.slope_bias) = (true, 0.0);
+        draw
+    }
+}

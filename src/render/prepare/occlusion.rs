@@ -1,0 +1,181 @@
+//! Prepares the occlusion pass. A picture gets all its rounds at once; a window gets one in each
+//! frame, for as long as nothing changes.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::blockers::BlockerTrees;
+use super::culling::{CullVolume, Viewpoint};
+use super::draw_state::{DrawState, ViewPipelines};
+use super::materials::MaterialBlock;
+use super::primitive::{Primitive, RenderPhase};
+use super::surface_shaders::SurfaceShaders;
+use super::uniforms::ViewBlock;
+use super::view_set::ViewImages;
+use super::{FrameState, Preparer};
+use crate::Result;
+use crate::gpu::{Descriptor, GraphicsState, ImageView, RasterState, choose};
+use crate::render::passes::OcclusionPass;
+use crate::render::pipeline::constants::OCCLUSION_ROUNDS;
+use crate::render::pipeline::shaders::{self, Shader};
+use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
+use crate::render::resources::{OcclusionImages, WORDS_FORMAT};
+use crate::render::tracing::Blocker;
+
+/// The pass reads no shadows and no backdrop.
+const VIEW_SET: SetKind = SetKind::View { shadow_maps: 0, opaque_depth: false, physical: true, backdrop: false };
+
+/// As in `tracing.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct RoundBlock {
+    pub tree_scale: Vec3,
+    pub tree_end: u32,
+    pub tree_centre: Vec3,
+    pub number: u32,
+}
+
+/// How far one view has come.
+pub struct Refinement {
+    images: OcclusionImages,
+    /// Of all that the sums depend on.
+    fingerprint: u64,
+    /// Made for the first round.
+    trees: Option<BlockerTrees>,
+    rounds: u32,
+    /// The scene is too large to be traced.
+    is_given_up: bool,
+}
+
+impl Refinement {
+    pub fn is_finished(&self) -> bool {
+        self.rounds == OCCLUSION_ROUNDS || self.is_given_up
+    }
+}
+
+/// One view's camera.
+pub struct Traced<'a> {
+    pub name: &'a str,
+    pub size: [u32; 2],
+    pub viewpoint: &'a Viewpoint,
+    pub seen: &'a CullVolume,
+    pub uniforms: &'a ViewBlock,
+    pub pipelines: &'a ViewPipelines<'a>,
+}
+
+impl Preparer {
+    /// The pass, if there is more to do; and the image to read, if there is one yet.
+    pub(super) fn occlusion(&mut self, frame: &mut FrameState, view: &Traced) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
+        let blockers = self.list_blockers(frame, view.viewpoint)?;
+        let fingerprint = self.fingerprint(frame, view, &blockers);
+        let last = self.refinements.remove(view.name).filter(|last| last.images.result.size() == view.size);
+        let has_changed = last.as_ref().is_none_or(|last| last.fingerprint != fingerprint);
+        let mut state = match last {
+            Some(last) if !has_changed => last,
+            last => {
+                let new = || OcclusionImages::new(&self.resources.device, view.name, view.size);
+                let images = last.map(|last| last.images).map_or_else(new, Ok)?;
+                Refinement { images, fingerprint, trees: None, rounds: 0, is_given_up: false }
+            }
+        };
+        let is_cpu = self.resources.device.capabilities.kind == vk::PhysicalDeviceType::CPU;
+        let rounds = match frame.in_window {
+            _ if state.is_finished() => 0,
+            // Even one round would make a moving camera crawl.
+            true if has_changed && is_cpu => 0,
+            true => 1,
+            false => OCCLUSION_ROUNDS - state.rounds,
+        };
+        if rounds > 0 && state.trees.is_none() {
+            state.trees = self.blocker_trees(frame, blockers)?;
+            state.is_given_up = state.trees.is_none();
+        }
+        if state.is_given_up {
+            frame.warnings.push("`environment.occlusion` is ignored: the scene has too many triangles or instances to be traced on this device".into());
+        }
+        let pass = state.trees.as_ref().filter(|_| rounds > 0).map(|trees| self.occlusion_pass(frame, view, &state, trees, rounds)).transpose()?;
+        state.rounds += pass.as_ref().map_or(0, |_| rounds);
+        let image = (state.rounds > 0).then(|| state.images.result.clone());
+        self.refinements.insert(view.name.to_owned(), state);
+        frame.is_refined &= self.refinements[view.name].is_finished();
+        Ok((pass, image))
+    }
+
+    fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[(usize, Blocker)]) -> u64 {
+        let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
+        hasher.write(bytemuck::bytes_of(view.uniforms));
+        view.pipelines.specialization.hash(&mut hasher);
+        self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
+        for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
+            hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &self.resources)));
+            (primitive.part.geometry.serial, primitive.surface.cull, primitive.blending.form).hash(&mut hasher);
+            primitive.textures(scene.source.color_space).for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
+        }
+        for (primitive, Blocker { offset_from_mesh, color, .. }) in blockers {
+            (primitive, offset_from_mesh.to_cols_array().map(f32::to_bits), color.to_array().map(f32::to_bits)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    fn occlusion_pass(&mut self, frame: &mut FrameState, view: &Traced, state: &Refinement, trees: &BlockerTrees, rounds: u32) -> Result<OcclusionPass> {
+        let mut surfaces = None;
+        if state.rounds == 0 {
+            // Rays start from what is seen through glass, not from the glass.
+            let phase = |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
+            let visible = self.cull(frame, view.viewpoint, view.seen, phase)?;
+            surfaces = Some(self.draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.surfaces(it))?);
+        }
+        let (images, sampler) = (state.images.clone(), self.resources.samplers.fetch.clone());
+        let mut sets = Vec::new();
+        for number in state.rounds..state.rounds + rounds {
+            let block = RoundBlock { tree_scale: trees.scale, tree_end: trees.end, tree_centre: trees.centre, number };
+            let block = frame.arena.write_one(&block)?;
+            let mut descriptors = vec![Descriptor::Dynamic(&block, size_of::<RoundBlock>())];
+            descriptors.extend([&images.surfaces, &trees.instances, &trees.meshes].map(|it| Descriptor::Sampled(it, &sampler)));
+            descriptors.extend(images.sums.iter().chain([&images.result]).map(Descriptor::StorageImage));
+            sets.push(self.resources.set(SetKind::Occlusion, &descriptors)?);
+        }
+        Ok(OcclusionPass {
+            images,
+            view_set: self.view_set(frame, VIEW_SET, view.uniforms, &ViewImages::default())?,
+            bind_before_clear: surfaces.as_ref().and_then(|draws| self.bind_before_clear([draws])),
+            surfaces,
+            trace: self.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_COMP))?,
+            filter: self.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_FILTER_COMP))?,
+            rounds: sets,
+        })
+    }
+}
+
+impl ViewPipelines<'_> {
+    /// Only what says where things are.
+    fn unlit(&self) -> Specialization {
+        let Specialization { orthographic, left_handed, gamma, .. } = self.specialization;
+        Specialization { orthographic, left_handed, gamma, samples: 1, ..Specialization::new(&self.device.quirks) }
+    }
+
+    fn surfaces(&self, primitive: &Primitive) -> DrawState {
+        let layout = LayoutKey { view: VIEW_SET, ..LayoutKey::NO_SETS };
+        let mut chosen = SurfaceShaders::new(primitive, self.unlit(), layout).without_light();
+        chosen.specialization.soft = 0;
+        let state = GraphicsState { colors: vec![WORDS_FORMAT], depth: Some(choose::depth_format(self.device)), ..GraphicsState::default() };
+        DrawState {
+            pipelines: vec![chosen.key(chosen.fragment(&shaders::SURFACES_FRAG, &[]), false, state)],
+            attributes: chosen.attributes(),
+            raster: RasterState { depth_test: true, depth_write: true, ..self.raster_state(primitive) },
+            back_faces_first: false,
+        }
+    }
+
+    fn tracing(&self, shader: &'static Shader) -> PipelineKey {
+        PipelineKey {
+            program: Program::Compute(shader.with(&[])),
+            specialization: Specialization { orthographic: self.specialization.orthographic, ..Specialization::default() },
+            layout: LayoutKey { view: VIEW_SET, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The scene's environment as an image: filtered and uploaded once.
+
+use std::sync::Arc;
+
+use ash::vk::ImageUsageFlags as Use;
+
+use super::{FLOAT_FORMAT, Uploader};
+use crate::gpu::{Device, ImageDescription, ImageView};
+use crate::render::environment::{Atlas, AtlasScales};
+use crate::scene::Serial;
+use crate::{ColorSpace, Result, Scene};
+
+/// The most texels a side, with room for a border, of a map that is seen and of one that only lights.
+const WIDEST_SEEN: u32 = 8192 + 2;
+const WIDEST_UNSEEN: u32 = 2048 + 2;
+
+pub struct DeviceEnvironment {
+    pub atlas: Arc<ImageView>,
+    pub scales: AtlasScales,
+    pub made_for: MadeFor,
+}
+
+/// The map, the most texels a side, and the colour space.
+pub type MadeFor = Option<(Serial, u32, ColorSpace)>;
+
+impl DeviceEnvironment {
+    /// `last`, if it still suits `scene`.
+    pub fn of(scene: &Scene, last: Option<Self>, device: &Arc<Device>, uploads: &mut Uploader) -> Result<Self> {
+        let map = scene.environment.as_ref().map(|environment| {
+            let widest = if environment.visible { WIDEST_SEEN } else { WIDEST_UNSEEN };
+            // A map within both limits is the same whether it is seen or not.
+            let needed = (environment.map.panorama().size[0] + 2).max(WIDEST_UNSEEN);
+            (&environment.map, widest.min(needed).min(device.capabilities.max_image_side))
+        });
+        let made_for = map.map(|(map, most)| (map.0.serial, most, scene.color_space));
+        if let Some(last) = last.filter(|last| last.made_for == made_for) {
+            return Ok(last);
+        }
+        let start = std::time::Instant::now();
+        let gamma = scene.color_space == ColorSpace::Gamma;
+        let Atlas { size, texels, scales } = map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
+        log::debug!("the environment was filtered in {:.0?}", start.elapsed());
+        let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
+        let atlas = uploads.texture(device, "the environment", description, &[bytemuck::cast_slice(&texels)], false)?;
+        Ok(Self { atlas, scales, made_for })
+    }
+}

@@ -1,0 +1,124 @@
+//! The two levels of trees in which `shaders/lib/blockers.glsl` finds what blocks the environment's light.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
+use half::f16;
+use rayon::prelude::*;
+
+use super::bvh::{self, Grid, Texel};
+use crate::scene::{Bounds, Geometry, Pixels};
+
+const INSTANCE_TEXELS: usize = 6;
+
+/// A geometry, with the colour map that gives its holes and the colour of the light that it bounces.
+#[derive(Clone)]
+pub struct BlockerMesh {
+    pub geometry: Arc<Geometry>,
+    /// With its set of coordinates and their transform.
+    pub map: Option<(Arc<Pixels>, u32, Affine2)>,
+    pub has_holes: bool,
+}
+
+impl BlockerMesh {
+    /// Equal for two that have the same tree.
+    pub fn identity(&self) -> impl Eq + Hash + use<> {
+        let map = self.map.as_ref().map(|(pixels, set, transform)| (pixels.serial, *set, transform.to_cols_array().map(f32::to_bits)));
+        (self.geometry.serial, map, self.has_holes)
+    }
+
+    fn thumbnail_side(&self) -> u32 {
+        self.map.as_ref().map_or(0, |_| if self.has_holes { 256 } else { 32 })
+    }
+
+    /// Its tree, whose corners carry their texture coordinates, and then its thumbnail.
+    fn texels(&self) -> Vec<Texel> {
+        let Some((pixels, set, transform)) = &self.map else { return bvh::of_triangles(&self.geometry, |_| [0; 3]) };
+        let uvs = self.geometry.uvs(*set);
+        let mut texels = bvh::of_triangles(&self.geometry, |corners| {
+            let uvs = corners.map(|vertex| transform.transform_point2(uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())));
+            // Small numbers keep their digits in 16 bits.
+            uvs.map(|uv| bytemuck::cast((uv - uvs[0].floor()).to_array().map(f16::from_f32)))
+        });
+        let (side, [width, height]) = (self.thumbnail_side(), pixels.size);
+        let nearest = |index: u32| {
+            let (x, y) = ((2 * (index % side) + 1) * width / (2 * side), (2 * (index / side) + 1) * height / (2 * side));
+            u32::from_le_bytes(pixels.rgba.as_chunks().0[y as usize * width as usize + x as usize])
+        };
+        texels.extend((0..side * side / 4).map(|four| [0, 1, 2, 3].map(|which| nearest(4 * four + which))));
+        texels
+    }
+}
+
+/// The lower level: many meshes, one after the other.
+pub struct MeshTrees {
+    pub texels: Vec<Texel>,
+    /// For each mesh: where its tree starts and ends, and its thumbnail's start and side.
+    pub places: Vec<Texel>,
+}
+
+impl MeshTrees {
+    /// `None` if there would be more than `most` texels.
+    pub fn new(meshes: &[BlockerMesh], most: usize) -> Option<Self> {
+        let (mut places, mut end) = (Vec::new(), 0);
+        for mesh in meshes {
+            let (tree_end, side) = (end + bvh::texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
+            places.push([end as u32, tree_end as u32, tree_end as u32, side]);
+            end = tree_end + (side * side / 4) as usize;
+        }
+        (end <= most).then(|| Self { texels: meshes.par_iter().map(BlockerMesh::texels).collect::<Vec<_>>().concat(), places })
+    }
+}
+
+/// One instance of a mesh.
+pub struct Blocker {
+    pub offset_from_mesh: Affine3A,
+    pub bounds: Bounds,
+    /// Its mesh's, from [`MeshTrees::places`].
+    pub places: Texel,
+    pub color: Vec4,
+    /// The light that passes each of its faces.
+    pub clear: Vec3,
+    /// The least alpha that blocks; or `None`, where it blocks by its alpha.
+    pub cutoff: Option<f32>,
+}
+
+/// The upper level. A leaf has the three rows that take an offset to its mesh's grid, then its places, its
+/// colour, and what it lets pass.
+pub struct InstanceTree {
+    pub texels: Vec<Texel>,
+    pub centre: Vec3,
+    pub scale: Vec3,
+}
+
+impl InstanceTree {
+    /// `None` if there would be more than `most` texels.
+    pub fn new(blockers: &[Blocker], most: usize) -> Option<Self> {
+        if bvh::texels_of_tree(blockers.len(), INSTANCE_TEXELS) > most {
+            return None;
+        }
+        let boxes = blockers.iter().map(|blocker| blocker.bounds.transformed(&blocker.offset_from_mesh));
+        let grid = Grid::around(boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO])));
+        let texels = bvh::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
+            let Blocker { offset_from_mesh, bounds, places, color, clear, cutoff } = blockers[index];
+            let grid_from_offset = Grid::around(bounds).transform().as_daffine3() * flat_inverse(offset_from_mesh);
+            let rows = Mat4::from(grid_from_offset.as_affine3a()).transpose();
+            let bits = |floats: Vec4| floats.to_array().map(f32::to_bits);
+            [bits(rows.x_axis), bits(rows.y_axis), bits(rows.z_axis), places, bits(color), bits(clear.extend(cutoff.unwrap_or(-1.0)))]
+        });
+        Some(Self { texels, centre: grid.centre, scale: grid.scale })
+    }
+}
+
+/// A quad may have a scale of 0 along its normal, and still blocks light.
+fn flat_inverse(transform: Affine3A) -> glam::DAffine3 {
+    let mut transform = transform.as_daffine3();
+    for axis in 0..3 {
+        let across = transform.matrix3.col((axis + 1) % 3).cross(transform.matrix3.col((axis + 2) % 3));
+        if transform.matrix3.col(axis) == glam::DVec3::ZERO {
+            *transform.matrix3.col_mut(axis) = 1e-4 * across / across.length().sqrt();
+        }
+    }
+    transform.inverse()
+}
