@@ -15,7 +15,7 @@ use crate::render::pipeline::SetKind;
 use crate::render::resources::ColorTarget;
 use crate::scene::Cull;
 
-const MANY_SPRITES: u64 = 500_000;
+const MANY_SPRITES: u32 = 500_000;
 
 impl Preparer {
     /// `oit` is there if the view has exact transparency.
@@ -92,7 +92,7 @@ impl Preparer {
         let all_pixels: u64 =
             scene.source.targets.iter().map(|target| target.size).chain([scene.size]).map(pixels).sum();
         // Each may have its backdrops, and a great many sprites take memory of their own.
-        let shares = (1 + scene.glass_layers) * if scene.source.sprite_count() > MANY_SPRITES { 2 } else { 1 };
+        let shares = (1 + scene.glass_layers) * if scene.sprite_count() > MANY_SPRITES { 2 } else { 1 };
         let bytes = self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64 / f64::from(shares);
         let budget =
             OitBudget::new(&config.attachments, config.possible_oit, bytes as u64, &device.capabilities);

@@ -11,7 +11,7 @@ use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
 use crate::scene::{
-    Blend, Camera, ColorSpace, FogMode, LightKind, Scene, Target, ToneMap, Transparency, decode_srgb,
+    Blend, Camera, ColorSpace, FogMode, LightKind, Target, ToneMap, Transparency, decode_srgb,
     encode_srgb,
 };
 
