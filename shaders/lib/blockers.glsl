@@ -20,6 +20,7 @@ vec4 thumbnail(uint start, uint side, TriangleHit hit) {
 
 Blocked trace(vec3 origin, vec3 direction) {
     Blocked blocked = Blocked(false, vec3(1.0), 1e30, vec3(0.0), vec3(0.0));
+    vec3 optical_depth = vec3(0.0);
     TreeRay outer = tree_ray((origin - this_round.tree_centre) * this_round.tree_scale, direction * this_round.tree_scale);
     for (uint next_instance = 0; next_instance < this_round.tree_end;) {
         uint instance = next_leaf(INSTANCES, outer, blocked.distance, next_instance, this_round.tree_end);
@@ -40,11 +41,14 @@ Blocked trace(vec3 origin, vec3 direction) {
             vec3 through = mix(vec3(1.0), clear.rgb, alpha);
             if (brightest(through) > 0.01) {
                 blocked.through *= through;
+                // The way through a solid is its exits less its entries, in whatever order they are found.
+                optical_depth += uintBitsToFloat(tree_texel(INSTANCES, instance + 6).xyz) * hit.distance * sign(dot(hit.normal, ray.direction));
             } else {
                 blocked = Blocked(true, blocked.through, hit.distance, mat3(rows) * hit.normal, min(color.rgb, 1.0));
             }
         }
     }
+    blocked.through *= exp(-max(optical_depth, 0.0));
     blocked.normal = unit(blocked.normal / max(brightest(abs(blocked.normal)), 1e-30));
     if (dot(blocked.normal, direction) > 0.0) blocked.normal = -blocked.normal;
     return blocked;

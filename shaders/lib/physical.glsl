@@ -32,7 +32,7 @@ vec3 specular_albedo(vec2 table, vec3 f0, float f90, out vec3 scattered) {
 // Otherwise a sun would sparkle on it.
 float filtered_roughness(float roughness, vec3 normal) {
     vec3 across = dFdx(normal), down = dFdy(normal);
-    float variance = min(0.1 * (dot(across, across) + dot(down, down)), 0.02);
+    float variance = min((dot(across, across) + dot(down, down)) / 24.0, 0.02);
     return min(sqrt(sqrt(roughness * roughness * roughness * roughness + variance)), 1.0);
 }
 

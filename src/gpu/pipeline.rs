@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
-use super::quirks::bake;
+use super::quirks::{bake, prune};
 use super::{Device, PipelineCache, SetLayout};
 use crate::Result;
 
@@ -19,7 +19,7 @@ fn module(
     let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
     if device.capabilities.quirks.bake_constants {
         log::debug!("baking the constants of {name}");
-        words = bake(&words, constants);
+        words = prune(&bake(&words, constants));
     }
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the code is what shaderc compiled, or means the same.

@@ -3,10 +3,12 @@
 //! `benches/quirks.rs` measures those that are there for speed; `docs/performance.md` has the figures.
 
 mod bake;
+mod prune;
 
 use ash::vk;
 
 pub use bake::bake;
+pub use prune::prune;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Quirks {
@@ -23,7 +25,7 @@ pub struct Quirks {
     pub fitted_srgb: bool,
     /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
     pub uniforms_via_varyings: bool,
-    /// Branches that specialization constants rule out still run, so they are made plain constants.
+    /// Branches that specialization constants rule out still run, or are slow to compile, so they are cut out.
     pub bake_constants: bool,
     /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
     /// makes the driver clear in a sweep of its own, and then draw on a cold cache.
@@ -66,7 +68,7 @@ impl Quirks {
             cheap_half_floats: cpu,
             fitted_srgb: cpu,
             uniforms_via_varyings: lavapipe && mesa < 23,
-            bake_constants: swiftshader,
+            bake_constants: swiftshader || lavapipe,
             bind_before_clear: lavapipe,
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,

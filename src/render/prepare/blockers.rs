@@ -37,7 +37,7 @@ impl Primitive<'_> {
         BlockerMesh { geometry: self.part.geometry.clone(), has_holes: has_holes && map.is_some(), map }
     }
 
-    /// The light that passes one of its faces. A solid's two share its tint and its thickness.
+    /// The light that passes one of its faces. A solid's two share its tint.
     fn clearness(&self, space: ColorSpace, offset_from_mesh: &Affine3A) -> Vec3 {
         let surface = &self.surface;
         if !surface.transmits {
@@ -46,8 +46,11 @@ impl Primitive<'_> {
         // With a map, the factor only scales it, and glass is seldom metal.
         let metallic = if surface.metallic_roughness_map.is_some() { 0.0 } else { surface.metallic };
         let tint = surface.color.resolve(space).truncate() * surface.transmission * (1.0 - metallic);
-        let way = surface.thickness * offset_from_mesh.matrix3.determinant().abs().cbrt();
-        let passing = if surface.is_solid() { (tint * (-way * surface.absorption(space)).exp()).sqrt() } else { tint };
+        let passing = match surface.is_solid() {
+            true if self.part.geometry.is_closed() => tint.sqrt(),
+            true => tint * (-surface.thickness * offset_from_mesh.matrix3.determinant().abs().cbrt() * surface.absorption(space)).exp(),
+            false => tint,
+        };
         passing * (1.0 - ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2))
     }
 }
@@ -87,6 +90,7 @@ impl Preparer {
                     places: [0; 4],
                     color: surface.color.resolve(space) * mean * Vec4::from(instances.instance(number).tint),
                     clear: primitive.clearness(space, &offset_from_mesh),
+                    absorption: if surface.is_solid() && geometry.is_closed() { surface.absorption(space) } else { Vec3::ZERO },
                     cutoff: (surface.blend == Blend::Opaque).then_some(surface.alpha_cutoff.unwrap_or(0.0)),
                 };
                 (batch.primitive, blocker)

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::bvh::{self, Grid, Texel};
 use crate::scene::{Bounds, Geometry, Pixels};
 
-const INSTANCE_TEXELS: usize = 6;
+const INSTANCE_TEXELS: usize = 7;
 
 /// A geometry, with the colour map that gives its holes and the colour of the light that it bounces.
 #[derive(Clone)]
@@ -80,12 +80,14 @@ pub struct Blocker {
     pub color: Vec4,
     /// The light that passes each of its faces.
     pub clear: Vec3,
+    /// Beer's coefficient between them.
+    pub absorption: Vec3,
     /// The least alpha that blocks; or `None`, where it blocks by its alpha.
     pub cutoff: Option<f32>,
 }
 
 /// The upper level. A leaf has the three rows that take an offset to its mesh's grid, then its places, its
-/// colour, and what it lets pass.
+/// colour, what its faces let pass, and its absorption.
 pub struct InstanceTree {
     pub texels: Vec<Texel>,
     pub centre: Vec3,
@@ -101,11 +103,11 @@ impl InstanceTree {
         let boxes = blockers.iter().map(|blocker| blocker.bounds.transformed(&blocker.offset_from_mesh));
         let grid = Grid::around(boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO])));
         let texels = bvh::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
-            let Blocker { offset_from_mesh, bounds, places, color, clear, cutoff } = blockers[index];
+            let Blocker { offset_from_mesh, bounds, places, color, clear, absorption, cutoff } = blockers[index];
             let grid_from_offset = Grid::around(bounds).transform().as_daffine3() * flat_inverse(offset_from_mesh);
             let rows = Mat4::from(grid_from_offset.as_affine3a()).transpose();
             let bits = |floats: Vec4| floats.to_array().map(f32::to_bits);
-            [bits(rows.x_axis), bits(rows.y_axis), bits(rows.z_axis), places, bits(color), bits(clear.extend(cutoff.unwrap_or(-1.0)))]
+            [bits(rows.x_axis), bits(rows.y_axis), bits(rows.z_axis), places, bits(color), bits(clear.extend(cutoff.unwrap_or(-1.0))), bits(absorption.extend(0.0))]
         });
         Some(Self { texels, centre: grid.centre, scale: grid.scale })
     }

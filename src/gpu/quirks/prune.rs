@@ -1,0 +1,112 @@
+//! A workaround for lavapipe, which inlines all of a shader before it drops the branches that constants rule
+//! out. For a shader with many features that is most of the time to compile it, so they are cut out first.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+// Opcodes, from the SPIR-V specification.
+const NAME: u32 = 5;
+const ENTRY_POINT: u32 = 15;
+const TRUE: u32 = 41;
+const FALSE: u32 = 42;
+const FUNCTION: u32 = 54;
+const FUNCTION_END: u32 = 56;
+const CALL: u32 = 57;
+const OR: u32 = 166;
+const AND: u32 = 167;
+const PHI: u32 = 245;
+const LOOP_MERGE: u32 = 246;
+const SELECTION_MERGE: u32 = 247;
+const LABEL: u32 = 248;
+const BRANCH: u32 = 249;
+const CONDITIONAL: u32 = 250;
+const SWITCH: u32 = 251;
+const UNREACHABLE: u32 = 255;
+
+/// Removes the blocks and functions of baked `spirv` that nothing reaches. It relies on what
+/// holds for shaderc's unoptimised code: a block comes after all that lead to it, loops aside, and no
+/// instruction in a function has a decoration.
+pub fn prune(spirv: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = spirv.split_at(5);
+    let mut instructions = std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)).peekable();
+    let (mut pruned, mut truths, mut wanted) = (header.to_vec(), FxHashMap::default(), Vec::new());
+    while let Some(instruction) = instructions.next_if(|it| it[0] & 0xffff != FUNCTION) {
+        match instruction[0] & 0xffff {
+            // What it names may go.
+            NAME => continue,
+            ENTRY_POINT => wanted.push(instruction[2]),
+            opcode @ (TRUE | FALSE) => _ = truths.insert(instruction[2], opcode == TRUE),
+            _ => {}
+        }
+        pruned.extend(instruction);
+    }
+    let instructions: Vec<_> = instructions.collect();
+    let functions = instructions.split_inclusive(|it| it[0] & 0xffff == FUNCTION_END);
+    let mut functions: FxHashMap<_, _> = functions.map(|function| (function[0][2], function)).collect();
+    while let Some(id) = wanted.pop() {
+        if let Some(function) = functions.remove(&id) {
+            prune_function(function, &mut truths, &mut pruned, &mut wanted);
+        }
+    }
+    pruned
+}
+
+fn prune_function(function: &[&[u32]], truths: &mut FxHashMap<u32, bool>, out: &mut Vec<u32>, called: &mut Vec<u32>) {
+    let mut emit = |opcode: u32, operands: &[u32]| {
+        out.push((operands.len() as u32 + 1) << 16 | opcode);
+        out.extend(operands);
+    };
+    let (mut edges, mut reached) = (FxHashSet::default(), FxHashSet::default());
+    // A construct needs its merge block and its continue block, even if nothing reaches them. The
+    // second must lead back to the loop's header.
+    let mut needed = FxHashMap::<u32, Option<u32>>::default();
+    let (mut block, mut is_live, mut merge) = (0, true, None);
+    for instruction in function {
+        let (opcode, operands) = (instruction[0] & 0xffff, &instruction[1..]);
+        if opcode == LABEL {
+            (block, is_live) = (operands[0], block == 0 || reached.contains(&operands[0]));
+            if let Some(header) = needed.get(&block).filter(|_| !is_live) {
+                emit(LABEL, operands);
+                emit(if header.is_some() { BRANCH } else { UNREACHABLE }, header.as_slice());
+            }
+        }
+        if !is_live && opcode != FUNCTION_END {
+            continue;
+        }
+        let (mut opcode, mut operands) = (opcode, operands.to_vec());
+        match (opcode, &operands[..]) {
+            (CALL, &[_, _, function, ..]) => called.push(function),
+            (AND | OR, &[_, id, a, b]) if [a, b].iter().any(|it| truths.get(it) == Some(&(opcode == OR))) => {
+                truths.insert(id, opcode == OR);
+            }
+            (PHI, &[of_type, id, ref pairs @ ..]) => {
+                let live = pairs.chunks(2).filter(|pair| edges.contains(&(pair[1], block))).flatten();
+                operands = [of_type, id].into_iter().chain(live.copied()).collect();
+                if let [_, _, only, _] = operands[..] {
+                    truths.extend(truths.get(&only).map(|&truth| (id, truth)));
+                }
+            }
+            (LOOP_MERGE, &[merge, next_turn, ..]) => needed.extend([(merge, None), (next_turn, Some(block))]),
+            (SELECTION_MERGE, &[target, control]) => {
+                merge = Some([target, control]);
+                continue;
+            }
+            (CONDITIONAL, &[condition, yes, no, ..]) if merge.is_some() && truths.contains_key(&condition) => {
+                (opcode, operands, merge) = (BRANCH, vec![if truths[&condition] { yes } else { no }], None);
+            }
+            _ => {}
+        }
+        if let Some(merge) = merge.take() {
+            needed.entry(merge[0]).or_default();
+            emit(SELECTION_MERGE, &merge);
+        }
+        let targets = match opcode {
+            BRANCH => operands.clone(),
+            CONDITIONAL => operands[1..3].to_vec(),
+            SWITCH => operands[1..].iter().copied().step_by(2).collect(),
+            _ => Vec::new(),
+        };
+        edges.extend(targets.iter().map(|&target| (block, target)));
+        reached.extend(targets);
+        emit(opcode, &operands);
+    }
+}
