@@ -29,20 +29,22 @@ Blocked trace(vec3 origin, vec3 direction) {
                              uintBitsToFloat(tree_texel(INSTANCES, instance + 2)));
         TreeRay ray = tree_ray(vec4(origin, 1.0) * rows, vec4(direction, 0.0) * rows);
         uvec4 places = tree_texel(INSTANCES, instance + 3); // its tree's start and end, its thumbnail's start and side
+        vec4 tint = uintBitsToFloat(tree_texel(INSTANCES, instance + 4));
+        vec4 clear = uintBitsToFloat(tree_texel(INSTANCES, instance + 5)); // what passes each face; in w, the cutoff
+        vec3 absorption = uintBitsToFloat(tree_texel(INSTANCES, instance + 6).xyz);
 
         for (uint next = places.x; next < places.y;) {
             uint leaf = next_leaf(MESHES, ray, blocked.distance, next, places.y);
             TriangleHit hit;
             if (leaf == 0 || !meets_triangle(MESHES, leaf, ray, blocked.distance, hit)) continue;
 
-            vec4 color = uintBitsToFloat(tree_texel(INSTANCES, instance + 4)) * thumbnail(places.z, places.w, hit);
-            vec4 clear = uintBitsToFloat(tree_texel(INSTANCES, instance + 5)); // what passes each face; in w, the cutoff
+            vec4 color = tint * thumbnail(places.z, places.w, hit);
             float alpha = clear.w < 0.0 ? saturate(color.a) : step(clear.w, color.a);
             vec3 through = mix(vec3(1.0), clear.rgb, alpha);
             if (brightest(through) > 0.01) {
                 blocked.through *= through;
                 // The way through a solid is its exits less its entries, in whatever order they are found.
-                optical_depth += uintBitsToFloat(tree_texel(INSTANCES, instance + 6).xyz) * hit.distance * sign(dot(hit.normal, ray.direction));
+                optical_depth += absorption * hit.distance * sign(dot(hit.normal, ray.direction));
             } else {
                 blocked = Blocked(true, blocked.through, hit.distance, mat3(rows) * hit.normal, min(color.rgb, 1.0));
             }

@@ -32,7 +32,7 @@ vec3 specular_albedo(vec2 table, vec3 f0, float f90, out vec3 scattered) {
 // Otherwise a sun would sparkle on it.
 float filtered_roughness(float roughness, vec3 normal) {
     vec3 across = dFdx(normal), down = dFdy(normal);
-    float variance = min((dot(across, across) + dot(down, down)) / 24.0, 0.02);
+    float variance = min((dot(across, across) + dot(down, down)) / 24.0, 0.002);
     return min(sqrt(sqrt(roughness * roughness * roughness * roughness + variance)), 1.0);
 }
 
@@ -42,21 +42,13 @@ vec3 reflected_radiance(vec3 normal, vec3 to_eye, float roughness) {
     return radiance(mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)), roughness);
 }
 
-// A row of round lobes stands in for the long one.
-vec3 stretched_radiance(ShadingPoint point, PhysicalMaterial surface, float roughness) {
-    const int LOBES = 7;
-    float narrow = roughness * roughness, wide = mix(narrow, 1.0, surface.anisotropy * surface.anisotropy);
-    float spread = sqrt(max(wide * wide - narrow * narrow, 0.0));
-    roughness = sqrt(min(sqrt(narrow * narrow + 0.02 * spread * spread), 1.0));
-    vec4 sum = vec4(0.0);
-    for (int i = 0; i < LOBES; i++) {
-        // Even steps in the share of GGX's slopes that are smaller.
-        float share = (2.0 * i + 1.0) / LOBES - 1.0;
-        vec3 facet = unit(point.normal + spread * share * inversesqrt(1.0 - share * share) * surface.grain);
-        float weight = saturate(dot(facet, point.to_eye)) * saturate(3.0 * dot(reflect(-point.to_eye, facet), point.normal)) + 1e-4;
-        sum += weight * vec4(reflected_radiance(facet, point.to_eye, roughness), 1.0);
-    }
-    return sum.rgb / sum.w;
+// A long lobe cannot be looked up. As KHR_materials_anisotropy advises, the normal is bent toward that of
+// a hair that lies across the grain, which stretches the reflection along it (McAuley 2015).
+vec3 bent_normal(ShadingPoint point, PhysicalMaterial surface) {
+    vec3 hair = cross(point.normal, surface.grain);
+    vec3 of_hair = unit(point.to_eye - dot(point.to_eye, hair) * hair);
+    float straight = 1.0 - surface.anisotropy * (1.0 - surface.base.roughness);
+    return unit(mix(of_hair, point.normal, straight * straight * straight * straight));
 }
 
 // `color` comes in as the emitted light, which the clear coat dims too.
@@ -99,7 +91,7 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
         float blur = filtered_roughness(base.roughness, n);
         from_all_round += material.ambient_reflectance * open.diffuse * irradiance(n);
         mirrored += material.ambient_reflectance * (open.reflected + open.specular
-            * (ANISOTROPY ? stretched_radiance(point, surface, blur) : reflected_radiance(n, v, blur)));
+            * reflected_radiance(ANISOTROPY ? bent_normal(point, surface) : n, v, blur));
 
         vec2 table = directional_albedo(NoV, base.roughness).xy;
         vec3 metal_scattered, metal_once = specular_albedo(table, surface.metal_f0, 1.0, metal_scattered);

@@ -3,6 +3,8 @@
 // reaches each pixel's surface. A ratio of two sums over the same rays has no noise where nothing
 // is in the way (Heitz, Hill and McGuire 2018), and the shading stays as sharp as it was.
 
+#extension GL_EXT_control_flow_attributes : require
+
 #include "lib/tracing.glsl"
 #include "lib/blockers.glsl"
 #include "lib/environment.glsl"
@@ -42,7 +44,7 @@ vec4 light_from(vec3 direction) {
 // The light that a surface, taken to be matt, sends back along the ray that met it.
 vec3 bounced(vec3 origin, vec3 direction, Blocked blocked, float clearance, uint index) {
     vec3 weight = vec3(1.0);
-    for (int bounce = 1; bounce <= MOST_BOUNCES; bounce++) {
+    [[dont_unroll]] for (int bounce = 1; bounce <= MOST_BOUNCES; bounce++) {
         origin += blocked.distance * direction + clearance * blocked.normal;
         index = index * 747796405u + 2891336453u;
         vec2 point = even_point(index >> 16);
@@ -74,9 +76,9 @@ void main() {
 
     Sums sum = Sums(vec4(0.0), vec4(0.0), vec4(0.0));
     if (this_round.number > 0) sum = sums_at(pixel);
-    uint index = (phase.y * PATTERN + phase.x) * OCCLUSION_ROUNDS + this_round.number;
+    uint index = (this_round.number * PATTERN + phase.y) * PATTERN + phase.x;
     vec2 point = even_point(index);
-    for (int way = 0; way < WAYS; way++) {
+    [[dont_unroll]] for (int way = 0; way < WAYS; way++) {
         vec3 l = way == BY_LIGHT ? toward_light(index)
                : way == BY_COSINE ? around(n, point.x, point.y)
                : reflect(-v, around(n, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x));
