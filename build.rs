@@ -61,7 +61,14 @@ fn compile_all() -> Result<()> {
 }
 
 /// Returns the variant's entry in the list.
-fn compile(source: &str, file: &str, kind: ShaderKind, switches: &[&str], combination: u32, out: &Path) -> Result<String> {
+fn compile(
+    source: &str,
+    file: &str,
+    kind: ShaderKind,
+    switches: &[&str],
+    combination: u32,
+    out: &Path,
+) -> Result<String> {
     let (compiler, options) = (Compiler::new()?, options(switches, combination)?);
     let name = format!("shaders/passes/{file}");
     let preprocessed = compiler.preprocess(source, &name, "main", Some(&options));

@@ -6,6 +6,7 @@ struct Blocked {
     float distance;
     vec3 normal;
     vec3 albedo;
+    float metal_roughness; // negative for any other surface
 };
 
 // A small copy of the colour map. Its texels are bytes, four to each of the tree's.
@@ -19,7 +20,7 @@ vec4 thumbnail(uint start, uint side, TriangleHit hit) {
 }
 
 Blocked trace(vec3 origin, vec3 direction) {
-    Blocked blocked = Blocked(false, vec3(1.0), 1e30, vec3(0.0), vec3(0.0));
+    Blocked blocked = Blocked(false, vec3(1.0), 1e30, vec3(0.0), vec3(0.0), -1.0);
     vec3 optical_depth = vec3(0.0);
     TreeRay outer = tree_ray((origin - this_round.tree_centre) * this_round.tree_scale, direction * this_round.tree_scale);
     for (uint next_instance = 0; next_instance < this_round.tree_end;) {
@@ -31,7 +32,7 @@ Blocked trace(vec3 origin, vec3 direction) {
         uvec4 places = tree_texel(INSTANCES, instance + 3); // its tree's start and end, its thumbnail's start and side
         vec4 tint = uintBitsToFloat(tree_texel(INSTANCES, instance + 4));
         vec4 clear = uintBitsToFloat(tree_texel(INSTANCES, instance + 5)); // what passes each face; in w, the cutoff
-        vec3 absorption = uintBitsToFloat(tree_texel(INSTANCES, instance + 6).xyz);
+        vec4 absorption = uintBitsToFloat(tree_texel(INSTANCES, instance + 6)); // in w, a metal's roughness
 
         for (uint next = places.x; next < places.y;) {
             uint leaf = next_leaf(MESHES, ray, blocked.distance, next, places.y);
@@ -44,9 +45,9 @@ Blocked trace(vec3 origin, vec3 direction) {
             if (brightest(through) > 0.01) {
                 blocked.through *= through;
                 // The way through a solid is its exits less its entries, in whatever order they are found.
-                optical_depth += absorption * hit.distance * sign(dot(hit.normal, ray.direction));
+                optical_depth += absorption.rgb * hit.distance * sign(dot(hit.normal, ray.direction));
             } else {
-                blocked = Blocked(true, blocked.through, hit.distance, mat3(rows) * hit.normal, min(color.rgb, 1.0));
+                blocked = Blocked(true, blocked.through, hit.distance, mat3(rows) * hit.normal, min(color.rgb, 1.0), absorption.w);
             }
         }
     }

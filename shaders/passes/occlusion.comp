@@ -41,19 +41,28 @@ vec4 light_from(vec3 direction) {
     return vec4(light * view.environment_light, luminance(light) * view.inverse_environment_power);
 }
 
-// The light that a surface, taken to be matt, sends back along the ray that met it.
+// A microfacet's normal, as dense as GGX has them.
+vec3 ggx_normal(vec3 normal, float alpha2, vec2 point) {
+    return around(normal, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x);
+}
+
+// The light that a surface, taken to be plain metal or else matt, sends back along the ray that met it.
 vec3 bounced(vec3 origin, vec3 direction, Blocked blocked, float clearance, uint index) {
     vec3 weight = vec3(1.0);
     [[dont_unroll]] for (int bounce = 1; bounce <= MOST_BOUNCES; bounce++) {
         origin += blocked.distance * direction + clearance * blocked.normal;
         index = index * 747796405u + 2891336453u;
         vec2 point = even_point(index >> 16);
-        direction = index >> 31 == 0 ? toward_light(index >> 16) : around(blocked.normal, point.x, point.y);
+        // A rough metal would find a sun too seldom, and then sparkle.
+        bool mirrors = blocked.metal_roughness >= 0.0 && blocked.metal_roughness < 0.4;
+        direction = mirrors ? reflect(direction, ggx_normal(blocked.normal, pow(blocked.metal_roughness + 0.01, 4.0), point))
+                  : index >> 31 == 0 ? toward_light(index >> 16) : around(blocked.normal, point.x, point.y);
 
         vec4 light = light_from(direction);
         float lambert = dot(blocked.normal, direction) / PI;
         if (lambert <= 0.0) break;
-        weight *= blocked.albedo * lambert / (0.5 * (lambert + light.w));
+        // Caustics are too rare for so few rays, so a mirror's sun is dimmed.
+        weight *= blocked.albedo * (mirrors ? 1.0 / max(light.w, 1.0) : lambert / (0.5 * (lambert + light.w)));
         blocked = trace(origin, direction);
         if (!blocked.hits) return weight * blocked.through * light.rgb;
     }
@@ -81,7 +90,7 @@ void main() {
     [[dont_unroll]] for (int way = 0; way < WAYS; way++) {
         vec3 l = way == BY_LIGHT ? toward_light(index)
                : way == BY_COSINE ? around(n, point.x, point.y)
-               : reflect(-v, around(n, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x));
+               : reflect(-v, ggx_normal(n, alpha2, point));
         float NoL = dot(n, l);
         if (NoL <= 0.0) continue;
 

@@ -77,7 +77,9 @@ impl From<Usage> for Scope {
             Usage::FragmentStorage => {
                 (Stage::FRAGMENT_SHADER, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL)
             }
-            Usage::ComputeStorage => (Stage::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL),
+            Usage::ComputeStorage => {
+                (Stage::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL)
+            }
             Usage::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             Usage::Present => (Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::PRESENT_SRC_KHR),
         };

@@ -125,7 +125,9 @@ impl Capabilities {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
-            max_samplers: limits.max_per_stage_descriptor_samplers.min(limits.max_per_stage_descriptor_sampled_images),
+            max_samplers: limits
+                .max_per_stage_descriptor_samplers
+                .min(limits.max_per_stage_descriptor_sampled_images),
             sub_pixel_bits: limits.sub_pixel_precision_bits,
             max_storage_range: limits.max_storage_buffer_range.into(),
             uniform_alignment: limits.min_uniform_buffer_offset_alignment,

@@ -38,6 +38,8 @@ pub struct Quirks {
     pub small_shadow_maps: bool,
     /// So does a froxel.
     pub coarse_froxels: bool,
+    /// A ray takes microseconds, so a large picture gets fewer for its occlusion.
+    pub few_rays: bool,
     /// Each slanted texel would take many times as long.
     pub no_anisotropy: bool,
 
@@ -73,6 +75,7 @@ impl Quirks {
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,
             coarse_froxels: cpu,
+            few_rays: cpu,
             no_anisotropy: cpu,
             one_depth_per_pixel: swiftshader,
             shades_outside_scissor: lavapipe,
@@ -95,7 +98,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 12] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 13] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("shades_in_order", &mut self.shades_in_order),
@@ -108,6 +111,7 @@ impl Quirks {
             ("sparse_timestamps", &mut self.sparse_timestamps),
             ("small_shadow_maps", &mut self.small_shadow_maps),
             ("coarse_froxels", &mut self.coarse_froxels),
+            ("few_rays", &mut self.few_rays),
             ("no_anisotropy", &mut self.no_anisotropy),
         ]
     }

@@ -223,7 +223,8 @@ impl FrameLoop {
         }
 
         let request = Request { size: [area.extent.width, area.extent.height], ..request };
-        let (frame, shown) = self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
+        let (frame, shown) =
+            self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
         // Rounds of occlusion must not queue up ahead of the next input.
         let must_wait = pace == Pace::Still && (self.preparer.has_oit_counters(slot) || !frame.is_refined);
         let whole = !must_wait || self.wait(slot)?;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::oit::TileConstants;
 use super::passes::{
-    CapturePass, Composite, Destination, GlassDepthPass, OcclusionPass, OutputPass, PreparedFrame, PreparedView, ScenePass, ShadowPass,
-    ShaftPass, WeightedPass, WindowImage,
+    CapturePass, Composite, Destination, GlassDepthPass, OcclusionPass, OutputPass, PreparedFrame,
+    PreparedView, ScenePass, ShadowPass, ShaftPass, WeightedPass, WindowImage,
 };
 use super::resources::{OcclusionImages, Uploads};
 use crate::gpu::Usage::*;

@@ -33,7 +33,13 @@ pub struct Environment {
 
 impl Default for Environment {
     fn default() -> Self {
-        Self { map: EnvironmentMap::studio(), intensity: 1.0, rotation: 0.0, visible: false, occlusion: false }
+        Self {
+            map: EnvironmentMap::studio(),
+            intensity: 1.0,
+            rotation: 0.0,
+            visible: false,
+            occlusion: false,
+        }
     }
 }
 

@@ -62,12 +62,15 @@ impl Panorama {
     }
 }
 
+type BuiltIn = (&'static str, fn() -> EnvironmentMap);
+
 impl EnvironmentMap {
-    pub(crate) const BUILT_IN: &[(&str, fn() -> Self)] = &[("studio", Self::studio), ("sky", Self::sky)];
+    pub(crate) const BUILT_IN: &[BuiltIn] = &[("studio", Self::studio), ("sky", Self::sky)];
 
     /// A photographer's studio in neutral white: three softboxes in a grey room.
     pub fn studio() -> Self {
-        static STUDIO: LazyLock<EnvironmentMap> = LazyLock::new(|| EnvironmentMap::unpainted(MapOrigin::Studio));
+        static STUDIO: LazyLock<EnvironmentMap> =
+            LazyLock::new(|| EnvironmentMap::unpainted(MapOrigin::Studio));
         STUDIO.clone()
     }
 
@@ -84,7 +87,8 @@ impl EnvironmentMap {
     /// finite and 0 or more.
     pub fn new(width: u32, height: u32, pixels: impl Into<Vec<[f32; 3]>>) -> Result<Self> {
         let (pixels, most) = (pixels.into(), limits::TEXTURE_SIDE);
-        let fails = |problem: String| Err(Error::input(format!("an environment map of {width}x{height}{problem}")));
+        let fails =
+            |problem: String| Err(Error::input(format!("an environment map of {width}x{height}{problem}")));
         if [width, height].iter().any(|side| !(1..=most).contains(side)) {
             return fails(format!(": each side must be 1 to {most}"));
         }

@@ -263,7 +263,8 @@ impl Material {
             (None, None) => Blend::Opaque,
         };
         let shading = self.shading.or(own.shading).unwrap_or_default();
-        let transmission = self.transmission.or(own.transmission.filter(|_| self.blend.is_none())).unwrap_or(0.0);
+        let transmission =
+            self.transmission.or(own.transmission.filter(|_| self.blend.is_none())).unwrap_or(0.0);
         let transmits =
             transmission > 0.0 && shading == Shading::Pbr && matches!(blend, Blend::Opaque | Blend::Alpha);
         let usual_rule = if matches!(blend, Blend::Equation(_)) { FogRule::Classic } else { FogRule::Auto };
@@ -291,7 +292,10 @@ impl Material {
             ior: self.ior.or(own.ior).unwrap_or(1.5),
             thickness: self.thickness.or(own.thickness).unwrap_or(0.0),
             attenuation_color: self.attenuation_color.or(own.attenuation_color).unwrap_or(Color::WHITE),
-            attenuation_distance: self.attenuation_distance.or(own.attenuation_distance).unwrap_or(f32::INFINITY),
+            attenuation_distance: self
+                .attenuation_distance
+                .or(own.attenuation_distance)
+                .unwrap_or(f32::INFINITY),
             clearcoat: self.clearcoat.or(own.clearcoat).unwrap_or(0.0),
             clearcoat_roughness: self.clearcoat_roughness.or(own.clearcoat_roughness).unwrap_or(0.0),
             sheen_color: self.sheen_color.or(own.sheen_color).unwrap_or(Color::BLACK),
@@ -328,7 +332,10 @@ impl Surface<'_> {
         if !self.is_solid() || self.attenuation_distance == f32::INFINITY {
             return Vec3::ZERO;
         }
-        self.attenuation_color.resolve(space).truncate().map(|kept| -kept.max(1e-30).ln() / self.attenuation_distance)
+        self.attenuation_color
+            .resolve(space)
+            .truncate()
+            .map(|kept| -kept.max(1e-30).ln() / self.attenuation_distance)
     }
 
     /// The model's warning, if texels that are meant to be clear are drawn opaque.

@@ -128,7 +128,17 @@ impl Geometry {
                     .into();
         }
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
-        Ok(Self { vertices, extras, bounds, centre, radius, brightest_color, is_streamed: false, serial: Serial::next(), is_closed: OnceLock::new() })
+        Ok(Self {
+            vertices,
+            extras,
+            bounds,
+            centre,
+            radius,
+            brightest_color,
+            is_streamed: false,
+            serial: Serial::next(),
+            is_closed: OnceLock::new(),
+        })
     }
 
     fn centred_on(self, centre: Vec3) -> Self {
@@ -143,11 +153,14 @@ impl Geometry {
     /// Whether it has an inside, or nearly: seen from any side, its front faces then cover as much as its back faces.
     pub fn is_closed(&self) -> bool {
         *self.is_closed.get_or_init(|| {
-            let areas = self.vertices.indices.as_chunks::<3>().0.iter().take(self.triangles()).map(|corners| {
-                let [a, b, c] = corners.map(|index| Vec3::from(self.vertices.positions[index as usize]).as_dvec3());
-                (b - a).cross(c - a)
-            });
-            let (left_over, all) = areas.fold((DVec3::ZERO, 0.0), |(sum, all), area| (sum + area, all + area.length()));
+            let areas =
+                self.vertices.indices.as_chunks::<3>().0.iter().take(self.triangles()).map(|corners| {
+                    let [a, b, c] =
+                        corners.map(|index| Vec3::from(self.vertices.positions[index as usize]).as_dvec3());
+                    (b - a).cross(c - a)
+                });
+            let (left_over, all) =
+                areas.fold((DVec3::ZERO, 0.0), |(sum, all), area| (sum + area, all + area.length()));
             left_over.length() < 0.2 * all
         })
     }
@@ -187,7 +200,8 @@ pub(crate) struct Part {
 
 impl Part {
     pub fn material_in(&self, variant: Option<u32>) -> &Material {
-        let chosen = variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
+        let chosen =
+            variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
         chosen.map_or(&self.material, |(_, material)| material)
     }
 

@@ -54,8 +54,8 @@ pub use texture::Texture;
 pub(crate) use blend::{Fade, FogShare};
 pub(crate) use check::{Tally, is_usable};
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
-pub(crate) use fog::Scale;
 pub(crate) use environment_map::{MapOrigin, Panorama};
+pub(crate) use fog::Scale;
 pub(crate) use imported::{ExtensionMap, Imported};
 pub(crate) use material::Surface;
 pub(crate) use mesh::{Extras, Geometry, Part, Topology};
@@ -259,7 +259,9 @@ impl Scene {
     }
 
     pub(crate) fn occludes_environment(&self) -> bool {
-        self.environment.as_ref().is_some_and(|environment| environment.occlusion && environment.intensity > 0.0)
+        self.environment
+            .as_ref()
+            .is_some_and(|environment| environment.occlusion && environment.intensity > 0.0)
     }
 
     pub(crate) fn background_or_default(&self) -> Color {

@@ -62,7 +62,15 @@ pub(crate) struct Pixels {
 
 impl Pixels {
     pub fn new(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Self {
-        Self { size, rgba, smaller: Vec::new(), lacks_blue: false, is_streamed: false, origin, serial: Serial::next() }
+        Self {
+            size,
+            rgba,
+            smaller: Vec::new(),
+            lacks_blue: false,
+            is_streamed: false,
+            origin,
+            serial: Serial::next(),
+        }
     }
 
     fn checked(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {

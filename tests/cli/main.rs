@@ -5,6 +5,7 @@ mod built_ins;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod environment;
 mod framing;
 mod fuzz;
 mod ignored_keys;
@@ -30,3 +31,6 @@ mod sprites;
 const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");
 /// The keys that came after the first release.
 const SPRITE_KEYS: &str = include_str!("../compatibility/sprites-v1.toml");
+const PHYSICAL_KEYS: &str = include_str!("../compatibility/physical-v1.toml");
+/// The model that it names.
+const VARIANTS: &str = include_str!("../compatibility/variants.gltf");

@@ -433,3 +433,49 @@ fn the_bare_library_needs_no_window_or_command_crates() {
     assert_eq!(crates(&["--no-default-features"]), [true, false, false, false]);
     assert_eq!(crates(&[]), [true; 4]);
 }
+
+#[test]
+fn environments_and_physical_materials() {
+    use fogbank::{Environment, EnvironmentMap, Ground};
+
+    let _: fn(&str) -> fogbank::Result<EnvironmentMap> = |path| EnvironmentMap::load(path);
+    let _: fn([&str; 6]) -> fogbank::Result<EnvironmentMap> = |faces| EnvironmentMap::load_cube(faces);
+    assert!(
+        EnvironmentMap::studio() == EnvironmentMap::studio()
+            && EnvironmentMap::studio() != EnvironmentMap::sky()
+    );
+    assert!(
+        EnvironmentMap::new(1, 1, [[f32::NAN; 3]]).is_err() && EnvironmentMap::new(2, 1, [[1.0; 3]]).is_err()
+    );
+    let environment = Environment::default()
+        .with_map(EnvironmentMap::new(2, 1, vec![[1.0; 3]; 2]).unwrap())
+        .with_intensity(2.0)
+        .with_rotation(90.0)
+        .with_visible(true)
+        .with_occlusion(true);
+    let Environment { map: _, intensity: _, rotation: _, visible: _, occlusion: _, .. } = &environment;
+    let ground @ Ground { height: _, opacity: _, .. } = Ground::default().with_height(-1.0).with_opacity(0.5);
+    let mut scene = fogbank::Scene::default()
+        .with_environment(environment)
+        .with_ground(ground)
+        .with_tone_map(fogbank::ToneMap::Aces)
+        .with_exposure(2.0);
+    scene.add_material(
+        fogbank::Material::default()
+            .with_transmission(1.0)
+            .with_ior(1.3)
+            .with_thickness(1.0)
+            .with_attenuation_color([1.0, 0.5, 0.5])
+            .with_attenuation_distance(2.0)
+            .with_clearcoat(1.0)
+            .with_clearcoat_roughness(0.1)
+            .with_sheen_color([0.5; 3])
+            .with_sheen_roughness(0.5)
+            .with_iridescence(1.0)
+            .with_anisotropy(0.5),
+    );
+    assert_eq!(scene.check().unwrap(), [""; 0]);
+    assert_eq!(fogbank::Mesh::cube().variants().count(), 0);
+    scene.objects.push(fogbank::Object::new(fogbank::Mesh::cube()).with_variant("red"));
+    assert!(scene.check().is_err());
+}

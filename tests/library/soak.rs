@@ -10,7 +10,7 @@ use crate::common::devices;
 use crate::x11::Window;
 
 /// Each brings a resize, a switch to a built-in scene and a reload. A lap has this many.
-const STAGES: u32 = 12;
+const STAGES: u32 = 13;
 
 /// Built-in meshes and textures live for good. These are new after each reload, and a texture
 /// that leaked would cost 13 MiB a lap.

@@ -156,6 +156,12 @@ pub fn froxel_columns(device: &Capabilities) -> u32 {
     if device.quirks.coarse_froxels { 160 } else { 256 }
 }
 
+/// Each follows three paths from every pixel.
+pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2]) -> u32 {
+    const ALL: u32 = 16;
+    if device.quirks.few_rays { (3 * 512 * 512 / (width * height)).clamp(3, ALL) } else { ALL }
+}
+
 /// The bytes that exact transparency may take, of those `wanted`. Textures and other programs
 /// need the heap too.
 pub fn fragment_memory(device: &Capabilities, wanted: u64) -> u64 {

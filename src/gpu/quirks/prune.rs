@@ -50,7 +50,12 @@ pub fn prune(spirv: &[u32]) -> Vec<u32> {
     pruned
 }
 
-fn prune_function(function: &[&[u32]], truths: &mut FxHashMap<u32, bool>, out: &mut Vec<u32>, called: &mut Vec<u32>) {
+fn prune_function(
+    function: &[&[u32]],
+    truths: &mut FxHashMap<u32, bool>,
+    out: &mut Vec<u32>,
+    called: &mut Vec<u32>,
+) {
     let mut emit = |opcode: u32, operands: &[u32]| {
         out.push((operands.len() as u32 + 1) << 16 | opcode);
         out.extend(operands);
@@ -90,7 +95,9 @@ fn prune_function(function: &[&[u32]], truths: &mut FxHashMap<u32, bool>, out: &
                 merge = Some([target, control]);
                 continue;
             }
-            (CONDITIONAL, &[condition, yes, no, ..]) if merge.is_some() && truths.contains_key(&condition) => {
+            (CONDITIONAL, &[condition, yes, no, ..])
+                if merge.is_some() && truths.contains_key(&condition) =>
+            {
                 (opcode, operands, merge) = (BRANCH, vec![if truths[&condition] { yes } else { no }], None);
             }
             _ => {}

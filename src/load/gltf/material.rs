@@ -48,7 +48,10 @@ impl Needs {
         let first = if sets.len() > 1 { sets[0] } else { 0 };
         let uv_sets = [Some(first), sets.into_iter().find(|&set| set != first)];
         let tangents = materials.iter().find_map(|material| material.tangent_space());
-        Self { uv_sets, tangents: tangents.map(|(set, transform)| (u8::from(uv_sets[1] == Some(set)), transform)) }
+        Self {
+            uv_sets,
+            tangents: tangents.map(|(set, transform)| (u8::from(uv_sets[1] == Some(set)), transform)),
+        }
     }
 }
 
@@ -119,7 +122,8 @@ impl<'a> Described<'a> {
 
     /// The `TEXCOORD` set and the transform that its tangents follow, if it needs any.
     fn tangent_space(&self) -> Option<(u32, Affine2)> {
-        let [coat, grain] = [ExtensionMap::ClearcoatNormal, ExtensionMap::Anisotropy].map(|map| self.maps.extensions[map as usize]);
+        let [coat, grain] = [ExtensionMap::ClearcoatNormal, ExtensionMap::Anisotropy]
+            .map(|map| self.maps.extensions[map as usize]);
         let map = self.maps.normal.or(coat).or(grain).map(|map| (map.uv_set, map.uv_transform));
         map.or(self.physical.is_anisotropic().then_some((0, Affine2::IDENTITY)))
     }

@@ -119,7 +119,11 @@ impl<'a> Plan<'a> {
                     "a primitive lacks the `TEXCOORD` set that its texture reads, so it shows one texel of it; \
                      export the model with texture coordinates",
                 );
-            } else if materials.iter().flat_map(|it| it.wanted_uv_sets()).any(|set| !needs.uv_sets.contains(&Some(set))) {
+            } else if materials
+                .iter()
+                .flat_map(|it| it.wanted_uv_sets())
+                .any(|set| !needs.uv_sets.contains(&Some(set)))
+            {
                 references.warn(
                     "a material reads more than two `TEXCOORD` sets, and the first stands in for the others; \
                      bake its textures to two",
@@ -167,16 +171,20 @@ impl<'a> Plan<'a> {
         for (group, places) in self.groups.into_iter().zip(placements) {
             let places = std::iter::repeat_n(places, group.primitives.len());
             for ((recipe, materials), places) in group.primitives.into_iter().zip(places) {
-                let mut build = |index| self.materials[&index].material(buffers.document, textures, materials.needs);
+                let mut build =
+                    |index| self.materials[&index].material(buffers.document, textures, materials.needs);
                 let material = build(materials.usual)?;
-                let variants = materials.variants.into_iter().map(|it| Ok((it.variants, build(Some(it.material))?)));
+                let variants =
+                    materials.variants.into_iter().map(|it| Ok((it.variants, build(Some(it.material))?)));
                 let mut part = Part {
                     geometry: geometries[recipe].clone(),
                     material,
                     variants: variants.collect::<Result<_>>()?,
                     placements: places.relative(origins[recipe], anchor),
                 };
-                if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
+                if part.geometry.extras.topology != Topology::Triangles
+                    && part.geometry.vertices.normals.is_empty()
+                {
                     part.materials_mut().for_each(|material| material.shading = Some(Shading::Unlit));
                 }
                 parts.push(part);

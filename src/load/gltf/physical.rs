@@ -76,7 +76,9 @@ impl Physical {
             ior: given.ior.map(|ior| if ior == 0.0 { 1e4 } else { not_negative(ior).max(1.0) }),
             thickness: given.thickness_factor.map(not_negative),
             attenuation_color: given.attenuation_color.map(color),
-            attenuation_distance: given.attenuation_distance.filter(|&distance| distance >= 1.0 / limits::MAGNITUDE),
+            attenuation_distance: given
+                .attenuation_distance
+                .filter(|&distance| distance >= 1.0 / limits::MAGNITUDE),
             clearcoat: given.clearcoat_factor.map(fraction),
             clearcoat_roughness: given.clearcoat_roughness_factor.map(fraction),
             sheen_color: given.sheen_color_factor.map(color),
@@ -93,7 +95,11 @@ impl Physical {
         let imported = Imported {
             specular_weight: given.specular_factor.map_or(usual.specular_weight, fraction),
             specular_color: given.specular_color_factor.unwrap_or(usual.specular_color).map(not_negative),
-            clearcoat_normal_scale: given.clearcoat_normal_texture.as_ref().and_then(|map| map.scale).map_or(1.0, signed),
+            clearcoat_normal_scale: given
+                .clearcoat_normal_texture
+                .as_ref()
+                .and_then(|map| map.scale)
+                .map_or(1.0, signed),
             iridescence_ior: given.iridescence_ior.map_or(usual.iridescence_ior, |ior| ior.clamp(1.0, 100.0)),
             iridescence_thickness: film.map(not_negative),
             anisotropy_rotation: given.anisotropy_rotation.map_or(0.0, signed),

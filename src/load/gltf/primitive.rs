@@ -77,7 +77,8 @@ impl<'a> Recipe<'a> {
             morphs: pose.morphs(primitive),
             skin: pose.skin,
             uv_sets: needs.uv_sets,
-            tangent_space: tangent_space.map(|(set, transform)| (set, transform.to_cols_array().map(f32::to_bits))),
+            tangent_space: tangent_space
+                .map(|(set, transform)| (set, transform.to_cols_array().map(f32::to_bits))),
         }))
     }
 

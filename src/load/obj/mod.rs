@@ -44,5 +44,11 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
         geometry: Arc::new(geometry),
         placements: vec![Affine3A::IDENTITY],
     });
-    Ok(Contents { parts: parts.collect(), lights: Vec::new(), variants: Vec::new(), anchor: shapes.anchor, is_right_handed: false })
+    Ok(Contents {
+        parts: parts.collect(),
+        lights: Vec::new(),
+        variants: Vec::new(),
+        anchor: shapes.anchor,
+        is_right_handed: false,
+    })
 }

@@ -99,7 +99,12 @@ impl<'s> Assets<'s> {
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
             (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
-            _ => self.shelves.textures.get(&self.path(name)).expect("`load` came first").map_err(|error| with_missing_prefix(error, patterns::ALL, name)),
+            _ => self
+                .shelves
+                .textures
+                .get(&self.path(name))
+                .expect("`load` came first")
+                .map_err(|error| with_missing_prefix(error, patterns::ALL, name)),
         }
     }
 
@@ -118,7 +123,11 @@ impl<'s> Assets<'s> {
             paths.iter().for_each(|path| files.insert(path.clone()));
             MapFiles::open(&paths)
         });
-        shelf.stock(opened, |files, decodes| if decodes { files.decode() } else { Ok(EnvironmentMap::studio()) }, decodes);
+        shelf.stock(
+            opened,
+            |files, decodes| if decodes { files.decode() } else { Ok(EnvironmentMap::studio()) },
+            decodes,
+        );
         let map = shelf.get(first).expect("it was just asked for");
         map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
     }

@@ -6,11 +6,14 @@ use std::collections::hash_map::Entry;
 use super::assets::Assets;
 use super::blame::BACKSLASHES;
 use super::shapes::NameOr;
-use super::tables::{EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{
+    EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
+};
 use super::texture::TextureKey;
 use crate::scene::suggestion;
 use crate::{
-    Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result, Scene, Target, Texture, TextureStage,
+    Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result, Scene,
+    Target, Texture, TextureStage,
 };
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
@@ -24,7 +27,8 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.dither = file.dither.unwrap_or(scene.dither);
     scene.background = file.background;
     scene.exposure = file.exposure.unwrap_or(scene.exposure);
-    scene.ambient = file.ambient.unwrap_or(if file.environment.is_some() { Color::BLACK } else { scene.ambient });
+    scene.ambient =
+        file.ambient.unwrap_or(if file.environment.is_some() { Color::BLACK } else { scene.ambient });
     scene.environment = file.environment.as_ref().map(environment);
     scene.ground = file.ground;
     scene.camera = file.camera;

@@ -26,7 +26,8 @@ pub const ALL: &[BuiltIn] = embed![
     "valley",
     "shafts",
     "campfire",
-    "dungeon"
+    "dungeon",
+    "crystal"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

@@ -4,7 +4,9 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::{Table, Value};
 
-use super::tables::{BY_NAME, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{
+    BY_NAME, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable,
+};
 use super::texture::TextureTable;
 use crate::scene::{plain_spelling, suggestion};
 use crate::{Camera, Error, Fog, FogVolume, Ground, Light, Result};

@@ -7,11 +7,15 @@ use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
 use super::blend::BlendKey;
 use super::mesh::MeshTable;
 use super::shapes::{ByName, NameOr, OneOrList};
-use super::tables::{EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable};
+use super::tables::{
+    EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
+};
 use super::texture::TextureKey;
 use super::{VERSION, places};
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
-use crate::{Emitter, Environment, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture};
+use crate::{
+    Emitter, Environment, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture,
+};
 
 impl Scene {
     /// The text of a scene file that is to lie in `folder`.

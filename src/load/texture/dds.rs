@@ -6,7 +6,8 @@ use std::io::{Cursor, Read, Seek};
 
 use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags};
 use dds::{
-    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, Precision, TextureArrayKind,
+    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, Precision,
+    TextureArrayKind,
 };
 use glam::Vec3;
 use image::{Rgb32FImage, RgbaImage, imageops};
@@ -63,7 +64,8 @@ impl<R: Read + Seek> Dds<R> {
         if self.format.precision() != Precision::F32 {
             return Ok(self.faces()?.iter().map(|levels| linear(&levels[0])).collect());
         }
-        let mut decoder = Decoder::from_header_with(self.source, self.header, self.format).map_err(in_plain_words)?;
+        let mut decoder =
+            Decoder::from_header_with(self.source, self.header, self.format).map_err(in_plain_words)?;
         let mut faces = Vec::new();
         while let Some(size) = decoder.surface_info().map(|surface| surface.size()) {
             let mut face = Rgb32FImage::new(size.width, size.height);

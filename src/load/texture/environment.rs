@@ -75,7 +75,11 @@ impl MapFiles {
                 Panorama { size: [width, height], texels: bytemuck::cast_slice(image.as_raw()).to_vec() }
             }
             6 if self.images.len() == 1 || self.images.len() == 6 => unwrapped(&faces),
-            _ => return Err(Error::input("a face of the cube is a whole cube map itself; give that file alone")),
+            _ => {
+                return Err(Error::input(
+                    "a face of the cube is a whole cube map itself; give that file alone",
+                ));
+            }
         };
         Ok(EnvironmentMap::of(panorama, MapOrigin::Files(self.absolute)))
     }
@@ -105,7 +109,9 @@ fn unwrapped(faces: &[Rgb32FImage]) -> Panorama {
         let (face, uv) = on_cube(direction);
         let place = (uv * side as f32 - 0.5).max(Vec2::ZERO);
         let (corner, weight) = (place.as_uvec2(), place.fract());
-        let texel = |x: u32, y: u32| Vec3::from(faces[face].get_pixel((corner.x + x).min(side - 1), (corner.y + y).min(side - 1)).0);
+        let texel = |x: u32, y: u32| {
+            Vec3::from(faces[face].get_pixel((corner.x + x).min(side - 1), (corner.y + y).min(side - 1)).0)
+        };
         texel(0, 0).lerp(texel(1, 0), weight.x).lerp(texel(0, 1).lerp(texel(1, 1), weight.x), weight.y)
     })
 }

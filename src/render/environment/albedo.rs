@@ -17,9 +17,11 @@ pub fn table() -> &'static Panorama {
     static TABLE: OnceLock<Panorama> = OnceLock::new();
     TABLE.get().unwrap_or_else(|| {
         let entry = |index: u32| {
-            let [cosine, roughness] = [index % TABLE_SIDE, index / TABLE_SIDE].map(|it| it as f32 / (TABLE_SIDE - 1) as f32);
+            let [cosine, roughness] =
+                [index % TABLE_SIDE, index / TABLE_SIDE].map(|it| it as f32 / (TABLE_SIDE - 1) as f32);
             let cosine = cosine.max(0.005);
-            let (view, alpha) = (Vec3::new((1.0 - cosine * cosine).sqrt(), 0.0, cosine), roughness * roughness);
+            let (view, alpha) =
+                (Vec3::new((1.0 - cosine * cosine).sqrt(), 0.0, cosine), roughness * roughness);
             ggx(view, alpha).extend(sheen(view, alpha.max(0.01)).min(1.0))
         };
         // Outside the lock, because a thread that waits for the others may take up other work.
@@ -36,12 +38,15 @@ fn on_sphere(turn: f32, z: f32) -> Vec3 {
 /// Smith's height-correlated masking.
 fn ggx(view: Vec3, alpha: f32) -> Vec2 {
     let stretch = Vec3::new(alpha, alpha, 1.0);
-    let (stretched, lambda) = ((view * stretch).normalize(), |way: Vec3| 0.5 * ((way * stretch).length() / way.z - 1.0));
+    let (stretched, lambda) =
+        ((view * stretch).normalize(), |way: Vec3| 0.5 * ((way * stretch).length() / way.z - 1.0));
     let samples = (0..SAMPLES).map(|index| {
         let point = even_point(index, SAMPLES);
-        let half = ((on_sphere(point.y, 1.0 - point.x * (1.0 + stretched.z)) + stretched) * stretch).normalize();
+        let half =
+            ((on_sphere(point.y, 1.0 - point.x * (1.0 + stretched.z)) + stretched) * stretch).normalize();
         let light = (-view).reflect(half);
-        let unshadowed = if light.z > 0.0 { (1.0 + lambda(view)) / (1.0 + lambda(view) + lambda(light)) } else { 0.0 };
+        let unshadowed =
+            if light.z > 0.0 { (1.0 + lambda(view)) / (1.0 + lambda(view) + lambda(light)) } else { 0.0 };
         let fresnel = (1.0 - view.dot(half)).powi(5);
         unshadowed * Vec2::new(1.0 - fresnel, fresnel)
     });
@@ -51,17 +56,25 @@ fn ggx(view: Vec3, alpha: f32) -> Vec2 {
 /// As `sheen_lobe` in `shaders/lib/layers.glsl`.
 fn sheen(view: Vec3, alpha: f32) -> f32 {
     let t = (1.0 - alpha).powi(2);
-    let [a, b, c, d, e] = [(21.5473, 25.3245), (3.82987, 3.32435), (0.19823, 0.16801), (-1.9776, -1.27393), (-4.32054, -4.85967)]
-        .map(|(rough, smooth): (f32, f32)| rough + t * (smooth - rough));
+    let [a, b, c, d, e] = [
+        (21.5473, 25.3245),
+        (3.82987, 3.32435),
+        (0.19823, 0.16801),
+        (-1.9776, -1.27393),
+        (-4.32054, -4.85967),
+    ]
+    .map(|(rough, smooth): (f32, f32)| rough + t * (smooth - rough));
     let fit = |x: f32| a / (1.0 + b * x.powf(c)) + d * x + e;
     let middle = fit(0.5);
-    let lambda = |cosine: f32| if cosine < 0.5 { fit(cosine) } else { 2.0 * middle - fit(1.0 - cosine) }.exp();
+    let lambda =
+        |cosine: f32| if cosine < 0.5 { fit(cosine) } else { 2.0 * middle - fit(1.0 - cosine) }.exp();
     let masking = 1.0 + lambda(view.z);
     let samples = (0..SAMPLES).map(|index| {
         // The lobe is the same on both sides of the view.
         let point = even_point(index, SAMPLES);
         let light = on_sphere(0.5 * point.y, point.x);
-        let fibres = (2.0 + 1.0 / alpha) / TAU * (1.0 - (view + light).normalize().z.powi(2)).max(0.0).powf(0.5 / alpha);
+        let fibres = (2.0 + 1.0 / alpha) / TAU
+            * (1.0 - (view + light).normalize().z.powi(2)).max(0.0).powf(0.5 / alpha);
         fibres * (1.0 / ((masking + lambda(light.z)) * 4.0 * view.z * light.z)).min(1.0) * light.z
     });
     samples.sum::<f32>() * 2.0 * PI / SAMPLES as f32

@@ -56,11 +56,17 @@ impl Atlas {
         if gamma {
             map.to_mut().texels.iter_mut().for_each(|light| *light = light.map(encode_srgb));
         }
-        let (levels, (directions, power)) = rayon::join(|| prefilter::blurred_levels(&map), || lights::table(&map));
-        let scale = (map.texels.iter().fold(Vec3::ZERO, |most, &light| most.max(light)).max_element() / BRIGHTEST).max(1.0);
+        let (levels, (directions, power)) =
+            rayon::join(|| prefilter::blurred_levels(&map), || lights::table(&map));
+        let scale = (map.texels.iter().fold(Vec3::ZERO, |most, &light| most.max(light)).max_element()
+            / BRIGHTEST)
+            .max(1.0);
         let mean = levels.last().map_or(Vec3::ZERO, |smallest| resampled(smallest, [1, 1]).texels[0]);
 
-        let mut atlas = Self { scales: AtlasScales { panorama_size: size, scale, power, mean }, ..Self::with_room_for(size) };
+        let mut atlas = Self {
+            scales: AtlasScales { panorama_size: size, scale, power, mean },
+            ..Self::with_room_for(size)
+        };
         let mut left = 0;
         for level in &levels {
             atlas.put_with_border(level, [left, 0]);
@@ -73,7 +79,10 @@ impl Atlas {
     }
 
     fn with_room_for([width, height]: [u32; 2]) -> Self {
-        let size = [(width + 2).max(ATLAS_LIGHTS_X + TABLE_SIDE), if height == 0 { TABLE_SIDE } else { ATLAS_PANORAMA_Y + height + 2 }];
+        let size = [
+            (width + 2).max(ATLAS_LIGHTS_X + TABLE_SIDE),
+            if height == 0 { TABLE_SIDE } else { ATLAS_PANORAMA_Y + height + 2 },
+        ];
         let texels = bytemuck::zeroed_vec(4 * size[0] as usize * size[1] as usize);
         let mut atlas = Self { size, texels, scales: AtlasScales::default() };
         atlas.put_table(albedo::table(), ATLAS_ALBEDO_X);
@@ -98,7 +107,8 @@ impl Atlas {
 
     fn put_row(&mut self, [x, y]: [u32; 2], row: impl Iterator<Item = Vec3>) {
         let row: Vec<_> = row.map(|texel| texel.extend(1.0)).collect();
-        let (floats, start) = (bytemuck::cast_slice(&row), 4 * (y as usize * self.size[0] as usize + x as usize));
+        let (floats, start) =
+            (bytemuck::cast_slice(&row), 4 * (y as usize * self.size[0] as usize + x as usize));
         self.texels[start..][..floats.len()].convert_from_f32_slice(floats);
     }
 }

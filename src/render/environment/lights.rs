@@ -13,11 +13,15 @@ use crate::scene::{Panorama, luminance};
 pub fn table(map: &Panorama) -> (Panorama, f32) {
     let [width, height] = map.size.map(|side| side as usize);
     let row = |y: usize| map.texels[y * width..][..width].iter().map(|&light| f64::from(luminance(light)));
-    let area = |y: usize| 4.0 * PI * band_area(y as f32 / height as f32, (y + 1) as f32 / height as f32) / width as f32;
-    let rows: Vec<_> = (0..height).into_par_iter().map(|y| row(y).sum::<f64>() * f64::from(area(y))).collect();
+    let area = |y: usize| {
+        4.0 * PI * band_area(y as f32 / height as f32, (y + 1) as f32 / height as f32) / width as f32
+    };
+    let rows: Vec<_> =
+        (0..height).into_par_iter().map(|y| row(y).sum::<f64>() * f64::from(area(y))).collect();
     let direction = |index: u32| {
         // Roberts's R2 sequence, of which any run is even.
-        let point = [3_242_174_889_u32, 2_447_445_413].map(|stride| index.wrapping_mul(stride) as f64 / 2_f64.powi(32));
+        let point = [3_242_174_889_u32, 2_447_445_413]
+            .map(|stride| index.wrapping_mul(stride) as f64 / 2_f64.powi(32));
         let y = where_sum_reaches(rows.iter().copied(), point[0]);
         let x = where_sum_reaches(row((y as usize).min(height - 1)), point[1]);
         Panorama::direction(Vec2::new(x / width as f32, y / height as f32))

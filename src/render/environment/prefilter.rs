@@ -37,7 +37,9 @@ pub fn blurred_levels(source: &Panorama) -> Vec<Panorama> {
 /// At the size of the first level of `pyramid`.
 fn blurred(pyramid: &[Level], alpha2: f32) -> Panorama {
     let lobe = |cosine: f32| cosine.max(0.0) / (0.5 * (1.0 + cosine) * alpha2 + 0.5 * (1.0 - cosine)).powi(2);
-    let reach = |index: usize| if index + 1 == pyramid.len() { PI } else { REACH * TAU / pyramid[index].width as f32 };
+    let reach = |index: usize| {
+        if index + 1 == pyramid.len() { PI } else { REACH * TAU / pyramid[index].width as f32 }
+    };
     let within = |reach: f32, angle: f32| (2.0 - 2.0 * angle / reach).clamp(0.0, 1.0);
     let mut sums: Option<Level> = None;
     for (index, level) in pyramid.iter().enumerate().rev() {
@@ -78,7 +80,8 @@ impl Level {
     fn halved(&self) -> Self {
         let mut texels = vec![Vec4::ZERO; self.texels.len() / 4];
         for (index, texel) in self.texels.iter().enumerate() {
-            for (coarse, share) in Self::coarse_neighbours(self.width, index % self.width, index / self.width) {
+            for (coarse, share) in Self::coarse_neighbours(self.width, index % self.width, index / self.width)
+            {
                 texels[coarse] += share * texel;
             }
         }
@@ -111,7 +114,8 @@ impl Level {
                 for (shift, cosine) in cosines.take_while(|&cosine| cosine > least).enumerate() {
                     // Left and right meet at no turn and at half a turn.
                     let weight = kernel(cosine) * if shift % (width / 2) == 0 { 0.5 } else { 1.0 };
-                    for ((sum, left), right) in sums.iter_mut().zip(&row[width - shift..]).zip(&row[shift..]) {
+                    for ((sum, left), right) in sums.iter_mut().zip(&row[width - shift..]).zip(&row[shift..])
+                    {
                         *sum += weight * (left + right);
                     }
                 }

@@ -26,7 +26,11 @@ impl GlassDepthPass {
         recorder.begin_pass("glass depth");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
         let depth = Attachment { view: &self.depth, load: Load::Clear([0.0; 4]), store: false };
-        recorder.begin_rendering(self.image.area(), &[Attachment::stored(&self.image, Load::Clear([0.0; 4]))], Some(depth));
+        recorder.begin_rendering(
+            self.image.area(),
+            &[Attachment::stored(&self.image, Load::Clear([0.0; 4]))],
+            Some(depth),
+        );
         recorder.push_constants(&self.clip_from_offset);
         self.draws.record(recorder, None, Some(&self.set));
         recorder.end_rendering();

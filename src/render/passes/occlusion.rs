@@ -31,7 +31,11 @@ impl OcclusionPass {
         recorder.begin_pass("surfaces");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
         let depth = Attachment { view: depth, load: Load::Clear([0.0; 4]), store: false };
-        recorder.begin_rendering(surfaces.area(), &[Attachment::stored(surfaces, Load::Clear([0.0; 4]))], Some(depth));
+        recorder.begin_rendering(
+            surfaces.area(),
+            &[Attachment::stored(surfaces, Load::Clear([0.0; 4]))],
+            Some(depth),
+        );
         draws.record(recorder, Some(&self.view_set), None);
         recorder.end_rendering();
         recorder.end_pass();
@@ -47,7 +51,13 @@ impl OcclusionPass {
         self.dispatch(recorder, &self.filter, &self.rounds[0], groups);
     }
 
-    fn dispatch(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>, set: &Arc<DescriptorSet>, groups: [u32; 2]) {
+    fn dispatch(
+        &self,
+        recorder: &mut Recorder,
+        pipeline: &Arc<Pipeline>,
+        set: &Arc<DescriptorSet>,
+        groups: [u32; 2],
+    ) {
         recorder.begin_pass("occlusion");
         recorder.bind_pipeline(pipeline);
         recorder.bind_set(SET_VIEW, &self.view_set);

@@ -146,6 +146,4 @@ shared! {
     TREE_WIDTH = 4096;
     /// Pixels a side in a workgroup of the occlusion pass.
     TRACE_GROUP = 8;
-    /// Each follows three paths from every pixel.
-    OCCLUSION_ROUNDS = 12;
 }

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::gpu::ImageView;
 use crate::render::resources::Trees;
 use crate::render::tracing::{Blocker, BlockerMesh, InstanceTree};
-use crate::scene::{Blend, ColorSpace};
+use crate::scene::{Blend, ColorSpace, Shading};
 
 /// The two levels of trees, on the device.
 #[derive(Clone)]
@@ -32,7 +32,8 @@ impl Primitive<'_> {
     }
 
     fn blocker_mesh(&self) -> BlockerMesh {
-        let map = self.surface.texture.and_then(|map| Some((map.pixels()?.clone(), map.uv_set, map.uv_transform)));
+        let map =
+            self.surface.texture.and_then(|map| Some((map.pixels()?.clone(), map.uv_set, map.uv_transform)));
         let has_holes = self.surface.blend != Blend::Opaque || self.surface.alpha_cutoff.is_some();
         BlockerMesh { geometry: self.part.geometry.clone(), has_holes: has_holes && map.is_some(), map }
     }
@@ -48,7 +49,12 @@ impl Primitive<'_> {
         let tint = surface.color.resolve(space).truncate() * surface.transmission * (1.0 - metallic);
         let passing = match surface.is_solid() {
             true if self.part.geometry.is_closed() => tint.sqrt(),
-            true => tint * (-surface.thickness * offset_from_mesh.matrix3.determinant().abs().cbrt() * surface.absorption(space)).exp(),
+            true => {
+                tint * (-surface.thickness
+                    * offset_from_mesh.matrix3.determinant().abs().cbrt()
+                    * surface.absorption(space))
+                .exp()
+            }
             false => tint,
         };
         passing * (1.0 - ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2))
@@ -57,10 +63,19 @@ impl Primitive<'_> {
 
 impl Preparer {
     /// Each comes with its primitive, and without its `places`.
-    pub(super) fn list_blockers(&mut self, frame: &mut FrameState, viewpoint: &Viewpoint) -> Result<Vec<(usize, Blocker)>> {
+    pub(super) fn list_blockers(
+        &mut self,
+        frame: &mut FrameState,
+        viewpoint: &Viewpoint,
+    ) -> Result<Vec<(usize, Blocker)>> {
         let (scene, space) = (frame.scene, frame.scene.source.color_space);
         let bounds = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, false);
-        let reach = 2.0 * if bounds.is_empty() { 1.0 } else { bounds.min.abs().max(bounds.max.abs()).max_element() + 1e-15 };
+        let reach = 2.0
+            * if bounds.is_empty() {
+                1.0
+            } else {
+                bounds.min.abs().max(bounds.max.abs()).max_element() + 1e-15
+            };
         let everything = Frustum {
             origin: Vec3A::ZERO,
             forward: Vec3A::Z,
@@ -75,7 +90,8 @@ impl Preparer {
         let all = self.cull(frame, viewpoint, &CullVolume::new(everything, f32::INFINITY), phase)?;
         let blockers = all.batches.all().flat_map(|batch| {
             let primitive = &scene.primitives[batch.primitive];
-            let (surface, geometry, instances) = (&primitive.surface, &primitive.part.geometry, &self.instance_list);
+            let (surface, geometry, instances) =
+                (&primitive.surface, &primitive.part.geometry, &self.instance_list);
             // A few of the vertices give their mean colour well enough.
             let colors = geometry.vertices.colors.iter().step_by(geometry.vertices.colors.len() / 64 + 1);
             let mean = match colors.len() {
@@ -90,7 +106,15 @@ impl Preparer {
                     places: [0; 4],
                     color: surface.color.resolve(space) * mean * Vec4::from(instances.instance(number).tint),
                     clear: primitive.clearness(space, &offset_from_mesh),
-                    absorption: if surface.is_solid() && geometry.is_closed() { surface.absorption(space) } else { Vec3::ZERO },
+                    absorption: if surface.is_solid() && geometry.is_closed() {
+                        surface.absorption(space)
+                    } else {
+                        Vec3::ZERO
+                    },
+                    metal: (surface.shading == Shading::Pbr
+                        && surface.metallic > 0.5
+                        && surface.metallic_roughness_map.is_none())
+                    .then_some(surface.roughness),
                     cutoff: (surface.blend == Blend::Opaque).then_some(surface.alpha_cutoff.unwrap_or(0.0)),
                 };
                 (batch.primitive, blocker)
@@ -100,7 +124,11 @@ impl Preparer {
     }
 
     /// `None` if they are too many.
-    pub(super) fn blocker_trees(&mut self, frame: &FrameState, blockers: Vec<(usize, Blocker)>) -> Result<Option<BlockerTrees>> {
+    pub(super) fn blocker_trees(
+        &mut self,
+        frame: &FrameState,
+        blockers: Vec<(usize, Blocker)>,
+    ) -> Result<Option<BlockerTrees>> {
         let (mut meshes, mut known) = (Vec::new(), FxHashMap::default());
         let mut place_of = |mesh: BlockerMesh| {
             *known.entry(mesh.identity()).or_insert_with(|| {
@@ -108,17 +136,32 @@ impl Preparer {
                 meshes.len() - 1
             })
         };
-        let of_primitives: Vec<_> =
-            frame.scene.primitives.iter().map(|it| if it.blocks_light() { place_of(it.blocker_mesh()) } else { 0 }).collect();
+        let of_primitives: Vec<_> = frame
+            .scene
+            .primitives
+            .iter()
+            .map(|it| if it.blocks_light() { place_of(it.blocker_mesh()) } else { 0 })
+            .collect();
 
         let (device, uploads) = (&self.resources.device, &mut self.resources.uploads);
         let Some(lower) = self.resources.trees.of_blockers(device, uploads, meshes)? else { return Ok(None) };
-        let placed = |(primitive, blocker): (usize, _)| Blocker { places: lower.places[of_primitives[primitive]], ..blocker };
+        let placed = |(primitive, blocker): (usize, _)| Blocker {
+            places: lower.places[of_primitives[primitive]],
+            ..blocker
+        };
         let blockers: Vec<_> = blockers.into_iter().map(placed).collect();
-        let Some(InstanceTree { texels, centre, scale }) = InstanceTree::new(&blockers, Trees::most_texels(device)) else {
+        let Some(InstanceTree { texels, centre, scale }) =
+            InstanceTree::new(&blockers, Trees::most_texels(device))
+        else {
             return Ok(None);
         };
         let (end, meshes) = (texels.len() as u32, lower.image.clone());
-        Ok(Some(BlockerTrees { instances: Trees::upload(device, uploads, texels, true)?, meshes, centre, scale, end }))
+        Ok(Some(BlockerTrees {
+            instances: Trees::upload(device, uploads, texels, true)?,
+            meshes,
+            centre,
+            scale,
+            end,
+        }))
     }
 }

@@ -93,7 +93,8 @@ impl Preparer {
             scene.source.targets.iter().map(|target| target.size).chain([scene.size]).map(pixels).sum();
         // Each may have its backdrops, and a great many sprites take memory of their own.
         let shares = (1 + scene.glass_layers) * if scene.sprite_count() > MANY_SPRITES { 2 } else { 1 };
-        let bytes = self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64 / f64::from(shares);
+        let bytes =
+            self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64 / f64::from(shares);
         let budget =
             OitBudget::new(&config.attachments, config.possible_oit, bytes as u64, &device.capabilities);
 
@@ -136,7 +137,9 @@ fn expected_layers(
         let primitive = &scene.primitives[batch.primitive];
         let sides = if primitive.is_bulky() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
         for number in batch.instances.clone() {
-            let [least, most] = visible.frustum.rectangle_around(primitive.part.geometry.bounds, instances.offset_from_mesh(number));
+            let [least, most] = visible
+                .frustum
+                .rectangle_around(primitive.part.geometry.bounds, instances.offset_from_mesh(number));
             layers += sides * (most - least).element_product() / 4.0;
             if layers >= MOST {
                 return MOST;

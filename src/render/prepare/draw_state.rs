@@ -101,8 +101,12 @@ impl<'a> ViewPipelines<'a> {
         DrawState {
             pipelines: pipelines.collect(),
             attributes: chosen.attributes(),
-            raster: RasterState { depth_write: surface.depth_write || refracts, ..self.raster_state(primitive) },
-            back_faces_first: primitive.draws_back_faces_first(self.scene.transparency, self.config.has_backdrop),
+            raster: RasterState {
+                depth_write: surface.depth_write || refracts,
+                ..self.raster_state(primitive)
+            },
+            back_faces_first: primitive
+                .draws_back_faces_first(self.scene.transparency, self.config.has_backdrop),
         }
     }
 
@@ -189,8 +193,13 @@ impl<'a> ViewPipelines<'a> {
         self.config.has_ground.then(|| PipelineKey {
             program: Program::Graphics {
                 vertex: shaders::GROUND_VERT.with(&[]),
-                fragment: Some(shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.shadow_count > 0)])),
-                state: GraphicsState { blend: Some(BlendState { color: OVER, alpha: OVER }), ..self.scene_attachments() },
+                fragment: Some(
+                    shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.shadow_count > 0)]),
+                ),
+                state: GraphicsState {
+                    blend: Some(BlendState { color: OVER, alpha: OVER }),
+                    ..self.scene_attachments()
+                },
             },
             specialization: self.specialization,
             layout: self.layout(),
@@ -235,7 +244,10 @@ impl<'a> ViewPipelines<'a> {
     }
 
     fn layout(&self) -> LayoutKey {
-        LayoutKey { view: self.scene.view_set(self.config.attachments.has_opaque_depth), ..LayoutKey::NO_SETS }
+        LayoutKey {
+            view: self.scene.view_set(self.config.attachments.has_opaque_depth),
+            ..LayoutKey::NO_SETS
+        }
     }
 
     fn scene_attachments(&self) -> GraphicsState {

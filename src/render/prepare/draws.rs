@@ -98,7 +98,10 @@ impl Preparer {
             bindings: first..list.bindings.len(),
             raster: state.raster,
             back_faces_first: state.back_faces_first,
-            index_count: primitive.sprites.is_none().then_some(primitive.part.geometry.vertices.indices.len() as u32),
+            index_count: primitive
+                .sprites
+                .is_none()
+                .then_some(primitive.part.geometry.vertices.indices.len() as u32),
             trimmed,
         })
     }
@@ -111,7 +114,11 @@ impl Preparer {
         let resources = &mut self.resources;
         let tree = match key.specialization.traced {
             0 => resources.placeholder(Placeholder::Words)?,
-            _ => resources.trees.of_solid(&resources.device, &mut resources.uploads, &primitive.part.geometry)?,
+            _ => resources.trees.of_solid(
+                &resources.device,
+                &mut resources.uploads,
+                &primitive.part.geometry,
+            )?,
         };
         let sampler = resources.samplers.fetch.clone();
         resources.set(SetKind::Solid, &[Descriptor::Sampled(&tree, &sampler)]).map(Some)

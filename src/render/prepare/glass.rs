@@ -20,15 +20,25 @@ const CROWD: usize = 256;
 
 impl Preparer {
     /// How many layers may refract in the view's backdrop, or `None` if it needs none. `visible` is the latest cull.
-    pub(super) fn layers_behind(&self, scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> Option<u32> {
+    pub(super) fn layers_behind(
+        &self,
+        scene: &PreparedScene,
+        desc: &ViewDesc,
+        visible: &VisibleSet,
+    ) -> Option<u32> {
         let rectangles = visible.batches.of(RenderPhase::Refracting).iter().flat_map(|batch| {
             let bounds = scene.primitives[batch.primitive].part.geometry.bounds;
-            batch.instances.clone().map(move |number| visible.frustum.rectangle_around(bounds, self.instance_list.offset_from_mesh(number)))
+            batch.instances.clone().map(move |number| {
+                visible.frustum.rectangle_around(bounds, self.instance_list.offset_from_mesh(number))
+            })
         });
         let rectangles: Vec<_> = rectangles.take(CROWD).collect();
         let overlap = |[a, b]: [[Vec2; 2]; 2]| a[0].max(b[0]).cmplt(a[1].min(b[1])).all();
         let any_overlap = rectangles.len() == CROWD
-            || rectangles.iter().enumerate().any(|(index, &a)| rectangles[..index].iter().any(|&b| overlap([a, b])));
+            || rectangles
+                .iter()
+                .enumerate()
+                .any(|(index, &a)| rectangles[..index].iter().any(|&b| overlap([a, b])));
         (!rectangles.is_empty()).then(|| if any_overlap { desc.glass_layers - 1 } else { 0 })
     }
 
@@ -41,8 +51,10 @@ impl Preparer {
         (viewpoint, seen): (&Viewpoint, &CullVolume),
         clip_from_offset: Mat4,
     ) -> Result<GlassDepthPass> {
-        let glass = self.cull(frame, viewpoint, seen, |primitive| primitive.refracts().then_some(RenderPhase::Opaque))?;
-        let state = |primitive: &Primitive| view.pipelines.glass_depth(primitive, behind.glass_depth.is_some());
+        let glass = self
+            .cull(frame, viewpoint, seen, |primitive| primitive.refracts().then_some(RenderPhase::Opaque))?;
+        let state =
+            |primitive: &Primitive| view.pipelines.glass_depth(primitive, behind.glass_depth.is_some());
         let draws = self.draw_list(frame, &glass, RenderPhase::Opaque, state)?;
         let before = self.resources.or_placeholder(behind.glass_depth.as_ref(), Placeholder::Floats)?;
         let sampler = self.resources.samplers.fetch.clone();

@@ -8,10 +8,19 @@ use crate::render::resources::{Alpha, TextureUsage};
 use crate::scene::{Blend, ColorSpace, ExtensionMap, Pixels, Shading, Texture};
 
 /// The maps before those of the glTF extensions.
-const BASIC: [&str; 8] =
-    ["texture", "metallic_roughness_map", "normal_map", "occlusion_map", "emissive_map", "stages[0]", "stages[1]", "stages[2]"];
+const BASIC: [&str; 8] = [
+    "texture",
+    "metallic_roughness_map",
+    "normal_map",
+    "occlusion_map",
+    "emissive_map",
+    "stages[0]",
+    "stages[1]",
+    "stages[2]",
+];
 /// Their places, the least important first.
-const DROPPING_ORDER: [usize; MAX_MAPS as usize] = [19, 18, 17, 16, 15, 14, 3, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 1, 2, 0];
+const DROPPING_ORDER: [usize; MAX_MAPS as usize] =
+    [19, 18, 17, 16, 15, 14, 3, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 1, 2, 0];
 
 impl<'a> Primitive<'a> {
     /// Those that its shading reads, in the order of the shaders' `*_MAP` constants.
@@ -38,7 +47,9 @@ impl<'a> Primitive<'a> {
             }
         }
         if self.dropped_maps != 0 {
-            (0..maps.len()).filter(|place| self.dropped_maps >> place & 1 != 0).for_each(|place| maps[place] = None);
+            (0..maps.len())
+                .filter(|place| self.dropped_maps >> place & 1 != 0)
+                .for_each(|place| maps[place] = None);
         }
         maps
     }
@@ -62,7 +73,9 @@ impl<'a> Primitive<'a> {
         let maps = self.maps();
         let too_many = maps.iter().flatten().count().saturating_sub(most);
         let dropped = DROPPING_ORDER.into_iter().filter(|&place| maps[place].is_some()).take(too_many);
-        let key = |place: usize| BASIC.get(place).copied().unwrap_or_else(|| ExtensionMap::ALL[place - BASIC.len()].1);
+        let key = |place: usize| {
+            BASIC.get(place).copied().unwrap_or_else(|| ExtensionMap::ALL[place - BASIC.len()].1)
+        };
         dropped.inspect(|place| self.dropped_maps |= 1 << place).map(key).collect()
     }
 
@@ -90,7 +103,10 @@ impl<'a> Primitive<'a> {
             let map = map?;
             let is_light = match place.checked_sub(BASIC.len()) {
                 None => !matches!(BASIC[place], "metallic_roughness_map" | "normal_map" | "occlusion_map"),
-                Some(index) => matches!(ExtensionMap::ALL[index].0, ExtensionMap::SheenColor | ExtensionMap::SpecularColor),
+                Some(index) => matches!(
+                    ExtensionMap::ALL[index].0,
+                    ExtensionMap::SheenColor | ExtensionMap::SpecularColor
+                ),
             };
             let usage = TextureUsage {
                 srgb: is_light && space == ColorSpace::Linear,

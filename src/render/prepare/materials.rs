@@ -66,7 +66,10 @@ impl MaterialBlock {
         let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
         let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
         // Direct3D's lighting has no use for directions, so it takes the environment's mean.
-        let evened = environment.as_ref().zip(scene.environment.as_ref()).filter(|_| surface.shading == Shading::Direct3d9);
+        let evened = environment
+            .as_ref()
+            .zip(scene.environment.as_ref())
+            .filter(|_| surface.shading == Shading::Direct3d9);
         let evened = evened.map_or(Vec3::ZERO, |(map, settings)| map.scales.mean * settings.intensity);
         let mut maps = [MapBlock::zeroed(); MAX_MAPS as usize];
         for (slot, map) in maps.iter_mut().zip(primitive.maps().into_iter().flatten()) {

@@ -192,8 +192,10 @@ impl Preparer {
     /// Stages the scene's new meshes, and frees what it no longer has.
     fn update_resources(&mut self, scene: &PreparedScene, picture: &ViewDesc) -> Result<()> {
         let is_a_view = |name: &String| {
-            let name = if scene.glass_layers > 0 { name.trim_end_matches(ViewDesc::BEHIND_GLASS) } else { name };
-            name == picture.name || scene.source.targets.iter().any(|target| name == ViewDesc::name_of(target))
+            let name =
+                if scene.glass_layers > 0 { name.trim_end_matches(ViewDesc::BEHIND_GLASS) } else { name };
+            name == picture.name
+                || scene.source.targets.iter().any(|target| name == ViewDesc::name_of(target))
         };
         self.attachments.retain(|name, _| is_a_view(name));
         self.oit_buffers.retain(|name, _| is_a_view(name));
@@ -201,7 +203,10 @@ impl Preparer {
         self.refinements.retain(|name, _| occludes && is_a_view(name));
         let Resources { device, meshes, uploads, sets, trees, environment, .. } = &mut self.resources;
         let last = environment.take();
-        *environment = scene.is_physical.then(|| DeviceEnvironment::of(scene.source, last, device, uploads)).transpose()?;
+        *environment = scene
+            .is_physical
+            .then(|| DeviceEnvironment::of(scene.source, last, device, uploads))
+            .transpose()?;
         trees.free_what_is_unused(occludes);
         let wanted =
             scene.primitives.iter().filter(|primitive| primitive.sprites.is_none()).map(|primitive| {

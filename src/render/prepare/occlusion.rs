@@ -4,7 +4,6 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
@@ -20,14 +19,14 @@ use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, GraphicsState, ImageView, RasterState, choose};
 use crate::render::passes::OcclusionPass;
-use crate::render::pipeline::constants::OCCLUSION_ROUNDS;
 use crate::render::pipeline::shaders::{self, Shader};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{OcclusionImages, WORDS_FORMAT};
 use crate::render::tracing::Blocker;
 
 /// The pass reads no shadows and no backdrop.
-const VIEW_SET: SetKind = SetKind::View { shadow_maps: 0, opaque_depth: false, physical: true, backdrop: false };
+const VIEW_SET: SetKind =
+    SetKind::View { shadow_maps: 0, opaque_depth: false, physical: true, backdrop: false };
 
 /// As in `tracing.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -51,12 +50,6 @@ pub struct Refinement {
     is_given_up: bool,
 }
 
-impl Refinement {
-    pub fn is_finished(&self) -> bool {
-        self.rounds == OCCLUSION_ROUNDS || self.is_given_up
-    }
-}
-
 /// One view's camera.
 pub struct Traced<'a> {
     pub name: &'a str,
@@ -69,7 +62,11 @@ pub struct Traced<'a> {
 
 impl Preparer {
     /// The pass, if there is more to do; and the image to read, if there is one yet.
-    pub(super) fn occlusion(&mut self, frame: &mut FrameState, view: &Traced) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
+    pub(super) fn occlusion(
+        &mut self,
+        frame: &mut FrameState,
+        view: &Traced,
+    ) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
         let blockers = self.list_blockers(frame, view.viewpoint)?;
         let fingerprint = self.fingerprint(frame, view, &blockers);
         let last = self.refinements.remove(view.name).filter(|last| last.images.result.size() == view.size);
@@ -82,13 +79,15 @@ impl Preparer {
                 Refinement { images, fingerprint, trees: None, rounds: 0, is_given_up: false }
             }
         };
-        let is_cpu = self.resources.device.capabilities.kind == vk::PhysicalDeviceType::CPU;
+        let device = &self.resources.device.capabilities;
+        let all_rounds = choose::occlusion_rounds(device, view.size);
+        let is_finished = |state: &Refinement| state.rounds == all_rounds || state.is_given_up;
         let rounds = match frame.in_window {
-            _ if state.is_finished() => 0,
+            _ if is_finished(&state) => 0,
             // Even one round would make a moving camera crawl.
-            true if has_changed && is_cpu => 0,
+            true if has_changed && device.quirks.few_rays => 0,
             true => 1,
-            false => OCCLUSION_ROUNDS - state.rounds,
+            false => all_rounds - state.rounds,
         };
         if rounds > 0 && state.trees.is_none() {
             state.trees = self.blocker_trees(frame, blockers)?;
@@ -97,11 +96,16 @@ impl Preparer {
         if state.is_given_up {
             frame.warnings.push("`environment.occlusion` is ignored: the scene has too many triangles or instances to be traced on this device".into());
         }
-        let pass = state.trees.as_ref().filter(|_| rounds > 0).map(|trees| self.occlusion_pass(frame, view, &state, trees, rounds)).transpose()?;
+        let pass = state
+            .trees
+            .as_ref()
+            .filter(|_| rounds > 0)
+            .map(|trees| self.occlusion_pass(frame, view, &state, trees, rounds))
+            .transpose()?;
         state.rounds += pass.as_ref().map_or(0, |_| rounds);
         let image = (state.rounds > 0).then(|| state.images.result.clone());
+        frame.is_refined &= is_finished(&state);
         self.refinements.insert(view.name.to_owned(), state);
-        frame.is_refined &= self.refinements[view.name].is_finished();
         Ok((pass, image))
     }
 
@@ -112,30 +116,55 @@ impl Preparer {
         self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
         for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
             hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &self.resources)));
-            (primitive.part.geometry.serial, primitive.surface.cull, primitive.blending.form).hash(&mut hasher);
-            primitive.textures(scene.source.color_space).for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
+            (primitive.part.geometry.serial, primitive.surface.cull, primitive.blending.form)
+                .hash(&mut hasher);
+            primitive
+                .textures(scene.source.color_space)
+                .for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
         }
         for (primitive, Blocker { offset_from_mesh, color, .. }) in blockers {
-            (primitive, offset_from_mesh.to_cols_array().map(f32::to_bits), color.to_array().map(f32::to_bits)).hash(&mut hasher);
+            (
+                primitive,
+                offset_from_mesh.to_cols_array().map(f32::to_bits),
+                color.to_array().map(f32::to_bits),
+            )
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
 
-    fn occlusion_pass(&mut self, frame: &mut FrameState, view: &Traced, state: &Refinement, trees: &BlockerTrees, rounds: u32) -> Result<OcclusionPass> {
+    fn occlusion_pass(
+        &mut self,
+        frame: &mut FrameState,
+        view: &Traced,
+        state: &Refinement,
+        trees: &BlockerTrees,
+        rounds: u32,
+    ) -> Result<OcclusionPass> {
         let mut surfaces = None;
         if state.rounds == 0 {
             // Rays start from what is seen through glass, not from the glass.
-            let phase = |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
+            let phase =
+                |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
             let visible = self.cull(frame, view.viewpoint, view.seen, phase)?;
-            surfaces = Some(self.draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.surfaces(it))?);
+            surfaces =
+                Some(self.draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.surfaces(it))?);
         }
         let (images, sampler) = (state.images.clone(), self.resources.samplers.fetch.clone());
         let mut sets = Vec::new();
         for number in state.rounds..state.rounds + rounds {
-            let block = RoundBlock { tree_scale: trees.scale, tree_end: trees.end, tree_centre: trees.centre, number };
+            let block = RoundBlock {
+                tree_scale: trees.scale,
+                tree_end: trees.end,
+                tree_centre: trees.centre,
+                number,
+            };
             let block = frame.arena.write_one(&block)?;
             let mut descriptors = vec![Descriptor::Dynamic(&block, size_of::<RoundBlock>())];
-            descriptors.extend([&images.surfaces, &trees.instances, &trees.meshes].map(|it| Descriptor::Sampled(it, &sampler)));
+            descriptors.extend(
+                [&images.surfaces, &trees.instances, &trees.meshes]
+                    .map(|it| Descriptor::Sampled(it, &sampler)),
+            );
             descriptors.extend(images.sums.iter().chain([&images.result]).map(Descriptor::StorageImage));
             sets.push(self.resources.set(SetKind::Occlusion, &descriptors)?);
         }
@@ -155,14 +184,24 @@ impl ViewPipelines<'_> {
     /// Only what says where things are.
     fn unlit(&self) -> Specialization {
         let Specialization { orthographic, left_handed, gamma, .. } = self.specialization;
-        Specialization { orthographic, left_handed, gamma, samples: 1, ..Specialization::new(&self.device.quirks) }
+        Specialization {
+            orthographic,
+            left_handed,
+            gamma,
+            samples: 1,
+            ..Specialization::new(&self.device.quirks)
+        }
     }
 
     fn surfaces(&self, primitive: &Primitive) -> DrawState {
         let layout = LayoutKey { view: VIEW_SET, ..LayoutKey::NO_SETS };
         let mut chosen = SurfaceShaders::new(primitive, self.unlit(), layout).without_light();
         chosen.specialization.soft = 0;
-        let state = GraphicsState { colors: vec![WORDS_FORMAT], depth: Some(choose::depth_format(self.device)), ..GraphicsState::default() };
+        let state = GraphicsState {
+            colors: vec![WORDS_FORMAT],
+            depth: Some(choose::depth_format(self.device)),
+            ..GraphicsState::default()
+        };
         DrawState {
             pipelines: vec![chosen.key(chosen.fragment(&shaders::SURFACES_FRAG, &[]), false, state)],
             attributes: chosen.attributes(),
@@ -174,7 +213,10 @@ impl ViewPipelines<'_> {
     fn tracing(&self, shader: &'static Shader) -> PipelineKey {
         PipelineKey {
             program: Program::Compute(shader.with(&[])),
-            specialization: Specialization { orthographic: self.specialization.orthographic, ..Specialization::default() },
+            specialization: Specialization {
+                orthographic: self.specialization.orthographic,
+                ..Specialization::default()
+            },
             layout: LayoutKey { view: VIEW_SET, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },
         }
     }

@@ -11,8 +11,7 @@ use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
 use crate::scene::{
-    Blend, Camera, ColorSpace, FogMode, LightKind, Target, ToneMap, Transparency, decode_srgb,
-    encode_srgb,
+    Blend, Camera, ColorSpace, FogMode, LightKind, Target, ToneMap, Transparency, decode_srgb, encode_srgb,
 };
 
 /// What one view is asked for: the picture, a target, or what lies behind the glass in either.
@@ -128,10 +127,14 @@ impl PassConfig {
         in_view: &[&Primitive],
         warnings: &mut Vec<String>,
     ) -> Self {
-        let (source, has_backdrop, is_backdrop) = (scene.source, desc.glass_layers > 0, desc.behind.is_some());
+        let (source, has_backdrop, is_backdrop) =
+            (scene.source, desc.glass_layers > 0, desc.behind.is_some());
         let background = if desc.shows_environment { Vec4::W } else { desc.background };
-        let (gamma, possible_oit) = (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_backdrop));
-        let sees = |phase| in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_backdrop) == phase);
+        let (gamma, possible_oit) =
+            (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_backdrop));
+        let sees = |phase| {
+            in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_backdrop) == phase)
+        };
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let brightest = if gamma { 1.0 } else { 65504.0 };
         let mut config = Self {
@@ -187,7 +190,12 @@ impl PassConfig {
     fn needs_output_pass(&self) -> bool {
         let AttachmentsDesc { samples, gamma, is_target, .. } = self.attachments;
         let finishes_colors = self.tone_map != TONE_NONE || self.see_through || (self.dither && !gamma);
-        samples > 1 || self.oit != OitMode::None || is_target || finishes_colors || self.has_backdrop || self.has_ground
+        samples > 1
+            || self.oit != OitMode::None
+            || is_target
+            || finishes_colors
+            || self.has_backdrop
+            || self.has_ground
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
@@ -223,10 +231,8 @@ impl PassConfig {
         if self.see_through {
             settings.extend(settings.clone().into_iter().map(|config| Self { see_through: false, ..config }));
         }
-        let blends = scene
-            .primitives
-            .iter()
-            .any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
+        let blends =
+            scene.primitives.iter().any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
         let blends_light = blends && !self.attachments.gamma;
         let choices = [
             (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
@@ -265,8 +271,9 @@ impl PassConfig {
         let within_white = |primitive: &Primitive| {
             primitive.peak(scene.source, &scene.lights).is_some_and(|peak| peak <= 1.001)
         };
-        let air_within_white =
-            !self.atmosphere && !self.shows_environment && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
+        let air_within_white = !self.atmosphere
+            && !self.shows_environment
+            && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
         air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
     }
 
@@ -287,7 +294,8 @@ impl PassConfig {
 }
 
 fn possible_oit(scene: &PreparedScene, has_backdrop: bool) -> OitMode {
-    let is_oit = |primitive: &&Primitive| primitive.phase(scene.transparency, has_backdrop) == RenderPhase::Oit;
+    let is_oit =
+        |primitive: &&Primitive| primitive.phase(scene.transparency, has_backdrop) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
     // In gamma, light that is added must be clamped after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;

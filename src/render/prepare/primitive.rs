@@ -4,8 +4,8 @@ use glam::{Affine2, Mat2, Vec3, Vec4};
 
 use crate::render::pipeline::Blending;
 use crate::scene::{
-    Blend, ColorSpace, Cull, ExtensionMap, Light, LightKind, Material, Part, PixelCenter, Scene, Shading, StageOp,
-    Surface, Texture, Topology, Transparency,
+    Blend, ColorSpace, Cull, ExtensionMap, Light, LightKind, Material, Part, PixelCenter, Scene, Shading,
+    StageOp, Surface, Texture, Topology, Transparency,
 };
 
 /// When a primitive is drawn.
@@ -15,7 +15,7 @@ pub enum RenderPhase {
     Opaque,
     /// Next in the scene pass: glass that reads what lies behind it from a backdrop, and so needs no order.
     Refracting,
-    /// Next in the scene pass, one after another, with fixed-function blending.
+    /// Then, one after another, with fixed-function blending.
     Blended,
     /// Last, in any order, by order-independent transparency: the capture pass or the weighted pass.
     Oit,
@@ -68,8 +68,16 @@ impl<'a> Primitive<'a> {
         let blending = Blending::new(&surface, scene.world_fog().is_some() || scene.has_atmosphere());
         let keeps_fringes =
             surface.shading == Shading::Direct3d9 || scene.pixel_center == PixelCenter::Integer;
-        let mut primitive =
-            Self { part, surface, blending, keeps_fringes, targets: 0, dropped_maps: 0, brightest_tint: None, sprites: None };
+        let mut primitive = Self {
+            part,
+            surface,
+            blending,
+            keeps_fringes,
+            targets: 0,
+            dropped_maps: 0,
+            brightest_tint: None,
+            sprites: None,
+        };
         for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {
             primitive.targets |=
                 scene.targets.iter().position(|target| target.name == name).map_or(0, |index| 1 << index);
@@ -156,8 +164,8 @@ impl<'a> Primitive<'a> {
     }
 
     pub fn draws_back_faces_first(&self, transparency: Transparency, has_backdrop: bool) -> bool {
-        let sorted =
-            self.phase(transparency, has_backdrop) == RenderPhase::Blended && transparency != Transparency::Unsorted;
+        let sorted = self.phase(transparency, has_backdrop) == RenderPhase::Blended
+            && transparency != Transparency::Unsorted;
         sorted && self.is_bulky() && self.surface.cull == Cull::None
     }
 
@@ -167,7 +175,11 @@ impl<'a> Primitive<'a> {
             self.surface.blend == Blend::Alpha && self.surface.color.alpha() < 1.0 && self.sprites.is_none();
         blends_by_color.then(|| {
             let surface = Surface { blend: Blend::Opaque, soft: 0.0, ..self.surface.clone() };
-            Self { brightest_tint: self.brightest_tint, dropped_maps: self.dropped_maps, ..Self::with_surface(scene, self.part, surface) }
+            Self {
+                brightest_tint: self.brightest_tint,
+                dropped_maps: self.dropped_maps,
+                ..Self::with_surface(scene, self.part, surface)
+            }
         })
     }
 

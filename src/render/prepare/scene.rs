@@ -166,7 +166,12 @@ impl<'a> PreparedScene<'a> {
     fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
         let (first, model) = (self.primitives.len(), &object.mesh.0);
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
-        self.primitives.extend(model.parts.iter().map(|part| Primitive::new(self.source, part, object.variant_index(), material)));
+        self.primitives.extend(
+            model
+                .parts
+                .iter()
+                .map(|part| Primitive::new(self.source, part, object.variant_index(), material)),
+        );
         let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
         self.warnings.extend(clear_texels.map(str::to_owned));
         let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
@@ -231,7 +236,9 @@ impl<'a> PreparedScene<'a> {
 
         let has_glass = self.glass_layers > 0;
         let view = self.view_set(has_glass || self.reads_opaque_depth(self.primitives.iter()));
-        let most = device.max_samplers.saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
+        let most = device
+            .max_samplers
+            .saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
         if most < MAX_MAPS {
             for primitive in &mut self.primitives {
                 let dropped = primitive.limit_maps(most as usize);

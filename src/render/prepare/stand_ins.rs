@@ -15,11 +15,13 @@ use crate::scene::{Color, Material, Object, Texture};
 /// So few primitives are made sooner than the objects are looked through.
 const FEW: usize = 4096;
 
+/// A mesh's address, its variant, and a texture's address.
+type Kind = (usize, Option<u32>, usize);
+
 pub struct StandIns {
     /// The pairings that some camera may see. `None` is all of them.
     in_view: Option<FxHashSet<Pairing>>,
-    /// By the mesh's address, its variant and the texture's address.
-    known: FxHashMap<(usize, Option<u32>, usize), Vec<(Material, Pairing)>>,
+    known: FxHashMap<Kind, Vec<(Material, Pairing)>>,
 }
 
 impl StandIns {
@@ -27,8 +29,7 @@ impl StandIns {
     pub fn new<'a>(scene: &PreparedScene, pairings: impl Iterator<Item = &'a Object>) -> Self {
         let further_parts: usize = pairings.map(|object| object.mesh.0.parts.len().saturating_sub(1)).sum();
         let in_view = (further_parts > FEW).then(|| {
-            let targets =
-                (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
+            let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
             let views = targets.chain([ViewDesc::picture(scene)]);
             let views: Vec<_> =
                 views.map(|view| Viewpoint::new(scene.source, &view.camera, view.size, scene.time)).collect();
@@ -54,7 +55,8 @@ impl StandIns {
             .as_ref()
             .and_then(Texture::pixels)
             .map_or(0, |pixels| Arc::as_ptr(pixels).addr());
-        let (like, known) = (without_numbers(material), self.known.entry((own.0, own.2, texture)).or_default());
+        let (like, known) =
+            (without_numbers(material), self.known.entry((own.0, own.2, texture)).or_default());
         // The latest few, so that a scene in which all differ takes no quadratic time.
         known
             .iter()

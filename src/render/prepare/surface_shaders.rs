@@ -92,7 +92,8 @@ impl<'a> SurfaceShaders<'a> {
             anisotropy: has_layer(surface.anisotropy),
             solid: surface.is_solid().into(),
             traced: view.traced & u32::from(glass && surface.is_solid()),
-            vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents()).into(),
+            vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents())
+                .into(),
             two_channel_normals: normal_map
                 .and_then(|map| map.pixels())
                 .is_some_and(|it| it.lacks_blue)
@@ -144,7 +145,12 @@ impl<'a> SurfaceShaders<'a> {
         let msaa = self.specialization.samples > 1;
         let program = Program::Graphics {
             vertex: match self.primitive.sprites {
-                None => shaders::MESH_VERT.with(&[("RICH", self.rich), ("MSAA", msaa), ("RANKED", ranked), ("GLASS", self.glass)]),
+                None => shaders::MESH_VERT.with(&[
+                    ("RICH", self.rich),
+                    ("MSAA", msaa),
+                    ("RANKED", ranked),
+                    ("GLASS", self.glass),
+                ]),
                 Some(_) => shaders::SPRITE_VERT.with(&[("MSAA", msaa), ("RANKED", ranked)]),
             },
             fragment: Some(fragment),

@@ -89,11 +89,13 @@ impl ViewBlock {
             let height = (level - eye.y) as f32;
             // It is seen only from above.
             let is_seen = if frustum.orthographic { frustum.forward.y < -1e-6 } else { height < 0.0 };
-            (block.ground_height, block.ground_opacity) = if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
+            (block.ground_height, block.ground_opacity) =
+                if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
         }
         if let Some(DeviceEnvironment { atlas, scales, .. }) = environment {
-            let (intensity, rotation) = source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
+            let (intensity, rotation) =
+                source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
             block.environment_turn = Vec2::from_angle((rotation % 360.0).to_radians());
             block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
             block.panorama_size = scales.panorama_size.map(|side| side as f32);

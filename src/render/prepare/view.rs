@@ -75,19 +75,32 @@ impl Preparer {
         let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
         let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
         let shadow_maps = self.resources.shadow_maps(casters.len())?;
-        let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, self.resources.environment.as_ref());
+        let uniforms =
+            ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, self.resources.environment.as_ref());
         let pipelines = ViewPipelines::new(&device.capabilities, scene, &config);
 
         let (occlusion_pass, occlusion) = match &desc.behind {
             Some(behind) => (None, behind.occlusion.clone()),
             None if scene.source.occludes_environment() => {
                 let (name, size, uniforms) = (&desc.name, desc.size, &uniforms);
-                self.occlusion(frame, &Traced { name, size, viewpoint: &viewpoint, seen: &seen, uniforms, pipelines: &pipelines })?
+                self.occlusion(
+                    frame,
+                    &Traced {
+                        name,
+                        size,
+                        viewpoint: &viewpoint,
+                        seen: &seen,
+                        uniforms,
+                        pipelines: &pipelines,
+                    },
+                )?
             }
             None => (None, None),
         };
         let behind = BehindGlass { glass_depth: glass_depth.clone(), occlusion: occlusion.clone() };
-        let backdrop = layers_behind.map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind))).transpose()?;
+        let backdrop = layers_behind
+            .map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind)))
+            .transpose()?;
 
         let images = ViewImages {
             shadow_maps: &shadow_maps,
@@ -99,7 +112,9 @@ impl Preparer {
         };
         let set = self.view_set(frame, scene.view_set(opaque_depth.is_some()), &uniforms, &images)?;
         let view = ViewState { name: &desc.name, config: &config, pipelines, set, visible };
-        let peel = |behind| self.glass_depth_pass(frame, &view, behind, (&viewpoint, &seen), uniforms.clip_from_offset);
+        let peel = |behind| {
+            self.glass_depth_pass(frame, &view, behind, (&viewpoint, &seen), uniforms.clip_from_offset)
+        };
         let glass_depth = desc.behind.as_ref().map(peel).transpose()?;
         let mut shadows = self.shadow_pass(frame, &view, shadow_maps, &casters)?;
         if let (Some(shadows), Some(occluders), Some(Froxels { depths, .. })) =
@@ -260,10 +275,10 @@ impl Preparer {
             clear_color: view.config.clear_color().into(),
             depth: attachments.depth.clone(),
             stores_depth: view.config.reads_depth_later(),
-            opaque_depth: attachments
-                .opaque_depth
-                .clone()
-                .filter(|_| view.config.is_backdrop || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))),
+            opaque_depth: attachments.opaque_depth.clone().filter(|_| {
+                view.config.is_backdrop
+                    || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))
+            }),
             view_set: view.set.clone(),
             bind_before_clear: self.bind_before_clear([&opaque, &refracting, &blended]),
             opaque,

@@ -23,7 +23,13 @@ pub struct ViewImages<'a> {
 }
 
 impl Preparer {
-    pub(super) fn view_set(&mut self, frame: &mut FrameState, kind: SetKind, uniforms: &ViewBlock, given: &ViewImages) -> Result<Arc<DescriptorSet>> {
+    pub(super) fn view_set(
+        &mut self,
+        frame: &mut FrameState,
+        kind: SetKind,
+        uniforms: &ViewBlock,
+        given: &ViewImages,
+    ) -> Result<Arc<DescriptorSet>> {
         let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
         let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
         let mut images: Vec<_> = given.shadow_maps.iter().map(|map| (map.clone(), nearest.clone())).collect();
@@ -37,10 +43,15 @@ impl Preparer {
             images.push((resources.or_placeholder(given.glass_depth, Floats)?, nearest.clone()));
         }
         if let SetKind::View { backdrop: true, .. } = kind {
-            let trilinear = resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
+            let trilinear =
+                resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
             let depth = given.backdrop.and_then(|view| view.scene.opaque_depth.as_ref());
-            let next_glass = given.backdrop.and_then(|view| Some(&view.backdrop.as_ref()?.glass_depth.as_ref()?.image));
-            images.push((resources.or_placeholder(given.backdrop.map(|view| &view.result), Floats)?, trilinear));
+            let next_glass =
+                given.backdrop.and_then(|view| Some(&view.backdrop.as_ref()?.glass_depth.as_ref()?.image));
+            images.push((
+                resources.or_placeholder(given.backdrop.map(|view| &view.result), Floats)?,
+                trilinear,
+            ));
             images.push((resources.or_placeholder(depth, Floats)?, nearest.clone()));
             images.push((resources.or_placeholder(next_glass, Floats)?, nearest));
         }

@@ -50,7 +50,11 @@ impl WarmUp {
                 let outputs = [false, true].map(|long_lists| view.output(long_lists));
                 let outputs =
                     outputs.into_iter().filter(|_| config.color_target == ColorTarget::Intermediate);
-                for key in outputs.chain(view.background()).chain(view.ground()).chain(view.has_shafts().then(|| view.shafts())) {
+                for key in outputs
+                    .chain(view.background())
+                    .chain(view.ground())
+                    .chain(view.has_shafts().then(|| view.shafts()))
+                {
                     cache.get(&key)?;
                 }
             }

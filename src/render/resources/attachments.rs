@@ -81,12 +81,20 @@ pub struct OcclusionImages {
 impl OcclusionImages {
     pub fn new(device: &Arc<Device>, name: &str, size: [u32; 2]) -> Result<Self> {
         let new = |part: &str, format, usage| {
-            ImageView::of_new_image(device, &format!("{name}: {part}"), ImageDescription::new(size, format, usage))
+            ImageView::of_new_image(
+                device,
+                &format!("{name}: {part}"),
+                ImageDescription::new(size, format, usage),
+            )
         };
         let sum = || new("sums of light", Format::R32G32B32A32_SFLOAT, Use::STORAGE);
         Ok(Self {
             surfaces: new("surfaces", WORDS_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED)?,
-            depth: new("the surfaces' depth", choose::depth_format(&device.capabilities), Use::DEPTH_STENCIL_ATTACHMENT)?,
+            depth: new(
+                "the surfaces' depth",
+                choose::depth_format(&device.capabilities),
+                Use::DEPTH_STENCIL_ATTACHMENT,
+            )?,
             sums: [sum()?, sum()?, sum()?],
             result: new("occlusion", WORDS_FORMAT, Use::STORAGE | Use::SAMPLED)?,
         })
@@ -176,7 +184,8 @@ impl Attachments {
 
     /// Of the layer of glass that a backdrop lies behind.
     pub fn glass_depth(&mut self) -> Result<Arc<ImageView>> {
-        let image = self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;
+        let image =
+            self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;
         Ok(self.glass_depth.insert(image).clone())
     }
 

@@ -25,7 +25,12 @@ pub type MadeFor = Option<(Serial, u32, ColorSpace)>;
 
 impl DeviceEnvironment {
     /// `last`, if it still suits `scene`.
-    pub fn of(scene: &Scene, last: Option<Self>, device: &Arc<Device>, uploads: &mut Uploader) -> Result<Self> {
+    pub fn of(
+        scene: &Scene,
+        last: Option<Self>,
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+    ) -> Result<Self> {
         let map = scene.environment.as_ref().map(|environment| {
             let widest = if environment.visible { WIDEST_SEEN } else { WIDEST_UNSEEN };
             // A map within both limits is the same whether it is seen or not.
@@ -38,10 +43,17 @@ impl DeviceEnvironment {
         }
         let start = std::time::Instant::now();
         let gamma = scene.color_space == ColorSpace::Gamma;
-        let Atlas { size, texels, scales } = map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
+        let Atlas { size, texels, scales } =
+            map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
         log::debug!("the environment was filtered in {:.0?}", start.elapsed());
         let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
-        let atlas = uploads.texture(device, "the environment", description, &[bytemuck::cast_slice(&texels)], false)?;
+        let atlas = uploads.texture(
+            device,
+            "the environment",
+            description,
+            &[bytemuck::cast_slice(&texels)],
+            false,
+        )?;
         Ok(Self { atlas, scales, made_for })
     }
 }

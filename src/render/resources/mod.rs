@@ -16,7 +16,9 @@ use std::sync::Arc;
 use ash::vk::ImageUsageFlags as Use;
 use rustc_hash::FxHashMap;
 
-pub use attachments::{Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages};
+pub use attachments::{
+    Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages,
+};
 pub use environment::DeviceEnvironment;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
@@ -103,12 +105,17 @@ impl Resources {
         let (format, bytes) = if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT_FORMAT, 8) };
         let flat = ImageDescription::new([1; 2], format, Use::SAMPLED | Use::TRANSFER_DST);
         let description = ImageDescription { slices: (kind == Placeholder::Volume).then_some(1), ..flat };
-        let view = self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?;
+        let view =
+            self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?;
         Ok(self.placeholders.entry(kind).or_insert(view).clone())
     }
 
     /// `image`, or else a placeholder.
-    pub fn or_placeholder(&mut self, image: Option<&Arc<ImageView>>, kind: Placeholder) -> Result<Arc<ImageView>> {
+    pub fn or_placeholder(
+        &mut self,
+        image: Option<&Arc<ImageView>>,
+        kind: Placeholder,
+    ) -> Result<Arc<ImageView>> {
         image.cloned().map_or_else(|| self.placeholder(kind), Ok)
     }
 
@@ -129,8 +136,14 @@ impl Resources {
 
     /// Frees all that a frame makes again if it needs it.
     pub fn free_memory(&mut self) {
-        (self.meshes, self.textures, self.uploads, self.shadow_maps, self.placeholders, self.sprite_indices) =
-            Default::default();
+        (
+            self.meshes,
+            self.textures,
+            self.uploads,
+            self.shadow_maps,
+            self.placeholders,
+            self.sprite_indices,
+        ) = Default::default();
         (self.trees, self.environment) = Default::default();
     }
 }

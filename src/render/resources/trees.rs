@@ -34,7 +34,12 @@ impl Trees {
         TREE_WIDTH as usize * device.capabilities.max_image_side.min(16384) as usize
     }
 
-    pub fn upload(device: &Arc<Device>, uploads: &mut Uploader, mut texels: Vec<Texel>, streamed: bool) -> Result<Arc<ImageView>> {
+    pub fn upload(
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+        mut texels: Vec<Texel>,
+        streamed: bool,
+    ) -> Result<Arc<ImageView>> {
         let count = texels.len().max(1) as u32;
         let size = [count.min(TREE_WIDTH), count.div_ceil(TREE_WIDTH)];
         texels.resize(size[0] as usize * size[1] as usize, [0; 4]);
@@ -42,7 +47,12 @@ impl Trees {
         uploads.texture(device, "a tree of boxes", description, &[bytemuck::cast_slice(&texels)], streamed)
     }
 
-    pub fn of_solid(&mut self, device: &Arc<Device>, uploads: &mut Uploader, geometry: &Arc<Geometry>) -> Result<Arc<ImageView>> {
+    pub fn of_solid(
+        &mut self,
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+        geometry: &Arc<Geometry>,
+    ) -> Result<Arc<ImageView>> {
         Ok(match self.solids.entry(Arc::as_ptr(geometry).addr()) {
             Entry::Occupied(known) => known.get().1.clone(),
             Entry::Vacant(place) => {
@@ -54,12 +64,20 @@ impl Trees {
     }
 
     /// `None` if they are too large for one image.
-    pub fn of_blockers(&mut self, device: &Arc<Device>, uploads: &mut Uploader, meshes: Vec<BlockerMesh>) -> Result<Option<&DeviceBlockers>> {
-        self.blockers.take_if(|old| !old.meshes.iter().map(BlockerMesh::identity).eq(meshes.iter().map(BlockerMesh::identity)));
+    pub fn of_blockers(
+        &mut self,
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+        meshes: Vec<BlockerMesh>,
+    ) -> Result<Option<&DeviceBlockers>> {
+        self.blockers.take_if(|old| {
+            !old.meshes.iter().map(BlockerMesh::identity).eq(meshes.iter().map(BlockerMesh::identity))
+        });
         if self.blockers.is_none()
             && let Some(MeshTrees { texels, places }) = MeshTrees::new(&meshes, Self::most_texels(device))
         {
-            self.blockers = Some(DeviceBlockers { meshes, image: Self::upload(device, uploads, texels, false)?, places });
+            self.blockers =
+                Some(DeviceBlockers { meshes, image: Self::upload(device, uploads, texels, false)?, places });
         }
         Ok(self.blockers.as_ref())
     }

@@ -9,7 +9,7 @@ use rspirv::spirv::{Decoration, Op};
 use crate::gpu::quirks::bake;
 use crate::render::oit::{Counters, TileBlock, TileConstants};
 use crate::render::passes::PresentConstants;
-use crate::render::pipeline::constants::{MAX_MAPS, MAX_SHADOWS};
+use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::prepare::SpriteBlock;
 use crate::render::prepare::materials::{MapBlock, MaterialBlock};
@@ -146,15 +146,17 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 }
 
 #[test]
-fn the_fullest_pipeline_fits_the_sixteen_samplers_that_vulkan_promises() {
-    let sets = [
-        SetKind::View { shadow_maps: MAX_SHADOWS, opaque_depth: true },
-        SetKind::Pass { inputs: 0, lists: true },
-        SetKind::Material { maps: MAX_MAPS },
-    ];
-    let bindings = sets.into_iter().flat_map(SetKind::bindings);
-    let samplers = bindings.filter(|binding| binding.kind == ash::vk::DescriptorType::COMBINED_IMAGE_SAMPLER);
-    assert!((MAX_MAPS..=16).contains(&samplers.map(|binding| binding.count).sum()));
+fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_promises() {
+    let view = |physical| SetKind::View {
+        shadow_maps: MAX_SHADOWS,
+        opaque_depth: true,
+        physical,
+        backdrop: physical,
+    };
+    // A material's five maps, its three stages and a transmission map.
+    assert!(view(false).samplers() + 9 <= 16);
+    // Colour, normals, and roughness and metal.
+    assert!(view(true).samplers() + SetKind::Solid.samplers() + 3 <= 16);
 }
 
 #[test]

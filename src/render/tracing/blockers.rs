@@ -24,7 +24,9 @@ pub struct BlockerMesh {
 impl BlockerMesh {
     /// Equal for two that have the same tree.
     pub fn identity(&self) -> impl Eq + Hash + use<> {
-        let map = self.map.as_ref().map(|(pixels, set, transform)| (pixels.serial, *set, transform.to_cols_array().map(f32::to_bits)));
+        let map = self.map.as_ref().map(|(pixels, set, transform)| {
+            (pixels.serial, *set, transform.to_cols_array().map(f32::to_bits))
+        });
         (self.geometry.serial, map, self.has_holes)
     }
 
@@ -34,16 +36,23 @@ impl BlockerMesh {
 
     /// Its tree, whose corners carry their texture coordinates, and then its thumbnail.
     fn texels(&self) -> Vec<Texel> {
-        let Some((pixels, set, transform)) = &self.map else { return bvh::of_triangles(&self.geometry, |_| [0; 3]) };
+        let Some((pixels, set, transform)) = &self.map else {
+            return bvh::of_triangles(&self.geometry, |_| [0; 3]);
+        };
         let uvs = self.geometry.uvs(*set);
         let mut texels = bvh::of_triangles(&self.geometry, |corners| {
-            let uvs = corners.map(|vertex| transform.transform_point2(uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())));
+            let uvs = corners.map(|vertex| {
+                transform.transform_point2(uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into()))
+            });
             // Small numbers keep their digits in 16 bits.
             uvs.map(|uv| bytemuck::cast((uv - uvs[0].floor()).to_array().map(f16::from_f32)))
         });
         let (side, [width, height]) = (self.thumbnail_side(), pixels.size);
         let nearest = |index: u32| {
-            let (x, y) = ((2 * (index % side) + 1) * width / (2 * side), (2 * (index / side) + 1) * height / (2 * side));
+            let (x, y) = (
+                (2 * (index % side) + 1) * width / (2 * side),
+                (2 * (index / side) + 1) * height / (2 * side),
+            );
             u32::from_le_bytes(pixels.rgba.as_chunks().0[y as usize * width as usize + x as usize])
         };
         texels.extend((0..side * side / 4).map(|four| [0, 1, 2, 3].map(|which| nearest(4 * four + which))));
@@ -67,7 +76,10 @@ impl MeshTrees {
             places.push([end as u32, tree_end as u32, tree_end as u32, side]);
             end = tree_end + (side * side / 4) as usize;
         }
-        (end <= most).then(|| Self { texels: meshes.par_iter().map(BlockerMesh::texels).collect::<Vec<_>>().concat(), places })
+        (end <= most).then(|| Self {
+            texels: meshes.par_iter().map(BlockerMesh::texels).collect::<Vec<_>>().concat(),
+            places,
+        })
     }
 }
 
@@ -82,12 +94,14 @@ pub struct Blocker {
     pub clear: Vec3,
     /// Beer's coefficient between them.
     pub absorption: Vec3,
+    /// The roughness, if it is a metal. Anything else bounces light as if it were matt.
+    pub metal: Option<f32>,
     /// The least alpha that blocks; or `None`, where it blocks by its alpha.
     pub cutoff: Option<f32>,
 }
 
 /// The upper level. A leaf has the three rows that take an offset to its mesh's grid, then its places, its
-/// colour, what its faces let pass, and its absorption.
+/// colour, what its faces let pass, and its absorption and roughness.
 pub struct InstanceTree {
     pub texels: Vec<Texel>,
     pub centre: Vec3,
@@ -103,11 +117,21 @@ impl InstanceTree {
         let boxes = blockers.iter().map(|blocker| blocker.bounds.transformed(&blocker.offset_from_mesh));
         let grid = Grid::around(boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO])));
         let texels = bvh::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
-            let Blocker { offset_from_mesh, bounds, places, color, clear, absorption, cutoff } = blockers[index];
-            let grid_from_offset = Grid::around(bounds).transform().as_daffine3() * flat_inverse(offset_from_mesh);
+            let Blocker { offset_from_mesh, bounds, places, color, clear, absorption, metal, cutoff } =
+                blockers[index];
+            let grid_from_offset =
+                Grid::around(bounds).transform().as_daffine3() * flat_inverse(offset_from_mesh);
             let rows = Mat4::from(grid_from_offset.as_affine3a()).transpose();
             let bits = |floats: Vec4| floats.to_array().map(f32::to_bits);
-            [bits(rows.x_axis), bits(rows.y_axis), bits(rows.z_axis), places, bits(color), bits(clear.extend(cutoff.unwrap_or(-1.0))), bits(absorption.extend(0.0))]
+            [
+                bits(rows.x_axis),
+                bits(rows.y_axis),
+                bits(rows.z_axis),
+                places,
+                bits(color),
+                bits(clear.extend(cutoff.unwrap_or(-1.0))),
+                bits(absorption.extend(metal.unwrap_or(-1.0))),
+            ]
         });
         Some(Self { texels, centre: grid.centre, scale: grid.scale })
     }

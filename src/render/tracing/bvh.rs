@@ -30,7 +30,10 @@ pub struct Grid {
 impl Grid {
     pub fn around(bounds: Bounds) -> Self {
         let size = bounds.size();
-        Self { centre: bounds.centre(), scale: 65000.0 / size.max(Vec3::splat(1e-3 * size.max_element() + 1e-25)) }
+        Self {
+            centre: bounds.centre(),
+            scale: 65000.0 / size.max(Vec3::splat(1e-3 * size.max_element() + 1e-25)),
+        }
     }
 
     pub fn transform(&self) -> Affine3A {
@@ -76,7 +79,8 @@ pub fn tree<const N: usize>(
     grid: Grid,
     leaf: impl Fn(usize) -> [Texel; N] + Sync,
 ) -> Vec<Texel> {
-    let mut items: Vec<_> = boxes.zip(0..).map(|(it, index)| Item { min: it.min.into(), max: it.max.into(), index }).collect();
+    let mut items: Vec<_> =
+        boxes.zip(0..).map(|(it, index)| Item { min: it.min.into(), max: it.max.into(), index }).collect();
     let mut texels = vec![[0; 4]; texels_of_tree(items.len(), N)];
     if !items.is_empty() {
         build(&mut items, &mut texels, 0, grid, &leaf);
@@ -87,9 +91,11 @@ pub fn tree<const N: usize>(
 /// Each leaf has a corner and the two edges from it, and in their `w`s what `carried` gives for the three vertices.
 pub fn of_triangles(geometry: &Geometry, carried: impl Fn([u32; 3]) -> [u32; 3] + Sync) -> Vec<Texel> {
     let (triangles, grid) = (geometry.vertices.indices.as_chunks::<3>().0, Grid::around(geometry.bounds));
-    let corners = |triangle: &[u32; 3]| triangle.map(|vertex| Vec3::from(geometry.vertices.positions[vertex as usize]));
+    let corners =
+        |triangle: &[u32; 3]| triangle.map(|vertex| Vec3::from(geometry.vertices.positions[vertex as usize]));
     tree(triangles.iter().map(|triangle| Bounds::around(corners(triangle))), grid, |index| {
-        let ([a, b, c], words) = (corners(&triangles[index]).map(|corner| grid.place(corner)), carried(triangles[index]));
+        let ([a, b, c], words) =
+            (corners(&triangles[index]).map(|corner| grid.place(corner)), carried(triangles[index]));
         std::array::from_fn::<_, TRIANGLE_TEXELS, _>(|which| texel([a, b - a, c - a][which], words[which]))
     })
 }
@@ -107,7 +113,9 @@ fn build<const N: usize>(
 ) {
     let all = items.iter().fold(Item::NONE, Item::with);
     let (low, high) = ((grid.place(all.min.into()) - 0.5).floor(), (grid.place(all.max.into()) + 0.5).ceil());
-    let ends = |axis: usize| u32::from((low[axis] as i16).cast_unsigned()) | u32::from((high[axis] as i16).cast_unsigned()) << 16;
+    let ends = |axis: usize| {
+        u32::from((low[axis] as i16).cast_unsigned()) | u32::from((high[axis] as i16).cast_unsigned()) << 16
+    };
     texels[0] = [ends(0), ends(1), ends(2), texels.len() as u32 | if items.len() == 1 { LEAF } else { 0 }];
     if let [only] = items {
         return texels[1..].copy_from_slice(&leaf(only.index as usize));
@@ -123,7 +131,9 @@ fn build<const N: usize>(
 
 /// Brings the first subtree's items to the front, and returns how many they are.
 fn partition(items: &mut [Item], depth: u32) -> usize {
-    let middles = items.iter().fold(Item::NONE, |all, it| all.with(&Item { min: it.middle(), max: it.middle(), index: 0 }));
+    let middles = items
+        .iter()
+        .fold(Item::NONE, |all, it| all.with(&Item { min: it.middle(), max: it.middle(), index: 0 }));
     let spread = middles.max - middles.min;
     let axis = spread.max_position();
     if items.len() <= 4 || depth >= DEEPEST || !spread[axis].is_normal() {
@@ -131,7 +141,9 @@ fn partition(items: &mut [Item], depth: u32) -> usize {
         items.select_nth_unstable_by(half, |a, b| a.middle()[axis].total_cmp(&b.middle()[axis]));
         return half;
     }
-    let bin = |item: &Item| (((item.middle()[axis] - middles.min[axis]) / spread[axis] * BINS as f32) as usize).min(BINS - 1);
+    let bin = |item: &Item| {
+        (((item.middle()[axis] - middles.min[axis]) / spread[axis] * BINS as f32) as usize).min(BINS - 1)
+    };
     let mut bins = [(Item::NONE, 0); BINS];
     for item in &*items {
         let (bounds, count) = &mut bins[bin(item)];
@@ -139,7 +151,8 @@ fn partition(items: &mut [Item], depth: u32) -> usize {
     }
     // The first bin and the last are never empty.
     let cost = |bins: &[(Item, u32)]| {
-        let (bounds, count) = bins.iter().fold((Item::NONE, 0), |(all, sum), (it, count)| (all.with(it), sum + count));
+        let (bounds, count) =
+            bins.iter().fold((Item::NONE, 0), |(all, sum), (it, count)| (all.with(it), sum + count));
         let size = (bounds.max - bounds.min) / spread[axis];
         count as f32 * (size.x * size.y + size.y * size.z + size.z * size.x)
     };

@@ -27,8 +27,13 @@ impl Scene {
         table.fraction("anisotropy", material.anisotropy)?;
         table.number("ior", material.ior, "1 or more", |ior| ior >= 1.0)?;
         table.not_negative("thickness", material.thickness)?;
-        table.positive("attenuation_distance", material.attenuation_distance.filter(|&it| it != f32::INFINITY))?;
-        for (key, color) in [("attenuation_color", material.attenuation_color), ("sheen_color", material.sheen_color)] {
+        table.positive(
+            "attenuation_distance",
+            material.attenuation_distance.filter(|&it| it != f32::INFINITY),
+        )?;
+        for (key, color) in
+            [("attenuation_color", material.attenuation_color), ("sheen_color", material.sheen_color)]
+        {
             table.color(key, color)?;
             table.fraction(key, color.map(|color| color.resolve(ColorSpace::Gamma).max_element()))?;
         }

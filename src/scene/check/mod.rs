@@ -143,7 +143,10 @@ impl Scene {
             let names = || object.mesh.variants();
             let problem = match names().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ") {
                 none if none.is_empty() => format!("is \"{name}\", but the mesh has no variants; remove it"),
-                all => format!("names the unknown variant `{name}`{} (the model has {all})", suggestion(name, names())),
+                all => format!(
+                    "names the unknown variant `{name}`{} (the model has {all})",
+                    suggestion(name, names())
+                ),
             };
             table.require(false, "variant", problem)?;
         }

@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
     set(&mut scene.ambient, ambient);
     if scene.objects.iter().any(|object| !object.mesh.0.lights.is_empty()) {
         ui.weak("A model brings lights of its own, which are not listed.");
-    } else if scene.lights.is_empty() {
+    } else if scene.lights.is_empty() && scene.environment.is_none() {
         ui.weak("With no light listed, a white one shines from over the camera's shoulder.");
     }
     widgets::list(ui, "Light", &mut scene.lights, |ui, light| edit(ui, light, space, distance));
@@ -25,6 +25,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
         light.move_to(camera.ends().1 + (toward_light * distance / 2.0).as_dvec3());
         scene.lights.push(light);
     }
+    super::environment::show(ui, scene, distance);
 }
 
 fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {

@@ -87,6 +87,9 @@ impl MaterialsTab {
         let (mut material, surface) = (before.clone(), before.over(&own));
         edit_blending(ui, &mut material, &surface, scene.color_space);
         edit_shading(ui, &mut material, &surface, scene.color_space);
+        if surface.shading == Shading::Pbr {
+            super::physical::show(ui, &mut material, &surface, scene.color_space, distance);
+        }
         edit_depth(ui, &mut material, &surface, distance);
         textures::show(ui, &mut material);
         if material != before {
@@ -104,6 +107,13 @@ impl MaterialsTab {
         if let Some(object) = scene.objects.get_mut(entry.first_user) {
             widgets::heading(ui, "Its first object");
             let Object { billboard, tint, .. } = *object;
+            if object.mesh.variants().next().is_some() {
+                let names = object.mesh.variants().map(|name| (Some(name.to_owned()), name));
+                let choices = [(None, "usual")].into_iter().chain(names);
+                let chosen = row(ui, "variant", "One of the model's sets of materials")
+                    .among(object.variant.clone(), choices);
+                set(&mut object.variant, chosen);
+            }
             set(&mut object.billboard, row(ui, "billboard", "How it turns to the view").choice(billboard));
             set(
                 &mut object.tint,
@@ -149,7 +159,7 @@ fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space:
     let hint = "Auto: the surface vanishes in fog, whatever its blend. Classic: its colour is fogged and then blended, as in Direct3D";
     set(&mut material.fog, row(ui, "fog", hint).choice(surface.fog));
     if surface.transmits {
-        ui.weak("The model makes this tinted glass. Choosing a blend replaces that.");
+        ui.weak("Its `transmission` makes this glass, which tints what lies behind it.");
     } else {
         widgets::formula(ui, &formula::blend(surface.blend, surface.fog));
         ui.weak(formula::LEGEND);

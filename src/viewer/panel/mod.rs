@@ -1,11 +1,13 @@
 //! The widgets: a panel with a tab for each kind of setting, the help, and error messages.
 
 mod cost;
+mod environment;
 mod fog;
 mod formula;
 mod lights;
 mod materials;
 mod particles;
+mod physical;
 mod picture;
 mod plot;
 #[cfg(test)]

@@ -48,6 +48,9 @@ pub(super) fn show(
             row(ui, "tone_map", "How light brighter than white is brought into range").choice(tone_map),
         );
     });
+    let exposure =
+        row(ui, "exposure", "Scales the colour before the tone map").log_slider(scene.exposure, 16.0);
+    set(&mut scene.exposure, exposure);
     set(
         &mut scene.dither,
         row(ui, "dither", "Hides the steps between 8-bit values in smooth fog").switch(dither),

@@ -78,7 +78,7 @@ impl Row<'_> {
     pub fn among<T: PartialEq>(
         self,
         value: T,
-        options: impl IntoIterator<Item = (T, &'static str)>,
+        options: impl IntoIterator<Item = (T, impl Into<egui::WidgetText>)>,
     ) -> Option<T> {
         self.with(|ui| {
             ui.spacing_mut().item_spacing = vec2(3.0, 3.0);

@@ -1,6 +1,7 @@
 //! Short ways to build a scene, draw it and judge the picture.
 
 mod compare;
+mod light;
 mod logs;
 mod paths;
 mod pictures;
@@ -11,6 +12,7 @@ use fogbank::{
 };
 
 pub use compare::{Case, Tolerance, check, check_with};
+pub use light::{assert_light, even_environment, light_at, painted_environment, pbr};
 pub use logs::warnings_during;
 pub use paths::{PathsTaken, on_each_driver, on_each_driver_with};
 pub use pictures::{assert_alike, assert_even, assert_pixel, gap, middle, pixels, share_unlike};

@@ -23,7 +23,7 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
 
 /// All that SwiftShader has for speed, but `bake_constants`.
 const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
-    sparse_timestamps small_shadow_maps coarse_froxels no_anisotropy";
+    sparse_timestamps small_shadow_maps coarse_froxels few_rays no_anisotropy";
 
 fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&mut Renderer)) {
     // SwiftShader compiles the branches that constants rule out too, which makes a test several

@@ -66,7 +66,17 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
         (&["normal_map", "occlusion_map"], &[Phong, Pbr]),
         (&["metallic", "roughness", "metallic_roughness_map"], &[Pbr]),
         (&["transmission", "ior", "thickness", "attenuation_color", "attenuation_distance"], &[Pbr]),
-        (&["clearcoat", "clearcoat_roughness", "sheen_color", "sheen_roughness", "iridescence", "anisotropy"], &[Pbr]),
+        (
+            &[
+                "clearcoat",
+                "clearcoat_roughness",
+                "sheen_color",
+                "sheen_roughness",
+                "iridescence",
+                "anisotropy",
+            ],
+            &[Pbr],
+        ),
     ];
     let presence = [
         ("ambient", material.ambient.is_some()),
@@ -156,14 +166,19 @@ fn idle_physical_keys(
         Outcome { transmits: false, .. } => {
             Some((&["thickness", "attenuation_color", "attenuation_distance"], "transmission", RAISE))
         }
-        Outcome { is_solid: false, .. } => Some((&["attenuation_color", "attenuation_distance"], "thickness", RAISE)),
-        Outcome { absorbs: false, .. } => Some((&["attenuation_color"], "attenuation_distance", "is endless; give that")),
+        Outcome { is_solid: false, .. } => {
+            Some((&["attenuation_color", "attenuation_distance"], "thickness", RAISE))
+        }
+        Outcome { absorbs: false, .. } => {
+            Some((&["attenuation_color"], "attenuation_distance", "is endless; give that"))
+        }
         Outcome { is_tinted_inside: false, .. } => {
             Some((&["attenuation_distance"], "attenuation_color", "is white; darken that"))
         }
         _ => None,
     };
     let coat = (!outcome.has_clearcoat).then_some((&["clearcoat_roughness"][..], "clearcoat", RAISE));
-    let sheen = (!outcome.has_sheen).then_some((&["sheen_roughness"][..], "sheen_color", "is black; brighten that"));
+    let sheen =
+        (!outcome.has_sheen).then_some((&["sheen_roughness"][..], "sheen_color", "is black; brighten that"));
     [glass, coat, sheen].into_iter().flatten()
 }

@@ -1,0 +1,45 @@
+//! Environments to light a scene with, and pixels as linear light.
+
+use std::f64::consts::{PI, TAU};
+
+use fogbank::{Environment, EnvironmentMap, Image, Material, Shading};
+use glam::DVec3;
+
+use crate::reference::decode;
+
+pub fn pbr() -> Material {
+    Material::default().with_shading(Shading::Pbr)
+}
+
+pub fn even_environment(level: f32) -> Environment {
+    Environment::default().with_map(EnvironmentMap::new(1, 1, [[level; 3]]).unwrap())
+}
+
+/// `light` is given each texel's direction, by the manual's formula.
+pub fn painted_environment(width: u32, light: impl Fn(DVec3) -> DVec3) -> Environment {
+    let texels = (0..width * width / 2).map(|index| {
+        let [u, v] = [index % width, 2 * (index / width)].map(|place| f64::from(place) / f64::from(width));
+        let (longitude, from_top) =
+            ((u + 0.5 / f64::from(width) - 0.5) * TAU, (v + 1.0 / f64::from(width)) * PI);
+        let direction =
+            DVec3::new(longitude.cos() * from_top.sin(), from_top.cos(), longitude.sin() * from_top.sin());
+        light(direction).as_vec3().to_array()
+    });
+    Environment::default()
+        .with_map(EnvironmentMap::new(width, width / 2, texels.collect::<Vec<_>>()).unwrap())
+}
+
+pub fn light_at(image: &Image, [x, y]: [u32; 2]) -> DVec3 {
+    let [r, g, b, _] = image.pixel(x, y).unwrap();
+    DVec3::from([r, g, b].map(|byte| decode(f64::from(byte) / 255.0)))
+}
+
+/// To within `share` of it, and half a step of a bright byte.
+#[track_caller]
+pub fn assert_light(image: &Image, pixel: [u32; 2], expected: DVec3, share: f64, what: &str) {
+    let actual = light_at(image, pixel);
+    assert!(
+        (actual - expected).abs().cmple(share * expected + 0.004).all(),
+        "{what}: {actual:.3} at {pixel:?}, not {expected:.3}"
+    );
+}

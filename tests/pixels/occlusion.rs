@@ -1,0 +1,103 @@
+//! The scene's shadows in the environment's light, and the ground.
+
+use fogbank::{Blend, Camera, Ground, Image, Light, Material, Mesh, Object, Scene};
+use glam::DVec3;
+
+use crate::harness::*;
+
+const MIDDLE: [u32; 2] = [SIZE[0] / 2, SIZE[1] / 2];
+
+/// Looks down at the origin from the front, under a black ball of radius 1 whose centre is at a height of 2.
+fn under_a_ball(material: Material) -> Scene {
+    let camera = Camera::default().with_position([0.0, 2.0, 5.0]).with_orthographic(0.5);
+    let mut scene = stage().with_camera(camera).with_ambient([0.0; 3]);
+    add(
+        &mut scene,
+        Object::new(Mesh::sphere()).with_position([0.0, 2.0, 0.0]).with_scale([2.0; 3]),
+        material,
+    );
+    scene
+}
+
+fn on_a_floor(mut scene: Scene) -> Scene {
+    add(&mut scene, quad([0.0; 3], [40.0; 2]).with_rotation([-90.0, 0.0, 0.0]), Material::default());
+    scene
+}
+
+/// The ball hides (radius / height)² of an even sky's light from the point beneath it.
+const HIDDEN: f64 = 0.25;
+
+fn alpha(picture: &Image) -> f64 {
+    f64::from(picture.pixel(MIDDLE[0], MIDDLE[1]).unwrap()[3]) / 255.0
+}
+
+#[test]
+fn a_ball_hides_its_share_of_the_sky_in_the_same_way_on_every_run() {
+    let sky = even_environment(0.8).with_occlusion(true);
+    let lit = |ball: Material| on_a_floor(under_a_ball(ball)).with_environment(sky.clone());
+    let veil = unlit([0.0, 0.0, 0.0, 0.5]).with_blend(Blend::Alpha);
+    let glass = pbr().with_transmission(1.0).with_ior(1.0).with_roughness(0.0).with_color([1.0, 0.5, 0.0]);
+    on_each_driver(|renderer| {
+        let first = draw(renderer, &lit(unlit([0.0; 3])));
+        assert_light(&first, MIDDLE, DVec3::splat(0.8 * (1.0 - HIDDEN)), 0.03, "a black ball");
+        for (ball, passing) in
+            [(veil.clone(), DVec3::splat(0.25)), (glass.clone(), DVec3::new(1.0, 0.25, 0.0))]
+        {
+            assert_light(
+                &draw(renderer, &lit(ball)),
+                MIDDLE,
+                0.8 * (1.0 - HIDDEN * (1.0 - passing)),
+                0.03,
+                "a clear ball",
+            );
+        }
+        // In the furnace, white gives back what it hides, but for the light that bounces more than twice.
+        let white = light_at(&draw(renderer, &lit(Material::default())), MIDDLE).x;
+        assert!((0.74..0.83).contains(&white), "{white}");
+        assert_alike(&draw(renderer, &lit(unlit([0.0; 3]))), &first, 0, "another run");
+    });
+}
+
+#[test]
+fn a_sun_in_the_map_casts_a_shadow_that_the_sky_still_lights() {
+    let sun = |direction: DVec3| {
+        if direction.y > 0.995 { DVec3::new(60.0, 0.0, 0.0) } else { DVec3::new(0.0, 0.0, 0.4) }
+    };
+    let scene = on_a_floor(under_a_ball(unlit([0.0; 3])))
+        .with_environment(painted_environment(256, sun).with_occlusion(true));
+    let mut beside = scene.clone();
+    beside.objects[0].position[0] = 30.0;
+    on_each_driver(|renderer| {
+        assert_light(
+            &draw(renderer, &scene),
+            MIDDLE,
+            DVec3::new(0.0, 0.0, 0.4 * (1.0 - HIDDEN)),
+            0.05,
+            "in the shadow",
+        );
+        assert!(light_at(&draw(renderer, &beside), MIDDLE).x > 0.5);
+    });
+}
+
+#[test]
+fn the_grounds_alpha_is_the_share_of_its_light_that_is_blocked() {
+    let ground = Ground::default().with_height(0.0).with_opacity(0.8);
+    let scene = under_a_ball(Material::default()).with_background([0.0; 4]).with_ground(ground);
+    let under_sky = scene.clone().with_environment(even_environment(1.0).with_occlusion(true));
+    let mut under_lamp = scene.with_ambient([0.25; 3]);
+    under_lamp
+        .lights
+        .push(Light::default().with_direction([0.0, -1.0, 0.0]).with_intensity(0.75).with_shadows(true));
+    on_each_driver(|renderer| {
+        for (scene, blocked) in [(&under_sky, HIDDEN), (&under_lamp, 0.75)] {
+            let alpha = alpha(&draw(renderer, scene));
+            assert!((alpha - 0.8 * blocked).abs() < 0.02, "{alpha}, where {blocked} is blocked");
+            let on_white = draw(renderer, &scene.clone().with_background([1.0; 3]));
+            assert_light(&on_white, MIDDLE, DVec3::splat(1.0 - alpha), 0.01, "on white");
+        }
+        // By default it touches the ball, whose shadow is then out of this view.
+        let mut raised = under_lamp.clone();
+        raised.ground = Some(Ground::default());
+        assert_eq!(alpha(&draw(renderer, &raised)), 0.0);
+    });
+}
