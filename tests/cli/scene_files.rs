@@ -33,7 +33,9 @@ fn the_examples_in_the_manual_load() {
     let pages = [
         include_str!("../../docs/atmosphere.md"),
         include_str!("../../docs/blending.md"),
+        include_str!("../../docs/environment.md"),
         include_str!("../../docs/fog.md"),
+        include_str!("../../docs/materials.md"),
         include_str!("../../docs/particles.md"),
         include_str!("../../docs/textures.md"),
         include_str!("../../docs/scene-file.md"),
