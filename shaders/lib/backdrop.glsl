@@ -54,6 +54,22 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
     return Landing(hits, last < 1.0 && !hits, from.xy + after * way.xy, share * reach);
 }
 
+// In pixels: how far a lobe of this `alpha` has spread when it lands. It grows with the gap behind the glass.
+float blur_radius(vec2 uv, float glass_z, float alpha) {
+    if (alpha < 1e-4) return 0.0;
+    float depth = linear_depth(glass_z), radius = 0.0;
+    // The mean of a few gaps, each within the radius so far, softens the outline of a near thing too.
+    vec2 arm = vec2(0.7, 0.0);
+    for (int i = 0; i < 8; i++) {
+        float z = backdrop_z(uv + radius * arm * view.inverse_size, true);
+        float gap = z > 0.0 ? max(linear_depth(z) - depth, 0.0) : (ORTHOGRAPHIC ? 1.0 : 100.0) * view.weight_distance;
+        // GGX's lobe falls to half at 1.3 alpha.
+        radius = mix(radius, 1.3 * alpha * gap / pixel_size(depth + gap), 1.0 / (i + 1));
+        arm = mat2(-0.737, 0.675, -0.675, -0.737) * arm;
+    }
+    return radius;
+}
+
 // `radius` is the blur's, in pixels.
 vec4 backdrop_color(vec2 uv, float radius) {
     if (radius < 0.25) return textureLod(BACKDROP_COLOR, uv, 0.0);

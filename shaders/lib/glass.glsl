@@ -89,42 +89,41 @@ Transmitted through_glass(ShadingPoint point, float roughness, float thickness) 
     if (FORM == FORM_REFRACTED) {
         // A microfacet turns a reflected ray by twice its slope, and a refracted one by ior - 1 times that at each side.
         float alpha = roughness * roughness * saturate((material.ior - 1.0) * (SOLID ? 0.7071 : 2.0));
-        float own_z = gl_FragCoord.z, travelled = 0.0;
+        float own_z = gl_FragCoord.z;
         Landing landing = Landing(false, false, gl_FragCoord.xy * view.inverse_size, 0.0);
         if (SOLID) {
-            // Something may lie inside it. A floor under it does not.
-            float reach = 0.995 * passage.first_way;
+            // Something may lie inside it. A floor under it does not, though its pixels' depths scatter.
+            float reach = max(passage.first_way - 8.0 * pixel_size(linear_depth(own_z)), 0.0);
             landing = march(point.offset, passage.inward, reach, own_z, true, 8);
             if (landing.hits) {
                 Landing opaque = march(point.offset, passage.inward, reach, own_z, false, 8);
                 if (opaque.hits && TRACED) passage.way = opaque.distance;
                 if (opaque.hits) passage.reflected = 0.0;
             } else {
-                travelled = passage.way;
                 landing = march(passage.exit, passage.outward, view.far, own_z, true, 16);
             }
         } else {
-            float z = backdrop_z(landing.uv, true);
-            landing.hits = z > 0.0;
-            landing.distance = max(linear_depth(z) - linear_depth(own_z), 0.0);
+            landing.hits = backdrop_z(landing.uv, true) > 0.0;
         }
 
-        float depth = linear_depth(own_z), distance = landing.hits ? travelled + landing.distance : 100.0 * view.weight_distance;
-        behind = backdrop_color(landing.uv, 1.3 * alpha * distance / pixel_size(depth + distance));
+        // A ray that has left the picture gets a wide mean of its edge, which would otherwise be drawn out in streaks.
+        float radius = blur_radius(landing.uv, own_z, alpha), edge = brightest(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
+        float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
+        float moved = smoothstep(0.03, 0.15, length(landing.uv - gl_FragCoord.xy * view.inverse_size));
+        behind = backdrop_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);
 
         // Where no surface goes on past the picture's edge, the environment does. Fog would hide it.
         if (ENVIRONMENT && FOG_MODE == FOG_NONE && VOLUME_COUNT == 0 && !landing.hits) {
-            vec3 aside = abs(vec3(2.0 * landing.uv - 1.0, 0.0));
-            float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
-            float share = landing.leaves_picture || dot(passage.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, brightest(aside));
+            float share = landing.leaves_picture || dot(passage.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, edge);
             if (backdrop_z(landing.uv, false) > 0.0) share = 0.0;
             behind = mix(behind, vec4(radiance(passage.outward, sqrt(alpha)), 1.0), share * turn);
         }
     }
 
-    // Beer's law. What the far side reflects passes through once more, and shows the surroundings.
+    // Beer's law. What the far side reflects passes through once more, and shows the surroundings,
+    // blurred because its direction is only a guess.
     vec3 kept = exp(-material.absorption * passage.way);
     vec3 surroundings = material_ambient();
-    if (ENVIRONMENT && SOLID) surroundings += radiance(passage.turned_back, roughness);
+    if (ENVIRONMENT && SOLID) surroundings += radiance(passage.turned_back, max(roughness, 0.2));
     return Transmitted(kept * (1.0 - passage.reflected), kept * kept * passage.reflected * surroundings, behind);
 }

@@ -30,21 +30,11 @@ vec4 read_flipbook(sampler2D sheet, int index, vec2 uv, vec2 smooth_uv, float sp
 #endif
 
 #define SAMPLE_MAP(map, uv, frame) MAP_OR_WHITE(map, uv, uv, frame, texture(maps[INDEX_OF(map)], uv))
-// Supersampling on a rotated grid: four taps of the next finer mip level keep detail that one would blur.
-vec4 supersampled(sampler2D map, vec2 uv, mat2 steps) {
-    vec4 sum = vec4(0.0);
-    vec2 arm = vec2(0.125, 0.375);
-    for (int i = 0; i < 4; i++) {
-        sum += textureGrad(map, uv + steps * arm, 0.4 * steps[0], 0.4 * steps[1]);
-        arm = vec2(-arm.y, arm.x);
-    }
-    return 0.25 * sum;
-}
-
-// With MSAA. A picture that has an environment too is after quality.
-#define SAMPLE_MAP_GRAD(map, uv, smooth_uv, frame) MAP_OR_WHITE(map, uv, smooth_uv, frame, ENVIRONMENT \
-    ? supersampled(maps[INDEX_OF(map)], uv, mat2(dFdx(smooth_uv), dFdy(smooth_uv))) \
-    : textureGrad(maps[INDEX_OF(map)], uv, dFdx(smooth_uv), dFdy(smooth_uv)))
+// With MSAA. Trilinear filtering blurs more than a pixel's width, so a picture that is after quality, as
+// one with an environment is, reads a finer level.
+#define STEP_SCALE (ENVIRONMENT ? 0.55 : 1.0)
+#define SAMPLE_MAP_GRAD(map, uv, smooth_uv, frame) MAP_OR_WHITE(map, uv, smooth_uv, frame, \
+    textureGrad(maps[INDEX_OF(map)], uv, STEP_SCALE * dFdx(smooth_uv), STEP_SCALE * dFdy(smooth_uv)))
 
 bool alpha_is_unfiltered = false;
 

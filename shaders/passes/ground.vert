@@ -10,5 +10,5 @@ void main() {
     float near = view.depth_range.x, far = view.depth_range.y;
     float from_far = ORTHOGRAPHIC ? far - (view.ground_height - rise) / view.forward.y
                                   : near * (far * (view.forward.y + rise) / view.ground_height - 1.0);
-    gl_Position = vec4(corner, from_far / (far - near), 1.0);
+    gl_Position = vec4(corner, view.ground_opacity > 0.0 ? from_far / (far - near) : -1.0, 1.0);
 }

@@ -30,21 +30,21 @@ impl BlankWarnings {
         let first = pixels[0];
         if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
             self.warn("the picture is blank", diagnose(scene, size, time, Some(first)));
-        } else if scene.has_atmosphere() {
-            self.explain_bare_fog(scene, size, time);
+        } else if scene.has_atmosphere() || scene.shows_environment() {
+            self.explain_bare_background(scene, size, time);
         }
     }
 
     /// For a frame in which culling has left nothing.
     pub fn explain_empty_view(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
-        match scene.has_atmosphere() {
-            true => self.explain_bare_fog(scene, size, time),
+        match scene.has_atmosphere() || scene.shows_environment() {
+            true => self.explain_bare_background(scene, size, time),
             false => self.warn("the picture is blank", diagnose(scene, size, time, None)),
         }
     }
 
-    /// An atmosphere has features of its own, so its pixels cannot tell that the objects are missing.
-    fn explain_bare_fog(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
+    /// An atmosphere or a skybox has features of its own, so its pixels cannot tell that the objects are missing.
+    fn explain_bare_background(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
         // Every picture with an atmosphere comes here, so stop at the first object in view.
         let (frustum, mut boxes) = boxes_along_view(scene, size, time);
         if boxes.any(|bounds| frustum.may_hold(bounds)) {
@@ -53,7 +53,12 @@ impl BlankWarnings {
         // A volume may be what the camera is meant to look at.
         let is_a_fault =
             |(cause, _): &(Cause, String)| *cause != Cause::Aside || scene.fog_volumes.is_empty();
-        self.warn("the picture shows only fog", diagnose(scene, size, time, None).filter(is_a_fault));
+        let symptom = if scene.shows_environment() {
+            "the picture shows only the environment"
+        } else {
+            "the picture shows only fog"
+        };
+        self.warn(symptom, diagnose(scene, size, time, None).filter(is_a_fault));
     }
 
     fn warn(&mut self, symptom: &str, diagnosis: Option<(Cause, String)>) {

@@ -37,12 +37,12 @@ impl Softbox {
 
 /// Three-point lighting for the default view, which looks from the front right.
 pub fn studio() -> Panorama {
-    let key = Softbox::new([-0.35, 0.8, 0.75], [0.42, 0.32], 6.0);
+    let key = Softbox::new([-0.35, 0.8, 0.75], [0.42, 0.32], 5.2);
     let fill = Softbox::new([1.0, 0.25, 0.05], [0.18, 0.5], 3.2);
-    let rim = Softbox::new([-0.6, 0.65, -0.7], [0.5, 0.14], 5.0);
+    let rim = Softbox::new([-0.6, 0.65, -0.7], [0.5, 0.14], 4.0);
     Panorama::painted([512, 256], |direction| {
         let floor = 0.2 + 0.16 * smoothstep(-0.3, -1.0, direction.y);
-        let walls = 0.36 + 0.3 * smoothstep(0.0, 1.0, direction.y);
+        let walls = 0.32 + 0.18 * smoothstep(0.0, 1.0, direction.y);
         let room = floor + (walls - floor) * smoothstep(-0.12, 0.04, direction.y);
         Vec3::splat(room + key.light(direction) + fill.light(direction) + rim.light(direction))
     })

@@ -24,6 +24,11 @@ impl log::Log for Recorder {
     fn flush(&self) {}
 }
 
+/// For a warning that names no file.
+pub fn has_warned_of(subject: &str) -> bool {
+    WARNINGS.lock().unwrap().iter().any(|warning| warning.contains(subject))
+}
+
 pub struct Folder(TempDir);
 
 impl Folder {

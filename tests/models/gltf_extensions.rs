@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::builder::{Gltf, unlit};
 use crate::canvas::*;
 use crate::common::{on_each_driver, on_each_driver_with};
-use crate::folder::{Folder, plain_png};
+use crate::folder::{Folder, has_warned_of, plain_png};
 
 fn under_the_sky(scene: Scene) -> Scene {
     let mut scene = lit_along(scene, [0.3, -0.2, -1.0]).with_exposure(0.5);
@@ -72,13 +72,13 @@ fn specular_scales_and_tints_a_dielectrics_reflection() {
 
 #[test]
 fn with_sixteen_samplers_the_least_important_map_is_dropped_with_a_warning() {
-    let (folder, mut model) = (Folder::new(), with_every_map());
+    let (_starts_the_log, mut model) = (Folder::new(), with_every_map());
     let white = json!({ "index": model.texture(&plain_png([255; 4])) });
     model.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = white;
     let scene = under_the_sky(model.load());
     on_each_driver_with(&Options::default().with_minimum_limits(true), |renderer| {
         assert!(covered(&draw(renderer, &scene)) > 0);
-        folder.assert_warned_of(&["without its `sheenRoughnessTexture`:"]);
+        assert!(has_warned_of("without its `sheenRoughnessTexture`:"));
     });
 }
 

@@ -60,10 +60,10 @@ fn a_slab_shifts_what_lies_behind_it_by_snells_law() {
             let mut scene = unlit_stage();
             add(
                 &mut scene,
-                block(0.0, [4.0, 1.0, 1.0]).with_rotation([0.0, 45.0, 0.0]),
+                block(0.0, [8.0, 1.0, 1.0]).with_rotation([0.0, 45.0, 0.0]),
                 solid().with_attenuation_color([1.0; 3]),
             );
-            add(&mut scene, quad([5.0, 0.0, -3.0], [10.0; 2]), unlit([1.0, 1.0, 1.0, alpha]));
+            add(&mut scene, quad([5.0, 0.0, -5.0], [10.0; 2]), unlit([1.0, 1.0, 1.0, alpha]));
             let picture = draw(renderer, &scene);
             let edge = |y| (0..SIZE[0]).position(|x| light_at(&picture, [x, y]).x > 0.3).unwrap() as f64;
             let (moved, expected) = (edge(MIDDLE[1]) - edge(2), shift * f64::from(SIZE[1]) / 2.0);
@@ -112,8 +112,7 @@ fn glass_in_glass_and_smoke_on_both_sides_all_show_with_fog_counted_once() {
     }
     let expected = fogged(fogged(light, 2.5).lerp(DVec3::Y, 0.25), 2.0);
     on_each_driver(|renderer| {
-        for (mode, samples) in
-            [(Transparency::Exact, 1), (Transparency::Exact, 4), (Transparency::Weighted, 1)]
+        for (mode, samples) in [(Transparency::Exact, 1), (Transparency::Exact, 4), (Transparency::Sorted, 1)]
         {
             let scene = scene.clone().with_transparency(mode).with_samples(samples);
             assert_light(
@@ -145,6 +144,7 @@ fn rough_glass_blurs_more_the_rougher_it_is() {
             let mut scene = unlit_stage();
             add(&mut scene, wall(0.0), pbr().with_transmission(1.0).with_roughness(roughness));
             add(&mut scene, quad([5.0, 0.0, -2.0], [10.0; 2]), unlit([1.0; 3]));
+            add(&mut scene, quad([-5.0, 0.0, -2.0], [10.0; 2]), unlit([0.0; 3]));
             let picture = draw(renderer, &scene);
             let row: Vec<_> = (0..SIZE[0]).map(|x| light_at(&picture, [x, MIDDLE[1]]).x).collect();
             let mean = row.iter().sum::<f64>() / row.len() as f64;

@@ -24,7 +24,12 @@ pub fn table(map: &Panorama) -> (Panorama, f32) {
             .map(|stride| index.wrapping_mul(stride) as f64 / 2_f64.powi(32));
         let y = where_sum_reaches(rows.iter().copied(), point[0]);
         let x = where_sum_reaches(row((y as usize).min(height - 1)), point[1]);
-        Panorama::direction(Vec2::new(x / width as f32, y / height as f32))
+        // Within a row, even steps of height are even steps of area.
+        let [top, bottom] = [y.floor(), y.floor() + 1.0].map(|edge| (PI * edge / height as f32).cos());
+        Panorama::direction(Vec2::new(
+            x / width as f32,
+            (top + y.fract() * (bottom - top)).clamp(-1.0, 1.0).acos() / PI,
+        ))
     };
     let texels: Vec<Vec3> = (1..=TABLE_SIDE * TABLE_SIDE).into_par_iter().map(direction).collect();
     (Panorama { size: [TABLE_SIDE; 2], texels }, rows.iter().sum::<f64>() as f32)
