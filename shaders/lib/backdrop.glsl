@@ -24,7 +24,8 @@ float backdrop_z(vec2 uv, bool with_glass) {
 }
 
 // Screen-space ray marching (McGuire and Mara 2014): a ray is a straight line in the picture too, and
-// so is its z. Whatever is nearer than `nearest_z` stands beside the glass, and is passed over.
+// so is its z. It steps until it is behind a surface, and then bisects.
+// Whatever is nearer than `nearest_z` stands beside the glass, and is passed over.
 Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool with_glass, int steps) {
     float depth = dot(origin, view.forward), pace = dot(direction, view.forward);
     // A ray that turns back must stop before the eye.
@@ -34,22 +35,37 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
     vec3 from = in_picture(clip_from), way = in_picture(clip_to) - from;
 
     vec2 room = mix(from.xy, 1.0 - from.xy, step(0.0, way.xy)) / max(abs(way.xy), 1e-9);
-    float last = saturate(min(room.x, room.y)), before = 0.0, after = last;
-    bool hits = false;
-    for (int i = 1; i <= steps && !hits; i++) {
-        after = last * i / steps;
-        vec3 place = from + after * way;
-        float z = backdrop_z(place.xy, with_glass);
-        hits = z > max(place.z, 0.0) && z < nearest_z;
-        if (!hits) before = after;
+    float last = saturate(min(room.x, room.y)), after;
+    bool hits = false, is_behind = false;
+    for (int step_number = 0; step_number < steps && !hits;) {
+        bool crosses = false;
+        while (step_number < steps && !crosses) {
+            vec3 place = from + last * ++step_number / steps * way;
+            float z = backdrop_z(place.xy, with_glass);
+            bool was_behind = is_behind;
+            is_behind = z > max(place.z, 0.0) && z < nearest_z;
+            crosses = is_behind && !was_behind;
+        }
+        if (!crosses) break;
+
+        float before = last * (step_number - 1) / steps, surface_z = 0.0;
+        after = last * step_number / steps;
+        for (int i = 0; i < 8; i++) {
+            float middle = i == 0 ? after : 0.5 * (before + after);
+            vec3 place = from + middle * way;
+            float z = backdrop_z(place.xy, with_glass);
+            if (z > max(place.z, 0.0) && z < nearest_z) {
+                after = middle;
+                surface_z = z;
+            } else {
+                before = middle;
+            }
+        }
+        // If it was well behind the surface already, it has only passed that thing's outline.
+        float depth_before = linear_depth(from.z + before * way.z);
+        hits = depth_before - linear_depth(surface_z) < 0.01 * abs(depth_before) + 12.0 * pixel_size(depth_before);
     }
-    for (int i = 0; i < 7 && hits; i++) {
-        float middle = 0.5 * (before + after);
-        vec3 place = from + middle * way;
-        float z = backdrop_z(place.xy, with_glass);
-        if (z > max(place.z, 0.0) && z < nearest_z) after = middle;
-        else before = middle;
-    }
+    if (!hits) after = last;
     float share = after * clip_from.w / mix(clip_to.w, clip_from.w, after);
     return Landing(hits, last < 1.0 && !hits, from.xy + after * way.xy, share * reach);
 }

@@ -2,8 +2,8 @@
 
 layout(set = SET_VIEW, binding = VIEW_GLASS_DEPTH) uniform sampler2D glass_z;
 
-void peel() {
+void peel(float own_z) {
     if (!PEELED) return;
     float z = abs(texelFetch(glass_z, ivec2(gl_FragCoord.xy), 0).r);
-    if (z > 0.0 && gl_FragCoord.z > z) discard;
+    if (z > 0.0 && own_z > z) discard;
 }

@@ -234,6 +234,6 @@ void alpha_test(float alpha) {
 
 void peel_test() {
 #if PHYSICAL
-    peel();
+    peel(BIASED ? biased_z(gl_FragCoord.z) : gl_FragCoord.z);
 #endif
 }

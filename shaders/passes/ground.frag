@@ -23,7 +23,7 @@ void main() {
 #if SHADOWS
     visibility = shadows_on_surface(offset, UP, -ray.direction);
 #endif
-    peel();
+    peel(gl_FragCoord.z);
 
     float all = view.ambient_luminance, blocked = 0.0;
     if (ENVIRONMENT) {

@@ -19,7 +19,7 @@ void main() {
 
     float alpha = material.color.a * vertex_color.a * READ(COLOR_MAP).a;
     alpha_test(alpha);
-    if (FORM != FORM_OPAQUE && alpha < 0.5) discard;
+    if (FORM != FORM_OPAQUE && alpha < 0.9) discard;
     // The roughness is stored above 0, which stands for no surface.
     surface = uvec4(pack_normal(point.normal), pack_normal(face), floatBitsToUint(vec2(1.0 + roughness, dot(offset, view.forward))));
 }

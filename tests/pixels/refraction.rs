@@ -158,3 +158,27 @@ fn rough_glass_blurs_more_the_rougher_it_is() {
         );
     });
 }
+
+#[test]
+fn a_surface_that_bends_the_depth_test_is_drawn_once_over_glass() {
+    let veil = unlit([0.0, 0.0, 0.0, 0.5]);
+    on_each_driver(|renderer| {
+        for (z, material, expected) in [
+            (-1.0, veil.clone().with_depth_test(false), 0.5),
+            (-1.0, veil.clone().with_depth_bias(2.0), 0.5),
+            (1.0, unlit([0.25; 3]).with_depth_write(false), 0.25),
+        ] {
+            let mut scene = unlit_stage();
+            add(&mut scene, wall(-3.0), unlit([1.0; 3]));
+            add(&mut scene, block(0.0, [1.0; 3]), solid().with_ior(1.0).with_attenuation_color([1.0; 3]));
+            add(&mut scene, quad([0.0, 0.0, z], [0.5; 2]), material);
+            assert_light(
+                &draw(renderer, &scene),
+                MIDDLE,
+                DVec3::splat(expected),
+                0.01,
+                &format!("at z = {z}"),
+            );
+        }
+    });
+}

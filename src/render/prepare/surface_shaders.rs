@@ -43,6 +43,10 @@ impl<'a> SurfaceShaders<'a> {
         if !pbr && surface.shading != Shading::Phong {
             (view.environment, view.occluded) = (0, 0);
         }
+        // Glass is drawn over an opaque surface that leaves no depth, so that must show through it.
+        if surface.is_opaque() && !surface.depth_write {
+            view.peeled = 0;
+        }
         let physical = view.environment + view.peeled > 0 || glass || primitive.has_layers();
         let has_layer = |strength: f32| u32::from(pbr && strength > 0.0);
         let specialization = Specialization {

@@ -39,7 +39,12 @@ impl Preparer {
         let seen = seen_volume(scene, viewpoint.frustum, desc.background);
 
         // What the camera sees decides which passes it needs.
-        let phase = |primitive: &Primitive| Some(primitive.phase(scene.transparency, desc.glass_layers > 0));
+        let phase = |primitive: &Primitive| {
+            // What blends with no depth test is drawn over the glass, wherever it is.
+            let is_over_glass =
+                desc.behind.is_some() && !primitive.surface.is_opaque() && !primitive.surface.depth_test;
+            (!is_over_glass).then(|| primitive.phase(scene.transparency, desc.glass_layers > 0))
+        };
         let mut visible = self.cull(frame, &viewpoint, &seen, phase)?;
         let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen);
         let in_view: Vec<_> = visible.primitives(scene).collect();
