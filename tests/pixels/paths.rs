@@ -27,7 +27,7 @@ fn a_cpu_driver_has_paths_of_its_own_until_its_quirks_are_disabled() {
         assert_eq!(of_a_gpu.1, (0, false), "{device}");
         assert_eq!(of_a_gpu.2, (vec![1], vec![16], vec![[1, 4096]], vec![[256, 512]]), "{device}");
         if own.0 == "cpu" {
-            assert_eq!(own.1, (1, device == "SwiftShader"), "{device}");
+            assert_eq!(own.1, (1, true), "{device}");
             assert_eq!(own.2, (vec![8], vec![1], vec![[1, 1536]], vec![[160, 512]]), "{device}");
         } else {
             assert_eq!(own, of_a_gpu, "{device}");
