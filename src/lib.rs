@@ -53,7 +53,7 @@ pub use load::Source;
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, Emitter, Environment,
+    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, DensityMap, Noise, Emitter, Environment,
     EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule, FogStage, FogVolume, Grid, Ground,
     Handedness, Light, LightKind, Material, MaterialId, Mesh, Object, PixelCenter, Scene, Shading, Sprite,
     SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,

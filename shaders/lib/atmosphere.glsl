@@ -1,8 +1,35 @@
 // Fog as a medium: volumes, and light that the fog scatters toward the eye.
 
 #if SHADOWS
-layout(set = SET_VIEW, binding = VIEW_FROXELS) uniform sampler3D froxels;
+#include "lib/grids.glsl"
+#include "lib/slices.glsl"
+#define froxels grids[0]
 #endif
+
+// What march.comp has found up to the ray's end.
+vec4 marched_fog(Ray ray) {
+#if SHADOWS
+#ifdef BACKGROUND
+    float w = 1.0;
+#else
+    float w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
+#endif
+    // A cubic B-spline across the columns, from four linear reads (Sigg and Hadwiger 2005), leaves no blocks.
+    vec2 columns = vec2(textureSize(froxels, 0).xy), place = gl_FragCoord.xy * view.inverse_size * columns - 0.5;
+    vec2 first = floor(place), t = place - first, rest = 1.0 - t;
+    vec2 before = rest * rest * rest / 6.0, after = t * t * t / 6.0;
+    vec2 low_weight = before + 2.0 / 3.0 - t * t + 3.0 * after;
+    vec2 low = first - before / low_weight, high = first + 1.0 + after / (1.0 - low_weight);
+    // A small picture has a column for each pixel, and needs no filter.
+    vec4 taps = (view.column_width > 1.0 ? vec4(low, high) : place.xyxy) + 0.5;
+    taps /= columns.xyxy;
+    return mix(mix(textureLod(froxels, vec3(taps.zw, w), 0.0), textureLod(froxels, vec3(taps.xw, w), 0.0), low_weight.x),
+               mix(textureLod(froxels, vec3(taps.zy, w), 0.0), textureLod(froxels, vec3(taps.xy, w), 0.0), low_weight.x),
+               low_weight.y);
+#else
+    return vec4(0.0);
+#endif
+}
 
 // For each light with shadows: the share of its scattered light, up to the ray's end, that is
 // not blocked. Only this smooth ratio is stored coarsely; the light itself is exact for each pixel.
@@ -16,6 +43,10 @@ vec4 shaft_visibility(Ray ray) {
 #else
     return vec4(1.0);
 #endif
+}
+
+float shaft_visibility_of(vec4 visibility, int light) {
+    return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
 }
 
 // Narrows `span` to where the ray is inside a spot light's cone. `to_origin` starts at the light.
@@ -77,9 +108,10 @@ float in_scattering(Ray ray, int light, vec2 span, float extra) {
 
 vec3 local_in_scattering(Ray ray, vec2 span, float extra, vec4 visibility) {
     vec3 sum = vec3(0.0);
-    if (SCATTER && LOCAL_LIGHTS) {
+    if (SCATTER && LOCAL_LIGHTS && !(MARCHED && SELF_SHADOW)) {
         for (int i = 0; i < LIGHT_COUNT; i++) {
-            if (is_local(i)) sum += light_color(i) * (in_scattering(ray, i, span, extra) * visibility_of(visibility, i));
+            if (!is_local(i) || is_marched(i)) continue;
+            sum += light_color(i) * (in_scattering(ray, i, span, extra) * shaft_visibility_of(visibility, i));
         }
     }
     return view.scatter * sum;
@@ -121,9 +153,9 @@ Fog through_volumes(Ray ray, vec4 visibility) {
     return fog;
 }
 
-// The fog in front of the point `offset`, at the end of `ray`.
-Fog fog_along(Ray ray, vec3 offset) {
-    vec4 visibility = SCATTER ? shaft_visibility(ray) : vec4(1.0);
+// Fog without a shape has its T and its colours in closed form, and so has sharp edges at any size.
+Fog even_fog(Ray ray, vec3 offset) {
+    vec4 visibility = SCATTER && !MARCHED ? shaft_visibility(ray) : vec4(1.0);
     Fog fog;
     if (VOLUME_COUNT > 0) {
         fog = through_volumes(ray, visibility);
@@ -134,10 +166,33 @@ Fog fog_along(Ray ray, vec3 offset) {
     if (SCATTER) {
         // A directional light is the same all along the ray, and T * density integrates to 1 - T.
         for (int i = 0; i < LIGHT_COUNT; i++) {
-            if (is_local(i)) continue;
-            float glow = phase_HG(dot(ray.direction, light_backward(i))) * visibility_of(visibility, i);
+            if (is_local(i) || is_marched(i)) continue;
+            float glow = phase_HG(dot(ray.direction, light_backward(i))) * shaft_visibility_of(visibility, i);
             fog.L += light_color(i) * (view.scatter * glow * (1.0 - fog.T));
         }
+    }
+    if (MARCHED) {
+        // The columns' light, for the share that this pixel's own ray loses in place of theirs.
+        vec4 marched = marched_fog(ray);
+        fog.L += marched.rgb * ((1.0 - fog.T) / max(marched.a, 1e-5));
+    }
+    return fog;
+}
+
+// The fog in front of the point `offset`, at the end of `ray`.
+Fog fog_along(Ray ray, vec3 offset) {
+    if (UNFOGGED) return Fog(1.0, vec3(0.0));
+    Fog fog;
+    if (SHAPED) {
+        vec4 marched = marched_fog(ray);
+        fog = Fog(marched.a, marched.rgb);
+    } else {
+        fog = even_fog(ray, offset);
+    }
+    if (VOLUME_COUNT > 0 && (FOG_MODE == FOG_LINEAR || FOG_MODE == FOG_EXP2)) {
+        // These two have no density to mix with a volume's, so they lie in front of it.
+        Fog before = plain_fog(transmittance(ray, offset));
+        fog = Fog(before.T * fog.T, before.T * fog.L + before.L);
     }
     return fog;
 }

@@ -2,19 +2,10 @@
 
 layout(set = SET_VIEW, binding = VIEW_ENVIRONMENT) uniform sampler2D environment;
 
-const float PI = 3.14159265;
+#include "lib/panorama.glsl"
 
 vec4 in_atlas(vec2 texel) {
     return textureLod(environment, texel * view.inverse_atlas_size, 0.0);
-}
-
-// Latitude and longitude, from 0 to 1.
-vec2 panorama_uv(vec3 direction) {
-    vec2 turn = view.environment_turn;
-    vec2 level = vec2(turn.x * direction.x - turn.y * direction.z, turn.y * direction.x + turn.x * direction.z);
-    // `atan` is undefined at the poles.
-    float longitude = atan(level.y, level.x + 1e-20);
-    return vec2(longitude / (2.0 * PI) + 0.5, atan(length(level), direction.y) / PI);
 }
 
 // The map as it was given.

@@ -6,13 +6,8 @@ struct ShadingPoint {
     vec3 offset;
     vec3 normal;
     vec3 to_eye;
-    vec4 visibility; // of each light with shadows
+    Visibility visibility;
 };
-
-// The share of the light's colour that reaches the point, and the unit vector toward the light.
-float incident(ShadingPoint point, int light, out vec3 l) {
-    return attenuation(light, point.offset, l) * visibility_of(point.visibility, light);
-}
 
 // Lambert's diffuse light, which it returns, and the highlight of Phong (1975).
 vec3 phong(ShadingPoint point, out vec3 specular) {
@@ -22,7 +17,7 @@ vec3 phong(ShadingPoint point, out vec3 specular) {
     vec3 reflected = reflect(-point.to_eye, point.normal);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        float share = incident(point, i, l);
+        vec3 share = incident(i, point.offset, point.visibility, l);
         diffuse += (share * max(dot(point.normal, l), 0.0)) * light_color(i);
         if (SPECULAR) {
             // `pow` is undefined at 0.
@@ -58,7 +53,7 @@ vec3 pbr(ShadingPoint point, PbrMaterial surface, vec3 ambient, out vec3 transmi
     vec3 color = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        float share = incident(point, i, l);
+        vec3 share = incident(i, point.offset, point.visibility, l);
         vec3 h = unit(l + point.to_eye);
         float NoL = max(dot(point.normal, l), 0.0), NoH = saturate(dot(point.normal, h));
         float fresnel = schlick_weight(dot(point.to_eye, h));

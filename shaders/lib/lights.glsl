@@ -18,11 +18,6 @@ float range_and_cone(int light, vec3 toward, float distance_squared) {
     return cone > 0.0 ? window * pow(cone, view.lights[light].falloff) : 0.0;
 }
 
-// `visibility` is that of each light with shadows.
-float visibility_of(vec4 visibility, int light) {
-    return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
-}
-
 // The share of the light's colour that arrives, and the unit vector toward the light.
 float attenuation(int light, vec3 point, out vec3 toward) {
     toward = light_backward(light);

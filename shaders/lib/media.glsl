@@ -23,23 +23,34 @@ float optical_depth(Ray ray, float near, float far) {
     return min(fog_density() * (far - near) * mean * thickest, 1e30);
 }
 
+// A ray in a volume's own space. Distances along it are still the world's.
+Ray in_volume(Ray ray, mat3x4 volume_from_offset) {
+    return Ray(vec4(ray.origin, 1.0) * volume_from_offset, vec4(ray.direction, 0.0) * volume_from_offset, ray.distance);
+}
+
+// Where the line of such a ray enters and leaves the shape. If it misses, the second is not above the first.
+vec2 crossings_of_shape(Ray ray, bool is_box) {
+    if (is_box) {
+        vec3 inverse = 1.0 / mix(ray.direction, vec3(1e-20), lessThan(abs(ray.direction), vec3(1e-20)));
+        vec3 middle = -ray.origin * inverse, reach = 0.5 * abs(inverse);
+        return vec2(brightest(middle - reach), -brightest(-middle - reach));
+    }
+    float speed_squared = dot(ray.direction, ray.direction);
+    float middle = -dot(ray.origin, ray.direction) / speed_squared;
+    vec3 closest = ray.origin + middle * ray.direction;
+    float reach = sqrt(max(0.25 - dot(closest, closest), 0.0) / speed_squared);
+    return vec2(middle - reach, middle + reach);
+}
+
+// Where it comes closest to the shape's centre.
+float closest_approach(Ray ray) {
+    return -dot(ray.origin, ray.direction) / max(dot(ray.direction, ray.direction), 1e-30);
+}
+
 // Where the ray enters and leaves a volume. The two are equal if it misses.
 vec2 span_in_volume(Ray ray, int volume) {
-    vec3 origin = vec4(ray.origin, 1.0) * view.volumes[volume].volume_from_offset;
-    vec3 direction = vec4(ray.direction, 0.0) * view.volumes[volume].volume_from_offset;
-    vec2 span;
-    if (view.volumes[volume].is_box != 0) {
-        vec3 inverse = 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20)));
-        vec3 middle = -origin * inverse, reach = 0.5 * abs(inverse);
-        span = vec2(brightest(middle - reach), -brightest(-middle - reach));
-    } else {
-        float speed_squared = dot(direction, direction);
-        float middle = -dot(origin, direction) / speed_squared;
-        vec3 closest = origin + middle * direction;
-        float reach = sqrt(max(0.25 - dot(closest, closest), 0.0) / speed_squared);
-        span = vec2(middle - reach, middle + reach);
-    }
-    span = clamp(span, 0.0, ray.distance);
+    Ray inside = in_volume(ray, view.volumes[volume].volume_from_offset);
+    vec2 span = clamp(crossings_of_shape(inside, view.volumes[volume].is_box != 0), 0.0, ray.distance);
     return span.y > span.x ? span : vec2(0.0);
 }
 
@@ -50,7 +61,12 @@ float phase_HG(float cosine) {
     return (1.0 - g * g) * inverse_root * inverse_root * inverse_root;
 }
 
-// Froxels are the cells of a grid that fills the view's frustum. Their slices end at distances from
+// Whether the light's part in the fog is marched, for each column of froxels, and not worked out for each pixel.
+bool is_marched(int light) {
+    return MARCHED && (SHAPED || SELF_SHADOW || light < SHADOW_COUNT);
+}
+
+// Froxels are the cells of a grid that fills the view's frustum. For shafts, their slices end at distances from
 // 0 to `froxel_reach`, as `share` goes from 0 to 1.
 float froxel_distance(float share) {
     return share * view.froxel_reach * view.froxel_focus / (view.froxel_focus + (1.0 - share) * view.froxel_reach);

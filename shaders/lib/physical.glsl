@@ -67,7 +67,7 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
     vec3 lit = vec3(0.0), sheen = vec3(0.0), coat = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        float share = incident(point, i, l);
+        vec3 share = incident(i, point.offset, point.visibility, l);
         vec3 h = unit(l + v);
         float NoL = max(dot(n, l), 0.0), NoH = saturate(dot(n, h)), fresnel = schlick_weight(dot(v, h));
         float lobe = D_GGX(NoH, alpha * alpha) * V_SmithGGX(NoV, NoL, alpha * alpha);

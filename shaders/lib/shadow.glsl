@@ -1,44 +1,13 @@
-// Reads the shadow maps. Each function gives 1 in light and 0 in shadow, for up to four lights.
+// Reads the shadow maps. Each function gives 1 in light and 0 in shadow.
 
 #extension GL_EXT_control_flow_attributes : require
 
-layout(set = SET_VIEW, binding = VIEW_SHADOW_MAPS) uniform sampler2D shadow_maps[SHADOW_COUNT];
+layout(set = SET_VIEW, binding = VIEW_SHADOW_MAPS) uniform sampler2D shadow_maps[SHADOW_MAP_COUNT];
 
 // A macro, because indexing samplers by anything but a constant is an optional feature.
 #define SHADOW_MAP(light) shadow_maps[SHADOW_COUNT > light ? light : 0]
 
-struct MapPlace {
-    vec3 at;      // x and y in texels, whose centres are whole numbers; and the depth
-    vec2 scale;   // from the light's clip space to those
-    float texel;  // the size of one there, in world units
-    bool inside;  // otherwise the map says nothing, which is beside every caster
-};
-
-MapPlace place_in_map(int light, vec4 clip) {
-    if (!LOCAL_LIGHTS) clip.w = 1.0;
-    vec3 place = clip.xyz * (1.0 / max(clip.w, 1e-20));
-    bool inside = max(abs(place.x), abs(place.y)) < 1.0;
-    float texel = view.shadows[light].texel * clip.w;
-    vec2 uv = place.xy * 0.5 + 0.5, scale = vec2(0.5);
-
-    if (CASCADED && view.shadows[light].is_cascaded != 0) {
-        // Cascaded shadow maps: the image holds four, two by two. Take the finest that has the point well inside.
-        float edge = 1.0 - 56.0 * view.shadows[light].inverse_side;
-        inside = false;
-        for (int i = 0; i < CASCADES; i++) {
-            vec4 cascade = view.shadows[light].cascades[i];
-            vec2 within = place.xy * cascade.xy + cascade.zw;
-            if (max(abs(within.x), abs(within.y)) < edge) {
-                inside = true;
-                uv = within * 0.25 + vec2(i % 2, i / 2) * 0.5 + 0.25;
-                scale = 0.25 * cascade.xy;
-                texel = view.shadows[light].texel / min(cascade.x, cascade.y);
-            }
-        }
-    }
-    float side = 1.0 / view.shadows[light].inverse_side;
-    return MapPlace(vec3(uv * side - 0.5, place.z), scale * side, texel, inside);
-}
+#include "lib/light_space.glsl"
 
 // The depths of the texel `first` and the three after it: (0, 0), (1, 0), (0, 1) and (1, 1).
 vec4 depths_from(sampler2D map, float inverse_side, vec2 first) {
@@ -155,6 +124,11 @@ float shadow_on_surface(sampler2D map, int light, vec3 point, vec3 normal, vec3 
     mat4 map_from_offset = view.shadows[light].map_from_offset;
     vec4 clip = map_from_offset * vec4(point, 1.0);
     MapPlace place = place_in_map(light, clip);
+    if (is_cube(light)) {
+        vec2 face;
+        map_from_offset = cube_face(light, clip.xyz, face) * map_from_offset;
+        clip = map_from_offset * vec4(point, 1.0);
+    }
     vec3 toward;
     attenuation(light, point, toward);
     float facing = dot(normal, toward);
@@ -178,22 +152,4 @@ float shadow_on_surface(sampler2D map, int light, vec3 point, vec3 normal, vec3 
     if (lit > 0.0 && is_behind_a_wall(map, receiver, steps * normal, steps * toward, steps * to_eye, facing)) lit = 0.0;
     // A surface that is turned from the light shades itself.
     return is_needed ? lit : facing > 1e-4 ? 1.0 : 0.0;
-}
-
-vec4 shadows_in_air(mat4 clips) {
-    vec4 lit = vec4(1.0);
-    if (SHADOW_COUNT > 0) lit.x = shadow_in_air(SHADOW_MAP(0), 0, clips[0]);
-    if (SHADOW_COUNT > 1) lit.y = shadow_in_air(SHADOW_MAP(1), 1, clips[1]);
-    if (SHADOW_COUNT > 2) lit.z = shadow_in_air(SHADOW_MAP(2), 2, clips[2]);
-    if (SHADOW_COUNT > 3) lit.w = shadow_in_air(SHADOW_MAP(3), 3, clips[3]);
-    return lit;
-}
-
-vec4 shadows_on_surface(vec3 point, vec3 normal, vec3 to_eye) {
-    vec4 lit = vec4(1.0);
-    if (SHADOW_COUNT > 0) lit.x = shadow_on_surface(SHADOW_MAP(0), 0, point, normal, to_eye);
-    if (SHADOW_COUNT > 1) lit.y = shadow_on_surface(SHADOW_MAP(1), 1, point, normal, to_eye);
-    if (SHADOW_COUNT > 2) lit.z = shadow_on_surface(SHADOW_MAP(2), 2, point, normal, to_eye);
-    if (SHADOW_COUNT > 3) lit.w = shadow_on_surface(SHADOW_MAP(3), 3, point, normal, to_eye);
-    return lit;
 }

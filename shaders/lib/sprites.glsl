@@ -22,13 +22,14 @@ struct Corner {
     vec2 uv;
 };
 
-Corner corner_of(Sprite sprite) {
+// `right` and `up` are those of what it faces.
+Corner corner_of(Sprite sprite, vec3 right, vec3 up) {
     vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
     vec2 arm = vec2(uv.x - 0.5, 0.5 - uv.y) * sprite.size;
     // `sin` is only promised to be close within half a turn of 0.
     float angle = 6.2831853 * (sprite.angle - round(sprite.angle));
     arm = cos(angle) * arm + sin(angle) * vec2(-arm.y, arm.x);
-    return Corner(sprite.offset + arm.x * picture_right.xyz + arm.y * picture_up.xyz, uv);
+    return Corner(sprite.offset + arm.x * right + arm.y * up, uv);
 }
 
 // The half keeps interpolation's rounding from crossing into the frame before.

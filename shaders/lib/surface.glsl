@@ -10,15 +10,13 @@
 #include "lib/lights.glsl"
 #include "lib/fog.glsl"
 #include "lib/atmosphere.glsl"
+#include "lib/visibility.glsl"
 #include "lib/lighting.glsl"
 #include "lib/direct3d9.glsl"
 #include "lib/depth.glsl"
 #include "lib/blend.glsl"
 #include "quirks/centroid_perspective.glsl"
 #include "quirks/interpolates_unsnapped.glsl"
-#if SHADOWS
-#include "lib/shadow.glsl"
-#endif
 #if PHYSICAL
 #include "lib/environment.glsl"
 #include "lib/occlusion.glsl"
@@ -132,9 +130,10 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     vec3 normal = smooth_normal();
     float side = seen_side();
 
-    vec4 visibility = vec4(1.0);
+    Visibility visibility = ALL_VISIBLE;
 #if SHADOWS
-    visibility = shadows_on_surface(offset, side * normal, to_eye);
+    // A sprite casts its shadow turned to the light, so it would cut through itself.
+    visibility = visibility_on_surface(offset, side * normal, to_eye, SPRITES ? extra.x : 0.0, gl_FragCoord.xy);
 #endif
 
     if (NORMAL_MAP > 0) {

@@ -8,6 +8,7 @@
 #include "lib/view.glsl"
 #include "lib/fog.glsl"
 #include "lib/lights.glsl"
+#include "lib/visibility.glsl"
 #include "lib/direct3d9.glsl"
 #include "quirks/centroid_perspective.glsl"
 
@@ -23,7 +24,8 @@ layout(location = 14) centroid out vec4 centroid_normal_and_v;
 
 #if RICH
 layout(location = 3) centroid out vec4 vertex_color;
-// A tangent and its sign. What is lit at the vertices has its highlight in xyz, and a sprite its frame in w.
+// A tangent and its sign. What is lit at the vertices has its highlight in xyz, and a sprite its frame
+// in w and, if it is lit for each fragment, its radius in x.
 layout(location = 4) centroid out vec4 extra;
 layout(location = 5) centroid out vec3 second_uv_and_transmittance;
 #endif
@@ -60,7 +62,7 @@ void emit_rich_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, 
         vec4 base = material.color * color;
         if (FOG_STAGE == STAGE_VERTEX_COLOR) base.rgb = fogged_color(base, plain_fog(T));
         vec3 specular, ambient = material.ambient * mix(vec3(1.0), color.rgb, material.ambient_tint);
-        vertex_color = vec4(direct3d9(offset, unit(normal), vec4(1.0), base.rgb, ambient, specular), base.a);
+        vertex_color = vec4(direct3d9(offset, unit(normal), ALL_VISIBLE, base.rgb, ambient, specular), base.a);
         extra.xyz = specular;
     }
     gl_PointSize = 1.0;

@@ -18,11 +18,25 @@ struct Light {
     float falloff;               // the ramp's exponent
 };
 
+struct Noise {
+    vec3 shift;      // in its lattice, for the eye's place, the wind and the seed
+    float frequency;
+    float amount;
+};
+
 struct Volume {
     mat3x4 volume_from_offset; // three rows; the shape has side or diameter 1 there
     vec3 color;
-    float density;
+    float density;             // where its map is densest
+    Noise noise;
+    vec3 map_size;             // in cells; 0 without a density map
+    float map_start;           // its first slice in the image of all maps
+    vec3 margin;               // by which the slices of its froxels reach past it, in its own space
+    float crowding;            // how much closer those lie at its front, for each unit of length
     uint is_box;
+    float softness;
+    float stride;              // a step that follows its noise and its density
+    int first_tile;            // in the fog's shadows; below 0 if it is even, and needs none
 };
 
 struct Shadow {
@@ -31,6 +45,9 @@ struct Shadow {
     float texel;               // of the coarsest cascade, in world units, where w is 1
     float inverse_side;        // of the image
     uint is_cascaded;
+    uint is_cube;              // six faces, three by two; `map_from_offset` then only moves the light to 0
+    vec2 depth_range;          // the distances at which depth is 1 and 0
+    float radius;              // of a lamp; or the tangent of half a sun's angle
 };
 
 layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
@@ -63,12 +80,21 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float environment_scale;   // from the atlas's numbers to the map's
     float environment_light;   // the same, times its intensity
     float inverse_environment_power; // of the atlas's luminance over the whole sphere
+    float fog_crowding;        // how much closer marched slices lie where the world's fog begins
+    float column_width;        // of a froxel, in pixels
+    uint tiles_across;         // in the fog's shadows
+    uvec4 zeros;               // see quirks/inlines_uniforms.glsl
+    Noise fog_noise;
+    vec2 tile_size;            // as a share of the fog's shadows
+    float tile_inset;          // half a texel, as a share of a tile
+    float froxel_slices;
     Light lights[MAX_LIGHTS];
     Volume volumes[MAX_VOLUMES];
-    Shadow shadows[MAX_SHADOWS];
+    Shadow shadows[2 * MAX_SHADOWS]; // each light's shadow map, and then each one's tint map
 } view;
 
 #include "lib/uniforms.glsl"
+#include "quirks/inlines_uniforms.glsl"
 
 // The share of a depth that rounding may add to it or take from it: 2^-19.
 const float ROUNDING = 1.0 / 524288.0;

@@ -2,6 +2,7 @@
 // The environment, or the background behind height fog, volumes and lit fog: a surface at the distance `far`.
 // switches: SHADOWS SKYBOX
 
+#define BACKGROUND
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
 #include "lib/fog.glsl"

@@ -27,7 +27,7 @@ layout(location = 0) out vec4 uv_alpha_and_frame;
 void main() {
 #if SPRITE
     Sprite sprite = sprites[gl_VertexIndex >> 2];
-    Corner corner = corner_of(sprite);
+    Corner corner = corner_of(sprite, picture_right.xyz, picture_up.xyz);
     gl_Position = map_from_offset * vec4(corner.offset, 1.0);
 #if MASKED
     uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));

@@ -6,9 +6,7 @@
 #include "lib/lights.glsl"
 #include "lib/fog.glsl"
 #include "lib/atmosphere.glsl"
-#if SHADOWS
-#include "lib/shadow.glsl"
-#endif
+#include "lib/visibility.glsl"
 #include "lib/environment.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/peeling.glsl"
@@ -19,9 +17,9 @@ void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
     vec3 offset = ray.origin + ray.direction * (view.ground_height - ray.origin.y) / min(ray.direction.y, -1e-9);
-    vec4 visibility = vec4(1.0);
+    Visibility visibility = ALL_VISIBLE;
 #if SHADOWS
-    visibility = shadows_on_surface(offset, UP, -ray.direction);
+    visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
 #endif
     peel(gl_FragCoord.z);
 
@@ -33,10 +31,10 @@ void main() {
     }
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        float light = attenuation(i, offset, l) * luminance(light_color(i));
-        light *= max(l.y, 0.0);
-        all += light;
-        blocked += light * (1.0 - visibility_of(visibility, i));
+        float unblocked = attenuation(i, offset, l);
+        vec3 light = light_color(i) * max(l.y, 0.0);
+        all += luminance(light) * unblocked;
+        blocked += luminance(light * (unblocked - incident(i, offset, visibility, l)));
     }
     color = view.ground_opacity * saturate(blocked / max(all, 1e-30)) * vec4(fog_along(ray_to(offset), offset).L, 1.0);
 }

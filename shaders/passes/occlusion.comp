@@ -70,6 +70,7 @@ vec3 bounced(vec3 origin, vec3 direction, Blocked blocked, float clearance, uint
 }
 
 void main() {
+    KEEP_UNIFORMS_UNINLINED;
     // A workgroup's pixels share a place in the pattern, so its rays run side by side.
     uint thread = gl_LocalInvocationIndex;
     ivec2 in_group = ivec2(thread % 4 + thread / 32 * 4, thread / 4 % TRACE_GROUP), group = ivec2(gl_WorkGroupID.xy);

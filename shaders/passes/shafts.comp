@@ -9,10 +9,7 @@
 #include "lib/lights.glsl"
 #include "lib/media.glsl"
 #include "lib/shadow.glsl"
-
-layout(local_size_x = FROXEL_GROUP, local_size_y = FROXEL_GROUP) in;
-layout(set = SET_PASS, binding = PASS_FROXELS, rgba16f) uniform restrict writeonly image3D froxels;
-layout(set = SET_PASS, binding = PASS_COLUMN_DEPTHS) uniform sampler2D column_depths;
+#include "lib/columns.glsl"
 
 // The part of a column that is in view.
 struct Sight {
@@ -28,24 +25,24 @@ float T = 1.0;
 vec4 scattered = vec4(0.0), unblocked = vec4(0.0), lit_at_near;
 
 Sight sight_of(ivec2 column) {
-    Ray ray = ray_through((vec2(column) + 0.5) / vec2(imageSize(froxels).xy));
-    Sight sight = Sight(mat4(0.0), mat4(0.0), view.far);
+    Ray ray = ray_of(column);
+    Sight sight = Sight(mat4(0.0), mat4(0.0), end_of(column));
     for (int i = 0; i < SHADOW_COUNT; i++) {
         sight.origins[i] = view.shadows[i].map_from_offset * vec4(ray.origin, 1.0);
         sight.directions[i] = view.shadows[i].map_from_offset * vec4(ray.direction, 0.0);
     }
-    vec2 start = (view.clip_from_offset * vec4(ray.origin, 1.0)).zw;
-    vec2 rate = (view.clip_from_offset * vec4(ray.direction, 0.0)).zw;
-    float depth = texelFetch(column_depths, column, 0).r;
-    // A little short, since a shadow map cannot tell one side of a wall from the other.
-    if (depth > 0.0) sight.end = 0.97 * (start.x - depth * start.y) / (depth * rate.y - rate.x);
     return sight;
 }
 
 vec4 lit_at(float distance) {
     mat4 clips = own.origins + distance * own.directions;
     if (distance > own.end) clips = deepest.origins + distance * deepest.directions;
-    return shadows_in_air(clips);
+    vec4 lit = vec4(1.0);
+    if (SHADOW_COUNT > 0) lit.x = shadow_in_air(SHADOW_MAP(0), 0, clips[0]);
+    if (SHADOW_COUNT > 1) lit.y = shadow_in_air(SHADOW_MAP(1), 1, clips[1]);
+    if (SHADOW_COUNT > 2) lit.z = shadow_in_air(SHADOW_MAP(2), 2, clips[2]);
+    if (SHADOW_COUNT > 3) lit.w = shadow_in_air(SHADOW_MAP(3), 3, clips[3]);
+    return lit;
 }
 
 // The mean from `near` to `far`. Ripples would show if a shadow's edge counted as a whole step or none.
@@ -85,19 +82,15 @@ void march(float near, float far) {
 }
 
 void main() {
+    KEEP_UNIFORMS_UNINLINED;
     ivec3 size = imageSize(froxels);
     ivec2 column = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(column, size.xy))) return;
-    ray = ray_through((vec2(column) + 0.5) / vec2(size.xy));
+    ray = ray_of(column);
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
 
-    ivec2 furthest = column;
-    for (int i = 0; i < 9; i++) {
-        ivec2 other = clamp(column + ivec2(i % 3, i / 3) - 1, ivec2(0), size.xy - 1);
-        if (texelFetch(column_depths, other, 0).r < texelFetch(column_depths, furthest, 0).r) furthest = other;
-    }
     own = sight_of(column);
-    deepest = sight_of(furthest);
+    deepest = sight_of(deepest_around(column, 1));
     float end = max(max(own.end, deepest.end), 0.0);
     lit_at_near = lit_at(0.0);
     scattered = vec4(1e-30);

@@ -7,10 +7,13 @@
 #include "lib/sprites.glsl"
 
 void main() {
+    KEEP_UNIFORMS_UNINLINED;
     Sprite sprite = sprites[gl_VertexIndex >> 2];
-    Corner corner = corner_of(sprite);
+    Corner corner = SEEN_BY_LIGHT ? corner_of(sprite, normalize(view.right), -normalize(view.down))
+                                  : corner_of(sprite, picture_right.xyz, picture_up.xyz);
     emit_vertex(corner.offset, -view.forward, corner.uv);
-    emit_rich_attributes(corner.offset, -view.forward, corner.uv, sprite.color, vec4(vec3(0.0), frame_of(sprite)));
+    vec4 radius_and_frame = vec4(0.5 * length(sprite.size), 0.0, 0.0, frame_of(sprite));
+    emit_rich_attributes(corner.offset, -view.forward, corner.uv, sprite.color, radius_and_frame);
 #if RANKED
     rank = sprite.rank;
 #endif

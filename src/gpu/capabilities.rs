@@ -31,6 +31,8 @@ pub struct Capabilities {
     /// For colour and depth attachments that are also sampled.
     pub sample_counts: vk::SampleCountFlags,
     pub max_image_side: u32,
+    /// Of a 3D image.
+    pub max_grid_side: u32,
     /// In one shader.
     pub max_samplers: u32,
     pub sub_pixel_bits: u32,
@@ -125,6 +127,7 @@ impl Capabilities {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
+            max_grid_side: limits.max_image_dimension3_d,
             max_samplers: limits
                 .max_per_stage_descriptor_samplers
                 .min(limits.max_per_stage_descriptor_sampled_images),
@@ -144,6 +147,7 @@ impl Capabilities {
         self.quirks.disable_all();
         self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
         self.max_image_side = 4096;
+        self.max_grid_side = 256;
         self.max_samplers = 16;
         self.max_storage_range = 128 << 20;
         self.uniform_alignment = 256;

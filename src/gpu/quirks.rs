@@ -55,6 +55,8 @@ pub struct Quirks {
     pub interpolates_unsnapped: bool,
     /// A centroid's perspective is taken from the pixel's centre.
     pub centroid_perspective: bool,
+    /// Some shaders are compiled again in every frame, with a uniform's value built in, and never freed.
+    pub inlines_uniforms: bool,
 }
 
 impl Quirks {
@@ -82,6 +84,7 @@ impl Quirks {
             interpolates_unclipped: swiftshader,
             interpolates_unsnapped: lavapipe,
             centroid_perspective: lavapipe && mesa < 26,
+            inlines_uniforms: lavapipe && mesa < 24,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
 mod anchor;
+mod density;
 mod doubled;
 mod file;
 mod gltf;

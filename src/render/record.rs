@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::oit::TileConstants;
 use super::passes::{
     CapturePass, Composite, Destination, GlassDepthPass, OcclusionPass, OutputPass, PreparedFrame,
-    PreparedView, ScenePass, ShadowPass, ShaftPass, WeightedPass, WindowImage,
+    PreparedView, ScenePass, LightPasses, TintPass, WeightedPass, WindowImage,
 };
 use super::resources::{OcclusionImages, Uploads};
 use crate::gpu::Usage::*;
@@ -68,13 +68,11 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
 fn view(recorder: &mut Recorder, view: &PreparedView) {
     view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
     recorder.begin_label(&view.name);
+    light(recorder, &view.light);
     view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
     if let Some(backdrop) = &view.backdrop {
         self::view(recorder, backdrop);
         mip_levels(recorder, &backdrop.result);
-    }
-    if let Some(pass) = &view.shadows {
-        shadows(recorder, pass, view.shafts.as_ref());
     }
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);
@@ -154,23 +152,42 @@ fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
     recorder.barrier([Barrier::image(&pass.image, ColorAttachment, FragmentSampled)]);
 }
 
-fn shadows(recorder: &mut Recorder, shadows: &ShadowPass, shafts: Option<&ShaftPass>) {
-    let maps = || shadows.maps.iter().map(|map| &map.image);
-    // All views share the maps, and an earlier one may have had shafts.
-    recorder
-        .barrier(maps().map(|map| Barrier::reuse(map, FragmentSampled | ComputeSampled, DepthAttachment)));
-    shadows.record(recorder);
+/// Each pass may read what those before it wrote. All views share the lights' maps.
+fn light(recorder: &mut Recorder, passes: &LightPasses) {
+    let sampled = FragmentSampled | ComputeSampled;
+    if let Some(shadows) = &passes.shadows {
+        let maps = || shadows.maps.iter().map(|map| &map.image);
+        recorder.barrier(maps().map(|map| Barrier::reuse(map, sampled, DepthAttachment)));
+        shadows.record(recorder);
+        recorder.barrier(maps().map(|map| Barrier::image(map, DepthAttachment, sampled)));
+    }
+    if let Some(first) = passes.tints.first() {
+        recorder.barrier([Barrier::reuse(&first.merge.grid, sampled, ComputeStorage)]);
+        passes.tints.iter().for_each(|pass| tint(recorder, pass));
+        recorder.barrier([Barrier::image(&first.merge.grid, ComputeStorage, sampled)]);
+    }
+    for pass in passes.fog_shadows.iter().chain(&passes.froxels) {
+        recorder.barrier([Barrier::reuse(&pass.grid, sampled, ComputeStorage)]);
+        pass.record(recorder);
+        recorder.barrier([Barrier::image(&pass.grid, ComputeStorage, sampled)]);
+    }
+}
 
-    let Some(shafts) = shafts else {
-        return recorder.barrier(maps().map(|map| Barrier::image(map, DepthAttachment, FragmentSampled)));
-    };
-    recorder.barrier(
-        maps()
-            .map(|map| Barrier::image(map, DepthAttachment, FragmentSampled | ComputeSampled))
-            .chain([Barrier::reuse(&shafts.froxels, FragmentSampled, ComputeStorage)]),
-    );
-    shafts.record(recorder);
-    recorder.barrier([Barrier::image(&shafts.froxels, ComputeStorage, FragmentSampled)]);
+fn tint(recorder: &mut Recorder, pass: &TintPass) {
+    let sampled = FragmentSampled | ComputeSampled;
+    recorder.begin_pass("tints");
+    for (index, layer) in pass.layers.iter().enumerate() {
+        recorder.barrier([Barrier::reuse(&layer.depth, sampled, DepthAttachment)]);
+        pass.record_layer(recorder, index);
+        recorder.barrier([Barrier::image(&layer.depth, DepthAttachment, sampled)]);
+    }
+    recorder.barrier(pass.colors.iter().map(|color| Barrier::reuse(color, ComputeSampled, ColorAttachment)));
+    pass.record_colors(recorder);
+    recorder.end_pass();
+    // The light before wrote other slices of the same image.
+    let tints = Barrier::image(&pass.merge.grid, ComputeStorage, ComputeStorage);
+    recorder.barrier(pass.colors.iter().map(|color| Barrier::image(color, ColorAttachment, ComputeSampled)).chain([tints]));
+    pass.merge.record(recorder);
 }
 
 fn weighted_oit(recorder: &mut Recorder, weighted: &WeightedPass, output: &OutputPass) {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Precise, space};
+use super::{Color, DensityMap, Noise, Precise, space};
 
 named_values! {
     /// How `T`, the share of light that reaches the eye, falls with the distance `d`.
@@ -85,10 +85,15 @@ pub struct Fog {
     pub distance: FogDistance,
     /// Where the fog is computed. Default pixel.
     pub stage: FogStage,
-    /// Exp and height fog, and volumes: how strongly lights light the fog, 0 or more. Default 0.
+    /// Exp and height fog, and volumes: how strongly the lights and the environment light the fog, 0 or more. Default 0.
     pub scatter: f32,
     /// Henyey-Greenstein g, between -1 and 1. Above 0, fog glows around lights. Default 0.
     pub anisotropy: f32,
+    /// Whether volumes and height fog dim the light on its way to surfaces and to other fog. Default false.
+    pub self_shadow: bool,
+    /// Exp and height fog: breaks it into wisps. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<Noise>,
     #[serde(skip)]
     pub(crate) precise_height: Precise,
 }
@@ -107,6 +112,8 @@ impl Default for Fog {
             stage: FogStage::Pixel,
             scatter: 0.0,
             anisotropy: 0.0,
+            self_shadow: false,
+            noise: None,
             precise_height: Precise::default(),
         }
     }
@@ -124,9 +131,21 @@ setters!(Fog {
     with_stage => stage: (FogStage),
     with_scatter => scatter: (f32),
     with_anisotropy => anisotropy: (f32),
+    with_self_shadow => self_shadow: (bool),
+    with_noise => noise: some(Noise),
 });
 
 impl Fog {
+    /// Whether its law has a density, which volumes, light and noise can work with.
+    pub(crate) fn is_medium(&self) -> bool {
+        matches!(self.mode, FogMode::Exp | FogMode::Height)
+    }
+
+    /// `noise`, if that does anything.
+    pub(crate) fn active_noise(&self) -> Option<Noise> {
+        self.noise.filter(|noise| noise.amount > 0.0 && self.is_medium())
+    }
+
     /// `height` in double precision.
     pub(crate) fn level(&self) -> f64 {
         self.precise_height.of([0.0, self.height, 0.0]).y
@@ -138,7 +157,7 @@ impl Fog {
     }
 }
 
-/// A body of even fog, added to exp or height fog, or alone.
+/// A body of fog, in the world's fog or alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -158,6 +177,18 @@ pub struct FogVolume {
     #[serde(deserialize_with = "Scale::read")]
     #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
     pub scale: [f32; 3],
+    /// The share of the way in from its edge over which the density rises, 0 to 1. Default 0.
+    pub softness: f32,
+    /// Breaks it into wisps. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<Noise>,
+    /// Multiplies the density. Default: none.
+    #[serde(skip)]
+    pub density_map: Option<DensityMap>,
+    /// A grid that multiplies the density and fills the volume's box: a .npy file of floats, indexed
+    /// z, y, x; a .vdb file; or "builtin:cloud". Default: none.
+    #[serde(rename = "density_map", skip_serializing_if = "Option::is_none")]
+    pub(crate) name_of_map: Option<String>,
     #[serde(skip)]
     pub(crate) precise_position: Precise,
 }
@@ -171,6 +202,10 @@ impl Default for FogVolume {
             position: [0.0; 3],
             rotation: [0.0; 3],
             scale: [1.0; 3],
+            softness: 0.0,
+            noise: None,
+            density_map: None,
+            name_of_map: None,
             precise_position: Precise::default(),
         }
     }
@@ -183,9 +218,22 @@ setters!(FogVolume {
     with_position => position: into([f32; 3]),
     with_rotation => rotation: into([f32; 3]),
     with_scale => scale: into([f32; 3]),
+    with_softness => softness: (f32),
+    with_noise => noise: some(Noise),
+    with_density_map => density_map: some(DensityMap),
 });
 
 impl FogVolume {
+    /// `noise`, if that does anything.
+    pub(crate) fn active_noise(&self) -> Option<Noise> {
+        self.noise.filter(|noise| noise.amount > 0.0)
+    }
+
+    /// Whether its density varies.
+    pub(crate) fn is_shaped(&self) -> bool {
+        self.softness > 0.0 || self.active_noise().is_some() || self.density_map.is_some()
+    }
+
     /// `position` in double precision.
     pub(crate) fn place(&self) -> DVec3 {
         self.precise_position.of(self.position)

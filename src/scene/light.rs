@@ -54,8 +54,12 @@ pub struct Light {
     /// The colour of the highlights. Default: `color`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub specular: Option<Color>,
-    /// Directional and spot: whether opaque surfaces block the light. Default false.
+    /// Whether opaque surfaces block the light. Default false.
     pub shadows: bool,
+    /// Whether blended surfaces, glass and particles dim and colour the light. Default false.
+    pub tinted_shadows: bool,
+    /// Softens its shadows: a lamp's radius, or half the sun's angle in degrees, up to 45. Default 0.
+    pub radius: f32,
     #[serde(skip)]
     pub(crate) precise_position: Precise,
 }
@@ -75,6 +79,8 @@ impl Default for Light {
             intensity: 1.0,
             specular: None,
             shadows: false,
+            tinted_shadows: false,
+            radius: 0.0,
             precise_position: Precise::default(),
         }
     }
@@ -93,11 +99,13 @@ setters!(Light {
     with_intensity => intensity: (f32),
     with_specular => specular: some into(Color),
     with_shadows => shadows: (bool),
+    with_tinted_shadows => tinted_shadows: (bool),
+    with_radius => radius: (f32),
 });
 
 impl Light {
     pub(crate) fn casts_shadows(&self) -> bool {
-        self.shadows && self.kind != LightKind::Point
+        self.shadows || self.tinted_shadows
     }
 
     /// `position` in double precision.

@@ -18,6 +18,10 @@ pub(crate) const FLIPBOOK_SIDE: u32 = 256;
 pub(crate) const LIGHTS: usize = 64;
 pub(crate) const SHADOWED_LIGHTS: usize = 4;
 pub(crate) const FOG_VOLUMES: usize = 32;
+/// Of a density map.
+pub(crate) const GRID_SIDE: u32 = 2048;
+pub(crate) const GRID_CELLS: u64 = 1 << 28;
+pub(crate) const GRID_FILE_BYTES: u64 = 4 << 30;
 pub(crate) const SCENE_FILE_BYTES: u64 = 32 << 20;
 /// For any number in a scene: products of a few of them must still fit 32-bit floats.
 pub(crate) const MAGNITUDE: f32 = 1e12;

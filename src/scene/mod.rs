@@ -4,6 +4,8 @@ mod blend;
 mod camera;
 mod check;
 mod color;
+mod cumulus;
+mod density_map;
 mod emitter;
 mod environment;
 mod environment_map;
@@ -18,6 +20,7 @@ mod material;
 mod measure;
 mod mesh;
 mod named;
+mod noise;
 mod object;
 mod outline;
 pub(crate) mod patterns;
@@ -39,6 +42,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
 pub use camera::{Camera, Handedness, PixelCenter};
 pub use color::{Color, ColorSpace, ToneMap};
+pub use density_map::DensityMap;
+pub use noise::Noise;
 pub use emitter::Emitter;
 pub use environment::{Environment, Ground};
 pub use environment_map::EnvironmentMap;
@@ -273,7 +278,13 @@ impl Scene {
     /// a function of distance alone.
     pub(crate) fn has_atmosphere(&self) -> bool {
         !self.fog_volumes.is_empty()
-            || self.world_fog().is_some_and(|fog| fog.mode == FogMode::Height || fog.scatter > 0.0)
+            || self.world_fog().is_some_and(|fog| fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some())
+    }
+
+    /// Whether some fog dims the light on its way.
+    pub(crate) fn has_self_shadow(&self) -> bool {
+        let has_a_body = |fog: &Fog| fog.mode == FogMode::Height || !self.fog_volumes.is_empty();
+        self.fog.as_ref().is_some_and(|fog| fog.self_shadow && has_a_body(fog))
     }
 }
 

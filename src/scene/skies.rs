@@ -3,11 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Panorama;
-
-fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
-    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
+use super::patterns::smoothstep;
 
 /// A rectangle of light that faces the origin.
 struct Softbox {

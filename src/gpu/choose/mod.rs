@@ -156,6 +156,22 @@ pub fn froxel_columns(device: &Capabilities) -> u32 {
     if device.quirks.coarse_froxels { 160 } else { 256 }
 }
 
+/// The same, where the froxels hold the fog itself, and their edges are its edges.
+pub fn marched_columns(device: &Capabilities) -> u32 {
+    if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) }
+}
+
+/// Of each light's tint map, which is fitted to the blended surfaces alone.
+pub fn tint_map_side(device: &Capabilities) -> u32 {
+    if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) }
+}
+
+/// Of each tile of the fog's shadows, if so many lie side by side.
+pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32) -> u32 {
+    let (of_one, of_all) = if device.quirks.small_shadow_maps { (96, 192) } else { (192, 512) };
+    (device.max_grid_side.min(of_all) / tiles_across).min(of_one)
+}
+
 /// Each follows three paths from every pixel.
 pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2]) -> u32 {
     const ALL: u32 = 16;

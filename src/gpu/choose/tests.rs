@@ -31,6 +31,7 @@ fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[For
         anisotropy: Some(16.0),
         sample_counts: Samples::from_raw(samples),
         max_image_side: 16384,
+        max_grid_side: 2048,
         max_samplers: 64,
         max_storage_range: u32::MAX.into(),
         uniform_alignment: 64,

@@ -7,7 +7,7 @@ use crate::load::FileStamps;
 use crate::load::model::Draft;
 use crate::load::texture::{Cost, ImageFile, MapFiles};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
-use crate::{EnvironmentMap, Error, Mesh, Result, Texture};
+use crate::{DensityMap, EnvironmentMap, Error, Mesh, Result, Texture};
 
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 pub const TARGET_PREFIX: &str = "target:";
@@ -23,6 +23,7 @@ pub struct Shelves {
     textures: Shelf<Texture>,
     /// By the path of its first image.
     environment: Shelf<EnvironmentMap>,
+    density_maps: Shelf<DensityMap>,
     skips_pixels: bool,
 }
 
@@ -37,6 +38,7 @@ impl Shelves {
         self.meshes.finish(succeeded, files);
         self.textures.finish(succeeded, files);
         self.environment.finish(succeeded, files);
+        self.density_maps.finish(succeeded, files);
     }
 }
 
@@ -130,6 +132,23 @@ impl<'s> Assets<'s> {
         );
         let map = shelf.get(first).expect("it was just asked for");
         map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
+    }
+
+    /// One for each name.
+    pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
+        let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
+        let paths = files.map(|name| self.path(name)).collect();
+        let opened = self.shelves.density_maps.open(paths, |path, files| {
+            files.insert(path.to_owned());
+            DensityMap::load(path)
+        });
+        self.shelves.density_maps.stock(opened, |map, _| Ok(map), true);
+        let map = |name: &&str| match without(BUILT_IN_PREFIX, name) {
+            Some(name) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
+            None => (self.shelves.density_maps.get(&self.path(name)).expect("it was just asked for"))
+                .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
+        };
+        names.iter().map(map).collect()
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {

@@ -34,6 +34,8 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.camera = file.camera;
     scene.fog = file.fog;
     scene.fog_volumes = file.fog_volume;
+    let named_maps = scene.fog_volumes.iter_mut().enumerate();
+    let named_maps: Vec<_> = named_maps.filter_map(|(index, it)| Some((index, it.name_of_map.take()?))).collect();
     scene.lights = file.light;
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
     scene.emitters = file.emitter.iter().map(emitter).collect();
@@ -43,6 +45,11 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let map = file.environment.and_then(|table| table.map);
     if let Some((environment, names)) = scene.environment.as_mut().zip(map) {
         environment.map = environment_map(&names.0, assets)?;
+    }
+    let maps = assets.density_maps(&named_maps.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>());
+    for ((index, name), map) in named_maps.iter().zip(maps) {
+        let map = map.map_err(|error| unusable(format!("fog_volume[{index}].density_map"), name, error))?;
+        scene.fog_volumes[*index].density_map = Some(map);
     }
     let named = file.material.map(|materials| materials.0).unwrap_or_default();
     let used =

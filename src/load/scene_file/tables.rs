@@ -54,7 +54,7 @@ pub struct SceneTable {
     pub camera: Option<Camera>,
     /// Default: no fog.
     pub fog: Option<Fog>,
-    /// Bodies of even fog, added to exp or height fog, or alone.
+    /// Bodies of fog, in the world's fog or alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fog_volume: Vec<FogVolume>,
     /// Default: one white light from over the camera's shoulder.

@@ -21,6 +21,8 @@ const OTHER_NAMES: &[(&[&str], &[&str])] = &[
     (&["image", "texture", "name"], &["file"]),
     (&["vertices", "points"], &["positions"]),
     (&["faces", "triangles"], &["indices"]),
+    (&["velocity", "speed", "drift"], &["wind"]),
+    (&["grid", "vdb"], &["density_map"]),
     (&["gravity"], &["acceleration"]),
     (&["address"], &["wrap"]),
     (&["power"], &["shininess"]),
@@ -165,6 +167,7 @@ pub fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Er
         "a list of 3 numbers" => "; write it like [0, 1.5, -2]",
         "a table" if key == "environment" => "; did you mean `environment.map`?",
         "a table" if key == "ground" => "; write `ground = {}`, or give `ground.opacity`",
+        "a table" if key.ends_with(".noise") => "; write it like { amount = 0.5, scale = 2 }",
         "a table" if key == "fog" => "; did you mean `fog.mode`?",
         _ => "",
     };

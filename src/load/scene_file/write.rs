@@ -14,7 +14,7 @@ use super::texture::TextureKey;
 use super::{VERSION, places};
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
-    Emitter, Environment, Error, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture,
+    Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture,
 };
 
 impl Scene {
@@ -67,6 +67,7 @@ impl Scene {
         let objects = self.objects.iter().enumerate().map(|(index, object)| writer.object(object, index));
         let emitters =
             self.emitters.iter().enumerate().map(|(index, emitter)| writer.emitter(emitter, index));
+        let volumes = self.fog_volumes.iter().enumerate().map(|(index, volume)| writer.volume(volume, index));
         let usual = Self::default();
         Ok(SceneTable {
             version: Some(VERSION),
@@ -85,7 +86,7 @@ impl Scene {
             ground: self.ground.clone(),
             camera: self.camera.clone(),
             fog: self.fog.clone(),
-            fog_volume: self.fog_volumes.clone(),
+            fog_volume: volumes.collect::<Result<_>>()?,
             light: self.lights.clone(),
             material: by_name(materials.collect::<Result<_>>()?),
             object: objects.collect::<Result<_>>()?,
@@ -144,6 +145,12 @@ impl Writer<'_> {
             tint: unless(object.tint, usual.tint),
             variant: object.variant.clone(),
         })
+    }
+
+    fn volume(&self, volume: &FogVolume, index: usize) -> Result<FogVolume> {
+        let key = format!("fog_volume[{index}].density_map");
+        let name = volume.density_map.as_ref().map(|map| self.name(&map.0.origin, BUILT_IN_PREFIX, &key));
+        Ok(FogVolume { name_of_map: name.transpose()?, ..volume.clone() })
     }
 
     fn environment(&self, environment: &Environment) -> Result<EnvironmentTable> {

@@ -25,6 +25,8 @@ pub struct Atlas {
     pub size: [u32; 2],
     /// Four for each texel.
     pub texels: Vec<f16>,
+    /// For the fog.
+    pub coarse: Option<Panorama>,
     pub scales: AtlasScales,
 }
 
@@ -65,6 +67,7 @@ impl Atlas {
 
         let mut atlas = Self {
             scales: AtlasScales { panorama_size: size, scale, power, mean },
+            coarse: levels.first().map(super::scattering::coarse),
             ..Self::with_room_for(size)
         };
         let mut left = 0;
@@ -84,7 +87,7 @@ impl Atlas {
             if height == 0 { TABLE_SIDE } else { ATLAS_PANORAMA_Y + height + 2 },
         ];
         let texels = bytemuck::zeroed_vec(4 * size[0] as usize * size[1] as usize);
-        let mut atlas = Self { size, texels, scales: AtlasScales::default() };
+        let mut atlas = Self { size, texels, coarse: None, scales: AtlasScales::default() };
         atlas.put_table(albedo::table(), ATLAS_ALBEDO_X);
         atlas
     }

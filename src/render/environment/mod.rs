@@ -8,8 +8,10 @@ mod atlas;
 mod lights;
 mod prefilter;
 mod resample;
+mod scattering;
 
 pub use atlas::{Atlas, AtlasScales};
+pub use scattering::scattered;
 
 use glam::Vec2;
 

@@ -11,7 +11,8 @@ mod output;
 mod present;
 mod scene;
 mod shadows;
-mod shafts;
+mod grid;
+mod tint;
 mod weighted;
 
 use std::sync::Arc;
@@ -24,7 +25,8 @@ pub use output::OutputPass;
 pub use present::{Overlay, PresentConstants, PresentPass, WindowImage};
 pub use scene::{Background, ScenePass};
 pub use shadows::{Cascade, ShadowMap, ShadowPass};
-pub use shafts::ShaftPass;
+pub use grid::GridPass;
+pub use tint::{TintFace, TintLayer, TintPass};
 pub use weighted::WeightedPass;
 
 use super::resources::Uploads;
@@ -48,18 +50,25 @@ pub struct PreparedFrame {
 pub struct PreparedView {
     pub name: String,
     pub occlusion: Option<OcclusionPass>,
+    pub light: LightPasses,
     /// Only in a backdrop.
     pub glass_depth: Option<GlassDepthPass>,
     /// What lies behind its refracting glass, as the same camera sees it.
     pub backdrop: Option<Box<PreparedView>>,
-    pub shadows: Option<ShadowPass>,
-    /// Only with `shadows`.
-    pub shafts: Option<ShaftPass>,
     pub scene: ScenePass,
     /// `None` if the scene pass draws straight to `result`.
     pub composite: Option<Composite>,
     /// The picture's bytes, or a target's texels with their mip levels.
     pub result: Arc<ImageView>,
+}
+
+/// How the lights reach a view's surfaces and its fog. A backdrop has none, and reads its view's.
+#[derive(Default)]
+pub struct LightPasses {
+    pub shadows: Option<ShadowPass>,
+    pub tints: Vec<TintPass>,
+    pub fog_shadows: Option<GridPass>,
+    pub froxels: Option<GridPass>,
 }
 
 /// What makes the result from the scene pass's colours.

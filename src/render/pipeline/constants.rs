@@ -23,7 +23,7 @@ shared! {
     SET_VIEW = 0;
     VIEW_UNIFORMS = 0;
     VIEW_SHADOW_MAPS = 1;
-    VIEW_FROXELS = 2;
+    VIEW_GRIDS = 2;
     VIEW_OPAQUE_DEPTH = 3;
     VIEW_ENVIRONMENT = 4;
     VIEW_OCCLUSION = 5;
@@ -35,9 +35,10 @@ shared! {
     PASS_HEADS = 1;
     PASS_FRAGMENTS = 2;
     PASS_COUNTERS = 3;
-    /// In the shaft pass, which has no others.
-    PASS_FROXELS = 0;
-    PASS_COLUMN_DEPTHS = 1;
+    /// In the passes that write a grid, which have no others.
+    PASS_GRID = 0;
+    PASS_GRID_INPUTS = 1;
+    PASS_DENSITY_MAPS = 2;
     /// In the occlusion pass, likewise.
     PASS_ROUND = 0;
     PASS_TRACED = 1;
@@ -129,8 +130,15 @@ shared! {
     /// A fragment keeps these beside its link to the next, which has the rest of a word.
     TOLERANCE_BITS = 6;
 
-    /// Threads a side in a workgroup of `shafts.comp`.
-    FROXEL_GROUP = 8;
+    /// Threads a side in a workgroup of the passes that write a grid.
+    GRID_GROUP = 8;
+    FOG_SHADOW_SLICES = 64;
+    /// The noise's lattice repeats after so many cells.
+    NOISE_PERIOD = 1024;
+    /// The tangent of half a cube face's angle, in percent. What is over 100 leaves room for filters.
+    CUBE_FACE_SLOPE = 106;
+    /// The surfaces whose depths a tint map holds: the nearest three, and the farthest.
+    TINT_LAYERS = 4;
 
     /// The environment's atlas: its blurred copies and their widths, and the side of its two tables.
     ROUGHNESS_LEVELS = 8;

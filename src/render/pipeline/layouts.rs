@@ -25,6 +25,8 @@ pub enum SetKind {
     Unused,
     View {
         shadow_maps: u32,
+        /// The froxels, and any of the fog's shadows and the tint maps.
+        grids: u32,
         opaque_depth: bool,
         /// The environment, its occlusion, and the depth of the glass that the view lies behind.
         physical: bool,
@@ -36,8 +38,11 @@ pub enum SetKind {
         inputs: u32,
         lists: bool,
     },
-    /// The pass that writes the froxels.
-    Shafts,
+    /// A pass that writes a 3D image, from so many flat ones.
+    Grid {
+        inputs: u32,
+        density_maps: bool,
+    },
     Occlusion,
     Material {
         maps: u32,
@@ -55,10 +60,10 @@ impl SetKind {
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps, opaque_depth, physical, backdrop } => vec![
+            Self::View { shadow_maps, grids, opaque_depth, physical, backdrop } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
-                samplers(shadow_maps.min(1), Stage::FRAGMENT),
+                samplers(grids, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(opaque_depth.into(), Stage::FRAGMENT),
                 samplers(physical.into(), Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(physical.into(), Stage::FRAGMENT),
@@ -76,9 +81,11 @@ impl SetKind {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
                 vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]
             }
-            Self::Shafts => {
-                vec![binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE), samplers(1, Stage::COMPUTE)]
-            }
+            Self::Grid { inputs, density_maps } => vec![
+                binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
+                samplers(inputs, Stage::COMPUTE),
+                samplers(density_maps.into(), Stage::COMPUTE),
+            ],
             Self::Material { maps } => {
                 vec![uniforms(Stage::VERTEX | Stage::FRAGMENT), samplers(maps, Stage::FRAGMENT)]
             }

@@ -26,12 +26,27 @@ pub struct Specialization {
     pub fog_stage: u32,
     pub volume_count: u32,
     pub scatter: u32,
+    pub unfogged: u32,
+    pub marched: u32,
+    pub shaped: u32,
+    pub fog_noise: u32,
+    pub volume_noise: u32,
+    pub density_maps: u32,
+    pub self_shadow: u32,
 
     pub light_count: u32,
     pub local_lights: u32,
     pub classic_lights: u32,
     pub shadow_count: u32,
     pub cascaded: u32,
+    pub cube_maps: u32,
+    pub soft_shadows: u32,
+    pub tinted_shadows: u32,
+
+    pub shadow_map_count: u32,
+    pub grid_count: u32,
+    pub fog_shadow_grid: u32,
+    pub tint_grid: u32,
 
     pub shading: u32,
     pub specular: u32,
@@ -41,6 +56,7 @@ pub struct Specialization {
     pub vertex_color_form: u32,
     pub tinted: u32,
     pub sprites: u32,
+    pub seen_by_light: u32,
     pub soft: u32,
     pub biased: u32,
     pub tests_own_depth: u32,
@@ -101,6 +117,7 @@ pub struct Specialization {
     pub quirk_shades_outside_scissor: u32,
     pub quirk_interpolates_unsnapped: u32,
     pub quirk_centroid_perspective: u32,
+    pub quirk_inlines_uniforms: u32,
 }
 
 impl Specialization {
@@ -115,6 +132,7 @@ impl Specialization {
             quirk_shades_outside_scissor: quirks.shades_outside_scissor.into(),
             quirk_interpolates_unsnapped: quirks.interpolates_unsnapped.into(),
             quirk_centroid_perspective: quirks.centroid_perspective.into(),
+            quirk_inlines_uniforms: quirks.inlines_uniforms.into(),
             ..Self::default()
         }
     }
@@ -149,6 +167,16 @@ impl Specialization {
             self.map_count
         });
         self
+    }
+
+    /// Every light reaches everything.
+    pub fn without_shadows(self) -> Self {
+        Self { shadow_count: 0, cascaded: 0, cube_maps: 0, soft_shadows: 0, tinted_shadows: 0, self_shadow: 0, ..self }
+    }
+
+    /// Whether the shader needs its `SHADOWS` variant, which has the shadow maps and the grids.
+    pub fn reads_light_maps(&self) -> bool {
+        self.shadow_count + self.marched + self.self_shadow > 0
     }
 
     /// Those that draw the same: a highlight or a glow whose colour is black adds nothing.

@@ -69,7 +69,7 @@ impl Preparer {
         viewpoint: &Viewpoint,
     ) -> Result<Vec<(usize, Blocker)>> {
         let (scene, space) = (frame.scene, frame.scene.source.color_space);
-        let bounds = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, false);
+        let bounds = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, |_| true);
         let reach = 2.0
             * if bounds.is_empty() {
                 1.0

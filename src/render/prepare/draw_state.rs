@@ -37,6 +37,8 @@ pub struct ViewPipelines<'a> {
 impl<'a> ViewPipelines<'a> {
     pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
+        let (air, volumes, [fog_shadow_grid, tint_grid]) = (&scene.air, &scene.source.fog_volumes, scene.air.grid_places());
+        let SetKind::View { shadow_maps, grids, .. } = scene.view_set(false) else { unreachable!("it is a view's set") };
         let specialization = Specialization {
             gamma: gamma.into(),
             orthographic: config.orthographic.into(),
@@ -56,7 +58,7 @@ impl<'a> ViewPipelines<'a> {
                 FogMode::None => FOG_NONE,
             },
             fog_by_depth: fog
-                .is_some_and(|fog| fog.distance == FogDistance::Depth && !config.atmosphere)
+                .is_some_and(|fog| fog.distance == FogDistance::Depth && !(config.atmosphere && fog.is_medium()))
                 .into(),
             fog_stage: match fog.map(|fog| fog.stage).unwrap_or_default() {
                 FogStage::Pixel => STAGE_PIXEL,
@@ -65,6 +67,12 @@ impl<'a> ViewPipelines<'a> {
             },
             volume_count: scene.source.fog_volumes.len() as u32,
             scatter: config.scatter.into(),
+            marched: air.is_marched(config.scatter).into(),
+            shaped: air.is_shaped.into(),
+            fog_noise: fog.is_some_and(|fog| fog.active_noise().is_some()).into(),
+            volume_noise: volumes.iter().any(|volume| volume.active_noise().is_some()).into(),
+            density_maps: volumes.iter().any(|volume| volume.density_map.is_some()).into(),
+            self_shadow: air.self_shadow.into(),
             light_count: scene.lights.len() as u32,
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
             classic_lights: scene
@@ -74,6 +82,13 @@ impl<'a> ViewPipelines<'a> {
                 .into(),
             shadow_count: scene.shadowed_lights().len() as u32,
             cascaded: config.cascades.into(),
+            cube_maps: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Point).into(),
+            soft_shadows: air.soft_lights,
+            tinted_shadows: air.tinted_lights,
+            shadow_map_count: shadow_maps,
+            grid_count: grids,
+            fog_shadow_grid,
+            tint_grid,
             ..Specialization::new(&device.quirks)
         };
         Self { device, scene, config, specialization }
@@ -179,9 +194,10 @@ impl<'a> ViewPipelines<'a> {
     /// `None` where the clear colour serves.
     pub fn background(&self) -> Option<PipelineKey> {
         let (fogged, skybox) = (self.config.atmosphere, self.config.shows_environment);
-        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.has_shafts()), ("SKYBOX", skybox)]);
+        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.froxels().is_some()), ("SKYBOX", skybox)]);
         // Fog that only goes by distance leaves the background alone.
-        let fog_mode = if fogged { self.specialization.fog_mode } else { FOG_NONE };
+        let is_medium = matches!(self.specialization.fog_mode, FOG_EXP | FOG_HEIGHT);
+        let fog_mode = if fogged && is_medium { self.specialization.fog_mode } else { FOG_NONE };
         (fogged || skybox).then(|| PipelineKey {
             program: fullscreen(fragment, self.scene_attachments()),
             specialization: Specialization { fog_mode, ..self.specialization },
@@ -194,7 +210,7 @@ impl<'a> ViewPipelines<'a> {
             program: Program::Graphics {
                 vertex: shaders::GROUND_VERT.with(&[]),
                 fragment: Some(
-                    shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.shadow_count > 0)]),
+                    shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.reads_light_maps())]),
                 ),
                 state: GraphicsState {
                     blend: Some(BlendState { color: OVER, alpha: OVER }),
@@ -210,12 +226,8 @@ impl<'a> ViewPipelines<'a> {
         self.config.scatter && self.specialization.shadow_count > 0
     }
 
-    pub fn shafts(&self) -> PipelineKey {
-        PipelineKey {
-            program: Program::Compute(shaders::SHAFTS_COMP.with(&[])),
-            specialization: Specialization { encode: 0, ..self.specialization },
-            layout: LayoutKey { pass: SetKind::Shafts, ..self.layout() },
-        }
+    pub fn size(&self) -> [u32; 2] {
+        self.config.attachments.size
     }
 
     pub fn output(&self, long_lists: bool) -> PipelineKey {
@@ -243,7 +255,7 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    fn layout(&self) -> LayoutKey {
+    pub(super) fn layout(&self) -> LayoutKey {
         LayoutKey {
             view: self.scene.view_set(self.config.attachments.has_opaque_depth),
             ..LayoutKey::NO_SETS

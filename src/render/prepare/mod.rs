@@ -3,19 +3,24 @@
 //!
 //! | file | answers |
 //! | --- | --- |
-//! | `scene`, `scan`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
+//! | `scene`, `scan`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
+//! | `light`, `tints` | How do the lights reach its surfaces and its fog? |
 //! | `occlusion`, `blockers` | How much of the environment's light reaches what it sees? |
 //! | `glass` | What lies behind its refracting glass? |
-//! | `uniforms`, `materials`, `view_set` | What do its shaders read? |
+//! | `uniforms`, `media`, `materials`, `view_set` | What do its shaders read? |
 //! | `draw_state`, `surface_shaders` | With which pipelines does each pass draw a primitive? |
 //! | `draws` | Which draw calls does that make? |
 //! | `composite` | How do transparency and the output pass finish it? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
 
+mod air;
 mod blockers;
+mod light;
+pub mod media;
+mod tints;
 mod composite;
 mod culling;
 mod draw_state;
@@ -51,11 +56,11 @@ pub use scene::PreparedScene;
 use super::oit::{OitBuffers, OitFrame};
 use super::passes::{Destination, PreparedFrame, PreparedView, PresentConstants, PresentPass};
 use super::pipeline::SetKind;
-use super::resources::{Attachments, DeviceEnvironment, Resources, Uploads};
+use super::resources::{Attachments, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
 use super::software::Trimmer;
 use crate::Result;
-use crate::gpu::{Arena, Buffer, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
-use crate::scene::decode_srgb;
+use crate::gpu::{Arena, Buffer, Capabilities, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
+use crate::scene::{decode_srgb, limits};
 use culling::{InstanceList, SpriteList};
 use pass_config::ViewDesc;
 
@@ -171,6 +176,14 @@ impl Preparer {
             is_refined: true,
             warnings: scene.warnings.clone(),
         };
+        if self.resources.density_maps.as_ref().is_some_and(|maps| maps.are_coarser) {
+            let Capabilities { name, max_grid_side, .. } = &self.resources.device.capabilities;
+            frame.warnings.push(format!(
+                "a `density_map` is drawn with fewer cells: the maps share one image, which on {name} has at most \
+                 {max_grid_side} a side, and {} in all",
+                limits::GRID_CELLS
+            ));
+        }
         let see_through = picture.background.w < 1.0 && !picture.shows_environment;
         let picture = self.prepare_view(&mut frame, &picture)?;
         let destination = self.destination(delivery, slot, &picture, see_through)?;
@@ -201,7 +214,10 @@ impl Preparer {
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let occludes = scene.source.occludes_environment();
         self.refinements.retain(|name, _| occludes && is_a_view(name));
-        let Resources { device, meshes, uploads, sets, trees, environment, .. } = &mut self.resources;
+        let Resources { device, meshes, uploads, sets, trees, environment, density_maps, light_maps, .. } = &mut self.resources;
+        *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
+        let tiles = scene.air.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
+        light_maps.update(device, scene.shadowed_lights().len() as u32, scene.air.tinted_lights.count_ones(), tiles)?;
         let last = environment.take();
         *environment = scene
             .is_physical

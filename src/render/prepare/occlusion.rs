@@ -26,7 +26,7 @@ use crate::render::tracing::Blocker;
 
 /// The pass reads no shadows and no backdrop.
 const VIEW_SET: SetKind =
-    SetKind::View { shadow_maps: 0, opaque_depth: false, physical: true, backdrop: false };
+    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: true, backdrop: false };
 
 /// As in `tracing.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -111,7 +111,9 @@ impl Preparer {
 
     fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[(usize, Blocker)]) -> u64 {
         let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
-        hasher.write(bytemuck::bytes_of(view.uniforms));
+        // Fog blocks none of the rays, so it may drift while they add up.
+        let without_fog = ViewBlock { fog_noise: Zeroable::zeroed(), volumes: Zeroable::zeroed(), ..*view.uniforms };
+        hasher.write(bytemuck::bytes_of(&without_fog));
         view.pipelines.specialization.hash(&mut hasher);
         self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
         for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
@@ -215,7 +217,7 @@ impl ViewPipelines<'_> {
             program: Program::Compute(shader.with(&[])),
             specialization: Specialization {
                 orthographic: self.specialization.orthographic,
-                ..Specialization::default()
+                ..Specialization::new(&self.device.quirks)
             },
             layout: LayoutKey { view: VIEW_SET, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },
         }

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::PreparedScene;
 use super::primitive::{Primitive, RenderPhase};
+use super::view_set::LightImages;
 use crate::gpu::{Capabilities, ImageView, choose};
 use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
@@ -36,6 +37,7 @@ pub struct BehindGlass {
     /// That view's own, if it is a backdrop too.
     pub glass_depth: Option<Arc<ImageView>>,
     pub occlusion: Option<Arc<ImageView>>,
+    pub light: LightImages,
 }
 
 impl ViewDesc {
@@ -225,7 +227,7 @@ impl PassConfig {
         let mut settings = vec![self.clone()];
         if self.scatter {
             let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
-            let atmosphere = is_height_fog || !scene.source.fog_volumes.is_empty();
+            let atmosphere = is_height_fog || scene.air.is_shaped || !scene.source.fog_volumes.is_empty();
             settings.push(Self { scatter: false, atmosphere, ..self.clone() });
         }
         if self.see_through {

@@ -187,6 +187,12 @@ impl<'a> Primitive<'a> {
         self.surface.is_opaque() && self.part.geometry.extras.topology == Topology::Triangles
     }
 
+    /// Its blend multiplies what lies behind it, and so the light of a light with `tinted_shadows`.
+    pub fn tints_light(&self) -> bool {
+        let multiplies = matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Multiply);
+        (multiplies || self.surface.transmits) && self.part.geometry.extras.topology == Topology::Triangles
+    }
+
     pub fn uses_depth_as_usual(&self) -> bool {
         self.surface.depth_test && self.surface.depth_write == self.surface.is_opaque()
     }

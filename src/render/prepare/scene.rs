@@ -4,6 +4,7 @@ use glam::{Affine3A, DVec3, Mat3A, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::air::Air;
 use super::culling::{box_along, box_of_sprites_along};
 use super::primitive::Primitive;
 use super::scan::ObjectScan;
@@ -13,7 +14,7 @@ use super::stand_ins::StandIns;
 use crate::gpu::Capabilities;
 use crate::render::pipeline::SetKind;
 use crate::render::pipeline::constants::MAX_MAPS;
-use crate::scene::{Bounds, Camera, Color, Light, Material, Object, Scene, Transparency, limits};
+use crate::scene::{Bounds, Camera, Color, Light, LightKind, Material, Object, Scene, Transparency, limits};
 use crate::{Error, ErrorKind, Result};
 
 pub struct PreparedScene<'a> {
@@ -41,6 +42,7 @@ pub struct PreparedScene<'a> {
     pub glass_layers: u32,
     /// Some shader reads the environment or a backdrop, or has a material's layers.
     pub is_physical: bool,
+    pub air: Air,
     /// The ground's Y.
     pub ground_level: Option<f64>,
     pub warnings: Vec<String>,
@@ -67,6 +69,7 @@ impl<'a> PreparedScene<'a> {
             widest_blended: 0.0,
             glass_layers: 0,
             is_physical: false,
+            air: Air::default(),
             ground_level: None,
             warnings: scene.check_settings()?,
         };
@@ -79,6 +82,7 @@ impl<'a> PreparedScene<'a> {
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
         prepared.settle_lights();
+        prepared.air = Air::new(device, &prepared);
         prepared.settle_transparency(device);
         prepared.settle_physical(device);
         Ok(prepared)
@@ -208,7 +212,11 @@ impl<'a> PreparedScene<'a> {
                 self.camera.pose(self.time).1 * Vec3::new(0.14 * self.source.handedness.sign(), -0.45, -0.88);
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
         }
-        self.lights.sort_by_key(|light| !light.casts_shadows());
+        // Point lights get what shadow maps the others leave.
+        self.lights.sort_by_key(|light| (!light.casts_shadows(), light.casts_shadows() && light.kind == LightKind::Point));
+        for light in self.lights.iter_mut().skip(limits::SHADOWED_LIGHTS) {
+            (light.shadows, light.tinted_shadows) = (false, false);
+        }
     }
 
     fn settle_transparency(&mut self, device: &Capabilities) {
@@ -257,25 +265,29 @@ impl<'a> PreparedScene<'a> {
 
     /// What the descriptor set of each of its views holds.
     pub fn view_set(&self, opaque_depth: bool) -> SetKind {
+        let (lights, [fog_shadows, tints]) = (self.shadowed_lights().len() as u32, self.air.grid_places());
+        // One variant of each shader reads all of these, so it has at least one of each kind.
+        let has_grids = lights > 0 || self.air.self_shadow || self.air.is_marched(self.scatter() > 0.0);
         SetKind::View {
-            shadow_maps: self.shadowed_lights().len() as u32,
+            shadow_maps: lights.max(has_grids.into()),
+            grids: u32::from(has_grids) + fog_shadows.max(tints),
             opaque_depth,
             physical: self.is_physical,
             backdrop: self.glass_layers > 0,
         }
     }
 
-    /// The box around all objects and sprites, or those that cast shadows, as offsets from `origin` along `axes`.
-    pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, casters_only: bool) -> Bounds {
+    /// The box around the objects and sprites that have a primitive that `counts`, as offsets from `origin` along `axes`.
+    pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, counts: impl Fn(&Primitive) -> bool) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for (object, &first) in self.source.objects.iter().zip(&self.first_primitives) {
             let primitives = &self.primitives[first as usize..][..object.mesh.0.parts.len()];
-            if primitives.iter().any(|primitive| !casters_only || primitive.casts_shadows()) {
+            if primitives.iter().any(&counts) {
                 bounds = bounds.union(box_along(axes, self.source, object, self.time, origin));
             }
         }
         for set in &self.sprite_sets {
-            if !casters_only || self.primitives[set.primitive as usize].casts_shadows() {
+            if counts(&self.primitives[set.primitive as usize]) {
                 bounds =
                     bounds.union(box_of_sprites_along(axes, set.limits.bounds.moved(set.origin - origin)));
             }

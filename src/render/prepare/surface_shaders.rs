@@ -28,13 +28,17 @@ impl<'a> SurfaceShaders<'a> {
     pub fn new(primitive: &'a Primitive<'a>, mut view: Specialization, layout: LayoutKey) -> Self {
         let (surface, geometry, maps) = (&primitive.surface, &primitive.part.geometry, primitive.maps());
         let lit = surface.shading != Shading::Unlit;
+        // Only the passes that fill the grids work out a density.
+        (view.fog_noise, view.volume_noise, view.density_maps) = (0, 0, 0);
         if !primitive.blending.fogged {
-            (view.fog_mode, view.fog_by_depth, view.fog_stage) = (FOG_NONE, 0, STAGE_PIXEL);
-            (view.volume_count, view.scatter) = (0, 0);
+            (view.fog_by_depth, view.fog_stage, view.scatter, view.marched, view.shaped) = (0, STAGE_PIXEL, 0, 0, 0);
+            view.unfogged = view.self_shadow & u32::from(lit);
+            if view.unfogged == 0 {
+                (view.fog_mode, view.volume_count) = (FOG_NONE, 0);
+            }
         }
         if !lit && view.scatter == 0 {
-            (view.light_count, view.local_lights, view.shadow_count, view.cascaded, view.classic_lights) =
-                (0, 0, 0, 0, 0);
+            view = Specialization { light_count: 0, local_lights: 0, classic_lights: 0, ..view.without_shadows() };
         }
         let [stage_1_op, stage_2_op, stage_3_op] = [0, 1, 2]
             .map(|index| op_constant(surface.stages.get(index).map(|stage| stage.op).unwrap_or_default()));
@@ -124,6 +128,21 @@ impl<'a> SurfaceShaders<'a> {
         Self { physical: false, ..self }
     }
 
+    /// For a shader that finds only what the surface lets through, which no light or fog changes.
+    pub fn seen_by_light(self) -> Self {
+        let primitive = self.primitive;
+        let specialization = Specialization {
+            seen_by_light: 1,
+            shading: if primitive.surface.transmits { SHADING_PBR } else { SHADING_UNLIT },
+            solid: self.specialization.solid & u32::from(primitive.part.geometry.is_closed()),
+            soft: SOFT_NONE,
+            biased: 0,
+            ..self.specialization
+        };
+        let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
+        Self { primitive, specialization, layout, rich: true, physical: false, glass: false }
+    }
+
     pub fn attributes(&self) -> &'static [Attribute] {
         use Attribute::*;
         if self.rich { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
@@ -131,13 +150,13 @@ impl<'a> SurfaceShaders<'a> {
 
     /// With the switches that only `shader` has.
     pub fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
-        let Specialization { samples, map_count, shadow_count, soft, tests_own_depth, .. } =
+        let Specialization { samples, map_count, soft, tests_own_depth, .. } =
             self.specialization;
         let switches = [
             ("RICH", self.rich),
             ("MSAA", samples > 1),
             ("TEXTURED", map_count > 0),
-            ("SHADOWS", shadow_count > 0),
+            ("SHADOWS", self.specialization.reads_light_maps()),
             ("OPAQUE_DEPTH", soft != SOFT_NONE || tests_own_depth != 0),
             ("PHYSICAL", self.physical),
             ("GLASS", self.glass),

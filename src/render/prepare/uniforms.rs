@@ -5,12 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::PreparedScene;
-use super::culling::{Frustum, Viewpoint, rows_of};
+use super::culling::{Frustum, Viewpoint};
+use super::media::{NoiseBlock, VolumeBlock};
 use super::pass_config::PassConfig;
-use super::shadow_fit::ShadowFit;
+use super::shadow_fit::{ShadowFit, area_of};
 use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
-use crate::render::resources::DeviceEnvironment;
-use crate::scene::{ColorSpace, FogVolume, Light, LightKind, VolumeShape, limits, luminance};
+use crate::render::resources::{DeviceEnvironment, Resources};
+use crate::scene::{ColorSpace, Light, LightKind, luminance};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -44,10 +45,17 @@ pub struct ViewBlock {
     pub environment_scale: f32,
     pub environment_light: f32,
     pub inverse_environment_power: f32,
-    _padding: [u32; 3],
+    pub fog_crowding: f32,
+    pub column_width: f32,
+    pub tiles_across: u32,
+    pub zeros: [u32; 4],
+    pub fog_noise: NoiseBlock,
+    pub tile_size: [f32; 2],
+    pub tile_inset: f32,
+    pub froxel_slices: f32,
     pub lights: [LightBlock; MAX_LIGHTS as usize],
     pub volumes: [VolumeBlock; MAX_VOLUMES as usize],
-    pub shadows: [ShadowBlock; MAX_SHADOWS as usize],
+    pub shadows: [ShadowBlock; 2 * MAX_SHADOWS as usize],
 }
 
 impl ViewBlock {
@@ -56,7 +64,7 @@ impl ViewBlock {
         viewpoint: &Viewpoint,
         config: &PassConfig,
         shadows: &ShadowFit,
-        environment: Option<&DeviceEnvironment>,
+        resources: &Resources,
     ) -> Self {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
@@ -93,7 +101,7 @@ impl ViewBlock {
                 if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
         }
-        if let Some(DeviceEnvironment { atlas, scales, .. }) = environment {
+        if let Some(DeviceEnvironment { atlas, scales, .. }) = &resources.environment {
             let (intensity, rotation) =
                 source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
             block.environment_turn = Vec2::from_angle((rotation % 360.0).to_radians());
@@ -105,13 +113,20 @@ impl ViewBlock {
         for (slot, light) in block.lights.iter_mut().zip(&scene.lights) {
             *slot = LightBlock::new(light, eye, space);
         }
-        for (slot, volume) in block.volumes.iter_mut().zip(&source.fog_volumes) {
-            *slot = VolumeBlock::new(volume, eye, space);
-        }
-        for (slot, cascades) in block.shadows.iter_mut().zip(&shadows.maps) {
-            *slot = ShadowBlock::new(cascades, shadows.side);
+        block.set_media(scene, viewpoint, config, resources);
+        for (index, light) in scene.shadowed_lights().iter().enumerate() {
+            block.shadows[index] = ShadowBlock::new(light, &shadows.maps[index], shadows.side);
+            if !shadows.tints[index].is_empty() {
+                block.shadows[MAX_SHADOWS as usize + index] = ShadowBlock::new(light, &shadows.tints[index], shadows.tint_side);
+            }
         }
         block
+    }
+
+    /// For drawing what a light sees. Its rays count as parallel, since offsets are still from the eye.
+    pub fn seen_by_light(frustum: &Frustum) -> Self {
+        let [forward, right, down] = [frustum.forward, frustum.right, frustum.down].map(Vec3::from);
+        Self { clip_from_offset: frustum.clip_from_offset(), forward, right, down, ..Self::zeroed() }
     }
 }
 
@@ -151,52 +166,30 @@ impl LightBlock {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct VolumeBlock {
-    pub volume_from_offset: [Vec4; 3],
-    pub color: Vec3,
-    pub density: f32,
-    pub is_box: u32,
-    _padding: [u32; 3],
-}
-
-impl VolumeBlock {
-    fn new(volume: &FogVolume, eye: DVec3, space: ColorSpace) -> Self {
-        if volume.density == 0.0 || volume.scale.iter().any(|side| side.abs() < 1.0 / limits::MAGNITUDE) {
-            // It keeps its slot, so that no other pipeline is needed: a box that no ray meets.
-            return Self { volume_from_offset: [Vec4::W; 3], is_box: 1, ..Self::zeroed() };
-        }
-        // The determinant of a very small or large volume is beyond a 32-bit float.
-        let volume_from_offset = volume.offset_from_volume(eye).as_daffine3().inverse();
-        Self {
-            volume_from_offset: rows_of(&volume_from_offset.as_affine3a()),
-            color: volume.color.resolve(space).xyz(),
-            density: volume.density,
-            is_box: (volume.shape == VolumeShape::Box).into(),
-            _padding: [0; 3],
-        }
-    }
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
 pub struct ShadowBlock {
     pub map_from_offset: Mat4,
     pub cascades: [Vec4; CASCADES as usize],
     pub texel: f32,
     pub inverse_side: f32,
     pub is_cascaded: u32,
+    pub is_cube: u32,
+    pub depth_range: [f32; 2],
+    pub radius: f32,
     _padding: u32,
 }
 
 impl ShadowBlock {
-    fn new(cascades: &[Frustum], side: u32) -> Self {
-        let widest = &cascades[0];
-        let texels = side / cascades.len().isqrt() as u32;
+    fn new(light: &Light, cascades: &[Frustum], side: u32) -> Self {
+        let (widest, is_cube) = (&cascades[0], cascades.len() == 6);
+        let texels = area_of(0, cascades.len(), side).extent.width;
         let mut block = Self {
-            map_from_offset: widest.clip_from_offset(),
+            map_from_offset: if is_cube { Mat4::from_translation((-widest.origin).into()) } else { widest.clip_from_offset() },
             texel: 2.0 * widest.right.length().max(widest.down.length()) / texels as f32,
             inverse_side: 1.0 / side as f32,
-            is_cascaded: (cascades.len() > 1).into(),
+            is_cascaded: (cascades.len() == CASCADES as usize).into(),
+            is_cube: is_cube.into(),
+            depth_range: [widest.near, widest.far],
+            radius: if widest.orthographic { light.radius.to_radians().tan() } else { light.radius },
             ..Self::zeroed()
         };
         for (slot, cascade) in block.cascades.iter_mut().zip(cascades) {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use ash::vk;
-
-use super::culling::{CullVolume, Culler, Frustum, Viewpoint, VisibleSet, seen_volume};
+use super::culling::{CullVolume, Culler, Viewpoint, VisibleSet, seen_volume};
 use super::draw_state::ViewPipelines;
+use super::light::LitView;
 use super::occlusion::Traced;
 use super::pass_config::{BehindGlass, PassConfig, ViewDesc};
 use super::primitive::{Primitive, RenderPhase};
@@ -14,13 +13,12 @@ use super::uniforms::ViewBlock;
 use super::view_set::ViewImages;
 use super::{FrameState, Preparer};
 use crate::Result;
-use crate::gpu::{Descriptor, DescriptorSet, ImageView, Pipeline};
+use crate::gpu::{DescriptorSet, Pipeline};
 use crate::render::oit::OitMode;
 use crate::render::passes::{
-    Background, Cascade, DrawList, PreparedView, ScenePass, ShadowMap, ShadowPass, ShaftPass,
+    Background, DrawList, LightPasses, PreparedView, ScenePass,
 };
-use crate::render::pipeline::SetKind;
-use crate::render::resources::{Attachments, ColorTarget, Froxels};
+use crate::render::resources::{Attachments, ColorTarget};
 
 /// What the passes of one view are made from.
 pub(super) struct ViewState<'a> {
@@ -56,34 +54,22 @@ impl Preparer {
         let oit = self.oit_frame(frame, desc, &config, &visible)?;
         self.trim(frame, &config, &mut visible)?;
 
-        let mut casters = Vec::new();
-        for cascades in &shadow_fit.maps {
-            let phase = |primitive: &Primitive| primitive.casts_shadows().then_some(RenderPhase::Opaque);
-            let volume = |&frustum: &Frustum| CullVolume::new(frustum, f32::INFINITY);
-            let sets = cascades.iter().map(|cascade| self.cull(frame, &viewpoint, &volume(cascade), phase));
-            casters.push(sets.collect::<Result<Vec<_>>>()?);
-        }
+        self.prepare_targets(frame, in_view.into_iter())?;
 
-        let has_shafts = config.scatter && !casters.is_empty();
-        let hides_air = |primitive: &Primitive| {
-            (primitive.casts_shadows() && primitive.uses_depth_as_usual()).then_some(RenderPhase::Opaque)
-        };
-        let occluders = has_shafts.then(|| self.cull(frame, &viewpoint, &seen, hides_air)).transpose()?;
-
-        // A cut-out's shadow shows its texture too.
-        let cut_outs = casters.iter().flatten().flat_map(|set| set.primitives(scene));
-        let cut_outs = cut_outs.filter(|primitive| primitive.surface.alpha_cutoff.is_some());
-        self.prepare_targets(frame, in_view.into_iter().chain(cut_outs))?;
-
-        let attachments = self.attachments_for(&desc.name, &config, has_shafts)?;
-        let (result, opaque_depth) = (attachments.result.clone(), attachments.opaque_depth.clone());
-        let froxels = has_shafts.then(|| attachments.froxels()).transpose()?;
-        let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
-        let shadow_maps = self.resources.shadow_maps(casters.len())?;
-        let uniforms =
-            ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, self.resources.environment.as_ref());
+        let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, &self.resources);
         let pipelines = ViewPipelines::new(&device.capabilities, scene, &config);
+        let has_froxels = desc.behind.is_none() && pipelines.froxels().is_some();
+        let (columns, slices) = scene.air.froxels(&device.capabilities, desc.size, config.scatter);
+        let attachments = self.attachments_for(&desc.name, &config, has_froxels)?;
+        let (result, opaque_depth) = (attachments.result.clone(), attachments.opaque_depth.clone());
+        let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
+        let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
 
+        let lit = LitView { name: &desc.name, viewpoint: &viewpoint, seen: &seen, fit: &shadow_fit, uniforms: &uniforms, pipelines: &pipelines, froxels };
+        let (light_passes, light) = match &desc.behind {
+            Some(behind) => (LightPasses::default(), behind.light.clone()),
+            None => self.light_passes(frame, &lit)?,
+        };
         let (occlusion_pass, occlusion) = match &desc.behind {
             Some(behind) => (None, behind.occlusion.clone()),
             None if scene.source.occludes_environment() => {
@@ -102,14 +88,13 @@ impl Preparer {
             }
             None => (None, None),
         };
-        let behind = BehindGlass { glass_depth: glass_depth.clone(), occlusion: occlusion.clone() };
+        let behind = BehindGlass { glass_depth: glass_depth.clone(), occlusion: occlusion.clone(), light: light.clone() };
         let backdrop = layers_behind
             .map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind)))
             .transpose()?;
 
         let images = ViewImages {
-            shadow_maps: &shadow_maps,
-            froxels: froxels.as_ref().map(|froxels| &froxels.cells),
+            light,
             opaque_depth: opaque_depth.as_ref(),
             occlusion: occlusion.as_ref(),
             glass_depth: glass_depth.as_ref(),
@@ -121,22 +106,12 @@ impl Preparer {
             self.glass_depth_pass(frame, &view, behind, (&viewpoint, &seen), uniforms.clip_from_offset)
         };
         let glass_depth = desc.behind.as_ref().map(peel).transpose()?;
-        let mut shadows = self.shadow_pass(frame, &view, shadow_maps, &casters)?;
-        if let (Some(shadows), Some(occluders), Some(Froxels { depths, .. })) =
-            (&mut shadows, occluders, &froxels)
-        {
-            let state = |primitive: &Primitive| view.pipelines.occluder(primitive);
-            let casters = self.draw_list(frame, &occluders, RenderPhase::Opaque, state)?;
-            let whole = Cascade { area: depths.area(), map_from_offset: uniforms.clip_from_offset, casters };
-            shadows.maps.push(ShadowMap { image: depths.clone(), cascades: vec![whole] });
-        }
         Ok(PreparedView {
             name: desc.name.clone(),
             occlusion: occlusion_pass,
             glass_depth,
             backdrop: backdrop.map(Box::new),
-            shadows,
-            shafts: froxels.map(|froxels| self.shaft_pass(&view, froxels)).transpose()?,
+            light: light_passes,
             scene: self.scene_pass(frame, &view)?,
             composite: self.composite(frame, &view, oit)?,
             result,
@@ -169,7 +144,7 @@ impl Preparer {
     }
 
     /// Prepares the targets that these primitives show, unless another view has.
-    fn prepare_targets<'a>(
+    pub(super) fn prepare_targets<'a>(
         &mut self,
         frame: &mut FrameState,
         drawn: impl Iterator<Item = &'a Primitive<'a>>,
@@ -192,7 +167,7 @@ impl Preparer {
         &mut self,
         name: &str,
         config: &PassConfig,
-        has_shafts: bool,
+        has_froxels: bool,
     ) -> Result<&mut Attachments> {
         let suitable = self.attachments.remove(name).filter(|old| old.desc == config.attachments);
         let mut attachments = suitable
@@ -202,62 +177,12 @@ impl Preparer {
             .intermediate
             .take_if(|_| config.color_target != ColorTarget::Intermediate && !config.may_blend);
         attachments.weighted_sums.take_if(|_| config.possible_oit != OitMode::Weighted);
-        attachments.froxels.take_if(|_| !has_shafts);
+        attachments.froxels.take_if(|_| !has_froxels);
         Ok(self.attachments.entry(name.to_owned()).insert_entry(attachments).into_mut())
     }
 
     pub(super) fn attachments_of(&mut self, view: &ViewState) -> &mut Attachments {
         self.attachments.get_mut(view.name).expect("a view gets its attachments before its passes")
-    }
-
-    /// `casters` has, for each of the `images`, what each of its cascades sees.
-    fn shadow_pass(
-        &mut self,
-        frame: &FrameState,
-        view: &ViewState,
-        images: Vec<Arc<ImageView>>,
-        casters: &[Vec<VisibleSet>],
-    ) -> Result<Option<ShadowPass>> {
-        let mut maps = Vec::new();
-        for (image, sets) in images.into_iter().zip(casters) {
-            let across = sets.len().isqrt() as u32;
-            let side = image.size()[0] / across;
-            log::debug!("{}: a shadow map with {} cascade(s) of {side} texels", view.name, sets.len());
-            let cascades = sets.iter().zip(0..).map(|(set, index)| {
-                let [x, y] = [index % across, index / across].map(|place| (place * side) as i32);
-                let state = |primitive: &Primitive| view.pipelines.caster(primitive);
-                Ok(Cascade {
-                    area: vk::Rect2D {
-                        offset: vk::Offset2D { x, y },
-                        extent: vk::Extent2D { width: side, height: side },
-                    },
-                    map_from_offset: set.frustum.clip_from_offset(),
-                    casters: self.draw_list(frame, set, RenderPhase::Opaque, state)?,
-                })
-            });
-            maps.push(ShadowMap { image, cascades: cascades.collect::<Result<_>>()? });
-        }
-        let Some(first) = maps.first() else { return Ok(None) };
-        Ok(Some(ShadowPass { bind_before_clear: self.bind_before_clear([&first.cascades[0].casters]), maps }))
-    }
-
-    fn shaft_pass(&mut self, view: &ViewState, Froxels { cells, depths }: Froxels) -> Result<ShaftPass> {
-        let nearest = self.resources.samplers.fetch.clone();
-        log::debug!(
-            "{}: {:?} columns of froxels for {:?} pixels",
-            view.name,
-            cells.size(),
-            view.config.attachments.size
-        );
-        Ok(ShaftPass {
-            pipeline: self.resources.pipelines.get(&view.pipelines.shafts())?,
-            view_set: view.set.clone(),
-            set: self.resources.set(
-                SetKind::Shafts,
-                &[Descriptor::StorageImage(&cells), Descriptor::Sampled(&depths, &nearest)],
-            )?,
-            froxels: cells,
-        })
     }
 
     fn scene_pass(&mut self, frame: &FrameState, view: &ViewState) -> Result<ScenePass> {

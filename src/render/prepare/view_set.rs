@@ -11,11 +11,19 @@ use crate::render::pipeline::SetKind;
 use crate::render::resources::Placeholder::{Floats, Volume, Words};
 use crate::scene::{Sampling, Wrap};
 
+/// What a view's [`LightPasses`](crate::render::passes::LightPasses) write.
+#[derive(Clone, Default)]
+pub struct LightImages {
+    pub shadow_maps: Vec<Arc<ImageView>>,
+    pub froxels: Option<Arc<ImageView>>,
+    pub fog_shadows: Option<Arc<ImageView>>,
+    pub tints: Option<Arc<ImageView>>,
+}
+
 /// Where the set has room for one that is missing, a placeholder is bound.
 #[derive(Default)]
 pub struct ViewImages<'a> {
-    pub shadow_maps: &'a [Arc<ImageView>],
-    pub froxels: Option<&'a Arc<ImageView>>,
+    pub light: LightImages,
     pub opaque_depth: Option<&'a Arc<ImageView>>,
     pub occlusion: Option<&'a Arc<ImageView>>,
     pub glass_depth: Option<&'a Arc<ImageView>>,
@@ -32,17 +40,29 @@ impl Preparer {
     ) -> Result<Arc<DescriptorSet>> {
         let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
         let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-        let mut images: Vec<_> = given.shadow_maps.iter().map(|map| (map.clone(), nearest.clone())).collect();
-        if !given.shadow_maps.is_empty() {
-            images.push((resources.or_placeholder(given.froxels, Volume)?, linear.clone()));
+        let SetKind::View { shadow_maps, grids, opaque_depth, backdrop, .. } = kind else { unreachable!("it is a view's set") };
+        let (light, [fog_shadows, _]) = (&given.light, frame.scene.air.grid_places());
+        let mut images = Vec::new();
+        for index in 0..shadow_maps as usize {
+            images.push((resources.or_placeholder(light.shadow_maps.get(index), Floats)?, nearest.clone()));
         }
-        images.extend(given.opaque_depth.map(|depth| (depth.clone(), nearest.clone())));
+        for place in 0..grids {
+            let (image, sampler) = match place {
+                0 => (&light.froxels, &linear),
+                _ if place == fog_shadows => (&light.fog_shadows, &linear),
+                _ => (&light.tints, &nearest),
+            };
+            images.push((resources.or_placeholder(image.as_ref(), Volume)?, sampler.clone()));
+        }
+        if opaque_depth {
+            images.push((resources.or_placeholder(given.opaque_depth, Floats)?, nearest.clone()));
+        }
         if let Some(environment) = &resources.environment {
             images.push((environment.atlas.clone(), linear));
             images.push((resources.or_placeholder(given.occlusion, Words)?, nearest.clone()));
             images.push((resources.or_placeholder(given.glass_depth, Floats)?, nearest.clone()));
         }
-        if let SetKind::View { backdrop: true, .. } = kind {
+        if backdrop {
             let trilinear =
                 resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
             let depth = given.backdrop.and_then(|view| view.scene.opaque_depth.as_ref());

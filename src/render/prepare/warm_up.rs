@@ -53,7 +53,8 @@ impl WarmUp {
                 for key in outputs
                     .chain(view.background())
                     .chain(view.ground())
-                    .chain(view.has_shafts().then(|| view.shafts()))
+                    .chain(view.froxels())
+.chain(scene.air.tiles.map(|_| view.fog_shadows()))
                 {
                     cache.get(&key)?;
                 }
@@ -106,6 +107,9 @@ fn pipelines_of(
     }
     if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
         keys.extend(view.caster(primitive).pipelines);
+    }
+    if primitive.tints_light() && scene.air.tinted_lights != 0 {
+        keys.extend([true, false].into_iter().flat_map(|peels| view.tint(primitive, peels).pipelines));
     }
     keys
 }

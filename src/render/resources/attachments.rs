@@ -13,7 +13,6 @@ pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
-const FROXEL_SLICES: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct AttachmentsDesc {
@@ -61,7 +60,7 @@ impl AttachmentsDesc {
     }
 }
 
-/// A coarse grid of cells that fills the view's frustum, for light shafts.
+/// A coarse grid of cells that fills the view's frustum, for light shafts or marched fog.
 #[derive(Clone)]
 pub struct Froxels {
     pub cells: Arc<ImageView>,
@@ -189,14 +188,12 @@ impl Attachments {
         Ok(self.glass_depth.insert(image).clone())
     }
 
-    pub fn froxels(&mut self) -> Result<Froxels> {
-        if let Some(froxels) = &self.froxels {
-            return Ok(froxels.clone());
-        }
-        let (size, columns) = (self.desc.size, choose::froxel_columns(&self.device.capabilities));
-        let size = size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side));
+    pub fn froxels(&mut self, size: [u32; 2], slices: u32) -> Result<Froxels> {
         let flat = ImageDescription::new(size, FLOAT_FORMAT, Use::STORAGE | Use::SAMPLED);
-        let description = ImageDescription { slices: Some(FROXEL_SLICES), ..flat };
+        let description = ImageDescription { slices: Some(slices), ..flat };
+        if let Some(froxels) = self.froxels.take().filter(|old| old.cells.image.description == description) {
+            return Ok(self.froxels.insert(froxels).clone());
+        }
         let format = choose::sampled_depth_format(&self.device.capabilities);
         let depths = ImageDescription::new(size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
         let new = |part, description| {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use ash::vk::ImageUsageFlags as Use;
+use half::f16;
 
 use super::{FLOAT_FORMAT, Uploader};
 use crate::gpu::{Device, ImageDescription, ImageView};
-use crate::render::environment::{Atlas, AtlasScales};
-use crate::scene::Serial;
+use crate::render::environment::{Atlas, AtlasScales, scattered};
+use crate::scene::{Panorama, Serial};
 use crate::{ColorSpace, Result, Scene};
 
 /// The most texels a side, with room for a border, of a map that is seen and of one that only lights.
@@ -18,6 +19,9 @@ pub struct DeviceEnvironment {
     pub atlas: Arc<ImageView>,
     pub scales: AtlasScales,
     pub made_for: MadeFor,
+    coarse: Option<Panorama>,
+    /// With the anisotropy that it was made for.
+    scattered: Option<(f32, Arc<ImageView>)>,
 }
 
 /// The map, the most texels a side, and the colour space.
@@ -43,7 +47,7 @@ impl DeviceEnvironment {
         }
         let start = std::time::Instant::now();
         let gamma = scene.color_space == ColorSpace::Gamma;
-        let Atlas { size, texels, scales } =
+        let Atlas { size, texels, scales, coarse } =
             map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
         log::debug!("the environment was filtered in {:.0?}", start.elapsed());
         let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
@@ -54,6 +58,20 @@ impl DeviceEnvironment {
             &[bytemuck::cast_slice(&texels)],
             false,
         )?;
-        Ok(Self { atlas, scales, made_for })
+        Ok(Self { atlas, scales, made_for, coarse, scattered: None })
+    }
+
+    /// Its light as fog of this anisotropy scatters it, in the atlas's numbers. `None` without a map.
+    pub fn scattered(&mut self, anisotropy: f32, device: &Arc<Device>, uploads: &mut Uploader) -> Result<Option<Arc<ImageView>>> {
+        self.scattered.take_if(|(made_for, _)| *made_for != anisotropy);
+        if let Some(map) = self.coarse.as_ref().filter(|_| self.scattered.is_none()) {
+            let Panorama { size, texels } = scattered(map, anisotropy);
+            let texels = texels.iter().map(|&light| (light / self.scales.scale).extend(1.0).to_array().map(f16::from_f32));
+            let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
+            let texels: Vec<_> = texels.collect();
+            let image = uploads.texture(device, "the environment in fog", description, &[bytemuck::cast_slice(&texels)], false)?;
+            self.scattered = Some((anisotropy, image));
+        }
+        Ok(self.scattered.as_ref().map(|(_, image)| image.clone()))
     }
 }

@@ -2,7 +2,9 @@
 
 mod attachments;
 mod cut_outs;
+mod density_maps;
 mod environment;
+mod light_maps;
 mod meshes;
 mod mips;
 mod pool;
@@ -19,6 +21,8 @@ use rustc_hash::FxHashMap;
 pub use attachments::{
     Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages,
 };
+pub use density_maps::DeviceDensityMaps;
+pub use light_maps::LightMaps;
 pub use environment::DeviceEnvironment;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
@@ -30,7 +34,7 @@ pub use uploads::{Uploader, Uploads};
 use super::pipeline::{Pipelines, SetKind};
 use crate::Result;
 use crate::gpu::{
-    Buffer, Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, Slice, choose,
+    Buffer, Descriptor, DescriptorSet, DescriptorSets, Device, ImageDescription, ImageView, Slice,
 };
 
 /// One texel of zeros. Every image that a shader names must be bound, even if its constants rule out reading it.
@@ -53,8 +57,8 @@ pub struct Resources {
     /// There, with or without a map, if some shader is physical.
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
-    /// The views of a frame take turns with them.
-    shadow_maps: Vec<Arc<ImageView>>,
+    pub density_maps: Option<DeviceDensityMaps>,
+    pub light_maps: LightMaps,
     placeholders: FxHashMap<Placeholder, Arc<ImageView>>,
     sprite_indices: Option<Arc<Buffer>>,
 }
@@ -69,7 +73,8 @@ impl Resources {
             meshes: Meshes::default(),
             textures: Textures::default(),
             uploads: Uploader::default(),
-            shadow_maps: Vec::new(),
+            density_maps: None,
+            light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
             trees: Trees::default(),
             environment: None,
@@ -79,23 +84,6 @@ impl Resources {
 
     pub fn set(&mut self, kind: SetKind, descriptors: &[Descriptor]) -> Result<Arc<DescriptorSet>> {
         self.sets.get(self.pipelines.layouts.set(kind)?, descriptors)
-    }
-
-    /// A depth image for each of `count` lights. Any others are freed.
-    pub fn shadow_maps(&mut self, count: usize) -> Result<Vec<Arc<ImageView>>> {
-        let device = &self.device.capabilities;
-        let (side, format) = (choose::shadow_map_side(device), choose::sampled_depth_format(device));
-        let description =
-            ImageDescription::new([side; 2], format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
-        self.shadow_maps.truncate(count);
-        for light in self.shadow_maps.len()..count {
-            self.shadow_maps.push(ImageView::of_new_image(
-                &self.device,
-                &format!("shadow map {light}"),
-                description,
-            )?);
-        }
-        Ok(self.shadow_maps.clone())
     }
 
     pub fn placeholder(&mut self, kind: Placeholder) -> Result<Arc<ImageView>> {
@@ -140,10 +128,10 @@ impl Resources {
             self.meshes,
             self.textures,
             self.uploads,
-            self.shadow_maps,
+            self.light_maps,
             self.placeholders,
             self.sprite_indices,
         ) = Default::default();
-        (self.trees, self.environment) = Default::default();
+        (self.trees, self.environment, self.density_maps) = Default::default();
     }
 }

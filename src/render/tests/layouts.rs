@@ -14,7 +14,8 @@ use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::prepare::SpriteBlock;
 use crate::render::prepare::materials::{MapBlock, MaterialBlock};
 use crate::render::prepare::occlusion::RoundBlock;
-use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock, VolumeBlock};
+use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock};
+use crate::render::prepare::media::{NoiseBlock, VolumeBlock};
 
 /// For each member of a struct: its offset and its size.
 type Layout = BTreeMap<String, (usize, usize)>;
@@ -32,7 +33,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_turn
-        inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power lights volumes shadows);
+        inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
+        fog_crowding column_width tiles_across zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
@@ -47,8 +49,11 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
-        ("Volume", host_layout!(VolumeBlock: volume_from_offset color density is_box)),
-        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded)),
+        ("Volume", host_layout!(VolumeBlock: volume_from_offset color density noise map_size map_start margin
+            crowding is_box softness stride first_tile)),
+        ("Noise", host_layout!(NoiseBlock: shift frequency amount)),
+        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded is_cube
+            depth_range radius)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
         ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round exposure)),
@@ -98,7 +103,10 @@ impl Spirv {
                 let stride = self.decoration(type_id.unwrap_id_ref(), Decoration::ArrayStride).unwrap();
                 stride * number(&self.definition(length).operands[0])
             }
-            (Op::TypeStruct, _) => self.layout(definition).unwrap().values().map(|(_, size)| size).sum(),
+            (Op::TypeStruct, _) => {
+                let end = self.layout(definition).unwrap().values().map(|(offset, size)| offset + size).max();
+                end.unwrap().next_multiple_of(16)
+            }
             other => panic!("no size for {other:?}"),
         }
     }
@@ -147,16 +155,19 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 
 #[test]
 fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_promises() {
-    let view = |physical| SetKind::View {
+    let view = |physical, grids| SetKind::View {
         shadow_maps: MAX_SHADOWS,
+        grids,
         opaque_depth: true,
         physical,
         backdrop: physical,
     };
     // A material's five maps, its three stages and a transmission map.
-    assert!(view(false).samplers() + 9 <= 16);
+    assert!(view(false, 1).samplers() + 9 <= 16);
     // Colour, normals, and roughness and metal.
-    assert!(view(true).samplers() + SetKind::Solid.samplers() + 3 <= 16);
+    assert!(view(true, 1).samplers() + SetKind::Solid.samplers() + 3 <= 16);
+    // With the fog's shadows and tints too, its colour.
+    assert!(view(true, 3).samplers() + SetKind::Solid.samplers() < 16);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Finds the values that make a scene impossible to draw, and those that will be ignored.
 
 mod environment;
+mod fog;
+mod lights;
 mod material;
 mod slips;
 mod sprites;
@@ -12,7 +14,7 @@ pub(crate) use table::is_usable;
 
 use super::limits::{self, MAGNITUDE};
 use super::{
-    Camera, ColorSpace, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, MaterialId, Named,
+    Camera, ColorSpace, MaterialId,
     Object, Scene, Target, ToneMap, Warnings, suggestion,
 };
 use crate::Result;
@@ -44,8 +46,6 @@ impl Scene {
         top.color("ambient", self.ambient)?;
         top.warn_of_bytes("ambient", Some(self.ambient), &mut warnings);
         top.at_most("light", self.lights.len(), limits::LIGHTS, "lights")?;
-        let shadowed = self.lights.iter().filter(|light| light.casts_shadows()).count();
-        top.at_most("light", shadowed, limits::SHADOWED_LIGHTS, "lights with shadows")?;
         top.at_most("fog_volume", self.fog_volumes.len(), limits::FOG_VOLUMES, "volumes")?;
         top.at_most("target", self.targets.len(), limits::TARGETS, "targets")?;
         if self.color_space == ColorSpace::Gamma && self.tone_map != ToneMap::None {
@@ -63,15 +63,8 @@ impl Scene {
             Some(camera) => check_camera(camera, Table { name: &|| "camera".to_owned() })?,
             None => self.framing_warnings().into_iter().for_each(|warning| warnings.add(|| warning)),
         }
-        if let Some(fog) = &self.fog {
-            self.check_fog(fog, Table { name: &|| "fog".to_owned() }, &mut warnings)?;
-        }
-        for (index, volume) in self.fog_volumes.iter().enumerate() {
-            check_volume(volume, Table { name: &|| format!("fog_volume[{index}]") }, &mut warnings)?;
-        }
-        for (index, light) in self.lights.iter().enumerate() {
-            check_light(light, Table { name: &|| format!("light[{index}]") }, &mut warnings)?;
-        }
+        self.check_fog(&mut warnings)?;
+        self.check_lights(&mut warnings)?;
         for target in &self.targets {
             self.check_target(target, Table { name: &|| format!("target.{}", target.name) })?;
         }
@@ -153,40 +146,6 @@ impl Scene {
         self.check_material_id(object.material, &table)
     }
 
-    fn check_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
-        table.color("color", fog.color)?;
-        table.warn_of_bytes("color", Some(fog.color), warnings);
-        table.finite("start", &[fog.start])?;
-        table.finite("end", &[fog.end])?;
-        table.not_negative("density", fog.density)?;
-        table.finite("height", &[fog.height])?;
-        table.finite("falloff", &[fog.falloff])?;
-        table.not_negative("scatter", fog.scatter)?;
-        table.number("anisotropy", fog.anisotropy, "above -1 and below 1", |g| g.abs() < 1.0)?;
-
-        let medium = match (self.fog_volumes.is_empty(), fog.scatter > 0.0 && fog.mode != FogMode::None) {
-            (false, _) => Some("a `fog_volume`"),
-            (true, true) => Some("`fog.scatter`"),
-            (true, false) => None,
-        };
-        if let Some(medium) = medium {
-            let (mode, stage) = (fog.mode.name(), fog.stage.name());
-            let advice = format_args!(
-                "is \"{mode}\", which has no density to go with {medium}; use \"exp\", \"height\" or \"none\""
-            );
-            table.require(!matches!(fog.mode, FogMode::Linear | FogMode::Exp2), "mode", advice)?;
-            let advice = format_args!("is \"{stage}\", which cannot show {medium}; use \"pixel\"");
-            table.require(fog.stage == FogStage::Pixel, "stage", advice)?;
-        }
-        if self.has_atmosphere() && fog.distance == FogDistance::Depth {
-            warnings.add(|| {
-                "`fog.distance` is ignored: height fog, volumes and `scatter` follow each ray; remove it"
-                    .to_owned()
-            });
-        }
-        Ok(())
-    }
-
     fn check_target(&self, target: &Target, table: Table) -> Result<()> {
         let namesakes = self.targets.iter().filter(|other| other.name == target.name).count();
         table.require(namesakes == 1, "name", "is also another target's")?;
@@ -232,55 +191,4 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
         camera.target
     );
     table.require((position - target).as_vec3a() != Vec3A::ZERO, "position", problem)
-}
-
-fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Result<()> {
-    table.not_negative("density", volume.density)?;
-    table.color("color", volume.color)?;
-    table.warn_of_bytes("color", Some(volume.color), warnings);
-    table.finite("position", &volume.position)?;
-    table.finite("rotation", &volume.rotation)?;
-    table.finite("scale", &volume.scale)
-}
-
-fn check_light(light: &Light, table: Table, warnings: &mut Warnings) -> Result<()> {
-    table.finite("direction", &light.direction)?;
-    table.finite("position", &light.position)?;
-    table.require(
-        light.kind == LightKind::Point || light.direction != [0.0; 3],
-        "direction",
-        "must not be zero",
-    )?;
-    table.positive("range", light.range)?;
-    light.attenuation.iter().flatten().try_for_each(|&term| table.not_negative("attenuation", term))?;
-    table.require(
-        light.attenuation != Some([0.0; 3]),
-        "attenuation",
-        "must not be all 0; [1, 0, 0] does not fade",
-    )?;
-    table.not_negative("falloff", light.falloff)?;
-    table.number(
-        "outer_angle",
-        light.outer_angle,
-        "above 0 and at most 90 degrees from the axis",
-        |angle| angle > 0.0 && angle <= 90.0,
-    )?;
-    let rule = format_args!("from 0 to `outer_angle`, which is {}", light.outer_angle);
-    table
-        .number("inner_angle", light.inner_angle, rule, |angle| (0.0..=light.outer_angle).contains(&angle))?;
-    table.color("color", light.color)?;
-    // A lamp has to be bright to reach far.
-    table.warn_of_bytes("color", (light.kind == LightKind::Directional).then_some(light.color), warnings);
-    table.color("specular", light.specular)?;
-    table.not_negative("intensity", light.intensity)?;
-    if light.shadows && !light.casts_shadows() {
-        warnings.add(|| {
-            let key = table.key("shadows");
-            format!(
-                "`{key}` is ignored: only directional and spot lights cast shadows; remove it, or set `kind` \
-                 to \"spot\""
-            )
-        });
-    }
-    Ok(())
 }

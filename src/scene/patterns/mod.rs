@@ -3,6 +3,7 @@
 mod light_map;
 mod sprites;
 mod surfaces;
+mod window;
 
 use std::sync::LazyLock;
 
@@ -28,6 +29,7 @@ built_in! {
     "masonry": 512, by_uv(512, surfaces::masonry);
     "soil": 512, by_uv(512, surfaces::soil);
     "torchlight": 192, by_uv(192, light_map::torchlight);
+    "stained-glass": 768, by_uv(768, window::stained_glass);
     "glow": 128, by_uv(128, sprites::glow);
     "smoke": 128, by_uv(128, sprites::smoke);
     "flame": 512, by_uv(512, sprites::flame);
@@ -79,7 +81,7 @@ fn by_uv(side: u32, paint: fn(Vec2) -> Vec4) -> impl Fn(u32, u32) -> [u8; 4] {
 }
 
 /// 0 at `from`, 1 at `to`, and level at both.
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

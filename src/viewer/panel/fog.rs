@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::widgets::{self, row, set};
 use super::{formula, plot};
-use crate::scene::limits;
-use crate::{Camera, ColorSpace, Fog, FogMode, FogStage, FogVolume, Scene};
+use crate::scene::{Origin, limits};
+use crate::{Camera, ColorSpace, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
 
 #[derive(Default)]
 pub(super) struct FogTab {
@@ -29,8 +29,8 @@ impl FogTab {
         }
         settings(ui, &mut fog, scene, reach);
         // Only a medium with a density at each pixel can be lit. Whatever was clicked last wins.
-        if (fog.mode, fog.stage) != (before.mode, before.stage) && !can_scatter(&fog) {
-            fog.scatter = 0.0;
+        if (fog.mode, fog.stage) != (before.mode, before.stage) && !can_scatter(&fog, scene) {
+            (fog.scatter, fog.noise) = (0.0, None);
         }
         if fog != before {
             scene.fog = Some(fog);
@@ -42,10 +42,10 @@ impl FogTab {
             edit_volume(ui, volume, space, reach)
         });
         let allowed =
-            scene.fog.as_ref().is_none_or(can_scatter) && scene.fog_volumes.len() < limits::FOG_VOLUMES;
+            scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel) && scene.fog_volumes.len() < limits::FOG_VOLUMES;
         let button = ui.add_enabled(allowed, egui::Button::new("Add a volume"));
         if button
-            .on_disabled_hover_text("Volumes go with exp, height or no fog, at the pixel stage")
+            .on_disabled_hover_text("Volumes need fog at the pixel stage")
             .clicked()
         {
             let side = camera.target_distance() / 2.0;
@@ -56,8 +56,8 @@ impl FogTab {
     }
 }
 
-fn can_scatter(fog: &Fog) -> bool {
-    !matches!(fog.mode, FogMode::Linear | FogMode::Exp2) && fog.stage == FogStage::Pixel
+fn can_scatter(fog: &Fog, scene: &Scene) -> bool {
+    (!matches!(fog.mode, FogMode::Linear | FogMode::Exp2) || !scene.fog_volumes.is_empty()) && fog.stage == FogStage::Pixel
 }
 
 /// A round distance that holds the whole curve, or the part of it that the camera can see.
@@ -112,18 +112,26 @@ fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {
     let hint =
         "Fog is computed for each pixel, for each vertex, or mixed into the vertex colour before texturing";
     set(&mut fog.stage, row(ui, "stage", hint).choice(stage));
-    ui.add_enabled_ui(can_scatter(fog), |ui| {
+    ui.add_enabled_ui(can_scatter(fog, scene), |ui| {
         let hint = "How strongly the lights light the fog: halos, cones and shafts";
         set(&mut fog.scatter, row(ui, "scatter", hint).log_slider(scatter, 5.0));
         let hint = "Above 0, lit fog glows toward a light; below 0, away from it";
         set(&mut fog.anisotropy, row(ui, "anisotropy", hint).slider(anisotropy, -0.95..=0.95));
     })
     .response
-    .on_disabled_hover_text("Lit fog needs the exp or height mode, at the pixel stage");
+    .on_disabled_hover_text("Lit fog needs the exp or height mode, or a volume, at the pixel stage");
+    if mode == FogMode::Height || !scene.fog_volumes.is_empty() {
+        let hint = "Whether volumes and height fog dim the light, and so cast shadows";
+        let change = row(ui, "self_shadow", hint).switch(fog.self_shadow);
+        set(&mut fog.self_shadow, change);
+    }
+    if fog.is_medium() && stage == FogStage::Pixel {
+        edit_noise(ui, &mut fog.noise, reach / 20.0);
+    }
 }
 
 fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f32) {
-    let FogVolume { shape, density, color, position, rotation, scale, .. } = *volume;
+    let FogVolume { shape, density, color, position, rotation, scale, softness, .. } = *volume;
     set(&mut volume.shape, row(ui, "shape", "Sized like the mesh of that name").choice(shape));
     set(&mut volume.color, row(ui, "color", "The colour of this body of fog").color(color, space));
     set(
@@ -133,4 +141,28 @@ fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f3
     set(&mut volume.position, row(ui, "position", "The centre").vector(position, reach / 500.0));
     set(&mut volume.rotation, row(ui, "rotation", "Degrees about X, then Y, then Z").vector(rotation, 0.5));
     set(&mut volume.scale, row(ui, "scale", "The size along each axis").vector(scale, reach / 500.0));
+    let hint = "The share of the way in from its edge over which the density rises";
+    set(&mut volume.softness, row(ui, "softness", hint).slider(softness, 0.0..=1.0));
+    if volume.density_map.as_ref().is_none_or(|map| matches!(map.0.origin, Origin::BuiltIn(_))) {
+        let is_cloud = row(ui, "cloud", "Gives it the built-in cloud as its density map").switch(volume.density_map.is_some());
+        if let Some(is_cloud) = is_cloud {
+            // The cloud reaches into the corners that a sphere would cut off.
+            (volume.density_map, volume.shape) = (is_cloud.then(DensityMap::cloud), VolumeShape::Box);
+        }
+    }
+    edit_noise(ui, &mut volume.noise, scale.into_iter().map(f32::abs).fold(1e-6, f32::max) / 5.0);
+}
+
+/// `fitting_scale` is what new noise gets.
+fn edit_noise(ui: &mut Ui, noise: &mut Option<Noise>, fitting_scale: f32) {
+    let is_on = row(ui, "noise", "Breaks the fog into wisps").switch(noise.is_some());
+    set(noise, is_on.map(|is_on| is_on.then(|| Noise::default().with_amount(0.8).with_scale(fitting_scale))));
+    let Some(noise) = noise else { return };
+    let Noise { amount, scale, wind, seed, .. } = *noise;
+    set(&mut noise.amount, row(ui, "  amount", "How far the density strays from its mean").slider(amount, 0.0..=1.0));
+    let change = row(ui, "  scale", "The width of the largest wisps").log_slider(scale, 10.0 * fitting_scale);
+    set(&mut noise.scale, change.filter(|&scale| scale > 0.0));
+    set(&mut noise.wind, row(ui, "  wind", "How far the wisps move in a second").vector(wind, fitting_scale / 200.0));
+    let change = row(ui, "  seed", "Another number gives other wisps").vector([seed as f32], 0.1);
+    set(&mut noise.seed, change.map(|[seed]| seed.round() as u32));
 }

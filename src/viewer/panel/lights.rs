@@ -40,6 +40,8 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
         intensity,
         specular,
         shadows,
+        tinted_shadows,
+        radius,
         ..
     } = *light;
     set(&mut light.kind, row(ui, "kind", "The shape of the beam").choice(kind));
@@ -52,10 +54,16 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
     set(&mut light.intensity, row(ui, "intensity", "Scales both colours").log_slider(intensity, brightest));
     if kind != LightKind::Point {
         set(&mut light.direction, edit_direction(ui, direction.into()));
-        set(
-            &mut light.shadows,
-            row(ui, "shadows", "Whether opaque surfaces block the light").switch(shadows),
-        );
+    }
+    set(&mut light.shadows, row(ui, "shadows", "Whether opaque surfaces block the light").switch(shadows));
+    let hint = "Whether blended surfaces, glass and particles dim and colour the light";
+    set(&mut light.tinted_shadows, row(ui, "tinted_shadows", hint).switch(tinted_shadows));
+    if light.casts_shadows() {
+        let (hint, most) = match kind {
+            LightKind::Directional => ("Softens shadows: half the sun's angle, in degrees", 15.0),
+            _ => ("Softens shadows: the lamp's radius", distance / 8.0),
+        };
+        set(&mut light.radius, row(ui, "radius", hint).slider(radius, 0.0..=most));
     }
     if kind != LightKind::Directional {
         set(

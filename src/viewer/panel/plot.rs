@@ -1,11 +1,12 @@
 //! The plot of visibility against distance, along the ray through the middle of the picture.
 
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
-use glam::DVec3;
+use glam::{DVec3, UVec3, Vec3};
 
 use super::ACCENT;
 use super::widgets::short;
-use crate::{Camera, FogMode, Scene, VolumeShape};
+use crate::scene::patterns::smoothstep;
+use crate::{Camera, DensityMap, FogVolume, FogMode, Scene, VolumeShape};
 
 const STEPS: usize = 280;
 
@@ -59,9 +60,8 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
         .map(|volume| (volume, volume.offset_from_volume(eye).as_daffine3().inverse()))
         .collect();
     let density_at = |offset: DVec3| {
-        let holding = volumes.iter().filter(|(volume, volume_from_offset)| {
-            let inside = volume_from_offset.transform_point3(offset);
-            0.5 >= if volume.shape == VolumeShape::Box { inside.abs().max_element() } else { inside.length() }
+        let of_volumes = volumes.iter().map(|(volume, volume_from_offset)| {
+            density_of(volume, volume_from_offset.transform_point3(offset).as_vec3())
         });
         let of_world = match scene.world_fog() {
             Some(fog) if fog.mode == FogMode::Exp => fog.density,
@@ -70,7 +70,7 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
             }
             _ => 0.0,
         };
-        of_world + holding.map(|(volume, _)| volume.density).sum::<f32>()
+        of_world + of_volumes.sum::<f32>()
     };
     let (length, mut thickness) = (reach / STEPS as f32, 0.0f32);
     let at_step = |step: usize| {
@@ -79,19 +79,32 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
             Some(fog) if fog.mode == FogMode::Linear && fog.start == fog.end => f32::from(distance < fog.end),
             Some(fog) if fog.mode == FogMode::Linear => (fog.end - distance) / (fog.end - fog.start),
             Some(fog) if fog.mode == FogMode::Exp2 => (-(fog.density * distance).powi(2)).exp(),
-            _ => (-thickness).exp(),
+            _ => 1.0,
         };
+        let through_media = (-thickness).exp();
         thickness += length * density_at((-axes.z_axis * (distance + length / 2.0)).as_dvec3());
         // A number that is being typed may be anything.
-        if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
+        Some(share.clamp(0.0, 1.0) * through_media).filter(|share| !share.is_nan()).unwrap_or(0.0)
     };
     (0..=STEPS).map(at_step).collect()
+}
+
+/// At a place in the volume's own space. Noise counts as its mean.
+fn density_of(volume: &FogVolume, place: Vec3) -> f32 {
+    let way_in = 1.0 - 2.0 * if volume.shape == VolumeShape::Box { place.abs() } else { Vec3::X * place.length() };
+    let edge = way_in.map(|way_in| smoothstep(0.0, volume.softness.max(1e-6), way_in)).element_product();
+    let mapped = volume.density_map.as_ref().map_or(1.0, |DensityMap(map)| {
+        let size = UVec3::from(map.size);
+        let cell = ((place + 0.5) * size.as_vec3()).as_uvec3().min(size - 1);
+        map.peak * map.cells[((cell.z * size.y + cell.y) * size.x + cell.x) as usize].to_f32()
+    });
+    volume.density * edge * mapped
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Fog, FogVolume};
+    use crate::Fog;
 
     #[test]
     fn the_curve_follows_each_law() {

@@ -93,6 +93,10 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         ];
         let table = Address::of("light").entry(index);
         by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
+        if !light.casts_shadows() && light.radius > 0.0 {
+            let (decider, reason) = (table.clone().key("shadows"), "is false; set that to true".to_owned());
+            found(Ignored { table, keys: vec!["radius"], decider, reason, usual: None });
+        }
     }
     materials::each(scene, found);
 }
@@ -127,12 +131,16 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
         (&["start", "end"], &[Linear]),
         (&["density"], &[Exp, Exp2, Height]),
         (&["height", "falloff"], &[Height]),
+        (&["noise"], &[Exp, Height]),
     ];
     by_choice(&table, "mode", &[fog.mode], uses, usual).for_each(&mut *found);
     let mut because = |key, decider, reason: &str| {
         found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
     };
-    let has_medium = matches!(fog.mode, Exp | Height) || !scene.fog_volumes.is_empty();
+    if fog.self_shadow && !scene.has_self_shadow() {
+        because("self_shadow", Address::of("fog").key("mode"), "is not \"height\"; set that, or add a `fog_volume`");
+    }
+    let has_medium = fog.is_medium() || !scene.fog_volumes.is_empty();
     if has_medium && fog.scatter == 0.0 {
         because("anisotropy", Address::of("fog").key("scatter"), "is 0; raise that");
     }

@@ -118,7 +118,7 @@ impl Viewpoint {
     pub fn clipping(&self, scene: &PreparedScene) -> Frustum {
         let mut frustum = self.frustum;
         if frustum.orthographic && frustum.far - frustum.near > 8.0 * frustum.down.length() {
-            let bounds = scene.bounds_along(self.axes(), self.eye, false);
+            let bounds = scene.bounds_along(self.axes(), self.eye, |_| true);
             let bias = scene.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
             let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;
             let (near, far) =

@@ -1,0 +1,54 @@
+#version 450
+// Follows one ray of one light through one shaped volume. Each slice gets the mean of the density's
+// factor from the light up to there, and over the whole way.
+
+#include "lib/view.glsl"
+#include "lib/lights.glsl"
+#include "lib/media.glsl"
+#include "lib/density.glsl"
+#include "lib/shadow_tiles.glsl"
+
+layout(local_size_x = GRID_GROUP, local_size_y = GRID_GROUP) in;
+layout(set = SET_PASS, binding = PASS_GRID, rgba16f) uniform restrict writeonly image3D shadows;
+
+const int TILES_A_VOLUME = LIGHT_COUNT + (ENVIRONMENT ? 1 : 0);
+
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    ivec3 size = imageSize(shadows);
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    vec2 in_tiles = (vec2(texel) + 0.5) / (vec2(size.xy) * view.tile_size);
+    int tile = int(in_tiles.x) + int(in_tiles.y) * int(view.tiles_across), owner = -1;
+    for (int i = 0; i < VOLUME_COUNT; i++) {
+        int first = view.volumes[i].first_tile;
+        if (first >= 0 && first <= tile && tile < first + TILES_A_VOLUME) owner = i;
+    }
+    if (any(greaterThanEqual(texel, size.xy)) || owner < 0) return;
+
+    Volume volume = view.volumes[owner];
+    TileFrame frame = tile_frame(volume.volume_from_offset, volume.is_box != 0, tile - volume.first_tile);
+    Ray ray = ray_of_column(frame, 2.0 * fract(in_tiles) - 1.0);
+    vec2 span = crossings_of_shape(ray, volume.is_box != 0);
+    // A ray that misses is still filtered with those that do not, so it takes the density beside it.
+    if (span.y <= span.x) span = vec2(closest_approach(ray));
+    span = max(span, 0.0);
+
+    // The matrix's rows are at right angles, which makes its inverse short.
+    mat3 offset_from_volume = mat3(volume.volume_from_offset);
+    for (int i = 0; i < 3; i++) offset_from_volume[i] /= max(dot(offset_from_volume[i], offset_from_volume[i]), 1e-30);
+    vec3 eye = vec4(0.0, 0.0, 0.0, 1.0) * volume.volume_from_offset;
+
+    float slice_length = (span.y - span.x) / (size.z - 1.0);
+    int steps_a_slice = clamp(int(ceil(slice_length / cell_length(volume, ray) - 0.5)), 1, 16);
+    float stride = slice_length / steps_a_slice, spacing = stride * length(offset_from_volume * ray.direction);
+    float sums[FOG_SHADOW_SLICES], sum = 0.0;
+    for (int step = 0; step < (FOG_SHADOW_SLICES - 1) * steps_a_slice; step++) {
+        vec3 place = ray.origin + (span.x + (step + 0.5) * stride) * ray.direction;
+        sum += density_at(volume, place, offset_from_volume * (place - eye), spacing).factor / steps_a_slice;
+        sums[int((step + 0.5) / steps_a_slice) + 1] = sum;
+    }
+    for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) {
+        int upto = max(slice, 1);
+        imageStore(shadows, ivec3(texel, slice), vec4(sums[upto] / upto, sum / (FOG_SHADOW_SLICES - 1), 0.0, 0.0));
+    }
+}

@@ -1,0 +1,60 @@
+//! Draws the blended surfaces as one light sees them: first the depths of their layers, one after
+//! another, and then what is left of the light behind each.
+//!
+//! Shaders: `mesh.vert` or `sprite.vert`, and `tint.frag`.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{DrawList, GridPass};
+use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
+
+pub struct TintPass {
+    pub layers: Vec<TintLayer>,
+    pub colors: Vec<Arc<ImageView>>,
+    /// Holds the depths of all layers.
+    pub set: Arc<DescriptorSet>,
+    /// One that fills the images, or the six of a cube.
+    pub faces: Vec<TintFace>,
+    /// Packs the depths and the colours into the light's tint map.
+    pub merge: GridPass,
+}
+
+pub struct TintLayer {
+    pub depth: Arc<ImageView>,
+    /// Holds the depth of the layer before.
+    pub set: Arc<DescriptorSet>,
+}
+
+pub struct TintFace {
+    pub area: vk::Rect2D,
+    pub view_set: Arc<DescriptorSet>,
+    /// The same surfaces, with each of the two pipelines.
+    pub depth_draws: DrawList,
+    pub color_draws: DrawList,
+}
+
+impl TintPass {
+    pub fn record_layer(&self, recorder: &mut Recorder, index: usize) {
+        let TintLayer { depth, set } = &self.layers[index];
+        recorder.begin_rendering(depth.area(), &[], Some(Attachment::stored(depth, Load::Clear([0.0; 4]))));
+        recorder.push_constants(&(index as u32));
+        for face in &self.faces {
+            recorder.set_viewport(face.area, face.area);
+            face.depth_draws.record(recorder, Some(&face.view_set), Some(set));
+        }
+        recorder.end_rendering();
+    }
+
+    pub fn record_colors(&self, recorder: &mut Recorder) {
+        let all_the_light = || Load::Clear([1.0, 1.0, 1.0, 0.0]);
+        let colors: Vec<_> = self.colors.iter().map(|color| Attachment::stored(color, all_the_light())).collect();
+        recorder.begin_rendering(self.colors[0].area(), &colors, None);
+        for face in &self.faces {
+            recorder.set_viewport(face.area, face.area);
+            face.color_draws.record(recorder, Some(&face.view_set), Some(&self.set));
+        }
+        recorder.end_rendering();
+    }
+}

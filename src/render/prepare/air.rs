@@ -1,0 +1,82 @@
+//! Which of the costlier ways of drawing fog and shadows a scene needs.
+
+use super::PreparedScene;
+use super::primitive::Primitive;
+use crate::gpu::{Capabilities, choose};
+use crate::scene::Light;
+
+/// Slices of the froxels, where they only hold shafts.
+const SHAFT_SLICES: u32 = 64;
+
+#[derive(Default)]
+pub struct Air {
+    /// Some fog has noise, a soft edge or a density map.
+    pub is_shaped: bool,
+    pub self_shadow: bool,
+    /// A bit for each light with a radius, and for each with something to tint it.
+    pub soft_lights: u32,
+    pub tinted_lights: u32,
+    /// Light comes into the fog in a way that has no closed form.
+    has_uneven_light: bool,
+    /// The world's fog and each volume.
+    media: u32,
+    /// Of the fog's shadows, if a shaped volume casts one.
+    pub tiles: Option<Tiles>,
+}
+
+/// One for each shaped volume and each light, in rows.
+#[derive(Clone, Copy)]
+pub struct Tiles {
+    pub for_each_volume: u32,
+    /// Across and down.
+    pub count: [u32; 2],
+    pub side: u32,
+}
+
+impl Air {
+    pub fn new(device: &Capabilities, scene: &PreparedScene) -> Self {
+        let (source, fog) = (scene.source, scene.source.world_fog());
+        let bits = |has: &dyn Fn(&Light) -> bool| {
+            scene.shadowed_lights().iter().rev().fold(0, |bits, light| bits << 1 | u32::from(has(light)))
+        };
+        let soft_lights = bits(&|light| light.radius > 0.0);
+        let tinted_lights = bits(&|light| light.tinted_shadows && scene.primitives.iter().any(Primitive::tints_light));
+        let (self_shadow, has_sky) = (source.has_self_shadow(), source.is_lit_by_environment());
+
+        let shaped_volumes = source.fog_volumes.iter().filter(|volume| volume.is_shaped()).count() as u32;
+        let for_each_volume = scene.lights.len() as u32 + u32::from(has_sky);
+        let tiles = Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
+            let across = (tiles - 1).isqrt() + 1;
+            Tiles { for_each_volume, count: [across, tiles.div_ceil(across)], side: choose::fog_shadow_side(device, across) }
+        });
+        Self {
+            is_shaped: shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some()),
+            self_shadow,
+            soft_lights,
+            tinted_lights,
+            has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
+            media: source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium())),
+            tiles,
+        }
+    }
+
+    /// Whether the froxels hold the fog itself.
+    pub fn is_marched(&self, is_lit: bool) -> bool {
+        self.is_shaped || (is_lit && self.has_uneven_light)
+    }
+
+    /// The columns and the slices of the froxels, for a picture of `size`.
+    pub fn froxels(&self, device: &Capabilities, size: [u32; 2], is_lit: bool) -> ([u32; 2], u32) {
+        let (columns, slices) = match self.is_marched(is_lit) {
+            true => (choose::marched_columns(device), (32 * (1 + self.media)).min(256)),
+            false => (choose::froxel_columns(device), SHAFT_SLICES),
+        };
+        (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
+    }
+
+    /// The places of the fog's shadows and of the tint maps among the view's grids, or 0.
+    pub fn grid_places(&self) -> [u32; 2] {
+        let fog_shadows = u32::from(self.tiles.is_some());
+        [fog_shadows, if self.tinted_lights != 0 { fog_shadows + 1 } else { 0 }]
+    }
+}

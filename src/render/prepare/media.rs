@@ -1,0 +1,117 @@
+//! The volumes and the noise in a view's block, laid out as in `view.glsl`.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, DVec3, Vec3, Vec4, Vec4Swizzles};
+
+use super::PreparedScene;
+use super::culling::{Viewpoint, rows_of};
+use super::pass_config::PassConfig;
+use super::uniforms::ViewBlock;
+use crate::render::pipeline::constants::NOISE_PERIOD;
+use crate::render::resources::Resources;
+use crate::scene::{Fog, FogMode, FogVolume, Noise, VolumeShape, limits};
+
+impl ViewBlock {
+    pub(super) fn set_media(&mut self, scene: &PreparedScene, viewpoint: &Viewpoint, config: &PassConfig, resources: &Resources) {
+        let (size, frustum) = (config.attachments.size, &viewpoint.frustum);
+        let (columns, slices) = scene.air.froxels(&resources.device.capabilities, size, config.scatter);
+        self.column_width = (size[0] as f32 / columns[0] as f32).max(size[1] as f32 / columns[1] as f32);
+        self.froxel_slices = slices as f32;
+        if let Some(fog) = scene.source.world_fog() {
+            self.fog_noise = NoiseBlock::new(fog.active_noise(), viewpoint.eye, scene.time);
+            self.fog_crowding = crowding(fog, viewpoint.focus);
+        }
+        if let Some(tiles) = scene.air.tiles {
+            (self.tiles_across, self.tile_inset) = (tiles.count[0], 0.5 / tiles.side as f32);
+            self.tile_size = tiles.count.map(|count| 1.0 / count as f32);
+        }
+
+        let column = 2.0 * frustum.down.length() / columns[1] as f32;
+        let mut next_tile = 0;
+        for (slot, volume) in self.volumes.iter_mut().zip(&scene.source.fog_volumes) {
+            let distance = if frustum.orthographic { 1.0 } else { volume.place().distance(viewpoint.eye) as f32 };
+            *slot = VolumeBlock::new(volume, scene, viewpoint.eye, column * distance, resources);
+            slot.first_tile = -1;
+            if let Some(tiles) = scene.air.tiles.filter(|_| volume.is_shaped()) {
+                (slot.first_tile, next_tile) = (next_tile, next_tile + tiles.for_each_volume as i32);
+            }
+        }
+    }
+}
+
+/// Half the world's slices lie before the optical depth that is the inverse of this: at the focus, in thin fog.
+fn crowding(fog: &Fog, focus: f32) -> f32 {
+    // Height fog may be thousands of times as thick below the focus as on the way there.
+    (fog.density * focus).recip().clamp(0.5, if fog.mode == FogMode::Height { 3.0 } else { 1e6 })
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct NoiseBlock {
+    pub shift: Vec3,
+    pub frequency: f32,
+    pub amount: f32,
+    _padding: [u32; 3],
+}
+
+impl NoiseBlock {
+    fn new(noise: Option<Noise>, eye: DVec3, time: f64) -> Self {
+        let Some(Noise { amount, scale, wind, seed }) = noise else { return Self::zeroed() };
+        // As in noise.glsl. No axis of the lattice lies along one of the world's.
+        let turn = DMat3::from_cols_array(&[1.0, 2.0, 2.0, 2.0, 1.0, -2.0, -2.0, 2.0, -1.0]) / 3.0;
+        let place = turn * (eye - Vec3::from(wind).as_dvec3() * time) / f64::from(scale);
+        // Roberts's R3 sequence takes each seed to another part of the lattice.
+        let part = (DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902) * (f64::from(seed) + 1.0)).fract();
+        let period = f64::from(NOISE_PERIOD);
+        let shift = (place + part * period).rem_euclid(DVec3::splat(period)).as_vec3();
+        Self { shift, frequency: scale.recip(), amount, _padding: [0; 3] }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct VolumeBlock {
+    pub volume_from_offset: [Vec4; 3],
+    pub color: Vec3,
+    pub density: f32,
+    pub noise: NoiseBlock,
+    pub map_size: Vec3,
+    pub map_start: f32,
+    pub margin: Vec3,
+    pub crowding: f32,
+    pub is_box: u32,
+    pub softness: f32,
+    pub stride: f32,
+    pub first_tile: i32,
+}
+
+impl VolumeBlock {
+    /// `column` is the width of a froxel where the volume is.
+    fn new(volume: &FogVolume, scene: &PreparedScene, eye: DVec3, column: f32, resources: &Resources) -> Self {
+        let map = volume.density_map.as_ref();
+        let (peak, mean) = map.map_or((1.0, 1.0), |map| (map.0.peak, map.0.mean));
+        let (density, sides) = (volume.density * peak, Vec3::from(volume.scale).abs());
+        if density == 0.0 || sides.min_element() < 1.0 / limits::MAGNITUDE {
+            // It keeps its slot, so that no other pipeline is needed: a box that no ray meets.
+            return Self { volume_from_offset: [Vec4::W; 3], is_box: 1, ..Self::zeroed() };
+        }
+        // The determinant of a very small or large volume is beyond a 32-bit float.
+        let volume_from_offset = volume.offset_from_volume(eye).as_daffine3().inverse();
+        let place = map.and_then(|map| resources.density_maps.as_ref()?.place_of(map));
+        let noise = volume.active_noise();
+        Self {
+            volume_from_offset: rows_of(&volume_from_offset.as_affine3a()),
+            color: volume.color.resolve(scene.source.color_space).xyz(),
+            density,
+            noise: NoiseBlock::new(noise, eye, scene.time),
+            map_size: place.map_or(Vec3::ZERO, |place| place.size.as_vec3()),
+            map_start: place.map_or(0.0, |place| place.first_slice as f32),
+            margin: (3.0 * column / sides).clamp(Vec3::splat(0.02), Vec3::splat(0.25)),
+            crowding: (0.5 * density * mean).min(3.0 / sides.min_element()),
+            is_box: (volume.shape == VolumeShape::Box).into(),
+            softness: volume.softness,
+            stride: noise.map_or(f32::MAX, |noise| noise.scale / 9.0).min(0.5 / density),
+            first_tile: -1,
+        }
+    }
+}

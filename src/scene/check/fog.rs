@@ -1,0 +1,85 @@
+//! Checks the fog and the volumes.
+
+use super::table::Table;
+use crate::scene::{Named, Warnings};
+use crate::{Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Noise, Result, Scene};
+
+impl Scene {
+    pub(super) fn check_fog(&self, warnings: &mut Warnings) -> Result<()> {
+        if let Some(fog) = &self.fog {
+            self.check_world_fog(fog, Table { name: &|| "fog".to_owned() }, warnings)?;
+        }
+        for (index, volume) in self.fog_volumes.iter().enumerate() {
+            check_volume(volume, Table { name: &|| format!("fog_volume[{index}]") }, warnings)?;
+        }
+        Ok(())
+    }
+
+    fn check_world_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
+        table.color("color", fog.color)?;
+        table.warn_of_bytes("color", Some(fog.color), warnings);
+        table.finite("start", &[fog.start])?;
+        table.finite("end", &[fog.end])?;
+        table.not_negative("density", fog.density)?;
+        table.finite("height", &[fog.height])?;
+        table.finite("falloff", &[fog.falloff])?;
+        table.not_negative("scatter", fog.scatter)?;
+        table.number("anisotropy", fog.anisotropy, "above -1 and below 1", |g| g.abs() < 1.0)?;
+
+        fog.noise.iter().try_for_each(|noise| check_noise(noise, &table))?;
+
+        let (is_lit, mode, stage) = (fog.scatter > 0.0 && fog.mode != FogMode::None, fog.mode.name(), fog.stage.name());
+        let advice = format_args!(
+            "is \"{mode}\", which has no density to go with `fog.scatter`; use \"exp\" or \"height\", or add a `fog_volume`"
+        );
+        table.require(!is_lit || fog.is_medium() || !self.fog_volumes.is_empty(), "mode", advice)?;
+        let media = [
+            (!self.fog_volumes.is_empty(), "a `fog_volume`"),
+            (is_lit, "`fog.scatter`"),
+            (fog.active_noise().is_some(), "`fog.noise`"),
+        ];
+        if let Some((_, medium)) = media.into_iter().find(|(is_there, _)| *is_there) {
+            let advice = format_args!("is \"{stage}\", which cannot show {medium}; use \"pixel\"");
+            table.require(fog.stage == FogStage::Pixel, "stage", advice)?;
+        }
+        if self.has_atmosphere() && fog.distance == FogDistance::Depth && !matches!(fog.mode, FogMode::Linear | FogMode::Exp2) {
+            warnings.add(|| {
+                "`fog.distance` is ignored: height fog, volumes, noise and `scatter` follow each ray; remove it"
+                    .to_owned()
+            });
+        }
+        // Toward such a sun the fog never ends.
+        let is_smothered = |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
+        let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density > 0.0;
+        if let Some(index) = self.lights.iter().position(is_smothered).filter(|_| has_layer) {
+            warnings.add(|| {
+                format!(
+                    "`light[{index}]` gives no light: under `fog.self_shadow` it comes through endless height fog; \
+                     aim it downward, with `fog.falloff` above 0"
+                )
+            });
+        }
+        Ok(())
+    }
+}
+
+fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Result<()> {
+    table.not_negative("density", volume.density)?;
+    table.color("color", volume.color)?;
+    table.warn_of_bytes("color", Some(volume.color), warnings);
+    table.finite("position", &volume.position)?;
+    table.finite("rotation", &volume.rotation)?;
+    table.finite("scale", &volume.scale)?;
+    table.fraction("softness", volume.softness)?;
+    table.require(volume.name_of_map.is_none(), "density_map", "is a name, which only a scene file can have; use `DensityMap::load`")?;
+    if volume.density_map.as_ref().is_some_and(|map| map.0.peak == 0.0) {
+        warnings.add(|| format!("`{}` is 0 in every cell, so the volume is empty", table.key("density_map")));
+    }
+    volume.noise.iter().try_for_each(|noise| check_noise(noise, &table))
+}
+
+fn check_noise(noise: &Noise, table: &Table) -> Result<()> {
+    table.fraction("noise.amount", noise.amount)?;
+    table.positive("noise.scale", noise.scale)?;
+    table.finite("noise.wind", &noise.wind)
+}
