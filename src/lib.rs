@@ -53,10 +53,11 @@ pub use load::Source;
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, DensityMap, Noise, Emitter, Environment,
-    EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule, FogStage, FogVolume, Grid, Ground,
-    Handedness, Light, LightKind, Material, MaterialId, Mesh, Object, PixelCenter, Scene, Shading, Sprite,
-    SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
+    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, DensityMap, Emitter,
+    Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule, FogStage, FogVolume,
+    Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh, Noise, Object, PixelCenter,
+    Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency,
+    Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

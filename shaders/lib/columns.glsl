@@ -10,13 +10,16 @@ Ray ray_of(ivec2 column) {
     return ray_through((vec2(column) + 0.5) / vec2(imageSize(froxels).xy));
 }
 
-// How far the column sees: a little short, since a shadow map cannot tell one side of a wall from the other.
+// A shadow map cannot tell one side of a wall from the other.
+const float SHORT_OF_WALL = 0.97;
+
+// How far the column sees.
 float end_of(ivec2 column) {
     Ray ray = ray_of(column);
     vec2 start = (view.clip_from_offset * vec4(ray.origin, 1.0)).zw;
     vec2 rate = (view.clip_from_offset * vec4(ray.direction, 0.0)).zw;
     float depth = texelFetch(column_depths, column, 0).r;
-    return depth > 0.0 ? 0.97 * (start.x - depth * start.y) / (depth * rate.y - rate.x) : view.far;
+    return depth > 0.0 ? SHORT_OF_WALL * (start.x - depth * start.y) / (depth * rate.y - rate.x) : view.far;
 }
 
 // Of those within `radius` columns, the one that sees furthest.

@@ -12,6 +12,7 @@ struct Map {
 };
 
 layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
+    uvec4 unread;              // see quirks/inlines_uniforms.glsl
     vec4 color;
     vec3 ambient;              // already times the ambient light
     float shininess;

@@ -13,7 +13,7 @@ struct TileFrame {
 };
 
 TileFrame tile_frame(mat3x4 volume_from_offset, bool is_box, int light) {
-    int own = min(light, MAX_LIGHTS - 1);
+    int own = light == SKY ? 0 : light;
     bool is_local = light != SKY && is_local(own);
     vec3 lamp = vec4(view.lights[own].position, 1.0) * volume_from_offset;
     vec3 toward = vec4(light == SKY ? vec3(0.0, 1.0, 0.0) : view.lights[own].backward, 0.0) * volume_from_offset;

@@ -20,7 +20,9 @@ vec2 sliced_span(Ray ray, int volume) {
     vec2 span = crossings_of_shape(inside, view.volumes[volume].is_box != 0);
     if (span.y <= span.x) {
         float radius = 0.87 * inversesqrt(max(dot(inside.direction, inside.direction), 1e-30));
-        span = vec2(clamp(0.5 * span.x + 0.5 * span.y, closest_approach(inside) - radius, closest_approach(inside) + radius));
+        // From the edge that it just misses toward the centre, so that it never leaps from one ray to the next.
+        float centre = closest_approach(inside), near_miss = radius / (radius + span.x - span.y);
+        span = vec2(centre + near_miss * clamp(0.5 * span.x + 0.5 * span.y - centre, -radius, radius));
     }
     span = clamp(span, 0.0, view.froxel_reach);
     return vec2(span.x, max(span.y, span.x * 1.001 + 1e-6 * view.froxel_reach));

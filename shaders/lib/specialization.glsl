@@ -122,3 +122,4 @@ layout(constant_id = 95) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
 layout(constant_id = 96) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
 layout(constant_id = 97) const bool QUIRK_CENTROID_PERSPECTIVE = false;
 layout(constant_id = 98) const bool QUIRK_INLINES_UNIFORMS = false;
+layout(constant_id = 99) const bool QUIRK_LIMITS_LOOPS = false;

@@ -1,8 +1,11 @@
 // Cuts a ray into steps for march.comp, and finds the fog in each.
 
-const int MOST_STEPS = 1500;
+#include "quirks/limits_loops.glsl"
+
+#define MOST_STEPS affordable_steps(1500)
 // Through the world's fog up to the farthest surface, and again from there to the background.
-const float WORLD_STEPS = 56.0, BACKGROUND_STEPS = 32.0;
+// Height fog spends many below the ground, and shafts need the rest.
+const int WORLD_STEPS = FOG_MODE == FOG_HEIGHT && SHADOW_COUNT > 0 ? 88 : 56, BACKGROUND_STEPS = 32;
 const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
 
 // The width of a column at a distance.
@@ -82,7 +85,9 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
         float to_lamp = distance(view.lights[i].position, ray.origin + near * ray.direction);
         if (is_local(i) && is_marched(i) && (HAS_WORLD_MEDIUM || is_in_volume)) far = min(far, near + 0.25 * (to_lamp + footprint(near)));
     }
-    far = steps_left > 2 ? min(max(far, near * 1.00001), end) : end;
+    // If the steps run short, the last of them grow evenly so as to get there.
+    float growth = steps_left > MOST_STEPS / 4 ? 1.00001 : pow(end / max(near, 1e-4 * end), 1.0 / max(steps_left - 1, 1));
+    far = min(max(far, near * growth), end);
 
     float world = optical_depth(ray, near, far), middle = 0.5 * (near + far);
     if (FOG_MODE == FOG_HEIGHT && !is_in_volume) middle = min(near + length_of_depth(ray, near, 0.5 * min(world, 2.0)), far);

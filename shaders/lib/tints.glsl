@@ -1,7 +1,8 @@
 // Reads the tint maps: what the blended surfaces between a light and a point let through.
 //
-// Each has two slices. The first holds four depths: of the three surfaces nearest the light, and of the
-// farthest. The second holds what is left of the light behind each. tint_merge.comp writes them.
+// Each has three slices. The first holds four depths: of the three surfaces nearest the light, and of the
+// farthest. The second holds what is left of the light behind each, and a corner of the third a blurred
+// copy of that. tint_merge.comp writes them.
 
 #include "lib/grids.glsl"
 
@@ -14,11 +15,13 @@ vec3 unpack_tint(float packed) {
 vec4 tint_texel(int light, vec2 texel, int slice) {
     int before = bitCount(TINTED_SHADOWS & (1 << light) - 1);
     ivec2 inside = clamp(ivec2(texel), ivec2(0), textureSize(grids[TINT_GRID], 0).xy - 1);
-    return texelFetch(grids[TINT_GRID], ivec3(inside, 2 * before + slice), 0);
+    return texelFetch(grids[TINT_GRID], ivec3(inside, TINT_SLICES * before + slice), 0);
 }
 
-vec3 tint_behind(int light, vec2 texel, float z) {
-    vec4 depths = tint_texel(light, texel, 0), tints = tint_texel(light, texel, 1);
+// Steps along a ray would hit or miss the details of a texture, so the air takes the colours `blurred`.
+vec3 tint_behind(int light, vec2 texel, float z, bool blurred) {
+    float shrink = blurred ? BLURRED_TINT_SIDE * view.shadows[light + MAX_SHADOWS].inverse_side : 1.0;
+    vec4 depths = tint_texel(light, texel, 0), tints = tint_texel(light, texel * shrink, blurred ? 2 : 1);
     bvec4 is_behind = lessThan(vec4(clamp(z, 1e-7, 1.0)), depths);
     float packed = is_behind.w ? tints.w : is_behind.z ? tints.z : is_behind.y ? tints.y : is_behind.x ? tints.x : 16777215.0;
     vec3 tint = unpack_tint(packed);
@@ -28,9 +31,9 @@ vec3 tint_behind(int light, vec2 texel, float z) {
     return packed < 0.0 ? spread : tint;
 }
 
-vec3 nearest_tint(int light, vec3 point) {
+vec3 nearest_tint(int light, vec3 point, bool blurred) {
     MapPlace place = place_of_point(light + MAX_SHADOWS, point);
-    return place.inside ? tint_behind(light, place.at.xy + 0.5, place.at.z) : vec3(1.0);
+    return place.inside ? tint_behind(light, place.at.xy + 0.5, place.at.z, blurred) : vec3(1.0);
 }
 
 vec3 filtered_tint(int light, vec3 point) {
@@ -39,7 +42,7 @@ vec3 filtered_tint(int light, vec3 point) {
     vec3 sum = vec3(0.0);
     for (int tap = 0; tap < 4; tap++) {
         vec2 corner = vec2(tap & 1, tap >> 1), weights = mix(1.0 - part, part, corner);
-        sum += weights.x * weights.y * tint_behind(light, first + corner, place.at.z);
+        sum += weights.x * weights.y * tint_behind(light, first + corner, place.at.z, false);
     }
     return place.inside ? sum : vec3(1.0);
 }
@@ -59,7 +62,7 @@ vec3 soft_tint(int light, Disc disc, int taps) {
     float penumbra = max(found.x / max(found.y, 1.0), centre.texel);
     vec3 sum = vec3(0.0);
     [[dont_unroll]] for (int tap = 0; tap < taps && found.y > 0.0; tap++) {
-        sum += nearest_tint(light, on_disc(disc, tap, penumbra * sqrt((tap + 0.5) / taps)));
+        sum += nearest_tint(light, on_disc(disc, tap, penumbra * sqrt((tap + 0.5) / taps)), penumbra > 16.0 * centre.texel);
     }
     return found.y > 0.0 ? sum / taps : vec3(1.0);
 }

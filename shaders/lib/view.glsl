@@ -51,6 +51,7 @@ struct Shadow {
 };
 
 layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
+    uvec4 unread;              // see quirks/inlines_uniforms.glsl
     mat4 clip_from_offset;     // reversed-Z: depth is 1 at `near` and 0 at `far`
     vec4 background;           // premultiplied
     vec3 forward;
@@ -83,7 +84,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float fog_crowding;        // how much closer marched slices lie where the world's fog begins
     float column_width;        // of a froxel, in pixels
     uint tiles_across;         // in the fog's shadows
-    uvec4 zeros;               // see quirks/inlines_uniforms.glsl
+    uvec4 zeros;               // for the same quirk
     Noise fog_noise;
     vec2 tile_size;            // as a share of the fog's shadows
     float tile_inset;          // half a texel, as a share of a tile

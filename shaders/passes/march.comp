@@ -22,24 +22,24 @@
 const float OPAQUE = 5e-4;
 
 Ray ray;
-// Past its own wall, a column takes its shadows from the neighbour that sees furthest, as in shafts.comp.
-Ray deepest;
-float own_end = 1e30, deepest_end = 1e30;
+// Where a column takes its shadows from, and up to which distance. Past its own wall that is the neighbour
+// that sees furthest, as in shafts.comp.
+Ray seen;
 Visibility visible_at_near;
 float turn = 0.0;
 vec3 from_environment = vec3(0.0);
 
 Visibility visible_at(float distance) {
-    Ray seen = distance > own_end ? deepest : ray;
     turn = fract(turn + 0.618034);
-    return visibility_in_air(seen.origin + min(distance, deepest_end) * seen.direction, turn);
+    return visibility_in_air(seen.origin + min(distance, seen.distance) * seen.direction, turn);
 }
 
 // The mean from `near` to `far`. Ripples would show if a shadow's edge counted as a whole step or none.
 Visibility mean_visibility(float near, float far) {
     const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4;
     Visibility at_far, sum = 0.5 * visible_at_near;
-    int steps = 1;
+    // A lamp's beams start narrow, and could lie between the two ends unnoticed.
+    int steps = LOCAL_LIGHTS ? FINE_STEPS : 1;
     [[dont_unroll]] for (int step = 0; step < steps; step++) {
         Visibility visible = visible_at(mix(far, near, float(step) / FINE_STEPS));
         if (step == 0) at_far = visible;
@@ -82,16 +82,19 @@ void main() {
     ray.distance = max(background, view.froxel_reach);
     begin_steps(ray);
 
-    float end = ray.distance;
+    float end = ray.distance, wall = 1e30, slice_past_wall = 0.0;
+    Ray deepest;
     visible_at_near = ALL_VISIBLE;
     if (SCATTER && SHADOW_COUNT > 0) {
         ivec2 furthest = deepest_around(column, 2);
+        seen = ray_of(column);
+        seen.distance = max(end_of(column), 0.0);
         deepest = ray_of(furthest);
-        own_end = end_of(column);
-        deepest_end = max(max(own_end, end_of(furthest)), 0.0);
+        deepest.distance = max(seen.distance, end_of(furthest));
+        wall = seen.distance / SHORT_OF_WALL;
         visible_at_near = visible_at(0.0);
         // Pixels only take the light's mean from here, which the way that they see gives best.
-        if (!SHAPED) end = min(end, deepest_end / 0.97);
+        if (!SHAPED) end = min(end, deepest.distance / SHORT_OF_WALL);
     }
     if (SCATTER && ENVIRONMENT) {
         vec2 uv = panorama_uv(ray.direction);
@@ -116,7 +119,10 @@ void main() {
             if (stopped > 0.0) L += stopped * scattered_at(step.middle, visibility);
         }
         T -= stopped;
+        // The wall's own pixels read the next slice too, which must not hold the light beyond it.
+        if (near < wall) slice_past_wall = ceil(step.slice);
         near = step.far;
+        if (near >= wall && (step.slice >= slice_past_wall || near >= view.froxel_reach)) seen = deepest;
         if (near <= background) at_background = stored(L, T);
 
         // No surface lies beyond the reach, so the slices that are left end there.

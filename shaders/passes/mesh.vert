@@ -31,9 +31,6 @@ layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
-#if RICH
-    KEEP_UNIFORMS_UNINLINED;
-#endif
     vec3 offset = vec4(position, 1.0) * offset_from_mesh;
 
     // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.

@@ -7,7 +7,6 @@
 #include "lib/sprites.glsl"
 
 void main() {
-    KEEP_UNIFORMS_UNINLINED;
     Sprite sprite = sprites[gl_VertexIndex >> 2];
     Corner corner = SEEN_BY_LIGHT ? corner_of(sprite, normalize(view.right), -normalize(view.down))
                                   : corner_of(sprite, picture_right.xyz, picture_up.xyz);

@@ -1,6 +1,8 @@
 #version 450
-// Packs the eight images of the tint pass into one light's two slices, which take one sampler and two reads.
+// Packs the eight images of the tint pass into one light's slices, which take one sampler and two reads.
 // See lib/tints.glsl.
+
+#extension GL_EXT_control_flow_attributes : require
 
 #include "lib/specialization.glsl"
 
@@ -10,8 +12,11 @@ layout(set = SET_PASS, binding = PASS_GRID, rgba32f) uniform restrict writeonly 
 layout(set = SET_PASS, binding = PASS_GRID_INPUTS) uniform sampler2D inputs[2 * TINT_LAYERS];
 
 // A float holds 24 bits exactly. Square roots spend them evenly for the eye.
-float packed(vec4 left) {
-    return dot(round(255.0 * sqrt(left.rgb)), vec3(1.0, 256.0, 65536.0));
+vec4 packed(mat4 left) {
+    vec4 words;
+    for (int i = 0; i < TINT_LAYERS; i++) words[i] = dot(round(255.0 * sqrt(left[i].rgb)), vec3(1.0, 256.0, 65536.0));
+    if (left[3].a > TINT_LAYERS + 0.5) words.z = -max(words.z, 1.0);
+    return words;
 }
 
 void main() {
@@ -19,9 +24,20 @@ void main() {
 #define INPUT(index) texelFetch(inputs[index], texel, 0)
     vec4 depths = vec4(INPUT(0).r, INPUT(1).r, INPUT(2).r, 1.0 - INPUT(3).r);
     if (depths.x == 0.0) depths.w = 0.0;
-    vec4 left = vec4(packed(INPUT(4)), packed(INPUT(5)), packed(INPUT(6)), packed(INPUT(7)));
-    if (INPUT(7).a > TINT_LAYERS + 0.5) left.z = -max(left.z, 1.0);
     // CHANNEL is the light's place among those with tints.
-    imageStore(tints, ivec3(texel, 2 * CHANNEL), depths);
-    imageStore(tints, ivec3(texel, 2 * CHANNEL + 1), left);
+    imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL), depths);
+    imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL + 1), packed(mat4(INPUT(4), INPUT(5), INPUT(6), INPUT(7))));
+
+    // The mean over twice a blurred texel's width, of what is covered. The depths keep the outlines sharp.
+    bool is_in_corner = all(lessThan(texel, ivec2(BLURRED_TINT_SIDE)));
+    mat4 sum = mat4(0.0);
+    float covered = 0.0;
+    [[dont_unroll]] for (int tap = 0; tap < 16 && is_in_corner; tap++) {
+        vec2 uv = (texel + 0.5 + (vec2(tap & 3, tap >> 2) - 1.5) / 2.0) / BLURRED_TINT_SIDE;
+#define READ(index) textureLod(inputs[index], uv, 0.0)
+        mat4 left = mat4(READ(4), READ(5), READ(6), READ(7));
+        sum += min(left[3].a, 1.0) * left;
+        covered += min(left[3].a, 1.0);
+    }
+    if (is_in_corner) imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL + 2), packed(sum / max(covered, 1.0)));
 }

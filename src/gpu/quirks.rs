@@ -57,6 +57,8 @@ pub struct Quirks {
     pub centroid_perspective: bool,
     /// Some shaders are compiled again in every frame, with a uniform's value built in, and never freed.
     pub inlines_uniforms: bool,
+    /// A shader's loops all stop once they have turned 65,535 times between them.
+    pub limits_loops: bool,
 }
 
 impl Quirks {
@@ -85,6 +87,7 @@ impl Quirks {
             interpolates_unsnapped: lavapipe,
             centroid_perspective: lavapipe && mesa < 26,
             inlines_uniforms: lavapipe && mesa < 24,
+            limits_loops: lavapipe,
         }
     }
 

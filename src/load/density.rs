@@ -51,7 +51,10 @@ fn read_npy(bytes: &[u8]) -> Result<Cells> {
         _ => 0,
     };
     if count * float_size > bytes.len() {
-        return Err(Error::input(format!("the file is cut off: it has {} bytes for {count} cells", bytes.len())));
+        return Err(Error::input(format!(
+            "the file is cut off: it has {} bytes for {count} cells",
+            bytes.len()
+        )));
     }
     let values = match float_size {
         2 => array.into_vec::<f16>().map(|values| values.into_iter().map(f32::from).collect()),
@@ -64,9 +67,11 @@ fn read_npy(bytes: &[u8]) -> Result<Cells> {
             )));
         }
     };
-    let (mut values, [width, height, depth]) = (values.map_err(damaged)?, [width, height, depth].map(|it| it as usize));
+    let (mut values, [width, height, depth]) =
+        (values.map_err(damaged)?, [width, height, depth].map(|it| it as usize));
     if order == Order::Fortran {
-        let stored = |index| (index % width * height + index / width % height) * depth + index / (width * height);
+        let stored =
+            |index| (index % width * height + index / width % height) * depth + index / (width * height);
         values = (0..count).into_par_iter().map(|index| values[stored(index)]).collect();
     }
     Ok(([width, height, depth].map(|side| side as u32), values))
@@ -79,13 +84,18 @@ fn read_vdb(bytes: &[u8]) -> Result<Cells> {
     let named = floats.iter().find(|grid| grid.name().eq_ignore_ascii_case("density"));
     let Some(&grid) = named.or(floats.first().filter(|_| floats.len() == 1)) else {
         let names: Vec<_> = grids.iter().map(AnyGrid::name).collect();
-        return Err(Error::input(format!("of its grids {names:?}, one must be of floats and named \"density\"")));
+        return Err(Error::input(format!(
+            "of its grids {names:?}, one must be of floats and named \"density\""
+        )));
     };
     if grid.grid_class() == GridClass::LevelSet {
-        return Err(Error::input("its grid is a level set, which holds distances; convert it to a fog volume"));
+        return Err(Error::input(
+            "its grid is a level set, which holds distances; convert it to a fog volume",
+        ));
     }
     let active = grid.eval_active_voxel_bbox();
-    let size = [0, 1, 2].map(|axis| (i64::from(active.max[axis]) - i64::from(active.min[axis]) + 1).max(0) as u64);
+    let size =
+        [0, 1, 2].map(|axis| (i64::from(active.max[axis]) - i64::from(active.min[axis]) + 1).max(0) as u64);
     DensityMap::check_size(size)?;
     let mut dense = Dense::new(active, MemoryLayout::LayoutXYZ).map_err(Error::input)?;
     copy_to_dense(grid, &mut dense, false);

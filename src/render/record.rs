@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::oit::TileConstants;
 use super::passes::{
-    CapturePass, Composite, Destination, GlassDepthPass, OcclusionPass, OutputPass, PreparedFrame,
-    PreparedView, ScenePass, LightPasses, TintPass, WeightedPass, WindowImage,
+    CapturePass, Composite, Destination, GlassDepthPass, LightPasses, OcclusionPass, OutputPass,
+    PreparedFrame, PreparedView, ScenePass, TintPass, WeightedPass, WindowImage,
 };
 use super::resources::{OcclusionImages, Uploads};
 use crate::gpu::Usage::*;
@@ -186,7 +186,9 @@ fn tint(recorder: &mut Recorder, pass: &TintPass) {
     recorder.end_pass();
     // The light before wrote other slices of the same image.
     let tints = Barrier::image(&pass.merge.grid, ComputeStorage, ComputeStorage);
-    recorder.barrier(pass.colors.iter().map(|color| Barrier::image(color, ColorAttachment, ComputeSampled)).chain([tints]));
+    recorder.barrier(
+        pass.colors.iter().map(|color| Barrier::image(color, ColorAttachment, ComputeSampled)).chain([tints]),
+    );
     pass.merge.record(recorder);
 }
 

@@ -50,7 +50,8 @@ fn add_puff(depths: &mut [f32], centre: Vec3, radius: f32, count: &mut u32) {
     for _ in 0..if radius > 5.5 { 22 } else { 0 } {
         *count += 1;
         // Roberts's R3 sequence, of which any run is even.
-        let [up, turn, share] = [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (*count as f32 * step).fract());
+        let [up, turn, share] =
+            [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (*count as f32 * step).fract());
         let ((sine, cosine), up) = ((turn * std::f32::consts::TAU).sin_cos(), 1.5 * up - 0.5);
         let outward = (Vec3::new(cosine, 0.0, sine) * (1.0 - up * up).sqrt()).with_y(up);
         add_puff(depths, centre + 0.86 * radius * outward, radius * (0.28 + 0.22 * share), count);

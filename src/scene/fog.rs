@@ -90,6 +90,7 @@ pub struct Fog {
     /// Henyey-Greenstein g, between -1 and 1. Above 0, fog glows around lights. Default 0.
     pub anisotropy: f32,
     /// Whether volumes and height fog dim the light on its way to surfaces and to other fog. Default false.
+    #[serde(skip_serializing_if = "super::is_default")]
     pub self_shadow: bool,
     /// Exp and height fog: breaks it into wisps. Default: none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -178,6 +179,7 @@ pub struct FogVolume {
     #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
     pub scale: [f32; 3],
     /// The share of the way in from its edge over which the density rises, 0 to 1. Default 0.
+    #[serde(skip_serializing_if = "super::is_default")]
     pub softness: f32,
     /// Breaks it into wisps. Default: none.
     #[serde(skip_serializing_if = "Option::is_none")]

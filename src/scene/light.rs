@@ -57,8 +57,10 @@ pub struct Light {
     /// Whether opaque surfaces block the light. Default false.
     pub shadows: bool,
     /// Whether blended surfaces, glass and particles dim and colour the light. Default false.
+    #[serde(skip_serializing_if = "super::is_default")]
     pub tinted_shadows: bool,
     /// Softens its shadows: a lamp's radius, or half the sun's angle in degrees, up to 45. Default 0.
+    #[serde(skip_serializing_if = "super::is_default")]
     pub radius: f32,
     #[serde(skip)]
     pub(crate) precise_position: Precise,

@@ -43,7 +43,6 @@ pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
 pub use camera::{Camera, Handedness, PixelCenter};
 pub use color::{Color, ColorSpace, ToneMap};
 pub use density_map::DensityMap;
-pub use noise::Noise;
 pub use emitter::Emitter;
 pub use environment::{Environment, Ground};
 pub use environment_map::EnvironmentMap;
@@ -51,6 +50,7 @@ pub use fog::{Fog, FogDistance, FogMode, FogStage, FogVolume, VolumeShape};
 pub use light::{Light, LightKind};
 pub use material::{Cull, Material, MaterialId, Shading};
 pub use mesh::{Mesh, Vertices};
+pub use noise::Noise;
 pub use object::{Billboard, Grid, Object};
 pub use sampling::{Filter, StageOp, TextureStage, Wrap};
 pub use sprite::{Sprite, SpriteBatch};
@@ -278,7 +278,9 @@ impl Scene {
     /// a function of distance alone.
     pub(crate) fn has_atmosphere(&self) -> bool {
         !self.fog_volumes.is_empty()
-            || self.world_fog().is_some_and(|fog| fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some())
+            || self.world_fog().is_some_and(|fog| {
+                fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some()
+            })
     }
 
     /// Whether some fog dims the light on its way.
@@ -286,6 +288,11 @@ impl Scene {
         let has_a_body = |fog: &Fog| fog.mode == FogMode::Height || !self.fog_volumes.is_empty();
         self.fog.as_ref().is_some_and(|fog| fog.self_shadow && has_a_body(fog))
     }
+}
+
+/// Keys that the first release lacked are saved only when they are used.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The scene drawn to a texture, which [`Texture::target`] shows.

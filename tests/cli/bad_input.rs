@@ -15,7 +15,7 @@ const BAD_FILES: &[(&str, u32, &[&str])] = &[
     ("[camera]\nposition = [0, 0, 0]", 2, &["`camera.position`", "`target`"]),
     ("[target.a]\ncamera = { fov = 180 }", 2, &["`target.a.camera.fov`"]),
     ("[material.'a.b']\n\nshininess = -1\n[material.a]", 3, &["`material.a.b.shininess`"]),
-    ("[fog]\nstage = 'vertex'\n[[fog_volume]]", 1, &["`fog.mode`", "use \"exp\""]),
+    ("[fog]\nstage = 'vertex'\n[[fog_volume]]", 2, &["`fog.stage`", "use \"pixel\""]),
     // Names.
     ("[fog]\nmode = 'lineer'", 2, &["`fog.mode`", "did you mean `linear`?"]),
     ("[[object]]\nmesh = 'teapott'", 2, &["`object[0].mesh`", "did you mean `teapot`?"]),

@@ -32,5 +32,6 @@ const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");
 /// The keys that came after the first release.
 const SPRITE_KEYS: &str = include_str!("../compatibility/sprites-v1.toml");
 const PHYSICAL_KEYS: &str = include_str!("../compatibility/physical-v1.toml");
-/// The model that it names.
+const SHAPED_FOG_KEYS: &str = include_str!("../compatibility/shaped-fog-v1.toml");
+/// The model that `PHYSICAL_KEYS` names.
 const VARIANTS: &str = include_str!("../compatibility/variants.gltf");

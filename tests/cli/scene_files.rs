@@ -24,8 +24,12 @@ fn every_key_of_version_1_still_gives_its_picture() {
     sandbox.assert_draws("a.toml --set fog.mode=height --set samples=1", first_release);
     sandbox.write("b.toml", SPRITE_KEYS);
     sandbox.assert_draws("b.toml", "tests/compatibility/sprites-v1.png");
-    sandbox.write("c.toml", include_str!("../compatibility/blend-in-fog-v1.toml"));
-    sandbox.assert_draws("c.toml", "tests/compatibility/blend-in-fog-v1.png");
+    for name in ["blend-in-fog", "valley", "showcase", "shaped-fog"] {
+        let stem = format!("tests/compatibility/{name}-v1");
+        sandbox
+            .write("c.toml", std::fs::read(format!("{}/{stem}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap());
+        sandbox.assert_draws("c.toml", &format!("{stem}.png"));
+    }
 }
 
 #[test]

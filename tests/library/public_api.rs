@@ -479,3 +479,24 @@ fn environments_and_physical_materials() {
     scene.objects.push(fogbank::Object::new(fogbank::Mesh::cube()).with_variant("red"));
     assert!(scene.check().is_err());
 }
+
+#[test]
+fn shaped_fog_and_its_light() {
+    use fogbank::{DensityMap, Noise};
+
+    let _: fn(&str) -> fogbank::Result<DensityMap> = |path| DensityMap::load(path);
+    assert!(DensityMap::cloud() == DensityMap::cloud() && DensityMap::new([2, 1, 1], &[1.0]).is_err());
+    let map = DensityMap::new([2, 1, 1], &[0.0, 1.0]).unwrap();
+    assert_eq!(map.size(), [2, 1, 1]);
+    let noise @ Noise { amount: _, scale: _, wind: _, seed: _, .. } =
+        Noise::default().with_amount(1.0).with_scale(2.0).with_wind([1.0, 0.0, 0.0]).with_seed(7);
+    let fog = Fog::default().with_mode(FogMode::Exp).with_self_shadow(true).with_noise(noise);
+    let volume = FogVolume::default().with_softness(0.5).with_noise(noise).with_density_map(map);
+    let light = Light::default().with_tinted_shadows(true).with_radius(2.0);
+    let _: (bool, Option<Noise>, bool, f32) =
+        (fog.self_shadow, fog.noise, light.tinted_shadows, light.radius);
+    let _: (f32, Option<Noise>, &Option<DensityMap>) = (volume.softness, volume.noise, &volume.density_map);
+    let mut scene = Scene::default().with_fog(fog);
+    (scene.fog_volumes, scene.lights) = (vec![volume], vec![light]);
+    assert_eq!(scene.check().unwrap(), [""; 0]);
+}

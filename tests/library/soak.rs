@@ -10,7 +10,7 @@ use crate::common::devices;
 use crate::x11::Window;
 
 /// Each brings a resize, a switch to a built-in scene and a reload. A lap has this many.
-const STAGES: u32 = 13;
+const STAGES: u32 = 15;
 
 /// Built-in meshes and textures live for good. These are new after each reload, and a texture
 /// that leaked would cost 13 MiB a lap.
@@ -35,9 +35,13 @@ fn resident_mib() -> u64 {
 fn lap(renderer: &mut Renderer, window: &Window, folder: &Path, frames_a_stage: u32) -> (u64, u64) {
     let built_ins: Vec<_> = Source::built_ins().collect();
     for (stage, (name, _)) in (0..STAGES).zip(built_ins.iter().cycle()) {
-        let size = [32 + stage * 7, 80 - stage * 5];
+        let size = [32 + stage * 7, 90 - stage * 5];
         window.resize(size);
-        renderer.present(&Source::new(name).load().unwrap(), size, 0.0).unwrap();
+        // Several times, so that a driver that leaks a shader in every frame is found out.
+        let built_in = Source::new(name).load().unwrap();
+        for frame in 0..4 {
+            renderer.present(&built_in, size, f64::from(frame)).unwrap();
+        }
         let scene = Scene::load(folder.join("scene.toml")).unwrap();
         let shown = (1..frames_a_stage).map(|frame| renderer.present(&scene, size, f64::from(frame) / 60.0));
         assert!(

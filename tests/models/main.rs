@@ -6,6 +6,7 @@ mod common;
 mod builder;
 mod canvas;
 mod dds;
+mod density_maps;
 mod doubled;
 mod environment_maps;
 mod exported_gltf;

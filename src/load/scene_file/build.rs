@@ -35,7 +35,8 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.fog = file.fog;
     scene.fog_volumes = file.fog_volume;
     let named_maps = scene.fog_volumes.iter_mut().enumerate();
-    let named_maps: Vec<_> = named_maps.filter_map(|(index, it)| Some((index, it.name_of_map.take()?))).collect();
+    let named_maps: Vec<_> =
+        named_maps.filter_map(|(index, it)| Some((index, it.name_of_map.take()?))).collect();
     scene.lights = file.light;
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
     scene.emitters = file.emitter.iter().map(emitter).collect();

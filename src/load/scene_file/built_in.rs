@@ -27,7 +27,9 @@ pub const ALL: &[BuiltIn] = embed![
     "shafts",
     "campfire",
     "dungeon",
-    "crystal"
+    "crystal",
+    "chapel",
+    "clouds"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

@@ -14,7 +14,8 @@ use super::texture::TextureKey;
 use super::{VERSION, places};
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
-    Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp, Target, Texture,
+    Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp, Target,
+    Texture,
 };
 
 impl Scene {

@@ -6,12 +6,12 @@
 mod capture;
 mod draw_list;
 mod glass_depth;
+mod grid;
 mod occlusion;
 mod output;
 mod present;
 mod scene;
 mod shadows;
-mod grid;
 mod tint;
 mod weighted;
 
@@ -20,12 +20,12 @@ use std::sync::Arc;
 pub use capture::CapturePass;
 pub use draw_list::{DrawBindings, DrawList, PreparedDraw};
 pub use glass_depth::GlassDepthPass;
+pub use grid::GridPass;
 pub use occlusion::OcclusionPass;
 pub use output::OutputPass;
 pub use present::{Overlay, PresentConstants, PresentPass, WindowImage};
 pub use scene::{Background, ScenePass};
 pub use shadows::{Cascade, ShadowMap, ShadowPass};
-pub use grid::GridPass;
 pub use tint::{TintFace, TintLayer, TintPass};
 pub use weighted::WeightedPass;
 

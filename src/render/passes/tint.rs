@@ -49,7 +49,8 @@ impl TintPass {
 
     pub fn record_colors(&self, recorder: &mut Recorder) {
         let all_the_light = || Load::Clear([1.0, 1.0, 1.0, 0.0]);
-        let colors: Vec<_> = self.colors.iter().map(|color| Attachment::stored(color, all_the_light())).collect();
+        let colors: Vec<_> =
+            self.colors.iter().map(|color| Attachment::stored(color, all_the_light())).collect();
         recorder.begin_rendering(self.colors[0].area(), &colors, None);
         for face in &self.faces {
             recorder.set_viewport(face.area, face.area);

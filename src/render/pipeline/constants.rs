@@ -139,6 +139,8 @@ shared! {
     CUBE_FACE_SLOPE = 106;
     /// The surfaces whose depths a tint map holds: the nearest three, and the farthest.
     TINT_LAYERS = 4;
+    TINT_SLICES = 3;
+    BLURRED_TINT_SIDE = 128;
 
     /// The environment's atlas: its blurred copies and their widths, and the side of its two tables.
     ROUGHNESS_LEVELS = 8;

@@ -118,6 +118,7 @@ pub struct Specialization {
     pub quirk_interpolates_unsnapped: u32,
     pub quirk_centroid_perspective: u32,
     pub quirk_inlines_uniforms: u32,
+    pub quirk_limits_loops: u32,
 }
 
 impl Specialization {
@@ -133,6 +134,7 @@ impl Specialization {
             quirk_interpolates_unsnapped: quirks.interpolates_unsnapped.into(),
             quirk_centroid_perspective: quirks.centroid_perspective.into(),
             quirk_inlines_uniforms: quirks.inlines_uniforms.into(),
+            quirk_limits_loops: quirks.limits_loops.into(),
             ..Self::default()
         }
     }
@@ -171,7 +173,15 @@ impl Specialization {
 
     /// Every light reaches everything.
     pub fn without_shadows(self) -> Self {
-        Self { shadow_count: 0, cascaded: 0, cube_maps: 0, soft_shadows: 0, tinted_shadows: 0, self_shadow: 0, ..self }
+        Self {
+            shadow_count: 0,
+            cascaded: 0,
+            cube_maps: 0,
+            soft_shadows: 0,
+            tinted_shadows: 0,
+            self_shadow: 0,
+            ..self
+        }
     }
 
     /// Whether the shader needs its `SHADOWS` variant, which has the shadow maps and the grids.

@@ -40,15 +40,21 @@ impl Air {
             scene.shadowed_lights().iter().rev().fold(0, |bits, light| bits << 1 | u32::from(has(light)))
         };
         let soft_lights = bits(&|light| light.radius > 0.0);
-        let tinted_lights = bits(&|light| light.tinted_shadows && scene.primitives.iter().any(Primitive::tints_light));
+        let tinted_lights =
+            bits(&|light| light.tinted_shadows && scene.primitives.iter().any(Primitive::tints_light));
         let (self_shadow, has_sky) = (source.has_self_shadow(), source.is_lit_by_environment());
 
         let shaped_volumes = source.fog_volumes.iter().filter(|volume| volume.is_shaped()).count() as u32;
         let for_each_volume = scene.lights.len() as u32 + u32::from(has_sky);
-        let tiles = Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
-            let across = (tiles - 1).isqrt() + 1;
-            Tiles { for_each_volume, count: [across, tiles.div_ceil(across)], side: choose::fog_shadow_side(device, across) }
-        });
+        let tiles =
+            Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
+                let across = (tiles - 1).isqrt() + 1;
+                Tiles {
+                    for_each_volume,
+                    count: [across, tiles.div_ceil(across)],
+                    side: choose::fog_shadow_side(device, across),
+                }
+            });
         Self {
             is_shaped: shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some()),
             self_shadow,

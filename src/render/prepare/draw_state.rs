@@ -37,8 +37,11 @@ pub struct ViewPipelines<'a> {
 impl<'a> ViewPipelines<'a> {
     pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
-        let (air, volumes, [fog_shadow_grid, tint_grid]) = (&scene.air, &scene.source.fog_volumes, scene.air.grid_places());
-        let SetKind::View { shadow_maps, grids, .. } = scene.view_set(false) else { unreachable!("it is a view's set") };
+        let (air, volumes, [fog_shadow_grid, tint_grid]) =
+            (&scene.air, &scene.source.fog_volumes, scene.air.grid_places());
+        let SetKind::View { shadow_maps, grids, .. } = scene.view_set(false) else {
+            unreachable!("it is a view's set")
+        };
         let specialization = Specialization {
             gamma: gamma.into(),
             orthographic: config.orthographic.into(),
@@ -58,7 +61,9 @@ impl<'a> ViewPipelines<'a> {
                 FogMode::None => FOG_NONE,
             },
             fog_by_depth: fog
-                .is_some_and(|fog| fog.distance == FogDistance::Depth && !(config.atmosphere && fog.is_medium()))
+                .is_some_and(|fog| {
+                    fog.distance == FogDistance::Depth && !(config.atmosphere && fog.is_medium())
+                })
                 .into(),
             fog_stage: match fog.map(|fog| fog.stage).unwrap_or_default() {
                 FogStage::Pixel => STAGE_PIXEL,
@@ -194,7 +199,8 @@ impl<'a> ViewPipelines<'a> {
     /// `None` where the clear colour serves.
     pub fn background(&self) -> Option<PipelineKey> {
         let (fogged, skybox) = (self.config.atmosphere, self.config.shows_environment);
-        let fragment = shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.froxels().is_some()), ("SKYBOX", skybox)]);
+        let fragment =
+            shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.froxels().is_some()), ("SKYBOX", skybox)]);
         // Fog that only goes by distance leaves the background alone.
         let is_medium = matches!(self.specialization.fog_mode, FOG_EXP | FOG_HEIGHT);
         let fog_mode = if fogged && is_medium { self.specialization.fog_mode } else { FOG_NONE };

@@ -27,25 +27,49 @@ pub(super) struct LitView<'a> {
 }
 
 impl Preparer {
-    pub(super) fn light_passes(&mut self, frame: &mut FrameState, view: &LitView) -> Result<(LightPasses, LightImages)> {
+    pub(super) fn light_passes(
+        &mut self,
+        frame: &mut FrameState,
+        view: &LitView,
+    ) -> Result<(LightPasses, LightImages)> {
         let maps = self.resources.light_maps.clone();
         let shadows = self.shadow_pass(frame, view, &maps.shadows)?;
-        let mut passes = LightPasses { shadows, tints: self.tint_passes(frame, view)?, ..LightPasses::default() };
+        let mut passes =
+            LightPasses { shadows, tints: self.tint_passes(frame, view)?, ..LightPasses::default() };
         // A pass cannot be bound what it writes, so each has a set with the images so far.
-        let mut images = LightImages { shadow_maps: maps.shadows, tints: maps.tints, ..LightImages::default() };
+        let mut images =
+            LightImages { shadow_maps: maps.shadows, tints: maps.tints, ..LightImages::default() };
         let linear = self.resources.samplers.linear.clone();
         if let Some(grid) = maps.fog_shadows {
             let (key, density_maps) = (view.pipelines.fog_shadows(), self.density_maps()?);
             let set = self.set_so_far(frame, view, &key, &images)?;
-            passes.fog_shadows = Some(self.grid_pass("fog shadows", &key, set, &grid, &[Descriptor::Sampled(&density_maps, &linear)])?);
+            passes.fog_shadows = Some(self.grid_pass(
+                "fog shadows",
+                &key,
+                set,
+                &grid,
+                &[Descriptor::Sampled(&density_maps, &linear)],
+            )?);
             images.fog_shadows = Some(grid);
         }
         if let Some((Froxels { cells, depths }, key)) = view.froxels.as_ref().zip(view.pipelines.froxels()) {
-            let (is_marched, nearest) = (key.specialization.marched != 0, self.resources.samplers.fetch.clone());
+            let (is_marched, nearest) =
+                (key.specialization.marched != 0, self.resources.samplers.fetch.clone());
             let name = if is_marched { "fog" } else { "shafts" };
-            log::debug!("{}: {:?} columns of {} for {:?} pixels", view.name, cells.size(), if is_marched { "fog" } else { "froxels" }, view.pipelines.size());
-            let depths = self.resources.or_placeholder(view.pipelines.has_shafts().then_some(depths), Placeholder::Floats)?;
-            let (environment, density_maps) = (self.environment_in_fog(&key.specialization, view.uniforms.anisotropy)?, self.density_maps()?);
+            log::debug!(
+                "{}: {:?} columns of {} for {:?} pixels",
+                view.name,
+                cells.size(),
+                if is_marched { "fog" } else { "froxels" },
+                view.pipelines.size()
+            );
+            let depths = self
+                .resources
+                .or_placeholder(view.pipelines.has_shafts().then_some(depths), Placeholder::Floats)?;
+            let (environment, density_maps) = (
+                self.environment_in_fog(&key.specialization, view.uniforms.anisotropy)?,
+                self.density_maps()?,
+            );
             let inputs = [(&depths, &nearest), (&environment, &linear), (&density_maps, &linear)];
             let inputs = inputs.map(|(image, sampler)| Descriptor::Sampled(image, sampler));
             let set = self.set_so_far(frame, view, &key, &images)?;
@@ -56,16 +80,30 @@ impl Preparer {
     }
 
     /// What `frustum` holds of the primitives that `cast`. The targets that they show are prepared.
-    pub(super) fn casters(&mut self, frame: &mut FrameState, view: &LitView, frustum: Frustum, casts: impl Fn(&Primitive) -> bool) -> Result<VisibleSet> {
+    pub(super) fn casters(
+        &mut self,
+        frame: &mut FrameState,
+        view: &LitView,
+        frustum: Frustum,
+        casts: impl Fn(&Primitive) -> bool,
+    ) -> Result<VisibleSet> {
         let volume = CullVolume::new(frustum, f32::INFINITY);
-        let casters = self.cull(frame, view.viewpoint, &volume, |it| casts(it).then_some(RenderPhase::Opaque))?;
+        let casters =
+            self.cull(frame, view.viewpoint, &volume, |it| casts(it).then_some(RenderPhase::Opaque))?;
         // A solid caster's shadow does not show its texture.
-        let textured = casters.primitives(frame.scene).filter(|it| it.surface.alpha_cutoff.is_some() || !it.surface.is_opaque());
+        let textured = casters
+            .primitives(frame.scene)
+            .filter(|it| it.surface.alpha_cutoff.is_some() || !it.surface.is_opaque());
         self.prepare_targets(frame, textured)?;
         Ok(casters)
     }
 
-    fn shadow_pass(&mut self, frame: &mut FrameState, view: &LitView, images: &[Arc<ImageView>]) -> Result<Option<ShadowPass>> {
+    fn shadow_pass(
+        &mut self,
+        frame: &mut FrameState,
+        view: &LitView,
+        images: &[Arc<ImageView>],
+    ) -> Result<Option<ShadowPass>> {
         let mut maps = Vec::new();
         for ((image, frusta), light) in images.iter().zip(&view.fit.maps).zip(frame.scene.shadowed_lights()) {
             let mut cascades = Vec::new();
@@ -74,25 +112,40 @@ impl Preparer {
                 cascades.push(Cascade {
                     area: area_of(index, frusta.len(), view.fit.side),
                     map_from_offset: frustum.clip_from_offset(),
-                    casters: self.draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.caster(it))?,
+                    casters: self
+                        .draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.caster(it))?,
                 });
             }
             let (count, side) = (cascades.len(), cascades[0].area.extent.width);
-            log::debug!("{}: a shadow map with {count} {} of {side} texels", view.name, if count == 6 { "faces" } else { "cascade(s)" });
+            log::debug!(
+                "{}: a shadow map with {count} {} of {side} texels",
+                view.name,
+                if count == 6 { "faces" } else { "cascade(s)" }
+            );
             maps.push(ShadowMap { image: image.clone(), cascades });
         }
         if let Some(Froxels { depths, .. }) = view.froxels.as_ref().filter(|_| view.pipelines.has_shafts()) {
-            let hides_air = |it: &Primitive| (it.casts_shadows() && it.uses_depth_as_usual()).then_some(RenderPhase::Opaque);
+            let hides_air = |it: &Primitive| {
+                (it.casts_shadows() && it.uses_depth_as_usual()).then_some(RenderPhase::Opaque)
+            };
             let occluders = self.cull(frame, view.viewpoint, view.seen, hides_air)?;
-            let casters = self.draw_list(frame, &occluders, RenderPhase::Opaque, |it| view.pipelines.occluder(it))?;
-            let whole = Cascade { area: depths.area(), map_from_offset: view.uniforms.clip_from_offset, casters };
+            let casters =
+                self.draw_list(frame, &occluders, RenderPhase::Opaque, |it| view.pipelines.occluder(it))?;
+            let whole =
+                Cascade { area: depths.area(), map_from_offset: view.uniforms.clip_from_offset, casters };
             maps.push(ShadowMap { image: depths.clone(), cascades: vec![whole] });
         }
         let Some(first) = maps.first() else { return Ok(None) };
         Ok(Some(ShadowPass { bind_before_clear: self.bind_before_clear([&first.cascades[0].casters]), maps }))
     }
 
-    fn set_so_far(&mut self, frame: &mut FrameState, view: &LitView, key: &PipelineKey, light: &LightImages) -> Result<Option<Arc<DescriptorSet>>> {
+    fn set_so_far(
+        &mut self,
+        frame: &mut FrameState,
+        view: &LitView,
+        key: &PipelineKey,
+        light: &LightImages,
+    ) -> Result<Option<Arc<DescriptorSet>>> {
         let images = ViewImages { light: light.clone(), ..ViewImages::default() };
         self.view_set(frame, key.layout.view, view.uniforms, &images).map(Some)
     }
@@ -105,7 +158,8 @@ impl Preparer {
         grid: &Arc<ImageView>,
         inputs: &[Descriptor],
     ) -> Result<GridPass> {
-        let set = self.resources.set(key.layout.pass, &[&[Descriptor::StorageImage(grid)], inputs].concat())?;
+        let set =
+            self.resources.set(key.layout.pass, &[&[Descriptor::StorageImage(grid)], inputs].concat())?;
         Ok(GridPass { name, pipeline: self.resources.pipelines.get(key)?, view_set, set, grid: grid.clone() })
     }
 
@@ -117,7 +171,9 @@ impl Preparer {
     fn environment_in_fog(&mut self, pass: &Specialization, anisotropy: f32) -> Result<Arc<ImageView>> {
         let resources = &mut self.resources;
         let image = match resources.environment.as_mut().filter(|_| pass.environment & pass.scatter != 0) {
-            Some(environment) => environment.scattered(anisotropy, &resources.device, &mut resources.uploads)?,
+            Some(environment) => {
+                environment.scattered(anisotropy, &resources.device, &mut resources.uploads)?
+            }
             None => None,
         };
         resources.or_placeholder(image.as_ref(), Placeholder::Floats)

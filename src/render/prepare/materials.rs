@@ -17,6 +17,7 @@ use crate::scene::{ColorSpace, Emitter, Shading, Texture, Wrap};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct MaterialBlock {
+    pub unread: [u32; 4],
     pub color: Vec4,
     pub ambient: Vec3,
     pub shininess: f32,
@@ -76,6 +77,7 @@ impl MaterialBlock {
             *slot = MapBlock::new(primitive, map, *time);
         }
         Self {
+            unread: [0; 4],
             color,
             ambient: ambient.xyz() * (scene.ambient.resolve(space).xyz() + evened),
             shininess: surface.shininess,

@@ -12,7 +12,13 @@ use crate::render::resources::Resources;
 use crate::scene::{Fog, FogMode, FogVolume, Noise, VolumeShape, limits};
 
 impl ViewBlock {
-    pub(super) fn set_media(&mut self, scene: &PreparedScene, viewpoint: &Viewpoint, config: &PassConfig, resources: &Resources) {
+    pub(super) fn set_media(
+        &mut self,
+        scene: &PreparedScene,
+        viewpoint: &Viewpoint,
+        config: &PassConfig,
+        resources: &Resources,
+    ) {
         let (size, frustum) = (config.attachments.size, &viewpoint.frustum);
         let (columns, slices) = scene.air.froxels(&resources.device.capabilities, size, config.scatter);
         self.column_width = (size[0] as f32 / columns[0] as f32).max(size[1] as f32 / columns[1] as f32);
@@ -29,7 +35,8 @@ impl ViewBlock {
         let column = 2.0 * frustum.down.length() / columns[1] as f32;
         let mut next_tile = 0;
         for (slot, volume) in self.volumes.iter_mut().zip(&scene.source.fog_volumes) {
-            let distance = if frustum.orthographic { 1.0 } else { volume.place().distance(viewpoint.eye) as f32 };
+            let distance =
+                if frustum.orthographic { 1.0 } else { volume.place().distance(viewpoint.eye) as f32 };
             *slot = VolumeBlock::new(volume, scene, viewpoint.eye, column * distance, resources);
             slot.first_tile = -1;
             if let Some(tiles) = scene.air.tiles.filter(|_| volume.is_shaped()) {
@@ -61,7 +68,9 @@ impl NoiseBlock {
         let turn = DMat3::from_cols_array(&[1.0, 2.0, 2.0, 2.0, 1.0, -2.0, -2.0, 2.0, -1.0]) / 3.0;
         let place = turn * (eye - Vec3::from(wind).as_dvec3() * time) / f64::from(scale);
         // Roberts's R3 sequence takes each seed to another part of the lattice.
-        let part = (DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902) * (f64::from(seed) + 1.0)).fract();
+        let part = (DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902)
+            * (f64::from(seed) + 1.0))
+            .fract();
         let period = f64::from(NOISE_PERIOD);
         let shift = (place + part * period).rem_euclid(DVec3::splat(period)).as_vec3();
         Self { shift, frequency: scale.recip(), amount, _padding: [0; 3] }
@@ -87,7 +96,13 @@ pub struct VolumeBlock {
 
 impl VolumeBlock {
     /// `column` is the width of a froxel where the volume is.
-    fn new(volume: &FogVolume, scene: &PreparedScene, eye: DVec3, column: f32, resources: &Resources) -> Self {
+    fn new(
+        volume: &FogVolume,
+        scene: &PreparedScene,
+        eye: DVec3,
+        column: f32,
+        resources: &Resources,
+    ) -> Self {
         let map = volume.density_map.as_ref();
         let (peak, mean) = map.map_or((1.0, 1.0), |map| (map.0.peak, map.0.mean));
         let (density, sides) = (volume.density * peak, Vec3::from(volume.scale).abs());

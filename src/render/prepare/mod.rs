@@ -18,17 +18,16 @@
 
 mod air;
 mod blockers;
-mod light;
-pub mod media;
-mod tints;
 mod composite;
 mod culling;
 mod draw_state;
 mod draws;
 mod for_cpu_drivers;
 mod glass;
+mod light;
 mod maps;
 pub mod materials;
+pub mod media;
 pub mod occlusion;
 mod pass_config;
 mod primitive;
@@ -38,6 +37,7 @@ mod shadow_fit;
 mod sprites;
 mod stand_ins;
 mod surface_shaders;
+mod tints;
 pub mod uniforms;
 mod view;
 mod view_set;
@@ -59,7 +59,9 @@ use super::pipeline::SetKind;
 use super::resources::{Attachments, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
 use super::software::Trimmer;
 use crate::Result;
-use crate::gpu::{Arena, Buffer, Capabilities, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose};
+use crate::gpu::{
+    Arena, Buffer, Capabilities, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose,
+};
 use crate::scene::{decode_srgb, limits};
 use culling::{InstanceList, SpriteList};
 use pass_config::ViewDesc;
@@ -214,10 +216,16 @@ impl Preparer {
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let occludes = scene.source.occludes_environment();
         self.refinements.retain(|name, _| occludes && is_a_view(name));
-        let Resources { device, meshes, uploads, sets, trees, environment, density_maps, light_maps, .. } = &mut self.resources;
+        let Resources { device, meshes, uploads, sets, trees, environment, density_maps, light_maps, .. } =
+            &mut self.resources;
         *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
         let tiles = scene.air.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
-        light_maps.update(device, scene.shadowed_lights().len() as u32, scene.air.tinted_lights.count_ones(), tiles)?;
+        light_maps.update(
+            device,
+            scene.shadowed_lights().len() as u32,
+            scene.air.tinted_lights.count_ones(),
+            tiles,
+        )?;
         let last = environment.take();
         *environment = scene
             .is_physical

@@ -112,7 +112,8 @@ impl Preparer {
     fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[(usize, Blocker)]) -> u64 {
         let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
         // Fog blocks none of the rays, so it may drift while they add up.
-        let without_fog = ViewBlock { fog_noise: Zeroable::zeroed(), volumes: Zeroable::zeroed(), ..*view.uniforms };
+        let without_fog =
+            ViewBlock { fog_noise: Zeroable::zeroed(), volumes: Zeroable::zeroed(), ..*view.uniforms };
         hasher.write(bytemuck::bytes_of(&without_fog));
         view.pipelines.specialization.hash(&mut hasher);
         self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);

@@ -213,7 +213,9 @@ impl<'a> PreparedScene<'a> {
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
         }
         // Point lights get what shadow maps the others leave.
-        self.lights.sort_by_key(|light| (!light.casts_shadows(), light.casts_shadows() && light.kind == LightKind::Point));
+        self.lights.sort_by_key(|light| {
+            (!light.casts_shadows(), light.casts_shadows() && light.kind == LightKind::Point)
+        });
         for light in self.lights.iter_mut().skip(limits::SHADOWED_LIGHTS) {
             (light.shadows, light.tinted_shadows) = (false, false);
         }

@@ -176,7 +176,9 @@ impl<'a> LightSpace<'a> {
     fn aimed(&self, eye: DVec3) -> Option<Frustum> {
         let origin = self.light.offset_from(eye);
         let corners = self.casters.corners().map(|corner| self.axes * Vec3A::from(corner) - origin);
-        let axes = axes_along(corners.iter().map(|corner| corner.normalize_or_zero()).sum::<Vec3A>().try_normalize()?);
+        let axes = axes_along(
+            corners.iter().map(|corner| corner.normalize_or_zero()).sum::<Vec3A>().try_normalize()?,
+        );
         let seen = corners.map(|corner| Vec3::from(axes.transpose() * corner));
         let Bounds { min, max } = Bounds::around(seen.map(|it| (it.abs() / it.z).with_z(it.z)));
         let slope = 1.04 * max.x.max(max.y).max(1e-4);
@@ -188,7 +190,9 @@ impl<'a> LightSpace<'a> {
     fn cube_faces(&self, eye: DVec3, least_near: f32) -> Vec<Frustum> {
         let origin = self.light.offset_from(eye);
         let (min, max) = (self.casters.min - Vec3::from(origin), self.casters.max - Vec3::from(origin));
-        let far = (1.01 * min.abs().max(max.abs()).max_element()).min(self.light.range.unwrap_or(f32::MAX)).max(1e-15);
+        let far = (1.01 * min.abs().max(max.abs()).max_element())
+            .min(self.light.range.unwrap_or(f32::MAX))
+            .max(1e-15);
         let near = (0.9 * min.max(-max).max_element()).clamp(least_near * far, 0.5 * far);
         let face = |index: usize| {
             let [forward, right, down] = [0, 1, 2].map(|turn| Vec3A::AXES[(index + turn) % 3]);

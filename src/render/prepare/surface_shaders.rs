@@ -31,14 +31,20 @@ impl<'a> SurfaceShaders<'a> {
         // Only the passes that fill the grids work out a density.
         (view.fog_noise, view.volume_noise, view.density_maps) = (0, 0, 0);
         if !primitive.blending.fogged {
-            (view.fog_by_depth, view.fog_stage, view.scatter, view.marched, view.shaped) = (0, STAGE_PIXEL, 0, 0, 0);
+            (view.fog_by_depth, view.fog_stage, view.scatter, view.marched, view.shaped) =
+                (0, STAGE_PIXEL, 0, 0, 0);
             view.unfogged = view.self_shadow & u32::from(lit);
             if view.unfogged == 0 {
                 (view.fog_mode, view.volume_count) = (FOG_NONE, 0);
             }
         }
         if !lit && view.scatter == 0 {
-            view = Specialization { light_count: 0, local_lights: 0, classic_lights: 0, ..view.without_shadows() };
+            view = Specialization {
+                light_count: 0,
+                local_lights: 0,
+                classic_lights: 0,
+                ..view.without_shadows()
+            };
         }
         let [stage_1_op, stage_2_op, stage_3_op] = [0, 1, 2]
             .map(|index| op_constant(surface.stages.get(index).map(|stage| stage.op).unwrap_or_default()));
@@ -150,8 +156,7 @@ impl<'a> SurfaceShaders<'a> {
 
     /// With the switches that only `shader` has.
     pub fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
-        let Specialization { samples, map_count, soft, tests_own_depth, .. } =
-            self.specialization;
+        let Specialization { samples, map_count, soft, tests_own_depth, .. } = self.specialization;
         let switches = [
             ("RICH", self.rich),
             ("MSAA", samples > 1),

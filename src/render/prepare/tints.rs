@@ -16,15 +16,18 @@ use crate::render::pipeline::constants::TINT_LAYERS;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization, shaders};
 use crate::render::resources::{FLOAT_FORMAT, LightMaps, Placeholder};
 
-const LIGHTS_VIEW: SetKind = SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, backdrop: false };
+const LIGHTS_VIEW: SetKind =
+    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, backdrop: false };
 const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 
 impl Preparer {
     pub(super) fn tint_passes(&mut self, frame: &mut FrameState, view: &LitView) -> Result<Vec<TintPass>> {
-        let LightMaps { tints, tint_depths: depths, tint_colors: colors, .. } = self.resources.light_maps.clone();
+        let LightMaps { tints, tint_depths: depths, tint_colors: colors, .. } =
+            self.resources.light_maps.clone();
         let Some(tints) = tints else { return Ok(Vec::new()) };
-        let (nearest, none) = (self.resources.samplers.fetch.clone(), self.resources.placeholder(Placeholder::Floats)?);
+        let (nearest, none) =
+            (self.resources.samplers.fetch.clone(), self.resources.placeholder(Placeholder::Floats)?);
         let sampled = |image| Descriptor::Sampled(image, &nearest);
         let inputs: Vec<_> = depths.iter().chain(&colors).map(sampled).collect();
 
@@ -34,16 +37,23 @@ impl Preparer {
             for (frustum, index) in frusta.iter().zip(0..) {
                 let casters = self.casters(frame, view, *frustum, |it| it.tints_light())?;
                 let uniforms = frame.arena.write_one(&ViewBlock::seen_by_light(frustum))?;
-                let mut draws = |peels| self.draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels));
+                let mut draws = |peels| {
+                    self.draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels))
+                };
                 faces.push(TintFace {
                     area: area_of(index, frusta.len(), view.fit.tint_side),
                     depth_draws: draws(true)?,
                     color_draws: draws(false)?,
-                    view_set: self.resources.set(LIGHTS_VIEW, &[Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())])?,
+                    view_set: self
+                        .resources
+                        .set(LIGHTS_VIEW, &[Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())])?,
                 });
             }
             let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
-                Ok(TintLayer { depth: depth.clone(), set: self.resources.set(LAYER_BEFORE, &[sampled(before)])? })
+                Ok(TintLayer {
+                    depth: depth.clone(),
+                    set: self.resources.set(LAYER_BEFORE, &[sampled(before)])?,
+                })
             });
             passes.push(TintPass {
                 layers: layers.collect::<Result<_>>()?,
@@ -62,21 +72,39 @@ fn merge(place: u32) -> PipelineKey {
     PipelineKey {
         program: Program::Compute(shaders::TINT_MERGE_COMP.with(&[])),
         specialization: Specialization { channel: place, ..Specialization::default() },
-        layout: LayoutKey { pass: SetKind::Grid { inputs: 2 * TINT_LAYERS, density_maps: false }, ..LayoutKey::NO_SETS },
+        layout: LayoutKey {
+            pass: SetKind::Grid { inputs: 2 * TINT_LAYERS, density_maps: false },
+            ..LayoutKey::NO_SETS
+        },
     }
 }
 
 impl ViewPipelines<'_> {
     /// For the depth of a layer if it `peels`, and otherwise for what is left of the light.
     pub fn tint(&self, primitive: &Primitive, peels: bool) -> DrawState {
-        let view = Specialization { gamma: self.specialization.gamma, samples: 1, orthographic: 1, ..Specialization::new(&self.device.quirks) };
-        let layout = LayoutKey { view: LIGHTS_VIEW, pass: if peels { LAYER_BEFORE } else { ALL_LAYERS }, ..LayoutKey::NO_SETS };
+        let view = Specialization {
+            gamma: self.specialization.gamma,
+            samples: 1,
+            orthographic: 1,
+            ..Specialization::new(&self.device.quirks)
+        };
+        let layout = LayoutKey {
+            view: LIGHTS_VIEW,
+            pass: if peels { LAYER_BEFORE } else { ALL_LAYERS },
+            ..LayoutKey::NO_SETS
+        };
         let chosen = SurfaceShaders::new(primitive, view, layout).seen_by_light();
         let state = match peels {
-            true => GraphicsState { depth: Some(choose::sampled_depth_format(self.device)), ..GraphicsState::default() },
+            true => GraphicsState {
+                depth: Some(choose::sampled_depth_format(self.device)),
+                ..GraphicsState::default()
+            },
             false => GraphicsState {
                 colors: vec![FLOAT_FORMAT; TINT_LAYERS as usize],
-                blend: Some(BlendState { color: (BlendOp::ADD, Factor::ZERO, Factor::SRC_COLOR), alpha: SUM }),
+                blend: Some(BlendState {
+                    color: (BlendOp::ADD, Factor::ZERO, Factor::SRC_COLOR),
+                    alpha: SUM,
+                }),
                 ..GraphicsState::default()
             },
         };

@@ -16,6 +16,7 @@ use crate::scene::{ColorSpace, Light, LightKind, luminance};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ViewBlock {
+    pub unread: [u32; 4],
     pub clip_from_offset: Mat4,
     pub background: Vec4,
     pub forward: Vec3,
@@ -117,7 +118,8 @@ impl ViewBlock {
         for (index, light) in scene.shadowed_lights().iter().enumerate() {
             block.shadows[index] = ShadowBlock::new(light, &shadows.maps[index], shadows.side);
             if !shadows.tints[index].is_empty() {
-                block.shadows[MAX_SHADOWS as usize + index] = ShadowBlock::new(light, &shadows.tints[index], shadows.tint_side);
+                block.shadows[MAX_SHADOWS as usize + index] =
+                    ShadowBlock::new(light, &shadows.tints[index], shadows.tint_side);
             }
         }
         block
@@ -183,7 +185,11 @@ impl ShadowBlock {
         let (widest, is_cube) = (&cascades[0], cascades.len() == 6);
         let texels = area_of(0, cascades.len(), side).extent.width;
         let mut block = Self {
-            map_from_offset: if is_cube { Mat4::from_translation((-widest.origin).into()) } else { widest.clip_from_offset() },
+            map_from_offset: if is_cube {
+                Mat4::from_translation((-widest.origin).into())
+            } else {
+                widest.clip_from_offset()
+            },
             texel: 2.0 * widest.right.length().max(widest.down.length()) / texels as f32,
             inverse_side: 1.0 / side as f32,
             is_cascaded: (cascades.len() == CASCADES as usize).into(),

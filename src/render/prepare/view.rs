@@ -15,9 +15,7 @@ use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{DescriptorSet, Pipeline};
 use crate::render::oit::OitMode;
-use crate::render::passes::{
-    Background, DrawList, LightPasses, PreparedView, ScenePass,
-};
+use crate::render::passes::{Background, DrawList, LightPasses, PreparedView, ScenePass};
 use crate::render::resources::{Attachments, ColorTarget};
 
 /// What the passes of one view are made from.
@@ -65,7 +63,15 @@ impl Preparer {
         let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
         let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
 
-        let lit = LitView { name: &desc.name, viewpoint: &viewpoint, seen: &seen, fit: &shadow_fit, uniforms: &uniforms, pipelines: &pipelines, froxels };
+        let lit = LitView {
+            name: &desc.name,
+            viewpoint: &viewpoint,
+            seen: &seen,
+            fit: &shadow_fit,
+            uniforms: &uniforms,
+            pipelines: &pipelines,
+            froxels,
+        };
         let (light_passes, light) = match &desc.behind {
             Some(behind) => (LightPasses::default(), behind.light.clone()),
             None => self.light_passes(frame, &lit)?,
@@ -88,7 +94,11 @@ impl Preparer {
             }
             None => (None, None),
         };
-        let behind = BehindGlass { glass_depth: glass_depth.clone(), occlusion: occlusion.clone(), light: light.clone() };
+        let behind = BehindGlass {
+            glass_depth: glass_depth.clone(),
+            occlusion: occlusion.clone(),
+            light: light.clone(),
+        };
         let backdrop = layers_behind
             .map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind)))
             .transpose()?;

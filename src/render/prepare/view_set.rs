@@ -40,7 +40,9 @@ impl Preparer {
     ) -> Result<Arc<DescriptorSet>> {
         let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
         let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-        let SetKind::View { shadow_maps, grids, opaque_depth, backdrop, .. } = kind else { unreachable!("it is a view's set") };
+        let SetKind::View { shadow_maps, grids, opaque_depth, backdrop, .. } = kind else {
+            unreachable!("it is a view's set")
+        };
         let (light, [fog_shadows, _]) = (&given.light, frame.scene.air.grid_places());
         let mut images = Vec::new();
         for index in 0..shadow_maps as usize {

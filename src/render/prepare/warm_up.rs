@@ -54,7 +54,7 @@ impl WarmUp {
                     .chain(view.background())
                     .chain(view.ground())
                     .chain(view.froxels())
-.chain(scene.air.tiles.map(|_| view.fog_shadows()))
+                    .chain(scene.air.tiles.map(|_| view.fog_shadows()))
                 {
                     cache.get(&key)?;
                 }

@@ -33,7 +33,12 @@ pub struct Place {
 
 impl DeviceDensityMaps {
     /// `last`, if it still suits `scene`. `None` if that has no map.
-    pub fn of(scene: &Scene, last: Option<Self>, device: &Arc<Device>, uploads: &mut Uploader) -> Result<Option<Self>> {
+    pub fn of(
+        scene: &Scene,
+        last: Option<Self>,
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+    ) -> Result<Option<Self>> {
         let mut maps: Vec<&DensityMap> = Vec::new();
         for map in scene.fog_volumes.iter().filter_map(|volume| volume.density_map.as_ref()) {
             if !maps.contains(&map) {
@@ -51,7 +56,9 @@ impl DeviceDensityMaps {
         let size = loop {
             let stack = |all: USizeVec3, grid: &Cells| all.max(grid.size).with_z(all.z + grid.size.z);
             let size = grids.iter().fold(USizeVec3::ZERO, stack);
-            if size.max_element() <= device.capabilities.max_grid_side as usize && size.element_product() as u64 <= limits::GRID_CELLS {
+            if size.max_element() <= device.capabilities.max_grid_side as usize
+                && size.element_product() as u64 <= limits::GRID_CELLS
+            {
                 break size;
             }
             let axis = size.max_position();
@@ -59,15 +66,26 @@ impl DeviceDensityMaps {
             (*largest, are_coarser) = (largest.halved(), true);
         };
 
-        let (mut texels, mut places, mut first_slice) = (vec![f16::ZERO; size.element_product()], Vec::new(), 0);
+        let (mut texels, mut places, mut first_slice) =
+            (vec![f16::ZERO; size.element_product()], Vec::new(), 0);
         for (grid, serial) in grids.iter().zip(serials()) {
             grid.write_with_clearance(&mut texels[first_slice * size.x * size.y..], size);
             places.push(Place { serial, size: grid.size, first_slice });
             first_slice += grid.size.z;
         }
-        let flat = ImageDescription::new([size.x as u32, size.y as u32], Format::R16_SFLOAT, Use::SAMPLED | Use::TRANSFER_DST);
+        let flat = ImageDescription::new(
+            [size.x as u32, size.y as u32],
+            Format::R16_SFLOAT,
+            Use::SAMPLED | Use::TRANSFER_DST,
+        );
         let description = ImageDescription { slices: Some(size.z as u32), ..flat };
-        let image = uploads.texture(device, "the density maps", description, &[bytemuck::cast_slice(&texels)], false)?;
+        let image = uploads.texture(
+            device,
+            "the density maps",
+            description,
+            &[bytemuck::cast_slice(&texels)],
+            false,
+        )?;
         Ok(Some(Self { image, places, are_coarser }))
     }
 
@@ -87,7 +105,8 @@ fn index_of(cell: USizeVec3, size: USizeVec3) -> usize {
 
 /// The value at each cell of a grid, with x running fastest.
 fn each_cell<T: Send>(size: USizeVec3, value: impl Fn(USizeVec3) -> T + Sync) -> Vec<T> {
-    let cell = |index: usize| USizeVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
+    let cell =
+        |index: usize| USizeVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
     (0..size.element_product()).into_par_iter().map(|index| value(cell(index))).collect()
 }
 
@@ -99,8 +118,12 @@ impl<'a> Cells<'a> {
     fn halved(&self) -> Self {
         let size = (self.size + 1) / 2;
         let mean = |cell: USizeVec3| {
-            let corner = |bits: usize| (2 * cell + USizeVec3::new(bits & 1, bits >> 1 & 1, bits >> 2)).min(self.size - 1);
-            f16::from_f32((0..8).map(|bits| self.values[index_of(corner(bits), self.size)].to_f32()).sum::<f32>() / 8.0)
+            let corner = |bits: usize| {
+                (2 * cell + USizeVec3::new(bits & 1, bits >> 1 & 1, bits >> 2)).min(self.size - 1)
+            };
+            f16::from_f32(
+                (0..8).map(|bits| self.values[index_of(corner(bits), self.size)].to_f32()).sum::<f32>() / 8.0,
+            )
         };
         Self { size, values: each_cell(size, mean).into() }
     }
@@ -113,7 +136,8 @@ impl<'a> Cells<'a> {
     fn block_distances(&self, blocks: USizeVec3) -> Vec<u8> {
         let distances = each_cell(blocks, |block| {
             let (first, end) = (block * BLOCK, ((block + 1) * BLOCK).min(self.size));
-            let mut rows = (first.z..end.z).flat_map(|z| (first.y..end.y).map(move |y| &self.row(y, z)[first.x..end.x]));
+            let mut rows =
+                (first.z..end.z).flat_map(|z| (first.y..end.y).map(move |y| &self.row(y, z)[first.x..end.x]));
             if rows.any(|row| row.iter().any(|value| value.to_bits() != 0)) { 0 } else { FARTHEST_BLOCK }
         });
         (0..3).fold(distances, |distances, axis| {
@@ -124,7 +148,9 @@ impl<'a> Cells<'a> {
                     there[axis] = other;
                     distances[index_of(there, blocks)].max(other.abs_diff(own) as u8)
                 };
-                (own.saturating_sub(reach)..blocks[axis].min(own + reach)).map(by_way_of).fold(FARTHEST_BLOCK, u8::min)
+                (own.saturating_sub(reach)..blocks[axis].min(own + reach))
+                    .map(by_way_of)
+                    .fold(FARTHEST_BLOCK, u8::min)
             })
         })
     }
@@ -137,7 +163,9 @@ impl<'a> Cells<'a> {
             for (y, row) in slice.chunks_mut(image.x).take(self.size.y).enumerate() {
                 row[..self.size.x].copy_from_slice(self.row(y, z));
                 let distances = &distances[index_of(USizeVec3::new(0, y, z) / BLOCK, blocks)..][..blocks.x];
-                for (texels, &distance) in row.chunks_mut(BLOCK).zip(distances).filter(|(_, distance)| **distance > 1) {
+                for (texels, &distance) in
+                    row.chunks_mut(BLOCK).zip(distances).filter(|(_, distance)| **distance > 1)
+                {
                     // One cell less, as filtering reaches so far.
                     texels.fill(f16::from_f32(1.0 - f32::from(distance - 1) * BLOCK as f32));
                 }

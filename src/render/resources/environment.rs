@@ -62,14 +62,27 @@ impl DeviceEnvironment {
     }
 
     /// Its light as fog of this anisotropy scatters it, in the atlas's numbers. `None` without a map.
-    pub fn scattered(&mut self, anisotropy: f32, device: &Arc<Device>, uploads: &mut Uploader) -> Result<Option<Arc<ImageView>>> {
+    pub fn scattered(
+        &mut self,
+        anisotropy: f32,
+        device: &Arc<Device>,
+        uploads: &mut Uploader,
+    ) -> Result<Option<Arc<ImageView>>> {
         self.scattered.take_if(|(made_for, _)| *made_for != anisotropy);
         if let Some(map) = self.coarse.as_ref().filter(|_| self.scattered.is_none()) {
             let Panorama { size, texels } = scattered(map, anisotropy);
-            let texels = texels.iter().map(|&light| (light / self.scales.scale).extend(1.0).to_array().map(f16::from_f32));
+            let texels = texels
+                .iter()
+                .map(|&light| (light / self.scales.scale).extend(1.0).to_array().map(f16::from_f32));
             let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
             let texels: Vec<_> = texels.collect();
-            let image = uploads.texture(device, "the environment in fog", description, &[bytemuck::cast_slice(&texels)], false)?;
+            let image = uploads.texture(
+                device,
+                "the environment in fog",
+                description,
+                &[bytemuck::cast_slice(&texels)],
+                false,
+            )?;
             self.scattered = Some((anisotropy, image));
         }
         Ok(self.scattered.as_ref().map(|(_, image)| image.clone()))

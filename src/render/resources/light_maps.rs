@@ -7,13 +7,13 @@ use ash::vk::{Format, ImageUsageFlags as Use};
 use super::FLOAT_FORMAT;
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView, choose};
-use crate::render::pipeline::constants::{FOG_SHADOW_SLICES, TINT_LAYERS};
+use crate::render::pipeline::constants::{FOG_SHADOW_SLICES, TINT_LAYERS, TINT_SLICES};
 
 #[derive(Clone, Default)]
 pub struct LightMaps {
     /// A depth image for each light with shadows.
     pub shadows: Vec<Arc<ImageView>>,
-    /// Two slices for each light with tinted shadows.
+    /// Some slices for each light with tinted shadows.
     pub tints: Option<Arc<ImageView>>,
     /// What the tint pass draws to, for one light after another: depths, and what is left of the light.
     pub tint_depths: Vec<Arc<ImageView>>,
@@ -23,9 +23,17 @@ pub struct LightMaps {
 
 impl LightMaps {
     /// Makes those that are missing, for so many lights, and frees those that are not needed.
-    pub fn update(&mut self, device: &Arc<Device>, shadows: u32, tints: u32, fog_shadows: Option<[u32; 2]>) -> Result<()> {
+    pub fn update(
+        &mut self,
+        device: &Arc<Device>,
+        shadows: u32,
+        tints: u32,
+        fog_shadows: Option<[u32; 2]>,
+    ) -> Result<()> {
         let depth_format = choose::sampled_depth_format(&device.capabilities);
-        let depth = |side| ImageDescription::new([side; 2], depth_format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
+        let depth = |side| {
+            ImageDescription::new([side; 2], depth_format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED)
+        };
         let (side, layers) = (choose::tint_map_side(&device.capabilities), TINT_LAYERS * tints.min(1));
         let color = ImageDescription::new([side; 2], FLOAT_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED);
         for (images, name, count, description) in [
@@ -44,8 +52,16 @@ impl LightMaps {
             ..ImageDescription::new(size, format, Use::STORAGE | Use::SAMPLED)
         };
         for (image, name, description) in [
-            (&mut self.tints, "tint maps", (tints > 0).then(|| grid([side; 2], 2 * tints, Format::R32G32B32A32_SFLOAT))),
-            (&mut self.fog_shadows, "the fog's shadows", fog_shadows.map(|size| grid(size, FOG_SHADOW_SLICES, FLOAT_FORMAT))),
+            (
+                &mut self.tints,
+                "tint maps",
+                (tints > 0).then(|| grid([side; 2], TINT_SLICES * tints, Format::R32G32B32A32_SFLOAT)),
+            ),
+            (
+                &mut self.fog_shadows,
+                "the fog's shadows",
+                fog_shadows.map(|size| grid(size, FOG_SHADOW_SLICES, FLOAT_FORMAT)),
+            ),
         ] {
             image.take_if(|old| Some(old.image.description) != description);
             if let Some(description) = description.filter(|_| image.is_none()) {

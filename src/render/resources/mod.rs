@@ -22,8 +22,8 @@ pub use attachments::{
     Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages,
 };
 pub use density_maps::DeviceDensityMaps;
-pub use light_maps::LightMaps;
 pub use environment::DeviceEnvironment;
+pub use light_maps::LightMaps;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
 pub use samplers::Samplers;
@@ -124,14 +124,8 @@ impl Resources {
 
     /// Frees all that a frame makes again if it needs it.
     pub fn free_memory(&mut self) {
-        (
-            self.meshes,
-            self.textures,
-            self.uploads,
-            self.light_maps,
-            self.placeholders,
-            self.sprite_indices,
-        ) = Default::default();
+        (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
+            Default::default();
         (self.trees, self.environment, self.density_maps) = Default::default();
     }
 }

@@ -13,9 +13,9 @@ use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::prepare::SpriteBlock;
 use crate::render::prepare::materials::{MapBlock, MaterialBlock};
+use crate::render::prepare::media::{NoiseBlock, VolumeBlock};
 use crate::render::prepare::occlusion::RoundBlock;
 use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock};
-use crate::render::prepare::media::{NoiseBlock, VolumeBlock};
 
 /// For each member of a struct: its offset and its size.
 type Layout = BTreeMap<String, (usize, usize)>;
@@ -30,14 +30,14 @@ macro_rules! host_layout {
 
 /// By their names in GLSL, each with its whole size.
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
-    let view = host_layout!(ViewBlock: clip_from_offset background forward far right weight_distance down scatter
+    let view = host_layout!(ViewBlock: unread clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_turn
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
         fog_crowding column_width tiles_across zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
-    let material = host_layout!(MaterialBlock: color ambient shininess specular alpha_cutoff emissive metallic
+    let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic
         blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
         last_filtered_level inverse_soft depth_bias ior thickness ambient_reflectance specular_weight f0 clearcoat
         absorption clearcoat_roughness sheen_color sheen_roughness film_thickness iridescence iridescence_ior
@@ -49,11 +49,17 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
-        ("Volume", host_layout!(VolumeBlock: volume_from_offset color density noise map_size map_start margin
-            crowding is_box softness stride first_tile)),
+        (
+            "Volume",
+            host_layout!(VolumeBlock: volume_from_offset color density noise map_size map_start margin
+            crowding is_box softness stride first_tile),
+        ),
         ("Noise", host_layout!(NoiseBlock: shift frequency amount)),
-        ("Shadow", host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded is_cube
-            depth_range radius)),
+        (
+            "Shadow",
+            host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded is_cube
+            depth_range radius),
+        ),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
         ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round exposure)),

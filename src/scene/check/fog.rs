@@ -28,7 +28,8 @@ impl Scene {
 
         fog.noise.iter().try_for_each(|noise| check_noise(noise, &table))?;
 
-        let (is_lit, mode, stage) = (fog.scatter > 0.0 && fog.mode != FogMode::None, fog.mode.name(), fog.stage.name());
+        let (is_lit, mode, stage) =
+            (fog.scatter > 0.0 && fog.mode != FogMode::None, fog.mode.name(), fog.stage.name());
         let advice = format_args!(
             "is \"{mode}\", which has no density to go with `fog.scatter`; use \"exp\" or \"height\", or add a `fog_volume`"
         );
@@ -42,14 +43,18 @@ impl Scene {
             let advice = format_args!("is \"{stage}\", which cannot show {medium}; use \"pixel\"");
             table.require(fog.stage == FogStage::Pixel, "stage", advice)?;
         }
-        if self.has_atmosphere() && fog.distance == FogDistance::Depth && !matches!(fog.mode, FogMode::Linear | FogMode::Exp2) {
+        if self.has_atmosphere()
+            && fog.distance == FogDistance::Depth
+            && !matches!(fog.mode, FogMode::Linear | FogMode::Exp2)
+        {
             warnings.add(|| {
                 "`fog.distance` is ignored: height fog, volumes, noise and `scatter` follow each ray; remove it"
                     .to_owned()
             });
         }
         // Toward such a sun the fog never ends.
-        let is_smothered = |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
+        let is_smothered =
+            |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
         let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density > 0.0;
         if let Some(index) = self.lights.iter().position(is_smothered).filter(|_| has_layer) {
             warnings.add(|| {
@@ -71,7 +76,11 @@ fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Re
     table.finite("rotation", &volume.rotation)?;
     table.finite("scale", &volume.scale)?;
     table.fraction("softness", volume.softness)?;
-    table.require(volume.name_of_map.is_none(), "density_map", "is a name, which only a scene file can have; use `DensityMap::load`")?;
+    table.require(
+        volume.name_of_map.is_none(),
+        "density_map",
+        "is a name, which only a scene file can have; use `DensityMap::load`",
+    )?;
     if volume.density_map.as_ref().is_some_and(|map| map.0.peak == 0.0) {
         warnings.add(|| format!("`{}` is 0 in every cell, so the volume is empty", table.key("density_map")));
     }

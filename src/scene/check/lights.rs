@@ -8,7 +8,8 @@ impl Scene {
     pub(super) fn check_lights(&self, warnings: &mut Warnings) -> Result<()> {
         let most = limits::SHADOWED_LIGHTS;
         let shadowed = self.lights.iter().enumerate().filter(|(_, light)| light.casts_shadows());
-        let (points, others): (Vec<_>, Vec<_>) = shadowed.partition(|(_, light)| light.kind == LightKind::Point);
+        let (points, others): (Vec<_>, Vec<_>) =
+            shadowed.partition(|(_, light)| light.kind == LightKind::Point);
         Table { name: &String::new }.at_most("light", others.len(), most, "lights with shadows")?;
         for (index, _) in points.into_iter().skip(most - others.len()) {
             warnings.add(|| {

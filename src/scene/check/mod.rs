@@ -13,10 +13,7 @@ use glam::{Vec3A, Vec4};
 pub(crate) use table::is_usable;
 
 use super::limits::{self, MAGNITUDE};
-use super::{
-    Camera, ColorSpace, MaterialId,
-    Object, Scene, Target, ToneMap, Warnings, suggestion,
-};
+use super::{Camera, ColorSpace, MaterialId, Object, Scene, Target, ToneMap, Warnings, suggestion};
 use crate::Result;
 use table::{Table, typed};
 

@@ -34,7 +34,8 @@ fn pane(place: Vec2, [petal, between]: [Vec3; 2]) -> (Vec3, f32) {
         (if is_odd(along) { PALE } else { RUBY }, (place.x.abs() - 0.43).min(from_whole(along) / 6.0))
     } else if radius > 0.39 {
         let lattice = 6.0 * Vec2::new(place.x + place.y, place.x - place.y);
-        let to_lead = (lattice.map(from_whole).min_element() / 8.5).min(radius - 0.39).min(0.43 - place.x.abs());
+        let to_lead =
+            (lattice.map(from_whole).min_element() / 8.5).min(radius - 0.39).min(0.43 - place.x.abs());
         (if is_odd(lattice.x) == is_odd(lattice.y) { COBALT } else { AZURE }, to_lead)
     } else if radius > 0.33 {
         let to_lead = (0.03 - (radius - 0.36).abs()).min(from_whole(16.0 * turn) * TAU * radius / 16.0);

@@ -41,13 +41,10 @@ impl FogTab {
         widgets::list(ui, "Volume", &mut scene.fog_volumes, |ui, volume| {
             edit_volume(ui, volume, space, reach)
         });
-        let allowed =
-            scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel) && scene.fog_volumes.len() < limits::FOG_VOLUMES;
+        let allowed = scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel)
+            && scene.fog_volumes.len() < limits::FOG_VOLUMES;
         let button = ui.add_enabled(allowed, egui::Button::new("Add a volume"));
-        if button
-            .on_disabled_hover_text("Volumes need fog at the pixel stage")
-            .clicked()
-        {
+        if button.on_disabled_hover_text("Volumes need fog at the pixel stage").clicked() {
             let side = camera.target_distance() / 2.0;
             let mut volume = FogVolume::default().with_scale([side; 3]);
             volume.move_to(camera.ends().1);
@@ -57,7 +54,8 @@ impl FogTab {
 }
 
 fn can_scatter(fog: &Fog, scene: &Scene) -> bool {
-    (!matches!(fog.mode, FogMode::Linear | FogMode::Exp2) || !scene.fog_volumes.is_empty()) && fog.stage == FogStage::Pixel
+    (!matches!(fog.mode, FogMode::Linear | FogMode::Exp2) || !scene.fog_volumes.is_empty())
+        && fog.stage == FogStage::Pixel
 }
 
 /// A round distance that holds the whole curve, or the part of it that the camera can see.
@@ -144,7 +142,8 @@ fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f3
     let hint = "The share of the way in from its edge over which the density rises";
     set(&mut volume.softness, row(ui, "softness", hint).slider(softness, 0.0..=1.0));
     if volume.density_map.as_ref().is_none_or(|map| matches!(map.0.origin, Origin::BuiltIn(_))) {
-        let is_cloud = row(ui, "cloud", "Gives it the built-in cloud as its density map").switch(volume.density_map.is_some());
+        let is_cloud = row(ui, "cloud", "Gives it the built-in cloud as its density map")
+            .switch(volume.density_map.is_some());
         if let Some(is_cloud) = is_cloud {
             // The cloud reaches into the corners that a sphere would cut off.
             (volume.density_map, volume.shape) = (is_cloud.then(DensityMap::cloud), VolumeShape::Box);
@@ -159,10 +158,16 @@ fn edit_noise(ui: &mut Ui, noise: &mut Option<Noise>, fitting_scale: f32) {
     set(noise, is_on.map(|is_on| is_on.then(|| Noise::default().with_amount(0.8).with_scale(fitting_scale))));
     let Some(noise) = noise else { return };
     let Noise { amount, scale, wind, seed, .. } = *noise;
-    set(&mut noise.amount, row(ui, "  amount", "How far the density strays from its mean").slider(amount, 0.0..=1.0));
+    set(
+        &mut noise.amount,
+        row(ui, "  amount", "How far the density strays from its mean").slider(amount, 0.0..=1.0),
+    );
     let change = row(ui, "  scale", "The width of the largest wisps").log_slider(scale, 10.0 * fitting_scale);
     set(&mut noise.scale, change.filter(|&scale| scale > 0.0));
-    set(&mut noise.wind, row(ui, "  wind", "How far the wisps move in a second").vector(wind, fitting_scale / 200.0));
+    set(
+        &mut noise.wind,
+        row(ui, "  wind", "How far the wisps move in a second").vector(wind, fitting_scale / 200.0),
+    );
     let change = row(ui, "  seed", "Another number gives other wisps").vector([seed as f32], 0.1);
     set(&mut noise.seed, change.map(|[seed]| seed.round() as u32));
 }

@@ -6,7 +6,7 @@ use glam::{DVec3, UVec3, Vec3};
 use super::ACCENT;
 use super::widgets::short;
 use crate::scene::patterns::smoothstep;
-use crate::{Camera, DensityMap, FogVolume, FogMode, Scene, VolumeShape};
+use crate::{Camera, DensityMap, FogMode, FogVolume, Scene, VolumeShape};
 
 const STEPS: usize = 280;
 
@@ -91,7 +91,8 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
 
 /// At a place in the volume's own space. Noise counts as its mean.
 fn density_of(volume: &FogVolume, place: Vec3) -> f32 {
-    let way_in = 1.0 - 2.0 * if volume.shape == VolumeShape::Box { place.abs() } else { Vec3::X * place.length() };
+    let way_in =
+        1.0 - 2.0 * if volume.shape == VolumeShape::Box { place.abs() } else { Vec3::X * place.length() };
     let edge = way_in.map(|way_in| smoothstep(0.0, volume.softness.max(1e-6), way_in)).element_product();
     let mapped = volume.density_map.as_ref().map_or(1.0, |DensityMap(map)| {
         let size = UVec3::from(map.size);

@@ -79,6 +79,11 @@ impl Bench {
         self.click_at(egui::pos2(180.0, self.find(key).y));
     }
 
+    /// Clicks the switch in the row of `key`.
+    fn toggle(&mut self, key: &str) {
+        self.click_at(egui::pos2(113.0, self.find(key).y));
+    }
+
     fn first_material(&self) -> &crate::Material {
         let scene = &self.document.scene;
         scene.material(scene.objects[0].material.unwrap()).unwrap()
@@ -194,6 +199,30 @@ fn lights_and_volumes_come_and_go() {
     assert!(scene.lights[0].direction[1].abs() < 0.1, "{:?} is not level", scene.lights[0].direction);
     bench.click(&["Remove", "Fog", "Remove"]);
     assert!(bench.document.scene.lights.is_empty() && bench.document.scene.fog_volumes.is_empty());
+}
+
+#[test]
+fn a_cloud_is_shaped_and_lit() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]\nlight = [{ kind = 'point' }]");
+    bench.click(&["Add a volume"]);
+    for name in ["cloud", "noise", "self_shadow"] {
+        bench.toggle(name);
+    }
+    bench.halve("softness");
+    bench.halve("  amount");
+    bench.click(&["Lights"]);
+    bench.toggle("tinted_shadows");
+    bench.halve("radius");
+    let scene = &bench.document.scene;
+    let (volume, light) = (&scene.fog_volumes[0], &scene.lights[0]);
+    assert_eq!(scene.check().unwrap(), [""; 0]);
+    assert!(
+        volume.density_map.is_some() && scene.has_self_shadow() && light.tinted_shadows && light.radius > 0.0
+    );
+    assert!(
+        [volume.softness, volume.noise.unwrap().amount].iter().all(|it| (it - 0.5).abs() < 0.15),
+        "{volume:?}"
+    );
 }
 
 #[test]

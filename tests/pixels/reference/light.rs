@@ -27,7 +27,7 @@ impl Lamp {
     }
 
     pub fn casts_shadows(&self) -> bool {
-        self.light.shadows && self.light.kind != LightKind::Point
+        self.light.shadows
     }
 
     pub fn beam_at(&self, point: DVec3) -> Beam {

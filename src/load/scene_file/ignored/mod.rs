@@ -138,7 +138,11 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
         found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
     };
     if fog.self_shadow && !scene.has_self_shadow() {
-        because("self_shadow", Address::of("fog").key("mode"), "is not \"height\"; set that, or add a `fog_volume`");
+        because(
+            "self_shadow",
+            Address::of("fog").key("mode"),
+            "is not \"height\"; set that, or add a `fog_volume`",
+        );
     }
     let has_medium = fog.is_medium() || !scene.fog_volumes.is_empty();
     if has_medium && fog.scatter == 0.0 {

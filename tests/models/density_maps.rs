@@ -1,0 +1,162 @@
+//! Density maps from NumPy and OpenVDB files.
+
+use std::path::Path;
+
+use fogbank::{Camera, DensityMap, ErrorKind, FogVolume, Scene, VolumeShape};
+
+use crate::common::on_each_driver;
+
+/// 2 deep, 3 high and 4 wide.
+fn value(z: usize, y: usize, x: usize) -> f32 {
+    ((z * 5 + y * 3 + x * x) % 7) as f32 / 4.0
+}
+
+fn in_c_order() -> Vec<f32> {
+    (0..24).map(|at| value(at / 12, at / 4 % 3, at % 4)).collect()
+}
+
+fn npy(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{:117}\n", format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': {shape}, }}"));
+    [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), data].concat()
+}
+
+fn plain(values: &[f32]) -> Vec<u8> {
+    npy("<f4", "False", "(2, 3, 4)", bytemuck::cast_slice(values))
+}
+
+fn vdb(names: &[&str], class: openvdb::grid::GridClass) -> Vec<u8> {
+    let grid = |name: &&str| {
+        let mut grid = openvdb::grid::FloatGrid::new(0.0).with_name(name);
+        grid.set_grid_class(class);
+        for (at, value) in in_c_order().into_iter().enumerate() {
+            let at = at as i32;
+            grid.set_value(
+                &openvdb::math::Coord::new(at % 4 - 2, at / 4 % 3 + 7, at / 12 - 100),
+                if *name == "heat" { 9.0 } else { value },
+            );
+        }
+        grid.into()
+    };
+    let mut bytes = Vec::new();
+    let grids: Vec<_> = names.iter().map(grid).collect();
+    openvdb::io::write_to(&mut bytes, &grids, &Default::default(), &Default::default()).unwrap();
+    bytes
+}
+
+fn load(folder: &Path, name: &str, bytes: &[u8]) -> fogbank::Result<DensityMap> {
+    std::fs::write(folder.join(name), bytes).unwrap();
+    DensityMap::load(folder.join(name))
+}
+
+#[test]
+fn every_way_of_saving_a_grid_gives_the_same_fog() {
+    let (folder, values) = (tempfile::tempdir().unwrap(), in_c_order());
+    let typed = |kind, bytes: fn(f32) -> Vec<u8>| {
+        npy(kind, "False", "(2, 3, 4)", &values.iter().flat_map(|&it| bytes(it)).collect::<Vec<_>>())
+    };
+    let in_fortran_order: Vec<_> = (0..24).map(|at| value(at % 2, at / 2 % 3, at / 6)).collect();
+    let fog = openvdb::grid::GridClass::FogVolume;
+    let files = [
+        ("plain.npy", plain(&values)),
+        ("big-endian.npy", typed(">f4", |it| it.to_be_bytes().into())),
+        ("double.NPY", typed("<f8", |it| f64::from(it).to_le_bytes().into())),
+        ("half.npy", typed("<f2", |it| half::f16::from_f32(it).to_le_bytes().into())),
+        ("transposed.npy", npy("<f4", "True", "(2, 3, 4)", bytemuck::cast_slice(&in_fortran_order))),
+        (
+            "undershot.npy",
+            plain(&values.iter().map(|&it| if it == 0.0 { -1e-6 } else { it }).collect::<Vec<_>>()),
+        ),
+        ("fire.vdb", vdb(&["heat", "density"], fog)),
+        ("only.VDB", vdb(&["smoke"], fog)),
+    ];
+    let with = |map| {
+        let mut scene = Scene::default().with_camera(Camera::default());
+        scene.fog_volumes.push(
+            FogVolume::default().with_shape(VolumeShape::Box).with_scale([3.0; 3]).with_density_map(map),
+        );
+        scene
+    };
+    on_each_driver(|renderer| {
+        let mut draw = |map| renderer.render(&with(map), [48, 36], 0.0).unwrap().rgba().to_vec();
+        let expected = draw(DensityMap::new([4, 3, 2], &values).unwrap());
+        assert_ne!(expected, draw(DensityMap::new([2, 3, 4], &values).unwrap()));
+        for (name, bytes) in &files {
+            assert!(draw(load(folder.path(), name, bytes).unwrap()) == expected, "{name}");
+        }
+    });
+}
+
+#[test]
+fn a_grid_that_is_wrong_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let with = |bad| plain(&[&in_c_order()[..17], &[bad], &[0.0; 6]].concat());
+    let whole = vdb(&["density"], openvdb::grid::GridClass::Unknown);
+    for (name, bytes, cause) in [
+        ("flat.npy", npy("<f4", "False", "(4, 6)", &[0; 96]), "rank 2"),
+        ("channels.npy", npy("<f4", "False", "(2, 3, 4, 1)", &[0; 96]), "rank 4"),
+        ("bytes.npy", npy("|u1", "False", "(2, 3, 4)", &[0; 24]), "the type '|u1'"),
+        ("complex.npy", npy("<c8", "False", "(2, 3, 4)", &[0; 192]), "needs floats"),
+        ("nan.npy", with(f32::NAN), "[1][1][1] is NaN"),
+        ("endless.npy", with(f32::INFINITY), "[1][1][1] is inf"),
+        ("negative.npy", with(-0.5), "[1][1][1] is -0.5"),
+        ("empty.npy", npy("<f4", "False", "(0, 3, 4)", &[]), "4 by 3 by 0"),
+        ("huge.npy", npy("<f4", "False", "(2000, 2000, 2000)", &[]), "the limit"),
+        ("beyond.npy", npy("<f4", "False", "(4294967296, 4294967296, 4294967296)", &[]), "4294967296"),
+        ("short.npy", npy("<f4", "False", "(256, 256, 256)", &[0; 99]), "cut off"),
+        ("shorter.npy", plain(&in_c_order()[..23]), "not a whole .npy"),
+        ("archive.npz", b"PK\x03\x04 and more".to_vec(), "numpy.save"),
+        ("short.vdb", whole[..whole.len() / 2].to_vec(), "not a whole OpenVDB"),
+        ("two.vdb", vdb(&["heat", "fuel"], openvdb::grid::GridClass::FogVolume), "\"fuel\""),
+        ("shell.vdb", vdb(&["surface"], openvdb::grid::GridClass::LevelSet), "level set"),
+    ] {
+        let error = load(folder.path(), name, &bytes).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Input && [name, cause].iter().all(|it| error.to_string().contains(it)),
+            "{error}"
+        );
+        let in_scene =
+            Scene::from_toml(&format!("[[fog_volume]]\ndensity_map = '{name}'"), folder.path()).unwrap_err();
+        assert!(in_scene.to_string().contains("`fog_volume[0].density_map`"), "{in_scene}");
+    }
+}
+
+#[test]
+fn a_damaged_file_is_read_or_refused_and_never_panics() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    for (name, whole) in
+        [("a.npy", plain(&in_c_order())), ("a.vdb", vdb(&["density"], openvdb::grid::GridClass::FogVolume))]
+    {
+        let refused = (0..600).filter(|_| {
+            let mut bytes = whole.clone();
+            // Most of a .vdb file is the empty masks of its nodes.
+            let in_use: Vec<_> = (0..bytes.len()).filter(|&at| at < 600 || bytes[at] != 0).collect();
+            (0..3).for_each(|_| bytes[in_use[random.usize(..in_use.len())]] = random.u8(..));
+            load(folder.path(), name, &bytes).is_err()
+        });
+        assert!(refused.count() > 100, "{name}");
+    }
+}
+
+#[test]
+fn a_saved_scene_names_its_maps_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scene = Scene::default();
+    let maps = [load(folder.path(), "a.npy", &plain(&in_c_order())).unwrap(), DensityMap::cloud()];
+    scene.fog_volumes = maps.map(|map| FogVolume::default().with_density_map(map)).into();
+    std::fs::create_dir(folder.path().join("deeper")).unwrap();
+    let path = folder.path().join("deeper/scene.toml");
+    scene.save(&path).unwrap();
+    let sizes: Vec<_> = Scene::load(&path)
+        .unwrap()
+        .fog_volumes
+        .iter()
+        .map(|it| it.density_map.as_ref().unwrap().size())
+        .collect();
+    assert_eq!(sizes, [[4, 3, 2], DensityMap::cloud().size()]);
+
+    scene.fog_volumes[1].density_map = Some(DensityMap::new([1; 3], &[1.0]).unwrap());
+    assert!(
+        scene.save(&path).unwrap_err().to_string().contains("`fog_volume[1].density_map` cannot be saved")
+    );
+}
