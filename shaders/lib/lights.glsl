@@ -27,3 +27,22 @@ float attenuation(int light, vec3 point, out vec3 toward) {
     toward = to_light * inversesqrt(distance_squared);
     return range_and_cone(light, toward, distance_squared) / distance_squared;
 }
+
+// Narrows `span` to where the ray is inside a spot light's cone. `to_origin` starts at the light.
+vec2 span_in_cone(Ray ray, int light, vec3 to_origin, vec2 span) {
+    vec3 axis = -light_backward(light);
+    float edge = -view.lights[light].cone_offset / view.lights[light].cone_scale;
+    float along = dot(ray.direction, axis), start = dot(to_origin, axis);
+
+    // The double cone's surface is where a s^2 + 2 b s + c is 0.
+    float a = along * along - edge * edge;
+    float b = along * start - edge * edge * dot(ray.direction, to_origin);
+    float c = start * start - edge * edge * dot(to_origin, to_origin);
+    if (abs(a) < 1e-7) a = 1e-7;
+    float root = sqrt(max(b * b - a * c, 0.0)) / abs(a);
+    vec2 crossings = -b / a + vec2(-root, root);
+
+    // A ray steeper than the cone's side ends up inside one of the two cones; any other passes through.
+    vec2 inside = a < 0.0 ? crossings : along > 0.0 ? vec2(crossings.y, span.y) : vec2(span.x, crossings.x);
+    return vec2(max(span.x, inside.x), min(span.y, inside.y));
+}

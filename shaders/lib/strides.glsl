@@ -3,9 +3,12 @@
 #include "quirks/limits_loops.glsl"
 
 #define MOST_STEPS affordable_steps(1500)
-// Through the world's fog up to the farthest surface, and again from there to the background.
-// Height fog spends many below the ground, and shafts need the rest.
-const int WORLD_STEPS = FOG_MODE == FOG_HEIGHT && SHADOW_COUNT > 0 ? 88 : 56, BACKGROUND_STEPS = 32;
+// Through the world's fog up to the farthest surface, and again from there to the background. Shafts and
+// noise need more than smooth fog does, and height fog spends many below the ground.
+const int WORLD_STEPS = SHADOW_COUNT == 0 && !FOG_NOISE ? 32 : FOG_MODE == FOG_HEIGHT ? 72 : 56, BACKGROUND_STEPS = 28;
+// At the least, through a volume; and across a spot light's cone or a volume's shadow.
+const int VOLUME_STEPS = SHADOW_COUNT > 0 && !HAS_WORLD_MEDIUM ? 48 : 24, BEAM_STEPS = 12;
+const bool SHADOWS_FALL_ON_FOG = SCATTER && SELF_SHADOW && MEDIA > 1;
 const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
 
 // The width of a column at a distance.
@@ -17,7 +20,7 @@ float footprint(float distance) {
 struct Passage {
     Volume volume;
     Ray ray; // in the volume's space
-    vec2 span, sliced_span;
+    vec2 span, sliced_span, shadow_span;
     float cell;
     float clear_until; // its density map is empty up to there
 };
@@ -26,11 +29,31 @@ Passage passages[SLOTS];
 float world_depth = 0.0; // the optical depth of the world's fog so far, without its noise
 float progress_at_reach, progress_at_end;
 
+// A stretch of a ray, in a volume's space, that holds all its crossings of that volume's shadows.
+vec2 shadow_span(Volume volume, Ray ray) {
+    vec2 all = vec2(1e30, 0.0);
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        TileFrame frame = tile_frame(volume.volume_from_offset, volume.is_box != 0, i);
+        Ray along = Ray(ray.origin * frame.axes, ray.direction * frame.axes, 0.0);
+        float speed_squared = max(dot(along.direction.xy, along.direction.xy), 1e-30);
+        float middle = -dot(along.origin.xy, along.direction.xy) / speed_squared;
+        vec3 closest = along.origin + middle * along.direction;
+        // A cylinder around the volume, as wide as a lamp's shadow is where the ray passes.
+        float radius = (volume.is_box != 0 ? 0.87 : 0.5) * (frame.is_local ? 1.0 + max(closest.z, 0.0) / max(length(frame.lamp), 0.5) : 1.0);
+        float reach = sqrt(max(radius * radius - dot(closest.xy, closest.xy), 0.0) / speed_squared);
+        vec2 span = clamp(middle + vec2(-reach, reach), 0.0, ray.distance);
+        bool is_crossed = span.y > span.x && closest.z + reach * abs(along.direction.z) > -radius;
+        if (is_crossed) all = vec2(min(all.x, span.x), max(all.y, span.y));
+    }
+    return all;
+}
+
 void begin_steps(Ray ray) {
     for (int i = 0; i < VOLUME_COUNT; i++) {
         Volume volume = view.volumes[i];
         Ray inside = in_volume(ray, volume.volume_from_offset);
-        passages[i] = Passage(volume, inside, span_in_volume(ray, i), sliced_span(ray, i), cell_length(volume, inside), 0.0);
+        vec2 shadow = SHADOWS_FALL_ON_FOG ? shadow_span(volume, inside) : vec2(0.0);
+        passages[i] = Passage(volume, inside, span_in_volume(ray, i), sliced_span(ray, i), shadow, cell_length(volume, inside), 0.0);
     }
     progress_at_reach = max(world_progress(optical_depth(ray, 0.0, view.froxel_reach)), 1e-30);
     progress_at_end = world_progress(optical_depth(ray, 0.0, ray.distance));
@@ -55,7 +78,13 @@ float world_stride(Ray ray, float near) {
 float volume_stride(Passage passage, float near) {
     float whole = passage.span.y - passage.span.x;
     float wanted = max(max(passage.volume.stride, 0.03 * (near - passage.span.x)), whole / 200.0);
-    return min(min(wanted, whole / 24.0), passage.cell);
+    return min(min(wanted, whole / VOLUME_STEPS), passage.cell);
+}
+
+// The furthest that a step from `near` may go, so that it cuts `span` evenly.
+float end_across(vec2 span, float near) {
+    bool is_ahead = span.x < span.y && near < span.y * 0.9999;
+    return !is_ahead ? 1e30 : near < span.x ? span.x : min(near + (span.y - span.x) / BEAM_STEPS, span.y);
 }
 
 struct Step {
@@ -70,6 +99,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     float stride = HAS_WORLD_MEDIUM ? world_stride(ray, near) : 1e30;
     float far = min(near + stride, near < view.froxel_reach ? min(view.froxel_reach, end) : end);
     bool is_in_volume = false;
+    float far_for_light = 1e30;
     for (int i = 0; i < VOLUME_COUNT; i++) {
         Passage passage = passages[i];
         vec4 ends = vec4(passage.span, passage.sliced_span);
@@ -79,15 +109,22 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
             far = min(far, max(near + volume_stride(passage, near), passage.clear_until));
             is_in_volume = true;
         }
+        if (SHADOWS_FALL_ON_FOG) far_for_light = min(far_for_light, end_across(passage.shadow_span, near));
     }
-    // Close to a lamp its light changes quickly.
     for (int i = 0; SCATTER && LOCAL_LIGHTS && i < LIGHT_COUNT; i++) {
-        float to_lamp = distance(view.lights[i].position, ray.origin + near * ray.direction);
-        if (is_local(i) && is_marched(i) && (HAS_WORLD_MEDIUM || is_in_volume)) far = min(far, near + 0.25 * (to_lamp + footprint(near)));
+        if (!is_local(i) || !is_marched(i) || light_color(i) == vec3(0.0)) continue;
+        // Close to a lamp its light changes quickly. The last term gets past a lamp at the eye.
+        vec3 to_origin = ray.origin - view.lights[i].position;
+        float to_lamp = length(to_origin + near * ray.direction) + footprint(near) + 1e-3 * view.froxel_focus;
+        far_for_light = min(far_for_light, near + 0.25 * to_lamp);
+        vec2 cone = span_in_cone(ray, i, to_origin, vec2(0.0, ray.distance));
+        if (view.lights[i].cone_scale > 0.0) far_for_light = min(far_for_light, end_across(cone, near));
     }
+    if (HAS_WORLD_MEDIUM || is_in_volume) far = min(far, far_for_light);
     // If the steps run short, the last of them grow evenly so as to get there.
-    float growth = steps_left > MOST_STEPS / 4 ? 1.00001 : pow(end / max(near, 1e-4 * end), 1.0 / max(steps_left - 1, 1));
-    far = min(max(far, near * growth), end);
+    float start = max(near, 1e-4 * end);
+    if (steps_left <= MOST_STEPS / 4) far = max(far, start * pow(end / start, 1.0 / max(steps_left - 1, 1)));
+    far = min(max(far, near * 1.00001), end);
 
     float world = optical_depth(ray, near, far), middle = 0.5 * (near + far);
     if (FOG_MODE == FOG_HEIGHT && !is_in_volume) middle = min(near + length_of_depth(ray, near, 0.5 * min(world, 2.0)), far);
@@ -101,14 +138,15 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     for (int i = 0; i < VOLUME_COUNT; i++) {
         Passage passage = passages[i];
         progress += volume_progress(passage.sliced_span, passage.volume.crowding, far);
-        float own = passage.volume.density * max(min(far, passage.span.y) - max(near, passage.span.x), 0.0);
+        vec2 overlap = vec2(max(near, passage.span.x), min(far, passage.span.y));
+        float own = passage.volume.density * max(overlap.y - overlap.x, 0.0);
         if (SHAPED && own > 0.0) {
-            float stride = volume_stride(passage, near);
-            vec3 place = passage.ray.origin + middle * passage.ray.direction;
-            Density density = density_at(passage.volume, place, point, max(stride, footprint(middle)));
+            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_stride(passage, near), footprint(at));
+            vec3 place = passage.ray.origin + at * passage.ray.direction;
+            Density density = density_at(passage.volume, place, ray.origin + at * ray.direction, spacing);
             own *= density.factor;
             // Empty-space skipping, by whole cells, so that neighbouring columns go on sampling alike.
-            float clear_cells = floor((middle - passage.span.x) / passage.cell + density.clear_cells);
+            float clear_cells = floor((at - passage.span.x) / passage.cell + density.clear_cells);
             if (DENSITY_MAPS && density.clear_cells > 0.0) passages[i].clear_until = passage.span.x + clear_cells * passage.cell;
         }
         depth += own;

@@ -141,7 +141,8 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
         if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
         normal = unit(tangent_frame(normal, NORMAL_MAP) * vec3(bump.xy * material.normal_scale, bump.z));
     }
-    return ShadingPoint(offset, side * normal, to_eye, visibility);
+    // Offsets are not from the light, so its angle is unknown. Glass then passes what it does head-on.
+    return ShadingPoint(offset, side * normal, SEEN_BY_LIGHT ? side * normal : to_eye, visibility);
 }
 
 // `alpha` is the surface's own, for cut-outs.

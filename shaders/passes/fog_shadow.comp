@@ -23,7 +23,12 @@ void main() {
         int first = view.volumes[i].first_tile;
         if (first >= 0 && first <= tile && tile < first + TILES_A_VOLUME) owner = i;
     }
-    if (any(greaterThanEqual(texel, size.xy)) || owner < 0) return;
+    if (any(greaterThanEqual(texel, size.xy))) return;
+    if (owner < 0) {
+        // A filter may touch a spare tile, so it must not hold a NaN.
+        for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) imageStore(shadows, ivec3(texel, slice), vec4(0.0));
+        return;
+    }
 
     Volume volume = view.volumes[owner];
     TileFrame frame = tile_frame(volume.volume_from_offset, volume.is_box != 0, tile - volume.first_tile);
@@ -40,7 +45,11 @@ void main() {
 
     float slice_length = (span.y - span.x) / (size.z - 1.0);
     int steps_a_slice = clamp(int(ceil(slice_length / cell_length(volume, ray) - 0.5)), 1, 16);
-    float stride = slice_length / steps_a_slice, spacing = stride * length(offset_from_volume * ray.direction);
+    float stride = slice_length / steps_a_slice;
+    // Samples lie a step apart along the ray, and a texel apart across it.
+    vec2 texel_size = 4.0 * view.tile_inset * frame.extent * (frame.is_local ? 0.5 * (span.x + span.y) : 1.0);
+    mat3 apart = offset_from_volume * mat3(texel_size.x * frame.axes[0], texel_size.y * frame.axes[1], stride * ray.direction);
+    float spacing = max(max(length(apart[0]), length(apart[1])), length(apart[2]));
     float sums[FOG_SHADOW_SLICES], sum = 0.0;
     for (int step = 0; step < (FOG_SHADOW_SLICES - 1) * steps_a_slice; step++) {
         vec3 place = ray.origin + (span.x + (step + 0.5) * stride) * ray.direction;

@@ -38,10 +38,11 @@ Visibility visible_at(float distance) {
 Visibility mean_visibility(float near, float far) {
     const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4;
     Visibility at_far, sum = 0.5 * visible_at_near;
-    // A lamp's beams start narrow, and could lie between the two ends unnoticed.
-    int steps = LOCAL_LIGHTS ? FINE_STEPS : 1;
+    // A lamp's beams start narrow, and could lie between the two ends unnoticed. So could any, in a wide volume.
+    bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * footprint(far);
+    int steps = LOCAL_LIGHTS || is_long ? FINE_STEPS : 1;
     [[dont_unroll]] for (int step = 0; step < steps; step++) {
-        Visibility visible = visible_at(mix(far, near, float(step) / FINE_STEPS));
+        Visibility visible = visible_at(mix(far, near, float(step) / steps));
         if (step == 0) at_far = visible;
         sum += (step == 0 ? 0.5 : 1.0) * visible;
         Visibility change = at_far - visible_at_near;

@@ -108,3 +108,47 @@ fn an_environment_lights_the_fog_by_its_phase_function() {
         }
     });
 }
+
+#[test]
+fn marched_light_is_the_closed_forms_for_a_narrow_cone_and_a_lamp_at_the_eye() {
+    let lights = [
+        "{ kind = 'spot', position = [-2, 1.5, 0], direction = [1, -0.6, 0], outer_angle = 8, intensity = 60 }",
+        "{ kind = 'point', position = [0, 0, 5], attenuation = [1, 0, 0.1] }",
+    ];
+    on_each_driver(|renderer| {
+        for light in lights {
+            let even = scene(&format!(
+                "camera = {{ far = 12 }}
+                background = [0, 0, 0]
+                light = [{light}]
+                fog = {{ mode = 'exp', density = 0.1, color = [0, 0, 0], scatter = 0.25 }}"
+            ));
+            let mut marched = even.clone();
+            marched.fog.as_mut().unwrap().noise = Some(fogbank::Noise::default().with_amount(1e-4));
+            let [even, marched] = [even, marched].map(|scene| draw(renderer, &scene));
+            assert!(share_unlike(&marched, &even, 3) < 0.005, "{light}");
+            assert!(pixels(&even).iter().any(|pixel| pixel[0] > 60), "{light}");
+        }
+    });
+}
+
+#[test]
+fn a_volume_cuts_one_smooth_shaft_into_the_fog_beyond_every_surface() {
+    // A parallel view across the shadow of an opaque ball, 20 units away, whose radius is 1.
+    let scene = scene(
+        "camera = { position = [0, 0, 20], orthographic = 3, far = 40 }
+        background = [0, 0, 0]
+        light = [{ direction = [0, -1, 0], intensity = 4 }]
+        fog = { mode = 'exp', density = 0.02, color = [0, 0, 0], scatter = 0.25, self_shadow = true }
+        fog_volume = [{ position = [0, 5, 0], scale = 2, density = 50, color = [0, 0, 0] }]",
+    );
+    on_each_driver(|renderer| {
+        let image = draw(renderer, &scene);
+        for column in (0..96).step_by(3) {
+            let half = (1.0 - ((f64::from(column) - 47.5) / 24.0).powi(2)).max(0.0).sqrt();
+            let passed = |distance: f64| (-0.02 * distance).exp();
+            let expected = 1.0 - passed(40.0) - (passed(20.0 - half) - passed(20.0 + half));
+            assert_light(&image, [column, 36], DVec3::splat(expected), 0.002, "a shaft");
+        }
+    });
+}

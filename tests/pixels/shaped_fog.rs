@@ -169,20 +169,14 @@ fn a_large_picture_shows_no_bands_or_blocks_as_the_eye_flies_through() {
 }
 
 #[test]
-fn a_sheet_of_one_cell_in_a_large_empty_grid_is_not_skipped() {
-    let cells = Cells::new([20, 20, 200], |x, _, z| if z == 61 + x / 10 * 70 { 1000.0 } else { 0.0 });
-    let sheet = lumpy_box(&cells).with_rotation([0.0; 3]).with_scale([9.0, 9.0, 4.0]).with_density(0.04);
-    let scene = before_a_wall(&[sheet], -2.5);
+fn sheets_of_one_cell_in_a_large_empty_grid_are_not_skipped() {
+    let cells = Cells::new([20, 20, 200], |_, _, z| if z == 61 || z == 170 { 500.0 } else { 0.0 });
+    let sheets = lumpy_box(&cells).with_rotation([0.0; 3]).with_scale([9.0, 9.0, 4.0]).with_density(0.04);
+    let scene = before_a_wall(&[sheets], -2.5);
     on_each_driver(|renderer| {
-        assert_rays(&draw(renderer, &scene), 2.0, "a sheet", |way| {
-            let passed = (-1000.0 * 0.04 * 4.0 / 200.0 * way.length()).exp();
-            // Its two halves meet in the middle, where a ray may cross neither or both.
-            let (summed, light) = summed(&scene, &[&cells], way, [5.0, -2.5]);
-            if way.x.abs() < 0.1 {
-                summed * 0.5 + light
-            } else {
-                passed * 0.5 + (1.0 - passed) * DVec3::new(0.9, 0.3, 0.1)
-            }
+        assert_rays(&draw(renderer, &scene), 1.5, "two sheets", |way| {
+            let passed = (-2.0 * 500.0 * 0.04 * 4.0 / 200.0 * way.length()).exp();
+            passed * 0.5 + (1.0 - passed) * DVec3::new(0.9, 0.3, 0.1)
         });
     });
 }

@@ -109,6 +109,20 @@ fn a_shade_all_round_a_lamp_and_a_second_light_keep_their_own_tints() {
 }
 
 #[test]
+fn clear_glass_passes_a_lamps_light_at_every_angle() {
+    let lamp = format!("{SUN}, kind = 'point', position = [0, 2, 0], attenuation = [1, 0, 0]");
+    let glass = "{ mesh = 'quad', rotation = [-90, 0, 0], position = [0, 1.5, 0], scale = 30,
+        material = { shading = 'pbr', transmission = 1, roughness = 0 } },";
+    on_each_driver(|renderer| {
+        let image = draw(renderer, &floor(0.0, &lamp, glass));
+        for column in [8, 28, 48, 76] {
+            let facing = 2.0 / 2_f64.hypot((f64::from(column) - 47.5) / 8.0);
+            assert_light(&image, [column, 36], DVec3::splat(0.96 * facing), 0.02, "under clear glass");
+        }
+    });
+}
+
+#[test]
 fn particles_turn_to_the_light_to_cast_and_do_not_shade_themselves() {
     // The eye looks along the floor's edge, so that the sun would see them edge-on.
     let mut scene = scene(&format!(

@@ -8,7 +8,7 @@ use super::culling::{CullVolume, Frustum, Viewpoint};
 use super::primitive::Primitive;
 use crate::gpu::{Capabilities, choose};
 use crate::render::pipeline::constants::{CASCADES, CUBE_FACE_SLOPE};
-use crate::scene::{Bounds, Light, LightKind};
+use crate::scene::{Bounds, FogVolume, Light, LightKind};
 
 /// One map serves until it would be this many times as wide as the view is high at its focus.
 const WIDEST_SINGLE_MAP: f32 = 7.0;
@@ -97,6 +97,12 @@ impl ShadowFit {
         });
         // In the picture's corners, a surface may be further away than `far`.
         let longest_ray = seen.frustum.corners().into_iter().map(Vec3::length).fold(0.0, f32::max);
+        // So may the ground, in the shadow of a volume.
+        let of_volume = |volume: &FogVolume| {
+            4.0 * (volume.place().distance(viewpoint.eye) as f32 + Vec3::from(volume.scale).length())
+        };
+        let volumes = scene.source.fog_volumes.iter().filter(|_| scene.ground_level.is_some());
+        let farthest = volumes.map(of_volume).fold(farthest, f32::max);
         let marched_reach = (1.01 * farthest).min(longest_ray).max(1e-3 * viewpoint.focus);
         let (maps, tints) = (maps.collect(), tints.collect());
         Self { maps, tints, side, tint_side, cascaded, reach: if is_marched { marched_reach } else { reach } }
@@ -133,7 +139,8 @@ impl<'a> LightSpace<'a> {
     fn shaded_in(&self, view: &Frustum) -> Bounds {
         let seen = Bounds::around(view.corners().map(|corner| self.axes.transpose() * corner));
         // A penumbra reaches in from casters beside the view.
-        let seen = seen.grown(Vec3::splat(self.light.radius.to_radians().tan() * self.casters.size().z));
+        let longest_shadow = (seen.max.z - self.casters.min.z).max(0.0);
+        let seen = seen.grown(Vec3::splat(self.light.radius.to_radians().tan() * longest_shadow));
         let both = self
             .casters
             .intersection(Bounds { min: seen.min.with_z(f32::MIN), max: seen.max.with_z(f32::MAX) });

@@ -125,7 +125,7 @@ impl ViewBlock {
         block
     }
 
-    /// For drawing what a light sees. Its rays count as parallel, since offsets are still from the eye.
+    /// For drawing what a light sees. Offsets are still from the eye.
     pub fn seen_by_light(frustum: &Frustum) -> Self {
         let [forward, right, down] = [frustum.forward, frustum.right, frustum.down].map(Vec3::from);
         Self { clip_from_offset: frustum.clip_from_offset(), forward, right, down, ..Self::zeroed() }

@@ -63,7 +63,7 @@ impl DeviceDensityMaps {
             }
             let axis = size.max_position();
             let largest = grids.iter_mut().max_by_key(|grid| grid.size[axis]).expect("there is a map");
-            (*largest, are_coarser) = (largest.halved(), true);
+            (*largest, are_coarser) = (largest.halved(axis), true);
         };
 
         let (mut texels, mut places, mut first_slice) =
@@ -115,15 +115,12 @@ impl<'a> Cells<'a> {
         Self { size: map.0.size.map(|side| side as usize).into(), values: Cow::Borrowed(&map.0.cells) }
     }
 
-    fn halved(&self) -> Self {
-        let size = (self.size + 1) / 2;
+    fn halved(&self, axis: usize) -> Self {
+        let step = USizeVec3::AXES[axis];
+        let size = (self.size + step) / (step + 1);
         let mean = |cell: USizeVec3| {
-            let corner = |bits: usize| {
-                (2 * cell + USizeVec3::new(bits & 1, bits >> 1 & 1, bits >> 2)).min(self.size - 1)
-            };
-            f16::from_f32(
-                (0..8).map(|bits| self.values[index_of(corner(bits), self.size)].to_f32()).sum::<f32>() / 8.0,
-            )
+            let pair = [cell * (step + 1), (cell * (step + 1) + step).min(self.size - 1)];
+            f16::from_f32(pair.map(|cell| self.values[index_of(cell, self.size)].to_f32()).iter().sum::<f32>() / 2.0)
         };
         Self { size, values: each_cell(size, mean).into() }
     }

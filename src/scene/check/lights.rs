@@ -11,10 +11,11 @@ impl Scene {
         let (points, others): (Vec<_>, Vec<_>) =
             shadowed.partition(|(_, light)| light.kind == LightKind::Point);
         Table { name: &String::new }.at_most("light", others.len(), most, "lights with shadows")?;
-        for (index, _) in points.into_iter().skip(most - others.len()) {
+        for (index, light) in points.into_iter().skip(most - others.len()) {
+            let key = if light.shadows { "shadows" } else { "tinted_shadows" };
             warnings.add(|| {
                 format!(
-                    "`light[{index}].shadows` is ignored: the limit is {most} lights with shadows, and point lights \
+                    "`light[{index}].{key}` is ignored: the limit is {most} lights with shadows, and point lights \
                      come last; remove it, or another light's"
                 )
             });
