@@ -1,7 +1,7 @@
 // The way of light through glass that bends or blurs it.
 
 #include "lib/bvh.glsl"
-#include "lib/backdrop.glsl"
+#include "lib/refraction_view.glsl"
 
 layout(set = SET_DRAW, binding = DRAW_SOLID) uniform usampler2D solid;
 
@@ -103,19 +103,19 @@ Transmitted through_glass(ShadingPoint point, float roughness, float thickness) 
                 landing = march(passage.exit, passage.outward, view.far, own_z, true, 16);
             }
         } else {
-            landing.hits = backdrop_z(landing.uv, true) > 0.0;
+            landing.hits = refracted_z(landing.uv, true) > 0.0;
         }
 
         // A ray that has left the picture gets a wide mean of its edge, which would otherwise be drawn out in streaks.
         float radius = blur_radius(landing.uv, own_z, alpha), edge = brightest(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
         float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
         float moved = smoothstep(0.03, 0.15, length(landing.uv - gl_FragCoord.xy * view.inverse_size));
-        behind = backdrop_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);
+        behind = refracted_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);
 
         // Where no surface goes on past the picture's edge, the environment does. Fog would hide it.
         if (ENVIRONMENT && FOG_MODE == FOG_NONE && VOLUME_COUNT == 0 && !landing.hits) {
             float share = landing.leaves_picture || dot(passage.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, edge);
-            if (backdrop_z(landing.uv, false) > 0.0) share = 0.0;
+            if (refracted_z(landing.uv, false) > 0.0) share = 0.0;
             behind = mix(behind, vec4(radiance(passage.outward, sqrt(alpha)), 1.0), share * turn);
         }
     }

@@ -1,4 +1,4 @@
-// Depth peeling (Everitt 2001): a backdrop holds only what lies behind a layer of glass.
+// Depth peeling (Everitt 2001): a refraction view holds only what lies behind a layer of glass.
 
 layout(set = SET_VIEW, binding = VIEW_GLASS_DEPTH) uniform sampler2D glass_z;
 

@@ -12,7 +12,7 @@ layout(constant_id = 5) const bool ENCODE = false; // surfaces write sRGB bytes 
 layout(constant_id = 6) const int OIT = OIT_NONE;
 layout(constant_id = 7) const bool ENVIRONMENT = false;
 layout(constant_id = 8) const bool OCCLUDED = false;
-layout(constant_id = 9) const bool PEELED = false; // it is a backdrop, and holds only what lies behind glass
+layout(constant_id = 9) const bool PEELED = false; // it is a refraction view, and holds only what lies behind glass
 
 // Fog.
 layout(constant_id = 10) const int FOG_MODE = FOG_NONE;

@@ -213,10 +213,10 @@ BlendSource shade(out float alpha) {
     if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
 #if GLASS
     if (FORM == FORM_REFRACTED) {
-        // It blends as any glass does, but over the backdrop. Where its alpha leaves a gap, nothing is bent.
+        // It blends as any glass does, but over the refraction view. Where its alpha leaves a gap, nothing is bent.
         BlendSource glass = blend_source(S, 1.0, fog, transmitted);
         vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * behind;
-        if (FOG_SHARE != SHARE_ALL) color = mix(backdrop_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
+        if (FOG_SHARE != SHARE_ALL) color = mix(refracted_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
         return BlendSource(clamp(color, 0.0, BRIGHTEST), vec3(0.0));
     }
 #endif

@@ -51,7 +51,7 @@ void main() {
     color *= 1.0 / SAMPLES;
 
     if (PEELED) {
-        // A backdrop is filtered, so it stays premultiplied.
+        // A refraction view is filtered, so it stays premultiplied.
         color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
     } else if (SEE_THROUGH) {
         // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its

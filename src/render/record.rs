@@ -70,9 +70,9 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     recorder.begin_label(&view.name);
     light(recorder, &view.light);
     view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
-    if let Some(backdrop) = &view.backdrop {
-        self::view(recorder, backdrop);
-        mip_levels(recorder, &backdrop.result);
+    if let Some(refraction_view) = &view.refraction_view {
+        self::view(recorder, refraction_view);
+        mip_levels(recorder, &refraction_view.result);
     }
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);

@@ -56,7 +56,10 @@ impl Document {
         let scene = &self.scene;
         let cameras = scene.targets.iter().filter_map(|target| target.camera.as_ref()).chain(&scene.camera);
         let of_objects = scene.objects.iter().flat_map(|object| [object.spin, object.orbit]);
-        cameras.map(|camera| camera.orbit).chain(of_objects).any(|rate| rate != [0.0; 3])
+        let of_volumes = scene.fog_volumes.iter().filter_map(|volume| volume.active_noise());
+        let noises = of_volumes.chain(scene.world_fog().and_then(|fog| fog.active_noise()));
+        let rates = cameras.map(|camera| camera.orbit).chain(of_objects);
+        rates.chain(noises.map(|noise| noise.wind)).any(|rate| rate != [0.0; 3])
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
             || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
     }

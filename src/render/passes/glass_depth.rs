@@ -1,4 +1,4 @@
-//! Writes the depth of a layer of refracting glass, at which its backdrop begins.
+//! Writes the depth of a layer of refracting glass, at which its refraction view begins.
 //!
 //! Shaders: `caster.vert` and `peel.frag`.
 

@@ -51,10 +51,10 @@ pub struct PreparedView {
     pub name: String,
     pub occlusion: Option<OcclusionPass>,
     pub light: LightPasses,
-    /// Only in a backdrop.
+    /// Only in a refraction view.
     pub glass_depth: Option<GlassDepthPass>,
     /// What lies behind its refracting glass, as the same camera sees it.
-    pub backdrop: Option<Box<PreparedView>>,
+    pub refraction_view: Option<Box<PreparedView>>,
     pub scene: ScenePass,
     /// `None` if the scene pass draws straight to `result`.
     pub composite: Option<Composite>,
@@ -62,7 +62,7 @@ pub struct PreparedView {
     pub result: Arc<ImageView>,
 }
 
-/// How the lights reach a view's surfaces and its fog. A backdrop has none, and reads its view's.
+/// How the lights reach a view's surfaces and its fog. A refraction view has none, and reads its view's.
 #[derive(Default)]
 pub struct LightPasses {
     pub shadows: Option<ShadowPass>,

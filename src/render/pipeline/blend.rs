@@ -80,7 +80,7 @@ impl Blending {
         Self { form, fog_share, fogged, state, constant, vanishes }
     }
 
-    /// Glass that reads the backdrop blends by itself, and replaces what is there.
+    /// Glass that reads the refraction view blends by itself, and replaces what is there.
     pub fn refracted(self) -> Self {
         Self { form: FORM_REFRACTED, state: None, ..self }
     }

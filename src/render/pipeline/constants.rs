@@ -28,7 +28,7 @@ shared! {
     VIEW_ENVIRONMENT = 4;
     VIEW_OCCLUSION = 5;
     VIEW_GLASS_DEPTH = 6;
-    VIEW_BACKDROP = 7;
+    VIEW_REFRACTION = 7;
 
     SET_PASS = 1;
     PASS_INPUTS = 0;

@@ -31,7 +31,7 @@ pub enum SetKind {
         /// The environment, its occlusion, and the depth of the glass that the view lies behind.
         physical: bool,
         /// The three images of the view that lies behind its own glass.
-        backdrop: bool,
+        refraction_view: bool,
     },
     /// So many images to read, and with `lists`, exact transparency's three buffers.
     Pass {
@@ -60,7 +60,7 @@ impl SetKind {
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps, grids, opaque_depth, physical, backdrop } => vec![
+            Self::View { shadow_maps, grids, opaque_depth, physical, refraction_view } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(grids, Stage::FRAGMENT | Stage::COMPUTE),
@@ -68,7 +68,7 @@ impl SetKind {
                 samplers(physical.into(), Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(physical.into(), Stage::FRAGMENT),
                 samplers(physical.into(), Stage::FRAGMENT),
-                samplers(3 * u32::from(backdrop), Stage::FRAGMENT),
+                samplers(3 * u32::from(refraction_view), Stage::FRAGMENT),
             ],
             Self::Occlusion => vec![
                 uniforms(Stage::COMPUTE),

@@ -91,7 +91,7 @@ impl Preparer {
         // The views share the memory by their sizes.
         let all_pixels: u64 =
             scene.source.targets.iter().map(|target| target.size).chain([scene.size]).map(pixels).sum();
-        // Each may have its backdrops, and a great many sprites take memory of their own.
+        // Each may have its refraction views, and a great many sprites take memory of their own.
         let shares = (1 + scene.glass_layers) * if scene.sprite_count() > MANY_SPRITES { 2 } else { 1 };
         let bytes =
             self.fragment_memory as f64 * pixels(desc.size) as f64 / all_pixels as f64 / f64::from(shares);

@@ -50,7 +50,7 @@ impl<'a> ViewPipelines<'a> {
             dither: (config.dither && gamma).into(),
             environment: scene.source.is_lit_by_environment().into(),
             occluded: scene.source.occludes_environment().into(),
-            peeled: config.is_backdrop.into(),
+            peeled: config.is_refraction_view.into(),
             traced: (scene.transparency == Transparency::Exact).into(),
             encode: config.shaders_encode_srgb().into(),
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
@@ -126,7 +126,7 @@ impl<'a> ViewPipelines<'a> {
                 ..self.raster_state(primitive)
             },
             back_faces_first: primitive
-                .draws_back_faces_first(self.scene.transparency, self.config.has_backdrop),
+                .draws_back_faces_first(self.scene.transparency, self.config.has_refraction_view),
         }
     }
 
@@ -251,7 +251,7 @@ impl<'a> ViewPipelines<'a> {
                 dither: config.dither.into(),
                 oit: config.oit.constant(),
                 tone_map: config.tone_map,
-                peeled: config.is_backdrop.into(),
+                peeled: config.is_refraction_view.into(),
                 see_through: config.see_through.into(),
                 to_texture: desc.is_target.into(),
                 long_lists: (lists && long_lists).into(),

@@ -53,7 +53,7 @@ impl Preparer {
 }
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {
-    let has_backdrop = !visible.batches.of(RenderPhase::Refracting).is_empty();
+    let has_refraction_view = !visible.batches.of(RenderPhase::Refracting).is_empty();
     let of_meshes = visible.batches.all().filter(|batch| scene.primitives[batch.primitive].sprites.is_none());
     let batches = of_meshes.map(|batch| {
         let primitive = &scene.primitives[batch.primitive];
@@ -62,7 +62,7 @@ fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &Visibl
             geometry: &primitive.part.geometry,
             mesh: meshes.get(&primitive.part.geometry),
             cull: primitive.surface.cull,
-            back_faces_first: primitive.draws_back_faces_first(scene.transparency, has_backdrop),
+            back_faces_first: primitive.draws_back_faces_first(scene.transparency, has_refraction_view),
             mirrored: batch.mirrored,
             instances: batch.instances.clone(),
         }

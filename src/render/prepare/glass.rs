@@ -1,5 +1,5 @@
-//! Prepares refraction. Glass shows a backdrop: a view from the same camera, of all that lies behind the
-//! nearest glass. That view may have refracting glass and a backdrop of its own.
+//! Prepares refraction. Glass shows a refraction view: a view from the same camera, of all that lies behind the
+//! nearest glass. That view may have refracting glass and a refraction view of its own.
 
 use glam::{Mat4, Vec2};
 
@@ -19,7 +19,7 @@ use crate::render::resources::{GLASS_DEPTH_FORMAT, Placeholder};
 const CROWD: usize = 256;
 
 impl Preparer {
-    /// How many layers may refract in the view's backdrop, or `None` if it needs none. `visible` is the latest cull.
+    /// How many layers may refract in the view's refraction view, or `None` if it needs none. `visible` is the latest cull.
     pub(super) fn layers_behind(
         &self,
         scene: &PreparedScene,
@@ -42,7 +42,7 @@ impl Preparer {
         (!rectangles.is_empty()).then(|| if any_overlap { desc.glass_layers - 1 } else { 0 })
     }
 
-    /// For a backdrop.
+    /// For a refraction view.
     pub(super) fn glass_depth_pass(
         &mut self,
         frame: &mut FrameState,

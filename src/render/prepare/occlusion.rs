@@ -24,9 +24,9 @@ use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Speciali
 use crate::render::resources::{OcclusionImages, WORDS_FORMAT};
 use crate::render::tracing::Blocker;
 
-/// The pass reads no shadows and no backdrop.
+/// The pass reads no shadows and no refraction view.
 const VIEW_SET: SetKind =
-    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: true, backdrop: false };
+    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: true, refraction_view: false };
 
 /// As in `tracing.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -32,16 +32,16 @@ pub struct ViewDesc {
     pub behind: Option<BehindGlass>,
 }
 
-/// What a backdrop takes from the view whose glass it lies behind.
+/// What a refraction view takes from the view whose glass it lies behind.
 pub struct BehindGlass {
-    /// That view's own, if it is a backdrop too.
+    /// That view's own, if it is a refraction view too.
     pub glass_depth: Option<Arc<ImageView>>,
     pub occlusion: Option<Arc<ImageView>>,
     pub light: LightImages,
 }
 
 impl ViewDesc {
-    /// Ends the name of a backdrop.
+    /// Ends the name of a refraction view.
     pub const BEHIND_GLASS: &str = ", behind glass";
 
     pub fn picture(PreparedScene { source, size, camera, glass_layers, .. }: &PreparedScene) -> Self {
@@ -62,7 +62,7 @@ impl ViewDesc {
         format!("target `{}`", target.name)
     }
 
-    pub fn backdrop(&self, glass_layers: u32, behind: BehindGlass) -> Self {
+    pub fn refraction_view(&self, glass_layers: u32, behind: BehindGlass) -> Self {
         Self {
             name: format!("{}{}", self.name, Self::BEHIND_GLASS),
             camera: self.camera.clone(),
@@ -108,9 +108,9 @@ pub struct PassConfig {
     pub cascades: bool,
     pub shows_environment: bool,
     pub has_ground: bool,
-    /// Its refracting glass reads a backdrop.
-    pub has_backdrop: bool,
-    pub is_backdrop: bool,
+    /// Its refracting glass reads a refraction view.
+    pub has_refraction_view: bool,
+    pub is_refraction_view: bool,
     /// One of the `TONE_*` constants.
     pub tone_map: u32,
     pub exposure: f32,
@@ -129,13 +129,13 @@ impl PassConfig {
         in_view: &[&Primitive],
         warnings: &mut Vec<String>,
     ) -> Self {
-        let (source, has_backdrop, is_backdrop) =
+        let (source, has_refraction_view, is_refraction_view) =
             (scene.source, desc.glass_layers > 0, desc.behind.is_some());
         let background = if desc.shows_environment { Vec4::W } else { desc.background };
         let (gamma, possible_oit) =
-            (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_backdrop));
+            (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_refraction_view));
         let sees = |phase| {
-            in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_backdrop) == phase)
+            in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_refraction_view) == phase)
         };
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let brightest = if gamma { 1.0 } else { 65504.0 };
@@ -145,7 +145,7 @@ impl PassConfig {
                 samples,
                 gamma,
                 is_target: desc.is_target,
-                has_opaque_depth: is_backdrop || scene.reads_opaque_depth(scene.primitives.iter()),
+                has_opaque_depth: is_refraction_view || scene.reads_opaque_depth(scene.primitives.iter()),
             },
             color_target: ColorTarget::Intermediate,
             oit: if sees(RenderPhase::Oit) { possible_oit } else { OitMode::None },
@@ -157,8 +157,8 @@ impl PassConfig {
             cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
             shows_environment: desc.shows_environment,
             has_ground: scene.ground_level.is_some(),
-            has_backdrop,
-            is_backdrop,
+            has_refraction_view,
+            is_refraction_view,
             tone_map: match source.tone_map {
                 _ if desc.is_target => TONE_NONE,
                 ToneMap::Neutral if !gamma => TONE_NEUTRAL,
@@ -196,12 +196,12 @@ impl PassConfig {
             || self.oit != OitMode::None
             || is_target
             || finishes_colors
-            || self.has_backdrop
+            || self.has_refraction_view
             || self.has_ground
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
-        primitive.phase(scene.transparency, self.has_backdrop)
+        primitive.phase(scene.transparency, self.has_refraction_view)
     }
 
     /// Otherwise the scene pass need not store it, which saves a GPU's bandwidth.
@@ -295,9 +295,9 @@ impl PassConfig {
     }
 }
 
-fn possible_oit(scene: &PreparedScene, has_backdrop: bool) -> OitMode {
+fn possible_oit(scene: &PreparedScene, has_refraction_view: bool) -> OitMode {
     let is_oit =
-        |primitive: &&Primitive| primitive.phase(scene.transparency, has_backdrop) == RenderPhase::Oit;
+        |primitive: &&Primitive| primitive.phase(scene.transparency, has_refraction_view) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
     // In gamma, light that is added must be clamped after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;

@@ -13,7 +13,7 @@ use crate::scene::{
 pub enum RenderPhase {
     /// First, in the scene pass.
     Opaque,
-    /// Next in the scene pass: glass that reads what lies behind it from a backdrop, and so needs no order.
+    /// Next in the scene pass: glass that reads what lies behind it from a refraction view, and so needs no order.
     Refracting,
     /// Then, one after another, with fixed-function blending.
     Blended,
@@ -147,11 +147,11 @@ impl<'a> Primitive<'a> {
             || maps.into_iter().any(|map| imported.map(map).is_some())
     }
 
-    /// Without a backdrop, refracting glass blends as thin glass does.
-    pub fn phase(&self, transparency: Transparency, has_backdrop: bool) -> RenderPhase {
+    /// Without a refraction view, refracting glass blends as thin glass does.
+    pub fn phase(&self, transparency: Transparency, has_refraction_view: bool) -> RenderPhase {
         match transparency {
             _ if self.surface.is_opaque() => RenderPhase::Opaque,
-            _ if has_backdrop && self.refracts() => RenderPhase::Refracting,
+            _ if has_refraction_view && self.refracts() => RenderPhase::Refracting,
             Transparency::Exact => RenderPhase::Oit,
             Transparency::Weighted if self.is_over_operator() => RenderPhase::Oit,
             _ => RenderPhase::Blended,
@@ -163,8 +163,8 @@ impl<'a> Primitive<'a> {
         self.part.geometry.triangles() > 0 && self.part.geometry.bounds.size().min_element() > 0.0
     }
 
-    pub fn draws_back_faces_first(&self, transparency: Transparency, has_backdrop: bool) -> bool {
-        let sorted = self.phase(transparency, has_backdrop) == RenderPhase::Blended
+    pub fn draws_back_faces_first(&self, transparency: Transparency, has_refraction_view: bool) -> bool {
+        let sorted = self.phase(transparency, has_refraction_view) == RenderPhase::Blended
             && transparency != Transparency::Unsorted;
         sorted && self.is_bulky() && self.surface.cull == Cull::None
     }

@@ -40,7 +40,7 @@ pub struct PreparedScene<'a> {
     pub widest_blended: f32,
     /// How many surfaces of glass, one behind the other, may refract. 0 if it has no such glass.
     pub glass_layers: u32,
-    /// Some shader reads the environment or a backdrop, or has a material's layers.
+    /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
     pub air: Air,
     /// The ground's Y.
@@ -275,7 +275,7 @@ impl<'a> PreparedScene<'a> {
             grids: u32::from(has_grids) + fog_shadows.max(tints),
             opaque_depth,
             physical: self.is_physical,
-            backdrop: self.glass_layers > 0,
+            refraction_view: self.glass_layers > 0,
         }
     }
 

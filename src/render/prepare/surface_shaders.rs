@@ -19,7 +19,7 @@ pub struct SurfaceShaders<'a> {
     rich: bool,
     /// It reads the environment or lies behind glass, or its material has layers.
     physical: bool,
-    /// It is glass that refracts, where it has a backdrop.
+    /// It is glass that refracts, where it has a refraction view.
     glass: bool,
 }
 

@@ -17,7 +17,7 @@ use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Spe
 use crate::render::resources::{FLOAT_FORMAT, LightMaps, Placeholder};
 
 const LIGHTS_VIEW: SetKind =
-    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, backdrop: false };
+    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, refraction_view: false };
 const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 

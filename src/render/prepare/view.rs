@@ -1,4 +1,4 @@
-//! Prepares the passes of one camera: the picture's, a render target's, or a backdrop's.
+//! Prepares the passes of one camera: the picture's, a render target's, or a refraction view's.
 
 use std::sync::Arc;
 
@@ -99,8 +99,8 @@ impl Preparer {
             occlusion: occlusion.clone(),
             light: light.clone(),
         };
-        let backdrop = layers_behind
-            .map(|layers| self.prepare_view(frame, &desc.backdrop(layers, behind)))
+        let refraction_view = layers_behind
+            .map(|layers| self.prepare_view(frame, &desc.refraction_view(layers, behind)))
             .transpose()?;
 
         let images = ViewImages {
@@ -108,7 +108,7 @@ impl Preparer {
             opaque_depth: opaque_depth.as_ref(),
             occlusion: occlusion.as_ref(),
             glass_depth: glass_depth.as_ref(),
-            backdrop: backdrop.as_ref(),
+            refraction_view: refraction_view.as_ref(),
         };
         let set = self.view_set(frame, scene.view_set(opaque_depth.is_some()), &uniforms, &images)?;
         let view = ViewState { name: &desc.name, config: &config, pipelines, set, visible };
@@ -120,7 +120,7 @@ impl Preparer {
             name: desc.name.clone(),
             occlusion: occlusion_pass,
             glass_depth,
-            backdrop: backdrop.map(Box::new),
+            refraction_view: refraction_view.map(Box::new),
             light: light_passes,
             scene: self.scene_pass(frame, &view)?,
             composite: self.composite(frame, &view, oit)?,
@@ -216,7 +216,7 @@ impl Preparer {
             depth: attachments.depth.clone(),
             stores_depth: view.config.reads_depth_later(),
             opaque_depth: attachments.opaque_depth.clone().filter(|_| {
-                view.config.is_backdrop
+                view.config.is_refraction_view
                     || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))
             }),
             view_set: view.set.clone(),

@@ -27,7 +27,7 @@ pub struct ViewImages<'a> {
     pub opaque_depth: Option<&'a Arc<ImageView>>,
     pub occlusion: Option<&'a Arc<ImageView>>,
     pub glass_depth: Option<&'a Arc<ImageView>>,
-    pub backdrop: Option<&'a PreparedView>,
+    pub refraction_view: Option<&'a PreparedView>,
 }
 
 impl Preparer {
@@ -40,7 +40,7 @@ impl Preparer {
     ) -> Result<Arc<DescriptorSet>> {
         let (resources, uniforms) = (&mut self.resources, frame.arena.write_one(uniforms)?);
         let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-        let SetKind::View { shadow_maps, grids, opaque_depth, backdrop, .. } = kind else {
+        let SetKind::View { shadow_maps, grids, opaque_depth, refraction_view, .. } = kind else {
             unreachable!("it is a view's set")
         };
         let (light, [fog_shadows, _]) = (&given.light, frame.scene.air.grid_places());
@@ -64,14 +64,15 @@ impl Preparer {
             images.push((resources.or_placeholder(given.occlusion, Words)?, nearest.clone()));
             images.push((resources.or_placeholder(given.glass_depth, Floats)?, nearest.clone()));
         }
-        if backdrop {
+        if refraction_view {
             let trilinear =
                 resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
-            let depth = given.backdrop.and_then(|view| view.scene.opaque_depth.as_ref());
-            let next_glass =
-                given.backdrop.and_then(|view| Some(&view.backdrop.as_ref()?.glass_depth.as_ref()?.image));
+            let depth = given.refraction_view.and_then(|view| view.scene.opaque_depth.as_ref());
+            let next_glass = given
+                .refraction_view
+                .and_then(|view| Some(&view.refraction_view.as_ref()?.glass_depth.as_ref()?.image));
             images.push((
-                resources.or_placeholder(given.backdrop.map(|view| &view.result), Floats)?,
+                resources.or_placeholder(given.refraction_view.map(|view| &view.result), Floats)?,
                 trilinear,
             ));
             images.push((resources.or_placeholder(depth, Floats)?, nearest.clone()));

@@ -181,7 +181,7 @@ impl Attachments {
         Ok(self.weighted_sums.insert(sums).clone())
     }
 
-    /// Of the layer of glass that a backdrop lies behind.
+    /// Of the layer of glass that a refraction view lies behind.
     pub fn glass_depth(&mut self) -> Result<Arc<ImageView>> {
         let image =
             self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;

@@ -120,7 +120,9 @@ impl<'a> Cells<'a> {
         let size = (self.size + step) / (step + 1);
         let mean = |cell: USizeVec3| {
             let pair = [cell * (step + 1), (cell * (step + 1) + step).min(self.size - 1)];
-            f16::from_f32(pair.map(|cell| self.values[index_of(cell, self.size)].to_f32()).iter().sum::<f32>() / 2.0)
+            f16::from_f32(
+                pair.map(|cell| self.values[index_of(cell, self.size)].to_f32()).iter().sum::<f32>() / 2.0,
+            )
         };
         Self { size, values: each_cell(size, mean).into() }
     }

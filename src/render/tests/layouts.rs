@@ -166,7 +166,7 @@ fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_p
         grids,
         opaque_depth: true,
         physical,
-        backdrop: physical,
+        refraction_view: physical,
     };
     // A material's five maps, its three stages and a transmission map.
     assert!(view(false, 1).samplers() + 9 <= 16);

@@ -22,7 +22,10 @@ impl Scene {
         let table = Table { name: &|| "ground".to_owned() };
         table.finite("height", ground.height.as_slice())?;
         table.fraction("opacity", ground.opacity)?;
-        if !self.occludes_environment() && !self.has_self_shadow() && !self.lights.iter().any(Light::casts_shadows) {
+        if !self.occludes_environment()
+            && !self.has_self_shadow()
+            && !self.lights.iter().any(Light::casts_shadows)
+        {
             warnings.add(|| {
                 "`ground` shows only shadows, and nothing casts one; set `environment.occlusion`, or a light's \
                  `shadows`, to true"

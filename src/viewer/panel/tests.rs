@@ -226,6 +226,14 @@ fn a_cloud_is_shaped_and_lit() {
 }
 
 #[test]
+fn wind_alone_sets_the_clock_going() {
+    let moves = |text| Bench::of(text).document.moves();
+    assert!(moves("fog = { mode = 'exp', noise = { wind = [1, 0, 0] } }"));
+    assert!(moves("fog_volume = [{ noise = { wind = [0, 1, 0] } }]"));
+    assert!(!moves("fog_volume = [{ noise = {} }]"));
+}
+
+#[test]
 fn transparency_msaa_time_and_costs_are_there() {
     let mut bench = Bench::of("camera.orbit = [0, 20, 0]");
     bench.click(&["Picture", "weighted", "4×", "Cost"]);

@@ -1,9 +1,9 @@
-// Finds what a refracted ray sees, in the backdrop: the picture of all that lies behind this layer of glass.
+// Finds what a refracted ray sees, in the refraction view: the picture of all that lies behind this layer of glass.
 
-layout(set = SET_VIEW, binding = VIEW_BACKDROP) uniform sampler2D backdrop[3];
-#define BACKDROP_COLOR backdrop[0]       // premultiplied, with mip levels
-#define BACKDROP_OPAQUE_Z backdrop[1]
-#define BACKDROP_GLASS_Z backdrop[2]     // of the next layer; 0 or less where there is none
+layout(set = SET_VIEW, binding = VIEW_REFRACTION) uniform sampler2D refraction_view[3];
+#define REFRACTED_COLOR refraction_view[0]       // premultiplied, with mip levels
+#define REFRACTED_OPAQUE_Z refraction_view[1]
+#define REFRACTED_GLASS_Z refraction_view[2]     // of the next layer; 0 or less where there is none
 
 // The place in the picture, from 0 to 1, and the z.
 vec3 in_picture(vec4 clip) {
@@ -18,9 +18,9 @@ struct Landing {
     float distance; // along the ray, if it hits
 };
 
-float backdrop_z(vec2 uv, bool with_glass) {
-    float z = textureLod(BACKDROP_OPAQUE_Z, uv, 0.0).r;
-    return with_glass ? max(z, textureLod(BACKDROP_GLASS_Z, uv, 0.0).r) : z;
+float refracted_z(vec2 uv, bool with_glass) {
+    float z = textureLod(REFRACTED_OPAQUE_Z, uv, 0.0).r;
+    return with_glass ? max(z, textureLod(REFRACTED_GLASS_Z, uv, 0.0).r) : z;
 }
 
 // Screen-space ray marching (McGuire and Mara 2014): a ray is a straight line in the picture too, and
@@ -41,7 +41,7 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
         bool crosses = false;
         while (step_number < steps && !crosses) {
             vec3 place = from + last * ++step_number / steps * way;
-            float z = backdrop_z(place.xy, with_glass);
+            float z = refracted_z(place.xy, with_glass);
             bool was_behind = is_behind;
             is_behind = z > max(place.z, 0.0) && z < nearest_z;
             crosses = is_behind && !was_behind;
@@ -53,7 +53,7 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
         for (int i = 0; i < 8; i++) {
             float middle = i == 0 ? after : 0.5 * (before + after);
             vec3 place = from + middle * way;
-            float z = backdrop_z(place.xy, with_glass);
+            float z = refracted_z(place.xy, with_glass);
             if (z > max(place.z, 0.0) && z < nearest_z) {
                 after = middle;
                 surface_z = z;
@@ -77,7 +77,7 @@ float blur_radius(vec2 uv, float glass_z, float alpha) {
     // The mean of a few gaps, each within the radius so far, softens the outline of a near thing too.
     vec2 arm = vec2(0.7, 0.0);
     for (int i = 0; i < 8; i++) {
-        float z = backdrop_z(uv + radius * arm * view.inverse_size, true);
+        float z = refracted_z(uv + radius * arm * view.inverse_size, true);
         float gap = z > 0.0 ? max(linear_depth(z) - depth, 0.0) : (ORTHOGRAPHIC ? 1.0 : 100.0) * view.weight_distance;
         // GGX's lobe falls to half at 1.3 alpha.
         radius = mix(radius, 1.3 * alpha * gap / pixel_size(depth + gap), 1.0 / (i + 1));
@@ -87,15 +87,15 @@ float blur_radius(vec2 uv, float glass_z, float alpha) {
 }
 
 // `radius` is the blur's, in pixels.
-vec4 backdrop_color(vec2 uv, float radius) {
-    if (radius < 0.25) return textureLod(BACKDROP_COLOR, uv, 0.0);
+vec4 refracted_color(vec2 uv, float radius) {
+    if (radius < 0.25) return textureLod(REFRACTED_COLOR, uv, 0.0);
     // A ring of taps hides the square texels of a mip level.
     float level = log2(max(radius, 1.0));
     vec2 arm = 0.9 * vec2(radius, 0.0);
-    vec4 sum = 2.0 * textureLod(BACKDROP_COLOR, uv, level);
+    vec4 sum = 2.0 * textureLod(REFRACTED_COLOR, uv, level);
     for (int i = 0; i < 6; i++) {
         arm = mat2(0.5, 0.8660254, -0.8660254, 0.5) * arm;
-        sum += textureLod(BACKDROP_COLOR, uv + arm * view.inverse_size, level);
+        sum += textureLod(REFRACTED_COLOR, uv + arm * view.inverse_size, level);
     }
     return sum / 8.0;
 }
