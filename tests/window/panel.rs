@@ -4,6 +4,7 @@ use crate::{STILL_SCENE, picture, with_still_scene};
 
 // Places in the panel, in pixels.
 const EXP2_MODE: [u32; 2] = [197, 147];
+const VERTEX_STAGE: [u32; 2] = [160, 422];
 const END_SLIDER: [u32; 2] = [180, 398];
 const MATERIALS_TAB: [u32; 2] = [77, 109];
 const ADDITIVE_BLEND: [u32; 2] = [131, 272];
@@ -49,8 +50,8 @@ fn a_setting_that_cannot_be_drawn_is_explained_and_can_be_undone() {
         let good = viewer.wait_to_show("still.toml");
         viewer.press("Tab");
         viewer.wait_for_picture("the panel", |shot| *shot != good);
-        // Volumes do not go with exp2 fog.
-        viewer.click(EXP2_MODE);
+        // Volumes do not go with fog at the vertices.
+        viewer.click(VERTEX_STAGE);
         viewer.wait_for_picture("the error", picture::has_error_box);
         viewer.press("Tab");
         viewer.wait_for_picture("the error over the last good scene", |shot| {

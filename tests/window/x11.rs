@@ -114,7 +114,7 @@ fn the_close_button_ends_it() {
 #[test]
 fn a_count_of_frames_ends_even_a_still_scene() {
     on_each_desktop(|desktop| {
-        for scene in ["still.toml", "showcase"] {
+        for scene in ["still.toml", "fog-cubes"] {
             desktop.launch(&mut desktop.fogbank(&format!("view {scene} --frames 8"), [400, 200])).succeed();
         }
     });
