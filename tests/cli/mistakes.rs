@@ -23,7 +23,7 @@ fn an_override_is_told_what_is_wrong_with_it() {
         ("fog.anisotropy=1", "above -1 and below 1, not 1"),
         ("fog.scatter=1", "use \"exp\" or \"height\", or add a `fog_volume`"),
         ("fog_volume.softness=2", "must be from 0 to 1, not 2"),
-        ("fog_volume.noise.amount=2", "`fog_volume[0].noise.amount` must be from 0 to 1"),
+        ("fog_volume.noise.amount=2", "`fog_volume[0].noise.amount` must be from 0 to 1, not 2"),
         ("fog_volume.noise=0.5", "write it like { amount = 0.5, scale = 2 }"),
         ("fog.noise.scale=0", "`fog.noise.scale` must be above 0"),
         ("fog.noise.speed=[1,0,0]", "did you mean `wind`?"),
