@@ -28,8 +28,11 @@
 #[macro_use]
 mod macros;
 
+mod difference;
 mod error;
+mod explanation;
 mod gpu;
+mod layer;
 mod load;
 pub mod output;
 mod picture;
@@ -48,16 +51,19 @@ mod test_drivers;
 #[path = "../tests/common/x11.rs"]
 mod test_x11;
 
+pub use difference::Difference;
 pub use error::{Error, ErrorKind, Result};
-pub use load::Source;
+pub use explanation::{Explanation, Fragment, Loss, LostFragment};
+pub use layer::{Layer, LayerImage};
+pub use load::{AssetCache, Source};
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Billboard, Blend, BlendFactor, BlendOp, Camera, Color, ColorSpace, Cull, DensityMap, Emitter,
-    Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule, FogStage, FogVolume,
-    Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh, Noise, Object, PixelCenter,
-    Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency,
-    Vertices, VolumeShape, Wrap,
+    Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Color, ColorSpace, Cull,
+    DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule,
+    FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh, Noise,
+    Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage,
+    ToneMap, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

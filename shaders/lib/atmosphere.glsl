@@ -9,11 +9,11 @@
 // What march.comp has found up to the ray's end.
 vec4 marched_fog(Ray ray) {
 #if SHADOWS
-#ifdef BACKGROUND
     float w = 1.0;
-#else
-    float w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
+#ifdef IS_AT_FAR
+    if (!IS_AT_FAR)
 #endif
+    w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
     // A cubic B-spline across the columns, from four linear reads (Sigg and Hadwiger 2005), leaves no blocks.
     vec2 columns = vec2(textureSize(froxels, 0).xy), place = gl_FragCoord.xy * view.inverse_size * columns - 0.5;
     vec2 first = floor(place), t = place - first, rest = 1.0 - t;

@@ -36,6 +36,13 @@ vec3 aces(vec3 color) {
     return clamp(FROM_CURVE * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.4329510) + 0.238081)), 0.0, 1.0);
 }
 
+vec3 tone_mapped(vec3 color, float exposure) {
+    if (TONE_MAP != TONE_NONE) color = min(color * exposure, 1e9);
+    if (TONE_MAP == TONE_NEUTRAL) color = pbr_neutral(color);
+    if (TONE_MAP == TONE_ACES) color = aces(color);
+    return color;
+}
+
 // Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two
 // irrational strides of Roberts's R2 sequence spread the noise evenly along every row and column.
 float dither(vec2 pixel) {

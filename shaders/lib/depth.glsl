@@ -6,13 +6,19 @@ float linear_depth(float z) {
     return ORTHOGRAPHIC ? mix(far, near, z) : near * far / mix(near, far, z);
 }
 
+float z_at(float depth) {
+    float near = view.depth_range.x, far = view.depth_range.y;
+    if (ORTHOGRAPHIC) return saturate((far - depth) / (far - near));
+    depth = max(depth, near);
+    return saturate(near * (far - depth) / ((far - near) * depth));
+}
+
 // Vulkan's own depth bias counts in steps of the depth format, and moving the vertices would tilt
 // a large triangle. So each fragment moves itself.
 float biased_z(float z) {
     float near = view.depth_range.x, far = view.depth_range.y;
     if (ORTHOGRAPHIC) return saturate(z + material.depth_bias / (far - near));
-    float depth = max(linear_depth(z) - material.depth_bias, near);
-    return saturate(near * (far - depth) / ((far - near) * depth));
+    return z_at(linear_depth(z) - material.depth_bias);
 }
 
 // For the depth test, from the z of the pixel's centre.
@@ -27,7 +33,7 @@ float biased_z_of_pixel(float z) {
     return biased_z(saturate(z * (1.0 + side * ROUNDING)));
 }
 
-#if OPAQUE_DEPTH
+#if defined(OPAQUE_DEPTH) && OPAQUE_DEPTH
 #if MSAA
 layout(set = SET_VIEW, binding = VIEW_OPAQUE_DEPTH) uniform sampler2DMS opaque_depth;
 #else

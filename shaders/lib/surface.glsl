@@ -145,6 +145,20 @@ ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     return ShadingPoint(offset, side * normal, SEEN_BY_LIGHT ? side * normal : to_eye, visibility);
 }
 
+vec4 color_texel() {
+    vec4 texel = READ(COLOR_MAP);
+    if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
+    return texel;
+}
+
+// What `shade` had come to before blending. Only explain.frag reads it.
+struct Shaded {
+    vec4 surface; // S and a
+    Fog fog;
+    vec3 kept;
+    vec3 behind;  // what refracting glass shows
+} shaded;
+
 // `alpha` is the surface's own, for cut-outs.
 BlendSource shade(out float alpha) {
     vec3 offset = offset_and_u.xyz;
@@ -180,8 +194,7 @@ BlendSource shade(out float alpha) {
         if (SHADING == SHADING_DIRECT3D9) base.rgb = direct3d9(offset, point.normal, point.visibility, base.rgb, ambient, specular);
     }
 
-    vec4 texel = READ(COLOR_MAP);
-    if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
+    vec4 texel = color_texel();
     alpha = saturate(base.a * texel.a);
     vec3 S = through_stages(texel.rgb * base.rgb) + specular;
     vec3 emitted = vec3(0.0);
@@ -215,12 +228,14 @@ BlendSource shade(out float alpha) {
     if (FORM == FORM_REFRACTED) {
         // It blends as any glass does, but over the refraction view. Where its alpha leaves a gap, nothing is bent.
         BlendSource glass = blend_source(S, 1.0, fog, transmitted);
+        shaded = Shaded(vec4(S, a), fog, glass.kept, behind.rgb);
         vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * behind;
         if (FOG_SHARE != SHARE_ALL) color = mix(refracted_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
         return BlendSource(clamp(color, 0.0, BRIGHTEST), vec3(0.0));
     }
 #endif
     BlendSource source = blend_source(S, a, fog, transmitted);
+    shaded = Shaded(vec4(GAMMA ? saturate(S) : S, a), fog, source.kept, vec3(0.0));
     if (SOFT > SOFT_ALPHA) {
         float neutral = SOFT == SOFT_TO_WHITE ? 1.0 : SOFT == SOFT_TO_GREY ? 0.5 : 0.0;
         source.color = mix(vec4(vec3(neutral), 0.0), source.color, soft_fade(offset));
@@ -230,6 +245,14 @@ BlendSource shade(out float alpha) {
 
 void alpha_test(float alpha) {
     if (CUT_OUT && alpha < material.alpha_cutoff) discard;
+}
+
+// Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function
+// kind would need the output's alpha, which must stay 1 in a see-through picture.
+int samples_above_cutoff(float alpha) {
+    float slope = fwidth(alpha);
+    float covered = slope > 1e-5 && !alpha_is_unfiltered ? (alpha - material.alpha_cutoff) / slope + 0.5 : step(material.alpha_cutoff, alpha);
+    return (1 << int(saturate(covered) * SAMPLES + 0.5)) - 1;
 }
 
 void peel_test() {

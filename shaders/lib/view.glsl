@@ -70,7 +70,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float froxel_reach;        // the distance of the last slice of froxels but one
     float froxel_focus;        // slices lie closer together before this distance
     vec2 depth_range;          // the depths at which z is 1 and 0
-    vec2 shift;                // of the picture, in clip space, for Direct3D 9's pixel centres
+    vec2 shift;                // of the picture, in clip space, for `intrinsics` or Direct3D 9's pixel centres
     float anisotropy;
     float ground_height;       // above the eye
     float ground_opacity;      // 0 where there is none

@@ -2,6 +2,7 @@
 // et al., "Real-Time Concurrent Linked List Construction on the GPU" (2010).
 
 #include "oit/tile.glsl"
+#include "oit/depth_words.glsl"
 #include "quirks/oit.glsl"
 
 // Links count from 1, so that 0 ends a list.
@@ -26,30 +27,6 @@ const uint EQUATION = 5; // this and the rest only with OIT_ANY_BLEND
 const uint CONSTANT = 6; // four 16-bit floats, in pairs
 
 #define WORD(link, word) words[((link) - 1) * (OIT == OIT_ANY_BLEND ? ANY_BLEND_WORDS : OVER_WORDS) + (word)]
-
-const uint TOLERANCE_MASK = (1u << TOLERANCE_BITS) - 1;
-
-// The share of its depth within which a fragment ties with another: a float's top bits, rounded up.
-uint pack_tolerance(float share) {
-    return min((floatBitsToUint(ROUNDING + share) - floatBitsToUint(ROUNDING) >> 22) + 1, TOLERANCE_MASK);
-}
-
-float unpack_tolerance(uint bits) {
-    return uintBitsToFloat(floatBitsToUint(ROUNDING) + (bits << 22));
-}
-
-const uint DIRECTIONS = 16;
-
-// Positive floats order as their bits do. A depth is below 2, so the top two of those are spare.
-uint pack_depth(float depth, vec2 slope) {
-    float across = slope.x / max(abs(slope.x) + abs(slope.y), 1e-37);
-    float quarter_turns = slope.y < 0.0 ? 3.0 + across : 1.0 - across;
-    return floatBitsToUint(depth) / 4 * DIRECTIONS + uint(quarter_turns * (DIRECTIONS / 4)) % DIRECTIONS;
-}
-
-float unpack_depth(uint word) {
-    return uintBitsToFloat(word / DIRECTIONS * 4);
-}
 
 uint pack_halves(vec2 pair) {
     return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? pack_cheap_halves(pair) : packHalf2x16(pair);

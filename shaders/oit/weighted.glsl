@@ -9,6 +9,14 @@ float weight_at(float distance) {
     return nearness * nearness * nearness;
 }
 
+// What one fragment adds to the two sums.
+void weigh(vec4 color, float distance, out vec4 accumulation, out vec4 glow_and_depth) {
+    // Light beyond what the alpha accounts for covers nothing, and stays out of the average.
+    vec3 glow = FORM == FORM_OVER ? vec3(0.0) : max(color.rgb - color.a, 0.0);
+    accumulation = vec4(min(color.rgb - glow, 256.0), color.a) * weight_at(distance);
+    glow_and_depth = vec4(glow, -log2(max(1.0 - color.a, 1e-4)));
+}
+
 // Lays the weighted average of the layers over D.
 vec4 resolve_weighted(vec4 D, vec4 accumulation, vec4 glow_and_depth) {
     vec4 average = vec4(accumulation.rgb / max(accumulation.a, 1e-7), 1.0);

@@ -4,8 +4,11 @@
 // switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS
 
 #define CAPTURE
+#define PER_SAMPLE MSAA
 #include "lib/surface.glsl"
 #include "oit/lists.glsl"
+#include "quirks/one_depth_per_pixel.glsl"
+#include "oit/fragment_depth.glsl"
 
 // Without this, a shader that writes storage runs for hidden fragments too.
 layout(early_fragment_tests) in;
@@ -13,24 +16,17 @@ layout(early_fragment_tests) in;
 layout(location = 2) flat in uint rank;
 
 void main() {
-    float depth = gl_FragCoord.z;
-    vec2 slope = vec2(dFdx(depth), dFdy(depth)), steepness = abs(slope);
-    float centre_depth = depth;
+    FragmentDepth depth = fragment_depth();
     int sample_index = 0;
 #if MSAA
     sample_index = gl_SampleID;
-    if (QUIRK_ONE_DEPTH_PER_PIXEL) depth = depth_at_sample(depth, gl_SamplePosition);
-    else centre_depth -= dot(slope, gl_SamplePosition - 0.5);
 #endif
-    float tie_pixels = TIE_SUB_PIXELS / 1024.0;
 #if OPAQUE_DEPTH
     // The early test knows nothing of the material's bias, so it is off and this takes its place.
-    bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel(centre_depth) < opaque_z(sample_index);
+    bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel(depth.at_centre) < opaque_z(sample_index);
 #else
     bool is_hidden = false;
 #endif
-    // Take back the slope bias that lets a tie pass the depth test. A biased surface has none.
-    depth = BIASED ? biased_z(depth) : max(depth - 2.0 * tie_pixels * max(steepness.x, steepness.y), 0.0);
 
     float alpha;
     BlendSource source = shade(alpha);
@@ -49,8 +45,8 @@ void main() {
 
     // Put it at the head of its sample's list.
     uint next = atomicExchange(heads[list_of(tile, sample_index)], link);
-    WORD(link, NEXT) = next << TOLERANCE_BITS | pack_tolerance(tie_pixels * (steepness.x + steepness.y) / max(depth, 1e-30));
-    WORD(link, DEPTH) = pack_depth(depth, slope);
+    WORD(link, NEXT) = next << TOLERANCE_BITS | tolerance_of(depth);
+    WORD(link, DEPTH) = pack_depth(depth.sorted_by, depth.slope);
     WORD(link, RANK) = rank;
     WORD(link, COLOR) = pack_halves(source.color.rg);
     WORD(link, COLOR + 1) = pack_halves(source.color.ba);

@@ -1,6 +1,6 @@
 #version 450
 // A shadow catcher: black, with the share of its light that is blocked as its alpha.
-// switches: SHADOWS
+// switches: SHADOWS EXPLAIN
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -11,7 +11,12 @@
 #include "lib/occlusion.glsl"
 #include "lib/peeling.glsl"
 
+#if EXPLAIN
+#include "oit/tile.glsl"
+#include "inspect/records.glsl"
+#else
 layout(location = 0) out vec4 color;
+#endif
 
 void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
@@ -36,5 +41,14 @@ void main() {
         all += luminance(light) * unblocked;
         blocked += luminance(light * (unblocked - incident(i, offset, visibility, l)));
     }
-    color = view.ground_opacity * saturate(blocked / max(all, 1e-30)) * vec4(fog_along(ray_to(offset), offset).L, 1.0);
+    float a = view.ground_opacity * saturate(blocked / max(all, 1e-30));
+    Fog fog = fog_along(ray_to(offset), offset);
+    vec4 source = a * vec4(fog.L, 1.0);
+#if EXPLAIN
+    Record record = new_record(RECORD_GROUND, vec4(vec3(0.0), a), fog, ray_to(offset).distance, source);
+    take_rasterised_depth(record);
+    add_record(record);
+#else
+    color = source;
+#endif
 }

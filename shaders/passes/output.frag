@@ -1,7 +1,7 @@
 #version 450
 // Lays the order-independent layers over the scene, averages the samples, and makes the picture's
-// bytes or a target's texels.
-// switches: MULTISAMPLED EXACT
+// bytes or a target's texels. LINEAR also writes the `color` layer.
+// switches: MULTISAMPLED EXACT LINEAR
 
 #include "lib/view.glsl"
 #include "lib/fog.glsl"
@@ -25,6 +25,9 @@ layout(set = SET_PASS, binding = PASS_INPUTS) uniform Attachment inputs[OIT == O
 #define GLOW_AND_DEPTH inputs[OIT == OIT_WEIGHTED ? 2 : 0]
 
 layout(location = 0) out vec4 pixel;
+#if LINEAR
+layout(location = 1) out vec4 linear_pixel;
+#endif
 
 // The last argument is a sample, or else mip level 0.
 vec4 fetch(Attachment image, int index) {
@@ -33,7 +36,7 @@ vec4 fetch(Attachment image, int index) {
 }
 
 void main() {
-    vec4 color = vec4(0.0);
+    vec4 color = vec4(0.0), linear = vec4(0.0);
     for (int i = 0; i < SAMPLES; i++) {
         vec4 D = fetch(SCENE, i);
 #if EXACT
@@ -41,14 +44,16 @@ void main() {
 #else
         if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(GLOW_AND_DEPTH, i));
 #endif
-        // Before the mean, or one very bright sample would turn its whole pixel white.
         D = max(D, 0.0);
-        if (TONE_MAP != TONE_NONE) D.rgb = min(D.rgb * pushed.exposure, 1e9);
-        if (TONE_MAP == TONE_NEUTRAL) D.rgb = pbr_neutral(D.rgb);
-        if (TONE_MAP == TONE_ACES) D.rgb = aces(D.rgb);
+        linear += vec4(D.rgb, SEE_THROUGH ? min(D.a, 1.0) : 1.0);
+        // Before the mean, or one very bright sample would turn its whole pixel white.
+        D.rgb = tone_mapped(D.rgb, pushed.exposure);
         color += min(D, TO_TEXTURE && !GAMMA ? BRIGHTEST : 1.0);
     }
     color *= 1.0 / SAMPLES;
+#if LINEAR
+    linear_pixel = linear * (1.0 / SAMPLES);
+#endif
 
     if (PEELED) {
         // A refraction view is filtered, so it stays premultiplied.

@@ -24,11 +24,7 @@ void main() {
     peel_test();
 
 #if COVERAGE
-    // Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function
-    // kind would need the output's alpha, which must stay 1 in a see-through picture.
-    float slope = fwidth(alpha);
-    float covered = slope > 1e-5 && !alpha_is_unfiltered ? (alpha - material.alpha_cutoff) / slope + 0.5 : step(material.alpha_cutoff, alpha);
-    gl_SampleMask[0] = (1 << int(saturate(covered) * SAMPLES + 0.5)) - 1;
+    gl_SampleMask[0] = samples_above_cutoff(alpha);
 #else
     alpha_test(alpha);
 #endif

@@ -21,8 +21,5 @@ void main() {
     alpha_test(alpha);
     peel_test();
 
-    // Light beyond what the alpha accounts for covers nothing, and stays out of the average.
-    vec3 glow = FORM == FORM_OVER ? vec3(0.0) : max(color.rgb - color.a, 0.0);
-    accumulation = vec4(min(color.rgb - glow, 256.0), color.a) * weight_at(ray_to(offset_and_u.xyz).distance);
-    glow_and_depth = vec4(glow, -log2(max(1.0 - color.a, 1e-4)));
+    weigh(color, ray_to(offset_and_u.xyz).distance, accumulation, glow_and_depth);
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand, ValueHint};
-use fogbank::{Options, Source};
+use fogbank::{Layer, Options, Scene, Source};
 
 pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 /// The library's own limit, known here so that a refusal need not start Vulkan.
@@ -57,24 +57,57 @@ Examples:
   fogbank view model.obj --size 1920x1080")]
     View {
         #[command(flatten)]
+        scene: SceneArgs,
+        #[command(flatten)]
         drawing: Drawing,
         /// Quit after N frames
         #[arg(long, value_name = "N", value_parser = frame_count::<u64>, allow_negative_numbers = true)]
         frames: Option<u64>,
     },
-    /// Write a picture, or a sequence of them; needs no display
+    /// Write a picture, a sequence, or one for each of many scenes; needs no display
     #[command(after_help = "\
 Examples:
   fogbank render showcase -o showcase.png --size 3840x2160
   fogbank render model.glb -o cut-out.png --set 'background=[0,0,0,0]' --set samples=4
-  fogbank render fog-cubes -o 'f-%04d.png' --frames 0..600")]
+  fogbank render fog-cubes -o 'f-%04d.png' --frames 0..600
+  fogbank render valley -o v.png --layer depth=depth.npy --layer id=id.exr --camera camera.json
+  fogbank render scenes/*.toml -o 'out/{name}.png'")]
     Render(Render),
+    /// Say why a pixel has its colour: its fragments, their fog and their blends
+    #[command(after_help = "\
+Examples:
+  fogbank explain glass --pixel 640,360
+  fogbank explain mine.toml --pixel 20,35 --size 320x240 --set transparency=sorted --json")]
+    Explain {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// Its column and row, from 0,0 at the top left
+        #[arg(long, value_name = "X,Y", value_parser = pixel, allow_hyphen_values = true)]
+        pixel: [u32; 2],
+        #[command(flatten)]
+        drawing: Drawing,
+        /// The moment to draw
+        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+        time: f64,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Compare two pictures; needs no Vulkan
+    #[command(after_help = "\
+Example:
+  fogbank diff golden.png new.png --tolerance 2 -o heat.png
+
+Exit status: 0 within the tolerance, 1 beyond it, 2 bad arguments or input.")]
+    Diff(Diff),
     /// Time off-screen frames
     #[command(after_help = "\
 Examples:
   fogbank bench glass --size 1920x1080
   fogbank bench glass --set transparency=sorted --frames 500 --json")]
     Bench {
+        #[command(flatten)]
+        scene: SceneArgs,
         #[command(flatten)]
         drawing: Drawing,
         /// How many frames to time, after a warm-up
@@ -122,25 +155,35 @@ pub struct SceneArgs {
     /// A built-in name (see `fogbank scenes`), a scene file (.toml) or a model (.gltf, .glb, .obj)
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl SceneArgs {
+    pub fn source(&self) -> Source {
+        self.overrides.applied_to(&self.scene)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Overrides {
     /// Override one scene key, as in fog.mode=exp2 or 'object.0.position=[0,1,5]'; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
 }
 
-impl SceneArgs {
-    pub fn source(&self) -> Source {
-        self.overrides.iter().fold(Source::new(&self.scene), Source::with_override)
+impl Overrides {
+    pub fn applied_to(&self, scene: &Path) -> Source {
+        self.overrides.iter().fold(Source::new(scene), Source::with_override)
     }
 }
 
-/// What `view`, `render` and `bench` share.
+/// What the commands that draw share.
 #[derive(clap::Args)]
 pub struct Drawing {
-    #[command(flatten)]
-    pub scene: SceneArgs,
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, allow_hyphen_values = true)]
-    pub size: [u32; 2],
+    /// Width and height in pixels [default: 1280x720, or the backdrop's]
+    #[arg(long, value_name = "WxH", value_parser = size, allow_hyphen_values = true)]
+    pub size: Option<[u32; 2]>,
     /// Part of a device's name, or its number in `fogbank devices` [default: discrete, then integrated, then CPU]
     #[arg(long, value_name = "NAME|INDEX", allow_negative_numbers = true)]
     device: Option<String>,
@@ -150,6 +193,10 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    pub fn size_of(&self, scene: &Scene) -> [u32; 2] {
+        self.size.or(scene.backdrop.as_ref().map(|backdrop| backdrop.size())).unwrap_or(DEFAULT_SIZE)
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default().with_validate(self.validate);
         options.device.clone_from(&self.device);
@@ -159,11 +206,23 @@ impl Drawing {
 
 #[derive(clap::Args)]
 pub struct Render {
+    /// Built-in names (see `fogbank scenes`), scene files (.toml) or models (.gltf, .glb, .obj)
+    #[arg(value_name = "SCENE", required = true, value_hint = ValueHint::FilePath)]
+    pub scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
     #[command(flatten)]
     pub drawing: Drawing,
-    /// The PNG file to write, or - for standard output; with --frames, a pattern such as 'f-%04d.png'
+    /// The .png or .exr file to write, or - for a PNG on standard output. %04d in it is the frame's number, and
+    /// {name} the scene's name
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
+    /// Also write color, clear, depth, range, transmittance, normal or id to a .npy or .exr file; repeatable
+    #[arg(long = "layer", value_name = "NAME=FILE", value_parser = layer)]
+    pub layers: Vec<(Layer, PathBuf)>,
+    /// Also write the camera's K and world_from_camera to a .json file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub camera: Option<PathBuf>,
     /// The moment to draw
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     #[arg(allow_negative_numbers = true, conflicts_with = "frames")]
@@ -174,6 +233,35 @@ pub struct Render {
     /// Frames a second
     #[arg(long, default_value_t = 60.0, value_parser = frame_rate, requires = "frames", allow_negative_numbers = true)]
     pub fps: f64,
+}
+
+#[derive(clap::Args)]
+pub struct Diff {
+    /// The picture that is expected
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub a: PathBuf,
+    /// The picture to compare with it
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub b: PathBuf,
+    /// The most, of 255, by which any channel of any pixel may differ
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub tolerance: u8,
+    /// Write a heat map of the pixels beyond the tolerance to this PNG file
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn layer(text: &str) -> Result<(Layer, PathBuf), String> {
+    let (name, file) = text.split_once('=').ok_or("write NAME=FILE, such as depth=depth.npy")?;
+    Ok((name.parse().map_err(|error| format!("{error}"))?, file.into()))
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let both = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    both.ok_or("write X,Y in whole pixels from 0,0 at the top left, such as 640,360")
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

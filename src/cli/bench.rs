@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use fogbank::{Renderer, Scene, Stats};
+use fogbank::{Renderer, Scene, Source, Stats};
 use serde::Serialize;
 
 use super::args::Drawing;
@@ -36,12 +36,13 @@ struct Pass {
     gpu_ms: f64,
 }
 
-pub fn run(drawing: &Drawing, frames: u32, json: bool) -> Outcome {
+pub fn run(source: &Source, drawing: &Drawing, frames: u32, json: bool) -> Outcome {
     let renderer = Starting::new(drawing.options());
-    let scene = load(&drawing.scene.source())?;
+    let scene = load(source)?;
+    let size = drawing.size_of(&scene);
     let mut renderer = renderer.wait()?;
-    let report = time_whole_frames(&mut renderer, &scene, drawing.size, frames)
-        .map_err(|failure| failure.at_size(drawing.size))?;
+    let report =
+        time_whole_frames(&mut renderer, &scene, size, frames).map_err(|failure| failure.at_size(size))?;
     renderer.close()?;
     if json { terminal::print_json(&report) } else { report.print() }
 }

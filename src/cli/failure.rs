@@ -17,6 +17,9 @@ pub enum Failure {
     /// As in `fogbank schema | head`, which is no fault.
     #[error("standard output was closed")]
     ReaderLeft,
+    /// The report has said so already.
+    #[error("the pictures differ")]
+    PicturesDiffer,
 }
 
 impl Failure {
@@ -35,7 +38,7 @@ impl Failure {
         match self {
             Self::Library(error) if error.kind() == ErrorKind::Input => 2,
             Self::Arguments(_) => 2,
-            Self::Library(_) | Self::Other(_) => 1,
+            Self::Library(_) | Self::Other(_) | Self::PicturesDiffer => 1,
             Self::ReaderLeft => 0,
         }
     }

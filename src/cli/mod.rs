@@ -2,6 +2,8 @@
 
 mod args;
 mod bench;
+mod diff;
+mod encoders;
 mod failure;
 mod listings;
 mod output;
@@ -11,10 +13,10 @@ mod terminal;
 
 use std::thread::JoinHandle;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, Parser};
 use fogbank::{ErrorKind, Options, Renderer, Scene, Source, Viewer};
 
-use args::{Args, Command, DEFAULT_SIZE, Drawing};
+use args::{Args, Command, Drawing};
 use failure::{Failure, Outcome};
 
 pub fn main() {
@@ -24,7 +26,9 @@ pub fn main() {
     match args.command.map_or_else(showcase, run) {
         Ok(()) | Err(Failure::ReaderLeft) => {}
         Err(failure) => {
-            terminal::say("error", &failure);
+            if !matches!(failure, Failure::PicturesDiffer) {
+                terminal::say("error", &failure);
+            }
             fogbank::output::stop_writing();
             process::exit_at_once(failure.status());
         }
@@ -33,9 +37,15 @@ pub fn main() {
 
 fn run(command: Command) -> Outcome {
     match command {
-        Command::View { drawing, frames } => view(&drawing, frames),
+        Command::View { scene, drawing, frames } => view(scene.source(), &drawing, frames),
         Command::Render(args) => render::run(&args),
-        Command::Bench { drawing, frames, json } => bench::run(&drawing, frames, json),
+        Command::Explain { scene, pixel, drawing, time, json } => {
+            explain(&scene.source(), &drawing, time, pixel, json)
+        }
+        Command::Diff(args) => diff::run(&args),
+        Command::Bench { scene, drawing, frames, json } => {
+            bench::run(&scene.source(), &drawing, frames, json)
+        }
         Command::Info { scene, json } => listings::info(&scene.source(), json),
         Command::Scenes { name: None } => listings::scenes(),
         Command::Scenes { name: Some(name) } => terminal::print(Source::built_in_text(&name)?),
@@ -49,9 +59,21 @@ fn run(command: Command) -> Outcome {
     }
 }
 
-fn view(drawing: &Drawing, frames: Option<u64>) -> Outcome {
-    let mut viewer =
-        Viewer::new(drawing.scene.source()).with_options(drawing.options()).with_size(drawing.size);
+fn explain(source: &Source, drawing: &Drawing, time: f64, pixel: [u32; 2], json: bool) -> Outcome {
+    let renderer = Starting::new(drawing.options());
+    let scene = load(source)?;
+    let (size, mut renderer) = (drawing.size_of(&scene), renderer.wait()?);
+    let explanation =
+        renderer.explain(&scene, size, time, pixel).map_err(|error| Failure::from(error).at_size(size))?;
+    renderer.close()?;
+    if json { terminal::print_json(&explanation) } else { terminal::print(explanation.to_string()) }
+}
+
+fn view(source: Source, drawing: &Drawing, frames: Option<u64>) -> Outcome {
+    let mut viewer = Viewer::new(source).with_options(drawing.options());
+    if let Some(size) = drawing.size {
+        viewer = viewer.with_size(size);
+    }
     if let Some(frames) = frames {
         viewer = viewer.with_frames(frames);
     }
@@ -63,14 +85,13 @@ fn view(drawing: &Drawing, frames: Option<u64>) -> Outcome {
 
 fn showcase() -> Outcome {
     const PICTURE: &str = "showcase.png";
-    let source = Source::new("showcase");
-    match Viewer::new(source.clone()).with_size(DEFAULT_SIZE).run() {
+    match Viewer::new(Source::new("showcase")).run() {
         Err(error) if error.kind() == ErrorKind::Window => {
             let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
             if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
                 log::warn!("{error}");
             }
-            render::still(&source, Options::default(), DEFAULT_SIZE, 0.0, PICTURE.as_ref())?;
+            Args::parse_from(["fogbank", "render", "showcase", "-o", PICTURE]).command.map_or(Ok(()), run)?;
             terminal::print(format!(
                 "There is no display to open a window on, so the showcase is in {PICTURE}\n"
             ))

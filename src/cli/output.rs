@@ -1,22 +1,73 @@
 //! Where pictures go: names, numbered names, and whether they can be written.
 
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
 use super::terminal;
 
-const STANDARD_OUTPUT: &str = "-";
+pub const STANDARD_OUTPUT: &str = "-";
+const NAME: &str = "{name}";
+
+/// The name of an output, with any places for the scene's name and the frame's number.
+pub struct Template {
+    given: PathBuf,
+    pattern: Option<Pattern>,
+}
+
+impl Template {
+    /// Fails unless it has the places that so many files need.
+    pub fn new(given: &Path, is_sequence: bool, scenes: usize) -> Outcome<Self> {
+        let template = Self { given: given.to_owned(), pattern: Pattern::find(given) };
+        let ending = given.extension().map_or("png".into(), |ending| ending.to_string_lossy());
+        let advice = match (is_sequence, &template.pattern) {
+            (true, None) => {
+                format!("has no place for the number that --frames needs: write it like 'f-%04d.{ending}'")
+            }
+            (false, Some(_)) => {
+                "has a place for a frame's number: say which frames, as in --frames 0..120".into()
+            }
+            _ if scenes > 1 && !template.has_name() => {
+                format!("has no place for the names of {scenes} scenes: write it like 'out/{NAME}.{ending}'")
+            }
+            _ => return Ok(template),
+        };
+        Err(Failure::Arguments(format!("the output {} {advice}", given.display())))
+    }
+
+    fn has_name(&self) -> bool {
+        self.given.to_str().is_some_and(|text| text.contains(NAME))
+    }
+
+    pub fn path(&self, scene: &Path, frame: u32) -> PathBuf {
+        let path = self.pattern.as_ref().map_or(self.given.clone(), |pattern| pattern.path(frame));
+        let Some(text) = path.to_str() else { return path };
+        let pieces: Vec<_> = text.split(NAME).map(OsStr::new).collect();
+        pieces.join(scene.file_stem().unwrap_or_default()).into()
+    }
+
+    /// Finds out before the rendering what would make saving fail after it. Makes the folders of a name
+    /// that has a place for the scene's.
+    pub fn make_ready(&self, path: &Path) -> Outcome {
+        if let Some(folder) = path.parent().filter(|_| self.has_name()) {
+            let failed =
+                |error| Failure::Other(format!("cannot make the folder {}: {error}", folder.display()));
+            std::fs::create_dir_all(folder).map_err(failed)?;
+        }
+        if path == STANDARD_OUTPUT { Ok(()) } else { Ok(fogbank::output::check_writable(path)?) }
+    }
+}
 
 /// A name with a place for the frame's number, written as for ffmpeg: `f-%04d.png`.
-pub struct Pattern {
+struct Pattern {
     before: String,
     digits: usize,
     after: String,
 }
 
 impl Pattern {
-    pub fn find(path: &Path) -> Option<Self> {
+    fn find(path: &Path) -> Option<Self> {
         let text = path.to_str()?;
         let mut start = 0;
         loop {
@@ -35,23 +86,28 @@ impl Pattern {
         }
     }
 
-    pub fn path(&self, frame: u32) -> PathBuf {
+    fn path(&self, frame: u32) -> PathBuf {
         format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
     }
 }
 
-/// Refuses a name that promises another format. That also guards `-o scene.toml`.
-pub fn check_name(path: &Path) -> Outcome {
+pub fn check_is_no_terminal(path: &Path) -> Outcome {
     if path == STANDARD_OUTPUT && io::stdout().is_terminal() {
         return Err(Failure::Arguments(
             "-o -: standard output is a terminal, which cannot show a PNG file; redirect it, or name a file"
                 .into(),
         ));
     }
+    Ok(())
+}
+
+/// Refuses a name that promises another format. That also guards `-o scene.toml`.
+pub fn check_name(path: &Path, endings: &[&str], rule: &str) -> Outcome {
     match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("png") && !path.is_dir() => {
+        Some(ending) if !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir() => {
+            let endings = endings.join(" or .");
             Err(Failure::Arguments(format!(
-                "cannot write {}: pictures are PNG files, so end the name in .png",
+                "cannot write {}: {rule}, so end the name in .{endings}",
                 path.display()
             )))
         }
@@ -59,13 +115,24 @@ pub fn check_name(path: &Path) -> Outcome {
     }
 }
 
-/// Finds out before the rendering what would make saving fail after it. Changes nothing.
-pub fn check_writable(path: &Path) -> Outcome {
-    if path == STANDARD_OUTPUT { Ok(()) } else { Ok(fogbank::output::check_writable(path)?) }
+/// Refuses to write over one of `inputs`, which are `what`.
+pub fn check_is_none_of<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>, what: &str) -> Outcome {
+    let real = |path: &Path| path.canonicalize().ok();
+    match inputs.into_iter().any(|input| real(input).is_some() && real(input) == real(path)) {
+        true => Err(Failure::Arguments(format!(
+            "cannot write {}: it is {what}; choose another name",
+            path.display()
+        ))),
+        false => Ok(()),
+    }
 }
 
-pub fn write(path: &Path, png: &[u8]) -> Outcome {
-    if path == STANDARD_OUTPUT { terminal::print(png) } else { Ok(fogbank::output::write_whole(path, png)?) }
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    if path == STANDARD_OUTPUT {
+        terminal::print(bytes)
+    } else {
+        Ok(fogbank::output::write_whole(path, bytes)?)
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -19,6 +20,9 @@ const PROGRESS: &str = "fogbank::progress";
 
 /// The bar or spinner on screen, which has to step aside for messages.
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// The scene that is being drawn, where there are many; and the warnings so far.
+static SUBJECT: Mutex<Option<String>> = Mutex::new(None);
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub fn print(result: impl AsRef<[u8]>) -> Outcome {
     let mut out = io::stdout().lock();
@@ -28,8 +32,12 @@ pub fn print(result: impl AsRef<[u8]>) -> Outcome {
     })
 }
 
+pub fn json(value: &impl serde::Serialize) -> Outcome<String> {
+    Ok(serde_json::to_string_pretty(value).map_err(|error| Failure::Other(error.to_string()))? + "\n")
+}
+
 pub fn print_json(result: &impl serde::Serialize) -> Outcome {
-    print(serde_json::to_string_pretty(result).map_err(|error| Failure::Other(error.to_string()))? + "\n")
+    print(json(result)?)
 }
 
 /// Prints labels and their values in two columns.
@@ -47,11 +55,25 @@ pub fn say(label: &str, message: &dyn Display) {
     }
 }
 
+/// Makes messages name `scene`, which is one of many.
+pub fn speak_of(scene: Option<&PathBuf>) {
+    *SUBJECT.lock().unwrap_or_else(PoisonError::into_inner) = scene.map(|scene| scene.display().to_string());
+    SAID.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
+/// As [`say`], with the name of the scene, if there are many and `message` lacks it.
+pub fn say_of_scene(label: &str, message: &str) {
+    let subject = SUBJECT.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    match subject.filter(|subject| !message.starts_with(subject)) {
+        Some(subject) => say(label, &format_args!("{subject}: {message}")),
+        None => say(label, &message),
+    }
+}
+
 /// Says `warning` unless it has been said before, as it may be for each frame or each reload.
 pub fn warn(warning: String) {
-    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.clone()) {
-        say("warning", &warning);
+        say_of_scene("warning", &warning);
     }
 }
 
@@ -114,17 +136,19 @@ pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
     })
 }
 
-/// Hands `work` a function to call after each of `frames` frames. Shows a bar on a terminal, and
+/// Hands `work` a function to call after each of `total` things. Shows a bar on a terminal, and
 /// elsewhere, as in a render farm's log, a line for each tenth.
-pub fn with_frame_count<T>(frames: u64, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
-    let bar = ProgressBar::new(frames).with_style(style("{pos}/{len} frames {wide_bar} {eta} left"));
+pub fn with_count<T>(things: &str, total: u64, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
+    let bar = ProgressBar::new(total)
+        .with_style(style("{pos}/{len} {prefix} {wide_bar} {eta} left"))
+        .with_prefix(things.to_owned());
     let count = Mutex::new(0);
     let one_more = || {
         let mut done = count.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
         bar.set_position(*done);
-        if bar.is_hidden() && *done * 10 / frames > (*done - 1) * 10 / frames {
-            say("frames", &format_args!("{done}/{frames}"));
+        if bar.is_hidden() && *done * 10 / total > (*done - 1) * 10 / total {
+            say(things, &format_args!("{done}/{total}"));
         }
     };
     showing(&bar, || work(&one_more))

@@ -28,6 +28,16 @@ impl ImageDescription {
         Self { size, slices: None, format, alias: None, usage, samples: 1, levels: 1 }
     }
 
+    /// Of the first mip level, in one of the formats that the host reads.
+    pub fn readback_bytes(&self) -> u64 {
+        let texel = match self.format {
+            vk::Format::R8G8B8A8_UNORM => 4,
+            vk::Format::R32G32B32A32_SFLOAT | vk::Format::R32G32B32A32_UINT => 16,
+            other => unreachable!("no image of {other:?} is read back"),
+        };
+        texel * u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
     pub fn level_extent(&self, level: u32) -> vk::Extent3D {
         let [width, height] = self.size.map(|side| (side >> level).max(1));
         vk::Extent3D { width, height, depth: self.slices.unwrap_or(1) }

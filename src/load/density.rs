@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use half::f16;
-use npyz::{DType, NpyFile, Order, TypeChar};
 use openvdb::grid::{AnyGrid, GridClass};
 use openvdb::tools::dense::{Dense, MemoryLayout, copy_to_dense};
-use rayon::prelude::*;
 
 use super::file;
+use super::npy::Array;
 use crate::scene::{Origin, limits};
 use crate::{DensityMap, Error, Result};
 
@@ -35,45 +33,10 @@ impl DensityMap {
 }
 
 fn read_npy(bytes: &[u8]) -> Result<Cells> {
-    let damaged = |error| Error::input(format!("not a whole .npy file, as `numpy.save` writes one: {error}"));
-    let array = NpyFile::new(bytes).map_err(damaged)?;
-    let &[depth, height, width] = array.shape() else {
-        return Err(Error::input(format!(
-            "the array has the shape {:?}, of rank {}; a density map has 3 dimensions: z, y and x",
-            array.shape(),
-            array.shape().len()
-        )));
-    };
-    let count = DensityMap::check_size([width, height, depth])?;
-    let (order, dtype) = (array.order(), array.dtype());
-    let float_size = match &dtype {
-        DType::Plain(plain) if plain.type_char() == TypeChar::Float => plain.size_field() as usize,
-        _ => 0,
-    };
-    if count * float_size > bytes.len() {
-        return Err(Error::input(format!(
-            "the file is cut off: it has {} bytes for {count} cells",
-            bytes.len()
-        )));
-    }
-    let values = match float_size {
-        2 => array.into_vec::<f16>().map(|values| values.into_iter().map(f32::from).collect()),
-        4 => array.into_vec::<f32>(),
-        8 => array.into_vec::<f64>().map(|values| values.into_iter().map(|value| value as f32).collect()),
-        _ => {
-            return Err(Error::input(format!(
-                "the array has the type {}; a density map needs floats: save `array.astype(\"float32\")`",
-                dtype.descr()
-            )));
-        }
-    };
-    let (mut values, [width, height, depth]) =
-        (values.map_err(damaged)?, [width, height, depth].map(|it| it as usize));
-    if order == Order::Fortran {
-        let stored =
-            |index| (index % width * height + index / width % height) * depth + index / (width * height);
-        values = (0..count).into_par_iter().map(|index| values[stored(index)]).collect();
-    }
+    let array = Array::open(bytes)?;
+    let [depth, height, width] = array.shape("a density map has 3 dimensions: z, y and x")?;
+    DensityMap::check_size([width, height, depth])?;
+    let values = array.into_floats(false, "a density map needs floats")?;
     Ok(([width, height, depth].map(|side| side as u32), values))
 }
 

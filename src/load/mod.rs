@@ -1,12 +1,14 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
 mod anchor;
+mod backdrop;
 mod density;
 mod doubled;
 mod file;
 mod gltf;
 mod model;
 mod normals;
+mod npy;
 mod numbers;
 mod obj;
 mod references;
@@ -18,5 +20,5 @@ mod vertices;
 
 #[cfg(feature = "viewer")]
 pub(crate) use scene_file::Shelves;
-pub use scene_file::Source;
+pub use scene_file::{AssetCache, Source};
 pub(crate) use stamps::FileStamps;

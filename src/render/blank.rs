@@ -30,20 +30,20 @@ impl BlankWarnings {
         let first = pixels[0];
         if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
             self.warn("the picture is blank", diagnose(scene, size, time, Some(first)));
-        } else if scene.has_atmosphere() || scene.shows_environment() {
+        } else if has_varied_background(scene) {
             self.explain_bare_background(scene, size, time);
         }
     }
 
     /// For a frame in which culling has left nothing.
     pub fn explain_empty_view(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
-        match scene.has_atmosphere() || scene.shows_environment() {
+        match has_varied_background(scene) {
             true => self.explain_bare_background(scene, size, time),
             false => self.warn("the picture is blank", diagnose(scene, size, time, None)),
         }
     }
 
-    /// An atmosphere or a skybox has features of its own, so its pixels cannot tell that the objects are missing.
+    /// An atmosphere, a skybox or a backdrop has features of its own, so its pixels cannot tell that the objects are missing.
     fn explain_bare_background(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
         // Every picture with an atmosphere comes here, so stop at the first object in view.
         let (frustum, mut boxes) = boxes_along_view(scene, size, time);
@@ -53,7 +53,9 @@ impl BlankWarnings {
         // A volume may be what the camera is meant to look at.
         let is_a_fault =
             |(cause, _): &(Cause, String)| *cause != Cause::Aside || scene.fog_volumes.is_empty();
-        let symptom = if scene.shows_environment() {
+        let symptom = if scene.backdrop.is_some() {
+            "the picture shows only the backdrop"
+        } else if scene.shows_environment() {
             "the picture shows only the environment"
         } else {
             "the picture shows only fog"
@@ -71,11 +73,13 @@ impl BlankWarnings {
     }
 }
 
+fn has_varied_background(scene: &Scene) -> bool {
+    scene.has_atmosphere() || scene.shows_environment() || scene.backdrop.is_some()
+}
+
 /// The camera's frustum, and each object's and emitter's box along the camera's axes.
 fn boxes_along_view(scene: &Scene, size: [u32; 2], time: f64) -> (Frustum, impl Iterator<Item = Bounds>) {
-    let camera =
-        scene.camera.clone().unwrap_or_else(|| scene.framing_camera(size[0] as f32 / size[1] as f32));
-    let view = Viewpoint::new(scene, &camera, size, time);
+    let view = Viewpoint::new(scene, &scene.camera_for(size, size), size, time);
     let (axes, eye) = (view.axes(), view.eye);
     let boxes = scene.objects.iter().map(move |object| box_along(axes, scene, object, time, eye));
     let boxes =

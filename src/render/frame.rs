@@ -5,19 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::blank::BlankWarnings;
 use super::passes::{Destination, Overlay, PreparedFrame, WindowImage};
-use super::prepare::{Delivery, PreparedScene, Preparer};
+use super::prepare::{Delivery, PreparedScene, Preparer, Request};
 use super::window::WindowOutput;
 use super::{Options, Stats, record};
-use crate::gpu::{Buffer, Device, FRAMES_IN_FLIGHT, Frames};
-use crate::{Error, ErrorKind, Image, Result, Scene};
-
-/// What to draw.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub scene: &'a Scene,
-    pub size: [u32; 2],
-    pub time: f64,
-}
+use crate::gpu::{Device, FRAMES_IN_FLIGHT, Frames, Recorder};
+use crate::{Error, ErrorKind, Image, Result};
 
 /// Whether a frame in a window is followed by another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,8 +24,7 @@ pub enum Pace {
 pub struct PendingImage<'a> {
     pub request: Request<'a>,
     slot: usize,
-    bytes: Arc<Buffer>,
-    see_through: bool,
+    pub frame: PreparedFrame,
 }
 
 pub struct FrameLoop {
@@ -43,7 +34,7 @@ pub struct FrameLoop {
     pub(super) preparer: Preparer,
     /// For each frame in flight, true if it will not be drawn again should it lack fragments.
     is_final: [bool; FRAMES_IN_FLIGHT],
-    blank: BlankWarnings,
+    pub(super) blank: BlankWarnings,
     pub stats: Stats,
     pub device: Arc<Device>,
 }
@@ -65,14 +56,13 @@ impl FrameLoop {
     /// One frame. Returns it, and whether a window has taken it.
     fn run(
         &mut self,
-        Request { scene, size, time }: Request,
+        request: Request,
         delivery: Delivery,
         overlay: Option<&mut (dyn Overlay + '_)>,
     ) -> Result<(PreparedFrame, bool)> {
         let (slot, mut host_time) = (self.frames.current(), Duration::ZERO);
         // This part needs nothing from the device, which may still be drawing two earlier frames.
-        let scene =
-            timed(&mut host_time, || PreparedScene::new(&self.device.capabilities, scene, size, time))?;
+        let scene = timed(&mut host_time, || PreparedScene::new(&self.device.capabilities, request))?;
 
         // Wait for the frame that last used this one's command buffers and memory.
         self.wait(slot)?;
@@ -110,7 +100,7 @@ impl FrameLoop {
         self.count_resources();
         // A picture that is read back is judged by its pixels.
         if outcome.is_ok() && self.stats.instances == 0 && !matches!(delivery, Delivery::Host) {
-            self.blank.explain_empty_view(scene.source, size, time);
+            self.blank.explain_empty_view(request.scene, request.size, request.time);
         }
         outcome
     }
@@ -162,12 +152,16 @@ impl FrameLoop {
         self.run(request, Delivery::Nowhere, None).map(drop)
     }
 
-    /// Draws the frame again for as long as exact transparency runs out of room.
     pub fn render(&mut self, request: Request) -> Result<Image> {
+        self.render_whole(request).map(|(image, _)| image)
+    }
+
+    /// Draws the frame again for as long as exact transparency runs out of room.
+    pub fn render_whole(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
         loop {
             let pending = self.start_image(request)?;
             if let Some(image) = self.take_image(&pending)? {
-                return Ok(image);
+                return Ok((image, pending.frame));
             }
         }
     }
@@ -175,8 +169,8 @@ impl FrameLoop {
     pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
         let (frame, _) = self.run(request, Delivery::Host, None)?;
-        let Destination::Readback(bytes) = frame.destination else { unreachable!("it was asked for") };
-        Ok(PendingImage { request, slot, bytes, see_through: frame.see_through })
+        // Its staging buffers go when the device is done with them.
+        Ok(PendingImage { request, slot, frame: PreparedFrame { uploads: Default::default(), ..frame } })
     }
 
     /// Waits for the picture. Returns `None` if it lacks fragments; there is more room next time.
@@ -184,12 +178,28 @@ impl FrameLoop {
         if !self.wait(pending.slot)? {
             return Ok(None);
         }
-        let opaque = u32::from_ne_bytes([0, 0, 0, if pending.see_through { 0 } else { 255 }]);
+        let Destination::Host { picture, .. } = &pending.frame.destination else {
+            unreachable!("it was asked for")
+        };
+        let opaque = u32::from_ne_bytes([0, 0, 0, if pending.frame.see_through { 0 } else { 255 }]);
         let with_alpha = |pixel: &[u8; 4]| (u32::from_ne_bytes(*pixel) | opaque).to_ne_bytes();
-        let pixels: Vec<_> = pending.bytes.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
-        let Request { scene, size, time } = pending.request;
-        self.blank.check_pixels(scene, size, time, &pixels);
+        let pixels: Vec<_> =
+            picture.buffer.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
+        let Request { scene, size, time, extras, .. } = pending.request;
+        if !extras.is_a_supplement {
+            self.blank.check_pixels(scene, size, time, &pixels);
+        }
         Ok(Some(Image { size, rgba: pixels.into_flattened() }))
+    }
+
+    /// Submits what `record` records, and waits for it.
+    pub fn run_alone(&mut self, record: impl FnOnce(&mut Recorder)) -> Result<()> {
+        let slot = self.frames.current();
+        self.wait(slot)?;
+        self.frames.begin()?;
+        record(self.frames.recorder());
+        self.frames.submit(None)?;
+        self.frames.wait(slot)
     }
 
     /// Returns whether the window is up to date, as far as `pace` lets that be known.
@@ -222,7 +232,8 @@ impl FrameLoop {
             area = overlay.picture_area(window_size);
         }
 
-        let request = Request { size: [area.extent.width, area.extent.height], ..request };
+        let request =
+            Request { size: [area.extent.width, area.extent.height], full_size: window_size, ..request };
         let (frame, shown) =
             self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
         // Rounds of occlusion must not queue up ahead of the next input.

@@ -31,6 +31,9 @@ mod stats;
 mod window;
 
 mod frame;
+
+mod inspect;
+
 mod renderer;
 
 #[cfg(test)]
@@ -40,4 +43,4 @@ pub use options::Options;
 pub use renderer::Renderer;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]
-pub(crate) use {frame::Pace, passes::Overlay};
+pub(crate) use {frame::Pace, passes::Overlay, prepare::Request};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::oit::TileConstants;
 use super::passes::{
-    CapturePass, Composite, Destination, GlassDepthPass, LightPasses, OcclusionPass, OutputPass,
-    PreparedFrame, PreparedView, ScenePass, TintPass, WeightedPass, WindowImage,
+    CapturePass, Composite, Destination, ExplainPass, GlassDepthPass, LayersPass, LightPasses, OcclusionPass,
+    OutputPass, PreparedFrame, PreparedView, ReplayPass, ScenePass, TintPass, WeightedPass, WindowImage,
 };
-use super::resources::{OcclusionImages, Uploads};
+use super::resources::{LayerImages, OcclusionImages, Uploads};
 use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder};
 
@@ -23,10 +23,11 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
 
     let picture = &frame.picture.result;
     match (&frame.destination, window) {
-        (Destination::Readback(buffer), _) => {
-            recorder.barrier([Barrier::image(picture, ColorAttachment, CopySource)]);
+        (Destination::Host { picture, linear, layers }, _) => {
+            let all = || [picture].into_iter().chain(linear).chain(layers.iter().flatten());
+            recorder.barrier(all().map(|it| Barrier::image(&it.image, ColorAttachment, CopySource)));
             recorder.begin_pass("readback");
-            recorder.copy_image_to_buffer(&picture.image, buffer);
+            all().for_each(|it| recorder.copy_image_to_buffer(&it.image.image, &it.buffer));
             recorder.end_pass();
             recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
         }
@@ -91,13 +92,17 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     }
 
     if let Some(composite) = &view.composite {
-        recorder.barrier([Barrier::image(color, ColorAttachment, FragmentSampled)]);
+        let linear =
+            composite.output().linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
+        recorder.barrier(linear.chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
         match composite {
             Composite::Plain(output) => output.record(recorder, None),
             Composite::Weighted(weighted, output) => weighted_oit(recorder, weighted, output),
             Composite::Exact(capture, output) => exact_oit(recorder, capture, output),
         }
     }
+    view.layers.iter().for_each(|pass| layers(recorder, pass));
+    view.explain.iter().for_each(|pass| explain(recorder, pass));
     recorder.end_label();
 }
 
@@ -210,24 +215,23 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
     recorder.zero_buffer(&capture.counters);
     recorder.barrier([Barrier::buffers(Filled, FragmentStorage)]);
 
+    let drawn_to = || output.images().map(|image| Barrier::image(image, ColorAttachment, ColorAttachment));
     for tile in &capture.tiles {
         if tile.starts_submission {
             recorder.start_submission();
         }
-        // Every tile uses the same memory for its lists, and draws to the same two images.
-        recorder.barrier([
-            Barrier::buffers(FragmentStorage, FragmentStorage),
-            depth_is_written(&capture.depth),
-            Barrier::image(&output.image, ColorAttachment, ColorAttachment),
-        ]);
+        // Every tile uses the same memory for its lists, and draws to the same images.
+        recorder.barrier(
+            drawn_to().chain([
+                Barrier::buffers(FragmentStorage, FragmentStorage),
+                depth_is_written(&capture.depth),
+            ]),
+        );
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
         for round in 1..=tile.rounds {
             output.record(recorder, Some((tile.area, TileConstants { round, ..tile.constants })));
-            recorder.barrier([
-                Barrier::buffers(FragmentStorage, FragmentStorage),
-                Barrier::image(&output.image, ColorAttachment, ColorAttachment),
-            ]);
+            recorder.barrier(drawn_to().chain([Barrier::buffers(FragmentStorage, FragmentStorage)]));
         }
         output.record(recorder, Some((tile.area, tile.constants)));
     }
@@ -236,6 +240,28 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
     recorder.barrier([Barrier::buffers(FragmentStorage, CopySource)]);
     recorder.copy_buffer(&capture.counters, &capture.counters_on_host);
     recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
+}
+
+fn layers(recorder: &mut Recorder, pass: &LayersPass) {
+    let LayerImages { words, depth } = &pass.images;
+    let colors = words.iter().map(|image| Barrier::reuse(image, CopySource, ColorAttachment));
+    recorder.barrier(colors.chain([Barrier::reuse(depth, DepthAttachment, DepthAttachment)]));
+    pass.record(recorder);
+}
+
+fn explain(recorder: &mut Recorder, pass: &ExplainPass) {
+    recorder.zero_buffer(&pass.records);
+    recorder.barrier([Barrier::buffers(Filled, FragmentStorage), depth_is_written(&pass.depth)]);
+    pass.record(recorder);
+    recorder.barrier([Barrier::buffers(FragmentStorage, CopySource)]);
+    recorder.copy_buffer(&pass.records, &pass.records_on_host);
+    recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
+}
+
+/// A submission of its own, after the frame that is explained.
+pub fn replay(recorder: &mut Recorder, pass: &ReplayPass) {
+    pass.record(recorder);
+    recorder.barrier([Barrier::buffers(ComputeStorage, HostRead)]);
 }
 
 /// The layout stays, but the next pass must wait for the depths.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::frame::{FrameLoop, Pace, Request};
+use super::frame::{FrameLoop, Pace};
 use super::passes::Overlay;
+use super::prepare::Request;
 use super::window::WindowOutput;
 use super::{DeviceInfo, Options, Stats, devices};
 use crate::gpu::{Instance, Surface, Window};
-use crate::{Error, ErrorKind, Image, Result, Scene};
+use crate::{Error, ErrorKind, Explanation, Image, Layer, LayerImage, Result, Scene};
 
 /// Draws scenes, to images or to a window.
 ///
@@ -65,7 +66,60 @@ impl Renderer {
 
     /// Draws `scene` as it is at `time` seconds, and waits for the picture.
     pub fn render(&mut self, scene: &Scene, size: [u32; 2], time: f64) -> Result<Image> {
-        self.checked(|frame_loop| frame_loop.render(Request { scene, size, time }))
+        self.checked(|frame_loop| frame_loop.render(Request::new(scene, size, time)))
+    }
+
+    /// As [`render`](Self::render), and the same picture, with an image for each of `layers`, in their order.
+    ///
+    /// ```
+    /// use fogbank::{Layer, Options, Renderer, Source};
+    ///
+    /// let scene = Source::new("fog-cubes").load()?;
+    /// let mut renderer = Renderer::new(&Options::default())?;
+    /// let (picture, layers) = renderer.render_layers(&scene, [64, 48], 0.0, &[Layer::Depth, Layer::Id])?;
+    /// let (depths, ids) = (layers[0].floats().unwrap(), layers[1].ids().unwrap());
+    /// assert!(depths.iter().zip(ids).all(|(depth, &id)| depth.is_finite() == (id > 0)));
+    /// # Ok::<(), fogbank::Error>(())
+    /// ```
+    pub fn render_layers(
+        &mut self,
+        scene: &Scene,
+        size: [u32; 2],
+        time: f64,
+        layers: &[Layer],
+    ) -> Result<(Image, Vec<LayerImage>)> {
+        self.render_request(Request::new(scene, size, time), layers)
+    }
+
+    pub(crate) fn render_request(
+        &mut self,
+        request: Request,
+        layers: &[Layer],
+    ) -> Result<(Image, Vec<LayerImage>)> {
+        self.checked(|frame_loop| frame_loop.render_layers(request, layers))
+    }
+
+    /// Draws the picture, and says how its pixel `[x, y]` from the top left came by its colour.
+    ///
+    /// Fails if the pixel lies outside the picture.
+    pub fn explain(
+        &mut self,
+        scene: &Scene,
+        size: [u32; 2],
+        time: f64,
+        pixel: [u32; 2],
+    ) -> Result<Explanation> {
+        self.explain_request(Request::new(scene, size, time), pixel)
+    }
+
+    pub(crate) fn explain_request(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
+        self.checked(|frame_loop| frame_loop.explain(request, pixel))
+    }
+
+    /// A warning is logged once, however many frames earn it. Call this between unrelated scenes, to
+    /// hear of each one's.
+    pub fn forget_warnings(&mut self) {
+        (self.frame_loop.blank, self.frame_loop.preparer.warnings) = Default::default();
     }
 
     /// Hands `each` one picture for each of `times`, in order, while the next is being drawn.
@@ -76,7 +130,7 @@ impl Renderer {
         times: impl IntoIterator<Item = f64>,
         mut each: impl FnMut(Image) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut requests = times.into_iter().map(|time| Request { scene, size, time });
+        let mut requests = times.into_iter().map(|time| Request::new(scene, size, time));
         let start = |frame_loop: &mut FrameLoop, request: Option<_>| {
             request.map(|request| frame_loop.start_image(request)).transpose()
         };
@@ -99,7 +153,7 @@ impl Renderer {
 
     /// Starts a whole frame that is neither shown nor read back, for timing.
     pub fn draw(&mut self, scene: &Scene, size: [u32; 2], time: f64) -> Result<()> {
-        self.checked(|frame_loop| frame_loop.draw(Request { scene, size, time }))
+        self.checked(|frame_loop| frame_loop.draw(Request::new(scene, size, time)))
     }
 
     /// Waits until the device has finished every frame.
@@ -130,7 +184,7 @@ impl Renderer {
         pace: Pace,
         mut overlay: Option<&mut dyn Overlay>,
     ) -> Result<bool> {
-        let request = Request { scene, size, time };
+        let request = Request::new(scene, size, time);
         self.checked(|frame_loop| match frame_loop.present(request, pace, overlay.as_deref_mut()) {
             // A lost surface can be made again, unless the window is gone too.
             Err(error) if error.kind() == ErrorKind::Window => frame_loop.present(request, pace, overlay),

@@ -1,6 +1,6 @@
 //! The eye.
 
-use glam::{DVec3, Mat3A, Vec3A};
+use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::{Precise, space};
@@ -58,6 +58,10 @@ pub struct Camera {
     /// The height of an orthographic view, above 0; replaces `fov`. Default: perspective.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orthographic: Option<f32>,
+    /// `[fx, fy, cx, cy]` in pixels, with the first pixel's centre at (0, 0), as in OpenCV; replaces `fov`. The pixels
+    /// are the backdrop's, if there is one, and else the picture's. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intrinsics: Option<[f32; 4]>,
     /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
     pub orbit: [f32; 3],
     #[serde(skip)]
@@ -76,6 +80,7 @@ impl Default for Camera {
             near: 0.1,
             far: 1000.0,
             orthographic: None,
+            intrinsics: None,
             orbit: [0.0; 3],
             precise_position: Precise::default(),
             precise_target: Precise::default(),
@@ -91,6 +96,7 @@ setters!(Camera {
     with_near => near: (f32),
     with_far => far: (f32),
     with_orthographic => orthographic: some(f32),
+    with_intrinsics => intrinsics: some into([f32; 4]),
     with_orbit => orbit: into([f32; 3]),
 });
 
@@ -113,7 +119,30 @@ impl Camera {
 
     /// How much of the world the picture spans from top to bottom, at the target's depth.
     pub(crate) fn view_height(&self) -> f32 {
-        self.orthographic.unwrap_or(2.0 * self.target_distance() * (self.fov.to_radians() / 2.0).tan())
+        self.orthographic.unwrap_or(2.0 * self.target_distance() * self.slope())
+    }
+
+    /// Its `intrinsics`, unless it is orthographic.
+    pub(crate) fn lens(&self) -> Option<[f32; 4]> {
+        self.intrinsics.filter(|_| self.orthographic.is_none())
+    }
+
+    /// From the view axis to the picture's top, at depth 1.
+    pub(crate) fn slope(&self) -> f32 {
+        self.lens()
+            .map_or((self.fov.to_radians() / 2.0).tan(), |[_, fy, _, cy]| (cy + 0.5).abs().max(0.5) / fy)
+    }
+
+    /// Half the width and height of a picture of `size`, at depth 1 in perspective; and where the view axis
+    /// lies in it, from -1 to 1.
+    pub(crate) fn projection(&self, size: [u32; 2], pixel_center: PixelCenter) -> (Vec2, Vec2) {
+        let size = Vec2::from(size.map(|side| side as f32));
+        if let Some([fx, fy, cx, cy]) = self.lens() {
+            return (size / Vec2::new(fx, fy) / 2.0, (2.0 * Vec2::new(cx, cy) + 1.0 - size) / size);
+        }
+        let half_height = self.orthographic.map_or(self.slope(), |height| height / 2.0);
+        let shift = if pixel_center == PixelCenter::Integer { size.recip() } else { Vec2::ZERO };
+        (Vec2::new(half_height * size.x / size.y, half_height), shift)
     }
 
     /// The eye, and the picture's right, up and backward directions, at `time`. A left-handed

@@ -116,7 +116,7 @@ fn of_strays(index: usize, object: &Object) -> Option<String> {
 fn around(lens: &Camera, extent: Extent, backward: Vec3, aspect: f32) -> Camera {
     const MARGIN: f32 = 1.08;
     let (centre, radius, axes) = (extent.bounds.centre(), extent.radius(), lens.axes(backward.into()));
-    let slope = (lens.fov.to_radians() / 2.0).tan();
+    let slope = lens.slope();
     let needed = extent.bounds.corners().map(|corner| {
         let seen = axes.transpose() * (corner - centre);
         seen.z + MARGIN * seen.y.abs().max(seen.x.abs() / aspect) / slope
@@ -149,7 +149,7 @@ fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, aspect: f32) -
 
 /// From the picture's middle to the share `fill` of the way to its right and top, at depth 1.
 fn slopes(camera: &Camera, aspect: f32, fill: f32) -> Vec2 {
-    Vec2::new(aspect, 1.0) * fill * (camera.fov.to_radians() / 2.0).tan()
+    Vec2::new(aspect, 1.0) * fill * camera.slope()
 }
 
 /// How far from its target `camera` must be for `sweeps` to stay inside its right, left, top and

@@ -1,6 +1,8 @@
 //! What to draw: plain data and its checks. No Vulkan and no files.
 
+mod backdrop;
 mod blend;
+mod calibration;
 mod camera;
 mod check;
 mod color;
@@ -12,6 +14,7 @@ mod environment_map;
 mod extent;
 mod fitting;
 mod fog;
+pub(crate) mod formula;
 mod framing;
 mod imported;
 mod light;
@@ -39,7 +42,9 @@ mod warnings;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub use backdrop::Backdrop;
 pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
+pub use calibration::Calibration;
 pub use camera::{Camera, Handedness, PixelCenter};
 pub use color::{Color, ColorSpace, ToneMap};
 pub use density_map::DensityMap;
@@ -120,6 +125,8 @@ pub struct Scene {
     pub environment: Option<Environment>,
     /// Default: none.
     pub ground: Option<Ground>,
+    /// A photograph that fills the picture, in place of the background. Default: none.
+    pub backdrop: Option<Backdrop>,
     /// Default: a three-quarter view that frames the whole scene.
     pub camera: Option<Camera>,
     /// Default: no fog.
@@ -163,6 +170,7 @@ impl Default for Scene {
             ambient: Color::grey(0.2),
             environment: None,
             ground: None,
+            backdrop: None,
             camera: None,
             fog: None,
             fog_volumes: Vec::new(),
@@ -187,6 +195,7 @@ setters!(Scene {
     with_exposure => exposure: (f32),
     with_environment => environment: some(Environment),
     with_ground => ground: some(Ground),
+    with_backdrop => backdrop: some(Backdrop),
     with_dither => dither: (bool),
     with_background => background: some into(Color),
     with_ambient => ambient: into(Color),
@@ -281,6 +290,19 @@ impl Scene {
             || self.world_fog().is_some_and(|fog| {
                 fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some()
             })
+    }
+
+    /// For a picture of `size`. The defaults that follow the fog stay as they were.
+    pub(crate) fn without_fog(&self, size: [u32; 2]) -> Self {
+        let mut clear = self.clone().with_background(self.background_or_default());
+        if self.camera.is_none() {
+            clear.camera = Some(self.camera_for(size, size));
+            for target in &mut clear.targets {
+                target.camera.get_or_insert_with(|| self.camera_for(target.size, target.size));
+            }
+        }
+        (clear.fog, clear.fog_volumes) = Default::default();
+        clear
     }
 
     /// Whether some fog dims the light on its way.

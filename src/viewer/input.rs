@@ -14,6 +14,7 @@ use super::navigation::Motion;
 
 /// The help window's table. `docs/viewer.md` has the same one.
 pub(super) const CONTROLS: &[(&str, &str)] = &[
+    ("Click", "Explain the pixel"),
     ("Drag", "Orbit"),
     ("Right, middle or Shift drag", "Pan"),
     ("Ctrl drag", "Look around"),
@@ -44,6 +45,8 @@ const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyE, Vec3::Y),
 ];
 
+/// In pixels. A hand is not still during a click.
+const CLICK_PLAY: f32 = 3.0;
 const ZOOM_PER_NOTCH: f32 = 0.88;
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
@@ -53,7 +56,9 @@ pub(super) struct Input {
     /// In pixels.
     pub pointer: Option<Vec2>,
     /// The button that went down on the picture.
-    pub dragging: Option<MouseButton>,
+    dragging: Option<MouseButton>,
+    /// Where the left button went down, until the pointer has strayed from there.
+    click: Option<Vec2>,
     held: [bool; FLIGHT_KEYS.len()],
     /// Pressed since the last frame, so that a tap between two frames still counts.
     tapped: [bool; FLIGHT_KEYS.len()],
@@ -102,11 +107,29 @@ impl Input {
     /// Without the focus, no release would arrive.
     pub fn release_all(&mut self) {
         self.held = Default::default();
+        (self.dragging, self.click) = (None, None);
+    }
+
+    pub fn press_on_picture(&mut self, button: MouseButton) {
+        (self.dragging, self.click) = (Some(button), self.pointer.filter(|_| button == MouseButton::Left));
+    }
+
+    /// Returns where the picture was clicked, if that is what this ends.
+    pub fn release(&mut self) -> Option<Vec2> {
         self.dragging = None;
+        self.click.take()
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.dragging.is_some()
     }
 
     pub fn pointer_moved(&mut self, to: Vec2, picture_height: u32) -> Option<Motion> {
-        let drag = (to - self.pointer.replace(to)?) / picture_height.max(1) as f32;
+        let last = self.pointer.replace(to)?;
+        if self.click.is_some_and(|start| start.distance(to) <= CLICK_PLAY) {
+            return None;
+        }
+        let drag = (to - self.click.take().unwrap_or(last)) / picture_height.max(1) as f32;
         let motion = match self.dragging? {
             MouseButton::Left if self.has_command_key() => Motion::Look(drag),
             MouseButton::Left if !self.modifiers.shift_key() => Motion::Orbit(drag),

@@ -2,13 +2,15 @@
 //!
 //! `app` turns events into [`Action`]s and frames. `document` is the scene being edited, `screen`
 //! the window that shows it, and `panel` the widgets that change it. `loader` and `watch` keep the
-//! document in step with its files.
+//! document in step with its files, and `inspector` looks into its picture.
 
 mod app;
 mod clock;
 mod document;
+mod false_color;
 mod figures;
 mod input;
+mod inspector;
 mod loader;
 mod navigation;
 mod painter;
@@ -23,8 +25,10 @@ use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
 use crate::load::Shelves;
-use crate::{Error, ErrorKind, Options, Result, Source};
+use crate::{Error, ErrorKind, Options, Result, Scene, Source};
 use loader::{Loader, WorkingFolder};
+
+const USUAL_SIZE: [u32; 2] = [1280, 720];
 
 /// A window in which to look around a scene and try its settings. It reloads the scene's files
 /// when they are saved.
@@ -39,14 +43,14 @@ use loader::{Loader, WorkingFolder};
 pub struct Viewer {
     source: Source,
     options: Options,
-    size: [u32; 2],
+    size: Option<[u32; 2]>,
     frames: Option<u64>,
 }
 
 impl Viewer {
     /// A viewer that starts with `source`.
     pub fn new(source: Source) -> Self {
-        Self { source, options: Options::default(), size: [1280, 720], frames: None }
+        Self { source, options: Options::default(), size: None, frames: None }
     }
 
     /// Sets up the renderer. Default: [`Options::default`].
@@ -55,10 +59,11 @@ impl Viewer {
         Self { options, ..self }
     }
 
-    /// Asks for a window of this width and height in pixels, 1 to 16,384. Default `[1280, 720]`.
+    /// Asks for a window of this width and height in pixels, 1 to 16,384. Default `[1280, 720]`, or
+    /// as much of that as has the shape of the scene's backdrop.
     #[must_use]
     pub fn with_size(self, size: [u32; 2]) -> Self {
-        Self { size, ..self }
+        Self { size: Some(size), ..self }
     }
 
     /// Draws this many frames without resting, then closes. Default: until the user closes it.
@@ -73,8 +78,8 @@ impl Viewer {
     /// display is [`ErrorKind::Window`]. So is a second call: window systems give a process one
     /// event loop, which on macOS must be on the main thread.
     pub fn run(self) -> Result<()> {
-        let ([width, height], most) = (self.size, crate::scene::limits::PICTURE_SIDE);
-        if self.size.iter().any(|side| !(1..=most).contains(side)) {
+        let ([width, height], most) = (self.size.unwrap_or(USUAL_SIZE), crate::scene::limits::PICTURE_SIDE);
+        if [width, height].iter().any(|side| !(1..=most).contains(side)) {
             return Err(Error::input(format!("a window of {width}x{height}: each side must be 1 to {most}")));
         }
         let (folder, mut shelves) = (WorkingFolder::current(), Shelves::default());
@@ -85,6 +90,13 @@ impl Viewer {
         let mut app = app::App::new(self, scene, loader);
         let ran = events.run_app(&mut app).map_err(|error| window_error("the window system failed", error));
         app.into_outcome().and(ran)
+    }
+
+    fn size_for(&self, scene: &Scene) -> [u32; 2] {
+        let shape =
+            scene.backdrop.as_ref().map_or(USUAL_SIZE, |backdrop| backdrop.size()).map(|side| side as f32);
+        let scale = (USUAL_SIZE[0] as f32 / shape[0]).min(USUAL_SIZE[1] as f32 / shape[1]);
+        self.size.unwrap_or(shape.map(|side| (side * scale).round().max(1.0) as u32))
     }
 }
 
@@ -104,7 +116,7 @@ enum Action {
     TogglePanel,
     ToggleHelp,
     ToggleFullScreen,
-    /// Closes the help if it is open, else the window.
+    /// Closes the help or an explanation if one is open, else the window.
     Leave,
 }
 

@@ -49,7 +49,9 @@ pub(super) fn moved(camera: &Camera, motion: Motion, time: f64) -> Option<Camera
     };
     let result = match motion {
         Motion::Orbit(drag) => between(target + turned(camera, drag * TURN_RATE), target),
-        Motion::Look(drag) => between(position, position - turned(camera, drag * camera.fov.to_radians())),
+        Motion::Look(drag) => {
+            between(position, position - turned(camera, drag * 2.0 * camera.slope().atan()))
+        }
         Motion::Pan(drag) => shifted(Vec3::new(-drag.x, drag.y, 0.0) * camera.view_height()),
         Motion::Fly(step) => shifted(step * camera.target_distance()),
         Motion::Zoom(factor) => zoomed(camera, factor),

@@ -14,7 +14,18 @@ use crate::{Error, ErrorKind, Result};
 
 type EguiRenderer = egui_ash_renderer::Renderer<DefaultAllocator>;
 
-/// The panel's Vulkan objects. Its one texture is egui's font atlas.
+/// The inspector's image. The only other texture is egui's font atlas.
+pub(super) const INSPECTED: egui::TextureId = egui::TextureId::Managed(u64::MAX);
+
+/// The corner and the size of the picture, in pixels. It lies beside the panel and in the window's shape, so that
+/// it shows just what a screenshot would.
+pub(super) fn picture_beside(panel_width: u32, [width, height]: [u32; 2]) -> ([u32; 2], [u32; 2]) {
+    let left = panel_width.min(width.saturating_sub(1));
+    let down = (u64::from(height) * u64::from(width - left)).div_ceil(width.max(1).into()) as u32;
+    ([left, (height - down) / 2], [width - left, down])
+}
+
+/// The panel's Vulkan objects.
 pub(super) struct Painter {
     context: egui::Context,
     window: Arc<Window>,
@@ -23,6 +34,8 @@ pub(super) struct Painter {
     /// In pixels; 0 while the panel is hidden.
     panel_width: u32,
     atlas_is_stale: bool,
+    inspected: ImageDelta,
+    inspected_is_stale: bool,
     /// Made for one swapchain format, when there is first something to draw.
     pipeline: Option<(vk::Format, EguiRenderer)>,
     upload_pool: vk::CommandPool,
@@ -45,6 +58,8 @@ impl Painter {
             pixels_per_point: 1.0,
             panel_width: 0,
             atlas_is_stale: true,
+            inspected: unfiltered(None),
+            inspected_is_stale: true,
             pipeline,
             upload_pool,
             device,
@@ -60,10 +75,27 @@ impl Painter {
         self.triangles = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
     }
 
+    pub fn set_inspected(&mut self, image: Option<egui::ColorImage>) {
+        if image.is_some() || self.inspected.image.size() != [1; 2] {
+            (self.inspected, self.inspected_is_stale) = (unfiltered(image), true);
+        }
+    }
+
+    /// Its corner and its size, in a window of `size`.
+    pub fn picture(&self, size: [u32; 2]) -> ([u32; 2], [u32; 2]) {
+        picture_beside(self.panel_width, size)
+    }
+
     /// egui-ash-renderer frees what it replaces at once, without regard for frames in flight.
     fn wait_for_frames(&self) -> Result<()> {
         // SAFETY: the renderer and the painter use the queue from this thread alone.
         unsafe { self.device.raw.queue_wait_idle(self.device.queue) }.map_err(failed)
+    }
+
+    fn upload(&mut self, id: egui::TextureId, image: &ImageDelta) -> Result<()> {
+        self.wait_for_frames()?;
+        let (_, pipeline) = self.pipeline.as_mut().expect("it comes before its textures");
+        pipeline.set_texture(self.device.queue, self.upload_pool, id, image).map_err(failed)
     }
 
     fn new_pipeline(&self, format: vk::Format) -> Result<EguiRenderer> {
@@ -84,14 +116,12 @@ impl Painter {
 }
 
 impl Overlay for Painter {
-    /// Beside the panel and in the window's shape, so that it shows just what a screenshot would.
-    fn picture_area(&self, [width, height]: [u32; 2]) -> vk::Rect2D {
-        let left = self.panel_width.min(width.saturating_sub(1));
-        let extent = vk::Extent2D {
-            width: width - left,
-            height: (u64::from(height) * u64::from(width - left)).div_ceil(width.max(1).into()) as u32,
-        };
-        vk::Rect2D { offset: vk::Offset2D { x: left as i32, y: (height - extent.height) as i32 / 2 }, extent }
+    fn picture_area(&self, size: [u32; 2]) -> vk::Rect2D {
+        let ([x, y], [width, height]) = self.picture(size);
+        vk::Rect2D {
+            offset: vk::Offset2D { x: x as i32, y: y as i32 },
+            extent: vk::Extent2D { width, height },
+        }
     }
 
     fn prepare(&mut self, format: vk::Format) -> Result<()> {
@@ -101,20 +131,19 @@ impl Overlay for Painter {
         if self.pipeline.as_ref().is_none_or(|(made_for, _)| *made_for != format) {
             self.wait_for_frames()?;
             self.pipeline = Some((format, self.new_pipeline(format)?));
-            self.atlas_is_stale = true;
+            (self.atlas_is_stale, self.inspected_is_stale) = (true, true);
         }
         if self.atlas_is_stale {
-            self.wait_for_frames()?;
             // Always the whole atlas: egui-ash-renderer's partial update starts from the undefined
             // layout, which lets a GPU discard the glyphs that were there.
             let atlas =
                 ImageDelta::full(self.context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
-            if let Some((_, pipeline)) = &mut self.pipeline {
-                let id = egui::TextureId::default();
-                pipeline.set_texture(self.device.queue, self.upload_pool, id, &atlas).map_err(failed)?;
-            }
-            self.atlas_is_stale = false;
+            self.upload(egui::TextureId::default(), &atlas)?;
         }
+        if self.inspected_is_stale {
+            self.upload(INSPECTED, &self.inspected.clone())?;
+        }
+        (self.atlas_is_stale, self.inspected_is_stale) = (false, false);
         Ok(())
     }
 
@@ -136,6 +165,11 @@ impl Drop for Painter {
         // SAFETY: the queue is idle, and `device` still holds the device.
         unsafe { self.device.raw.destroy_command_pool(self.upload_pool, None) };
     }
+}
+
+fn unfiltered(image: Option<egui::ColorImage>) -> ImageDelta {
+    let blank = || egui::ColorImage::filled([1; 2], egui::Color32::TRANSPARENT);
+    ImageDelta::full(image.unwrap_or_else(blank), egui::TextureOptions::NEAREST)
 }
 
 fn failed(error: impl Into<RendererError>) -> Error {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::{UVec2, Vec2};
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -9,11 +10,11 @@ use winit::window::{Fullscreen, Window};
 
 use super::painter::Painter;
 use super::window_error;
-use crate::render::{Overlay, Pace};
+use crate::render::Pace;
 use crate::{Options, Renderer, Result, Scene};
 
 pub(super) struct Screen {
-    painter: Painter,
+    pub painter: Painter,
     pub renderer: Renderer,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
@@ -62,8 +63,15 @@ impl Screen {
     }
 
     /// In pixels. Less than the window's while the panel shows.
-    pub fn picture_height(&self) -> u32 {
-        self.painter.picture_area(self.size()).extent.height
+    pub fn picture_size(&self) -> [u32; 2] {
+        self.painter.picture(self.size()).1
+    }
+
+    /// The middle of the picture's pixel under `pointer`, from 0 to 1 across and down.
+    pub fn place_in_picture(&self, pointer: Vec2) -> Option<[f32; 2]> {
+        let (corner, size) = self.painter.picture(self.size());
+        let place = (pointer.floor() + 0.5 - UVec2::from(corner).as_vec2()) / UVec2::from(size).as_vec2();
+        (place.min_element() > 0.0 && place.max_element() < 1.0).then_some(place.into())
     }
 
     pub fn aspect(&self) -> f32 {

@@ -65,10 +65,8 @@ impl Recorder {
         self.keep(buffer);
     }
 
-    /// For an image of four bytes a pixel.
     pub fn copy_image_to_buffer(&mut self, image: &Arc<Image>, buffer: &Arc<Buffer>) {
-        let [width, height] = image.description.size.map(u64::from);
-        assert!(width * height * 4 <= buffer.size);
+        assert!(image.description.readback_bytes() <= buffer.size);
         let region = [level_region(image, 0, 0)];
         // SAFETY: see `Recorder`; the size was checked.
         unsafe {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shelf::Shelf;
+use super::shelf::{Shelf, Spares};
 use crate::load::FileStamps;
 use crate::load::model::Draft;
 use crate::load::texture::{Cost, ImageFile, MapFiles};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
-use crate::{DensityMap, EnvironmentMap, Error, Mesh, Result, Texture};
+use crate::{Backdrop, DensityMap, EnvironmentMap, Error, Mesh, Result, Texture};
 
 pub const BUILT_IN_PREFIX: &str = "builtin:";
 pub const TARGET_PREFIX: &str = "target:";
@@ -24,7 +24,12 @@ pub struct Shelves {
     /// By the path of its first image.
     environment: Shelf<EnvironmentMap>,
     density_maps: Shelf<DensityMap>,
+    photograph: Shelf<Texture>,
+    /// By the path of its depth map.
+    backdrop: Shelf<Backdrop>,
     skips_pixels: bool,
+    /// Later loads are of other scenes, which may want what this one does not.
+    pub(super) keeps_spares: bool,
 }
 
 impl Shelves {
@@ -35,10 +40,18 @@ impl Shelves {
 
     /// Ends a load, and adds the files that it used to `files`.
     pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
-        self.meshes.finish(succeeded, files);
-        self.textures.finish(succeeded, files);
-        self.environment.finish(succeeded, files);
-        self.density_maps.finish(succeeded, files);
+        // One that failed may not have come to its models.
+        let (spares, last) = match (self.keeps_spares, succeeded) {
+            (true, _) => (Spares::Recent, Spares::None),
+            (false, true) => (Spares::None, Spares::None),
+            (false, false) => (Spares::All, Spares::All),
+        };
+        self.meshes.finish(spares, files);
+        self.textures.finish(spares, files);
+        self.density_maps.finish(spares, files);
+        self.environment.finish(spares, files);
+        self.photograph.finish(last, files);
+        self.backdrop.finish(last, files);
     }
 }
 
@@ -119,8 +132,13 @@ impl<'s> Assets<'s> {
         }
         let paths: Vec<_> = names.iter().map(|name| self.path(name)).collect();
         let (first, decodes, shelf) = (&paths[0], !self.shelves.skips_pixels, &mut self.shelves.environment);
-        let origin = MapOrigin::Files(paths.iter().flat_map(std::path::absolute).collect());
-        shelf.retain(|map| map.0.origin == origin);
+        let absolute: Vec<_> = paths.iter().flat_map(std::path::absolute).collect();
+        let origin = MapOrigin::Files(absolute.clone());
+        // A cube and a panorama may begin with the same file.
+        shelf.retain(|map| {
+            map.0.origin == origin
+                || !matches!(&map.0.origin, MapOrigin::Files(old) if old.first() == absolute.first())
+        });
         let opened = shelf.open(vec![first.clone()], |_, files| {
             paths.iter().for_each(|path| files.insert(path.clone()));
             MapFiles::open(&paths)
@@ -138,17 +156,29 @@ impl<'s> Assets<'s> {
     pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
         let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
         let paths = files.map(|name| self.path(name)).collect();
-        let opened = self.shelves.density_maps.open(paths, |path, files| {
-            files.insert(path.to_owned());
-            DensityMap::load(path)
-        });
-        self.shelves.density_maps.stock(opened, |map, _| Ok(map), true);
+        self.shelves.density_maps.load(paths, |path| DensityMap::load(path));
         let map = |name: &&str| match without(BUILT_IN_PREFIX, name) {
             Some(name) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
             None => (self.shelves.density_maps.get(&self.path(name)).expect("it was just asked for"))
                 .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
         };
         names.iter().map(map).collect()
+    }
+
+    pub fn photograph(&mut self, name: &str) -> Result<Texture> {
+        let (path, shelf) = (self.path(name), &mut self.shelves.photograph);
+        shelf.load(vec![path.clone()], |path| Texture::load(path));
+        shelf.get(&path).expect("it was just asked for")
+    }
+
+    /// `names` are those of `photograph` and of its depth map.
+    pub fn backdrop(&mut self, photograph: Texture, names: [&str; 2]) -> Result<Backdrop> {
+        let ([image, depth], shelf) = (names.map(|name| self.path(name)), &mut self.shelves.backdrop);
+        shelf.retain(|backdrop| backdrop.photograph.image == photograph);
+        shelf.load(vec![depth.clone()], |depth| {
+            Backdrop::with_depths_from(photograph.clone(), [&image, depth])
+        });
+        shelf.get(&depth).expect("it was just asked for")
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {

@@ -7,13 +7,14 @@ use super::assets::Assets;
 use super::blame::BACKSLASHES;
 use super::shapes::NameOr;
 use super::tables::{
-    EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
+    BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
+    TargetTable,
 };
 use super::texture::TextureKey;
 use crate::scene::suggestion;
 use crate::{
-    Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result, Scene,
-    Target, Texture, TextureStage,
+    Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result,
+    Scene, Target, Texture, TextureStage,
 };
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
@@ -43,6 +44,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     // A typing mistake must not wait for a big model to load.
     scene.check()?;
 
+    scene.backdrop = file.backdrop.map(|table| backdrop(table, assets)).transpose()?;
     let map = file.environment.and_then(|table| table.map);
     if let Some((environment, names)) = scene.environment.as_mut().zip(map) {
         environment.map = environment_map(&names.0, assets)?;
@@ -76,6 +78,19 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     }
     builder.scene.check()?;
     Ok(builder.scene)
+}
+
+fn backdrop(table: BackdropTable, assets: &mut Assets) -> Result<Backdrop> {
+    let given = |name: Option<String>, key| {
+        name.ok_or_else(|| Error::at_key("backdrop", format!("needs the key `{key}`")))
+    };
+    let (image, depth) = (given(table.image, "image")?, given(table.depth, "depth")?);
+    let photograph =
+        assets.photograph(&image).map_err(|error| unusable("backdrop.image".into(), &image, error))?;
+    let backdrop = assets
+        .backdrop(photograph, [&image, &depth])
+        .map_err(|error| unusable("backdrop.depth".into(), &depth, error))?;
+    Ok(backdrop.with_depth_scale(table.depth_scale.unwrap_or(1.0)))
 }
 
 /// Without its map.

@@ -7,9 +7,9 @@ use crate::{Camera, Fog, Result, Scene};
 
 /// Checks those keys of `lens` that fitting reads. The others may not agree with its defaults yet.
 pub fn check_lens(lens: &Camera) -> Result<()> {
-    let Camera { up, fov, orthographic, orbit, .. } = *lens;
+    let Camera { up, fov, orthographic, intrinsics, orbit, .. } = *lens;
     Scene::default()
-        .with_camera(Camera { up, fov, orthographic, orbit, ..Camera::default() })
+        .with_camera(Camera { up, fov, orthographic, intrinsics, orbit, ..Camera::default() })
         .check()
         .map(drop)
 }

@@ -31,7 +31,7 @@ use std::path::Path;
 
 #[cfg(feature = "viewer")]
 pub(crate) use assets::Shelves;
-pub use source::Source;
+pub use source::{AssetCache, Source};
 
 use crate::{Result, Scene};
 

@@ -81,6 +81,12 @@ impl Source {
         self.load_reusing(Path::new(""), &mut Shelves::default()).0
     }
 
+    /// As [`load`](Self::load), but takes from `cache` the models, textures and maps whose files have not changed.
+    pub fn load_with(&self, cache: &mut AssetCache) -> Result<Scene> {
+        cache.0.keeps_spares = true;
+        self.load_reusing(Path::new(""), &mut cache.0).0
+    }
+
     /// As [`load`](Self::load), but reads only the headers of images, and gives each of their textures
     /// one white texel. That is enough to count and measure a scene, but not to draw it.
     pub fn load_without_pixels(&self) -> Result<Scene> {
@@ -125,6 +131,20 @@ impl Source {
             }
             None => Err(Error::input(why_not_a_scene(path))),
         }
+    }
+}
+
+/// The models, textures and maps of the scenes that [`Source::load_with`] has read. Scenes that share them
+/// share a renderer's copies too.
+///
+/// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, whose files have
+/// 32 MiB at most.
+#[derive(Clone, Default)]
+pub struct AssetCache(Shelves);
+
+impl std::fmt::Debug for AssetCache {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("AssetCache").finish_non_exhaustive()
     }
 }
 

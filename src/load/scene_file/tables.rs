@@ -50,6 +50,8 @@ pub struct SceneTable {
     pub environment: Option<EnvironmentTable>,
     /// A plane that shows only the shadows on it.
     pub ground: Option<Ground>,
+    /// A photograph with a depth map, which fills the picture.
+    pub backdrop: Option<BackdropTable>,
     /// Default: a view that frames the whole scene.
     pub camera: Option<Camera>,
     /// Default: no fog.
@@ -96,6 +98,23 @@ pub struct EnvironmentTable {
     pub visible: Option<bool>,
     /// Whether the scene blocks its light. Slow: it is for saved pictures and still views. Default false.
     pub occlusion: Option<bool>,
+}
+
+/// A photograph or an earlier render, as an opaque unlit surface that fills the picture.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Backdrop"))]
+#[serde(deny_unknown_fields)]
+pub struct BackdropTable {
+    /// An image's path.
+    // A piece of a long file may lack it, like the next.
+    #[cfg_attr(feature = "schema", schemars(required))]
+    pub image: Option<String>,
+    /// The path of its depths along the view axis: .npy, .exr or 16-bit .png. One that is not above 0, or not
+    /// finite, is at `camera.far`.
+    #[cfg_attr(feature = "schema", schemars(required))]
+    pub depth: Option<String>,
+    /// Multiplies the depths: 0.001 for millimetres in a scene of metres. Default 1.
+    pub depth_scale: Option<f32>,
 }
 
 /// What a surface is made of. On a model, the keys given override its own materials.

@@ -5,7 +5,8 @@ use serde_path_to_error::Segment;
 use toml::{Table, Value};
 
 use super::tables::{
-    BY_NAME, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable, TargetTable,
+    BY_NAME, BackdropTable, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable,
+    TargetTable,
 };
 use super::texture::TextureTable;
 use crate::scene::{plain_spelling, suggestion};
@@ -19,6 +20,8 @@ const OTHER_NAMES: &[(&[&str], &[&str])] = &[
     (&["diffuse", "albedo", "base-color", "alpha", "opacity"], &["color"]),
     (&["model", "file", "path", "shape"], &["mesh", "texture", "file"]),
     (&["image", "texture", "name"], &["file"]),
+    (&["file", "path", "photo", "texture"], &["image"]),
+    (&["k", "focal-length", "fx"], &["intrinsics"]),
     (&["vertices", "points"], &["positions"]),
     (&["faces", "triangles"], &["indices"]),
     (&["velocity", "speed", "drift"], &["wind"]),
@@ -47,7 +50,7 @@ pub fn check_brackets(file: &Value) -> Result<()> {
     if file.get("target").and_then(|target| target.get(0)).is_some_and(|first| !first.is_table()) {
         return Err(Error::at_key("target", "holds textures to draw to; did you mean `camera.target`?"));
     }
-    for header in ["camera", "environment", "fog", "ground", "material.NAME", "target.NAME"] {
+    for header in ["backdrop", "camera", "environment", "fog", "ground", "material.NAME", "target.NAME"] {
         let key = header.trim_end_matches(".NAME");
         if file.get(key).is_some_and(Value::is_array) {
             return Err(Error::at_key(key, format!("is not a list: begin it with [{header}]")));
@@ -97,6 +100,7 @@ fn hint(key: &str, known: &[&str]) -> String {
         ("fog", has_key::<Fog>(key)),
         ("environment", has_key::<EnvironmentTable>(key)),
         ("ground", has_key::<Ground>(key)),
+        ("backdrop", has_key::<BackdropTable>(key)),
         ("object", has_key::<ObjectTable>(key)),
         ("object.material", has_key::<MaterialTable>(key)),
         ("material.NAME.texture", key != "file" && has_key::<TextureTable>(key)),

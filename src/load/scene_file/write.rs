@@ -8,14 +8,15 @@ use super::blend::BlendKey;
 use super::mesh::MeshTable;
 use super::shapes::{ByName, NameOr, OneOrList};
 use super::tables::{
-    EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
+    BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
+    TargetTable,
 };
 use super::texture::TextureKey;
 use super::{VERSION, places};
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
-    Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp, Target,
-    Texture,
+    Backdrop, Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp,
+    Target, Texture,
 };
 
 impl Scene {
@@ -85,6 +86,7 @@ impl Scene {
             ambient: unless(self.ambient, usual.ambient).or(self.environment.as_ref().map(|_| self.ambient)),
             environment: self.environment.as_ref().map(|it| writer.environment(it)).transpose()?,
             ground: self.ground.clone(),
+            backdrop: self.backdrop.as_ref().map(|it| writer.backdrop(it)).transpose()?,
             camera: self.camera.clone(),
             fog: self.fog.clone(),
             fog_volume: volumes.collect::<Result<_>>()?,
@@ -169,6 +171,18 @@ impl Writer<'_> {
             rotation: unless(environment.rotation, usual.rotation),
             visible: unless(environment.visible, usual.visible),
             occlusion: unless(environment.occlusion, usual.occlusion),
+        })
+    }
+
+    fn backdrop(&self, backdrop: &Backdrop) -> Result<BackdropTable> {
+        let origins = backdrop
+            .files()
+            .map_or([Origin::Code, Origin::Code], |files| files.map(|file| Origin::File(file.into())));
+        let [image, depth] = origins.map(|origin| self.name(&origin, "", "backdrop"));
+        Ok(BackdropTable {
+            image: Some(image?),
+            depth: Some(depth?),
+            depth_scale: unless(backdrop.depth_scale, 1.0),
         })
     }
 

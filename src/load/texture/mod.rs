@@ -19,7 +19,7 @@ pub(super) use images::Images;
 pub(super) use recipe::{Recipe, SpecularGlossiness};
 
 use crate::scene::{Origin, Pixels};
-use crate::{Error, Result, Texture};
+use crate::{Error, Image, Result, Texture};
 
 impl Texture {
     /// Reads a PNG, JPEG, WebP, BMP, TGA or DDS file: grey or coloured, of 8 or 16 bits a channel.
@@ -28,10 +28,15 @@ impl Texture {
     /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory to draw
     /// it is not to be had.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = ImageFile::open(path)?;
-        file.cost().check().map_err(|error| error.within(path.display()))?;
-        file.finish(true)
+        ImageFile::checked(path.as_ref())?.finish(true)
+    }
+}
+
+impl Image {
+    /// Reads a picture in any format of [`Texture::load`], and fails as that does. Channels of 16 bits become bytes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let image = ImageFile::checked(path.as_ref())?.encoded.decode()?.image;
+        Ok(Self { size: image.dimensions().into(), rgba: image.into_raw() })
     }
 }
 
@@ -47,6 +52,13 @@ impl ImageFile {
         let encoded = Encoded::in_file(path).map_err(|error| error.within(path.display()))?;
         let absolute = std::path::absolute(path).map_err(Error::input)?;
         Ok(Self { size: encoded.size()?, encoded, absolute })
+    }
+
+    /// One whose pixels will fit the memory.
+    fn checked(path: &Path) -> Result<Self> {
+        let file = Self::open(path)?;
+        file.cost().check().map_err(|error| error.within(path.display()))?;
+        Ok(file)
     }
 
     pub fn cost(&self) -> Cost {

@@ -4,9 +4,7 @@
 mod buffers;
 mod tiling;
 
-#[cfg(test)]
-pub use buffers::TileBlock;
-pub use buffers::{OitBuffers, OitFrame, PreparedTile, TileConstants};
+pub use buffers::{OitBuffers, OitFrame, PreparedTile, TileBlock, TileConstants};
 #[cfg(test)]
 pub use tiling::Counters;
 pub use tiling::OitBudget;

@@ -5,8 +5,11 @@
 
 mod capture;
 mod draw_list;
+mod explain;
+mod fullscreen;
 mod glass_depth;
 mod grid;
+mod layers;
 mod occlusion;
 mod output;
 mod present;
@@ -19,8 +22,11 @@ use std::sync::Arc;
 
 pub use capture::CapturePass;
 pub use draw_list::{DrawBindings, DrawList, PreparedDraw};
+pub use explain::{BlendStep, ExplainPass, Record, ReplayHeader, ReplayPass};
+pub use fullscreen::FullscreenDraw;
 pub use glass_depth::GlassDepthPass;
 pub use grid::GridPass;
+pub use layers::LayersPass;
 pub use occlusion::OcclusionPass;
 pub use output::OutputPass;
 pub use present::{Overlay, PresentConstants, PresentPass, WindowImage};
@@ -58,6 +64,9 @@ pub struct PreparedView {
     pub scene: ScenePass,
     /// `None` if the scene pass draws straight to `result`.
     pub composite: Option<Composite>,
+    /// These two follow the picture, if the caller asks.
+    pub layers: Option<LayersPass>,
+    pub explain: Option<ExplainPass>,
     /// The picture's bytes, or a target's texels with their mip levels.
     pub result: Arc<ImageView>,
 }
@@ -79,9 +88,27 @@ pub enum Composite {
     Exact(CapturePass, OutputPass),
 }
 
+impl Composite {
+    pub fn output(&self) -> &OutputPass {
+        let (Self::Plain(output) | Self::Weighted(_, output) | Self::Exact(_, output)) = self;
+        output
+    }
+}
+
+/// An image that is copied to the host.
+pub struct Readback {
+    pub image: Arc<ImageView>,
+    pub buffer: Arc<Buffer>,
+}
+
 /// Where the picture goes.
 pub enum Destination {
     Nowhere,
-    Readback(Arc<Buffer>),
+    /// With the images of any layers.
+    Host {
+        picture: Readback,
+        linear: Option<Readback>,
+        layers: Option<[Readback; 2]>,
+    },
     Window(PresentPass),
 }

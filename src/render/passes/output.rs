@@ -16,15 +16,22 @@ pub struct OutputPass {
     /// Holds what it reads.
     pub set: Arc<DescriptorSet>,
     pub image: Arc<ImageView>,
+    /// Gets the colour before the tone map, for the `color` layer.
+    pub linear: Option<Arc<ImageView>>,
     pub exposure: f32,
 }
 
 impl OutputPass {
+    pub fn images(&self) -> impl Iterator<Item = &Arc<ImageView>> {
+        [&self.image].into_iter().chain(&self.linear)
+    }
+
     /// Without a `tile`, it draws the whole image.
     pub fn record(&self, recorder: &mut Recorder, tile: Option<(vk::Rect2D, TileConstants)>) {
         recorder.begin_pass("output");
         let area = tile.map_or(self.image.area(), |(area, _)| area);
-        recorder.begin_rendering(area, &[Attachment::stored(&self.image, Load::Nothing)], None);
+        let images: Vec<_> = self.images().map(|image| Attachment::stored(image, Load::Nothing)).collect();
+        recorder.begin_rendering(area, &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
         let constants = tile.map_or_else(TileConstants::zeroed, |(_, constants)| constants);

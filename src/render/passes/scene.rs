@@ -5,9 +5,8 @@
 
 use std::sync::Arc;
 
-use super::DrawList;
-use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
-use crate::render::pipeline::constants::SET_VIEW;
+use super::{DrawList, FullscreenDraw};
+use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, Recorder};
 
 pub struct ScenePass {
     pub color: Arc<ImageView>,
@@ -20,19 +19,19 @@ pub struct ScenePass {
     pub view_set: Arc<DescriptorSet>,
     pub opaque: DrawList,
     pub background: Background,
-    pub ground: Option<Arc<Pipeline>>,
+    pub ground: Option<FullscreenDraw>,
     pub refracting: DrawList,
     pub blended: DrawList,
     /// See `Quirks::bind_before_clear`.
     pub bind_before_clear: Option<Arc<Pipeline>>,
 }
 
-/// An environment, or a background that is seen through fog, needs a shader.
+/// An environment, a backdrop, or a background that is seen through fog, needs a shader.
 pub enum Background {
     ClearColor,
-    BeforeOpaque(Arc<Pipeline>),
+    BeforeOpaque(FullscreenDraw),
     /// It is then shaded only where nothing is in front. Every opaque draw must write depth.
-    AfterOpaque(Arc<Pipeline>),
+    AfterOpaque(FullscreenDraw),
 }
 
 impl ScenePass {
@@ -49,14 +48,14 @@ impl ScenePass {
         };
         recorder.begin_rendering(self.color.area(), &[color], Some(depth));
 
-        if let Background::BeforeOpaque(pipeline) = &self.background {
-            self.draw_fullscreen(recorder, "background", pipeline);
+        if let Background::BeforeOpaque(draw) = &self.background {
+            self.draw_fullscreen(recorder, "background", draw);
         }
         self.draw(recorder, "opaque", &self.opaque);
-        if let Background::AfterOpaque(pipeline) = &self.background {
-            self.draw_fullscreen(recorder, "background", pipeline);
+        if let Background::AfterOpaque(draw) = &self.background {
+            self.draw_fullscreen(recorder, "background", draw);
         }
-        self.ground.iter().for_each(|pipeline| self.draw_fullscreen(recorder, "ground", pipeline));
+        self.ground.iter().for_each(|draw| self.draw_fullscreen(recorder, "ground", draw));
         if self.opaque_depth.is_none() {
             self.draw(recorder, "refracting", &self.refracting);
             self.draw(recorder, "blended", &self.blended);
@@ -84,12 +83,9 @@ impl ScenePass {
         recorder.end_label();
     }
 
-    fn draw_fullscreen(&self, recorder: &mut Recorder, label: &str, pipeline: &Arc<Pipeline>) {
+    fn draw_fullscreen(&self, recorder: &mut Recorder, label: &str, draw: &FullscreenDraw) {
         recorder.begin_label(label);
-        recorder.bind_pipeline(pipeline);
-        recorder.bind_set(SET_VIEW, &self.view_set);
-        recorder.set_raster_state(RasterState { depth_test: true, ..RasterState::default() });
-        recorder.draw_fullscreen();
+        draw.record(recorder, &self.view_set, None);
         recorder.end_label();
     }
 }

@@ -35,7 +35,14 @@ pub struct BlendDraw {
     pub dual_source: bool,
 }
 
+const fn pack((op, src, dst): State) -> u32 {
+    (op.as_raw() | src.as_raw() << 4 | dst.as_raw() << 8) as u32
+}
+
 impl Blending {
+    /// What [`packed`](Self::packed) gives for a premultiplied colour.
+    pub const PACKED_OVER: u32 = pack(OVER) | pack(OVER) << 12;
+
     pub fn new(surface: &Surface, scene_has_fog: bool) -> Self {
         use FogShare::{All, Alpha};
         let fogged = scene_has_fog && surface.fog != FogRule::Off;
@@ -114,7 +121,6 @@ impl Blending {
 
     /// The state as `blend` in `shaders/lib/blend.glsl` reads it.
     pub fn packed(&self) -> u32 {
-        let pack = |(op, src, dst): State| (op.as_raw() | src.as_raw() << 4 | dst.as_raw() << 8) as u32;
         self.state.map_or(0, |state| pack(state.color) | pack(state.alpha) << 12)
     }
 }

@@ -15,6 +15,7 @@ shared! {
     MAX_VOLUMES = 32;
     MAX_SHADOWS = 4;
     CASCADES = 4;
+    MAX_SAMPLES = 8;
 
     /// Of one material.
     MAX_MAPS = 20;
@@ -44,6 +45,8 @@ shared! {
     PASS_TRACED = 1;
     PASS_SUMS = 2;
     PASS_OCCLUSION = 3;
+    /// In the two passes that explain a pixel, likewise.
+    PASS_RECORDS = 0;
 
     SET_MATERIAL = 2;
     MATERIAL_UNIFORMS = 0;
@@ -52,6 +55,7 @@ shared! {
     SET_DRAW = 3;
     DRAW_SPRITES = 0;
     DRAW_SOLID = 0;
+    DRAW_BACKDROP = 0;
 
     SHADING_UNLIT = 0;
     SHADING_PHONG = 1;
@@ -129,6 +133,17 @@ shared! {
 
     /// A fragment keeps these beside its link to the next, which has the rest of a word.
     TOLERANCE_BITS = 6;
+
+    /// The fragments of one pixel that can be explained, and what each is of.
+    MAX_RECORDS = 60000;
+    RECORD_BACKGROUND = 0;
+    RECORD_GROUND = 1;
+    RECORD_SURFACE = 2;
+    /// How one of those is blended.
+    STEP_REPLACE = 0;
+    STEP_FIXED_FUNCTION = 1;
+    STEP_EXACT = 2;
+    STEP_WEIGHTED = 3;
 
     /// Threads a side in a workgroup of the passes that write a grid.
     GRID_GROUP = 8;

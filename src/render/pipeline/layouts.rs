@@ -6,7 +6,7 @@
 //! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels, the environment and what lies behind glass |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
-//! | `SET_DRAW` | kind of geometry | the sprites, or a solid's triangles |
+//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, or the backdrop |
 //!
 //! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
 
@@ -50,6 +50,9 @@ pub enum SetKind {
     Sprites,
     /// The tree of a solid's triangles.
     Solid,
+    Backdrop,
+    /// The fragments of a pixel that is explained.
+    Records,
 }
 
 impl SetKind {
@@ -76,7 +79,8 @@ impl SetKind {
                 binding(Type::STORAGE_IMAGE, 3, Stage::COMPUTE),
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
             ],
-            Self::Solid => vec![samplers(1, Stage::FRAGMENT)],
+            Self::Solid | Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
+            Self::Records => vec![binding(Type::STORAGE_BUFFER, 1, Stage::FRAGMENT | Stage::COMPUTE)],
             Self::Pass { inputs, lists } => {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
                 vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]

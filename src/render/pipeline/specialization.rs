@@ -65,6 +65,7 @@ pub struct Specialization {
     pub form: u32,
     pub fog_share: u32,
     pub channel: u32,
+    pub covers_by_alpha: u32,
 
     pub own_fresnel: u32,
     pub clearcoat: u32,

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::culling::{InstanceList, SpriteList, VisibleSet};
-use super::pass_config::{PassConfig, ViewDesc};
+use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::view::ViewState;
+use super::view_desc::ViewDesc;
 use super::{FrameState, PreparedScene, Preparer, pixels};
 use crate::Result;
 use crate::gpu::{Descriptor, ImageView};
@@ -67,6 +68,7 @@ impl Preparer {
     ) -> Result<OutputPass> {
         let attachments = self.attachments_of(view);
         let (scene, image) = (attachments.color(ColorTarget::Intermediate)?, attachments.first_level.clone());
+        let linear = view.config.has_linear.then(|| attachments.linear()).transpose()?;
         let sampler = self.resources.samplers.fetch.clone();
         let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
         let descriptors: Vec<_> = inputs.chain(oit.into_iter().flat_map(lists_of)).collect();
@@ -75,6 +77,7 @@ impl Preparer {
             pipeline: self.resources.pipelines.get(&key)?,
             set: self.resources.set(key.layout.pass, &descriptors)?,
             image,
+            linear,
             exposure: view.config.exposure,
         })
     }

@@ -11,8 +11,8 @@ use crate::gpu::{BlendState, Capabilities, GraphicsState, RasterState, choose};
 use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
-use crate::render::pipeline::{LayoutKey, OVER, PipelineKey, Program, SUM, SetKind, Specialization};
-use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance};
+use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
+use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance, LINEAR_FORMAT};
 use crate::scene::{Cull, FogDistance, FogMode, FogStage, Handedness, LightKind, Transparency};
 
 /// How a pass draws one primitive.
@@ -28,8 +28,8 @@ pub struct DrawState {
 /// The pipelines of one view.
 pub struct ViewPipelines<'a> {
     pub(super) device: &'a Capabilities,
-    scene: &'a PreparedScene<'a>,
-    config: &'a PassConfig,
+    pub(super) scene: &'a PreparedScene<'a>,
+    pub(super) config: &'a PassConfig,
     /// What all of them share: the camera, the fog and the lights.
     pub(super) specialization: Specialization,
 }
@@ -135,7 +135,7 @@ impl<'a> ViewPipelines<'a> {
         let (mut chosen, oit) = (self.surface_shaders(primitive), self.config.oit);
         let tests_own_depth = primitive.tests_own_depth(self.scene.transparency);
         chosen.specialization.tests_own_depth = tests_own_depth.into();
-        let depth_only = GraphicsState { colors: Vec::new(), ..self.scene_attachments() };
+        let depth_only = self.depth_only();
         let key = if oit == OitMode::Weighted {
             let sums = Some(BlendState { color: SUM, alpha: SUM });
             let state = GraphicsState { colors: vec![FLOAT_FORMAT; 2], blend: sums, ..depth_only };
@@ -196,38 +196,6 @@ impl<'a> ViewPipelines<'a> {
         DrawState { raster: self.raster_state(primitive), ..self.caster(primitive) }
     }
 
-    /// `None` where the clear colour serves.
-    pub fn background(&self) -> Option<PipelineKey> {
-        let (fogged, skybox) = (self.config.atmosphere, self.config.shows_environment);
-        let fragment =
-            shaders::BACKGROUND_FRAG.with(&[("SHADOWS", self.froxels().is_some()), ("SKYBOX", skybox)]);
-        // Fog that only goes by distance leaves the background alone.
-        let is_medium = matches!(self.specialization.fog_mode, FOG_EXP | FOG_HEIGHT);
-        let fog_mode = if fogged && is_medium { self.specialization.fog_mode } else { FOG_NONE };
-        (fogged || skybox).then(|| PipelineKey {
-            program: fullscreen(fragment, self.scene_attachments()),
-            specialization: Specialization { fog_mode, ..self.specialization },
-            layout: self.layout(),
-        })
-    }
-
-    pub fn ground(&self) -> Option<PipelineKey> {
-        self.config.has_ground.then(|| PipelineKey {
-            program: Program::Graphics {
-                vertex: shaders::GROUND_VERT.with(&[]),
-                fragment: Some(
-                    shaders::GROUND_FRAG.with(&[("SHADOWS", self.specialization.reads_light_maps())]),
-                ),
-                state: GraphicsState {
-                    blend: Some(BlendState { color: OVER, alpha: OVER }),
-                    ..self.scene_attachments()
-                },
-            },
-            specialization: self.specialization,
-            layout: self.layout(),
-        })
-    }
-
     pub fn has_shafts(&self) -> bool {
         self.config.scatter && self.specialization.shadow_count > 0
     }
@@ -238,13 +206,16 @@ impl<'a> ViewPipelines<'a> {
 
     pub fn output(&self, long_lists: bool) -> PipelineKey {
         let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
-        let fragment = shaders::OUTPUT_FRAG.with(&[("MULTISAMPLED", desc.samples > 1), ("EXACT", lists)]);
+        let fragment = shaders::OUTPUT_FRAG.with(&[
+            ("MULTISAMPLED", desc.samples > 1),
+            ("EXACT", lists),
+            ("LINEAR", config.has_linear),
+        ]);
+        let colors =
+            [desc.result_format()].into_iter().chain(config.has_linear.then_some(LINEAR_FORMAT)).collect();
         let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
         PipelineKey {
-            program: fullscreen(
-                fragment,
-                GraphicsState { colors: vec![desc.result_format()], ..Default::default() },
-            ),
+            program: fullscreen(fragment, GraphicsState { colors, ..Default::default() }),
             specialization: Specialization {
                 gamma: desc.gamma.into(),
                 samples: desc.samples,
@@ -268,13 +239,17 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    fn scene_attachments(&self) -> GraphicsState {
+    pub(super) fn scene_attachments(&self) -> GraphicsState {
         GraphicsState {
             samples: self.config.attachments.samples,
             colors: vec![self.config.attachments.color_format(self.config.color_target)],
             depth: Some(self.config.attachments.depth_format(self.device)),
             ..GraphicsState::default()
         }
+    }
+
+    pub(super) fn depth_only(&self) -> GraphicsState {
+        GraphicsState { colors: Vec::new(), ..self.scene_attachments() }
     }
 
     pub(super) fn raster_state(&self, primitive: &Primitive) -> RasterState {
@@ -301,7 +276,7 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
+    pub(super) fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
         let mut chosen = SurfaceShaders::new(primitive, self.specialization, self.layout());
         if primitive.surface.depth_bias != 0.0 {
             chosen.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
@@ -310,7 +285,7 @@ impl<'a> ViewPipelines<'a> {
     }
 }
 
-fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
+pub(super) fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
     Program::Graphics { vertex: shaders::FULLSCREEN_VERT.with(&[]), fragment: Some(fragment), state }
 }
 

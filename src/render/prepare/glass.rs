@@ -5,9 +5,9 @@ use glam::{Mat4, Vec2};
 
 use super::culling::{CullVolume, Viewpoint, VisibleSet};
 use super::draw_state::{DrawState, ViewPipelines};
-use super::pass_config::{BehindGlass, ViewDesc};
 use super::primitive::{Primitive, RenderPhase};
 use super::view::ViewState;
+use super::view_desc::{BehindGlass, ViewDesc};
 use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, choose};

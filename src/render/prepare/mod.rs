@@ -4,7 +4,7 @@
 //! | file | answers |
 //! | --- | --- |
 //! | `scene`, `scan`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
-//! | `view` | For each camera, the rest in turn: |
+//! | `view`, `view_desc` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
 //! | `light`, `tints` | How do the lights reach its surfaces and its fog? |
@@ -12,18 +12,23 @@
 //! | `glass` | What lies behind its refracting glass? |
 //! | `uniforms`, `media`, `materials`, `view_set` | What do its shaders read? |
 //! | `draw_state`, `surface_shaders` | With which pipelines does each pass draw a primitive? |
-//! | `draws` | Which draw calls does that make? |
+//! | `draws`, `background` | Which draw calls does that make? |
 //! | `composite` | How do transparency and the output pass finish it? |
+//! | `inspect` | Which passes give its layers, or explain a pixel? |
+//! | `destination` | How does the picture reach the host or the window? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
 
 mod air;
+mod background;
 mod blockers;
 mod composite;
 mod culling;
+mod destination;
 mod draw_state;
 mod draws;
 mod for_cpu_drivers;
 mod glass;
+mod inspect;
 mod light;
 mod maps;
 pub mod materials;
@@ -40,47 +45,34 @@ mod surface_shaders;
 mod tints;
 pub mod uniforms;
 mod view;
+mod view_desc;
 mod view_set;
 mod warm_up;
 
 use std::sync::Arc;
 
-use ash::vk;
 use rustc_hash::FxHashMap;
 
 #[cfg(test)]
 pub use culling::SpriteBlock;
 pub use culling::{Frustum, Viewpoint, box_along, box_of_sprites_along};
-pub use scene::PreparedScene;
+pub use culling::{Owner, Owners};
+pub use destination::Delivery;
+pub use inspect::{Extras, Inspection, Linear};
+pub use primitive::{Primitive, RenderPhase};
+pub use scene::{PreparedScene, Request};
 
 use super::oit::{OitBuffers, OitFrame};
-use super::passes::{Destination, PreparedFrame, PreparedView, PresentConstants, PresentPass};
-use super::pipeline::SetKind;
-use super::resources::{Attachments, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
+use super::passes::{PreparedFrame, PreparedView};
+use super::resources::{
+    Attachments, DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads,
+};
 use super::software::Trimmer;
 use crate::Result;
-use crate::gpu::{
-    Arena, Buffer, Capabilities, Descriptor, Device, FRAMES_IN_FLIGHT, Load, Memory, Slice, choose,
-};
-use crate::scene::{decode_srgb, limits};
+use crate::gpu::{Arena, Buffer, Capabilities, Device, FRAMES_IN_FLIGHT, Slice, choose};
+use crate::scene::limits;
 use culling::{InstanceList, SpriteList};
-use pass_config::ViewDesc;
-
-/// The sRGB grey of the window where the picture is not. The panel has no other background.
-const SURROUND: f32 = 27.0 / 255.0;
-
-/// Where the caller wants the picture.
-#[derive(Clone, Copy)]
-pub enum Delivery {
-    Nowhere,
-    Host,
-    /// In `area` of a swapchain with this format and size.
-    Window {
-        format: vk::Format,
-        size: [u32; 2],
-        area: vk::Rect2D,
-    },
-}
+use view_desc::ViewDesc;
 
 /// Prepares frames, and keeps what one leaves for the next.
 pub struct Preparer {
@@ -102,7 +94,9 @@ pub struct Preparer {
     trimmer: Option<Trimmer>,
     warm_up: warm_up::WarmUp,
     /// Those of the latest frame, which have been logged.
-    warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    /// Of the frame that was prepared last, if it has layers or explains a pixel.
+    pub(super) inspection: Option<Inspection>,
 }
 
 /// One frame while it is prepared.
@@ -121,6 +115,7 @@ struct FrameState<'a> {
     instances: u64,
     /// No later frame of the same scene would add to its occlusion.
     is_refined: bool,
+    inspection: Option<Inspection>,
     warnings: Vec<String>,
 }
 
@@ -140,6 +135,7 @@ impl Preparer {
             trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
             warm_up: warm_up::WarmUp::default(),
             warnings: Vec::new(),
+            inspection: None,
         })
     }
 
@@ -176,6 +172,7 @@ impl Preparer {
             unfinished_targets: Vec::new(),
             instances: 0,
             is_refined: true,
+            inspection: None,
             warnings: scene.warnings.clone(),
         };
         if self.resources.density_maps.as_ref().is_some_and(|maps| maps.are_coarser) {
@@ -186,13 +183,16 @@ impl Preparer {
                 limits::GRID_CELLS
             ));
         }
-        let see_through = picture.background.w < 1.0 && !picture.shows_environment;
+        let see_through = picture.plain_background().w < 1.0;
         let picture = self.prepare_view(&mut frame, &picture)?;
         let destination = self.destination(delivery, slot, &picture, see_through)?;
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
-        self.log_new_warnings(frame.warnings);
+        if !scene.extras.is_a_supplement {
+            self.log_new_warnings(frame.warnings);
+        }
+        self.inspection = frame.inspection;
         Ok(PreparedFrame {
             uploads: self.resources.uploads.pending.clone(),
             targets: frame.targets.into_iter().map(|(_, view)| view).collect(),
@@ -216,9 +216,28 @@ impl Preparer {
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let occludes = scene.source.occludes_environment();
         self.refinements.retain(|name, _| occludes && is_a_view(name));
-        let Resources { device, meshes, uploads, sets, trees, environment, density_maps, light_maps, .. } =
-            &mut self.resources;
-        *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
+        let Resources {
+            device,
+            meshes,
+            uploads,
+            sets,
+            trees,
+            environment,
+            density_maps,
+            light_maps,
+            backdrop,
+            ..
+        } = &mut self.resources;
+        if !scene.extras.is_a_supplement {
+            *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
+        }
+        let last = backdrop.take();
+        let new = scene
+            .source
+            .backdrop
+            .as_ref()
+            .map(|it| DeviceBackdrop::of(it, scene.size, last, device, uploads));
+        *backdrop = new.transpose()?;
         let tiles = scene.air.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
         light_maps.update(
             device,
@@ -240,47 +259,6 @@ impl Preparer {
         uploads.free_what_is_idle();
         sets.sweep();
         Ok(())
-    }
-
-    fn destination(
-        &mut self,
-        delivery: Delivery,
-        slot: usize,
-        picture: &PreparedView,
-        see_through: bool,
-    ) -> Result<Destination> {
-        let resources = &mut self.resources;
-        Ok(match delivery {
-            Delivery::Nowhere => Destination::Nowhere,
-            Delivery::Host => {
-                let (place, usage) = (&mut self.readbacks[slot], vk::BufferUsageFlags::TRANSFER_DST);
-                let (name, bytes) = ("the picture, read back", 4 * pixels(picture.result.size()));
-                Destination::Readback(Buffer::resized(
-                    place,
-                    &resources.device,
-                    name,
-                    bytes,
-                    usage,
-                    Memory::Readback,
-                )?)
-            }
-            Delivery::Window { format, size, area } => {
-                let sampler = resources.samplers.fetch.clone();
-                let inputs = SetKind::Pass { inputs: 1, lists: false };
-                let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };
-                let fills_window = picture.result.size() == size;
-                Destination::Window(PresentPass {
-                    pipeline: resources.pipelines.get(&draw_state::present(format))?,
-                    set: resources.set(inputs, &[Descriptor::Sampled(&picture.result, &sampler)])?,
-                    area,
-                    constants: PresentConstants {
-                        corner: [area.offset.x, area.offset.y],
-                        see_through: see_through.into(),
-                    },
-                    load: if fills_window { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
-                })
-            }
-        })
     }
 
     fn log_new_warnings(&mut self, mut warnings: Vec<String>) {

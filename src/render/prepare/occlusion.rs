@@ -111,15 +111,32 @@ impl Preparer {
 
     fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[(usize, Blocker)]) -> u64 {
         let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
-        // Fog blocks none of the rays, so it may drift while they add up.
-        let without_fog =
-            ViewBlock { fog_noise: Zeroable::zeroed(), volumes: Zeroable::zeroed(), ..*view.uniforms };
-        hasher.write(bytemuck::bytes_of(&without_fog));
-        view.pipelines.specialization.hash(&mut hasher);
+        // Fog and lamps change none of the rays, so they may move while those add up.
+        let ViewBlock {
+            clip_from_offset,
+            environment_turn,
+            environment_light,
+            ground_height,
+            ground_opacity,
+            weight_distance,
+            ..
+        } = *view.uniforms;
+        let numbers = [
+            environment_light,
+            ground_height,
+            ground_opacity,
+            weight_distance,
+            view.seen.reach,
+            view.seen.frustum.far,
+        ];
+        for list in [&clip_from_offset.to_cols_array()[..], &environment_turn.to_array(), &numbers] {
+            hasher.write(bytemuck::cast_slice(list));
+        }
+        view.pipelines.unlit().hash(&mut hasher);
         self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
         for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
             hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &self.resources)));
-            (primitive.part.geometry.serial, primitive.surface.cull, primitive.blending.form)
+            (primitive.part.geometry.serial, primitive.surface.cull, primitive.surface.is_opaque())
                 .hash(&mut hasher);
             primitive
                 .textures(scene.source.color_space)

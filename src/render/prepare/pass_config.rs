@@ -1,95 +1,16 @@
 //! The cheapest set of passes that gives a view's picture.
 
-use std::sync::Arc;
-
 use glam::{Vec3, Vec4};
 
 use super::PreparedScene;
+use super::inspect::Linear;
 use super::primitive::{Primitive, RenderPhase};
-use super::view_set::LightImages;
-use crate::gpu::{Capabilities, ImageView, choose};
+use super::view_desc::ViewDesc;
+use crate::gpu::{Capabilities, choose};
 use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
-use crate::scene::{
-    Blend, Camera, ColorSpace, FogMode, LightKind, Target, ToneMap, Transparency, decode_srgb, encode_srgb,
-};
-
-/// What one view is asked for: the picture, a target, or what lies behind the glass in either.
-pub struct ViewDesc {
-    pub name: String,
-    pub size: [u32; 2],
-    pub camera: Camera,
-    /// Straight alpha.
-    pub background: Vec4,
-    pub samples: u32,
-    /// Its result is a texture for other views.
-    pub is_target: bool,
-    /// The environment is its background.
-    pub shows_environment: bool,
-    /// How many more layers of glass may refract.
-    pub glass_layers: u32,
-    pub behind: Option<BehindGlass>,
-}
-
-/// What a refraction view takes from the view whose glass it lies behind.
-pub struct BehindGlass {
-    /// That view's own, if it is a refraction view too.
-    pub glass_depth: Option<Arc<ImageView>>,
-    pub occlusion: Option<Arc<ImageView>>,
-    pub light: LightImages,
-}
-
-impl ViewDesc {
-    /// Ends the name of a refraction view.
-    pub const BEHIND_GLASS: &str = ", behind glass";
-
-    pub fn picture(PreparedScene { source, size, camera, glass_layers, .. }: &PreparedScene) -> Self {
-        Self {
-            name: "the picture".into(),
-            size: *size,
-            camera: camera.clone(),
-            background: source.background_or_default().resolve(source.color_space),
-            samples: source.samples,
-            is_target: false,
-            shows_environment: source.shows_environment(),
-            glass_layers: *glass_layers,
-            behind: None,
-        }
-    }
-
-    pub fn name_of(target: &Target) -> String {
-        format!("target `{}`", target.name)
-    }
-
-    pub fn refraction_view(&self, glass_layers: u32, behind: BehindGlass) -> Self {
-        Self {
-            name: format!("{}{}", self.name, Self::BEHIND_GLASS),
-            camera: self.camera.clone(),
-            samples: 1,
-            is_target: true,
-            glass_layers,
-            behind: Some(behind),
-            ..*self
-        }
-    }
-
-    pub fn target(&PreparedScene { source: scene, glass_layers, .. }: &PreparedScene, index: usize) -> Self {
-        let target = &scene.targets[index];
-        let framing = || scene.framing_camera(target.size[0] as f32 / target.size[1] as f32);
-        Self {
-            name: Self::name_of(target),
-            size: target.size,
-            camera: target.camera.clone().or(scene.camera.clone()).unwrap_or_else(framing),
-            background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
-            samples: target.samples.unwrap_or(scene.samples),
-            is_target: true,
-            shows_environment: scene.shows_environment() && target.background.is_none(),
-            glass_layers,
-            behind: None,
-        }
-    }
-}
+use crate::scene::{Blend, ColorSpace, FogMode, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
 
 #[derive(Clone)]
 pub struct PassConfig {
@@ -107,7 +28,10 @@ pub struct PassConfig {
     /// The shaders can read cascaded shadow maps.
     pub cascades: bool,
     pub shows_environment: bool,
+    pub shows_backdrop: bool,
     pub has_ground: bool,
+    /// The output pass writes the `color` layer too.
+    pub has_linear: bool,
     /// Its refracting glass reads a refraction view.
     pub has_refraction_view: bool,
     pub is_refraction_view: bool,
@@ -131,7 +55,7 @@ impl PassConfig {
     ) -> Self {
         let (source, has_refraction_view, is_refraction_view) =
             (scene.source, desc.glass_layers > 0, desc.behind.is_some());
-        let background = if desc.shows_environment { Vec4::W } else { desc.background };
+        let background = desc.plain_background();
         let (gamma, possible_oit) =
             (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_refraction_view));
         let sees = |phase| {
@@ -156,6 +80,8 @@ impl PassConfig {
             scatter: scene.scatter() > 0.0,
             cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
             shows_environment: desc.shows_environment,
+            shows_backdrop: desc.shows_backdrop,
+            has_linear: desc.extras.linear == Linear::Always,
             has_ground: scene.ground_level.is_some(),
             has_refraction_view,
             is_refraction_view,
@@ -183,10 +109,30 @@ impl PassConfig {
                 config.color_target = ColorTarget::PictureAsSrgb;
             }
         }
-        if gamma || !(config.tone_map != TONE_NONE || desc.is_target) {
+        let fog_color = config.fog_color;
+        if !config.has_linear && (gamma || !(config.tone_map != TONE_NONE || desc.is_target)) {
             config.keep_background_and_fog_alike();
         }
+        let is_true_to_the_scene = config.fog_color.abs_diff_eq(fog_color, 1e-5);
+        if desc.extras.linear == Linear::IfFree && is_true_to_the_scene && config.output_pass_keeps_bytes() {
+            (config.has_linear, config.color_target) = (true, ColorTarget::Intermediate);
+        }
         config
+    }
+
+    /// Whether the picture is the same with an output pass.
+    fn output_pass_keeps_bytes(&self) -> bool {
+        // A 16-bit float could tip a background that lies between two bytes.
+        let is_near_a_byte = |light: f32| ((encode_srgb(light.min(1.0)) * 255.0).fract() - 0.5).abs() > 0.15;
+        match self.color_target {
+            ColorTarget::Intermediate => true,
+            ColorTarget::Picture if self.attachments.gamma => !self.dither,
+            ColorTarget::Picture => {
+                !(self.atmosphere || self.shows_environment || self.shows_backdrop)
+                    && self.background.truncate().to_array().into_iter().all(is_near_a_byte)
+            }
+            ColorTarget::PictureAsSrgb => false,
+        }
     }
 
     fn needs_output_pass(&self) -> bool {
@@ -198,6 +144,7 @@ impl PassConfig {
             || finishes_colors
             || self.has_refraction_view
             || self.has_ground
+            || self.has_linear
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
@@ -275,6 +222,7 @@ impl PassConfig {
         };
         let air_within_white = !self.atmosphere
             && !self.shows_environment
+            && !self.shows_backdrop
             && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
         air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
     }

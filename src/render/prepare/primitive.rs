@@ -9,7 +9,7 @@ use crate::scene::{
 };
 
 /// When a primitive is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RenderPhase {
     /// First, in the scene pass.
     Opaque,
@@ -22,7 +22,8 @@ pub enum RenderPhase {
 }
 
 impl RenderPhase {
-    pub const COUNT: usize = Self::Oit as usize + 1;
+    pub const ALL: [Self; 4] = [Self::Opaque, Self::Refracting, Self::Blended, Self::Oit];
+    pub const COUNT: usize = Self::ALL.len();
 }
 
 pub struct Primitive<'a> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::air::Air;
 use super::culling::{box_along, box_of_sprites_along};
+use super::inspect::Extras;
 use super::primitive::Primitive;
 use super::scan::ObjectScan;
 use super::share_of_a_thread;
@@ -17,8 +18,26 @@ use crate::render::pipeline::constants::MAX_MAPS;
 use crate::scene::{Bounds, Camera, Color, Light, LightKind, Material, Object, Scene, Transparency, limits};
 use crate::{Error, ErrorKind, Result};
 
+/// What to draw.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub scene: &'a Scene,
+    pub size: [u32; 2],
+    pub time: f64,
+    /// The picture is a smaller copy of one of this size, in whose pixels `camera.intrinsics` counts.
+    pub full_size: [u32; 2],
+    pub extras: Extras,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
+        Self { scene, size, time, full_size: size, extras: Extras::default() }
+    }
+}
+
 pub struct PreparedScene<'a> {
     pub source: &'a Scene,
+    pub extras: Extras,
     /// Of the picture.
     pub size: [u32; 2],
     pub time: f64,
@@ -49,17 +68,20 @@ pub struct PreparedScene<'a> {
 }
 
 impl<'a> PreparedScene<'a> {
-    pub fn new(device: &Capabilities, scene: &'a Scene, size: [u32; 2], time: f64) -> Result<Self> {
+    pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
+        let Request { scene, size, time, full_size, extras } = request;
+        let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
         if !time.is_finite() {
             return Err(Error::input(format!("the time must be a finite number, not {time}")));
         }
         Self::check_size(device, "the picture", size)?;
         let mut prepared = Self {
             source: scene,
+            extras,
             size,
             time,
             transparency: scene.transparency,
-            ranks_triangles: scene.transparency == Transparency::Exact && !device.quirks.shades_in_order,
+            ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
             sprite_sets: Vec::new(),
@@ -77,8 +99,8 @@ impl<'a> PreparedScene<'a> {
             Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
         }
         let (scans, pairings) = prepared.scan_objects()?;
-        let aspect = size[0] as f32 / size[1] as f32;
-        prepared.camera = scene.camera.clone().unwrap_or_else(|| scene.framing_camera(aspect));
+        prepared.camera = scene.camera_for(size, full_size);
+        prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
         prepared.settle_lights();

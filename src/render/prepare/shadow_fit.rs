@@ -44,6 +44,8 @@ impl ShadowFit {
             if surfaces.is_empty() { 0.0 } else { surfaces.min.abs().max(surfaces.max.abs()).length() };
         // Shadows on the ground reach beyond the objects.
         let farthest = if scene.ground_level.is_some() { 4.0 * farthest } else { farthest };
+        let deepest = scene.source.backdrop.as_ref().map_or(0.0, |backdrop| backdrop.deepest());
+        let farthest = farthest.max(deepest * seen.frustum.slant());
         let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-15);
         // Shafts go on where there are no surfaces.
         let view = if scene.scatter() > 0.0 {

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PreparedScene;
 use super::culling::{Viewpoint, box_along};
-use super::pass_config::ViewDesc;
 use super::scan::{Pairing, pairing_of};
+use super::view_desc::ViewDesc;
 use crate::scene::{Color, Material, Object, Texture};
 
 /// So few primitives are made sooner than the objects are looked through.

@@ -134,6 +134,26 @@ impl<'a> SurfaceShaders<'a> {
         Self { physical: false, ..self }
     }
 
+    /// For a shader that finds the normal, the alpha and the fog, on lit and unlit surfaces alike.
+    pub fn for_layers(self) -> Self {
+        let primitive = self.primitive;
+        let specialization = Specialization {
+            shading: SHADING_UNLIT,
+            specular: 0,
+            emissive: 0,
+            normals: (!primitive.part.geometry.vertices.normals.is_empty()).into(),
+            back_faces: (primitive.surface.cull != Cull::Back && primitive.sprites.is_none()).into(),
+            ..self.specialization
+        };
+        let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
+        Self { specialization, layout, physical: false, glass: false, ..self }
+    }
+
+    /// For a shader that is only compiled with all attributes.
+    pub fn with_all_attributes(self) -> Self {
+        Self { rich: true, ..self }
+    }
+
     /// For a shader that finds only what the surface lets through, which no light or fog changes.
     pub fn seen_by_light(self) -> Self {
         let primitive = self.primitive;

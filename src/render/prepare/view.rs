@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use super::culling::{CullVolume, Culler, Viewpoint, VisibleSet, seen_volume};
 use super::draw_state::ViewPipelines;
+use super::inspect::{Extras, Linear};
 use super::light::LitView;
 use super::occlusion::Traced;
-use super::pass_config::{BehindGlass, PassConfig, ViewDesc};
+use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::shadow_fit::ShadowFit;
 use super::uniforms::ViewBlock;
+use super::view_desc::{BehindGlass, ViewDesc};
 use super::view_set::ViewImages;
 use super::{FrameState, Preparer};
 use crate::Result;
-use crate::gpu::{DescriptorSet, Pipeline};
+use crate::gpu::{DescriptorSet, Pipeline, RasterState};
 use crate::render::oit::OitMode;
 use crate::render::passes::{Background, DrawList, LightPasses, PreparedView, ScenePass};
 use crate::render::resources::{Attachments, ColorTarget};
@@ -58,7 +60,7 @@ impl Preparer {
         let pipelines = ViewPipelines::new(&device.capabilities, scene, &config);
         let has_froxels = desc.behind.is_none() && pipelines.froxels().is_some();
         let (columns, slices) = scene.air.froxels(&device.capabilities, desc.size, config.scatter);
-        let attachments = self.attachments_for(&desc.name, &config, has_froxels)?;
+        let attachments = self.attachments_for(&desc.name, &config, has_froxels, scene.extras)?;
         let (result, opaque_depth) = (attachments.result.clone(), attachments.opaque_depth.clone());
         let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
         let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
@@ -124,6 +126,12 @@ impl Preparer {
             light: light_passes,
             scene: self.scene_pass(frame, &view)?,
             composite: self.composite(frame, &view, oit)?,
+            layers: desc.extras.surfaces.then(|| self.layers_pass(frame, &view, &viewpoint)).transpose()?,
+            explain: desc
+                .extras
+                .explained
+                .map(|pixel| self.explain_pass(frame, &view, &viewpoint, pixel))
+                .transpose()?,
             result,
         })
     }
@@ -178,6 +186,7 @@ impl Preparer {
         name: &str,
         config: &PassConfig,
         has_froxels: bool,
+        extras: Extras,
     ) -> Result<&mut Attachments> {
         let suitable = self.attachments.remove(name).filter(|old| old.desc == config.attachments);
         let mut attachments = suitable
@@ -187,7 +196,11 @@ impl Preparer {
             .intermediate
             .take_if(|_| config.color_target != ColorTarget::Intermediate && !config.may_blend);
         attachments.weighted_sums.take_if(|_| config.possible_oit != OitMode::Weighted);
-        attachments.froxels.take_if(|_| !has_froxels);
+        if !extras.is_a_supplement {
+            attachments.froxels.take_if(|_| !has_froxels);
+            attachments.linear.take_if(|_| extras.linear == Linear::Never);
+            attachments.layers.take_if(|_| !extras.surfaces);
+        }
         Ok(self.attachments.entry(name.to_owned()).insert_entry(attachments).into_mut())
     }
 
@@ -199,16 +212,21 @@ impl Preparer {
         let state = |primitive: &Primitive| view.pipelines.scene(primitive);
         let opaque = self.draw_list(frame, &view.visible, RenderPhase::Opaque, state)?;
         let refracting = self.draw_list(frame, &view.visible, RenderPhase::Refracting, state)?;
-        let ground = view.pipelines.ground().map(|key| self.resources.pipelines.get(&key)).transpose()?;
+        let tested = RasterState { depth_test: true, ..RasterState::default() };
+        let ground = view.pipelines.ground().map(|key| self.fullscreen_draw(&key, tested)).transpose()?;
         let blended = self.draw_list(frame, &view.visible, RenderPhase::Blended, state)?;
-        let background =
-            match view.pipelines.background().map(|key| self.resources.pipelines.get(&key)).transpose()? {
-                None => Background::ClearColor,
-                Some(pipeline) if opaque.draws.iter().all(|draw| draw.raster.depth_write) => {
-                    Background::AfterOpaque(pipeline)
-                }
-                Some(pipeline) => Background::BeforeOpaque(pipeline),
-            };
+        let background = match view.pipelines.background() {
+            None => Background::ClearColor,
+            Some(key) if view.config.shows_backdrop => Background::BeforeOpaque(
+                self.fullscreen_draw(&key, RasterState { depth_write: true, ..tested })?,
+            ),
+            Some(key) if opaque.draws.iter().all(|draw| draw.raster.depth_write) => {
+                Background::AfterOpaque(self.fullscreen_draw(&key, tested)?)
+            }
+            Some(key) => Background::BeforeOpaque(self.fullscreen_draw(&key, tested)?),
+        };
+        // Those passes draw what fog hides too.
+        let is_inspected = frame.scene.extras.surfaces || frame.scene.extras.explained.is_some();
         let attachments = self.attachments_of(view);
         Ok(ScenePass {
             color: attachments.color(view.config.color_target)?,
@@ -217,6 +235,7 @@ impl Preparer {
             stores_depth: view.config.reads_depth_later(),
             opaque_depth: attachments.opaque_depth.clone().filter(|_| {
                 view.config.is_refraction_view
+                    || is_inspected
                     || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))
             }),
             view_set: view.set.clone(),

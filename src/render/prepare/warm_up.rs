@@ -14,8 +14,9 @@ use rustc_hash::FxHashSet;
 
 use super::PreparedScene;
 use super::draw_state::ViewPipelines;
-use super::pass_config::{PassConfig, ViewDesc};
+use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
+use super::view_desc::ViewDesc;
 use crate::Result;
 use crate::render::oit::OitMode;
 use crate::render::pipeline::PipelineKey;

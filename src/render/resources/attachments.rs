@@ -11,6 +11,8 @@ use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choos
 /// Every device can blend and filter it, which is not so for 32-bit floats.
 pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
+/// Of the `color` layer, which nothing blends to.
+pub const LINEAR_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
 
@@ -100,6 +102,13 @@ impl OcclusionImages {
     }
 }
 
+/// What the layers pass draws to. They have one sample, whatever the view has.
+#[derive(Clone)]
+pub struct LayerImages {
+    pub words: [Arc<ImageView>; 2],
+    pub depth: Arc<ImageView>,
+}
+
 pub struct Attachments {
     pub desc: AttachmentsDesc,
     /// The picture's bytes, or a target's texels with their mip levels.
@@ -113,6 +122,8 @@ pub struct Attachments {
     pub intermediate: Option<Arc<ImageView>>,
     pub weighted_sums: Option<[Arc<ImageView>; 2]>,
     pub froxels: Option<Froxels>,
+    pub linear: Option<Arc<ImageView>>,
+    pub layers: Option<LayerImages>,
     glass_depth: Option<Arc<ImageView>>,
     name: String,
     device: Arc<Device>,
@@ -152,6 +163,8 @@ impl Attachments {
             intermediate: None,
             weighted_sums: None,
             froxels: None,
+            linear: None,
+            layers: None,
             glass_depth: None,
             name: name.to_owned(),
             device: device.clone(),
@@ -186,6 +199,34 @@ impl Attachments {
         let image =
             self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;
         Ok(self.glass_depth.insert(image).clone())
+    }
+
+    pub fn linear(&mut self) -> Result<Arc<ImageView>> {
+        let image = self.linear.take().map_or_else(|| self.new_layer("linear colour", LINEAR_FORMAT), Ok)?;
+        Ok(self.linear.insert(image).clone())
+    }
+
+    pub fn layers(&mut self) -> Result<LayerImages> {
+        if let Some(layers) = &self.layers {
+            return Ok(layers.clone());
+        }
+        let format = choose::depth_format(&self.device.capabilities);
+        let depth = ImageDescription::new(self.desc.size, format, Use::DEPTH_STENCIL_ATTACHMENT);
+        let layers = LayerImages {
+            words: [self.new_layer("distances", WORDS_FORMAT)?, self.new_layer("normals", WORDS_FORMAT)?],
+            depth: ImageView::of_new_image(
+                &self.device,
+                &format!("{}: the layers' depth", self.name),
+                depth,
+            )?,
+        };
+        Ok(self.layers.insert(layers).clone())
+    }
+
+    fn new_layer(&self, part: &str, format: Format) -> Result<Arc<ImageView>> {
+        let description =
+            ImageDescription::new(self.desc.size, format, Use::COLOR_ATTACHMENT | Use::TRANSFER_SRC);
+        ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)
     }
 
     pub fn froxels(&mut self, size: [u32; 2], slices: u32) -> Result<Froxels> {

@@ -1,6 +1,7 @@
 //! What stays on the device from frame to frame.
 
 mod attachments;
+mod backdrop;
 mod cut_outs;
 mod density_maps;
 mod environment;
@@ -19,8 +20,10 @@ use ash::vk::ImageUsageFlags as Use;
 use rustc_hash::FxHashMap;
 
 pub use attachments::{
-    Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, OcclusionImages,
+    Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, LINEAR_FORMAT,
+    LayerImages, OcclusionImages,
 };
+pub use backdrop::DeviceBackdrop;
 pub use density_maps::DeviceDensityMaps;
 pub use environment::DeviceEnvironment;
 pub use light_maps::LightMaps;
@@ -58,6 +61,7 @@ pub struct Resources {
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
     pub density_maps: Option<DeviceDensityMaps>,
+    pub backdrop: Option<DeviceBackdrop>,
     pub light_maps: LightMaps,
     placeholders: FxHashMap<Placeholder, Arc<ImageView>>,
     sprite_indices: Option<Arc<Buffer>>,
@@ -74,6 +78,7 @@ impl Resources {
             textures: Textures::default(),
             uploads: Uploader::default(),
             density_maps: None,
+            backdrop: None,
             light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
             trees: Trees::default(),
@@ -126,6 +131,6 @@ impl Resources {
     pub fn free_memory(&mut self) {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
-        (self.trees, self.environment, self.density_maps) = Default::default();
+        (self.trees, self.environment, self.density_maps, self.backdrop) = Default::default();
     }
 }

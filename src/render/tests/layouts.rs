@@ -8,7 +8,7 @@ use rspirv::spirv::{Decoration, Op};
 
 use crate::gpu::quirks::bake;
 use crate::render::oit::{Counters, TileBlock, TileConstants};
-use crate::render::passes::PresentConstants;
+use crate::render::passes::{BlendStep, PresentConstants, Record};
 use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::prepare::SpriteBlock;
@@ -60,6 +60,12 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
             host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded is_cube
             depth_range radius),
         ),
+        (
+            "Record",
+            host_layout!(Record: surface fog_light transmittance source constant kept distance behind z slope
+            depth_word tolerance kind rank covered above_cutoff is_front padding),
+        ),
+        ("BlendStep", host_layout!(BlendStep: source constant result shown kind equation padding)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
         ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round exposure)),

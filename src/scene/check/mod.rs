@@ -55,6 +55,21 @@ impl Scene {
 
         top.not_negative("exposure", self.exposure)?;
         self.check_environment(&mut warnings)?;
+        top.positive("backdrop.depth_scale", self.backdrop.as_ref().map(|backdrop| backdrop.depth_scale))?;
+        if self.backdrop.is_some() && self.shows_environment() {
+            warnings.add(|| {
+                "`environment.visible` is ignored, because the backdrop fills the picture; remove it"
+                    .to_owned()
+            });
+        }
+        if self
+            .camera
+            .as_ref()
+            .and_then(Camera::lens)
+            .is_some_and(|lens| lens.iter().all(|number| *number < 4.0))
+        {
+            warnings.add(|| "`camera.intrinsics` looks normalised, but counts in pixels; multiply it by the picture's size".to_owned());
+        }
 
         match &self.camera {
             Some(camera) => check_camera(camera, Table { name: &|| "camera".to_owned() })?,
@@ -171,6 +186,13 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
     table.finite("orbit", &camera.orbit)?;
     table.number("fov", camera.fov, "above 0.0001 and below 180 degrees", |fov| fov > 1e-4 && fov < 180.0)?;
     table.positive("orthographic", camera.orthographic)?;
+    if let Some(intrinsics @ [fx, fy, cx, cy]) = camera.intrinsics {
+        let is_sound = [fx, fy].iter().all(|focal| (1e-3..=1e9).contains(focal))
+            && [cx, cy].iter().all(|it| it.abs() <= 1e6);
+        let problem =
+            format_args!("must be [fx, fy, cx, cy] in pixels, with fx and fy above 0, not {intrinsics:?}");
+        table.require(is_sound, "intrinsics", problem)?;
+    }
     table.finite("near", &[camera.near])?;
     table.finite("far", &[camera.far])?;
     table.positive("near", Some(camera.near).filter(|_| camera.orthographic.is_none()))?;

@@ -18,15 +18,17 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, distance: f32) {
             .then(|| (map.clone(), "the scene's own"));
         set(
             &mut environment.map,
-            row(ui, "map", "A scene file can name an image").among(map.clone(), built_in.chain(own)),
+            row(ui, "map", "The picture that gives the light. A scene file can name an image")
+                .among(map.clone(), built_in.chain(own)),
         );
         set(
             &mut environment.intensity,
-            row(ui, "intensity", "0 makes a skybox that lights nothing").log_slider(intensity, 10.0),
+            row(ui, "intensity", "Scales its light. 0 makes a skybox that lights nothing")
+                .log_slider(intensity, 10.0),
         );
         set(
             &mut environment.rotation,
-            row(ui, "rotation", "Degrees about Y").slider(rotation, -180.0..=180.0),
+            row(ui, "rotation", "Turns the map, in degrees about Y").slider(rotation, -180.0..=180.0),
         );
         set(&mut environment.visible, row(ui, "visible", "Whether it is the background").switch(visible));
         let hint = "Whether the scene blocks its light. It is refined while the view rests";
@@ -46,7 +48,9 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, distance: f32) {
     if let Some(height) = height {
         set(
             &mut ground.height,
-            row(ui, "height", "Its Y").vector([height], distance / 200.0).map(|[height]| height),
+            row(ui, "height", "The level at which the ground lies")
+                .vector([height], distance / 200.0)
+                .map(|[height]| height),
         );
     }
     scene.ground = Some(ground);

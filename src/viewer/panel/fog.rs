@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
+use super::plot;
 use super::widgets::{self, row, set};
-use super::{formula, plot};
 use crate::scene::{Origin, limits};
 use crate::{Camera, ColorSpace, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
 
@@ -23,7 +23,7 @@ impl FogTab {
         let mut fog = before.clone();
 
         set(&mut fog.mode, row(ui, "mode", "How fog thickens with distance").choice(before.mode));
-        widgets::formula(ui, formula::visibility(fog.mode));
+        widgets::formula(ui, visibility(fog.mode));
         if plot::show(ui, scene, camera, time, reach).clicked() {
             self.reach = None;
         }
@@ -50,6 +50,16 @@ impl FogTab {
             volume.move_to(camera.ends().1);
             scene.fog_volumes.push(volume.with_density(1.5 / side));
         }
+    }
+}
+
+fn visibility(mode: FogMode) -> &'static str {
+    match mode {
+        FogMode::Linear => "T = (end - d) / (end - start)",
+        FogMode::Exp => "T = exp(-density·d)",
+        FogMode::Exp2 => "T = exp(-(density·d)²)",
+        FogMode::Height => "T = exp(-∫ σ ds), where\nσ = density·exp(-falloff·(y - height))",
+        FogMode::None => "T = 1, outside volumes",
     }
 }
 
@@ -105,7 +115,8 @@ fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {
             row(ui, "falloff", "How quickly the fog thins upward").log_slider(falloff, 200.0 / reach),
         );
     }
-    let hint = "Range is measured from the eye. Depth is measured along the view axis, so things leave the fog as the camera turns";
+    let hint =
+        "Range is from the eye. Depth is along the view axis, so things leave the fog as the camera turns";
     set(&mut fog.distance, row(ui, "distance", hint).choice(distance));
     let hint =
         "Fog is computed for each pixel, for each vertex, or mixed into the vertex colour before texturing";
@@ -136,7 +147,10 @@ fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f3
         &mut volume.density,
         row(ui, "density", "Thickness per unit of length").log_slider(density, 400.0 / reach),
     );
-    set(&mut volume.position, row(ui, "position", "The centre").vector(position, reach / 500.0));
+    set(
+        &mut volume.position,
+        row(ui, "position", "Where the volume's centre is").vector(position, reach / 500.0),
+    );
     set(&mut volume.rotation, row(ui, "rotation", "Degrees about X, then Y, then Z").vector(rotation, 0.5));
     set(&mut volume.scale, row(ui, "scale", "The size along each axis").vector(scale, reach / 500.0));
     let hint = "The share of the way in from its edge over which the density rises";

@@ -3,9 +3,9 @@
 use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
+use super::textures;
 use super::widgets::{self, row, set};
-use super::{formula, textures};
-use crate::scene::{Named, Origin, Part, Surface};
+use crate::scene::{Named, Origin, Part, Surface, formula};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Object, Scene, Shading,
 };
@@ -146,7 +146,10 @@ fn entries(scene: &Scene) -> Vec<Entry> {
 
 fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
     set(&mut material.color, row(ui, "color", "Multiplies the texture").color(surface.color, space));
-    set(&mut material.color, row(ui, "alpha", "a in the formulas").alpha(surface.color, space));
+    set(
+        &mut material.color,
+        row(ui, "alpha", "How much it covers: a in the formulas").alpha(surface.color, space),
+    );
 
     let equation = Blend::Equation(nearest_equation(surface.blend));
     let blends = Blend::ALL.iter().chain([&equation]).map(|blend| (*blend, blend.name()));
@@ -156,7 +159,8 @@ fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space:
         let equation = edit_equation(ui, before, space);
         set(&mut material.blend, (equation != before).then_some(Blend::Equation(equation)));
     }
-    let hint = "Auto: the surface vanishes in fog, whatever its blend. Classic: its colour is fogged and then blended, as in Direct3D";
+    let hint =
+        "Auto makes any blend vanish in fog. Classic fogs the colour and then blends it, as Direct3D does";
     set(&mut material.fog, row(ui, "fog", hint).choice(surface.fog));
     if surface.transmits {
         ui.weak("Its `transmission` makes this glass, which tints what lies behind it.");
@@ -192,10 +196,15 @@ fn edit_equation(ui: &mut Ui, before: Equation, space: ColorSpace) -> Equation {
     let (op, src, dst) = before.alpha_state();
     let factors = [before.src, before.dst, src, dst];
     if factors.iter().any(|factor| factor.name().contains("constant")) {
-        set(&mut equation.constant, row(ui, "constant", "C in the formulas").color(before.constant, space));
         set(
             &mut equation.constant,
-            row(ui, "its alpha", "C.a in the formulas").alpha(before.constant, space),
+            row(ui, "constant", "The colour for the constant factors: C in the formulas")
+                .color(before.constant, space),
+        );
+        set(
+            &mut equation.constant,
+            row(ui, "its alpha", "The alpha for the constant factors: C.a in the formulas")
+                .alpha(before.constant, space),
         );
     }
     egui::CollapsingHeader::new("Another equation for alpha").show_unindented(ui, |ui| {
@@ -216,7 +225,8 @@ fn edit_shading(ui: &mut Ui, material: &mut Material, surface: &Surface, space: 
         );
         set(
             &mut material.shininess,
-            row(ui, "shininess", "Higher is tighter").log_slider(surface.shininess, 500.0),
+            row(ui, "shininess", "The higher, the tighter the highlight")
+                .log_slider(surface.shininess, 500.0),
         );
     }
     if surface.shading == Shading::Pbr {

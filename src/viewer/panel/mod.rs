@@ -2,8 +2,9 @@
 
 mod cost;
 mod environment;
+mod explanation;
 mod fog;
-mod formula;
+mod inspect;
 mod lights;
 mod materials;
 mod particles;
@@ -21,10 +22,13 @@ use glam::Vec2;
 use super::Action;
 use super::document::Document;
 use super::input::CONTROLS;
+use super::inspector::Inspector;
+use super::painter::picture_beside;
 use crate::{DeviceInfo, ErrorKind, Source, Stats};
 
 /// In points, like every length here.
 const WIDTH: f32 = 340.0;
+const HINT_HEIGHT: f32 = 30.0;
 const ACCENT: Color32 = Color32::from_rgb(110, 185, 240);
 const ERROR_FILL: Color32 = Color32::from_rgb(110, 24, 24);
 
@@ -59,7 +63,10 @@ pub(super) struct Panel {
     /// What was saved last.
     pub notice: Option<String>,
     pub frame_times: cost::FrameTimes,
+    pub inspector: Inspector,
     hidden: bool,
+    /// Of the row under the pointer.
+    hint: Option<String>,
     footer_height: f32,
     tab: Tab,
     fog: fog::FogTab,
@@ -100,6 +107,7 @@ impl Panel {
     /// Called when another scene has been opened.
     pub fn forget_scene(&mut self) {
         (self.fog, self.materials, self.notice) = Default::default();
+        self.inspector.forget_scene();
     }
 
     /// Whether a widget lies between the pointer, at `pixel`, and the picture.
@@ -122,8 +130,16 @@ impl Panel {
             let panel = egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame);
             panel.show(ui, |ui| self.contents(ui, document, status, actions));
         }
-        let picture = ui.available_rect_before_wrap();
-        show_errors(ui, document, status.is_blank, picture);
+        let (room, width) = (ui.available_rect_before_wrap(), if self.hidden { 0.0 } else { WIDTH });
+        if document.draw_error.is_none() {
+            let ([left, top], [across, down]) =
+                picture_beside((width * ui.pixels_per_point()).round() as u32, status.size);
+            let picture =
+                egui::Rect::from_min_size([left as f32, top as f32].into(), vec2(across as f32, down as f32));
+            inspect::paint_over(ui, &self.inspector, &document.scene, picture / ui.pixels_per_point());
+            explanation::show(ui, &mut self.inspector, document.scene.color_space, room);
+        }
+        show_errors(ui, document, status.is_blank, room);
         let help = egui::Window::new("Keys and mouse")
             .open(&mut self.shows_help)
             .default_width(400.0)
@@ -140,7 +156,7 @@ impl Panel {
                 }
             });
         });
-        if self.hidden { 0.0 } else { WIDTH }
+        width
     }
 
     fn contents(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
@@ -165,7 +181,14 @@ impl Panel {
             {
                 ui.colored_label(ACCENT, notice);
             }
-            cost::summary(ui, status.stats.as_ref(), &self.frame_times);
+            // Always of one height, or a hint could push its own row from under the pointer.
+            ui.scope(|ui| {
+                ui.set_min_height(HINT_HEIGHT);
+                match &self.hint {
+                    Some(hint) => _ = ui.label(hint),
+                    None => cost::summary(ui, status.stats.as_ref(), &self.frame_times),
+                }
+            });
             ui.min_rect().height()
         });
         // egui places the footer by its height in the last pass, and no other frame may follow.
@@ -181,12 +204,17 @@ impl Panel {
             Tab::Particles => particles::show(ui, &mut document.scene, &camera),
             Tab::Lights => lights::show(ui, &mut document.scene, &camera, time),
             Tab::Picture => {
+                inspect::show(ui, &mut self.inspector, &document.scene);
                 if let Some(camera) = picture::show(ui, &mut document.scene, &camera, actions) {
                     document.move_camera(camera);
                 }
             }
             Tab::Cost => cost::show(ui, status, &self.frame_times),
         });
+        let hint = widgets::take_hint(ui);
+        if std::mem::replace(&mut self.hint, hint) != self.hint {
+            ui.ctx().request_repaint();
+        }
     }
 }
 

@@ -27,16 +27,22 @@ fn edit(ui: &mut Ui, emitter: &mut Emitter, space: ColorSpace, distance: f32) {
     let (whole, step) = (|number: f32| number.round() as u32, distance / 200.0);
     set(
         &mut emitter.count,
-        row(ui, "count", "Alive at any moment").log_slider(count as f32, 10_000.0).map(whole),
+        row(ui, "count", "How many are alive at any moment").log_slider(count as f32, 10_000.0).map(whole),
     );
-    set(&mut emitter.lifetime, row(ui, "lifetime", "In seconds").slider(lifetime, 0.1..=10.0));
+    set(
+        &mut emitter.lifetime,
+        row(ui, "lifetime", "How long each one lives, in seconds").slider(lifetime, 0.1..=10.0),
+    );
     set(
         &mut emitter.position,
         row(ui, "position", "The centre of the box in which they are born").vector(position, step),
     );
     let sides = row(ui, "extent", "The sides of that box").vector(extent, step);
     set(&mut emitter.extent, sides.map(|sides| sides.map(|side| side.max(0.0))));
-    set(&mut emitter.velocity, row(ui, "velocity", "At birth").vector(velocity, step));
+    set(
+        &mut emitter.velocity,
+        row(ui, "velocity", "How fast, and which way, they move at birth").vector(velocity, step),
+    );
     set(
         &mut emitter.spread,
         row(ui, "spread", "Adds a random velocity of at most this").log_slider(spread, distance),
@@ -45,7 +51,10 @@ fn edit(ui: &mut Ui, emitter: &mut Emitter, space: ColorSpace, distance: f32) {
         &mut emitter.acceleration,
         row(ui, "acceleration", "Gravity, lift or wind").vector(acceleration, step),
     );
-    set(&mut emitter.spin, row(ui, "spin", "Degrees a second, at most").slider(spin, 0.0..=360.0));
+    set(
+        &mut emitter.spin,
+        row(ui, "spin", "How fast they turn at most, in degrees a second").slider(spin, 0.0..=360.0),
+    );
     set(
         &mut emitter.seed,
         row(ui, "seed", "Another gives other random numbers").slider(seed as f32, 0.0..=100.0).map(whole),

@@ -47,7 +47,12 @@ pub(super) fn show(
                 );
                 let reach =
                     Some(surface.attenuation_distance).filter(|reach| reach.is_finite()).unwrap_or(0.0);
-                let reach = row(ui, "its distance", "0 for endless").log_slider(reach, distance);
+                let reach = row(
+                    ui,
+                    "its distance",
+                    "The way through the solid after which white is that colour; 0 for endless",
+                )
+                .log_slider(reach, distance);
                 set(
                     &mut material.attenuation_distance,
                     reach.map(|reach| if reach > 1e-9 { reach } else { f32::INFINITY }),
@@ -57,7 +62,12 @@ pub(super) fn show(
             if surface.clearcoat > 0.0 {
                 set(
                     &mut material.clearcoat_roughness,
-                    fraction(ui, "its roughness", "clearcoat_roughness", surface.clearcoat_roughness),
+                    fraction(
+                        ui,
+                        "its roughness",
+                        "How matt the varnish is: clearcoat_roughness",
+                        surface.clearcoat_roughness,
+                    ),
                 );
             }
             set(
@@ -67,7 +77,12 @@ pub(super) fn show(
             if !surface.sheen_color.is_black() {
                 set(
                     &mut material.sheen_roughness,
-                    fraction(ui, "its spread", "sheen_roughness", surface.sheen_roughness),
+                    fraction(
+                        ui,
+                        "its spread",
+                        "How far that glow spreads: sheen_roughness",
+                        surface.sheen_roughness,
+                    ),
                 );
             }
             set(

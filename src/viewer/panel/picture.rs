@@ -66,9 +66,22 @@ pub(super) fn show(
         scene.background = (!follows).then_some(background);
     }
 
+    if let Some(backdrop) = &mut scene.backdrop {
+        let scale =
+            row(ui, "depth_scale", "Multiplies the backdrop's depths").log_slider(backdrop.depth_scale, 10.0);
+        set(&mut backdrop.depth_scale, scale.filter(|&scale| scale > 0.0));
+    }
+
     widgets::heading(ui, "Camera");
     let mut lens = camera.clone();
-    if camera.orthographic.is_none() {
+    if let Some([fx, fy, cx, cy]) = camera.lens() {
+        let focal = row(ui, "fx, fy", "The focal lengths of `intrinsics`, in pixels").vector([fx, fy], 1.0);
+        let centre =
+            row(ui, "cx, cy", "The pixel at which the view axis meets the picture").vector([cx, cy], 1.0);
+        let ([fx, fy], [cx, cy]) =
+            (focal.map_or([fx, fy], |it| it.map(|focal| focal.max(1.0))), centre.unwrap_or([cx, cy]));
+        lens.intrinsics = Some([fx, fy, cx, cy]);
+    } else if camera.orthographic.is_none() {
         set(
             &mut lens.fov,
             row(ui, "fov", "The vertical field of view in degrees").slider(camera.fov, 5.0..=140.0),

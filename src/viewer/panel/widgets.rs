@@ -5,12 +5,20 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, DragValue, RichText, Slider, SliderClamping, Ui, vec2};
+use egui::{Color32, DragValue, Id, RichText, Slider, SliderClamping, Ui, vec2};
 
-use crate::scene::{Named, decode_srgb, encode_srgb};
+use crate::scene::{Named, decode_srgb};
+use crate::viewer::false_color;
 use crate::{Color, ColorSpace};
 
 const LABEL_WIDTH: f32 = 84.0;
+
+const HINT: &str = "the hint of the row under the pointer";
+
+/// Once the rows have been shown.
+pub(super) fn take_hint(ui: &Ui) -> Option<String> {
+    ui.data_mut(|data| data.remove_temp(Id::new(HINT)))
+}
 
 /// Stores what a row returned.
 pub(super) fn set<T, V: Into<T>>(place: &mut T, change: Option<V>) {
@@ -19,7 +27,7 @@ pub(super) fn set<T, V: Into<T>>(place: &mut T, change: Option<V>) {
     }
 }
 
-/// `key` is the setting's name in a scene file, and `hint` explains it under the pointer.
+/// `key` is the setting's name in a scene file, and `hint` says in a line what it does.
 pub(super) struct Row<'a> {
     ui: &'a mut Ui,
     key: &'a str,
@@ -36,10 +44,13 @@ impl Row<'_> {
             let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
             ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.set_min_size(size);
-                ui.label(self.key).on_hover_text(self.hint);
+                ui.label(self.key);
             });
             ui.push_id(self.key, |ui| ui.horizontal_wrapped(contents).inner).inner
         });
+        if self.ui.rect_contains_pointer(row.response.rect.expand2(vec2(super::WIDTH, 3.0))) {
+            self.ui.data_mut(|data| data.insert_temp(Id::new(HINT), self.hint.to_owned()));
+        }
         row.inner
     }
 
@@ -149,9 +160,8 @@ pub(super) fn short(value: f64) -> String {
 }
 
 pub(super) fn on_screen(color: Color, space: ColorSpace) -> Color32 {
-    let encode = if space == ColorSpace::Linear { encode_srgb } else { std::convert::identity };
-    let [r, g, b, _] = color.to_array(space).map(|channel| (encode(channel) * 255.0).round() as u8);
-    Color32::from_rgb(r, g, b)
+    let [r, g, b, _] = color.to_array(space);
+    false_color::on_screen([r, g, b], space)
 }
 
 pub(super) fn formula(ui: &mut Ui, text: &str) {

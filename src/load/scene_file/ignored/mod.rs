@@ -78,10 +78,15 @@ fn as_saved<T: Default + serde::Serialize>() -> Value {
 type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
 
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
-    for (table, _) in cameras(scene).filter(|(_, camera)| camera.orthographic.is_some()) {
-        let (decider, reason) =
-            (table.clone().key("orthographic"), "replaces it; go back to perspective".to_owned());
-        found(Ignored { table, keys: vec!["fov"], decider, reason, usual: Some(as_saved::<Camera>) });
+    for (table, camera) in cameras(scene) {
+        let (keys, decider, remedy) = match (camera.orthographic, camera.intrinsics) {
+            (Some(_), Some(_)) => (vec!["fov", "intrinsics"], "orthographic", "go back to perspective"),
+            (Some(_), None) => (vec!["fov"], "orthographic", "go back to perspective"),
+            (None, Some(_)) => (vec!["fov"], "intrinsics", "leave that out"),
+            (None, None) => continue,
+        };
+        let (decider, reason) = (table.clone().key(decider), format!("replaces it; {remedy}"));
+        found(Ignored { table, keys, decider, reason, usual: Some(as_saved::<Camera>) });
     }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
     for (index, light) in scene.lights.iter().enumerate() {

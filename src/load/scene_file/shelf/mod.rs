@@ -18,7 +18,22 @@ pub struct Shelf<T> {
     items: HashMap<PathBuf, Arc<Item<T>>>,
     /// Those that the current load has asked for.
     wanted: HashSet<PathBuf>,
+    /// What earlier loads have asked for, the latest first.
+    recent: Vec<PathBuf>,
 }
+
+/// What stays of the things that a load has not asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spares {
+    None,
+    /// As many as [`MOST_SPARES`] and [`MOST_SPARE_BYTES`] allow.
+    Recent,
+    All,
+}
+
+const MOST_SPARES: usize = 64;
+/// Of their files.
+const MOST_SPARE_BYTES: u64 = 32 << 20;
 
 struct Item<T> {
     content: Result<T>,
@@ -39,7 +54,7 @@ impl<D> Opened<D> {
 
 impl<T> Default for Shelf<T> {
     fn default() -> Self {
-        Self { items: HashMap::new(), wanted: HashSet::new() }
+        Self { items: HashMap::new(), wanted: HashSet::new(), recent: Vec::new() }
     }
 }
 
@@ -69,6 +84,15 @@ impl<T: Clone + Send + Sync> Shelf<T> {
         }));
     }
 
+    /// Both steps, for things of one file each.
+    pub fn load(&mut self, paths: Vec<PathBuf>, read: impl Fn(&Path) -> Result<T> + Sync) {
+        let opened = self.open(paths, |path, files| {
+            files.insert(path.to_owned());
+            read(path)
+        });
+        self.stock(opened, |item, _| Ok(item), true);
+    }
+
     /// Forgets what is no longer `is_wanted`, whatever its path.
     pub fn retain(&mut self, is_wanted: impl Fn(&T) -> bool) {
         self.items.retain(|_, item| item.content.as_ref().is_ok_and(&is_wanted));
@@ -79,12 +103,25 @@ impl<T: Clone + Send + Sync> Shelf<T> {
         self.wanted.contains(path).then(|| self.items[path].content.clone())
     }
 
-    /// Ends a load, and adds what it used to `files`. One that failed may not have come to its
-    /// models, so only one that succeeded clears out the others.
-    pub fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
-        let wanted = std::mem::take(&mut self.wanted);
+    /// Ends a load, and adds what it used to `files`.
+    pub fn finish(&mut self, spares: Spares, files: &mut FileStamps) {
+        let mut wanted = std::mem::take(&mut self.wanted);
         wanted.iter().for_each(|path| files.extend(&self.items[path].files));
-        self.items.retain(|path, _| !succeeded || wanted.contains(path));
+        if spares == Spares::Recent {
+            let mut bytes = 0;
+            let older = self
+                .recent
+                .iter()
+                .filter(|path| !wanted.contains(*path))
+                .filter_map(|path| self.items.get_key_value(path));
+            let fitting = older.take(MOST_SPARES).take_while(|(_, item)| {
+                bytes += item.files.bytes();
+                bytes <= MOST_SPARE_BYTES
+            });
+            self.recent = wanted.iter().chain(fitting.map(|(path, _)| path)).cloned().collect();
+            wanted.extend(self.recent.iter().cloned());
+        }
+        self.items.retain(|path, _| spares == Spares::All || wanted.contains(path));
     }
 }
 

@@ -19,8 +19,7 @@ pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Vec4) ->
     };
     // A soft edge feels what lies so far behind it, and a bias changes what hides what.
     let play = |Primitive { surface, .. }: &Primitive| surface.soft + 2.0 * surface.depth_bias.abs();
-    let slant =
-        if frustum.orthographic { 1.0 } else { (frustum.forward + frustum.right + frustum.down).length() };
+    let slant = frustum.slant();
     let hidden_from = hidden_from + slant * scene.primitives.iter().map(play).fold(0.0, f32::max);
     let by_depth = frustum.orthographic
         || scene.source.world_fog().is_some_and(|fog| fog.distance == FogDistance::Depth);
@@ -44,8 +43,8 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
     let PreparedScene { source, primitives, lights, .. } = scene;
     // Fog at the vertices leaves the far end of a long triangle partly clear.
     let fog = source.world_fog().filter(|fog| fog.stage == FogStage::Pixel && !source.has_atmosphere())?;
-    // A hidden surface still covers a skybox and the ground.
-    let is_plain = !source.shows_environment() && source.ground.is_none();
+    // A hidden surface still covers a skybox, a backdrop and the ground.
+    let is_plain = !source.shows_environment() && source.backdrop.is_none() && source.ground.is_none();
     let blends_in = is_plain && fog.color.opaque().resolve(source.color_space) == background;
     if !blends_in
         || !primitives.iter().all(|primitive| primitive.blending.vanishes && primitive.uses_depth_as_usual())

@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::render::prepare::PreparedScene;
-use crate::scene::{Bounds, Camera, PixelCenter, Scene};
+use crate::scene::{Bounds, Camera, Scene};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
@@ -40,10 +40,20 @@ impl Frustum {
         })
     }
 
+    /// From its axis to the farther edge of the picture, across and down.
+    pub fn reach_aside(&self) -> Vec2 {
+        Vec2::new(self.right.length(), self.down.length()) * (1.0 + self.shift.abs())
+    }
+
+    /// The most that a distance exceeds its depth.
+    pub fn slant(&self) -> f32 {
+        if self.orthographic { 1.0 } else { self.reach_aside().extend(1.0).length() }
+    }
+
     /// Whether it may touch a box that is given along its own right, down and forward.
     pub fn may_hold(&self, Bounds { min, max }: Bounds) -> bool {
         let widening = if self.orthographic { 1.0 } else { max.z.min(self.far) };
-        let (right, down) = (self.right.length() * widening, self.down.length() * widening);
+        let Vec2 { x: right, y: down } = self.reach_aside() * widening;
         let is_between =
             min.cmple(Vec3::new(right, down, self.far)) & max.cmpge(Vec3::new(-right, -down, self.near));
         is_between.all()
@@ -87,22 +97,18 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
-    pub fn new(scene: &Scene, camera: &Camera, [width, height]: [u32; 2], time: f64) -> Self {
+    pub fn new(scene: &Scene, camera: &Camera, size: [u32; 2], time: f64) -> Self {
         let (eye, axes) = camera.pose(time);
-        let half_height =
-            camera.orthographic.map_or((camera.fov.to_radians() / 2.0).tan(), |height| height / 2.0);
+        let (half_size, shift) = camera.projection(size, scene.pixel_center);
         let frustum = Frustum {
             origin: Vec3A::ZERO,
             forward: -axes.z_axis,
-            right: axes.x_axis * (scene.handedness.sign() * half_height * width as f32 / height as f32),
-            down: -axes.y_axis * half_height,
+            right: axes.x_axis * (scene.handedness.sign() * half_size.x),
+            down: -axes.y_axis * half_size.y,
             near: camera.near,
             far: camera.far,
             orthographic: camera.orthographic.is_some(),
-            shift: match scene.pixel_center {
-                PixelCenter::Half => Vec2::ZERO,
-                PixelCenter::Integer => Vec2::new(width as f32, height as f32).recip(),
-            },
+            shift,
         };
         let focus = (eye.distance(camera.ends().1) as f32).max(1e-15);
         Self { eye, pose: axes, frustum, focus }
@@ -117,7 +123,8 @@ impl Viewpoint {
     /// spans no more than it must.
     pub fn clipping(&self, scene: &PreparedScene) -> Frustum {
         let mut frustum = self.frustum;
-        if frustum.orthographic && frustum.far - frustum.near > 8.0 * frustum.down.length() {
+        let is_deep = frustum.far - frustum.near > 8.0 * frustum.down.length();
+        if frustum.orthographic && is_deep && scene.source.backdrop.is_none() {
             let bounds = scene.bounds_along(self.axes(), self.eye, |_| true);
             let bias = scene.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
             let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;

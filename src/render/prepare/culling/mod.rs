@@ -6,6 +6,7 @@ mod frustum;
 mod grid;
 mod instance_list;
 mod order;
+mod owners;
 mod sprite_list;
 mod volume;
 
@@ -14,6 +15,7 @@ pub use fog_reach::seen_volume;
 pub use frustum::{Frustum, Viewpoint};
 pub use instance_list::{InstanceList, rows_of};
 pub use order::{Batch, Batches};
+pub use owners::{Owner, Owners};
 #[cfg(test)]
 pub use sprite_list::SpriteBlock;
 pub use sprite_list::{SpriteBuffer, SpriteList};

@@ -84,6 +84,12 @@ impl SpriteList {
         self.phases.iter().map(Vec::len).sum()
     }
 
+    /// Among all the scene's sprites, of the one that [`write`](Self::write) puts in place `number`.
+    pub(super) fn place_in_scene(&self, scene: &PreparedScene, number: u32) -> u32 {
+        let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
+        scene.sprite_sets[item.set as usize].earlier + item.index
+    }
+
     /// One phase after another. Their ranks follow those of the `instances`.
     pub fn write(
         &self,

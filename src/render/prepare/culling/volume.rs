@@ -52,10 +52,10 @@ impl Extent {
 
 impl CullVolume {
     pub fn new(frustum: Frustum, reach: f32) -> Self {
-        let (right, down) = (frustum.right, frustum.down);
-        let edges = [right, -right * (1.0 + frustum.shift.x), down, -down * (1.0 + frustum.shift.y)];
-        let planes = edges.map(|edge| {
-            let (inward, width) = (-edge.normalize(), edge.length());
+        let Frustum { right, down, shift, .. } = frustum;
+        let edges = [(right, -shift.x), (-right, shift.x), (down, -shift.y), (-down, shift.y)];
+        let planes = edges.map(|(edge, widening)| {
+            let (inward, width) = (-edge.normalize(), edge.length() * (1.0 + widening));
             let (normal, slack) = if frustum.orthographic {
                 (inward, width)
             } else {

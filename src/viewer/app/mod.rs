@@ -1,5 +1,7 @@
 //! The event loop: events become actions, and a frame is drawn only when one is needed.
 
+mod actions;
+
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
@@ -12,6 +14,7 @@ use winit::window::WindowId;
 use super::document::Document;
 use super::figures::Figures;
 use super::input::{self, Input};
+use super::inspector::Shown;
 use super::loader::{Loader, Purpose};
 use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
@@ -48,8 +51,8 @@ pub(super) struct App {
 impl App {
     pub fn new(viewer: Viewer, scene: Scene, loader: Loader) -> Self {
         Self {
+            first_size: viewer.size_for(&scene),
             options: viewer.options,
-            first_size: viewer.size,
             frames_left: viewer.frames,
             document: Document::new(viewer.source, scene),
             stand_in: StandIn::default(),
@@ -79,6 +82,7 @@ impl App {
             let restarted = self.screen.take().map(|screen| screen.restart(&self.options)).transpose();
             let restarted = restarted.map(|screen| self.screen = screen);
             self.figures.forget();
+            self.panel.inspector = Default::default();
             self.draw_within(Duration::ZERO);
             self.settle(restarted);
         } else if self.outcome.is_ok() {
@@ -120,8 +124,15 @@ impl App {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !panel_is_busy => {
                 self.input.key_down(&event).map_or(Ok(()), |action| self.act(action))?;
             }
-            WindowEvent::MouseInput { state, button, .. } => {
-                self.input.dragging = (state.is_pressed() && !was_on_panel).then_some(button);
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() && !was_on_panel => {
+                self.input.press_on_picture(button)
+            }
+            WindowEvent::MouseInput { .. } => {
+                if let Some(place) = self.input.release().and_then(|pointer| screen.place_in_picture(pointer))
+                {
+                    // The pixel would show something else in the next frame.
+                    (self.panel.inspector.picked, self.document.clock.paused) = (Some(place), true);
+                }
             }
             WindowEvent::MouseWheel { delta, .. } if !was_on_panel => self.navigate(input::wheel(delta)),
             WindowEvent::PinchGesture { delta, .. } => {
@@ -129,7 +140,7 @@ impl App {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = Vec2::new(position.x as f32, position.y as f32);
-                let motion = self.input.pointer_moved(pointer, screen.picture_height());
+                let motion = self.input.pointer_moved(pointer, screen.picture_size()[1]);
                 if motion.is_none() && !was_on_panel && !on_panel(self) && !context.egui_is_using_pointer() {
                     return Ok(());
                 }
@@ -139,7 +150,7 @@ impl App {
             _ => {}
         }
         if !only_hovers {
-            self.stand_in.try_the_scene_again();
+            self.scene_may_have_changed();
         }
         self.draw_within(Duration::ZERO);
         Ok(())
@@ -154,73 +165,13 @@ impl App {
             document.clock.time(),
         ) {
             document.move_camera(camera);
-            self.stand_in.try_the_scene_again();
+            self.scene_may_have_changed();
         }
     }
 
-    fn act(&mut self, action: Action) -> Result<()> {
-        let Some(screen) = &mut self.screen else { return Ok(()) };
-        let (time, document) = (self.document.clock.time(), &mut self.document);
-        match action {
-            Action::Open(source) => self.loader.open(source),
-            Action::Browse(step) => {
-                let names: Vec<_> = Source::built_ins().map(|(name, _)| name).collect();
-                let current = self.loader.pending().unwrap_or(&document.source).name();
-                let place = names.iter().position(|name| *name == current);
-                let next = place.map_or(step.min(0), |place| place as isize + step);
-                self.loader.open(Source::new(names[next.rem_euclid(names.len() as isize) as usize]));
-            }
-            Action::Reload => self.loader.reload(document),
-            Action::SaveScreenshot => {
-                let path = document.unused_path(self.loader.folder.path(), "png");
-                let picture = screen.renderer.render(&document.scene, screen.size(), time);
-                let saved = picture.and_then(|picture| picture.save(&path));
-                return self.report(saved, format!("Saved {}", path.display()));
-            }
-            Action::SaveScene => {
-                let path = document.unused_path(self.loader.folder.path(), "toml");
-                let saved =
-                    document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
-                let moment =
-                    if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
-                return self.report(saved, format!("Saved {}{moment}", path.display()));
-            }
-            Action::FrameScene => {
-                let aspect = screen.aspect();
-                document.move_camera(navigation::framing(
-                    &document.camera(aspect),
-                    &document.scene,
-                    aspect,
-                    time,
-                ));
-            }
-            Action::ResetCamera => document.reset_camera(),
-            Action::TogglePause => document.clock.paused ^= true,
-            Action::Rewind => document.clock.set(0.0),
-            Action::TogglePanel => self.panel.toggle(),
-            Action::ToggleHelp => self.panel.shows_help ^= true,
-            Action::ToggleFullScreen => screen.toggle_full_screen(),
-            Action::Leave => self.quitting = !std::mem::take(&mut self.panel.shows_help),
-        }
-        Ok(())
-    }
-
-    /// Tells the user how saving went.
-    fn report(&mut self, saved: Result<()>, success: String) -> Result<()> {
-        match saved {
-            Ok(()) => {
-                log::info!("{success}");
-                self.panel.notice = Some(success);
-                self.document.file_error.take_if(|error| error.kind() == ErrorKind::Output);
-            }
-            Err(error) if is_survivable(&error) => {
-                log::error!("{error}");
-                self.document.file_error =
-                    Some(Error::new(ErrorKind::Output, format!("Nothing was saved: {error}")));
-            }
-            Err(error) => return Err(error),
-        }
-        Ok(())
+    fn scene_may_have_changed(&mut self) {
+        self.stand_in.try_the_scene_again();
+        self.panel.inspector.is_stale = true;
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -255,6 +206,7 @@ impl App {
         let playing =
             self.document.moves() && !self.document.clock.paused && self.document.draw_error.is_none();
         let moving = playing || self.input.is_flying();
+        self.inspect(moving)?;
         let is_followed = self.frames_left.map_or(moving, |frames| frames > 1);
         if !self.present(if is_followed { Pace::Animated } else { Pace::Still })? {
             self.draw_within(RETRY_TIME);
@@ -269,6 +221,42 @@ impl App {
             self.draw_within(Duration::ZERO);
         } else if let Some(delay) = figures_due.filter(|_| !self.panel.is_hidden()) {
             self.draw_within(delay);
+        }
+        Ok(())
+    }
+
+    /// Brings the inspector up to date. An explanation waits until the picture rests.
+    fn inspect(&mut self, moving: bool) -> Result<()> {
+        let (Some(screen), inspector) = (&mut self.screen, &mut self.panel.inspector) else { return Ok(()) };
+        if !(std::mem::take(&mut inspector.is_stale) || moving) {
+            return Ok(());
+        }
+        let (scene, time) = (&self.document.scene, self.document.clock.time());
+        let shown = Shown { scene, size: screen.picture_size(), window_size: screen.size(), time };
+        let said = (inspector.explanation.clone(), inspector.legend.clone());
+        let mut update = || {
+            screen.painter.set_inspected(inspector.image(shown, &mut screen.renderer, &self.options)?);
+            if moving || self.input.is_dragging() {
+                inspector.explanation = None;
+                inspector.is_stale = moving;
+                return Ok(());
+            }
+            inspector.explain(shown, &mut screen.renderer, &self.options)
+        };
+        match update() {
+            // A scene that cannot be drawn shows its error anyway.
+            Err(error) if is_survivable(&error) && self.document.scene.check().is_ok() => {
+                (inspector.layer, inspector.comparison, inspector.picked) = Default::default();
+                self.document.file_error =
+                    Some(Error::new(ErrorKind::Output, format!("Nothing was inspected: {error}")));
+                self.draw_within(Duration::ZERO);
+            }
+            Err(error) if !is_survivable(&error) => return Err(error),
+            // The widgets were laid out before this was known.
+            _ if (&said.0, &said.1) != (&inspector.explanation, &inspector.legend) => {
+                self.draw_within(Duration::ZERO)
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -310,7 +298,7 @@ impl ApplicationHandler<Message> for App {
             Message::Loaded(answer) => {
                 let purpose = self.loader.receive(*answer, &mut self.document);
                 if purpose.is_some() {
-                    self.stand_in.try_the_scene_again();
+                    self.scene_may_have_changed();
                     self.figures.forget();
                     self.panel.frame_times = Default::default();
                 }
@@ -344,7 +332,7 @@ impl ApplicationHandler<Message> for App {
 
     /// The surface must go while the connection to the display still stands.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let closed = self.screen.take().map_or(Ok(()), Screen::close);
+        let closed = self.screen.take().map_or(Ok(()), Screen::close).and(self.panel.inspector.close());
         self.outcome = self.outcome.clone().and(closed);
     }
 }

@@ -1,51 +1,49 @@
-//! Fog and blend settings, written out as arithmetic.
+//! Blends, written out as arithmetic.
 
-use crate::scene::FogShare;
-use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule};
+use super::{Blend, BlendFactor, BlendOp, Equation, FogRule, FogShare};
 
-pub(super) const LEGEND: &str = "S: the surface's colour, of alpha a. D: what lies behind.\nT: the share that fog lets through. L: the light it adds.";
+pub(crate) const LEGEND: &str = "S: the surface's colour, of alpha a. D: what lies behind.\nT: the share that fog lets through. L: the light it adds.";
 
-pub(super) fn visibility(mode: FogMode) -> &'static str {
-    match mode {
-        FogMode::Linear => "T = (end - d) / (end - start)",
-        FogMode::Exp => "T = exp(-density·d)",
-        FogMode::Exp2 => "T = exp(-(density·d)²)",
-        FogMode::Height => "T = exp(-∫ σ ds), where\nσ = density·exp(-falloff·(y - height))",
-        FogMode::None => "T = 1, outside volumes",
+/// The colour that blending leaves, without fog and with it.
+#[cfg(any(feature = "viewer", test))]
+pub(crate) fn blend(blend: Blend, rule: FogRule) -> String {
+    let fogged = if rule == FogRule::Off { "the same".to_owned() } else { in_fog(blend, rule) };
+    let both = format!("clear:  {}\nin fog: {fogged}", in_fog(blend, FogRule::Off));
+    match blend {
+        Blend::Equation(equation) => format!("{both}\nalpha:  {}", combine(equation.alpha_state(), true)),
+        _ => both,
     }
 }
 
-/// The colour that blending leaves, without fog and with it.
-pub(super) fn blend(blend: Blend, rule: FogRule) -> String {
+/// The colour that blending leaves under `rule`.
+pub(crate) fn in_fog(blend: Blend, rule: FogRule) -> String {
     let (clear, auto) = match blend {
         Blend::Opaque => ("S", "T·S + L"),
         Blend::Alpha => ("a·S + (1-a)·D", "a·(T·S + L) + (1-a)·D"),
         Blend::Premultiplied => ("S + (1-a)·D", "T·S + a·L + (1-a)·D"),
         Blend::Additive => ("D + a·S", "D + a·T·S"),
         Blend::Subtract => ("D - a·S", "D - a·T·S"),
-        Blend::Multiply => ("M·D, M = 1 - a + a·S", "M·D + (1-M)·L"),
+        Blend::Multiply => ("(1-a + a·S)·D", "(1-a + a·S)·D + a·(1-S)·L"),
         Blend::Screen => ("D + a·S·(1 - D)", "D + a·S·(T + L - D)"),
         Blend::Min => ("min(S, D)", "min(T·S + L, D)"),
         Blend::Max => ("max(S, D)", "max(T·S + L, D)"),
         Blend::Equation(equation) => return of_equation(&equation, rule),
     };
-    let fogged = match rule {
+    match rule {
         FogRule::Auto => auto.to_owned(),
         FogRule::Classic => with_source(clear, "T·S + L"),
-        FogRule::Off => "the same".to_owned(),
-    };
-    format!("clear:  {clear}\nin fog: {fogged}")
+        FogRule::Off => clear.to_owned(),
+    }
 }
 
 fn of_equation(equation: &Equation, rule: FogRule) -> String {
     let color = combine(equation.color_state(), false);
-    let fogged = match (rule, equation.fog_share()) {
-        (FogRule::Off, _) => "the same".to_owned(),
+    match (rule, equation.fog_share()) {
+        (FogRule::Off, _) => color,
         (FogRule::Auto, Some(FogShare::None)) => with_source(&color, "T·S"),
         (FogRule::Auto, Some(FogShare::Alpha)) => with_source(&color, "T·S + a·L"),
         _ => with_source(&color, "T·S + L"),
-    };
-    format!("clear:  {color}\nin fog: {fogged}\nalpha:  {}", combine(equation.alpha_state(), true))
+    }
 }
 
 fn with_source(formula: &str, source: &str) -> String {

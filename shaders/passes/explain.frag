@@ -1,0 +1,42 @@
+#version 450
+// Shades a fragment as the picture's passes do, and lists it with its figures. Nothing is tested or
+// discarded here, so that what loses is listed too. PER_SAMPLE shades as capture.frag does.
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS PER_SAMPLE
+
+#if !RICH || (PER_SAMPLE && !MSAA)
+#error never used
+#endif
+
+#include "lib/surface.glsl"
+#include "oit/tile.glsl"
+#include "oit/depth_words.glsl"
+#include "oit/weighted.glsl"
+#include "inspect/records.glsl"
+#include "oit/fragment_depth.glsl"
+
+layout(location = 2) flat in uint rank;
+
+void main() {
+    float alpha;
+    BlendSource source = shade(alpha);
+    Record record = new_record(RECORD_SURFACE, shaded.surface, shaded.fog, ray_to(offset_and_u.xyz).distance, source.color);
+    record.constant = TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant;
+    if (OIT == OIT_WEIGHTED) weigh(source.color, record.distance, record.source, record.constant);
+    record.kept = shaded.kept;
+    record.behind = shaded.behind;
+    record.rank = rank;
+    if (CUT_OUT && FORM == FORM_OPAQUE && SAMPLES > 1) record.above_cutoff = samples_above_cutoff(alpha);
+    else if (CUT_OUT && alpha < material.alpha_cutoff) record.above_cutoff = 0;
+
+    FragmentDepth depth = fragment_depth();
+    record.depth_word = pack_depth(depth.sorted_by, depth.slope);
+    record.tolerance = tolerance_of(depth);
+#if PER_SAMPLE
+    record.covered &= 1u << gl_SampleID;
+    record.z = depth.at_sample;
+#else
+    if (!BIASED) take_rasterised_depth(record);
+#endif
+    if (BIASED) record.z = biased_z_of_pixel(depth.at_centre);
+    add_record(record);
+}

@@ -1,0 +1,28 @@
+#version 450
+// Writes the data layers of a surface that is opaque, glass, or at least half covering. It has one sample,
+// so MSAA only says how to read the opaque depth.
+// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH
+
+#if PHYSICAL || (MSAA && !OPAQUE_DEPTH) || (FRAG_DEPTH && !RICH)
+#error never used
+#endif
+
+#include "lib/surface.glsl"
+#include "inspect/layers.glsl"
+
+layout(location = 2) flat in uint rank;
+
+void main() {
+#if FRAG_DEPTH
+    gl_FragDepth = biased_z_of_pixel(gl_FragCoord.z);
+#endif
+    vec3 offset = offset_and_u.xyz;
+    Ray ray = ray_to(offset);
+    vec3 normal = shading_point(offset, -ray.direction).normal;
+    float T = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset).T : second_uv_and_transmittance.z;
+
+    float alpha = saturate(material_color().a * vertex_color.a * color_texel().a);
+    alpha_test(alpha);
+    if (COVERS_BY_ALPHA && alpha * (SOFT == SOFT_NONE ? 1.0 : soft_fade(offset)) < 0.5) discard;
+    write_layers(vec2(dot(offset, view.forward), ray.distance), T, normal, rank + 1);
+}

@@ -1,0 +1,46 @@
+#version 450
+// Blends the fragments of one pixel again, and keeps the colour after each. A thread takes one sample.
+
+#include "lib/view.glsl"
+#include "lib/fog.glsl"
+#include "lib/blend.glsl"
+#include "lib/color_space.glsl"
+#include "oit/weighted.glsl"
+
+layout(local_size_x = 1) in;
+
+// Matches src/render/passes/explain.rs.
+struct BlendStep {
+    vec4 source;
+    vec4 constant;
+    vec4 result; // D after it
+    vec4 shown;  // the same through the tone map
+    uint kind;
+    uint equation;
+    uint padding[2];
+};
+
+layout(set = SET_PASS, binding = PASS_RECORDS) restrict buffer ReplayHeader {
+    uvec2 spans[MAX_SAMPLES];
+    vec4 exposure;
+    BlendStep steps[];
+};
+
+void main() {
+    uvec2 span = spans[gl_WorkGroupID.x];
+    vec4 D = vec4(0.0), accumulation = vec4(0.0), glow_and_depth = vec4(0.0);
+    for (uint i = span.x; i < span.y; i++) {
+        BlendStep step = steps[i];
+        if (step.kind == STEP_WEIGHTED) {
+            accumulation += step.source;
+            glow_and_depth += step.constant;
+        } else {
+            D = step.kind == STEP_REPLACE ? step.source : blend(step.equation, step.source, D, step.constant);
+            // The scene pass draws to bytes there.
+            if (GAMMA && step.kind != STEP_EXACT) D = round(saturate(D) * 255.0) / 255.0;
+        }
+        vec4 result = step.kind == STEP_WEIGHTED ? resolve_weighted(D, accumulation, glow_and_depth) : D;
+        steps[i].result = result;
+        steps[i].shown = saturate(vec4(tone_mapped(max(result.rgb, 0.0), exposure.x), result.a));
+    }
+}

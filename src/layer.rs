@@ -1,0 +1,171 @@
+//! The data behind a picture.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, WritableImage};
+use npyz::WriterBuilder;
+
+use crate::scene::Named;
+use crate::{Error, ErrorKind, Result};
+
+named_values! {
+    /// One kind of data for each pixel. The last five describe the nearest surface at the pixel's centre that
+    /// is opaque, glass, or at least half covering.
+    pub enum Layer {
+        /// Red, green, blue and alpha, premultiplied, before the exposure and the tone map. It is linear light,
+        /// but in the gamma colour space, where it is what was blended.
+        Color = "color",
+        /// The same without any fog.
+        Clear = "clear",
+        /// Along the view axis. Infinity for the background.
+        Depth = "depth",
+        /// From the eye. Infinity for the background.
+        Range = "range",
+        /// The share of the surface's light, or of the background's, that the fog lets through.
+        Transmittance = "transmittance",
+        /// The shading normal's x, y and z in world space, on the side that is seen. 0 for the background.
+        Normal = "normal",
+        /// The object's place in the scene, from 1; then the emitters, and then the sprite batches. 0 for the
+        /// background and the backdrop.
+        Id = "id",
+    }
+}
+
+impl Layer {
+    /// How many numbers it has for each pixel.
+    pub fn channels(self) -> usize {
+        self.channel_names().len()
+    }
+
+    /// In an OpenEXR file. Every reader takes a lone `Y`.
+    fn channel_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Color | Self::Clear => &["R", "G", "B", "A"],
+            Self::Normal => &["R", "G", "B"],
+            _ => &["Y"],
+        }
+    }
+}
+
+impl std::str::FromStr for Layer {
+    type Err = Error;
+
+    /// By its name in lower case, such as `depth`.
+    fn from_str(name: &str) -> Result<Self> {
+        Self::parse(name).map_err(Error::input)
+    }
+}
+
+/// One layer of a picture: rows from the top, with each pixel's channels side by side.
+#[derive(Clone, PartialEq)]
+pub struct LayerImage {
+    layer: Layer,
+    size: [u32; 2],
+    values: Values,
+}
+
+#[derive(Clone, PartialEq)]
+enum Values {
+    Floats(Vec<f32>),
+    Ids(Vec<u32>),
+}
+
+impl LayerImage {
+    pub(crate) fn of_floats(layer: Layer, size: [u32; 2], floats: Vec<f32>) -> Self {
+        Self { layer, size, values: Values::Floats(floats) }
+    }
+
+    pub(crate) fn of_ids(size: [u32; 2], ids: Vec<u32>) -> Self {
+        Self { layer: Layer::Id, size, values: Values::Ids(ids) }
+    }
+
+    /// Which one it is.
+    pub fn layer(&self) -> Layer {
+        self.layer
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Its values, unless it is [`Layer::Id`].
+    pub fn floats(&self) -> Option<&[f32]> {
+        if let Values::Floats(floats) = &self.values { Some(floats) } else { None }
+    }
+
+    /// Its values, if it is [`Layer::Id`].
+    pub fn ids(&self) -> Option<&[u32]> {
+        if let Values::Ids(ids) = &self.values { Some(ids) } else { None }
+    }
+
+    /// Writes a `.npy` or an `.exr` file, whole or not at all. Fails for any other extension.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match path
+            .extension()
+            .and_then(|extension| extension.to_ascii_lowercase().into_string().ok())
+            .as_deref()
+        {
+            Some("npy") => crate::output::write_whole(path, &self.to_npy()),
+            Some("exr") => crate::output::write_whole(path, &self.to_exr()),
+            _ => Err(Error::new(
+                ErrorKind::Output,
+                format!("cannot write {}: a layer is a .npy or an .exr file", path.display()),
+            )),
+        }
+    }
+
+    /// The bytes of a NumPy file of `float32` or `uint32`, of the shape (height, width, channels), or
+    /// (height, width) for one channel.
+    pub fn to_npy(&self) -> Vec<u8> {
+        fn written<T: npyz::AutoSerialize + Copy>(shape: &[u64], values: &[T]) -> std::io::Result<Vec<u8>> {
+            let mut file = Vec::with_capacity(size_of_val(values) + 256);
+            let mut writer =
+                npyz::WriteOptions::new().default_dtype().shape(shape).writer(&mut file).begin_nd()?;
+            writer.extend(values.iter().copied())?;
+            writer.finish()?;
+            Ok(file)
+        }
+        let shape = [self.size[1].into(), self.size[0].into(), self.layer.channels() as u64];
+        let shape = if self.layer.channels() == 1 { &shape[..2] } else { &shape };
+        let file = match &self.values {
+            Values::Floats(floats) => written(shape, floats),
+            Values::Ids(ids) => written(shape, ids),
+        };
+        file.expect("the shape fits the values")
+    }
+
+    /// The bytes of an uncompressed OpenEXR file of 32-bit channels: `R`, `G`, `B` and `A`, or `Y` for one.
+    pub fn to_exr(&self) -> Vec<u8> {
+        let channels = self.layer.channel_names().iter().enumerate().map(|(index, &name)| {
+            let samples = match &self.values {
+                Values::Floats(floats) => FlatSamples::F32(
+                    floats.chunks_exact(self.layer.channels()).map(|pixel| pixel[index]).collect(),
+                ),
+                Values::Ids(ids) => FlatSamples::U32(ids.clone()),
+            };
+            AnyChannel::new(name, samples)
+        });
+        let size = (self.size[0] as usize, self.size[1] as usize);
+        let image = exr::image::Image::from_encoded_channels(
+            size,
+            Encoding::UNCOMPRESSED,
+            AnyChannels::sort(channels.collect()),
+        );
+        let mut file = Vec::new();
+        image
+            .write()
+            .non_parallel()
+            .to_buffered(Cursor::new(&mut file))
+            .expect("a picture always encodes into memory");
+        file
+    }
+}
+
+impl std::fmt::Debug for LayerImage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "LayerImage({}, {}x{})", self.layer.name(), self.size[0], self.size[1])
+    }
+}

@@ -1,0 +1,150 @@
+//! The rules by which the picture's passes keep, drop and order the fragments of one sample, applied to the
+//! depths that the device has listed.
+
+use glam::Vec2;
+
+use crate::render::oit::OitMode;
+use crate::render::passes::Record;
+use crate::render::pipeline::constants::{RECORD_BACKGROUND, RECORD_GROUND};
+use crate::render::prepare::{Inspection, Owner, PreparedScene, Primitive, RenderPhase};
+use crate::scene::Cull;
+
+/// A record, and what it is of.
+pub struct Listed<'a> {
+    pub record: Record,
+    /// `None` for the background and the ground.
+    pub of: Option<(Owner, &'a Primitive<'a>)>,
+    pub phase: RenderPhase,
+}
+
+/// The last two name the fragment that won.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Defeat {
+    Culled,
+    BelowCutoff,
+    Behind(usize),
+    /// The depth test did not stop an opaque surface that was drawn later.
+    PaintedOver(usize),
+}
+
+/// Of one sample. Fragments go by their places in the list.
+#[derive(Default)]
+pub struct Verdicts {
+    pub blended: Vec<usize>,
+    pub lost: Vec<(usize, Defeat)>,
+}
+
+impl Listed<'_> {
+    fn is_culled(&self) -> bool {
+        self.of.is_some_and(|(_, primitive)| {
+            let unseen = if self.record.is_front != 0 { Cull::Front } else { Cull::Back };
+            primitive.sprites.is_none() && primitive.surface.cull == unseen
+        })
+    }
+
+    /// Whether it tests the depth, and whether it writes it.
+    fn depth_rules(&self) -> (bool, bool) {
+        match (self.of, self.phase) {
+            (None, _) => (true, self.record.kind == RECORD_BACKGROUND),
+            (Some((_, primitive)), RenderPhase::Oit) => (primitive.surface.depth_test, false),
+            (Some((_, primitive)), phase) => (
+                primitive.surface.depth_test,
+                primitive.surface.depth_write || phase == RenderPhase::Refracting,
+            ),
+        }
+    }
+}
+
+pub fn in_drawing_order<'a>(
+    records: Vec<Record>,
+    scene: &'a PreparedScene,
+    inspection: &Inspection,
+) -> Vec<Listed<'a>> {
+    let list = |record: Record| {
+        let owner = (record.kind > RECORD_GROUND).then(|| inspection.owners.of(record.rank));
+        let of = owner.map(|owner| (owner, &scene.primitives[owner.primitive as usize]));
+        let phase = match of {
+            Some((_, primitive)) => primitive.phase(scene.transparency, scene.glass_layers > 0),
+            None if record.kind == RECORD_GROUND => RenderPhase::Refracting,
+            None => RenderPhase::Opaque,
+        };
+        Listed { record, of, phase }
+    };
+    let mut listed: Vec<_> = records.into_iter().map(list).collect();
+    listed.sort_by_key(|Listed { record, of, phase }| {
+        let turn = of.map(|(owner, primitive)| {
+            let in_two_turns = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
+            (owner.turn, in_two_turns && record.is_front != 0)
+        });
+        (*phase, turn, record.rank)
+    });
+    listed
+}
+
+/// `listed` is in drawing order.
+pub fn verdicts(listed: &[Listed], inspection: &Inspection, sample: u32) -> Verdicts {
+    let (mut verdicts, mut unordered) = (Verdicts::default(), Vec::new());
+    let from_centre = sample_position(inspection.samples, sample) - 0.5;
+    // The depth image's z, and the fragment that wrote it.
+    let (mut nearest, mut writer) = (0.0, 0);
+    for (index, fragment) in listed.iter().enumerate().filter(|(_, it)| it.record.covered >> sample & 1 != 0)
+    {
+        let (record, (tests, writes)) = (&fragment.record, fragment.depth_rules());
+        let z = (record.z + Vec2::from(record.slope).dot(from_centre)).clamp(0.0, 1.0);
+        let defeat = match () {
+            _ if fragment.is_culled() => Some(Defeat::Culled),
+            _ if tests && z < nearest => Some(Defeat::Behind(writer)),
+            _ => (record.above_cutoff >> sample & 1 == 0).then_some(Defeat::BelowCutoff),
+        };
+        match (defeat, fragment.phase) {
+            (Some(defeat), _) => verdicts.lost.push((index, defeat)),
+            (None, RenderPhase::Oit) => unordered.push(index),
+            (None, RenderPhase::Opaque) => {
+                let defeat = |old: usize| {
+                    if tests && old == writer { Defeat::Behind(index) } else { Defeat::PaintedOver(index) }
+                };
+                verdicts.lost.extend(verdicts.blended.pop().map(|old| (old, defeat(old))));
+                verdicts.blended.push(index);
+            }
+            (None, _) => verdicts.blended.push(index),
+        }
+        if writes && defeat.is_none() {
+            (nearest, writer) = (z, index);
+        }
+    }
+    sort_far_to_near(&mut unordered, listed, inspection.oit);
+    verdicts.blended.extend(unordered);
+    verdicts
+}
+
+/// As `shaders/oit/order.glsl` does. A weighted sum has no order, and only reads best in this one.
+fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
+    let record = |index: usize| &listed[index].record;
+    fragments.sort_by_key(|&index| (record(index).depth_word, record(index).rank));
+    if oit.is_exact() {
+        let planes = fragments.chunk_by_mut(|&a, &b| lie_in_one_plane(record(a), record(b)));
+        planes.for_each(|plane| plane.sort_by_key(|&index| (record(index).rank, index)));
+    }
+}
+
+/// Matches the function of this name in that shader, and `depth_words.glsl`.
+fn lie_in_one_plane(farther: &Record, nearer: &Record) -> bool {
+    const DIRECTIONS: u32 = 16;
+    const ROUNDING: f32 = 1.0 / 524_288.0;
+    let least = farther.tolerance.min(nearer.tolerance);
+    let depth = |record: &Record| f32::from_bits(record.depth_word / DIRECTIONS * 4);
+    (least <= 1 || (nearer.depth_word - farther.depth_word + 1) % DIRECTIONS <= 2)
+        && farther.tolerance.abs_diff(nearer.tolerance) <= 2
+        && depth(farther) >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (least << 22)))
+}
+
+/// Vulkan's standard sample locations, in a pixel from 0 to 1.
+fn sample_position(samples: u32, sample: u32) -> Vec2 {
+    let sixteenths: &[[u8; 2]] = match samples {
+        1 => &[[8, 8]],
+        2 => &[[12, 12], [4, 4]],
+        4 => &[[6, 2], [14, 6], [2, 10], [10, 14]],
+        _ => &[[9, 5], [7, 11], [13, 9], [5, 3], [3, 13], [1, 7], [11, 15], [15, 1]],
+    };
+    Vec2::from(sixteenths[sample as usize].map(f32::from)) / 16.0
+}

@@ -1,0 +1,56 @@
+//! From the rank that a shader sees back to the object that it belongs to.
+
+use std::convert::Infallible;
+
+use super::{Batches, Culler, InstanceList, SpriteList};
+
+/// Of one instance or sprite.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    /// As in the `id` layer.
+    pub id: u32,
+    pub primitive: u32,
+    /// Its place in the drawing order.
+    pub turn: u32,
+}
+
+/// Those of one cull.
+pub struct Owners {
+    by_rank: Vec<Owner>,
+    free_rank_bits: u32,
+}
+
+impl Owners {
+    /// The lists and `batches` are what `culler` has left.
+    pub fn new(culler: &Culler, instances: &InstanceList, sprites: &SpriteList, batches: &Batches) -> Self {
+        let (scene, mut by_rank) = (culler.scene, Vec::new());
+        let objects = scene.source.objects.len();
+        for object in 0..objects {
+            let Ok(()) = culler.run::<Infallible>(object..object + 1, |found| {
+                by_rank.push(Owner { id: object as u32 + 1, primitive: found.primitive, turn: 0 });
+                Ok(())
+            });
+        }
+        let first_sprite = by_rank.len() as u32;
+        for (set, id) in scene.sprite_sets.iter().zip(objects as u32 + 1..) {
+            by_rank.extend(std::iter::repeat_n(
+                Owner { id, primitive: set.primitive, turn: 0 },
+                set.sprites.len(),
+            ));
+        }
+
+        let drawn = batches.all().flat_map(|batch| {
+            let is_sprite = scene.primitives[batch.primitive].sprites.is_some();
+            batch.instances.clone().map(move |number| match is_sprite {
+                true => first_sprite + sprites.place_in_scene(scene, number),
+                false => instances.instance(number).rank >> batches.free_rank_bits,
+            })
+        });
+        drawn.zip(0..).for_each(|(place, turn)| by_rank[place as usize].turn = turn);
+        Self { by_rank, free_rank_bits: batches.free_rank_bits }
+    }
+
+    pub fn of(&self, rank: u32) -> Owner {
+        self.by_rank[(rank >> self.free_rank_bits) as usize]
+    }
+}

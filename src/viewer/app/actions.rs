@@ -1,0 +1,74 @@
+//! What each key and button does.
+
+use super::App;
+use crate::viewer::stand_in::is_survivable;
+use crate::viewer::{Action, navigation};
+use crate::{Error, ErrorKind, Result, Source};
+
+impl App {
+    pub(super) fn act(&mut self, action: Action) -> Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        let (time, document) = (self.document.clock.time(), &mut self.document);
+        match action {
+            Action::Open(source) => self.loader.open(source),
+            Action::Browse(step) => {
+                let names: Vec<_> = Source::built_ins().map(|(name, _)| name).collect();
+                let current = self.loader.pending().unwrap_or(&document.source).name();
+                let place = names.iter().position(|name| *name == current);
+                let next = place.map_or(step.min(0), |place| place as isize + step);
+                self.loader.open(Source::new(names[next.rem_euclid(names.len() as isize) as usize]));
+            }
+            Action::Reload => self.loader.reload(document),
+            Action::SaveScreenshot => {
+                let path = document.unused_path(self.loader.folder.path(), "png");
+                let picture = screen.renderer.render(&document.scene, screen.size(), time);
+                let saved = picture.and_then(|picture| picture.save(&path));
+                return self.report(saved, format!("Saved {}", path.display()));
+            }
+            Action::SaveScene => {
+                let path = document.unused_path(self.loader.folder.path(), "toml");
+                let saved =
+                    document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
+                let moment =
+                    if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
+                return self.report(saved, format!("Saved {}{moment}", path.display()));
+            }
+            Action::FrameScene => {
+                let aspect = screen.aspect();
+                document.move_camera(navigation::framing(
+                    &document.camera(aspect),
+                    &document.scene,
+                    aspect,
+                    time,
+                ));
+            }
+            Action::ResetCamera => document.reset_camera(),
+            Action::TogglePause => document.clock.paused ^= true,
+            Action::Rewind => document.clock.set(0.0),
+            Action::TogglePanel => self.panel.toggle(),
+            Action::ToggleHelp => self.panel.shows_help ^= true,
+            Action::ToggleFullScreen => screen.toggle_full_screen(),
+            Action::Leave if self.panel.shows_help => self.panel.shows_help = false,
+            Action::Leave => self.quitting = self.panel.inspector.picked.take().is_none(),
+        }
+        Ok(())
+    }
+
+    /// Tells the user how saving went.
+    fn report(&mut self, saved: Result<()>, success: String) -> Result<()> {
+        match saved {
+            Ok(()) => {
+                log::info!("{success}");
+                self.panel.notice = Some(success);
+                self.document.file_error.take_if(|error| error.kind() == ErrorKind::Output);
+            }
+            Err(error) if is_survivable(&error) => {
+                log::error!("{error}");
+                self.document.file_error =
+                    Some(Error::new(ErrorKind::Output, format!("Nothing was saved: {error}")));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
