@@ -1,15 +1,19 @@
 //! The command as users run it, and the scene files that it reads.
 
+mod backdrops;
 mod bad_input;
 mod built_ins;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod data;
+mod diff;
 mod environment;
 mod framing;
 mod fuzz;
 mod ignored_keys;
 mod long_files;
+mod many_scenes;
 #[cfg(unix)]
 mod messages;
 mod mistakes;
@@ -33,5 +37,7 @@ const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");
 const SPRITE_KEYS: &str = include_str!("../compatibility/sprites-v1.toml");
 const PHYSICAL_KEYS: &str = include_str!("../compatibility/physical-v1.toml");
 const SHAPED_FOG_KEYS: &str = include_str!("../compatibility/shaped-fog-v1.toml");
+/// It names two files that lie beside it.
+const BACKDROP_KEYS: &str = include_str!("../compatibility/backdrop-v1.toml");
 /// The model that `PHYSICAL_KEYS` names.
 const VARIANTS: &str = include_str!("../compatibility/variants.gltf");

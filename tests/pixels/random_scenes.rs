@@ -89,7 +89,7 @@ impl Dice {
 
 /// Seven shapes that cross each other. The settings go round with the seed, so that 30 seeds pair
 /// every order with every fog mode and sample count.
-fn random_scene(seed: u64) -> Scene {
+pub fn random_scene(seed: u64) -> Scene {
     static BALL: LazyLock<Mesh> = LazyLock::new(|| reference::mesh(reference::ball(24)));
     let (mut dice, turn) = (Dice(Rng::with_seed(seed)), seed as usize);
     let fog = [FogMode::Linear, FogMode::Exp, FogMode::Exp2, FogMode::Height, FogMode::None][turn % 5];

@@ -13,6 +13,7 @@ mod drop;
 mod examples;
 mod files;
 mod folders;
+mod inspect;
 mod panel;
 mod picture;
 mod rest;

@@ -258,6 +258,37 @@ fn the_help_is_the_manuals_and_fits_the_window() {
 }
 
 #[test]
+fn a_layer_and_a_comparison_are_chosen_without_changing_the_scene() {
+    let mut bench = Bench::of("fog = {}");
+    let before = format!("{:?}", bench.document.scene);
+    bench.click(&["Picture", "depth", "no fog"]);
+    bench.halve("split");
+    let inspector = &bench.panel.inspector;
+    assert!(inspector.layer == Some(crate::Layer::Depth) && inspector.comparison.is_some());
+    assert!((inspector.split - 0.5).abs() < 0.1 && format!("{:?}", bench.document.scene) == before);
+}
+
+#[test]
+fn every_row_says_what_it_does_in_the_room_of_the_footer() {
+    let built_ins = ["chapel", "crystal", "campfire", "valley", "blend-ops"].map(|name| Source::new(name).load().unwrap());
+    let mut hints = std::collections::BTreeSet::new();
+    for scene in built_ins {
+        let mut bench = Bench::new(scene);
+        let footer_height = bench.panel.footer_height;
+        for tab in TABS {
+            bench.click(&[tab]);
+            for y in (130..1140).step_by(16) {
+                bench.send([Event::PointerMoved(egui::pos2(12.0, y as f32))]);
+                let Some(hint) = bench.panel.hint.clone() else { continue };
+                assert!(bench.shows(&hint) && bench.panel.footer_height == footer_height, "{hint}");
+                hints.insert(hint);
+            }
+        }
+    }
+    assert!(hints.len() > 70 && hints.iter().all(|hint| hint.contains(' ')), "{hints:?}");
+}
+
+#[test]
 fn the_menu_opens_a_built_in_scene() {
     let mut bench = Bench::of("");
     bench.click(&["test.toml", "fog-cubes"]);
