@@ -3,7 +3,7 @@
 // so that surfaces that cross inside a pixel are ordered for each one.
 // switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS
 
-#define CAPTURE
+#define RANKED 1
 #define PER_SAMPLE MSAA
 #include "lib/surface.glsl"
 #include "oit/lists.glsl"

@@ -7,6 +7,7 @@
 #error never used
 #endif
 
+#define RANKED 1
 #include "lib/surface.glsl"
 #include "oit/tile.glsl"
 #include "oit/depth_words.glsl"

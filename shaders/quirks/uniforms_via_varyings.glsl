@@ -19,7 +19,7 @@ layout(location = 8) VARYING vec4 varying_fog;
 layout(location = 9) VARYING vec4 varying_backward;
 layout(location = 10) VARYING vec4 varying_light;
 layout(location = 11) VARYING vec3 varying_specular;
-#if defined(CAPTURE) || (defined(RANKED) && RANKED)
+#if defined(RANKED) && RANKED
 layout(location = 12) VARYING uvec4 varying_tile;
 #endif
 #endif
