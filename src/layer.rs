@@ -120,12 +120,14 @@ impl LayerImage {
     /// The bytes of a NumPy file of `float32` or `uint32`, of the shape (height, width, channels), or
     /// (height, width) for one channel.
     pub fn to_npy(&self) -> Vec<u8> {
-        fn written<T: npyz::AutoSerialize + Copy>(shape: &[u64], values: &[T]) -> std::io::Result<Vec<u8>> {
+        fn written<T: npyz::AutoSerialize + bytemuck::Pod>(
+            shape: &[u64],
+            values: &[T],
+        ) -> std::io::Result<Vec<u8>> {
             let mut file = Vec::with_capacity(size_of_val(values) + 256);
-            let mut writer =
-                npyz::WriteOptions::new().default_dtype().shape(shape).writer(&mut file).begin_nd()?;
-            writer.extend(values.iter().copied())?;
-            writer.finish()?;
+            // The crate writes the header. It would take the values one at a time, at several times the cost of a copy.
+            drop(npyz::WriteOptions::<T>::new().default_dtype().shape(shape).writer(&mut file).begin_nd()?);
+            file.extend_from_slice(bytemuck::cast_slice(values));
             Ok(file)
         }
         let shape = [self.size[1].into(), self.size[0].into(), self.layer.channels() as u64];
@@ -134,7 +136,7 @@ impl LayerImage {
             Values::Floats(floats) => written(shape, floats),
             Values::Ids(ids) => written(shape, ids),
         };
-        file.expect("the shape fits the values")
+        file.expect("a header always fits into memory")
     }
 
     /// The bytes of an uncompressed OpenEXR file of 32-bit channels: `R`, `G`, `B` and `A`, or `Y` for one.

@@ -36,6 +36,7 @@ Record new_record(uint kind, vec4 surface, Fog fog, float distance, vec4 source)
 void take_rasterised_depth(inout Record record) {
     record.z = QUIRK_ONE_DEPTH_PER_PIXEL && SAMPLES > 1 ? depth_at_sample(gl_FragCoord.z, vec2(0.5)) : gl_FragCoord.z;
     record.slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z));
+    if (QUIRK_ONE_DEPTH_PER_PIXEL) record.slope.x *= -1.0; // its depth test mirrors the samples, too
 }
 
 void add_record(Record record) {

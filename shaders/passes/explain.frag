@@ -35,6 +35,7 @@ void main() {
 #if PER_SAMPLE
     record.covered &= 1u << gl_SampleID;
     record.z = depth.at_sample;
+    if (QUIRK_ONE_DEPTH_PER_PIXEL && !BIASED) take_rasterised_depth(record);
 #else
     if (!BIASED) take_rasterised_depth(record);
 #endif

@@ -9,15 +9,30 @@ use crate::sandbox::Sandbox;
 const DEPTHS: [u16; 6] = [1000, 2000, 3000, 4000, 5000, 6000];
 
 fn with_photograph(sandbox: Sandbox) -> Sandbox {
-    RgbImage::from_fn(3, 2, |x, y| [80 * x as u8, 200 * y as u8, 9].into()).save(sandbox.path("street.png")).unwrap();
-    sandbox.write("street.toml", "backdrop = { image = 'street.png', depth = 'f4.npy', depth_scale = 0.001 }");
+    RgbImage::from_fn(3, 2, |x, y| [80 * x as u8, 200 * y as u8, 9].into())
+        .save(sandbox.path("street.png"))
+        .unwrap();
+    sandbox
+        .write("street.toml", "backdrop = { image = 'street.png', depth = 'f4.npy', depth_scale = 0.001 }");
     write_npy(&sandbox, "f4.npy", &[2, 3], Order::C, DEPTHS.map(f32::from));
     sandbox
 }
 
-fn write_npy<T: npyz::AutoSerialize>(sandbox: &Sandbox, name: &str, shape: &[u64], order: Order, values: [T; 6]) {
+fn write_npy<T: npyz::AutoSerialize>(
+    sandbox: &Sandbox,
+    name: &str,
+    shape: &[u64],
+    order: Order,
+    values: [T; 6],
+) {
     let mut file = Vec::new();
-    let mut writer = npyz::WriteOptions::new().default_dtype().shape(shape).order(order).writer(&mut file).begin_nd().unwrap();
+    let mut writer = npyz::WriteOptions::new()
+        .default_dtype()
+        .shape(shape)
+        .order(order)
+        .writer(&mut file)
+        .begin_nd()
+        .unwrap();
     writer.extend(values).unwrap();
     writer.finish().unwrap();
     sandbox.write(name, file);
@@ -25,7 +40,9 @@ fn write_npy<T: npyz::AutoSerialize>(sandbox: &Sandbox, name: &str, shape: &[u64
 
 /// Each channel has the depths times its factor.
 fn write_exr(sandbox: &Sandbox, name: &str, size: (usize, usize), channels: &[(&str, f32)]) {
-    let channel = |&(name, factor): &(&str, f32)| AnyChannel::new(name, FlatSamples::F32(DEPTHS.map(|depth| factor * f32::from(depth)).into()));
+    let channel = |&(name, factor): &(&str, f32)| {
+        AnyChannel::new(name, FlatSamples::F32(DEPTHS.map(|depth| factor * f32::from(depth)).into()))
+    };
     let channels = AnyChannels::sort(channels.iter().map(channel).collect());
     exr::image::Image::from_channels(size, channels).write().to_file(sandbox.path(name)).unwrap();
 }
@@ -35,16 +52,28 @@ fn every_kind_of_depth_map_gives_the_same_depths_and_the_photographs_size() {
     let sandbox = with_photograph(Sandbox::new());
     write_npy(&sandbox, "u2.npy", &[2, 3], Order::C, DEPTHS);
     write_npy(&sandbox, "f8.npy", &[2, 3], Order::Fortran, [1e3, 4e3, 2e3, 5e3, 3e3, 6e3]);
-    ImageBuffer::<Luma<u16>, _>::from_raw(3, 2, DEPTHS.to_vec()).unwrap().save(sandbox.path("d.PNG")).unwrap();
+    ImageBuffer::<Luma<u16>, _>::from_raw(3, 2, DEPTHS.to_vec())
+        .unwrap()
+        .save(sandbox.path("d.PNG"))
+        .unwrap();
     write_exr(&sandbox, "y.exr", (3, 2), &[("Y", 1.0)]);
     write_exr(&sandbox, "rgba.exr", (3, 2), &[("R", 1.0), ("G", 1.0), ("B", 1.0), ("A", 0.0)]);
-    write_exr(&sandbox, "blender.exr", (3, 2), &[("View.Combined.R", 0.1), ("View.Depth.Z", 1.0), ("View.Normal.Z", 0.0)]);
+    write_exr(
+        &sandbox,
+        "blender.exr",
+        (3, 2),
+        &[("View.Combined.R", 0.1), ("View.Depth.Z", 1.0), ("View.Normal.Z", 0.0)],
+    );
     for depth in ["f4.npy", "u2.npy", "f8.npy", "d.PNG", "y.exr", "rgba.exr", "blender.exr"] {
-        let run = sandbox.draw(&format!("render street.toml --set backdrop.depth={depth} -o a.png --layer depth=a.npy"));
+        let run = sandbox
+            .draw(&format!("render street.toml --set backdrop.depth={depth} -o a.png --layer depth=a.npy"));
         assert_eq!((run.stderr.clone(), run.text()), Default::default());
         assert_eq!(sandbox.picture("a.png"), sandbox.picture("street.png"));
         let depths: Vec<f32> = npyz::NpyFile::new(&sandbox.read("a.npy")[..]).unwrap().into_vec().unwrap();
-        assert!(depths.iter().zip(1_u8..).all(|(depth, metres)| (depth - f32::from(metres)).abs() < 1e-5), "{depth}: {depths:?}");
+        assert!(
+            depths.iter().zip(1_u8..).all(|(depth, metres)| (depth - f32::from(metres)).abs() < 1e-5),
+            "{depth}: {depths:?}"
+        );
     }
 }
 
@@ -70,7 +99,9 @@ fn a_depth_map_of_another_size_rank_or_type_is_refused_by_name() {
         ("cut.exr", "not a whole OpenEXR file"),
         ("street.toml", "a .npy, an .exr or a 16-bit .png"),
     ] {
-        sandbox.run(&format!("info street.toml --set backdrop.depth={depth}")).ends_with(2, &["`backdrop.depth`", depth, cause]);
+        sandbox
+            .run(&format!("info street.toml --set backdrop.depth={depth}"))
+            .ends_with(2, &["`backdrop.depth`", depth, cause]);
     }
     sandbox.run("info glass --set backdrop.image=street.png").ends_with(2, &["needs the key `depth`"]);
     sandbox.run("info street.toml --set backdrop.image=no.png").ends_with(2, &["`backdrop.image`", "no.png"]);
@@ -81,13 +112,16 @@ fn a_depth_map_of_another_size_rank_or_type_is_refused_by_name() {
 #[test]
 fn the_photograph_is_never_written_over() {
     let sandbox = with_photograph(Sandbox::without_driver());
-    sandbox.run("render street.toml -o {name}.png").ends_with(2, &["street.png: it is the scene's own backdrop"]);
+    sandbox
+        .run("render street.toml -o {name}.png")
+        .ends_with(2, &["street.png: it is the scene's own backdrop"]);
     sandbox.run("render street.toml -o a.png --layer depth=f4.npy").ends_with(2, &["own backdrop"]);
 }
 
 #[test]
 fn its_keys_keep_their_picture_and_are_saved() {
-    let (sandbox, file) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/backdrop-v1.toml"));
+    let (sandbox, file) =
+        (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/backdrop-v1.toml"));
     fogbank::Scene::load(file).unwrap().save(sandbox.path("saved.toml")).unwrap();
     sandbox.assert_draws("saved.toml", "tests/compatibility/backdrop-v1.png");
 }

@@ -35,16 +35,23 @@ fn every_layer_is_the_same_as_npy_and_as_exr() {
     for (name, pixel, channels) in expected {
         let (shape, values) = npy::<f32>(&sandbox, &format!("{name}.npy"));
         assert_eq!(shape, if pixel.len() == 1 { vec![6, 8] } else { vec![6, 8, pixel.len() as u64] });
-        assert!(values.iter().zip(pixel.iter().cycle()).all(|(a, b)| (a - b).abs() < 1e-4), "{name}: {values:?}");
+        assert!(
+            values.iter().zip(pixel.iter().cycle()).all(|(a, b)| (a - b).abs() < 1e-4),
+            "{name}: {values:?}"
+        );
         let exr = read_first_flat_layer_from_file(sandbox.path(&format!("{name}.exr"))).unwrap().layer_data;
         for (index, channel) in channels.iter().enumerate() {
             let samples = &exr.channel_data.list.iter().find(|it| it.name == **channel).unwrap().sample_data;
-            assert!(samples.values_as_f32().eq(values.iter().copied().skip(index).step_by(pixel.len())), "{name}");
+            assert!(
+                samples.values_as_f32().eq(values.iter().copied().skip(index).step_by(pixel.len())),
+                "{name}"
+            );
         }
     }
     let camera: serde_json::Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
     assert_eq!(camera["K"], json!([[10.0, 0.0, 3.5], [0.0, 20.0, 2.0], [0.0, 0.0, 1.0]]));
-    let pose = json!([[1.0, 0.0, 0.0, 0.0], [0.0, -1.0, 0.0, 0.0], [0.0, 0.0, -1.0, 5.0], [0.0, 0.0, 0.0, 1.0]]);
+    let pose =
+        json!([[1.0, 0.0, 0.0, 0.0], [0.0, -1.0, 0.0, 0.0], [0.0, 0.0, -1.0, 5.0], [0.0, 0.0, 0.0, 1.0]]);
     assert_eq!(camera["world_from_camera"], pose);
 }
 
@@ -53,9 +60,15 @@ fn a_sequence_has_layers_and_a_camera_for_each_frame() {
     let sandbox = Sandbox::new();
     sandbox.write("wall.toml", WALL);
     let outputs = "-o %d.png --layer depth=%d.npy --camera %d.json";
-    sandbox.draw(&format!("render wall.toml --size 8x6 --frames 0..2 --fps 1 --set camera.orbit=[0,20,0] {outputs}")).succeeds();
+    sandbox
+        .draw(&format!(
+            "render wall.toml --size 8x6 --frames 0..2 --fps 1 --set camera.orbit=[0,20,0] {outputs}"
+        ))
+        .succeeds();
     assert_eq!(sandbox.files(), ["0.json", "0.npy", "0.png", "1.json", "1.npy", "1.png", "wall.toml"]);
-    assert!(sandbox.read("0.npy") != sandbox.read("1.npy") && sandbox.read("0.json") != sandbox.read("1.json"));
+    assert!(
+        sandbox.read("0.npy") != sandbox.read("1.npy") && sandbox.read("0.json") != sandbox.read("1.json")
+    );
 }
 
 #[test]
@@ -73,7 +86,9 @@ fn mistaken_outputs_are_refused_before_any_work() {
         sandbox.run(&format!("render glass -o a.png {options}")).ends_with(2, &[cause]);
     }
     sandbox.run("render glass -o %d.png --frames 0..2 --camera c.json").ends_with(2, &["like 'f-%04d.json'"]);
-    sandbox.run("render glass -o a.png --layer depth=no/d.npy").ends_with(1, &["the folder no does not exist"]);
+    sandbox
+        .run("render glass -o a.png --layer depth=no/d.npy")
+        .ends_with(1, &["the folder no does not exist"]);
     sandbox.run("explain glass --pixel 3").ends_with(2, &["write X,Y"]);
     assert!(sandbox.files().is_empty());
 }
@@ -86,11 +101,21 @@ fn explain_gives_the_bytes_that_render_writes() {
     let told = sandbox.draw("explain wall.toml --pixel 3,2 --size 8x6 --set object.0.scale=3 --json").json();
     assert_eq!(told["color"], json!(sandbox.picture("a.png").get_pixel(3, 2).0));
     let (wall, hidden) = (&told["fragments"][0], &told["lost"][0]);
-    assert_eq!(json!([wall["object"], wall["material"], wall["blend"], wall["surface"]]), json!([2, "paint", "opaque", [4.0, 0.5, 0.25, 1.0]]));
-    assert!(["distance", "transmittance"].iter().all(|key| wall[key].is_number()) && wall["fog_light"][2].is_number() && wall["result"][3] == 1.0);
+    assert_eq!(
+        json!([wall["object"], wall["material"], wall["blend"], wall["surface"]]),
+        json!([2, "paint", "opaque", [4.0, 0.5, 0.25, 1.0]])
+    );
+    assert!(
+        ["distance", "transmittance"].iter().all(|key| wall[key].is_number())
+            && wall["fog_light"][2].is_number()
+            && wall["result"][3] == 1.0
+    );
     assert_eq!(json!([hidden["object"], hidden["reason"], hidden["lost_to"]]), json!([1, "depth-test", 2]));
     let text = sandbox.draw("explain wall.toml --pixel 3,2 --size 8x6").text();
-    assert!(text.contains("1. object[1] (quad), material `paint`") && text.contains("opaque: T·S + L"), "{text}");
+    assert!(
+        text.contains("1. object[1] (quad), material `paint`") && text.contains("opaque: T·S + L"),
+        "{text}"
+    );
     sandbox.draw("explain wall.toml --pixel 8,2 --size 8x6").ends_with(2, &["outside a picture of 8x6"]);
 }
 
@@ -100,6 +125,7 @@ fn the_manuals_wrong_blend_is_explained_as_it_says() {
     let block = |kind: &str| page.split(&format!("```{kind}\n")).nth(1).unwrap().split("```").next().unwrap();
     sandbox.write("glow.toml", block("toml"));
     let text = sandbox.draw(block("sh").trim().trim_start_matches("fogbank")).text();
-    let without_numbers = |text: &str| text.replace(|letter: char| letter.is_ascii_digit() || letter == '.', "");
+    let without_numbers =
+        |text: &str| text.replace(|letter: char| letter.is_ascii_digit() || letter == '.', "");
     assert!(without_numbers(&text).starts_with(&without_numbers(block("text"))), "{text}");
 }

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::sandbox::Sandbox;
 
 fn two_pictures() -> Sandbox {
-    let (sandbox, mut picture) = (Sandbox::without_driver(), RgbaImage::from_pixel(5, 2, Rgba([100, 100, 100, 255])));
+    let (sandbox, mut picture) =
+        (Sandbox::without_driver(), RgbaImage::from_pixel(5, 2, Rgba([100, 100, 100, 255])));
     picture.put_pixel(0, 0, Rgba([1, 2, 3, 0]));
     picture.save(sandbox.path("a.png")).unwrap();
     picture.put_pixel(0, 0, Rgba([200, 2, 3, 0]));

@@ -516,33 +516,55 @@ fn layers_explanations_backdrops_and_differences() {
     traits!(AssetCache: Clone + Debug + Default);
 
     let _ = |layer: LayerImage| {
-        let _: (Layer, Size, Option<&[f32]>, Option<&[u32]>) = (layer.layer(), layer.size(), layer.floats(), layer.ids());
+        let _: (Layer, Size, Option<&[f32]>, Option<&[u32]>) =
+            (layer.layer(), layer.size(), layer.floats(), layer.ids());
         let _: (Vec<u8>, Vec<u8>, Result<()>) = (layer.to_npy(), layer.to_exr(), layer.save("a.npy"));
     };
     let _ = |a: Image| {
         let it: Difference = a.difference(&a).unwrap();
-        let _: (u8, Size, f64, usize, Image) = (it.largest(), it.worst_pixel(), it.mean(), it.pixels_beyond(0), it.heat_map(0));
+        let _: (u8, Size, f64, usize, Image) =
+            (it.largest(), it.worst_pixel(), it.mean(), it.pixels_beyond(0), it.heat_map(0));
     };
     let _ = |Explanation { pixel, size, samples, color, fragments, lost, output, .. }| {
-        let _: (Size, Size, u32, [u8; 4], Vec<Fragment>, Vec<LostFragment>, String) = (pixel, size, samples, color, fragments, lost, output);
+        let _: (Size, Size, u32, [u8; 4], Vec<Fragment>, Vec<LostFragment>, String) =
+            (pixel, size, samples, color, fragments, lost, output);
     };
     let _ = |it: Fragment| {
-        let _: (u32, String, Option<String>, f32, f32, [f32; 4]) = (it.object, it.name, it.material, it.distance, it.coverage, it.surface);
-        let _: (f32, Xyz, [String; 3], [f32; 4]) = (it.transmittance, it.fog_light, [it.blend, it.formula, it.equation], it.result);
+        let _: (u32, String, Option<String>, f32, f32, [f32; 4]) =
+            (it.object, it.name, it.material, it.distance, it.coverage, it.surface);
+        let _: (f32, Xyz, [String; 3], [f32; 4]) =
+            (it.transmittance, it.fog_light, [it.blend, it.formula, it.equation], it.result);
     };
     let _ = |it: LostFragment| {
-        let _: (u32, String, Option<String>, f32, f32, [f32; 4]) = (it.object, it.name, it.material, it.distance, it.coverage, it.surface);
-        let _: ([Loss; 4], Option<u32>, String) = ([it.reason, Loss::DepthTest, Loss::Cutoff, Loss::Culling], it.lost_to, it.cause);
+        let _: (u32, String, Option<String>, f32, f32, [f32; 4]) =
+            (it.object, it.name, it.material, it.distance, it.coverage, it.surface);
+        let _: ([Loss; 4], Option<u32>, String) =
+            ([it.reason, Loss::DepthTest, Loss::Cutoff, Loss::Culling], it.lost_to, it.cause);
     };
 
-    let layers = [Layer::Color, Layer::Clear, Layer::Depth, Layer::Range, Layer::Transmittance, Layer::Normal, Layer::Id];
-    assert_eq!((layers.map(Layer::channels), "id".parse::<Layer>().unwrap()), ([4, 4, 1, 1, 1, 3, 1], Layer::Id));
+    let layers = [
+        Layer::Color,
+        Layer::Clear,
+        Layer::Depth,
+        Layer::Range,
+        Layer::Transmittance,
+        Layer::Normal,
+        Layer::Id,
+    ];
+    assert_eq!(
+        (layers.map(Layer::channels), "id".parse::<Layer>().unwrap()),
+        ([4, 4, 1, 1, 1, 3, 1], Layer::Id)
+    );
     assert!(Backdrop::new([1, 1], [0; 4], [1.0; 2]).is_err());
     let backdrop = Backdrop::new([1, 1], [0; 4], [1.0]).unwrap().with_depth_scale(2.0);
     assert_eq!((backdrop.size(), backdrop.depth_scale, backdrop.files()), ([1, 1], 2.0, None));
     let camera = Camera::default().with_intrinsics([5.0, 5.0, 0.0, 0.0]);
     let scene = Scene::default().with_backdrop(backdrop).with_camera(camera.clone());
     let _: (&Option<Backdrop>, Option<[f32; 4]>) = (&scene.backdrop, camera.intrinsics);
-    let Calibration { k, world_from_camera, orthographic, size, near, far, time, .. } = scene.calibration([1, 1], 2.0).unwrap();
-    assert_eq!((k[0][0], world_from_camera[2][3], orthographic, size, near, far, time), (5.0, 5.0, false, [1, 1], 0.1, 1000.0, 2.0));
+    let Calibration { k, world_from_camera, orthographic, size, near, far, time, .. } =
+        scene.calibration([1, 1], 2.0).unwrap();
+    assert_eq!(
+        (k[0][0], world_from_camera[2][3], orthographic, size, near, far, time),
+        (5.0, 5.0, false, [1, 1], 0.1, 1000.0, 2.0)
+    );
 }

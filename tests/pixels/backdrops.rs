@@ -9,7 +9,9 @@ use crate::reference::decode;
 
 /// Every byte is in each channel.
 fn photograph() -> Vec<u8> {
-    (0..SIZE[0] * SIZE[1]).flat_map(|index| [index as u8, (index * 7 / 3) as u8, (index / 27) as u8, 255]).collect()
+    (0..SIZE[0] * SIZE[1])
+        .flat_map(|index| [index as u8, (index * 7 / 3) as u8, (index / 27) as u8, 255])
+        .collect()
 }
 
 /// The top rows have no depth, in each way that a file may say so. Below them it grows to the right.
@@ -18,7 +20,8 @@ fn depth_at([x, y]: [u32; 2]) -> f32 {
 }
 
 fn backdrop() -> Backdrop {
-    let depths: Vec<_> = (0..SIZE[0] * SIZE[1]).map(|index| depth_at([index % SIZE[0], index / SIZE[0]])).collect();
+    let depths: Vec<_> =
+        (0..SIZE[0] * SIZE[1]).map(|index| depth_at([index % SIZE[0], index / SIZE[0]])).collect();
     Backdrop::new(SIZE, photograph(), depths).unwrap()
 }
 
@@ -30,7 +33,14 @@ fn street(keys: &str) -> Scene {
 fn without_fog_it_comes_back_byte_for_byte() {
     let aside = "object = [{ mesh = 'quad', position = [0, 0, -30], material.color = [1, 1, 1, 0.5] }]";
     on_each_driver(|renderer| {
-        for keys in ["", "color_space = 'gamma'", "samples = 4", "background = [0, 0, 0, 0]", aside, &format!("transparency = 'sorted'\n{aside}")] {
+        for keys in [
+            "",
+            "color_space = 'gamma'",
+            "samples = 4",
+            "background = [0, 0, 0, 0]",
+            aside,
+            &format!("transparency = 'sorted'\n{aside}"),
+        ] {
             assert!(draw(renderer, &street(keys)).rgba() == photograph(), "{keys}");
         }
     });
@@ -41,15 +51,27 @@ fn each_pixel_is_fogged_at_its_own_range() {
     let scene = street("fog = { mode = 'exp', density = 0.05, color = [0.7, 0.7, 0.8] }");
     on_each_driver(|renderer| {
         for scale in [1.0, 0.5] {
-            let (picture, all) = with_layers(renderer, &scene.clone().with_backdrop(backdrop().with_depth_scale(scale)));
+            let (picture, all) =
+                with_layers(renderer, &scene.clone().with_backdrop(backdrop().with_depth_scale(scale)));
             for (data, bytes) in all.iter().zip(photograph().chunks(4)) {
                 let [x, y] = data.pixel.map(f64::from);
                 let depth = if y < 4.0 { 50.0 } else { f64::from(scale * depth_at(data.pixel)) };
                 let range = depth * DVec3::new((x - 40.0) / 80.0, (y - 30.0) / 90.0, 1.0).length();
                 let clear = DVec3::from([0, 1, 2].map(|channel| decode(f64::from(bytes[channel]) / 255.0)));
-                assert_light(&picture, data.pixel, DVec3::new(0.7, 0.7, 0.8).lerp(clear, (-0.05 * range).exp()), 0.005, "fog");
+                assert_light(
+                    &picture,
+                    data.pixel,
+                    DVec3::new(0.7, 0.7, 0.8).lerp(clear, (-0.05 * range).exp()),
+                    0.005,
+                    "fog",
+                );
                 assert!(data.clear.truncate().abs_diff_eq(clear.as_vec3(), 1e-3), "{data:?}");
-                assert!(f64::from(data.depth) == depth && (f64::from(data.range) / range - 1.0).abs() < 1e-5 && data.id == 0, "{data:?}");
+                assert!(
+                    f64::from(data.depth) == depth
+                        && (f64::from(data.range) / range - 1.0).abs() < 1e-5
+                        && data.id == 0,
+                    "{data:?}"
+                );
             }
         }
     });
@@ -57,13 +79,31 @@ fn each_pixel_is_fogged_at_its_own_range() {
 
 #[test]
 fn it_hides_what_lies_behind_it_and_shows_through_glass() {
-    let wall = |material| format!("object = [{{ mesh = 'quad', position = [0, 0, -8.06], scale = 40, material = {{ {material} }} }}]");
+    let wall = |material| {
+        format!(
+            "object = [{{ mesh = 'quad', position = [0, 0, -8.06], scale = 40, material = {{ {material} }} }}]"
+        )
+    };
     on_each_driver(|renderer| {
         let plain = draw(renderer, &street(""));
         let picture = draw(renderer, &street(&wall("shading = 'unlit', color = [0, 1, 0]")));
-        assert_eq!((picture.pixel(48, 40), picture.pixel(49, 40)), (plain.pixel(48, 40), Some([0, 255, 0, 255])));
-        let glass = draw(renderer, &street(&wall("shading = 'pbr', transmission = 1, thickness = 0.001, ior = 1, color = [1, 0.5, 0]")));
-        assert_light(&glass, [70, 40], light_at(&plain, [70, 40]) * DVec3::new(1.0, 0.5, 0.0), 0.05, "through glass");
+        assert_eq!(
+            (picture.pixel(48, 40), picture.pixel(49, 40)),
+            (plain.pixel(48, 40), Some([0, 255, 0, 255]))
+        );
+        let glass = draw(
+            renderer,
+            &street(&wall(
+                "shading = 'pbr', transmission = 1, thickness = 0.001, ior = 1, color = [1, 0.5, 0]",
+            )),
+        );
+        assert_light(
+            &glass,
+            [70, 40],
+            light_at(&plain, [70, 40]) * DVec3::new(1.0, 0.5, 0.0),
+            0.05,
+            "through glass",
+        );
         assert_eq!(glass.pixel(20, 40), plain.pixel(20, 40));
     });
 }
@@ -81,13 +121,21 @@ fn an_earlier_render_takes_lit_and_shaped_fog_as_its_scene_does() {
         "fog_volume = [{ position = [0, -1, 0], scale = 4, density = 0.5, softness = 1, noise = {} }]",
     ];
     on_each_driver(|renderer| {
-        let (clear, layers) = renderer.render_layers(&scene(&format!("{room}\n{things}")), SIZE, 0.0, &[Layer::Depth]).unwrap();
+        let (clear, layers) =
+            renderer.render_layers(&scene(&format!("{room}\n{things}")), SIZE, 0.0, &[Layer::Depth]).unwrap();
         let backdrop = Backdrop::new(SIZE, clear.rgba(), layers[0].floats().unwrap()).unwrap();
         for fog in fogs {
             let expected = draw(renderer, &scene(&format!("{room}\n{fog}\n{things}")));
-            let (picture, all) = with_layers(renderer, &scene(&format!("{room}\n{fog}")).with_backdrop(backdrop.clone()));
-            assert!(share_unlike(&picture, &expected, 3) < 0.01 && share_unlike(&picture, &clear, 10) > 0.1, "{fog}");
-            assert!(all[70 * 96 + 30].normal.abs_diff_eq(Vec3::Y, 0.01) && all[96 + 30].normal.abs_diff_eq(Vec3::Z, 0.01));
+            let (picture, all) =
+                with_layers(renderer, &scene(&format!("{room}\n{fog}")).with_backdrop(backdrop.clone()));
+            assert!(
+                share_unlike(&picture, &expected, 3) < 0.01 && share_unlike(&picture, &clear, 10) > 0.1,
+                "{fog}"
+            );
+            assert!(
+                all[70 * 96 + 30].normal.abs_diff_eq(Vec3::Y, 0.01)
+                    && all[96 + 30].normal.abs_diff_eq(Vec3::Z, 0.01)
+            );
         }
     });
 }
@@ -95,12 +143,21 @@ fn an_earlier_render_takes_lit_and_shaped_fog_as_its_scene_does() {
 #[test]
 fn at_another_size_its_intrinsics_follow_it() {
     let scene = street("");
-    assert_eq!(scene.calibration([192, 144], 0.0).unwrap().k, [[160.0, 0.0, 80.5], [0.0, 180.0, 60.5], [0.0, 0.0, 1.0]]);
+    assert_eq!(
+        scene.calibration([192, 144], 0.0).unwrap().k,
+        [[160.0, 0.0, 80.5], [0.0, 180.0, 60.5], [0.0, 0.0, 1.0]]
+    );
     on_each_driver(|renderer| {
         let (_, layers) = renderer.render_layers(&scene, [192, 144], 0.0, &[Layer::Depth]).unwrap();
         assert_eq!(layers[0].floats().unwrap()[100 * 192 + 80..][..4], [7.0, 7.0, 7.125, 7.125]);
-        assert!(warnings_during(|| drop(renderer.render(&scene, [64, 64], 0.0))).contains("the backdrop is stretched"));
-        let in_millimetres = stage().with_camera(Camera::default()).with_backdrop(backdrop().with_depth_scale(1000.0));
-        assert!(warnings_during(|| drop(draw(renderer, &in_millimetres))).contains("set `backdrop.depth_scale`"));
+        assert!(
+            warnings_during(|| drop(renderer.render(&scene, [64, 64], 0.0)))
+                .contains("the backdrop is stretched")
+        );
+        let in_millimetres =
+            stage().with_camera(Camera::default()).with_backdrop(backdrop().with_depth_scale(1000.0));
+        assert!(
+            warnings_during(|| drop(draw(renderer, &in_millimetres))).contains("set `backdrop.depth_scale`")
+        );
     });
 }

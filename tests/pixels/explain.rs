@@ -24,13 +24,19 @@ fn objects(explanation: &Explanation) -> Vec<u32> {
 
 #[track_caller]
 fn assert_near(actual: &[f32], expected: Vec3, explanation: &Explanation) {
-    assert!(Vec3::from_slice(actual).abs_diff_eq(expected, 1e-3), "{actual:?} is not {expected}\n{explanation}");
+    assert!(
+        Vec3::from_slice(actual).abs_diff_eq(expected, 1e-3),
+        "{actual:?} is not {expected}\n{explanation}"
+    );
 }
 
 /// For a picture with no tone map.
 #[track_caller]
 fn assert_ends_in_its_bytes(explanation: &Explanation, space: ColorSpace, steps: f64) {
-    let result = Vec4::from(explanation.fragments.last().unwrap().result).truncate().as_dvec3().clamp(DVec3::ZERO, DVec3::ONE);
+    let result = Vec4::from(explanation.fragments.last().unwrap().result)
+        .truncate()
+        .as_dvec3()
+        .clamp(DVec3::ZERO, DVec3::ONE);
     let stored = if space == ColorSpace::Gamma { result } else { result.map(encode) };
     let [r, g, b, _] = explanation.color.map(f64::from);
     assert!((stored * 255.0).abs_diff_eq(DVec3::new(r, g, b), steps), "{explanation}");
@@ -49,7 +55,8 @@ fn each_figure_is_that_of_the_formulas() {
             { mesh = 'quad', position = [0, 0, -3], material = { shading = 'unlit', color = [0.9, 0.1, 0.1] } },
         ]",
     );
-    let fog = |distance: f32| ((-0.1 * distance).exp(), (1.0 - (-0.1 * distance).exp()) * Vec3::new(0.5, 0.6, 0.7));
+    let fog =
+        |distance: f32| ((-0.1 * distance).exp(), (1.0 - (-0.1 * distance).exp()) * Vec3::new(0.5, 0.6, 0.7));
     let [wall, pane, glow] = [8.0, 5.0, 3.0].map(fog);
     let first = wall.0 * Vec3::new(0.9, 0.1, 0.1) + wall.1;
     let second = 0.25 * (pane.0 * Vec3::Z + pane.1) + 0.75 * first;
@@ -58,16 +65,25 @@ fn each_figure_is_that_of_the_formulas() {
         for mode in [Transparency::Exact, Transparency::Sorted] {
             let told = explain(renderer, &scene.clone().with_transparency(mode), MIDDLE);
             assert_eq!((objects(&told), told.lost.len()), (vec![3, 2, 1], 0), "{told}");
-            let expected = [(8.0, wall, first, "opaque"), (5.0, pane, second, "alpha"), (3.0, glow, third, "additive")];
-            for (fragment, (distance, (passed, light), result, blend)) in told.fragments.iter().zip(expected) {
-                assert_near(&[fragment.distance, fragment.transmittance, 0.0], Vec3::new(distance, passed, 0.0), &told);
+            let expected =
+                [(8.0, wall, first, "opaque"), (5.0, pane, second, "alpha"), (3.0, glow, third, "additive")];
+            for (fragment, (distance, (passed, light), result, blend)) in told.fragments.iter().zip(expected)
+            {
+                assert_near(
+                    &[fragment.distance, fragment.transmittance, 0.0],
+                    Vec3::new(distance, passed, 0.0),
+                    &told,
+                );
                 assert_near(&fragment.fog_light, light, &told);
                 assert_near(&fragment.result, result, &told);
                 assert_eq!(fragment.blend, blend);
             }
             let pane = &told.fragments[1];
             assert_eq!((pane.material.as_deref(), pane.surface), (Some("pane"), [0.0, 0.0, 1.0, 0.25]));
-            assert!(pane.equation.starts_with("0.25·(0.607·[0, 0, 1] + [0.197, 0.236, 0.275]) + (1-0.25)·["), "{told}");
+            assert!(
+                pane.equation.starts_with("0.25·(0.607·[0, 0, 1] + [0.197, 0.236, 0.275]) + (1-0.25)·["),
+                "{told}"
+            );
         }
         let unsorted = explain(renderer, &scene.clone().with_transparency(Transparency::Unsorted), MIDDLE);
         assert_eq!(objects(&unsorted), [3, 1, 2]);
@@ -93,10 +109,19 @@ fn what_is_lost_is_listed_with_what_it_lost_to() {
         for samples in [1, 4] {
             let told = explain(renderer, &scene.clone().with_samples(samples), [50, 37]);
             assert_eq!(objects(&told), [2, 5], "{told}");
-            let lost: Vec<_> = told.lost.iter().map(|lost| (lost.object, lost.reason, lost.lost_to)).collect();
-            let expected = [(6, Loss::DepthTest, Some(5)), (4, Loss::Cutoff, None), (3, Loss::Culling, None), (1, Loss::DepthTest, Some(2))];
+            let lost: Vec<_> =
+                told.lost.iter().map(|lost| (lost.object, lost.reason, lost.lost_to)).collect();
+            let expected = [
+                (6, Loss::DepthTest, Some(5)),
+                (4, Loss::Cutoff, None),
+                (3, Loss::Culling, None),
+                (1, Loss::DepthTest, Some(2)),
+            ];
             assert_eq!(lost, expected, "{told}");
-            assert!(told.lost[0].cause.contains("`depth_write`") && told.lost.iter().all(|lost| lost.coverage == 1.0));
+            assert!(
+                told.lost[0].cause.contains("`depth_write`")
+                    && told.lost.iter().all(|lost| lost.coverage == 1.0)
+            );
         }
     });
 }
@@ -138,7 +163,8 @@ fn an_edge_under_msaa_lists_each_surface_with_its_share() {
     on_each_driver(|renderer| {
         for scene in in_each_mode(&scene) {
             let told = explain(renderer, &scene, [48, 30]);
-            let shares: Vec<_> = told.fragments.iter().map(|fragment| (fragment.object, fragment.coverage)).collect();
+            let shares: Vec<_> =
+                told.fragments.iter().map(|fragment| (fragment.object, fragment.coverage)).collect();
             assert_eq!(shares, [(0, 0.5), (1, 0.5), (2, 1.0)], "{told}");
             assert_near(&told.fragments[2].result, Vec3::new(0.2, 0.5, 0.1), &told);
             assert_ends_in_its_bytes(&told, ColorSpace::Linear, 1.0);
@@ -149,7 +175,11 @@ fn an_edge_under_msaa_lists_each_surface_with_its_share() {
 #[test]
 fn surfaces_in_one_plane_are_listed_in_the_order_of_the_file() {
     let pane = |color| format!("{{ mesh = 'quad', rotation = [-50, 20, 0], {color} }},");
-    let panes = ["scale = 3, material.color = [1, 0, 0, 0.6]", "scale = 7, material.color = [0, 1, 0, 0.6]", "scale = 4, material.color = [0, 0, 1, 0.6]"];
+    let panes = [
+        "scale = 3, material.color = [1, 0, 0, 0.6]",
+        "scale = 7, material.color = [0, 1, 0, 0.6]",
+        "scale = 4, material.color = [0, 0, 1, 0.6]",
+    ];
     let scene = scene(&format!("camera = {{}}\nobject = [{}]", panes.map(pane).concat()));
     on_each_driver(|renderer| {
         for pixel in [[40, 30], [50, 40], [55, 33], [44, 41]] {
@@ -175,8 +205,16 @@ fn glass_particles_shaped_fog_the_ground_and_a_tone_map_add_up_too() {
     on_each_driver(|renderer| {
         let told = explain(renderer, &scene, MIDDLE);
         assert!(objects(&told).ends_with(&[1, 3, 3, 3]), "{told}");
-        assert!(told.fragments.iter().any(|fragment| fragment.blend == "glass" && fragment.transmittance < 0.95), "{told}");
-        assert!(explain(renderer, &scene, [10, 70]).fragments.iter().any(|fragment| fragment.name == "the ground"));
+        assert!(
+            told.fragments.iter().any(|fragment| fragment.blend == "glass" && fragment.transmittance < 0.95),
+            "{told}"
+        );
+        assert!(
+            explain(renderer, &scene, [10, 70])
+                .fragments
+                .iter()
+                .any(|fragment| fragment.name == "the ground")
+        );
     });
 }
 

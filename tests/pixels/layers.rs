@@ -22,7 +22,9 @@ pub struct Data {
 
 pub fn with_layers(renderer: &mut Renderer, scene: &Scene) -> (Image, Vec<Data>) {
     use Layer::*;
-    let (picture, layers) = renderer.render_layers(scene, SIZE, 0.0, &[Color, Clear, Depth, Range, Transmittance, Normal, Id]).unwrap();
+    let (picture, layers) = renderer
+        .render_layers(scene, SIZE, 0.0, &[Color, Clear, Depth, Range, Transmittance, Normal, Id])
+        .unwrap();
     let data = |index: usize| {
         let at = |layer: usize| &layers[layer].floats().unwrap()[index * layers[layer].layer().channels()..];
         Data {
@@ -65,13 +67,17 @@ fn the_colour_is_the_clear_colour_through_the_fog() {
     ];
     on_each_driver(|renderer| {
         for (fog, law) in laws {
-            let scene = scene(&format!("camera = {{}}\nfog = {{ {fog}, color = [0.6, 0.7, 0.83] }}\n{STREET}"));
+            let scene =
+                scene(&format!("camera = {{}}\nfog = {{ {fog}, color = [0.6, 0.7, 0.83] }}\n{STREET}"));
             let (_, all) = with_layers(renderer, &scene);
             for data in &all {
                 let expected = data.clear.lerp(Vec4::new(0.6, 0.7, 0.83, 1.0), 1.0 - data.transmittance);
                 assert!(data.color.abs_diff_eq(expected, 1e-3), "{fog}: {data:?}");
                 let passed = if data.id == 0 { 1.0 } else { law(data.range) };
-                assert!((data.transmittance - passed).abs() < 1e-4 && data.depth.is_finite() == (data.id > 0), "{fog}: {data:?}");
+                assert!(
+                    (data.transmittance - passed).abs() < 1e-4 && data.depth.is_finite() == (data.id > 0),
+                    "{fog}: {data:?}"
+                );
             }
             // The last is lost in the fog, and so not drawn in the picture.
             assert!((0..=4).all(|id| all.iter().any(|data| data.id == id)), "{fog}");
@@ -91,16 +97,22 @@ fn the_camera_file_takes_each_pixel_back_to_its_surface() {
     ];
     on_each_driver(|renderer| {
         for camera in cameras {
-            let scene = scene(&format!("{camera}\nobject = [{{ mesh = 'cube', position = [0.3, 0.2, 0.1], material.shading = 'unlit' }}]"));
+            let scene = scene(&format!(
+                "{camera}\nobject = [{{ mesh = 'cube', position = [0.3, 0.2, 0.1], material.shading = 'unlit' }}]"
+            ));
             let calibration = scene.calibration(SIZE, 0.0).unwrap();
             let eye = DVec3::from_array([0, 1, 2].map(|row| calibration.world_from_camera[row][3]));
-            let on_cube: Vec<_> = with_layers(renderer, &scene).1.into_iter().filter(|data| data.id == 1).collect();
+            let on_cube: Vec<_> =
+                with_layers(renderer, &scene).1.into_iter().filter(|data| data.id == 1).collect();
             assert!(on_cube.len() > 150, "{camera}: {}", on_cube.len());
             for data in on_cube {
                 let point = unprojected(&calibration, &data);
                 let (from_centre, normal) = (point - DVec3::new(0.3, 0.2, 0.1), data.normal.as_dvec3());
                 // A driver may move a vertex by a sixteenth of a pixel.
-                assert!((from_centre.dot(normal) - 0.5).abs() < 0.005 && from_centre.abs().max_element() < 0.51, "{camera}: {point} {data:?}");
+                assert!(
+                    (from_centre.dot(normal) - 0.5).abs() < 0.005 && from_centre.abs().max_element() < 0.51,
+                    "{camera}: {point} {data:?}"
+                );
                 assert!((normal.abs().max_element() - 1.0).abs() < 1e-4, "{camera}: {data:?}");
                 let range = if calibration.orthographic { data.depth.into() } else { point.distance(eye) };
                 assert!((f64::from(data.range) - range).abs() < 0.005, "{camera}: {data:?}");
@@ -108,7 +120,10 @@ fn the_camera_file_takes_each_pixel_back_to_its_surface() {
         }
     });
     let given = stage().with_camera(Camera::default().with_intrinsics([90.1, 120.0, 20.25, 50.0]));
-    assert_eq!(given.calibration(SIZE, 0.0).unwrap().k, [[90.1, 0.0, 20.25], [0.0, 120.0, 50.0], [0.0, 0.0, 1.0]]);
+    assert_eq!(
+        given.calibration(SIZE, 0.0).unwrap().k,
+        [[90.1, 0.0, 20.25], [0.0, 120.0, 50.0], [0.0, 0.0, 1.0]]
+    );
 }
 
 #[test]
@@ -124,7 +139,10 @@ fn a_surface_counts_if_it_is_opaque_glass_or_half_covering() {
         ("color = [1, 1, 1, 0.9], soft = 1.2", true),
     ];
     let panes = materials.iter().zip(0..).map(|((keys, _), place)| {
-        format!("{{ mesh = 'quad', position = [{}, 0, 1], material = {{ {keys} }} }},", f64::from(place) * 1.2 - 4.2)
+        format!(
+            "{{ mesh = 'quad', position = [{}, 0, 1], material = {{ {keys} }} }},",
+            f64::from(place) * 1.2 - 4.2
+        )
     });
     let scene = scene(&format!(
         "camera = {{ orthographic = 7.2 }}
@@ -134,10 +152,15 @@ fn a_surface_counts_if_it_is_opaque_glass_or_half_covering() {
     ));
     on_each_driver(|renderer| {
         for (mode, samples) in [(Transparency::Exact, 1), (Transparency::Sorted, 4)] {
-            let (_, all) = with_layers(renderer, &scene.clone().with_transparency(mode).with_samples(samples));
+            let (_, all) =
+                with_layers(renderer, &scene.clone().with_transparency(mode).with_samples(samples));
             let at = |x: usize, y: usize| (all[y * 96 + x].id, all[y * 96 + x].depth.round());
             for (place, (keys, counts)) in materials.into_iter().enumerate() {
-                assert_eq!(at(6 + 12 * place, 36), if counts { (place as u32 + 2, 4.0) } else { (1, 5.0) }, "{keys}");
+                assert_eq!(
+                    at(6 + 12 * place, 36),
+                    if counts { (place as u32 + 2, 4.0) } else { (1, 5.0) },
+                    "{keys}"
+                );
             }
             assert_eq!(at(48, 16), (10, 3.0));
         }
@@ -150,7 +173,10 @@ fn the_background_has_the_transmittance_of_an_atmosphere() {
     on_each_driver(|renderer| {
         for more in ["", ", noise = { amount = 0.0001 }"] {
             for data in with_layers(renderer, &scene(&format!("{even}{more} }}]"))).1 {
-                assert!((data.transmittance - (-1.0_f32).exp()).abs() < 2e-3 && data.normal == Vec3::ZERO, "{data:?}");
+                assert!(
+                    (data.transmittance - (-1.0_f32).exp()).abs() < 2e-3 && data.normal == Vec3::ZERO,
+                    "{data:?}"
+                );
                 assert!(data.clear.abs_diff_eq(Vec3::splat(0.1).extend(1.0), 1e-3), "{data:?}");
             }
         }
@@ -174,14 +200,24 @@ fn the_colour_is_premultiplied_and_comes_before_the_tone_map() {
 
 #[test]
 fn asking_for_layers_changes_no_byte_of_the_picture() {
-    let streets = ["", "fog.color = '#90a0b0'", "fog.color = [0.6, 0.7, 0.83]", "background = [0.3, 0.5, 0.2]\nfog = {}"];
+    let streets = [
+        "",
+        "fog.color = '#90a0b0'",
+        "fog.color = [0.6, 0.7, 0.83]",
+        "background = [0.3, 0.5, 0.2]\nfog = {}",
+    ];
     let streets = streets.map(|keys| scene(&format!("camera = {{}}\n{keys}\n{STREET}")));
     on_each_driver(|renderer| {
         for scene in streets.iter().cloned().chain([0, 1, 2, 4].map(random_scene)) {
             let (picture, all) = with_layers(renderer, &scene);
             assert_alike(&picture, &draw(renderer, &scene), 0, "the picture");
-            for data in all.iter().filter(|_| scene.samples == 1 && scene.color_space == fogbank::ColorSpace::Linear) {
-                let bytes = data.color.to_array().map(|light| (encode(f64::from(light.min(1.0))) * 255.0).round() as u8);
+            for data in
+                all.iter().filter(|_| scene.samples == 1 && scene.color_space == fogbank::ColorSpace::Linear)
+            {
+                let bytes = data
+                    .color
+                    .to_array()
+                    .map(|light| (encode(f64::from(light.min(1.0))) * 255.0).round() as u8);
                 assert_pixel(&picture, data.pixel, bytes, 1, "the colour");
             }
         }

@@ -29,7 +29,8 @@ fn a_click_shows_the_pixels_swatches_and_escape_closes_them() {
 #[test]
 fn the_view_is_split_between_fog_and_none_and_shows_a_layer() {
     with_still_scene(|desktop, viewer| {
-        let (foggy, clear) = (desktop.render("still.toml", SIZE), desktop.render("still.toml --set fog.mode=none", SIZE));
+        let (foggy, clear) =
+            (desktop.render("still.toml", SIZE), desktop.render("still.toml --set fog.mode=none", SIZE));
         let choose = |viewer: &mut crate::Program, places: &[[u32; 2]]| {
             viewer.press("Tab");
             for &place in places {
@@ -47,7 +48,9 @@ fn the_view_is_split_between_fog_and_none_and_shows_a_layer() {
             // Below the captions, and beside the line between them.
             let differs = |x: u32, y, pixel: [u8; 3]| {
                 let expected = if x < 320 { &foggy } else { &clear }.get_pixel(x, y).0;
-                y > 40 && x.abs_diff(320) > 2 && (0..3).any(|channel| pixel[channel].abs_diff(expected[channel]) > 1)
+                y > 40
+                    && x.abs_diff(320) > 2
+                    && (0..3).any(|channel| pixel[channel].abs_diff(expected[channel]) > 1)
             };
             picture::extent(shot, differs).is_none()
         });

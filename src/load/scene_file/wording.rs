@@ -165,13 +165,13 @@ pub fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Er
     };
     // An override that is not TOML has become a string.
     let example = match expected {
+        "a table" if key.ends_with(".noise") => "; write it like { amount = 0.5, scale = 2 }",
         _ if !found.starts_with(", not the string") => "",
         "a number" => "; write it like 2, 0.5 or 1e-3, without quotes or a unit",
         "a list of 2 numbers" => "; write it like [256, 128]",
         "a list of 3 numbers" => "; write it like [0, 1.5, -2]",
         "a table" if key == "environment" => "; did you mean `environment.map`?",
         "a table" if key == "ground" => "; write `ground = {}`, or give `ground.opacity`",
-        "a table" if key.ends_with(".noise") => "; write it like { amount = 0.5, scale = 2 }",
         "a table" if key == "fog" => "; did you mean `fog.mode`?",
         _ => "",
     };

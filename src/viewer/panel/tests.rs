@@ -270,7 +270,8 @@ fn a_layer_and_a_comparison_are_chosen_without_changing_the_scene() {
 
 #[test]
 fn every_row_says_what_it_does_in_the_room_of_the_footer() {
-    let built_ins = ["chapel", "crystal", "campfire", "valley", "blend-ops"].map(|name| Source::new(name).load().unwrap());
+    let built_ins = ["chapel", "crystal", "campfire", "valley", "blend-ops"]
+        .map(|name| Source::new(name).load().unwrap());
     let mut hints = std::collections::BTreeSet::new();
     for scene in built_ins {
         let mut bench = Bench::new(scene);

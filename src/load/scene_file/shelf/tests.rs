@@ -13,7 +13,8 @@ const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
 #[test]
 fn a_cache_keeps_recent_models_for_other_scenes_and_no_more_than_its_share() {
     let (project, mut cache) = (Project::new(), crate::AssetCache::default());
-    let mut mesh = |name: &str| Source::new(project.path(name)).load_with(&mut cache).unwrap().objects[0].mesh.clone();
+    let mut mesh =
+        |name: &str| Source::new(project.path(name)).load_with(&mut cache).unwrap().objects[0].mesh.clone();
     let first = mesh("a.obj");
     assert!(mesh("b.obj") != first && mesh("a.obj") == first);
     for number in 0..=super::MOST_SPARES {
