@@ -40,7 +40,16 @@ fn main() -> Result<()> {
         scene.objects.push(Object::new(Mesh::cube()).with_position([0.0, -5.0, 0.0]).with_grid(grid));
         report(&format!("a grid of {side} by {side} in fog"), &mut renderer, &mut scene, |_, _| {})?;
     }
-    Ok(())
+    let (mut crowd, tentacle) = (Scene::default(), Mesh::load("tests/compatibility/tentacle.gltf")?);
+    crowd.objects.extend((0..200_u8).map(|number| {
+        let position = [number % 20, 0, number / 20].map(|place| 3.0 * f32::from(place));
+        Object::new(tentacle.clone())
+            .with_position(position)
+            .with_animation(0)
+            .with_animation_offset(f32::from(number) / 97.0)
+    }));
+    crowd.camera = Some(crowd.framing_camera(1.0));
+    report("200 characters of 25 joints, each in its own pose", &mut renderer, &mut crowd, |_, _| {})
 }
 
 /// Cubes of four colours, in no order.

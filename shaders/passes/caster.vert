@@ -1,9 +1,16 @@
 #version 450
 // Places a vertex in a shadow map. MASKED carries what a cut-out needs to find its holes.
-// switches: MASKED SPRITE
+// switches: MASKED SPRITE DEFORMED
+
+#if SPRITE && DEFORMED
+#error never used
+#endif
 
 #include "lib/specialization.glsl"
 #include "lib/material.glsl"
+#if DEFORMED
+#include "lib/deformation.glsl"
+#endif
 
 layout(push_constant) uniform Caster { mat4 map_from_offset; };
 
@@ -11,7 +18,7 @@ layout(push_constant) uniform Caster { mat4 map_from_offset; };
 #include "lib/sprites.glsl"
 #else
 layout(location = 0) in mat3x4 offset_from_mesh;
-layout(location = 4) in vec3 position;
+layout(location = 4) in vec3 stored_position;
 #if MASKED
 layout(location = 6) in vec2 uv;
 layout(location = 7) in vec2 second_uv;
@@ -33,6 +40,11 @@ void main() {
     uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));
 #endif
 #else
+    vec3 position = stored_position;
+#if DEFORMED
+    vec3 no_normal = vec3(0.0), no_tangent = vec3(0.0);
+    deform(position, no_normal, no_tangent);
+#endif
     gl_Position = map_from_offset * vec4(vec4(position, 1.0) * offset_from_mesh, 1.0);
 #if MASKED
     float alpha = material.color.a * tint.a * (VERTEX_COLORS ? color.a : 1.0);

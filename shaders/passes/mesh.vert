@@ -1,7 +1,8 @@
 #version 450
 // Places a vertex of a mesh. RICH adds the attributes that most meshes do without, and RANKED the
 // order that exact transparency breaks ties by. GLASS hands on the way back to the mesh's space.
-// switches: RICH MSAA RANKED GLASS
+// DEFORMED has joints or morph targets.
+// switches: RICH MSAA RANKED GLASS DEFORMED
 
 #if GLASS && !RICH
 #error never used
@@ -9,16 +10,19 @@
 
 #include "lib/vertex.glsl"
 #include "lib/color_space.glsl"
+#if DEFORMED
+#include "lib/deformation.glsl"
+#endif
 
 layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
-layout(location = 4) in vec3 position;
-layout(location = 5) in vec3 normal;
+layout(location = 4) in vec3 stored_position;
+layout(location = 5) in vec3 stored_normal;
 layout(location = 6) in vec2 uv;
 
 #if RICH
 layout(location = 7) in vec2 second_uv;
 layout(location = 8) in vec4 color;
-layout(location = 9) in vec4 tangent;
+layout(location = 9) in vec4 stored_tangent;
 layout(location = 10) in vec4 tint; // for each instance
 #endif
 
@@ -31,6 +35,13 @@ layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
+    vec3 position = stored_position, normal = stored_normal, tangent = vec3(0.0);
+#if RICH
+    tangent = stored_tangent.xyz;
+#endif
+#if DEFORMED
+    deform(position, normal, tangent);
+#endif
     vec3 offset = vec4(position, 1.0) * offset_from_mesh;
 
     // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.
@@ -47,7 +58,7 @@ void main() {
     if (VERTEX_COLOR_FORM != COLORS_NONE) own_color = color;
     if (VERTEX_COLOR_FORM == COLORS_SRGB) own_color.rgb = decode_srgb(color.rgb);
     if (TINTED) own_color *= tint;
-    vec4 world_tangent = vec4(vec4(tangent.xyz, 0.0) * offset_from_mesh, tangent.w * mirroring);
+    vec4 world_tangent = vec4(vec4(tangent, 0.0) * offset_from_mesh, stored_tangent.w * mirroring);
     emit_rich_attributes(offset, world_normal, second_uv, own_color, world_tangent);
 #endif
 #if GLASS

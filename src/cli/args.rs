@@ -64,14 +64,15 @@ Examples:
         #[arg(long, value_name = "N", value_parser = frame_count::<u64>, allow_negative_numbers = true)]
         frames: Option<u64>,
     },
-    /// Write a picture, a sequence, or one for each of many scenes; needs no display
+    /// Write a picture, a sequence or a video, or one for each of many scenes; needs no display
     #[command(after_help = "\
 Examples:
   fogbank render showcase -o showcase.png --size 3840x2160
   fogbank render model.glb -o cut-out.png --set 'background=[0,0,0,0]' --set samples=4
   fogbank render fog-cubes -o 'f-%04d.png' --frames 0..600
   fogbank render valley -o v.png --layer depth=depth.npy --layer id=id.exr --camera camera.json
-  fogbank render scenes/*.toml -o 'out/{name}.png'")]
+  fogbank render model.glb -o turn.gif --turntable --size 480x360
+  fogbank render models/ scenes/*.toml -o 'out/{name}.jpg'")]
     Render(Render),
     /// Say why a pixel has its colour: its fragments, their fog and their blends
     #[command(after_help = "\
@@ -123,6 +124,9 @@ Examples:
     Info {
         #[command(flatten)]
         scene: SceneArgs,
+        /// The moment at which the bounds are measured
+        #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+        time: f64,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -152,7 +156,7 @@ Example:
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A built-in name (see `fogbank scenes`), a scene file (.toml) or a model (.gltf, .glb, .obj)
+    /// A built-in name (see `fogbank scenes`), a scene file (.toml) or a model (.gltf, .glb, .obj, .stl, .ply)
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     #[command(flatten)]
@@ -205,16 +209,17 @@ impl Drawing {
 }
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("sequence").multiple(true))]
 pub struct Render {
-    /// Built-in names (see `fogbank scenes`), scene files (.toml) or models (.gltf, .glb, .obj)
+    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply) or folders of them
     #[arg(value_name = "SCENE", required = true, value_hint = ValueHint::FilePath)]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
     pub drawing: Drawing,
-    /// The .png or .exr file to write, or - for a PNG on standard output. %04d in it is the frame's number, and
-    /// {name} the scene's name
+    /// The .png, .jpg, .webp, .exr, .gif, .mp4 or .webm file to write, or - for a PNG on standard output. %04d in it
+    /// is the frame's number, and {name} the scene's name
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
     /// Also write color, clear, depth, range, transmittance, normal or id to a .npy or .exr file; repeatable
@@ -225,14 +230,17 @@ pub struct Render {
     pub camera: Option<PathBuf>,
     /// The moment to draw
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
-    #[arg(allow_negative_numbers = true, conflicts_with = "frames")]
+    #[arg(allow_negative_numbers = true, conflicts_with = "sequence")]
     pub time: f64,
     /// Write the frames A to B-1, frame n at n/fps seconds
-    #[arg(long, value_name = "A..B", value_parser = frame_range, allow_hyphen_values = true)]
+    #[arg(long, value_name = "A..B", value_parser = frame_range, allow_hyphen_values = true, group = "sequence")]
     pub frames: Option<Range<u32>>,
-    /// Frames a second
-    #[arg(long, default_value_t = 60.0, value_parser = frame_rate, requires = "frames", allow_negative_numbers = true)]
-    pub fps: f64,
+    /// Take the camera once around, in the time of the frames [default: 4 seconds]
+    #[arg(long, group = "sequence")]
+    pub turntable: bool,
+    /// Frames a second [default: 60; for a GIF 25, and at most 50]
+    #[arg(long, value_parser = frame_rate, requires = "sequence", allow_negative_numbers = true)]
+    pub fps: Option<f64>,
 }
 
 #[derive(clap::Args)]

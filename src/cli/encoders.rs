@@ -1,45 +1,58 @@
 //! Encodes and writes files while the next picture is drawn.
 
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread::ScopedJoinHandle;
 
 use super::failure::{Failure, Outcome};
-use super::output;
 
 /// Each holds a picture, so this bounds the memory too.
 const MOST_ENCODERS: usize = 8;
 
-pub struct File {
-    pub path: PathBuf,
-    pub encode: Box<dyn FnOnce() -> Vec<u8> + Send>,
-    /// It is the last of its picture's files.
+/// The part of saving that must wait its turn.
+type Write = Box<dyn FnOnce() -> Outcome + Send>;
+
+/// Of a file, or of a frame in one.
+pub struct Saving {
+    encode: Box<dyn FnOnce() -> Write + Send>,
+    /// It is the last for its picture.
     pub completes_picture: bool,
 }
 
-/// Hands `draw` a function that saves a file in the background. It waits while every encoder
+impl Saving {
+    pub fn new<T: Send + 'static>(
+        encode: impl FnOnce() -> T + Send + 'static,
+        write: impl FnOnce(T) -> Outcome + Send + 'static,
+    ) -> Self {
+        let encode = move || -> Write {
+            let encoded = encode();
+            Box::new(|| write(encoded))
+        };
+        Self { encode: Box::new(encode), completes_picture: false }
+    }
+}
+
+/// Hands `draw` a function that saves in the background. It waits while every encoder
 /// is busy, and fails once a file could not be written.
 ///
 /// Files are encoded side by side but written in turn, so nothing that stops them leaves a gap.
 pub fn with_encoders(
     picture_saved: &(dyn Fn() + Sync),
-    draw: impl FnOnce(&dyn Fn(File) -> Outcome) -> Outcome,
+    draw: impl FnOnce(&dyn Fn(Saving) -> Outcome) -> Outcome,
 ) -> Outcome {
     let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
     std::thread::scope(|scope| {
-        let (sender, receiver) =
-            mpsc::sync_channel::<(ScopedJoinHandle<Vec<u8>>, PathBuf, bool)>(encoders - 1);
+        let (sender, receiver) = mpsc::sync_channel::<(ScopedJoinHandle<Write>, bool)>(encoders - 1);
         let writer = scope.spawn(move || {
-            receiver.into_iter().try_for_each(|(bytes, path, completes_picture)| {
-                output::write(&path, &outcome_of(bytes))?;
+            receiver.into_iter().try_for_each(|(encoding, completes_picture)| {
+                outcome_of(encoding)()?;
                 if completes_picture {
                     picture_saved();
                 }
                 Ok(())
             })
         });
-        let drawn = draw(&|File { path, encode, completes_picture }| {
-            let sent = sender.send((scope.spawn(encode), path, completes_picture));
+        let drawn = draw(&|Saving { encode, completes_picture }| {
+            let sent = sender.send((scope.spawn(encode), completes_picture));
             sent.map_err(|_| Failure::Other("saving has stopped".into()))
         });
         drop(sender);

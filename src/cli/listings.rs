@@ -1,6 +1,8 @@
 //! `fogbank info`, `scenes` and `devices`.
 
-use fogbank::{ColorSpace, FogMode, Renderer, Source, Transparency};
+use std::collections::HashSet;
+
+use fogbank::{ColorSpace, FogMode, Mesh, Renderer, Scene, Source, Transparency};
 use serde::Serialize;
 use serde_json::json;
 
@@ -25,6 +27,10 @@ struct Info {
     color_space: ColorSpace,
     transparency: Transparency,
     samples: u32,
+    /// The names of those of all models. What has none goes by its number.
+    animations: Vec<String>,
+    variants: Vec<String>,
+    cameras: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -33,7 +39,7 @@ struct Bounds {
     max: [f64; 3],
 }
 
-pub fn info(source: &Source, json: bool) -> Outcome {
+pub fn info(source: &Source, time: f64, json: bool) -> Outcome {
     let scene =
         terminal::with_spinner(format!("loading {}", source.name()), || source.load_without_pixels())?;
     scene.check()?.into_iter().for_each(terminal::warn);
@@ -46,7 +52,7 @@ pub fn info(source: &Source, json: bool) -> Outcome {
         objects: scene.objects.len(),
         copies: copies.fold(0, u64::saturating_add),
         triangles: scene.triangles(),
-        bounds: scene.precise_bounds().map(|[min, max]| Bounds { min, max }),
+        bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
         emitters: scene.emitters.len(),
         particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
         lights: scene.lights.len(),
@@ -56,6 +62,9 @@ pub fn info(source: &Source, json: bool) -> Outcome {
         color_space: scene.color_space,
         transparency: scene.transparency,
         samples: scene.samples,
+        animations: names(&scene, |mesh| mesh.animations().map(|(name, _)| name).collect()),
+        variants: names(&scene, |mesh| mesh.variants().map(Some).collect()),
+        cameras: names(&scene, |mesh| mesh.cameras().map(|(name, _)| name).collect()),
     };
     if json {
         return terminal::print_json(&info);
@@ -75,7 +84,25 @@ pub fn info(source: &Source, json: bool) -> Outcome {
         ("colour space", name_of(info.color_space)),
         ("transparency", name_of(info.transparency)),
         ("samples", info.samples.to_string()),
+        ("animations", listed(&info.animations)),
+        ("variants", listed(&info.variants)),
+        ("cameras", listed(&info.cameras)),
     ])
+}
+
+/// Objects that share a model list it once.
+fn names(scene: &Scene, of_model: impl Fn(&Mesh) -> Vec<Option<&str>>) -> Vec<String> {
+    let mut known = HashSet::new();
+    let lists =
+        scene.objects.iter().map(|object| of_model(&object.mesh)).filter(|list| known.insert(list.clone()));
+    lists
+        .flat_map(|list| list.into_iter().enumerate())
+        .map(|(number, name)| name.map_or(number.to_string(), String::from))
+        .collect()
+}
+
+fn listed(names: &[String]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
 /// As a scene file spells it.

@@ -6,10 +6,14 @@ mod diff;
 mod encoders;
 mod failure;
 mod listings;
+mod movies;
 mod output;
+mod plan;
 mod process;
 mod render;
+mod stills;
 mod terminal;
+mod turntable;
 
 use std::thread::JoinHandle;
 
@@ -46,7 +50,7 @@ fn run(command: Command) -> Outcome {
         Command::Bench { scene, drawing, frames, json } => {
             bench::run(&scene.source(), &drawing, frames, json)
         }
-        Command::Info { scene, json } => listings::info(&scene.source(), json),
+        Command::Info { scene, time, json } => listings::info(&scene.source(), time, json),
         Command::Scenes { name: None } => listings::scenes(),
         Command::Scenes { name: Some(name) } => terminal::print(Source::built_in_text(&name)?),
         Command::Devices { json } => listings::devices(json),

@@ -36,6 +36,11 @@ impl Template {
         Err(Failure::Arguments(format!("the output {} {advice}", given.display())))
     }
 
+    /// Whether it has a place for the frame's number.
+    pub fn is_numbered(given: &Path) -> bool {
+        Pattern::find(given).is_some()
+    }
+
     fn has_name(&self) -> bool {
         self.given.to_str().is_some_and(|text| text.contains(NAME))
     }
@@ -105,7 +110,12 @@ pub fn check_is_no_terminal(path: &Path) -> Outcome {
 pub fn check_name(path: &Path, endings: &[&str], rule: &str) -> Outcome {
     match path.extension() {
         Some(ending) if !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir() => {
-            let endings = endings.join(" or .");
+            let (last, others) = endings.split_last().expect("some format is written");
+            let endings = if others.is_empty() {
+                last.to_string()
+            } else {
+                format!("{} or .{last}", others.join(", ."))
+            };
             Err(Failure::Arguments(format!(
                 "cannot write {}: {rule}, so end the name in .{endings}",
                 path.display()

@@ -1,101 +1,41 @@
 //! `fogbank render`: a picture or a sequence, of one scene or of many.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use fogbank::{AssetCache, ErrorKind, Image, Layer, LayerImage, Renderer, Scene};
+use fogbank::{AssetCache, ErrorKind, Image, LayerImage, Renderer, Scene, Source};
 
 use super::args::Render;
-use super::encoders::{File, with_encoders};
+use super::encoders::{Saving, with_encoders};
 use super::failure::{Failure, Outcome};
+use super::movies::{Frame, Kind, Movie};
 use super::output::{self, Template};
-use super::{Starting, terminal};
-
-/// What one of a picture's files holds.
-#[derive(Clone, Copy, PartialEq)]
-enum Content {
-    Png,
-    Npy(Layer),
-    Exr(Layer),
-    Camera,
-}
+use super::plan::{Content, Plan};
+use super::{Starting, stills, terminal, turntable};
 
 struct Job<'a> {
     args: &'a Render,
-    /// The picture is last, so that where it exists, all do.
-    outputs: Vec<(Content, Template)>,
+    plan: &'a Plan,
     cache: AssetCache,
     starting: Option<Starting>,
     renderer: Option<Renderer>,
 }
 
 pub fn run(args: &Render) -> Outcome {
-    let outputs = outputs(args)?;
-    check_that_names_differ(args, &outputs)?;
-    let job = Job {
-        args,
-        outputs,
-        cache: AssetCache::default(),
-        starting: Some(Starting::new(args.drawing.options())),
-        renderer: None,
-    };
-    let (scenes, frames) = (args.scenes.len() as u64, args.frames.as_ref().map(|frames| frames.len() as u64));
+    let plan = &Plan::new(args)?;
+    let starting = Some(Starting::new(args.drawing.options()));
+    let job = Job { args, plan, cache: AssetCache::default(), starting, renderer: None };
+    let (scenes, frames) = (plan.inputs.len() as u64, plan.frames.as_ref().map(|frames| frames.len() as u64));
     match (scenes, frames) {
-        (1, None) => job.run(&|| ()),
+        (..=1, None) => job.run(&|| ()),
         (_, None) => terminal::with_count("pictures", scenes, |one_more| job.run(one_more)),
         (_, Some(frames)) => terminal::with_count("frames", scenes * frames, |one_more| job.run(one_more)),
     }
 }
 
-fn outputs(args: &Render) -> Outcome<Vec<(Content, Template)>> {
-    let is_exr =
-        |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exr"));
-    let mut outputs = Vec::new();
-    for (layer, path) in &args.layers {
-        if path.extension().is_none() {
-            return Err(Failure::Arguments(format!(
-                "cannot write the layer to `{}`: end the name in .npy or .exr",
-                path.display()
-            )));
-        }
-        output::check_name(path, &["npy", "exr"], "layers are NumPy or OpenEXR files")?;
-        outputs.push((if is_exr(path) { Content::Exr(*layer) } else { Content::Npy(*layer) }, path));
-    }
-    if let Some(path) = &args.camera {
-        output::check_name(path, &["json"], "the camera is a JSON file")?;
-        outputs.push((Content::Camera, path));
-    }
-    output::check_name(&args.output, &["png", "exr"], "pictures are PNG or OpenEXR files")?;
-    output::check_is_no_terminal(&args.output)?;
-    outputs
-        .push((if is_exr(&args.output) { Content::Exr(Layer::Color) } else { Content::Png }, &args.output));
-    let checked = |(content, path): (Content, &PathBuf)| {
-        Ok((content, Template::new(path, args.frames.is_some(), args.scenes.len())?))
-    };
-    outputs.into_iter().map(checked).collect()
-}
-
-fn check_that_names_differ(args: &Render, outputs: &[(Content, Template)]) -> Outcome {
-    let (mut writers, frame) = (HashMap::new(), args.frames.as_ref().map_or(0, |frames| frames.start));
-    for (scene, index) in args.scenes.iter().zip(0..) {
-        for path in outputs.iter().map(|(_, template)| template.path(scene, frame)) {
-            let Some(other) = writers.insert(std::path::absolute(&path).unwrap_or(path.clone()), index)
-            else {
-                continue;
-            };
-            let writers = match other == index {
-                true => "two of the outputs".to_owned(),
-                false => format!("{} and {}", args.scenes[other].display(), scene.display()),
-            };
-            return Err(Failure::Arguments(format!("{writers} would both write {}", path.display())));
-        }
-    }
-    Ok(())
-}
-
 impl Job<'_> {
     fn run(mut self, picture_saved: &(dyn Fn() + Sync)) -> Outcome {
-        let (scenes, mut skipped) = (&self.args.scenes, 0);
+        let (scenes, mut skipped) = (&self.plan.inputs, self.plan.barren_folders);
         with_encoders(picture_saved, |save| {
             for input in scenes {
                 terminal::speak_of(Some(input).filter(|_| scenes.len() > 1));
@@ -113,7 +53,10 @@ impl Job<'_> {
         })?;
         match skipped {
             0 => Ok(()),
-            _ => Err(Failure::Arguments(format!("{skipped} of {} scenes could not be drawn", scenes.len()))),
+            _ => Err(Failure::Arguments(format!(
+                "{skipped} of {} scenes could not be drawn",
+                scenes.len() + self.plan.barren_folders
+            ))),
         }
     }
 
@@ -127,15 +70,21 @@ impl Job<'_> {
             }
     }
 
-    fn render(&mut self, input: &Path, save: &dyn Fn(File) -> Outcome) -> Outcome {
-        let Self { args, outputs, cache, .. } = self;
-        let source = args.overrides.applied_to(input);
-        let scene = match args.scenes.len() == 1 && args.frames.is_none() {
-            true => terminal::with_spinner(format!("loading {}", source.name()), || source.load_with(cache))?,
-            false => source.load_with(cache)?,
+    fn render(&mut self, input: &Path, save: &dyn Fn(Saving) -> Outcome) -> Outcome {
+        let Self { args, plan, cache, .. } = self;
+        let (source, frames, is_alone) =
+            (args.overrides.applied_to(input), plan.frames(), plan.inputs.len() == 1);
+        let mut load = |source: &Source| match is_alone && plan.frames.is_none() {
+            true => {
+                Ok(terminal::with_spinner(format!("loading {}", source.name()), || source.load_with(cache))?)
+            }
+            false => Ok(source.load_with(cache)?),
         };
-        let frames = args.frames.clone().unwrap_or(0..1);
-        for (_, template) in &*outputs {
+        let scene = match args.turntable {
+            true => turntable::scene(source, frames.len() as f64 / plan.fps, plan.fps, load)?,
+            false => load(&source)?,
+        };
+        for (_, template) in &plan.outputs {
             let (path, originals) =
                 (template.path(input, frames.start), scene.backdrop.as_ref().and_then(|it| it.files()));
             output::check_is_none_of(&path, originals.into_iter().flatten(), "the scene's own backdrop")?;
@@ -145,10 +94,8 @@ impl Job<'_> {
             self.renderer = Some(starting.wait()?);
         }
         let size = self.args.drawing.size_of(&scene);
-        self.draw(&scene, size, input, save).map_err(|failure| match self.args.scenes.len() {
-            1 => failure.at_size(size),
-            _ => failure,
-        })
+        self.draw(&scene, size, input, save)
+            .map_err(|failure| if is_alone { failure.at_size(size) } else { failure })
     }
 
     fn draw(
@@ -156,35 +103,60 @@ impl Job<'_> {
         scene: &Scene,
         size: [u32; 2],
         input: &Path,
-        save: &dyn Fn(File) -> Outcome,
+        save: &dyn Fn(Saving) -> Outcome,
     ) -> Outcome {
-        let Self { args, outputs, renderer, .. } = self;
+        let Self { args, plan, renderer, .. } = self;
         let renderer = renderer.as_mut().expect("it has started");
         renderer.forget_warnings();
-        let time = |frame: u32| if args.frames.is_some() { f64::from(frame) / args.fps } else { args.time };
-        let save_all = |frame: u32, picture: Image, layers: Vec<LayerImage>| {
+        let time = |frame: u32| if plan.frames.is_some() { f64::from(frame) / plan.fps } else { args.time };
+        let mut movie = None;
+        let mut save_all = |frame: u32, picture: Image, layers: Vec<LayerImage>| {
             let (mut picture, mut layers) = (Some(picture), layers.into_iter());
-            for (index, (content, template)) in outputs.iter().enumerate() {
-                let encode: Box<dyn FnOnce() -> Vec<u8> + Send> = match *content {
-                    Content::Png => {
-                        let picture = picture.take().expect("there is one PNG");
-                        Box::new(move || picture.to_png())
-                    }
+            for (index, &(content, ref template)) in plan.outputs.iter().enumerate() {
+                let path = template.path(input, frame);
+                let write = move |bytes: Outcome<Vec<u8>>| output::write(&path, &bytes?);
+                let mut saving = match content {
                     Content::Camera => {
                         let text = terminal::json(&scene.calibration(size, time(frame))?)?;
-                        Box::new(|| text.into_bytes())
+                        Saving::new(|| Ok(text.into_bytes()), write)
                     }
                     Content::Npy(_) | Content::Exr(_) => {
-                        let (layer, is_exr) =
-                            (layers.next().expect("each was asked for"), matches!(content, Content::Exr(_)));
-                        Box::new(move || if is_exr { layer.to_exr() } else { layer.to_npy() })
+                        let layer = layers.next().expect("each was asked for");
+                        Saving::new(
+                            move || {
+                                Ok(if matches!(content, Content::Exr(_)) {
+                                    layer.to_exr()
+                                } else {
+                                    layer.to_npy()
+                                })
+                            },
+                            write,
+                        )
+                    }
+                    Content::Movie(kind) => {
+                        let is_last = frame + 1 == plan.frames().end || Template::is_numbered(&args.output);
+                        let shared =
+                            movie.take().unwrap_or_else(|| Arc::new(Mutex::new(Movie::new(kind, plan.fps))));
+                        movie = (!is_last).then(|| shared.clone());
+                        frame_of(
+                            shared,
+                            kind,
+                            picture.take().expect("there is one picture"),
+                            is_last.then_some(write),
+                        )
+                    }
+                    Content::Png | Content::Jpeg | Content::Webp => {
+                        let picture = picture.take().expect("there is one picture");
+                        let encode = move || match content {
+                            Content::Jpeg => stills::jpeg(&picture),
+                            Content::Webp => stills::webp(&picture),
+                            _ => Ok(picture.to_png()),
+                        };
+                        Saving::new(encode, write)
                     }
                 };
-                save(File {
-                    path: template.path(input, frame),
-                    encode,
-                    completes_picture: index + 1 == outputs.len(),
-                })?;
+                saving.completes_picture = index + 1 == plan.outputs.len();
+                save(saving)?;
             }
             Ok(())
         };
@@ -193,7 +165,7 @@ impl Job<'_> {
             if let Content::Npy(layer) | Content::Exr(layer) = content { Some(*layer) } else { None }
         };
         let (layers, mut frames): (Vec<_>, _) =
-            (outputs.iter().filter_map(layer_of).collect(), args.frames.clone().unwrap_or(0..1));
+            (plan.outputs.iter().filter_map(layer_of).collect(), plan.frames());
         if layers.is_empty() {
             // While the device draws one frame, the one before is read back.
             let times = frames.clone().map(time);
@@ -206,4 +178,19 @@ impl Job<'_> {
             save_all(frame, picture, layers)
         })
     }
+}
+
+/// The last frame has what will `write` the whole.
+fn frame_of(
+    movie: Arc<Mutex<Movie>>,
+    kind: Kind,
+    picture: Image,
+    write: Option<impl FnOnce(Outcome<Vec<u8>>) -> Outcome + Send + 'static>,
+) -> Saving {
+    let add = move |frame| {
+        let mut movie = movie.lock().unwrap_or_else(PoisonError::into_inner);
+        movie.add(frame)?;
+        write.map_or(Ok(()), |write| write(movie.finish()))
+    };
+    Saving::new(move || Frame::new(kind, picture), add)
 }

@@ -20,7 +20,7 @@ pub enum Usage {
     BlitDestination,
     /// By `vkCmdFillBuffer`.
     Filled,
-    /// As vertices or indices.
+    /// As vertices or indices, or by vertex shaders.
     Geometry,
     ColorAttachment,
     DepthAttachment,
@@ -55,9 +55,11 @@ impl From<Usage> for Scope {
             Usage::BlitDestination => (Stage::BLIT, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL),
             // The specification counts it as a clear, and older validation layers as a copy.
             Usage::Filled => (Stage::CLEAR | Stage::COPY, Access::TRANSFER_WRITE, Layout::UNDEFINED),
-            Usage::Geometry => {
-                (Stage::VERTEX_INPUT, Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ, Layout::UNDEFINED)
-            }
+            Usage::Geometry => (
+                Stage::VERTEX_INPUT | Stage::VERTEX_SHADER,
+                Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ | Access::SHADER_READ,
+                Layout::UNDEFINED,
+            ),
             Usage::ColorAttachment => (
                 Stage::COLOR_ATTACHMENT_OUTPUT,
                 Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE,

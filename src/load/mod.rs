@@ -11,12 +11,17 @@ mod normals;
 mod npy;
 mod numbers;
 mod obj;
+mod ply;
+mod polygon;
 mod references;
 mod scene_file;
+mod single_mesh;
 mod stamps;
+mod stl;
 mod tangents;
 mod texture;
 mod vertices;
+mod words;
 
 #[cfg(feature = "viewer")]
 pub(crate) use scene_file::Shelves;

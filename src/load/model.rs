@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::DVec3;
-
 use super::file::progress;
 use super::references::References;
 use super::texture::{Cost, Images};
-use super::{FileStamps, gltf, obj};
-use crate::scene::{Origin, Part, limits};
-use crate::{Error, Light, Mesh, Result};
+use super::{FileStamps, gltf, obj, ply, stl};
+use crate::scene::{Contents, Origin, limits};
+use crate::{Error, Mesh, Result};
 
 impl Mesh {
-    /// Reads a `.gltf`, `.glb`, `.vrm` or `.obj` model with its materials, textures and lights.
+    /// Reads a `.gltf`, `.glb`, `.vrm`, `.obj`, `.stl` or `.ply` model with its materials, textures, lights,
+    /// cameras and animations.
     ///
     /// Only regular files are read, and nothing from a network. A missing texture or MTL file is
-    /// logged as a warning, and so is whatever is ignored, such as animations.
+    /// logged as a warning, and so is whatever is ignored.
     ///
     /// Fails with [`ErrorKind::Input`](crate::ErrorKind::Input) if the model is damaged, is past
     /// a limit or requires a glTF extension that is not supported, and with
@@ -26,16 +25,6 @@ impl Mesh {
         draft.cost().check().map_err(|error| error.within(path.display()))?;
         draft.finish(true)
     }
-}
-
-/// What a reader finds in a file. Parts and lights count from the `anchor`.
-pub(super) struct Contents {
-    pub parts: Vec<Part>,
-    pub lights: Vec<Light>,
-    pub variants: Vec<String>,
-    pub anchor: DVec3,
-    /// Its format says so.
-    pub is_right_handed: bool,
 }
 
 /// A model whose textures are still stand-ins.
@@ -65,13 +54,16 @@ impl Draft {
 
     /// Unless it `decodes`, the stand-ins stay.
     pub fn finish(self, decodes: bool) -> Result<Mesh> {
-        let Self { name, absolute, contents, images } = self;
-        let Contents { mut parts, lights, variants, anchor, is_right_handed } = contents;
+        let Self { name, absolute, mut contents, images } = self;
+        let (parts, anchor) = (&mut contents.parts, contents.anchor);
+        let still_parts = parts.len();
+        parts.extend(contents.rig.iter_mut().flat_map(|rig| std::mem::take(&mut rig.parts)));
         if decodes {
-            images.decode_into(&mut parts).map_err(|error| error.within(name.display()))?;
+            images.decode_into(parts).map_err(|error| error.within(name.display()))?;
         }
-        obj::note_clear_texels(&mut parts, &name);
-        let mesh = Mesh::from_parts(parts, lights, variants, anchor, Origin::File(absolute), is_right_handed);
+        contents.rig.iter_mut().for_each(|rig| rig.parts = parts.split_off(still_parts));
+        obj::note_clear_texels(parts, &name);
+        let mesh = Mesh::of(contents, Origin::File(absolute));
         // Vertices and transforms may each be within the limit while their products are not.
         let (bounds, most) = (mesh.0.bounds, limits::MAGNITUDE);
         let reach = (bounds.max.as_dvec3() + anchor).max(-(bounds.min.as_dvec3() + anchor));
@@ -88,7 +80,9 @@ fn read(path: &Path, references: &mut References, images: &mut Images) -> Result
     let contents = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("gltf" | "glb" | "vrm") => gltf::read(path, references, images)?,
         Some("obj") => obj::read(path, references, images)?,
-        _ => return Err(Error::input("a model's name must end in .gltf, .glb or .obj")),
+        Some("stl") => stl::read(path, references)?,
+        Some("ply") => ply::read(path, references, images)?,
+        _ => return Err(Error::input("a model's name must end in .gltf, .glb, .obj, .stl or .ply")),
     };
     if contents.parts.is_empty() {
         references.warn("there is nothing to draw; export the model with its meshes selected");

@@ -24,5 +24,7 @@ pub(super) fn picked(
         colors: pick(&vertices.colors, originals),
         indices,
     };
-    (vertices, Extras { tangents: pick(&extras.tangents, originals), ..*extras })
+    let (tangents, deformation_starts) =
+        (pick(&extras.tangents, originals), pick(&extras.deformation_starts, originals));
+    (vertices, Extras { tangents, deformation_starts, deformation: extras.deformation.clone(), ..*extras })
 }

@@ -79,9 +79,12 @@ fn has_varied_background(scene: &Scene) -> bool {
 
 /// The camera's frustum, and each object's and emitter's box along the camera's axes.
 fn boxes_along_view(scene: &Scene, size: [u32; 2], time: f64) -> (Frustum, impl Iterator<Item = Bounds>) {
-    let view = Viewpoint::new(scene, &scene.camera_for(size, size), size, time);
+    let view = Viewpoint::new(scene, &scene.camera_for(size, size, time), size, time);
     let (axes, eye) = (view.axes(), view.eye);
-    let boxes = scene.objects.iter().map(move |object| box_along(axes, scene, object, time, eye));
+    let boxes = scene
+        .objects
+        .iter()
+        .map(move |object| box_along(axes, scene, (object, *object.lasting_bounds()), time, eye));
     let boxes =
         boxes.chain(scene.boxes_of_sprites(eye).map(move |bounds| box_of_sprites_along(axes, bounds)));
     (view.frustum, boxes.filter(|bounds| !bounds.is_empty()))

@@ -34,7 +34,7 @@ impl Scene {
     /// The camera of the picture of this `size` at `time`. Fails if the scene's settings cannot be drawn.
     pub fn calibration(&self, size: [u32; 2], time: f64) -> Result<Calibration> {
         self.check_settings()?;
-        let camera = self.camera_for(size, size);
+        let camera = self.camera_for(size, size, time);
         let (half_size, shift) = camera.projection(size, self.pixel_center);
         let middle = Vec2::from(size.map(|side| side as f32)).as_dvec2() / 2.0;
         let (focal, centre) = (middle / half_size.as_dvec2(), middle * (1.0 + shift.as_dvec2()) - 0.5);
@@ -58,10 +58,16 @@ impl Scene {
 
     /// The camera in effect, with any `intrinsics` in the pixels of a picture of `size`. They are given in
     /// those of the backdrop, or else of `full_size`.
-    pub(crate) fn camera_for(&self, size: [u32; 2], full_size: [u32; 2]) -> Camera {
-        let camera =
-            self.camera.clone().unwrap_or_else(|| self.framing_camera(size[0] as f32 / size[1] as f32));
+    pub(crate) fn camera_for(&self, size: [u32; 2], full_size: [u32; 2], time: f64) -> Camera {
+        let camera = self.camera_in_effect(size[0] as f32 / size[1] as f32, time);
         camera.resized(self.backdrop.as_ref().map_or(full_size, |backdrop| backdrop.size()), size)
+    }
+
+    /// With a `position` and a `target`, for a picture `aspect` times as wide as high.
+    pub(crate) fn camera_in_effect(&self, aspect: f32, time: f64) -> Camera {
+        self.camera
+            .as_ref()
+            .map_or_else(|| self.framing_camera(aspect), |camera| self.placed(camera, aspect, time))
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Precise, space};
+use super::{Choice, Precise, space};
 
 named_values! {
     /// Which way Z points, with X to the right and Y up.
@@ -64,6 +64,17 @@ pub struct Camera {
     pub intrinsics: Option<[f32; 4]>,
     /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
     pub orbit: [f32; 3],
+    /// Frames the scene from this side, in place of `position` and `target`: degrees about `up`, with 0 from +Z and
+    /// 90 from +X. Default: none; or 35 with an `elevation`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub azimuth: Option<f32>,
+    /// Likewise, in degrees above the horizon, from -90 to 90. Default: none; or 27 with an `azimuth`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elevation: Option<f32>,
+    /// A glTF model's camera, by name or number, in place of `position`, `target` and `up`. A scene file takes its
+    /// lens too. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "Choice::read")]
+    pub model: Option<Choice>,
     #[serde(skip)]
     pub(crate) precise_position: Precise,
     #[serde(skip)]
@@ -82,6 +93,9 @@ impl Default for Camera {
             orthographic: None,
             intrinsics: None,
             orbit: [0.0; 3],
+            azimuth: None,
+            elevation: None,
+            model: None,
             precise_position: Precise::default(),
             precise_target: Precise::default(),
         }
@@ -98,6 +112,9 @@ setters!(Camera {
     with_orthographic => orthographic: some(f32),
     with_intrinsics => intrinsics: some into([f32; 4]),
     with_orbit => orbit: into([f32; 3]),
+    with_azimuth => azimuth: some(f32),
+    with_elevation => elevation: some(f32),
+    with_model => model: some into(Choice),
 });
 
 impl Camera {

@@ -66,7 +66,7 @@ impl Scene {
 
     /// No stray geometry is further from `point`, at time 0.
     pub(super) fn reach_of_strays(&self, point: DVec3) -> f32 {
-        let with_strays = self.outlined_objects().iter().filter(|object| object.mesh.0.strays().is_some());
+        let with_strays = self.outlined_objects().iter().filter(|object| object.strays().is_some());
         let reach = |object: &Object| {
             let placed =
                 object.room_for(object.mesh.0.bounds, &object.offset_from_mesh(0.0, point, self.handedness));
@@ -79,8 +79,11 @@ impl Scene {
     /// The room that each piece of each object ever takes, as offsets from `origin`.
     pub(super) fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
         let of_objects = self.objects.iter().flat_map(move |object| {
-            let model = &object.mesh.0;
-            let boxes = if self.is_crowded() { std::slice::from_ref(&model.bounds) } else { model.boxes() };
+            let boxes = match object.clip() {
+                _ if self.is_crowded() => std::slice::from_ref(object.lasting_bounds()),
+                Some(clip) => &clip.room().boxes,
+                None => object.mesh.0.boxes(),
+            };
             object.sweeps(boxes, origin, self.handedness)
         });
         of_objects.chain(self.boxes_of_sprites(origin).map(Sweep::of_box))
@@ -105,7 +108,11 @@ impl Scene {
     }
 
     fn box_of<'a>(&self, object: &'a Object) -> &'a Bounds {
-        if self.is_crowded() { &object.mesh.0.bounds } else { object.mesh.0.bounds_without_strays() }
+        if self.is_crowded() || object.animation.is_some() {
+            object.lasting_bounds()
+        } else {
+            object.mesh.0.bounds_without_strays()
+        }
     }
 
     fn loose_bounds(&self, time: f64, origin: DVec3) -> Bounds {
@@ -130,6 +137,11 @@ impl Scene {
 }
 
 impl Object {
+    /// An animation is not searched for them.
+    pub(super) fn strays(&self) -> Option<&super::strays::Strays> {
+        self.animation.is_none().then(|| self.mesh.0.strays()).flatten()
+    }
+
     pub(super) fn turns(&self) -> bool {
         [self.spin, self.orbit] != [[0.0; 3]; 2]
     }

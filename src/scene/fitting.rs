@@ -43,7 +43,7 @@ impl Scene {
         if extent.bounds.is_empty() {
             return fog.clone();
         }
-        let (eye, _) = self.camera.clone().unwrap_or_else(|| self.framing_camera(1.0)).ends();
+        let (eye, _) = self.camera_in_effect(1.0, 0.0).ends();
         let radius = extent.radius();
         let distance = (eye.distance(extent.centre()) as f32).max(radius);
         let per = |amount: f32, length: f32| (amount / length).min(MAGNITUDE);

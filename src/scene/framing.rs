@@ -14,18 +14,29 @@ const FILL: f32 = 0.86;
 impl Scene {
     /// The camera that a scene without one gets, in a picture `aspect` times as wide as high.
     pub fn framing_camera(&self, aspect: f32) -> Camera {
-        self.framed_with(&Camera::default(), aspect)
+        self.framed_with(&Camera::default().with_up(self.usual_up()), aspect)
     }
 
     /// The default view through the field of view, projection and orbit of `lens`.
     pub(crate) fn framed_with(&self, lens: &Camera, aspect: f32) -> Camera {
+        let view = self.three_quarter_view();
+        let stands_on_z = lens.up == [0.0, 0.0, 1.0] && self.usual_up() == Vec3::Z;
+        self.framed_from_side(
+            lens,
+            if stands_on_z { Vec3::new(view.x, -view.z, view.y) } else { view },
+            aspect,
+        )
+    }
+
+    /// The same, with the eye toward `backward`.
+    pub(super) fn framed_from_side(&self, lens: &Camera, backward: Vec3, aspect: f32) -> Camera {
         let still = self.extent(0.0);
         if still.bounds.is_empty() {
             return lens.clone();
         }
-        let around_box = around(lens, still, self.three_quarter_view(), aspect);
+        let around_box = around(lens, still, backward, aspect);
         let framed = if lens.orbit != [0.0; 3] || self.objects.iter().any(Object::turns) {
-            self.backed_off_for_turns(around_box, still, aspect)
+            self.backed_off_for_turns(around_box, still, backward, aspect)
         } else if self.is_crowded() || lens.orthographic.is_some() {
             around_box
         } else {
@@ -70,7 +81,7 @@ impl Scene {
     }
 
     /// Often the empty corners of the scene's box leave room enough.
-    fn backed_off_for_turns(&self, around_box: Camera, still: Extent, aspect: f32) -> Camera {
+    fn backed_off_for_turns(&self, around_box: Camera, still: Extent, backward: Vec3, aspect: f32) -> Camera {
         let distance = around_box.target_distance();
         let [sides @ .., nearest] =
             reaches(&around_box, self.sweeps(still.origin), slopes(&around_box, aspect, 1.0));
@@ -78,7 +89,7 @@ impl Scene {
             return around_box;
         }
         let Some(turns) = self.extent_of_turns(still) else { return around_box };
-        let around_turns = around(&around_box, turns, self.three_quarter_view(), aspect);
+        let around_turns = around(&around_box, turns, backward, aspect);
         match around_turns.orthographic {
             Some(_) => around_turns,
             None => closed_in(around_turns, self.sweeps(still.origin), aspect),
@@ -97,7 +108,7 @@ impl Scene {
 
 fn of_strays(index: usize, object: &Object) -> Option<String> {
     let model = &object.mesh.0;
-    let strays = model.strays()?;
+    let strays = object.strays()?;
     let name = match &model.origin {
         Origin::File(path) => path.file_name().unwrap_or_default().display().to_string(),
         _ => format!("`object[{index}].mesh`"),

@@ -42,3 +42,6 @@ pub(crate) const STATEMENT_BYTES: usize = 64 << 20;
 pub(crate) const NODES: u64 = 32_000_000;
 /// What a glTF model's buffers may claim of files that an earlier buffer has named.
 pub(crate) const REPEATED_BYTES: u64 = 1 << 30;
+/// Of the joints and morph targets of one primitive, and of all poses in a frame. Each fits the least storage
+/// buffer that Vulkan promises.
+pub(crate) const DEFORMATION_BYTES: usize = 128 << 20;

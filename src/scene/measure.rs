@@ -1,9 +1,9 @@
 //! How big a scene is.
 
-use glam::{DVec3, Vec3};
+use glam::{Affine3A, DVec3, Vec3};
 
 use super::precise::{digits, is_far_out, shortest};
-use super::{Bounds, Handedness, Object, Scene, Topology};
+use super::{Bounds, Object, Part, Scene, Topology};
 
 impl Scene {
     /// The number of the objects' triangles, every copy and instance counted.
@@ -27,17 +27,64 @@ impl Scene {
     /// As [`bounds`](Self::bounds), with all the digits of what lies far from the origin, such as a
     /// model in survey coordinates.
     pub fn precise_bounds(&self) -> Option<[[f64; 3]; 2]> {
+        self.bounds_at(0.0)
+    }
+
+    /// As [`precise_bounds`](Self::precise_bounds), with the turns and the poses of `time`.
+    pub fn bounds_at(&self, time: f64) -> Option<[[f64; 3]; 2]> {
+        self.measured(time, |object, offset_from_mesh| match object.clip() {
+            Some(clip) => {
+                let pose = clip.pose(object.time_in(clip, time));
+                let placed = clip
+                    .parts_by_placement()
+                    .zip(&pose.placed)
+                    .filter(|((_, part), _)| part.geometry.triangles() > 0);
+                let exact = placed.map(|((_, Part { geometry, .. }), placed)| {
+                    let to_offset = offset_from_mesh * placed.model_from_mesh;
+                    let corners = geometry
+                        .vertices
+                        .indices
+                        .iter()
+                        .map(|&index| pose.vertex(geometry, placed, index as usize));
+                    Bounds::around(corners.map(|corner| to_offset.transform_point3(corner)))
+                });
+                exact.fold(Bounds::EMPTY, Bounds::union)
+            }
+            None => object.bounds_of_triangles(offset_from_mesh),
+        })
+    }
+
+    /// The lowest Y at time 0, or in any pose of an animation.
+    pub(crate) fn floor(&self) -> Option<f64> {
+        let bounds = self.measured(0.0, |object, offset_from_mesh| match object.clip() {
+            Some(clip) => clip
+                .room()
+                .boxes
+                .iter()
+                .map(|it| it.transformed(&offset_from_mesh))
+                .fold(Bounds::EMPTY, Bounds::union),
+            None => object.bounds_of_triangles(offset_from_mesh),
+        });
+        bounds.map(|[least, _]| least[1])
+    }
+
+    /// `measure` gives the box around one copy of an object, as offsets.
+    fn measured(&self, time: f64, measure: impl Fn(&Object, Affine3A) -> Bounds) -> Option<[[f64; 3]; 2]> {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let (mut any_far_out, mut largest) = (false, 0.0_f32);
         for object in &self.objects {
-            let loose =
-                object.mesh.0.bounds.transformed(&object.offset_from_mesh(0.0, DVec3::ZERO, self.handedness));
+            let loose = object.mesh.0.bounds.transformed(&object.offset_from_mesh(
+                time,
+                DVec3::ZERO,
+                self.handedness,
+            ));
             let centre = loose.centre().as_dvec3();
             let has_more_digits = object.mesh.0.anchor != DVec3::ZERO
                 || object.place() != Vec3::from(object.position).as_dvec3();
             let is_far = has_more_digits || is_far_out(centre, loose.longest_side());
             let origin = if is_far { centre } else { DVec3::ZERO };
-            let bounds = object.bounds_of_triangles(origin, self.handedness);
+            let bounds =
+                object.spread(measure(object, object.offset_from_mesh(time, origin, self.handedness)), time);
             if !bounds.is_empty() {
                 min = min.min(origin + bounds.min.as_dvec3());
                 max = max.max(origin + bounds.max.as_dvec3());
@@ -51,20 +98,18 @@ impl Scene {
 }
 
 impl Object {
-    /// At time 0, as offsets from `origin`.
-    fn bounds_of_triangles(&self, origin: DVec3, handedness: Handedness) -> Bounds {
-        let offset_from_mesh = self.offset_from_mesh(0.0, origin, handedness);
+    /// In its default pose.
+    fn bounds_of_triangles(&self, offset_from_mesh: Affine3A) -> Bounds {
         let parts =
             self.mesh.0.parts.iter().filter(|part| part.geometry.extras.topology == Topology::Triangles);
         let placed = parts.flat_map(|part| {
             part.placements.iter().map(move |place| (&part.geometry, offset_from_mesh * *place))
         });
-        let exact = placed.fold(Bounds::EMPTY, |so_far, (geometry, to_offset)| {
+        placed.fold(Bounds::EMPTY, |so_far, (geometry, to_offset)| {
             if so_far.union(geometry.bounds.transformed(&to_offset)) == so_far {
                 return so_far;
             }
             so_far.union(Bounds::around(geometry.corners().map(|corner| to_offset.transform_point3(corner))))
-        });
-        self.spread(exact, 0.0)
+        })
     }
 }

@@ -4,8 +4,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::{Blend, Bounds, Light, Material, Origin, Serial, limits, shapes};
-use crate::{Error, Result};
+use super::model_camera::ModelCamera;
+use super::{Blend, Bounds, Extras, Geometry, Light, Material, Mount, Origin, Rig, shapes};
+use crate::Result;
 
 /// Your own triangles, for [`Mesh::new`].
 ///
@@ -37,157 +38,6 @@ setters!(Vertices {
     with_indices => indices: into(Vec<u32>),
 });
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Topology {
-    #[default]
-    Triangles,
-    Lines,
-    Points,
-}
-
-impl Topology {
-    pub fn corners(self) -> usize {
-        match self {
-            Self::Triangles => 3,
-            Self::Lines => 2,
-            Self::Points => 1,
-        }
-    }
-}
-
-/// What models hold beyond [`Vertices`].
-#[derive(Default)]
-pub(crate) struct Extras {
-    pub topology: Topology,
-    /// As in glTF: `w` is the sign of the bitangent.
-    pub tangents: Vec<[f32; 4]>,
-    /// Whether the vertex colours are decoded as a texture's are.
-    pub has_srgb_colors: bool,
-}
-
-/// Vertices that passed their checks: every number is finite and every index in range.
-pub(crate) struct Geometry {
-    pub vertices: Vertices,
-    pub extras: Extras,
-    /// Of the vertices that the indices use.
-    pub bounds: Bounds,
-    /// What sorting measures the distance to.
-    pub centre: Vec3,
-    /// Of a sphere about `centre` that holds the used vertices.
-    pub radius: f32,
-    /// The largest channel of any vertex colour, and at least 1.
-    pub brightest_color: f32,
-    /// It is likely to be replaced in the next frame.
-    pub is_streamed: bool,
-    pub serial: Serial,
-    is_closed: OnceLock<bool>,
-}
-
-impl Geometry {
-    /// Empty `indices` stand for the positions in order.
-    pub fn new(mut vertices: Vertices, extras: Extras) -> Result<Self> {
-        let count = vertices.positions.len();
-        if count.max(vertices.indices.len()) > limits::TRIANGLES * 3 {
-            return Err(Error::input(format!(
-                "a mesh has more than the limit of {} triangles",
-                limits::TRIANGLES
-            )));
-        }
-        if vertices.indices.is_empty() {
-            vertices.indices = (0..count as u32).collect();
-        }
-        check_attribute("positions", &vertices.positions, count)?;
-        check_attribute("normals", &vertices.normals, count)?;
-        check_attribute("texture coordinates", &vertices.uvs, count)?;
-        check_attribute("second texture coordinates", &vertices.uvs1, count)?;
-        check_attribute("colours", &vertices.colors, count)?;
-        check_attribute("tangents", &extras.tangents, count)?;
-        let (indices, corners) = (vertices.indices.len(), extras.topology.corners());
-        if !indices.is_multiple_of(corners) {
-            return Err(Error::input(format!(
-                "a mesh has {indices} corners, which is no multiple of {corners}"
-            )));
-        }
-        // A vertex is the corner of six triangles or so, and need only be measured once.
-        let mut is_used = vec![false; count];
-        for &index in &vertices.indices {
-            let beyond = || Error::input(format!("index {index} is out of range for {count} vertices"));
-            *is_used.get_mut(index as usize).ok_or_else(beyond)? = true;
-        }
-        let used = vertices.positions.iter().zip(&is_used).filter(|(_, is_used)| **is_used);
-        let used = used.map(|(&position, _)| Vec3::from(position));
-        let bounds = Bounds::around(used.clone());
-        let centre = if indices == 0 { Vec3::ZERO } else { bounds.centre() };
-        let radius = farthest(used, centre);
-        for normal in &mut vertices.normals {
-            let given = Vec3::from(*normal);
-            // A cross product of short edges is too short to square in single precision.
-            let is_tiny = !given.length_squared().is_normal();
-            *normal =
-                if is_tiny { given.as_dvec3().normalize_or_zero().as_vec3() } else { given.normalize() }
-                    .into();
-        }
-        let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
-        Ok(Self {
-            vertices,
-            extras,
-            bounds,
-            centre,
-            radius,
-            brightest_color,
-            is_streamed: false,
-            serial: Serial::next(),
-            is_closed: OnceLock::new(),
-        })
-    }
-
-    fn centred_on(self, centre: Vec3) -> Self {
-        Self { centre, radius: farthest(self.corners(), centre), ..self }
-    }
-
-    /// The position that each index names.
-    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
-        self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
-    }
-
-    /// Whether it has an inside, or nearly: seen from any side, its front faces then cover as much as its back faces.
-    pub fn is_closed(&self) -> bool {
-        *self.is_closed.get_or_init(|| {
-            let areas =
-                self.vertices.indices.as_chunks::<3>().0.iter().take(self.triangles()).map(|corners| {
-                    let [a, b, c] =
-                        corners.map(|index| Vec3::from(self.vertices.positions[index as usize]).as_dvec3());
-                    (b - a).cross(c - a)
-                });
-            let (left_over, all) =
-                areas.fold((DVec3::ZERO, 0.0), |(sum, all), area| (sum + area, all + area.length()));
-            left_over.length() < 0.2 * all
-        })
-    }
-
-    pub fn uvs(&self, set: u32) -> &[[f32; 2]] {
-        if set == 0 { &self.vertices.uvs } else { &self.vertices.uvs1 }
-    }
-
-    pub fn triangles(&self) -> usize {
-        if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
-    }
-}
-
-fn farthest(points: impl Iterator<Item = Vec3>, centre: Vec3) -> f32 {
-    points.map(|point| point.distance_squared(centre)).fold(0.0, f32::max).sqrt()
-}
-
-fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize) -> Result<()> {
-    if !values.is_empty() && values.len() != count {
-        return Err(Error::input(format!("a mesh has {} {name} for {count} positions", values.len())));
-    }
-    match values.as_flattened().iter().find(|value| !super::check::is_usable(**value)) {
-        Some(value) => Err(Error::input(format!("a mesh has the value {value:e} among its {name}"))),
-        None => Ok(()),
-    }
-}
-
 /// One geometry in one material, drawn at each of its placements.
 pub(crate) struct Part {
     pub geometry: Arc<Geometry>,
@@ -196,9 +46,27 @@ pub(crate) struct Part {
     pub variants: Vec<(Vec<u32>, Material)>,
     /// From the geometry's space to the model's.
     pub placements: Vec<Affine3A>,
+    /// Only in a rig.
+    pub mount: Option<Mount>,
 }
 
 impl Part {
+    /// Once, where it is.
+    pub fn new(geometry: Geometry, material: Material) -> Self {
+        Self {
+            geometry: geometry.into(),
+            material,
+            variants: Vec::new(),
+            placements: vec![Affine3A::IDENTITY],
+            mount: None,
+        }
+    }
+
+    /// Joints or morph targets move its vertices.
+    pub fn is_deformed(&self) -> bool {
+        self.geometry.extras.deformation.is_some()
+    }
+
     pub fn material_in(&self, variant: Option<u32>) -> &Material {
         let chosen =
             variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
@@ -214,18 +82,30 @@ impl Part {
         static SPRITE: LazyLock<Part> = LazyLock::new(|| {
             let quad = shapes::quad();
             let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
-            Part {
-                geometry: geometry.expect("the built-in shapes are sound").into(),
-                material: Material::default().with_blend(Blend::Alpha),
-                variants: Vec::new(),
-                placements: vec![Affine3A::IDENTITY],
-            }
+            Part::new(
+                geometry.expect("the built-in shapes are sound"),
+                Material::default().with_blend(Blend::Alpha),
+            )
         });
         &SPRITE
     }
 }
 
+/// What a reader finds in a file. [`Model`] explains it.
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub parts: Vec<Part>,
+    pub lights: Vec<Light>,
+    pub variants: Vec<String>,
+    pub cameras: Vec<ModelCamera>,
+    pub rig: Option<Rig>,
+    pub anchor: DVec3,
+    pub is_right_handed: bool,
+    pub is_z_up: bool,
+}
+
 pub(crate) struct Model {
+    /// In its default pose.
     pub parts: Vec<Part>,
     /// The point of the file's coordinates that is the origin of the model's space. It is zero
     /// unless the model lies so far out that 32-bit floats would lose its detail.
@@ -245,6 +125,11 @@ pub(crate) struct Model {
     pub is_centred: bool,
     /// Its format says so, and a left-handed scene therefore mirrors it.
     pub is_right_handed: bool,
+    /// So it is by custom, and the default camera follows.
+    pub is_z_up: bool,
+    pub cameras: Vec<ModelCamera>,
+    /// If it has animations.
+    pub rig: Option<Rig>,
     /// Made when the model is first framed.
     pub outline: OnceLock<super::outline::Outline>,
 }
@@ -280,10 +165,7 @@ impl Mesh {
     /// It suits cloth or water: called for every frame, it reuses the device's memory and never
     /// makes the renderer wait.
     pub fn set_vertices(&mut self, vertices: Vertices) -> Result<()> {
-        *self = Self::plain(
-            Geometry { is_streamed: true, ..Geometry::new(vertices, Extras::default())? },
-            Origin::Code,
-        );
+        *self = Self::plain(Geometry::new(vertices, Extras::default())?.streamed(), Origin::Code);
         Ok(())
     }
 
@@ -316,15 +198,22 @@ impl Mesh {
         self.0.variants.iter().map(String::as_str)
     }
 
-    pub(crate) fn from_parts(
-        mut parts: Vec<Part>,
-        lights: Vec<Light>,
-        variants: Vec<String>,
-        anchor: DVec3,
-        origin: Origin,
-        is_right_handed: bool,
-    ) -> Self {
-        parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
+    /// The name, if it has one, and the length in seconds of each of a glTF model's animations, for
+    /// [`Object::animation`](crate::Object::animation).
+    pub fn animations(&self) -> impl Iterator<Item = (Option<&str>, f32)> {
+        self.0
+            .rig
+            .iter()
+            .flat_map(|rig| &rig.animations)
+            .map(|animation| (animation.name.as_deref(), animation.duration))
+    }
+
+    pub(crate) fn of(contents: Contents, origin: Origin) -> Self {
+        let Contents { mut parts, lights, variants, cameras, mut rig, anchor, is_right_handed, is_z_up } =
+            contents;
+        for parts in rig.iter_mut().map(|rig| &mut rig.parts).chain([&mut parts]) {
+            parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
+        }
         let instances = parts.iter().map(|part| part.placements.len() as u64).sum();
         let boxes = parts
             .iter()
@@ -338,7 +227,7 @@ impl Mesh {
             {
                 (true, only.geometry.radius)
             }
-            _ => (false, bounds.min.abs().max(bounds.max.abs()).length() + 1.001 * anchor.length() as f32),
+            _ => (false, reach_of(bounds, anchor)),
         };
         Self(Arc::new(Model {
             parts,
@@ -351,6 +240,9 @@ impl Mesh {
             reach,
             is_centred,
             is_right_handed,
+            is_z_up,
+            cameras,
+            rig,
             outline: OnceLock::new(),
         }))
     }
@@ -361,13 +253,19 @@ impl Mesh {
     }
 
     pub(crate) fn plain(geometry: Geometry, origin: Origin) -> Self {
-        let part = Part {
-            geometry: Arc::new(geometry),
-            material: Material::default(),
-            variants: Vec::new(),
-            placements: vec![Affine3A::IDENTITY],
-        };
-        let is_built_in = matches!(origin, Origin::BuiltIn(_));
-        Self::from_parts(vec![part], Vec::new(), Vec::new(), DVec3::ZERO, origin, is_built_in)
+        let (parts, is_right_handed) =
+            (vec![Part::new(geometry, Material::default())], matches!(origin, Origin::BuiltIn(_)));
+        Self::of(Contents { parts, is_right_handed, ..Contents::default() }, origin)
     }
+}
+
+impl Model {
+    /// From the origin of the file's coordinates.
+    pub(super) fn reach_of(&self, bounds: Bounds) -> f32 {
+        reach_of(bounds, self.anchor)
+    }
+}
+
+fn reach_of(bounds: Bounds, anchor: DVec3) -> f32 {
+    bounds.min.abs().max(bounds.max.abs()).length() + 1.001 * anchor.length() as f32
 }

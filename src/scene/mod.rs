@@ -5,6 +5,7 @@ mod blend;
 mod calibration;
 mod camera;
 mod check;
+mod choice;
 mod color;
 mod cumulus;
 mod density_map;
@@ -16,12 +17,15 @@ mod fitting;
 mod fog;
 pub(crate) mod formula;
 mod framing;
+mod geometry;
 mod imported;
 mod light;
 pub(crate) mod limits;
 mod material;
 mod measure;
 mod mesh;
+mod model_camera;
+mod motion;
 mod named;
 mod noise;
 mod object;
@@ -46,6 +50,7 @@ pub use backdrop::Backdrop;
 pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
 pub use calibration::Calibration;
 pub use camera::{Camera, Handedness, PixelCenter};
+pub use choice::Choice;
 pub use color::{Color, ColorSpace, ToneMap};
 pub use density_map::DensityMap;
 pub use emitter::Emitter;
@@ -66,9 +71,15 @@ pub(crate) use check::{Tally, is_usable};
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use environment_map::{MapOrigin, Panorama};
 pub(crate) use fog::Scale;
+pub(crate) use geometry::{Extras, Geometry, Topology};
 pub(crate) use imported::{ExtensionMap, Imported};
 pub(crate) use material::Surface;
-pub(crate) use mesh::{Extras, Geometry, Part, Topology};
+pub(crate) use mesh::{Contents, Part};
+pub(crate) use model_camera::ModelCamera;
+pub(crate) use motion::{
+    Animation, Curve, Deformation, Displacement, Interpolation, Mount, Placed, Pose, Rig, RigNode, Skin,
+    Track, model_from_skin,
+};
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use precise::{Precise, shortest};
 pub(crate) use sampling::Sampling;
@@ -295,11 +306,9 @@ impl Scene {
     /// For a picture of `size`. The defaults that follow the fog stay as they were.
     pub(crate) fn without_fog(&self, size: [u32; 2]) -> Self {
         let mut clear = self.clone().with_background(self.background_or_default());
-        if self.camera.is_none() {
-            clear.camera = Some(self.camera_for(size, size));
-            for target in &mut clear.targets {
-                target.camera.get_or_insert_with(|| self.camera_for(target.size, target.size));
-            }
+        // Only where there is nothing else are volumes framed.
+        if self.objects.is_empty() {
+            clear.camera = Some(self.camera_in_effect(size[0] as f32 / size[1] as f32, 0.0));
         }
         (clear.fog, clear.fog_volumes) = Default::default();
         clear

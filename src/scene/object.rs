@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Color, Handedness, MaterialId, Mesh, Precise, space};
+use super::{Bounds, Choice, Color, Handedness, MaterialId, Mesh, Precise, space};
 
 named_values! {
     /// How an object turns to the view, after its own `rotation`.
@@ -46,6 +46,13 @@ pub struct Object {
     pub tint: Color,
     /// One of the model's [`variants`](Mesh::variants), whose materials replace its usual ones. Default: none.
     pub variant: Option<String>,
+    /// One of the model's [`animations`](Mesh::animations), which loops from 0 to its last key. Default: none, for
+    /// its default pose.
+    pub animation: Option<Choice>,
+    /// The animation's seconds in each of the scene's. Default 1.
+    pub animation_speed: f32,
+    /// The animation's time when the scene's is 0. Default 0.
+    pub animation_offset: f32,
     pub(crate) precise_position: Precise,
 }
 
@@ -60,6 +67,9 @@ setters!(Object {
     with_billboard => billboard: (Billboard),
     with_tint => tint: into(Color),
     with_variant => variant: some into(String),
+    with_animation => animation: some into(Choice),
+    with_animation_speed => animation_speed: (f32),
+    with_animation_offset => animation_offset: (f32),
 });
 
 /// Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the
@@ -112,6 +122,9 @@ impl Object {
             billboard: Billboard::None,
             tint: Color::WHITE,
             variant: None,
+            animation: None,
+            animation_speed: 1.0,
+            animation_offset: 0.0,
             precise_position: Precise::default(),
         }
     }
@@ -205,7 +218,12 @@ impl Object {
             return part.transformed(placed);
         }
         let pivot = placed.transform_point3(-self.mesh.0.anchor.as_vec3());
-        let radius = self.mesh.0.reach * Vec3::from(self.scale).abs().max_element();
+        let reach = if self.animation.is_some() {
+            self.mesh.0.reach_of(*self.lasting_bounds())
+        } else {
+            self.mesh.0.reach
+        };
+        let radius = reach * Vec3::from(self.scale).abs().max_element();
         Bounds::around([pivot]).grown(Vec3::splat(radius))
     }
 

@@ -44,26 +44,48 @@ impl Model {
         if placed.sum::<usize>() > OUTLINED_VERTICES {
             return vec![bounds];
         }
-        let cells_a_unit = CELLS as f32 / bounds.size().max(Vec3::splat(1e-30));
-        let mut cells = vec![Bounds::EMPTY; CELLS.pow(3)];
+        let mut cells = Cells::within(bounds);
         for part in &self.parts {
             // Vertices that no index uses may lie anywhere.
             let Bounds { min, max } = part.geometry.bounds;
             for placement in &part.placements {
                 for &position in &part.geometry.vertices.positions {
                     let point = placement.transform_point3(Vec3::from(position).clamp(min, max));
-                    if has_strays && !bounds.contains(point) {
-                        continue;
+                    if !has_strays || bounds.contains(point) {
+                        cells.add(point);
                     }
-                    let [x, y, z] = ((point - bounds.min) * cells_a_unit)
-                        .to_array()
-                        .map(|at| (at as usize).min(CELLS - 1));
-                    let cell = &mut cells[(z * CELLS + y) * CELLS + x];
-                    *cell = cell.union(Bounds { min: point, max: point });
                 }
             }
         }
-        cells.retain(|cell| !cell.is_empty());
-        cells
+        cells.into_boxes()
+    }
+}
+
+/// A coarse grid, with the box around the points in each cell.
+pub(super) struct Cells {
+    pub bounds: Bounds,
+    cells_a_unit: Vec3,
+    boxes: Vec<Bounds>,
+}
+
+impl Cells {
+    pub fn within(bounds: Bounds) -> Self {
+        Self {
+            bounds,
+            cells_a_unit: CELLS as f32 / bounds.size().max(Vec3::splat(1e-30)),
+            boxes: vec![Bounds::EMPTY; CELLS.pow(3)],
+        }
+    }
+
+    pub fn add(&mut self, point: Vec3) {
+        let [x, y, z] =
+            ((point - self.bounds.min) * self.cells_a_unit).to_array().map(|at| (at as usize).min(CELLS - 1));
+        let cell = &mut self.boxes[(z * CELLS + y) * CELLS + x];
+        *cell = cell.union(Bounds { min: point, max: point });
+    }
+
+    pub fn into_boxes(mut self) -> Vec<Bounds> {
+        self.boxes.retain(|cell| !cell.is_empty());
+        self.boxes
     }
 }

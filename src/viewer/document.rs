@@ -37,11 +37,16 @@ impl Document {
 
     /// The camera in effect, in a picture `aspect` times as wide as high.
     pub fn camera(&self, aspect: f32) -> Camera {
-        self.scene.camera.clone().unwrap_or_else(|| self.scene.framing_camera(aspect))
+        self.scene.camera_in_effect(aspect, self.clock.time())
     }
 
     pub fn move_camera(&mut self, camera: Camera) {
-        let before = self.scene.camera.replace(camera);
+        self.choose_camera(Some(camera));
+    }
+
+    /// `None` frames the scene.
+    pub fn choose_camera(&mut self, camera: Option<Camera>) {
+        let before = std::mem::replace(&mut self.scene.camera, camera);
         self.left_camera.get_or_insert(before);
     }
 
@@ -60,6 +65,10 @@ impl Document {
         let noises = of_volumes.chain(scene.world_fog().and_then(|fog| fog.active_noise()));
         let rates = cameras.map(|camera| camera.orbit).chain(of_objects);
         rates.chain(noises.map(|noise| noise.wind)).any(|rate| rate != [0.0; 3])
+            || scene
+                .objects
+                .iter()
+                .any(|object| object.clip().is_some_and(|clip| clip.animation.duration > 0.0))
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
             || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
     }

@@ -143,7 +143,7 @@ fn bad_arguments_say_what_is_wrong() {
         ("render glass -o a.png --size 0x10", "--size"),
         ("view glass --size 640", "WIDTHxHEIGHT"),
         ("render glass -o a.png --time nan", "--time"),
-        ("render glass -o a.jpg", ".png"),
+        ("render glass -o a.tiff", ".png"),
         ("render glass -o a.png --frames 0..2", "%04d"),
         ("render glass -o a%02d.png", "--frames"),
         ("render glass -o a%d.png --frames 2..2", "no frame"),

@@ -17,6 +17,9 @@ mod many_scenes;
 #[cfg(unix)]
 mod messages;
 mod mistakes;
+mod motion;
+#[cfg(unix)]
+mod movies;
 #[path = "../common/neighbours.rs"]
 mod neighbours;
 #[cfg(unix)]
@@ -39,5 +42,8 @@ const PHYSICAL_KEYS: &str = include_str!("../compatibility/physical-v1.toml");
 const SHAPED_FOG_KEYS: &str = include_str!("../compatibility/shaped-fog-v1.toml");
 /// It names two files that lie beside it.
 const BACKDROP_KEYS: &str = include_str!("../compatibility/backdrop-v1.toml");
+const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
+/// The model that `MOTION_KEYS` names.
+const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");
 /// The model that `PHYSICAL_KEYS` names.
 const VARIANTS: &str = include_str!("../compatibility/variants.gltf");

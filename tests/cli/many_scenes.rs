@@ -48,3 +48,22 @@ fn outputs_that_would_collide_are_refused_before_any_work() {
     assert!(sandbox.files().is_empty());
     sandbox.run("render glass valley -o {name}.png").ends_with(1, &["Vulkan"]);
 }
+
+#[test]
+fn a_folder_gives_the_models_and_scenes_directly_in_it() {
+    let sandbox = Sandbox::new();
+    for name in ["in/a.obj", "in/B.OBJ", "in/._a.obj", "in/deeper/c.obj", "in/notes.txt", "empty/notes.txt"] {
+        sandbox.write(name, TRIANGLE_OBJ);
+    }
+    sandbox.write("in/d.toml", CUBE);
+    sandbox.write("in/cut.stl", "solid\nfacet");
+    sandbox
+        .draw("render in -o {name}.jpg --size 16x16")
+        .ends_with(2, &["cut.stl: the file is truncated", "1 of 4 scenes"]);
+    assert_eq!(sandbox.files(), ["B.jpg", "a.jpg", "d.jpg", "empty", "in"]);
+    sandbox.run("render empty -o {name}.png").ends_with(2, &["empty: the folder has no file"]);
+    sandbox
+        .draw("render empty in/deeper -o {name}.png --size 16x16")
+        .ends_with(2, &["empty: the folder has no file", "1 of 2 scenes"]);
+    assert!(sandbox.path("c.png").exists());
+}

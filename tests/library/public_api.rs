@@ -568,3 +568,17 @@ fn layers_explanations_backdrops_and_differences() {
         (5.0, 5.0, false, [1, 1], 0.1, 1000.0, 2.0)
     );
 }
+
+#[test]
+fn animations_and_the_cameras_of_models() {
+    traits!(Choice: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + From<usize> + From<&'static str>);
+    let object =
+        Object::new(Mesh::cube()).with_animation("Walk").with_animation_speed(2.0).with_animation_offset(1.0);
+    let _: (Option<Choice>, f32, f32) = (object.animation, object.animation_speed, object.animation_offset);
+    let camera = Camera::default().with_azimuth(1.0).with_elevation(2.0).with_model(3);
+    assert_eq!((camera.azimuth, camera.elevation, camera.model), (Some(1.0), Some(2.0), Some(3.into())));
+    let _: Vec<(Option<&str>, f32)> = object.mesh.animations().collect();
+    let _: Vec<(Option<&str>, Camera)> = object.mesh.cameras().collect();
+    let _: Option<[[f64; 3]; 2]> = Scene::default().bounds_at(1.0);
+    let _: Result<Vec<PathBuf>> = Source::files_in("nowhere");
+}

@@ -12,14 +12,15 @@ use fogbank::{ErrorKind, Mesh, Scene};
 use glam::Mat4;
 use serde_json::{Value, json};
 
+use crate::animations::{bending, keyed};
 use crate::builder::{Gltf, SQUARE_UVS};
 use crate::common::on_each_driver;
-use crate::dds;
 use crate::folder::{Folder, quarters_png, scene_of};
 use crate::gltf_compression::{draco_square, meshopt_square};
 use crate::gltf_geometry::{instanced, morphed, skinned, sparse};
 use crate::gltf_lights::under;
 use crate::gltf_materials::normal_mapped;
+use crate::{dds, ktx2, ply, stl};
 
 const QUICK_CASES: u64 = 2000;
 
@@ -59,7 +60,7 @@ fn fuzz(damage: impl Fn(&mut Rng, &Folder) -> &'static str + Sync) {
 
 /// `None` if the model is refused as it should be.
 fn load(path: &Path) -> Option<Scene> {
-    let scene = match Mesh::load(path) {
+    let mut scene = match Mesh::load(path) {
         Ok(mesh) => scene_of(mesh),
         Err(error) => {
             let is_named = error.to_string().starts_with(path.to_str().unwrap());
@@ -67,6 +68,10 @@ fn load(path: &Path) -> Option<Scene> {
             return None;
         }
     };
+    let mesh = scene.objects[0].mesh.clone();
+    (scene.objects[0].animation, scene.objects[0].animation_offset) =
+        (mesh.animations().next().map(|_| 0.into()), 0.7);
+    scene.camera = mesh.cameras().next().map(|(_, camera)| camera);
     let camera = scene.framing_camera(1.0);
     let numbers = [scene.bounds().unwrap_or_default(), [camera.position, camera.target]];
     assert!(numbers.as_flattened().as_flattened().iter().all(|number| number.is_finite()), "{numbers:?}");
@@ -229,7 +234,11 @@ fn damaged_gltf_and_glb() {
     let rich = normal_mapped().with(with_all);
     let mapped = [normal_mapped(), rich.with(with_every_key), rich, skinned().with(with_all)];
     let plain = [sparse(), instanced(), morphed(), meshopt_square(), draco_square(), under(spot, 2)];
-    let models = [&mapped[..], &plain].concat();
+    let filmed = keyed(&morphed(), 0, "rotation", "CUBICSPLINE", &[[0.5_f32; 4]; 6]).with(|model| {
+        model.json["nodes"][0]["camera"] =
+            model.push("cameras", json!({ "perspective": { "yfov": 1, "znear": 0.1 } })).into();
+    });
+    let models = [&mapped[..], &plain, &[bending(), bending(), filmed]].concat();
     fuzz(|random, folder| {
         let mut model = random.choice(&models).unwrap().clone();
         for _ in 0..random.usize(1..4) {
@@ -275,6 +284,31 @@ fn damaged_dds() {
         (0..random.usize(1..4)).for_each(|_| damage_bytes(random, &mut map));
         folder.write("map.dds", map);
         folder.write("model.mtl", "newmtl leaf\nmap_Kd map.dds\nmap_d map.dds\nnewmtl glass\n");
+        folder.write("model.obj", OBJ);
+        "model.obj"
+    });
+}
+
+#[test]
+fn damaged_stl_and_ply() {
+    fuzz(|random, folder| {
+        let (name, text, mut bytes) = match random.bool() {
+            true => ("model.stl", stl::TEXT.into(), stl::binary(b"COLOR=", [1, 0x8001])),
+            false => ("model.ply", ply::colored(), ply::binary(random.bool())),
+        };
+        (0..random.usize(1..3)).for_each(|_| damage_bytes(random, &mut bytes));
+        folder.write(name, if random.bool() { bytes } else { damage_words(random, &text) });
+        name
+    });
+}
+
+#[test]
+fn damaged_ktx2() {
+    fuzz(|random, folder| {
+        let mut map = ktx2::quarters();
+        (0..random.usize(1..4)).for_each(|_| damage_bytes(random, &mut map));
+        folder.write("map.ktx2", map);
+        folder.write("model.mtl", "newmtl leaf\nmap_Kd map.ktx2\nnewmtl glass\n");
         folder.write("model.obj", OBJ);
         "model.obj"
     });

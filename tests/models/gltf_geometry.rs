@@ -86,11 +86,12 @@ fn whatever_is_ignored_draws_one_warning() {
     let (folder, mut model) = (Folder::new(), Gltf::square());
     model.json["extensionsUsed"] =
         json!(["KHR_materials_dispersion", "KHR_texture_transform", "KHR_animation_pointer"]);
-    model.json["animations"] = json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }]);
+    model.json["animations"] =
+        json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }], "samplers": [] }]);
     model.json["nodes"][0]["extras"] = "anything".into();
     model.attribute("_TEMPERATURE", &[[20.0_f32]; 4]);
     assert_square(&folder.load("model.glb", model.glb()));
-    folder.assert_warned_of(&["ignoring animations, KHR_materials_dispersion, KHR_animation_pointer"]);
+    folder.assert_warned_of(&["ignoring KHR_materials_dispersion, KHR_animation_pointer"]);
 }
 
 pub fn instanced() -> Gltf {

@@ -44,7 +44,7 @@ fn other_files_are_named_for_what_they_are_not() {
     );
     folder.assert_refused("old.gltf", r#"{ "asset": { "version": "1.0" } }"#, "glTF 1.0");
     folder.assert_refused("old.glb", b"glTF\x01\0\0\0\x0c\0\0\0", "version 1");
-    folder.assert_refused("model.fbx", "", ".gltf, .glb or .obj");
+    folder.assert_refused("model.fbx", "", ".gltf, .glb, .obj, .stl or .ply");
     folder.assert_refused("typed.gltf", changed(model, "nodes/0/mesh", "cube").embedded(), "nodes[0].mesh");
 }
 
@@ -61,7 +61,6 @@ fn a_missing_or_short_buffer_is_named() {
 #[test]
 fn a_required_extension_is_named_with_a_way_out() {
     let requiring = |name| Gltf::square().with(|model| model.require(name));
-    requiring("KHR_texture_basisu").assert_refused("KHR_texture_basisu, which is not supported; convert");
     requiring("VENDOR_magic").assert_refused("VENDOR_magic, which is not supported; convert");
 }
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod animations;
 mod builder;
 mod canvas;
 mod dds;
@@ -22,7 +23,10 @@ mod gltf_lights;
 mod gltf_materials;
 mod gltf_refusals;
 mod heavy;
+mod ktx2;
 mod obj_geometry;
 mod obj_materials;
 mod paths;
+mod ply;
+mod stl;
 mod textures;

@@ -157,6 +157,15 @@ impl<'a> Elements<'a> {
         })
     }
 
+    /// All its numbers, whatever its width.
+    pub fn numbers(&self) -> Result<Vec<f32>> {
+        match self.format.width {
+            3 => self.floats::<3>().map(Vec::into_flattened),
+            4 => self.floats::<4>().map(Vec::into_flattened),
+            _ => self.floats::<1>().map(Vec::into_flattened),
+        }
+    }
+
     /// With an alpha of 1 where none is stored.
     pub fn colors(&self) -> Result<Vec<[f32; 4]>> {
         match self.format.width {

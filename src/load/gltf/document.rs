@@ -5,14 +5,14 @@ use std::fmt::Display;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Value};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use crate::load::references::References;
 use crate::{Error, Result};
 
-const SUPPORTED: [&str; 20] = [
+const SUPPORTED: [&str; 21] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -32,6 +32,7 @@ const SUPPORTED: [&str; 20] = [
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
@@ -43,12 +44,15 @@ pub(super) struct Document {
     #[serde(default)]
     pub accessors: Vec<json::Accessor>,
     #[serde(default)]
-    animations: Vec<IgnoredAny>,
+    /// Parsed later, like the cameras: the model is still drawn if these are damaged.
+    pub animations: Vec<Value>,
     asset: Asset,
     #[serde(default)]
     pub buffers: Vec<json::Buffer>,
     #[serde(default)]
     pub buffer_views: Vec<json::buffer::View>,
+    #[serde(default)]
+    pub cameras: Vec<Value>,
     #[serde(default)]
     pub extensions: json::extensions::Root,
     #[serde(default)]
@@ -95,6 +99,7 @@ pub(super) struct Node {
     pub rotation: Option<Box<[f64; 4]>>,
     pub scale: Option<Box<[f64; 3]>>,
     pub mesh: Option<Index<json::Mesh>>,
+    pub camera: Option<Box<Value>>,
     pub skin: Option<Index<json::Skin>>,
     pub weights: Option<Box<[f32]>>,
 }
@@ -134,20 +139,15 @@ impl Document {
     pub fn check_extensions(&self, references: &mut References) -> Result<()> {
         let is_foreign = |name: &&str| !SUPPORTED.contains(name);
         if let Some(name) = self.extensions_required.iter().map(String::as_str).find(is_foreign) {
-            let way = match name {
-                "KHR_texture_basisu" => "with `gltf-transform ktxdecompress in.glb out.glb`",
-                _ => "by exporting it again without that extension, as Blender can",
-            };
             return Err(Error::input(format!(
-                "requires the extension {name}, which is not supported; convert the file {way}"
+                "requires the extension {name}, which is not supported; convert the file by exporting it again \
+                 without that extension, as Blender can"
             )));
         }
-        let animations = (!self.animations.is_empty()).then_some("animations");
-        let optional = self.extensions_used.iter().map(String::as_str).filter(is_foreign);
-        let ignored: Vec<&str> = animations.into_iter().chain(optional).collect();
+        let ignored: Vec<&str> = self.extensions_used.iter().map(String::as_str).filter(is_foreign).collect();
         if !ignored.is_empty() {
             references.warn(format_args!(
-                "ignoring {} (not supported); bake the pose or the look that you want into the model",
+                "ignoring {} (not supported); bake the look that you want into the model",
                 ignored.join(", ")
             ));
         }
@@ -238,10 +238,14 @@ pub(super) fn extension<T: DeserializeOwned>(
     others: Option<&serde_json::Map<String, Value>>,
     name: &str,
 ) -> Result<Option<T>> {
-    let parse = |value: &Value| {
-        let mut value = value.clone();
-        make_whole(&mut value);
-        T::deserialize(value).map_err(|error| Error::input(error).within(name))
-    };
-    others.and_then(|others| others.get(name)).map(parse).transpose()
+    others
+        .and_then(|others| others.get(name))
+        .map(|value| parsed(value).map_err(|error| error.within(name)))
+        .transpose()
+}
+
+pub(super) fn parsed<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    let mut value = value.clone();
+    make_whole(&mut value);
+    T::deserialize(value).map_err(Error::input)
 }

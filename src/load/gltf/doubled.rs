@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::load::doubled::{Outline, twins};
 use crate::load::normals::facing_front;
 use crate::load::vertices::picked;
-use crate::scene::{Geometry, Part};
+use crate::scene::{Geometry, Mount, Part};
 use crate::{Cull, Result};
 
 /// The triangles without a twin, if any, and those with one.
@@ -49,12 +49,12 @@ pub(super) fn separate(parts: Vec<Part>) -> Result<Vec<Part>> {
             separated.push(part);
             continue;
         };
-        let Part { material, variants, placements, .. } = part;
+        let Part { material, variants, placements, mount, .. } = part;
         if let Some(geometry) = single.clone() {
             let (material, variants, placements) = (material.clone(), variants.clone(), placements.clone());
-            separated.push(Part { geometry, material, variants, placements });
+            separated.push(Part { geometry, material, variants, placements, mount: mount.clone() });
         }
-        let mut one_sided = Part { geometry: doubled.clone(), material, variants, placements };
+        let mut one_sided = Part { geometry: doubled.clone(), material, variants, placements, mount };
         one_sided.materials_mut().for_each(|material| material.cull = Some(Cull::Back));
         separated.push(one_sided);
     }
@@ -68,8 +68,8 @@ fn is_double_sided(part: &Part) -> bool {
 /// The geometries that are always drawn at the same places, in groups that have a double-sided one.
 fn placed_alike(parts: &[Part]) -> Vec<Vec<&Arc<Geometry>>> {
     #[derive(PartialEq, Eq, Hash)]
-    enum Where {
-        Bits(Vec<[u32; 12]>),
+    enum Where<'a> {
+        Bits(Vec<[u32; 12]>, &'a Option<Mount>),
         /// Its parts differ, so it stands alone.
         Mixed(*const Geometry),
     }
@@ -79,10 +79,11 @@ fn placed_alike(parts: &[Part]) -> Vec<Vec<&Arc<Geometry>>> {
     }
     let mut groups = FxHashMap::<_, (Vec<_>, bool)>::default();
     for (address, users) in users {
-        let placements = &users[0].placements;
-        let key = if users.iter().all(|part| part.placements == *placements) {
+        let Part { placements, mount, .. } = users[0];
+        let key = if users.iter().all(|part| part.placements == *placements && part.mount == *mount) {
             Where::Bits(
                 placements.iter().map(|at| at.to_cols_array().map(|it| (it + 0.0).to_bits())).collect(),
+                mount,
             )
         } else {
             Where::Mixed(address)

@@ -22,13 +22,14 @@ const HIGHLIGHTS: f64 = 0.1;
 const BRIGHTEST: f32 = limits::MAGNITUDE * limits::MAGNITUDE;
 const SAMPLES: usize = 4096;
 
+/// Each comes with its node.
 pub(super) fn read(
     document: &Document,
     nodes: &Nodes,
     parts: &[Part],
     anchor: DVec3,
     references: &mut References,
-) -> Result<Vec<Light>> {
+) -> Result<Vec<(Light, u32)>> {
     let defined = document.extensions.khr_lights_punctual.as_ref().map_or(&[][..], |all| &all.lights);
     let mut lights = Vec::new();
     if !nodes.drawn.iter().any(|&(index, _)| has_light(&document.nodes[index])) {
@@ -40,22 +41,22 @@ pub(super) fn read(
             return Ok(());
         };
         let place = narrowed(DAffine3::from_translation(-anchor) * model_from_node)?;
-        lights.push(placed(get(defined, attached.light, "light")?, place)?);
+        lights.push((placed(get(defined, attached.light, "light")?, place)?, index as u32));
         Ok(())
     })?;
-    lights.retain(|light| strength(light) > 0.0);
+    lights.retain(|(light, _)| strength(light) > 0.0);
     if lights.len() > limits::LIGHTS {
         references.warn(format_args!(
             "only the {} strongest of {} lights shine; export it with fewer",
             limits::LIGHTS,
             lights.len()
         ));
-        lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        lights.sort_by(|a, b| strength(&b.0).total_cmp(&strength(&a.0)));
         lights.truncate(limits::LIGHTS);
     }
     // Exporters write real candela and lux, and leave the exposure to a camera that glTF lacks.
     if let Some(level) = measure(&lights, parts).filter(|level| !WELL_EXPOSED.contains(level)) {
-        lights.iter_mut().for_each(|light| light.intensity = (light.intensity / level).min(BRIGHTEST));
+        lights.iter_mut().for_each(|(light, _)| light.intensity = (light.intensity / level).min(BRIGHTEST));
     }
     Ok(lights)
 }
@@ -90,7 +91,7 @@ fn strength(light: &Light) -> f32 {
 
 /// How bright the well-lit parts of the model would be if they were white, or `None` if no light
 /// reaches it.
-fn measure(lights: &[Light], parts: &[Part]) -> Option<f32> {
+fn measure(lights: &[(Light, u32)], parts: &[Part]) -> Option<f32> {
     let parts: Vec<&Part> =
         parts.iter().filter(|part| part.geometry.triangles() > 0 && !part.placements.is_empty()).collect();
     if lights.is_empty() || parts.is_empty() {
@@ -98,7 +99,7 @@ fn measure(lights: &[Light], parts: &[Part]) -> Option<f32> {
     }
     let level_and_area = |number| {
         let (point, normal, area) = sample(parts[number * parts.len() / SAMPLES], number);
-        (lights.iter().map(|light| level(light, point, normal)).sum::<f32>(), area)
+        (lights.iter().map(|(light, _)| level(light, point, normal)).sum::<f32>(), area)
     };
     let mut lit: Vec<(f32, f64)> =
         (0..SAMPLES).map(level_and_area).filter(|(level, _)| level.is_normal()).collect();

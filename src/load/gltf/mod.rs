@@ -4,7 +4,9 @@
 //! panic on inconsistent files and know neither quantization nor compression.
 
 mod accessor;
+mod animations;
 mod buffers;
+mod cameras;
 mod document;
 mod doubled;
 mod draco;
@@ -31,10 +33,9 @@ use self::nodes::Nodes;
 use self::parts::Plan;
 use self::textures::Textures;
 use super::file;
-use super::model::Contents;
 use super::references::References;
 use super::texture::Images;
-use crate::scene::limits;
+use crate::scene::{Contents, limits};
 use crate::{Error, Result};
 
 pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
@@ -48,10 +49,26 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
 
     let buffers = Buffers::read(&document, binary_chunk, references)?;
     let mut textures = Textures::gather(&buffers, plan.textures(), references, images)?;
-    let (parts, anchor) = plan.into_parts(&buffers, &nodes, &mut textures)?;
-    let lights = lights::read(&document, &nodes, &parts, anchor, references)?;
+    let still = plan.parts(&buffers, &nodes, &mut textures)?;
+    let anchor = still.anchor;
+    let (lights, light_nodes) =
+        lights::read(&document, &nodes, &still.parts, anchor, references)?.into_iter().unzip();
     let variants = variants::names(&document)?;
-    Ok(Contents { parts: doubled::separate(parts)?, lights, variants, anchor, is_right_handed: true })
+
+    // The model can be drawn without these two.
+    let rig = (!document.animations.is_empty()).then(|| {
+        let parts = doubled::separate(plan.mounted_parts(&buffers, &nodes, &still)?)?;
+        animations::rig(&buffers, &nodes, parts, light_nodes, anchor)
+    });
+    let mut left_out = |what: &str, error: &Error| {
+        references.warn(format_args!("its {what} are left out: {error}; export it again"))
+    };
+    let rig = rig.and_then(|rig| rig.inspect_err(|error| left_out("animations", error)).ok());
+    let cameras = cameras::read(&document, &nodes, anchor)
+        .inspect_err(|error| left_out("cameras", error))
+        .unwrap_or_default();
+    let parts = doubled::separate(still.parts)?;
+    Ok(Contents { parts, lights, variants, cameras, rig, anchor, is_right_handed: true, is_z_up: false })
 }
 
 /// Looks at the start first, so that a huge file of another kind is not read in vain.

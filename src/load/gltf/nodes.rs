@@ -22,6 +22,8 @@ pub(super) struct Nodes {
     pub drawn: Vec<(usize, u64)>,
     /// Those of the default scene that are below no other.
     roots: Vec<usize>,
+    /// All nodes, each after its parents.
+    pub parents_first: Vec<usize>,
 }
 
 impl Nodes {
@@ -52,13 +54,13 @@ impl Nodes {
         }
 
         let mut model_from_node = vec![DAffine3::IDENTITY; nodes.len()];
-        for index in order {
+        for &index in &order {
             let transform = model_from_node[index] * parent_from_node(&nodes[index]);
             model_from_node[index] = transform;
             children(&nodes[index]).for_each(|child| model_from_node[child] = transform);
         }
         let drawn = descend(nodes, &roots).into_iter().map(|index| (index, ways[index])).collect();
-        Ok(Self { model_from_node, drawn, roots })
+        Ok(Self { model_from_node, drawn, roots, parents_first: order })
     }
 
     /// Calls `visit` with each drawn node and its place in the model, once for each way to it.
@@ -93,7 +95,7 @@ pub(super) fn place(
     let rotations = instancing.attribute(buffers, "ROTATION")?;
     let scales = instancing.attribute(buffers, "SCALE")?;
     for i in 0..instancing.count(buffers.document)? as usize {
-        let node_from_instance = compose(translations.get(i), rotations.get(i), scales.get(i));
+        let node_from_instance = compose(factors(translations.get(i), rotations.get(i), scales.get(i)));
         placements.push(model_from_node * node_from_instance)?;
     }
     Ok(())
@@ -177,30 +179,38 @@ fn descend(nodes: &[Node], roots: &[usize]) -> Vec<usize> {
     order
 }
 
-fn children(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
+pub(super) fn children(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
     node.children.iter().flatten().map(Index::value)
 }
 
-fn parent_from_node(node: &Node) -> DAffine3 {
+pub(super) fn parent_from_node(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(columns) => widened(columns),
-        None => compose(node.translation.as_deref(), node.rotation.as_deref(), node.scale.as_deref()),
+        None => compose(factors_of(node)),
     }
 }
 
-fn compose<N: Copy + Into<f64>>(
+/// Its scale, rotation and translation.
+pub(super) fn factors_of(node: &Node) -> (DVec3, DQuat, DVec3) {
+    match &node.matrix {
+        Some(columns) => widened(columns).to_scale_rotation_translation(),
+        None => factors(node.translation.as_deref(), node.rotation.as_deref(), node.scale.as_deref()),
+    }
+}
+
+fn factors<N: Copy + Into<f64>>(
     translation: Option<&[N; 3]>,
     rotation: Option<&[N; 4]>,
     scale: Option<&[N; 3]>,
-) -> DAffine3 {
+) -> (DVec3, DQuat, DVec3) {
     let vector = |numbers: &[N; 3]| DVec3::from(numbers.map(Into::into));
     let rotation =
         rotation.map_or(DVec4::W, |numbers| DVec4::from(numbers.map(Into::into)).normalize_or(DVec4::W));
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, vector),
-        DQuat::from_vec4(rotation),
-        translation.map_or(DVec3::ZERO, vector),
-    )
+    (scale.map_or(DVec3::ONE, vector), DQuat::from_vec4(rotation), translation.map_or(DVec3::ZERO, vector))
+}
+
+fn compose((scale, rotation, translation): (DVec3, DQuat, DVec3)) -> DAffine3 {
+    DAffine3::from_scale_rotation_translation(scale, rotation, translation)
 }
 
 #[derive(Deserialize)]

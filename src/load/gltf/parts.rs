@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3, Vec3};
 use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -21,7 +21,7 @@ use super::textures::Textures;
 use super::variants::{self, Mapping};
 use crate::load::numbers::at_most;
 use crate::load::references::References;
-use crate::scene::{Geometry, Part, Topology, limits};
+use crate::scene::{Geometry, Mount, Part, Topology, limits};
 use crate::{Error, Result, Shading};
 
 /// The most that compressed data may hold beyond what its accessors declare, as a factor.
@@ -39,6 +39,14 @@ pub(super) struct Plan<'a> {
     groups_of_nodes: Vec<Option<u32>>,
     /// How many times the declared triangles would still be within the limits.
     slack: f64,
+}
+
+pub(super) struct Built {
+    pub parts: Vec<Part>,
+    /// What they count from.
+    pub anchor: DVec3,
+    /// For each recipe, the point of the file's that its geometry counts from.
+    origins: Vec<Vec3>,
 }
 
 /// The nodes that show one mesh in one pose.
@@ -145,14 +153,10 @@ impl<'a> Plan<'a> {
         self.materials.values().flat_map(Described::textures)
     }
 
-    /// Also returns the anchor that the parts count from.
-    pub fn into_parts(
-        self,
-        buffers: &Buffers,
-        nodes: &Nodes,
-        textures: &mut Textures,
-    ) -> Result<(Vec<Part>, DVec3)> {
-        let geometries = self.geometries(buffers, nodes)?;
+    /// In the default pose.
+    pub fn parts(&self, buffers: &Buffers, nodes: &Nodes, textures: &mut Textures) -> Result<Built> {
+        let geometries = self.geometries(buffers, Some(nodes), |_| true)?;
+        let geometries: Vec<_> = geometries.into_iter().flatten().collect();
         let placements = self.placements(buffers, nodes)?;
         let uses = self.groups.iter().zip(&placements);
         let uses = uses
@@ -168,19 +172,22 @@ impl<'a> Plan<'a> {
         let geometries: Vec<_> = geometries.into_iter().zip(&origins).map(moved).collect::<Result<_>>()?;
 
         let mut parts = Vec::new();
-        for (group, places) in self.groups.into_iter().zip(placements) {
+        for (group, places) in self.groups.iter().zip(placements) {
             let places = std::iter::repeat_n(places, group.primitives.len());
-            for ((recipe, materials), places) in group.primitives.into_iter().zip(places) {
+            for ((recipe, materials), places) in
+                group.primitives.iter().map(|(recipe, it)| (*recipe, it)).zip(places)
+            {
                 let mut build =
                     |index| self.materials[&index].material(buffers.document, textures, materials.needs);
                 let material = build(materials.usual)?;
                 let variants =
-                    materials.variants.into_iter().map(|it| Ok((it.variants, build(Some(it.material))?)));
+                    materials.variants.iter().map(|it| Ok((it.variants.clone(), build(Some(it.material))?)));
                 let mut part = Part {
                     geometry: geometries[recipe].clone(),
                     material,
                     variants: variants.collect::<Result<_>>()?,
                     placements: places.relative(origins[recipe], anchor),
+                    mount: None,
                 };
                 if part.geometry.extras.topology != Topology::Triangles
                     && part.geometry.vertices.normals.is_empty()
@@ -190,15 +197,72 @@ impl<'a> Plan<'a> {
                 parts.push(part);
             }
         }
-        Ok((parts, anchor))
+        Ok(Built { parts, anchor, origins })
     }
 
-    /// One for each recipe.
-    fn geometries(&self, buffers: &Buffers, nodes: &Nodes) -> Result<Vec<Geometry>> {
-        let build = |(recipe, mesh): &(Recipe, Index<json::Mesh>)| {
-            recipe
-                .build(buffers, nodes, self.slack)
-                .map_err(|error| error.within(format_args!("mesh {mesh}")))
+    /// The same parts for a rig, each on its nodes.
+    pub fn mounted_parts(&self, buffers: &Buffers, nodes: &Nodes, still: &Built) -> Result<Vec<Part>> {
+        let deformed: Vec<_> = self
+            .geometries(buffers, None, Recipe::can_deform)?
+            .into_iter()
+            .map(|it| it.map(Arc::new))
+            .collect();
+        for deformation in
+            deformed.iter().flatten().filter_map(|geometry| geometry.extras.deformation.as_ref())
+        {
+            let bytes = size_of_val(&deformation.words[..]) as u64;
+            at_most(
+                bytes,
+                limits::DEFORMATION_BYTES as u64,
+                "bytes of joints and morph targets in a primitive",
+            )?;
+        }
+        let mut mounts = vec![(Placements::default(), Vec::new()); self.groups.len()];
+        for &(index, _) in &nodes.drawn {
+            let Some(group) = self.groups_of_nodes[index] else { continue };
+            let (places, carriers) = &mut mounts[group as usize];
+            match self.groups[group as usize].pose.skin {
+                Some(_) => places.push(DAffine3::IDENTITY)?,
+                None => nodes::place(buffers, &buffers.document.nodes[index], DAffine3::IDENTITY, places)?,
+            }
+            carriers.resize(places.len(), index as u32);
+        }
+        let uses = self
+            .groups
+            .iter()
+            .zip(&mounts)
+            .flat_map(|(group, mount)| group.primitives.iter().map(move |it| (it.0, &group.pose, mount)));
+        let parts = uses.zip(&still.parts).map(|((recipe, pose, (places, carriers)), part)| {
+            let (geometry, origin) = deformed[recipe]
+                .clone()
+                .map_or((part.geometry.clone(), still.origins[recipe]), |it| (it, Vec3::ZERO));
+            let mount = Mount {
+                nodes: carriers.clone(),
+                skin: pose.skin.map(|skin| skin.value() as u32),
+                weights: pose.weights.clone(),
+            };
+            let (material, variants) = (part.material.clone(), part.variants.clone());
+            Part {
+                geometry,
+                material,
+                variants,
+                placements: places.clone().relative(origin, DVec3::ZERO),
+                mount: Some(mount),
+            }
+        });
+        Ok(parts.collect())
+    }
+
+    /// For each recipe that `is_wanted`. See [`Recipe::build`].
+    fn geometries(
+        &self,
+        buffers: &Buffers,
+        nodes: Option<&Nodes>,
+        is_wanted: fn(&Recipe<'a>) -> bool,
+    ) -> Result<Vec<Option<Geometry>>> {
+        let build = |(recipe, mesh): &(Recipe<'a>, Index<json::Mesh>)| {
+            let built = is_wanted(recipe).then(|| recipe.build(buffers, nodes, self.slack));
+            built.transpose().map_err(|error| error.within(format_args!("mesh {mesh}")))
         };
         self.recipes.par_iter().map(build).collect()
     }

@@ -23,6 +23,10 @@ impl Placements {
         Ok(())
     }
 
+    pub fn len(&self) -> usize {
+        self.rounded.len()
+    }
+
     /// For a geometry that counts from its point `origin`, in a model that counts from `anchor`.
     pub fn relative(mut self, origin: Vec3, anchor: DVec3) -> Vec<Affine3A> {
         if origin != Vec3::ZERO || anchor != DVec3::ZERO {

@@ -1,33 +1,30 @@
-//! Morph targets and skins, applied once for the default pose.
+//! Morph targets and skins.
 
-use glam::{Affine3A, DAffine3, DVec3, Mat4, Vec3, Vec4};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
-use gltf::json::{Accessor, Index, Mesh, Skin};
+use gltf::json::{self, Accessor, Index, Mesh};
 
 use super::accessor::Elements;
+use super::buffers::Buffers;
 use super::document::{Document, Node, get};
 use super::nodes::{Nodes, narrowed, widened};
 use super::primitive::Source;
 use crate::load::anchor;
-use crate::scene::Extras;
-use crate::{Error, Result, Vertices};
+use crate::load::numbers::at_most;
+use crate::scene::{self, Deformation, Displacement, Skin, is_usable, limits};
+use crate::{Error, Result};
 
 /// How a node bends its mesh.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Pose {
-    pub skin: Option<Index<Skin>>,
+    pub skin: Option<Index<json::Skin>>,
     /// The bits of each morph target's weight.
-    weights: Vec<u32>,
+    pub weights: Vec<u32>,
 }
 
-/// A morph target whose weight is not zero.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Morph {
-    weight_bits: u32,
-    /// Of positions, normals and tangents.
-    offsets: [Option<Index<Accessor>>; 3],
-}
+/// A morph target's positions, normals and tangents.
+pub(super) type Target = [Option<Index<Accessor>>; 3];
 
 impl Pose {
     pub fn of(node: &Node, mesh: &Mesh) -> Self {
@@ -40,13 +37,14 @@ impl Pose {
         }
     }
 
-    pub fn morphs(&self, primitive: &Primitive) -> Vec<Morph> {
-        let targets = primitive.targets.iter().flatten().zip(&self.weights);
-        let morphs = targets.map(|(target, &weight_bits)| Morph {
-            weight_bits,
-            offsets: [target.positions, target.normals, target.tangents],
-        });
-        morphs.filter(|morph| f32::from_bits(morph.weight_bits) != 0.0).collect()
+    /// Each with the bits of its weight.
+    pub fn targets(&self, primitive: &Primitive) -> Vec<(Target, u32)> {
+        let targets = primitive
+            .targets
+            .iter()
+            .flatten()
+            .map(|target| [target.positions, target.normals, target.tangents]);
+        targets.zip(self.weights.iter().copied().chain(std::iter::repeat(0))).collect()
     }
 
     /// Where a skinned mesh goes. Its joints have placed it, and its own node does not count.
@@ -55,96 +53,106 @@ impl Pose {
     }
 }
 
-impl Morph {
-    pub fn apply(&self, source: &Source, vertices: &mut Vertices, extras: &mut Extras) -> Result<()> {
-        self.add(source, self.offsets[0], &mut vertices.positions)?;
-        self.add(source, self.offsets[1], &mut vertices.normals)?;
-        self.add(source, self.offsets[2], &mut extras.tangents)
-    }
-
-    fn add<const N: usize>(
-        &self,
-        source: &Source,
-        offsets: Option<Index<Accessor>>,
-        values: &mut [[f32; N]],
-    ) -> Result<()> {
-        let Some(index) = offsets.filter(|_| !values.is_empty()) else { return Ok(()) };
-        let read = || source.for_each_vertex(Elements::read(source.buffers, index)?)?.floats::<3>();
-        let weight = f32::from_bits(self.weight_bits);
-        for (value, offset) in values.iter_mut().zip(read().map_err(|error| error.within("morph target"))?) {
-            value.iter_mut().zip(offset).for_each(|(value, offset)| *value += weight * offset);
-        }
-        Ok(())
-    }
-}
-
-/// Moves each vertex with its joints.
-pub(super) fn skin(
+/// Returns each vertex's place in it too. A target is read only for the attributes that are `present`.
+pub(super) fn deformation(
     source: &Source,
-    nodes: &Nodes,
-    index: Index<Skin>,
-    vertices: &mut Vertices,
-    extras: &mut Extras,
-) -> Result<()> {
-    let skin = get(&source.buffers.document.skins, index, "skin")?;
-    let joints =
-        joint_matrices(source, nodes, skin).map_err(|error| error.within(format_args!("skin {index}")))?;
-    let mut sums = vec![Mat4::ZERO; vertices.positions.len()];
-    for set in 0.. {
+    positions: &[[f32; 3]],
+    skin: Option<Index<json::Skin>>,
+    (targets, present): (&[Target], [bool; 3]),
+) -> Result<(Deformation, Vec<u32>)> {
+    let joints = skin
+        .map(|skin| get(&source.buffers.document.skins, skin, "skin"))
+        .transpose()?
+        .map(|skin| skin.joints.len());
+    let mut influences = Vec::new();
+    for set in (0..).take_while(|_| joints.is_some()) {
         let numbers = source.read(Semantic::Joints(set), Elements::floats::<4>)?;
         let weights = source.read(Semantic::Weights(set), Elements::floats::<4>)?;
         if numbers.is_empty() {
             break;
         }
-        for (sum, (numbers, weights)) in sums.iter_mut().zip(numbers.into_iter().zip(weights)) {
-            for (number, weight) in numbers.into_iter().zip(weights).filter(|(_, weight)| *weight != 0.0) {
-                let missing =
-                    || Error::input(format!("joint {number} is out of range: there are {}", joints.len()));
-                *sum += *joints.get(number as usize).ok_or_else(missing)? * weight;
+        for (vertex, (numbers, weights)) in (0..).zip(numbers.into_iter().zip(weights)) {
+            for (joint, weight) in numbers.into_iter().zip(weights).filter(|(_, weight)| *weight != 0.0) {
+                if let Some(count) = joints.filter(|&count| joint as usize >= count) {
+                    return Err(Error::input(format!("joint {joint} is out of range: there are {count}")));
+                }
+                influences.push((vertex, joint as u32, usable(weight, "a joint's weight")?));
             }
         }
+        at_most(influences.len() as u64, 8 * limits::TRIANGLES as u64, "joint weights")?;
     }
-    // The weights add up in the last corner. A vertex without any stays where it is.
-    for (i, sum) in sums.into_iter().enumerate().filter(|(_, sum)| sum.w_axis.w != 0.0) {
-        let transform = Affine3A::from_mat4(sum / sum.w_axis.w);
-        vertices.positions[i] = transform.transform_point3(vertices.positions[i].into()).into();
-        if let Some(normal) = vertices.normals.get_mut(i) {
-            *normal =
-                (transform.matrix3.inverse().transpose() * Vec3::from(*normal)).normalize_or_zero().into();
+
+    at_most(
+        targets.len() as u64 * positions.len() as u64,
+        8 * limits::TRIANGLES as u64,
+        "vertices in its morph targets",
+    )?;
+    let mut displacements = Vec::new();
+    for (target, accessors) in (0..).zip(targets) {
+        for (attribute, index) in (0..)
+            .zip(accessors)
+            .filter_map(|(place, index)| Some((place, index.filter(|_| present[place as usize])?)))
+        {
+            let read = || source.for_each_vertex(Elements::read(source.buffers, index)?)?.floats::<3>();
+            for (vertex, offset) in (0..).zip(read().map_err(|error| error.within("morph target"))?) {
+                let offset = Vec3::from(offset);
+                // A broken normal is mended later.
+                if offset != Vec3::ZERO && (attribute == 0 || offset.is_finite()) {
+                    usable(offset.abs().element_sum(), "a morph target")?;
+                    displacements.push((vertex, Displacement { target, attribute, offset }));
+                }
+            }
         }
-        if let Some(tangent) = extras.tangents.get_mut(i) {
-            let direction = transform.transform_vector3(Vec4::from(*tangent).truncate()).normalize_or_zero();
-            *tangent = direction.extend(tangent[3]).into();
-        }
+        at_most(displacements.len() as u64, limits::TRIANGLES as u64, "displacements in its morph targets")?;
     }
-    Ok(())
+    influences.sort_by_key(|&(vertex, ..)| vertex);
+    displacements.sort_by_key(|&(vertex, _)| vertex);
+    Ok(Deformation::new(positions, &influences, &displacements))
 }
 
-fn joint_matrices(source: &Source, nodes: &Nodes, skin: &Skin) -> Result<Vec<Mat4>> {
-    let read = |index| Elements::read(source.buffers, index)?.floats::<16>();
-    let inverse_binds = skin.inverse_bind_matrices.map(read).transpose()?;
-    let skin_from_model = model_from_skin(skin, nodes).inverse();
-    let matrix = |(place, &joint): (usize, &Index<gltf::json::Node>)| {
-        get(&source.buffers.document.nodes, Index::new(joint.value() as u32), "node")?;
-        let joint_from_mesh = match &inverse_binds {
-            Some(all) => {
-                widened(all.get(place).ok_or_else(|| Error::input("too few inverse bind matrices"))?)
-            }
-            None => DAffine3::IDENTITY,
+pub(super) fn usable(number: f32, what: &str) -> Result<f32> {
+    if is_usable(number) { Ok(number) } else { Err(Error::input(format!("{what} has the value {number:e}"))) }
+}
+
+pub(super) fn skin(buffers: &Buffers, index: Index<json::Skin>) -> Result<Skin> {
+    let skin = get(&buffers.document.skins, index, "skin")?;
+    let read = || {
+        let inverse_binds = skin
+            .inverse_bind_matrices
+            .map(|index| Elements::read(buffers, index)?.floats::<16>())
+            .transpose()?;
+        let joint = |(place, joint): (usize, &Index<json::Node>)| {
+            get(&buffers.document.nodes, Index::new(joint.value() as u32), "node")?;
+            let joint_from_mesh = match &inverse_binds {
+                Some(all) => {
+                    widened(all.get(place).ok_or_else(|| Error::input("too few inverse bind matrices"))?)
+                }
+                None => DAffine3::IDENTITY,
+            };
+            Ok((joint.value() as u32, joint_from_mesh))
         };
-        narrowed(skin_from_model * nodes.model_from_node[joint.value()] * joint_from_mesh).map(Mat4::from)
+        Ok(Skin { joints: skin.joints.iter().enumerate().map(joint).collect::<Result<_>>()? })
     };
-    skin.joints.iter().enumerate().map(matrix).collect()
+    read().map_err(|error: Error| error.within(format_args!("skin {index}")))
 }
 
-/// A skeleton's mirroring is taken out of the vertices and left to the placement, where the
-/// renderer keeps it from turning the mesh inside out. So is its place, which may be far out.
-fn model_from_skin(skin: &Skin, nodes: &Nodes) -> DAffine3 {
-    let mut joints =
-        skin.joints.iter().filter_map(|joint| nodes.model_from_node.get(joint.value())).peekable();
-    let mirrors = joints.peek().is_some_and(|root| root.matrix3.determinant() < 0.0);
+/// In the default pose.
+pub(super) fn joint_matrices(
+    buffers: &Buffers,
+    nodes: &Nodes,
+    index: Index<json::Skin>,
+) -> Result<Vec<Affine3A>> {
+    let joints = skin(buffers, index)?.joints;
+    let skin_from_model = model_from_skin(&buffers.document.skins[index.value()], nodes).inverse();
+    let matrices = joints
+        .iter()
+        .map(|&(node, bind)| narrowed(skin_from_model * nodes.model_from_node[node as usize] * bind));
+    matrices.collect::<Result<_>>().map_err(|error| error.within(format_args!("skin {index}")))
+}
+
+fn model_from_skin(skin: &json::Skin, nodes: &Nodes) -> DAffine3 {
+    let joints = || skin.joints.iter().filter_map(|joint| nodes.model_from_node.get(joint.value()));
     let places: Vec<DVec3> =
-        joints.map(|joint| joint.translation).filter(|place| place.is_finite()).collect();
-    DAffine3::from_translation(anchor::middle(&places))
-        * DAffine3::from_scale(DVec3::new(if mirrors { -1.0 } else { 1.0 }, 1.0, 1.0))
+        joints().map(|joint| joint.translation).filter(|place| place.is_finite()).collect();
+    scene::model_from_skin(joints().next().unwrap_or(&DAffine3::IDENTITY), anchor::middle(&places))
 }

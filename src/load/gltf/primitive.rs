@@ -12,7 +12,7 @@ use super::buffers::Buffers;
 use super::document::{Document, get, known};
 use super::material::Needs;
 use super::nodes::Nodes;
-use super::pose::{Morph, Pose};
+use super::pose::{Pose, Target};
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
@@ -29,7 +29,8 @@ pub(super) struct Recipe<'a> {
     chain: Chain,
     /// How many indices the geometry will have, by the file's own account.
     pub corners: u64,
-    morphs: Vec<Morph>,
+    /// Each with the bits of its weight.
+    targets: Vec<(Target, u32)>,
     skin: Option<Index<gltf::json::Skin>>,
     uv_sets: [Option<u32>; 2],
     /// Which of `uv_sets` the tangents follow, and the bits of its transform.
@@ -74,7 +75,7 @@ impl<'a> Recipe<'a> {
             topology,
             chain,
             corners,
-            morphs: pose.morphs(primitive),
+            targets: pose.targets(primitive),
             skin: pose.skin,
             uv_sets: needs.uv_sets,
             tangent_space: tangent_space
@@ -82,8 +83,13 @@ impl<'a> Recipe<'a> {
         }))
     }
 
-    /// Compressed data may hold `slack` times the triangles that the file declares.
-    pub fn build(&self, buffers: &Buffers, nodes: &Nodes, slack: f64) -> Result<Geometry> {
+    pub fn can_deform(&self) -> bool {
+        self.skin.is_some() || !self.targets.is_empty()
+    }
+
+    /// With `nodes` it is in their default pose, and without them it is ready for any. Compressed data may hold
+    /// `slack` times the triangles that the file declares.
+    pub fn build(&self, buffers: &Buffers, nodes: Option<&Nodes>, slack: f64) -> Result<Geometry> {
         let (source, indices) = Source::new(self, buffers, slack)?;
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), Extras::default());
@@ -112,11 +118,18 @@ impl<'a> Recipe<'a> {
             extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }
 
-        for morph in &self.morphs {
-            morph.apply(&source, &mut vertices, &mut extras)?;
+        let counts = |(_, weight): &&(Target, u32)| nodes.is_none() || f32::from_bits(*weight) != 0.0;
+        let (targets, weights): (Vec<_>, Vec<_>) =
+            self.targets.iter().filter(counts).map(|&(target, bits)| (target, f32::from_bits(bits))).unzip();
+        if self.skin.is_some() || !targets.is_empty() {
+            let present = [true, !vertices.normals.is_empty(), !extras.tangents.is_empty()];
+            let (deformation, starts) =
+                pose::deformation(&source, &vertices.positions, self.skin, (&targets, present))?;
+            (extras.deformation, extras.deformation_starts) = (Some(deformation.into()), starts);
         }
-        if let Some(skin) = self.skin {
-            pose::skin(&source, nodes, skin, &mut vertices, &mut extras)?;
+        if let Some(nodes) = nodes {
+            let joints = self.skin.map(|skin| pose::joint_matrices(buffers, nodes, skin)).transpose()?;
+            extras.bake(&mut vertices, &joints.unwrap_or_default(), &weights);
         }
         normals::repair(&mut vertices);
         if let Some((set, transform)) = self.tangent_space {

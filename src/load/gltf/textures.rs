@@ -33,8 +33,9 @@ impl<'a> Textures<'a> {
         let (mut places, mut of_images) = (FxHashMap::default(), FxHashMap::default());
         for texture in used.collect::<BTreeSet<_>>() {
             let Some(image) = source(get(&buffers.document.textures, texture, "texture")?)? else {
-                references
-                    .warn("a texture has no PNG, JPEG or WebP `source`, and is left out; export it as one");
+                references.warn(
+                    "a texture has no PNG, JPEG, WebP or KTX2 `source`, and is left out; export it as one",
+                );
                 continue;
             };
             let place = match of_images.entry(image) {
@@ -57,13 +58,16 @@ impl<'a> Textures<'a> {
 
 fn source(texture: &json::Texture) -> Result<Option<Index<json::Image>>> {
     #[derive(Deserialize)]
-    struct Webp {
+    struct Other {
         source: Option<Index<json::Image>>,
     }
-    let webp = extension::<Webp>(texture.extensions.as_ref().map(|all| &all.others), "EXT_texture_webp")?;
+    let [webp, basis] = ["EXT_texture_webp", "KHR_texture_basisu"].map(|name| {
+        extension::<Other>(texture.extensions.as_ref().map(|all| &all.others), name)
+            .map(|other| other?.source)
+    });
     // The `gltf` crate's mark for a texture without a source.
     let plain = Some(texture.source).filter(|source| source.value() != u32::MAX as usize);
-    Ok(plain.or(webp.and_then(|webp| webp.source)))
+    Ok(plain.or(webp?).or(basis.or_else(|error| plain.map(Some).ok_or(error))?))
 }
 
 fn fetch(

@@ -4,8 +4,8 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::materials::normal_map_transform;
-use super::polygon::{self, Cutter};
 use super::shapes::{ABSENT, Batch, Corner, Shapes, Side};
+use crate::load::polygon::{self, Cutter};
 use crate::load::{normals, tangents};
 use crate::scene::{Extras, Geometry, Topology};
 use crate::{Material, Result, Vertices};

@@ -7,12 +7,10 @@ use super::shapes::{Kind, Side};
 use super::text::shown;
 use crate::Texture;
 use crate::load::references::References;
+use crate::load::single_mesh::PLAIN;
 use crate::load::texture::{Images, Recipe};
 use crate::scene::{Geometry, Imported, Topology};
 use crate::{Blend, Color, Cull, Material, Result, Shading};
-
-/// Of a surface whose file gives it no colour.
-const PLAIN: [f32; 3] = [0.7; 3];
 
 pub(super) fn convert(
     described: &[Option<Described>],

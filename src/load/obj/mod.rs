@@ -10,22 +10,17 @@ mod geometry;
 mod libraries;
 mod materials;
 mod mtl;
-mod polygon;
 mod shapes;
 mod statements;
 mod text;
 
 use std::path::Path;
-use std::sync::Arc;
-
-use glam::Affine3A;
 
 pub(super) use self::clear_texels::note_clear_texels;
-use super::model::Contents;
 use super::references::References;
 use super::texture::Images;
 use crate::Result;
-use crate::scene::Part;
+use crate::scene::{Contents, Part};
 
 pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
     let mut shapes = statements::read(path, references)?;
@@ -33,22 +28,10 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     let materials = materials::convert(&described, references, images)?;
     doubled::separate(&mut shapes);
     let geometries = geometry::build(&mut shapes, &materials)?;
-    let parts = shapes.batches.iter().zip(geometries).map(|(batch, geometry)| Part {
-        variants: Vec::new(),
-        material: materials::for_batch(
-            materials[batch.kind.material].as_ref(),
-            batch.kind,
-            &geometry,
-            references,
-        ),
-        geometry: Arc::new(geometry),
-        placements: vec![Affine3A::IDENTITY],
+    let parts = shapes.batches.iter().zip(geometries).map(|(batch, geometry)| {
+        let material =
+            materials::for_batch(materials[batch.kind.material].as_ref(), batch.kind, &geometry, references);
+        Part::new(geometry, material)
     });
-    Ok(Contents {
-        parts: parts.collect(),
-        lights: Vec::new(),
-        variants: Vec::new(),
-        anchor: shapes.anchor,
-        is_right_handed: false,
-    })
+    Ok(Contents { parts: parts.collect(), anchor: shapes.anchor, ..Contents::default() })
 }

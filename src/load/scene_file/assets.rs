@@ -107,7 +107,7 @@ impl<'s> Assets<'s> {
         if is_path(name) {
             return self.shelves.meshes.get(&self.path(name)).expect("`load` came first");
         }
-        built_in(MESHES, name, "mesh", ", or the path of a .gltf, .glb or .obj model")
+        built_in(MESHES, name, "mesh", ", or the path of a .gltf, .glb, .obj, .stl or .ply model")
     }
 
     pub fn texture(&self, name: &str) -> Result<Texture> {

@@ -42,7 +42,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
     scene.emitters = file.emitter.iter().map(emitter).collect();
     // A typing mistake must not wait for a big model to load.
-    scene.check()?;
+    scene.check_settings()?;
 
     scene.backdrop = file.backdrop.map(|table| backdrop(table, assets)).transpose()?;
     let map = file.environment.and_then(|table| table.map);
@@ -166,6 +166,9 @@ impl Builder<'_> {
             billboard: table.billboard.unwrap_or(usual.billboard),
             tint: table.tint.unwrap_or(usual.tint),
             variant: table.variant.clone(),
+            animation: table.animation.clone(),
+            animation_speed: table.animation_speed.unwrap_or(usual.animation_speed),
+            animation_offset: table.animation_offset.unwrap_or(usual.animation_offset),
             ..usual
         })
     }

@@ -2,14 +2,24 @@
 
 use toml::Value;
 
+use super::address::cameras;
 use crate::scene::limits::MAGNITUDE;
 use crate::{Camera, Fog, Result, Scene};
 
 /// Checks those keys of `lens` that fitting reads. The others may not agree with its defaults yet.
 pub fn check_lens(lens: &Camera) -> Result<()> {
-    let Camera { up, fov, orthographic, intrinsics, orbit, .. } = *lens;
+    let Camera { up, fov, orthographic, intrinsics, orbit, azimuth, elevation, .. } = *lens;
     Scene::default()
-        .with_camera(Camera { up, fov, orthographic, intrinsics, orbit, ..Camera::default() })
+        .with_camera(Camera {
+            up,
+            fov,
+            orthographic,
+            intrinsics,
+            orbit,
+            azimuth,
+            elevation,
+            ..Camera::default()
+        })
         .check()
         .map(drop)
 }
@@ -17,6 +27,10 @@ pub fn check_lens(lens: &Camera) -> Result<()> {
 /// Without a position, the scene stays in the frame. With one, only the depths follow it.
 pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
     let has = |key: &str| given.get(key).is_some();
+    let lens = if has("up") { lens } else { lens.with_up(scene.usual_up()) };
+    if lens.model.is_some() {
+        return lens;
+    }
     let (camera, [near, far]) = if has("position") {
         let camera = if has("target") { lens.clone() } else { scene.aimed(lens.clone()) };
         let depths = scene.fitting_depths(&camera);
@@ -26,7 +40,12 @@ pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
         // The picture's shape is not known yet. What fits a square fits any wider picture too.
         let framed = scene.framed_with(&lens, 1.0);
         let (depths, (position, target)) = ([framed.near, framed.far], framed.ends());
-        (framed.with_ends(position, if has("target") { lens.ends().1 } else { target }), depths)
+        let ends = if lens.has_angles() {
+            lens.ends()
+        } else {
+            (position, if has("target") { lens.ends().1 } else { target })
+        };
+        (framed.with_ends(ends.0, ends.1), depths)
     };
     // A default gives way to what the user has chosen.
     let [near, far] = match (has("near"), has("far")) {
@@ -38,6 +57,61 @@ pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
         (false, false) => [near, far],
     };
     Camera { near, far, ..camera }
+}
+
+/// For each camera that has a `model` or angles. `given` is the whole file.
+pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
+    let fitted = cameras(scene).map(|(table, camera)| {
+        let (has, mut camera) = (|key| table.clone().key(key).find(given).is_some(), camera.clone());
+        let ignore = |keys: &[&'static str], decider: &str| {
+            for key in keys.iter().filter(|key| has(key)) {
+                log::warn!(
+                    "`{table}.{key}` is ignored, because `{table}.{decider}` replaces it; remove one of them"
+                );
+            }
+        };
+        if let Some((_, own)) = camera.model.as_ref().and_then(|choice| scene.find_camera(choice)) {
+            ignore(&["position", "target", "up", "azimuth", "elevation"], "model");
+            let from =
+                |keys: &[&'static str]| if keys.iter().any(|key| has(key)) { &camera } else { &own.lens };
+            let (projection, near, far) =
+                (from(&["fov", "orthographic", "intrinsics"]), from(&["near"]).near, from(&["far"]).far);
+            camera = Camera {
+                fov: projection.fov,
+                orthographic: projection.orthographic,
+                near,
+                far,
+                ..camera.clone()
+            };
+        } else if has("position") {
+            ignore(&["azimuth", "elevation"], "position");
+            (camera.azimuth, camera.elevation) = (None, None);
+        } else if camera.has_angles() {
+            ignore(&["target"], if has("azimuth") { "azimuth" } else { "elevation" });
+            camera.up = if has("up") { camera.up } else { scene.usual_up().into() };
+        }
+        camera
+    });
+    let fitted: Vec<_> = fitted.collect();
+    let places =
+        scene.camera.iter_mut().chain(scene.targets.iter_mut().filter_map(|target| target.camera.as_mut()));
+    places.zip(fitted).for_each(|(place, camera)| *place = camera);
+}
+
+/// Takes out of `file`, which was written from `scene`, the keys that a `model` or angles replace.
+pub fn remove_replaced_places(scene: &Scene, file: &mut Value) {
+    for (table, camera) in cameras(scene) {
+        let replaced: &[&str] = match camera.model {
+            Some(_) => &["position", "target", "up", "azimuth", "elevation"],
+            None if camera.has_angles() => &["position", "target"],
+            None => continue,
+        };
+        table
+            .find_mut(file)
+            .and_then(Value::as_table_mut)
+            .into_iter()
+            .for_each(|table| table.retain(|key, _| !replaced.contains(&key)));
+    }
 }
 
 pub fn fog(scene: &Scene, fog: Fog, given: &Value) -> Fog {

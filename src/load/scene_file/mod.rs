@@ -39,7 +39,7 @@ use crate::{Result, Scene};
 const VERSION: u32 = 1;
 
 impl Scene {
-    /// Reads a scene file (`.toml`), or a model (`.gltf`, `.glb`, `.obj`) as a scene of one object.
+    /// Reads a scene file (`.toml`), or a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`) as a scene of one object.
     ///
     /// An error names the file, the line and the key. [`Source`] also opens the built-in scenes.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {

@@ -30,7 +30,7 @@ enum Place {
 
 impl Source {
     /// Takes the name of a [built-in scene](Self::built_ins), or the path of a scene file
-    /// (`.toml`) or a model (`.gltf`, `.glb`, `.obj`). Nothing is read yet.
+    /// (`.toml`) or a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`). Nothing is read yet.
     pub fn new(name_or_path: impl AsRef<Path>) -> Self {
         let path = name_or_path.as_ref();
         match path.to_str().and_then(built_in::find) {
@@ -56,6 +56,25 @@ impl Source {
         match &self.place {
             Place::BuiltIn(scene) => scene.name.to_owned(),
             Place::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+        }
+    }
+
+    /// The scene files and models that lie directly in `folder`, in the order of their names. Hidden ones are left out.
+    ///
+    /// Fails if there are none.
+    pub fn files_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let folder = folder.as_ref();
+        folder.read_dir().map_err(|error| Error::input(error).within(folder.display()))?;
+        let is_hidden =
+            |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let mut files: Vec<_> = scenes_in(folder).filter(|file| !is_hidden(file)).collect();
+        files.sort();
+        match files.is_empty() {
+            true => Err(Error::input(format!(
+                "{}: the folder has no file that is {FORMATS}; its own folders are not searched",
+                folder.display()
+            ))),
+            false => Ok(files),
         }
     }
 
@@ -148,7 +167,7 @@ impl std::fmt::Debug for AssetCache {
     }
 }
 
-const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj)";
+const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj, .stl, .ply)";
 
 enum Format {
     Scene,
@@ -159,7 +178,7 @@ impl Format {
     fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "toml" => Some(Self::Scene),
-            "gltf" | "glb" | "vrm" | "obj" => Some(Self::Model),
+            "gltf" | "glb" | "vrm" | "obj" | "stl" | "ply" => Some(Self::Model),
             _ => None,
         }
     }

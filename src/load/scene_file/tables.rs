@@ -10,8 +10,8 @@ use super::shapes::{ByName, NameOr, OneOrList};
 use super::texture::TextureKey;
 use crate::scene::Scale;
 use crate::{
-    Billboard, Camera, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground, Handedness, Light,
-    PixelCenter, Shading, ToneMap, Transparency,
+    Billboard, Camera, Choice, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground, Handedness,
+    Light, PixelCenter, Shading, ToneMap, Transparency,
 };
 
 /// The keys that are written `[[key]]`.
@@ -223,7 +223,7 @@ pub type MaterialKey = NameOr<Box<MaterialTable>>;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Object"))]
 #[serde(deny_unknown_fields)]
 pub struct ObjectTable {
-    /// "cube", "quad", "sphere", "teapot", the path of a .gltf, .glb or .obj model, or a table of vertices.
+    /// "cube", "quad", "sphere", "teapot", the path of a .gltf, .glb, .obj, .stl or .ply model, or a table of vertices.
     // A piece of a long file may lack it.
     #[cfg_attr(feature = "schema", schemars(required))]
     pub mesh: Option<NameOr<Box<MeshTable>>>,
@@ -249,6 +249,13 @@ pub struct ObjectTable {
     pub tint: Option<Color>,
     /// One of a glTF model's named sets of materials. Default: its usual ones.
     pub variant: Option<String>,
+    /// One of a glTF model's animations, by name or number. It loops. Default, or false: the default pose.
+    #[serde(default, deserialize_with = "Choice::read")]
+    pub animation: Option<Choice>,
+    /// The animation's seconds in each of the scene's. Default 1.
+    pub animation_speed: Option<f32>,
+    /// The animation's time when the scene's is 0. Default 0.
+    pub animation_offset: Option<f32>,
 }
 
 /// A steady stream of square sprites that face the view. At time 0 it has been running for ever.

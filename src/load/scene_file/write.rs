@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
+use super::address::cameras;
 use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
 use super::blend::BlendKey;
 use super::mesh::MeshTable;
@@ -45,6 +46,10 @@ impl Scene {
         let is_precise = self.needs_double_precision();
         let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
         let text = if is_precise { edited(&text, |file| places::write(self, file))? } else { text };
+        let text = match cameras(self).any(|(_, camera)| camera.has_angles() || camera.model.is_some()) {
+            true => edited(&text, |file| super::fit::remove_replaced_places(self, file))?,
+            false => text,
+        };
         check_length(text.len())?;
         Ok(text)
     }
@@ -147,6 +152,9 @@ impl Writer<'_> {
             billboard: unless(object.billboard, usual.billboard),
             tint: unless(object.tint, usual.tint),
             variant: object.variant.clone(),
+            animation: object.animation.clone(),
+            animation_speed: unless(object.animation_speed, usual.animation_speed),
+            animation_offset: unless(object.animation_offset, usual.animation_offset),
         })
     }
 

@@ -9,10 +9,10 @@ use image::{
     RgbaImage,
 };
 
-use super::Decoded;
 use super::cost::blank_image;
 use super::dds::Dds;
 use super::environment::linear;
+use super::{Decoded, ktx2};
 use crate::load::file;
 use crate::scene::limits;
 use crate::{Error, Result};
@@ -26,7 +26,15 @@ pub(in crate::load) struct Encoded {
     /// For messages.
     name: String,
     store: Store,
-    format: ImageFormat,
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Dds,
+    Ktx2,
+    /// One that the `image` crate reads.
+    Common(ImageFormat),
 }
 
 enum Store {
@@ -51,7 +59,7 @@ impl Encoded {
     pub fn of_light(path: &Path) -> Result<Self> {
         let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
         let format = any_format_of(&start, ImageFormat::from_path(path).ok()).ok_or_else(|| {
-            Error::input("not an HDR, EXR, PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one")
+            Error::input("not an HDR, EXR, PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; convert it to one")
         })?;
         Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
     }
@@ -59,27 +67,39 @@ impl Encoded {
     /// Its picture, or the six of a cube, as linear light.
     pub(super) fn decode_light(&self) -> Result<Vec<Rgb32FImage>> {
         match self.format {
-            ImageFormat::Dds => self.with_dds(Dds::decode_light),
-            ImageFormat::Hdr | ImageFormat::OpenExr => self.with_decoder(|decoder| {
+            Format::Dds => self.with_dds(Dds::decode_light),
+            Format::Common(ImageFormat::Hdr | ImageFormat::OpenExr) => self.with_decoder(|decoder| {
                 Ok(vec![DynamicImage::from_decoder(decoder).map_err(Error::input)?.into_rgb32f()])
             }),
-            _ => Ok(vec![linear(&self.decode_image()?)]),
+            _ => Ok(vec![linear(&self.decode()?.image)]),
         }
     }
 
     /// From the header.
     pub fn size(&self) -> Result<[u32; 2]> {
         match self.format {
-            ImageFormat::Dds => self.with_dds(|dds| Ok(dds.size())),
+            Format::Dds => self.with_dds(|dds| Ok(dds.size())),
+            Format::Ktx2 => self.with_ktx2(ktx2::HEADER_BYTES, ktx2::size),
             _ => self.with_decoder(|decoder| Ok(decoder.dimensions().into())),
         }
     }
 
     pub(super) fn decode(&self) -> Result<Decoded> {
         match self.format {
-            ImageFormat::Dds => self.with_dds(Dds::decode),
+            Format::Dds => self.with_dds(Dds::decode),
+            Format::Ktx2 => self.with_ktx2(u64::MAX, ktx2::decode),
             _ => self.decode_image().map(Decoded::plain),
         }
+    }
+
+    /// `read` needs only the first `length` bytes.
+    fn with_ktx2<T>(&self, length: u64, read: fn(&[u8]) -> Result<T>) -> Result<T> {
+        let bytes = match &self.store {
+            Store::Memory(bytes) => Ok(bytes.clone()),
+            Store::File(path) => file::read_start(path, limits::IMAGE_FILE_BYTES, length).map(Bytes::from),
+        };
+        let checked = bytes.and_then(|bytes| check_size(ktx2::size(&bytes)?).and_then(|()| read(&bytes)));
+        checked.map_err(|error| error.within(&self.name))
     }
 
     fn with_dds<T>(&self, read: impl FnOnce(Dds<Box<dyn Seekable>>) -> Result<T>) -> Result<T> {
@@ -117,7 +137,7 @@ impl Encoded {
     fn with_decoder<T>(&self, read: impl FnOnce(Box<dyn ImageDecoder>) -> Result<T>) -> Result<T> {
         let decoder = || match (&self.store, self.format) {
             (Store::Memory(bytes), _) => self.decoder_of_bytes(bytes.clone()),
-            (Store::File(path), ImageFormat::Jpeg) => {
+            (Store::File(path), Format::Common(ImageFormat::Jpeg)) => {
                 self.decoder_of_bytes(file::read(path, limits::IMAGE_FILE_BYTES)?.into())
             }
             (Store::File(path), _) => {
@@ -128,14 +148,17 @@ impl Encoded {
     }
 
     fn decoder_of_bytes(&self, bytes: Bytes) -> Result<Box<dyn ImageDecoder>> {
-        if self.format == ImageFormat::Jpeg && is_cut_short(&bytes) {
+        if self.format == Format::Common(ImageFormat::Jpeg) && is_cut_short(&bytes) {
             return Err(Error::input("the JPEG image is truncated"));
         }
         self.decoder(Cursor::new(bytes))
     }
 
     fn decoder(&self, source: impl BufRead + Seek + 'static) -> Result<Box<dyn ImageDecoder>> {
-        let mut reader = ImageReader::with_format(source, self.format);
+        let Format::Common(format) = self.format else {
+            unreachable!("the others have readers of their own")
+        };
+        let mut reader = ImageReader::with_format(source, format);
         let mut allowance = Limits::no_limits();
         allowance.max_alloc = Some(DECODER_BYTES);
         reader.limits(allowance);
@@ -157,15 +180,18 @@ fn check_size([width, height]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
-fn any_format_of(start: &[u8], claimed: Option<ImageFormat>) -> Option<ImageFormat> {
-    let is_read = |format: &ImageFormat| format.reading_enabled() || *format == ImageFormat::Dds;
-    image::guess_format(start).ok().or(claimed).filter(is_read)
+fn any_format_of(start: &[u8], claimed: Option<ImageFormat>) -> Option<Format> {
+    match image::guess_format(start).ok().or(claimed) {
+        _ if start.starts_with(ktx2::SIGNATURE) => Some(Format::Ktx2),
+        Some(ImageFormat::Dds) => Some(Format::Dds),
+        format => format.filter(ImageFormat::reading_enabled).map(Format::Common),
+    }
 }
 
-fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<ImageFormat> {
-    let problem = "not a PNG, JPEG, WebP, BMP, TGA or DDS image; convert it to one";
+fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<Format> {
+    let problem = "not a PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; convert it to one";
     match any_format_of(start, claimed) {
-        Some(ImageFormat::Hdr | ImageFormat::OpenExr) => {
+        Some(Format::Common(ImageFormat::Hdr | ImageFormat::OpenExr)) => {
             Err(Error::input(format!("{problem}, or light the scene with it as `environment.map`")))
         }
         format => format.ok_or_else(|| Error::input(problem)),

@@ -6,6 +6,7 @@ mod dds;
 mod encoded;
 mod environment;
 mod images;
+mod ktx2;
 mod recipe;
 
 use std::path::{Path, PathBuf};
@@ -22,8 +23,8 @@ use crate::scene::{Origin, Pixels};
 use crate::{Error, Image, Result, Texture};
 
 impl Texture {
-    /// Reads a PNG, JPEG, WebP, BMP, TGA or DDS file: grey or coloured, of 8 or 16 bits a channel.
-    /// A DDS file keeps its own mip levels, and a cube map is unwrapped to fit [`Mesh::sphere`](crate::Mesh::sphere).
+    /// Reads a PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 file: grey or coloured, of 8 or 16 bits a channel.
+    /// The last two keep their own mip levels, and a DDS cube map is unwrapped to fit [`Mesh::sphere`](crate::Mesh::sphere).
     ///
     /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory to draw
     /// it is not to be had.
@@ -72,7 +73,7 @@ impl ImageFile {
     }
 }
 
-/// The pixels of an image, with what only a DDS file says of them. See [`Pixels`].
+/// The pixels of an image, with what only a DDS or KTX2 file says of them. See [`Pixels`].
 #[derive(Default)]
 struct Decoded {
     image: RgbaImage,

@@ -55,6 +55,8 @@ shared! {
     SET_DRAW = 3;
     DRAW_SPRITES = 0;
     DRAW_SOLID = 0;
+    DRAW_DEFORMATION = 1;
+    DRAW_POSES = 2;
     DRAW_BACKDROP = 0;
 
     SHADING_UNLIT = 0;

@@ -6,7 +6,7 @@
 //! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels, the environment and what lies behind glass |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
-//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, or the backdrop |
+//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, joints and poses, or the backdrop |
 //!
 //! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
 
@@ -50,6 +50,10 @@ pub enum SetKind {
     Sprites,
     /// The tree of a solid's triangles.
     Solid,
+    /// What deforms a mesh, and the frame's poses. Glass also has the binding of `Solid`.
+    Deformed {
+        is_glass: bool,
+    },
     Backdrop,
     /// The fragments of a pixel that is explained.
     Records,
@@ -80,6 +84,11 @@ impl SetKind {
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
             ],
             Self::Solid | Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
+            Self::Deformed { is_glass } => vec![
+                samplers(is_glass.into(), Stage::FRAGMENT),
+                binding(Type::STORAGE_BUFFER, 1, Stage::VERTEX),
+                binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::VERTEX),
+            ],
             Self::Records => vec![binding(Type::STORAGE_BUFFER, 1, Stage::FRAGMENT | Stage::COMPUTE)],
             Self::Pass { inputs, lists } => {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);

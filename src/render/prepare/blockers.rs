@@ -12,7 +12,7 @@ use crate::Result;
 use crate::gpu::ImageView;
 use crate::render::resources::Trees;
 use crate::render::tracing::{Blocker, BlockerMesh, InstanceTree};
-use crate::scene::{Blend, ColorSpace, Shading};
+use crate::scene::{Blend, ColorSpace, Geometry, Shading};
 
 /// The two levels of trees, on the device.
 #[derive(Clone)]
@@ -24,6 +24,13 @@ pub struct BlockerTrees {
     pub end: u32,
 }
 
+pub struct ListedBlocker {
+    pub primitive: usize,
+    /// The primitive's, in this instance's pose.
+    pub geometry: Arc<Geometry>,
+    pub blocker: Blocker,
+}
+
 impl Primitive<'_> {
     /// Sprites, lines and glows do not.
     pub fn blocks_light(&self) -> bool {
@@ -31,11 +38,12 @@ impl Primitive<'_> {
         covers && self.sprites.is_none() && self.part.geometry.triangles() > 0
     }
 
-    fn blocker_mesh(&self) -> BlockerMesh {
+    /// `geometry` is its own, or that in some pose.
+    fn blocker_mesh(&self, geometry: Arc<Geometry>) -> BlockerMesh {
         let map =
             self.surface.texture.and_then(|map| Some((map.pixels()?.clone(), map.uv_set, map.uv_transform)));
         let has_holes = self.surface.blend != Blend::Opaque || self.surface.alpha_cutoff.is_some();
-        BlockerMesh { geometry: self.part.geometry.clone(), has_holes: has_holes && map.is_some(), map }
+        BlockerMesh { geometry, has_holes: has_holes && map.is_some(), map }
     }
 
     /// The light that passes one of its faces. A solid's two share its tint.
@@ -62,12 +70,12 @@ impl Primitive<'_> {
 }
 
 impl Preparer {
-    /// Each comes with its primitive, and without its `places`.
+    /// They lack their `places`.
     pub(super) fn list_blockers(
         &mut self,
         frame: &mut FrameState,
         viewpoint: &Viewpoint,
-    ) -> Result<Vec<(usize, Blocker)>> {
+    ) -> Result<Vec<ListedBlocker>> {
         let (scene, space) = (frame.scene, frame.scene.source.color_space);
         let bounds = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, |_| true);
         let reach = 2.0
@@ -117,17 +125,30 @@ impl Preparer {
                     .then_some(surface.roughness),
                     cutoff: (surface.blend == Blend::Opaque).then_some(surface.alpha_cutoff.unwrap_or(0.0)),
                 };
-                (batch.primitive, blocker)
+                (batch.primitive, instances.instance(number).pose_start, blocker)
             })
         });
-        Ok(blockers.collect())
+        // Rays need the posed triangles. Those are kept while the pose holds, so that a paused view is refined.
+        let (mut last, baked) = (std::mem::take(&mut self.baked), &mut self.baked);
+        let listed = blockers.map(|(primitive, pose_start, blocker)| {
+            let mut geometry = scene.primitives[primitive].part.geometry.clone();
+            if geometry.extras.deformation.is_some() {
+                let key = (geometry.serial, scene.poses.fingerprint(pose_start));
+                let known = baked.get(&key).cloned().or_else(|| last.remove(&key));
+                geometry =
+                    known.map_or_else(|| scene.poses.baked(&geometry, pose_start).map(Arc::new), Ok)?;
+                baked.insert(key, geometry.clone());
+            }
+            Ok(ListedBlocker { primitive, blocker: Blocker { bounds: geometry.bounds, ..blocker }, geometry })
+        });
+        listed.collect()
     }
 
     /// `None` if they are too many.
     pub(super) fn blocker_trees(
         &mut self,
         frame: &FrameState,
-        blockers: Vec<(usize, Blocker)>,
+        blockers: Vec<ListedBlocker>,
     ) -> Result<Option<BlockerTrees>> {
         let (mut meshes, mut known) = (Vec::new(), FxHashMap::default());
         let mut place_of = |mesh: BlockerMesh| {
@@ -136,20 +157,25 @@ impl Preparer {
                 meshes.len() - 1
             })
         };
-        let of_primitives: Vec<_> = frame
-            .scene
-            .primitives
+        let mesh_of = |it: &ListedBlocker| {
+            place_of(frame.scene.primitives[it.primitive].blocker_mesh(it.geometry.clone()))
+        };
+        let mut order: Vec<_> = (0..blockers.len()).collect();
+        // The meshes keep their order as the camera moves, and so their trees.
+        order.sort_by_key(|&index| blockers[index].primitive);
+        let mut places = vec![0; blockers.len()];
+        order
             .iter()
-            .map(|it| if it.blocks_light() { place_of(it.blocker_mesh()) } else { 0 })
-            .collect();
+            .zip(order.iter().map(|&index| &blockers[index]).map(mesh_of))
+            .for_each(|(&index, place)| places[index] = place);
 
         let (device, uploads) = (&self.resources.device, &mut self.resources.uploads);
         let Some(lower) = self.resources.trees.of_blockers(device, uploads, meshes)? else { return Ok(None) };
-        let placed = |(primitive, blocker): (usize, _)| Blocker {
-            places: lower.places[of_primitives[primitive]],
-            ..blocker
+        let placed = |(listed, place): (ListedBlocker, usize)| Blocker {
+            places: lower.places[place],
+            ..listed.blocker
         };
-        let blockers: Vec<_> = blockers.into_iter().map(placed).collect();
+        let blockers: Vec<_> = blockers.into_iter().zip(places).map(placed).collect();
         let Some(InstanceTree { texels, centre, scale }) =
             InstanceTree::new(&blockers, Trees::most_texels(device))
         else {

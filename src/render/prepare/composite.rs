@@ -140,9 +140,10 @@ fn expected_layers(
         let primitive = &scene.primitives[batch.primitive];
         let sides = if primitive.is_bulky() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
         for number in batch.instances.clone() {
-            let [least, most] = visible
-                .frustum
-                .rectangle_around(primitive.part.geometry.bounds, instances.offset_from_mesh(number));
+            let [least, most] = visible.frustum.rectangle_around(
+                instances.bounds(scene, batch.primitive, number),
+                instances.offset_from_mesh(number),
+            );
             layers += sides * (most - least).element_product() / 4.0;
             if layers >= MOST {
                 return MOST;

@@ -174,8 +174,11 @@ impl<'a> ViewPipelines<'a> {
         let material = if masked { SetKind::Material { maps: textured.into() } } else { SetKind::Unused };
         let key = PipelineKey {
             program: Program::Graphics {
-                vertex: shaders::CASTER_VERT
-                    .with(&[("MASKED", masked), ("SPRITE", primitive.sprites.is_some())]),
+                vertex: shaders::CASTER_VERT.with(&[
+                    ("MASKED", masked),
+                    ("SPRITE", primitive.sprites.is_some()),
+                    ("DEFORMED", primitive.part.is_deformed()),
+                ]),
                 fragment: masked.then(|| shaders::CASTER_FRAG.with(&[("TEXTURED", textured)])),
                 state: with_vertex_input(state, primitive, attributes, Instance::stream(false, masked)),
             },

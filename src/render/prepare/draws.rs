@@ -66,7 +66,7 @@ impl Preparer {
     ) -> Result<Bound<'a>> {
         let material = self.material_set(frame, index, state.pipelines[0].layout.material)?;
         let (primitive, trimmed) = (&frame.scene.primitives[index], visible.trimmed.get(&index));
-        let solid = self.solid_set(primitive, &state.pipelines[0])?;
+        let of_mesh = self.mesh_set(frame, primitive, &state.pipelines[0])?;
         let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
         let (geometry, streams, indices) =
             match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some()) {
@@ -79,7 +79,9 @@ impl Preparer {
                         .map_or(self.resources.meshes.get(&primitive.part.geometry), |trimmed| &trimmed.mesh);
                     let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
                     let streams = [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes);
-                    (solid, streams.cloned().collect(), mesh.indices.clone())
+                    let deforming =
+                        mesh.deformation.iter().flat_map(|(_, starts)| [starts, &visible.instances]);
+                    (of_mesh, streams.chain(deforming).cloned().collect(), mesh.indices.clone())
                 }
             };
 
@@ -106,22 +108,31 @@ impl Preparer {
         })
     }
 
-    /// The tree of the primitive's triangles, if its pipeline names one.
-    fn solid_set(&mut self, primitive: &Primitive, key: &PipelineKey) -> Result<Option<Arc<DescriptorSet>>> {
-        if key.layout.draw != SetKind::Solid {
-            return Ok(None);
-        }
-        let resources = &mut self.resources;
-        let tree = match key.specialization.traced {
-            0 => resources.placeholder(Placeholder::Words)?,
-            _ => resources.trees.of_solid(
-                &resources.device,
-                &mut resources.uploads,
-                &primitive.part.geometry,
-            )?,
+    /// The tree of the primitive's triangles and what deforms it, as far as its pipeline names them.
+    fn mesh_set(
+        &mut self,
+        frame: &FrameState,
+        primitive: &Primitive,
+        key: &PipelineKey,
+    ) -> Result<Option<Arc<DescriptorSet>>> {
+        let (resources, geometry, kind) = (&mut self.resources, &primitive.part.geometry, key.layout.draw);
+        let tree = match (kind, key.specialization.traced) {
+            (SetKind::Solid | SetKind::Deformed { is_glass: true }, 0) => {
+                Some(resources.placeholder(Placeholder::Words)?)
+            }
+            (SetKind::Solid, _) => {
+                Some(resources.trees.of_solid(&resources.device, &mut resources.uploads, geometry)?)
+            }
+            (SetKind::Deformed { .. }, _) => None,
+            _ => return Ok(None),
         };
-        let sampler = resources.samplers.fetch.clone();
-        resources.set(SetKind::Solid, &[Descriptor::Sampled(&tree, &sampler)]).map(Some)
+        let (sampler, deformation) =
+            (resources.samplers.fetch.clone(), resources.meshes.get(geometry).deformation.clone());
+        let mut descriptors: Vec<_> = tree.iter().map(|tree| Descriptor::Sampled(tree, &sampler)).collect();
+        if let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) {
+            descriptors.extend([Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]);
+        }
+        resources.set(kind, &descriptors).map(Some)
     }
 
     /// The primitive's uniforms, and as many of its maps as `kind` has room for.

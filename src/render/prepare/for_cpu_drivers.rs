@@ -2,7 +2,7 @@
 
 use super::culling::VisibleSet;
 use super::pass_config::PassConfig;
-use super::primitive::RenderPhase;
+use super::primitive::{Primitive, RenderPhase};
 use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
 use crate::render::resources::Meshes;
@@ -54,7 +54,9 @@ impl Preparer {
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {
     let has_refraction_view = !visible.batches.of(RenderPhase::Refracting).is_empty();
-    let of_meshes = visible.batches.all().filter(|batch| scene.primitives[batch.primitive].sprites.is_none());
+    // The host does not know where the vertices of a deformed mesh will be.
+    let is_rigid_mesh = |primitive: &Primitive| primitive.sprites.is_none() && !primitive.part.is_deformed();
+    let of_meshes = visible.batches.all().filter(|batch| is_rigid_mesh(&scene.primitives[batch.primitive]));
     let batches = of_meshes.map(|batch| {
         let primitive = &scene.primitives[batch.primitive];
         TrimBatch {

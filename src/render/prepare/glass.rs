@@ -27,8 +27,8 @@ impl Preparer {
         visible: &VisibleSet,
     ) -> Option<u32> {
         let rectangles = visible.batches.of(RenderPhase::Refracting).iter().flat_map(|batch| {
-            let bounds = scene.primitives[batch.primitive].part.geometry.bounds;
             batch.instances.clone().map(move |number| {
+                let bounds = self.instance_list.bounds(scene, batch.primitive, number);
                 visible.frustum.rectangle_around(bounds, self.instance_list.offset_from_mesh(number))
             })
         });

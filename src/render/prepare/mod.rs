@@ -3,7 +3,7 @@
 //!
 //! | file | answers |
 //! | --- | --- |
-//! | `scene`, `scan`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
+//! | `scene`, `scan`, `poses`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view`, `view_desc` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
 //! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
@@ -35,6 +35,7 @@ pub mod materials;
 pub mod media;
 pub mod occlusion;
 mod pass_config;
+mod poses;
 mod primitive;
 mod scan;
 mod scene;
@@ -70,7 +71,7 @@ use super::resources::{
 use super::software::Trimmer;
 use crate::Result;
 use crate::gpu::{Arena, Buffer, Capabilities, Device, FRAMES_IN_FLIGHT, Slice, choose};
-use crate::scene::limits;
+use crate::scene::{Geometry, Serial, limits};
 use culling::{InstanceList, SpriteList};
 use view_desc::ViewDesc;
 
@@ -88,6 +89,8 @@ pub struct Preparer {
     /// The same for each frame in flight, until their counters have been read.
     submitted_oit: [Vec<(String, OitFrame)>; FRAMES_IN_FLIGHT],
     readbacks: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
+    /// The deformed meshes that the latest occlusion was traced against, by their geometries and poses.
+    baked: FxHashMap<(Serial, u64), Arc<Geometry>>,
     instance_list: InstanceList,
     sprite_list: SpriteList,
     /// Only for a CPU driver.
@@ -108,6 +111,7 @@ struct FrameState<'a> {
     arena: &'a mut Arena,
     /// A uniform block for each primitive.
     materials: Vec<Slice>,
+    poses: Option<poses::PoseBuffer>,
     /// Those that are prepared, with their places among the scene's targets.
     targets: Vec<(usize, PreparedView)>,
     /// Targets that wait for the ones that they show.
@@ -130,6 +134,7 @@ impl Preparer {
             prepared_oit: Vec::new(),
             submitted_oit: Default::default(),
             readbacks: Default::default(),
+            baked: FxHashMap::default(),
             instance_list: InstanceList::default(),
             sprite_list: SpriteList::default(),
             trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
@@ -166,6 +171,7 @@ impl Preparer {
             scene,
             slot,
             in_window,
+            poses: scene.poses.write(arena)?,
             arena,
             materials,
             targets: Vec::new(),
@@ -216,6 +222,7 @@ impl Preparer {
         self.oit_buffers.retain(|name, _| is_a_view(name));
         let occludes = scene.source.occludes_environment();
         self.refinements.retain(|name, _| occludes && is_a_view(name));
+        self.baked.retain(|_, _| occludes);
         let Resources {
             device,
             meshes,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::blockers::BlockerTrees;
+use super::blockers::{BlockerTrees, ListedBlocker};
 use super::culling::{CullVolume, Viewpoint};
 use super::draw_state::{DrawState, ViewPipelines};
 use super::materials::MaterialBlock;
@@ -109,7 +109,7 @@ impl Preparer {
         Ok((pass, image))
     }
 
-    fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[(usize, Blocker)]) -> u64 {
+    fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[ListedBlocker]) -> u64 {
         let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
         // Fog and lamps change none of the rays, so they may move while those add up.
         let ViewBlock {
@@ -142,9 +142,12 @@ impl Preparer {
                 .textures(scene.source.color_space)
                 .for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
         }
-        for (primitive, Blocker { offset_from_mesh, color, .. }) in blockers {
+        for ListedBlocker { primitive, geometry, blocker: Blocker { offset_from_mesh, color, .. } } in
+            blockers
+        {
             (
                 primitive,
+                geometry.serial,
                 offset_from_mesh.to_cols_array().map(f32::to_bits),
                 color.to_array().map(f32::to_bits),
             )

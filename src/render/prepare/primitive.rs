@@ -161,7 +161,8 @@ impl<'a> Primitive<'a> {
 
     /// A flat mesh never shows both its sides.
     pub fn is_bulky(&self) -> bool {
-        self.part.geometry.triangles() > 0 && self.part.geometry.bounds.size().min_element() > 0.0
+        self.part.geometry.triangles() > 0
+            && (self.part.is_deformed() || self.part.geometry.bounds.size().min_element() > 0.0)
     }
 
     pub fn draws_back_faces_first(&self, transparency: Transparency, has_refraction_view: bool) -> bool {

@@ -1,7 +1,5 @@
 //! One thread's first pass over its share of the objects.
 
-use std::sync::Arc;
-
 use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +10,9 @@ use crate::scene::{ColorSpace, MaterialId, Object, Scene, Tally};
 pub struct ObjectScan<'a> {
     pub tally: Tally,
     pub pairings: Vec<PairingUse<'a>>,
-    pub with_lights: Vec<&'a Object>,
+    /// By their places in the scene.
+    pub with_lights: Vec<usize>,
+    pub animated: Vec<usize>,
 }
 
 /// The objects with one pairing of a mesh and a material.
@@ -25,12 +25,12 @@ pub struct PairingUse<'a> {
     pub doubtful: Option<usize>,
 }
 
-/// The address of a mesh, a material, and the mesh's variant.
+/// The address of a mesh's parts, a material, and the mesh's variant.
 pub type Pairing = (usize, Option<MaterialId>, Option<u32>);
 
 /// Objects with the same mesh and material have the same primitives.
 pub fn pairing_of(object: &Object) -> Pairing {
-    (Arc::as_ptr(&object.mesh.0).addr(), object.material, object.variant_index())
+    (object.parts().as_ptr().addr(), object.material, object.variant_index())
 }
 
 impl<'a> ObjectScan<'a> {
@@ -59,7 +59,10 @@ impl<'a> ObjectScan<'a> {
                 used.doubtful = used.doubtful.or(object.has_doubtful_tint().then_some(index));
             }
             if !object.mesh.0.lights.is_empty() {
-                scan.with_lights.push(object);
+                scan.with_lights.push(index);
+            }
+            if object.animation.is_some() {
+                scan.animated.push(index);
             }
         }
         Ok(scan)

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::air::Air;
 use super::culling::{box_along, box_of_sprites_along};
 use super::inspect::Extras;
+use super::poses::Poses;
 use super::primitive::Primitive;
 use super::scan::ObjectScan;
 use super::share_of_a_thread;
@@ -48,6 +49,7 @@ pub struct PreparedScene<'a> {
     pub primitives: Vec<Primitive<'a>>,
     /// For each object, the primitive of its first part. Those of the other parts follow it.
     pub first_primitives: Vec<u32>,
+    pub poses: Poses,
     pub sprite_sets: Vec<SpriteSet<'a>>,
     /// Of meshes, in view or not.
     pub instances: u64,
@@ -84,6 +86,7 @@ impl<'a> PreparedScene<'a> {
             ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
+            poses: Poses::default(),
             sprite_sets: Vec::new(),
             instances: 0,
             camera: Camera::default(),
@@ -99,7 +102,10 @@ impl<'a> PreparedScene<'a> {
             Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
         }
         let (scans, pairings) = prepared.scan_objects()?;
-        prepared.camera = scene.camera_for(size, full_size);
+        scene.check_model_cameras()?;
+        prepared.poses =
+            Poses::new(scene, scans.iter().flat_map(|scan| &scan.animated).copied().collect(), time)?;
+        prepared.camera = scene.camera_for(size, full_size, time);
         prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
@@ -142,8 +148,7 @@ impl<'a> PreparedScene<'a> {
         let mut stand_ins = StandIns::new(self, objects());
         let material = |object: &Object| object.material.and_then(|id| scene.material(id));
         let keys: Vec<_> = objects().map(|object| stand_ins.pairing_for(object, material(object))).collect();
-        let parts: FxHashMap<_, _> =
-            keys.iter().zip(objects().map(|object| object.mesh.0.parts.len())).collect();
+        let parts: FxHashMap<_, _> = keys.iter().zip(objects().map(|object| object.parts().len())).collect();
         self.reserve_primitives(parts.values().sum())?;
 
         let (mut known, mut keys) = (FxHashMap::default(), keys.iter());
@@ -155,7 +160,7 @@ impl<'a> PreparedScene<'a> {
                 self.widest_blended = self.widest_blended.max(blended_width * used.largest_scale);
                 if let Some(tint) = used.brightest_tint {
                     for primitive in
-                        &mut self.primitives[first_primitive as usize..][..used.first.mesh.0.parts.len()]
+                        &mut self.primitives[first_primitive as usize..][..used.first.parts().len()]
                     {
                         primitive.brightest_tint = Some(tint.max(primitive.brightest_tint.unwrap_or(1.0)));
                     }
@@ -163,9 +168,13 @@ impl<'a> PreparedScene<'a> {
                 primitives.push(first_primitive);
             }
             pairings.iter_mut().for_each(|pairing| *pairing = primitives[*pairing as usize]);
-            scan.with_lights.iter().for_each(|object| self.add_lights_of(object));
+            scan.with_lights.iter().for_each(|&object| self.add_lights_of(object));
         }
         self.first_primitives = first_primitives;
+        for posed in self.poses.all() {
+            let scale = Vec3::from(scene.objects[posed.object].scale).abs().max_element();
+            self.widest_blended = self.widest_blended.max(scale * posed.pose.bounds.size().length());
+        }
         let uses = scans.iter().flat_map(|scan| &scan.pairings);
         let telling = uses.filter_map(|used| used.doubtful.or(scene.objects.element_offset(used.first)));
         self.warnings.extend(scene.object_warnings(telling));
@@ -193,8 +202,8 @@ impl<'a> PreparedScene<'a> {
         let (first, model) = (self.primitives.len(), &object.mesh.0);
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
         self.primitives.extend(
-            model
-                .parts
+            object
+                .parts()
                 .iter()
                 .map(|part| Primitive::new(self.source, part, object.variant_index(), material)),
         );
@@ -204,7 +213,19 @@ impl<'a> PreparedScene<'a> {
         (first as u32, if blended { model.bounds.size().length() } else { 0.0 })
     }
 
-    fn add_lights_of(&mut self, object: &Object) {
+    fn add_lights_of(&mut self, index: usize) {
+        let object = &self.source.objects[index];
+        let lights: Vec<_> = match self.poses.of(index).zip(object.clip()) {
+            Some((posed, clip)) => object
+                .mesh
+                .0
+                .lights
+                .iter()
+                .zip(&clip.rig.light_nodes)
+                .map(|(light, &node)| posed.pose.light(light, node))
+                .collect(),
+            None => object.mesh.0.lights.clone(),
+        };
         let (view, handedness) = (self.camera.pose(self.time).1, self.source.handedness);
         let placed = |origin| object.offset_in_view(&view, self.time, origin, handedness);
         let origin = placed(DVec3::ZERO).translation.as_dvec3();
@@ -216,8 +237,7 @@ impl<'a> PreparedScene<'a> {
             Affine3A::from_translation(orbit * (Vec3::from(index) * Vec3::from(grid.step) - grid.half_span()))
                 * middle
         });
-        let carried = copies
-            .flat_map(|copy| object.mesh.0.lights.iter().map(move |light| light.carried(&copy, origin)));
+        let carried = copies.flat_map(|copy| lights.iter().map(move |light| light.carried(&copy, origin)));
         // One too many shows that some are left out.
         self.lights.extend(carried.take((limits::LIGHTS + 1).saturating_sub(self.lights.len())));
     }
@@ -262,9 +282,8 @@ impl<'a> PreparedScene<'a> {
             || source.ground.is_some()
             || self.glass_layers > 0
             || self.primitives.iter().any(Primitive::has_layers);
-        self.ground_level = source.ground.as_ref().and_then(|ground| {
-            ground.height.map(f64::from).or_else(|| source.precise_bounds().map(|[least, _]| least[1]))
-        });
+        self.ground_level =
+            source.ground.as_ref().and_then(|ground| ground.height.map(f64::from).or_else(|| source.floor()));
 
         let has_glass = self.glass_layers > 0;
         let view = self.view_set(has_glass || self.reads_opaque_depth(self.primitives.iter()));
@@ -304,10 +323,11 @@ impl<'a> PreparedScene<'a> {
     /// The box around the objects and sprites that have a primitive that `counts`, as offsets from `origin` along `axes`.
     pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, counts: impl Fn(&Primitive) -> bool) -> Bounds {
         let mut bounds = Bounds::EMPTY;
-        for (object, &first) in self.source.objects.iter().zip(&self.first_primitives) {
-            let primitives = &self.primitives[first as usize..][..object.mesh.0.parts.len()];
+        for (index, (object, &first)) in self.source.objects.iter().zip(&self.first_primitives).enumerate() {
+            let primitives = &self.primitives[first as usize..][..object.parts().len()];
             if primitives.iter().any(&counts) {
-                bounds = bounds.union(box_along(axes, self.source, object, self.time, origin));
+                let model = self.poses.of(index).map_or(object.mesh.0.bounds, |posed| posed.pose.bounds);
+                bounds = bounds.union(box_along(axes, self.source, (object, model), self.time, origin));
             }
         }
         for set in &self.sprite_sets {

@@ -27,7 +27,7 @@ pub struct StandIns {
 impl StandIns {
     /// `pairings` has an object for each.
     pub fn new<'a>(scene: &PreparedScene, pairings: impl Iterator<Item = &'a Object>) -> Self {
-        let further_parts: usize = pairings.map(|object| object.mesh.0.parts.len().saturating_sub(1)).sum();
+        let further_parts: usize = pairings.map(|object| object.parts().len().saturating_sub(1)).sum();
         let in_view = (further_parts > FEW).then(|| {
             let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
             let views = targets.chain([ViewDesc::picture(scene)]);
@@ -37,7 +37,13 @@ impl StandIns {
             let is_seen = |object: &&Object| {
                 let mut views = views.iter().zip(&axes);
                 views.any(|(view, &axes)| {
-                    view.frustum.may_hold(box_along(axes, scene.source, object, scene.time, view.eye))
+                    view.frustum.may_hold(box_along(
+                        axes,
+                        scene.source,
+                        (object, *object.lasting_bounds()),
+                        scene.time,
+                        view.eye,
+                    ))
                 })
             };
             scene.source.objects.iter().filter(is_seen).map(pairing_of).collect()

@@ -105,7 +105,7 @@ impl<'a> SurfaceShaders<'a> {
             iridescence: has_layer(surface.iridescence),
             anisotropy: has_layer(surface.anisotropy),
             solid: surface.is_solid().into(),
-            traced: view.traced & u32::from(glass && surface.is_solid()),
+            traced: view.traced & u32::from(glass && surface.is_solid() && !primitive.part.is_deformed()),
             vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents())
                 .into(),
             two_channel_normals: normal_map
@@ -123,7 +123,11 @@ impl<'a> SurfaceShaders<'a> {
             || geometry.extras.topology == Topology::Points;
         let layout = LayoutKey {
             material: SetKind::Material { maps: specialization.map_count },
-            draw: if glass { SetKind::Solid } else { draw_set(primitive) },
+            draw: match draw_set(primitive) {
+                SetKind::Deformed { .. } => SetKind::Deformed { is_glass: glass },
+                _ if glass => SetKind::Solid,
+                other => other,
+            },
             ..layout
         };
         Self { primitive, specialization, layout, rich, physical, glass }
@@ -198,6 +202,7 @@ impl<'a> SurfaceShaders<'a> {
                     ("MSAA", msaa),
                     ("RANKED", ranked),
                     ("GLASS", self.glass),
+                    ("DEFORMED", self.primitive.part.is_deformed()),
                 ]),
                 Some(_) => shaders::SPRITE_VERT.with(&[("MSAA", msaa), ("RANKED", ranked)]),
             },
@@ -225,7 +230,11 @@ fn op_constant(op: StageOp) -> u32 {
 }
 
 pub fn draw_set(primitive: &Primitive) -> SetKind {
-    if primitive.sprites.is_some() { SetKind::Sprites } else { SetKind::Unused }
+    match primitive.sprites {
+        Some(_) => SetKind::Sprites,
+        None if primitive.part.is_deformed() => SetKind::Deformed { is_glass: false },
+        None => SetKind::Unused,
+    }
 }
 
 /// Sprites have none.
@@ -240,8 +249,9 @@ pub fn with_vertex_input(
     }
     let geometry = &primitive.part.geometry;
     let per_vertex = attributes.iter().map(|attribute| attribute.stream(geometry));
+    let deforming = Instance::streams_for_deformation().into_iter().filter(|_| primitive.part.is_deformed());
     GraphicsState {
-        streams: [per_instance].into_iter().chain(per_vertex).collect(),
+        streams: [per_instance].into_iter().chain(per_vertex).chain(deforming).collect(),
         topology: match geometry.extras.topology {
             Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
             Topology::Lines => vk::PrimitiveTopology::LINE_LIST,

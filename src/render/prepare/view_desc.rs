@@ -81,16 +81,17 @@ impl ViewDesc {
     }
 
     pub fn target(
-        &PreparedScene { source: scene, glass_layers, size, ref camera, .. }: &PreparedScene,
+        &PreparedScene { source: scene, glass_layers, size, time, ref camera, .. }: &PreparedScene,
         index: usize,
     ) -> Self {
         let target = &scene.targets[index];
         let the_pictures = || scene.camera.as_ref().map(|_| camera.clone().resized(size, target.size));
-        let framing = || scene.framing_camera(target.size[0] as f32 / target.size[1] as f32);
+        let aspect = target.size[0] as f32 / target.size[1] as f32;
+        let own = target.camera.as_ref().map(|camera| scene.placed(camera, aspect, time));
         Self {
             name: Self::name_of(target),
             size: target.size,
-            camera: target.camera.clone().or_else(the_pictures).unwrap_or_else(framing),
+            camera: own.or_else(the_pictures).unwrap_or_else(|| scene.framing_camera(aspect)),
             background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
             samples: target.samples.unwrap_or(scene.samples),
             is_target: true,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Uploader;
 use crate::Result;
-use crate::gpu::{Device, Slice, VertexStream};
+use crate::gpu::{Buffer, Device, Slice, VertexStream};
 use crate::scene::Geometry;
 
 /// What the vertex shader reads for each instance.
@@ -21,6 +21,8 @@ pub struct Instance {
     /// Larger is later in the scene. Exact transparency breaks ties of depth by it.
     pub rank: u32,
     pub tint: [f32; 4],
+    /// Where its pose lies among the frame's, if its mesh is deformed.
+    pub pose_start: u32,
 }
 
 impl Instance {
@@ -34,6 +36,20 @@ impl Instance {
             stride: size_of::<Self>() as u32,
             rate: VertexInputRate::INSTANCE,
         }
+    }
+
+    /// The two more that a deformed mesh has: its vertices' places in its deformation, and the instances again.
+    pub fn streams_for_deformation() -> [VertexStream; 2] {
+        let (attributes, stride) = (&[(0, Format::R32_UINT, 68)], size_of::<Self>() as u32);
+        [
+            VertexStream {
+                location: 11,
+                attributes: &[(0, Format::R32_UINT, 0)],
+                stride: 4,
+                rate: VertexInputRate::VERTEX,
+            },
+            VertexStream { location: 12, attributes, stride, rate: VertexInputRate::INSTANCE },
+        ]
     }
 }
 
@@ -80,6 +96,8 @@ pub struct DeviceMesh {
     /// In the order of [`Attribute`]; `None` where the mesh lacks one.
     pub streams: [Option<Slice>; 6],
     pub indices: Slice,
+    /// Its words, and the stream of each vertex's place in those.
+    pub deformation: Option<(Arc<Buffer>, Slice)>,
 }
 
 impl DeviceMesh {
@@ -92,10 +110,11 @@ impl DeviceMesh {
         ranked: bool,
     ) -> Result<Self> {
         let mut streams = Attribute::ALL.map(|attribute| Cow::from(attribute.bytes(geometry)));
+        let mut starts = Cow::from(cast_slice::<_, u8>(&geometry.extras.deformation_starts));
         let (mut indices, count) = (Cow::from(&geometry.vertices.indices), geometry.vertices.positions.len());
         if ranked {
             let corners = geometry.extras.topology.corners();
-            for stream in &mut streams {
+            for stream in streams.iter_mut().chain([&mut starts]) {
                 let size = stream.len() / count;
                 for &first in indices.iter().step_by(corners) {
                     stream.to_mut().extend_from_within(first as usize * size..(first as usize + 1) * size);
@@ -108,7 +127,8 @@ impl DeviceMesh {
                 .zip(count as u32..)
                 .for_each(|(first, copy)| *first = copy);
         }
-        let pieces: Vec<_> = streams.iter().map(|stream| &stream[..]).chain([cast_slice(&indices)]).collect();
+        let pieces: Vec<_> =
+            streams.iter().map(|stream| &stream[..]).chain([cast_slice(&indices), &starts]).collect();
         let buffer = uploads.mesh(device, &pieces, geometry.is_streamed)?;
         let mut end = 0;
         let streams = streams.map(|bytes| {
@@ -116,7 +136,17 @@ impl DeviceMesh {
             end += bytes.len() as u64;
             (!bytes.is_empty()).then_some(slice)
         });
-        Ok(Self { streams, indices: Slice { buffer, offset: end } })
+        let starts = Slice { buffer: buffer.clone(), offset: end + size_of_val(&indices[..]) as u64 };
+        let words = geometry
+            .extras
+            .deformation
+            .as_ref()
+            .map(|it| uploads.mesh(device, &[cast_slice(&it.words)], false));
+        Ok(Self {
+            streams,
+            indices: Slice { buffer, offset: end },
+            deformation: words.transpose()?.zip(Some(starts)),
+        })
     }
 
     /// The positions stand in for what the mesh lacks.

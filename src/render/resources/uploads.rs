@@ -45,7 +45,7 @@ impl Uploader {
     /// A buffer that will hold `pieces`, one after the other.
     pub fn mesh(&mut self, device: &Arc<Device>, pieces: &[&[u8]], streamed: bool) -> Result<Arc<Buffer>> {
         let staging = self.stage(device, pieces, streamed)?;
-        let usage = Use::VERTEX_BUFFER | Use::INDEX_BUFFER | Use::TRANSFER_DST;
+        let usage = Use::VERTEX_BUFFER | Use::INDEX_BUFFER | Use::STORAGE_BUFFER | Use::TRANSFER_DST;
         let new = || Buffer::new(device, "a mesh", staging.size, usage, Memory::Device);
         let buffer =
             if streamed { self.buffers.get(|old| old.size == staging.size, new)?.clone() } else { new()? };

@@ -83,7 +83,11 @@ fn clip_instances(
         write_blends(arena, &blends, &extras.tangents)?,
     ];
     let indices = arena.write_each(blends.len(), 0..blends.len() as u32)?;
-    Ok(TrimmedMesh { mesh: DeviceMesh { streams, indices }, merged_instances: None, spans })
+    Ok(TrimmedMesh {
+        mesh: DeviceMesh { streams, indices, deformation: None },
+        merged_instances: None,
+        spans,
+    })
 }
 
 /// Sutherland and Hodgman's clipping. Returns the weights of the polygon's corners.

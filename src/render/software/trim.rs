@@ -59,7 +59,9 @@ impl TrimmedMesh {
 
 /// Whether some view of a scene with so many instances could merge those of `geometry`.
 pub fn may_merge(geometry: &Geometry, instances: u64) -> bool {
-    geometry.triangles() < SMALL_MESH && is_worth_trimming(geometry, instances as usize)
+    geometry.extras.deformation.is_none()
+        && geometry.triangles() < SMALL_MESH
+        && is_worth_trimming(geometry, instances as usize)
 }
 
 /// `key`, but reading an instance for each vertex.
@@ -154,7 +156,7 @@ impl Trimmer {
         let instances =
             self.owners.iter().flat_map(|&(instance, count)| std::iter::repeat_n(instance, count));
         let merged_instances = Some(arena.write_each(self.originals.len(), instances)?);
-        Ok(TrimmedMesh { mesh: DeviceMesh { streams, indices }, merged_instances, spans })
+        Ok(TrimmedMesh { mesh: DeviceMesh { streams, indices, deformation: None }, merged_instances, spans })
     }
 
     /// One attribute of the merged vertices, if the mesh has it.

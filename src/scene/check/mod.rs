@@ -24,6 +24,7 @@ impl Scene {
     /// Loading and rendering make the same checks, and rendering logs the warnings.
     pub fn check(&self) -> Result<Vec<String>> {
         let mut warnings = self.check_settings()?;
+        self.check_model_cameras()?;
         let mut tally = Tally::default();
         for index in 0..self.objects.len() {
             self.check_object(index, &mut tally)?;
@@ -87,6 +88,26 @@ impl Scene {
         Ok(warnings.into_list())
     }
 
+    pub(crate) fn check_model_cameras(&self) -> Result<()> {
+        let of_targets = self.targets.iter().map(|target| (Some(&target.name), &target.camera));
+        for (target, camera) in of_targets.chain([(None, &self.camera)]) {
+            let Some(choice) = camera.as_ref().and_then(|camera| camera.model.as_ref()) else { continue };
+            if self.find_camera(choice).is_none() {
+                let model = self
+                    .objects
+                    .iter()
+                    .map(|object| &object.mesh)
+                    .find(|mesh| mesh.cameras().next().is_some());
+                let names = model.into_iter().flat_map(|mesh| mesh.cameras().map(|(name, _)| name));
+                let table = Table {
+                    name: &|| target.map_or("camera".into(), |name| format!("target.{name}.camera")),
+                };
+                table.require(false, "model", choice.not_among(names, "camera"))?;
+            }
+        }
+        Ok(())
+    }
+
     /// By its name, or else by its first user.
     pub(crate) fn key_of_material(&self, id: MaterialId) -> String {
         if let Some((_, Some(name), _)) = self.materials().find(|(known, ..)| *known == id) {
@@ -124,6 +145,8 @@ impl Scene {
             && (tint.cmpge(Vec4::ZERO) & tint.cmple(Vec4::splat(MAGNITUDE).with_w(1.0))).all()
             && tally.instances <= limits::INSTANCES
             && (object.variant.is_none() || object.variant_index().is_some())
+            && (object.animation.is_none() || object.clip().is_some())
+            && object.animation_speed.abs() + object.animation_offset.abs() <= MAGNITUDE
             && object.material.is_none_or(|id| self.material(id).is_some());
         if sound {
             Ok(())
@@ -154,6 +177,15 @@ impl Scene {
                 ),
             };
             table.require(false, "variant", problem)?;
+        }
+        table.finite("animation_speed", &[object.animation_speed])?;
+        table.finite("animation_offset", &[object.animation_offset])?;
+        if let Some(choice) = object.animation.as_ref().filter(|_| object.clip().is_none()) {
+            table.require(
+                false,
+                "animation",
+                choice.not_among(object.mesh.animations().map(|(name, _)| name), "animation"),
+            )?;
         }
         self.check_material_id(object.material, &table)
     }
@@ -186,6 +218,10 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
     table.finite("orbit", &camera.orbit)?;
     table.number("fov", camera.fov, "above 0.0001 and below 180 degrees", |fov| fov > 1e-4 && fov < 180.0)?;
     table.positive("orthographic", camera.orthographic)?;
+    table.finite("azimuth", camera.azimuth.as_slice())?;
+    table.number("elevation", camera.elevation.unwrap_or(0.0), "from -90 to 90 degrees", |angle| {
+        angle.abs() <= 90.0
+    })?;
     if let Some(intrinsics @ [fx, fy, cx, cy]) = camera.intrinsics {
         let is_sound = [fx, fy].iter().all(|focal| (1e-3..=1e9).contains(focal))
             && [cx, cy].iter().all(|it| it.abs() <= 1e6);

@@ -7,6 +7,7 @@ mod fog;
 mod inspect;
 mod lights;
 mod materials;
+mod model;
 mod particles;
 mod physical;
 mod picture;
@@ -162,6 +163,7 @@ impl Panel {
     fn contents(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
         scene_menu(ui, document, actions);
         time_row(ui, document);
+        model::show(ui, document);
         ui.separator();
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding = vec2(4.0, 3.0);
@@ -253,13 +255,20 @@ fn scene_menu(ui: &mut Ui, document: &Document, actions: &mut Vec<Action>) {
 
 fn time_row(ui: &mut Ui, document: &mut Document) {
     let moves = document.moves();
+    let loops = document
+        .scene
+        .objects
+        .iter()
+        .filter_map(|object| Some(object.clip()?.animation.duration / object.animation_speed.abs()));
+    let lap = loops.filter(|seconds| seconds.is_normal()).reduce(f32::max).map_or(60.0, f64::from);
     let clock = &mut document.clock;
     let row = |ui: &mut Ui| {
         let label = if clock.paused { "Play" } else { "Pause" };
         clock.paused ^= ui.add(Button::new(label).min_size(vec2(50.0, 0.0))).on_hover_text("Space").clicked();
-        // The slider spans whole minutes, as many as the time needs.
+        // The slider spans the present loop of the longest animation, or else the present minute and those before.
         let mut time = clock.time();
-        let span = 0.0..=(time / 60.0).ceil().max(1.0) * 60.0;
+        let end = (time / lap).ceil().max(1.0) * lap;
+        let span = if lap == 60.0 { 0.0..=end } else { end - lap + 0.001..=end - 0.001 };
         ui.spacing_mut().slider_width = 195.0;
         let slider = egui::Slider::new(&mut time, span).clamping(egui::SliderClamping::Never);
         if ui.add(slider.suffix(" s").fixed_decimals(if clock.paused { 3 } else { 1 })).changed() {

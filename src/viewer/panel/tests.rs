@@ -295,3 +295,14 @@ fn the_menu_opens_a_built_in_scene() {
     bench.click(&["test.toml", "fog-cubes"]);
     assert!(matches!(&bench.actions[..], [Action::Open(source)] if source.name() == "fog-cubes"));
 }
+
+#[test]
+fn a_models_animation_and_camera_are_picked() {
+    let mut bench = Bench::of("object = [{ mesh = 'tests/compatibility/tentacle.gltf' }]");
+    assert!(!bench.document.moves());
+    bench.click(&["default pose", "swell", "free", "front"]);
+    assert!(bench.document.moves() && bench.document.scene.objects[0].animation == Some(1.into()));
+    assert_eq!(bench.document.camera(1.0).position, [0.0, 1.0, 3.5]);
+    bench.click(&["front", "free"]);
+    assert!(bench.document.scene.camera.is_none());
+}

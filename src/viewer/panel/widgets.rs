@@ -117,6 +117,21 @@ impl Row<'_> {
         (chosen != value).then_some(chosen)
     }
 
+    /// A menu of `names`, after one entry for `none` of them.
+    pub fn pick(self, value: Option<usize>, none: &str, names: Vec<String>) -> Option<Option<usize>> {
+        let mut chosen = value;
+        self.with(|ui| {
+            let menu = egui::ComboBox::from_id_salt("pick").width(200.0).truncate();
+            menu.selected_text(value.map_or(none, |index| &names[index])).show_ui(ui, |ui| {
+                ui.selectable_value(&mut chosen, None, none);
+                for (index, name) in names.iter().enumerate() {
+                    ui.selectable_value(&mut chosen, Some(index), name);
+                }
+            })
+        });
+        (chosen != value).then_some(chosen)
+    }
+
     /// A picker, and the numbers that the scene computes with, which may exceed 1. Keeps alpha.
     pub fn color(self, value: Color, space: ColorSpace) -> Option<Color> {
         let [r, g, b, alpha] = value.to_array(space);

@@ -88,6 +88,18 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         let (decider, reason) = (table.clone().key(decider), format!("replaces it; {remedy}"));
         found(Ignored { table, keys, decider, reason, usual: Some(as_saved::<Camera>) });
     }
+    for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.animation.is_none()) {
+        let keys = [
+            ("animation_speed", object.animation_speed != 1.0),
+            ("animation_offset", object.animation_offset != 0.0),
+        ];
+        if keys.iter().any(|(_, is_given)| *is_given) {
+            let (table, keys) =
+                (Address::of("object").entry(index), keys.iter().filter(|it| it.1).map(|it| it.0).collect());
+            let (decider, reason) = (table.clone().key("animation"), "is not set; name one".to_owned());
+            found(Ignored { table, keys, decider, reason, usual: None });
+        }
+    }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
     for (index, light) in scene.lights.iter().enumerate() {
         use LightKind::{Directional, Point, Spot};

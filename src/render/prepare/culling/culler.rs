@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, DVec3, Mat3A, Vec3A, Vec4};
+use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A, Vec4};
 
 use super::Viewpoint;
 use super::grid::GridSearch;
@@ -28,6 +28,8 @@ pub(super) struct VisibleInstance {
     pub mirrored: bool,
     pub offset_from_mesh: Affine3A,
     pub tint: Vec4,
+    /// See [`Instance`](crate::render::resources::Instance).
+    pub pose_start: u32,
     /// To its centre.
     pub distance: f32,
 }
@@ -42,7 +44,13 @@ impl Culler<'_> {
         let first_primitives = &self.scene.first_primitives[objects.clone()];
         let (Viewpoint { eye, pose, .. }, handedness) = (self.viewpoint, self.scene.source.handedness);
         let view_mirrors = self.volume.frustum.is_mirrored();
-        for (object, &primitive) in self.scene.source.objects[objects].iter().zip(first_primitives) {
+        for ((object, &primitive), index) in
+            self.scene.source.objects[objects.clone()].iter().zip(first_primitives).zip(objects)
+        {
+            if object.animation.is_some() {
+                self.run_on_pose(object, index, primitive, view_mirrors, &mut found)?;
+                continue;
+            }
             let (model, scale) = (&*object.mesh.0, Vec3A::from(object.scale_in(handedness)));
             let position = (object.place() - eye).as_vec3a();
             let stays_put = object.grid.count == [1; 3] && object.orbit == [0.0; 3];
@@ -66,6 +74,7 @@ impl Culler<'_> {
                     mirrored,
                     offset_from_mesh: offset_from_model,
                     tint,
+                    pose_start: 0,
                     distance,
                 })?;
             }
@@ -85,48 +94,125 @@ impl Culler<'_> {
     ) -> Result<(), E> {
         for (part, primitive) in object.mesh.0.parts.iter().zip(first_primitive..) {
             let Some(phase) = self.phases[primitive as usize] else { continue };
+            let Geometry { bounds, centre, radius, .. } = *part.geometry;
             for placement in &part.placements {
-                let transform = *offset_from_model * *placement;
-                let mirrored = (transform.matrix3.determinant() < 0.0) != view_mirrors;
-                let centre = transform.transform_point3a(part.geometry.centre.into());
-                let sphere = Extent::of_sphere(part.geometry.radius * stretch(transform.matrix3));
-                let mut copy_found = |shift: Vec3A| {
-                    let offset_from_mesh =
-                        Affine3A { translation: transform.translation + shift, ..transform };
-                    let distance = self.volume.frustum.distance(centre + shift);
-                    found(VisibleInstance { phase, primitive, mirrored, offset_from_mesh, tint, distance })
+                let offset_from_mesh = *offset_from_model * *placement;
+                let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
+                let instance = VisibleInstance {
+                    phase,
+                    primitive,
+                    mirrored,
+                    offset_from_mesh,
+                    tint,
+                    pose_start: 0,
+                    distance: 0.0,
                 };
-                if object.grid.count != [1; 3] {
-                    // All copies are turned alike, so a close fit is worked out once.
-                    let extent = self.close_fit(&part.geometry, transform.matrix3, sphere);
-                    let (grid, axes) = (object.grid, object.orbit_at(self.scene.time));
-                    GridSearch { volume: self.volume, grid, axes, centre, extent }.run(&mut copy_found)?;
-                } else if self.volume.touches(centre, sphere) {
-                    copy_found(Vec3A::ZERO)?;
-                }
+                self.run_on_copies(object, instance, Hull { bounds, centre, radius }, found)?;
             }
         }
         Ok(())
     }
 
-    fn close_fit(&self, geometry: &Geometry, turn: Mat3A, sphere: Extent) -> Extent {
-        let half_size = (geometry.bounds.max - geometry.centre).max(geometry.centre - geometry.bounds.min);
+    #[inline(never)]
+    fn run_on_pose<E>(
+        &self,
+        object: &Object,
+        index: usize,
+        first_primitive: u32,
+        view_mirrors: bool,
+        found: &mut impl FnMut(VisibleInstance) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some((posed, clip)) = self.scene.poses.of(index).zip(object.clip()) else { return Ok(()) };
+        let (Viewpoint { eye, pose: view, .. }, source) = (self.viewpoint, self.scene.source);
+        let offset_from_model = object.offset_in_view(view, self.scene.time, *eye, source.handedness);
+        let tint = object.tint.resolve(source.color_space);
+        for (((part, _), placed), &pose_start) in
+            clip.parts_by_placement().zip(&posed.pose.placed).zip(&posed.starts)
+        {
+            let primitive = first_primitive + part as u32;
+            let Some(phase) = self.phases[primitive as usize] else { continue };
+            let (offset_from_mesh, bounds) = (offset_from_model * placed.model_from_mesh, placed.bounds);
+            let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
+            let instance = VisibleInstance {
+                phase,
+                primitive,
+                mirrored,
+                offset_from_mesh,
+                tint,
+                pose_start,
+                distance: 0.0,
+            };
+            self.run_on_copies(
+                object,
+                instance,
+                Hull { bounds, centre: bounds.centre(), radius: bounds.size().length() / 2.0 },
+                found,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// For each of the object's copies of `middle` that touches the volume.
+    #[inline]
+    fn run_on_copies<E>(
+        &self,
+        object: &Object,
+        middle: VisibleInstance,
+        hull: Hull,
+        found: &mut impl FnMut(VisibleInstance) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let transform = middle.offset_from_mesh;
+        let centre = transform.transform_point3a(hull.centre.into());
+        let sphere = Extent::of_sphere(hull.radius * stretch(transform.matrix3));
+        let mut copy_found = |shift: Vec3A| {
+            let offset_from_mesh = Affine3A { translation: transform.translation + shift, ..transform };
+            found(VisibleInstance {
+                offset_from_mesh,
+                distance: self.volume.frustum.distance(centre + shift),
+                ..middle
+            })
+        };
+        if object.grid.count != [1; 3] {
+            // All copies are turned alike, so a close fit is worked out once.
+            let extent = self.close_fit(&hull, transform.matrix3, sphere);
+            let (grid, axes) = (object.grid, object.orbit_at(self.scene.time));
+            GridSearch { volume: self.volume, grid, axes, centre, extent }.run(&mut copy_found)
+        } else if self.volume.touches(centre, sphere) {
+            copy_found(Vec3A::ZERO)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn close_fit(&self, &Hull { bounds, centre, .. }: &Hull, turn: Mat3A, sphere: Extent) -> Extent {
+        let half_size = (bounds.max - centre).max(centre - bounds.min);
         let mut as_box = self.volume.extent_of_box([0, 1, 2].map(|axis| turn.col(axis) * half_size[axis]));
         as_box.radius = sphere.radius;
         as_box.within(sphere)
     }
 }
 
-/// The box around all of an object's copies, as offsets from `origin` along `axes`.
-pub fn box_along(axes: Mat3A, scene: &Scene, object: &Object, time: f64, origin: DVec3) -> Bounds {
+/// A box and a sphere that each hold a mesh.
+struct Hull {
+    bounds: Bounds,
+    centre: Vec3,
+    radius: f32,
+}
+
+/// The box around all of an object's copies, as offsets from `origin` along `axes`. Its model lies within `model`.
+pub fn box_along(
+    axes: Mat3A,
+    scene: &Scene,
+    (object, model): (&Object, Bounds),
+    time: f64,
+    origin: DVec3,
+) -> Bounds {
     if object.grid.copies() == 0 {
         return Bounds::EMPTY;
     }
     let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
-    let middle = object.room_for(
-        object.mesh.0.bounds,
-        &(local_from_offset * object.offset_from_mesh(time, origin, scene.handedness)),
-    );
+    let middle = object
+        .room_for(model, &(local_from_offset * object.offset_from_mesh(time, origin, scene.handedness)));
     if object.grid.copies() == 1 {
         return middle;
     }

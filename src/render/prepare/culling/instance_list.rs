@@ -30,6 +30,8 @@ pub(super) struct Chunk {
     pub transforms: Vec<[Vec4; 3]>,
     /// One for each transform, or none if no object has a tint.
     pub tints: Vec<Vec4>,
+    /// Likewise.
+    pub pose_starts: Vec<u32>,
     /// How many the earlier chunks have.
     pub earlier: u32,
     phases: [Vec<SortItem>; RenderPhase::COUNT],
@@ -60,16 +62,21 @@ impl InstanceList {
         let mut primitives = culler.scene.primitives.iter();
         let has_tints =
             primitives.any(|primitive| primitive.brightest_tint.is_some() && primitive.sprites.is_none());
+        let has_poses = !culler.scene.poses.all().is_empty();
         self.later_ranks = culler.scene.sprite_count();
         self.chunks.resize_with(objects.div_ceil(share), Chunk::default);
         self.chunks.par_iter_mut().enumerate().for_each(|(number, chunk)| {
             chunk.transforms.clear();
             chunk.tints.clear();
+            chunk.pose_starts.clear();
             let Ok(()) =
                 culler.run::<Infallible>(number * share..objects.min((number + 1) * share), |found| {
                     chunk.add(number as u32, &found);
                     if has_tints {
                         chunk.tints.push(found.tint);
+                    }
+                    if has_poses {
+                        chunk.pose_starts.push(found.pose_start);
                     }
                     Ok(())
                 });

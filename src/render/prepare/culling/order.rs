@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::instance_list::{InstanceList, SortItem};
 use crate::render::prepare::primitive::{Primitive, RenderPhase};
-use crate::render::prepare::share_of_a_thread;
+use crate::render::prepare::{PreparedScene, share_of_a_thread};
 use crate::render::resources::Instance;
-use crate::scene::Transparency;
+use crate::scene::{Bounds, Transparency};
 
 /// Neighbouring instances that one draw call can take.
 #[derive(Clone, Debug)]
@@ -77,6 +77,7 @@ impl InstanceList {
             offset_from_mesh: bytemuck::cast(*self.transform(item)),
             rank: (chunk.earlier + item.index) << free_rank_bits,
             tint: chunk.tints.get(item.index as usize).map_or([1.0; 4], Vec4::to_array),
+            pose_start: chunk.pose_starts.get(item.index as usize).copied().unwrap_or(0),
         }
     }
 
@@ -90,6 +91,16 @@ impl InstanceList {
     pub fn offset_from_mesh(&self, number: u32) -> Mat4 {
         let [x, y, z] = self.instance(number).offset_from_mesh.map(Vec4::from);
         Mat4::from_cols(x, y, z, Vec4::W).transpose()
+    }
+
+    /// Holds the vertices of the one in place `number`, in its mesh's space.
+    pub fn bounds(&self, scene: &PreparedScene, primitive: usize, number: u32) -> Bounds {
+        let part = scene.primitives[primitive].part;
+        if part.is_deformed() {
+            scene.poses.at(self.instance(number).pose_start).1.bounds
+        } else {
+            part.geometry.bounds
+        }
     }
 
     /// Fills `instances`, which has room for all, one phase after another.

@@ -1,0 +1,91 @@
+//! The cameras of a glTF model, and the other ways in which a camera's place follows from the scene.
+
+use glam::{Affine3A, DVec3, Quat, Vec3};
+
+use super::{Camera, Choice, Mesh, Object, Scene};
+
+/// Of the default view, in degrees.
+const AZIMUTH: f32 = 35.0;
+const ELEVATION: f32 = 27.0;
+
+pub(crate) struct ModelCamera {
+    pub name: Option<String>,
+    /// Only its projection, `near` and `far` count.
+    pub lens: Camera,
+    pub node: Option<u32>,
+    /// In the default pose.
+    pub model_from_camera: Affine3A,
+}
+
+impl Mesh {
+    /// The name, if it has one, of each of a glTF model's cameras; and a camera with its lens, which follows it.
+    pub fn cameras(&self) -> impl Iterator<Item = (Option<&str>, Camera)> {
+        self.0
+            .cameras
+            .iter()
+            .enumerate()
+            .map(|(number, camera)| (camera.name.as_deref(), camera.lens.clone().with_model(number)))
+    }
+}
+
+impl Scene {
+    /// The first object whose model has that camera.
+    pub(crate) fn find_camera(&self, choice: &Choice) -> Option<(&Object, &ModelCamera)> {
+        self.objects.iter().find_map(|object| {
+            let cameras = &object.mesh.0.cameras;
+            Some((object, &cameras[choice.find(cameras.iter().map(|camera| camera.name.as_deref()))?]))
+        })
+    }
+
+    /// `camera` with a `position` and a `target` in place of a `model` or of angles, in a picture `aspect` times
+    /// as wide as high.
+    pub(crate) fn placed(&self, camera: &Camera, aspect: f32, time: f64) -> Camera {
+        let plain = Camera { model: None, azimuth: None, elevation: None, ..camera.clone() };
+        if let Some((object, own)) = camera.model.as_ref().and_then(|choice| self.find_camera(choice)) {
+            return self.carried_by(object, own, plain, time);
+        }
+        if !camera.has_angles() {
+            return plain;
+        }
+        let [azimuth, elevation] =
+            [camera.azimuth.unwrap_or(AZIMUTH), camera.elevation.unwrap_or(ELEVATION)].map(f32::to_radians);
+        let upright = Quat::from_rotation_arc(Vec3::Y, Vec3::from(camera.up).normalize_or(Vec3::Y));
+        let turn = upright * Quat::from_rotation_y(azimuth) * Quat::from_rotation_x(-elevation);
+        // From straight above, `up` says nothing, but the azimuth still does.
+        let up = if elevation.cos() < 1e-3 { (turn * Vec3::Y).into() } else { plain.up };
+        let framed = self.framed_from_side(&Camera { up, ..plain }, turn * Vec3::Z, aspect);
+        let (usual, chosen) = (Camera::default(), [camera.near, camera.far]);
+        let [near, far] = if chosen == [usual.near, usual.far] { [framed.near, framed.far] } else { chosen };
+        Camera { near, far, ..framed }
+    }
+
+    fn carried_by(&self, object: &Object, own: &ModelCamera, lens: Camera, time: f64) -> Camera {
+        let posed = own.node.and_then(|node| Some(object.pose(time)?.model_from_node(node)));
+        let origin = object.offset_from_mesh(time, DVec3::ZERO, self.handedness).translation.as_dvec3();
+        let offset_from_model = object.offset_from_mesh(time, origin, self.handedness);
+        let place = offset_from_model * posed.unwrap_or(own.model_from_camera);
+        let forward = place.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
+        // The target only says where detail matters, and what the viewer turns about.
+        let model = object.lasting_bounds().transformed(&offset_from_model);
+        let depth =
+            (model.centre() - Vec3::from(place.translation)).dot(forward).max(model.longest_side() / 4.0);
+        let (eye, depth) = (
+            origin + place.translation.as_dvec3(),
+            if depth.is_normal() && depth > 0.0 { depth } else { 1.0 },
+        );
+        Camera { up: place.transform_vector3(Vec3::Y).normalize_or(Vec3::Y).into(), ..lens }
+            .with_ends(eye, eye + (forward * depth).as_dvec3())
+    }
+
+    /// Of the default camera: Z if all that is shown is built so, and stands as it was built.
+    pub(crate) fn usual_up(&self) -> Vec3 {
+        let stands_on_z = |object: &Object| object.mesh.0.is_z_up && object.rotation[..2] == [0.0; 2];
+        if !self.objects.is_empty() && self.objects.iter().all(stands_on_z) { Vec3::Z } else { Vec3::Y }
+    }
+}
+
+impl Camera {
+    pub(crate) fn has_angles(&self) -> bool {
+        self.azimuth.is_some() || self.elevation.is_some()
+    }
+}

@@ -1,0 +1,141 @@
+//! Skinning and morphing. The device does them for the picture, in `shaders/lib/deformation.glsl`. The
+//! host does them here for a default pose, for bounds and for traced shadows.
+
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use crate::scene::{Bounds, Extras, Vertices};
+
+/// What a morph target adds to a vertex.
+#[derive(Clone, Copy)]
+pub(crate) struct Displacement {
+    pub target: u32,
+    /// 0 for the position, 1 for the normal, 2 for the tangent.
+    pub attribute: u32,
+    pub offset: Vec3,
+}
+
+/// For all the vertices of a primitive. Each may have any number of joints and of displacements.
+#[derive(Default)]
+pub(crate) struct Deformation {
+    /// For each vertex: those two counts; a joint and a weight for each joint; then for each displacement,
+    /// four times its target plus its attribute, and its x, y and z. Floats are their bits.
+    pub words: Vec<u32>,
+    /// Around the vertices that each joint moves, for those that move any. `None` is no joint.
+    boxes: Vec<(Option<u32>, Bounds)>,
+    /// Around what each target adds to positions.
+    reaches: Vec<Bounds>,
+}
+
+impl Deformation {
+    /// Returns each vertex's place in `words` too. `influences` are joints and weights, and both lists go by vertex.
+    pub fn new(
+        positions: &[[f32; 3]],
+        influences: &[(u32, u32, f32)],
+        displacements: &[(u32, Displacement)],
+    ) -> (Self, Vec<u32>) {
+        let (mut whole, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
+        let grow = |boxes: &mut Vec<Bounds>, index: usize, point: Vec3| {
+            boxes.resize(boxes.len().max(index + 1), Bounds::EMPTY);
+            boxes[index] = boxes[index].union(Bounds { min: point, max: point });
+        };
+        let (mut influences, mut displacements) = (influences, displacements);
+        for (vertex, &position) in (0..).zip(positions) {
+            let (joints, morphs);
+            (joints, influences) =
+                influences.split_at(influences.iter().take_while(|it| it.0 == vertex).count());
+            (morphs, displacements) =
+                displacements.split_at(displacements.iter().take_while(|it| it.0 == vertex).count());
+            let sum: f32 = joints.iter().map(|&(.., weight)| weight).sum();
+            let joints = if sum.is_normal() { joints } else { &[] };
+            starts.push(whole.words.len() as u32);
+            whole.words.extend([joints.len() as u32, morphs.len() as u32]);
+            for &(_, joint, weight) in joints {
+                whole.words.extend([joint, (weight / sum).to_bits()]);
+                grow(&mut boxes, joint as usize + 1, position.into());
+            }
+            if joints.is_empty() {
+                grow(&mut boxes, 0, position.into());
+            }
+            for &(_, Displacement { target, attribute, offset }) in morphs {
+                whole.words.push(4 * target + attribute);
+                whole.words.extend(offset.to_array().map(f32::to_bits));
+                grow(&mut whole.reaches, target as usize, if attribute == 0 { offset } else { Vec3::ZERO });
+            }
+        }
+        whole.boxes = (0_u32..)
+            .map(|place| place.checked_sub(1))
+            .zip(boxes)
+            .filter(|(_, bounds)| !bounds.is_empty())
+            .collect();
+        (whole, starts)
+    }
+
+    /// How many weights a pose must have for it.
+    pub fn targets(&self) -> usize {
+        self.reaches.len()
+    }
+
+    /// Holds all its vertices in a pose, since each is a mean of where its joints would take it.
+    pub fn bounds(&self, joints: &[Affine3A], weights: &[f32]) -> Bounds {
+        let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
+        for (reach, &weight) in self.reaches.iter().zip(weights).filter(|(reach, _)| !reach.is_empty()) {
+            let [a, b] = [reach.min * weight, reach.max * weight];
+            (least, most) = (least + a.min(b).min(Vec3::ZERO), most + a.max(b).max(Vec3::ZERO));
+        }
+        let posed = self.boxes.iter().map(|&(joint, Bounds { min, max })| {
+            let morphed = Bounds { min: min + least, max: max + most };
+            joint.map_or(morphed, |joint| morphed.transformed(&joints[joint as usize]))
+        });
+        posed.fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// For the vertex at `start`: what the targets add to its three attributes, and the joints' matrix, if it has any.
+    fn of_vertex(&self, start: u32, joints: &[Affine3A], weights: &[f32]) -> ([Vec3; 3], Option<Affine3A>) {
+        let ([influences, morphs], rest) =
+            self.words[start as usize..].split_first_chunk().expect("each vertex has its counts");
+        let (influences, rest) = rest.split_at(2 * *influences as usize);
+        let mut added = [Vec3::ZERO; 3];
+        for &[place, x, y, z] in &rest.as_chunks().0[..*morphs as usize] {
+            added[place as usize % 4] +=
+                weights[place as usize / 4] * Vec3::from([x, y, z].map(f32::from_bits));
+        }
+        let terms = influences
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[joint, weight]| Mat4::from(joints[joint as usize]) * f32::from_bits(weight));
+        (added, terms.reduce(|sum, term| sum + term).map(Affine3A::from_mat4))
+    }
+
+    pub fn position(&self, start: u32, position: Vec3, joints: &[Affine3A], weights: &[f32]) -> Vec3 {
+        let ([added, ..], skin) = self.of_vertex(start, joints, weights);
+        skin.unwrap_or_default().transform_point3(position + added)
+    }
+}
+
+impl Extras {
+    /// Poses `vertices` for good.
+    pub(crate) fn bake(&mut self, vertices: &mut Vertices, joints: &[Affine3A], weights: &[f32]) {
+        let Some(deformation) = self.deformation.take() else { return };
+        for (index, start) in std::mem::take(&mut self.deformation_starts).into_iter().enumerate() {
+            let (added, skin) = deformation.of_vertex(start, joints, weights);
+            let position = &mut vertices.positions[index];
+            *position = skin.unwrap_or_default().transform_point3(Vec3::from(*position) + added[0]).into();
+            if let Some(normal) = vertices.normals.get_mut(index) {
+                let morphed = Vec3::from(*normal) + added[1];
+                *normal = skin
+                    .map_or(morphed, |skin| {
+                        (skin.matrix3.inverse().transpose() * morphed).normalize_or_zero()
+                    })
+                    .into();
+            }
+            if let Some(tangent) = self.tangents.get_mut(index) {
+                let morphed = Vec4::from(*tangent).truncate() + added[2];
+                *tangent = skin
+                    .map_or(morphed, |skin| skin.transform_vector3(morphed).normalize_or_zero())
+                    .extend(tangent[3])
+                    .into();
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The space that a whole animation takes, found by trying poses.
+
+use super::Clip;
+use crate::scene::outline::Cells;
+use crate::scene::{Bounds, Object};
+
+/// Spread evenly, and as many again at keys.
+const MOST_POSES: usize = 64;
+/// In all poses together: the nodes and placements, and the vertices.
+const MOST_NODES: usize = 2_000_000;
+const MOST_VERTICES: usize = 400_000;
+
+pub(crate) struct Room {
+    pub bounds: Bounds,
+    /// Small ones that fill it as far as the model does.
+    pub boxes: Vec<Bounds>,
+}
+
+impl<'a> Clip<'a> {
+    pub fn room(self) -> &'a Room {
+        self.animation.room.get_or_init(|| {
+            let vertices: usize =
+                self.parts_by_placement().map(|(_, part)| part.geometry.vertices.positions.len()).sum();
+            let times = self.telling_times();
+            let stride = (vertices * times.len()).div_ceil(MOST_VERTICES).max(1);
+            let mut points = Vec::new();
+            for (turn, &time) in times.iter().enumerate() {
+                let pose = self.pose(time);
+                // Each pose takes other vertices, and the count runs on from one placement to the next.
+                let mut next = ((turn as f64 * std::f64::consts::SQRT_2).fract() * stride as f64) as usize;
+                for ((_, part), placed) in self.parts_by_placement().zip(&pose.placed) {
+                    let (geometry, count) = (&part.geometry, part.geometry.vertices.positions.len());
+                    // Vertices that no index uses may lie anywhere.
+                    let used = (next..count)
+                        .step_by(stride)
+                        .filter(|&index| geometry.bounds.contains(geometry.vertices.positions[index].into()));
+                    points.extend(used.map(|index| {
+                        placed.model_from_mesh.transform_point3(pose.vertex(geometry, placed, index))
+                    }));
+                    next = (next + count.div_ceil(stride) * stride - count) % stride;
+                    // A few vertices, such as a floor's, may span much. Where nothing bends them, the box is exact.
+                    if stride > 1
+                        && geometry.extras.deformation.is_none()
+                        && count < stride * 64
+                        && pose.placed.len() < 1024
+                    {
+                        points.extend(
+                            placed
+                                .bounds
+                                .corners()
+                                .map(|corner| placed.model_from_mesh.transform_point3(corner)),
+                        );
+                    }
+                }
+            }
+            points.retain(|point| point.is_finite());
+            let mut cells = Cells::within(Bounds::around(points.iter().copied()));
+            points.into_iter().for_each(|point| cells.add(point));
+            Room { bounds: cells.bounds, boxes: cells.into_boxes() }
+        })
+    }
+
+    /// Extremes tend to lie at keys.
+    fn telling_times(self) -> Vec<f32> {
+        let count = (MOST_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1))
+            .clamp(2, MOST_POSES);
+        let curves = self
+            .animation
+            .tracks
+            .iter()
+            .flat_map(|it| [&it.translation, &it.rotation, &it.scale, &it.weights])
+            .flatten();
+        let mut keys: Vec<_> = curves
+            .flat_map(|curve| curve.times.iter().step_by(curve.times.len().div_ceil(count)))
+            .copied()
+            .collect();
+        keys.sort_by(f32::total_cmp);
+        keys.dedup();
+        let even = (0..count).map(|turn| self.animation.duration * turn as f32 / (count - 1) as f32);
+        even.chain(keys.iter().copied().step_by(keys.len().div_ceil(count).max(1))).collect()
+    }
+}
+
+impl Object {
+    /// Holds its mesh at all times, in the model's space.
+    #[inline]
+    pub(crate) fn lasting_bounds(&self) -> &Bounds {
+        self.clip().map_or(&self.mesh.0.bounds, |clip| &clip.room().bounds)
+    }
+}
