@@ -65,6 +65,7 @@ fn a_cut_off_or_foreign_one_is_refused_by_name() {
     for (bytes, cause) in cut.chain([
         (changed(12, 43), "VkFormat 43"),
         (changed(36, 6), "cube map"),
+        (changed(100, 1 << 20), "damaged"),
         (changed(20, 1 << 20), "each side"),
     ]) {
         let message = Texture::load(folder.write("a.ktx2", bytes)).unwrap_err().to_string();

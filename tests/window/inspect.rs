@@ -6,7 +6,7 @@ use crate::{SIZE, picture, with_still_scene};
 
 // Places in the panel, in pixels.
 const PICTURE_TAB: [u32; 2] = [249, 109];
-const ID_LAYER: [u32; 2] = [275, 168];
+const ID_LAYER: [u32; 2] = [254, 168];
 const NO_LAYER: [u32; 2] = [124, 147];
 const WITHOUT_FOG: [u32; 2] = [180, 192];
 

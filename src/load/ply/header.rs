@@ -49,29 +49,26 @@ pub(super) fn read(file: &[u8]) -> Result<(Header<'_>, Body<'_>)> {
             .next()
             .ok_or_else(|| Error::input("the file is truncated: it ends without `end_header`"))?;
         let mut word = || words.next_on_line().unwrap_or_default();
-        let understood = match keyword {
+        let mut is_sound = true;
+        match keyword {
             b"end_header" => break,
-            b"format" => Some(format = Some(word())),
-            b"comment" => Some(
-                header
-                    .textures
-                    .extend(word().eq_ignore_ascii_case(b"TextureFile").then(|| words.rest_of_line())),
-            ),
-            b"element" => {
-                let (name, count) =
-                    (word(), str::from_utf8(word()).ok().and_then(|count| count.parse().ok()));
-                count.map(|count| header.elements.push(Element { name, count, properties: Vec::new() }))
+            b"format" => format = Some(word()),
+            b"comment" if word().eq_ignore_ascii_case(b"TextureFile") => {
+                header.textures.push(words.rest_of_line())
             }
-            b"property" => header
-                .elements
-                .last_mut()
-                .zip(property(word))
-                .map(|(element, it)| element.properties.push(it)),
+            b"element" => match (word(), str::from_utf8(word()).ok().and_then(|count| count.parse().ok())) {
+                (name, Some(count)) => header.elements.push(Element { name, count, properties: Vec::new() }),
+                (_, None) => is_sound = false,
+            },
+            b"property" => match header.elements.last_mut().zip(property(word)) {
+                Some((element, property)) => element.properties.push(property),
+                None => is_sound = false,
+            },
             // Such as `obj_info`, or a comment that lacks its keyword.
-            _ => Some(()),
-        };
+            _ => {}
+        }
         words.rest_of_line();
-        if understood.is_none() {
+        if !is_sound {
             return Err(if words.rest().is_empty() {
                 cut_off()
             } else {
@@ -86,7 +83,10 @@ pub(super) fn read(file: &[u8]) -> Result<(Header<'_>, Body<'_>)> {
         b"binary_little_endian" => Body::Binary { bytes, is_big_endian: false },
         b"binary_big_endian" => Body::Binary { bytes, is_big_endian: true },
         other => {
-            return Err(Error::input(format!("its `format` is {}, which PLY does not define", quoted(other))));
+            return Err(Error::input(format!(
+                "its `format` is {}, which PLY does not define",
+                quoted(other)
+            )));
         }
     };
     Ok((header, body))

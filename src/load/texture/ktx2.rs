@@ -3,7 +3,7 @@
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::RgbaImage;
 
-use super::Decoded;
+use super::{Decoded, texels};
 use crate::{Error, Result};
 
 pub(super) const SIGNATURE: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
@@ -28,10 +28,19 @@ pub(super) fn size(start: &[u8]) -> Result<[u32; 2]> {
 pub(super) fn decode(bytes: &[u8]) -> Result<Decoded> {
     let transcoder = Transcoder::new(bytes).map_err(in_plain_words)?;
     let (width, height) = transcoder.base_dimensions();
+    // The transcoder reserves whatever a level says that it will inflate to.
+    let (level_index, most) = (
+        bytes.get(80..).unwrap_or_default().as_chunks::<24>().0,
+        16 * texels([width, height].map(|side| side.div_ceil(4))),
+    );
+    let inflated = |entry: &[u8; 24]| u64::from_le_bytes(entry.as_chunks().0[2]);
+    if level_index.iter().take(transcoder.level_count().max(1) as usize).any(|entry| inflated(entry) > most) {
+        return Err(in_plain_words(basisu::Error::InvalidData));
+    }
     let level = |level: u32| {
-        let texels =
+        let rgba =
             transcoder.transcode(level, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(in_plain_words)?;
-        RgbaImage::from_raw((width >> level).max(1), (height >> level).max(1), texels)
+        RgbaImage::from_raw((width >> level).max(1), (height >> level).max(1), rgba)
             .ok_or_else(|| in_plain_words(basisu::Error::InvalidData))
     };
     let levels = transcoder.level_count().min(width.max(height).ilog2() + 1);
