@@ -99,7 +99,6 @@ fn colors(header: &[u8], facets: &[[u8; FACET_BYTES]]) -> Vec<[f32; 4]> {
 }
 
 fn of_text(text: &[u8]) -> Result<Contents> {
-    let is = |word: &[u8], keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
     let (mut words, mut cutter, mut has_ended) = (Words::new(text), Cutter::default(), false);
     let (mut positions, mut facet, mut flat) = (Vec::new(), Vec::<DVec3>::new(), Vec::new());
     let is_one_line = memchr::memchr2(b'\n', b'\r', text.trim_ascii()).is_none()
@@ -128,13 +127,9 @@ fn of_text(text: &[u8]) -> Result<Contents> {
             });
         } else if is(word, "facet") {
             has_ended = false;
-        } else if let Some(ends) = ["solid", "end"]
-            .iter()
-            .position(|start| word.get(..start.len()).is_some_and(|it| is(it, start)))
-            .filter(|_| !is(word, "endfacet"))
-        {
+        } else if let Some(ends) = solid_mark(word, &mut words) {
             // The rest is a name, which may be any word, unless the whole file is one line.
-            has_ended = ends == 1;
+            has_ended = ends;
             if !is_one_line {
                 words.rest_of_line();
             }
@@ -144,4 +139,17 @@ fn of_text(text: &[u8]) -> Result<Contents> {
         return Err(Error::input("the file is truncated: it ends without `endsolid`"));
     }
     single_mesh::contents(&positions, Vertices::default(), Topology::Triangles, Material::default())
+}
+
+/// Whether `word` ends a solid, if it begins or ends one. Its name may follow without a space.
+fn solid_mark(word: &[u8], words: &mut Words) -> Option<bool> {
+    let begins =
+        |word: &[u8], keyword: &str| word.get(..keyword.len()).is_some_and(|start| is(start, keyword));
+    let ends = begins(word, "endsolid")
+        || (is(word, "end") && words.next_on_line().is_some_and(|next| begins(next, "solid")));
+    (ends || begins(word, "solid")).then_some(ends)
+}
+
+fn is(word: &[u8], keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword.as_bytes())
 }

@@ -10,6 +10,7 @@ use winit::window::Window;
 
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, choose};
 use crate::render::Overlay;
+use crate::scene::encode_srgb;
 use crate::{Error, ErrorKind, Result};
 
 type EguiRenderer = egui_ash_renderer::Renderer<DefaultAllocator>;
@@ -141,7 +142,11 @@ impl Overlay for Painter {
             self.upload(egui::TextureId::default(), &atlas)?;
         }
         if self.inspected_is_stale {
-            self.upload(INSPECTED, &self.inspected.clone())?;
+            let image = self.inspected.clone();
+            self.upload(
+                INSPECTED,
+                &if choose::encodes_srgb(format) { image } else { for_plain_gamma(image) },
+            )?;
         }
         (self.atlas_is_stale, self.inspected_is_stale) = (false, false);
         Ok(())
@@ -170,6 +175,19 @@ impl Drop for Painter {
 fn unfiltered(image: Option<egui::ColorImage>) -> ImageDelta {
     let blank = || egui::ColorImage::filled([1; 2], egui::Color32::TRANSPARENT);
     ImageDelta::full(image.unwrap_or_else(blank), egui::TextureOptions::NEAREST)
+}
+
+/// egui-ash-renderer decodes a texture as sRGB, but encodes it again with a plain gamma of 2.2. Uncorrected, the two
+/// sides of a split view would differ even where their pictures do not.
+fn for_plain_gamma(mut delta: ImageDelta) -> ImageDelta {
+    let corrected: [u8; 256] =
+        std::array::from_fn(|byte| (255.0 * encode_srgb((byte as f32 / 255.0).powf(2.2))).round() as u8);
+    let egui::ImageData::Color(image) = &mut delta.image;
+    for pixel in &mut Arc::make_mut(image).pixels {
+        let [r, g, b] = [pixel.r(), pixel.g(), pixel.b()].map(|byte| corrected[usize::from(byte)]);
+        *pixel = egui::Color32::from_rgba_premultiplied(r, g, b, pixel.a());
+    }
+    delta
 }
 
 fn failed(error: impl Into<RendererError>) -> Error {

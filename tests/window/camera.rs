@@ -29,6 +29,9 @@ fn the_mouse_orbits_pans_and_zooms() {
         viewer.click([400, 200]);
         desktop.xdotool("mousemove 450 300");
         assert_eq!(witness.look(viewer), (Vec3::ZERO, OFFSET), "a click and a move are no drag");
+        // The click has opened an explanation, which is in the way.
+        viewer.press("Escape");
+        viewer.wait_to_show("still.toml");
 
         // Half the window's height is a quarter turn.
         viewer.drag(1, [200, 200], [440, 200]);
