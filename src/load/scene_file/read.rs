@@ -57,12 +57,12 @@ fn overridden(
     let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
     let scene = typed(spelling::evened(table)).and_then(|file| built(file, &given, fitted, plays, assets));
     let mut scene = scene.map_err(|error| document.blame(error, &applied))?;
+    applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
+    ignored::warn(&scene, &given, &applied);
     if has_usual_light && scene.usual_up() == Vec3::Z {
         // The studio has Y up, so such a model turns its front to the dark floor.
         scene.lights.push(Light::default().with_direction([-0.25, 0.35, -0.9]).with_intensity(0.35));
     }
-    applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
-    ignored::warn(&scene, &given, &applied);
     Ok(scene)
 }
 
