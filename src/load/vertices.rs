@@ -10,12 +10,6 @@ pub(super) fn picked(
     originals: &[u32],
     indices: Vec<u32>,
 ) -> (Vertices, Extras) {
-    fn pick<T: Copy>(values: &[T], originals: &[u32]) -> Vec<T> {
-        if values.is_empty() {
-            return Vec::new();
-        }
-        originals.iter().map(|&original| values[original as usize]).collect()
-    }
     let vertices = Vertices {
         positions: pick(&vertices.positions, originals),
         normals: pick(&vertices.normals, originals),
@@ -27,4 +21,12 @@ pub(super) fn picked(
     let (tangents, deformation_starts) =
         (pick(&extras.tangents, originals), pick(&extras.deformation_starts, originals));
     (vertices, Extras { tangents, deformation_starts, deformation: extras.deformation.clone(), ..*extras })
+}
+
+/// The same for one attribute, which is empty if the vertices lack it.
+pub(super) fn pick<T: Copy>(values: &[T], originals: &[u32]) -> Vec<T> {
+    if values.is_empty() {
+        return Vec::new();
+    }
+    originals.iter().map(|&original| values[original as usize]).collect()
 }

@@ -15,6 +15,7 @@ use super::numbers::at_most;
 use super::polygon::Cutter;
 use super::references::References;
 use super::texture::{Images, Recipe};
+use super::vertices::pick;
 use super::{file, single_mesh};
 use crate::scene::{Contents, Topology, limits};
 use crate::{Error, Material, Result, Vertices};
@@ -57,14 +58,10 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     single_mesh::contents(&positions, vertices, topology, material)
 }
 
-fn picked<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
-    indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
-}
-
 fn unlit(lists: &Lists, indices: &[u32]) -> (Vec<DVec3>, Vertices) {
     let vertices =
-        Vertices::default().with_colors(picked(&lists.colors, indices)).with_uvs(picked(&lists.uvs, indices));
-    (picked(&lists.positions, indices), vertices)
+        Vertices::default().with_colors(pick(&lists.colors, indices)).with_uvs(pick(&lists.uvs, indices));
+    (pick(&lists.positions, indices), vertices)
 }
 
 fn faces(lists: Lists) -> Result<(Vec<DVec3>, Vertices)> {
@@ -86,18 +83,18 @@ fn faces(lists: Lists) -> Result<(Vec<DVec3>, Vertices)> {
         first += size;
     }
     if corner_uvs.is_empty() && face_colors.is_empty() {
-        let indices = picked(&corners, &places);
+        let indices = pick(&corners, &places);
         return Ok((positions, Vertices { normals, uvs, colors, indices, ..Vertices::default() }));
     }
     // What a face has for itself needs vertices of its own.
     let of_faces =
         face_colors.iter().zip(&sizes).flat_map(|(&color, &size)| std::iter::repeat_n(color, size as usize));
     let vertices = Vertices {
-        normals: picked(&normals, &corners),
-        uvs: if corner_uvs.is_empty() { picked(&uvs, &corners) } else { corner_uvs },
-        colors: if colors.is_empty() { of_faces.collect() } else { picked(&colors, &corners) },
+        normals: pick(&normals, &corners),
+        uvs: if corner_uvs.is_empty() { pick(&uvs, &corners) } else { corner_uvs },
+        colors: if colors.is_empty() { of_faces.collect() } else { pick(&colors, &corners) },
         indices: places,
         ..Vertices::default()
     };
-    Ok((picked(&positions, &corners), vertices))
+    Ok((pick(&positions, &corners), vertices))
 }

@@ -133,16 +133,15 @@ pub fn lost(
             )
         }
     };
-    let id = |fragment: &Listed| fragment.of.map_or(0, |(owner, _)| owner.id);
     LostFragment {
-        object: id(fragment),
+        object: fragment.id(),
         name: name(scene, fragment),
         material: material(scene, fragment),
         distance,
         coverage,
         surface,
         reason,
-        lost_to: winner.map(id),
+        lost_to: winner.map(Listed::id),
         cause,
     }
 }

@@ -172,7 +172,7 @@ fn fragments(
         };
         let (blend, formula) = describe::blend(scene, fragment, inspection.oit);
         fragments.push(Fragment {
-            object: fragment.of.map_or(0, |(owner, _)| owner.id),
+            object: fragment.id(),
             name: describe::name(scene, fragment),
             material: describe::material(scene, fragment),
             distance: figures.distance,

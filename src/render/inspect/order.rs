@@ -35,6 +35,11 @@ pub struct Verdicts {
 }
 
 impl Listed<'_> {
+    /// As in the `id` layer.
+    pub fn id(&self) -> u32 {
+        self.of.map_or(0, |(owner, _)| owner.id)
+    }
+
     fn is_culled(&self) -> bool {
         self.of.is_some_and(|(_, primitive)| {
             let unseen = if self.record.is_front != 0 { Cull::Front } else { Cull::Back };
