@@ -1,7 +1,8 @@
 //! An explicit Vulkan renderer that gets fog and transparency right, together, and fast.
 //!
 //! A [`Scene`] is plain data that says what to draw. Build one in code, or load one from a
-//! [`Source`]. A [`Renderer`] draws it to an [`Image`], or to a window of yours.
+//! [`Source`]. A [`Renderer`] draws it to an [`Image`], or to a window of yours. A Vulkan program
+//! can [`embed`] it instead.
 //!
 //! ```
 //! use fogbank::{Fog, Material, Mesh, Object, Options, Renderer, Scene};
@@ -29,6 +30,7 @@
 mod macros;
 
 mod difference;
+pub mod embed;
 mod error;
 mod explanation;
 mod gpu;

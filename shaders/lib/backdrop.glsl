@@ -34,5 +34,5 @@ vec3 backdrop_tangent(ivec2 pixel, ivec2 step) {
 
 vec3 backdrop_normal(ivec2 pixel) {
     vec3 normal = unit(cross(backdrop_tangent(pixel, ivec2(0, 1)), backdrop_tangent(pixel, ivec2(1, 0))));
-    return backdrop_is_at_far(pixel) ? vec3(0.0) : LEFT_HANDED ? -normal : normal;
+    return backdrop_is_at_far(pixel) ? vec3(0.0) : MIRRORED ? -normal : normal;
 }

@@ -9,6 +9,11 @@ struct Fog {
 
 // T for fog of one colour, without volumes. The first three laws are those of Direct3D and OpenGL.
 float transmittance(Ray ray, vec3 offset) {
+#ifdef IS_BACKGROUND
+    // Only a medium reaches the background. Other fog just goes by the distance to a surface.
+    const bool IS_MEDIUM = ((VOLUME_COUNT > 0 || SCATTER || SHAPED) && FOG_MODE == FOG_EXP) || FOG_MODE == FOG_HEIGHT;
+    if (!IS_MEDIUM && IS_BACKGROUND) return 1.0;
+#endif
     float d = FOG_BY_DEPTH ? max(dot(offset, view.forward), 0.0) : ray.distance;
     // A parallel view with a negative `near` shows what lies behind the eye, and a ramp may begin there.
     if (ORTHOGRAPHIC && FOG_MODE == FOG_LINEAR) d = dot(offset, view.forward);

@@ -6,7 +6,7 @@
 layout(constant_id = 0) const bool GAMMA = false;
 layout(constant_id = 1) const bool ORTHOGRAPHIC = false;
 layout(constant_id = 2) const int SAMPLES = 1;
-layout(constant_id = 3) const bool LEFT_HANDED = false;
+layout(constant_id = 3) const bool MIRRORED = false; // the picture, as a left-handed scene's is
 layout(constant_id = 4) const bool DITHER = false;
 layout(constant_id = 5) const bool ENCODE = false; // surfaces write sRGB bytes themselves
 layout(constant_id = 6) const int OIT = OIT_NONE;
@@ -109,18 +109,19 @@ layout(constant_id = 86) const int TONE_MAP = TONE_NONE;
 layout(constant_id = 87) const bool SEE_THROUGH = false;
 layout(constant_id = 88) const bool TO_TEXTURE = false;
 layout(constant_id = 89) const bool LONG_LISTS = false;
+layout(constant_id = 90) const int LENT_COLOR = LENT_NONE; // the picture goes to the caller's image
 
 // The device. Surfaces that lie within so many 1024ths of a pixel of each other are in one plane.
-layout(constant_id = 90) const int TIE_SUB_PIXELS = 0;
+layout(constant_id = 91) const int TIE_SUB_PIXELS = 0;
 
 // Workarounds for CPU drivers, all false on a GPU. See src/gpu/quirks.rs.
-layout(constant_id = 91) const bool QUIRK_UNIFORMS_VIA_VARYINGS = false;
-layout(constant_id = 92) const bool QUIRK_FRAGMENT_POOLS = false;
-layout(constant_id = 93) const bool QUIRK_CHEAP_HALF_FLOATS = false;
-layout(constant_id = 94) const bool QUIRK_FITTED_SRGB = false;
-layout(constant_id = 95) const bool QUIRK_ONE_DEPTH_PER_PIXEL = false;
-layout(constant_id = 96) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
-layout(constant_id = 97) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
-layout(constant_id = 98) const bool QUIRK_CENTROID_PERSPECTIVE = false;
-layout(constant_id = 99) const bool QUIRK_INLINES_UNIFORMS = false;
-layout(constant_id = 100) const bool QUIRK_LIMITS_LOOPS = false;
+layout(constant_id = 92) const bool QUIRK_UNIFORMS_VIA_VARYINGS = false;
+layout(constant_id = 93) const bool QUIRK_FRAGMENT_POOLS = false;
+layout(constant_id = 94) const bool QUIRK_CHEAP_HALF_FLOATS = false;
+layout(constant_id = 95) const bool QUIRK_FITTED_SRGB = false;
+layout(constant_id = 96) const bool QUIRK_ONE_DEPTH_PER_PIXEL = false;
+layout(constant_id = 97) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
+layout(constant_id = 98) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
+layout(constant_id = 99) const bool QUIRK_CENTROID_PERSPECTIVE = false;
+layout(constant_id = 100) const bool QUIRK_INLINES_UNIFORMS = false;
+layout(constant_id = 101) const bool QUIRK_LIMITS_LOOPS = false;

@@ -114,7 +114,7 @@ vec3 through_stages(vec3 C) {
 // The triangle's own, on the side that the eye sees. Y runs down the picture.
 vec3 face_normal() {
     vec3 normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
-    return LEFT_HANDED ? -normal : normal;
+    return MIRRORED ? -normal : normal;
 }
 
 vec3 smooth_normal() {

@@ -1,7 +1,12 @@
 #version 450
 // Lays the order-independent layers over the scene, averages the samples, and makes the picture's
-// bytes or a target's texels. LINEAR also writes the `color` layer.
-// switches: MULTISAMPLED EXACT LINEAR
+// bytes or a target's texels. LINEAR also writes the `color` layer. PER_SAMPLE keeps the samples
+// apart, for a caller who resolves them.
+// switches: MULTISAMPLED EXACT LINEAR PER_SAMPLE
+
+#if PER_SAMPLE && (LINEAR || !MULTISAMPLED)
+#error never used
+#endif
 
 #include "lib/view.glsl"
 #include "lib/fog.glsl"
@@ -35,9 +40,23 @@ vec4 fetch(Attachment image, int index) {
     return clamp(texelFetch(image, ivec2(gl_FragCoord.xy), index), -BRIGHTEST, BRIGHTEST);
 }
 
+#if PER_SAMPLE
+#define FIRST_SAMPLE gl_SampleID
+const int SAMPLES_TAKEN = 1;
+#else
+#define FIRST_SAMPLE 0
+const int SAMPLES_TAKEN = SAMPLES;
+#endif
+
+const bool KEEPS_ALL_LIGHT = (TO_TEXTURE || LENT_COLOR == LENT_FLOAT) && !GAMMA;
+
 void main() {
+#if EXACT && PER_SAMPLE
+    if (QUIRK_SHADES_OUTSIDE_SCISSOR && any(lessThan(pixel_in(pushed.tile), ivec2(0)))) discard;
+#endif
     vec4 color = vec4(0.0), linear = vec4(0.0);
-    for (int i = 0; i < SAMPLES; i++) {
+    for (int taken = 0; taken < SAMPLES_TAKEN; taken++) {
+        int i = FIRST_SAMPLE + taken;
         vec4 D = fetch(SCENE, i);
 #if EXACT
         D = resolve_exact(D, i);
@@ -48,15 +67,15 @@ void main() {
         linear += vec4(D.rgb, SEE_THROUGH ? min(D.a, 1.0) : 1.0);
         // Before the mean, or one very bright sample would turn its whole pixel white.
         D.rgb = tone_mapped(D.rgb, pushed.exposure);
-        color += min(D, TO_TEXTURE && !GAMMA ? BRIGHTEST : 1.0);
+        color += min(D, KEEPS_ALL_LIGHT ? BRIGHTEST : 1.0);
     }
-    color *= 1.0 / SAMPLES;
+    color *= 1.0 / SAMPLES_TAKEN;
 #if LINEAR
     linear_pixel = linear * (1.0 / SAMPLES);
 #endif
 
-    if (PEELED) {
-        // A refraction view is filtered, so it stays premultiplied.
+    if (PEELED || LENT_COLOR == LENT_FLOAT) {
+        // These are filtered or blended further, so they stay premultiplied.
         color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
     } else if (SEE_THROUGH) {
         // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its
@@ -68,7 +87,9 @@ void main() {
         color.a = 1.0;
     }
 
-    if (!GAMMA && !TO_TEXTURE) color.rgb = encode_srgb(color.rgb);
+    const bool WRITES_LIGHT = LENT_COLOR >= LENT_SRGB;
+    if (!GAMMA && !TO_TEXTURE && (DITHER || !WRITES_LIGHT)) color.rgb = encode_srgb(color.rgb);
     if (DITHER) color.rgb += dither(gl_FragCoord.xy);
+    if (WRITES_LIGHT && (GAMMA || DITHER)) color.rgb = decode_srgb(saturate(color.rgb));
     pixel = color;
 }

@@ -30,12 +30,12 @@ impl Arena {
     /// Every device can allocate this much at once.
     const MOST: u64 = 1 << 30;
 
-    pub(super) fn new(device: &Arc<Device>) -> Self {
+    pub fn new(device: &Arc<Device>) -> Self {
         Self { buffer: None, used: 0, needed: 0, device: device.clone() }
     }
 
     /// Only after the frame's fence has signalled.
-    pub(super) fn reset(&mut self) {
+    pub fn reset(&mut self) {
         // Let go of what a much busier scene needed.
         self.buffer.take_if(|buffer| buffer.size > 16 * self.needed.max(Self::LEAST));
         (self.used, self.needed) = (0, 0);

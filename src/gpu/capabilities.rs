@@ -141,6 +141,14 @@ impl Capabilities {
         })
     }
 
+    /// Takes away what the caller would have the device do without.
+    pub fn restrict(&mut self, minimum_limits: bool, disabled_features: &[String]) -> Result<()> {
+        if minimum_limits {
+            self.lower_to_minimums();
+        }
+        disabled_features.iter().try_for_each(|feature| self.disable(feature))
+    }
+
     /// Keeps only the limits and formats that the specification promises.
     pub fn lower_to_minimums(&mut self) {
         self.kind = vk::PhysicalDeviceType::OTHER;

@@ -27,7 +27,17 @@ pub struct Device {
     allocator: Mutex<Option<Allocator>>,
     bytes_in_use: AtomicU64,
     objects_created: AtomicU64,
+    /// It is the caller's, who destroys it.
+    is_lent: bool,
     pub instance: Arc<Instance>,
+}
+
+/// A logical device and its one queue.
+pub struct Handles {
+    pub raw: ash::Device,
+    pub physical: vk::PhysicalDevice,
+    pub queue: vk::Queue,
+    pub queue_family: u32,
 }
 
 impl Device {
@@ -74,9 +84,25 @@ impl Device {
             attempt(Call::Create, || unsafe { instance.raw.create_device(physical, &info, None) })
         };
         let raw = raw.doing(format_args!("open {}", capabilities.name))?;
+        // SAFETY: this queue was asked for above.
+        let queue = unsafe { raw.get_device_queue(queue_family, 0) };
+        Self::of(instance, Handles { raw, physical, queue, queue_family }, capabilities, false)
+    }
+
+    /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
+    pub fn lent(instance: &Arc<Instance>, handles: Handles, capabilities: Capabilities) -> Result<Arc<Self>> {
+        Self::of(instance, handles, capabilities, true)
+    }
+
+    fn of(
+        instance: &Arc<Instance>,
+        Handles { raw, physical, queue, queue_family }: Handles,
+        capabilities: Capabilities,
+        is_lent: bool,
+    ) -> Result<Arc<Self>> {
         let mut device = Self {
-            // SAFETY: this queue was asked for above.
-            queue: unsafe { raw.get_device_queue(queue_family, 0) },
+            queue,
+            is_lent,
             debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             raw,
             physical,
@@ -178,6 +204,9 @@ impl Drop for Device {
     fn drop(&mut self) {
         // The allocator frees its blocks through the device.
         self.allocator = Mutex::new(None);
+        if self.is_lent {
+            return;
+        }
         let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: every child holds the device in an `Arc`, so all are gone, and `Frames` has
         // waited for the queue.

@@ -11,6 +11,8 @@ use super::{Acquired, Arena, Device, Recorder, Scope, Usage};
 use crate::Result;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
+/// A caller who does the submitting may have up to so many.
+pub const MOST_SLOTS: usize = 8;
 
 struct Frame {
     recorder: Recorder,

@@ -44,9 +44,17 @@ impl ImageDescription {
     }
 
     pub(super) fn range(&self, levels: std::ops::Range<u32>) -> vk::ImageSubresourceRange {
-        let is_depth = self.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
+        use vk::{Format, ImageAspectFlags as Aspect};
+        let aspects = match self.format {
+            // Only a caller's image has a stencil. Its two aspects change their layout together.
+            Format::D16_UNORM_S8_UINT | Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT => {
+                Aspect::DEPTH | Aspect::STENCIL
+            }
+            _ if self.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT) => Aspect::DEPTH,
+            _ => Aspect::COLOR,
+        };
         vk::ImageSubresourceRange::default()
-            .aspect_mask(if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR })
+            .aspect_mask(aspects)
             .base_mip_level(levels.start)
             .level_count(levels.len() as u32)
             .layer_count(1)
@@ -58,7 +66,7 @@ pub struct Image {
     pub description: ImageDescription,
     name: String,
     device: Arc<Device>,
-    /// `None` for a swapchain's image.
+    /// `None` for a swapchain's image, or a caller's.
     _storage: Option<(Owned<vk::Image>, Allocation)>,
 }
 
@@ -109,7 +117,9 @@ impl Image {
 }
 
 pub struct ImageView {
-    owned: Owned<vk::ImageView>,
+    handle: vk::ImageView,
+    /// `None` for a caller's.
+    _owned: Option<Owned<vk::ImageView>>,
     pub image: Arc<Image>,
 }
 
@@ -134,7 +144,18 @@ impl ImageView {
         // SAFETY: the view keeps its image alive, and has the image's format or its alias.
         let owned =
             Owned::new(&image.device, &image.name, |raw| unsafe { raw.create_image_view(&info, None) })?;
-        Ok(Arc::new(Self { owned, image: image.clone() }))
+        Ok(Arc::new(Self { handle: owned.handle, _owned: Some(owned), image: image.clone() }))
+    }
+
+    /// The caller's, who keeps both alive until the frame has finished.
+    pub fn lent(
+        device: &Arc<Device>,
+        (image, handle): (vk::Image, vk::ImageView),
+        description: ImageDescription,
+    ) -> Arc<Self> {
+        let image =
+            Image { handle: image, description, name: String::new(), device: device.clone(), _storage: None };
+        Arc::new(Self { handle, _owned: None, image: Arc::new(image) })
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -147,7 +168,7 @@ impl ImageView {
     }
 
     pub(super) fn handle(&self) -> vk::ImageView {
-        self.owned.handle
+        self.handle
     }
 }
 

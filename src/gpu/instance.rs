@@ -20,6 +20,8 @@ pub struct Instance {
     pub messages: Arc<Messages>,
     pub(super) has_debug_utils: bool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
+    /// It is the caller's, who destroys it.
+    is_lent: bool,
 }
 
 pub(super) fn no_driver(cause: impl std::fmt::Display) -> Error {
@@ -111,8 +113,8 @@ impl Instance {
             result => result.doing("start Vulkan")?,
         };
         drop(_alone);
-        let mut instance =
-            Self { entry, raw, messages, has_debug_utils: offers(ext::debug_utils::NAME), messenger: None };
+        let has_debug_utils = offers(ext::debug_utils::NAME);
+        let mut instance = Self { entry, raw, messages, has_debug_utils, messenger: None, is_lent: false };
         if validates {
             let (functions, info) = (instance.debug_utils(), instance.messages.messenger_info());
             // SAFETY: the layer brings the extension, and `Drop` destroys the messenger in time.
@@ -121,6 +123,18 @@ impl Instance {
             instance.messenger = Some(messenger.doing("listen to the validation layer")?);
         }
         Ok(Arc::new(instance))
+    }
+
+    /// One that the caller made, and keeps alive.
+    pub fn lent(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
+        Arc::new(Self {
+            entry,
+            raw,
+            messages: Arc::default(),
+            has_debug_utils,
+            messenger: None,
+            is_lent: true,
+        })
     }
 
     pub fn physical_devices(&self) -> Result<Vec<vk::PhysicalDevice>> {
@@ -160,6 +174,9 @@ fn switched_on(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        if self.is_lent {
+            return;
+        }
         let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: every child of the instance holds it in an `Arc`, so all are gone.
         unsafe {

@@ -22,10 +22,7 @@ pub fn open(instance: &Arc<Instance>, options: &Options, surface: Option<&Surfac
         .collect::<Result<Vec<_>>>()?;
     let chosen = choose::device(&all, options.device.as_deref(), surface.is_some())?;
     let mut capabilities = all.swap_remove(chosen);
-    if options.minimum_limits {
-        capabilities.lower_to_minimums();
-    }
-    options.disabled_features.iter().try_for_each(|feature| capabilities.disable(feature))?;
+    capabilities.restrict(options.minimum_limits, &options.disabled_features)?;
     Device::new(instance, physical[chosen], capabilities, surface.is_some())
 }
 

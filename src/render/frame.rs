@@ -9,7 +9,7 @@ use super::prepare::{Delivery, PreparedScene, Preparer, Request};
 use super::window::WindowOutput;
 use super::{Options, Stats, record};
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, Frames, Recorder};
-use crate::{Error, ErrorKind, Image, Result};
+use crate::{Error, Image, Result};
 
 /// Whether a frame in a window is followed by another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl FrameLoop {
         };
         let outcome = steps().inspect_err(|error| self.recover(slot, error));
         self.stats.cpu_ms = host_time.as_secs_f64() * 1000.0;
-        self.count_resources();
+        self.stats.count_resources(&self.device);
         // A picture that is read back is judged by its pixels.
         if outcome.is_ok() && self.stats.instances == 0 && !matches!(delivery, Delivery::Host) {
             self.blank.explain_empty_view(request.scene, request.size, request.time);
@@ -120,10 +120,7 @@ impl FrameLoop {
     fn recover(&mut self, slot: usize, error: &Error) {
         // This fails only if the device is lost, which the next call will find out.
         let _released_or_lost = self.frames.wait(slot);
-        self.preparer.forget_refinements();
-        if error.kind() == ErrorKind::OutOfMemory {
-            self.preparer.free_memory();
-        }
+        self.preparer.recover(error);
         self.window.iter_mut().for_each(|window| window.recover(error));
     }
 
@@ -132,15 +129,9 @@ impl FrameLoop {
         self.frames.wait(slot)?;
         let whole = self.preparer.read_oit_counters(slot)?;
         self.stats.approximate_frames += u64::from(!whole && self.is_final[slot]);
-        self.stats.passes.clone_from(&self.frames.pass_times);
-        self.stats.gpu_ms = self.stats.passes.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
-        self.count_resources();
+        self.stats.set_passes(&self.frames.pass_times);
+        self.stats.count_resources(&self.device);
         Ok(whole)
-    }
-
-    fn count_resources(&mut self) {
-        (self.stats.memory, self.stats.objects_created) =
-            (self.device.bytes_in_use(), self.device.objects_created());
     }
 
     pub fn finish(&mut self) -> Result<()> {

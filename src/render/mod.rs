@@ -31,6 +31,7 @@ mod stats;
 mod window;
 
 mod frame;
+mod lent_frames;
 
 mod inspect;
 
@@ -39,7 +40,10 @@ mod renderer;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use devices::describe;
+pub(crate) use lent_frames::LentFrames;
 pub use options::Options;
+pub(crate) use prepare::Lent;
 pub use renderer::Renderer;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]

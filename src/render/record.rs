@@ -19,6 +19,9 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
         view(recorder, target);
         mip_levels(recorder, &target.result);
     }
+    if let Destination::Lent { color, depth } = &frame.destination {
+        borrow(recorder, color, depth.as_ref());
+    }
     view(recorder, &frame.picture);
 
     let picture = &frame.picture.result;
@@ -40,7 +43,20 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
             present.record(recorder, window);
             recorder.barrier([Barrier::image(image, ColorAttachment, Present)]);
         }
+        (Destination::Lent { depth, .. }, _) => recorder
+            .barrier(depth.iter().map(|depth| Barrier::image(depth, FragmentSampled, DepthAttachment))),
         (Destination::Window(_), None) | (Destination::Nowhere, _) => {}
+    }
+}
+
+/// A caller's images come as attachments, and go back so.
+fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageView>>) {
+    match depth {
+        Some(depth) => recorder.barrier([
+            Barrier::image(color, ColorAttachment, FragmentSampled),
+            Barrier::image(depth, DepthAttachment, FragmentSampled),
+        ]),
+        None => recorder.barrier([Barrier::reuse(color, ColorAttachment, ColorAttachment)]),
     }
 }
 
@@ -92,9 +108,10 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     }
 
     if let Some(composite) = &view.composite {
-        let linear =
-            composite.output().linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
-        recorder.barrier(linear.chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
+        let OutputPass { image, draws_over, linear, .. } = composite.output();
+        let linear = linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
+        let lent = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
+        recorder.barrier(linear.chain(lent).chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
         match composite {
             Composite::Plain(output) => output.record(recorder, None),
             Composite::Weighted(weighted, output) => weighted_oit(recorder, weighted, output),

@@ -26,6 +26,17 @@ pub struct Stats {
     pub approximate_frames: u64,
 }
 
+impl Stats {
+    pub(super) fn set_passes(&mut self, passes: &[(&'static str, f64)]) {
+        passes.clone_into(&mut self.passes);
+        self.gpu_ms = passes.iter().fold(0.0, |sum, (_, milliseconds)| sum + milliseconds);
+    }
+
+    pub(super) fn count_resources(&mut self, device: &crate::gpu::Device) {
+        (self.memory, self.objects_created) = (device.bytes_in_use(), device.objects_created());
+    }
+}
+
 /// A Vulkan device, as [`Renderer::devices`](crate::Renderer::devices) lists it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

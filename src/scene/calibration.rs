@@ -78,6 +78,9 @@ impl Camera {
             let [x, y] = [0, 1].map(|axis| to[axis] as f32 / from[axis] as f32);
             self.intrinsics = Some([fx * x, fy * y, (cx + 0.5) * x - 0.5, (cy + 0.5) * y - 0.5]);
         }
+        if let Some((half_size, _)) = &mut self.given_projection {
+            half_size.x *= (to[0] as f32 / to[1] as f32) / (from[0] as f32 / from[1] as f32);
+        }
         self
     }
 }

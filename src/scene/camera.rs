@@ -79,6 +79,9 @@ pub struct Camera {
     pub(crate) precise_position: Precise,
     #[serde(skip)]
     pub(crate) precise_target: Precise,
+    /// What [`projection`](Self::projection) returns, for a camera that was given as matrices. A width below 0 mirrors.
+    #[serde(skip)]
+    pub(crate) given_projection: Option<(Vec2, Vec2)>,
 }
 
 impl Default for Camera {
@@ -98,6 +101,7 @@ impl Default for Camera {
             model: None,
             precise_position: Precise::default(),
             precise_target: Precise::default(),
+            given_projection: None,
         }
     }
 }
@@ -153,6 +157,9 @@ impl Camera {
     /// Half the width and height of a picture of `size`, at depth 1 in perspective; and where the view axis
     /// lies in it, from -1 to 1.
     pub(crate) fn projection(&self, size: [u32; 2], pixel_center: PixelCenter) -> (Vec2, Vec2) {
+        if let Some(given) = self.given_projection {
+            return given;
+        }
         let size = Vec2::from(size.map(|side| side as f32));
         if let Some([fx, fy, cx, cy]) = self.lens() {
             return (size / Vec2::new(fx, fy) / 2.0, (2.0 * Vec2::new(cx, cy) + 1.0 - size) / size);

@@ -22,6 +22,7 @@ mod imported;
 mod light;
 pub(crate) mod limits;
 mod material;
+mod matrices;
 mod measure;
 mod mesh;
 mod model_camera;
@@ -74,6 +75,7 @@ pub(crate) use fog::Scale;
 pub(crate) use geometry::{Extras, Geometry, Topology};
 pub(crate) use imported::{ExtensionMap, Imported};
 pub(crate) use material::Surface;
+pub(crate) use matrices::MatrixCamera;
 pub(crate) use mesh::{Contents, Part};
 pub(crate) use model_camera::ModelCamera;
 pub(crate) use motion::{

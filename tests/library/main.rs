@@ -7,7 +7,10 @@ mod common;
 mod x11;
 
 mod changes;
+mod embedding;
 mod misuse;
+#[path = "../common/neighbours.rs"]
+mod neighbours;
 mod public_api;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -582,3 +582,50 @@ fn animations_and_the_cameras_of_models() {
     let _: Option<[[f64; 3]; 2]> = Scene::default().bounds_at(1.0);
     let _: Result<Vec<PathBuf>> = Source::files_in("nowhere");
 }
+
+#[test]
+fn embedding() {
+    type Matrix = [[f32; 4]; 4];
+    traits!(embed::Needs, embed::Device, embed::Image, embed::Frame: Clone + Debug + PartialEq);
+    traits!(embed::Recorded: Debug);
+    let _: fn(embed::Renderer) -> Box<dyn Debug + Send> = |renderer| Box::new(renderer);
+    fields!(embed::Needs {
+        api_version: u32,
+        queue_flags: u32,
+        required: &'static [&'static str],
+        optional: &'static [&'static str],
+    });
+    fields!(embed::Device {
+        get_instance_proc_addr: usize = with_get_instance_proc_addr(usize),
+        instance: u64 = with_instance(u64),
+        physical_device: u64 = with_physical_device(u64),
+        device: u64 = with_device(u64),
+        queue: u64 = with_queue(u64),
+        queue_family: u32 = with_queue_family(u32),
+        enabled: Vec<String> = with_enabled([&'static str; 1]),
+    });
+    fields!(embed::Image { image: u64, view: u64, format: i32 });
+    fields!(embed::Frame {
+        color: embed::Image,
+        size: Size,
+        samples: u32 = with_samples(u32),
+        depth: Option<embed::Image> = with_depth(embed::Image),
+        camera: Option<[Matrix; 2]>,
+        flipped_viewport: bool = with_flipped_viewport(bool),
+    });
+    functions!(embed::Image { new: fn(u64, u64, i32) -> embed::Image });
+    functions!(embed::Frame {
+        new: fn(embed::Image, Size) -> embed::Frame,
+        with_camera: fn(embed::Frame, Matrix, Matrix) -> embed::Frame,
+    });
+    functions!(embed::Renderer {
+        new: unsafe fn(&embed::Device, &Options) -> Result<embed::Renderer>,
+        record: unsafe fn(&mut embed::Renderer, u64, &Scene, f64, &embed::Frame) -> Result<embed::Recorded>,
+        finished: unsafe fn(&mut embed::Renderer, embed::Recorded) -> Result<bool>,
+        discard: unsafe fn(&mut embed::Renderer, embed::Recorded) -> Result<()>,
+        device: fn(&embed::Renderer) -> &DeviceInfo,
+        stats: fn(&embed::Renderer) -> &Stats,
+    });
+    assert_eq!(embed::needs().required, ["dynamicRendering", "synchronization2"]);
+    assert_eq!(embed::Device::default().instance, 0);
+}

@@ -62,6 +62,22 @@ fn the_port_in_rust_gives_the_picture_of_its_scene_file() {
 }
 
 #[test]
+fn the_program_with_its_own_device_gets_fog_and_glass_under_validation() {
+    let desktop = Desktop::start(&common::devices()[0]);
+    let mut command = desktop.command(example("own_device"));
+    command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT");
+    assert_eq!(desktop.launch(&mut command).succeed(), "");
+    let picture = picture::from_png(&desktop.path("own_device.png"));
+    assert!(share(&picture, |[red, green, _]| red > green + 80) > 0.02, "the triangle");
+    assert_eq!(
+        share(&picture, |[red, _, blue]| blue > red + 100 && red < 60),
+        0.0,
+        "its far corner is in fog"
+    );
+}
+
+#[test]
 fn the_custom_equation_makes_a_negative() {
     let (_, picture) = run("blend_equation");
     let (background, through_lens) = (picture.get_pixel(1270, 360).0, picture.get_pixel(950, 360).0);

@@ -4,6 +4,7 @@
 
 mod copy;
 mod draw;
+mod pool;
 mod timing;
 
 use std::ffi::CString;
@@ -15,7 +16,6 @@ pub use draw::{Attachment, Load, RasterState};
 
 use super::descriptors::Resource;
 use super::failure::Doing;
-use super::owned::Owned;
 use super::{Barrier, Device, PipelineLayout};
 use crate::{Error, Result};
 
@@ -24,10 +24,8 @@ use crate::{Error, Result};
 pub struct Recorder {
     /// The one that is recording.
     commands: vk::CommandBuffer,
-    /// This frame's, in order. Each is submitted by itself.
-    submissions: Vec<vk::CommandBuffer>,
-    unused: Vec<vk::CommandBuffer>,
-    pool: Owned<vk::CommandPool>,
+    /// `None` where the command buffers are the caller's.
+    pool: Option<pool::CommandPool>,
     /// All layouts have the same push constants, so this one serves to push them for any pipeline.
     push_layout: Arc<PipelineLayout>,
     kept: Vec<Resource>,
@@ -37,19 +35,19 @@ pub struct Recorder {
     failure: Option<Error>,
     pub draw_calls: u64,
     pub triangles: u64,
+    device: Arc<Device>,
 }
 
 impl Recorder {
     pub(super) fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default()
-            .queue_family_index(device.queue_family)
-            .flags(vk::CommandPoolCreateFlags::TRANSIENT);
+        Ok(Self { pool: Some(pool::CommandPool::new(device, name)?), ..Self::without_pool(device, name)? })
+    }
+
+    /// For [`begin_in`](Self::begin_in).
+    pub fn without_pool(device: &Arc<Device>, name: &str) -> Result<Self> {
         Ok(Self {
             commands: vk::CommandBuffer::null(),
-            submissions: Vec::new(),
-            unused: Vec::new(),
-            // SAFETY: the family is the device's own.
-            pool: Owned::new(device, name, |raw| unsafe { raw.create_command_pool(&info, None) })?,
+            pool: None,
             push_layout: PipelineLayout::new(device, Vec::new())?,
             kept: Vec::new(),
             timer: timing::Timer::new(device, name)?,
@@ -58,23 +56,17 @@ impl Recorder {
             failure: None,
             draw_calls: 0,
             triangles: 0,
+            device: device.clone(),
         })
     }
 
-    fn device(&self) -> &Device {
-        &self.pool.device
-    }
-
     fn raw(&self) -> &ash::Device {
-        &self.pool.device.raw
+        &self.device.raw
     }
 
     /// Only while the frame is not in flight.
-    pub(super) fn release(&mut self) -> Result<()> {
-        // SAFETY: the device is not running these commands.
-        unsafe { self.raw().reset_command_pool(self.pool.handle, Default::default()) }
-            .doing("reset a command pool")?;
-        self.unused.append(&mut self.submissions);
+    pub fn release(&mut self) -> Result<()> {
+        self.pool.as_mut().map_or(Ok(()), pool::CommandPool::reset)?;
         self.kept.clear();
         self.bound = draw::Bound::default();
         Ok(())
@@ -82,39 +74,29 @@ impl Recorder {
 
     /// Only after [`release`](Self::release).
     pub(super) fn begin(&mut self, timed: bool) -> Result<()> {
-        self.timer.reset(timed);
-        (self.draw_calls, self.triangles, self.failure) = (0, 0, None);
-        self.commands = self.begin_command_buffer()?;
+        let commands = self.pool.as_mut().expect("it was made with a pool").begin()?;
+        self.begin_in(commands, timed);
         Ok(())
     }
 
-    fn begin_command_buffer(&mut self) -> Result<vk::CommandBuffer> {
-        if self.unused.is_empty() {
-            let info = vk::CommandBufferAllocateInfo::default()
-                .command_pool(self.pool.handle)
-                .command_buffer_count(1);
-            // SAFETY: only this thread has the pool; destroying it frees the buffer.
-            self.unused =
-                unsafe { self.raw().allocate_command_buffers(&info) }.doing("allocate a command buffer")?;
-        }
-        let commands = self.unused.pop().expect("just filled");
-        self.submissions.push(commands);
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the buffer is new, or `release` has reset it.
-        unsafe { self.raw().begin_command_buffer(commands, &info) }.doing("begin a frame")?;
-        Ok(commands)
+    /// Likewise, in a command buffer that is recording already.
+    pub fn begin_in(&mut self, commands: vk::CommandBuffer, timed: bool) {
+        self.timer.reset(timed);
+        (self.commands, self.draw_calls, self.triangles, self.failure) = (commands, 0, 0, None);
     }
 
-    /// What follows goes to the queue by itself. A driver's watchdog times each submission.
+    /// What follows goes to the queue by itself, unless the caller does the submitting. A driver's
+    /// watchdog times each submission.
     pub fn start_submission(&mut self) {
-        match self.begin_command_buffer() {
-            Ok(next) => {
+        match self.pool.as_mut().map(pool::CommandPool::begin) {
+            Some(Ok(next)) => {
                 self.close_labels();
                 self.end_command_buffer();
                 (self.commands, self.bound) = (next, draw::Bound::default());
                 self.reopen_labels();
             }
-            Err(error) => self.fail(error),
+            Some(Err(error)) => self.fail(error),
+            None => {}
         }
     }
 
@@ -127,7 +109,7 @@ impl Recorder {
     /// Returns a command buffer for each submission, or the first failure.
     pub(super) fn end(&mut self) -> Result<&[vk::CommandBuffer]> {
         self.end_command_buffer();
-        self.failure.take().map_or(Ok(&self.submissions), Err)
+        self.failure.take().map_or(Ok(self.pool.as_ref().map_or(&[], |pool| &pool.submissions)), Err)
     }
 
     fn fail(&mut self, error: Error) {

@@ -71,14 +71,14 @@ impl Recorder {
 
     fn open_label(&self, name: &CStr) {
         let label = vk::DebugUtilsLabelEXT::default().label_name(name);
-        if let Some(debug_utils) = &self.device().debug_utils {
+        if let Some(debug_utils) = &self.device.debug_utils {
             // SAFETY: see `Recorder`.
             unsafe { debug_utils.cmd_begin_debug_utils_label(self.commands, &label) };
         }
     }
 
     fn close_label(&self) {
-        if let Some(debug_utils) = &self.device().debug_utils {
+        if let Some(debug_utils) = &self.device.debug_utils {
             // SAFETY: see `Recorder`; a label is open.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.commands) };
         }
@@ -106,7 +106,7 @@ impl Recorder {
     }
 
     /// The milliseconds of a finished frame's passes, if it was timed. Those of one name are added up.
-    pub(in crate::gpu) fn pass_times(&self) -> Option<Vec<(&'static str, f64)>> {
+    pub fn pass_times(&self) -> Option<Vec<(&'static str, f64)>> {
         let mut times: Vec<(&str, f64)> = Vec::new();
         let mut ticks = vec![0_u64; 2 * self.timer.passes.len()];
         let queries = self.timer.queries.as_ref().filter(|_| !ticks.is_empty())?;
@@ -115,7 +115,7 @@ impl Recorder {
             self.raw().get_query_pool_results(queries.handle, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)
         }
         .ok()?;
-        let milliseconds_per_tick = f64::from(self.device().capabilities.nanoseconds_per_tick) / 1e6;
+        let milliseconds_per_tick = f64::from(self.device.capabilities.nanoseconds_per_tick) / 1e6;
         for (&name, [start, end]) in self.timer.passes.iter().zip(ticks.as_chunks().0) {
             // The clock wraps at its own width.
             let unused_bits = 64 - self.timer.valid_bits;

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::tiling::{Counters, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
-use crate::gpu::{Buffer, Device, FRAMES_IN_FLIGHT, Memory};
+use crate::gpu::{Buffer, Device, MOST_SLOTS, Memory};
 use crate::render::resources::Uploads;
 
 /// A frame with more tiles than this puts several in each submission.
@@ -21,7 +21,7 @@ pub struct OitBuffers {
     heads: Arc<Buffer>,
     fragments: Option<Arc<Buffer>>,
     counters: Option<Arc<Buffer>>,
-    counters_on_host: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
+    counters_on_host: [Option<Arc<Buffer>>; MOST_SLOTS],
 }
 
 /// The buffers as one frame uses them. Once that has finished, they tell how it went.

@@ -1,4 +1,4 @@
-//! A draw over the whole view, without a mesh: the background, a backdrop or the ground.
+//! A draw over the whole view, without a mesh: the background, a backdrop, the caller's scene or the ground.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use crate::render::pipeline::constants::{SET_DRAW, SET_PASS, SET_VIEW};
 
 pub struct FullscreenDraw {
     pub pipeline: Arc<Pipeline>,
+    /// Holds the backdrop, or the caller's colour and depth.
     pub backdrop: Option<Arc<DescriptorSet>>,
     pub raster: RasterState,
 }

@@ -111,4 +111,9 @@ pub enum Destination {
         layers: Option<[Readback; 2]>,
     },
     Window(PresentPass),
+    /// The output pass draws to the caller's image. With a `depth`, the scene pass first reads both.
+    Lent {
+        color: Arc<ImageView>,
+        depth: Option<Arc<ImageView>>,
+    },
 }

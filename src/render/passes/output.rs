@@ -16,6 +16,8 @@ pub struct OutputPass {
     /// Holds what it reads.
     pub set: Arc<DescriptorSet>,
     pub image: Arc<ImageView>,
+    /// `image` is the caller's, and the scene pass has read it.
+    pub draws_over: bool,
     /// Gets the colour before the tone map, for the `color` layer.
     pub linear: Option<Arc<ImageView>>,
     pub exposure: f32,
@@ -30,7 +32,8 @@ impl OutputPass {
     pub fn record(&self, recorder: &mut Recorder, tile: Option<(vk::Rect2D, TileConstants)>) {
         recorder.begin_pass("output");
         let area = tile.map_or(self.image.area(), |(area, _)| area);
-        let images: Vec<_> = self.images().map(|image| Attachment::stored(image, Load::Nothing)).collect();
+        let load = if self.draws_over { Load::Keep } else { Load::Nothing };
+        let images: Vec<_> = self.images().map(|image| Attachment::stored(image, load)).collect();
         recorder.begin_rendering(area, &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);

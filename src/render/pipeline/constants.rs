@@ -58,6 +58,8 @@ shared! {
     DRAW_DEFORMATION = 1;
     DRAW_POSES = 2;
     DRAW_BACKDROP = 0;
+    DRAW_LENT_COLOR = 0;
+    DRAW_LENT_DEPTH = 1;
 
     SHADING_UNLIT = 0;
     SHADING_PHONG = 1;
@@ -120,6 +122,13 @@ shared! {
     TONE_EXPOSURE = 1;
     TONE_NEUTRAL = 2;
     TONE_ACES = 3;
+
+    /// What a shader reads from the caller's colour image, and writes to it: sRGB-encoded values; light up to
+    /// 1, which the format encodes; or any light.
+    LENT_NONE = 0;
+    LENT_UNORM = 1;
+    LENT_SRGB = 2;
+    LENT_FLOAT = 3;
 
     /// Order-independent transparency: what the output pass lays over the scene.
     OIT_NONE = 0;

@@ -6,7 +6,7 @@
 //! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels, the environment and what lies behind glass |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
-//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, joints and poses, or the backdrop |
+//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, joints and poses, the backdrop, or the caller's scene |
 //!
 //! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
 
@@ -55,6 +55,8 @@ pub enum SetKind {
         is_glass: bool,
     },
     Backdrop,
+    /// The caller's colour and depth.
+    LentScene,
     /// The fragments of a pixel that is explained.
     Records,
 }
@@ -84,6 +86,7 @@ impl SetKind {
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
             ],
             Self::Solid | Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
+            Self::LentScene => vec![samplers(1, Stage::FRAGMENT); 2],
             Self::Deformed { is_glass } => vec![
                 samplers(is_glass.into(), Stage::FRAGMENT),
                 binding(Type::STORAGE_BUFFER, 1, Stage::VERTEX),

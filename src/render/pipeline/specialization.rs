@@ -13,7 +13,7 @@ pub struct Specialization {
     pub gamma: u32,
     pub orthographic: u32,
     pub samples: u32,
-    pub left_handed: u32,
+    pub mirrored: u32,
     pub dither: u32,
     pub encode: u32,
     pub oit: u32,
@@ -107,6 +107,7 @@ pub struct Specialization {
     pub see_through: u32,
     pub to_texture: u32,
     pub long_lists: u32,
+    pub lent_color: u32,
 
     pub tie_sub_pixels: u32,
 
@@ -188,6 +189,11 @@ impl Specialization {
     /// Whether the shader needs its `SHADOWS` variant, which has the shadow maps and the grids.
     pub fn reads_light_maps(&self) -> bool {
         self.shadow_count + self.marched + self.self_shadow > 0
+    }
+
+    /// Likewise, for one that lights no surface.
+    pub fn reads_froxels(&self) -> bool {
+        self.marched != 0 || (self.scatter != 0 && self.shadow_count > 0)
     }
 
     /// Those that draw the same: a highlight or a glow whose colour is black adds nothing.

@@ -1,7 +1,8 @@
-//! Prepares the draws that have no mesh: the background or the backdrop, and the ground.
+//! Prepares the draws that have no mesh: the background, the backdrop or the caller's scene, and the ground.
 
-use super::Preparer;
 use super::draw_state::{ViewPipelines, fullscreen};
+use super::lent::Lent;
+use super::{FrameState, Preparer};
 use crate::Result;
 use crate::gpu::{BlendState, Descriptor, GraphicsState, RasterState};
 use crate::render::passes::FullscreenDraw;
@@ -19,15 +20,21 @@ pub enum DrawnFor {
 impl Preparer {
     pub(super) fn fullscreen_draw(
         &mut self,
+        frame: &FrameState,
         key: &PipelineKey,
         raster: RasterState,
     ) -> Result<FullscreenDraw> {
         let resources = &mut self.resources;
         let sampler = resources.samplers.fetch.clone();
-        let image = resources.backdrop.as_ref().map(|backdrop| backdrop.image.clone());
-        let backdrop = image
-            .filter(|_| key.layout.draw == SetKind::Backdrop)
-            .map(|image| resources.set(SetKind::Backdrop, &[Descriptor::Sampled(&image, &sampler)]));
+        let images = match (key.layout.draw, &resources.backdrop, frame.scene.lent) {
+            (SetKind::Backdrop, Some(backdrop), _) => vec![backdrop.image.clone()],
+            (SetKind::LentScene, _, Some(Lent { color, depth: Some(depth), .. })) => {
+                vec![color.clone(), depth.image.clone()]
+            }
+            _ => Vec::new(),
+        };
+        let descriptors: Vec<_> = images.iter().map(|image| Descriptor::Sampled(image, &sampler)).collect();
+        let backdrop = (!images.is_empty()).then(|| resources.set(key.layout.draw, &descriptors));
         Ok(FullscreenDraw {
             backdrop: backdrop.transpose()?,
             pipeline: resources.pipelines.get(key)?,
@@ -39,8 +46,21 @@ impl Preparer {
 impl ViewPipelines<'_> {
     /// For the scene pass. `None` where the clear colour serves.
     pub fn background(&self) -> Option<PipelineKey> {
+        if let Some(lent) = self.scene.lent.filter(|lent| self.config.shows_backdrop && lent.depth.is_some())
+        {
+            return Some(self.lent_scene(lent));
+        }
         let is_shaded = self.config.atmosphere || self.config.shows_environment || self.config.shows_backdrop;
         is_shaded.then(|| self.background_for(DrawnFor::Scene, self.specialization, self.scene_attachments()))
+    }
+
+    fn lent_scene(&self, lent: &Lent) -> PipelineKey {
+        let switches = [("SHADOWS", self.specialization.reads_froxels()), ("MSAA", lent.samples() > 1)];
+        PipelineKey {
+            program: fullscreen(shaders::LENT_SCENE_FRAG.with(&switches), self.scene_attachments()),
+            specialization: Specialization { lent_color: lent.encoding, ..self.specialization },
+            layout: LayoutKey { draw: SetKind::LentScene, ..self.layout() },
+        }
     }
 
     pub(super) fn background_for(
@@ -51,7 +71,7 @@ impl ViewPipelines<'_> {
     ) -> PipelineKey {
         let is_backdrop = self.config.shows_backdrop;
         let fragment = shaders::BACKGROUND_FRAG.with(&[
-            ("SHADOWS", view.marched != 0 || (view.scatter != 0 && view.shadow_count > 0)),
+            ("SHADOWS", view.reads_froxels()),
             ("SKYBOX", self.config.shows_environment && pass != DrawnFor::Layers),
             ("BACKDROP", is_backdrop),
             ("LAYERS", pass == DrawnFor::Layers),

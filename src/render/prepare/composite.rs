@@ -35,7 +35,7 @@ impl Preparer {
 
         Ok(Some(if let Some(oit) = oit {
             log::debug!("{}: {oit}", view.name);
-            let output = self.output_pass(view, &[], Some(&oit))?;
+            let output = self.output_pass(frame, view, &[], Some(&oit))?;
             let capture = CapturePass {
                 depth,
                 view_set: view.set.clone(),
@@ -53,21 +53,24 @@ impl Preparer {
             Composite::Exact(capture, output)
         } else if view.config.oit == OitMode::Weighted {
             let sums = self.attachments_of(view).weighted_sums()?;
-            let output = self.output_pass(view, &sums, None)?;
+            let output = self.output_pass(frame, view, &sums, None)?;
             Composite::Weighted(WeightedPass { sums, depth, view_set: view.set.clone(), draws }, output)
         } else {
-            Composite::Plain(self.output_pass(view, &[], None)?)
+            Composite::Plain(self.output_pass(frame, view, &[], None)?)
         }))
     }
 
     fn output_pass(
         &mut self,
+        frame: &FrameState,
         view: &ViewState,
         sums: &[Arc<ImageView>],
         oit: Option<&OitFrame>,
     ) -> Result<OutputPass> {
         let attachments = self.attachments_of(view);
-        let (scene, image) = (attachments.color(ColorTarget::Intermediate)?, attachments.first_level.clone());
+        let scene = attachments.color(ColorTarget::Intermediate)?;
+        let lent = frame.scene.lent.filter(|_| view.config.is_lent);
+        let image = lent.map_or(&attachments.first_level, |lent| &lent.color).clone();
         let linear = view.config.has_linear.then(|| attachments.linear()).transpose()?;
         let sampler = self.resources.samplers.fetch.clone();
         let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
@@ -77,6 +80,7 @@ impl Preparer {
             pipeline: self.resources.pipelines.get(&key)?,
             set: self.resources.set(key.layout.pass, &descriptors)?,
             image,
+            draws_over: lent.is_some_and(|lent| lent.depth.is_some()),
             linear,
             exposure: view.config.exposure,
         })

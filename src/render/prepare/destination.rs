@@ -1,10 +1,10 @@
-//! Prepares the picture's way to the host, or to a window.
+//! Prepares the picture's way to the host, to a window, or to the caller's image.
 
 use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Preparer, draw_state};
+use super::{PreparedScene, Preparer, draw_state};
 use crate::gpu::{Buffer, Descriptor, ImageView, Load, Memory, choose};
 use crate::render::passes::{Destination, PreparedView, PresentConstants, PresentPass, Readback};
 use crate::render::pipeline::SetKind;
@@ -19,6 +19,8 @@ const SURROUND: f32 = 27.0 / 255.0;
 pub enum Delivery {
     Nowhere,
     Host,
+    /// In the image that the request lends.
+    Lent,
     /// In `area` of a swapchain with this format and size.
     Window {
         format: vk::Format,
@@ -30,6 +32,7 @@ pub enum Delivery {
 impl Preparer {
     pub(super) fn destination(
         &mut self,
+        scene: &PreparedScene,
         delivery: Delivery,
         slot: usize,
         picture: &PreparedView,
@@ -38,6 +41,10 @@ impl Preparer {
         let resources = &mut self.resources;
         Ok(match delivery {
             Delivery::Nowhere => Destination::Nowhere,
+            Delivery::Lent => Destination::Lent {
+                color: scene.lent.expect("the request lends an image").color.clone(),
+                depth: scene.lent_depth().map(|depth| depth.image.clone()),
+            },
             Delivery::Host => {
                 let read_back = |place: &mut Option<Arc<Buffer>>, image: &Arc<ImageView>| {
                     let (bytes, usage) =

@@ -4,6 +4,7 @@
 use ash::vk::{self, CullModeFlags};
 
 use super::PreparedScene;
+use super::lent::Lent;
 use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::surface_shaders::{SurfaceShaders, draw_set, with_vertex_input};
@@ -13,7 +14,7 @@ use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
 use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance, LINEAR_FORMAT};
-use crate::scene::{Cull, FogDistance, FogMode, FogStage, Handedness, LightKind, Transparency};
+use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Transparency};
 
 /// How a pass draws one primitive.
 pub struct DrawState {
@@ -46,7 +47,7 @@ impl<'a> ViewPipelines<'a> {
             gamma: gamma.into(),
             orthographic: config.orthographic.into(),
             samples: config.attachments.samples,
-            left_handed: (scene.source.handedness == Handedness::Left).into(),
+            mirrored: config.mirrored.into(),
             dither: (config.dither && gamma).into(),
             environment: scene.source.is_lit_by_environment().into(),
             occluded: scene.source.occludes_environment().into(),
@@ -209,16 +210,24 @@ impl<'a> ViewPipelines<'a> {
 
     pub fn output(&self, long_lists: bool) -> PipelineKey {
         let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
+        let lent = self.scene.lent.filter(|_| config.is_lent);
+        let samples = lent.map_or(1, Lent::samples);
         let fragment = shaders::OUTPUT_FRAG.with(&[
             ("MULTISAMPLED", desc.samples > 1),
             ("EXACT", lists),
             ("LINEAR", config.has_linear),
+            ("PER_SAMPLE", samples > 1),
         ]);
-        let colors =
-            [desc.result_format()].into_iter().chain(config.has_linear.then_some(LINEAR_FORMAT)).collect();
+        let format = lent.map_or(desc.result_format(), |lent| lent.color.image.description.format);
+        let colors = [format].into_iter().chain(config.has_linear.then_some(LINEAR_FORMAT)).collect();
+        let mut state = GraphicsState { colors, samples, ..Default::default() };
+        // The caller may keep anything in its scene's alpha.
+        if lent.is_some_and(|lent| lent.depth.is_some()) {
+            state.channels ^= vk::ColorComponentFlags::A;
+        }
         let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
         PipelineKey {
-            program: fullscreen(fragment, GraphicsState { colors, ..Default::default() }),
+            program: fullscreen(fragment, state),
             specialization: Specialization {
                 gamma: desc.gamma.into(),
                 samples: desc.samples,
@@ -228,6 +237,7 @@ impl<'a> ViewPipelines<'a> {
                 peeled: config.is_refraction_view.into(),
                 see_through: config.see_through.into(),
                 to_texture: desc.is_target.into(),
+                lent_color: lent.map_or(LENT_NONE, |lent| lent.encoding),
                 long_lists: (lists && long_lists).into(),
                 ..Specialization::new(&self.device.quirks)
             },

@@ -73,7 +73,7 @@ impl Preparer {
             pipelines.background_for(DrawnFor::Layers, pipelines.unlit_fog(), pipelines.layer_attachments());
         Ok(LayersPass {
             draws: self.all_phases(frame, &visible, |primitive| pipelines.layers(primitive))?,
-            background: self.fullscreen_draw(&background, UNTESTED)?,
+            background: self.fullscreen_draw(frame, &background, UNTESTED)?,
             images: self.attachments_of(view).layers()?,
             view_set: view.set.clone(),
         })
@@ -112,7 +112,7 @@ impl Preparer {
             records,
             records_on_host: buffer("a pixel's fragments, read back", Memory::Readback)?,
             background_and_ground: keys
-                .map(|key| self.fullscreen_draw(&key, UNTESTED))
+                .map(|key| self.fullscreen_draw(frame, &key, UNTESTED))
                 .collect::<Result<_>>()?,
             draws: self.all_phases(frame, &visible, |primitive| pipelines.explain(primitive))?,
         })

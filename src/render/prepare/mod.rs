@@ -15,7 +15,7 @@
 //! | `draws`, `background` | Which draw calls does that make? |
 //! | `composite` | How do transparency and the output pass finish it? |
 //! | `inspect` | Which passes give its layers, or explain a pixel? |
-//! | `destination` | How does the picture reach the host or the window? |
+//! | `destination`, `lent` | How does the picture reach the host, the window or the caller's image? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
 
 mod air;
@@ -29,6 +29,7 @@ mod draws;
 mod for_cpu_drivers;
 mod glass;
 mod inspect;
+mod lent;
 mod light;
 mod maps;
 pub mod materials;
@@ -60,6 +61,7 @@ pub use culling::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 pub use culling::{Owner, Owners};
 pub use destination::Delivery;
 pub use inspect::{Extras, Inspection, Linear};
+pub use lent::Lent;
 pub use primitive::{Primitive, RenderPhase};
 pub use scene::{PreparedScene, Request};
 
@@ -69,9 +71,9 @@ use super::resources::{
     Attachments, DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads,
 };
 use super::software::Trimmer;
-use crate::Result;
-use crate::gpu::{Arena, Buffer, Capabilities, Device, FRAMES_IN_FLIGHT, Slice, choose};
+use crate::gpu::{Arena, Buffer, Capabilities, Device, MOST_SLOTS, Slice, choose};
 use crate::scene::{Geometry, Serial, limits};
+use crate::{Error, ErrorKind, Result};
 use culling::{InstanceList, SpriteList};
 use view_desc::ViewDesc;
 
@@ -87,8 +89,8 @@ pub struct Preparer {
     /// The views with exact transparency in the frame that was prepared last.
     prepared_oit: Vec<(String, OitFrame)>,
     /// The same for each frame in flight, until their counters have been read.
-    submitted_oit: [Vec<(String, OitFrame)>; FRAMES_IN_FLIGHT],
-    readbacks: [Option<Arc<Buffer>>; FRAMES_IN_FLIGHT],
+    submitted_oit: [Vec<(String, OitFrame)>; MOST_SLOTS],
+    readbacks: [Option<Arc<Buffer>>; MOST_SLOTS],
     /// The deformed meshes that the latest occlusion was traced against, by their geometries and poses.
     baked: FxHashMap<(Serial, u64), Arc<Geometry>>,
     instance_list: InstanceList,
@@ -191,7 +193,7 @@ impl Preparer {
         }
         let see_through = picture.plain_background().w < 1.0;
         let picture = self.prepare_view(&mut frame, &picture)?;
-        let destination = self.destination(delivery, slot, &picture, see_through)?;
+        let destination = self.destination(scene, delivery, slot, &picture, see_through)?;
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
@@ -243,6 +245,7 @@ impl Preparer {
             .source
             .backdrop
             .as_ref()
+            .filter(|_| scene.lent_depth().is_none())
             .map(|it| DeviceBackdrop::of(it, scene.size, last, device, uploads));
         *backdrop = new.transpose()?;
         let tiles = scene.air.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
@@ -303,9 +306,21 @@ impl Preparer {
         Ok(whole)
     }
 
-    /// After a frame that was prepared and not drawn.
-    pub fn forget_refinements(&mut self) {
+    /// The frame in `slot` counted as submitted, but will never run.
+    pub fn discarded(&mut self, slot: usize, had_uploads: bool) {
+        self.submitted_oit[slot].clear();
         self.refinements.clear();
+        if had_uploads {
+            self.free_memory();
+        }
+    }
+
+    /// After a frame that was prepared and not drawn.
+    pub fn recover(&mut self, error: &Error) {
+        self.refinements.clear();
+        if error.kind() == ErrorKind::OutOfMemory {
+            self.free_memory();
+        }
     }
 
     /// Frees all that a frame makes again if it needs it.

@@ -206,10 +206,10 @@ impl Preparer {
 impl ViewPipelines<'_> {
     /// Only what says where things are.
     fn unlit(&self) -> Specialization {
-        let Specialization { orthographic, left_handed, gamma, .. } = self.specialization;
+        let Specialization { orthographic, mirrored, gamma, .. } = self.specialization;
         Specialization {
             orthographic,
-            left_handed,
+            mirrored,
             gamma,
             samples: 1,
             ..Specialization::new(&self.device.quirks)

@@ -8,7 +8,7 @@ use super::primitive::{Primitive, RenderPhase};
 use super::view_desc::ViewDesc;
 use crate::gpu::{Capabilities, choose};
 use crate::render::oit::OitMode;
-use crate::render::pipeline::constants::{TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
+use crate::render::pipeline::constants::{LENT_FLOAT, TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
 use crate::scene::{Blend, ColorSpace, FogMode, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
 
@@ -30,6 +30,9 @@ pub struct PassConfig {
     pub shows_environment: bool,
     pub shows_backdrop: bool,
     pub has_ground: bool,
+    /// The output pass draws to the caller's image.
+    pub is_lent: bool,
+    pub mirrored: bool,
     /// The output pass writes the `color` layer too.
     pub has_linear: bool,
     /// Its refracting glass reads a refraction view.
@@ -62,6 +65,9 @@ impl PassConfig {
             in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_refraction_view) == phase)
         };
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
+        let lent = scene.lent.filter(|_| !desc.is_target);
+        let is_float = lent.is_some_and(|lent| lent.encoding == LENT_FLOAT);
+        let (half_size, _) = desc.camera.projection(desc.size, source.pixel_center);
         let brightest = if gamma { 1.0 } else { 65504.0 };
         let mut config = Self {
             attachments: AttachmentsDesc {
@@ -81,6 +87,8 @@ impl PassConfig {
             cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
             shows_environment: desc.shows_environment,
             shows_backdrop: desc.shows_backdrop,
+            is_lent: lent.is_some(),
+            mirrored: source.handedness.sign() * half_size.x < 0.0,
             has_linear: desc.extras.linear == Linear::Always,
             has_ground: scene.ground_level.is_some(),
             has_refraction_view,
@@ -93,7 +101,7 @@ impl PassConfig {
                 _ => TONE_NONE,
             },
             exposure: source.exposure,
-            dither: source.dither && !desc.is_target,
+            dither: source.dither && !desc.is_target && !is_float,
             see_through: background.w < 1.0,
             background: background.truncate().min(Vec3::splat(brightest)).extend(1.0) * background.w,
             fog_color: source
@@ -110,7 +118,7 @@ impl PassConfig {
             }
         }
         let fog_color = config.fog_color;
-        if !config.has_linear && (gamma || !(config.tone_map != TONE_NONE || desc.is_target)) {
+        if !config.has_linear && !is_float && (gamma || !(config.tone_map != TONE_NONE || desc.is_target)) {
             config.keep_background_and_fog_alike();
         }
         let is_true_to_the_scene = config.fog_color.abs_diff_eq(fog_color, 1e-5);
@@ -145,6 +153,7 @@ impl PassConfig {
             || self.has_refraction_view
             || self.has_ground
             || self.has_linear
+            || self.is_lent
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {

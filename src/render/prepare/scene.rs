@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::air::Air;
 use super::culling::{box_along, box_of_sprites_along};
 use super::inspect::Extras;
+use super::lent::{Lent, LentDepth};
 use super::poses::Poses;
 use super::primitive::Primitive;
 use super::scan::ObjectScan;
@@ -28,17 +29,19 @@ pub struct Request<'a> {
     /// The picture is a smaller copy of one of this size, in whose pixels `camera.intrinsics` counts.
     pub full_size: [u32; 2],
     pub extras: Extras,
+    pub lent: Option<&'a Lent>,
 }
 
 impl<'a> Request<'a> {
     pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
-        Self { scene, size, time, full_size: size, extras: Extras::default() }
+        Self { scene, size, time, full_size: size, extras: Extras::default(), lent: None }
     }
 }
 
 pub struct PreparedScene<'a> {
     pub source: &'a Scene,
     pub extras: Extras,
+    pub lent: Option<&'a Lent>,
     /// Of the picture.
     pub size: [u32; 2],
     pub time: f64,
@@ -71,7 +74,7 @@ pub struct PreparedScene<'a> {
 
 impl<'a> PreparedScene<'a> {
     pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
-        let Request { scene, size, time, full_size, extras } = request;
+        let Request { scene, size, time, full_size, extras, lent } = request;
         let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
         if !time.is_finite() {
             return Err(Error::input(format!("the time must be a finite number, not {time}")));
@@ -80,6 +83,7 @@ impl<'a> PreparedScene<'a> {
         let mut prepared = Self {
             source: scene,
             extras,
+            lent,
             size,
             time,
             transparency: scene.transparency,
@@ -105,8 +109,16 @@ impl<'a> PreparedScene<'a> {
         scene.check_model_cameras()?;
         prepared.poses =
             Poses::new(scene, scans.iter().flat_map(|scan| &scan.animated).copied().collect(), time)?;
-        prepared.camera = scene.camera_for(size, full_size, time);
-        prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
+        let given = lent.and_then(|lent| lent.camera.clone());
+        prepared.camera = given.unwrap_or_else(|| scene.camera_for(size, full_size, time));
+        if prepared.lent_depth().is_none() {
+            prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
+        } else if scene.backdrop.is_some() || scene.shows_environment() {
+            let key = if scene.backdrop.is_some() { "backdrop" } else { "environment.visible" };
+            prepared
+                .warnings
+                .push(format!("`{key}` is ignored, because the caller's scene fills the picture"));
+        }
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
         prepared.settle_lights();
@@ -304,6 +316,16 @@ impl<'a> PreparedScene<'a> {
                 }
             }
         }
+    }
+
+    /// Of the caller's scene, if this one is drawn over that.
+    pub fn lent_depth(&self) -> Option<&'a LentDepth> {
+        self.lent?.depth.as_ref()
+    }
+
+    /// Whether surfaces that are not the scene's fill the picture: a photograph's, or the caller's.
+    pub fn has_backdrop(&self) -> bool {
+        self.source.backdrop.is_some() || self.lent_depth().is_some()
     }
 
     /// What the descriptor set of each of its views holds.

@@ -45,6 +45,8 @@ impl ShadowFit {
         // Shadows on the ground reach beyond the objects.
         let farthest = if scene.ground_level.is_some() { 4.0 * farthest } else { farthest };
         let deepest = scene.source.backdrop.as_ref().map_or(0.0, |backdrop| backdrop.deepest());
+        // Only the device knows how far the caller's surfaces lie.
+        let deepest = if scene.lent_depth().is_some() { 200.0 * viewpoint.focus } else { deepest };
         let farthest = farthest.max(deepest * seen.frustum.slant());
         let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-15);
         // Shafts go on where there are no surfaces.

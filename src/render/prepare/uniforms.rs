@@ -49,6 +49,7 @@ pub struct ViewBlock {
     pub fog_crowding: f32,
     pub column_width: f32,
     pub tiles_across: u32,
+    pub lent_depth: Vec4,
     pub zeros: [u32; 4],
     pub fog_noise: NoiseBlock,
     pub tile_size: [f32; 2],
@@ -92,6 +93,7 @@ impl ViewBlock {
             froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
+            lent_depth: scene.lent_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
             ..Self::zeroed()
         };
         if let Some((level, ground)) = scene.ground_level.zip(source.ground.as_ref()) {

@@ -213,17 +213,20 @@ impl Preparer {
         let opaque = self.draw_list(frame, &view.visible, RenderPhase::Opaque, state)?;
         let refracting = self.draw_list(frame, &view.visible, RenderPhase::Refracting, state)?;
         let tested = RasterState { depth_test: true, ..RasterState::default() };
-        let ground = view.pipelines.ground().map(|key| self.fullscreen_draw(&key, tested)).transpose()?;
+        let ground =
+            view.pipelines.ground().map(|key| self.fullscreen_draw(frame, &key, tested)).transpose()?;
         let blended = self.draw_list(frame, &view.visible, RenderPhase::Blended, state)?;
         let background = match view.pipelines.background() {
             None => Background::ClearColor,
-            Some(key) if view.config.shows_backdrop => Background::BeforeOpaque(
-                self.fullscreen_draw(&key, RasterState { depth_write: true, ..tested })?,
-            ),
+            Some(key) if view.config.shows_backdrop => Background::BeforeOpaque(self.fullscreen_draw(
+                frame,
+                &key,
+                RasterState { depth_write: true, ..tested },
+            )?),
             Some(key) if opaque.draws.iter().all(|draw| draw.raster.depth_write) => {
-                Background::AfterOpaque(self.fullscreen_draw(&key, tested)?)
+                Background::AfterOpaque(self.fullscreen_draw(frame, &key, tested)?)
             }
-            Some(key) => Background::BeforeOpaque(self.fullscreen_draw(&key, tested)?),
+            Some(key) => Background::BeforeOpaque(self.fullscreen_draw(frame, &key, tested)?),
         };
         // Those passes draw what fog hides too.
         let is_inspected = frame.scene.extras.surfaces || frame.scene.extras.explained.is_some();

@@ -6,6 +6,7 @@ use glam::Vec4;
 
 use super::PreparedScene;
 use super::inspect::Extras;
+use super::lent::Lent;
 use super::view_set::LightImages;
 use crate::gpu::ImageView;
 use crate::scene::{Camera, Target};
@@ -42,16 +43,17 @@ impl ViewDesc {
     /// Ends the name of a refraction view.
     pub const BEHIND_GLASS: &str = ", behind glass";
 
-    pub fn picture(PreparedScene { source, size, camera, glass_layers, extras, .. }: &PreparedScene) -> Self {
+    pub fn picture(scene: &PreparedScene) -> Self {
+        let PreparedScene { source, size, camera, glass_layers, extras, lent, .. } = scene;
         Self {
             name: "the picture".into(),
             size: *size,
             camera: camera.clone(),
             background: source.background_or_default().resolve(source.color_space),
-            samples: source.samples,
+            samples: lent.map(Lent::samples).filter(|&samples| samples > 1).unwrap_or(source.samples),
             is_target: false,
-            shows_environment: source.shows_environment() && source.backdrop.is_none(),
-            shows_backdrop: source.backdrop.is_some(),
+            shows_environment: source.shows_environment() && !scene.has_backdrop(),
+            shows_backdrop: scene.has_backdrop(),
             extras: *extras,
             glass_layers: *glass_layers,
             behind: None,

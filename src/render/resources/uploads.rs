@@ -17,6 +17,12 @@ pub struct Uploads {
     pub zeroed: Vec<Arc<Buffer>>,
 }
 
+impl Uploads {
+    pub fn is_empty(&self) -> bool {
+        self.meshes.is_empty() && self.textures.is_empty() && self.zeroed.is_empty()
+    }
+}
+
 #[derive(Clone)]
 pub struct MeshUpload {
     pub staging: Arc<Buffer>,

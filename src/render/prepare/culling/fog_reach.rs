@@ -44,7 +44,7 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
     // Fog at the vertices leaves the far end of a long triangle partly clear.
     let fog = source.world_fog().filter(|fog| fog.stage == FogStage::Pixel && !source.has_atmosphere())?;
     // A hidden surface still covers a skybox, a backdrop and the ground.
-    let is_plain = !source.shows_environment() && source.backdrop.is_none() && source.ground.is_none();
+    let is_plain = !source.shows_environment() && !scene.has_backdrop() && source.ground.is_none();
     let blends_in = is_plain && fog.color.opaque().resolve(source.color_space) == background;
     if !blends_in
         || !primitives.iter().all(|primitive| primitive.blending.vanishes && primitive.uses_depth_as_usual())

@@ -124,7 +124,7 @@ impl Viewpoint {
     pub fn clipping(&self, scene: &PreparedScene) -> Frustum {
         let mut frustum = self.frustum;
         let is_deep = frustum.far - frustum.near > 8.0 * frustum.down.length();
-        if frustum.orthographic && is_deep && scene.source.backdrop.is_none() {
+        if frustum.orthographic && is_deep && !scene.has_backdrop() {
             let bounds = scene.bounds_along(self.axes(), self.eye, |_| true);
             let bias = scene.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
             let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;

@@ -1,0 +1,50 @@
+#version 450
+// Copies what the caller has drawn into the view's colour and depth, and fogs it. With MSAA it runs for every sample.
+// switches: SHADOWS MSAA
+
+#include "lib/view.glsl"
+
+// Where the caller's depth is still the one that it cleared to.
+bool is_background;
+#define IS_BACKGROUND is_background
+#define IS_AT_FAR is_background
+
+#include "lib/color_space.glsl"
+#include "lib/depth.glsl"
+#include "lib/lights.glsl"
+#include "lib/fog.glsl"
+#include "lib/atmosphere.glsl"
+
+#if MSAA
+#define Attachment sampler2DMS
+#define SAMPLE_OR_LEVEL gl_SampleID
+#else
+#define Attachment sampler2D
+#define SAMPLE_OR_LEVEL 0
+#endif
+layout(set = SET_DRAW, binding = DRAW_LENT_COLOR) uniform Attachment lent_color;
+layout(set = SET_DRAW, binding = DRAW_LENT_DEPTH) uniform Attachment lent_depth;
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    vec3 S = clamp(texelFetch(lent_color, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).rgb, 0.0, 65504.0);
+    if (!GAMMA && LENT_COLOR == LENT_UNORM) S = decode_srgb(S);
+    if (GAMMA && LENT_COLOR != LENT_UNORM) S = encode_srgb(saturate(S));
+
+    // Any two projections' z differ only by a shift and a scale.
+    float cleared_z = view.lent_depth.x, far_z = view.lent_depth.y, scale = view.lent_depth.z, precision_of_z = view.lent_depth.w;
+    float lent_z = texelFetch(lent_depth, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).r;
+    float z = saturate((lent_z - far_z) * scale);
+    is_background = lent_z == cleared_z;
+    // What lies in the plane of the caller's surface is drawn over it.
+    gl_FragDepth = max(z * (1.0 - ROUNDING) - precision_of_z, 0.0);
+
+    Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
+    if (!is_background) ray.distance = linear_depth(z) / dot(ray.direction, view.forward);
+    vec3 offset = ray.origin + ray.distance * ray.direction;
+    ray.distance = max(ray.distance, 0.0);
+    Fog fog = fog_along(ray, offset);
+    color = vec4(min(fog.T * S + fog.L, 65504.0), 1.0);
+    if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
+}

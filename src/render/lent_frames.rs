@@ -1,0 +1,119 @@
+//! The life of a frame in a caller's command buffer: the steps of `frame.rs`, less waiting and submitting.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use ash::vk;
+
+use super::prepare::{Delivery, Lent, PreparedScene, Preparer, Request};
+use super::{Stats, record};
+use crate::gpu::{Arena, Device, MOST_SLOTS, Recorder};
+use crate::scene::Serial;
+use crate::{Error, Result, Scene};
+
+struct Slot {
+    recorder: Recorder,
+    arena: Arena,
+    /// That has been recorded here, and has not finished.
+    frame: Option<Serial>,
+    has_uploads: bool,
+}
+
+pub struct LentFrames {
+    /// As many as the caller has had frames in flight.
+    slots: Vec<Slot>,
+    preparer: Preparer,
+    pub stats: Stats,
+    pub device: Arc<Device>,
+}
+
+impl LentFrames {
+    pub fn new(device: Arc<Device>, fragment_memory: u64) -> Result<Self> {
+        let preparer = Preparer::new(&device, fragment_memory)?;
+        Ok(Self { slots: Vec::new(), preparer, stats: Stats::default(), device })
+    }
+
+    /// All that can fail comes before the first command.
+    pub fn record(
+        &mut self,
+        commands: vk::CommandBuffer,
+        scene: &Scene,
+        time: f64,
+        lent: &Lent,
+    ) -> Result<Serial> {
+        let start = Instant::now();
+        let request = Request { lent: Some(lent), ..Request::new(scene, lent.color.size(), time) };
+        let scene = PreparedScene::new(&self.device.capabilities, request)?;
+        let index = self.free_slot()?;
+        let Slot { recorder, arena, frame: serial, has_uploads } = &mut self.slots[index];
+
+        arena.reset();
+        let mut prepare = || {
+            while self.preparer.stage_textures(&scene)?.is_some() {}
+            self.preparer.prepare(&scene, Delivery::Lent, index, arena)
+        };
+        let frame = prepare().inspect_err(|error| self.preparer.recover(error))?;
+
+        recorder.begin_in(commands, true);
+        record::frame(recorder, &frame, None);
+        self.preparer.submitted(index);
+        *has_uploads = !frame.uploads.is_empty();
+
+        (self.stats.draw_calls, self.stats.triangles) = (recorder.draw_calls, recorder.triangles);
+        (self.stats.instances, self.stats.cpu_ms) = (frame.instances, start.elapsed().as_secs_f64() * 1000.0);
+        self.stats.count_resources(&self.device);
+        Ok(*serial.insert(Serial::next()))
+    }
+
+    fn free_slot(&mut self) -> Result<usize> {
+        let index = self.slots.iter().position(|slot| slot.frame.is_none()).unwrap_or(self.slots.len());
+        if index == MOST_SLOTS {
+            return Err(Error::input(format!(
+                "{MOST_SLOTS} frames are in flight, which is the limit; hand each one to `finished` or `discard`"
+            )));
+        }
+        if index == self.slots.len() {
+            let recorder = Recorder::without_pool(&self.device, &format!("frame {index}"))?;
+            self.slots.push(Slot {
+                recorder,
+                arena: Arena::new(&self.device),
+                frame: None,
+                has_uploads: false,
+            });
+        }
+        Ok(index)
+    }
+
+    /// Frees the frame's slot.
+    fn release(&mut self, frame: Serial) -> Result<usize> {
+        let index = self.slots.iter().position(|slot| slot.frame == Some(frame));
+        let index = index.ok_or_else(|| Error::input("the frame was recorded by another renderer"))?;
+        self.slots[index].frame = None;
+        self.slots[index].recorder.release().map(|()| index)
+    }
+
+    /// Returns whether the frame had all its fragments.
+    pub fn finished(&mut self, frame: Serial) -> Result<bool> {
+        let index = self.release(frame)?;
+        self.slots[index].recorder.pass_times().inspect(|passes| self.stats.set_passes(passes));
+        let whole = self.preparer.read_oit_counters(index)?;
+        self.stats.approximate_frames += u64::from(!whole);
+        self.stats.count_resources(&self.device);
+        Ok(whole)
+    }
+
+    pub fn discard(&mut self, frame: Serial) -> Result<()> {
+        let index = self.release(frame)?;
+        self.preparer.discarded(index, self.slots[index].has_uploads);
+        Ok(())
+    }
+}
+
+impl Drop for LentFrames {
+    fn drop(&mut self) {
+        if self.slots.iter().any(|slot| slot.frame.is_some()) {
+            // SAFETY: the caller has promised that no other thread uses the queue now.
+            let _idle_or_lost = unsafe { self.device.raw.queue_wait_idle(self.device.queue) };
+        }
+    }
+}
