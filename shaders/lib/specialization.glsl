@@ -114,14 +114,15 @@ layout(constant_id = 90) const int LENT_COLOR = LENT_NONE; // the picture goes t
 // The device. Surfaces that lie within so many 1024ths of a pixel of each other are in one plane.
 layout(constant_id = 91) const int TIE_SUB_PIXELS = 0;
 
-// Workarounds for CPU drivers, all false on a GPU. See src/gpu/quirks.rs.
+// Workarounds for CPU drivers and for Metal. See src/gpu/quirks.rs.
 layout(constant_id = 92) const bool QUIRK_UNIFORMS_VIA_VARYINGS = false;
 layout(constant_id = 93) const bool QUIRK_FRAGMENT_POOLS = false;
 layout(constant_id = 94) const bool QUIRK_CHEAP_HALF_FLOATS = false;
 layout(constant_id = 95) const bool QUIRK_FITTED_SRGB = false;
 layout(constant_id = 96) const bool QUIRK_ONE_DEPTH_PER_PIXEL = false;
-layout(constant_id = 97) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
-layout(constant_id = 98) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
-layout(constant_id = 99) const bool QUIRK_CENTROID_PERSPECTIVE = false;
-layout(constant_id = 100) const bool QUIRK_INLINES_UNIFORMS = false;
-layout(constant_id = 101) const bool QUIRK_LIMITS_LOOPS = false;
+layout(constant_id = 97) const bool QUIRK_DEPTH_AT_PIXEL_CENTRE = false;
+layout(constant_id = 98) const bool QUIRK_SHADES_OUTSIDE_SCISSOR = false;
+layout(constant_id = 99) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
+layout(constant_id = 100) const bool QUIRK_CENTROID_PERSPECTIVE = false;
+layout(constant_id = 101) const bool QUIRK_INLINES_UNIFORMS = false;
+layout(constant_id = 102) const bool QUIRK_LIMITS_LOOPS = false;

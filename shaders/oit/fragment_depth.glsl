@@ -13,7 +13,7 @@ FragmentDepth fragment_depth() {
     float z = gl_FragCoord.z, at_centre = z;
     vec2 slope = vec2(dFdx(z), dFdy(z));
 #if PER_SAMPLE
-    if (QUIRK_ONE_DEPTH_PER_PIXEL) z = depth_at_sample(z, gl_SamplePosition);
+    if (SAMPLES_SHARE_DEPTH) z = depth_at_sample(z, gl_SamplePosition);
     else at_centre -= dot(slope, gl_SamplePosition - 0.5);
 #endif
     // Take back the slope bias that lets a tie pass the depth test. A biased surface has none.

@@ -1,5 +1,8 @@
-// QUIRK_ONE_DEPTH_PER_PIXEL. SwiftShader gives all four samples the depth at one place in the pixel.
+// QUIRK_ONE_DEPTH_PER_PIXEL and QUIRK_DEPTH_AT_PIXEL_CENTRE. SwiftShader and Metal give all samples the depth
+// at one place in the pixel.
+const bool SAMPLES_SHARE_DEPTH = QUIRK_ONE_DEPTH_PER_PIXEL || QUIRK_DEPTH_AT_PIXEL_CENTRE;
+
 float depth_at_sample(float depth, vec2 sample_position) {
-    const vec2 PLACE = vec2(0.625, 0.125);
-    return depth + dot(vec2(dFdx(depth), dFdy(depth)), sample_position - PLACE);
+    vec2 place = QUIRK_DEPTH_AT_PIXEL_CENTRE ? vec2(0.5) : vec2(0.625, 0.125);
+    return depth + dot(vec2(dFdx(depth), dFdy(depth)), sample_position - place);
 }

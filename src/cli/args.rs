@@ -143,6 +143,19 @@ Examples:
         #[arg(long)]
         json: bool,
     },
+    /// Draw a small scene for each feature and compare it with known values
+    #[command(after_help = "\
+A wrong picture is saved as selftest-NAME.png, beside the one that was expected.
+
+Exit status: 0 all is right, 1 something is not, 2 bad arguments.")]
+    Selftest {
+        /// Part of a device's name, or its number in `fogbank devices` [default: discrete, then integrated, then CPU]
+        #[arg(long, value_name = "NAME|INDEX", allow_negative_numbers = true)]
+        device: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print the JSON Schema of scene files, for editors
     #[command(after_help = "\
 Example:
@@ -185,7 +198,7 @@ impl Overrides {
 /// What the commands that draw share.
 #[derive(clap::Args)]
 pub struct Drawing {
-    /// Width and height in pixels [default: 1280x720, or the backdrop's]
+    /// Width and height in pixels [default: 1280x720, or the backdrop's; a window's follows the display's scale]
     #[arg(long, value_name = "WxH", value_parser = size, allow_hyphen_values = true)]
     pub size: Option<[u32; 2]>,
     /// Part of a device's name, or its number in `fogbank devices` [default: discrete, then integrated, then CPU]

@@ -11,6 +11,7 @@ mod output;
 mod plan;
 mod process;
 mod render;
+mod selftest;
 mod stills;
 mod terminal;
 mod turntable;
@@ -54,6 +55,7 @@ fn run(command: Command) -> Outcome {
         Command::Scenes { name: None } => listings::scenes(),
         Command::Scenes { name: Some(name) } => terminal::print(Source::built_in_text(&name)?),
         Command::Devices { json } => listings::devices(json),
+        Command::Selftest { device, json } => selftest::run(device, json),
         Command::Schema => terminal::print(Scene::json_schema() + "\n"),
         Command::Completions { shell } => {
             let mut script = Vec::new();

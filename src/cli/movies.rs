@@ -141,6 +141,10 @@ impl Ffmpeg {
         let (output, name) = if cfg!(unix) {
             name.close().map(|()| ("/dev/stdout".into(), None))?
         } else {
+            super::process::VIDEO_DRAFT
+                .lock()
+                .iter_mut()
+                .for_each(|draft| **draft = Some(name.to_path_buf()));
             (name.to_path_buf(), Some(name))
         };
         let (input, pixels, codec) = match kind {

@@ -10,10 +10,35 @@ const ENDING_SIGNALS: [i32; 10] = {
     [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM, SIGPROF]
 };
 
+/// The file that ffmpeg is writing, where that has a name.
+pub static VIDEO_DRAFT: std::sync::Mutex<Option<std::path::PathBuf>> = std::sync::Mutex::new(None);
+
+/// Ctrl-C, Ctrl-Break, and the closing of the console.
+#[cfg(windows)]
+pub fn handle_signals() {
+    /// Windows calls this on a thread of its own, and then ends the process.
+    extern "system" fn before_the_end(_event: u32) -> i32 {
+        fogbank::output::stop_writing();
+        if let Ok(Some(video)) = VIDEO_DRAFT.lock().as_deref() {
+            // ffmpeg is ending too, and holds the file until then.
+            for _ in (0..40).take_while(|_| video.exists() && std::fs::remove_file(video).is_err()) {
+                std::thread::sleep(std::time::Duration::from_millis(100));
+            }
+        }
+        0
+    }
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+    }
+    // SAFETY: the handler has the signature that Windows expects, and lives as long as the process.
+    unsafe { SetConsoleCtrlHandler(before_the_end, 1) };
+}
+
 /// Must come before any other thread starts, because each inherits which signals are blocked.
+#[cfg(unix)]
 pub fn handle_signals() {
     // SAFETY: every pointer is null or to a local of the right type, for which zeros are valid.
-    #[cfg(unix)]
     unsafe {
         use std::ptr::{null, null_mut};
         // Past `ulimit -f`, a write then fails as it does on a full disk, instead of killing us.

@@ -77,6 +77,16 @@ impl Device {
             unsafe { instance.raw.get_physical_device_features2(physical, &mut chain) };
             info = info.push_next(&mut portable);
         }
+        #[cfg(test)]
+        let (with_statistics, mut statistics) = (
+            [&extensions[..], &[ash::khr::pipeline_executable_properties::NAME.as_ptr()]].concat(),
+            vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+                .pipeline_executable_info(true),
+        );
+        #[cfg(test)]
+        if super::statistics::are_wanted() {
+            info = info.enabled_extension_names(&with_statistics).push_next(&mut statistics);
+        }
 
         let raw = {
             let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);

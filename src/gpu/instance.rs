@@ -30,16 +30,14 @@ pub(super) fn no_driver(cause: impl std::fmt::Display) -> Error {
         Fedora: sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
         Arch: sudo pacman -S vulkan-icd-loader vulkan-swrast\n  \
         Windows: your GPU maker's driver\n  \
-        macOS: the Vulkan SDK, which has MoltenVK";
+        macOS: brew install vulkan-loader molten-vk, or the Vulkan SDK";
     Error::new(ErrorKind::Unavailable, format!("no Vulkan driver was found ({cause}). {advice}"))
 }
 
 impl Instance {
     /// `window_extensions` are those that a surface needs. Debug builds validate if they can.
     pub fn new(must_validate: bool, window_extensions: &[&CStr]) -> Result<Arc<Self>> {
-        // SAFETY: this runs the system loader's initialisers, which is what using Vulkan means.
-        static ENTRY: LazyLock<Result<ash::Entry>> =
-            LazyLock::new(|| unsafe { ash::Entry::load() }.map_err(no_driver));
+        static ENTRY: LazyLock<Result<ash::Entry>> = LazyLock::new(open_loader);
         let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = ENTRY.clone()?;
 
@@ -153,6 +151,16 @@ impl Instance {
 
     pub(super) fn surface_functions(&self) -> khr::surface::Instance {
         khr::surface::Instance::new(&self.entry, &self.raw)
+    }
+}
+
+fn open_loader() -> Result<ash::Entry> {
+    let elsewhere = super::choose::loader_paths(std::env::consts::OS, std::env::var_os("VULKAN_SDK"));
+    // SAFETY: this runs the loader's initialisers, which is what using Vulkan means.
+    unsafe {
+        ash::Entry::load().or_else(|error| {
+            elsewhere.iter().find_map(|path| ash::Entry::load_from(path).ok()).ok_or_else(|| no_driver(error))
+        })
     }
 }
 

@@ -22,6 +22,8 @@ mod pipeline;
 mod pipeline_cache;
 pub mod quirks;
 mod recorder;
+#[cfg(test)]
+pub mod statistics;
 mod surface;
 mod swapchain;
 mod validation;

@@ -193,13 +193,15 @@ impl Pipeline {
             .dynamic_state(&dynamic)
             .layout(layout.owned.handle)
             .push_next(&mut rendering);
+        #[cfg(test)]
+        let info = info.flags(super::statistics::flags());
 
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_graphics_pipelines(cache.owned.handle, &[info], None) })
         };
         Ok(Arc::new(Self {
-            owned: Owned::new(&layout.owned.device, name, create)?,
+            owned: own(&layout.owned.device, name, create)?,
             bind_point: vk::PipelineBindPoint::GRAPHICS,
             layout: layout.clone(),
             draws_triangles: state.topology == vk::PrimitiveTopology::TRIANGLE_LIST,
@@ -219,17 +221,32 @@ impl Pipeline {
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
         let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.owned.handle);
+        #[cfg(test)]
+        let info = info.flags(super::statistics::flags());
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_compute_pipelines(cache.owned.handle, &[info], None) })
         };
         Ok(Arc::new(Self {
-            owned: Owned::new(&layout.owned.device, name, create)?,
+            owned: own(&layout.owned.device, name, create)?,
             bind_point: vk::PipelineBindPoint::COMPUTE,
             layout: layout.clone(),
             draws_triangles: false,
         }))
     }
+}
+
+fn own(
+    device: &Arc<Device>,
+    name: &str,
+    create: impl FnOnce(&ash::Device) -> Result<vk::Pipeline, vk::Result>,
+) -> Result<Owned<vk::Pipeline>> {
+    let start = std::time::Instant::now();
+    let pipeline = Owned::new(device, name, create)?;
+    log::debug!("{name} was compiled in {:.0?}", start.elapsed());
+    #[cfg(test)]
+    super::statistics::note(device, name, pipeline.handle);
+    Ok(pipeline)
 }
 
 fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {

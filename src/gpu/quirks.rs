@@ -1,4 +1,4 @@
-//! Every driver workaround, as a named flag. A GPU has none of them.
+//! Every driver workaround, as a named flag. A GPU has none of them, but for one of Metal's.
 //!
 //! `benches/quirks.rs` measures those that are there for speed; `docs/performance.md` has the figures.
 
@@ -46,6 +46,8 @@ pub struct Quirks {
     // For faults. These cannot be turned off.
     /// `gl_FragCoord.z` is the same for all samples of a pixel.
     pub one_depth_per_pixel: bool,
+    /// Likewise, and it is that of the pixel's centre. Under Metal, only AMD's GPUs give each sample's own.
+    pub depth_at_pixel_centre: bool,
     /// Sample-rate shading also runs for samples just left of or above the scissor.
     pub shades_outside_scissor: bool,
     /// A triangle that reaches behind the eye is interpolated from its snapped, unclipped corners,
@@ -63,6 +65,7 @@ pub struct Quirks {
 
 impl Quirks {
     pub fn of(properties: &vk::PhysicalDeviceProperties, driver: vk::DriverId) -> Self {
+        const AMD: u32 = 0x1002;
         let cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
         let lavapipe = driver == vk::DriverId::MESA_LLVMPIPE;
         let swiftshader = driver == vk::DriverId::GOOGLE_SWIFTSHADER;
@@ -82,6 +85,7 @@ impl Quirks {
             few_rays: cpu,
             no_anisotropy: cpu,
             one_depth_per_pixel: swiftshader,
+            depth_at_pixel_centre: driver == vk::DriverId::MOLTENVK && properties.vendor_id != AMD,
             shades_outside_scissor: lavapipe,
             interpolates_unclipped: swiftshader,
             interpolates_unsnapped: lavapipe,

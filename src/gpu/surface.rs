@@ -34,6 +34,14 @@ impl Surface {
         let (display, raw_window) = handles(window.as_ref())?;
         // SAFETY: the handles stay valid while the window lives, and the surface holds the window.
         let create = || unsafe {
+            #[cfg(target_os = "macos")]
+            if let RawWindowHandle::AppKit(window) = raw_window {
+                // ash-window's own layer keeps its first scale when the window moves to another display.
+                let layer = raw_window_metal::Layer::from_ns_view(window.ns_view);
+                let info = vk::MetalSurfaceCreateInfoEXT::default().layer(layer.as_ptr().as_ptr());
+                let functions = ash::ext::metal_surface::Instance::new(&instance.entry, &instance.raw);
+                return functions.create_metal_surface(&info, None);
+            }
             ash_window::create_surface(&instance.entry, &instance.raw, display, raw_window, None)
         };
         let handle = attempt(Call::Create, create).doing("make a surface for the window")?;

@@ -21,6 +21,7 @@ mod watch;
 
 use std::fmt::Display;
 
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
@@ -59,8 +60,8 @@ impl Viewer {
         Self { options, ..self }
     }
 
-    /// Asks for a window of this width and height in pixels, 1 to 16,384. Default `[1280, 720]`, or
-    /// as much of that as has the shape of the scene's backdrop.
+    /// Asks for a window of this width and height in pixels, 1 to 16,384. Default `[1280, 720]` times
+    /// the display's scale, or as much of that as has the shape of the scene's backdrop.
     #[must_use]
     pub fn with_size(self, size: [u32; 2]) -> Self {
         Self { size: Some(size), ..self }
@@ -92,11 +93,12 @@ impl Viewer {
         app.into_outcome().and(ran)
     }
 
-    fn size_for(&self, scene: &Scene) -> [u32; 2] {
+    fn size_for(&self, scene: &Scene) -> Size {
         let shape =
             scene.backdrop.as_ref().map_or(USUAL_SIZE, |backdrop| backdrop.size()).map(|side| side as f32);
         let scale = (USUAL_SIZE[0] as f32 / shape[0]).min(USUAL_SIZE[1] as f32 / shape[1]);
-        self.size.unwrap_or(shape.map(|side| (side * scale).round().max(1.0) as u32))
+        let usual = LogicalSize::<f32>::from(shape.map(|side| (side * scale).round().max(1.0)));
+        self.size.map_or(usual.into(), |pixels| PhysicalSize::<u32>::from(pixels).into())
     }
 }
 

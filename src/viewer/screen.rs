@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use winit::dpi::PhysicalSize;
+use winit::dpi::Size;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
@@ -21,9 +21,8 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, title: &str, size: [u32; 2], options: &Options) -> Result<Self> {
-        let attributes =
-            Window::default_attributes().with_title(title).with_inner_size(PhysicalSize::<u32>::from(size));
+    pub fn open(events: &ActiveEventLoop, title: &str, size: Size, options: &Options) -> Result<Self> {
+        let attributes = Window::default_attributes().with_title(title).with_inner_size(size);
         // X11's window class and Wayland's application id.
         #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
         let attributes =

@@ -30,6 +30,7 @@ mod sandbox;
 mod saving;
 mod scene_files;
 mod schema;
+mod selftest;
 mod sequences;
 #[cfg(unix)]
 mod signals;

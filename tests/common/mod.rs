@@ -6,13 +6,18 @@ use std::sync::LazyLock;
 
 use fogbank::{Options, Renderer};
 
-/// Parts of device names: lavapipe and SwiftShader, or the list in `FOGBANK_TEST_DEVICES`.
+/// Parts of device names: the list in `FOGBANK_TEST_DEVICES`; or else lavapipe and SwiftShader on Linux, and
+/// elsewhere the machine's own device.
 ///
 /// Also makes SwiftShader known to this process and to those that it starts.
 pub fn devices() -> &'static [String] {
     static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let names = std::env::var("FOGBANK_TEST_DEVICES").unwrap_or("llvmpipe,SwiftShader".into());
-        if names.contains("SwiftShader") {
+        let names =
+            std::env::var("FOGBANK_TEST_DEVICES").unwrap_or_else(|_| match cfg!(target_os = "linux") {
+                true => "llvmpipe,SwiftShader".into(),
+                false => own_device(),
+            });
+        if names.contains("SwiftShader") && cfg!(target_os = "linux") {
             // SAFETY: only the Vulkan loader reads the environment behind the standard library's
             // back, and every test comes through here before it opens the loader.
             unsafe { std::env::set_var("VK_ADD_DRIVER_FILES", swiftshader_manifest()) };
@@ -20,6 +25,12 @@ pub fn devices() -> &'static [String] {
         names.split(',').map(str::to_owned).collect()
     });
     &DEVICES
+}
+
+/// The first word of its name. Tests put it on command lines that they split at spaces.
+fn own_device() -> String {
+    let renderer = Renderer::new(&Options::default()).unwrap_or_else(|error| panic!("{error}"));
+    renderer.device().name.split([' ', ',']).next().unwrap().into()
 }
 
 fn swiftshader_manifest() -> PathBuf {

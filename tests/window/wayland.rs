@@ -15,13 +15,18 @@ const WINDOW: [u32; 2] = [400, 300];
 const PARK_POINTER: &str = "mousemove 799 599";
 
 fn start_weston(desktop: &Desktop, backend: &str) -> Process {
+    start_scaled_weston(desktop, backend, 1)
+}
+
+fn start_scaled_weston(desktop: &Desktop, backend: &str, scale: u32) -> Process {
     let plain = "[core]\nidle-time=0\n[input-method]\npath=\n[shell]\npanel-position=none\nstartup-animation=none\nclose-animation=none\n";
     desktop.write("weston.ini", plain);
     let mut command = desktop.command("weston");
     // Weston 10's pixman renderer crashes when the title bar's memory pool grows. So what is to
     // be looked at is drawn with OpenGL, and the headless backend draws nothing.
     command.args([format!("--backend={backend}-backend.so"), format!("--socket={SOCKET}")]);
-    command.args([format!("--width={}", SCREEN[0]), format!("--height={}", SCREEN[1])]);
+    command.args([format!("--width={}", SCREEN[0] / scale), format!("--height={}", SCREEN[1] / scale)]);
+    command.arg(format!("--scale={scale}"));
     command.arg(format!("--config={}", desktop.path("weston.ini").display()));
     let weston = Process::start(command.stdout(Stdio::null()).stderr(Stdio::null()));
     eventually(|| desktop.path(SOCKET).exists().then_some(())).expect("Weston did not start");
@@ -114,4 +119,18 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
         wait_to_find(&mut viewer, &small);
         viewer.quit();
     });
+}
+
+/// A window learns its scale only after it has opened.
+#[test]
+fn a_given_size_stays_in_pixels_on_a_scaled_display() {
+    let desktop = &Desktop::start(&crate::common::devices()[0]);
+    let _weston = start_scaled_weston(desktop, "x11", 2);
+    let mut viewer = desktop.launch(&mut view(desktop, "still.toml"));
+    viewer.attach("Weston");
+    desktop.xdotool(PARK_POINTER);
+    viewer.wait_for_picture("the scene", |screen| screen.pixels().any(|pixel| pixel.0 == [89, 149, 203]));
+    viewer.press("Tab");
+    wait_to_find(&mut viewer, &desktop.render("still.toml", WINDOW));
+    viewer.quit();
 }

@@ -133,3 +133,19 @@ fn a_bad_scene_is_reported_before_the_lack_of_a_display() {
         }
     });
 }
+
+#[test]
+fn on_a_scaled_display_only_a_given_size_stays_in_pixels() {
+    let desktop = crate::Desktop::start(&crate::common::devices()[0]);
+    for (words, expected) in [("", "Geometry: 1920x1080"), ("--size 300x200", "Geometry: 300x200")] {
+        let mut command = desktop.command(env!("CARGO_BIN_EXE_fogbank"));
+        command
+            .args(["view", "fog-cubes"])
+            .args(words.split_whitespace())
+            .env("WINIT_X11_SCALE_FACTOR", "1.5");
+        let mut viewer = desktop.launch(&mut command);
+        viewer.attach("fogbank");
+        assert!(viewer.control("getwindowgeometry").ends_with(expected), "{words}");
+        viewer.quit();
+    }
+}

@@ -4,12 +4,21 @@
 #[cfg(test)]
 mod tests;
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsString};
+use std::path::PathBuf;
 
 use ash::{ext, khr, vk};
 
 use super::Capabilities;
 use crate::{Error, ErrorKind, Result};
+
+/// Where to look for the loader if the system does not find it. macOS searches neither the Vulkan SDK's
+/// folders nor those of Homebrew and MacPorts.
+pub fn loader_paths(system: &str, sdk: Option<OsString>) -> Vec<PathBuf> {
+    let prefixes = sdk.into_iter().chain(["/usr/local", "/opt/homebrew", "/opt/local"].map(OsString::from));
+    let paths = prefixes.map(|prefix| PathBuf::from(prefix).join("lib/libvulkan.1.dylib"));
+    paths.filter(|_| system == "macos").collect()
+}
 
 /// The optional instance extensions to enable, of those that the loader `offers`.
 pub fn instance_extensions(

@@ -284,3 +284,21 @@ fn the_swapchain_asks_only_for_what_is_offered() {
     assert_eq!(transform(&turned.supported_transforms(Turn::ROTATE_90)), Turn::ROTATE_90);
     assert_eq!(PRESENT_MODE, vk::PresentModeKHR::FIFO, "the only mode that every surface offers");
 }
+
+#[test]
+fn on_macos_the_loader_is_looked_for_in_the_sdk_and_in_homebrew() {
+    let paths = super::loader_paths("macos", Some("/Users/a/VulkanSDK/macOS".into()));
+    let prefixes = ["/Users/a/VulkanSDK/macOS", "/usr/local", "/opt/homebrew", "/opt/local"];
+    assert_eq!(paths, prefixes.map(|prefix| std::path::Path::new(prefix).join("lib/libvulkan.1.dylib")));
+    assert!(super::loader_paths("linux", Some("/sdk".into())).is_empty());
+}
+
+#[test]
+fn metal_gives_every_sample_the_depth_at_the_centre_but_on_amd() {
+    let of = |vendor, driver| Quirks::of(&vk::PhysicalDeviceProperties::default().vendor_id(vendor), driver);
+    assert_eq!(
+        of(0x106b, vk::DriverId::MOLTENVK),
+        Quirks { depth_at_pixel_centre: true, ..Quirks::default() }
+    );
+    assert_eq!(of(0x1002, vk::DriverId::MOLTENVK), Quirks::default());
+}

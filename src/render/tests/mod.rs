@@ -2,6 +2,8 @@
 
 mod faults;
 mod layouts;
+#[cfg(target_os = "linux")]
+mod other_compilers;
 mod resources;
 #[cfg(target_os = "linux")]
 mod window;

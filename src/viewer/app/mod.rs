@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use winit::application::ApplicationHandler;
+use winit::dpi::Size;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
@@ -31,7 +32,8 @@ const RETRY_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct App {
     options: Options,
-    first_size: [u32; 2],
+    /// To open with. One in pixels stays so at any scale, and follows the user's resizing.
+    size: Size,
     frames_left: Option<u64>,
     document: Document,
     stand_in: StandIn,
@@ -51,7 +53,7 @@ pub(super) struct App {
 impl App {
     pub fn new(viewer: Viewer, scene: Scene, loader: Loader) -> Self {
         Self {
-            first_size: viewer.size_for(&scene),
+            size: viewer.size_for(&scene),
             options: viewer.options,
             frames_left: viewer.frames,
             document: Document::new(viewer.source, scene),
@@ -113,6 +115,14 @@ impl App {
         match event {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.quitting = true,
+            WindowEvent::Resized(pixels) if matches!(self.size, Size::Physical(_)) => {
+                self.size = pixels.into()
+            }
+            WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. } => {
+                if let Size::Physical(pixels) = self.size {
+                    let _window_system_may_refuse = inner_size_writer.request_inner_size(pixels);
+                }
+            }
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::DroppedFile(path) => self.act(Action::Open(Source::new(path)))?,
             WindowEvent::Focused(false) => self.input.release_all(),
@@ -279,7 +289,7 @@ impl App {
 impl ApplicationHandler<Message> for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let screen = Screen::open(events, &self.document.title(), self.first_size, &self.options);
+            let screen = Screen::open(events, &self.document.title(), self.size, &self.options);
             self.outcome = screen.map(|screen| self.screen = Some(screen));
             self.draw_within(Duration::ZERO);
         }

@@ -1,0 +1,53 @@
+//! From GLSL to SPIR-V, with shaderc.
+
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+
+use crate::{Result, Shader, Spirv, constants};
+
+pub fn all(shaders: &[Shader]) -> Result<Spirv> {
+    // While one lives, the others share its tables.
+    let _compiler = Compiler::new()?;
+    let variants =
+        shaders.iter().flat_map(|shader| (0..1 << shader.switches.len()).map(move |bits| (shader, bits)));
+    variants.collect::<Vec<_>>().into_par_iter().map(|(shader, bits)| compile(shader, bits)).collect()
+}
+
+fn compile(Shader { file, switches }: &Shader, combination: u32) -> Result<Vec<u8>> {
+    let (compiler, options) = (Compiler::new()?, options(switches, combination)?);
+    let name = format!("shaders/passes/{file}");
+    let source = fs::read_to_string(&name)?;
+    let preprocessed = compiler.preprocess(&source, &name, "main", Some(&options));
+    if preprocessed.is_err_and(|error| error.to_string().contains("never used")) {
+        return Ok(Vec::new());
+    }
+    let kind = match file.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        _ => ShaderKind::Compute,
+    };
+    Ok(compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?.as_binary_u8().into())
+}
+
+/// Drivers optimise after specialization anyway, and unoptimised code keeps its names for debuggers.
+fn options(switches: &[String], combination: u32) -> Result<CompileOptions<'static>> {
+    let mut options = CompileOptions::new()?;
+    // Later versions turn `discard` into an instruction that needs a device feature.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
+    options.set_warnings_as_errors();
+    for (name, value) in constants::ALL {
+        options.add_macro_definition(name, Some(&value.to_string()));
+    }
+    for (bit, name) in switches.iter().enumerate() {
+        options.add_macro_definition(name, Some(&(combination >> bit & 1).to_string()));
+    }
+    options.set_include_callback(|name, _, _, _| {
+        let content =
+            fs::read_to_string(Path::new("shaders").join(name)).map_err(|error| error.to_string())?;
+        Ok(ResolvedInclude { resolved_name: format!("shaders/{name}"), content })
+    });
+    Ok(options)
+}

@@ -1,0 +1,81 @@
+//! The SPIR-V that comes with the source, for builds without shaderc. `scripts/ship-shaders` writes it.
+//!
+//! It is a stream of 32-bit words under Zstandard: a checksum of the sources, and then each variant's
+//! length and words. Variants share most of their code but number their ids differently, so each operand
+//! is stored less the same operand of the last such instruction. That makes the file a fifth of the size.
+
+use std::fs;
+
+use crate::{Result, Spirv, constants};
+
+const HEADER_WORDS: usize = 5;
+
+/// Of all that the SPIR-V is made from, whatever the line ends of the checkout.
+fn checksum() -> Result<u32> {
+    let mut files = vec!["build/compile.rs".into()];
+    for folder in fs::read_dir("shaders")?.flatten().filter_map(|entry| fs::read_dir(entry.path()).ok()) {
+        files.extend(folder.flatten().map(|entry| entry.path()));
+    }
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|it| ["rs", "glsl", "vert", "frag", "comp"].iter().any(|known| it == *known))
+    });
+    files.sort();
+    let mut text = format!("{:?}", constants::ALL);
+    for file in files {
+        text += &fs::read_to_string(file)?.replace('\r', "");
+    }
+    Ok(crc32fast::hash(text.as_bytes()))
+}
+
+/// Hands `step` each operand of `module`, with the place where the last one like it is kept.
+fn for_each_operand(module: &mut [u32], step: impl Fn(&mut u32, &mut u32)) {
+    let (mut last, mut start) = (vec![0; 512 * 16], HEADER_WORDS);
+    while start < module.len() {
+        let (length, opcode) = (module[start] as usize >> 16, module[start] as usize % 512);
+        let mut place = 1;
+        // A build script is not optimised, and this runs millions of times.
+        while place < length {
+            step(&mut module[start + place], &mut last[opcode * 16 + place % 16]);
+            place += 1;
+        }
+        start += length;
+    }
+}
+
+#[cfg(feature = "glsl")]
+pub fn pack_if_asked(spirv: Spirv) -> Result<Spirv> {
+    println!("cargo::rerun-if-env-changed=FOGBANK_PACK_SPIRV");
+    let Some(target) = std::env::var_os("FOGBANK_PACK_SPIRV") else { return Ok(spirv) };
+    let mut words = vec![checksum()?];
+    for bytes in &spirv {
+        let mut module: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
+        for_each_operand(&mut module, |word, last| *word = word.wrapping_sub(std::mem::replace(last, *word)));
+        words.push(module.len() as u32);
+        words.extend(module);
+    }
+    fs::write(target, bytemuck::cast_slice(&words))?;
+    Ok(spirv)
+}
+
+#[cfg(not(feature = "glsl"))]
+pub fn unpack() -> Result<Spirv> {
+    let mut bytes = Vec::new();
+    std::io::copy(&mut ruzstd::StreamingDecoder::new(&fs::read("shaders/spirv.zst")?[..])?, &mut bytes)?;
+    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
+    let (mut rest, mut spirv) = (&mut words[..], Vec::new());
+    if rest.split_off_first_mut().copied() != Some(checksum()?) {
+        return Err(
+            "shaders/spirv.zst is stale: run scripts/ship-shaders, or build with the feature `glsl`".into()
+        );
+    }
+    while let Some(&mut length) = rest.split_off_first_mut() {
+        let module = rest.split_off_mut(..length as usize).ok_or("shaders/spirv.zst is cut short")?;
+        for_each_operand(module, |word, last| {
+            *word = word.wrapping_add(*last);
+            *last = *word;
+        });
+        spirv.push(bytemuck::cast_slice(module).into());
+    }
+    Ok(spirv)
+}
