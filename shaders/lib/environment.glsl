@@ -8,29 +8,30 @@ vec4 in_atlas(vec2 texel) {
     return textureLod(environment, texel * view.inverse_atlas_size, 0.0);
 }
 
-// The map as it was given.
-vec3 sharp_level(vec2 uv) {
-    return in_atlas(vec2(1.0, ATLAS_PANORAMA_Y + 1.0) + uv * view.panorama_size).rgb;
+// The texel of the map as it was given.
+vec2 in_sharp_level(vec2 uv) {
+    return vec2(1.0, ATLAS_PANORAMA_Y + 1.0) + uv * view.panorama_size;
 }
 
-// The map blurred by GGX of the roughness `level` / ROUGHNESS_LEVELS, from level 1 on.
-vec3 blurred_level(vec2 uv, float level) {
-    float width = max(2.0 * WIDEST_LEVEL * exp2(-level), NARROWEST_LEVEL);
-    float left = 2.0 * (WIDEST_LEVEL - width) + NARROWEST_LEVEL * max(level - 4.0, 0.0) + 2.0 * (level - 1.0);
-    return in_atlas(vec2(left, 0.0) + 1.0 + uv * vec2(width, 0.5 * width)).rgb;
+// That of the map blurred by GGX of the roughness `level` / ROUGHNESS_LEVELS, from level 1 on.
+vec2 in_blurred_level(vec2 uv, int level) {
+    float width = max(2 * WIDEST_LEVEL >> level, NARROWEST_LEVEL);
+    float left = 2.0 * (WIDEST_LEVEL - width) + NARROWEST_LEVEL * max(level - 4, 0) + 2 * (level - 1);
+    return vec2(left, 0.0) + 1.0 + uv * vec2(width, 0.5 * width);
 }
 
 // The first half of Karis's split sum (2013): the mean light in a lobe about `direction`.
 vec3 radiance(vec3 direction, float roughness) {
     vec2 uv = panorama_uv(direction);
-    float level = min(roughness * ROUGHNESS_LEVELS, ROUGHNESS_LEVELS - 0.001), below = floor(level);
-    vec3 sharper = below == 0.0 ? sharp_level(uv) : blurred_level(uv, below);
-    return view.environment_light * mix(sharper, blurred_level(uv, below + 1.0), level - below);
+    float level = min(roughness * ROUGHNESS_LEVELS, ROUGHNESS_LEVELS - 0.001);
+    int below = int(level);
+    vec3 sharper = in_atlas(below == 0 ? in_sharp_level(uv) : in_blurred_level(uv, below)).rgb;
+    return view.environment_light * mix(sharper, in_atlas(in_blurred_level(uv, below + 1)).rgb, level - below);
 }
 
 // Over pi. At a roughness of 1, GGX's lobe is Lambert's.
 vec3 irradiance(vec3 normal) {
-    return view.environment_light * blurred_level(panorama_uv(normal), ROUGHNESS_LEVELS);
+    return view.environment_light * in_atlas(in_blurred_level(panorama_uv(normal), ROUGHNESS_LEVELS)).rgb;
 }
 
 // The second half. In light of 1 from all round, GGX reflects f0 * x + f90 * y, and white sheen reflects z.

@@ -45,7 +45,7 @@ bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) 
 }
 
 // Snell's law at both sides. `thickness` is in the mesh's units.
-Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness) {
+Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness, bool is_seen) {
     // A smooth normal may face away at the outline.
     if (dot(normal, direction) > 0.0) normal = reflect(normal, direction);
     vec3 inward = refract(direction, normal, 1.0 / material.ior);
@@ -58,7 +58,7 @@ Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness) 
 
     vec3 place = entry, heading = inward;
     way = 0.0;
-    for (int i = 0; i <= MOST_INNER_REFLECTIONS; i++) {
+    [[dont_unroll]] for (int i = 0; i <= MOST_INNER_REFLECTIONS && is_seen; i++) {
         float distance;
         if (!far_side(place, heading, distance, normal)) break;
         place += distance * heading;
@@ -81,9 +81,11 @@ struct Transmitted {
 };
 
 Transmitted through_glass(ShadingPoint point, float roughness, float thickness) {
+    // Nothing is traced for a fragment that will be peeled away.
+    bool is_seen = !is_peeled(gl_FragCoord.z);
     vec3 direction = -point.to_eye;
     Passage passage = Passage(direction, 0.0, 0.0, point.offset, direction, direction, 0.0);
-    if (SOLID) passage = through_solid(point.offset, direction, point.normal, thickness);
+    if (SOLID) passage = through_solid(point.offset, direction, point.normal, thickness, is_seen);
 
     vec4 behind = vec4(0.0);
     if (FORM == FORM_REFRACTED) {
@@ -94,20 +96,20 @@ Transmitted through_glass(ShadingPoint point, float roughness, float thickness) 
         if (SOLID) {
             // Something may lie inside it. A floor under it does not, though its pixels' depths scatter.
             float reach = max(passage.first_way - 8.0 * pixel_size(linear_depth(own_z)), 0.0);
-            landing = march(point.offset, passage.inward, reach, own_z, true, 8);
-            if (landing.hits) {
-                Landing opaque = march(point.offset, passage.inward, reach, own_z, false, 8);
-                if (opaque.hits && TRACED) passage.way = opaque.distance;
-                if (opaque.hits) passage.reflected = 0.0;
-            } else {
-                landing = march(passage.exit, passage.outward, view.far, own_z, true, 16);
-            }
+            landing = march(point.offset, passage.inward, reach, own_z, true, 8, is_seen && reach > 0.0);
+            // If so, whether that is opaque; and if not, what lies beyond.
+            bool is_inside = landing.hits;
+            Landing second = march(is_inside ? point.offset : passage.exit, is_inside ? passage.inward : passage.outward,
+                                   is_inside ? reach : view.far, own_z, !is_inside, is_inside ? 8 : 16, is_seen);
+            if (!is_inside) landing = second;
+            if (is_inside && second.hits && TRACED) passage.way = second.distance;
+            if (is_inside && second.hits) passage.reflected = 0.0;
         } else {
             landing.hits = refracted_z(landing.uv, true) > 0.0;
         }
 
         // A ray that has left the picture gets a wide mean of its edge, which would otherwise be drawn out in streaks.
-        float radius = blur_radius(landing.uv, own_z, alpha), edge = brightest(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
+        float radius = blur_radius(landing.uv, own_z, is_seen ? alpha : 0.0), edge = brightest(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
         float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
         float moved = smoothstep(0.03, 0.15, length(landing.uv - gl_FragCoord.xy * view.inverse_size));
         behind = refracted_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);

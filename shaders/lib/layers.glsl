@@ -31,16 +31,18 @@ float sheen_lobe(float NoV, float NoL, float NoH, float roughness) {
     return D * saturate(1.0 / ((1.0 + sheen_lambda(NoV, alpha) + sheen_lambda(NoL, alpha)) * max(4.0 * NoV * NoL, 1e-9)));
 }
 
-// The colour of a wave that is delayed by `path` nanometres: the Fourier transform of the eye's
-// sensitivity, which Belcour and Barla (2017) fit with four Gaussians, two of them for X.
-vec3 interference(float path, vec3 shift) {
+// The colours of a wave that is delayed by `path` nanometres, and by twice that: the Fourier transform of the
+// eye's sensitivity, which Belcour and Barla (2017) fit with four Gaussians, two of them for X.
+// `flip` is -1 where a round trip turns the phase by half a wave.
+mat2x3 interference(float path, vec3 flip) {
     const vec4 AREA = vec4(0.8465, 1.0002, 1.0011, 0.1538);
     const vec4 WAVES_PER_MICRON = vec4(1.6810, 1.7953, 2.2084, 2.2399);
     const vec4 VARIANCE = vec4(4.3278e-3, 9.3046e-3, 6.6121e-3, 4.5282e-3);
     const mat3 RGB_FROM_XYZ = mat3(3.2405, -0.9693, 0.0556, -1.5371, 1.8760, -0.2040, -0.4985, 0.0416, 1.0572);
     float phase = 2.0 * PI * 0.001 * path;
-    vec4 lobes = AREA * cos(WAVES_PER_MICRON * phase + shift.xyzx) * exp(-VARIANCE * phase * phase);
-    return RGB_FROM_XYZ * vec3(lobes.x + lobes.w, lobes.yz);
+    vec4 wave = cos(WAVES_PER_MICRON * phase), fading = exp(-VARIANCE * phase * phase), fading2 = fading * fading;
+    vec4 once = AREA * flip.xyzx * wave * fading, twice = AREA * (2.0 * wave * wave - 1.0) * fading2 * fading2;
+    return RGB_FROM_XYZ * mat2x3(once.x + once.w, once.yz, twice.x + twice.w, twice.yz);
 }
 
 // The reflectance of a thin film over a base that reflects `f0`: Airy's sum, to the second order.
@@ -55,9 +57,9 @@ vec3 thin_film(float NoV, float film_ior, float nanometres, vec3 f0) {
     vec3 round_trip = clamp(top * bottom, 1e-5, 0.9999), echoes = through * through * bottom / (1.0 - round_trip);
 
     // A reflection from a denser medium turns the phase by half a wave.
-    vec3 shift = PI * vec3(lessThan(base_ior, vec3(film_ior))) + PI;
-    float path = 2.0 * film_ior * nanometres * inner_cosine;
-    vec3 orders = sqrt(round_trip) * interference(path, shift) + round_trip * interference(2.0 * path, 2.0 * shift);
+    vec3 flip = 2.0 * vec3(lessThan(base_ior, vec3(film_ior))) - 1.0;
+    mat2x3 waves = interference(2.0 * film_ior * nanometres * inner_cosine, flip);
+    vec3 orders = sqrt(round_trip) * waves[0] + round_trip * waves[1];
     return saturate(top + echoes + 2.0 * (echoes - through) * orders);
 }
 

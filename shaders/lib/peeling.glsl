@@ -2,8 +2,12 @@
 
 layout(set = SET_VIEW, binding = VIEW_GLASS_DEPTH) uniform sampler2D glass_z;
 
-void peel(float own_z) {
-    if (!PEELED) return;
+bool is_peeled(float own_z) {
+    if (!PEELED) return false;
     float z = abs(texelFetch(glass_z, ivec2(gl_FragCoord.xy), 0).r);
-    if (z > 0.0 && own_z > z) discard;
+    return z > 0.0 && own_z > z;
+}
+
+void peel(float own_z) {
+    if (is_peeled(own_z)) discard;
 }

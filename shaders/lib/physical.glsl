@@ -94,11 +94,13 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
             * reflected_radiance(ANISOTROPY ? bent_normal(point, surface) : n, v, blur));
 
         vec2 table = directional_albedo(NoV, base.roughness).xy;
-        vec3 metal_scattered, metal_once = specular_albedo(table, surface.metal_f0, 1.0, metal_scattered);
         once = specular_albedo(table, surface.dielectric_f0, surface.dielectric_f90, scattered);
         entering *= 1.0 - brightest(once + scattered);
-        once = mix(once, metal_once, base.metallic);
-        scattered = mix(scattered, metal_scattered, base.metallic);
+        if (METAL) {
+            vec3 metal_scattered, metal_once = specular_albedo(table, surface.metal_f0, 1.0, metal_scattered);
+            once = mix(once, metal_once, base.metallic);
+            scattered = mix(scattered, metal_scattered, base.metallic);
+        }
     } else {
         float fresnel = schlick_weight(NoV) * (1.0 - roughness);
         once = mix(f0, vec3(f90), fresnel);

@@ -17,7 +17,7 @@ PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 sm
         float nanometres = mix(material.film_thickness.x, material.film_thickness.y, READ(IRIDESCENCE_THICKNESS_MAP).g);
         float share = nanometres > 0.0 ? material.iridescence * READ(IRIDESCENCE_MAP).r : 0.0;
         surface.dielectric_f0 = mix(surface.dielectric_f0, iridescent_f0(surface.dielectric_f0, NoV, nanometres), share);
-        surface.metal_f0 = mix(surface.metal_f0, iridescent_f0(surface.metal_f0, NoV, nanometres), share);
+        if (METAL) surface.metal_f0 = mix(surface.metal_f0, iridescent_f0(surface.metal_f0, NoV, nanometres), share);
     }
     if (ANISOTROPY) {
         vec3 texel = READ(ANISOTROPY_MAP).rgb;

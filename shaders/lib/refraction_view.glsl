@@ -26,7 +26,8 @@ float refracted_z(vec2 uv, bool with_glass) {
 // Screen-space ray marching (McGuire and Mara 2014): a ray is a straight line in the picture too, and
 // so is its z. It steps until it is behind a surface, and then bisects.
 // Whatever is nearer than `nearest_z` stands beside the glass, and is passed over.
-Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool with_glass, int steps) {
+Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool with_glass, int steps, bool is_needed) {
+    const int BISECTIONS = 7;
     float depth = dot(origin, view.forward), pace = dot(direction, view.forward);
     // A ray that turns back must stop before the eye.
     if (!ORTHOGRAPHIC && pace < 0.0) reach = min(reach, -0.9 * depth / pace);
@@ -37,33 +38,31 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
     vec2 room = mix(from.xy, 1.0 - from.xy, step(0.0, way.xy)) / max(abs(way.xy), 1e-9);
     float last = saturate(min(room.x, room.y)), after;
     bool hits = false, is_behind = false;
-    for (int step_number = 0; step_number < steps && !hits;) {
-        bool crosses = false;
-        while (step_number < steps && !crosses) {
-            vec3 place = from + last * ++step_number / steps * way;
-            float z = refracted_z(place.xy, with_glass);
-            bool was_behind = is_behind;
-            is_behind = z > max(place.z, 0.0) && z < nearest_z;
-            crosses = is_behind && !was_behind;
+    // One loop steps and bisects, so that neighbouring rays that are at different stages still run together.
+    float before, surface_z;
+    int step_number = 0, bisections_left = 0;
+    [[dont_unroll]] while (is_needed && !hits && (step_number < steps || bisections_left > 0)) {
+        bool bisects = bisections_left > 0;
+        float at = bisects ? 0.5 * (before + after) : last * ++step_number / steps;
+        vec3 place = from + at * way;
+        float z = refracted_z(place.xy, with_glass);
+        bool is_behind_here = z > max(place.z, 0.0) && z < nearest_z;
+        if (bisects) {
+            bisections_left--;
+            if (!is_behind_here) before = at;
+        } else {
+            bisections_left = is_behind_here && !is_behind ? BISECTIONS : 0;
+            before = last * (step_number - 1) / steps;
+            is_behind = is_behind_here;
         }
-        if (!crosses) break;
-
-        float before = last * (step_number - 1) / steps, surface_z = 0.0;
-        after = last * step_number / steps;
-        for (int i = 0; i < 8; i++) {
-            float middle = i == 0 ? after : 0.5 * (before + after);
-            vec3 place = from + middle * way;
-            float z = refracted_z(place.xy, with_glass);
-            if (z > max(place.z, 0.0) && z < nearest_z) {
-                after = middle;
-                surface_z = z;
-            } else {
-                before = middle;
-            }
+        if (is_behind_here) {
+            after = at;
+            surface_z = z;
         }
         // If it was well behind the surface already, it has only passed that thing's outline.
         float depth_before = linear_depth(from.z + before * way.z);
-        hits = depth_before - linear_depth(surface_z) < 0.01 * abs(depth_before) + 12.0 * pixel_size(depth_before);
+        hits = bisects && bisections_left == 0
+            && depth_before - linear_depth(surface_z) < 0.01 * abs(depth_before) + 12.0 * pixel_size(depth_before);
     }
     if (!hits) after = last;
     float share = after * clip_from.w / mix(clip_to.w, clip_from.w, after);
@@ -72,11 +71,10 @@ Landing march(vec3 origin, vec3 direction, float reach, float nearest_z, bool wi
 
 // In pixels: how far a lobe of this `alpha` has spread when it lands. It grows with the gap behind the glass.
 float blur_radius(vec2 uv, float glass_z, float alpha) {
-    if (alpha < 1e-4) return 0.0;
     float depth = linear_depth(glass_z), radius = 0.0;
     // The mean of a few gaps, each within the radius so far, softens the outline of a near thing too.
     vec2 arm = vec2(0.7, 0.0);
-    for (int i = 0; i < 8; i++) {
+    [[dont_unroll]] for (int i = 0; i < 8 && alpha >= 1e-4; i++) {
         float z = refracted_z(uv + radius * arm * view.inverse_size, true);
         float gap = z > 0.0 ? max(linear_depth(z) - depth, 0.0) : (ORTHOGRAPHIC ? 1.0 : 100.0) * view.weight_distance;
         // GGX's lobe falls to half at 1.3 alpha.
@@ -88,14 +86,14 @@ float blur_radius(vec2 uv, float glass_z, float alpha) {
 
 // `radius` is the blur's, in pixels.
 vec4 refracted_color(vec2 uv, float radius) {
-    if (radius < 0.25) return textureLod(REFRACTED_COLOR, uv, 0.0);
-    // A ring of taps hides the square texels of a mip level.
+    // A ring of taps hides the square texels of a mip level. The middle one counts twice.
+    int taps = radius < 0.25 ? 1 : 7;
     float level = log2(max(radius, 1.0));
-    vec2 arm = 0.9 * vec2(radius, 0.0);
-    vec4 sum = 2.0 * textureLod(REFRACTED_COLOR, uv, level);
-    for (int i = 0; i < 6; i++) {
+    vec2 arm = 0.9 * vec2(radius, 0.0), inverse_size = view.inverse_size;
+    vec4 sum = vec4(0.0);
+    [[dont_unroll]] for (int i = 0; i < taps; i++) {
+        sum += (i == 0 ? 2.0 : 1.0) * textureLod(REFRACTED_COLOR, i == 0 ? uv : uv + arm * inverse_size, level);
         arm = mat2(0.5, 0.8660254, -0.8660254, 0.5) * arm;
-        sum += textureLod(REFRACTED_COLOR, uv + arm * view.inverse_size, level);
     }
-    return sum / 8.0;
+    return sum / (taps + 1);
 }

@@ -18,7 +18,6 @@ float footprint(float distance) {
 
 // A ray's way through one volume.
 struct Passage {
-    Volume volume;
     Ray ray; // in the volume's space
     vec2 span, sliced_span, shadow_span;
     float cell;
@@ -53,7 +52,7 @@ void begin_steps(Ray ray) {
         Volume volume = view.volumes[i];
         Ray inside = in_volume(ray, volume.volume_from_offset);
         vec2 shadow = SHADOWS_FALL_ON_FOG ? shadow_span(volume, inside) : vec2(0.0);
-        passages[i] = Passage(volume, inside, span_in_volume(ray, i), sliced_span(ray, i), shadow, cell_length(volume, inside), 0.0);
+        passages[i] = Passage(inside, span_in_volume(ray, i), sliced_span(ray, i), shadow, cell_length(volume, inside), 0.0);
     }
     progress_at_reach = max(world_progress(optical_depth(ray, 0.0, view.froxel_reach)), 1e-30);
     progress_at_end = world_progress(optical_depth(ray, 0.0, ray.distance));
@@ -75,9 +74,10 @@ float world_stride(Ray ray, float near) {
 }
 
 // Steps grow on the way in, where less and less of each is seen, but never pass over a cell of the map.
-float volume_stride(Passage passage, float near) {
+float volume_stride(int volume, float near) {
+    Passage passage = passages[volume];
     float whole = passage.span.y - passage.span.x;
-    float wanted = max(max(passage.volume.stride, 0.03 * (near - passage.span.x)), whole / 200.0);
+    float wanted = max(max(view.volumes[volume].stride, 0.03 * (near - passage.span.x)), whole / 200.0);
     return min(min(wanted, whole / VOLUME_STEPS), passage.cell);
 }
 
@@ -106,7 +106,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
         ends = mix(vec4(1e30), ends, greaterThan(ends, vec4(near)));
         far = min(far, min(min(ends.x, ends.y), min(ends.z, ends.w)));
         if (passage.span.x <= near && near < passage.span.y) {
-            far = min(far, max(near + volume_stride(passage, near), passage.clear_until));
+            far = min(far, max(near + volume_stride(i, near), passage.clear_until));
             is_in_volume = true;
         }
         if (SHADOWS_FALL_ON_FOG) far_for_light = min(far_for_light, end_across(passage.shadow_span, near));
@@ -137,20 +137,20 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     vec3 color = min(world, 1e20) * view.fog_color;
     for (int i = 0; i < VOLUME_COUNT; i++) {
         Passage passage = passages[i];
-        progress += volume_progress(passage.sliced_span, passage.volume.crowding, far);
+        progress += volume_progress(passage.sliced_span, view.volumes[i].crowding, far);
         vec2 overlap = vec2(max(near, passage.span.x), min(far, passage.span.y));
-        float own = passage.volume.density * max(overlap.y - overlap.x, 0.0);
+        float own = view.volumes[i].density * max(overlap.y - overlap.x, 0.0);
         if (SHAPED && own > 0.0) {
-            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_stride(passage, near), footprint(at));
+            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_stride(i, near), footprint(at));
             vec3 place = passage.ray.origin + at * passage.ray.direction;
-            Density density = density_at(passage.volume, place, ray.origin + at * ray.direction, spacing);
+            Density density = density_at(view.volumes[i], place, ray.origin + at * ray.direction, spacing);
             own *= density.factor;
             // Empty-space skipping, by whole cells, so that neighbouring columns go on sampling alike.
             float clear_cells = floor((at - passage.span.x) / passage.cell + density.clear_cells);
             if (DENSITY_MAPS && density.clear_cells > 0.0) passages[i].clear_until = passage.span.x + clear_cells * passage.cell;
         }
         depth += own;
-        color += min(own, 1e20) * passage.volume.color;
+        color += min(own, 1e20) * view.volumes[i].color;
     }
     return Step(far, middle, depth, color / clamp(depth, 1e-30, 1e20), slice_of(progress));
 }

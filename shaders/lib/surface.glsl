@@ -4,6 +4,8 @@
 #error never used
 #endif
 
+#extension GL_EXT_control_flow_attributes : require
+
 #define MESH_FRAGMENT
 #include "lib/view.glsl"
 #include "lib/maps.glsl"
@@ -53,7 +55,8 @@ const vec3 second_uv_and_transmittance = vec3(0.0, 0.0, 1.0);
 #endif
 
 vec2 map_uv(int map, vec2 uv) {
-    return UV_TRANSFORMS ? transformed_uv(map, uv, second_uv_and_transmittance.xy) : uv;
+    if (SECOND_UVS != 0 && (SECOND_UVS & 1 << map) != 0) uv = second_uv_and_transmittance.xy;
+    return UV_TRANSFORMS != 0 && (UV_TRANSFORMS & 1 << map) != 0 ? transformed_uv(map, uv, uv) : uv;
 }
 
 vec2 centre_uv_of(int map) {
@@ -205,6 +208,7 @@ BlendSource shade(out float alpha) {
         float transmission = FORM >= FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
         PbrMaterial surface = PbrMaterial(S, material_metallic() * factors.b, material_roughness() * factors.g, transmission);
 #if PHYSICAL
+        if (!METAL) surface.metallic = 0.0;
         S = physical(point, physical_material(point, surface, smooth_normal(), seen_side()), emitted, ambient, open, transmitted);
 #else
         S = pbr(point, surface, ambient, transmitted) + emitted;

@@ -85,6 +85,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float column_width;        // of a froxel, in pixels
     uint tiles_across;         // in the fog's shadows
     vec4 lent_depth;           // see lent_scene.frag
+    float exposure;
     uvec4 zeros;               // for the same quirk
     Noise fog_noise;
     vec2 tile_size;            // as a share of the fog's shadows

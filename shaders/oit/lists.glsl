@@ -7,7 +7,9 @@
 
 // Links count from 1, so that 0 ends a list.
 layout(set = SET_PASS, binding = PASS_HEADS) restrict buffer Heads { uint heads[]; };
-layout(set = SET_PASS, binding = PASS_FRAGMENTS) restrict buffer Fragments { uint words[]; };
+// A fragment is in two parts, which each take one load or store. Sorting reads only the first.
+layout(set = SET_PASS, binding = PASS_KEYS) restrict buffer Keys { uvec4 keys[]; };
+layout(set = SET_PASS, binding = PASS_COLORS) restrict buffer Colors { uvec2 colors[]; };
 
 // For each tile. The host reads them back to learn whether the frame was whole.
 struct Counters {
@@ -18,22 +20,25 @@ struct Counters {
 };
 layout(set = SET_PASS, binding = PASS_COUNTERS) restrict buffer AllCounters { Counters counters[]; };
 
-// The words of a fragment.
+// The words of a key.
 const uint NEXT = 0;     // a link, above TOLERANCE_BITS of this fragment's tolerance
 const uint DEPTH = 1;    // reversed-Z, so larger is nearer; above the direction of its slope
 const uint RANK = 2;     // larger is later in the scene
-const uint COLOR = 3;    // four 16-bit floats, in pairs
-const uint EQUATION = 5; // this and the rest only with OIT_ANY_BLEND
-const uint CONSTANT = 6; // four 16-bit floats, in pairs
+const uint EQUATION = 3; // only with OIT_ANY_BLEND
 
-#define WORD(link, word) words[((link) - 1) * (OIT == OIT_ANY_BLEND ? ANY_BLEND_WORDS : OVER_WORDS) + (word)]
+#define KEY(link) keys[(link) - 1]
+// Each is four 16-bit floats. Only with OIT_ANY_BLEND is there a blend constant.
+#define COLOR(link) colors[((link) - 1) * (OIT == OIT_ANY_BLEND ? 2 : 1)]
+#define CONSTANT(link) colors[2 * (link) - 1]
 
-uint pack_halves(vec2 pair) {
-    return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? pack_cheap_halves(pair) : packHalf2x16(pair);
+uvec2 pack_color(vec4 color) {
+    if (QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER) return uvec2(pack_cheap_halves(color.rg), pack_cheap_halves(color.ba));
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
 }
 
-vec2 unpack_halves(uint word) {
-    return QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER ? unpack_cheap_halves(word) : unpackHalf2x16(word);
+vec4 unpack_color(uvec2 words) {
+    if (QUIRK_CHEAP_HALF_FLOATS && OIT == OIT_OVER) return vec4(unpack_cheap_halves(words.x), unpack_cheap_halves(words.y));
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
 }
 
 ivec2 pixel_in(Tile tile) {

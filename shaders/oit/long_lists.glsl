@@ -8,7 +8,7 @@ const uint STEPS_A_ROUND = 32768;
 
 // A head with this bit links to a LongList, not to a fragment.
 const uint HAS_STATE = 0x80000000u;
-const uint STATE_FRAGMENTS = 4; // whose room it takes
+const uint STATE_FRAGMENTS = 4; // whose keys it takes
 
 const uint SORTING = 0, BLENDING = 1, SORTING_AGAIN = 2, BLENDING_AGAIN = 3, DONE = 4;
 
@@ -22,24 +22,16 @@ struct LongList {
     Blended so_far;
 };
 
-uvec4 load_words(uint link, uint at) {
-    return uvec4(WORD(link, at), WORD(link, at + 1), WORD(link, at + 2), WORD(link, at + 3));
-}
-
-void store_words(uint link, uint at, uvec4 values) {
-    for (int i = 0; i < 4; i++) WORD(link, at + i) = values[i];
-}
-
 LongList load_state(uint link) {
-    uvec4 a = load_words(link, 0), b = load_words(link, 4), c = load_words(link, 8);
-    return LongList(a.x, a.zw, b.xy, b.zw, Blended(uintBitsToFloat(load_words(link, 12)), c.xyz, c.w, a.y != 0));
+    uvec4 a = KEY(link), b = KEY(link + 1), c = KEY(link + 2);
+    return LongList(a.x, a.zw, b.xy, b.zw, Blended(uintBitsToFloat(KEY(link + 3)), c.xyz, c.w, a.y != 0));
 }
 
 void store_state(uint link, LongList state) {
-    store_words(link, 0, uvec4(state.phase, state.so_far.out_of_order, state.sources));
-    store_words(link, 4, uvec4(state.firsts, state.lasts));
-    store_words(link, 8, uvec4(state.so_far.previous, state.so_far.tied_depth));
-    store_words(link, 12, floatBitsToUint(state.so_far.D));
+    KEY(link) = uvec4(state.phase, state.so_far.out_of_order, state.sources);
+    KEY(link + 1) = uvec4(state.firsts, state.lasts);
+    KEY(link + 2) = uvec4(state.so_far.previous, state.so_far.tied_depth);
+    KEY(link + 3) = floatBitsToUint(state.so_far.D);
 }
 
 // Moves one fragment to a new list. `so_far.previous` is the one that was moved last.
@@ -59,9 +51,9 @@ void merge_step(inout LongList state) {
     state.sources = from_a ? uvec2(nexts.x, state.sources.y) : uvec2(state.sources.x, nexts.y);
 
     uint link = link_of(taken), last = state.lasts.x;
-    WORD(link, NEXT) = taken.z & TOLERANCE_MASK;
+    KEY(link)[NEXT] = taken.z & TOLERANCE_MASK;
     if (last == 0) state.firsts.x = link;
-    else WORD(last, NEXT) |= link << TOLERANCE_BITS;
+    else KEY(last)[NEXT] |= link << TOLERANCE_BITS;
     state.lasts.x = link;
     state.so_far.previous = taken;
 
@@ -84,7 +76,7 @@ void blend_step(inout LongList state, vec4 D) {
 }
 
 bool is_long(uint link) {
-    for (uint count = 0; count < SHORT_LIST && link != 0; count++) link = WORD(link, NEXT) >> TOLERANCE_BITS;
+    for (uint count = 0; count < SHORT_LIST && link != 0; count++) link = KEY(link)[NEXT] >> TOLERANCE_BITS;
     return link != 0;
 }
 

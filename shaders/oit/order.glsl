@@ -10,9 +10,9 @@
 const Key LAST = Key(0xffffffffu);
 
 Key key_of(uint link, out uint next) {
-    uint word = WORD(link, NEXT);
-    next = word >> TOLERANCE_BITS;
-    return Key(WORD(link, DEPTH), WORD(link, RANK), link << TOLERANCE_BITS | word & TOLERANCE_MASK);
+    uvec4 words = KEY(link);
+    next = words[NEXT] >> TOLERANCE_BITS;
+    return Key(words[DEPTH], words[RANK], link << TOLERANCE_BITS | words[NEXT] & TOLERANCE_MASK);
 }
 
 uint link_of(Key key) {
@@ -50,19 +50,15 @@ Blended nothing_over(vec4 D) {
     return Blended(D, Key(0), 0, false);
 }
 
-vec4 halves(uint link, uint word) {
-    return vec4(unpack_halves(WORD(link, word)), unpack_halves(WORD(link, word + 1)));
-}
-
 void lay_over(inout Blended so_far, Key key) {
     uint link = link_of(key);
-    vec4 S = halves(link, COLOR);
+    vec4 S = unpack_color(COLOR(link));
     if (OIT == OIT_OVER) so_far.D = S + (1.0 - S.a) * so_far.D;
-    else so_far.D = blend(WORD(link, EQUATION), S, so_far.D, halves(link, CONSTANT));
+    else so_far.D = blend(KEY(link)[EQUATION], S, so_far.D, unpack_color(CONSTANT(link)));
 
     if (lie_in_one_plane(so_far.previous, key)) {
         so_far.out_of_order = so_far.out_of_order || is_earlier_in_scene(key, so_far.previous);
-        WORD(link, DEPTH) = so_far.tied_depth;
+        KEY(link)[DEPTH] = so_far.tied_depth;
     } else {
         so_far.tied_depth = key.x;
     }

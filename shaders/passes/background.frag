@@ -38,7 +38,7 @@ void main() {
     vec4 S = view.background;
     float z = 0.0;
 #if SKYBOX
-    S.rgb = view.environment_scale * sharp_level(panorama_uv(ray.direction));
+    S.rgb = view.environment_scale * in_atlas(in_sharp_level(panorama_uv(ray.direction))).rgb;
 #elif BACKDROP
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     S.rgb = backdrop_color(pixel);
@@ -59,7 +59,7 @@ void main() {
     add_record(record);
 #else
     color = fogged;
-    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
+    if (ENCODE) color.rgb = encode_srgb(saturate(tone_mapped(color.rgb, view.exposure)));
     if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
 #endif
 }

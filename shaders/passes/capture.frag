@@ -45,15 +45,8 @@ void main() {
 
     // Put it at the head of its sample's list.
     uint next = atomicExchange(heads[list_of(tile, sample_index)], link);
-    WORD(link, NEXT) = next << TOLERANCE_BITS | tolerance_of(depth);
-    WORD(link, DEPTH) = pack_depth(depth.sorted_by, depth.slope);
-    WORD(link, RANK) = rank;
-    WORD(link, COLOR) = pack_halves(source.color.rg);
-    WORD(link, COLOR + 1) = pack_halves(source.color.ba);
-    if (OIT == OIT_ANY_BLEND) {
-        vec4 constant = TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant;
-        WORD(link, EQUATION) = material.equation;
-        WORD(link, CONSTANT) = pack_halves(constant.rg);
-        WORD(link, CONSTANT + 1) = pack_halves(constant.ba);
-    }
+    uint equation = OIT == OIT_ANY_BLEND ? material.equation : 0;
+    KEY(link) = uvec4(next << TOLERANCE_BITS | tolerance_of(depth), pack_depth(depth.sorted_by, depth.slope), rank, equation);
+    COLOR(link) = pack_color(source.color);
+    if (OIT == OIT_ANY_BLEND) CONSTANT(link) = pack_color(TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant);
 }

@@ -37,17 +37,20 @@ Visibility visible_at(float distance) {
 // The mean from `near` to `far`. Ripples would show if a shadow's edge counted as a whole step or none.
 Visibility mean_visibility(float near, float far) {
     const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4;
-    Visibility at_far, sum = 0.5 * visible_at_near;
+    Visibility at_far, sum = Visibility(0.0);
     // A lamp's beams start narrow, and could lie between the two ends unnoticed. So could any, in a wide volume.
     bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * footprint(far);
     int steps = LOCAL_LIGHTS || is_long ? FINE_STEPS : 1;
-    [[dont_unroll]] for (int step = 0; step < steps; step++) {
-        Visibility visible = visible_at(mix(far, near, float(step) / steps));
-        if (step == 0) at_far = visible;
-        sum += (step == 0 ? 0.5 : 1.0) * visible;
+    // The ray's very start takes a turn of this loop too, since a second copy of the lookup would spill registers.
+    [[dont_unroll]] for (int step = near == 0.0 ? -1 : 0; step < steps; step++) {
+        Visibility visible = visible_at(step < 0 ? near : mix(far, near, float(step) / steps));
+        if (step < 0) visible_at_near = visible;
+        if (step <= 0) at_far = visible;
+        sum += (step < 0 ? 0.0 : step == 0 ? 0.5 : 1.0) * visible;
         Visibility change = at_far - visible_at_near;
         if (brightest(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) steps = FINE_STEPS;
     }
+    sum += 0.5 * visible_at_near;
     visible_at_near = at_far;
     return sum / steps;
 }
@@ -93,7 +96,6 @@ void main() {
         deepest = ray_of(furthest);
         deepest.distance = max(seen.distance, end_of(furthest));
         wall = seen.distance / SHORT_OF_WALL;
-        visible_at_near = visible_at(0.0);
         // Pixels only take the light's mean from here, which the way that they see gives best.
         if (!SHAPED) end = min(end, deepest.distance / SHORT_OF_WALL);
     }
@@ -107,24 +109,25 @@ void main() {
 
     vec3 L = vec3(0.0);
     float T = 1.0, near = 0.0, slice_at_near = 0.0;
-    vec4 at_background = stored(L, T);
+    ivec3 at_background = ivec3(column, size.z - 1);
     int slice = 0;
     for (int steps_left = MOST_STEPS; steps_left > 0 && near < end && T > OPAQUE; steps_left--) {
         Step step = next_step(ray, near, near < background ? min(background, end) : end, steps_left);
-        vec4 at_near = stored(L, T);
         float stopped = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
                                                        : 1.0 - exp(-step.optical_depth));
-        if (SHAPED) L += stopped * step.color;
+        vec3 light = SHAPED ? step.color : vec3(0.0);
         if (SCATTER) {
             Visibility visibility = SHADOW_COUNT > 0 ? mean_visibility(near, step.far) : ALL_VISIBLE;
-            if (stopped > 0.0) L += stopped * scattered_at(step.middle, visibility);
+            if (stopped > 0.0) light += scattered_at(step.middle, visibility);
         }
+        vec4 at_near = stored(L, T);
+        if (near <= background && background < step.far) imageStore(froxels, at_background, at_near);
+        L += stopped * light;
         T -= stopped;
         // The wall's own pixels read the next slice too, which must not hold the light beyond it.
         if (near < wall) slice_past_wall = ceil(step.slice);
         near = step.far;
         if (near >= wall && (step.slice >= slice_past_wall || near >= view.froxel_reach)) seen = deepest;
-        if (near <= background) at_background = stored(L, T);
 
         // No surface lies beyond the reach, so the slices that are left end there.
         float slice_at_far = step.slice, last = near < view.froxel_reach ? min(slice_at_far, size.z - 2.0) : size.z - 2.0;
@@ -134,5 +137,6 @@ void main() {
         }
         slice_at_near = slice_at_far;
     }
-    for (; slice < size.z; slice++) imageStore(froxels, ivec3(column, slice), slice < size.z - 1 ? stored(L, T) : at_background);
+    for (; slice < size.z - 1; slice++) imageStore(froxels, ivec3(column, slice), stored(L, T));
+    if (near <= background) imageStore(froxels, at_background, stored(L, T));
 }

@@ -37,7 +37,7 @@ vec3 around(vec3 axis, float sine2, float turn) {
 
 // The light from `direction`; and in w, the density with which `toward_light` picks it.
 vec4 light_from(vec3 direction) {
-    vec3 light = sharp_level(panorama_uv(direction));
+    vec3 light = in_atlas(in_sharp_level(panorama_uv(direction))).rgb;
     return vec4(light * view.environment_light, luminance(light) * view.inverse_environment_power);
 }
 
@@ -46,10 +46,16 @@ vec3 ggx_normal(vec3 normal, float alpha2, vec2 point) {
     return around(normal, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x);
 }
 
-// The light that a surface, taken to be plain metal or else matt, sends back along the ray that met it.
-vec3 bounced(vec3 origin, vec3 direction, Blocked blocked, float clearance, uint index) {
+// The light that comes back along a ray, which would see `light` if nothing were in its way. A surface that
+// it meets is taken to be plain metal or else matt. There is one call of `trace`, which takes many registers.
+vec3 follow(vec3 origin, vec3 direction, vec3 light, int most_bounces, float clearance, uint index, out bool is_direct) {
     vec3 weight = vec3(1.0);
-    [[dont_unroll]] for (int bounce = 1; bounce <= MOST_BOUNCES; bounce++) {
+    [[dont_unroll]] for (int bounce = 0;; bounce++) {
+        Blocked blocked = trace(origin, direction);
+        is_direct = bounce == 0;
+        if (!blocked.hits) return weight * blocked.through * light;
+        if (bounce == most_bounces) break;
+
         origin += blocked.distance * direction + clearance * blocked.normal;
         index = index * 747796405u + 2891336453u;
         vec2 point = even_point(index >> 16);
@@ -58,13 +64,12 @@ vec3 bounced(vec3 origin, vec3 direction, Blocked blocked, float clearance, uint
         direction = mirrors ? reflect(direction, ggx_normal(blocked.normal, pow(blocked.metal_roughness + 0.01, 4.0), point))
                   : index >> 31 == 0 ? toward_light(index >> 16) : around(blocked.normal, point.x, point.y);
 
-        vec4 light = light_from(direction);
+        vec4 next = light_from(direction);
         float lambert = dot(blocked.normal, direction) / PI;
         if (lambert <= 0.0) break;
         // Caustics are too rare for so few rays, so a mirror's sun is dimmed.
-        weight *= blocked.albedo * (mirrors ? 1.0 / max(light.w, 1.0) : lambert / (0.5 * (lambert + light.w)));
-        blocked = trace(origin, direction);
-        if (!blocked.hits) return weight * blocked.through * light.rgb;
+        weight *= blocked.albedo * (mirrors ? 1.0 / max(next.w, 1.0) : lambert / (0.5 * (lambert + next.w)));
+        light = next.rgb;
     }
     return vec3(0.0);
 }
@@ -104,13 +109,12 @@ void main() {
 
         // A ray that a smooth or bumped normal sends into its own face says nothing.
         if (dot(start.face_normal, l) <= 0.0) continue;
-        Blocked blocked = trace(origin, l);
-        vec3 direct = blocked.hits ? vec3(0.0) : blocked.through * light.rgb, indirect = vec3(0.0);
-        if (blocked.hits && !start.is_ground) indirect = bounced(origin, l, blocked, clearance, index * WAYS + way);
-
-        sum.arriving += vec4(diffuse * (direct + indirect), specular * luminance(direct));
         sum.unblocked += vec4(diffuse * light.rgb, specular * luminance(light.rgb));
-        sum.reflected += specular * vec4(indirect, 1.0);
+
+        bool is_direct;
+        vec3 found = follow(origin, l, light.rgb, start.is_ground ? 0 : MOST_BOUNCES, clearance, index * WAYS + way, is_direct);
+        sum.arriving += vec4(diffuse * found, is_direct ? specular * luminance(found) : 0.0);
+        sum.reflected += specular * vec4(is_direct ? vec3(0.0) : found, 1.0);
     }
     imageStore(sums[0], pixel, sum.arriving);
     imageStore(sums[1], pixel, sum.unblocked);

@@ -27,6 +27,8 @@ pub struct Capabilities {
     pub fragment_stores: bool,
     pub sample_rate_shading: bool,
     pub anisotropy: Option<f32>,
+    /// To `R32G32B32A32_SFLOAT`, at any of the `sample_counts`.
+    pub blends_32_bit_floats: bool,
 
     /// For colour and depth attachments that are also sampled.
     pub sample_counts: vk::SampleCountFlags,
@@ -87,6 +89,10 @@ impl Capabilities {
             |name: &CStr| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
         let limits = properties.limits;
+        let sample_counts = limits.framebuffer_color_sample_counts
+            & limits.framebuffer_depth_sample_counts
+            & limits.sampled_image_color_sample_counts
+            & limits.sampled_image_depth_sample_counts;
         let heaps = memory.memory_heaps_as_slice().iter();
         let device_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let queue_families = families.iter().zip(0..).map(|(family, index)| QueueFamily {
@@ -119,10 +125,8 @@ impl Capabilities {
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,
             anisotropy: (features.sampler_anisotropy != 0).then_some(limits.max_sampler_anisotropy),
-            sample_counts: limits.framebuffer_color_sample_counts
-                & limits.framebuffer_depth_sample_counts
-                & limits.sampled_image_color_sample_counts
-                & limits.sampled_image_depth_sample_counts,
+            blends_32_bit_floats: blends_to(raw, device, vk::Format::R32G32B32A32_SFLOAT, sample_counts),
+            sample_counts,
             max_image_side: limits
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
@@ -154,6 +158,7 @@ impl Capabilities {
         self.kind = vk::PhysicalDeviceType::OTHER;
         self.quirks.disable_all();
         self.sample_counts &= vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_4;
+        self.blends_32_bit_floats = false;
         self.max_image_side = 4096;
         self.max_grid_side = 256;
         self.max_samplers = 16;
@@ -183,4 +188,30 @@ impl Capabilities {
         }
         Ok(())
     }
+}
+
+fn blends_to(
+    instance: &ash::Instance,
+    device: vk::PhysicalDevice,
+    format: vk::Format,
+    samples: vk::SampleCountFlags,
+) -> bool {
+    let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
+    let (flat, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
+    // SAFETY: `device` is one of this instance's, and these calls only ask.
+    let (uses, limits) = unsafe {
+        (
+            instance.get_physical_device_format_properties(device, format).optimal_tiling_features,
+            instance.get_physical_device_image_format_properties(
+                device,
+                format,
+                flat,
+                tiling,
+                usage,
+                Default::default(),
+            ),
+        )
+    };
+    uses.contains(vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND)
+        && limits.is_ok_and(|limits| limits.sample_counts.contains(samples))
 }

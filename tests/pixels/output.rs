@@ -64,6 +64,20 @@ fn light_is_clamped_or_tone_mapped_only_at_the_end() {
 }
 
 #[test]
+fn a_tone_map_gives_the_same_bytes_with_an_output_pass_and_without() {
+    on_each_driver(|renderer| {
+        for tone_map in [ToneMap::Neutral, ToneMap::Aces] {
+            for color in [[1.5, 0.9, 0.3], [0.02, 0.2, 0.06]] {
+                let mut scene = stage().with_background(color).with_tone_map(tone_map).with_exposure(1.7);
+                add(&mut scene, quad([0.0; 3], [1.0, 1.0]), unlit(color));
+                let expected = pixels(&draw(renderer, &scene.clone().with_samples(4)))[0];
+                assert_even(&draw(renderer, &scene), expected, 1, &format!("{tone_map:?} {color:?}"));
+            }
+        }
+    });
+}
+
+#[test]
 fn only_linear_space_remembers_light_below_black() {
     let mut scene = stage().with_background([0.2; 3]);
     add(&mut scene, wall(0.0), unlit([0.6; 3]).with_blend(Blend::Subtract));

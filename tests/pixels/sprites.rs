@@ -83,6 +83,24 @@ fn each_takes_its_own_turn_among_the_others_and_the_objects() {
 }
 
 #[test]
+fn alone_they_are_exact_without_lists() {
+    let mut scene = crossing();
+    scene.objects.pop();
+    // The wide one lies in front, though its centre is further from the eye.
+    let pair = [([2.5, -1.0, 2.0], 6.0, [1.0, 0.5, 0.0, 0.8]), ([0.0, -0.5, 1.8], 1.0, [0.0, 0.2, 1.0, 0.8])];
+    let pair = pair.map(|(position, width, color)| {
+        Sprite::default().with_position(position).with_size([width, 1.0]).with_color(color)
+    });
+    batch(&mut scene, pair, unlit([1.0; 3]));
+    check(Tolerance::LAYERED, in_modes_and_samples("alone", &scene, &[Transparency::Exact], 0.1));
+    on_each_driver(|renderer| {
+        draw(renderer, &scene);
+        let passes = Vec::from_iter(renderer.stats().passes.iter().map(|pass| pass.0));
+        assert_eq!(passes, ["scene", "output"]);
+    });
+}
+
+#[test]
 fn each_gets_every_kind_of_fog_at_its_own_distance() {
     let fog = Fog::default().with_color([0.3, 0.6, 0.7]).with_density(0.15).with_end(9.0);
     let with = |fog: &Fog| crossing().with_fog(fog.clone());

@@ -28,6 +28,7 @@ fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[For
         dual_source_blending: true,
         fragment_stores: true,
         sample_rate_shading: true,
+        blends_32_bit_floats: true,
         anisotropy: Some(16.0),
         sample_counts: Samples::from_raw(samples),
         max_image_side: 16384,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, BufferUsageFlags as Use};
 use bytemuck::{Pod, Zeroable};
 
-use super::tiling::{Counters, OitBudget, Tile, TileUsage, Tiling};
+use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
 use crate::gpu::{Buffer, Device, MOST_SLOTS, Memory};
 use crate::render::resources::Uploads;
@@ -19,7 +19,8 @@ pub struct OitBuffers {
     tiling: Arc<Tiling>,
     /// For each sample, the link to its latest fragment. The output pass leaves them zero again.
     heads: Arc<Buffer>,
-    fragments: Option<Arc<Buffer>>,
+    keys: Option<Arc<Buffer>>,
+    colors: Option<Arc<Buffer>>,
     counters: Option<Arc<Buffer>>,
     counters_on_host: [Option<Arc<Buffer>>; MOST_SLOTS],
 }
@@ -30,7 +31,8 @@ pub struct OitFrame {
     budget: OitBudget,
     tiling: Arc<Tiling>,
     pub heads: Arc<Buffer>,
-    pub fragments: Arc<Buffer>,
+    pub keys: Arc<Buffer>,
+    pub colors: Arc<Buffer>,
     pub counters: Arc<Buffer>,
     pub counters_on_host: Arc<Buffer>,
 }
@@ -83,7 +85,8 @@ impl OitBuffers {
             budget,
             tiling,
             heads,
-            fragments: None,
+            keys: None,
+            colors: None,
             counters: None,
             counters_on_host: Default::default(),
         })
@@ -93,13 +96,15 @@ impl OitBuffers {
     pub fn for_frame(&mut self, device: &Arc<Device>, slot: usize) -> Result<OitFrame> {
         let sized = |place, name, size, memory| Buffer::resized(place, device, name, size, USAGE, memory);
         let (budget, tiling) = (self.budget, self.tiling.clone());
-        let fragment_bytes = tiling.capacity * budget.fragment_bytes;
+        let [key_bytes, color_bytes] =
+            [KEY_BYTES, budget.fragment_bytes - KEY_BYTES].map(|bytes| bytes * tiling.capacity);
         let counter_bytes =
             (tiling.tiles.len().next_power_of_two() * budget.pools as usize * size_of::<Counters>()) as u64;
         let on_host = &mut self.counters_on_host[slot];
         Ok(OitFrame {
             heads: self.heads.clone(),
-            fragments: sized(&mut self.fragments, "the fragments", fragment_bytes, Memory::Device)?,
+            keys: sized(&mut self.keys, "the fragments", key_bytes, Memory::Device)?,
+            colors: sized(&mut self.colors, "the fragments' colours", color_bytes, Memory::Device)?,
             counters: sized(&mut self.counters, "the tiles' counters", counter_bytes, Memory::Device)?,
             counters_on_host: sized(
                 on_host,

@@ -5,9 +5,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::OitMode;
 use crate::gpu::Capabilities;
-use crate::render::pipeline::constants::{ANY_BLEND_WORDS, OVER_WORDS, TOLERANCE_BITS};
+use crate::render::pipeline::constants::TOLERANCE_BITS;
 use crate::render::resources::AttachmentsDesc;
 use crate::{Error, ErrorKind, Result};
+
+/// A fragment is a key and its colours, as in `shaders/oit/lists.glsl`.
+pub const KEY_BYTES: u64 = 16;
 
 /// What one tile may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,11 +28,11 @@ pub struct OitBudget {
 
 impl OitBudget {
     pub fn new(view: &AttachmentsDesc, mode: OitMode, bytes: u64, device: &Capabilities) -> Self {
-        let words = if mode == (OitMode::Exact { any_blend: true }) { ANY_BLEND_WORDS } else { OVER_WORDS };
+        let color_bytes = if mode == (OitMode::Exact { any_blend: true }) { 16 } else { 8 };
         let budget = Self::within(
             view.size,
             view.samples.into(),
-            4 * u64::from(words),
+            KEY_BYTES + color_bytes,
             bytes,
             device.max_storage_range,
         );

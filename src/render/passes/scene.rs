@@ -18,6 +18,8 @@ pub struct ScenePass {
     /// Gets a copy of the depth after the opaque surfaces, for the shaders that read it.
     pub opaque_depth: Option<Arc<ImageView>>,
     pub view_set: Arc<DescriptorSet>,
+    /// Only the depth of `refracting`, which covers all that lies behind it. That is then never shaded.
+    pub depth_prepass: DrawList,
     pub opaque: DrawList,
     pub background: Background,
     pub ground: Option<FullscreenDraw>,
@@ -49,6 +51,7 @@ impl ScenePass {
         };
         recorder.begin_rendering(self.color.area(), &[color], Some(depth));
 
+        self.draw(recorder, "depth prepass", &self.depth_prepass);
         if let Background::BeforeOpaque(draw) = &self.background {
             self.draw_fullscreen(recorder, "background", draw);
         }

@@ -60,8 +60,13 @@ impl Pipelines {
     }
 
     fn superset_of(&self, key: &PipelineKey) -> Option<&Arc<Pipeline>> {
-        let mut supersets = key.specialization.supersets().into_iter().filter(|_| self.allows_supersets);
+        let mut supersets = key.specialization.supersets().filter(|_| self.allows_supersets);
         supersets.find_map(|specialization| self.compiled.get(&PipelineKey { specialization, ..key.clone() }))
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn keys(&self) -> impl Iterator<Item = &PipelineKey> {
+        self.compiled.keys()
     }
 
     #[cfg(test)]

@@ -34,8 +34,9 @@ shared! {
     SET_PASS = 1;
     PASS_INPUTS = 0;
     PASS_HEADS = 1;
-    PASS_FRAGMENTS = 2;
-    PASS_COUNTERS = 3;
+    PASS_KEYS = 2;
+    PASS_COLORS = 3;
+    PASS_COUNTERS = 4;
     /// In the passes that write a grid, which have no others.
     PASS_GRID = 0;
     PASS_GRID_INPUTS = 1;
@@ -137,10 +138,6 @@ shared! {
     OIT_OVER = 2;
     /// Exact, and each fragment brings its own equation.
     OIT_ANY_BLEND = 3;
-
-    /// 32-bit words in a stored fragment.
-    OVER_WORDS = 5;
-    ANY_BLEND_WORDS = 8;
 
     /// A fragment keeps these beside its link to the next, which has the rest of a word.
     TOLERANCE_BITS = 6;

@@ -33,7 +33,7 @@ pub enum SetKind {
         /// The three images of the view that lies behind its own glass.
         refraction_view: bool,
     },
-    /// So many images to read, and with `lists`, exact transparency's three buffers.
+    /// So many images to read, and with `lists`, exact transparency's four buffers.
     Pass {
         inputs: u32,
         lists: bool,
@@ -95,7 +95,7 @@ impl SetKind {
             Self::Records => vec![binding(Type::STORAGE_BUFFER, 1, Stage::FRAGMENT | Stage::COMPUTE)],
             Self::Pass { inputs, lists } => {
                 let buffer = binding(Type::STORAGE_BUFFER, lists.into(), Stage::FRAGMENT);
-                vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer]
+                vec![samplers(inputs, Stage::FRAGMENT), buffer, buffer, buffer, buffer]
             }
             Self::Grid { inputs, density_maps } => vec![
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),

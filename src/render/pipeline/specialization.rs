@@ -52,6 +52,7 @@ pub struct Specialization {
     pub specular: u32,
     pub emissive: u32,
     pub uv_transforms: u32,
+    pub second_uvs: u32,
     pub normals: u32,
     pub vertex_color_form: u32,
     pub tinted: u32,
@@ -67,6 +68,7 @@ pub struct Specialization {
     pub channel: u32,
     pub covers_by_alpha: u32,
 
+    pub metal: u32,
     pub own_fresnel: u32,
     pub clearcoat: u32,
     pub sheen: u32,
@@ -198,13 +200,14 @@ impl Specialization {
         self.marched != 0 || (self.scatter != 0 && self.shadow_count > 0)
     }
 
-    /// Those that draw the same: a highlight or a glow whose colour is black adds nothing.
-    pub fn supersets(self) -> [Self; 3] {
-        [
-            Self { specular: 1, ..self },
-            Self { emissive: 1, ..self },
-            Self { specular: 1, emissive: 1, ..self },
-        ]
+    /// Those that draw the same: a black highlight or glow adds nothing, and nor does a `metallic` of 0.
+    pub fn supersets(self) -> impl Iterator<Item = Self> {
+        (1..8).map(move |bits| Self {
+            specular: self.specular | bits & 1,
+            emissive: self.emissive | bits >> 1 & 1,
+            metal: self.metal | bits >> 2,
+            ..self
+        })
     }
 
     pub fn constants(&self) -> &[u32] {

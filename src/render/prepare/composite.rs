@@ -121,8 +121,8 @@ impl Preparer {
 }
 
 /// In the order of the `PASS_*` constants.
-fn lists_of(oit: &OitFrame) -> [Descriptor<'_>; 3] {
-    [&oit.heads, &oit.fragments, &oit.counters].map(Descriptor::Storage)
+fn lists_of(oit: &OitFrame) -> [Descriptor<'_>; 4] {
+    [&oit.heads, &oit.keys, &oit.colors, &oit.counters].map(Descriptor::Storage)
 }
 
 /// A guess at the mean number of blended fragments in a sample, from the instances' boxes on the

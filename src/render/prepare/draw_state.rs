@@ -54,6 +54,7 @@ impl<'a> ViewPipelines<'a> {
             peeled: config.is_refraction_view.into(),
             traced: (scene.transparency == Transparency::Exact).into(),
             encode: config.shaders_encode_srgb().into(),
+            tone_map: if config.shaders_encode_srgb() { config.tone_map } else { TONE_NONE },
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
                 FogMode::Linear => FOG_LINEAR,
                 FogMode::Exp => FOG_EXP,

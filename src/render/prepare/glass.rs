@@ -11,7 +11,7 @@ use super::view_desc::{BehindGlass, ViewDesc};
 use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
 use crate::gpu::{Descriptor, choose};
-use crate::render::passes::GlassDepthPass;
+use crate::render::passes::{DrawList, GlassDepthPass};
 use crate::render::pipeline::{Program, SetKind, shaders};
 use crate::render::resources::{GLASS_DEPTH_FORMAT, Placeholder};
 
@@ -40,6 +40,19 @@ impl Preparer {
                 .enumerate()
                 .any(|(index, &a)| rectangles[..index].iter().any(|&b| overlap([a, b])));
         (!rectangles.is_empty()).then(|| if any_overlap { desc.glass_layers - 1 } else { 0 })
+    }
+
+    /// Nothing, unless the depth test alone decides what the view's glass covers.
+    pub(super) fn glass_prepass(&mut self, frame: &FrameState, view: &ViewState) -> Result<DrawList> {
+        let is_plain = |it: &Primitive| match view.config.phase(frame.scene, it) {
+            RenderPhase::Opaque => it.uses_depth_as_usual(),
+            RenderPhase::Refracting => it.surface.alpha_cutoff.is_none(),
+            RenderPhase::Blended | RenderPhase::Oit => true,
+        };
+        if !view.visible.primitives(frame.scene).all(is_plain) {
+            return Ok(DrawList::default());
+        }
+        self.draw_list(frame, &view.visible, RenderPhase::Refracting, |it| view.pipelines.depth_prepass(it))
     }
 
     /// For a refraction view.
@@ -72,6 +85,15 @@ impl Preparer {
 const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
 
 impl ViewPipelines<'_> {
+    /// With the scene pass's own vertex shader, so that the depths come out the same.
+    pub(super) fn depth_prepass(&self, primitive: &Primitive) -> DrawState {
+        let mut draw = self.scene(primitive);
+        if let Program::Graphics { fragment, state, .. } = &mut draw.pipelines[0].program {
+            (*fragment, state.channels) = (None, Default::default());
+        }
+        draw
+    }
+
     /// A shadow caster's, with another fragment shader.
     fn glass_depth(&self, primitive: &Primitive, has_layer_before: bool) -> DrawState {
         let mut draw = self.occluder(primitive);

@@ -195,7 +195,13 @@ impl ViewPipelines<'_> {
     fn grid(&self, shader: &'static shaders::Shader, inputs: u32) -> PipelineKey {
         PipelineKey {
             program: Program::Compute(shader.with(&[])),
-            specialization: Specialization { encode: 0, samples: 0, dither: 0, ..self.specialization },
+            specialization: Specialization {
+                encode: 0,
+                tone_map: 0,
+                samples: 0,
+                dither: 0,
+                ..self.specialization
+            },
             layout: LayoutKey { pass: SetKind::Grid { inputs, density_maps: true }, ..self.layout() },
         }
     }

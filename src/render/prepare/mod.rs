@@ -6,7 +6,7 @@
 //! | `scene`, `scan`, `poses`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
 //! | `view`, `view_desc` | For each camera, the rest in turn: |
 //! | `culling` | Which instances does it see, and in which order are they drawn? |
-//! | `pass_config`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
+//! | `pass_config`, `tone_map`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
 //! | `light`, `tints` | How do the lights reach its surfaces and its fog? |
 //! | `occlusion`, `blockers` | How much of the environment's light reaches what it sees? |
 //! | `glass` | What lies behind its refracting glass? |
@@ -45,6 +45,7 @@ mod sprites;
 mod stand_ins;
 mod surface_shaders;
 mod tints;
+mod tone_map;
 pub mod uniforms;
 mod view;
 mod view_desc;

@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4};
 use super::PreparedScene;
 use super::inspect::Linear;
 use super::primitive::{Primitive, RenderPhase};
+use super::tone_map::tone_mapped;
 use super::view_desc::ViewDesc;
 use crate::gpu::{Capabilities, choose};
 use crate::render::oit::OitMode;
@@ -74,6 +75,7 @@ impl PassConfig {
                 size: desc.size,
                 samples,
                 gamma,
+                blends_finely: scene.sorts_exactly,
                 is_target: desc.is_target,
                 has_opaque_depth: is_refraction_view || scene.reads_opaque_depth(scene.primitives.iter()),
             },
@@ -113,7 +115,7 @@ impl PassConfig {
         if !config.needs_output_pass() {
             if gamma || !sees(RenderPhase::Blended) {
                 config.color_target = ColorTarget::Picture;
-            } else if config.blends_well_in_bytes(scene, in_view) {
+            } else if config.tone_map == TONE_NONE && config.blends_well_in_bytes(scene, in_view) {
                 config.color_target = ColorTarget::PictureAsSrgb;
             }
         }
@@ -137,7 +139,7 @@ impl PassConfig {
             ColorTarget::Picture if self.attachments.gamma => !self.dither,
             ColorTarget::Picture => {
                 !(self.atmosphere || self.shows_environment || self.shows_backdrop)
-                    && self.background.truncate().to_array().into_iter().all(is_near_a_byte)
+                    && self.shown_background().to_array().into_iter().all(is_near_a_byte)
             }
             ColorTarget::PictureAsSrgb => false,
         }
@@ -145,7 +147,10 @@ impl PassConfig {
 
     fn needs_output_pass(&self) -> bool {
         let AttachmentsDesc { samples, gamma, is_target, .. } = self.attachments;
-        let finishes_colors = self.tone_map != TONE_NONE || self.see_through || (self.dither && !gamma);
+        // What is lost in the fog must come to the very bytes of the background, so one shader maps both.
+        let fades_out = self.background == self.fog_color.extend(1.0) && self.fog_color != Vec3::ZERO;
+        let maps_tones = self.tone_map != TONE_NONE && (gamma || fades_out);
+        let finishes_colors = maps_tones || self.see_through || (self.dither && !gamma);
         samples > 1
             || self.oit != OitMode::None
             || is_target
@@ -172,10 +177,14 @@ impl PassConfig {
     /// What the scene pass clears to.
     pub fn clear_color(&self) -> Vec4 {
         if self.shaders_encode_srgb() {
-            self.background.min(Vec4::ONE).map(encode_srgb)
+            self.shown_background().min(Vec3::ONE).map(encode_srgb).extend(1.0)
         } else {
             self.background
         }
+    }
+
+    fn shown_background(&self) -> Vec3 {
+        tone_mapped(self.background.truncate(), self.tone_map, self.exposure)
     }
 
     /// Those that the view can come to have by a move of the camera or of a slider.
@@ -195,7 +204,7 @@ impl PassConfig {
         let choices = [
             (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
             (ColorTarget::Picture, OitMode::None, true),
-            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light),
+            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light && self.tone_map == TONE_NONE),
             (ColorTarget::Intermediate, OitMode::None, blends_light),
         ];
         let with_choices = |setting: Self| {

@@ -98,11 +98,13 @@ impl<'a> Primitive<'a> {
         if uvs.is_empty() { Affine2 { matrix2: Mat2::ZERO, ..map.uv_transform } } else { map.uv_transform }
     }
 
-    pub fn transforms_uvs(&self) -> bool {
-        let mut maps = self.maps().into_iter().flatten();
-        maps.any(|map| {
-            map.uv_set != 0 || map.scroll != [0.0; 2] || self.uv_transform(map) != Affine2::IDENTITY
-        })
+    /// A bit for each map that `has` something, at the map's place among those that are there, from 1.
+    pub fn maps_where(&self, has: impl Fn(&Texture) -> bool) -> u32 {
+        self.maps().into_iter().flatten().zip(1..).map(|(map, place)| u32::from(has(map)) << place).sum()
+    }
+
+    pub fn transforms_uvs(&self, map: &Texture) -> bool {
+        map.scroll != [0.0; 2] || self.uv_transform(map) != Affine2::IDENTITY
     }
 
     /// An 8-bit target clamps it, so exact transparency must too.

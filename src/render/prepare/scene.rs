@@ -17,7 +17,9 @@ use super::stand_ins::StandIns;
 use crate::gpu::Capabilities;
 use crate::render::pipeline::SetKind;
 use crate::render::pipeline::constants::MAX_MAPS;
-use crate::scene::{Bounds, Camera, Color, Light, LightKind, Material, Object, Scene, Transparency, limits};
+use crate::scene::{
+    Bounds, Camera, Color, ColorSpace, Light, LightKind, Material, Object, Scene, Transparency, limits,
+};
 use crate::{Error, ErrorKind, Result};
 
 /// What to draw.
@@ -47,6 +49,8 @@ pub struct PreparedScene<'a> {
     pub time: f64,
     /// The scene's, or what the device can do instead.
     pub transparency: Transparency,
+    /// `transparency` is sorted in place of exact, to the same picture: see [`Self::only_sprites_blend`].
+    pub sorts_exactly: bool,
     /// Exact transparency learns the order of a mesh's triangles from their first vertices.
     pub ranks_triangles: bool,
     pub primitives: Vec<Primitive<'a>>,
@@ -87,6 +91,7 @@ impl<'a> PreparedScene<'a> {
             size,
             time,
             transparency: scene.transparency,
+            sorts_exactly: false,
             ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
@@ -276,6 +281,11 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn settle_transparency(&mut self, device: &Capabilities) {
+        // Lists are blended in 32-bit floats, and many faint layers would show anything less.
+        let blends_finely = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
+        if self.transparency == Transparency::Exact && blends_finely && self.only_sprites_blend() {
+            (self.transparency, self.sorts_exactly) = (Transparency::Sorted, true);
+        }
         let any_blended = self.primitives.iter().any(|primitive| !primitive.surface.is_opaque());
         if self.transparency == Transparency::Exact && any_blended && !device.fragment_stores {
             let cause = "its fragment shaders cannot write to storage (fragmentStoresAndAtomics)";

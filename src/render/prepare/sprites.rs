@@ -61,6 +61,21 @@ impl<'a> PreparedScene<'a> {
         self.sprite_sets.push(SpriteSet { sprites, origin, limits, primitive, earlier });
     }
 
+    /// Sprites lie parallel to the picture, so their order by depth is every pixel's order, and needs no lists.
+    /// But where two sets mingle, each turn from one to the other takes a draw.
+    pub(super) fn only_sprites_blend(&self) -> bool {
+        const MOST_TURNS: usize = 2000;
+        let blends = |primitive: &Primitive| !primitive.surface.is_opaque();
+        let sets = self.sprite_sets.iter().filter(|set| blends(&self.primitives[set.primitive as usize]));
+        let counts = sets.map(|set| set.sprites.len());
+        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MOST_TURNS)
+            && self
+                .primitives
+                .iter()
+                .filter(|it| blends(it))
+                .all(|it| it.sprites.is_some() && !it.surface.depth_write)
+    }
+
     /// In view or not.
     pub fn sprite_count(&self) -> u32 {
         self.sprite_sets.last().map_or(0, |last| last.earlier + last.sprites.len() as u32)

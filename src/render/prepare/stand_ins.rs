@@ -87,7 +87,7 @@ fn without_numbers(material: &Material) -> Material {
         emissive: material.emissive.map(on_or_off),
         ambient: None,
         shininess: None,
-        metallic: None,
+        metallic: material.metallic.map(f32::ceil),
         roughness: None,
         ..material.clone()
     }

@@ -70,7 +70,8 @@ impl<'a> SurfaceShaders<'a> {
                 && !surface.specular.is_black())
             .into(),
             emissive: (lit && !surface.emissive.is_black()).into(),
-            uv_transforms: primitive.transforms_uvs().into(),
+            uv_transforms: primitive.maps_where(|map| primitive.transforms_uvs(map)),
+            second_uvs: primitive.maps_where(|map| map.uv_set != 0),
             normals: (lit && !geometry.vertices.normals.is_empty()).into(),
             vertex_color_form: match geometry.extras.has_srgb_colors && view.gamma == 0 {
                 _ if geometry.vertices.colors.is_empty() => COLORS_NONE,
@@ -99,6 +100,7 @@ impl<'a> SurfaceShaders<'a> {
             stage_1_op,
             stage_2_op,
             stage_3_op,
+            metal: (physical && pbr && surface.metallic > 0.0).into(),
             own_fresnel: (pbr && primitive.has_own_fresnel()).into(),
             clearcoat: has_layer(surface.clearcoat),
             sheen: (pbr && !surface.sheen_color.is_black()).into(),
@@ -117,6 +119,7 @@ impl<'a> SurfaceShaders<'a> {
         let Specialization { vertex_color_form, tinted, uv_transforms, normal_map, soft, biased, .. } =
             specialization;
         let rich = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
+            || specialization.second_uvs != 0
             || physical
             || surface.shading == Shading::Direct3d9
             || specialization.fog_stage != STAGE_PIXEL

@@ -50,6 +50,8 @@ pub struct ViewBlock {
     pub column_width: f32,
     pub tiles_across: u32,
     pub lent_depth: Vec4,
+    pub exposure: f32,
+    _padding: [u32; 3],
     pub zeros: [u32; 4],
     pub fog_noise: NoiseBlock,
     pub tile_size: [f32; 2],
@@ -93,6 +95,7 @@ impl ViewBlock {
             froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
+            exposure: config.exposure,
             lent_depth: scene.lent_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
             ..Self::zeroed()
         };

@@ -230,19 +230,22 @@ impl Preparer {
         };
         // Those passes draw what fog hides too.
         let is_inspected = frame.scene.extras.surfaces || frame.scene.extras.explained.is_some();
+        let reads_opaque_depth = view.config.is_refraction_view
+            || is_inspected
+            || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene));
+        let opaque_depth = self.attachments_of(view).opaque_depth.clone().filter(|_| reads_opaque_depth);
+        let depth_prepass =
+            if opaque_depth.is_none() { self.glass_prepass(frame, view)? } else { DrawList::default() };
         let attachments = self.attachments_of(view);
         Ok(ScenePass {
             color: attachments.color(view.config.color_target)?,
             clear_color: view.config.clear_color().into(),
             depth: attachments.depth.clone(),
             stores_depth: view.config.reads_depth_later(),
-            opaque_depth: attachments.opaque_depth.clone().filter(|_| {
-                view.config.is_refraction_view
-                    || is_inspected
-                    || frame.scene.reads_opaque_depth(view.visible.primitives(frame.scene))
-            }),
+            opaque_depth,
             view_set: view.set.clone(),
             bind_before_clear: self.bind_before_clear([&opaque, &refracting, &blended]),
+            depth_prepass,
             opaque,
             background,
             ground,

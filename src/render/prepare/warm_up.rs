@@ -7,7 +7,7 @@
 //! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
 //! | `fog.scatter` or the background's alpha goes back to its default | likewise |
 //! | a material's alpha goes to 1 | its opaque twin |
-//! | a highlight or a glow goes to black | `Pipelines::allows_supersets` |
+//! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::allows_supersets` |
 //! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
 
 use rustc_hash::FxHashSet;
@@ -103,6 +103,9 @@ fn pipelines_of(
         RenderPhase::Oit if config.oit != OitMode::None => view.oit(primitive).pipelines,
         _ => Vec::new(),
     };
+    if config.phase(scene, primitive) == RenderPhase::Refracting {
+        keys.extend(view.depth_prepass(primitive).pipelines);
+    }
     if merges {
         keys.extend(keys.iter().map(software::merged_pipeline).collect::<Vec<_>>());
     }

@@ -11,7 +11,7 @@ use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choos
 /// Every device can blend and filter it, which is not so for 32-bit floats.
 pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
-/// Of the `color` layer, which nothing blends to.
+/// Of the `color` layer, and of sprites that are sorted exactly.
 pub const LINEAR_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
@@ -22,6 +22,8 @@ pub struct AttachmentsDesc {
     pub samples: u32,
     /// Colours are computed as they are stored, in bytes, rather than as linear light.
     pub gamma: bool,
+    /// The scene pass blends in 32-bit floats.
+    pub blends_finely: bool,
     /// The result is a texture for other views, not the picture.
     pub is_target: bool,
     /// Shaders read the depth of the opaque surfaces.
@@ -31,7 +33,7 @@ pub struct AttachmentsDesc {
 /// What the scene pass draws to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColorTarget {
-    /// The picture's bytes. In linear space its shaders encode sRGB just as the output pass would,
+    /// The picture's bytes. In linear space its shaders tone-map and encode just as the output pass would,
     /// so that a pixel is the same with that pass and without.
     Picture,
     /// The same bytes through an sRGB view, so that the device blends in linear light.
@@ -44,6 +46,7 @@ impl AttachmentsDesc {
     pub fn color_format(&self, target: ColorTarget) -> Format {
         match target {
             ColorTarget::PictureAsSrgb => SRGB_FORMAT,
+            ColorTarget::Intermediate if self.blends_finely => LINEAR_FORMAT,
             ColorTarget::Intermediate if !self.gamma => FLOAT_FORMAT,
             _ => BYTE_FORMAT,
         }
@@ -58,7 +61,7 @@ impl AttachmentsDesc {
     }
 
     pub fn result_format(&self) -> Format {
-        self.color_format(if self.is_target { ColorTarget::Intermediate } else { ColorTarget::Picture })
+        if self.is_target && !self.gamma { FLOAT_FORMAT } else { BYTE_FORMAT }
     }
 }
 

@@ -102,7 +102,8 @@ fn any_colour_format_and_sample_count_serves() {
 fn any_projection_serves() {
     let through = |lens| Split { lens, ..Split::new() };
     check(
-        &Options::default().with_disabled_features(["quirk:trim_triangles".into(), "quirk:shades_in_order".into()]),
+        &Options::default()
+            .with_disabled_features(["quirk:trim_triangles".into(), "quirk:shades_in_order".into()]),
         &[
             (Formats { flipped_viewport: true, depth: Format::D32_SFLOAT_S8_UINT, ..USUAL }, Split::new()),
             (Formats { reversed: true, ..USUAL }, through(Lens::Endless)),

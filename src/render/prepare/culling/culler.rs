@@ -34,6 +34,20 @@ pub(super) struct VisibleInstance {
     pub distance: f32,
 }
 
+impl VisibleInstance {
+    /// Without a pose, or yet a distance.
+    #[inline]
+    fn new(
+        (phase, primitive): (RenderPhase, u32),
+        offset_from_mesh: Affine3A,
+        view_mirrors: bool,
+        tint: Vec4,
+    ) -> Self {
+        let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
+        Self { phase, primitive, mirrored, offset_from_mesh, tint, pose_start: 0, distance: 0.0 }
+    }
+}
+
 impl Culler<'_> {
     /// Calls `found` for the instances of some of the objects, in the scene's order, until it fails.
     pub(super) fn run<E>(
@@ -97,16 +111,7 @@ impl Culler<'_> {
             let Geometry { bounds, centre, radius, .. } = *part.geometry;
             for placement in &part.placements {
                 let offset_from_mesh = *offset_from_model * *placement;
-                let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
-                let instance = VisibleInstance {
-                    phase,
-                    primitive,
-                    mirrored,
-                    offset_from_mesh,
-                    tint,
-                    pose_start: 0,
-                    distance: 0.0,
-                };
+                let instance = VisibleInstance::new((phase, primitive), offset_from_mesh, view_mirrors, tint);
                 self.run_on_copies(object, instance, Hull { bounds, centre, radius }, found)?;
             }
         }
@@ -132,16 +137,8 @@ impl Culler<'_> {
             let primitive = first_primitive + part as u32;
             let Some(phase) = self.phases[primitive as usize] else { continue };
             let (offset_from_mesh, bounds) = (offset_from_model * placed.model_from_mesh, placed.bounds);
-            let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
-            let instance = VisibleInstance {
-                phase,
-                primitive,
-                mirrored,
-                offset_from_mesh,
-                tint,
-                pose_start,
-                distance: 0.0,
-            };
+            let rigid = VisibleInstance::new((phase, primitive), offset_from_mesh, view_mirrors, tint);
+            let instance = VisibleInstance { pose_start, ..rigid };
             self.run_on_copies(
                 object,
                 instance,

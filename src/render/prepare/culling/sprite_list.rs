@@ -57,6 +57,7 @@ impl SpriteList {
             let Some(phase) = culler.phases[set.primitive as usize] else { continue };
             let origin = Origin::new(set.origin - culler.viewpoint.eye);
             let bias = scene.primitives[set.primitive as usize].surface.depth_bias;
+            let order = Order { by_depth: scene.sorts_exactly, bias };
             // Each thread fills the start of its own share of the room, and then the gaps are closed.
             let items = &mut self.phases[phase as usize];
             let (start, share) = (items.len(), share_of_a_thread(set.sprites.len()));
@@ -64,7 +65,7 @@ impl SpriteList {
             let shares = items[start..].par_chunks_mut(share).zip(set.sprites.par_chunks(share)).enumerate();
             let counts = shares.map(|(chunk, (room, sprites))| {
                 let first = SpriteItem { key: 0, set: number, index: (chunk * share) as u32 };
-                cull(culler.volume, origin, bias, sprites, first, room)
+                cull(culler.volume, origin, order, sprites, first, room)
             });
             let mut end = start;
             for (count, from) in counts.collect::<Vec<_>>().into_iter().zip((start..).step_by(share)) {
@@ -169,11 +170,26 @@ impl SpriteList {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Order {
+    /// Otherwise by the distance from the eye.
+    by_depth: bool,
+    bias: f32,
+}
+
+impl Order {
+    #[inline]
+    fn key(self, frustum: &super::Frustum, centre: Vec3A) -> u32 {
+        let depth = (centre - frustum.origin).dot(frustum.forward) - frustum.near.min(0.0);
+        (if self.by_depth { depth } else { frustum.distance(centre) } - self.bias).max(0.0).to_bits()
+    }
+}
+
 /// Lists in `room` those of `sprites` that touch `volume`, and returns how many. They are numbered from `first`.
 fn cull(
     volume: &CullVolume,
     origin: Origin,
-    bias: f32,
+    order: Order,
     sprites: &[Sprite],
     first: SpriteItem,
     room: &mut [SpriteItem],
@@ -181,7 +197,7 @@ fn cull(
     let mut count = 0;
     for (sprite, index) in sprites.iter().zip(first.index..) {
         let centre = origin.plus(sprite.position);
-        let key = (volume.frustum.distance(centre) - bias).max(0.0).to_bits();
+        let key = order.key(&volume.frustum, centre);
         // No branch: which sprites are in view cannot be predicted.
         room[count] = SpriteItem { key, index, ..first };
         count += usize::from(volume.touches(centre, Extent::of_sphere(sprite.radius())));
