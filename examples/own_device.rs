@@ -1,6 +1,7 @@
 //! A Vulkan program that draws a triangle, has fogbank add fog and glass, and writes `own_device.png`.
 //!
-//! `docs/embedding.md` walks through it. All that concerns fogbank is in `main` and `Gpu::new`.
+//! `docs/embedding.md` walks through it. All that concerns fogbank is in `main` and `Gpu::new`,
+//! but for the `SAMPLED` usage of the two images.
 
 use std::error::Error;
 
@@ -121,11 +122,17 @@ impl Gpu {
                 vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
             let queues =
                 [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default()
+            let mut info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
                 .enabled_extension_names(&of_device)
                 .enabled_features(&features)
                 .push_next(&mut vulkan_1_3);
+            let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+            if !of_device.is_empty() {
+                let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
+                instance.get_physical_device_features2(physical, &mut all);
+                info = info.push_next(&mut portable);
+            }
             let device = instance.create_device(physical, &info, None)?;
             let queue = device.get_device_queue(family, 0);
 

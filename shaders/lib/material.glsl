@@ -53,7 +53,10 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
 // From a *_MAP constant to its index in `maps` and `material.maps`.
 #define INDEX_OF(map) (map > 0 ? map - 1 : 0)
 
-vec2 transformed_uv(int map, vec2 first, vec2 second) {
-    mat2x4 rows = material.maps[INDEX_OF(map)].uv_transform;
-    return vec4(rows[0].w > 0.0 ? second : first, 1.0, 0.0) * rows;
+vec2 transformed_uv(int map, vec2 uv) {
+    return vec4(uv, 1.0, 0.0) * material.maps[INDEX_OF(map)].uv_transform;
+}
+
+bool takes_second_uv(int map) {
+    return material.maps[INDEX_OF(map)].uv_transform[0].w > 0.0;
 }

@@ -56,7 +56,7 @@ const vec3 second_uv_and_transmittance = vec3(0.0, 0.0, 1.0);
 
 vec2 map_uv(int map, vec2 uv) {
     if (SECOND_UVS != 0 && (SECOND_UVS & 1 << map) != 0) uv = second_uv_and_transmittance.xy;
-    return UV_TRANSFORMS != 0 && (UV_TRANSFORMS & 1 << map) != 0 ? transformed_uv(map, uv, uv) : uv;
+    return UV_TRANSFORMS != 0 && (UV_TRANSFORMS & 1 << map) != 0 ? transformed_uv(map, uv) : uv;
 }
 
 vec2 centre_uv_of(int map) {

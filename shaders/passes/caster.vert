@@ -37,7 +37,7 @@ void main() {
     Corner corner = corner_of(sprite, picture_right.xyz, picture_up.xyz);
     gl_Position = map_from_offset * vec4(corner.offset, 1.0);
 #if MASKED
-    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));
+    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));
 #endif
 #else
     vec3 position = stored_position;
@@ -48,7 +48,7 @@ void main() {
     gl_Position = map_from_offset * vec4(vec4(position, 1.0) * offset_from_mesh, 1.0);
 #if MASKED
     float alpha = material.color.a * tint.a * (VERTEX_COLORS ? color.a : 1.0);
-    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, uv, second_uv), alpha, 0.0);
+    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, takes_second_uv(COLOR_MAP) ? second_uv : uv), alpha, 0.0);
 #endif
 #endif
 }

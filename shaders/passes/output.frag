@@ -87,6 +87,7 @@ void main() {
         color.a = 1.0;
     }
 
+    // A caller's sRGB or float image takes light. Dither works on encoded values, so it goes there and back.
     const bool WRITES_LIGHT = LENT_COLOR >= LENT_SRGB;
     if (!GAMMA && !TO_TEXTURE && (DITHER || !WRITES_LIGHT)) color.rgb = encode_srgb(color.rgb);
     if (DITHER) color.rgb += dither(gl_FragCoord.xy);

@@ -89,7 +89,7 @@ impl FrameLoop {
 
             // 3. Submit.
             self.frames.submit(acquired.as_ref())?;
-            self.preparer.submitted(slot);
+            self.preparer.handed_over(slot);
             let shown =
                 swapchain.zip(acquired).map_or(Ok(false), |(swapchain, image)| swapchain.present(image))?;
             self.stats.instances = frame.instances;

@@ -49,6 +49,7 @@ impl LentFrames {
 
         arena.reset();
         let mut prepare = || {
+            // All at once, since nothing can be submitted in between.
             while self.preparer.stage_textures(&scene)?.is_some() {}
             self.preparer.prepare(&scene, Delivery::Lent, index, arena)
         };
@@ -56,7 +57,7 @@ impl LentFrames {
 
         recorder.begin_in(commands, true);
         record::frame(recorder, &frame, None);
-        self.preparer.submitted(index);
+        self.preparer.handed_over(index);
         *has_uploads = !frame.uploads.is_empty();
 
         (self.stats.draw_calls, self.stats.triangles) = (recorder.draw_calls, recorder.triangles);

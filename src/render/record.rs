@@ -83,8 +83,8 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
 
 /// What one camera sees. Leaves `view.result` as a colour attachment.
 fn view(recorder: &mut Recorder, view: &PreparedView) {
-    view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
     recorder.begin_label(&view.name);
+    view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
     light(recorder, &view.light);
     view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
     if let Some(refraction_view) = &view.refraction_view {

@@ -159,6 +159,22 @@ fn of_two_in_one_place_the_later_is_on_top() {
 }
 
 #[test]
+fn in_one_slanted_plane_the_later_is_on_top_from_any_distance() {
+    let mut scene = stage();
+    let pair = [([0.5, 0.0, -0.3], [1.0, 0.0, 0.0, 1.0]), ([0.0; 3], [0.0, 1.0, 0.0, 1.0])];
+    let pair =
+        pair.map(|(at, color)| Sprite::default().with_position(at).with_size([2.0; 2]).with_color(color));
+    batch(&mut scene, pair, unlit([1.0; 3]).with_blend(Blend::Alpha));
+    on_each_driver(|renderer| {
+        for step in 0..12_u8 {
+            let eye = [3.0, 2.0, 5.0].map(|axis| axis * (1.0 + 0.07 * f32::from(step)));
+            let picture = draw(renderer, &scene.clone().with_camera(Camera::default().with_position(eye)));
+            assert_eq!(picture.pixel(SIZE[0] / 2, SIZE[1] / 2), Some([0, 255, 0, 255]), "from {eye:?}");
+        }
+    });
+}
+
+#[test]
 fn a_flipbook_plays_by_age_by_rate_or_by_the_sprites_own_frame() {
     let sheet = |reading: Reading| {
         let sheet = Reading { frames: [3, 2], wrap: [Wrap::Clamp; 2], ..reading };

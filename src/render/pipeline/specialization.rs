@@ -202,12 +202,13 @@ impl Specialization {
 
     /// Those that draw the same: a black highlight or glow adds nothing, and nor does a `metallic` of 0.
     pub fn supersets(self) -> impl Iterator<Item = Self> {
-        (1..8).map(move |bits| Self {
-            specular: self.specular | bits & 1,
-            emissive: self.emissive | bits >> 1 & 1,
-            metal: self.metal | bits >> 2,
-            ..self
-        })
+        let or_on = |flag: u32| flag..=1;
+        or_on(self.specular)
+            .flat_map(move |specular| {
+                or_on(self.emissive).map(move |emissive| Self { specular, emissive, ..self })
+            })
+            .flat_map(move |some| or_on(self.metal).map(move |metal| Self { metal, ..some }))
+            .skip(1)
     }
 
     pub fn constants(&self) -> &[u32] {

@@ -1,5 +1,6 @@
-//! Chooses the shaders, specialization and fixed-function state of every pipeline. It only
-//! describes them; `pipeline/cache.rs` compiles them.
+//! Chooses the shaders, specialization and fixed-function state of a view's main pipelines. It only
+//! describes them; `pipeline/cache.rs` compiles them. `background`, `glass`, `light`, `occlusion` and `inspect`
+//! add those of their own passes to [`ViewPipelines`].
 
 use ash::vk::{self, CullModeFlags};
 
@@ -13,7 +14,7 @@ use crate::render::oit::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
-use crate::render::resources::{Attribute, FLOAT_FORMAT, Instance, LINEAR_FORMAT};
+use crate::render::resources::{Attribute, FLOAT16_FORMAT, FLOAT32_FORMAT, Instance};
 use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Transparency};
 
 /// How a pass draws one primitive.
@@ -140,7 +141,7 @@ impl<'a> ViewPipelines<'a> {
         let depth_only = self.depth_only();
         let key = if oit == OitMode::Weighted {
             let sums = Some(BlendState { color: SUM, alpha: SUM });
-            let state = GraphicsState { colors: vec![FLOAT_FORMAT; 2], blend: sums, ..depth_only };
+            let state = GraphicsState { colors: vec![FLOAT16_FORMAT; 2], blend: sums, ..depth_only };
             chosen.key(
                 chosen.fragment(
                     &shaders::WEIGHTED_FRAG,
@@ -220,7 +221,7 @@ impl<'a> ViewPipelines<'a> {
             ("PER_SAMPLE", samples > 1),
         ]);
         let format = lent.map_or(desc.result_format(), |lent| lent.color.image.description.format);
-        let colors = [format].into_iter().chain(config.has_linear.then_some(LINEAR_FORMAT)).collect();
+        let colors = [format].into_iter().chain(config.has_linear.then_some(FLOAT32_FORMAT)).collect();
         let mut state = GraphicsState { colors, samples, ..Default::default() };
         // The caller may keep anything in its scene's alpha.
         if lent.is_some_and(|lent| lent.depth.is_some()) {

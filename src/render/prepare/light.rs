@@ -18,6 +18,7 @@ use crate::render::resources::{Froxels, Placeholder};
 /// A view, as far as its light goes.
 pub(super) struct LitView<'a> {
     pub name: &'a str,
+    pub size: [u32; 2],
     pub viewpoint: &'a Viewpoint,
     pub seen: &'a CullVolume,
     pub fit: &'a ShadowFit,

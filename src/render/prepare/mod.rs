@@ -17,6 +17,7 @@
 //! | `inspect` | Which passes give its layers, or explain a pixel? |
 //! | `destination`, `lent` | How does the picture reach the host, the window or the caller's image? |
 //! | `warm_up` | In a window, which pipelines may later frames need? |
+//! | `for_cpu_drivers` | What does a CPU driver want done differently? Skip it at first |
 
 mod air;
 mod background;
@@ -286,8 +287,8 @@ impl Preparer {
         self.resources.uploads.pending = Uploads::default();
     }
 
-    /// The frame that was prepared last has been submitted.
-    pub fn submitted(&mut self, slot: usize) {
+    /// The frame that was prepared last has been submitted, or is the caller's to submit.
+    pub fn handed_over(&mut self, slot: usize) {
         self.uploaded();
         self.submitted_oit[slot] = std::mem::take(&mut self.prepared_oit);
     }

@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::blockers::{BlockerTrees, ListedBlocker};
-use super::culling::{CullVolume, Viewpoint};
 use super::draw_state::{DrawState, ViewPipelines};
+use super::light::LitView;
 use super::materials::MaterialBlock;
 use super::primitive::{Primitive, RenderPhase};
 use super::surface_shaders::SurfaceShaders;
@@ -50,22 +50,12 @@ pub struct Refinement {
     is_given_up: bool,
 }
 
-/// One view's camera.
-pub struct Traced<'a> {
-    pub name: &'a str,
-    pub size: [u32; 2],
-    pub viewpoint: &'a Viewpoint,
-    pub seen: &'a CullVolume,
-    pub uniforms: &'a ViewBlock,
-    pub pipelines: &'a ViewPipelines<'a>,
-}
-
 impl Preparer {
     /// The pass, if there is more to do; and the image to read, if there is one yet.
     pub(super) fn occlusion(
         &mut self,
         frame: &mut FrameState,
-        view: &Traced,
+        view: &LitView,
     ) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
         let blockers = self.list_blockers(frame, view.viewpoint)?;
         let fingerprint = self.fingerprint(frame, view, &blockers);
@@ -109,7 +99,7 @@ impl Preparer {
         Ok((pass, image))
     }
 
-    fn fingerprint(&self, frame: &FrameState, view: &Traced, blockers: &[ListedBlocker]) -> u64 {
+    fn fingerprint(&self, frame: &FrameState, view: &LitView, blockers: &[ListedBlocker]) -> u64 {
         let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
         // Fog and lamps change none of the rays, so they may move while those add up.
         let ViewBlock {
@@ -159,7 +149,7 @@ impl Preparer {
     fn occlusion_pass(
         &mut self,
         frame: &mut FrameState,
-        view: &Traced,
+        view: &LitView,
         state: &Refinement,
         trees: &BlockerTrees,
         rounds: u32,

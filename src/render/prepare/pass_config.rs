@@ -75,7 +75,7 @@ impl PassConfig {
                 size: desc.size,
                 samples,
                 gamma,
-                blends_finely: scene.sorts_exactly,
+                blends_in_32_bits: scene.sorts_exactly,
                 is_target: desc.is_target,
                 has_opaque_depth: is_refraction_view || scene.reads_opaque_depth(scene.primitives.iter()),
             },
@@ -120,7 +120,8 @@ impl PassConfig {
             }
         }
         let fog_color = config.fog_color;
-        if !config.has_linear && !is_float && (gamma || !(config.tone_map != TONE_NONE || desc.is_target)) {
+        let is_only_encoded = gamma || (config.tone_map == TONE_NONE && !desc.is_target);
+        if is_only_encoded && !config.has_linear && !is_float {
             config.keep_background_and_fog_alike();
         }
         let is_true_to_the_scene = config.fog_color.abs_diff_eq(fog_color, 1e-5);
@@ -178,6 +179,9 @@ impl PassConfig {
     pub fn clear_color(&self) -> Vec4 {
         if self.shaders_encode_srgb() {
             self.shown_background().min(Vec3::ONE).map(encode_srgb).extend(1.0)
+        } else if self.attachments.blends_in_32_bits {
+            // As scene.frag rounds a surface, so that one that is lost in the fog leaves no outline.
+            self.background.map(|light| f32::from_bits((light.to_bits() + 0x1000) & !0x1fff))
         } else {
             self.background
         }

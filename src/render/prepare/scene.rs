@@ -282,8 +282,8 @@ impl<'a> PreparedScene<'a> {
 
     fn settle_transparency(&mut self, device: &Capabilities) {
         // Lists are blended in 32-bit floats, and many faint layers would show anything less.
-        let blends_finely = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
-        if self.transparency == Transparency::Exact && blends_finely && self.only_sprites_blend() {
+        let is_precise = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
+        if self.transparency == Transparency::Exact && is_precise && self.only_sprites_blend() {
             (self.transparency, self.sorts_exactly) = (Transparency::Sorted, true);
         }
         let any_blended = self.primitives.iter().any(|primitive| !primitive.surface.is_opaque());

@@ -14,7 +14,7 @@ use crate::gpu::{BlendState, Descriptor, GraphicsState, RasterState, choose};
 use crate::render::passes::{TintFace, TintLayer, TintPass};
 use crate::render::pipeline::constants::TINT_LAYERS;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization, shaders};
-use crate::render::resources::{FLOAT_FORMAT, LightMaps, Placeholder};
+use crate::render::resources::{FLOAT16_FORMAT, LightMaps, Placeholder};
 
 const LIGHTS_VIEW: SetKind =
     SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, refraction_view: false };
@@ -100,7 +100,7 @@ impl ViewPipelines<'_> {
                 ..GraphicsState::default()
             },
             false => GraphicsState {
-                colors: vec![FLOAT_FORMAT; TINT_LAYERS as usize],
+                colors: vec![FLOAT16_FORMAT; TINT_LAYERS as usize],
                 blend: Some(BlendState {
                     color: (BlendOp::ADD, Factor::ZERO, Factor::SRC_COLOR),
                     alpha: SUM,

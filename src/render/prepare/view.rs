@@ -6,7 +6,6 @@ use super::culling::{CullVolume, Culler, Viewpoint, VisibleSet, seen_volume};
 use super::draw_state::ViewPipelines;
 use super::inspect::{Extras, Linear};
 use super::light::LitView;
-use super::occlusion::Traced;
 use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::shadow_fit::ShadowFit;
@@ -54,8 +53,10 @@ impl Preparer {
         let oit = self.oit_frame(frame, desc, &config, &visible)?;
         self.trim(frame, &config, &mut visible)?;
 
+        // The targets that it shows are views too, and are drawn first.
         self.prepare_targets(frame, in_view.into_iter())?;
 
+        // Its uniforms and its images.
         let uniforms = ViewBlock::new(scene, &viewpoint, &config, &shadow_fit, &self.resources);
         let pipelines = ViewPipelines::new(&device.capabilities, scene, &config);
         let has_froxels = desc.behind.is_none() && pipelines.froxels().is_some();
@@ -65,8 +66,10 @@ impl Preparer {
         let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
         let glass_depth = desc.behind.as_ref().map(|_| attachments.glass_depth()).transpose()?;
 
+        // A refraction view has the same camera as the view before it, and so shares its light.
         let lit = LitView {
             name: &desc.name,
+            size: desc.size,
             viewpoint: &viewpoint,
             seen: &seen,
             fit: &shadow_fit,
@@ -80,20 +83,7 @@ impl Preparer {
         };
         let (occlusion_pass, occlusion) = match &desc.behind {
             Some(behind) => (None, behind.occlusion.clone()),
-            None if scene.source.occludes_environment() => {
-                let (name, size, uniforms) = (&desc.name, desc.size, &uniforms);
-                self.occlusion(
-                    frame,
-                    &Traced {
-                        name,
-                        size,
-                        viewpoint: &viewpoint,
-                        seen: &seen,
-                        uniforms,
-                        pipelines: &pipelines,
-                    },
-                )?
-            }
+            None if scene.source.occludes_environment() => self.occlusion(frame, &lit)?,
             None => (None, None),
         };
         let behind = BehindGlass {
@@ -105,6 +95,7 @@ impl Preparer {
             .map(|layers| self.prepare_view(frame, &desc.refraction_view(layers, behind)))
             .transpose()?;
 
+        // With all that it reads at hand, its own passes.
         let images = ViewImages {
             light,
             opaque_depth: opaque_depth.as_ref(),
@@ -117,11 +108,10 @@ impl Preparer {
         let peel = |behind| {
             self.glass_depth_pass(frame, &view, behind, (&viewpoint, &seen), uniforms.clip_from_offset)
         };
-        let glass_depth = desc.behind.as_ref().map(peel).transpose()?;
         Ok(PreparedView {
             name: desc.name.clone(),
             occlusion: occlusion_pass,
-            glass_depth,
+            glass_depth: desc.behind.as_ref().map(peel).transpose()?,
             refraction_view: refraction_view.map(Box::new),
             light: light_passes,
             scene: self.scene_pass(frame, &view)?,

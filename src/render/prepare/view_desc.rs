@@ -83,11 +83,12 @@ impl ViewDesc {
     }
 
     pub fn target(
-        &PreparedScene { source: scene, glass_layers, size, time, ref camera, .. }: &PreparedScene,
+        &PreparedScene { source: scene, glass_layers, size, time, ref camera, lent, .. }: &PreparedScene,
         index: usize,
     ) -> Self {
         let target = &scene.targets[index];
-        let the_pictures = || scene.camera.as_ref().map(|_| camera.clone().resized(size, target.size));
+        let is_given = scene.camera.is_some() || lent.is_some_and(|lent| lent.camera.is_some());
+        let the_pictures = || is_given.then(|| camera.clone().resized(size, target.size));
         let aspect = target.size[0] as f32 / target.size[1] as f32;
         let own = target.camera.as_ref().map(|camera| scene.placed(camera, aspect, time));
         Self {

@@ -9,10 +9,10 @@ use crate::Result;
 use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choose};
 
 /// Every device can blend and filter it, which is not so for 32-bit floats.
-pub const FLOAT_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+pub const FLOAT16_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
 /// Of the `color` layer, and of sprites that are sorted exactly.
-pub const LINEAR_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
+pub const FLOAT32_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
 
@@ -23,7 +23,7 @@ pub struct AttachmentsDesc {
     /// Colours are computed as they are stored, in bytes, rather than as linear light.
     pub gamma: bool,
     /// The scene pass blends in 32-bit floats.
-    pub blends_finely: bool,
+    pub blends_in_32_bits: bool,
     /// The result is a texture for other views, not the picture.
     pub is_target: bool,
     /// Shaders read the depth of the opaque surfaces.
@@ -46,8 +46,8 @@ impl AttachmentsDesc {
     pub fn color_format(&self, target: ColorTarget) -> Format {
         match target {
             ColorTarget::PictureAsSrgb => SRGB_FORMAT,
-            ColorTarget::Intermediate if self.blends_finely => LINEAR_FORMAT,
-            ColorTarget::Intermediate if !self.gamma => FLOAT_FORMAT,
+            ColorTarget::Intermediate if self.blends_in_32_bits => FLOAT32_FORMAT,
+            ColorTarget::Intermediate if !self.gamma => FLOAT16_FORMAT,
             _ => BYTE_FORMAT,
         }
     }
@@ -61,7 +61,7 @@ impl AttachmentsDesc {
     }
 
     pub fn result_format(&self) -> Format {
-        if self.is_target && !self.gamma { FLOAT_FORMAT } else { BYTE_FORMAT }
+        if self.is_target && !self.gamma { FLOAT16_FORMAT } else { BYTE_FORMAT }
     }
 }
 
@@ -190,8 +190,8 @@ impl Attachments {
         let sums = match self.weighted_sums.take() {
             Some(sums) => sums,
             None => [
-                self.new_color("accumulation", FLOAT_FORMAT)?,
-                self.new_color("glow and depth", FLOAT_FORMAT)?,
+                self.new_color("accumulation", FLOAT16_FORMAT)?,
+                self.new_color("glow and depth", FLOAT16_FORMAT)?,
             ],
         };
         Ok(self.weighted_sums.insert(sums).clone())
@@ -205,7 +205,7 @@ impl Attachments {
     }
 
     pub fn linear(&mut self) -> Result<Arc<ImageView>> {
-        let image = self.linear.take().map_or_else(|| self.new_layer("linear colour", LINEAR_FORMAT), Ok)?;
+        let image = self.linear.take().map_or_else(|| self.new_layer("linear colour", FLOAT32_FORMAT), Ok)?;
         Ok(self.linear.insert(image).clone())
     }
 
@@ -233,7 +233,7 @@ impl Attachments {
     }
 
     pub fn froxels(&mut self, size: [u32; 2], slices: u32) -> Result<Froxels> {
-        let flat = ImageDescription::new(size, FLOAT_FORMAT, Use::STORAGE | Use::SAMPLED);
+        let flat = ImageDescription::new(size, FLOAT16_FORMAT, Use::STORAGE | Use::SAMPLED);
         let description = ImageDescription { slices: Some(slices), ..flat };
         if let Some(froxels) = self.froxels.take().filter(|old| old.cells.image.description == description) {
             return Ok(self.froxels.insert(froxels).clone());

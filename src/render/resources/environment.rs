@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::ImageUsageFlags as Use;
 use half::f16;
 
-use super::{FLOAT_FORMAT, Uploader};
+use super::{FLOAT16_FORMAT, Uploader};
 use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::render::environment::{Atlas, AtlasScales, scattered};
 use crate::scene::{Panorama, Serial};
@@ -50,7 +50,7 @@ impl DeviceEnvironment {
         let Atlas { size, texels, scales, coarse } =
             map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
         log::debug!("the environment was filtered in {:.0?}", start.elapsed());
-        let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
+        let description = ImageDescription::new(size, FLOAT16_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
         let atlas = uploads.texture(
             device,
             "the environment",
@@ -74,7 +74,7 @@ impl DeviceEnvironment {
             let texels = texels
                 .iter()
                 .map(|&light| (light / self.scales.scale).extend(1.0).to_array().map(f16::from_f32));
-            let description = ImageDescription::new(size, FLOAT_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
+            let description = ImageDescription::new(size, FLOAT16_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
             let texels: Vec<_> = texels.collect();
             let image = uploads.texture(
                 device,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::{Format, ImageUsageFlags as Use};
 
-use super::FLOAT_FORMAT;
+use super::FLOAT16_FORMAT;
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView, choose};
 use crate::render::pipeline::constants::{FOG_SHADOW_SLICES, TINT_LAYERS, TINT_SLICES};
@@ -35,7 +35,7 @@ impl LightMaps {
             ImageDescription::new([side; 2], depth_format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED)
         };
         let (side, layers) = (choose::tint_map_side(&device.capabilities), TINT_LAYERS * tints.min(1));
-        let color = ImageDescription::new([side; 2], FLOAT_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED);
+        let color = ImageDescription::new([side; 2], FLOAT16_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED);
         for (images, name, count, description) in [
             (&mut self.shadows, "shadow map", shadows, depth(choose::shadow_map_side(&device.capabilities))),
             (&mut self.tint_depths, "tint depth", layers, depth(side)),
@@ -60,7 +60,7 @@ impl LightMaps {
             (
                 &mut self.fog_shadows,
                 "the fog's shadows",
-                fog_shadows.map(|size| grid(size, FOG_SHADOW_SLICES, FLOAT_FORMAT)),
+                fog_shadows.map(|size| grid(size, FOG_SHADOW_SLICES, FLOAT16_FORMAT)),
             ),
         ] {
             image.take_if(|old| Some(old.image.description) != description);

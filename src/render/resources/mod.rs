@@ -20,7 +20,7 @@ use ash::vk::ImageUsageFlags as Use;
 use rustc_hash::FxHashMap;
 
 pub use attachments::{
-    Attachments, AttachmentsDesc, ColorTarget, FLOAT_FORMAT, Froxels, GLASS_DEPTH_FORMAT, LINEAR_FORMAT,
+    Attachments, AttachmentsDesc, ColorTarget, FLOAT16_FORMAT, FLOAT32_FORMAT, Froxels, GLASS_DEPTH_FORMAT,
     LayerImages, OcclusionImages,
 };
 pub use backdrop::DeviceBackdrop;
@@ -95,7 +95,8 @@ impl Resources {
         if let Some(view) = self.placeholders.get(&kind) {
             return Ok(view.clone());
         }
-        let (format, bytes) = if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT_FORMAT, 8) };
+        let (format, bytes) =
+            if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT16_FORMAT, 8) };
         let flat = ImageDescription::new([1; 2], format, Use::SAMPLED | Use::TRANSFER_DST);
         let description = ImageDescription { slices: (kind == Placeholder::Volume).then_some(1), ..flat };
         let view =

@@ -147,6 +147,27 @@ fn without_a_depth_the_picture_replaces_what_was_there() {
 }
 
 #[test]
+fn a_target_without_a_camera_takes_the_callers() {
+    let screen = "target.view = {}\nobject = [{ mesh = 'teapot', position = [0, -1, 1] },
+        { mesh = 'quad', scale = 3, material = { shading = 'unlit', texture = 'target:view' } }]";
+    let (scene, split) = (fogbank::Scene::from_toml(screen, "").unwrap(), Split::new());
+    on_each_host(&Options::default(), |host, embedded, _| {
+        let canvas = Canvas::new(host, USUAL, SIZE);
+        let [view, projection] = split.matrices(&canvas).map(|matrix| matrix.to_cols_array_2d());
+        let [without, with] =
+            [scene.clone(), scene.clone().with_camera(fogbank::Camera::default())].map(|scene| {
+                let (commands, frame) = (host.begin(), canvas.frame().with_camera(view, projection));
+                let recorded = unsafe { embedded.record(commands.as_raw(), &scene, 0.0, &frame) }.unwrap();
+                let readback = canvas.read_back(commands);
+                host.wait(host.submit(commands));
+                assert!(unsafe { embedded.finished(recorded) }.unwrap());
+                canvas.take(readback)
+            });
+        assert!(without == with);
+    });
+}
+
+#[test]
 fn a_frame_that_lacks_fragments_says_so_and_later_ones_have_room_in_tiles() {
     on_each_host(&Options::default().with_fragment_memory(1 << 20), |host, embedded, alone| {
         let split = Split::new().with(|scene| {

@@ -79,6 +79,9 @@ impl SpriteList {
         if scene.transparency != Transparency::Unsorted {
             radsort::sort_by_key(&mut self.phases[RenderPhase::Blended as usize], |item| !item.key);
         }
+        if scene.sorts_exactly {
+            break_ties(&mut self.phases[RenderPhase::Blended as usize]);
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -167,6 +170,16 @@ impl SpriteList {
             ((width * height).abs() / (picture * distance * distance)).min(1.0)
         });
         shares.sum::<f32>().min(most)
+    }
+}
+
+/// Depths that only rounding keeps apart are one plane, in which the scene's order holds.
+fn break_ties(mut far_to_near: &mut [SpriteItem]) {
+    const ROUNDING_ULPS: u32 = 16;
+    while let Some(&SpriteItem { key: furthest, .. }) = far_to_near.first() {
+        let count = far_to_near.iter().take_while(|item| furthest - item.key <= ROUNDING_ULPS).count();
+        let plane = far_to_near.split_off_mut(..count).expect("they were just counted");
+        plane.sort_unstable_by_key(|item| (item.set, item.index));
     }
 }
 
