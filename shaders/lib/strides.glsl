@@ -31,7 +31,8 @@ float progress_at_reach, progress_at_end;
 // A stretch of a ray, in a volume's space, that holds all its crossings of that volume's shadows.
 vec2 shadow_span(Volume volume, Ray ray) {
     vec2 all = vec2(1e30, 0.0);
-    for (int i = 0; i < LIGHT_COUNT; i++) {
+    // Unrolled, it would share its tile frames with `fog_shadow`, and keep them in registers for the whole march.
+    [[dont_unroll]] for (int i = 0; i < LIGHT_COUNT; i++) {
         TileFrame frame = tile_frame(volume.volume_from_offset, volume.is_box != 0, i);
         Ray along = Ray(ray.origin * frame.axes, ray.direction * frame.axes, 0.0);
         float speed_squared = max(dot(along.direction.xy, along.direction.xy), 1e-30);

@@ -96,7 +96,7 @@ fn alone_they_are_exact_without_lists() {
     on_each_driver(|renderer| {
         draw(renderer, &scene);
         let passes = Vec::from_iter(renderer.stats().passes.iter().map(|pass| pass.0));
-        assert_eq!(passes, ["scene", "output"]);
+        assert_eq!(passes, ["scene", "output", "readback"]);
     });
 }
 

@@ -125,6 +125,7 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
 #[test]
 fn a_given_size_stays_in_pixels_on_a_scaled_display() {
     let desktop = &Desktop::start(&crate::common::devices()[0]);
+    desktop.write("still.toml", crate::STILL_SCENE);
     let _weston = start_scaled_weston(desktop, "x11", 2);
     let mut viewer = desktop.launch(&mut view(desktop, "still.toml"));
     viewer.attach("Weston");

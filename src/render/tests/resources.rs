@@ -10,7 +10,8 @@ fn scene(toml: &str) -> Scene {
 
 #[test]
 fn a_little_glass_at_4k_takes_little_memory() {
-    let opaque = scene("camera = {}\ntone_map = 'neutral'\nobject = [{ mesh = 'teapot' }]");
+    // Dither gives both an output pass.
+    let opaque = scene("camera = {}\ndither = true\nobject = [{ mesh = 'teapot' }]");
     let mut glass = opaque.clone();
     glass.objects[0].material =
         Some(glass.add_material(Material::default().with_color([1.0, 1.0, 1.0, 0.5])));
@@ -36,7 +37,7 @@ fn each_tile_is_a_submission_and_a_failure_between_two_passes() {
         let expected = renderer.render(&panes, [128; 2], 0.0).unwrap();
         let before = faults::count(Call::Submit);
         assert!(renderer.render(&panes, [128; 2], 0.0).unwrap() == expected);
-        // Eight layers of 20 bytes are ten times the memory.
+        // Eight layers of 24 bytes are twelve times the memory.
         assert!((10..=32).contains(&(faults::count(Call::Submit) - before)));
 
         faults::plan(Call::Submit, 3, ash::vk::Result::ERROR_UNKNOWN);
