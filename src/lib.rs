@@ -25,6 +25,7 @@
 //!
 //! The features `viewer` and `schema` add `Viewer` and `Scene::json_schema`. The default, `cli`,
 //! has both and the command.
+#![cfg_attr(all(test, not(target_os = "linux")), allow(dead_code, reason = "some tests need Linux"))]
 
 #[macro_use]
 mod macros;

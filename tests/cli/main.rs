@@ -1,4 +1,5 @@
 //! The command as users run it, and the scene files that it reads.
+#![cfg_attr(not(target_os = "linux"), allow(unused_imports, reason = "some tests need Linux"))]
 
 mod backdrops;
 mod bad_input;

@@ -1,4 +1,5 @@
 //! Reading glTF, OBJ and image files. Every test builds a small model of its own.
+#![cfg_attr(not(target_os = "linux"), allow(unused_imports, reason = "some tests need Linux"))]
 
 #[path = "../common/mod.rs"]
 mod common;
