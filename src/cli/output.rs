@@ -23,7 +23,9 @@ impl Template {
         let ending = given.extension().map_or("png".into(), |ending| ending.to_string_lossy());
         let advice = match (is_sequence, &template.pattern) {
             (true, None) => {
-                format!("has no place for the number that --frames needs: write it like 'f-%04d.{ending}'")
+                format!(
+                    "has no place for a frame's number, which --frames and --turntable need: write it like 'f-%04d.{ending}'"
+                )
             }
             (false, Some(_)) => {
                 "has a place for a frame's number: say which frames, as in --frames 0..120".into()
