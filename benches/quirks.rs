@@ -12,6 +12,7 @@ const TURN: Duration = Duration::from_millis(300);
 
 const QUIRKS: &[(&str, &str)] = &[
     ("trim_triangles", "benches/scenes/haze.toml"),
+    ("point_sprites", "benches/scenes/smoke.toml"),
     ("shades_in_order", "benches/scenes/glass-exact.toml"),
     ("fragment_pools", "benches/scenes/glass-exact.toml"),
     ("cheap_half_floats", "benches/scenes/glass-exact.toml"),

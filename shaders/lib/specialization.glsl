@@ -128,3 +128,4 @@ layout(constant_id = 101) const bool QUIRK_INTERPOLATES_UNSNAPPED = false;
 layout(constant_id = 102) const bool QUIRK_CENTROID_PERSPECTIVE = false;
 layout(constant_id = 103) const bool QUIRK_INLINES_UNIFORMS = false;
 layout(constant_id = 104) const bool QUIRK_LIMITS_LOOPS = false;
+layout(constant_id = 105) const bool QUIRK_POINT_SPRITES = false;

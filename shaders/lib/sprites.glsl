@@ -22,14 +22,16 @@ struct Corner {
     vec2 uv;
 };
 
-// `right` and `up` are those of what it faces.
-Corner corner_of(Sprite sprite, vec3 right, vec3 up) {
-    vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
-    vec2 arm = vec2(uv.x - 0.5, 0.5 - uv.y) * sprite.size;
+// Its edges, along u and v. `right` and `up` are those of what it faces.
+mat2x3 edges_of(Sprite sprite, vec3 right, vec3 up) {
     // `sin` is only promised to be close within half a turn of 0.
     float angle = 6.2831853 * (sprite.angle - round(sprite.angle));
-    arm = cos(angle) * arm + sin(angle) * vec2(-arm.y, arm.x);
-    return Corner(sprite.offset + arm.x * right + arm.y * up, uv);
+    return mat2x3(sprite.size.x * (cos(angle) * right + sin(angle) * up), sprite.size.y * (sin(angle) * right - cos(angle) * up));
+}
+
+Corner corner_of(Sprite sprite, vec3 right, vec3 up) {
+    vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
+    return Corner(sprite.offset + edges_of(sprite, right, up) * (uv - 0.5), uv);
 }
 
 // The half keeps interpolation's rounding from crossing into the frame before.

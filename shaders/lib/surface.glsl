@@ -54,6 +54,8 @@ const vec4 extra = vec4(0.0);
 const vec3 second_uv_and_transmittance = vec3(0.0, 0.0, 1.0);
 #endif
 
+#include "quirks/point_sprites.glsl"
+
 vec2 map_uv(int map, vec2 uv) {
     if (SECOND_UVS != 0 && (SECOND_UVS & 1 << map) != 0) uv = second_uv_and_transmittance.xy;
     return UV_TRANSFORMS != 0 && (UV_TRANSFORMS & 1 << map) != 0 ? transformed_uv(map, uv) : uv;
@@ -249,6 +251,7 @@ BlendSource shade(out float alpha) {
 
 void alpha_test(float alpha) {
     if (CUT_OUT && alpha < material.alpha_cutoff) discard;
+    if (QUIRK_POINT_SPRITES && IS_BESIDE_SPRITE) discard;
 }
 
 // Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function

@@ -37,6 +37,8 @@ layout(location = 2) flat out uint rank;
 // Coplanar surfaces must get the same depth from different pipelines.
 invariant gl_Position;
 
+#include "quirks/point_sprites.glsl"
+
 void emit_vertex(vec3 offset, vec3 normal, vec2 uv) {
     gl_Position = view.clip_from_offset * vec4(offset, 1.0);
     // A blended surface in the plane of an opaque one is drawn over it. A slope bias does the rest.

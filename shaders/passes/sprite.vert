@@ -13,6 +13,9 @@ void main() {
     emit_vertex(corner.offset, -view.forward, corner.uv);
     vec4 radius_and_frame = vec4(0.5 * length(sprite.size), 0.0, 0.0, frame_of(sprite));
     emit_rich_attributes(corner.offset, -view.forward, corner.uv, sprite.color, radius_and_frame);
+#if !MSAA
+    if (QUIRK_POINT_SPRITES) emit_point(sprite.offset, edges_of(sprite, picture_right.xyz, picture_up.xyz));
+#endif
 #if RANKED
     rank = sprite.rank;
 #endif

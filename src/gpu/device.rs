@@ -57,6 +57,7 @@ impl Device {
         let optional = vk::PhysicalDeviceFeatures::default()
             .dual_src_blend(capabilities.dual_source_blending)
             .fragment_stores_and_atomics(capabilities.fragment_stores)
+            .large_points(capabilities.quirks.point_sprites)
             .sample_rate_shading(capabilities.sample_rate_shading)
             .sampler_anisotropy(capabilities.anisotropy.is_some());
         // Every Vulkan 1.3 device has these.
@@ -100,7 +101,13 @@ impl Device {
     }
 
     /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
-    pub fn lent(instance: &Arc<Instance>, handles: Handles, capabilities: Capabilities) -> Result<Arc<Self>> {
+    pub fn lent(
+        instance: &Arc<Instance>,
+        handles: Handles,
+        mut capabilities: Capabilities,
+    ) -> Result<Arc<Self>> {
+        // It needs `largePoints`, which no caller is asked for.
+        capabilities.quirks.point_sprites = false;
         Self::of(instance, handles, capabilities, true)
     }
 

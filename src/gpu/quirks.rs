@@ -15,6 +15,8 @@ pub struct Quirks {
     // For speed. The picture is the same without them, to a step of 255.
     /// Rejecting a triangle or starting an instance is slow, so the host does it: `render/software`.
     pub trim_triangles: bool,
+    /// A small sprite is quicker as one point than as two triangles: `render/software`.
+    pub point_sprites: bool,
     /// A pixel's fragments are shaded in the triangles' order, so no vertex need carry that order.
     pub shades_in_order: bool,
     /// Threads would queue at one atomic counter, so exact transparency has several pools.
@@ -72,6 +74,7 @@ impl Quirks {
         let mesa = vk::api_version_major(properties.driver_version);
         Self {
             trim_triangles: cpu,
+            point_sprites: lavapipe,
             shades_in_order: lavapipe || swiftshader,
             fragment_pools: cpu,
             cheap_half_floats: cpu,
@@ -108,9 +111,10 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 13] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 14] {
         [
             ("trim_triangles", &mut self.trim_triangles),
+            ("point_sprites", &mut self.point_sprites),
             ("shades_in_order", &mut self.shades_in_order),
             ("fragment_pools", &mut self.fragment_pools),
             ("cheap_half_floats", &mut self.cheap_half_floats),

@@ -43,6 +43,7 @@ mod scale;
 mod shading;
 mod shadows;
 mod shaped_fog;
+mod small_sprites;
 mod soft_and_biased;
 mod sprites;
 mod targets;

@@ -124,6 +124,7 @@ pub struct Specialization {
     pub quirk_centroid_perspective: u32,
     pub quirk_inlines_uniforms: u32,
     pub quirk_limits_loops: u32,
+    pub quirk_point_sprites: u32,
 }
 
 impl Specialization {

@@ -30,6 +30,8 @@ struct Bound<'a> {
     index_count: Option<u32>,
     /// Only for a CPU driver.
     trimmed: Option<&'a TrimmedMesh>,
+    /// Likewise: its sprites have one index each.
+    as_points: bool,
 }
 
 impl Preparer {
@@ -68,11 +70,15 @@ impl Preparer {
         let (primitive, trimmed) = (&frame.scene.primitives[index], visible.trimmed.get(&index));
         let of_mesh = self.mesh_set(frame, primitive, &state.pipelines[0])?;
         let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
+        let points = visible.points.as_ref().filter(|points| points.primitives.contains(&index));
         let (geometry, streams, indices) =
             match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some()) {
                 Some(SpriteBuffer { slice, bytes, count }) => {
                     let set = self.resources.set(SetKind::Sprites, &[Descriptor::Dynamic(slice, *bytes)])?;
-                    (Some(set), Vec::new(), self.resources.sprite_indices(*count)?)
+                    match points {
+                        Some(points) => (Some(set), Vec::new(), points.indices.clone()),
+                        None => (Some(set), Vec::new(), self.resources.sprite_indices(*count)?),
+                    }
                 }
                 None => {
                     let mesh = trimmed
@@ -88,6 +94,7 @@ impl Preparer {
         let first = list.bindings.len();
         for key in state.pipelines {
             let key = if merged.is_some() { software::merged_pipeline(&key) } else { key };
+            let key = if points.is_some() { software::point_pipeline(&key) } else { key };
             list.bindings.push(DrawBindings {
                 pipeline: self.resources.pipelines.get(&key)?,
                 material: material.clone(),
@@ -105,6 +112,7 @@ impl Preparer {
                 .is_none()
                 .then_some(primitive.part.geometry.vertices.indices.len() as u32),
             trimmed,
+            as_points: points.is_some(),
         })
     }
 
@@ -201,6 +209,7 @@ impl Bound<'_> {
         let (indices, instances) = match (self.trimmed, self.index_count) {
             (Some(trimmed), _) => trimmed.ranges(instances, back_faces),
             (None, Some(count)) => (0..count, instances),
+            (None, None) if self.as_points => (instances, 0..1),
             (None, None) => (6 * instances.start..6 * instances.end, 0..1),
         };
         draws.extend(self.bindings.clone().filter(|_| !indices.is_empty()).map(|bindings| {

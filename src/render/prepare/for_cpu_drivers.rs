@@ -1,12 +1,15 @@
-//! Hands a view's batches to `render/software`. On a GPU both of these do nothing.
+//! Hands a view's batches to `render/software`. On a GPU all of these do nothing.
+
+use glam::{UVec2, Vec2};
 
 use super::culling::VisibleSet;
 use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::{FrameState, PreparedScene, Preparer};
 use crate::Result;
+use crate::gpu::Capabilities;
 use crate::render::resources::Meshes;
-use crate::render::software::{self, SampleGrid, TrimBatch, Trimmer};
+use crate::render::software::{self, PointSprites, PointTally, SampleGrid, TrimBatch, Trimmer};
 use crate::scene::{FogStage, Shading};
 
 impl Preparer {
@@ -34,11 +37,49 @@ impl Preparer {
     }
 
     /// `visible` is the latest cull.
+    pub(super) fn choose_points(
+        &self,
+        frame: &mut FrameState,
+        config: &PassConfig,
+        visible: &mut VisibleSet,
+    ) -> Result<()> {
+        let (scene, frustum, sets) = (frame.scene, &visible.frustum, &frame.scene.sprite_sets);
+        let device = &self.resources.device.capabilities;
+        let allowed: Vec<_> = sets
+            .iter()
+            .map(|set| may_be_points(device, scene, config, &scene.primitives[set.primitive as usize]))
+            .collect();
+        if !allowed.contains(&true) {
+            return Ok(());
+        }
+        let half_size = Vec2::new(frustum.right.length(), frustum.down.length());
+        let scale = (0.5 * UVec2::from(config.attachments.size).as_vec2() / half_size).max_element();
+        let (slant, mut tallies) = (frustum.slant(), vec![PointTally::default(); sets.len()]);
+        for (set, index, distance) in self.sprite_list.all() {
+            let least_depth = ((distance - sets[set].limits.radius) / slant).max(frustum.near);
+            tallies[set].add(
+                &sets[set].sprites[index],
+                if frustum.orthographic { scale } else { scale / least_depth },
+            );
+        }
+        let primitives: Vec<_> = (0..sets.len())
+            .filter(|&set| allowed[set] && tallies[set].favours_points(sets[set].limits.radius))
+            .map(|set| sets[set].primitive as usize)
+            .collect();
+        log::debug!("{} set(s) of sprites drawn as points", primitives.len());
+        if !primitives.is_empty() {
+            let count = self.sprite_list.count();
+            let indices = frame.arena.write_each(count, (0..count as u32).map(|sprite| 4 * sprite))?;
+            visible.points = Some(PointSprites { primitives, indices });
+        }
+        Ok(())
+    }
+
+    /// `visible` is the latest cull.
     pub(super) fn clip(&self, frame: &mut FrameState, visible: &mut VisibleSet) -> Result<()> {
         // New vertices would change the fog that is computed at the vertices.
-        let fogs_vertices = frame.scene.source.world_fog().is_some_and(|fog| fog.stage != FogStage::Pixel);
         let is_needed = self.resources.device.capabilities.quirks.interpolates_unclipped;
-        if is_needed && !visible.frustum.orthographic && !fogs_vertices {
+        if is_needed && !visible.frustum.orthographic && !fogs_vertices(frame.scene) {
             let mut batches = batches_of(frame.scene, &self.resources.meshes, visible);
             // And the light that is.
             batches.retain(|batch| {
@@ -50,6 +91,27 @@ impl Preparer {
         }
         Ok(())
     }
+}
+
+/// A point has no corners to work out fog or light at, and no second texture coordinates.
+pub(super) fn may_be_points(
+    device: &Capabilities,
+    scene: &PreparedScene,
+    config: &PassConfig,
+    primitive: &Primitive,
+) -> bool {
+    device.quirks.point_sprites
+        && config.attachments.samples == 1
+        && primitive.sprites.is_some()
+        && software::may_be_points(scene.sprite_count() as usize)
+        && !fogs_vertices(scene)
+        && primitive.surface.shading != Shading::Direct3d9
+        && primitive.surface.depth_bias == 0.0
+        && primitive.maps_where(|map| map.uv_set != 0) == 0
+}
+
+fn fogs_vertices(scene: &PreparedScene) -> bool {
+    scene.source.world_fog().is_some_and(|fog| fog.stage != FogStage::Pixel)
 }
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {

@@ -48,10 +48,11 @@ impl Preparer {
         let mut config = PassConfig::new(&device.capabilities, scene, desc, &in_view, &mut frame.warnings);
         // The camera decides whether there are cascades, so a window's shaders are ready for both.
         config.cascades &= frame.in_window || shadow_fit.cascaded;
-        // These three read the instance list, which the next cull overwrites.
+        // These four read the instance list, which the next cull overwrites.
         let layers_behind = self.layers_behind(scene, desc, &visible);
         let oit = self.oit_frame(frame, desc, &config, &visible)?;
         self.trim(frame, &config, &mut visible)?;
+        self.choose_points(frame, &config, &mut visible)?;
 
         // The targets that it shows are views too, and are drawn first.
         self.prepare_targets(frame, in_view.into_iter())?;

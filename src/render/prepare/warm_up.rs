@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::PreparedScene;
 use super::draw_state::ViewPipelines;
+use super::for_cpu_drivers::may_be_points;
 use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::view_desc::ViewDesc;
@@ -37,6 +38,7 @@ struct Compiled {
     first_pipeline: PipelineKey,
     phase: RenderPhase,
     merges: bool,
+    as_points: bool,
 }
 
 impl WarmUp {
@@ -71,6 +73,7 @@ impl WarmUp {
                     first_pipeline: views[0].1.scene(primitive).pipelines.swap_remove(0),
                     phase: configs[0].phase(scene, primitive),
                     merges,
+                    as_points: may_be_points(device, scene, &configs[0], primitive),
                 };
                 if self.done.contains(&entry) {
                     continue;
@@ -108,6 +111,9 @@ fn pipelines_of(
     }
     if merges {
         keys.extend(keys.iter().map(software::merged_pipeline).collect::<Vec<_>>());
+    }
+    if may_be_points(view.device, scene, config, primitive) {
+        keys.extend(keys.iter().map(software::point_pipeline).collect::<Vec<_>>());
     }
     if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
         keys.extend(view.caster(primitive).pipelines);

@@ -41,7 +41,10 @@ fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&
     let taken = PathsTaken::during(|| common::on_driver(device, &options, test));
     let anisotropy =
         if options.disabled_features.iter().any(|name| name == "samplerAnisotropy") { 1 } else { 16 };
-    assert!(taken.trimmed_meshes == 0 && (taken.baked_shaders == 0 || bakes), "{taken:?}");
+    assert!(
+        taken.trimmed_meshes + taken.sets_of_points == 0 && (taken.baked_shaders == 0 || bakes),
+        "{taken:?}"
+    );
     assert!(taken.fragment_pools.iter().all(|&pools| pools == 1), "{taken:?}");
     assert!(taken.anisotropies.iter().all(|&taps| taps == anisotropy), "{taken:?}");
     assert!(taken.shadow_maps.iter().all(|&[cascades, side]| cascades.isqrt() * side == 4096), "{taken:?}");
@@ -52,6 +55,7 @@ fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&
 #[derive(Debug)]
 pub struct PathsTaken {
     pub trimmed_meshes: u32,
+    pub sets_of_points: u32,
     pub baked_shaders: usize,
     pub fragment_pools: Vec<u32>,
     pub anisotropies: Vec<u32>,
@@ -73,6 +77,7 @@ impl PathsTaken {
         };
         Self {
             trimmed_meshes: numbers_of("trimmed").map(|numbers| numbers[0]).sum(),
+            sets_of_points: numbers_of("as points").map(|numbers| numbers[0]).sum(),
             baked_shaders: numbers_of("baking").count(),
             fragment_pools: numbers_of("pool(s)").map(|numbers| numbers[2]).collect(),
             anisotropies: numbers_of("sampler with anisotropy").map(|numbers| numbers[0]).collect(),

@@ -26,7 +26,7 @@ use super::primitive::Primitive;
 use crate::Result;
 use crate::gpu::{Arena, Slice};
 use crate::render::resources::Instance;
-use crate::render::software::TrimmedMeshes;
+use crate::render::software::{PointSprites, TrimmedMeshes};
 
 /// The instances that a camera or a shadow map sees, in drawing order.
 pub struct VisibleSet {
@@ -38,6 +38,8 @@ pub struct VisibleSet {
     pub sprites: Option<SpriteBuffer>,
     /// Empty but for a CPU driver.
     pub trimmed: TrimmedMeshes,
+    /// Likewise.
+    pub points: Option<PointSprites>,
 }
 
 impl VisibleSet {
@@ -58,7 +60,8 @@ impl VisibleSet {
             sprites = Some(sprite_list.write(culler, list, arena)?);
             sprite_list.add_batches(culler.scene, list, &mut batches);
         }
-        Ok(Self { frustum: culler.volume.frustum, batches, instances, sprites, trimmed: Default::default() })
+        let frustum = culler.volume.frustum;
+        Ok(Self { frustum, batches, instances, sprites, trimmed: Default::default(), points: None })
     }
 
     /// That of each batch.

@@ -88,6 +88,12 @@ impl SpriteList {
         self.phases.iter().map(Vec::len).sum()
     }
 
+    /// Each one's set, its index there, and its distance or depth, less any bias.
+    pub fn all(&self) -> impl Iterator<Item = (usize, usize, f32)> {
+        let items = self.phases.iter().flatten();
+        items.map(|item| (item.set as usize, item.index as usize, f32::from_bits(item.key)))
+    }
+
     /// Among all the scene's sprites, of the one that [`write`](Self::write) puts in place `number`.
     pub(super) fn place_in_scene(&self, scene: &PreparedScene, number: u32) -> u32 {
         let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
