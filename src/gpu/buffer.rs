@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use rayon::prelude::*;
 
 use super::Device;
 use super::device::Allocation;
@@ -77,7 +78,13 @@ impl Buffer {
         // SAFETY: the mapping covers the buffer, and nothing else has the buffer.
         let mut rest = unsafe { std::slice::from_raw_parts_mut(self.mapped(), self.size as usize) };
         for piece in pieces {
-            rest.split_off_mut(..piece.len()).expect("they fit").copy_from_slice(piece);
+            // The first write to each page is slow, so a large piece takes every core.
+            const JOB: usize = 1 << 20;
+            let place = rest.split_off_mut(..piece.len()).expect("they fit");
+            place
+                .par_chunks_mut(JOB)
+                .zip(piece.par_chunks(JOB))
+                .for_each(|(to, from)| to.copy_from_slice(from));
         }
     }
 

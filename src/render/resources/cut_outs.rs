@@ -1,6 +1,7 @@
 //! Repairs the mip levels of a texture with holes: no dark fringes, and no thinning with distance.
 
 use glam::{FloatExt, UVec4, Vec2};
+use rayon::prelude::*;
 
 use super::mips::Level;
 
@@ -11,37 +12,37 @@ const SCATTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 /// of the texels around it, or else that of the next smaller level.
 pub fn colour_clear_texels(levels: &mut [Level]) {
     for index in (1..levels.len()).rev() {
-        let [level, smaller] = levels.get_disjoint_mut([index - 1, index]).expect("two levels");
-        let ([width, height], [smaller_width, smaller_height]) =
-            (level.size.map(|side| side as usize), smaller.size.map(|side| side as usize));
-        let around = |place: usize, side: usize| {
-            [
-                if place == 0 { side - 1 } else { place - 1 },
-                place,
-                if place + 1 == side { 0 } else { place + 1 },
-            ]
-        };
-        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-            if level.texels[y * width + x][3] > 0 {
-                continue;
+        let (level, smaller) = (&levels[index - 1], &levels[index]);
+        if level.texels.iter().all(|texel| texel[3] > 0) {
+            continue;
+        }
+        levels[index - 1] = Level::by_rows(level.size, |y, row| {
+            row.copy_from_slice(&level.texels[y * row.len()..][..row.len()]);
+            for (x, texel) in row.iter_mut().enumerate().filter(|(_, texel)| texel[3] == 0) {
+                let [r, g, b, _] = colour_around(level, x, y).unwrap_or_else(|| {
+                    let [width, height] = smaller.size.map(|side| side as usize);
+                    smaller.texels[(y / 2).min(height - 1) * width + (x / 2).min(width - 1)]
+                });
+                *texel = [r, g, b, 0];
             }
-            let mut sum = UVec4::ZERO;
-            for row in around(y, height) {
-                for column in around(x, width) {
-                    let [r, g, b, a] = level.texels[row * width + column].map(u32::from);
-                    sum += UVec4::new(r, g, b, 1) * a;
-                }
-            }
-            let [r, g, b, _] = match sum.w {
-                0 => {
-                    smaller.texels
-                        [(y / 2).min(smaller_height - 1) * smaller_width + (x / 2).min(smaller_width - 1)]
-                }
-                weight => ((sum + weight / 2) / weight).to_array().map(|value| value as u8),
-            };
-            level.texels.to_mut()[y * width + x] = [r, g, b, 0];
+        });
+    }
+}
+
+/// The mean of three by three texels, weighed by alpha, unless all are clear.
+fn colour_around(level: &Level, x: usize, y: usize) -> Option<[u8; 4]> {
+    let [width, height] = level.size.map(|side| side as usize);
+    let around = |place: usize, side: usize| {
+        [if place == 0 { side - 1 } else { place - 1 }, place, if place + 1 == side { 0 } else { place + 1 }]
+    };
+    let mut sum = UVec4::ZERO;
+    for row in around(y, height) {
+        for column in around(x, width) {
+            let [r, g, b, a] = level.texels[row * width + column].map(u32::from);
+            sum += UVec4::new(r, g, b, 1) * a;
         }
     }
+    (sum.w > 0).then(|| ((sum + sum.w / 2) / sum.w).to_array().map(|value| value as u8))
 }
 
 /// Averaging pulls alpha under `threshold`. This lets the same share of texels pass at each level.
@@ -101,7 +102,7 @@ pub fn last_filtered_level(levels: &[Level], threshold: u8) -> f32 {
         (between - coverage).abs().max((smaller - coverage).abs())
             > 0.08 * coverage.min(1.0 - coverage) + 0.002
     };
-    levels.windows(2).position(changes_coverage).map_or(f32::MAX, |level| level as f32)
+    levels.par_windows(2).position_first(changes_coverage).map_or(f32::MAX, |level| level as f32)
 }
 
 fn bilinear_alpha(level: &Level, place: Vec2) -> f32 {

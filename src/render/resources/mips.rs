@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use glam::Vec4;
+use rayon::prelude::*;
 
 use super::{TextureUsage, cut_outs};
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
@@ -22,6 +23,18 @@ pub enum Alpha {
 pub struct Level<'a> {
     pub size: [u32; 2],
     pub texels: Cow<'a, [[u8; 4]]>,
+}
+
+impl Level<'static> {
+    /// `fill` gets the number and the texels of each row. A large level takes every core.
+    pub fn by_rows(size: [u32; 2], fill: impl Fn(usize, &mut [[u8; 4]]) + Sync) -> Self {
+        const TEXELS_IN_A_JOB: usize = 1 << 14;
+        let [width, height] = size.map(|side| side as usize);
+        let mut texels = vec![[0; 4]; width * height];
+        let rows = texels.par_chunks_mut(width).with_min_len(TEXELS_IN_A_JOB.div_ceil(width));
+        rows.enumerate().for_each(|(y, row)| fill(y, row));
+        Self { size, texels: texels.into() }
+    }
 }
 
 /// The levels that are read, the largest first, but for those with a side above `most`. Those that
@@ -104,27 +117,25 @@ fn taps(index: usize, side: usize) -> impl Iterator<Item = (usize, f32)> {
 }
 
 fn halved<const WEIGHS: bool>(level: &Level, codec: &Codec) -> Level<'static> {
-    let size = level.size.map(|side| (side / 2).max(1));
-    let ([width, height], [new_width, new_height]) =
-        (level.size.map(|side| side as usize), size.map(|side| side as usize));
-    let (mut texels, mut row) = (Vec::with_capacity(new_width * new_height), vec![Vec4::ZERO; width]);
-    for y in 0..new_height {
-        row.fill(Vec4::ZERO);
+    let [width, height] = level.size.map(|side| side as usize);
+    Level::by_rows(level.size.map(|side| (side / 2).max(1)), |y, texels| {
+        let mut row = vec![Vec4::ZERO; width];
         for (source, share) in taps(y, height) {
             for (sum, &texel) in row.iter_mut().zip(&level.texels[source * width..]) {
                 *sum += share * codec.decode::<WEIGHS>(texel);
             }
         }
-        match row.as_chunks() {
-            (pairs, []) => {
-                texels.extend(pairs.iter().map(|&[left, right]| codec.encode::<WEIGHS>(0.5 * (left + right))))
+        if let (pairs, []) = row.as_chunks() {
+            for (texel, &[left, right]) in texels.iter_mut().zip(pairs) {
+                *texel = codec.encode::<WEIGHS>(0.5 * (left + right));
             }
-            _ => texels.extend((0..new_width).map(|x| {
-                codec.encode::<WEIGHS>(taps(x, width).map(|(source, share)| share * row[source]).sum())
-            })),
+        } else {
+            for (x, texel) in texels.iter_mut().enumerate() {
+                *texel =
+                    codec.encode::<WEIGHS>(taps(x, width).map(|(source, share)| share * row[source]).sum());
+            }
         }
-    }
-    Level { size, texels: texels.into() }
+    })
 }
 
 #[cfg(test)]
