@@ -136,6 +136,8 @@ impl Device {
         device.sample_rate_shading &= self.has("sampleRateShading");
         device.dual_source_blending &= self.has("dualSrcBlend");
         device.anisotropy.take_if(|_| !self.has("samplerAnisotropy"));
+        // It needs `largePoints`, which no caller is asked for.
+        device.quirks.point_sprites = false;
         Ok(())
     }
 }

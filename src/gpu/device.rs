@@ -101,13 +101,7 @@ impl Device {
     }
 
     /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
-    pub fn lent(
-        instance: &Arc<Instance>,
-        handles: Handles,
-        mut capabilities: Capabilities,
-    ) -> Result<Arc<Self>> {
-        // It needs `largePoints`, which no caller is asked for.
-        capabilities.quirks.point_sprites = false;
+    pub fn lent(instance: &Arc<Instance>, handles: Handles, capabilities: Capabilities) -> Result<Arc<Self>> {
         Self::of(instance, handles, capabilities, true)
     }
 

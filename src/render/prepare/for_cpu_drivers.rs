@@ -77,8 +77,8 @@ impl Preparer {
 
     /// `visible` is the latest cull.
     pub(super) fn clip(&self, frame: &mut FrameState, visible: &mut VisibleSet) -> Result<()> {
-        // New vertices would change the fog that is computed at the vertices.
         let is_needed = self.resources.device.capabilities.quirks.interpolates_unclipped;
+        // New vertices would change the fog that is computed at the vertices.
         if is_needed && !visible.frustum.orthographic && !fogs_vertices(frame.scene) {
             let mut batches = batches_of(frame.scene, &self.resources.meshes, visible);
             // And the light that is.
