@@ -130,8 +130,10 @@ fn a_given_size_stays_in_pixels_on_a_scaled_display() {
     let mut viewer = desktop.launch(&mut view(desktop, "still.toml"));
     viewer.attach("Weston");
     desktop.xdotool(PARK_POINTER);
-    viewer.wait_for_picture("the scene", |screen| screen.pixels().any(|pixel| pixel.0 == [89, 149, 203]));
+    // At this scale the panel covers the whole window.
+    viewer.wait_for_picture("the panel", |screen| screen.pixels().any(|pixel| pixel.0 == [0, 92, 128]));
     viewer.press("Tab");
+    viewer.wait_for_picture("the scene", |screen| screen.pixels().any(|pixel| pixel.0 == [89, 149, 203]));
     wait_to_find(&mut viewer, &desktop.render("still.toml", WINDOW));
     viewer.quit();
 }
