@@ -19,6 +19,15 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
+macro_rules! specialization_constants {
+    ($($(#[$doc:meta])* $name:ident: $type:ident,)*) => {
+        /// The name and the type of each, in the order of their ids.
+        const SPECIALIZATION: &[(&str, &str)] = &[$((stringify!($name), stringify!($type))),*];
+    };
+}
+
+include!("src/render/pipeline/specialization_table.rs");
+
 struct Shader {
     file: String,
     switches: Vec<String>,

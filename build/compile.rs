@@ -45,9 +45,23 @@ fn options(switches: &[String], combination: u32) -> Result<CompileOptions<'stat
         options.add_macro_definition(name, Some(&(combination >> bit & 1).to_string()));
     }
     options.set_include_callback(|name, _, _, _| {
-        let content =
-            fs::read_to_string(Path::new("shaders").join(name)).map_err(|error| error.to_string())?;
+        let content = match name {
+            "specialization constants" => specialization_constants(),
+            _ => fs::read_to_string(Path::new("shaders").join(name)).map_err(|error| error.to_string())?,
+        };
         Ok(ResolvedInclude { resolved_name: format!("shaders/{name}"), content })
     });
     Ok(options)
+}
+
+fn specialization_constants() -> String {
+    let declaration = |(id, (name, kind)): (usize, &(&str, &str))| {
+        let (glsl_type, default) = match *kind {
+            "bool" => ("bool", "false"),
+            "length" => ("int", "1"),
+            _ => ("int", "0"),
+        };
+        format!("layout(constant_id = {id}) const {glsl_type} {} = {default};\n", name.to_uppercase())
+    };
+    crate::SPECIALIZATION.iter().enumerate().map(declaration).collect()
 }

@@ -21,7 +21,7 @@ fn checksum() -> Result<u32> {
             .is_some_and(|it| ["rs", "glsl", "vert", "frag", "comp"].iter().any(|known| it == *known))
     });
     files.sort();
-    let mut text = format!("{:?}", constants::ALL);
+    let mut text = format!("{:?} {:?}", constants::ALL, crate::SPECIALIZATION);
     for file in files {
         text += &fs::read_to_string(file)?.replace('\r', "");
     }

@@ -62,11 +62,11 @@ pub use load::{AssetCache, Source};
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorSpace, Cull,
-    DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode, FogRule,
-    FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh, Noise,
-    Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage,
-    ToneMap, Transparency, Vertices, VolumeShape, Wrap,
+    Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorSpace,
+    Cull, DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode,
+    FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh,
+    ModelLights, Noise, Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture,
+    TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

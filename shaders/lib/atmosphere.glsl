@@ -1,5 +1,7 @@
 // Fog as a medium: volumes, and light that the fog scatters toward the eye.
 
+#include "quirks/limits_loops.glsl"
+
 #if SHADOWS
 #include "lib/grids.glsl"
 #include "lib/slices.glsl"
@@ -56,7 +58,6 @@ float shaft_visibility_of(vec4 visibility, int light) {
 // s = closest + miss * sinh(u), samples crowd where the light's 1 / r^2 peaks and thin out with
 // distance, and a few Gauss points in u are enough.
 float in_scattering(Ray ray, int light, vec2 span, float extra) {
-    const int POINTS = 16;
     vec3 to_origin = ray.origin - view.lights[light].position;
     float closest = -dot(to_origin, ray.direction);
     float miss = max(length(to_origin + closest * ray.direction), 1e-4 * abs(closest) + 1e-16);
@@ -72,9 +73,14 @@ float in_scattering(Ray ray, int light, vec2 span, float extra) {
 
     vec2 slope = (span - closest) / miss;
     vec2 u = sign(slope) * log(abs(slope) + sqrt(slope * slope + 1.0));
-    float step = (u.y - u.x) / POINTS;
+    int points = 16;
+    if (must_ration_loops()) {
+        vec2 beam = view.lights[light].cone_scale > 0.0 ? span_in_cone(ray, light, to_origin, vec2(0.0, ray.distance)) : vec2(0.0, 1e30);
+        points = rationed_points(points, u.y - u.x, thinnest * (span.y - span.x), (span.y - span.x) / max(beam.y - beam.x, 1e-30));
+    }
+    float step = (u.y - u.x) / points;
     float sum = 0.0;
-    for (int i = 0; i < POINTS; i++) {
+    for (int i = 0; i < points; i++) {
         // Each pair of points is a two-point Gauss rule.
         float growth = exp(u.x + step * (i + (i % 2 == 0 ? 0.42265 : 0.57735)));
         float past = 0.5 * miss * (growth - 1.0 / growth);
@@ -115,7 +121,7 @@ Fog through_volumes(Ray ray, vec4 visibility) {
             float boundary = inside ? spans[i].y : spans[i].x;
             // Height fog's part in the mix changes along the way, so cross a volume in steps.
             float stride = near + 0.26 * (spans[i].y - spans[i].x);
-            if (FOG_MODE == FOG_HEIGHT && inside && stride > near) boundary = min(boundary, stride);
+            if (FOG_MODE == FOG_HEIGHT && inside && stride > near && !must_ration_loops()) boundary = min(boundary, stride);
             if (boundary > near) far = min(far, boundary);
             if (inside) {
                 density += view.volumes[i].density;

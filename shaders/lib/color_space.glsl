@@ -43,6 +43,16 @@ vec3 tone_mapped(vec3 color, float exposure) {
     return color;
 }
 
+// The colour that is shown for D, and its alpha. With UNTONED_BACKGROUND, D holds (1 - D.a) of the `background`.
+// That part is taken out before the tone map and put back after it. What tinted glass has absorbed of it
+// is left over as negative light, and stays out of the tone map too.
+vec4 shown_color(vec4 D, float exposure, vec4 background) {
+    if (!UNTONED_BACKGROUND) return vec4(tone_mapped(D.rgb, exposure), D.a);
+    vec4 behind = (1.0 - min(D.a, 1.0)) * background;
+    vec3 own = D.rgb - behind.rgb;
+    return vec4(tone_mapped(max(own, 0.0), exposure) + min(own, 0.0), D.a) + behind;
+}
+
 // Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two
 // irrational strides of Roberts's R2 sequence spread the noise evenly along every row and column.
 float dither(vec2 pixel) {

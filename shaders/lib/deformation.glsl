@@ -9,18 +9,23 @@ layout(set = SET_DRAW, binding = DRAW_POSES, std430) restrict readonly buffer Po
 layout(location = 11) in uint deformation_start;
 layout(location = 12) in uint pose_start; // for each instance
 
-void deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
+void deform(inout Vertex vertex) {
     uint joints = deformation[deformation_start], displacements = deformation[deformation_start + 1];
     uint first_joint = uint(poses[pose_start].x), first_weight = pose_start + 1;
 
     for (uint i = 0, at = deformation_start + 2 + 2 * joints; i < displacements; i++, at += 4) {
-        uint target = deformation[at] / 4, moved = deformation[at] % 4;
+        uint target = deformation[at] / 8, moved = deformation[at] % 8;
         vec3 offset = uintBitsToFloat(uvec3(deformation[at + 1], deformation[at + 2], deformation[at + 3]));
         offset *= poses[first_weight + target / 4][target % 4];
-        position += moved == 0 ? offset : vec3(0.0);
-        normal += moved == 1 ? offset : vec3(0.0);
-        tangent += moved == 2 ? offset : vec3(0.0);
+        // `moved` is a `Morphed`.
+        vertex.position += moved == 0 ? offset : vec3(0.0);
+        vertex.normal += moved == 1 ? offset : vec3(0.0);
+        vertex.tangent.xyz += moved == 2 ? offset : vec3(0.0);
+        vertex.color += moved == 3 ? vec4(offset, 0.0) : vec4(0.0, 0.0, 0.0, moved == 4 ? offset.x : 0.0);
+        vertex.uv += moved == 5 ? offset.xy : vec2(0.0);
+        vertex.second_uv += moved == 6 ? offset.xy : vec2(0.0);
     }
+    vertex.color = clamp(vertex.color, 0.0, 1.0);
     if (joints == 0) return;
 
     mat3x4 skin = mat3x4(0.0); // three rows
@@ -28,10 +33,11 @@ void deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
         uint rows = first_joint + 3 * deformation[at];
         skin += uintBitsToFloat(deformation[at + 1]) * mat3x4(poses[rows], poses[rows + 1], poses[rows + 2]);
     }
-    position = vec4(position, 1.0) * skin;
-    tangent = vec4(tangent, 0.0) * skin;
-    // By the cofactors, as in mesh.vert.
+    // Normals go by the cofactors, as in mesh.vert.
     vec3 x = skin[0].xyz, y = skin[1].xyz, z = skin[2].xyz;
-    normal = (dot(x, cross(y, z)) < 0.0 ? -normal : normal) * mat3(cross(y, z), cross(z, x), cross(x, y));
-    normal *= inversesqrt(max(dot(normal, normal), 1e-37));
+    float mirroring = dot(x, cross(y, z)) < 0.0 ? -1.0 : 1.0;
+    vec3 normal = mirroring * vertex.normal * mat3(cross(y, z), cross(z, x), cross(x, y));
+    vertex.position = vec4(vertex.position, 1.0) * skin;
+    vertex.normal = normal * inversesqrt(max(dot(normal, normal), 1e-37));
+    vertex.tangent = vec4(vec4(vertex.tangent.xyz, 0.0) * skin, mirroring * vertex.tangent.w);
 }

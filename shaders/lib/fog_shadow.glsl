@@ -43,7 +43,7 @@ float fog_shadow(int light, vec3 point, vec3 toward) {
 
 // For light from all round: the mean of what gets through from straight above and straight below.
 float sky_shadow(vec3 point) {
-    Ray up = Ray(point, vec3(0.0, 1.0, 0.0), SUN_DISTANCE);
+    Ray up = Ray(point, UP, SUN_DISTANCE);
     vec2 depths = optical_depths_to(SKY, up);
     return 0.5 * (exp(-depths.x) + exp(min(depths.x - depths.y, 0.0))) * exp(-height_fog_along(up));
 }

@@ -4,6 +4,7 @@ struct MapPlace {
     vec3 at;      // x and y in texels, whose centres are whole numbers; and the depth
     vec2 scale;   // from the light's clip space to those
     float texel;  // the size of one there, in world units
+    float nearest; // no caster near there has a greater depth
     bool inside;  // otherwise the map says nothing, which is beside every caster
 };
 
@@ -32,6 +33,7 @@ MapPlace place_in_map(int map, vec4 clip) {
     vec3 place = clip.xyz * (1.0 / max(clip.w, 1e-20));
     bool inside = max(abs(place.x), abs(place.y)) < 1.0;
     float texel = view.shadows[map].texel * clip.w, side = 1.0 / view.shadows[map].inverse_side;
+    float nearest = 1.0;
     vec2 uv = place.xy * 0.5 + 0.5, scale = vec2(0.5);
 
     if (is_cube(map)) {
@@ -39,7 +41,7 @@ MapPlace place_in_map(int map, vec4 clip) {
         uv = (uv + face) * share;
         scale *= share;
     }
-    if (CASCADED && map < MAX_SHADOWS && view.shadows[map].is_cascaded != 0) {
+    if (CASCADED && view.shadows[map].is_cascaded != 0) {
         // Cascaded shadow maps: the image holds four, two by two. Take the finest that has the point well inside.
         float edge = 1.0 - 56.0 * view.shadows[map].inverse_side;
         inside = false;
@@ -48,13 +50,14 @@ MapPlace place_in_map(int map, vec4 clip) {
             vec2 within = place.xy * cascade.xy + cascade.zw;
             if (max(abs(within.x), abs(within.y)) < edge) {
                 inside = true;
+                nearest = view.shadows[map].nearest_depths[i];
                 uv = within * 0.25 + vec2(i % 2, i / 2) * 0.5 + 0.25;
                 scale = 0.25 * cascade.xy;
                 texel = view.shadows[map].texel / min(cascade.x, cascade.y);
             }
         }
     }
-    return MapPlace(vec3(uv * side - 0.5, place.z), scale * side, texel, inside);
+    return MapPlace(vec3(uv * side - 0.5, place.z), scale * side, texel, nearest, inside);
 }
 
 MapPlace place_of_point(int map, vec3 point) {

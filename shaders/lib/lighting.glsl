@@ -30,7 +30,7 @@ vec3 phong(ShadingPoint point, out vec3 specular) {
 
 // Ambient light stands in for surroundings that are brighter above, which gives metals a shape.
 float ambient_sky(ShadingPoint point, float roughness) {
-    return 1.0 + (0.9 - 0.5 * roughness) * reflect(-point.to_eye, point.normal).y;
+    return 1.0 + (0.9 - 0.5 * roughness) * height_of(reflect(-point.to_eye, point.normal));
 }
 
 struct PbrMaterial {

@@ -8,8 +8,9 @@ bool is_local(int light) {
 // it differs from the inverse-square law.
 float range_and_cone(int light, vec3 toward, float distance_squared) {
     float reach = distance_squared * view.lights[light].inverse_range_squared;
-    float cosine = dot(toward, light_backward(light));
-    float cone = saturate(cosine * view.lights[light].cone_scale + view.lights[light].cone_offset);
+    // The chord from the axis stays precise in a narrow beam, where a cosine would round to 1.
+    vec3 chord = toward - light_backward(light);
+    float cone = saturate(view.lights[light].cone_offset - dot(chord, chord) * view.lights[light].cone_scale);
     float window = saturate(1.0 - reach * reach);
     if (!CLASSIC_LIGHTS) return window * cone * cone;
 
@@ -31,15 +32,19 @@ float attenuation(int light, vec3 point, out vec3 toward) {
 // Narrows `span` to where the ray is inside a spot light's cone. `to_origin` starts at the light.
 vec2 span_in_cone(Ray ray, int light, vec3 to_origin, vec2 span) {
     vec3 axis = -light_backward(light);
-    float edge = -view.lights[light].cone_offset / view.lights[light].cone_scale;
+    float half_chord_squared = 0.25 * view.lights[light].cone_offset / view.lights[light].cone_scale;
+    float sin2 = 4.0 * half_chord_squared * (1.0 - half_chord_squared), cos2 = 1.0 - sin2;
     float along = dot(ray.direction, axis), start = dot(to_origin, axis);
+    vec3 drift = ray.direction - along * axis, aside = to_origin - start * axis;
 
-    // The double cone's surface is where a s^2 + 2 b s + c is 0.
-    float a = along * along - edge * edge;
-    float b = along * start - edge * edge * dot(ray.direction, to_origin);
-    float c = start * start - edge * edge * dot(to_origin, to_origin);
-    if (abs(a) < 1e-7) a = 1e-7;
-    float root = sqrt(max(b * b - a * c, 0.0)) / abs(a);
+    // The double cone's surface is where a s^2 + 2 b s + c is 0. Working with the parts across the axis, and
+    // expanding the discriminant, keeps a narrow cone from being lost to cancellation.
+    float a = sin2 * along * along - cos2 * dot(drift, drift);
+    float b = sin2 * along * start - cos2 * dot(drift, aside);
+    vec3 closing = along * aside - start * drift, skew = cross(aside, drift);
+    float discriminant = cos2 * (sin2 * dot(closing, closing) - cos2 * dot(skew, skew));
+    if (abs(a) < 1e-7 * sin2) a = 1e-7 * sin2;
+    float root = sqrt(max(discriminant, 0.0)) / abs(a);
     vec2 crossings = -b / a + vec2(-root, root);
 
     // A ray steeper than the cone's side ends up inside one of the two cones; any other passes through.

@@ -1,4 +1,4 @@
-// One material. Matches src/render/prepare/uniforms.rs.
+// One material. Matches src/render/prepare/materials.rs.
 
 // How it reads one of its textures.
 struct Map {
@@ -33,6 +33,7 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     // The rest is for PHYSICAL shaders.
     float ior;
     float thickness;
+    float point_size;          // for any shader that draws points
     vec3 ambient_reflectance;
     float specular_weight;
     vec3 f0;                   // of a dielectric, from its index and its specular colour

@@ -3,7 +3,7 @@
 // The natural logarithm of height fog's density over `fog_density`, `s` along the ray. The
 // limit keeps a ray from far below the layer finite; it is opaque long before that.
 float log_density_ratio(Ray ray, float s) {
-    return min(-view.fog_falloff * (view.height_in_fog + ray.origin.y + ray.direction.y * s), 50.0);
+    return min(-view.fog_falloff * (view.height_in_fog + height_of(ray.origin) + height_of(ray.direction) * s), 50.0);
 }
 
 // The density of the world's fog: the share of light that it stops in a unit of length.
@@ -17,7 +17,7 @@ float optical_depth(Ray ray, float near, float far) {
     if (FOG_MODE != FOG_HEIGHT) return extinction(ray, 0.0) * (far - near);
     // Measured from the thicker end, the mean density is (1 - exp(-x)) / x of that end's. That is
     // 0 / 0 for a level ray, so a series takes over.
-    float x = abs(view.fog_falloff * ray.direction.y) * (far - near);
+    float x = abs(view.fog_falloff * height_of(ray.direction)) * (far - near);
     float mean = x < 0.03 ? 1.0 - x * (0.5 - x / 6.0) : (1.0 - exp(-x)) / x;
     float thickest = exp(max(log_density_ratio(ray, near), log_density_ratio(ray, far)));
     return min(fog_density() * (far - near) * mean * thickest, 1e30);

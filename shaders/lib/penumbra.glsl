@@ -43,7 +43,8 @@ float search_blockers(sampler2D map, int light, Disc disc, float reach, int taps
 
 // The share of the light's disc that is seen, and in `penumbra` half the width of the blur.
 float pcss(sampler2D map, int light, Disc disc, int taps, out float penumbra) {
-    penumbra = penumbras(light, place_of_point(light, disc.centre).at.z, vec4(1.0)).x;
+    MapPlace centre = place_of_point(light, disc.centre);
+    penumbra = penumbras(light, centre.at.z, vec4(centre.nearest)).x;
     // The first search may take in a roof far above, where the blocker that matters is a wall close by.
     bool is_blocked = false;
     [[dont_unroll]] for (int round = 0; round < 2 && penumbra > 0.0; round++) {

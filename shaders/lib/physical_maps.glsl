@@ -15,7 +15,8 @@ PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 sm
     if (IRIDESCENCE) {
         float NoV = max(abs(dot(point.normal, point.to_eye)), 1e-4);
         float nanometres = mix(material.film_thickness.x, material.film_thickness.y, READ(IRIDESCENCE_THICKNESS_MAP).g);
-        float share = nanometres > 0.0 ? material.iridescence * READ(IRIDESCENCE_MAP).r : 0.0;
+        // The map is read outside any branch, since its mip level needs derivatives.
+        float share = material.iridescence * READ(IRIDESCENCE_MAP).r * float(nanometres > 0.0);
         surface.dielectric_f0 = mix(surface.dielectric_f0, iridescent_f0(surface.dielectric_f0, NoV, nanometres), share);
         if (METAL) surface.metal_f0 = mix(surface.metal_f0, iridescent_f0(surface.metal_f0, NoV, nanometres), share);
     }

@@ -3,7 +3,7 @@
 // evenly. All of this is in the volume's own space.
 
 // An environment's light comes from above and below, and has the tile after the lights'.
-const int SKY = LIGHT_COUNT;
+#define SKY LIGHT_COUNT
 
 struct TileFrame {
     mat3 axes;   // the third runs away from the light
@@ -16,7 +16,7 @@ TileFrame tile_frame(mat3x4 volume_from_offset, bool is_box, int light) {
     int own = light == SKY ? 0 : light;
     bool is_local = light != SKY && is_local(own);
     vec3 lamp = vec4(view.lights[own].position, 1.0) * volume_from_offset;
-    vec3 toward = vec4(light == SKY ? vec3(0.0, 1.0, 0.0) : view.lights[own].backward, 0.0) * volume_from_offset;
+    vec3 toward = vec4(light == SKY ? UP : view.lights[own].backward, 0.0) * volume_from_offset;
     vec3 axis = -normalize(is_local ? lamp + vec3(0.0, 1e-6, 0.0) : toward), across = perpendicular(axis);
     mat3 axes = mat3(across, cross(axis, across), axis);
 

@@ -1,8 +1,5 @@
 // Cuts a ray into steps for march.comp, and finds the fog in each.
 
-#include "quirks/limits_loops.glsl"
-
-#define MOST_STEPS affordable_steps(1500)
 // Through the world's fog up to the farthest surface, and again from there to the background. Shafts and
 // noise need more than smooth fog does, and height fog spends many below the ground.
 const int WORLD_STEPS = SHADOW_COUNT == 0 && !FOG_NOISE ? 32 : FOG_MODE == FOG_HEIGHT ? 72 : 56, BACKGROUND_STEPS = 28;
@@ -63,7 +60,7 @@ void begin_steps(Ray ray) {
 float length_of_depth(Ray ray, float near, float depth) {
     float level = depth / max(extinction(ray, near), 1e-30);
     if (FOG_MODE != FOG_HEIGHT) return level;
-    float thickening = -view.fog_falloff * ray.direction.y, x = min(thickening * level, 1e30);
+    float thickening = -view.fog_falloff * height_of(ray.direction), x = min(thickening * level, 1e30);
     return abs(x) < 1e-3 ? level : x > -1.0 ? log(1.0 + x) / thickening : 1e30;
 }
 
@@ -124,7 +121,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     if (HAS_WORLD_MEDIUM || is_in_volume) far = min(far, far_for_light);
     // If the steps run short, the last of them grow evenly so as to get there.
     float start = max(near, 1e-4 * end);
-    if (steps_left <= MOST_STEPS / 4) far = max(far, start * pow(end / start, 1.0 / max(steps_left - 1, 1)));
+    if (steps_left <= view.march_steps / 4) far = max(far, start * pow(end / start, 1.0 / max(steps_left - 1, 1)));
     far = min(max(far, near * 1.00001), end);
 
     float world = optical_depth(ray, near, far), middle = 0.5 * (near + far);

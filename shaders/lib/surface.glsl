@@ -29,7 +29,11 @@
 #include "lib/glass.glsl"
 #endif
 
+#if defined(PER_SAMPLE) && PER_SAMPLE
+layout(location = 0) sample in vec4 centre_offset_and_u; // at the sample, for oit/fragment_depth.glsl
+#else
 layout(location = 0) in vec4 centre_offset_and_u;
+#endif
 layout(location = 1) in vec4 centre_normal_and_v;
 #if MSAA
 // Values come from inside the triangle. Their derivatives still need evenly spaced places.
@@ -76,6 +80,11 @@ float sprite_frame() {
     return 0.0;
 }
 
+// A solid's `thickness` is in the mesh's units, and its absorption is per unit of the scene.
+float world_thickness() {
+    return material.thickness * (SPRITES ? sqrt(2.0) * extra.x : abs(extra.w));
+}
+
 #if MSAA
 #define READ(map) SAMPLE_MAP_GRAD(map, uv_of(map), centre_uv_of(map), sprite_frame())
 #else
@@ -84,7 +93,7 @@ float sprite_frame() {
 
 // The tangent, along the u of `map`; the bitangent, toward its up; and the normal.
 mat3 tangent_frame(vec3 normal, int map) {
-    if (VERTEX_TANGENTS) return mat3(unit(extra.xyz), cross(normal, unit(extra.xyz)) * extra.w, normal);
+    if (VERTEX_TANGENTS) return mat3(unit(extra.xyz), cross(normal, unit(extra.xyz)) * (SOLID ? (extra.w < 0.0 ? -1.0 : 1.0) : extra.w), normal);
     // Without the mesh's own, they follow from how the position and the coordinates change across the picture.
     vec2 uv = map > 0 ? centre_uv_of(map) : vec2(centre_offset_and_u.w, centre_normal_and_v.w);
     vec2 across = dFdx(uv), down = dFdy(uv);
@@ -191,7 +200,7 @@ BlendSource shade(out float alpha) {
         ambient *= baked;
 #if PHYSICAL
         // Traced occlusion takes the place of the map's, which is a guess at the same thing.
-        open = occlusion_at(offset, smooth_normal(), Occlusion(vec3(baked), baked, vec3(0.0)));
+        open = occlusion_at(offset, smooth_normal(), false, Occlusion(vec3(baked), baked, vec3(0.0)));
         if (ENVIRONMENT && SHADING == SHADING_PHONG) ambient += material.ambient_reflectance * open.diffuse * irradiance(point.normal);
 #endif
         if (VERTEX_COLORS && SHADING != SHADING_PBR) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
@@ -221,7 +230,7 @@ BlendSource shade(out float alpha) {
         transmitted *= through.kept;
         behind = through.behind;
 #elif PHYSICAL
-        if (SOLID) transmitted *= exp(-material.absorption * material.thickness);
+        if (SOLID) transmitted *= exp(-material.absorption * world_thickness());
 #endif
     } else if (EMISSIVE) {
         S += emitted;

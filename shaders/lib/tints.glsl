@@ -51,7 +51,7 @@ vec3 filtered_tint(int light, vec3 point) {
 vec3 soft_tint(int light, Disc disc, int taps) {
     int map = light + MAX_SHADOWS;
     MapPlace centre = place_of_point(map, disc.centre);
-    float reach = penumbras(map, centre.at.z, vec4(1.0)).x;
+    float reach = penumbras(map, centre.at.z, vec4(centre.nearest)).x;
     vec2 found = vec2(0.0);
     [[dont_unroll]] for (int tap = 0; tap < taps / 2; tap++) {
         MapPlace place = place_of_point(map, on_disc(disc, tap, reach * tap / (taps / 2 - 1.0)));

@@ -43,12 +43,11 @@ struct Start {
 };
 
 Start start_at(ivec2 pixel) {
-    const vec3 UP = vec3(0.0, 1.0, 0.0);
     uvec4 words = texelFetch(SURFACES, pixel, 0);
     Ray ray = ray_through((vec2(pixel) + 0.5) * view.inverse_size);
     float distance = words.z == 0 ? 1e30 : uintBitsToFloat(words.w) / dot(ray.direction, view.forward);
-    float to_ground = (view.ground_height - ray.origin.y) / ray.direction.y;
-    if (view.ground_opacity > 0.0 && ray.direction.y < 0.0 && to_ground < distance - 0.001 * abs(distance)) {
+    float to_ground = (view.ground_height - height_of(ray.origin)) / height_of(ray.direction);
+    if (view.ground_opacity > 0.0 && height_of(ray.direction) < 0.0 && to_ground < distance - 0.001 * abs(distance)) {
         return Start(true, true, ray.origin + to_ground * ray.direction, UP, UP, 1.0);
     }
     vec3 offset = ray.origin + distance * ray.direction;

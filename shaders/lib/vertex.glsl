@@ -24,7 +24,7 @@ layout(location = 14) centroid out vec4 centroid_normal_and_v;
 
 #if RICH
 layout(location = 3) centroid out vec4 vertex_color;
-// A tangent and its sign. What is lit at the vertices has its highlight in xyz, and a sprite its frame
+// A tangent and its sign; on solid glass, that sign times the instance's scale. What is lit at the vertices has its highlight in xyz, and a sprite its frame
 // in w and, if it is lit for each fragment, its radius in x.
 layout(location = 4) centroid out vec4 extra;
 layout(location = 5) centroid out vec3 second_uv_and_transmittance;
@@ -67,6 +67,6 @@ void emit_rich_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, 
         vertex_color = vec4(direct3d9(offset, unit(normal), ALL_VISIBLE, base.rgb, ambient, specular), base.a);
         extra.xyz = specular;
     }
-    gl_PointSize = 1.0;
+    gl_PointSize = SIZED_POINTS ? max(material.point_size / pixel_size(dot(offset, view.forward)), 1.0) : 1.0;
 }
 #endif

@@ -4,6 +4,7 @@
 // they matter, however far the eye is from the origin.
 
 #include "lib/specialization.glsl"
+#include "lib/up.glsl"
 
 struct Light {
     vec3 position;
@@ -11,7 +12,7 @@ struct Light {
     vec3 backward;               // against the way the light travels
     uint is_local;               // point or spot
     vec3 color;
-    float cone_scale;            // the cone's ramp is cos(angle) * scale + offset
+    float cone_scale;            // the cone's ramp is offset - scale * 2 (1 - cos(angle))
     vec3 specular;
     float cone_offset;
     vec3 attenuation;            // Direct3D's a, b and c; all 0 for the inverse square
@@ -42,6 +43,7 @@ struct Volume {
 struct Shadow {
     mat4 map_from_offset;      // x and y from -1 to 1; depth 1 nearest the light
     vec4 cascades[CASCADES];   // coarse to fine: each one's scale and shift of x and y
+    vec4 nearest_depths;       // of the caster nearest the light, in each cascade
     float texel;               // of the coarsest cascade, in world units, where w is 1
     float inverse_side;        // of the image
     uint is_cascaded;
@@ -86,6 +88,8 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     uint tiles_across;         // in the fog's shadows
     vec4 lent_depth;           // see lent_scene.frag
     float exposure;
+    int light_count;
+    int march_steps;           // the most that a column of marched fog may take
     uvec4 zeros;               // for the same quirk
     Noise fog_noise;
     vec2 tile_size;            // as a share of the fog's shadows
@@ -95,6 +99,8 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     Volume volumes[MAX_VOLUMES];
     Shadow shadows[2 * MAX_SHADOWS]; // each light's shadow map, and then each one's tint map
 } view;
+
+#define LIGHT_COUNT (LIGHT_CLASS == LIGHTS_MANY ? view.light_count : LIGHT_CLASS)
 
 #include "lib/uniforms.glsl"
 #include "quirks/inlines_uniforms.glsl"

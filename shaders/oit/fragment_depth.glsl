@@ -12,12 +12,15 @@ struct FragmentDepth {
 FragmentDepth fragment_depth() {
     float z = gl_FragCoord.z, at_centre = z;
     vec2 slope = vec2(dFdx(z), dFdy(z));
+    // The rasteriser adds this so that a tie passes the depth test. A biased surface has none.
+    float slope_bias = BIASED ? 0.0 : 2.0 * TIE_PIXELS * max(abs(slope.x), abs(slope.y));
 #if PER_SAMPLE
-    if (SAMPLES_SHARE_DEPTH) z = depth_at_sample(z, gl_SamplePosition);
-    else at_centre -= dot(slope, gl_SamplePosition - 0.5);
+    // Vulkan lets gl_FragCoord.z be that of the pixel's centre, and on Intel and Metal it is. An input that is
+    // interpolated at the sample is right everywhere.
+    z = z_at(dot(centre_offset_and_u.xyz, view.forward)) * (1.0 + ROUNDING) + slope_bias;
+    at_centre = z - dot(slope, gl_SamplePosition - 0.5);
 #endif
-    // Take back the slope bias that lets a tie pass the depth test. A biased surface has none.
-    float sorted_by = BIASED ? biased_z(z) : max(z - 2.0 * TIE_PIXELS * max(abs(slope.x), abs(slope.y)), 0.0);
+    float sorted_by = BIASED ? biased_z(z) : max(z - slope_bias, 0.0);
     return FragmentDepth(z, at_centre, sorted_by, slope);
 }
 

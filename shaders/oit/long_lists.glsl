@@ -4,7 +4,6 @@
 
 // Beyond this, merging is quicker than walking the list once for each batch.
 const uint SHORT_LIST = 128;
-const uint STEPS_A_ROUND = 32768;
 
 // A head with this bit links to a LongList, not to a fragment.
 const uint HAS_STATE = 0x80000000u;
@@ -92,7 +91,7 @@ void work_on_long_list(uint list, uint head, vec4 D) {
         heads[list] = HAS_STATE + link;
     }
     if (state.phase == DONE) return;
-    for (uint step = 0; step < STEPS_A_ROUND / SAMPLES && state.phase != DONE; step++) {
+    for (uint step = 0; step < pushed.round_steps && state.phase != DONE; step++) {
         if (state.phase == SORTING || state.phase == SORTING_AGAIN) merge_step(state);
         else blend_step(state, D);
     }

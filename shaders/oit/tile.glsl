@@ -11,5 +11,7 @@ layout(push_constant) uniform TileConstants {
     Tile tile;
     uint vertex_rank_mask;
     uint round; // of the work on long lists, from 1; 0 for the draw that makes the pixels
+    uint round_steps; // that each list may take in this round
     float exposure;
+    vec4 untoned_background;
 } pushed;

@@ -7,7 +7,6 @@
 #define PER_SAMPLE MSAA
 #include "lib/surface.glsl"
 #include "oit/lists.glsl"
-#include "quirks/one_depth_per_pixel.glsl"
 #include "oit/fragment_depth.glsl"
 
 // Without this, a shader that writes storage runs for hidden fragments too.
@@ -32,7 +31,8 @@ void main() {
     BlendSource source = shade(alpha);
     alpha_test(alpha);
     peel_test();
-    if (is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
+    // A helper invocation's atomics should do nothing, but Metal turns them into loads, which may be out of bounds.
+    if (gl_HelperInvocation || is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
 
     Tile tile = pushed.tile;
 #ifndef NO_VARYINGS

@@ -8,6 +8,7 @@
 
 #include "lib/specialization.glsl"
 #include "lib/material.glsl"
+#include "lib/attributes.glsl"
 #if DEFORMED
 #include "lib/deformation.glsl"
 #endif
@@ -40,15 +41,18 @@ void main() {
     uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, corner.uv), material.color.a * sprite.color.a, frame_of(sprite));
 #endif
 #else
-    vec3 position = stored_position;
-#if DEFORMED
-    vec3 no_normal = vec3(0.0), no_tangent = vec3(0.0);
-    deform(position, no_normal, no_tangent);
-#endif
-    gl_Position = map_from_offset * vec4(vec4(position, 1.0) * offset_from_mesh, 1.0);
 #if MASKED
-    float alpha = material.color.a * tint.a * (VERTEX_COLORS ? color.a : 1.0);
-    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, takes_second_uv(COLOR_MAP) ? second_uv : uv), alpha, 0.0);
+    Vertex vertex = Vertex(stored_position, vec3(0.0), vec4(0.0), color, uv, second_uv);
+#else
+    Vertex vertex = Vertex(stored_position, vec3(0.0), vec4(0.0), vec4(1.0), vec2(0.0), vec2(0.0));
+#endif
+#if DEFORMED
+    deform(vertex);
+#endif
+    gl_Position = map_from_offset * vec4(vec4(vertex.position, 1.0) * offset_from_mesh, 1.0);
+#if MASKED
+    float alpha = material.color.a * tint.a * (VERTEX_COLORS ? vertex.color.a : 1.0);
+    uv_alpha_and_frame = vec4(transformed_uv(COLOR_MAP, takes_second_uv(COLOR_MAP) ? vertex.second_uv : vertex.uv), alpha, 0.0);
 #endif
 #endif
 }

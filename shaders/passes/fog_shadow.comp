@@ -11,7 +11,7 @@
 layout(local_size_x = GRID_GROUP, local_size_y = GRID_GROUP) in;
 layout(set = SET_PASS, binding = PASS_GRID, rgba16f) uniform restrict writeonly image3D shadows;
 
-const int TILES_A_VOLUME = LIGHT_COUNT + (ENVIRONMENT ? 1 : 0);
+#define TILES_A_VOLUME (LIGHT_COUNT + (ENVIRONMENT ? 1 : 0))
 
 void main() {
     KEEP_UNIFORMS_UNINLINED;

@@ -19,9 +19,8 @@ layout(location = 0) out vec4 color;
 #endif
 
 void main() {
-    const vec3 UP = vec3(0.0, 1.0, 0.0);
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
-    vec3 offset = ray.origin + ray.direction * (view.ground_height - ray.origin.y) / min(ray.direction.y, -1e-9);
+    vec3 offset = ray.origin + ray.direction * (view.ground_height - height_of(ray.origin)) / min(height_of(ray.direction), -1e-9);
     Visibility visibility = ALL_VISIBLE;
 #if SHADOWS
     visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
@@ -32,12 +31,12 @@ void main() {
     if (ENVIRONMENT) {
         vec3 light = irradiance(UP);
         all += luminance(light);
-        blocked += luminance(light * (1.0 - occlusion_at(offset, UP, OPEN).diffuse));
+        blocked += luminance(light * (1.0 - occlusion_at(offset, UP, true, OPEN).diffuse));
     }
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
         float unblocked = attenuation(i, offset, l);
-        vec3 light = light_color(i) * max(l.y, 0.0);
+        vec3 light = light_color(i) * max(height_of(l), 0.0);
         all += luminance(light) * unblocked;
         blocked += luminance(light * (unblocked - incident(i, offset, visibility, l)));
     }

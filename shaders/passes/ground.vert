@@ -6,9 +6,9 @@
 
 void main() {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, point = corner - view.shift;
-    float rise = point.x * view.right.y + point.y * view.down.y;
+    float rise = point.x * height_of(view.right) + point.y * height_of(view.down);
     float near = view.depth_range.x, far = view.depth_range.y;
-    float from_far = ORTHOGRAPHIC ? far - (view.ground_height - rise) / view.forward.y
-                                  : near * (far * (view.forward.y + rise) / view.ground_height - 1.0);
+    float from_far = ORTHOGRAPHIC ? far - (view.ground_height - rise) / height_of(view.forward)
+                                  : near * (far * (height_of(view.forward) + rise) / view.ground_height - 1.0);
     gl_Position = vec4(corner, view.ground_opacity > 0.0 ? from_far / (far - near) : -1.0, 1.0);
 }

@@ -111,7 +111,7 @@ void main() {
     float T = 1.0, near = 0.0, slice_at_near = 0.0;
     ivec3 at_background = ivec3(column, size.z - 1);
     int slice = 0;
-    for (int steps_left = MOST_STEPS; steps_left > 0 && near < end && T > OPAQUE; steps_left--) {
+    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > OPAQUE; steps_left--) {
         Step step = next_step(ray, near, near < background ? min(background, end) : end, steps_left);
         float stopped = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
                                                        : 1.0 - exp(-step.optical_depth));

@@ -10,6 +10,7 @@
 
 #include "lib/vertex.glsl"
 #include "lib/color_space.glsl"
+#include "lib/attributes.glsl"
 #if DEFORMED
 #include "lib/deformation.glsl"
 #endif
@@ -17,11 +18,11 @@
 layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
 layout(location = 4) in vec3 stored_position;
 layout(location = 5) in vec3 stored_normal;
-layout(location = 6) in vec2 uv;
+layout(location = 6) in vec2 stored_uv;
 
 #if RICH
-layout(location = 7) in vec2 second_uv;
-layout(location = 8) in vec4 color;
+layout(location = 7) in vec2 stored_second_uv;
+layout(location = 8) in vec4 stored_color;
 layout(location = 9) in vec4 stored_tangent;
 layout(location = 10) in vec4 tint; // for each instance
 #endif
@@ -35,14 +36,15 @@ layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
-    vec3 position = stored_position, normal = stored_normal, tangent = vec3(0.0);
 #if RICH
-    tangent = stored_tangent.xyz;
+    Vertex vertex = Vertex(stored_position, stored_normal, stored_tangent, stored_color, stored_uv, stored_second_uv);
+#else
+    Vertex vertex = Vertex(stored_position, stored_normal, vec4(0.0), vec4(1.0), stored_uv, vec2(0.0));
 #endif
 #if DEFORMED
-    deform(position, normal, tangent);
+    deform(vertex);
 #endif
-    vec3 offset = vec4(position, 1.0) * offset_from_mesh;
+    vec3 offset = vec4(vertex.position, 1.0) * offset_from_mesh;
 
     // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.
     vec3 x = offset_from_mesh[0].xyz, y = offset_from_mesh[1].xyz, z = offset_from_mesh[2].xyz;
@@ -50,16 +52,22 @@ void main() {
     // They go with the square of the scale, which a normal's length could not be squared with.
     cofactors *= 1.0 / max(brightest(max(max(abs(cofactors[0]), abs(cofactors[1])), abs(cofactors[2]))), 1e-37);
     float mirroring = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    vec3 world_normal = mirroring * (normal * cofactors);
-    emit_vertex(offset, world_normal, uv);
+    vec3 world_normal = mirroring * (vertex.normal * cofactors);
+    emit_vertex(offset, world_normal, vertex.uv);
 
 #if RICH
     vec4 own_color = vec4(1.0);
-    if (VERTEX_COLOR_FORM != COLORS_NONE) own_color = color;
-    if (VERTEX_COLOR_FORM == COLORS_SRGB) own_color.rgb = decode_srgb(color.rgb);
+    if (VERTEX_COLOR_FORM != COLORS_NONE) own_color = vertex.color;
+    if (VERTEX_COLOR_FORM == COLORS_SRGB) own_color.rgb = decode_srgb(vertex.color.rgb);
     if (TINTED) own_color *= tint;
-    vec4 world_tangent = vec4(vec4(tangent, 0.0) * offset_from_mesh, stored_tangent.w * mirroring);
-    emit_rich_attributes(offset, world_normal, second_uv, own_color, world_tangent);
+    vec4 world_tangent = vec4(vec4(vertex.tangent.xyz, 0.0) * offset_from_mesh, vertex.tangent.w * mirroring);
+    if (SOLID) {
+        // How much the instance stretches a length along the ray.
+        vec3 direction = SEEN_BY_LIGHT ? view.forward : ray_to(offset).direction;
+        float scale = abs(dot(x, cofactors[0])) / max(length(cofactors * direction), 1e-30);
+        world_tangent.w = world_tangent.w < 0.0 ? -scale : scale;
+    }
+    emit_rich_attributes(offset, world_normal, vertex.second_uv, own_color, world_tangent);
 #endif
 #if GLASS
     vec3 translation = vec3(offset_from_mesh[0].w, offset_from_mesh[1].w, offset_from_mesh[2].w);

@@ -25,7 +25,7 @@ vec3 toward_light(uint index) {
     index %= TABLE_SIDE * TABLE_SIDE;
     vec3 direction = texelFetch(environment, ivec2(ATLAS_LIGHTS_X + index % TABLE_SIDE, index / TABLE_SIDE), 0).xyz;
     vec2 turn = view.environment_turn;
-    return normalize(vec3(turn.x * direction.x + turn.y * direction.z, direction.y, turn.x * direction.z - turn.y * direction.x));
+    return from_upright(normalize(vec3(turn.x * direction.x + turn.y * direction.z, direction.y, turn.x * direction.z - turn.y * direction.x)));
 }
 
 // At `sine2`, the squared sine of its angle from `axis`, and so much of a `turn` about it.

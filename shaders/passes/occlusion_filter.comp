@@ -35,6 +35,7 @@ void main() {
 
     // A surface that no light could reach has lost none.
     vec4 shares = mix(vec4(1.0), min(pooled.arriving / pooled.unblocked, 60000.0), greaterThan(pooled.unblocked, vec4(1e-30)));
+    if (own.is_ground) shares.w = -1.0;
     vec4 rest = min(vec4(pooled.reflected.rgb / max(pooled.reflected.w, 1e-30), depth / view.weight_distance), 60000.0);
     imageStore(occlusion, pixel, uvec4(packHalf2x16(shares.xy), packHalf2x16(shares.zw), packHalf2x16(rest.xy), packHalf2x16(rest.zw)));
 }

@@ -64,10 +64,10 @@ void main() {
         if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(GLOW_AND_DEPTH, i));
 #endif
         D = max(D, 0.0);
-        linear += vec4(D.rgb, SEE_THROUGH ? min(D.a, 1.0) : 1.0);
         // Before the mean, or one very bright sample would turn its whole pixel white.
-        D.rgb = tone_mapped(D.rgb, pushed.exposure);
-        color += min(D, KEEPS_ALL_LIGHT ? BRIGHTEST : 1.0);
+        vec4 shown = shown_color(D, pushed.exposure, pushed.untoned_background);
+        linear += vec4(D.rgb, SEE_THROUGH ? min(shown.a, 1.0) : 1.0);
+        color += min(shown, KEEPS_ALL_LIGHT ? BRIGHTEST : 1.0);
     }
     color *= 1.0 / SAMPLES_TAKEN;
 #if LINEAR

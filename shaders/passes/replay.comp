@@ -23,6 +23,7 @@ struct BlendStep {
 layout(set = SET_PASS, binding = PASS_RECORDS) restrict buffer ReplayHeader {
     uvec2 spans[MAX_SAMPLES];
     vec4 exposure;
+    vec4 untoned_background;
     BlendStep steps[];
 };
 
@@ -41,6 +42,6 @@ void main() {
         }
         vec4 result = step.kind == STEP_WEIGHTED ? resolve_weighted(D, accumulation, glow_and_depth) : D;
         steps[i].result = result;
-        steps[i].shown = saturate(vec4(tone_mapped(max(result.rgb, 0.0), exposure.x), result.a));
+        steps[i].shown = saturate(shown_color(max(result, 0.0), exposure.x, untoned_background));
     }
 }

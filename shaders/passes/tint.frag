@@ -28,7 +28,7 @@ void main() {
     // What its blend multiplies the colour behind it by.
     vec3 passed = TWO_TERMS ? source.kept : FORM == FORM_FILTER ? source.color.rgb : vec3(1.0 - source.color.a);
     // Light crosses two faces of a solid, and the eye takes its colour once.
-    if (SOLID) passed = sqrt(passed * exp(-material.absorption * material.thickness));
+    if (SOLID) passed = sqrt(passed * exp(-material.absorption * world_thickness()));
     passed = saturate(passed);
     if (all(greaterThan(passed, vec3(0.998)))) discard;
 

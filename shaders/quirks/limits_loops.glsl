@@ -1,8 +1,13 @@
-// QUIRK_LIMITS_LOOPS. Lavapipe gives all the loops of a shader 65,535 turns between them, and then ends them
-// wherever they are. So a march with much to do in each step takes fewer.
+// QUIRK_LIMITS_LOOPS. Lavapipe gives all the loops of a shader 65,535 iterations between them, and then ends
+// them wherever they are. A ray through many volumes under many lamps would pass that.
 
-int affordable_steps(int wanted) {
-    int turns_a_step = 10 + 2 * (VOLUME_COUNT + LIGHT_COUNT) + 80 * bitCount(SOFT_SHADOWS);
-    if (SELF_SHADOW) turns_a_step += (LIGHT_COUNT + 2) * (VOLUME_COUNT + 1);
-    return QUIRK_LIMITS_LOOPS ? min(wanted, 60000 / turns_a_step) : wanted;
+bool must_ration_loops() {
+    return QUIRK_LIMITS_LOOPS && VOLUME_COUNT > 2 && VOLUME_COUNT * LIGHT_COUNT > 128;
+}
+
+// The points for one stretch of a ray, which spans `u_length` of the substitution and has this optical depth.
+// Most of the stretches between so many volumes are short, and two points serve them. `cone_share` is how
+// much of a spot light's beam the stretch crosses.
+int rationed_points(int wanted, float u_length, float optical_depth, float cone_share) {
+    return min(2 * int(ceil(max(max(3.0 * u_length, optical_depth), max(8.0 * cone_share, 0.5)))), wanted);
 }

@@ -41,7 +41,7 @@ void write_uniforms_to_varyings() {
     Tile tile = pushed.tile;
     varying_tile = uvec4(tile.corner, tile.width_and_pool_mask, tile.counters, tile.capacity);
 #endif
-    if (LIGHT_COUNT == 0 && SHADING == SHADING_UNLIT) return;
+    if (LIGHT_CLASS == 0 && SHADING == SHADING_UNLIT) return;
     varying_ambient = vec4(material.ambient, SHADING == SHADING_PBR ? material.roughness : material.shininess);
     varying_light = vec4(view.lights[0].color, material.metallic);
     if (SHADING == SHADING_PBR) varying_specular = view.lights[0].specular;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use clap::builder::TypedValueParser;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand, ValueHint};
 use fogbank::{Layer, Options, Scene, Source};
@@ -187,11 +188,15 @@ pub struct Overrides {
     /// Override one scene key, as in fog.mode=exp2 or 'object.0.position=[0,1,5]'; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
+    /// Let models read files in and below this folder too, as one with ../textures needs; repeatable
+    #[arg(long, value_name = "FOLDER", value_parser = clap::builder::PathBufValueParser::new().try_map(folder), value_hint = ValueHint::DirPath)]
+    allow_read: Vec<PathBuf>,
 }
 
 impl Overrides {
     pub fn applied_to(&self, scene: &Path) -> Source {
-        self.overrides.iter().fold(Source::new(scene), Source::with_override)
+        let source = self.allow_read.iter().fold(Source::new(scene), Source::with_readable_folder);
+        self.overrides.iter().fold(source, Source::with_override)
     }
 }
 
@@ -224,7 +229,7 @@ impl Drawing {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sequence").multiple(true))]
 pub struct Render {
-    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply) or folders of them
+    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply) or folders, which are searched to any depth
     #[arg(value_name = "SCENE", required = true, value_hint = ValueHint::FilePath)]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -273,6 +278,10 @@ pub struct Diff {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+}
+
+fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
+    if path.is_dir() { Ok(path) } else { Err("there is no such folder") }
 }
 
 fn layer(text: &str) -> Result<(Layer, PathBuf), String> {

@@ -4,6 +4,7 @@ use fogbank::Image;
 use serde::Serialize;
 
 use super::args::Diff;
+use super::claims::Claims;
 use super::failure::{Failure, Outcome};
 use super::{output, terminal};
 
@@ -26,7 +27,11 @@ pub fn run(Diff { a, b, tolerance, output, json }: &Diff) -> Outcome {
             ));
         }
         output::check_name(path, &["png"], "a heat map is a PNG file")?;
-        output::check_is_none_of(path, [a.as_path(), b], "one of the pictures that are compared")?;
+        let mut claims = Claims::default();
+        for picture in [a, b] {
+            claims.add_input(picture, || "one of the pictures that are compared".into());
+        }
+        claims.check_output(path, a)?;
     }
     let (first, second) = (Image::load(a)?, Image::load(b)?);
     let difference = first

@@ -20,7 +20,8 @@ struct Info {
     emitters: usize,
     /// Alive at any moment.
     particles: u64,
-    lights: usize,
+    /// With those of the models.
+    lights: u64,
     fog: FogMode,
     fog_volumes: usize,
     targets: usize,
@@ -31,6 +32,8 @@ struct Info {
     animations: Vec<String>,
     variants: Vec<String>,
     cameras: Vec<String>,
+    /// Only in the JSON, because a model may have thousands.
+    nodes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +58,7 @@ pub fn info(source: &Source, time: f64, json: bool) -> Outcome {
         bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
         emitters: scene.emitters.len(),
         particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
-        lights: scene.lights.len(),
+        lights: scene.light_count(),
         fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
         fog_volumes: scene.fog_volumes.len(),
         targets: scene.targets.len(),
@@ -65,6 +68,7 @@ pub fn info(source: &Source, time: f64, json: bool) -> Outcome {
         animations: names(&scene, |mesh| mesh.animations().map(|(name, _)| name).collect()),
         variants: names(&scene, |mesh| mesh.variants().map(Some).collect()),
         cameras: names(&scene, |mesh| mesh.cameras().map(|(name, _)| name).collect()),
+        nodes: names(&scene, |mesh| mesh.nodes().map(Some).collect()),
     };
     if json {
         return terminal::print_json(&info);

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod claims;
 mod diff;
 mod encoders;
 mod failure;

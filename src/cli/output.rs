@@ -43,15 +43,20 @@ impl Template {
         Pattern::find(given).is_some()
     }
 
+    pub fn has_frame_number(&self) -> bool {
+        self.pattern.is_some()
+    }
+
     fn has_name(&self) -> bool {
         self.given.to_str().is_some_and(|text| text.contains(NAME))
     }
 
-    pub fn path(&self, scene: &Path, frame: u32) -> PathBuf {
+    /// `name` takes the place of `{name}`.
+    pub fn path(&self, name: &Path, frame: u32) -> PathBuf {
         let path = self.pattern.as_ref().map_or(self.given.clone(), |pattern| pattern.path(frame));
         let Some(text) = path.to_str() else { return path };
         let pieces: Vec<_> = text.split(NAME).map(OsStr::new).collect();
-        pieces.join(scene.file_stem().unwrap_or_default()).into()
+        pieces.join(name.as_os_str()).into()
     }
 
     /// Finds out before the rendering what would make saving fail after it. Makes the folders of a name
@@ -124,18 +129,6 @@ pub fn check_name(path: &Path, endings: &[&str], rule: &str) -> Outcome {
             )))
         }
         _ => Ok(()),
-    }
-}
-
-/// Refuses to write over one of `inputs`, which are `what`.
-pub fn check_is_none_of<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>, what: &str) -> Outcome {
-    let real = |path: &Path| path.canonicalize().ok();
-    match inputs.into_iter().any(|input| real(input).is_some() && real(input) == real(path)) {
-        true => Err(Failure::Arguments(format!(
-            "cannot write {}: it is {what}; choose another name",
-            path.display()
-        ))),
-        false => Ok(()),
     }
 }
 

@@ -1,12 +1,13 @@
 //! What `render` is to read and to write, checked before any work.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fogbank::{Layer, Source};
+use rayon::prelude::*;
 
 use super::args::Render;
+use super::claims::Claims;
 use super::failure::{Failure, Outcome};
 use super::movies::{Kind, MOST_GIF_FPS};
 use super::output::{self, Template};
@@ -36,15 +37,30 @@ const PICTURES: [(&str, Content); 8] = [
     ("webm", Content::Movie(Kind::Webm)),
 ];
 
+/// A run that writes more files checks the later ones only as it comes to them.
+const MAX_FILES_CHECKED_AHEAD: usize = 200_000;
+
+/// One scene of a run.
+pub struct Input {
+    /// As the user gave it, or below the folder that the user gave.
+    pub path: PathBuf,
+    /// What `{name}` stands for: the path within that folder, or else the file's name, without its ending.
+    pub name: PathBuf,
+    pub source: Source,
+}
+
 pub struct Plan {
     /// With their files in place of folders.
-    pub inputs: Vec<PathBuf>,
+    pub inputs: Vec<Input>,
     /// Among many inputs, the folders that gave none.
     pub barren_folders: usize,
     /// The picture is last, so that where it exists, all do.
     pub outputs: Vec<(Content, Template)>,
     pub frames: Option<Range<u32>>,
     pub fps: f64,
+    /// All that the run reads, and all that it writes in the frames before `first_unclaimed_frame`.
+    claims: Claims,
+    first_unclaimed_frame: u32,
 }
 
 impl Plan {
@@ -74,21 +90,41 @@ impl Plan {
                 args.output.display()
             )));
         }
-        let mut plan = Self { inputs: Vec::new(), barren_folders: 0, outputs: Vec::new(), frames, fps };
-        plan.find_inputs(&args.scenes)?;
+        let mut plan = Self {
+            inputs: Vec::new(),
+            barren_folders: 0,
+            outputs: Vec::new(),
+            frames,
+            fps,
+            claims: Claims::default(),
+            first_unclaimed_frame: 0,
+        };
+        plan.find_inputs(args)?;
         plan.add_outputs(args, picture)?;
-        plan.check_that_names_differ()?;
+        plan.claim_files()?;
         Ok(plan)
     }
 
-    fn find_inputs(&mut self, given: &[PathBuf]) -> Outcome {
-        for input in given {
+    fn find_inputs(&mut self, args: &Render) -> Outcome {
+        for given in &args.scenes {
             // A built-in scene's name means that scene, even beside a folder of pictures with that name.
-            let is_folder =
-                input.is_dir() && input.to_str().is_none_or(|name| Source::built_in_text(name).is_err());
-            match if is_folder { Source::files_in(input) } else { Ok(vec![input.clone()]) } {
-                Ok(files) => self.inputs.extend(files),
-                Err(error) if given.len() == 1 => return Err(error.into()),
+            if !given.is_dir() || given.to_str().is_some_and(|name| Source::built_in_text(name).is_ok()) {
+                let name = given.file_stem().unwrap_or_default().into();
+                self.inputs.push(Input {
+                    path: given.clone(),
+                    name,
+                    source: args.overrides.applied_to(given),
+                });
+                continue;
+            }
+            let found = |path: PathBuf| Input {
+                name: path.strip_prefix(given).unwrap_or(&path).with_extension(""),
+                source: args.overrides.applied_to(&path).confined_to(given),
+                path,
+            };
+            match Source::files_in(given) {
+                Ok(files) => self.inputs.extend(files.into_iter().map(found)),
+                Err(error) if args.scenes.len() == 1 => return Err(error.into()),
                 Err(error) => {
                     terminal::say("error", &error);
                     self.barren_folders += 1;
@@ -127,22 +163,36 @@ impl Plan {
         Ok(())
     }
 
-    fn check_that_names_differ(&self) -> Outcome {
-        let (mut writers, frame) = (HashMap::new(), self.frames().start);
-        for (scene, index) in self.inputs.iter().zip(0..) {
-            for path in self.outputs.iter().map(|(_, template)| template.path(scene, frame)) {
-                let Some(other) = writers.insert(std::path::absolute(&path).unwrap_or(path.clone()), index)
-                else {
-                    continue;
-                };
-                let writers = match other == index {
-                    true => "two of the outputs".to_owned(),
-                    false => format!("{} and {}", self.inputs[other].display(), scene.display()),
-                };
-                return Err(Failure::Arguments(format!("{writers} would both write {}", path.display())));
+    /// Fails if an output would replace a file that any of the scenes names, or another output.
+    fn claim_files(&mut self) -> Outcome {
+        let named: Vec<_> = self.inputs.par_iter().map(|input| input.source.named_files()).collect();
+        for (input, files) in self.inputs.iter().zip(named) {
+            for file in files {
+                self.claims.add_input(&file, || format!("an input of {}", input.path.display()));
+            }
+        }
+        // Where two numbered names meet, one of them is in an early frame, and so is among the claims.
+        let files_per_frame = (self.inputs.len() * self.outputs.len()).max(1);
+        let frames = self.frames().take(MAX_FILES_CHECKED_AHEAD.div_ceil(files_per_frame));
+        self.first_unclaimed_frame = self.frames().start + frames.len() as u32;
+        for input in &self.inputs {
+            for (_, template) in &self.outputs {
+                let frames = frames.clone().take(if template.has_frame_number() { usize::MAX } else { 1 });
+                for path in frames.map(|frame| template.path(&input.name, frame)) {
+                    self.claims.add_output(&path, &input.path)?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// The path of one output file. Fails if it is a late frame's, and would replace a file that the run needs.
+    pub fn output_path(&self, template: &Template, input: &Input, frame: u32) -> Outcome<PathBuf> {
+        let path = template.path(&input.name, frame);
+        if frame >= self.first_unclaimed_frame && template.has_frame_number() {
+            self.claims.check_output(&path, &input.path)?;
+        }
+        Ok(path)
     }
 
     /// A single picture is frame 0.

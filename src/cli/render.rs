@@ -1,6 +1,5 @@
 //! `fogbank render`: a picture or a sequence, of one scene or of many.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fogbank::{AssetCache, ErrorKind, Image, LayerImage, Renderer, Scene, Source};
@@ -10,7 +9,7 @@ use super::encoders::{Saving, with_encoders};
 use super::failure::{Failure, Outcome};
 use super::movies::{Frame, Kind, Movie};
 use super::output::{self, Template};
-use super::plan::{Content, Plan};
+use super::plan::{Content, Input, Plan};
 use super::{Starting, stills, terminal, turntable};
 
 struct Job<'a> {
@@ -38,7 +37,7 @@ impl Job<'_> {
         let (scenes, mut skipped) = (&self.plan.inputs, self.plan.barren_folders);
         with_encoders(picture_saved, |save| {
             for input in scenes {
-                terminal::speak_of(Some(input).filter(|_| scenes.len() > 1));
+                terminal::speak_of(Some(&input.path).filter(|_| scenes.len() > 1));
                 match self.render(input, save) {
                     Err(failure) if scenes.len() > 1 && self.can_go_on_after(&failure) => {
                         terminal::say_of_scene("error", &failure.to_string());
@@ -70,10 +69,9 @@ impl Job<'_> {
             }
     }
 
-    fn render(&mut self, input: &Path, save: &dyn Fn(Saving) -> Outcome) -> Outcome {
+    fn render(&mut self, input: &Input, save: &dyn Fn(Saving) -> Outcome) -> Outcome {
         let Self { args, plan, cache, .. } = self;
-        let (source, frames, is_alone) =
-            (args.overrides.applied_to(input), plan.frames(), plan.inputs.len() == 1);
+        let (source, frames, is_alone) = (input.source.clone(), plan.frames(), plan.inputs.len() == 1);
         let mut load = |source: &Source| match is_alone && plan.frames.is_none() {
             true => {
                 Ok(terminal::with_spinner(format!("loading {}", source.name()), || source.load_with(cache))?)
@@ -85,10 +83,7 @@ impl Job<'_> {
             false => load(&source)?,
         };
         for (_, template) in &plan.outputs {
-            let (path, originals) =
-                (template.path(input, frames.start), scene.backdrop.as_ref().and_then(|it| it.files()));
-            output::check_is_none_of(&path, originals.into_iter().flatten(), "the scene's own backdrop")?;
-            template.make_ready(&path)?;
+            template.make_ready(&template.path(&input.name, frames.start))?;
         }
         if let Some(starting) = self.starting.take() {
             self.renderer = Some(starting.wait()?);
@@ -102,7 +97,7 @@ impl Job<'_> {
         &mut self,
         scene: &Scene,
         size: [u32; 2],
-        input: &Path,
+        input: &Input,
         save: &dyn Fn(Saving) -> Outcome,
     ) -> Outcome {
         let Self { args, plan, renderer, .. } = self;
@@ -113,7 +108,7 @@ impl Job<'_> {
         let mut save_all = |frame: u32, picture: Image, layers: Vec<LayerImage>| {
             let (mut picture, mut layers) = (Some(picture), layers.into_iter());
             for (index, &(content, ref template)) in plan.outputs.iter().enumerate() {
-                let path = template.path(input, frame);
+                let path = plan.output_path(template, input, frame)?;
                 let write = move |bytes: Outcome<Vec<u8>>| output::write(&path, &bytes?);
                 let mut saving = match content {
                     Content::Camera => {

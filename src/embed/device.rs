@@ -32,6 +32,7 @@ const NEEDS: Needs = Needs {
         "sampleRateShading",
         "dualSrcBlend",
         "samplerAnisotropy",
+        "largePoints",
         "hostQueryReset",
         "VK_EXT_debug_utils",
     ],
@@ -42,7 +43,7 @@ pub fn needs() -> Needs {
     NEEDS
 }
 
-/// A device of yours. Every field must be set.
+/// A device of yours. Every field but `debug_names` must be set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Device {
@@ -61,6 +62,9 @@ pub struct Device {
     /// The features and extensions that you enabled, by their names in Vulkan. Those that are not among
     /// the [`Needs`] are ignored.
     pub enabled: Vec<String>,
+    /// Whether fogbank names its objects and passes for debuggers, which needs `VK_EXT_debug_utils`. Some
+    /// Vulkan loaders crash if an object is named while another thread destroys a device. Default false.
+    pub debug_names: bool,
 }
 
 setters!(Device {
@@ -70,6 +74,7 @@ setters!(Device {
     with_device => device: (u64),
     with_queue => queue: (u64),
     with_queue_family => queue_family: (u32),
+    with_debug_names => debug_names: (bool),
 });
 
 impl Device {
@@ -99,6 +104,7 @@ impl Device {
 
         // SAFETY: the caller vouches for the function and the handles.
         let (entry, instance, raw, has_vulkan_1_3) = unsafe {
+            let _lock = gpu::loader::lock_for_lookup();
             let get_instance_proc_addr = std::mem::transmute::<*const c_void, vk::PFN_vkGetInstanceProcAddr>(
                 std::ptr::with_exposed_provenance(address),
             );
@@ -113,7 +119,7 @@ impl Device {
         if !has_vulkan_1_3 {
             return Err(lacks("Vulkan 1.3; the instance's `apiVersion` must ask for it too"));
         }
-        let instance = Instance::lent(entry, instance, self.has("VK_EXT_debug_utils"));
+        let instance = Instance::lent(entry, instance, self.debug_names && self.has("VK_EXT_debug_utils"));
         let mut capabilities = Capabilities::read(&instance, physical, None)?;
         self.keep_what_is_enabled(&mut capabilities)?;
         capabilities.restrict(options.minimum_limits, &options.disabled_features)?;
@@ -136,8 +142,9 @@ impl Device {
         device.sample_rate_shading &= self.has("sampleRateShading");
         device.dual_source_blending &= self.has("dualSrcBlend");
         device.anisotropy.take_if(|_| !self.has("samplerAnisotropy"));
-        // It needs `largePoints`, which no caller is asked for.
-        device.quirks.point_sprites = false;
+        if !self.has("largePoints") {
+            device.disable("largePoints")?;
+        }
         Ok(())
     }
 }

@@ -42,7 +42,8 @@ impl Renderer {
     ///
     /// `device` tells the truth, and its handles outlive the renderer. If you drop the renderer with
     /// frames in flight, it waits for the queue: no other thread may be using that, and you may submit
-    /// none of its frames afterwards.
+    /// none of its frames afterwards. No other thread of yours destroys a device during this call, nor,
+    /// with [`Device::debug_names`], during any later one.
     pub unsafe fn new(device: &Device, options: &Options) -> Result<Self> {
         // SAFETY: the caller's promise is all that this needs.
         let device = unsafe { device.adopt(options) }?;

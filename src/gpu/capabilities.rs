@@ -27,6 +27,8 @@ pub struct Capabilities {
     pub fragment_stores: bool,
     pub sample_rate_shading: bool,
     pub anisotropy: Option<f32>,
+    /// In pixels. It is 1 without the feature `largePoints`.
+    pub max_point_size: f32,
     /// To `R32G32B32A32_SFLOAT`, at any of the `sample_counts`.
     pub blends_32_bit_floats: bool,
 
@@ -125,6 +127,7 @@ impl Capabilities {
             fragment_stores: features.fragment_stores_and_atomics != 0,
             sample_rate_shading: features.sample_rate_shading != 0,
             anisotropy: (features.sampler_anisotropy != 0).then_some(limits.max_sampler_anisotropy),
+            max_point_size: if features.large_points != 0 { limits.point_size_range[1] } else { 1.0 },
             blends_32_bit_floats: blends_to(raw, device, vk::Format::R32G32B32A32_SFLOAT, sample_counts),
             sample_counts,
             max_image_side: limits
@@ -162,6 +165,7 @@ impl Capabilities {
         self.max_image_side = 4096;
         self.max_grid_side = 256;
         self.max_samplers = 16;
+        self.max_point_size = self.max_point_size.min(64.0);
         self.max_storage_range = 128 << 20;
         self.uniform_alignment = 256;
         self.queue_families.iter_mut().for_each(|family| family.timestamp_bits = 0);
@@ -178,11 +182,11 @@ impl Capabilities {
             "fragmentStoresAndAtomics" => self.fragment_stores = false,
             "sampleRateShading" => self.sample_rate_shading = false,
             "samplerAnisotropy" => self.anisotropy = None,
+            "largePoints" => (self.max_point_size, self.quirks.point_sprites) = (1.0, false),
             "quirks" => self.quirks.disable_all(),
             _ if let Some(name) = feature.strip_prefix("quirk:") => self.quirks.disable(name),
             _ => {
-                let known =
-                    "dualSrcBlend, fragmentStoresAndAtomics, sampleRateShading, samplerAnisotropy and quirks";
+                let known = "dualSrcBlend, fragmentStoresAndAtomics, largePoints, sampleRateShading, samplerAnisotropy and quirks";
                 return Err(Error::input(format!("`{feature}` cannot be disabled; {known} can")));
             }
         }

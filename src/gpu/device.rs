@@ -4,15 +4,14 @@ use std::ffi::CString;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{
     self as allocator, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
 };
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
 use super::failure::{Call, Doing, attempt};
-use super::instance::LOADER_LOCK;
-use super::{Capabilities, Instance, Memory, choose};
+use super::{Capabilities, Instance, Memory, choose, loader};
 use crate::{Error, ErrorKind, Result};
 
 pub struct Device {
@@ -57,7 +56,7 @@ impl Device {
         let optional = vk::PhysicalDeviceFeatures::default()
             .dual_src_blend(capabilities.dual_source_blending)
             .fragment_stores_and_atomics(capabilities.fragment_stores)
-            .large_points(capabilities.quirks.point_sprites)
+            .large_points(capabilities.max_point_size > 1.0)
             .sample_rate_shading(capabilities.sample_rate_shading)
             .sampler_anisotropy(capabilities.anisotropy.is_some());
         // Every Vulkan 1.3 device has these.
@@ -80,7 +79,7 @@ impl Device {
         }
         #[cfg(test)]
         let (with_statistics, mut statistics) = (
-            [&extensions[..], &[ash::khr::pipeline_executable_properties::NAME.as_ptr()]].concat(),
+            [&extensions[..], &[khr::pipeline_executable_properties::NAME.as_ptr()]].concat(),
             vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
                 .pipeline_executable_info(true),
         );
@@ -90,7 +89,7 @@ impl Device {
         }
 
         let raw = {
-            let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+            let _lock = loader::lock_for_change();
             // SAFETY: `info` asks only for what the device reported.
             attempt(Call::Create, || unsafe { instance.raw.create_device(physical, &info, None) })
         };
@@ -114,7 +113,10 @@ impl Device {
         let mut device = Self {
             queue,
             is_lent,
-            debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            debug_utils: instance.has_debug_utils.then(|| {
+                let _lock = loader::lock_for_lookup();
+                ext::debug_utils::Device::new(&instance.raw, &raw)
+            }),
             raw,
             physical,
             capabilities,
@@ -143,8 +145,14 @@ impl Device {
     pub(super) fn name(&self, object: impl vk::Handle, name: &str) {
         let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) else { return };
         let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
+        let _lock = loader::lock_for_lookup();
         // SAFETY: the object is this device's, and has just been made, so no other thread has it.
         let _unnamed_is_fine = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+    }
+
+    pub(super) fn swapchain_functions(&self) -> khr::swapchain::Device {
+        let _lock = loader::lock_for_lookup();
+        khr::swapchain::Device::new(&self.instance.raw, &self.raw)
     }
 
     pub(super) fn count_creation(&self) {
@@ -218,7 +226,7 @@ impl Drop for Device {
         if self.is_lent {
             return;
         }
-        let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = loader::lock_for_change();
         // SAFETY: every child holds the device in an `Arc`, so all are gone, and `Frames` has
         // waited for the queue.
         unsafe { self.raw.destroy_device(None) };

@@ -1,18 +1,16 @@
-//! Opens the Vulkan loader.
+//! The Vulkan instance, with the validation layer if it is wanted.
 
 use std::ffi::CStr;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 
 use ash::{ext, khr, vk};
 
 use super::Messages;
 use super::failure::{Call, Doing, attempt};
+use super::loader::{self, no_driver};
 use crate::{Error, ErrorKind, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
-
-/// Loaders have raced when one thread opens or closes drivers while another does.
-pub(super) static LOADER_LOCK: Mutex<()> = Mutex::new(());
 
 pub struct Instance {
     pub entry: ash::Entry,
@@ -24,22 +22,12 @@ pub struct Instance {
     is_lent: bool,
 }
 
-pub(super) fn no_driver(cause: impl std::fmt::Display) -> Error {
-    let advice = "Install the Vulkan loader and a driver for your GPU, or lavapipe, which needs no GPU:\n  \
-        Debian, Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers\n  \
-        Fedora: sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
-        Arch: sudo pacman -S vulkan-icd-loader vulkan-swrast\n  \
-        Windows: your GPU maker's driver\n  \
-        macOS: brew install vulkan-loader molten-vk, or the Vulkan SDK";
-    Error::new(ErrorKind::Unavailable, format!("no Vulkan driver was found ({cause}). {advice}"))
-}
-
 impl Instance {
     /// `window_extensions` are those that a surface needs. Debug builds validate if they can.
     pub fn new(must_validate: bool, window_extensions: &[&CStr]) -> Result<Arc<Self>> {
-        static ENTRY: LazyLock<Result<ash::Entry>> = LazyLock::new(open_loader);
-        let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = ENTRY.clone()?;
+        let entry = loader::entry()?;
+        let lock = loader::lock_for_change();
+        loader::keep_drivers_loaded(&entry);
 
         let wants_layer = must_validate || cfg!(debug_assertions);
         let layer_extensions =
@@ -110,14 +98,16 @@ impl Instance {
             }
             result => result.doing("start Vulkan")?,
         };
-        drop(_alone);
+        drop(lock);
         let has_debug_utils = offers(ext::debug_utils::NAME);
         let mut instance = Self { entry, raw, messages, has_debug_utils, messenger: None, is_lent: false };
         if validates {
+            let lock = loader::lock_for_lookup();
             let (functions, info) = (instance.debug_utils(), instance.messages.messenger_info());
             // SAFETY: the layer brings the extension, and `Drop` destroys the messenger in time.
             let messenger =
                 attempt(Call::Create, || unsafe { functions.create_debug_utils_messenger(&info, None) });
+            drop(lock);
             instance.messenger = Some(messenger.doing("listen to the validation layer")?);
         }
         Ok(Arc::new(instance))
@@ -136,7 +126,7 @@ impl Instance {
     }
 
     pub fn physical_devices(&self) -> Result<Vec<vk::PhysicalDevice>> {
-        let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = loader::lock_for_change();
         // SAFETY: the instance is alive.
         match unsafe { self.raw.enumerate_physical_devices() } {
             Ok(devices) if !devices.is_empty() => Ok(devices),
@@ -150,17 +140,8 @@ impl Instance {
     }
 
     pub(super) fn surface_functions(&self) -> khr::surface::Instance {
+        let _lock = loader::lock_for_lookup();
         khr::surface::Instance::new(&self.entry, &self.raw)
-    }
-}
-
-fn open_loader() -> Result<ash::Entry> {
-    let elsewhere = super::choose::loader_paths(std::env::consts::OS, std::env::var_os("VULKAN_SDK"));
-    // SAFETY: this runs the loader's initialisers, which is what using Vulkan means.
-    unsafe {
-        ash::Entry::load().or_else(|error| {
-            elsewhere.iter().find_map(|path| ash::Entry::load_from(path).ok()).ok_or_else(|| no_driver(error))
-        })
     }
 }
 
@@ -185,7 +166,7 @@ impl Drop for Instance {
         if self.is_lent {
             return;
         }
-        let _alone = LOADER_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = loader::lock_for_change();
         // SAFETY: every child of the instance holds it in an `Arc`, so all are gone.
         unsafe {
             if let Some(messenger) = self.messenger {

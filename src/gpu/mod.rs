@@ -17,6 +17,7 @@ pub mod faults;
 mod frames;
 mod image;
 mod instance;
+pub mod loader;
 mod owned;
 mod pipeline;
 mod pipeline_cache;

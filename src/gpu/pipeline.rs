@@ -20,6 +20,8 @@ fn module(
     if device.capabilities.quirks.bake_constants {
         log::debug!("baking the constants of {name}");
         words = prune(&bake(&words, constants));
+    } else if device.capabilities.quirks.ignores_array_lengths {
+        words = bake(&words, constants);
     }
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the code is what shaderc compiled, or means the same.
@@ -198,7 +200,7 @@ impl Pipeline {
 
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
-            only(unsafe { raw.create_graphics_pipelines(cache.owned.handle, &[info], None) })
+            only(unsafe { raw.create_graphics_pipelines(cache.handle(), &[info], None) })
         };
         Ok(Arc::new(Self {
             owned: own(&layout.owned.device, name, create)?,
@@ -220,12 +222,15 @@ impl Pipeline {
         let specialization =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout.owned.handle);
+        let info = vk::ComputePipelineCreateInfo::default()
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .stage(stage)
+            .layout(layout.owned.handle);
         #[cfg(test)]
-        let info = info.flags(super::statistics::flags());
+        let info = info.flags(info.flags | super::statistics::flags());
         let create = |raw: &ash::Device| {
             // SAFETY: everything that `info` points to lives through the call.
-            only(unsafe { raw.create_compute_pipelines(cache.owned.handle, &[info], None) })
+            only(unsafe { raw.create_compute_pipelines(cache.handle(), &[info], None) })
         };
         Ok(Arc::new(Self {
             owned: own(&layout.owned.device, name, create)?,

@@ -1,4 +1,4 @@
-//! Every driver workaround, as a named flag. A GPU has none of them, but for one of Metal's.
+//! Every driver workaround, as a named flag. A GPU has none of them, but for two under MoltenVK.
 //!
 //! `benches/quirks.rs` measures those that are there for speed; `docs/performance.md` has the figures.
 
@@ -48,8 +48,6 @@ pub struct Quirks {
     // For faults. These cannot be turned off.
     /// `gl_FragCoord.z` is the same for all samples of a pixel.
     pub one_depth_per_pixel: bool,
-    /// Likewise, and it is that of the pixel's centre. Under Metal, only AMD's GPUs give each sample's own.
-    pub depth_at_pixel_centre: bool,
     /// Sample-rate shading also runs for samples just left of or above the scissor.
     pub shades_outside_scissor: bool,
     /// A triangle that reaches behind the eye is interpolated from its snapped, unclipped corners,
@@ -63,14 +61,19 @@ pub struct Quirks {
     pub inlines_uniforms: bool,
     /// A shader's loops all stop once they have turned 65,535 times between them.
     pub limits_loops: bool,
+    /// Without argument buffers, an array of samplers gets the default of the specialization constant that is its
+    /// length. So the constants are written into the SPIR-V.
+    pub ignores_array_lengths: bool,
+    /// Making a `VkPipelineCache` compiles every entry that it is given, so none is used.
+    pub compiles_whole_cache: bool,
 }
 
 impl Quirks {
     pub fn of(properties: &vk::PhysicalDeviceProperties, driver: vk::DriverId) -> Self {
-        const AMD: u32 = 0x1002;
         let cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
         let lavapipe = driver == vk::DriverId::MESA_LLVMPIPE;
         let swiftshader = driver == vk::DriverId::GOOGLE_SWIFTSHADER;
+        let moltenvk = driver == vk::DriverId::MOLTENVK;
         let mesa = vk::api_version_major(properties.driver_version);
         Self {
             trim_triangles: cpu,
@@ -88,13 +91,14 @@ impl Quirks {
             few_rays: cpu,
             no_anisotropy: cpu,
             one_depth_per_pixel: swiftshader,
-            depth_at_pixel_centre: driver == vk::DriverId::MOLTENVK && properties.vendor_id != AMD,
             shades_outside_scissor: lavapipe,
             interpolates_unclipped: swiftshader,
             interpolates_unsnapped: lavapipe,
             centroid_perspective: lavapipe && mesa < 26,
             inlines_uniforms: lavapipe && mesa < 24,
             limits_loops: lavapipe,
+            ignores_array_lengths: moltenvk,
+            compiles_whole_cache: moltenvk,
         }
     }
 

@@ -34,6 +34,7 @@ impl Surface {
         let (display, raw_window) = handles(window.as_ref())?;
         // SAFETY: the handles stay valid while the window lives, and the surface holds the window.
         let create = || unsafe {
+            let _lock = super::loader::lock_for_lookup();
             #[cfg(target_os = "macos")]
             if let RawWindowHandle::AppKit(window) = raw_window {
                 // ash-window's own layer keeps its first scale when the window moves to another display.

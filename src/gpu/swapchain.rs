@@ -15,9 +15,7 @@ const ACQUIRE_TIMEOUT_NANOSECONDS: u64 = 250_000_000;
 impl Destroy for vk::SwapchainKHR {
     unsafe fn destroy(self, device: &Device) {
         // SAFETY: the caller's promise is all that this needs.
-        unsafe {
-            khr::swapchain::Device::new(&device.instance.raw, &device.raw).destroy_swapchain(self, None)
-        }
+        unsafe { device.swapchain_functions().destroy_swapchain(self, None) }
     }
 }
 
@@ -72,10 +70,12 @@ impl Swapchain {
             .present_mode(choose::PRESENT_MODE)
             .clipped(true)
             .old_swapchain(old.as_ref().map_or(vk::SwapchainKHR::null(), |old| old.owned.handle));
-        let functions = khr::swapchain::Device::new(&device.instance.raw, &device.raw);
-        // SAFETY: every value is one that the surface offered, and the swapchain holds the surface.
-        let owned =
-            Owned::new(device, "the swapchain", |_| unsafe { functions.create_swapchain(&info, None) })?;
+        let functions = device.swapchain_functions();
+        let owned = Owned::new(device, "the swapchain", |_| {
+            let _lock = super::loader::lock_for_lookup();
+            // SAFETY: every value is one that the surface offered, and the swapchain holds the surface.
+            unsafe { functions.create_swapchain(&info, None) }
+        })?;
 
         let size = [extent.width, extent.height];
         // SAFETY: the swapchain has just been made.

@@ -1,5 +1,6 @@
 //! Scene files, models and images into a scene. No Vulkan.
 
+mod access;
 mod anchor;
 mod backdrop;
 mod density;

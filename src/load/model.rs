@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::access::ReadAccess;
 use super::file::progress;
 use super::references::References;
 use super::texture::{Cost, Images};
@@ -13,15 +14,23 @@ impl Mesh {
     /// Reads a `.gltf`, `.glb`, `.vrm`, `.obj`, `.stl` or `.ply` model with its materials, textures, lights,
     /// cameras and animations.
     ///
-    /// Only regular files are read, and nothing from a network. A missing texture or MTL file is
-    /// logged as a warning, and so is whatever is ignored.
+    /// The model may read only regular files in and below its own folder, and nothing from a network. A
+    /// missing texture or MTL file is logged as a warning, and so is whatever is ignored.
     ///
     /// Fails with [`ErrorKind::Input`](crate::ErrorKind::Input) if the model is damaged, is past
     /// a limit or requires a glTF extension that is not supported, and with
     /// [`ErrorKind::OutOfMemory`](crate::ErrorKind::OutOfMemory) if its textures would not fit.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with_readable_folders(path, [] as [&Path; 0])
+    }
+
+    /// As [`load`](Self::load), for a model that may also read files in and below `folders`.
+    pub fn load_with_readable_folders(
+        path: impl AsRef<Path>,
+        folders: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self> {
         let path = path.as_ref();
-        let draft = Draft::read(path, &mut FileStamps::default())?;
+        let draft = Draft::read(path, &ReadAccess::default().with(folders), &mut FileStamps::default())?;
         draft.cost().check().map_err(|error| error.within(path.display()))?;
         draft.finish(true)
     }
@@ -38,9 +47,9 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Also sets `files`, whether or not the model loads.
-    pub fn read(path: &Path, files: &mut FileStamps) -> Result<Self> {
+    pub fn read(path: &Path, access: &ReadAccess, files: &mut FileStamps) -> Result<Self> {
         let draft = std::path::absolute(path).map_err(Error::input).and_then(|absolute| {
-            let (mut references, mut images) = (References::new(path, &absolute), Images::default());
+            let (mut references, mut images) = (References::new(path, &absolute, access), Images::default());
             let contents = read(path, &mut references, &mut images);
             *files = references.into_files();
             Ok(Self { name: path.to_owned(), absolute, contents: contents?, images })
@@ -84,8 +93,22 @@ fn read(path: &Path, references: &mut References, images: &mut Images) -> Result
         Some("ply") => ply::read(path, references, images)?,
         _ => return Err(Error::input("a model's name must end in .gltf, .glb, .obj, .stl or .ply")),
     };
-    if contents.parts.is_empty() {
+    if contents.parts.is_empty() && contents.lights.is_empty() && contents.cameras.is_empty() {
         references.warn("there is nothing to draw; export the model with its meshes selected");
     }
     Ok(contents)
+}
+
+/// The model at `path` and every file that it names, whether or not that file is drawn. It reads no geometry.
+pub(super) fn named_files(path: &Path, access: &ReadAccess) -> FileStamps {
+    let absolute = std::path::absolute(path).unwrap_or(path.to_owned());
+    let mut references = References::new(path, &absolute, access);
+    // A damaged model names the files that were found before the damage. Loading it reports the error.
+    let _listed = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gltf" | "glb" | "vrm") => gltf::list_files(path, &mut references),
+        Some("obj") => obj::list_files(path, &mut references),
+        Some("ply") => ply::list_files(path, &mut references),
+        _ => Ok(()),
+    };
+    references.into_files()
 }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::FileStamps;
+use super::access::ReadAccess;
 use crate::{Error, Result};
 
 /// The files that one model has asked for.
@@ -16,6 +17,7 @@ pub(super) struct References {
     /// As the user gave it, for messages.
     name: PathBuf,
     folder: PathBuf,
+    access: ReadAccess,
     files: FileStamps,
     listings: FxHashMap<PathBuf, Listing>,
     warnings: FxHashSet<String>,
@@ -29,12 +31,15 @@ struct Listing {
 }
 
 impl References {
-    pub fn new(name: &Path, absolute: &Path) -> Self {
+    /// The model may read from its own folder, and from those of `access`.
+    pub fn new(name: &Path, absolute: &Path, access: &ReadAccess) -> Self {
+        let folder = absolute.parent().unwrap_or(absolute);
         let mut files = FileStamps::default();
         files.insert(absolute.to_owned());
         Self {
             name: name.to_owned(),
-            folder: absolute.parent().unwrap_or(absolute).to_owned(),
+            folder: folder.to_owned(),
+            access: ReadAccess::default().with([folder]).with(access.folders()),
             files,
             listings: FxHashMap::default(),
             warnings: FxHashSet::default(),
@@ -46,18 +51,19 @@ impl References {
         &self.folder
     }
 
-    /// The file that `name` means in a file of `folder`.
+    /// The file that `name` means in a file of `folder`. The outer error is for a file that the model may
+    /// not read, and ends the load. The inner one is for a file that is missing, which a model may do without.
     ///
     /// Models travel from other systems, so `name` may have backslashes, `%20`, the wrong letter
-    /// case, accents composed another way, or folders that only its author has; the last are tried
-    /// as `folder` itself.
-    pub fn find(&mut self, folder: &Path, name: &[u8]) -> Result<PathBuf> {
+    /// case, or accents composed another way. If it has folders that only its author has, the file is
+    /// looked for by its bare name, in `folder` and then in each folder that the model may read.
+    pub fn find(&mut self, folder: &Path, name: &[u8]) -> Result<Result<PathBuf>> {
         let slashed =
             |name: &[u8]| name.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
         let decoded: Vec<u8> = percent_decode(name).collect();
         let mut names: Vec<Vec<u8>> = vec![slashed(&decoded), slashed(name)];
         if names[0].windows(3).any(|three| three == b"://") {
-            return Err(Error::input("only local files are read; save it beside the model"));
+            return Ok(Err(Error::input("only local files are read; save it beside the model")));
         }
         let is_unicode = str::from_utf8(name).is_ok();
         // In Shift JIS, GBK and Big5, the byte of a backslash may be half of a letter.
@@ -69,9 +75,13 @@ impl References {
             path_of(&name[if slashes > 1 { slashes } else { 0 }..])
         };
         let whole: Vec<PathBuf> = names.iter().map(relative).collect();
-        let bare = whole.iter().filter_map(|path| path.file_name()).map(Path::new);
-        let mut is_all_unicode = true;
-        for candidate in whole.iter().map(PathBuf::as_path).chain(bare) {
+        let readable = if names[0].contains(&b'/') { self.access.folders().to_vec() } else { Vec::new() };
+        let folders = [folder].into_iter().chain(readable.iter().map(PathBuf::as_path));
+        let bare = folders.flat_map(|folder| {
+            whole.iter().filter_map(move |path| Some((folder, Path::new(path.file_name()?))))
+        });
+        let (mut is_all_unicode, mut refusal) = (true, None);
+        for (folder, candidate) in whole.iter().map(|path| (folder, path.as_path())).chain(bare) {
             let path = folder.join(candidate);
             self.files.insert(path.clone());
             let found = if path.exists() {
@@ -79,19 +89,29 @@ impl References {
             } else {
                 self.spelled_like(folder, candidate, &mut is_all_unicode)
             };
-            if let Some(found) = found {
-                self.files.insert(found.clone());
-                return Ok(found);
+            let Some(found) = found else { continue };
+            self.files.insert(found.clone());
+            match self.access.check(&found) {
+                Ok(()) => return Ok(Ok(found)),
+                // On its author's own machine, a model must find the copy beside it as it does elsewhere.
+                Err(error) if candidate.is_absolute() => refusal = Some(error),
+                Err(error) => return Err(error),
             }
         }
-        Err(Error::input(if !is_unicode {
+        refusal.map_or(Ok(()), Err)?;
+        Ok(Err(Error::input(if !is_unicode {
             "the name's encoding is not UTF-8, and differs from that of the files' names; \
              save the file that names it as UTF-8"
         } else if !is_all_unicode && !decoded.is_ascii() {
             "its folder has names whose encoding differs from UTF-8; rename the file"
         } else {
             "no such file; put it beside the file that names it"
-        }))
+        })))
+    }
+
+    /// Adds the file that `name` means to those of the model, without reading it.
+    pub fn list(&mut self, folder: &Path, name: &[u8]) {
+        let _found = self.find(folder, name);
     }
 
     /// Clears `is_all_unicode` if a folder on the way has a name that is not.

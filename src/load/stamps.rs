@@ -24,10 +24,6 @@ impl FileStamps {
         self.0.iter().map(|(path, _)| path.as_path())
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.0.iter().filter_map(|(_, stamp)| Some(stamp.as_ref()?.length)).sum()
-    }
-
     pub fn have_changed(&self) -> bool {
         self.0.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
     }

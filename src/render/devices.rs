@@ -43,6 +43,7 @@ pub fn describe(device: &Capabilities) -> DeviceInfo {
             "dualSrcBlend: multiply, screen and tinted glass take a draw for each channel",
         ),
         (device.anisotropy.is_none(), "samplerAnisotropy: slanted textures are blurrier"),
+        (device.max_point_size <= 1.0, "largePoints: points are one pixel wide"),
         (!missing_samples.is_empty(), &samples),
     ];
     let lacks = lacks.into_iter().filter(|(lacked, _)| *lacked).map(|(_, text)| text.to_owned());

@@ -155,8 +155,6 @@ fn occlusion(recorder: &mut Recorder, pass: &OcclusionPass) {
     }
     let sums_are_written = || sums.iter().map(|sum| Barrier::image(sum, ComputeStorage, ComputeStorage));
     for round in &pass.rounds {
-        // A system resets a GPU that spends seconds on one submission.
-        recorder.start_submission();
         recorder.barrier(sums_are_written());
         pass.record_round(recorder, round);
     }
@@ -246,8 +244,11 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
         );
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
-        for round in 1..=tile.rounds {
-            output.record(recorder, Some((tile.area, TileConstants { round, ..tile.constants })));
+        for (round, round_steps) in (1..).zip(tile.rounds.steps()) {
+            // A system resets a GPU that spends two seconds on one submission.
+            recorder.start_submission();
+            output
+                .record(recorder, Some((tile.area, TileConstants { round, round_steps, ..tile.constants })));
             recorder.barrier(drawn_to().chain([Barrier::buffers(FragmentStorage, FragmentStorage)]));
         }
         output.record(recorder, Some((tile.area, tile.constants)));

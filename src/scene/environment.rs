@@ -22,7 +22,7 @@ pub struct Environment {
     pub map: EnvironmentMap,
     /// Scales its light, but not its picture as a background: 0 makes a skybox that lights nothing. Default 1.
     pub intensity: f32,
-    /// Degrees about Y, as an object turns. Default 0.
+    /// Degrees about the up axis, as an object turns. Default 0.
     pub rotation: f32,
     /// Whether it is drawn as the background. Default false.
     pub visible: bool,
@@ -57,7 +57,7 @@ setters!(Environment {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Its Y. Default: that of the lowest point of the scene's objects.
+    /// Its place along the up axis. Default: the lowest point of the objects, in any pose of their animations.
     pub height: Option<f32>,
     /// The alpha of a full shadow, 0 to 1. Default 1.
     pub opacity: f32,

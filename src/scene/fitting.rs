@@ -55,9 +55,11 @@ impl Scene {
             FogMode::Exp => Fog { density: per(0.45, distance), ..fog },
             FogMode::Exp2 => Fog { density: per(0.65, distance), ..fog },
             FogMode::Height => {
-                let falloff = per(2.0, extent.bounds.size().y.max(radius / 2.0));
+                let up = self.up_axis();
+                let tallness = up.height_of(extent.bounds.size()).abs();
+                let falloff = per(2.0, (tallness as f32).max(radius / 2.0));
                 // An eye below the scene would look through ever thicker fog.
-                let floor = (extent.origin.y + f64::from(extent.bounds.min.y)).min(eye.y);
+                let floor = (up.height_of(extent.centre()) - tallness / 2.0).min(up.height_of(eye));
                 Fog { density: per(1.5, distance), falloff, ..fog }.with_level(floor)
             }
             FogMode::None => fog,

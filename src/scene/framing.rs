@@ -14,18 +14,14 @@ const FILL: f32 = 0.86;
 impl Scene {
     /// The camera that a scene without one gets, in a picture `aspect` times as wide as high.
     pub fn framing_camera(&self, aspect: f32) -> Camera {
-        self.framed_with(&Camera::default().with_up(self.usual_up()), aspect)
+        self.framed_with(&Camera::default().with_up(self.camera_up_axis().direction()), aspect)
     }
 
     /// The default view through the field of view, projection and orbit of `lens`.
     pub(crate) fn framed_with(&self, lens: &Camera, aspect: f32) -> Camera {
-        let view = self.three_quarter_view();
-        let stands_on_z = lens.up == [0.0, 0.0, 1.0] && self.usual_up() == Vec3::Z;
-        self.framed_from_side(
-            lens,
-            if stands_on_z { Vec3::new(view.x, -view.z, view.y) } else { view },
-            aspect,
-        )
+        let (view, up) = (self.three_quarter_view(), self.camera_up_axis());
+        let is_upright = Vec3::from(lens.up) == up.direction();
+        self.framed_from_side(lens, if is_upright { up.world_from_upright() * view } else { view }, aspect)
     }
 
     /// The same, with the eye toward `backward`.

@@ -54,7 +54,7 @@ impl Scene {
         })
     }
 
-    /// The lowest Y at time 0, or in any pose of an animation.
+    /// The least height along the up axis, at time 0 or in any pose of an animation.
     pub(crate) fn floor(&self) -> Option<f64> {
         let bounds = self.measured(0.0, |object, offset_from_mesh| match object.clip() {
             Some(clip) => clip
@@ -65,7 +65,7 @@ impl Scene {
                 .fold(Bounds::EMPTY, Bounds::union),
             None => object.bounds_of_triangles(offset_from_mesh),
         });
-        bounds.map(|[least, _]| least[1])
+        bounds.map(|corners| corners.map(|corner| self.up_axis().height_of(corner))).map(|[a, b]| a.min(b))
     }
 
     /// `measure` gives the box around one copy of an object, as offsets.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::model_camera::ModelCamera;
-use super::{Blend, Bounds, Extras, Geometry, Light, Material, Mount, Origin, Rig, shapes};
+use super::{Blend, Bounds, Extras, Geometry, Hierarchy, Light, Material, Mount, Origin, Rig, shapes};
 use crate::Result;
 
 /// Your own triangles, for [`Mesh::new`].
@@ -39,6 +39,7 @@ setters!(Vertices {
 });
 
 /// One geometry in one material, drawn at each of its placements.
+#[derive(Clone)]
 pub(crate) struct Part {
     pub geometry: Arc<Geometry>,
     pub material: Material,
@@ -46,6 +47,8 @@ pub(crate) struct Part {
     pub variants: Vec<(Vec<u32>, Material)>,
     /// From the geometry's space to the model's.
     pub placements: Vec<Affine3A>,
+    /// The glTF node of each placement. Empty for other formats.
+    pub nodes: Vec<u32>,
     /// Only in a rig.
     pub mount: Option<Mount>,
 }
@@ -58,6 +61,7 @@ impl Part {
             material,
             variants: Vec::new(),
             placements: vec![Affine3A::IDENTITY],
+            nodes: Vec::new(),
             mount: None,
         }
     }
@@ -95,10 +99,12 @@ impl Part {
 #[derive(Default)]
 pub(crate) struct Contents {
     pub parts: Vec<Part>,
-    pub lights: Vec<Light>,
+    pub lights: Vec<(Light, u32)>,
     pub variants: Vec<String>,
     pub cameras: Vec<ModelCamera>,
     pub rig: Option<Rig>,
+    pub hierarchy: Arc<Hierarchy>,
+    pub hidden_nodes: Vec<String>,
     pub anchor: DVec3,
     pub is_right_handed: bool,
     pub is_z_up: bool,
@@ -110,8 +116,8 @@ pub(crate) struct Model {
     /// The point of the file's coordinates that is the origin of the model's space. It is zero
     /// unless the model lies so far out that 32-bit floats would lose its detail.
     pub anchor: DVec3,
-    /// In the model's space.
-    pub lights: Vec<Light>,
+    /// In the model's space, each with its node.
+    pub lights: Vec<(Light, u32)>,
     /// The names of its sets of materials.
     pub variants: Vec<String>,
     pub origin: Origin,
@@ -130,6 +136,9 @@ pub(crate) struct Model {
     pub cameras: Vec<ModelCamera>,
     /// If it has animations.
     pub rig: Option<Rig>,
+    pub hierarchy: Arc<Hierarchy>,
+    /// The names that [`Mesh::without_nodes`] was given.
+    pub hidden_nodes: Vec<String>,
     /// Made when the model is first framed.
     pub outline: OnceLock<super::outline::Outline>,
 }
@@ -209,8 +218,18 @@ impl Mesh {
     }
 
     pub(crate) fn of(contents: Contents, origin: Origin) -> Self {
-        let Contents { mut parts, lights, variants, cameras, mut rig, anchor, is_right_handed, is_z_up } =
-            contents;
+        let Contents {
+            mut parts,
+            lights,
+            variants,
+            cameras,
+            mut rig,
+            hierarchy,
+            hidden_nodes,
+            anchor,
+            is_right_handed,
+            is_z_up,
+        } = contents;
         for parts in rig.iter_mut().map(|rig| &mut rig.parts).chain([&mut parts]) {
             parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
         }
@@ -243,6 +262,8 @@ impl Mesh {
             is_z_up,
             cameras,
             rig,
+            hierarchy,
+            hidden_nodes,
             outline: OnceLock::new(),
         }))
     }

@@ -1,5 +1,6 @@
 //! What to draw: plain data and its checks. No Vulkan and no files.
 
+mod axis;
 mod backdrop;
 mod blend;
 mod calibration;
@@ -15,6 +16,7 @@ mod environment_map;
 mod extent;
 mod fitting;
 mod fog;
+mod footprint;
 pub(crate) mod formula;
 mod framing;
 mod geometry;
@@ -28,10 +30,12 @@ mod mesh;
 mod model_camera;
 mod motion;
 mod named;
+mod nodes;
 mod noise;
 mod object;
 mod outline;
 pub(crate) mod patterns;
+mod point_spacing;
 mod precise;
 mod sampling;
 mod serial;
@@ -47,6 +51,7 @@ mod warnings;
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub use axis::Axis;
 pub use backdrop::Backdrop;
 pub use blend::{Blend, BlendFactor, BlendOp, Equation, FogRule};
 pub use calibration::Calibration;
@@ -62,7 +67,7 @@ pub use light::{Light, LightKind};
 pub use material::{Cull, Material, MaterialId, Shading};
 pub use mesh::{Mesh, Vertices};
 pub use noise::Noise;
-pub use object::{Billboard, Grid, Object};
+pub use object::{Billboard, Grid, ModelLights, Object};
 pub use sampling::{Filter, StageOp, TextureStage, Wrap};
 pub use sprite::{Sprite, SpriteBatch};
 pub use texture::Texture;
@@ -72,6 +77,7 @@ pub(crate) use check::{Tally, is_usable};
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use environment_map::{MapOrigin, Panorama};
 pub(crate) use fog::Scale;
+pub(crate) use footprint::Footprint;
 pub(crate) use geometry::{Extras, Geometry, Topology};
 pub(crate) use imported::{ExtensionMap, Imported};
 pub(crate) use material::Surface;
@@ -79,10 +85,11 @@ pub(crate) use matrices::MatrixCamera;
 pub(crate) use mesh::{Contents, Part};
 pub(crate) use model_camera::ModelCamera;
 pub(crate) use motion::{
-    Animation, Curve, Deformation, Displacement, Interpolation, Mount, Placed, Pose, Rig, RigNode, Skin,
-    Track, model_from_skin,
+    Animation, Curve, Deformation, Displacement, Interpolation, Morphed, Mount, Placed, Pose, Rig, RigNode,
+    Skin, Track,
 };
 pub(crate) use named::{Named, plain_spelling, suggestion};
+pub(crate) use nodes::Hierarchy;
 pub(crate) use precise::{Precise, shortest};
 pub(crate) use sampling::Sampling;
 pub(crate) use serial::Serial;
@@ -115,6 +122,9 @@ named_values! {
 pub struct Scene {
     /// Default right.
     pub handedness: Handedness,
+    /// Which way is up for the ground, the environment, height fog and the default camera. No coordinate
+    /// changes. Default: Y, though the default camera takes Z for STL models.
+    pub up: Option<Axis>,
     /// Default half.
     pub pixel_center: PixelCenter,
     /// Default linear.
@@ -132,6 +142,9 @@ pub struct Scene {
     /// With an alpha below 1, the picture is see-through. Default: the fog's colour where there
     /// is fog, else 0.1 grey.
     pub background: Option<Color>,
+    /// If false, `background` passes the exposure and the tone map unchanged, and the rest of the picture is
+    /// laid over it. Default true.
+    pub background_tone_mapped: bool,
     /// Light that comes from everywhere. Default 0.2 grey.
     pub ambient: Color,
     /// Default: none.
@@ -172,6 +185,7 @@ impl Default for Scene {
     fn default() -> Self {
         Self {
             handedness: Handedness::Right,
+            up: None,
             pixel_center: PixelCenter::Half,
             color_space: ColorSpace::Linear,
             transparency: Transparency::Exact,
@@ -180,6 +194,7 @@ impl Default for Scene {
             exposure: 1.0,
             dither: false,
             background: None,
+            background_tone_mapped: true,
             ambient: Color::grey(0.2),
             environment: None,
             ground: None,
@@ -200,6 +215,7 @@ impl Default for Scene {
 
 setters!(Scene {
     with_handedness => handedness: (Handedness),
+    with_up => up: some(Axis),
     with_pixel_center => pixel_center: (PixelCenter),
     with_color_space => color_space: (ColorSpace),
     with_transparency => transparency: (Transparency),
@@ -211,6 +227,7 @@ setters!(Scene {
     with_backdrop => backdrop: some(Backdrop),
     with_dither => dither: (bool),
     with_background => background: some into(Color),
+    with_background_tone_mapped => background_tone_mapped: (bool),
     with_ambient => ambient: into(Color),
     with_camera => camera: some(Camera),
     with_fog => fog: some(Fog),
@@ -270,6 +287,13 @@ impl Scene {
         (self.objects.iter().map(|object| object.material))
             .chain(self.emitters.iter().map(|emitter| emitter.material))
             .chain(self.sprite_batches.iter().map(|batch| batch.material))
+    }
+
+    /// The scene's own lights and those of its models, every copy in a grid counted. The first 64 shine.
+    pub fn light_count(&self) -> u64 {
+        let of_object =
+            |object: &Object| object.grid.copies().saturating_mul(object.model_lights().len() as u64);
+        self.objects.iter().map(of_object).fold(self.lights.len() as u64, u64::saturating_add)
     }
 
     /// The fog that fills the world, unless its mode is none.

@@ -8,6 +8,7 @@ use super::{Camera, Choice, Mesh, Object, Scene};
 const AZIMUTH: f32 = 35.0;
 const ELEVATION: f32 = 27.0;
 
+#[derive(Clone)]
 pub(crate) struct ModelCamera {
     pub name: Option<String>,
     /// Only its projection, `near` and `far` count.
@@ -75,12 +76,6 @@ impl Scene {
         );
         Camera { up: place.transform_vector3(Vec3::Y).normalize_or(Vec3::Y).into(), ..lens }
             .with_ends(eye, eye + (forward * depth).as_dvec3())
-    }
-
-    /// Of the default camera: Z if all that is shown is built so, and stands as it was built.
-    pub(crate) fn usual_up(&self) -> Vec3 {
-        let stands_on_z = |object: &Object| object.mesh.0.is_z_up && object.rotation[..2] == [0.0; 2];
-        if !self.objects.is_empty() && self.objects.iter().all(stands_on_z) { Vec3::Z } else { Vec3::Y }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Choice, Color, Handedness, MaterialId, Mesh, Precise, space};
+use super::{Bounds, Choice, Color, Handedness, Light, MaterialId, Mesh, Precise, space};
 
 named_values! {
     /// How an object turns to the view, after its own `rotation`.
@@ -17,6 +17,19 @@ named_values! {
         /// It turns about Y only, as for a tree.
         Upright = "upright",
     }
+}
+
+/// What becomes of a glTF model's own lights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ModelLights {
+    /// They shine, and cast no shadows.
+    #[default]
+    On,
+    /// They do not shine.
+    Off,
+    /// They shine, and opaque surfaces block them.
+    Shadows,
 }
 
 /// A mesh in a material, at a place. It is scaled, rotated, moved, and last orbited.
@@ -53,6 +66,11 @@ pub struct Object {
     pub animation_speed: f32,
     /// The animation's time when the scene's is 0. Default 0.
     pub animation_offset: f32,
+    /// Default on.
+    pub lights: ModelLights,
+    /// The side of the square that each of the mesh's points is drawn as, in scene units. A point is at least
+    /// one pixel wide. Default 0.
+    pub point_size: f32,
     pub(crate) precise_position: Precise,
 }
 
@@ -70,6 +88,8 @@ setters!(Object {
     with_animation => animation: some into(Choice),
     with_animation_speed => animation_speed: (f32),
     with_animation_offset => animation_offset: (f32),
+    with_lights => lights: (ModelLights),
+    with_point_size => point_size: (f32),
 });
 
 /// Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the
@@ -125,8 +145,16 @@ impl Object {
             animation: None,
             animation_speed: 1.0,
             animation_offset: 0.0,
+            lights: ModelLights::On,
+            point_size: 0.0,
             precise_position: Precise::default(),
         }
+    }
+
+    /// Those of its model's lights that shine, each with its node.
+    #[inline]
+    pub(crate) fn model_lights(&self) -> &[(Light, u32)] {
+        if self.lights == ModelLights::Off { &[] } else { &self.mesh.0.lights }
     }
 
     /// The place of `variant` among the model's.

@@ -187,6 +187,15 @@ pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2]) -> u32
     if device.quirks.few_rays { (3 * 512 * 512 / (width * height)).clamp(3, ALL) } else { ALL }
 }
 
+/// The most iterations of its inner loops that one thread of a compute shader may take.
+pub fn iterations_per_thread(device: &Capabilities) -> u32 {
+    if device.quirks.limits_loops { 60_000 } else { 1 << 18 }
+}
+
+/// The same for all threads of one submission. At 100 operations an iteration and 200 billion a second, as on
+/// a slow integrated GPU, that is half a second.
+pub const ITERATIONS_PER_SUBMISSION: u64 = 1 << 30;
+
 /// The bytes that exact transparency may take, of those `wanted`. Textures and other programs
 /// need the heap too.
 pub fn fragment_memory(device: &Capabilities, wanted: u64) -> u64 {

@@ -299,7 +299,7 @@ fn metal_gives_every_sample_the_depth_at_the_centre_but_on_amd() {
     let of = |vendor, driver| Quirks::of(&vk::PhysicalDeviceProperties::default().vendor_id(vendor), driver);
     assert_eq!(
         of(0x106b, vk::DriverId::MOLTENVK),
-        Quirks { depth_at_pixel_centre: true, ..Quirks::default() }
+        Quirks { ignores_array_lengths: true, compiles_whole_cache: true, ..Quirks::default() }
     );
     assert_eq!(of(0x1002, vk::DriverId::MOLTENVK), Quirks::default());
 }

@@ -231,7 +231,14 @@ impl Recorder {
     }
 
     pub fn dispatch(&mut self, [x, y]: [u32; 2]) {
-        // SAFETY: see `Recorder`.
-        unsafe { self.raw().cmd_dispatch(self.commands, x, y, 1) };
+        self.dispatch_rows(x, 0..y);
+    }
+
+    /// Runs only some rows of workgroups. They keep the ids that they have in the whole dispatch.
+    pub fn dispatch_rows(&mut self, columns: u32, rows: Range<u32>) {
+        // SAFETY: see `Recorder`; every compute pipeline is made with `DISPATCH_BASE`.
+        unsafe {
+            self.raw().cmd_dispatch_base(self.commands, 0, rows.start, 0, columns, rows.len() as u32, 1)
+        };
     }
 }

@@ -72,6 +72,7 @@ impl Recorder {
     fn open_label(&self, name: &CStr) {
         let label = vk::DebugUtilsLabelEXT::default().label_name(name);
         if let Some(debug_utils) = &self.device.debug_utils {
+            let _lock = crate::gpu::loader::lock_for_lookup();
             // SAFETY: see `Recorder`.
             unsafe { debug_utils.cmd_begin_debug_utils_label(self.commands, &label) };
         }
@@ -79,6 +80,7 @@ impl Recorder {
 
     fn close_label(&self) {
         if let Some(debug_utils) = &self.device.debug_utils {
+            let _lock = crate::gpu::loader::lock_for_lookup();
             // SAFETY: see `Recorder`; a label is open.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.commands) };
         }

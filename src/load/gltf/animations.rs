@@ -45,13 +45,7 @@ struct Sampler {
 }
 
 /// `parts` are mounted on their nodes.
-pub(super) fn rig(
-    buffers: &Buffers,
-    nodes: &Nodes,
-    parts: Vec<Part>,
-    light_nodes: Vec<u32>,
-    anchor: DVec3,
-) -> Result<Rig> {
+pub(super) fn rig(buffers: &Buffers, nodes: &Nodes, parts: Vec<Part>, anchor: DVec3) -> Result<Rig> {
     let document = buffers.document;
     let mut rig_nodes: Vec<_> = document
         .nodes
@@ -77,7 +71,7 @@ pub(super) fn rig(
     });
     let (animations, parents_first) =
         (animations.collect::<Result<_>>()?, nodes.parents_first.iter().map(|&node| node as u32).collect());
-    Ok(Rig { parts, nodes: rig_nodes, parents_first, skins, animations, light_nodes, anchor })
+    Ok(Rig { parts, nodes: rig_nodes, parents_first, skins, animations, anchor })
 }
 
 struct Reader<'a> {

@@ -162,7 +162,7 @@ fn locate(buffer: &Buffer, binary_chunk: Option<&Bytes>, references: &mut Refere
         return Ok(Place::Memory(bytes?.into()));
     }
     let folder = references.folder().to_owned();
-    references.find(&folder, uri.as_bytes())?.canonicalize().map(Place::File).map_err(Error::input)
+    references.find(&folder, uri.as_bytes())??.canonicalize().map(Place::File).map_err(Error::input)
 }
 
 /// The content of a `data:` URI, or `None` for any other URI.

@@ -5,11 +5,8 @@ use serde::Deserialize;
 
 use super::document::{Document, parsed};
 use super::nodes::{Nodes, narrowed};
-use crate::scene::ModelCamera;
+use crate::scene::{ModelCamera, limits};
 use crate::{Camera, Error, Result, Scene};
-
-/// For a camera without a far plane, as a multiple of its near one.
-const ENDLESS: f32 = 1e7;
 
 #[derive(Deserialize)]
 struct Described {
@@ -24,6 +21,7 @@ struct Projection {
     yfov: Option<f32>,
     ymag: Option<f32>,
     znear: f32,
+    /// Without it, the camera sees as far as any coordinate can lie.
     zfar: Option<f32>,
 }
 
@@ -40,7 +38,13 @@ pub(super) fn read(document: &Document, nodes: &Nodes, anchor: DVec3) -> Result<
         let usual = Camera::default();
         let (fov, orthographic) =
             (yfov.map_or(usual.fov, f32::to_degrees), ymag.map(|half| 2.0 * half.abs()));
-        let lens = Camera { fov, orthographic, near: znear, far: zfar.unwrap_or(ENDLESS * znear), ..usual };
+        let lens = Camera {
+            fov,
+            orthographic,
+            near: znear,
+            far: zfar.unwrap_or(limits::MAGNITUDE).min(limits::MAGNITUDE),
+            ..usual
+        };
         Scene::default().with_camera(lens.clone()).check_settings()?;
         let place = DAffine3::from_translation(-anchor)
             * node.map_or(DAffine3::IDENTITY, |node| nodes.model_from_node[node]);

@@ -1,5 +1,6 @@
 //! The JSON of a glTF file, and checked ways into it.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use gltf::json::validation::Checked;
@@ -64,7 +65,7 @@ pub(super) struct Document {
     #[serde(default)]
     pub materials: Vec<json::Material>,
     #[serde(default)]
-    pub meshes: Vec<json::Mesh>,
+    pub meshes: Vec<Mesh>,
     #[serde(default)]
     pub nodes: Vec<Node>,
     #[serde(default)]
@@ -92,17 +93,38 @@ pub(super) struct Scene {
 /// Stands in for `json::Node`, which rounds to single precision. Boxes keep millions of them small.
 #[derive(Deserialize)]
 pub(super) struct Node {
+    pub name: Option<Box<Value>>,
     pub children: Option<Box<[Index<Node>]>>,
     pub extensions: Option<Box<json::extensions::scene::Node>>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<Box<[f64; 3]>>,
     pub rotation: Option<Box<[f64; 4]>>,
     pub scale: Option<Box<[f64; 3]>>,
-    pub mesh: Option<Index<json::Mesh>>,
+    pub mesh: Option<Index<Mesh>>,
     pub camera: Option<Box<Value>>,
     pub skin: Option<Index<json::Skin>>,
     pub weights: Option<Box<[f32]>>,
 }
+
+/// Stands in for `json::Mesh`, whose morph targets lack colours and texture coordinates.
+#[derive(Deserialize)]
+pub(super) struct Mesh {
+    pub primitives: Vec<Primitive>,
+    pub weights: Option<Vec<f32>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Primitive {
+    pub attributes: Attributes,
+    pub extensions: Option<json::extensions::mesh::Primitive>,
+    pub indices: Option<Index<json::Accessor>>,
+    pub material: Option<Index<json::Material>>,
+    #[serde(default)]
+    pub mode: Checked<json::mesh::Mode>,
+    pub targets: Option<Vec<Attributes>>,
+}
+
+pub(super) type Attributes = BTreeMap<Checked<json::mesh::Semantic>, Index<json::Accessor>>;
 
 impl Document {
     /// Also returns the binary chunk of a GLB file.

@@ -49,12 +49,8 @@ pub(super) fn separate(parts: Vec<Part>) -> Result<Vec<Part>> {
             separated.push(part);
             continue;
         };
-        let Part { material, variants, placements, mount, .. } = part;
-        if let Some(geometry) = single.clone() {
-            let (material, variants, placements) = (material.clone(), variants.clone(), placements.clone());
-            separated.push(Part { geometry, material, variants, placements, mount: mount.clone() });
-        }
-        let mut one_sided = Part { geometry: doubled.clone(), material, variants, placements, mount };
+        separated.extend(single.clone().map(|geometry| Part { geometry, ..part.clone() }));
+        let mut one_sided = Part { geometry: doubled.clone(), ..part };
         one_sided.materials_mut().for_each(|material| material.cull = Some(Cull::Back));
         separated.push(one_sided);
     }
@@ -69,7 +65,7 @@ fn is_double_sided(part: &Part) -> bool {
 fn placed_alike(parts: &[Part]) -> Vec<Vec<&Arc<Geometry>>> {
     #[derive(PartialEq, Eq, Hash)]
     enum Where<'a> {
-        Bits(Vec<[u32; 12]>, &'a Option<Mount>),
+        Bits(Vec<[u32; 12]>, Option<(&'a Mount, &'a [u32])>),
         /// Its parts differ, so it stands alone.
         Mixed(*const Geometry),
     }
@@ -79,8 +75,8 @@ fn placed_alike(parts: &[Part]) -> Vec<Vec<&Arc<Geometry>>> {
     }
     let mut groups = FxHashMap::<_, (Vec<_>, bool)>::default();
     for (address, users) in users {
-        let Part { placements, mount, .. } = users[0];
-        let key = if users.iter().all(|part| part.placements == *placements && part.mount == *mount) {
+        let (placements, mount) = (&users[0].placements, mounting(users[0]));
+        let key = if users.iter().all(|part| part.placements == *placements && mounting(part) == mount) {
             Where::Bits(
                 placements.iter().map(|at| at.to_cols_array().map(|it| (it + 0.0).to_bits())).collect(),
                 mount,
@@ -93,6 +89,11 @@ fn placed_alike(parts: &[Part]) -> Vec<Vec<&Arc<Geometry>>> {
         *has_double_sided |= users.into_iter().any(is_double_sided);
     }
     groups.into_values().filter_map(|(geometries, is_wanted)| is_wanted.then_some(geometries)).collect()
+}
+
+/// In a rig, parts move together only if they are on the same nodes.
+fn mounting(part: &Part) -> Option<(&Mount, &[u32])> {
+    Some((part.mount.as_ref()?, &part.nodes))
 }
 
 fn split(geometry: &Geometry, has_twin: &[bool]) -> Result<Halves> {

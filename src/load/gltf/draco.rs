@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
 use gltf::json::buffer::View;
-use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::mesh::Semantic;
 use gltf::json::{Accessor, Index};
 use serde::Deserialize;
 
 use super::accessor::{Elements, in_range};
 use super::buffers::Buffers;
+use super::document::Primitive;
 use super::document::extension;
 use crate::scene::limits;
 use crate::{Error, Result};

@@ -22,6 +22,7 @@ mod primitive;
 mod textures;
 mod variants;
 
+use std::borrow::Cow;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
@@ -38,6 +39,9 @@ use super::texture::Images;
 use crate::scene::{Contents, limits};
 use crate::{Error, Result};
 
+/// The JSON of a GLB file follows the file's header and its chunk's header.
+const GLB_JSON_START: u64 = 20;
+
 pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
     let bytes = Bytes::from(read_file(path)?);
     let (document, binary_chunk) = Document::parse(&bytes)?;
@@ -51,14 +55,13 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     let mut textures = Textures::gather(&buffers, plan.textures(), references, images)?;
     let still = plan.parts(&buffers, &nodes, &mut textures)?;
     let anchor = still.anchor;
-    let (lights, light_nodes) =
-        lights::read(&document, &nodes, &still.parts, anchor, references)?.into_iter().unzip();
+    let lights = lights::read(&document, &nodes, &still.parts, anchor, references)?;
     let variants = variants::names(&document)?;
 
     // The model can be drawn without these two.
     let rig = (!document.animations.is_empty()).then(|| {
         let parts = doubled::separate(plan.mounted_parts(&buffers, &nodes, &still)?)?;
-        animations::rig(&buffers, &nodes, parts, light_nodes, anchor)
+        animations::rig(&buffers, &nodes, parts, anchor)
     });
     let mut left_out = |what: &str, error: &Error| {
         references.warn(format_args!("its {what} are left out: {error}; export it again"))
@@ -68,7 +71,50 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
         .inspect_err(|error| left_out("cameras", error))
         .unwrap_or_default();
     let parts = doubled::separate(still.parts)?;
-    Ok(Contents { parts, lights, variants, cameras, rig, anchor, is_right_handed: true, is_z_up: false })
+    Ok(Contents {
+        parts,
+        lights,
+        variants,
+        cameras,
+        rig,
+        hierarchy: nodes.hierarchy(&document).into(),
+        anchor,
+        is_right_handed: true,
+        ..Contents::default()
+    })
+}
+
+/// Lists the files of all buffers and images.
+pub(super) fn list_files(path: &Path, references: &mut References) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Files<'a> {
+        #[serde(default, borrow)]
+        buffers: Vec<File<'a>>,
+        #[serde(default, borrow)]
+        images: Vec<File<'a>>,
+    }
+    #[derive(serde::Deserialize)]
+    struct File<'a> {
+        #[serde(default, borrow)]
+        uri: Cow<'a, str>,
+    }
+    let text = match file::read_start(path, limits::MODEL_BYTES, GLB_JSON_START)?.as_chunks().0 {
+        [[b'g', b'l', b'T', b'F'], _, _, length, _] => {
+            let end = GLB_JSON_START + u64::from(u32::from_le_bytes(*length));
+            file::read_start(path, limits::MODEL_BYTES, end)?.split_off(GLB_JSON_START as usize)
+        }
+        _ => read_file(path)?,
+    };
+    let text = String::from_utf8_lossy(&text);
+    let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+    let Files { buffers, images } = serde::Deserialize::deserialize(&mut json).map_err(Error::input)?;
+    let folder = references.folder().to_owned();
+    for File { uri } in buffers.iter().chain(&images) {
+        if !uri.is_empty() && !uri.starts_with("data:") {
+            references.list(&folder, uri.as_bytes());
+        }
+    }
+    Ok(())
 }
 
 /// Looks at the start first, so that a huge file of another kind is not read in vain.

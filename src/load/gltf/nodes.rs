@@ -12,7 +12,7 @@ use super::document::{Document, Node, extension, get};
 use super::placements::Placements;
 use crate::load::numbers::at_most;
 use crate::load::references::References;
-use crate::scene::limits;
+use crate::scene::{Hierarchy, limits};
 use crate::{Error, Result};
 
 pub(super) struct Nodes {
@@ -61,6 +61,17 @@ impl Nodes {
         }
         let drawn = descend(nodes, &roots).into_iter().map(|index| (index, ways[index])).collect();
         Ok(Self { model_from_node, drawn, roots, parents_first: order })
+    }
+
+    pub fn hierarchy(&self, document: &Document) -> Hierarchy {
+        let mut hierarchy = Hierarchy { names: Vec::new(), parents: vec![None; document.nodes.len()] };
+        for &(index, _) in &self.drawn {
+            let node = &document.nodes[index];
+            children(node).for_each(|child| hierarchy.parents[child] = Some(index as u32));
+            let name = node.name.as_ref().and_then(|name| name.as_str());
+            hierarchy.names.extend(name.map(|name| (name.to_owned(), index as u32)));
+        }
+        hierarchy
     }
 
     /// Calls `visit` with each drawn node and its place in the model, once for each way to it.

@@ -11,12 +11,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::buffers::Buffers;
-use super::document::{Document, get};
+use super::document::{Document, Mesh, get};
 use super::material::{Described, Needs};
 use super::nodes::{self, Nodes};
 use super::placements::{self, Placements};
 use super::pose::Pose;
-use super::primitive::Recipe;
+use super::primitive::{Form, Recipe};
 use super::textures::Textures;
 use super::variants::{self, Mapping};
 use crate::load::numbers::at_most;
@@ -33,7 +33,7 @@ type MaterialIndex = Option<Index<json::Material>>;
 pub(super) struct Plan<'a> {
     groups: Vec<Group>,
     /// Each differs from the others, and comes with the mesh that first asked for it.
-    recipes: Vec<(Recipe<'a>, Index<json::Mesh>)>,
+    recipes: Vec<(Recipe<'a>, Index<Mesh>)>,
     materials: FxHashMap<MaterialIndex, Described<'a>>,
     /// For each node that shows a mesh.
     groups_of_nodes: Vec<Option<u32>>,
@@ -103,7 +103,7 @@ impl<'a> Plan<'a> {
     fn add_group(
         &mut self,
         document: &'a Document,
-        mesh: Index<json::Mesh>,
+        mesh: Index<Mesh>,
         pose: Pose,
         recipes: &mut FxHashMap<Recipe<'a>, usize>,
         references: &mut References,
@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
 
     /// In the default pose.
     pub fn parts(&self, buffers: &Buffers, nodes: &Nodes, textures: &mut Textures) -> Result<Built> {
-        let geometries = self.geometries(buffers, Some(nodes), |_| true)?;
+        let geometries = self.geometries(buffers, nodes, Form::Posed)?;
         let geometries: Vec<_> = geometries.into_iter().flatten().collect();
         let placements = self.placements(buffers, nodes)?;
         let uses = self.groups.iter().zip(&placements);
@@ -186,6 +186,7 @@ impl<'a> Plan<'a> {
                     geometry: geometries[recipe].clone(),
                     material,
                     variants: variants.collect::<Result<_>>()?,
+                    nodes: places.nodes.clone(),
                     placements: places.relative(origins[recipe], anchor),
                     mount: None,
                 };
@@ -203,7 +204,7 @@ impl<'a> Plan<'a> {
     /// The same parts for a rig, each on its nodes.
     pub fn mounted_parts(&self, buffers: &Buffers, nodes: &Nodes, still: &Built) -> Result<Vec<Part>> {
         let deformed: Vec<_> = self
-            .geometries(buffers, None, Recipe::can_deform)?
+            .geometries(buffers, nodes, Form::Deformable)?
             .into_iter()
             .map(|it| it.map(Arc::new))
             .collect();
@@ -217,51 +218,45 @@ impl<'a> Plan<'a> {
                 "bytes of joints and morph targets in a primitive",
             )?;
         }
-        let mut mounts = vec![(Placements::default(), Vec::new()); self.groups.len()];
+        let mut mounts = vec![Placements::default(); self.groups.len()];
         for &(index, _) in &nodes.drawn {
             let Some(group) = self.groups_of_nodes[index] else { continue };
-            let (places, carriers) = &mut mounts[group as usize];
+            let places = &mut mounts[group as usize];
             match self.groups[group as usize].pose.skin {
                 Some(_) => places.push(DAffine3::IDENTITY)?,
                 None => nodes::place(buffers, &buffers.document.nodes[index], DAffine3::IDENTITY, places)?,
             }
-            carriers.resize(places.len(), index as u32);
+            places.assign_to(index);
         }
         let uses = self
             .groups
             .iter()
             .zip(&mounts)
             .flat_map(|(group, mount)| group.primitives.iter().map(move |it| (it.0, &group.pose, mount)));
-        let parts = uses.zip(&still.parts).map(|((recipe, pose, (places, carriers)), part)| {
+        let parts = uses.zip(&still.parts).map(|((recipe, pose, places), part)| {
             let (geometry, origin) = deformed[recipe]
                 .clone()
                 .map_or((part.geometry.clone(), still.origins[recipe]), |it| (it, Vec3::ZERO));
-            let mount = Mount {
-                nodes: carriers.clone(),
-                skin: pose.skin.map(|skin| skin.value() as u32),
-                weights: pose.weights.clone(),
-            };
+            let mount =
+                Mount { skin: pose.skin.map(|skin| skin.value() as u32), weights: pose.weights.clone() };
             let (material, variants) = (part.material.clone(), part.variants.clone());
             Part {
                 geometry,
                 material,
                 variants,
                 placements: places.clone().relative(origin, DVec3::ZERO),
+                nodes: places.nodes.clone(),
                 mount: Some(mount),
             }
         });
         Ok(parts.collect())
     }
 
-    /// For each recipe that `is_wanted`. See [`Recipe::build`].
-    fn geometries(
-        &self,
-        buffers: &Buffers,
-        nodes: Option<&Nodes>,
-        is_wanted: fn(&Recipe<'a>) -> bool,
-    ) -> Result<Vec<Option<Geometry>>> {
-        let build = |(recipe, mesh): &(Recipe<'a>, Index<json::Mesh>)| {
-            let built = is_wanted(recipe).then(|| recipe.build(buffers, nodes, self.slack));
+    /// One for each recipe, or `None` if it cannot take that `form`.
+    fn geometries(&self, buffers: &Buffers, nodes: &Nodes, form: Form) -> Result<Vec<Option<Geometry>>> {
+        let build = |(recipe, mesh): &(Recipe<'a>, Index<Mesh>)| {
+            let built = (form == Form::Posed || recipe.can_deform())
+                .then(|| recipe.build(buffers, nodes, form, self.slack));
             built.transpose().map_err(|error| error.within(format_args!("mesh {mesh}")))
         };
         self.recipes.par_iter().map(build).collect()
@@ -282,7 +277,9 @@ impl<'a> Plan<'a> {
                     model_from_node,
                     &mut placements[group],
                 ),
-            }
+            }?;
+            placements[group].assign_to(index);
+            Ok(())
         })?;
         Ok(placements)
     }

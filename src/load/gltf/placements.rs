@@ -14,6 +14,7 @@ const GAIN: f64 = 16.0;
 pub(super) struct Placements {
     rounded: Vec<Affine3A>,
     translations: Vec<DVec3>,
+    pub nodes: Vec<u32>,
 }
 
 impl Placements {
@@ -23,8 +24,9 @@ impl Placements {
         Ok(())
     }
 
-    pub fn len(&self) -> usize {
-        self.rounded.len()
+    /// Says which node the placements since the last call belong to.
+    pub fn assign_to(&mut self, node: usize) {
+        self.nodes.resize(self.rounded.len(), node as u32);
     }
 
     /// For a geometry that counts from its point `origin`, in a model that counts from `anchor`.

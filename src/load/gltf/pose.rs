@@ -1,18 +1,19 @@
 //! Morph targets and skins.
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
-use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::accessor::Type;
+use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
-use gltf::json::{self, Accessor, Index, Mesh};
+use gltf::json::{self, Accessor, Index};
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
-use super::document::{Document, Node, get};
+use super::document::{Document, Mesh, Node, Primitive, get};
 use super::nodes::{Nodes, narrowed, widened};
 use super::primitive::Source;
 use crate::load::anchor;
 use crate::load::numbers::at_most;
-use crate::scene::{self, Deformation, Displacement, Skin, is_usable, limits};
+use crate::scene::{Deformation, Displacement, Morphed, Skin, is_usable, limits};
 use crate::{Error, Result};
 
 /// How a node bends its mesh.
@@ -23,8 +24,12 @@ pub(super) struct Pose {
     pub weights: Vec<u32>,
 }
 
-/// A morph target's positions, normals and tangents.
-pub(super) type Target = [Option<Index<Accessor>>; 3];
+/// What the accessors of a [`Target`] move. A colour's alpha comes with the colour.
+const MORPHED: [Morphed; 6] =
+    [Morphed::Position, Morphed::Normal, Morphed::Tangent, Morphed::Color, Morphed::Uv, Morphed::SecondUv];
+
+/// A morph target's accessors, in the order of [`MORPHED`].
+pub(super) type Target = [Option<Index<Accessor>>; MORPHED.len()];
 
 impl Pose {
     pub fn of(node: &Node, mesh: &Mesh) -> Self {
@@ -37,13 +42,14 @@ impl Pose {
         }
     }
 
-    /// Each with the bits of its weight.
-    pub fn targets(&self, primitive: &Primitive) -> Vec<(Target, u32)> {
-        let targets = primitive
-            .targets
-            .iter()
-            .flatten()
-            .map(|target| [target.positions, target.normals, target.tangents]);
+    /// Each with the bits of its weight. `uv_sets` are the two sets of texture coordinates that are read.
+    pub fn targets(&self, primitive: &Primitive, uv_sets: [Option<u32>; 2]) -> Vec<(Target, u32)> {
+        use Semantic::*;
+        let [uv, second_uv] = uv_sets.map(|set| set.map(TexCoords));
+        let semantics = [Some(Positions), Some(Normals), Some(Tangents), Some(Colors(0)), uv, second_uv];
+        let targets = primitive.targets.iter().flatten();
+        let targets =
+            targets.map(|target| semantics.clone().map(|it| target.get(&Checked::Valid(it?)).copied()));
         targets.zip(self.weights.iter().copied().chain(std::iter::repeat(0))).collect()
     }
 
@@ -53,17 +59,15 @@ impl Pose {
     }
 }
 
-/// Returns each vertex's place in it too. A target is read only for the attributes that are `present`.
+/// Returns each vertex's place in it too. `joints_at_rest` are those of the skin, if there is one. A target is
+/// read only for the attributes that are `present`.
 pub(super) fn deformation(
     source: &Source,
     positions: &[[f32; 3]],
-    skin: Option<Index<json::Skin>>,
-    (targets, present): (&[Target], [bool; 3]),
+    joints_at_rest: Option<&[Affine3A]>,
+    (targets, present): (&[Target], [bool; MORPHED.len()]),
 ) -> Result<(Deformation, Vec<u32>)> {
-    let joints = skin
-        .map(|skin| get(&source.buffers.document.skins, skin, "skin"))
-        .transpose()?
-        .map(|skin| skin.joints.len());
+    let joints = joints_at_rest.map(<[_]>::len);
     let mut influences = Vec::new();
     for set in (0..).take_while(|_| joints.is_some()) {
         let numbers = source.read(Semantic::Joints(set), Elements::floats::<4>)?;
@@ -89,17 +93,18 @@ pub(super) fn deformation(
     )?;
     let mut displacements = Vec::new();
     for (target, accessors) in (0..).zip(targets) {
-        for (attribute, index) in (0..)
-            .zip(accessors)
-            .filter_map(|(place, index)| Some((place, index.filter(|_| present[place as usize])?)))
-        {
-            let read = || source.for_each_vertex(Elements::read(source.buffers, index)?)?.floats::<3>();
-            for (vertex, offset) in (0..).zip(read().map_err(|error| error.within("morph target"))?) {
-                let offset = Vec3::from(offset);
-                // A broken normal is mended later.
-                if offset != Vec3::ZERO && (attribute == 0 || offset.is_finite()) {
-                    usable(offset.abs().element_sum(), "a morph target")?;
-                    displacements.push((vertex, Displacement { target, attribute, offset }));
+        for ((attribute, index), is_present) in MORPHED.into_iter().zip(accessors).zip(present) {
+            let Some(index) = index.filter(|_| is_present) else { continue };
+            let offsets = offsets(source, index, attribute).map_err(|error| error.within("morph target"))?;
+            for (vertex, [x, y, z, alpha]) in (0..).zip(offsets) {
+                for (attribute, offset) in
+                    [(attribute, Vec3::new(x, y, z)), (Morphed::Alpha, Vec3::X * alpha)]
+                {
+                    // A broken normal is mended later.
+                    if offset != Vec3::ZERO && (attribute == Morphed::Position || offset.is_finite()) {
+                        usable(offset.abs().element_sum(), "a morph target")?;
+                        displacements.push((vertex, Displacement { target, attribute, offset }));
+                    }
                 }
             }
         }
@@ -107,7 +112,20 @@ pub(super) fn deformation(
     }
     influences.sort_by_key(|&(vertex, ..)| vertex);
     displacements.sort_by_key(|&(vertex, _)| vertex);
-    Ok(Deformation::new(positions, &influences, &displacements))
+    Ok(Deformation::new(positions, &influences, &displacements, joints_at_rest.unwrap_or_default()))
+}
+
+/// What one accessor of a morph target adds to each vertex, padded with zeros.
+fn offsets(source: &Source, index: Index<Accessor>, attribute: Morphed) -> Result<Vec<[f32; 4]>> {
+    let elements = source.for_each_vertex(Elements::read(source.buffers, index)?)?;
+    let has_alpha = source.buffers.document.accessors[index.value()].type_ == Checked::Valid(Type::Vec4);
+    Ok(match attribute {
+        Morphed::Color if has_alpha => elements.floats()?,
+        Morphed::Uv | Morphed::SecondUv => {
+            elements.floats()?.into_iter().map(|[u, v]| [u, v, 0.0, 0.0]).collect()
+        }
+        _ => elements.floats()?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect(),
+    })
 }
 
 pub(super) fn usable(number: f32, what: &str) -> Result<f32> {
@@ -150,9 +168,10 @@ pub(super) fn joint_matrices(
     matrices.collect::<Result<_>>().map_err(|error| error.within(format_args!("skin {index}")))
 }
 
+/// A skinned mesh counts from the middle of its skeleton, which may lie far from the origin.
 fn model_from_skin(skin: &json::Skin, nodes: &Nodes) -> DAffine3 {
-    let joints = || skin.joints.iter().filter_map(|joint| nodes.model_from_node.get(joint.value()));
+    let joints = skin.joints.iter().filter_map(|joint| nodes.model_from_node.get(joint.value()));
     let places: Vec<DVec3> =
-        joints().map(|joint| joint.translation).filter(|place| place.is_finite()).collect();
-    scene::model_from_skin(joints().next().unwrap_or(&DAffine3::IDENTITY), anchor::middle(&places))
+        joints.map(|joint| joint.translation).filter(|place| place.is_finite()).collect();
+    DAffine3::from_translation(anchor::middle(&places))
 }

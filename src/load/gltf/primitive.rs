@@ -1,15 +1,13 @@
 //! A primitive's accessors into vertices.
 
-use std::collections::BTreeMap;
-
 use glam::Affine2;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index};
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
-use super::document::{Document, get, known};
+use super::document::{Attributes, Document, Primitive, get, known};
 use super::material::Needs;
 use super::nodes::Nodes;
 use super::pose::{Pose, Target};
@@ -22,7 +20,7 @@ use crate::{Error, Result, Vertices};
 /// All that decides a geometry. Primitives with equal recipes share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Recipe<'a> {
-    attributes: &'a BTreeMap<Checked<Semantic>, Index<Accessor>>,
+    attributes: &'a Attributes,
     indices: Option<Index<Accessor>>,
     draco: Option<draco::Compressed>,
     topology: Topology,
@@ -35,6 +33,15 @@ pub(super) struct Recipe<'a> {
     uv_sets: [Option<u32>; 2],
     /// Which of `uv_sets` the tangents follow, and the bits of its transform.
     tangent_space: Option<(u8, [u32; 6])>,
+}
+
+/// What is built from a recipe.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// The vertices in the default pose.
+    Posed,
+    /// The vertices as the file stores them, with their joints and morph targets.
+    Deformable,
 }
 
 /// How indices join into triangles or lines.
@@ -75,7 +82,7 @@ impl<'a> Recipe<'a> {
             topology,
             chain,
             corners,
-            targets: pose.targets(primitive),
+            targets: pose.targets(primitive, needs.uv_sets),
             skin: pose.skin,
             uv_sets: needs.uv_sets,
             tangent_space: tangent_space
@@ -87,9 +94,8 @@ impl<'a> Recipe<'a> {
         self.skin.is_some() || !self.targets.is_empty()
     }
 
-    /// With `nodes` it is in their default pose, and without them it is ready for any. Compressed data may hold
-    /// `slack` times the triangles that the file declares.
-    pub fn build(&self, buffers: &Buffers, nodes: Option<&Nodes>, slack: f64) -> Result<Geometry> {
+    /// Compressed data may hold `slack` times the triangles that the file declares.
+    pub fn build(&self, buffers: &Buffers, nodes: &Nodes, form: Form, slack: f64) -> Result<Geometry> {
         let (source, indices) = Source::new(self, buffers, slack)?;
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), Extras::default());
@@ -118,25 +124,42 @@ impl<'a> Recipe<'a> {
             extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }
 
-        let counts = |(_, weight): &&(Target, u32)| nodes.is_none() || f32::from_bits(*weight) != 0.0;
+        let counts =
+            |(_, weight): &&(Target, u32)| form == Form::Deformable || f32::from_bits(*weight) != 0.0;
         let (targets, weights): (Vec<_>, Vec<_>) =
             self.targets.iter().filter(counts).map(|&(target, bits)| (target, f32::from_bits(bits))).unzip();
+        let joints = self.skin.map(|skin| pose::joint_matrices(buffers, nodes, skin)).transpose()?;
         if self.skin.is_some() || !targets.is_empty() {
-            let present = [true, !vertices.normals.is_empty(), !extras.tangents.is_empty()];
-            let (deformation, starts) =
-                pose::deformation(&source, &vertices.positions, self.skin, (&targets, present))?;
+            let Vertices { positions, normals, colors, uvs, uvs1, .. } = &vertices;
+            let counts = [1, normals.len(), extras.tangents.len(), colors.len(), uvs.len(), uvs1.len()];
+            let (deformation, starts) = pose::deformation(
+                &source,
+                positions,
+                joints.as_deref(),
+                (&targets, counts.map(|it| it > 0)),
+            )?;
             (extras.deformation, extras.deformation_starts) = (Some(deformation.into()), starts);
         }
-        if let Some(nodes) = nodes {
-            let joints = self.skin.map(|skin| pose::joint_matrices(buffers, nodes, skin)).transpose()?;
-            extras.bake(&mut vertices, &joints.unwrap_or_default(), &weights);
+        let joints = joints.unwrap_or_default();
+        if form == Form::Posed {
+            extras.rewind_mirrored_triangles(&mut vertices.indices, &joints);
+            extras.bake(&mut vertices, &joints, &weights);
         }
         normals::repair(&mut vertices);
-        if let Some((set, transform)) = self.tangent_space {
-            let transform = Affine2::from_cols_array(&transform.map(f32::from_bits));
-            return tangents::complete(vertices, extras, set, transform);
+        let mut geometry = match self.tangent_space {
+            Some((set, transform)) => tangents::complete(
+                vertices,
+                extras,
+                set,
+                Affine2::from_cols_array(&transform.map(f32::from_bits)),
+            )?,
+            None => Geometry::new(vertices, extras)?,
+        };
+        if form == Form::Deformable {
+            // This comes last, because missing normals are made from the winding before the joints apply.
+            geometry.extras.rewind_mirrored_triangles(&mut geometry.vertices.indices, &joints);
         }
-        Geometry::new(vertices, extras)
+        Ok(geometry)
     }
 
     fn listed(&self, indices: Vec<u32>) -> Vec<u32> {

@@ -30,7 +30,7 @@ pub(super) fn names(document: &Document) -> Result<Vec<String>> {
     Ok(root.into_iter().flat_map(|root| root.variants).map(|variant| variant.name).collect())
 }
 
-pub(super) fn mappings(primitive: &json::mesh::Primitive) -> Result<Vec<Mapping>> {
+pub(super) fn mappings(primitive: &super::document::Primitive) -> Result<Vec<Mapping>> {
     #[derive(Deserialize)]
     struct OfPrimitive {
         #[serde(default)]

@@ -83,7 +83,7 @@ fn read_all(shapes: &Shapes, references: &mut References) -> Result<(Vec<Describ
     for name in shapes.libraries.iter().filter(|name| names.insert(*name)) {
         let regular =
             |path: PathBuf| if path.is_file() { Ok(path) } else { Err(Error::input("not a regular file")) };
-        let (found, name) = (references.find(&folder, name), String::from_utf8_lossy(name));
+        let (found, name) = (references.find(&folder, name)?, String::from_utf8_lossy(name));
         match found.and_then(regular) {
             Ok(path) if !paths.insert(path.clone()) => {}
             Ok(path) => {

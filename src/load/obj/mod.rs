@@ -14,6 +14,7 @@ mod shapes;
 mod statements;
 mod text;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub(super) use self::clear_texels::note_clear_texels;
@@ -34,4 +35,16 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
         Part::new(geometry, material)
     });
     Ok(Contents { parts: parts.collect(), anchor: shapes.anchor, ..Contents::default() })
+}
+
+/// Lists the MTL files and all the maps in them.
+pub(super) fn list_files(path: &Path, references: &mut References) -> Result<()> {
+    let (folder, mut names) = (references.folder().to_owned(), BTreeSet::new());
+    let outcome = text::read_keyword(path, b"mtllib", |words| names.extend(statements::library_names(words)));
+    for name in names {
+        if let Ok(Ok(library)) = references.find(&folder, &name) {
+            mtl::maps_in(&library).iter().for_each(|map| references.list(&map.folder, &map.name));
+        }
+    }
+    outcome
 }

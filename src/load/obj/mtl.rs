@@ -76,6 +76,19 @@ pub(super) fn read(path: &Path) -> Result<Library> {
     Ok(library)
 }
 
+/// Every map that the file names before any damage, including those that are not supported.
+pub(super) fn maps_in(path: &Path) -> Vec<MapFile> {
+    let (mut maps, folder) = (Vec::new(), path.parent().unwrap_or(path));
+    let _read = text::read(path, |Statement { keyword, words, .. }| {
+        if keyword.starts_with(b"map_") || matches!(keyword, b"bump" | b"norm" | b"disp" | b"decal" | b"refl")
+        {
+            maps.extend(map(words, folder));
+        }
+        Ok(())
+    });
+    maps
+}
+
 impl Described {
     /// The statements that would have changed the picture.
     pub fn ignored(&self) -> impl Iterator<Item = &str> {

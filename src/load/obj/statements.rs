@@ -260,7 +260,7 @@ fn scale_colors(colors: &mut [Option<[f32; 4]>]) {
 }
 
 /// Spaces both separate names and occur in them, so a name runs up to a word that ends in `.mtl`.
-fn library_names(words: Words) -> Vec<Vec<u8>> {
+pub(super) fn library_names(words: Words) -> Vec<Vec<u8>> {
     fn unquoted(name: &[u8]) -> &[u8] {
         let name = name.trim_ascii();
         let name = name.strip_prefix(b"\"").unwrap_or(name);

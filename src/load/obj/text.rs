@@ -140,7 +140,22 @@ pub(super) fn shown(word: &[u8]) -> String {
 }
 
 /// Calls `visit` with each statement, without holding the whole file in memory.
-pub(super) fn read(path: &Path, mut visit: impl FnMut(Statement) -> Result<()>) -> Result<()> {
+pub(super) fn read(path: &Path, visit: impl FnMut(Statement) -> Result<()>) -> Result<()> {
+    read_lines(path, None, visit)
+}
+
+/// Calls `visit` with the words of each statement that has this `keyword`. It is much quicker than [`read`].
+pub(super) fn read_keyword(path: &Path, keyword: &[u8], mut visit: impl FnMut(Words)) -> Result<()> {
+    read_lines(path, Some(keyword[0]), |statement| {
+        if statement.keyword == keyword {
+            visit(statement.words);
+        }
+        Ok(())
+    })
+}
+
+/// With a `letter`, it may skip lines that lack it, and the line numbers are then wrong.
+fn read_lines(path: &Path, letter: Option<u8>, mut visit: impl FnMut(Statement) -> Result<()>) -> Result<()> {
     let file = file::open(path, limits::MODEL_BYTES)?;
     let size = file.limit();
     let mut lines = Lines {
@@ -152,6 +167,9 @@ pub(super) fn read(path: &Path, mut visit: impl FnMut(Statement) -> Result<()>) 
     for line in 1.. {
         let in_line = |error: Error| error.within(format_args!("line {line}"));
         let start = text.len();
+        if let Some(letter) = letter.filter(|_| start == 0) {
+            lines.skip_to(letter)?;
+        }
         let has_more = lines.append_next(&mut text).map_err(in_line)?;
         text.truncate(start + text[start..].trim_ascii_end().len());
         if is_continued(&text, start) {
@@ -195,6 +213,16 @@ struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
+    /// Skips the buffered lines that come before the next one with `letter`, in either case.
+    fn skip_to(&mut self, letter: u8) -> Result<()> {
+        let bytes = self.source.fill_buf().map_err(Error::input)?;
+        let next = memchr::memchr3(letter, letter.to_ascii_uppercase(), 0, bytes).unwrap_or(bytes.len());
+        let skipped = memchr::memrchr2(b'\n', b'\r', &bytes[..next]).map_or(0, |end| end + 1);
+        self.source.consume(skipped);
+        self.read += skipped as u64;
+        Ok(())
+    }
+
     /// Returns false after the last line.
     fn append_next(&mut self, text: &mut Vec<u8>) -> Result<bool> {
         loop {

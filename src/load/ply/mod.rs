@@ -58,6 +58,18 @@ pub(super) fn read(path: &Path, references: &mut References, images: &mut Images
     single_mesh::contents(&positions, vertices, topology, material)
 }
 
+/// Lists the textures that the header names.
+pub(super) fn list_files(path: &Path, references: &mut References) -> Result<()> {
+    const MAX_HEADER_BYTES: u64 = 1 << 20;
+    let mut start = Vec::new();
+    let mut text =
+        std::io::Read::take(file::decoded(file::open(path, limits::MODEL_BYTES)?), MAX_HEADER_BYTES);
+    std::io::Read::read_to_end(&mut text, &mut start).map_err(Error::input)?;
+    let folder = references.folder().to_owned();
+    header::read(&start)?.0.textures.iter().for_each(|name| references.list(&folder, name));
+    Ok(())
+}
+
 fn unlit(lists: &Lists, indices: &[u32]) -> (Vec<DVec3>, Vertices) {
     let vertices =
         Vertices::default().with_colors(pick(&lists.colors, indices)).with_uvs(pick(&lists.uvs, indices));

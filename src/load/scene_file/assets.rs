@@ -1,9 +1,11 @@
 //! The meshes and textures that a scene file names, each loaded once.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::shelf::{Shelf, Spares};
 use crate::load::FileStamps;
+use crate::load::access::ReadAccess;
 use crate::load::model::Draft;
 use crate::load::texture::{Cost, ImageFile, MapFiles};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
@@ -20,6 +22,8 @@ const MESHES: BuiltIns<Mesh> =
 #[derive(Clone, Default)]
 pub struct Shelves {
     meshes: Shelf<Mesh>,
+    /// What the models in `meshes` were allowed to read.
+    access: ReadAccess,
     textures: Shelf<Texture>,
     /// By the path of its first image.
     environment: Shelf<EnvironmentMap>,
@@ -59,16 +63,36 @@ pub struct Assets<'a> {
     folder: &'a Path,
     /// A model opened as a scene. Its path comes from the system, so it is used as it is.
     model: Option<&'a Path>,
+    /// What models may read, besides their own folders.
+    access: ReadAccess,
+    /// Set for a scene from an input folder, which is held to `access` too, but for these names that the user gave.
+    confined_except: Option<BTreeSet<String>>,
     shelves: &'a mut Shelves,
 }
 
 impl<'s> Assets<'s> {
     pub fn new(folder: &'s Path, shelves: &'s mut Shelves) -> Self {
-        Self { folder, model: None, shelves }
+        Self { folder, model: None, access: ReadAccess::default(), confined_except: None, shelves }
     }
 
+    pub(in crate::load) fn with_access(
+        self,
+        access: ReadAccess,
+        confined_except: Option<BTreeSet<String>>,
+    ) -> Self {
+        Self { access, confined_except, ..self }
+    }
+
+    /// For a scene file in `folder`. Its paths count from there, and its models may read from there.
     pub fn in_folder(self, folder: &'s Path) -> Self {
-        Self { folder, ..self }
+        Self { folder, access: self.access.with([folder]), ..self }
+    }
+
+    /// Names that the scene file holds are never the user's own, even if an override has the same word.
+    pub fn distrust_names_in(&mut self, text: &str) {
+        if let Some(given) = self.confined_except.as_mut().filter(|given| !given.is_empty()) {
+            *given = &*given - &super::named_files::strings_in(text);
+        }
     }
 
     pub fn around_model(self, path: &'s Path) -> Self {
@@ -82,11 +106,14 @@ impl<'s> Assets<'s> {
         meshes: impl Iterator<Item = &'a str>,
         textures: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        let meshes: Vec<_> = meshes.filter(|name| is_path(name)).map(|name| self.path(name)).collect();
-        let meshes = self.shelves.meshes.open(meshes, Draft::read);
+        if self.shelves.access != self.access {
+            (self.shelves.meshes, self.shelves.access) = (Shelf::default(), self.access.clone());
+        }
+        let meshes = meshes.filter(|name| is_path(name)).flat_map(|name| self.readable(name)).collect();
+        let meshes = self.shelves.meshes.open(meshes, |path, files| Draft::read(path, &self.access, files));
         let textures =
             textures.filter(|name| without(BUILT_IN_PREFIX, name).or(without(TARGET_PREFIX, name)).is_none());
-        let textures: Vec<_> = textures.map(|name| self.path(name)).collect();
+        let textures: Vec<_> = textures.flat_map(|name| self.readable(name)).collect();
         let textures = self.shelves.textures.open(textures, |path, files| {
             files.insert(path.to_owned());
             ImageFile::open(path)
@@ -105,7 +132,7 @@ impl<'s> Assets<'s> {
 
     pub fn mesh(&self, name: &str) -> Result<Mesh> {
         if is_path(name) {
-            return self.shelves.meshes.get(&self.path(name)).expect("`load` came first");
+            return self.shelves.meshes.get(&self.readable(name)?).expect("`load` came first");
         }
         built_in(MESHES, name, "mesh", ", or the path of a .gltf, .glb, .obj, .stl or .ply model")
     }
@@ -117,7 +144,7 @@ impl<'s> Assets<'s> {
             _ => self
                 .shelves
                 .textures
-                .get(&self.path(name))
+                .get(&self.readable(name)?)
                 .expect("`load` came first")
                 .map_err(|error| with_missing_prefix(error, patterns::ALL, name)),
         }
@@ -130,7 +157,7 @@ impl<'s> Assets<'s> {
         {
             return built_in(EnvironmentMap::BUILT_IN, name, "built-in environment", "");
         }
-        let paths: Vec<_> = names.iter().map(|name| self.path(name)).collect();
+        let paths: Vec<_> = names.iter().map(|name| self.readable(name)).collect::<Result<_>>()?;
         let (first, decodes, shelf) = (&paths[0], !self.shelves.skips_pixels, &mut self.shelves.environment);
         let absolute: Vec<_> = paths.iter().flat_map(std::path::absolute).collect();
         let origin = MapOrigin::Files(absolute.clone());
@@ -155,25 +182,26 @@ impl<'s> Assets<'s> {
     /// One for each name.
     pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
         let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
-        let paths = files.map(|name| self.path(name)).collect();
+        let paths = files.flat_map(|name| self.readable(name)).collect();
         self.shelves.density_maps.load(paths, |path| DensityMap::load(path));
         let map = |name: &&str| match without(BUILT_IN_PREFIX, name) {
             Some(name) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
-            None => (self.shelves.density_maps.get(&self.path(name)).expect("it was just asked for"))
+            None => (self.shelves.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
                 .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
         };
         names.iter().map(map).collect()
     }
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
-        let (path, shelf) = (self.path(name), &mut self.shelves.photograph);
+        let (path, shelf) = (self.readable(name)?, &mut self.shelves.photograph);
         shelf.load(vec![path.clone()], |path| Texture::load(path));
         shelf.get(&path).expect("it was just asked for")
     }
 
     /// `names` are those of `photograph` and of its depth map.
     pub fn backdrop(&mut self, photograph: Texture, names: [&str; 2]) -> Result<Backdrop> {
-        let ([image, depth], shelf) = (names.map(|name| self.path(name)), &mut self.shelves.backdrop);
+        let (image, depth, shelf) =
+            (self.path(names[0]), self.readable(names[1])?, &mut self.shelves.backdrop);
         shelf.retain(|backdrop| backdrop.photograph.image == photograph);
         shelf.load(vec![depth.clone()], |depth| {
             Backdrop::with_depths_from(photograph.clone(), [&image, depth])
@@ -183,6 +211,15 @@ impl<'s> Assets<'s> {
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {
         self.shelves.meshes.get(model)?.err()
+    }
+
+    /// The [`path`](Self::path) of `name`, if the scene may read that file.
+    fn readable(&self, name: &str) -> Result<PathBuf> {
+        let path = self.path(name);
+        if self.confined_except.as_ref().is_some_and(|given| !given.contains(name)) {
+            self.access.check(&path)?;
+        }
+        Ok(path)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

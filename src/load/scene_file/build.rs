@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::assets::Assets;
 use super::blame::BACKSLASHES;
-use super::shapes::NameOr;
+use super::shapes::{NameOr, OneOrList};
 use super::tables::{
     BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
     TargetTable,
@@ -20,6 +20,7 @@ use crate::{
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let mut scene = Scene::default();
     scene.handedness = file.handedness.unwrap_or(scene.handedness);
+    scene.up = file.up;
     scene.pixel_center = file.pixel_center.unwrap_or(scene.pixel_center);
     scene.color_space = file.color_space.unwrap_or(scene.color_space);
     scene.transparency = file.transparency.unwrap_or(scene.transparency);
@@ -27,6 +28,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.tone_map = file.tone_map.unwrap_or(scene.tone_map);
     scene.dither = file.dither.unwrap_or(scene.dither);
     scene.background = file.background;
+    scene.background_tone_mapped = file.background_tone_mapped.unwrap_or(scene.background_tone_mapped);
     scene.exposure = file.exposure.unwrap_or(scene.exposure);
     scene.ambient =
         file.ambient.unwrap_or(if file.environment.is_some() { Color::BLACK } else { scene.ambient });
@@ -62,8 +64,14 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let meshes = file.object.iter().filter_map(|object| object.mesh.as_ref()?.as_name());
     assets.load(meshes, textures.map(TextureKey::file))?;
 
-    let mut builder =
-        Builder { scene, assets, named: HashMap::new(), inline: HashMap::new(), meshes: HashMap::new() };
+    let mut builder = Builder {
+        scene,
+        assets,
+        named: HashMap::new(),
+        inline: HashMap::new(),
+        meshes: HashMap::new(),
+        pruned: HashMap::new(),
+    };
     for (name, table) in &named {
         let material = builder.material(table, &format!("material.{name}"))?;
         builder.named.insert(name, builder.scene.add_named_material(Some(name.clone()), material));
@@ -148,11 +156,27 @@ struct Builder<'a> {
     inline: HashMap<String, MaterialId>,
     /// Likewise.
     meshes: HashMap<String, Mesh>,
+    /// The models that have a `hide`, by their names and that list.
+    pruned: HashMap<(String, Vec<String>), Mesh>,
 }
 
 impl Builder<'_> {
     fn object(&mut self, table: &ObjectTable, index: usize) -> Result<Object> {
-        let mesh = self.mesh(table, index)?;
+        let mut mesh = self.mesh(table, index)?;
+        if let Some(OneOrList(names)) = table.hide.as_ref().filter(|hide| !hide.0.is_empty()) {
+            let model = table.mesh.as_ref().and_then(NameOr::as_name).unwrap_or_default();
+            mesh = match self.pruned.entry((model.to_owned(), names.clone())) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(place) => {
+                    let pruned = mesh.without_nodes(names);
+                    place
+                        .insert(
+                            pruned.map_err(|error| Error::at_key(format!("object[{index}].hide"), error))?,
+                        )
+                        .clone()
+                }
+            };
+        }
         let material = self.material_id(table.material.as_ref(), &|| format!("object[{index}].material"))?;
         let mut usual = Object::new(mesh);
         usual.move_to(table.position.unwrap_or_default().into());
@@ -169,6 +193,8 @@ impl Builder<'_> {
             animation: table.animation.clone(),
             animation_speed: table.animation_speed.unwrap_or(usual.animation_speed),
             animation_offset: table.animation_offset.unwrap_or(usual.animation_offset),
+            lights: table.lights.map_or(usual.lights, |lights| lights.0),
+            point_size: table.point_size.unwrap_or(usual.point_size),
             ..usual
         })
     }

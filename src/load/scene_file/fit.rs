@@ -27,7 +27,7 @@ pub fn check_lens(lens: &Camera) -> Result<()> {
 /// Without a position, the scene stays in the frame. With one, only the depths follow it.
 pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
     let has = |key: &str| given.get(key).is_some();
-    let lens = if has("up") { lens } else { lens.with_up(scene.usual_up()) };
+    let lens = if has("up") { lens } else { lens.with_up(scene.camera_up_axis().direction()) };
     if lens.model.is_some() {
         return lens;
     }
@@ -88,7 +88,7 @@ pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
             (camera.azimuth, camera.elevation) = (None, None);
         } else if camera.has_angles() {
             ignore(&["target"], if has("azimuth") { "azimuth" } else { "elevation" });
-            camera.up = if has("up") { camera.up } else { scene.usual_up().into() };
+            camera.up = if has("up") { camera.up } else { scene.camera_up_axis().direction().into() };
         }
         camera
     });

@@ -13,6 +13,7 @@ mod built_in;
 mod fit;
 mod ignored;
 mod mesh;
+mod named_files;
 mod overrides;
 mod pieces;
 mod places;
@@ -46,7 +47,7 @@ impl Scene {
         Source::file(path.as_ref()).load()
     }
 
-    /// Reads the text of a scene file whose paths are relative to `folder`.
+    /// Reads the text of a scene file whose paths are relative to `folder`. Its models may read from that folder.
     ///
     /// ```
     /// let scene = fogbank::Scene::from_toml("[[object]]\nmesh = 'cube'", ".")?;
@@ -58,7 +59,7 @@ impl Scene {
             "the scene",
             text,
             &[],
-            &mut assets::Assets::new(folder.as_ref(), &mut Default::default()),
+            &mut assets::Assets::new(Path::new(""), &mut Default::default()).in_folder(folder.as_ref()),
         )
     }
 

@@ -1,6 +1,5 @@
 //! The steps from text to a checked scene.
 
-use glam::Vec3;
 use toml::{Table, Value};
 
 use super::assets::Assets;
@@ -8,7 +7,8 @@ use super::blame::Document;
 use super::overrides::{self, Applied};
 use super::tables::SceneTable;
 use super::{VERSION, build, fit, ignored, places, screening, spelling, wording};
-use crate::{ColorSpace, Error, Light, Result, Scene};
+use crate::scene::limits;
+use crate::{Axis, ColorSpace, Error, Result, Scene};
 
 /// Which defaults follow the size of what is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,7 @@ enum Fitted {
 /// `name` is what errors call the text.
 pub fn scene(name: &str, text: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
     let document = Document { name, text: &spelling::plain_text(text) };
+    assets.distrust_names_in(document.text);
     screening::screen(&document, overrides, assets)?;
     let mut table: Table = document.text.parse().map_err(|error| document.syntax_error(&error))?;
     spelling::lower_keys(&mut table);
@@ -48,27 +49,40 @@ fn overridden(
     if !applied.is_empty() {
         spelling::lower_keys(&mut table);
     }
-    let has_usual_light = fitted == Fitted::CameraAndFog && add_studio(&mut table);
-    let first_object = table.get("object").and_then(|objects| objects.get(0));
-    let plays = fitted == Fitted::CameraAndFog
-        && first_object.is_some_and(|object| object.get("animation").is_none());
+    if fitted == Fitted::CameraAndFog {
+        add_studio(&mut table);
+    }
+    let model_keys = table.get("object").and_then(|objects| objects.get(0)?.as_table());
+    let model_keys: Vec<_> = model_keys.into_iter().flat_map(Table::keys).cloned().collect();
     // Typed tables do not tell a key that is given from a default, nor keep all its digits.
     let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
     let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
-    let scene = typed(spelling::evened(table)).and_then(|file| built(file, &given, fitted, plays, assets));
-    let mut scene = scene.map_err(|error| document.blame(error, &applied))?;
+    let scene =
+        typed(spelling::evened(table)).and_then(|file| built(file, &given, fitted, &model_keys, assets));
+    let scene = scene.map_err(|error| document.blame(error, &applied))?;
     applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
     ignored::warn(&scene, &given, &applied);
-    if has_usual_light && scene.usual_up() == Vec3::Z {
-        // The studio has Y up, so such a model turns its front to the dark floor.
-        scene.lights.push(Light::default().with_direction([-0.25, 0.35, -0.9]).with_intensity(0.35));
+    let has_no_parts = |object: &crate::Object| object.mesh.0.parts.is_empty();
+    let has_only_lamps_and_cameras = scene.objects.iter().all(has_no_parts)
+        && scene
+            .objects
+            .iter()
+            .any(|it| it.mesh.0.lights.len() + it.mesh.0.cameras.len() + it.mesh.0.hidden_nodes.len() > 0)
+        && scene.emitters.is_empty()
+        && scene.backdrop.is_none()
+        && !scene.has_atmosphere();
+    if has_only_lamps_and_cameras {
+        log::warn!(
+            "{}: there is nothing to draw; export the model with its meshes selected, and hide only some",
+            document.name
+        );
     }
     Ok(scene)
 }
 
-/// Makes a product photograph of a model opened by itself, as far as overrides leave that open. Returns whether
-/// they leave all of its light open.
-fn add_studio(table: &mut Table) -> bool {
+/// Makes a product photograph of a model opened by itself, as far as overrides leave that open.
+fn add_studio(table: &mut Table) {
+    table.entry("background_tone_mapped").or_insert(false.into());
     table.entry("samples").or_insert(4.into());
     let space = table.get("color_space").and_then(|space| space.clone().try_into().ok());
     let has_own_light = ["light", "ambient"].iter().any(|key| table.contains_key(*key));
@@ -77,15 +91,33 @@ fn add_studio(table: &mut Table) -> bool {
         table.entry("environment").or_insert(Table::new().into());
         table.entry("tone_map").or_insert("neutral".into());
     }
-    is_linear && !has_own_light && !has_environment
 }
 
-/// If it `plays`, the first object gets its first animation.
+/// Sets the defaults that depend on a model opened by itself. `keys` are those that its object was given.
+fn follow_model(scene: &mut Scene, keys: &[String], given: &Value) {
+    // A camera with an up of its own says that the model does not stand as its format suggests.
+    let camera_up =
+        given.get("camera").and_then(|camera| camera.get("up")?.clone().try_into::<[f32; 3]>().ok());
+    if scene.camera_up_axis() == Axis::Z && camera_up.is_none_or(|[x, y, z]| z > x.abs().max(y.abs())) {
+        scene.up = Some(Axis::Z);
+    }
+    let Some(model) = scene.objects.first_mut() else { return };
+    let lacks = |key: &str| keys.iter().all(|given| given != key);
+    if lacks("animation") && model.mesh.animations().next().is_some() {
+        model.animation = Some(0.into());
+    }
+    if lacks("point_size") {
+        let scale = model.scale.into_iter().map(f32::abs).fold(0.0, f32::max);
+        model.point_size = (scale * model.mesh.point_spacing().unwrap_or(0.0)).min(limits::MAGNITUDE);
+    }
+}
+
+/// `model_keys` are those that the first object was given.
 fn built(
     mut file: SceneTable,
     given: &Value,
     fitted: Fitted,
-    plays: bool,
+    model_keys: &[String],
     assets: &mut Assets,
 ) -> Result<Scene> {
     places::read(&mut file, given);
@@ -97,10 +129,8 @@ fn built(
     let lens = file.camera.take_if(|_| given_camera.is_some());
     lens.iter().try_for_each(fit::check_lens)?;
     let mut scene = build::scene(file, assets)?;
-    if let Some(model) =
-        scene.objects.first_mut().filter(|object| plays && object.mesh.animations().next().is_some())
-    {
-        model.animation = Some(0.into());
+    if fitted == Fitted::CameraAndFog {
+        follow_model(&mut scene, model_keys, given);
     }
     if let Some((lens, given)) = lens.zip(given_camera) {
         scene.camera = Some(fit::camera(&scene, lens, given));

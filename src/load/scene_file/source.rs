@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::assets::{Assets, Shelves};
 use super::built_in::{self, BuiltIn};
+use super::named_files::{strings_in, strings_in_overrides};
 use super::read;
-use crate::load::{FileStamps, file};
+use crate::load::access::ReadAccess;
+use crate::load::{FileStamps, file, model};
 use crate::scene::{limits, suggestion};
 use crate::{Error, Result, Scene};
 
@@ -20,6 +22,9 @@ use crate::{Error, Result, Scene};
 pub struct Source {
     place: Place,
     overrides: Vec<String>,
+    readable_folders: Vec<PathBuf>,
+    /// The scene file itself may read only from `readable_folders`.
+    is_confined: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,13 +39,18 @@ impl Source {
     pub fn new(name_or_path: impl AsRef<Path>) -> Self {
         let path = name_or_path.as_ref();
         match path.to_str().and_then(built_in::find) {
-            Some(scene) => Self { place: Place::BuiltIn(scene), overrides: Vec::new() },
+            Some(scene) => Self { place: Place::BuiltIn(scene), ..Self::file(path) },
             None => Self::file(path),
         }
     }
 
     pub(super) fn file(path: &Path) -> Self {
-        Self { place: Place::File(path.to_owned()), overrides: Vec::new() }
+        Self {
+            place: Place::File(path.to_owned()),
+            overrides: Vec::new(),
+            readable_folders: Vec::new(),
+            is_confined: false,
+        }
     }
 
     /// Overrides one key, as the command's `--set` does: `fog.mode=exp2`, `object.0.scale=2`,
@@ -51,6 +61,29 @@ impl Source {
         self
     }
 
+    /// Lets the scene's models read files in and below `folder`, as the command's `--allow-read` does.
+    ///
+    /// Otherwise a model may read only from its own folder and from that of the scene file that names it.
+    #[must_use]
+    pub fn with_readable_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.readable_folders.push(folder.into());
+        self
+    }
+
+    /// For a file that was found in `folder`, and may be a stranger's. It and its models may read from that
+    /// folder and from the [readable ones](Self::with_readable_folder), and from nowhere else. The paths in
+    /// overrides are yours, and may lead anywhere.
+    #[must_use]
+    pub fn confined_to(self, folder: impl Into<PathBuf>) -> Self {
+        Self { is_confined: true, ..self.with_readable_folder(folder) }
+    }
+
+    /// Takes over the readable folders of `other`.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_readable_folders_of(self, other: &Self) -> Self {
+        Self { readable_folders: other.readable_folders.clone(), ..self }
+    }
+
     /// The name of the built-in scene, or of the file without its folder.
     pub fn name(&self) -> String {
         match &self.place {
@@ -59,23 +92,55 @@ impl Source {
         }
     }
 
-    /// The scene files and models that lie directly in `folder`, in the order of their names. Hidden ones are left out.
+    /// The scene files and models in and below `folder`, in the order of their paths. Hidden files and
+    /// folders are left out. So are links to folders and folders that cannot be listed, each with a warning.
     ///
-    /// Fails if there are none.
+    /// Fails if there are none. Open each one [`confined_to`](Self::confined_to) the folder.
     pub fn files_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let folder = folder.as_ref();
+        let (folder, mut files) = (folder.as_ref(), Vec::new());
         folder.read_dir().map_err(|error| Error::input(error).within(folder.display()))?;
-        let is_hidden =
-            |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let mut files: Vec<_> = scenes_in(folder).filter(|file| !is_hidden(file)).collect();
-        files.sort();
+        let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+            match entry.map(walkdir::DirEntry::into_path) {
+                Ok(path) if Format::of(&path).is_some() && path.is_file() => files.push(path),
+                Ok(path) if path.is_symlink() && path.is_dir() => {
+                    log::warn!("{}: a link to a folder is not searched; name it as an input", path.display());
+                }
+                Ok(_) => {}
+                Err(error) => log::warn!("a folder is not searched: {error}"),
+            }
+        }
         match files.is_empty() {
-            true => Err(Error::input(format!(
-                "{}: the folder has no file that is {FORMATS}; its own folders are not searched",
-                folder.display()
-            ))),
+            true => {
+                Err(Error::input(format!("{}: the folder has no file that is {FORMATS}", folder.display())))
+            }
             false => Ok(files),
         }
+    }
+
+    /// The scene's own file, and every file that it, its overrides and its models name. An output must
+    /// replace none of them.
+    ///
+    /// This loads no geometry and no pixels, and never fails. The list errs on the long side: it also has
+    /// files that are missing or are not drawn.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let (mut names, mut shelves) = (strings_in_overrides(&self.overrides), Shelves::default());
+        let (mut assets, mut access) = (Assets::new(Path::new(""), &mut shelves), self.access(Path::new("")));
+        let mut paths = Vec::new();
+        if let Place::File(path) = &self.place {
+            paths.push(path.clone());
+            if let (Some(Format::Scene), Some(folder)) = (Format::of(path), path.parent()) {
+                names.extend(strings_in(&read_text(path).unwrap_or_default()));
+                (assets, access) = (assets.in_folder(folder), access.with([folder]));
+            }
+        }
+        paths.extend(names.iter().map(|name| assets.path(name)));
+        let mut files = FileStamps::default();
+        for model in paths.iter().filter(|path| matches!(Format::of(path), Some(Format::Model))) {
+            files.extend(&model::named_files(model, &access));
+        }
+        paths.extend(files.paths().map(Path::to_owned));
+        paths
     }
 
     /// The name and a one-line description of each built-in scene.
@@ -116,18 +181,28 @@ impl Source {
     /// paths count from `folder`. Also returns the files used, whether or not the scene loads.
     pub(crate) fn load_reusing(&self, folder: &Path, shelves: &mut Shelves) -> (Result<Scene>, FileStamps) {
         let mut files = FileStamps::default();
+        let (access, given) =
+            (self.access(folder), self.is_confined.then(|| strings_in_overrides(&self.overrides)));
+        let mut assets = Assets::new(folder, shelves).with_access(access.clone(), given);
         let scene = match &self.place {
-            Place::BuiltIn(scene) => {
-                read::scene(scene.name, scene.text, &self.overrides, &mut Assets::new(folder, shelves))
-            }
+            Place::BuiltIn(scene) => read::scene(scene.name, scene.text, &self.overrides, &mut assets),
             Place::File(path) => {
                 let path = folder.join(path);
                 files.insert(path.clone());
-                self.read_file(&path, Assets::new(folder, shelves))
+                // What was found in the folder may be a link that leads out of it.
+                let allowed = if self.is_confined { access.check(&path) } else { Ok(()) };
+                allowed
+                    .map_err(|error| error.within(path.display()))
+                    .and_then(|()| self.read_file(&path, assets))
             }
         };
         shelves.finish(scene.is_ok(), &mut files);
         (scene, files)
+    }
+
+    /// Relative paths count from `folder`.
+    fn access(&self, folder: &Path) -> ReadAccess {
+        ReadAccess::default().with(self.readable_folders.iter().map(|readable| folder.join(readable)))
     }
 
     fn read_file<'a>(&self, path: &'a Path, assets: Assets<'a>) -> Result<Scene> {
@@ -156,8 +231,8 @@ impl Source {
 /// The models, textures and maps of the scenes that [`Source::load_with`] has read. Scenes that share them
 /// share a renderer's copies too.
 ///
-/// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, whose files have
-/// 32 MiB at most.
+/// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, which together take
+/// at most 32 MiB of memory.
 #[derive(Clone, Default)]
 pub struct AssetCache(Shelves);
 

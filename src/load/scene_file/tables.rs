@@ -10,8 +10,8 @@ use super::shapes::{ByName, NameOr, OneOrList};
 use super::texture::TextureKey;
 use crate::scene::Scale;
 use crate::{
-    Billboard, Camera, Choice, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground, Handedness,
-    Light, PixelCenter, Shading, ToneMap, Transparency,
+    Axis, Billboard, Camera, Choice, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground,
+    Handedness, Light, ModelLights, PixelCenter, Shading, ToneMap, Transparency,
 };
 
 /// The keys that are written `[[key]]`.
@@ -28,6 +28,8 @@ pub struct SceneTable {
     pub version: Option<u32>,
     /// Left is the Direct3D way: +Z points away, and clockwise faces are front faces. Default right.
     pub handedness: Option<Handedness>,
+    /// Which way is up for the ground, the environment, height fog and the default camera. Default y.
+    pub up: Option<Axis>,
     /// Integer is the Direct3D 9 way: pixel (i, j) shows the point (i, j). Default half.
     pub pixel_center: Option<PixelCenter>,
     /// The space in which light is added and blended; gamma is the Direct3D 9 way. Default linear.
@@ -44,6 +46,8 @@ pub struct SceneTable {
     pub dither: Option<bool>,
     /// See-through with an alpha below 1. Default: the fog's colour, or 0.1 grey without fog.
     pub background: Option<Color>,
+    /// If false, `background` passes the exposure and the tone map unchanged. Default true.
+    pub background_tone_mapped: Option<bool>,
     /// Light that comes from everywhere. Default 0.2 grey; black with an environment.
     pub ambient: Option<Color>,
     /// Light from all round, as a picture gives it. With it, no default light is added.
@@ -92,7 +96,7 @@ pub struct EnvironmentTable {
     pub map: Option<OneOrList<String>>,
     /// Scales its light; 0 makes a skybox that lights nothing. Default 1.
     pub intensity: Option<f32>,
-    /// Degrees about Y. Default 0.
+    /// Degrees about the up axis. Default 0.
     pub rotation: Option<f32>,
     /// Whether it is drawn as the background. Default false.
     pub visible: Option<bool>,
@@ -256,6 +260,49 @@ pub struct ObjectTable {
     pub animation_speed: Option<f32>,
     /// The animation's time when the scene's is 0. Default 0.
     pub animation_offset: Option<f32>,
+    /// Whether a glTF model's own lights shine; with "shadows" they cast shadows too. Default true.
+    pub lights: Option<LightsKey>,
+    /// The names of a glTF model's nodes to leave out, each with all that is below it. Default: none.
+    pub hide: Option<OneOrList<String>>,
+    /// The side of the square that each of the mesh's points is drawn as, in scene units. Default 0, for one pixel.
+    pub point_size: Option<f32>,
+}
+
+/// `true`, `false` or `"shadows"`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value", into = "toml::Value")]
+pub struct LightsKey(pub ModelLights);
+
+impl TryFrom<toml::Value> for LightsKey {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        match value {
+            toml::Value::Boolean(true) => Ok(Self(ModelLights::On)),
+            toml::Value::Boolean(false) => Ok(Self(ModelLights::Off)),
+            toml::Value::String(word) if word.trim().eq_ignore_ascii_case("shadows") => {
+                Ok(Self(ModelLights::Shadows))
+            }
+            other => Err(format!("must be true, false or \"shadows\", not {other}")),
+        }
+    }
+}
+
+impl From<LightsKey> for toml::Value {
+    fn from(LightsKey(lights): LightsKey) -> Self {
+        if lights == ModelLights::Shadows { "shadows".into() } else { (lights == ModelLights::On).into() }
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for LightsKey {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "ModelLights".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [{ "type": "boolean" }, { "type": "string", "enum": ["shadows"] }] })
+    }
 }
 
 /// A steady stream of square sprites that face the view. At time 0 it has been running for ever.

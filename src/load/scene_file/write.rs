@@ -9,8 +9,8 @@ use super::blend::BlendKey;
 use super::mesh::MeshTable;
 use super::shapes::{ByName, NameOr, OneOrList};
 use super::tables::{
-    BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
-    TargetTable,
+    BackdropTable, EmitterTable, EnvironmentTable, LightsKey, MaterialKey, MaterialTable, ObjectTable,
+    SceneTable, TargetTable,
 };
 use super::texture::TextureKey;
 use super::{VERSION, places};
@@ -79,6 +79,7 @@ impl Scene {
         Ok(SceneTable {
             version: Some(VERSION),
             handedness: unless(self.handedness, usual.handedness),
+            up: self.up,
             pixel_center: unless(self.pixel_center, usual.pixel_center),
             color_space: unless(self.color_space, usual.color_space),
             transparency: unless(self.transparency, usual.transparency),
@@ -86,6 +87,7 @@ impl Scene {
             tone_map: unless(self.tone_map, usual.tone_map),
             dither: unless(self.dither, usual.dither),
             background: self.background,
+            background_tone_mapped: unless(self.background_tone_mapped, usual.background_tone_mapped),
             exposure: unless(self.exposure, usual.exposure),
             // Beside an environment, a file has another default.
             ambient: unless(self.ambient, usual.ambient).or(self.environment.as_ref().map(|_| self.ambient)),
@@ -155,6 +157,9 @@ impl Writer<'_> {
             animation: object.animation.clone(),
             animation_speed: unless(object.animation_speed, usual.animation_speed),
             animation_offset: unless(object.animation_offset, usual.animation_offset),
+            lights: unless(object.lights, usual.lights).map(LightsKey),
+            hide: unless(object.mesh.0.hidden_nodes.clone(), Vec::new()).map(OneOrList),
+            point_size: unless(object.point_size, usual.point_size),
         })
     }
 

@@ -39,7 +39,7 @@ impl Images {
         folder: &Path,
         name: &[u8],
     ) -> Result<Option<usize>> {
-        let path = references.find(folder, name);
+        let path = references.find(folder, name)?;
         if let Some(&place) = path.as_ref().ok().and_then(|path| self.places_of_files.get(path)) {
             return Ok(Some(place));
         }

@@ -66,7 +66,11 @@ impl FrameLoop {
         listed: &[Listed],
         samples: &[Verdicts],
     ) -> Result<Vec<Vec<BlendStep>>> {
-        let mut header = ReplayHeader { exposure: [scene.source.exposure; 4], ..Zeroable::zeroed() };
+        let mut header = ReplayHeader {
+            exposure: [scene.source.exposure; 4],
+            untoned_background: inspection.untoned_background.unwrap_or_default().into(),
+            ..Zeroable::zeroed()
+        };
         let mut steps = Vec::new();
         for (verdicts, span) in samples.iter().zip(&mut header.spans) {
             let start = steps.len() as u32;
@@ -77,6 +81,7 @@ impl FrameLoop {
             gamma: (scene.source.color_space == ColorSpace::Gamma).into(),
             samples: inspection.samples,
             tone_map: inspection.tone_map,
+            untoned_background: inspection.untoned_background.is_some().into(),
             ..Specialization::default()
         };
         let pass = self.preparer.replay_pass(header, &steps, constants)?;

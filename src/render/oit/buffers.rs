@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, BufferUsageFlags as Use};
 use bytemuck::{Pod, Zeroable};
 
+use super::rounds::Rounds;
 use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
 use crate::gpu::{Buffer, Device, MOST_SLOTS, Memory};
@@ -41,8 +42,8 @@ pub struct OitFrame {
 pub struct PreparedTile {
     pub area: vk::Rect2D,
     pub constants: TileConstants,
-    /// Of work on long lists. Nearly always none.
-    pub rounds: u32,
+    /// Of work on long lists.
+    pub rounds: Rounds,
     /// A GPU's driver resets the device if one submission runs for a few seconds.
     pub starts_submission: bool,
 }
@@ -54,8 +55,10 @@ pub struct TileConstants {
     pub tile: TileBlock,
     pub vertex_rank_mask: u32,
     pub round: u32,
-    /// The output pass gives it, with lists or without.
+    pub round_steps: u32,
+    /// The output pass gives these two, with lists or without.
     pub exposure: f32,
+    pub untoned_background: [f32; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -144,12 +147,16 @@ impl OitFrame {
             PreparedTile {
                 area: tile.area(),
                 constants: TileConstants {
-                    exposure: 1.0,
                     tile: block,
                     vertex_rank_mask: (1 << free_rank_bits) - 1,
-                    round: 0,
+                    ..Zeroable::zeroed()
                 },
-                rounds: self.tiling.rounds,
+                rounds: Rounds {
+                    count: self.tiling.rounds,
+                    pixels: tile.pixels(),
+                    samples: self.budget.samples,
+                    fragments: self.tiling.capacity,
+                },
                 starts_submission: index > 0 && index % per_submission == 0,
             }
         };

@@ -2,6 +2,7 @@
 //! list of fragments, and tiles for when they do not all fit. The lists are in `shaders/oit`.
 
 mod buffers;
+mod rounds;
 mod tiling;
 
 pub use buffers::{OitBuffers, OitFrame, PreparedTile, TileBlock, TileConstants};

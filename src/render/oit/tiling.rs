@@ -16,7 +16,7 @@ pub const KEY_BYTES: u64 = 16;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OitBudget {
     size: [u32; 2],
-    samples: u64,
+    pub samples: u64,
     pub fragment_bytes: u64,
     /// Equal parts of the fragments' memory, each with a counter: 1 but for `Quirks::fragment_pools`.
     pub pools: u32,

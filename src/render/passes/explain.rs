@@ -105,6 +105,7 @@ pub struct ReplayHeader {
     /// Where each sample's steps start and end.
     pub spans: [[u32; 2]; MAX_SAMPLES as usize],
     pub exposure: [f32; 4],
+    pub untoned_background: [f32; 4],
 }
 
 pub struct ReplayPass {

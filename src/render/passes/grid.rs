@@ -19,15 +19,23 @@ pub struct GridPass {
     /// Holds `grid` as a storage image, and the pass's own inputs.
     pub set: Arc<DescriptorSet>,
     pub grid: Arc<ImageView>,
+    /// A long march is cut into bands of so many rows of columns, each in a submission of its own.
+    pub rows_per_submission: u32,
 }
 
 impl GridPass {
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass(self.name);
-        recorder.bind_pipeline(&self.pipeline);
-        self.view_set.iter().for_each(|set| recorder.bind_set(SET_VIEW, set));
-        recorder.bind_set(SET_PASS, &self.set);
-        recorder.dispatch(self.grid.size().map(|side| side.div_ceil(GRID_GROUP)));
+        let [columns, rows] = self.grid.size().map(|side| side.div_ceil(GRID_GROUP));
+        for band in super::bands(rows, self.rows_per_submission / GRID_GROUP) {
+            if band.start > 0 {
+                recorder.start_submission();
+            }
+            recorder.bind_pipeline(&self.pipeline);
+            self.view_set.iter().for_each(|set| recorder.bind_set(SET_VIEW, set));
+            recorder.bind_set(SET_PASS, &self.set);
+            recorder.dispatch_rows(columns, band);
+        }
         recorder.end_pass();
     }
 }

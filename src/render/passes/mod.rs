@@ -18,6 +18,7 @@ mod shadows;
 mod tint;
 mod weighted;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use capture::CapturePass;
@@ -37,6 +38,12 @@ pub use weighted::WeightedPass;
 
 use super::resources::Uploads;
 use crate::gpu::{Buffer, ImageView};
+
+/// Cuts `rows` of workgroups into bands of `rows_per_band`, or of one row if that is 0.
+fn bands(rows: u32, rows_per_band: u32) -> impl Iterator<Item = Range<u32>> {
+    let height = rows_per_band.clamp(1, rows.max(1));
+    (0..rows).step_by(height as usize).map(move |first| first..rows.min(first + height))
+}
 
 pub struct PreparedFrame {
     pub uploads: Uploads,

@@ -11,6 +11,9 @@ use crate::render::resources::OcclusionImages;
 
 /// As in `tracing.glsl`.
 const PATTERN: u32 = 4;
+/// A pixel traces up to nine rays in a round. A slow integrated GPU traces a few million a second, and a
+/// system resets a GPU that spends two seconds on one submission.
+const PIXELS_PER_SUBMISSION: u32 = 1 << 17;
 
 pub struct OcclusionPass {
     pub images: OcclusionImages,
@@ -41,28 +44,29 @@ impl OcclusionPass {
         recorder.end_pass();
     }
 
+    /// Each band of the picture goes in a submission of its own.
     pub fn record_round(&self, recorder: &mut Recorder, round: &Arc<DescriptorSet>) {
-        let groups = self.images.result.size().map(|side| side.div_ceil(PATTERN * TRACE_GROUP) * PATTERN);
-        self.dispatch(recorder, &self.trace, round, groups);
+        let [columns, rows] =
+            self.images.result.size().map(|side| side.div_ceil(PATTERN * TRACE_GROUP) * PATTERN);
+        recorder.begin_pass("occlusion");
+        for band in super::bands(rows, PIXELS_PER_SUBMISSION / (columns * TRACE_GROUP * TRACE_GROUP)) {
+            recorder.start_submission();
+            self.bind(recorder, &self.trace, round);
+            recorder.dispatch_rows(columns, band);
+        }
+        recorder.end_pass();
     }
 
     pub fn record_filter(&self, recorder: &mut Recorder) {
-        let groups = self.images.result.size().map(|side| side.div_ceil(TRACE_GROUP));
-        self.dispatch(recorder, &self.filter, &self.rounds[0], groups);
+        recorder.begin_pass("occlusion");
+        self.bind(recorder, &self.filter, &self.rounds[0]);
+        recorder.dispatch(self.images.result.size().map(|side| side.div_ceil(TRACE_GROUP)));
+        recorder.end_pass();
     }
 
-    fn dispatch(
-        &self,
-        recorder: &mut Recorder,
-        pipeline: &Arc<Pipeline>,
-        set: &Arc<DescriptorSet>,
-        groups: [u32; 2],
-    ) {
-        recorder.begin_pass("occlusion");
+    fn bind(&self, recorder: &mut Recorder, pipeline: &Arc<Pipeline>, set: &Arc<DescriptorSet>) {
         recorder.bind_pipeline(pipeline);
         recorder.bind_set(SET_VIEW, &self.view_set);
         recorder.bind_set(SET_PASS, set);
-        recorder.dispatch(groups);
-        recorder.end_pass();
     }
 }

@@ -21,6 +21,8 @@ pub struct OutputPass {
     /// Gets the colour before the tone map, for the `color` layer.
     pub linear: Option<Arc<ImageView>>,
     pub exposure: f32,
+    /// Premultiplied. Only read if the background skips the tone map.
+    pub untoned_background: [f32; 4],
 }
 
 impl OutputPass {
@@ -38,7 +40,11 @@ impl OutputPass {
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
         let constants = tile.map_or_else(TileConstants::zeroed, |(_, constants)| constants);
-        recorder.push_constants(&TileConstants { exposure: self.exposure, ..constants });
+        recorder.push_constants(&TileConstants {
+            exposure: self.exposure,
+            untoned_background: self.untoned_background,
+            ..constants
+        });
         recorder.set_raster_state(RasterState::default());
         recorder.draw_fullscreen();
         recorder.end_rendering();

@@ -1,5 +1,6 @@
-//! Pipelines, compiled when first asked for.
+//! Pipelines, compiled when first asked for and dropped when they have been idle the longest.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -23,8 +24,20 @@ pub enum Program {
     Compute(ShaderVariant),
 }
 
+/// So many pipelines are kept beyond those that are in use. On a CPU driver each takes megabytes.
+const MAX_IDLE: usize = 48;
+
+struct Entry {
+    pipeline: Arc<Pipeline>,
+    /// The number of the latest frame that asked for it.
+    last_used: Cell<u64>,
+}
+
 pub struct Pipelines {
-    compiled: FxHashMap<PipelineKey, Arc<Pipeline>>,
+    compiled: FxHashMap<PipelineKey, Entry>,
+    frame: u64,
+    /// How many have been compiled, which numbers them for debuggers.
+    total: usize,
     pub layouts: Layouts,
     /// Lets a pipeline stand in for one with fewer features, so that turning one off compiles nothing.
     pub allows_supersets: bool,
@@ -34,15 +47,23 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (layouts, on_disk) = (Layouts::new(device), PipelineCache::new(device)?);
-        Ok(Self { compiled: FxHashMap::default(), layouts, allows_supersets: false, on_disk })
+        Ok(Self {
+            compiled: FxHashMap::default(),
+            frame: 0,
+            total: 0,
+            layouts,
+            allows_supersets: false,
+            on_disk,
+        })
     }
 
     pub fn get(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = self.compiled.get(key).or_else(|| self.superset_of(key)) {
-            return Ok(pipeline.clone());
+        if let Some(entry) = self.compiled.get(key).or_else(|| self.superset_of(key)) {
+            entry.last_used.set(self.frame);
+            return Ok(entry.pipeline.clone());
         }
         let (layout, constants) = (self.layouts.pipeline(key.layout)?, key.specialization.constants());
-        let name = |shader: &ShaderVariant| format!("{} #{}", shader.name(), self.compiled.len());
+        let name = |shader: &ShaderVariant| format!("{} #{}", shader.name(), self.total);
         let pipeline = match &key.program {
             Program::Graphics { vertex, fragment, state } => {
                 let (name, stages) = (
@@ -55,11 +76,29 @@ impl Pipelines {
                 Pipeline::compute(layout, &self.on_disk, &name(shader), shader.spirv(), constants)?
             }
         };
-        self.compiled.insert(key.clone(), pipeline.clone());
+        self.total += 1;
+        self.compiled.insert(key.clone(), Entry { pipeline: pipeline.clone(), last_used: self.frame.into() });
         Ok(pipeline)
     }
 
-    fn superset_of(&self, key: &PipelineKey) -> Option<&Arc<Pipeline>> {
+    /// Call this before each frame. A pipeline is idle if the last frame did not ask for it and nothing holds it.
+    pub fn evict_idle(&mut self) -> Result<()> {
+        let last_frame = self.frame;
+        self.frame += 1;
+        if self.compiled.len() <= MAX_IDLE {
+            return Ok(());
+        }
+        let is_idle =
+            |entry: &Entry| entry.last_used.get() < last_frame && Arc::strong_count(&entry.pipeline) == 1;
+        let mut ages: Vec<_> =
+            self.compiled.values().filter(|it| is_idle(it)).map(|it| it.last_used.get()).collect();
+        let Some(excess) = ages.len().checked_sub(MAX_IDLE + 1) else { return Ok(()) };
+        let newest_to_go = *ages.select_nth_unstable(excess).1;
+        self.compiled.retain(|_, entry| !is_idle(entry) || entry.last_used.get() > newest_to_go);
+        self.on_disk.bound_memory()
+    }
+
+    fn superset_of(&self, key: &PipelineKey) -> Option<&Entry> {
         let mut supersets = key.specialization.supersets().filter(|_| self.allows_supersets);
         supersets.find_map(|specialization| self.compiled.get(&PipelineKey { specialization, ..key.clone() }))
     }
@@ -71,6 +110,6 @@ impl Pipelines {
 
     #[cfg(test)]
     pub fn count(&self) -> usize {
-        self.compiled.len()
+        self.total
     }
 }

@@ -20,6 +20,7 @@ pub struct Air {
     has_uneven_light: bool,
     /// The world's fog and each volume.
     media: u32,
+    pub march: MarchBudget,
     /// Of the fog's shadows, if a shaped volume casts one.
     pub tiles: Option<Tiles>,
 }
@@ -31,6 +32,33 @@ pub struct Tiles {
     /// Across and down.
     pub count: [u32; 2],
     pub side: u32,
+}
+
+/// Bounds the work of `march.comp`, since a system resets a GPU that spends two seconds on one submission.
+/// Work is counted in iterations of the shader's inner loops.
+#[derive(Clone, Copy, Default)]
+pub struct MarchBudget {
+    /// The most that one column may take.
+    pub steps: u32,
+    iterations_per_step: u32,
+}
+
+impl MarchBudget {
+    const MAX_STEPS: u32 = 1500;
+
+    fn new(device: &Capabilities, scene: &PreparedScene, self_shadow: bool, soft_lights: u32) -> Self {
+        let (lights, volumes) = (scene.lights.len() as u32, scene.source.fog_volumes.len() as u32);
+        let for_self_shadow = if self_shadow { (lights + 2) * (volumes + 1) } else { 0 };
+        let iterations_per_step = 10 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
+        let steps = (choose::iterations_per_thread(device) / iterations_per_step).min(Self::MAX_STEPS);
+        Self { steps, iterations_per_step }
+    }
+
+    /// How many rows of a grid that is `columns` wide go into one submission.
+    pub fn rows_per_submission(self, columns: u32) -> u32 {
+        let per_row = u64::from(columns) * u64::from(self.steps * self.iterations_per_step);
+        (choose::ITERATIONS_PER_SUBMISSION / per_row) as u32
+    }
 }
 
 impl Air {
@@ -62,6 +90,7 @@ impl Air {
             tinted_lights,
             has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
             media: source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium())),
+            march: MarchBudget::new(device, scene, self_shadow, soft_lights.count_ones()),
             tiles,
         }
     }

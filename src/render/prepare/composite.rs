@@ -83,6 +83,7 @@ impl Preparer {
             draws_over: lent.is_some_and(|lent| lent.depth.is_some()),
             linear,
             exposure: view.config.exposure,
+            untoned_background: view.config.untoned_background.unwrap_or_default().into(),
         })
     }
 

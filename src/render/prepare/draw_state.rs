@@ -48,6 +48,7 @@ impl<'a> ViewPipelines<'a> {
             gamma: gamma.into(),
             orthographic: config.orthographic.into(),
             samples: config.attachments.samples,
+            up_axis: scene.source.up_axis() as u32,
             mirrored: config.mirrored.into(),
             dither: (config.dither && gamma).into(),
             environment: scene.source.is_lit_by_environment().into(),
@@ -81,7 +82,7 @@ impl<'a> ViewPipelines<'a> {
             volume_noise: volumes.iter().any(|volume| volume.active_noise().is_some()).into(),
             density_maps: volumes.iter().any(|volume| volume.density_map.is_some()).into(),
             self_shadow: air.self_shadow.into(),
-            light_count: scene.lights.len() as u32,
+            light_class: (scene.lights.len() as u32).min(LIGHTS_MANY),
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
             classic_lights: scene
                 .lights
@@ -238,6 +239,7 @@ impl<'a> ViewPipelines<'a> {
                 tone_map: config.tone_map,
                 peeled: config.is_refraction_view.into(),
                 see_through: config.see_through.into(),
+                untoned_background: config.untoned_background.is_some().into(),
                 to_texture: desc.is_target.into(),
                 lent_color: lent.map_or(LENT_NONE, |lent| lent.encoding),
                 long_lists: (lists && long_lists).into(),

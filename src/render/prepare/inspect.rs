@@ -45,6 +45,7 @@ pub struct Inspection {
     pub oit: OitMode,
     pub tone_map: u32,
     pub see_through: bool,
+    pub untoned_background: Option<glam::Vec4>,
 }
 
 /// The test always passes. A device may leave out the depth bias of a draw that has no test at all.
@@ -170,6 +171,7 @@ impl Preparer {
             oit: config.possible_oit,
             tone_map: config.tone_map,
             see_through: config.see_through,
+            untoned_background: config.untoned_background,
         });
         Ok(visible)
     }
@@ -216,7 +218,7 @@ impl ViewPipelines<'_> {
             samples: 1,
             scatter: 0,
             marched: self.specialization.shaped,
-            light_count: 0,
+            light_class: 0,
             local_lights: 0,
             classic_lights: 0,
             environment: 0,

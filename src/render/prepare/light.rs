@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::culling::{CullVolume, Frustum, Viewpoint, VisibleSet};
 use super::draw_state::ViewPipelines;
 use super::primitive::{Primitive, RenderPhase};
-use super::shadow_fit::{ShadowFit, area_of};
+use super::shadow_fit::{FittedMap, ShadowFit, area_of};
 use super::uniforms::ViewBlock;
 use super::view_set::{LightImages, ViewImages};
 use super::{FrameState, Preparer};
@@ -74,23 +74,29 @@ impl Preparer {
             let inputs = [(&depths, &nearest), (&environment, &linear), (&density_maps, &linear)];
             let inputs = inputs.map(|(image, sampler)| Descriptor::Sampled(image, sampler));
             let set = self.set_so_far(frame, view, &key, &images)?;
-            passes.froxels = Some(self.grid_pass(name, &key, set, cells, &inputs)?);
+            let rows_per_submission = frame.scene.air.march.rows_per_submission(cells.size()[0]);
+            let pass = self.grid_pass(name, &key, set, cells, &inputs)?;
+            passes.froxels = Some(if is_marched { GridPass { rows_per_submission, ..pass } } else { pass });
             images.froxels = Some(cells.clone());
         }
         Ok((passes, images))
     }
 
-    /// What `frustum` holds of the primitives that `cast`. The targets that they show are prepared.
+    /// What one frustum of a map holds of the primitives that `cast`. The targets that they show are prepared.
     pub(super) fn casters(
         &mut self,
         frame: &mut FrameState,
         view: &LitView,
-        frustum: Frustum,
+        (map, frustum): (&FittedMap, Frustum),
         casts: impl Fn(&Primitive) -> bool,
     ) -> Result<VisibleSet> {
         let volume = CullVolume::new(frustum, f32::INFINITY);
-        let casters =
-            self.cull(frame, view.viewpoint, &volume, |it| casts(it).then_some(RenderPhase::Opaque))?;
+        let primitives = &frame.scene.primitives;
+        let is_skipped = |it: &Primitive| {
+            map.skipped_primitives.iter().any(|&index| std::ptr::addr_eq(it, &primitives[index]))
+        };
+        let phase = |it: &Primitive| (casts(it) && !is_skipped(it)).then_some(RenderPhase::Opaque);
+        let casters = self.cull(frame, view.viewpoint, &volume, phase)?;
         // A solid caster's shadow does not show its texture.
         let textured = casters
             .primitives(frame.scene)
@@ -106,10 +112,13 @@ impl Preparer {
         images: &[Arc<ImageView>],
     ) -> Result<Option<ShadowPass>> {
         let mut maps = Vec::new();
-        for ((image, frusta), light) in images.iter().zip(&view.fit.maps).zip(frame.scene.shadowed_lights()) {
+        for ((image, map @ FittedMap { frusta, .. }), light) in
+            images.iter().zip(&view.fit.maps).zip(frame.scene.shadowed_lights())
+        {
             let mut cascades = Vec::new();
             for (&frustum, index) in frusta.iter().zip(0..) {
-                let casters = self.casters(frame, view, frustum, |it| light.shadows && it.casts_shadows())?;
+                let casters =
+                    self.casters(frame, view, (map, frustum), |it| light.shadows && it.casts_shadows())?;
                 cascades.push(Cascade {
                     area: area_of(index, frusta.len(), view.fit.side),
                     map_from_offset: frustum.clip_from_offset(),
@@ -161,7 +170,15 @@ impl Preparer {
     ) -> Result<GridPass> {
         let set =
             self.resources.set(key.layout.pass, &[&[Descriptor::StorageImage(grid)], inputs].concat())?;
-        Ok(GridPass { name, pipeline: self.resources.pipelines.get(key)?, view_set, set, grid: grid.clone() })
+        let rows_per_submission = u32::MAX;
+        Ok(GridPass {
+            name,
+            rows_per_submission,
+            pipeline: self.resources.pipelines.get(key)?,
+            view_set,
+            set,
+            grid: grid.clone(),
+        })
     }
 
     fn density_maps(&mut self) -> Result<Arc<ImageView>> {

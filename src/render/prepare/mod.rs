@@ -167,6 +167,7 @@ impl Preparer {
     ) -> Result<PreparedFrame> {
         let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
         self.update_resources(scene, &picture)?;
+        self.resources.pipelines.evict_idle()?;
         self.resources.pipelines.allows_supersets = in_window;
         self.prepared_oit.clear();
 

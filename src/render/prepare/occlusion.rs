@@ -196,9 +196,10 @@ impl Preparer {
 impl ViewPipelines<'_> {
     /// Only what says where things are.
     fn unlit(&self) -> Specialization {
-        let Specialization { orthographic, mirrored, gamma, .. } = self.specialization;
+        let Specialization { orthographic, up_axis, mirrored, gamma, .. } = self.specialization;
         Specialization {
             orthographic,
+            up_axis,
             mirrored,
             gamma,
             samples: 1,
@@ -228,6 +229,7 @@ impl ViewPipelines<'_> {
             program: Program::Compute(shader.with(&[])),
             specialization: Specialization {
                 orthographic: self.specialization.orthographic,
+                up_axis: self.specialization.up_axis,
                 ..Specialization::new(&self.device.quirks)
             },
             layout: LayoutKey { view: VIEW_SET, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },

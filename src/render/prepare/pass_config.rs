@@ -44,8 +44,10 @@ pub struct PassConfig {
     pub exposure: f32,
     pub dither: bool,
     pub see_through: bool,
-    /// Premultiplied.
+    /// Premultiplied. With an `untoned_background` its alpha is 0, so that a pixel's alpha says how much is covered.
     pub background: Vec4,
+    /// The background with its own alpha, if the output pass keeps it out of the tone map.
+    pub untoned_background: Option<Vec4>,
     pub fog_color: Vec3,
 }
 
@@ -106,11 +108,16 @@ impl PassConfig {
             dither: source.dither && !desc.is_target && !is_float,
             see_through: background.w < 1.0,
             background: background.truncate().min(Vec3::splat(brightest)).extend(1.0) * background.w,
+            untoned_background: None,
             fog_color: source
                 .fog
                 .as_ref()
                 .map_or(Vec3::ZERO, |fog| fog.color.resolve(source.color_space).truncate()),
         };
+        if desc.skips_tone_map {
+            config.untoned_background = Some(config.background).filter(|_| !is_refraction_view);
+            (config.background.w, config.see_through) = (0.0, config.see_through || is_refraction_view);
+        }
         // Drawing straight to the picture saves an image and a pass, wherever that cannot be seen.
         if !config.needs_output_pass() {
             if gamma || !sees(RenderPhase::Blended) {
@@ -151,7 +158,8 @@ impl PassConfig {
         // What is lost in the fog must come to the very bytes of the background, so one shader maps both.
         let fades_out = self.background == self.fog_color.extend(1.0) && self.fog_color != Vec3::ZERO;
         let maps_tones = self.tone_map != TONE_NONE && (gamma || fades_out);
-        let finishes_colors = maps_tones || self.see_through || (self.dither && !gamma);
+        let finishes_colors =
+            maps_tones || self.untoned_background.is_some() || self.see_through || (self.dither && !gamma);
         samples > 1
             || self.oit != OitMode::None
             || is_target

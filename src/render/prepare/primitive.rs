@@ -38,6 +38,8 @@ pub struct Primitive<'a> {
     pub(super) keeps_fringes: bool,
     /// Of any channel of any instance, if one has a tint.
     pub brightest_tint: Option<f32>,
+    /// In scene units, if it is drawn as points.
+    pub point_size: f32,
     /// `None` for a mesh.
     pub sprites: Option<SpriteSource>,
 }
@@ -77,6 +79,7 @@ impl<'a> Primitive<'a> {
             targets: 0,
             dropped_maps: 0,
             brightest_tint: None,
+            point_size: 0.0,
             sprites: None,
         };
         for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {

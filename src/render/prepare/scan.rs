@@ -25,12 +25,12 @@ pub struct PairingUse<'a> {
     pub doubtful: Option<usize>,
 }
 
-/// The address of a mesh's parts, a material, and the mesh's variant.
-pub type Pairing = (usize, Option<MaterialId>, Option<u32>);
+/// The address of a mesh's parts, a material, the mesh's variant, and the bits of the point size.
+pub type Pairing = (usize, Option<MaterialId>, Option<u32>, u32);
 
 /// Objects with the same mesh and material have the same primitives.
 pub fn pairing_of(object: &Object) -> Pairing {
-    (object.parts().as_ptr().addr(), object.material, object.variant_index())
+    (object.parts().as_ptr().addr(), object.material, object.variant_index(), object.point_size.to_bits())
 }
 
 impl<'a> ObjectScan<'a> {
@@ -58,7 +58,7 @@ impl<'a> ObjectScan<'a> {
                 used.brightest_tint = Some(tint.max_element().max(used.brightest_tint.unwrap_or(1.0)));
                 used.doubtful = used.doubtful.or(object.has_doubtful_tint().then_some(index));
             }
-            if !object.mesh.0.lights.is_empty() {
+            if !object.model_lights().is_empty() {
                 scan.with_lights.push(index);
             }
             if object.animation.is_some() {

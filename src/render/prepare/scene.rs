@@ -18,7 +18,8 @@ use crate::gpu::Capabilities;
 use crate::render::pipeline::SetKind;
 use crate::render::pipeline::constants::MAX_MAPS;
 use crate::scene::{
-    Bounds, Camera, Color, ColorSpace, Light, LightKind, Material, Object, Scene, Transparency, limits,
+    Bounds, Camera, Color, ColorSpace, Light, LightKind, Material, ModelLights, Object, Scene, Topology,
+    Transparency, limits,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -71,7 +72,7 @@ pub struct PreparedScene<'a> {
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
     pub air: Air,
-    /// The ground's Y.
+    /// The ground's place along the up axis.
     pub ground_level: Option<f64>,
     pub warnings: Vec<String>,
 }
@@ -126,6 +127,14 @@ impl<'a> PreparedScene<'a> {
         }
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
+        let has_sized_points =
+            |it: &Primitive| it.point_size > 0.0 && it.part.geometry.extras.topology == Topology::Points;
+        if device.max_point_size <= 1.0 && prepared.primitives.iter().any(has_sized_points) {
+            prepared.warnings.push(format!(
+                "`point_size` is ignored: {} draws points one pixel wide (largePoints)",
+                device.name
+            ));
+        }
         prepared.settle_lights();
         prepared.air = Air::new(device, &prepared);
         prepared.settle_transparency(device);
@@ -218,12 +227,10 @@ impl<'a> PreparedScene<'a> {
     fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
         let (first, model) = (self.primitives.len(), &object.mesh.0);
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
-        self.primitives.extend(
-            object
-                .parts()
-                .iter()
-                .map(|part| Primitive::new(self.source, part, object.variant_index(), material)),
-        );
+        self.primitives.extend(object.parts().iter().map(|part| Primitive {
+            point_size: object.point_size,
+            ..Primitive::new(self.source, part, object.variant_index(), material)
+        }));
         let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
         self.warnings.extend(clear_texels.map(str::to_owned));
         let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
@@ -232,17 +239,11 @@ impl<'a> PreparedScene<'a> {
 
     fn add_lights_of(&mut self, index: usize) {
         let object = &self.source.objects[index];
-        let lights: Vec<_> = match self.poses.of(index).zip(object.clip()) {
-            Some((posed, clip)) => object
-                .mesh
-                .0
-                .lights
-                .iter()
-                .zip(&clip.rig.light_nodes)
-                .map(|(light, &node)| posed.pose.light(light, node))
-                .collect(),
-            None => object.mesh.0.lights.clone(),
-        };
+        let posed = object.model_lights().iter().map(|(light, node)| {
+            let light = self.poses.of(index).map_or(light.clone(), |posed| posed.pose.light(light, *node));
+            light.with_shadows(object.lights == ModelLights::Shadows)
+        });
+        let lights: Vec<_> = posed.collect();
         let (view, handedness) = (self.camera.pose(self.time).1, self.source.handedness);
         let placed = |origin| object.offset_in_view(&view, self.time, origin, handedness);
         let origin = placed(DVec3::ZERO).translation.as_dvec3();
@@ -270,6 +271,14 @@ impl<'a> PreparedScene<'a> {
             let over_the_shoulder =
                 self.camera.pose(self.time).1 * Vec3::new(0.14 * self.source.handedness.sign(), -0.45, -0.88);
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));
+        }
+        let of_models = self.lights.iter().skip(self.source.lights.len()).any(Light::casts_shadows);
+        let casting = self.lights.iter().filter(|light| light.casts_shadows()).count();
+        if of_models && casting > limits::SHADOWED_LIGHTS {
+            self.warnings.push(format!(
+                "with `lights = \"shadows\"`, {casting} lights would cast shadows; the limit is {}, and point lights come last",
+                limits::SHADOWED_LIGHTS
+            ));
         }
         // Point lights get what shadow maps the others leave.
         self.lights.sort_by_key(|light| {

@@ -40,7 +40,7 @@ impl<'a> SurfaceShaders<'a> {
         }
         if !lit && view.scatter == 0 {
             view = Specialization {
-                light_count: 0,
+                light_class: 0,
                 local_lights: 0,
                 classic_lights: 0,
                 ..view.without_shadows()
@@ -79,6 +79,7 @@ impl<'a> SurfaceShaders<'a> {
                 true => COLORS_SRGB,
             },
             tinted: primitive.brightest_tint.is_some().into(),
+            sized_points: (geometry.extras.topology == Topology::Points).into(),
             sprites: primitive.sprites.is_some().into(),
             soft: match surface.blend.fade().filter(|_| surface.soft > 0.0) {
                 None => SOFT_NONE,

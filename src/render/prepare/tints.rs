@@ -5,7 +5,7 @@ use ash::vk::{BlendFactor as Factor, BlendOp};
 use super::draw_state::{DrawState, ViewPipelines};
 use super::light::LitView;
 use super::primitive::{Primitive, RenderPhase};
-use super::shadow_fit::area_of;
+use super::shadow_fit::{FittedMap, area_of};
 use super::surface_shaders::SurfaceShaders;
 use super::uniforms::ViewBlock;
 use super::{FrameState, Preparer};
@@ -32,10 +32,12 @@ impl Preparer {
         let inputs: Vec<_> = depths.iter().chain(&colors).map(sampled).collect();
 
         let mut passes = Vec::new();
-        for (frusta, place) in view.fit.tints.iter().filter(|frusta| !frusta.is_empty()).zip(0..) {
+        for (map @ FittedMap { frusta, .. }, place) in
+            view.fit.tints.iter().filter(|map| !map.frusta.is_empty()).zip(0..)
+        {
             let mut faces = Vec::new();
             for (frustum, index) in frusta.iter().zip(0..) {
-                let casters = self.casters(frame, view, *frustum, |it| it.tints_light())?;
+                let casters = self.casters(frame, view, (map, *frustum), |it| it.tints_light())?;
                 let uniforms = frame.arena.write_one(&ViewBlock::seen_by_light(frustum))?;
                 let mut draws = |peels| {
                     self.draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels))

@@ -8,7 +8,7 @@ use super::PreparedScene;
 use super::culling::{Frustum, Viewpoint};
 use super::media::{NoiseBlock, VolumeBlock};
 use super::pass_config::PassConfig;
-use super::shadow_fit::{ShadowFit, area_of};
+use super::shadow_fit::{FittedMap, ShadowFit, area_of};
 use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
 use crate::render::resources::{DeviceEnvironment, Resources};
 use crate::scene::{ColorSpace, Light, LightKind, luminance};
@@ -51,7 +51,9 @@ pub struct ViewBlock {
     pub tiles_across: u32,
     pub lent_depth: Vec4,
     pub exposure: f32,
-    _padding: [u32; 3],
+    pub light_count: u32,
+    pub march_steps: u32,
+    _padding: u32,
     pub zeros: [u32; 4],
     pub fog_noise: NoiseBlock,
     pub tile_size: [f32; 2],
@@ -72,6 +74,7 @@ impl ViewBlock {
     ) -> Self {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
+        let up = source.up_axis();
         let clipping = viewpoint.clipping(scene);
         let mut block = Self {
             clip_from_offset: clipping.clip_from_offset(),
@@ -90,19 +93,25 @@ impl ViewBlock {
             // Where `start` equals `end`, this makes the ramp a step.
             fog_inverse_length: (fog.end - fog.start).recip().clamp(-1e25, 1e25),
             fog_falloff: fog.falloff,
-            height_in_fog: (eye.y - fog.level()) as f32,
+            height_in_fog: (up.height_of(eye) - fog.level()) as f32,
             inverse_size: config.attachments.size.map(|side| 1.0 / side as f32),
             froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
             exposure: config.exposure,
+            light_count: scene.lights.len() as u32,
+            march_steps: scene.air.march.steps,
             lent_depth: scene.lent_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
             ..Self::zeroed()
         };
         if let Some((level, ground)) = scene.ground_level.zip(source.ground.as_ref()) {
-            let height = (level - eye.y) as f32;
+            let height = (level - up.height_of(eye)) as f32;
             // It is seen only from above.
-            let is_seen = if frustum.orthographic { frustum.forward.y < -1e-6 } else { height < 0.0 };
+            let is_seen = if frustum.orthographic {
+                frustum.forward.dot(up.direction().into()) < -1e-6
+            } else {
+                height < 0.0
+            };
             (block.ground_height, block.ground_opacity) =
                 if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
@@ -122,7 +131,7 @@ impl ViewBlock {
         block.set_media(scene, viewpoint, config, resources);
         for (index, light) in scene.shadowed_lights().iter().enumerate() {
             block.shadows[index] = ShadowBlock::new(light, &shadows.maps[index], shadows.side);
-            if !shadows.tints[index].is_empty() {
+            if !shadows.tints[index].frusta.is_empty() {
                 block.shadows[MAX_SHADOWS as usize + index] =
                     ShadowBlock::new(light, &shadows.tints[index], shadows.tint_side);
             }
@@ -154,8 +163,12 @@ pub struct LightBlock {
 
 impl LightBlock {
     fn new(light: &Light, eye: DVec3, space: ColorSpace) -> Self {
-        let [inner, outer] = [light.inner_angle, light.outer_angle].map(|angle| angle.to_radians().cos());
-        let cone_scale = if light.kind == LightKind::Spot { 1.0 / (inner - outer).max(0.001) } else { 0.0 };
+        // The squared chord, 2 (1 - cos), keeps the precision that a cosine loses in a narrow beam.
+        let chord_squared = |degrees: f32| (2.0 * (degrees.max(1e-4).to_radians() / 2.0).sin()).powi(2);
+        let (inner, outer) = (chord_squared(light.inner_angle), chord_squared(light.outer_angle));
+        // Where the two angles are equal, the ramp is short but has a length.
+        let ramp = (outer - inner).max((0.01 * outer).min(0.002));
+        let cone_scale = if light.kind == LightKind::Spot { 1.0 / ramp } else { 0.0 };
         Self {
             position: light.offset_from(eye).into(),
             inverse_range_squared: light.range.map_or(0.0, |range| (range * range).max(1e-30).recip()),
@@ -164,7 +177,7 @@ impl LightBlock {
             color: light.diffuse(space),
             cone_scale,
             specular: light.highlight(space),
-            cone_offset: if light.kind == LightKind::Spot { -outer * cone_scale } else { 1.0 },
+            cone_offset: if light.kind == LightKind::Spot { outer * cone_scale } else { 1.0 },
             attenuation: light.attenuation.unwrap_or_default(),
             falloff: light.falloff.unwrap_or(2.0),
         }
@@ -176,6 +189,7 @@ impl LightBlock {
 pub struct ShadowBlock {
     pub map_from_offset: Mat4,
     pub cascades: [Vec4; CASCADES as usize],
+    pub nearest_depths: [f32; CASCADES as usize],
     pub texel: f32,
     pub inverse_side: f32,
     pub is_cascaded: u32,
@@ -186,7 +200,7 @@ pub struct ShadowBlock {
 }
 
 impl ShadowBlock {
-    fn new(light: &Light, cascades: &[Frustum], side: u32) -> Self {
+    fn new(light: &Light, FittedMap { frusta: cascades, nearest_depths, .. }: &FittedMap, side: u32) -> Self {
         let (widest, is_cube) = (&cascades[0], cascades.len() == 6);
         let texels = area_of(0, cascades.len(), side).extent.width;
         let mut block = Self {
@@ -196,6 +210,7 @@ impl ShadowBlock {
                 widest.clip_from_offset()
             },
             texel: 2.0 * widest.right.length().max(widest.down.length()) / texels as f32,
+            nearest_depths: std::array::from_fn(|index| nearest_depths.get(index).copied().unwrap_or(1.0)),
             inverse_side: 1.0 / side as f32,
             is_cascaded: (cascades.len() == CASCADES as usize).into(),
             is_cube: is_cube.into(),

@@ -33,7 +33,7 @@ impl Preparer {
     pub(super) fn prepare_view(&mut self, frame: &mut FrameState, desc: &ViewDesc) -> Result<PreparedView> {
         let (scene, device) = (frame.scene, self.resources.device.clone());
         let viewpoint = Viewpoint::new(scene.source, &desc.camera, desc.size, scene.time);
-        let seen = seen_volume(scene, viewpoint.frustum, desc.background);
+        let seen = seen_volume(scene, viewpoint.frustum, (!desc.skips_tone_map).then_some(desc.background));
 
         // What the camera sees decides which passes it needs.
         let phase = |primitive: &Primitive| {

@@ -18,6 +18,8 @@ pub struct ViewDesc {
     pub camera: Camera,
     /// Straight alpha.
     pub background: Vec4,
+    /// `background` passes the exposure and the tone map unchanged.
+    pub skips_tone_map: bool,
     pub samples: u32,
     /// Its result is a texture for other views.
     pub is_target: bool,
@@ -50,6 +52,10 @@ impl ViewDesc {
             size: *size,
             camera: camera.clone(),
             background: source.background_or_default().resolve(source.color_space),
+            skips_tone_map: !source.background_tone_mapped
+                && source.background.is_some()
+                && (source.tone_map != crate::ToneMap::None || source.exposure != 1.0)
+                && !(source.shows_environment() || scene.has_backdrop()),
             samples: lent.map(Lent::samples).filter(|&samples| samples > 1).unwrap_or(source.samples),
             is_target: false,
             shows_environment: source.shows_environment() && !scene.has_backdrop(),
@@ -96,6 +102,7 @@ impl ViewDesc {
             size: target.size,
             camera: own.or_else(the_pictures).unwrap_or_else(|| scene.framing_camera(aspect)),
             background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
+            skips_tone_map: false,
             samples: target.samples.unwrap_or(scene.samples),
             is_target: true,
             shows_environment: scene.shows_environment() && target.background.is_none(),

@@ -10,7 +10,9 @@
 //! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::allows_supersets` |
 //! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::PreparedScene;
 use super::draw_state::ViewPipelines;
@@ -19,6 +21,7 @@ use super::pass_config::PassConfig;
 use super::primitive::{Primitive, RenderPhase};
 use super::view_desc::ViewDesc;
 use crate::Result;
+use crate::gpu::Pipeline;
 use crate::render::oit::OitMode;
 use crate::render::pipeline::PipelineKey;
 use crate::render::resources::{ColorTarget, Resources};
@@ -26,7 +29,8 @@ use crate::render::software;
 
 #[derive(Default)]
 pub struct WarmUp {
-    done: FxHashSet<Compiled>,
+    /// Holding the pipelines of the present scene keeps the cache from evicting them.
+    done: FxHashMap<Compiled, Vec<Arc<Pipeline>>>,
 }
 
 /// Tells apart the primitives whose pipelines differ in some view.
@@ -44,6 +48,7 @@ struct Compiled {
 impl WarmUp {
     pub fn compile_for(&mut self, resources: &mut Resources, scene: &PreparedScene) -> Result<()> {
         let (device, cache) = (&resources.device.capabilities, &mut resources.pipelines);
+        let mut before = std::mem::take(&mut self.done);
         let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
         for desc in targets.chain([ViewDesc::picture(scene)]) {
             let configs = PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(scene);
@@ -75,17 +80,22 @@ impl WarmUp {
                     merges,
                     as_points: may_be_points(device, scene, &configs[0], primitive),
                 };
-                if self.done.contains(&entry) {
+                if self.done.contains_key(&entry) {
                     continue;
                 }
+                if let Some(pipelines) = before.remove(&entry) {
+                    self.done.insert(entry, pipelines);
+                    continue;
+                }
+                let mut pipelines = Vec::new();
                 for primitive in [primitive].into_iter().chain(&primitive.opaque_twin(scene.source)) {
                     for (config, view) in &views {
                         for key in pipelines_of(scene, primitive, config, view, merges) {
-                            cache.get(&key)?;
+                            pipelines.push(cache.get(&key)?);
                         }
                     }
                 }
-                self.done.insert(entry);
+                self.done.insert(entry, pipelines);
             }
         }
         Ok(())

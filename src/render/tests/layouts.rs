@@ -34,12 +34,12 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_turn
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
-        fog_crowding column_width tiles_across lent_depth exposure zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
+        fog_crowding column_width tiles_across lent_depth exposure light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic
         blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
-        last_filtered_level inverse_soft depth_bias ior thickness ambient_reflectance specular_weight f0 clearcoat
+        last_filtered_level inverse_soft depth_bias ior thickness point_size ambient_reflectance specular_weight f0 clearcoat
         absorption clearcoat_roughness sheen_color sheen_roughness film_thickness iridescence iridescence_ior
         anisotropy_turn anisotropy clearcoat_normal_scale maps);
     BTreeMap::from([
@@ -57,7 +57,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("Noise", host_layout!(NoiseBlock: shift frequency amount)),
         (
             "Shadow",
-            host_layout!(ShadowBlock: map_from_offset cascades texel inverse_side is_cascaded is_cube
+            host_layout!(ShadowBlock: map_from_offset cascades nearest_depths texel inverse_side is_cascaded is_cube
             depth_range radius),
         ),
         (
@@ -68,7 +68,10 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("BlendStep", host_layout!(BlendStep: source constant result shown kind equation padding)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
         ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
-        ("TileConstants", host_layout!(TileConstants: tile vertex_rank_mask round exposure)),
+        (
+            "TileConstants",
+            host_layout!(TileConstants: tile vertex_rank_mask round round_steps exposure untoned_background),
+        ),
         ("Counters", host_layout!(Counters: fragments unfinished rounds padding)),
     ])
 }

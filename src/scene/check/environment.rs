@@ -2,7 +2,7 @@
 
 use super::table::Table;
 use crate::scene::Warnings;
-use crate::{Light, Result, Scene};
+use crate::{Light, ModelLights, Result, Scene};
 
 impl Scene {
     pub(super) fn check_environment(&self, warnings: &mut Warnings) -> Result<()> {
@@ -25,6 +25,7 @@ impl Scene {
         if !self.occludes_environment()
             && !self.has_self_shadow()
             && !self.lights.iter().any(Light::casts_shadows)
+            && self.objects.iter().all(|object| object.lights != ModelLights::Shadows)
         {
             warnings.add(|| {
                 "`ground` shows only shadows, and nothing casts one; set `environment.occlusion`, or a light's \

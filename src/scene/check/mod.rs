@@ -147,6 +147,7 @@ impl Scene {
             && (object.variant.is_none() || object.variant_index().is_some())
             && (object.animation.is_none() || object.clip().is_some())
             && object.animation_speed.abs() + object.animation_offset.abs() <= MAGNITUDE
+            && (0.0..=MAGNITUDE).contains(&object.point_size)
             && object.material.is_none_or(|id| self.material(id).is_some());
         if sound {
             Ok(())
@@ -178,6 +179,7 @@ impl Scene {
             };
             table.require(false, "variant", problem)?;
         }
+        table.not_negative("point_size", object.point_size)?;
         table.finite("animation_speed", &[object.animation_speed])?;
         table.finite("animation_offset", &[object.animation_offset])?;
         if let Some(choice) = object.animation.as_ref().filter(|_| object.clip().is_none()) {

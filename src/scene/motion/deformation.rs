@@ -1,16 +1,30 @@
 //! Skinning and morphing. The device does them for the picture, in `shaders/lib/deformation.glsl`. The
 //! host does them here for a default pose, for bounds and for traced shadows.
 
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
-use crate::scene::{Bounds, Extras, Vertices};
+use crate::scene::{Bounds, Extras, Topology, Vertices};
 
-/// What a morph target adds to a vertex.
+/// What a morph target can move. The shader knows them by their numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Morphed {
+    Position,
+    Normal,
+    Tangent,
+    Color,
+    Alpha,
+    Uv,
+    SecondUv,
+}
+
+/// More than there are [`Morphed`] attributes.
+const ATTRIBUTE_SLOTS: usize = 8;
+
+/// What a morph target adds to one attribute of a vertex.
 #[derive(Clone, Copy)]
 pub(crate) struct Displacement {
     pub target: u32,
-    /// 0 for the position, 1 for the normal, 2 for the tangent.
-    pub attribute: u32,
+    pub attribute: Morphed,
     pub offset: Vec3,
 }
 
@@ -18,12 +32,14 @@ pub(crate) struct Displacement {
 #[derive(Default)]
 pub(crate) struct Deformation {
     /// For each vertex: those two counts; a joint and a weight for each joint; then for each displacement,
-    /// four times its target plus its attribute, and its x, y and z. Floats are their bits.
+    /// eight times its target plus its attribute, and its x, y and z. Floats are their bits.
     pub words: Vec<u32>,
     /// Around the vertices that each joint moves, for those that move any. `None` is no joint.
     boxes: Vec<(Option<u32>, Bounds)>,
     /// Around what each target adds to positions.
     reaches: Vec<Bounds>,
+    /// For each joint, the sum of its weights. It is negative if the joint mirrors in the default pose.
+    signed_weights: Vec<f32>,
 }
 
 impl Deformation {
@@ -32,8 +48,10 @@ impl Deformation {
         positions: &[[f32; 3]],
         influences: &[(u32, u32, f32)],
         displacements: &[(u32, Displacement)],
+        joints_at_rest: &[Affine3A],
     ) -> (Self, Vec<u32>) {
         let (mut whole, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
+        whole.signed_weights = vec![0.0; joints_at_rest.len()];
         let grow = |boxes: &mut Vec<Bounds>, index: usize, point: Vec3| {
             boxes.resize(boxes.len().max(index + 1), Bounds::EMPTY);
             boxes[index] = boxes[index].union(Bounds { min: point, max: point });
@@ -51,15 +69,21 @@ impl Deformation {
             whole.words.extend([joints.len() as u32, morphs.len() as u32]);
             for &(_, joint, weight) in joints {
                 whole.words.extend([joint, (weight / sum).to_bits()]);
+                whole.signed_weights[joint as usize] +=
+                    weight / sum * handedness(&joints_at_rest[joint as usize]);
                 grow(&mut boxes, joint as usize + 1, position.into());
             }
             if joints.is_empty() {
                 grow(&mut boxes, 0, position.into());
             }
             for &(_, Displacement { target, attribute, offset }) in morphs {
-                whole.words.push(4 * target + attribute);
+                whole.words.push(ATTRIBUTE_SLOTS as u32 * target + attribute as u32);
                 whole.words.extend(offset.to_array().map(f32::to_bits));
-                grow(&mut whole.reaches, target as usize, if attribute == 0 { offset } else { Vec3::ZERO });
+                grow(
+                    &mut whole.reaches,
+                    target as usize,
+                    if attribute == Morphed::Position { offset } else { Vec3::ZERO },
+                );
             }
         }
         whole.boxes = (0_u32..)
@@ -73,6 +97,12 @@ impl Deformation {
     /// How many weights a pose must have for it.
     pub fn targets(&self) -> usize {
         self.reaches.len()
+    }
+
+    /// Whether most of the mesh is the mirror image, under `joints`, of what it is in the default pose.
+    pub fn is_turned_over(&self, joints: &[Affine3A]) -> bool {
+        let used = self.signed_weights.iter().zip(joints).filter(|(weight, _)| **weight != 0.0);
+        used.map(|(weight, joint)| weight * handedness(joint)).sum::<f32>() < 0.0
     }
 
     /// Holds all its vertices in a pose, since each is a mean of where its joints would take it.
@@ -89,15 +119,20 @@ impl Deformation {
         posed.fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// For the vertex at `start`: what the targets add to its three attributes, and the joints' matrix, if it has any.
-    fn of_vertex(&self, start: u32, joints: &[Affine3A], weights: &[f32]) -> ([Vec3; 3], Option<Affine3A>) {
+    /// For the vertex at `start`: what the targets add to its attributes, and the joints' matrix, if it has any.
+    fn of_vertex(
+        &self,
+        start: u32,
+        joints: &[Affine3A],
+        weights: &[f32],
+    ) -> ([Vec3; ATTRIBUTE_SLOTS], Option<Affine3A>) {
         let ([influences, morphs], rest) =
             self.words[start as usize..].split_first_chunk().expect("each vertex has its counts");
         let (influences, rest) = rest.split_at(2 * *influences as usize);
-        let mut added = [Vec3::ZERO; 3];
+        let mut added = [Vec3::ZERO; ATTRIBUTE_SLOTS];
         for &[place, x, y, z] in &rest.as_chunks().0[..*morphs as usize] {
-            added[place as usize % 4] +=
-                weights[place as usize / 4] * Vec3::from([x, y, z].map(f32::from_bits));
+            added[place as usize % ATTRIBUTE_SLOTS] +=
+                weights[place as usize / ATTRIBUTE_SLOTS] * Vec3::from([x, y, z].map(f32::from_bits));
         }
         let terms = influences
             .as_chunks()
@@ -113,16 +148,41 @@ impl Deformation {
     }
 }
 
+/// -1 for a transform that mirrors, and otherwise 1.
+fn handedness(transform: &Affine3A) -> f32 {
+    if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 }
+}
+
 impl Extras {
+    /// Reverses the triangles that `joints` mirror, which would otherwise be inside out.
+    pub(crate) fn rewind_mirrored_triangles(&self, indices: &mut [u32], joints: &[Affine3A]) {
+        let mirrors = self.topology == Topology::Triangles && joints.iter().any(|it| handedness(it) < 0.0);
+        let Some(deformation) = self.deformation.as_ref().filter(|_| mirrors) else { return };
+        let no_weights = vec![0.0; deformation.targets()];
+        let sign = |index: u32| {
+            let (_, skin) =
+                deformation.of_vertex(self.deformation_starts[index as usize], joints, &no_weights);
+            skin.as_ref().map_or(1.0, handedness)
+        };
+        for triangle in indices.as_chunks_mut::<3>().0 {
+            if triangle.map(sign).iter().sum::<f32>() < 0.0 {
+                triangle.swap(1, 2);
+            }
+        }
+    }
+
     /// Poses `vertices` for good.
     pub(crate) fn bake(&mut self, vertices: &mut Vertices, joints: &[Affine3A], weights: &[f32]) {
         let Some(deformation) = self.deformation.take() else { return };
         for (index, start) in std::mem::take(&mut self.deformation_starts).into_iter().enumerate() {
             let (added, skin) = deformation.of_vertex(start, joints, weights);
             let position = &mut vertices.positions[index];
-            *position = skin.unwrap_or_default().transform_point3(Vec3::from(*position) + added[0]).into();
+            *position = skin
+                .unwrap_or_default()
+                .transform_point3(Vec3::from(*position) + added[Morphed::Position as usize])
+                .into();
             if let Some(normal) = vertices.normals.get_mut(index) {
-                let morphed = Vec3::from(*normal) + added[1];
+                let morphed = Vec3::from(*normal) + added[Morphed::Normal as usize];
                 *normal = skin
                     .map_or(morphed, |skin| {
                         (skin.matrix3.inverse().transpose() * morphed).normalize_or_zero()
@@ -130,11 +190,22 @@ impl Extras {
                     .into();
             }
             if let Some(tangent) = self.tangents.get_mut(index) {
-                let morphed = Vec4::from(*tangent).truncate() + added[2];
+                let morphed = Vec4::from(*tangent).truncate() + added[Morphed::Tangent as usize];
                 *tangent = skin
                     .map_or(morphed, |skin| skin.transform_vector3(morphed).normalize_or_zero())
-                    .extend(tangent[3])
+                    .extend(tangent[3] * skin.as_ref().map_or(1.0, handedness))
                     .into();
+            }
+            if let Some(color) = vertices.colors.get_mut(index) {
+                let added = added[Morphed::Color as usize].extend(added[Morphed::Alpha as usize].x);
+                *color = (Vec4::from(*color) + added).clamp(Vec4::ZERO, Vec4::ONE).into();
+            }
+            for (uvs, attribute) in
+                [(&mut vertices.uvs, Morphed::Uv), (&mut vertices.uvs1, Morphed::SecondUv)]
+            {
+                if let Some(uv) = uvs.get_mut(index) {
+                    *uv = (Vec2::from(*uv) + added[attribute as usize].truncate()).into();
+                }
             }
         }
     }

@@ -17,8 +17,8 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DQuat, DVec3};
 
 pub(crate) use curve::{Curve, Interpolation};
-pub(crate) use deformation::{Deformation, Displacement};
-pub(crate) use pose::{Placed, Pose, model_from_skin};
+pub(crate) use deformation::{Deformation, Displacement, Morphed};
+pub(crate) use pose::{Placed, Pose};
 
 use super::{Object, Part};
 
@@ -30,28 +30,46 @@ pub(crate) struct Rig {
     pub parents_first: Vec<u32>,
     pub skins: Vec<Skin>,
     pub animations: Vec<Animation>,
-    /// For each of the model's lights.
-    pub light_nodes: Vec<u32>,
     /// The model's.
     pub anchor: DVec3,
 }
 
+impl Rig {
+    /// The same nodes and animations with other parts.
+    pub fn with_parts(&self, parts: Vec<Part>) -> Self {
+        let unmeasured = |Animation { name, duration, tracks, .. }: &Animation| Animation {
+            name: name.clone(),
+            duration: *duration,
+            tracks: tracks.clone(),
+            room: OnceLock::new(),
+        };
+        Self {
+            parts,
+            nodes: self.nodes.clone(),
+            parents_first: self.parents_first.clone(),
+            skins: self.skins.clone(),
+            animations: self.animations.iter().map(unmeasured).collect(),
+            anchor: self.anchor,
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct RigNode {
     pub parent: Option<u32>,
     /// At rest.
     pub parent_from_node: DAffine3,
 }
 
+#[derive(Clone)]
 pub(crate) struct Skin {
     /// Each joint's node, and its inverse bind matrix.
     pub joints: Vec<(u32, DAffine3)>,
 }
 
-/// How a part of a rig hangs on its nodes.
+/// What deforms a part of a rig. Each of the part's placements leads to the space of its node.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Mount {
-    /// For each placement, which then leads to that node's space.
-    pub nodes: Vec<u32>,
     /// With one, the joints place it, and the nodes only have its morph weights.
     pub skin: Option<u32>,
     /// The bits of the morph weights at rest.
@@ -68,6 +86,7 @@ pub(crate) struct Animation {
 }
 
 /// What an animation does to one node.
+#[derive(Clone)]
 pub(crate) struct Track {
     pub node: u32,
     /// The scale, rotation and translation for which it has no curve.

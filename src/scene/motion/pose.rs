@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, DAffine3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, Vec3};
 
 use super::{Clip, Track};
 use crate::scene::{Bounds, Geometry, Light, Part, limits};
@@ -24,6 +24,8 @@ pub(crate) struct Placed {
     pub model_from_mesh: Affine3A,
     /// In the mesh's space.
     pub bounds: Bounds,
+    /// Its joints mirror it, compared with the default pose, so its triangles wind the other way.
+    pub is_turned_over: bool,
     /// Its own, among the pose's.
     pub joints: Range<usize>,
     pub weights: Range<usize>,
@@ -44,27 +46,26 @@ impl Clip<'_> {
         }
 
         let mut joints = Vec::new();
-        let skins: Vec<_> =
-            (rig.skins.iter())
-                .map(|skin| {
-                    let root = skin
-                        .joints
-                        .first()
-                        .map_or(DAffine3::IDENTITY, |&(node, _)| model_from_node[node as usize]);
-                    let (placement, start) = (model_from_skin(&root, root.translation), joints.len());
-                    let skin_from_model = placement.inverse();
-                    joints.extend(skin.joints.iter().map(|&(node, bind)| {
+        let skins: Vec<_> = (rig.skins.iter())
+            .map(|skin| {
+                // The joints count from the first one, since the skeleton may lie far from the origin.
+                let root = skin.joints.first().map(|&(node, _)| model_from_node[node as usize].translation);
+                let (placement, start) = (DAffine3::from_translation(root.unwrap_or_default()), joints.len());
+                let skin_from_model = placement.inverse();
+                joints.extend(
+                    skin.joints.iter().map(|&(node, bind)| {
                         narrowed(skin_from_model * model_from_node[node as usize] * bind)
-                    }));
-                    (narrowed(placement), start..joints.len())
-                })
-                .collect();
+                    }),
+                );
+                (narrowed(placement), start..joints.len())
+            })
+            .collect();
 
         let (mut placed, mut weights, mut all) = (Vec::new(), Vec::new(), Bounds::EMPTY);
-        for Part { geometry, placements, mount, .. } in &rig.parts {
+        for Part { geometry, placements, nodes, mount, .. } in &rig.parts {
             let (mount, deformation) =
                 (mount.as_ref().expect("a rig's parts have one"), &geometry.extras.deformation);
-            for (&node, node_from_mesh) in mount.nodes.iter().zip(placements) {
+            for (&node, node_from_mesh) in nodes.iter().zip(placements) {
                 let (model_from_mesh, own_joints) = match mount.skin {
                     Some(skin) => skins[skin as usize].clone(),
                     None => (narrowed(model_from_node[node as usize] * node_from_mesh.as_daffine3()), 0..0),
@@ -86,6 +87,9 @@ impl Clip<'_> {
                 placed.push(Placed {
                     model_from_mesh,
                     bounds,
+                    is_turned_over: deformation
+                        .as_ref()
+                        .is_some_and(|it| it.is_turned_over(&joints[own_joints.clone()])),
                     joints: own_joints,
                     weights: start..weights.len(),
                 });
@@ -137,13 +141,6 @@ impl Pose {
             deformation.position(extras.deformation_starts[index], position, joints, weights)
         })
     }
-}
-
-/// Where a skinned mesh is placed. A skeleton's mirroring is taken out of the vertices and left to the placement,
-/// where the renderer keeps it from turning the mesh inside out. So is its `place`, which may be far out.
-pub(crate) fn model_from_skin(first_joint: &DAffine3, place: DVec3) -> DAffine3 {
-    let mirroring = if first_joint.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-    DAffine3::from_translation(place) * DAffine3::from_scale(DVec3::new(mirroring, 1.0, 1.0))
 }
 
 /// What keys have thrown out of range shrinks to nothing.

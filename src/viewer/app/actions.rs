@@ -10,13 +10,14 @@ impl App {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let (time, document) = (self.document.clock.time(), &mut self.document);
         match action {
-            Action::Open(source) => self.loader.open(source),
+            Action::Open(source) => self.loader.open(source.with_readable_folders_of(&document.source)),
             Action::Browse(step) => {
                 let names: Vec<_> = Source::built_ins().map(|(name, _)| name).collect();
                 let current = self.loader.pending().unwrap_or(&document.source).name();
                 let place = names.iter().position(|name| *name == current);
                 let next = place.map_or(step.min(0), |place| place as isize + step);
-                self.loader.open(Source::new(names[next.rem_euclid(names.len() as isize) as usize]));
+                let source = Source::new(names[next.rem_euclid(names.len() as isize) as usize]);
+                self.loader.open(source.with_readable_folders_of(&document.source));
             }
             Action::Reload => self.loader.reload(document),
             Action::SaveScreenshot => {

@@ -1,10 +1,10 @@
-//! The rows that pick among what a glTF model brings: animations, variants and cameras.
+//! The rows that pick among what a glTF model brings: animations, variants, lights and cameras.
 
 use egui::Ui;
 
 use super::widgets::{row, set};
 use crate::viewer::document::Document;
-use crate::{Choice, Object};
+use crate::{Choice, ModelLights, Object};
 
 /// They are for the first object that has any such choice, and take no room in other scenes.
 pub(super) fn show(ui: &mut Ui, document: &mut Document) {
@@ -34,6 +34,17 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
             names.clone(),
         );
         set(&mut object.variant, chosen.map(|chosen| chosen.map(|index| names[index].clone())));
+    }
+    if let Some(object) = document.scene.objects.iter_mut().find(|object| !object.mesh.0.lights.is_empty()) {
+        const CHOICES: [(ModelLights, &str); 2] =
+            [(ModelLights::Off, "off"), (ModelLights::Shadows, "with shadows")];
+        let current = CHOICES.iter().position(|(lights, _)| *lights == object.lights);
+        let names = CHOICES.map(|(_, name)| name.to_owned()).to_vec();
+        let chosen = row(ui, "model's lights", "What the model's own lights do").pick(current, "on", names);
+        set(
+            &mut object.lights,
+            chosen.map(|chosen| chosen.map_or(ModelLights::On, |index| CHOICES[index].0)),
+        );
     }
     let has_cameras = |object: &&Object| object.mesh.cameras().next().is_some();
     if let Some(mesh) = document.scene.objects.iter().find(has_cameras).map(|object| object.mesh.clone()) {

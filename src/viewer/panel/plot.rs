@@ -66,7 +66,10 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
         let of_world = match scene.world_fog() {
             Some(fog) if fog.mode == FogMode::Exp => fog.density,
             Some(fog) if fog.mode == FogMode::Height => {
-                fog.density * (-fog.falloff * (eye.y + offset.y - fog.level()) as f32).min(80.0).exp()
+                fog.density
+                    * (-fog.falloff * (scene.up_axis().height_of(eye + offset) - fog.level()) as f32)
+                        .min(80.0)
+                        .exp()
             }
             _ => 0.0,
         };

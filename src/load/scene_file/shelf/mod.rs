@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::Result;
 use crate::load::FileStamps;
+use crate::scene::Footprint;
 
 /// Models or textures, by their paths.
 #[derive(Clone)]
@@ -26,14 +27,14 @@ pub struct Shelf<T> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spares {
     None,
-    /// As many as [`MOST_SPARES`] and [`MOST_SPARE_BYTES`] allow.
+    /// As many as [`MAX_SPARES`] and [`MAX_SPARE_BYTES`] allow.
     Recent,
     All,
 }
 
-const MOST_SPARES: usize = 64;
-/// Of their files.
-const MOST_SPARE_BYTES: u64 = 32 << 20;
+const MAX_SPARES: usize = 64;
+/// Of their contents in memory. A file's size says little, since an image may be compressed a thousandfold.
+const MAX_SPARE_BYTES: u64 = 32 << 20;
 
 struct Item<T> {
     content: Result<T>,
@@ -58,7 +59,7 @@ impl<T> Default for Shelf<T> {
     }
 }
 
-impl<T: Clone + Send + Sync> Shelf<T> {
+impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
     /// Reads, side by side, those of `paths` that are new, have changed or failed last time.
     /// [`stock`](Self::stock) must follow.
     pub fn open<D: Send>(
@@ -114,9 +115,9 @@ impl<T: Clone + Send + Sync> Shelf<T> {
                 .iter()
                 .filter(|path| !wanted.contains(*path))
                 .filter_map(|path| self.items.get_key_value(path));
-            let fitting = older.take(MOST_SPARES).take_while(|(_, item)| {
-                bytes += item.files.bytes();
-                bytes <= MOST_SPARE_BYTES
+            let fitting = older.take(MAX_SPARES).take_while(|(_, item)| {
+                bytes += item.content.as_ref().map_or(0, Footprint::bytes) as u64;
+                bytes <= MAX_SPARE_BYTES
             });
             self.recent = wanted.iter().chain(fitting.map(|(path, _)| path)).cloned().collect();
             wanted.extend(self.recent.iter().cloned());

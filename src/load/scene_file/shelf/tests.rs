@@ -17,7 +17,7 @@ fn a_cache_keeps_recent_models_for_other_scenes_and_no_more_than_its_share() {
         |name: &str| Source::new(project.path(name)).load_with(&mut cache).unwrap().objects[0].mesh.clone();
     let first = mesh("a.obj");
     assert!(mesh("b.obj") != first && mesh("a.obj") == first);
-    for number in 0..=super::MOST_SPARES {
+    for number in 0..=super::MAX_SPARES {
         project.write(&format!("{number}.obj"), TRIANGLE);
         mesh(&format!("{number}.obj"));
     }

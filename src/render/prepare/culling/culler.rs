@@ -138,7 +138,8 @@ impl Culler<'_> {
             let Some(phase) = self.phases[primitive as usize] else { continue };
             let (offset_from_mesh, bounds) = (offset_from_model * placed.model_from_mesh, placed.bounds);
             let rigid = VisibleInstance::new((phase, primitive), offset_from_mesh, view_mirrors, tint);
-            let instance = VisibleInstance { pose_start, ..rigid };
+            let instance =
+                VisibleInstance { pose_start, mirrored: rigid.mirrored != placed.is_turned_over, ..rigid };
             self.run_on_copies(
                 object,
                 instance,

@@ -12,9 +12,10 @@ const FAINTEST: f32 = 1e-4;
 /// Taken for highlights and for surfaces close to a point light.
 const DAZZLING: f32 = 1e6;
 
-/// The part of `frustum` outside which nothing can change the picture.
-pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Vec4) -> CullVolume {
-    let Some(hidden_from) = hidden_from(scene, background) else {
+/// The part of `frustum` outside which nothing can change the picture. There is no `background` if
+/// fog cannot look like it.
+pub fn seen_volume(scene: &PreparedScene, frustum: Frustum, background: Option<Vec4>) -> CullVolume {
+    let Some(hidden_from) = background.and_then(|background| hidden_from(scene, background)) else {
         return CullVolume::new(frustum, f32::INFINITY);
     };
     // A soft edge feels what lies so far behind it, and a bias changes what hides what.

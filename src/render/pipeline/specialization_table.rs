@@ -1,0 +1,159 @@
+// Every specialization constant, in the order of its id. `specialization.rs` makes a struct of this table, and
+// `build.rs` makes the GLSL declarations, in upper case. A `length` is an int that sizes an array.
+specialization_constants! {
+    // The view.
+    /// Colours are computed and blended in gamma space.
+    gamma: bool,
+    orthographic: bool,
+    samples: length,
+    /// The number of an `Axis`.
+    up_axis: int,
+    /// The picture is a mirror image, as a left-handed scene's is.
+    mirrored: bool,
+    dither: bool,
+    /// Surface shaders tone-map and encode to sRGB themselves, because there is no output pass.
+    encode: bool,
+    /// One of the `OIT_*` constants.
+    oit: int,
+    environment: bool,
+    /// The environment's light is scaled by traced occlusion.
+    occluded: bool,
+    /// This is a refraction view, which holds only what lies behind a layer of glass.
+    peeled: bool,
+
+    // Fog.
+    fog_mode: int,
+    fog_by_depth: bool,
+    fog_stage: int,
+    volume_count: int,
+    /// The lights scatter in the fog.
+    scatter: bool,
+    /// The surface takes no fog, though it lies in the fog's shadow.
+    unfogged: bool,
+    /// The froxels hold the fog itself. Otherwise they hold only the visibility of the lights.
+    marched: bool,
+    /// Some fog has noise, a soft edge or a density map.
+    shaped: bool,
+    fog_noise: bool,
+    volume_noise: bool,
+    density_maps: bool,
+    self_shadow: bool,
+
+    // Lights. Those with shadows come first.
+    /// 0, 1, or `LIGHTS_MANY` for any larger number, which is then a uniform.
+    light_class: int,
+    /// Some are point or spot lights.
+    local_lights: bool,
+    /// Some have `attenuation` or `falloff`.
+    classic_lights: bool,
+    shadow_count: int,
+    cascaded: bool,
+    cube_maps: bool,
+    /// A bit for each light that has a radius.
+    soft_shadows: int,
+    /// A bit for each light that has a tint map.
+    tinted_shadows: int,
+
+    // The view's two arrays of samplers. The froxels are grid 0.
+    shadow_map_count: length,
+    grid_count: length,
+    fog_shadow_grid: int,
+    tint_grid: int,
+
+    // The surface.
+    shading: int,
+    specular: bool,
+    emissive: bool,
+    /// A bit for each map whose coordinates are transformed, at the map's slot.
+    uv_transforms: int,
+    /// A bit for each map that reads the second set of coordinates.
+    second_uvs: int,
+    normals: bool,
+    vertex_color_form: int,
+    tinted: bool,
+    /// The mesh is drawn as points, whose size the material gives.
+    sized_points: bool,
+    sprites: bool,
+    /// The surface is drawn into a tint map.
+    seen_by_light: bool,
+    soft: int,
+    biased: bool,
+    tests_own_depth: bool,
+    back_faces: bool,
+    cut_out: bool,
+    /// One of the `FORM_*` constants.
+    form: int,
+    fog_share: int,
+    /// The colour channel that a draw writes, without dual-source blending.
+    channel: int,
+    /// In the layers pass, the surface counts only where its alpha is high enough.
+    covers_by_alpha: bool,
+
+    // A physical material's layers.
+    metal: bool,
+    /// It has an `ior` or KHR_materials_specular.
+    own_fresnel: bool,
+    clearcoat: bool,
+    sheen: bool,
+    iridescence: bool,
+    anisotropy: bool,
+    solid: bool,
+    /// Rays through the solid meet the mesh's own triangles.
+    traced: bool,
+
+    // The material's maps: how many it binds, and the slot of each, from 1. Slot 0 means that it has none.
+    map_count: length,
+    color_map: int,
+    metallic_roughness_map: int,
+    normal_map: int,
+    occlusion_map: int,
+    emissive_map: int,
+    stage_1_map: int,
+    stage_2_map: int,
+    stage_3_map: int,
+    transmission_map: int,
+    thickness_map: int,
+    clearcoat_map: int,
+    sheen_color_map: int,
+    iridescence_map: int,
+    anisotropy_map: int,
+    specular_map: int,
+    specular_color_map: int,
+    iridescence_thickness_map: int,
+    clearcoat_normal_map: int,
+    clearcoat_roughness_map: int,
+    sheen_roughness_map: int,
+    stage_1_op: int,
+    stage_2_op: int,
+    stage_3_op: int,
+    /// A bit for each slot that holds a flipbook.
+    flipbooks: int,
+    vertex_tangents: bool,
+    two_channel_normals: bool,
+
+    // The output pass.
+    tone_map: int,
+    see_through: bool,
+    /// The background passes the exposure and the tone map unchanged.
+    untoned_background: bool,
+    to_texture: bool,
+    long_lists: bool,
+    /// One of the `LENT_*` constants, if the picture goes to the caller's image.
+    lent_color: int,
+
+    /// Surfaces that lie within so many 1024ths of a pixel of each other count as coplanar.
+    tie_sub_pixels: int,
+
+    // Driver workarounds. `src/gpu/quirks.rs` explains them.
+    quirk_uniforms_via_varyings: bool,
+    quirk_fragment_pools: bool,
+    quirk_cheap_half_floats: bool,
+    quirk_fitted_srgb: bool,
+    quirk_one_depth_per_pixel: bool,
+    quirk_shades_outside_scissor: bool,
+    quirk_interpolates_unsnapped: bool,
+    quirk_centroid_perspective: bool,
+    quirk_inlines_uniforms: bool,
+    quirk_limits_loops: bool,
+    quirk_point_sprites: bool,
+}
