@@ -5,6 +5,7 @@ mod bench;
 mod diff;
 mod encoders;
 mod failure;
+mod gifs;
 mod listings;
 mod movies;
 mod output;

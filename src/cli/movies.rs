@@ -5,11 +5,9 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, Stdio};
 
 use fogbank::Image;
-use quantette::deps::palette::Srgb;
-use quantette::wu::{BinnerU8x3, WuU8x3};
-use quantette::{ImageRef, PaletteSize, Pipeline};
 
 use super::failure::{Failure, Outcome};
+use super::gifs::{Gif, GifFrame};
 use super::stills::{is_see_through, over_white};
 
 /// A GIF counts hundredths of a second, and browsers slow down a frame of fewer than two.
@@ -24,60 +22,34 @@ pub enum Kind {
 
 /// What can be done for a frame beside the others.
 pub enum Frame {
-    Gif(gif::Frame<'static>),
+    Gif(GifFrame),
     Video(Image),
 }
 
 pub struct Movie {
     kind: Kind,
     fps: f64,
-    frames: u32,
-    /// Each is made for the first frame.
-    gif: Option<gif::Encoder<Vec<u8>>>,
+    gif: Gif,
+    /// It is started for the first frame of a video.
     ffmpeg: Option<Ffmpeg>,
 }
 
 impl Frame {
     pub fn new(kind: Kind, picture: Image) -> Self {
-        if kind == Kind::Gif { Self::Gif(gif_frame(&picture)) } else { Self::Video(picture) }
+        if kind == Kind::Gif { Self::Gif(GifFrame::new(&picture)) } else { Self::Video(picture) }
     }
-}
-
-/// With a palette of its own, and dithered. A pixel is either clear or not.
-fn gif_frame(picture: &Image) -> gif::Frame<'static> {
-    let ([width, height], pixels) = (picture.size(), picture.rgba().as_chunks::<4>().0);
-    let colors: Vec<_> = pixels.iter().map(|&[r, g, b, _]| Srgb::new(r, g, b)).collect();
-    let colors = ImageRef::new(width, height, &colors[..]).expect("it has that size");
-    // With the usual bins, a picture of fog fills too few of them for a whole palette.
-    let bins = WuU8x3::run_image(colors, BinnerU8x3::<64, 64, 64>::new()).expect("it has pixels");
-    let indexed = Pipeline::new()
-        .quantize_method(bins.palette(PaletteSize::from_u8_clamped(255)))
-        .input_image(colors)
-        .output_srgb8_indexed_image();
-    let (palette, mut indices) = indexed.into_parts();
-    let clear = palette.len() as u8;
-    indices.iter_mut().zip(pixels).filter(|(_, pixel)| pixel[3] < 128).for_each(|(index, _)| *index = clear);
-    let palette: Vec<_> =
-        palette.iter().flat_map(|color| [color.red, color.green, color.blue]).chain([255; 3]).collect();
-    let transparent = indices.contains(&clear).then_some(clear);
-    let mut frame =
-        gif::Frame::from_palette_pixels(width as u16, height as u16, indices, palette, transparent);
-    frame.dispose = gif::DisposalMethod::Background;
-    frame.make_lzw_pre_encoded();
-    frame
 }
 
 impl Movie {
     pub fn new(kind: Kind, fps: f64) -> Self {
-        Self { kind, fps, frames: 0, gif: None, ffmpeg: None }
+        Self { kind, fps, gif: Gif::default(), ffmpeg: None }
     }
 
     pub fn add(&mut self, frame: Frame) -> Outcome {
-        let [start, end] = [0, 1].map(|next| (f64::from(self.frames + next) * 100.0 / self.fps).round());
-        self.frames += 1;
         match frame {
             Frame::Gif(frame) => {
-                self.add_to_gif(gif::Frame { delay: (end - start) as u16, ..frame }).map_err(gif_failure)
+                self.gif.add(frame);
+                Ok(())
             }
             Frame::Video(picture) => {
                 let ffmpeg = match self.ffmpeg.take() {
@@ -89,26 +61,15 @@ impl Movie {
         }
     }
 
-    fn add_to_gif(&mut self, frame: gif::Frame) -> Result<(), gif::EncodingError> {
-        if self.gif.is_none() {
-            self.gif
-                .insert(gif::Encoder::new(Vec::new(), frame.width, frame.height, &[])?)
-                .set_repeat(gif::Repeat::Infinite)?;
-        }
-        self.gif.iter_mut().try_for_each(|gif| gif.write_lzw_pre_encoded_frame(&frame))
-    }
-
     /// The file's bytes.
     pub fn finish(&mut self) -> Outcome<Vec<u8>> {
-        match self.gif.take() {
-            Some(gif) => gif.into_inner().map_err(gif_failure),
-            None => self.ffmpeg.take().expect("it has had a frame").finish().map_err(ffmpeg_failure),
+        match self.ffmpeg.take() {
+            Some(mut ffmpeg) => ffmpeg.finish().map_err(ffmpeg_failure),
+            None => std::mem::take(&mut self.gif)
+                .encode(self.fps)
+                .map_err(|error| Failure::Other(format!("cannot encode the GIF: {error}"))),
         }
     }
-}
-
-fn gif_failure(error: gif::EncodingError) -> Failure {
-    Failure::Other(format!("cannot encode the GIF: {error}"))
 }
 
 fn ffmpeg_failure(error: io::Error) -> Failure {
@@ -157,7 +118,8 @@ impl Ffmpeg {
         let [even_width, even_height] = [width, height].map(|side| side.next_multiple_of(2));
         let arguments = format!(
             "-v error -y -f rawvideo -pix_fmt {input} -s {width}x{height} -framerate {fps} -i - \
-             -vf scale={even_width}:{even_height}:out_color_matrix=bt709 -pix_fmt {pixels} {SRGB_TAGS} {codec}"
+             -vf scale={even_width}:{even_height}:out_color_matrix=bt709,format={pixels},{SRGB_FILTER} \
+             {SRGB_TAGS} {codec}"
         );
         let mut command = Command::new("ffmpeg");
         command
@@ -204,4 +166,7 @@ impl Drop for Ffmpeg {
 
 const MP4: &str = "-c:v libx264 -crf 18 -f mp4";
 const WEBM: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -f webm";
+/// From version 7.1 on, ffmpeg takes the colour tags from the frames, which this filter marks.
+const SRGB_FILTER: &str = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+/// Older versions take them from these options.
 const SRGB_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";

@@ -75,6 +75,41 @@ fn a_gif_has_the_frames_in_order_and_keeps_time() {
 }
 
 #[test]
+fn what_stands_still_in_the_scene_stands_still_in_a_gif() {
+    let sandbox = Sandbox::new();
+    let teapot =
+        "[[object]]\nmesh = 'teapot'\nmaterial = { shading = 'pbr', texture = 'builtin:stained-glass' }";
+    let still_and_spinning = format!("{teapot}\nposition = [0, -1, 0]\n{teapot}\nspin = [0, 400, 0]");
+    for surroundings in ["environment.visible = true", "background = [0, 0, 0, 0]"] {
+        let scene = "camera.position = [0, 0, 3]\nenvironment.map = 'builtin:sky'";
+        sandbox.write("a.toml", format!("{scene}\n{surroundings}\n{still_and_spinning}"));
+        for name in ["a.gif", "%d.png"] {
+            sandbox.draw(&format!("render a.toml -o {name} --frames 0..3 --fps 10 --size 96x72")).succeeds();
+        }
+        let frames = frames_of(&sandbox.read("a.gif"));
+        for [before, after] in [[0, 1], [1, 2], [2, 0]] {
+            let pictures = [before, after].map(|number| sandbox.picture(&format!("{number}.png")).into_raw());
+            let is_same = |[a, b]: [&Vec<u8>; 2], at: usize| a[4 * at..][..4] == b[4 * at..][..4];
+            let still: Vec<_> = (0..96 * 72).filter(|&at| is_same(pictures.each_ref(), at)).collect();
+            assert!((3000..96 * 72 - 100).contains(&still.len()), "{} pixels are still", still.len());
+            let shimmering = still.iter().filter(|&&at| !is_same([&frames[before].1, &frames[after].1], at));
+            assert_eq!(shimmering.count(), 0, "{surroundings}");
+        }
+    }
+}
+
+#[test]
+fn a_plain_background_keeps_its_exact_colour_in_a_gif() {
+    let sandbox = Sandbox::new();
+    for name in ["a.gif", "a.png"] {
+        sandbox.draw(&format!("render fog-sphere -o {name} --size 200x120")).succeeds();
+    }
+    let (picture, (_, pixels)) = (sandbox.picture("a.png"), &frames_of(&sandbox.read("a.gif"))[0]);
+    assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 255);
+    assert_eq!(pixels[..4 * 200 * 4], picture.get_pixel(0, 0).0.repeat(200 * 4));
+}
+
+#[test]
 fn a_turntable_goes_once_around_and_its_animation_loops_with_it() {
     let sandbox = Sandbox::new();
     sandbox.write("a.toml", CUBE);
@@ -110,8 +145,11 @@ fn ffmpeg_gets_every_frame_and_its_result_is_the_file() {
         ["0.png", "1.png"].map(|name| sandbox.picture(name).into_raw()).concat()
     );
     let arguments = String::from_utf8(sandbox.read("arguments")).unwrap();
+    let tags = ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 ";
     assert!(
-        ["rgba -s 9x6 -framerate 24", "scale=10:6", "-f webm"].iter().all(|part| arguments.contains(part)),
+        ["rgba -s 9x6 -framerate 24", "scale=10:6", tags, "-color_trc iec61966-2-1", "-f webm"]
+            .iter()
+            .all(|part| arguments.contains(part)),
         "{arguments}"
     );
 }
