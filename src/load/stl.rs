@@ -21,6 +21,8 @@ use crate::{Error, Material, Result, Vertices};
 const HEADER_BYTES: usize = 84;
 /// A normal, three corners, and two bytes that may hold a colour.
 const FACET_BYTES: usize = 50;
+/// How much is read after the last facet, to tell padding from facets that the header has not counted.
+const MAX_TRAILING_BYTES: u64 = 1 << 16;
 
 pub(super) fn read(path: &Path, references: &mut References) -> Result<Contents> {
     let (start, length) = (file::read_start(path, limits::MODEL_BYTES, 4096)?, file::size(path)?);
@@ -34,7 +36,7 @@ pub(super) fn read(path: &Path, references: &mut References) -> Result<Contents>
         says_solid && !has_binary_length && !text.iter().take(HEADER_BYTES).any(|&byte| byte < b'\t');
     let contents = match is_text {
         true => of_text(&file::read_decoded(path, limits::MODEL_BYTES)?)?,
-        false => of_binary(&file::read(path, limits::MODEL_BYTES)?, references)?,
+        false => of_binary(path, facet_count(&start, length)?, references)?,
     };
     Ok(Contents { is_z_up: true, ..contents })
 }
@@ -43,24 +45,33 @@ fn facets_promised(bytes: &[u8]) -> Option<usize> {
     Some(u32::from_le_bytes(*bytes.get(..HEADER_BYTES)?.last_chunk()?) as usize)
 }
 
-fn of_binary(bytes: &[u8], references: &mut References) -> Result<Contents> {
-    let promised = facets_promised(bytes)
+/// The number of facets in a binary file of `length` bytes, checked before any of them is read.
+fn facet_count(start: &[u8], length: u64) -> Result<usize> {
+    let promised = facets_promised(start)
         .ok_or_else(|| Error::input("the file is truncated, or no STL file: it is shorter than a header"))?;
-    let (header, body) = bytes.split_at(HEADER_BYTES);
-    let (held, rest) = body.as_chunks::<FACET_BYTES>();
-    if held.len() < promised {
-        let held = held.len();
+    let body = length.saturating_sub(HEADER_BYTES as u64);
+    let held = (body / FACET_BYTES as u64) as usize;
+    if held < promised {
+        let max = limits::TRIANGLES;
+        let limit = if promised > max { format!("; the limit is {max}") } else { String::new() };
         return Err(Error::input(format!(
-            "the file is truncated, or no STL file: it holds {held} of the {promised} triangles that it promises"
+            "the file is truncated, or no STL file: it holds {held} of the {promised} triangles that it promises{limit}"
         )));
     }
     // A program that writes to a pipe cannot go back to fill in the count.
-    let facets = if promised == 0 && rest.is_empty() { held } else { &held[..promised] };
-    if body[facets.len() * FACET_BYTES..].iter().filter(|&&byte| byte != 0).count() >= FACET_BYTES / 2 {
-        references
-            .warn(format_args!("ignoring what follows the {promised} triangles that its header promises"));
+    let count = if promised == 0 && body.is_multiple_of(FACET_BYTES as u64) { held } else { promised };
+    at_most(count as u64, limits::TRIANGLES as u64, "triangles").map(|()| count)
+}
+
+fn of_binary(path: &Path, count: usize, references: &mut References) -> Result<Contents> {
+    let end = HEADER_BYTES + count * FACET_BYTES;
+    let bytes = file::read_start(path, limits::MODEL_BYTES, end as u64 + MAX_TRAILING_BYTES)?;
+    let (bytes, trailing) = bytes.split_at_checked(end).ok_or_else(cut_off)?;
+    let (header, body) = bytes.split_at(HEADER_BYTES);
+    let facets = body.as_chunks::<FACET_BYTES>().0;
+    if trailing.iter().filter(|&&byte| byte != 0).count() >= FACET_BYTES / 2 {
+        references.warn(format_args!("ignoring what follows the {count} triangles that its header promises"));
     }
-    at_most(facets.len() as u64, limits::TRIANGLES as u64, "triangles")?;
     let corners = facets.iter().flat_map(|facet| facet[12..48].as_chunks::<12>().0);
     let corner = |bytes: &[u8; 12]| {
         Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(bytes.as_chunks().0[axis])))

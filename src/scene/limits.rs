@@ -36,6 +36,7 @@ pub(crate) const PLACED_TRIANGLES: u64 = 2_000_000_000;
 pub(crate) const MODEL_TEXELS: u64 = 2 << 30;
 pub(crate) const NODE_DEPTH: usize = 4096;
 pub(crate) const POLYGON_CORNERS: usize = 65_536;
+pub(crate) const PLY_HEADER_BYTES: u64 = 4 << 20;
 /// Of an OBJ or MTL file.
 pub(crate) const STATEMENT_BYTES: usize = 64 << 20;
 /// A glTF node with several parents counts once for each way to it.

@@ -2,7 +2,7 @@
 
 use crate::canvas::*;
 use crate::common::on_each_driver;
-use crate::folder::{Folder, assert_shape, quarters_png, utf16};
+use crate::folder::{Folder, assert_shape, plain_png, quarters_png, utf16};
 
 const POINTS: &str = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n";
 const CORNERS: [&str; 4] = ["-1 -1 0", "1. -1 .0", "1 1 0", "-1 1e0 0"];
@@ -122,5 +122,60 @@ fn vertices_alone_are_points_in_their_colours() {
         assert_color(&image, [-centred(0.5), centred(0.5)], RED);
         assert_color(&image, [centred(0.5); 2], BLACK);
         assert_color(&image, [0.0; 2], BLACK);
+    });
+}
+
+#[test]
+fn the_lines_of_a_binary_header_may_end_in_different_ways() {
+    let (folder, whole) = (Folder::new(), binary(false));
+    let (header, body) = whole.split_at(whole.windows(11).position(|it| it == b"end_header\n").unwrap() + 11);
+    let (header, ends) = (str::from_utf8(header).unwrap(), ["\n", "\r\n", "\r"]);
+    let middle = header.strip_prefix("ply\n").and_then(|it| it.strip_suffix('\n')).unwrap();
+    for (first, usual, last) in (0..27).map(|at| (ends[at % 3], ends[at / 3 % 3], ends[at / 9])) {
+        let header = format!("ply{first}{}{last}", middle.replace('\n', usual));
+        // The body begins with a line feed, which only a header with none of its own can tell from a line's end.
+        let first_byte = if last == "\r" && header.contains('\n') { 0 } else { body[0] };
+        let scene = folder.load("model.ply", [header.as_bytes(), &[first_byte], &body[1..]].concat());
+        assert_shape(&scene, 2, [-1.0, -1.0, 0.0], [1.0, 1.0, 0.0]);
+    }
+    folder.assert_warned_of(&[]);
+}
+
+#[test]
+fn a_texture_replaces_the_vertex_colours_unless_it_is_missing() {
+    let properties = channels("uchar") + "property float texture_u\nproperty float texture_v\n";
+    let (folder, file) = (Folder::new(), text(&properties, "255 0 0 .5 .5", FACE, "4 0 1 2 3"));
+    let without = lit(folder.load("model.ply", &file));
+    folder.write("a map.png", plain_png([0, 255, 0, 255]));
+    let with = lit(folder.load("model.ply", &file));
+    on_each_driver(|renderer| {
+        assert_color(&draw(renderer, &without), [0.3, 0.1], RED);
+        assert_color(&draw(renderer, &with), [0.3, 0.1], GREEN);
+    });
+}
+
+#[test]
+fn each_face_has_the_texture_of_its_texnumber() {
+    let folder = Folder::new();
+    folder.write("a map.png", plain_png([255, 0, 0, 255]));
+    folder.write("1.png", plain_png([0, 255, 0, 255]));
+    folder.write("2.png", plain_png([0, 0, 255, 255]));
+    let faces = FACE.replace('1', "2") + "property list uchar float texcoord\nproperty int texnumber\n";
+    on_each_driver(|renderer| {
+        for ([lower, upper], colors, warnings) in [
+            ([0, 1], [RED, GREEN], &[][..]),
+            ([2, 0], [BLUE, RED], &[]),
+            ([2, 2], [BLUE, BLUE], &[]),
+            ([-1, 1], [[0.7; 3], GREEN], &[]),
+            ([1, 3], [GREEN, [0.7; 3]], &["`texnumber`"]),
+        ] {
+            let rows = format!("3 0 1 2 6 0 0 1 0 1 1 {lower}\n3 0 2 3 6 0 0 1 1 0 1 {upper}");
+            let file = text("", "", &faces, &rows)
+                .replace("map.png\n", "map.png\ncomment TextureFile 1.png\ncomment TextureFile 2.png\n");
+            let image = draw(renderer, &lit(folder.load("model.ply", file)));
+            assert_color(&image, [0.5, -0.5], colors[0]);
+            assert_color(&image, [-0.5, 0.5], colors[1]);
+            folder.assert_warned_of(warnings);
+        }
     });
 }

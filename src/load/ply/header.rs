@@ -1,6 +1,8 @@
 //! The header of a PLY file, and the rows of numbers that it describes.
 
+use crate::load::numbers::at_most;
 use crate::load::words::{Words, cut_off, quoted};
+use crate::scene::limits;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -36,13 +38,62 @@ pub(super) enum Body<'a> {
     Binary { bytes: &'a [u8], is_big_endian: bool },
 }
 
+/// Refuses a file of `length` bytes by its `start`, if the counts in its header are past a limit or past its end.
+pub(super) fn check(start: &[u8], length: u64) -> Result<()> {
+    let (header, format, words) = parse(start, length)?;
+    let mut needed = (start.len() - words.rest().len()) as u64;
+    for Element { name, count, properties } in &header.elements {
+        let count = *count as u64;
+        match *name {
+            b"face" => at_most(count, limits::TRIANGLES as u64, "faces")?,
+            b"vertex" => at_most(count, 3 * limits::TRIANGLES as u64, "vertices")?,
+            _ => at_most(count, 3 * limits::TRIANGLES as u64, "elements of one kind")?,
+        }
+        // A list may be empty, so only its length counts.
+        needed +=
+            count * properties.iter().map(|it| it.length.unwrap_or(it.kind).bytes() as u64).sum::<u64>();
+    }
+    if format != Format::Text && length < needed {
+        return Err(Error::input(format!(
+            "the file is truncated: it has {length} bytes, and its header promises at least {needed}"
+        )));
+    }
+    Ok(())
+}
+
 pub(super) fn read(file: &[u8]) -> Result<(Header<'_>, Body<'_>)> {
+    let (header, format, words) = parse(file, file.len() as u64)?;
+    let Format::Binary { is_big_endian } = format else { return Ok((header, Body::Text(words))) };
+    let (text, rest) = file.split_at(file.len() - words.rest().len());
+    let body_after =
+        |line_break: usize| Body::Binary { bytes: rest.get(line_break..).unwrap_or_default(), is_big_endian };
+    // The lines of one header may end in different ways, so only the end of the last one counts. In a header without
+    // line feeds, one after the last carriage return may also be the first byte of the data.
+    let returns = rest.iter().take_while(|&&byte| byte == b'\r').count();
+    let ends_in_feed = rest.get(returns) == Some(&b'\n')
+        && (returns == 0 || text.contains(&b'\n') || !body_after(1).holds_exactly(&header));
+    let body = body_after(if ends_in_feed { returns + 1 } else { 1 });
+    Ok((header, body))
+}
+
+#[derive(PartialEq)]
+enum Format {
+    Text,
+    Binary { is_big_endian: bool },
+}
+
+/// Takes the start of a file of `length` bytes. The returned cursor is before the line break that ends the header.
+fn parse(file: &[u8], length: u64) -> Result<(Header<'_>, Format, Words<'_>)> {
     let mut words = Words::new(file);
     if !words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"ply")) {
         return Err(Error::input("not a PLY file: it does not begin with `ply`"));
     }
-    // Binary data may begin with a line feed of its own.
-    let line_break = if words.rest().starts_with(b"\r\n") { 2 } else { 1 };
+    if length > limits::PLY_HEADER_BYTES && memchr::memmem::find(file, b"end_header").is_none() {
+        return Err(Error::input(format!(
+            "its header is longer than the limit of {} MiB",
+            limits::PLY_HEADER_BYTES >> 20
+        )));
+    }
     let (mut header, mut format) = (Header { elements: Vec::new(), textures: Vec::new() }, None);
     loop {
         let keyword = words
@@ -77,11 +128,10 @@ pub(super) fn read(file: &[u8]) -> Result<(Header<'_>, Body<'_>)> {
         }
     }
     words.rest_of_line();
-    let bytes = words.rest().get(line_break..).unwrap_or_default();
-    let body = match format.unwrap_or_default() {
-        b"ascii" => Body::Text(words),
-        b"binary_little_endian" => Body::Binary { bytes, is_big_endian: false },
-        b"binary_big_endian" => Body::Binary { bytes, is_big_endian: true },
+    let format = match format.unwrap_or_default() {
+        b"ascii" => Format::Text,
+        b"binary_little_endian" => Format::Binary { is_big_endian: false },
+        b"binary_big_endian" => Format::Binary { is_big_endian: true },
         other => {
             return Err(Error::input(format!(
                 "its `format` is {}, which PLY does not define",
@@ -89,7 +139,7 @@ pub(super) fn read(file: &[u8]) -> Result<(Header<'_>, Body<'_>)> {
             )));
         }
     };
-    Ok((header, body))
+    Ok((header, format, words))
 }
 
 fn property<'a>(mut word: impl FnMut() -> &'a [u8]) -> Option<Property> {
@@ -101,6 +151,11 @@ fn property<'a>(mut word: impl FnMut() -> &'a [u8]) -> Option<Property> {
 }
 
 impl Scalar {
+    fn bytes(self) -> usize {
+        let (Self::Signed(bytes) | Self::Unsigned(bytes) | Self::Float(bytes)) = self;
+        bytes
+    }
+
     fn named(name: &[u8]) -> Option<Self> {
         Some(match name {
             b"char" | b"int8" => Self::Signed(1),
@@ -152,7 +207,7 @@ impl Body<'_> {
             Self::Text(words) => return words.number(),
             Self::Binary { bytes, is_big_endian } => (bytes, *is_big_endian),
         };
-        let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = kind;
+        let size = kind.bytes();
         let (number, shift_in) =
             (bytes.split_off(..size).ok_or_else(cut_off)?.iter(), |bits: u64, byte: &u8| {
                 bits << 8 | u64::from(*byte)
@@ -164,6 +219,12 @@ impl Body<'_> {
             Scalar::Float(4) => f32::from_bits(bits as u32).into(),
             Scalar::Float(_) => f64::from_bits(bits),
         })
+    }
+
+    /// Whether the elements of `header` take up all of a binary body.
+    fn holds_exactly(mut self, header: &Header) -> bool {
+        header.elements.iter().all(|element| self.each_row(element, |_| Ok(())).is_ok())
+            && matches!(self, Self::Binary { bytes: [], .. })
     }
 
     /// Whether more than padding is left.

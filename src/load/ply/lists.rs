@@ -19,6 +19,8 @@ pub(super) struct Lists {
     pub sizes: Vec<u32>,
     pub corner_uvs: Vec<[f32; 2]>,
     pub face_colors: Vec<[f32; 4]>,
+    /// MeshLab's `texnumber`: the index of each face's texture, which is negative if it has none.
+    pub face_textures: Vec<i32>,
     /// Two vertices for each.
     pub edges: Vec<u32>,
 }
@@ -27,7 +29,6 @@ impl Lists {
     pub fn read(header: &Header, body: &mut Body) -> Result<Self> {
         let mut lists = Self::default();
         for element in &header.elements {
-            at_most(element.count as u64, 3 * limits::TRIANGLES as u64, "elements of one kind")?;
             match (element.name, element.scalars(["vertex1", "vertex2"])) {
                 _ if element.count == 0 => {}
                 (b"vertex", _) if lists.positions.is_empty() => lists.read_vertices(element, body)?,
@@ -65,6 +66,7 @@ impl Lists {
         let corners = element.list("vertex_indices").or(element.list("vertex_index"));
         let corners = corners.ok_or_else(|| Error::input("its faces lack the list `vertex_indices`"))?;
         let (uvs, mut colors) = (element.list("texcoord"), Colors::of(element));
+        let texture = element.place("texnumber", false);
         body.each_row(element, |row| {
             let mut add = |face: &[f64]| {
                 at_most(face.len() as u64, limits::POLYGON_CORNERS as u64, "corners in a face")?;
@@ -75,6 +77,7 @@ impl Lists {
                     let given = row[uvs].as_chunks().0.iter().copied().chain(std::iter::repeat([0.0; 2]));
                     self.corner_uvs.extend(given.take(face.len()).map(upright));
                 }
+                self.face_textures.extend(texture.map(|place| row[place][0] as i32));
                 colors.add(row);
                 Ok(())
             };
