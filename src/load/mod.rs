@@ -2,6 +2,7 @@
 
 mod anchor;
 mod backdrop;
+mod converters;
 mod density;
 mod doubled;
 mod file;
@@ -11,6 +12,7 @@ mod normals;
 mod npy;
 mod numbers;
 mod obj;
+mod orientation;
 mod ply;
 mod polygon;
 mod references;
@@ -20,6 +22,7 @@ mod stamps;
 mod stl;
 mod tangents;
 mod texture;
+mod vdb;
 mod vertices;
 mod words;
 

@@ -82,7 +82,10 @@ fn read(path: &Path, references: &mut References, images: &mut Images) -> Result
         Some("obj") => obj::read(path, references, images)?,
         Some("stl") => stl::read(path, references)?,
         Some("ply") => ply::read(path, references, images)?,
-        _ => return Err(Error::input("a model's name must end in .gltf, .glb, .obj, .stl or .ply")),
+        _ => {
+            let problem = "a model's name must end in .gltf, .glb, .obj, .stl or .ply";
+            return Err(Error::input(format!("{problem}; {}", super::converters::for_model(path))));
+        }
     };
     if contents.parts.is_empty() {
         references.warn("there is nothing to draw; export the model with its meshes selected");

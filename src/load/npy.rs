@@ -1,31 +1,57 @@
 //! NumPy files.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Take};
+use std::path::Path;
+
 use half::f16;
-use npyz::{DType, NpyFile, Order, TypeChar};
+use npyz::{DType, NpyFile, NpyHeader, Order, TypeChar};
 use rayon::prelude::*;
 
+use super::file;
+use crate::scene::limits;
 use crate::{Error, Result};
 
+type Reader = NpyFile<BufReader<Take<File>>>;
+
 /// A file of which only the header is read so far.
-pub struct Array<'a> {
-    file: NpyFile<&'a [u8]>,
-    bytes: usize,
+pub struct Array {
+    file: Reader,
+    /// The number of bytes that follow the header.
+    bytes: u64,
 }
 
-fn damaged(error: std::io::Error) -> Error {
+fn damaged(error: impl std::fmt::Display) -> Error {
     Error::input(format!("not a whole .npy file, as `numpy.save` writes one: {error}"))
 }
 
-impl<'a> Array<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        Ok(Self { file: NpyFile::new(bytes).map_err(damaged)?, bytes: bytes.len() })
+impl Array {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut source = BufReader::new(file::open(path, limits::GRID_FILE_BYTES)?);
+        // From version 2 on, a header may claim 4 GiB, which the parser would allocate and read.
+        if let [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, _, _, high, highest, ..] =
+            *source.fill_buf().map_err(damaged)?
+            && [high, highest] != [0; 2]
+        {
+            return Err(damaged("its header is longer than the limit of 64 KiB"));
+        }
+        let header = NpyHeader::from_reader(&mut source).map_err(damaged)?;
+        let bytes = source.get_ref().limit() + source.buffer().len() as u64;
+        Ok(Self { file: NpyFile::with_header(header, source), bytes })
     }
 
-    /// `rule` ends the error for another rank.
+    /// Surplus axes of length 1 are dropped from the end and then from the start, where machine-learning
+    /// libraries put the channel and the batch. `rule` ends the error for another rank.
     pub fn shape<const RANK: usize>(&self, rule: &str) -> Result<[u64; RANK]> {
-        let shape = self.file.shape();
+        let stored = self.file.shape();
+        let mut shape = stored;
+        while shape.len() > RANK
+            && let [rest @ .., 1] | [1, rest @ ..] = shape
+        {
+            shape = rest;
+        }
         shape.try_into().map_err(|_| {
-            Error::input(format!("the array has the shape {shape:?}, of rank {}; {rule}", shape.len()))
+            Error::input(format!("the array has the shape {stored:?}, of rank {}; {rule}", stored.len()))
         })
     }
 
@@ -40,14 +66,11 @@ impl<'a> Array<'a> {
             }
             _ => (TypeChar::RawData, 0),
         };
-        if count.saturating_mul(size) > bytes {
-            return Err(Error::input(format!("the file is cut off: it has {bytes} bytes for {count} cells")));
+        if count.saturating_mul(size) as u64 > bytes {
+            return Err(damaged(format_args!("it is cut off, with {bytes} bytes for {count} cells")));
         }
-        fn converted<T: npyz::Deserialize>(
-            file: NpyFile<&[u8]>,
-            convert: fn(T) -> f32,
-        ) -> std::io::Result<Vec<f32>> {
-            Ok(file.into_vec()?.into_iter().map(convert).collect())
+        fn converted<T: npyz::Deserialize>(file: Reader, convert: fn(T) -> f32) -> std::io::Result<Vec<f32>> {
+            file.data().map_err(std::io::Error::other)?.map(|value| value.map(convert)).collect()
         }
         let values = match (kind, size) {
             (TypeChar::Float, 2) => converted::<f16>(file, f32::from),

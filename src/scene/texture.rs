@@ -54,6 +54,8 @@ pub(crate) struct Pixels {
     pub smaller: Vec<Vec<u8>>,
     /// Its file has only red and green, so a normal's Z must be worked out.
     pub lacks_blue: bool,
+    /// Its file declares a linear transfer function, so it is not decoded from sRGB even where it is a colour.
+    pub is_linear: bool,
     /// They are likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub origin: Origin,
@@ -67,6 +69,7 @@ impl Pixels {
             rgba,
             smaller: Vec::new(),
             lacks_blue: false,
+            is_linear: false,
             is_streamed: false,
             origin,
             serial: Serial::next(),

@@ -12,6 +12,8 @@ mod diff;
 mod environment;
 mod framing;
 mod fuzz;
+#[cfg(target_os = "linux")]
+mod headers;
 mod ignored_keys;
 mod long_files;
 mod many_scenes;

@@ -214,3 +214,24 @@ fn a_cut_off_or_unknown_file_is_refused_by_name() {
         assert!(message.contains(cause), "no `{cause}` in: {message}");
     }
 }
+
+#[test]
+fn a_loose_header_is_put_right() {
+    let folder = Folder::new();
+    let red = |faces: usize| color_block(0xf800, 0, 0).repeat(faces);
+    let (flags, depth, mip_count, caps2, dimension, misc, array_size) = (2, 6, 7, 28, 33, 34, 35);
+    for (words, faces) in [
+        (&[(array_size, 0)][..], 1),
+        (&[(dimension, 0)], 1),
+        (&[(dimension, 0), (array_size, 0)], 1),
+        (&[(dimension, 4), (depth, 1), (flags, 0x80_1007), (caps2, 0x20_0000)], 1),
+        (&[(1, 0), (19, 0), (flags, 0)], 1),
+        (&[(flags, 0x2_1007), (mip_count, 3)], 1),
+        (&[(misc, 4), (array_size, 6)], 6),
+    ] {
+        let mut bytes = dds(Dxgi(71), [4; 2], 1, 0, &red(faces));
+        words.iter().for_each(|&(at, word)| bytes[4 * at..][..4].copy_from_slice(&u32::to_le_bytes(word)));
+        let image = fogbank::Image::load(folder.write("a.dds", bytes)).unwrap();
+        assert_eq!(image.pixel(1, 1), Some([255, 0, 0, 255]), "{words:?}");
+    }
+}

@@ -38,9 +38,12 @@ fn vdb(names: &[&str], class: openvdb::grid::GridClass) -> Vec<u8> {
         }
         grid.into()
     };
+    archive(&names.iter().map(grid).collect::<Vec<_>>())
+}
+
+fn archive(grids: &[openvdb::grid::AnyGrid]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let grids: Vec<_> = names.iter().map(grid).collect();
-    openvdb::io::write_to(&mut bytes, &grids, &Default::default(), &Default::default()).unwrap();
+    openvdb::io::write_to(&mut bytes, grids, &Default::default(), &Default::default()).unwrap();
     bytes
 }
 
@@ -62,6 +65,8 @@ fn every_way_of_saving_a_grid_gives_the_same_fog() {
         ("big-endian.npy", typed(">f4", |it| it.to_be_bytes().into())),
         ("double.NPY", typed("<f8", |it| f64::from(it).to_le_bytes().into())),
         ("half.npy", typed("<f2", |it| half::f16::from_f32(it).to_le_bytes().into())),
+        ("channel.npy", npy("<f4", "False", "(2, 3, 4, 1)", bytemuck::cast_slice(&values))),
+        ("batch.npy", npy("<f4", "False", "(1, 1, 2, 3, 4)", bytemuck::cast_slice(&values))),
         ("transposed.npy", npy("<f4", "True", "(2, 3, 4)", bytemuck::cast_slice(&in_fortran_order))),
         (
             "undershot.npy",
@@ -94,7 +99,7 @@ fn a_grid_that_is_wrong_is_refused_by_name() {
     let whole = vdb(&["density"], openvdb::grid::GridClass::Unknown);
     for (name, bytes, cause) in [
         ("flat.npy", npy("<f4", "False", "(4, 6)", &[0; 96]), "rank 2"),
-        ("channels.npy", npy("<f4", "False", "(2, 3, 4, 1)", &[0; 96]), "rank 4"),
+        ("channels.npy", npy("<f4", "False", "(2, 3, 2, 2)", &[0; 96]), "rank 4"),
         ("bytes.npy", npy("|u1", "False", "(2, 3, 4)", &[0; 24]), "the type '|u1'"),
         ("complex.npy", npy("<c8", "False", "(2, 3, 4)", &[0; 192]), "needs floats"),
         ("nan.npy", with(f32::NAN), "[1][1][1] is NaN"),
@@ -159,4 +164,31 @@ fn a_saved_scene_names_its_maps_again() {
     assert!(
         scene.save(&path).unwrap_err().to_string().contains("`fog_volume[1].density_map` cannot be saved")
     );
+}
+
+#[test]
+fn the_empty_first_frame_of_a_simulation_is_no_fog() {
+    let folder = tempfile::tempdir().unwrap();
+    let empty = openvdb::grid::FloatGrid::new(0.0).with_name("density");
+    let clear = Scene::default().with_camera(Camera::default()).with_background([0.0; 3]);
+    on_each_driver(|renderer| {
+        for bytes in [archive(&[empty.clone().into()]), archive(&[])] {
+            let (mut scene, map) = (clear.clone(), load(folder.path(), "a.vdb", &bytes).unwrap());
+            scene.fog_volumes.push(FogVolume::default().with_shape(VolumeShape::Box).with_density_map(map));
+            assert_eq!(
+                renderer.render(&scene, [16; 2], 0.0).unwrap(),
+                renderer.render(&clear, [16; 2], 0.0).unwrap()
+            );
+        }
+    });
+}
+
+#[test]
+fn a_vdb_grid_that_is_too_large_is_refused_by_its_metadata() {
+    let mut grid = openvdb::grid::FloatGrid::new(0.0).with_name("density");
+    [0, 4000].into_iter().for_each(|x| grid.set_value(&openvdb::math::Coord::new(x, 0, 0), 1.0));
+    // Without the end of its tree, reading the grid would fail with another message.
+    let (folder, whole) = (tempfile::tempdir().unwrap(), archive(&[grid.into()]));
+    let error = load(folder.path(), "a.vdb", &whole[..whole.len() - 50]).unwrap_err();
+    assert!(error.to_string().contains("4001 by 1 by 1 cells"), "{error}");
 }

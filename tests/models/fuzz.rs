@@ -304,8 +304,9 @@ fn damaged_stl_and_ply() {
 
 #[test]
 fn damaged_ktx2() {
+    let files = ktx2::quarters();
     fuzz(|random, folder| {
-        let mut map = ktx2::quarters();
+        let mut map = random.choice(&files).unwrap().bytes();
         (0..random.usize(1..4)).for_each(|_| damage_bytes(random, &mut map));
         folder.write("map.ktx2", map);
         folder.write("model.mtl", "newmtl leaf\nmap_Kd map.ktx2\nnewmtl glass\n");

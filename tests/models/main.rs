@@ -7,6 +7,7 @@ mod common;
 mod animations;
 mod builder;
 mod canvas;
+mod converters;
 mod dds;
 mod density_maps;
 mod doubled;

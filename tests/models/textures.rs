@@ -121,3 +121,16 @@ fn leaves_keep_their_coverage_at_every_mip_level() {
         }
     });
 }
+
+#[test]
+fn a_texture_ignores_its_exif_orientation() {
+    use image::ImageEncoder;
+    let (quarters, mut bytes) =
+        (image::load_from_memory(&crate::folder::quarters_png()).unwrap(), Vec::new());
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
+    let upside_down = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x03\0\0\0\0\0\0\0";
+    encoder.set_exif_metadata(upside_down.into()).unwrap();
+    quarters.write_with_encoder(encoder).unwrap();
+    let scene = showing("a.png", &bytes, Material::default());
+    on_each_driver(|renderer| assert_quarters(&draw(renderer, &scene), [RED, GREEN, BLUE, WHITE]));
+}

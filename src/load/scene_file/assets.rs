@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::shelf::{Shelf, Spares};
 use crate::load::FileStamps;
 use crate::load::model::Draft;
-use crate::load::texture::{Cost, ImageFile, MapFiles};
+use crate::load::texture::{Cost, ImageFile, MapFiles, load_photograph};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
 use crate::{Backdrop, DensityMap, EnvironmentMap, Error, Mesh, Result, Texture};
 
@@ -167,7 +167,7 @@ impl<'s> Assets<'s> {
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
         let (path, shelf) = (self.path(name), &mut self.shelves.photograph);
-        shelf.load(vec![path.clone()], |path| Texture::load(path));
+        shelf.load(vec![path.clone()], |path| load_photograph(path));
         shelf.get(&path).expect("it was just asked for")
     }
 

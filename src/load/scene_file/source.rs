@@ -187,7 +187,8 @@ impl Format {
 fn why_not_a_scene(path: &Path) -> String {
     let name = path.display();
     let Err(cause) = file::size(path) else {
-        return format!("`{name}` is not {FORMATS}: the ending of a file's name tells its format");
+        let advice = crate::load::converters::for_model(path);
+        return format!("`{name}` is not {FORMATS}: the ending of a file's name tells its format; {advice}");
     };
     if path.is_dir() {
         let example = scenes_in(path).min().map(|file| format!(", such as {}", file.display()));

@@ -1,39 +1,32 @@
 //! DirectDraw Surface files. They are decoded on the host, so every device shows the same texels.
 
-use std::cmp::Ordering;
-use std::f32::consts::{PI, TAU};
-use std::io::{Cursor, Read, Seek};
+use std::io::{Read, Seek};
 
-use dds::header::{Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags};
-use dds::{
-    ColorFormat, DataLayout, DataRegion, Decoder, DecodingError, Format, ImageViewMut, Precision,
-    TextureArrayKind,
+use dds::header::{
+    Caps2, Dx9Header, Dx9PixelFormat, Header, ParseOptions, PixelFormatFlags, RawHeader, ResourceDimension,
 };
-use glam::Vec3;
-use image::{Rgb32FImage, RgbaImage, imageops};
+use dds::{DataLayout, DataRegion, DecodingError, Format, HeaderError, Precision, TextureArrayKind};
+use image::{Rgb32FImage, RgbaImage};
 
-use super::Decoded;
-use super::cost::blank_image;
-use super::environment::{linear, on_cube};
+use super::decoded::light_of;
+use super::{Decoded, cube, full_mip_count, gpu_formats, level_size};
 use crate::{Error, Result};
 
 /// A file whose header has been read.
 pub(super) struct Dds<R> {
     /// At the first texel.
     source: R,
-    header: Header,
     format: Format,
-    layout: DataLayout,
-    is_cube: bool,
+    face_size: [u32; 2],
+    faces: u32,
+    levels: u32,
     /// Puts right what the decoder gives for a layout that it knows only a relative of.
     repair: Option<fn(&mut [u8; 4])>,
 }
 
 impl<R: Read + Seek> Dds<R> {
     pub fn open(mut source: R, length: u64) -> Result<Self> {
-        // Given the length, the parser would take a cut-off file for one with fewer mip levels.
-        let header = Header::read(&mut source, &ParseOptions::new_permissive(None));
-        let mut header = header.map_err(|error| in_plain_words(error.into()))?;
+        let mut header = read_header(&mut source, length).map_err(|error| in_plain_words(error.into()))?;
         let repair = as_known_layout(&mut header);
         let format = match Format::from_header(&header).map_err(|error| in_plain_words(error.into()))? {
             // DXT2 and DXT4 keep their premultiplied colour, as Direct3D reads it.
@@ -44,115 +37,90 @@ impl<R: Read + Seek> Dds<R> {
         let start = source.stream_position().map_err(Error::input)?;
         let layout = DataLayout::from_header_with(&header, format.into())
             .map_err(|error| in_plain_words(error.into()))?;
-        let is_cube = is_cube(layout)?;
+        let faces = if is_cube(layout)? { 6 } else { 1 };
         let needed = start.saturating_add(layout.data_len());
         if length < needed {
             return Err(Error::input(format!(
                 "the DDS image is truncated: it has {length} of the {needed} bytes that its header promises"
             )));
         }
-        Ok(Self { source, header, format, layout, is_cube, repair })
+        let dds::Size { width, height } = layout.main_size();
+        Ok(Self {
+            source,
+            format,
+            face_size: [width, height],
+            faces,
+            levels: header.mipmap_count().get(),
+            repair,
+        })
     }
 
     pub fn size(&self) -> [u32; 2] {
-        let dds::Size { width, height } = self.layout.main_size();
-        if self.is_cube { [width.saturating_mul(4), width.saturating_mul(2)] } else { [width, height] }
+        cube::texture_size(self.face_size, self.faces)
     }
 
     /// Its picture, or the six of a cube, as linear light.
-    pub fn decode_light(self) -> Result<Vec<Rgb32FImage>> {
-        if self.format.precision() != Precision::F32 {
-            return Ok(self.faces()?.iter().map(|levels| linear(&levels[0])).collect());
-        }
-        let mut decoder =
-            Decoder::from_header_with(self.source, self.header, self.format).map_err(in_plain_words)?;
-        let mut faces = Vec::new();
-        while let Some(size) = decoder.surface_info().map(|surface| surface.size()) {
-            let mut face = Rgb32FImage::new(size.width, size.height);
-            let view = ImageViewMut::new(bytemuck::cast_slice_mut(&mut face), size, ColorFormat::RGB_F32);
-            decoder.read_surface(view.expect("it has that size")).map_err(in_plain_words)?;
-            decoder.skip_mipmaps().map_err(in_plain_words)?;
-            faces.push(face);
-        }
-        Ok(faces)
-    }
-
-    /// The mip levels of each.
-    fn faces(self) -> Result<Vec<Vec<RgbaImage>>> {
-        let Self { source, header, format, layout, repair, .. } = self;
-        let mut faces =
-            if matches!(format, Format::BC3_UNORM | Format::BC3_UNORM_RXGB | Format::BC3_UNORM_NORMAL) {
-                let mut blocks = Vec::new();
-                source.take(layout.data_len()).read_to_end(&mut blocks).map_err(Error::input)?;
-                blocks.as_chunks_mut().0.iter_mut().for_each(put_larger_color_first);
-                read_faces(
-                    Decoder::from_header_with(Cursor::new(blocks), header, format).map_err(in_plain_words)?,
-                )
-            } else {
-                read_faces(Decoder::from_header_with(source, header, format).map_err(in_plain_words)?)
-            }?;
-        if let Some(repair) = repair {
-            faces
-                .iter_mut()
-                .flatten()
-                .flat_map(|level| level.pixels_mut())
-                .for_each(|pixel| repair(&mut pixel.0));
-        }
-        Ok(faces)
-    }
-
-    pub fn decode(self) -> Result<Decoded> {
-        let (size, format, is_cube, repair) = (self.size(), self.format, self.is_cube, self.repair);
-        let mut faces = self.faces()?;
-        let mut levels = match is_cube {
-            true => (0..faces[0].len()).map(|level| unwrapped(&faces, level, size)).collect::<Result<_>>()?,
-            false => faces.swap_remove(0),
+    pub fn decode_light(mut self) -> Result<Vec<Rgb32FImage>> {
+        let faces = 0..self.faces;
+        let face = |_| {
+            let light = match self.format.precision() {
+                Precision::F32 => gpu_formats::decode_floats(&mut self.source, self.format, self.face_size)?,
+                _ => light_of(&self.next_level(0)?, false),
+            };
+            self.skip_levels_from(1).map(|()| light)
         };
-        let lacks_blue = repair.is_none()
-            && matches!(
-                format,
-                Format::BC5_UNORM
-                    | Format::BC5_SNORM
-                    | Format::R8G8_UNORM
-                    | Format::R8G8_SNORM
-                    | Format::R16G16_UNORM
-                    | Format::R16G16_SNORM
-            );
-        let image = levels.remove(0);
-        Ok(Decoded { image, smaller: levels.into_iter().map(RgbaImage::into_raw).collect(), lacks_blue })
+        faces.map(face).collect()
+    }
+
+    pub fn decode(mut self) -> Result<Decoded> {
+        // Some files repeat their last level.
+        let (levels, mut faces) = (self.levels.min(full_mip_count(self.face_size)), Vec::new());
+        for _ in 0..self.faces {
+            faces.push((0..levels).map(|level| self.next_level(level)).collect::<Result<_>>()?);
+            self.skip_levels_from(levels)?;
+        }
+        let lacks_blue = self.repair.is_none() && gpu_formats::has_two_channels(self.format);
+        Ok(Decoded { lacks_blue, ..Decoded::of_faces(faces)? })
+    }
+
+    fn next_level(&mut self, level: u32) -> Result<RgbaImage> {
+        let mut image =
+            gpu_formats::decode(&mut self.source, self.format, level_size(self.face_size, level))?;
+        if let Some(repair) = self.repair {
+            image.pixels_mut().for_each(|pixel| repair(&mut pixel.0));
+        }
+        Ok(image)
+    }
+
+    /// Moves on to the next face.
+    fn skip_levels_from(&mut self, first: u32) -> Result<()> {
+        let bytes = |level| gpu_formats::byte_length(self.format, level_size(self.face_size, level)) as i64;
+        self.source.seek_relative((first..self.levels).map(bytes).sum()).map_err(Error::input)
     }
 }
 
-/// The mip levels of each face.
-fn read_faces(mut decoder: Decoder<impl Read + Seek>) -> Result<Vec<Vec<RgbaImage>>> {
-    let mut faces = Vec::<Vec<RgbaImage>>::new();
-    while let Some(surface) = decoder.surface_info() {
-        let (size, is_mipmap) = (surface.size(), surface.is_mipmap());
-        let mut image = blank_image([size.width, size.height])?;
-        let view = ImageViewMut::new(&mut image, size, ColorFormat::RGBA_U8).expect("it has that size");
-        decoder.read_surface(view).map_err(in_plain_words)?;
-        match faces.last_mut().filter(|_| is_mipmap) {
-            None => faces.push(vec![image]),
-            // Some files repeat their last level.
-            Some(levels) if levels.last().is_some_and(|last| last.dimensions() == (1, 1)) => {}
-            Some(levels) => levels.push(image),
-        }
+/// Reads the header as leniently as Direct3D's own loaders do. `length` is that of the file.
+fn read_header(source: &mut impl Read, length: u64) -> Result<Header, HeaderError> {
+    Header::read_magic(source)?;
+    let mut raw = RawHeader::read(source)?;
+    // The two structures have fixed sizes, which some writers leave out.
+    (raw.size, raw.pixel_format.size) = (124, 32);
+    // Writers also leave the dimension unset, or call a single picture a volume.
+    if raw.depth <= 1 {
+        raw.caps2.remove(Caps2::VOLUME);
     }
-    Ok(faces)
-}
-
-/// A DXT5 block always has four colours. The decoder gives it three and black, as DXT1 does, unless
-/// the first of its two ends is the larger. This keeps its texels, and makes it so.
-fn put_larger_color_first(block: &mut [u8; 16]) {
-    let (ends, indices) = block[8..].split_at_mut(4);
-    match [ends[1], ends[0]].cmp(&[ends[3], ends[2]]) {
-        Ordering::Greater => {}
-        Ordering::Equal => indices.fill(0),
-        Ordering::Less => {
-            ends.rotate_left(2);
-            indices.iter_mut().for_each(|four| *four ^= 0b0101_0101);
-        }
+    if let Some(dx10) = &mut raw.dx10
+        && (raw.depth <= 1 || dx10.resource_dimension != u32::from(ResourceDimension::Texture3D))
+    {
+        dx10.resource_dimension = ResourceDimension::Texture2D.into();
     }
+    let parse = |length| Header::from_raw(&raw, &ParseOptions::new_permissive(length));
+    let (declared, header) = (parse(None)?.mipmap_count().get(), parse(Some(length))?);
+    // The parser fits the number of mip levels to the file's length. That is right for a file with one level or
+    // with all of them, but a file that lacks only its last level is more likely to be truncated.
+    let found = header.mipmap_count().get();
+    let is_whole = found == 1 || found >= full_mip_count([raw.width, raw.height]);
+    Ok(header.with_mipmap_count(if is_whole { found.min(declared) } else { declared }))
 }
 
 fn is_cube(layout: DataLayout) -> Result<bool> {
@@ -193,7 +161,7 @@ fn as_known_layout(header: &mut Header) -> Option<fn(&mut [u8; 4])> {
 
 fn in_plain_words(error: DecodingError) -> Error {
     Error::input(match error {
-        DecodingError::Io(_) | DecodingError::Header(dds::HeaderError::Io(_)) => {
+        DecodingError::Io(_) | DecodingError::Header(HeaderError::Io(_)) => {
             "the DDS image is truncated".into()
         }
         DecodingError::Format(unknown) => {
@@ -201,19 +169,4 @@ fn in_plain_words(error: DecodingError) -> Error {
         }
         other => format!("the DDS header is damaged ({other})"),
     })
-}
-
-/// One mip level of a cube map as a latitude-longitude picture, which the built-in sphere wraps up again.
-fn unwrapped(faces: &[Vec<RgbaImage>], level: usize, size: [u32; 2]) -> Result<RgbaImage> {
-    let [width, height] = size.map(|side| (side >> level).max(1));
-    let mut image = blank_image([width, height])?;
-    for (column, row, pixel) in image.enumerate_pixels_mut() {
-        let longitude = ((column as f32 + 0.5) / width as f32 - 0.5) * TAU;
-        let (ring, y) = ((row as f32 + 0.5) / height as f32 * PI).sin_cos();
-        // Cube maps are left-handed, and such a scene mirrors the sphere.
-        let (x, z) = (ring * longitude.sin(), -ring * longitude.cos());
-        let (face, uv) = on_cube(Vec3::new(x, y, z));
-        *pixel = imageops::sample_bilinear(&faces[face][level], uv.x, uv.y).unwrap_or(*pixel);
-    }
-    Ok(image)
 }

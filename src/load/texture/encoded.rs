@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
+use image::metadata::Orientation;
 use image::{
     ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, Rgb32FImage,
     RgbaImage,
@@ -11,9 +12,13 @@ use image::{
 
 use super::cost::blank_image;
 use super::dds::Dds;
-use super::environment::linear;
-use super::{Decoded, ktx2};
-use crate::load::file;
+use super::decoded::light_of;
+use super::ktx2::{self, Ktx2};
+use super::openexr::OpenExr;
+use super::radiance::{self, Radiance};
+use super::{Decoded, check_size};
+use crate::load::orientation::oriented;
+use crate::load::{converters, file};
 use crate::scene::limits;
 use crate::{Error, Result};
 
@@ -33,6 +38,8 @@ pub(in crate::load) struct Encoded {
 enum Format {
     Dds,
     Ktx2,
+    Radiance,
+    OpenExr,
     /// One that the `image` crate reads.
     Common(ImageFormat),
 }
@@ -45,13 +52,13 @@ enum Store {
 impl Encoded {
     /// The `claimed` format counts where the bytes have no signature, as those of TGA have not.
     pub fn in_memory(name: String, bytes: Bytes, claimed: Option<ImageFormat>) -> Result<Self> {
-        Ok(Self { name, format: format_of(&bytes, claimed)?, store: Store::Memory(bytes) })
+        Ok(Self { name, format: format_of(&bytes, claimed, None)?, store: Store::Memory(bytes) })
     }
 
     /// Fails only if the file cannot be opened, or is in a foreign format.
     pub fn in_file(path: &Path) -> Result<Self> {
         let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
-        let format = format_of(&start, ImageFormat::from_path(path).ok())?;
+        let format = format_of(&start, ImageFormat::from_path(path).ok(), Some(path))?;
         Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
     }
 
@@ -59,7 +66,8 @@ impl Encoded {
     pub fn of_light(path: &Path) -> Result<Self> {
         let start = file::read_start(path, u64::MAX, SIGNATURE_BYTES)?;
         let format = any_format_of(&start, ImageFormat::from_path(path).ok()).ok_or_else(|| {
-            Error::input("not an HDR, EXR, PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; convert it to one")
+            let advice = converters::for_image(Some(path));
+            Error::input(format!("not an HDR, EXR, PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; {advice}"))
         })?;
         Ok(Self { name: path.display().to_string(), store: Store::File(path.to_owned()), format })
     }
@@ -68,10 +76,10 @@ impl Encoded {
     pub(super) fn decode_light(&self) -> Result<Vec<Rgb32FImage>> {
         match self.format {
             Format::Dds => self.with_dds(Dds::decode_light),
-            Format::Common(ImageFormat::Hdr | ImageFormat::OpenExr) => self.with_decoder(|decoder| {
-                Ok(vec![DynamicImage::from_decoder(decoder).map_err(Error::input)?.into_rgb32f()])
-            }),
-            _ => Ok(vec![linear(&self.decode()?.image)]),
+            Format::Ktx2 => self.with_bytes(u64::MAX, |bytes| Ktx2::open(bytes)?.decode_light()),
+            Format::Radiance => self.with_source(|source, _| Ok(vec![Radiance::open(source)?.decode()?])),
+            Format::OpenExr => self.with_source(|source, _| Ok(vec![OpenExr::open(source)?.decode()?])),
+            Format::Common(_) => Ok(vec![light_of(&self.decode_image()?, false)]),
         }
     }
 
@@ -79,42 +87,63 @@ impl Encoded {
     pub fn size(&self) -> Result<[u32; 2]> {
         match self.format {
             Format::Dds => self.with_dds(|dds| Ok(dds.size())),
-            Format::Ktx2 => self.with_ktx2(ktx2::HEADER_BYTES, ktx2::size),
-            _ => self.with_decoder(|decoder| Ok(decoder.dimensions().into())),
+            Format::Ktx2 => self.with_bytes(ktx2::HEADER_BYTES, ktx2::size),
+            Format::Radiance => self.with_source(|source, _| Ok(Radiance::open(source)?.size())),
+            Format::OpenExr => self.with_source(|source, _| Ok(OpenExr::open(source)?.size())),
+            Format::Common(_) => self.with_decoder(|decoder| Ok(decoder.dimensions().into())),
+        }
+    }
+
+    /// How its EXIF data says that it is to be turned for display.
+    pub fn orientation(&self) -> Result<Orientation> {
+        match self.format {
+            // Image viewers show a picture whose EXIF data is damaged as it is stored.
+            Format::Common(_) => self
+                .with_decoder(|mut decoder| Ok(decoder.orientation().unwrap_or(Orientation::NoTransforms))),
+            _ => Ok(Orientation::NoTransforms),
         }
     }
 
     pub(super) fn decode(&self) -> Result<Decoded> {
         match self.format {
             Format::Dds => self.with_dds(Dds::decode),
-            Format::Ktx2 => self.with_ktx2(u64::MAX, ktx2::decode),
+            Format::Ktx2 => self.with_bytes(u64::MAX, |bytes| Ktx2::open(bytes)?.decode()),
             _ => self.decode_image().map(Decoded::plain),
         }
     }
 
+    /// Its largest level, turned upright as an image viewer shows it.
+    pub(super) fn decode_upright(&self) -> Result<Decoded> {
+        let Decoded { image, is_linear, .. } = self.decode()?;
+        Ok(Decoded { is_linear, ..Decoded::plain(oriented(image, self.orientation()?)) })
+    }
+
     /// `read` needs only the first `length` bytes.
-    fn with_ktx2<T>(&self, length: u64, read: fn(&[u8]) -> Result<T>) -> Result<T> {
+    fn with_bytes<T>(&self, length: u64, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let bytes = match &self.store {
             Store::Memory(bytes) => Ok(bytes.clone()),
             Store::File(path) => file::read_start(path, limits::IMAGE_FILE_BYTES, length).map(Bytes::from),
         };
-        let checked = bytes.and_then(|bytes| check_size(ktx2::size(&bytes)?).and_then(|()| read(&bytes)));
-        checked.map_err(|error| error.within(&self.name))
+        bytes.and_then(|bytes| read(&bytes)).map_err(|error| error.within(&self.name))
+    }
+
+    /// `read` gets a reader at the start of the image, and the image's length in bytes.
+    fn with_source<T>(&self, read: impl FnOnce(Box<dyn Seekable>, u64) -> Result<T>) -> Result<T> {
+        let result = match &self.store {
+            Store::Memory(bytes) => read(Box::new(Cursor::new(bytes.clone())), bytes.len() as u64),
+            Store::File(path) => file::open(path, limits::IMAGE_FILE_BYTES).and_then(|file| {
+                let length = file.limit();
+                read(Box::new(BufReader::new(file.into_inner())), length)
+            }),
+        };
+        result.map_err(|error| error.within(&self.name))
     }
 
     fn with_dds<T>(&self, read: impl FnOnce(Dds<Box<dyn Seekable>>) -> Result<T>) -> Result<T> {
-        let open = || {
-            let (source, length): (Box<dyn Seekable>, _) = match &self.store {
-                Store::Memory(bytes) => (Box::new(Cursor::new(bytes.clone())), bytes.len() as u64),
-                Store::File(path) => (
-                    Box::new(BufReader::new(file::open(path, limits::IMAGE_FILE_BYTES)?.into_inner())),
-                    file::size(path)?,
-                ),
-            };
+        self.with_source(|source, length| {
             let dds = Dds::open(source, length)?;
-            check_size(dds.size()).map(|()| dds)
-        };
-        open().and_then(read).map_err(|error| error.within(&self.name))
+            check_size(dds.size()).and_then(|()| read(dds))
+        })
     }
 
     fn decode_image(&self) -> Result<RgbaImage> {
@@ -172,30 +201,26 @@ trait Seekable: BufRead + Seek {}
 
 impl<T: BufRead + Seek> Seekable for T {}
 
-fn check_size([width, height]: [u32; 2]) -> Result<()> {
-    let most = limits::TEXTURE_SIDE;
-    if width.max(height) > most || width.min(height) == 0 {
-        return Err(Error::input(format!("the image is {width}x{height}; each side must be 1 to {most}")));
-    }
-    Ok(())
-}
-
 fn any_format_of(start: &[u8], claimed: Option<ImageFormat>) -> Option<Format> {
     match image::guess_format(start).ok().or(claimed) {
         _ if start.starts_with(ktx2::SIGNATURE) => Some(Format::Ktx2),
+        _ if start.starts_with(radiance::SIGNATURE) => Some(Format::Radiance),
         Some(ImageFormat::Dds) => Some(Format::Dds),
+        Some(ImageFormat::Hdr) => Some(Format::Radiance),
+        Some(ImageFormat::OpenExr) => Some(Format::OpenExr),
         format => format.filter(ImageFormat::reading_enabled).map(Format::Common),
     }
 }
 
-fn format_of(start: &[u8], claimed: Option<ImageFormat>) -> Result<Format> {
-    let problem = "not a PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; convert it to one";
-    match any_format_of(start, claimed) {
-        Some(Format::Common(ImageFormat::Hdr | ImageFormat::OpenExr)) => {
-            Err(Error::input(format!("{problem}, or light the scene with it as `environment.map`")))
-        }
-        format => format.ok_or_else(|| Error::input(problem)),
-    }
+/// The format of a texture. An image that is embedded in a model has no `path`.
+fn format_of(start: &[u8], claimed: Option<ImageFormat>, path: Option<&Path>) -> Result<Format> {
+    let other_use = match any_format_of(start, claimed) {
+        Some(Format::Radiance | Format::OpenExr) => ", or light the scene with it as `environment.map`",
+        Some(format) => return Ok(format),
+        None => "",
+    };
+    let advice = converters::for_image(path);
+    Err(Error::input(format!("not a PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 image; {advice}{other_use}")))
 }
 
 /// Adds the missing channels in place, because fresh memory for a copy can take longer than the decoding.

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
-use image::{Rgb, Rgb32FImage, RgbaImage};
+use image::Rgb32FImage;
 
+use super::cube::on_cube;
 use super::{Cost, Encoded};
-use crate::scene::{MapOrigin, Panorama, decode_srgb, limits};
+use crate::scene::{MapOrigin, Panorama, limits};
 use crate::{EnvironmentMap, Error, Result};
 
 /// The widest that a cube map is unwrapped to.
@@ -14,7 +15,8 @@ const WIDEST_CUBE: u32 = 8192;
 
 impl EnvironmentMap {
     /// Reads a latitude-longitude picture, as Radiance HDR, OpenEXR or any format of
-    /// [`Texture::load`](crate::Texture::load); or a DDS cube map. Pictures of 8 or 16 bits are sRGB.
+    /// [`Texture::load`](crate::Texture::load); or a DDS or KTX2 cube map. Pictures of 8 or 16 bits are sRGB,
+    /// unless a KTX2 file says that it is linear.
     ///
     /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory for it
     /// is not to be had.
@@ -68,7 +70,7 @@ impl MapFiles {
                 if width >= 64 && (width.abs_diff(2 * height) > width / 16) {
                     log::warn!(
                         "{}: is {width}x{height}, and is read as a latitude-longitude map, which is twice as wide \
-                         as high; give a cube map as six images or as a DDS cube",
+                         as high; give a cube map as six images or as a DDS or KTX2 cube",
                         self.absolute[0].display()
                     );
                 }
@@ -83,22 +85,6 @@ impl MapFiles {
         };
         Ok(EnvironmentMap::of(panorama, MapOrigin::Files(self.absolute)))
     }
-}
-
-pub(super) fn linear(image: &RgbaImage) -> Rgb32FImage {
-    let decoded: [f32; 256] = std::array::from_fn(|byte| decode_srgb(byte as f32 / 255.0));
-    Rgb32FImage::from_fn(image.width(), image.height(), |x, y| {
-        let [r, g, b, _] = image.get_pixel(x, y).0;
-        Rgb([r, g, b].map(|byte| decoded[usize::from(byte)]))
-    })
-}
-
-/// The face that a direction meets, and where, from 0 to 1.
-pub(super) fn on_cube(toward: Vec3) -> (usize, Vec2) {
-    let (axis, Vec3 { x, y, z }) = (toward.abs().max_position(), toward);
-    let face = 2 * axis + usize::from(toward[axis] < 0.0);
-    let right_and_down = Vec2::from([[-z, -y], [z, -y], [x, z], [x, -z], [x, -y], [-x, -y]][face]);
-    (face, (0.5 + 0.5 * right_and_down / toward[axis].abs()).clamp(Vec2::ZERO, Vec2::ONE))
 }
 
 fn unwrapped(faces: &[Rgb32FImage]) -> Panorama {

@@ -90,9 +90,8 @@ impl Images {
         };
         let mut images: Vec<_> =
             self.encoded.par_iter().with_max_len(1).map(decode).collect::<Result<_>>()?;
-        let ingredients: Vec<_> = images.iter().map(|decoded| &decoded.image).collect();
         let mix = |(&recipe, stand_in): (&Recipe, _)| {
-            Ok((recipe, stand_in, recipe.mix(&ingredients, self.size_of(recipe))?))
+            Ok((recipe, stand_in, recipe.mix(&images, self.size_of(recipe))?))
         };
         let mixed: Vec<_> = self.stand_ins.par_iter().map(mix).collect::<Result<_>>()?;
         let mut textures = FxHashMap::default();
@@ -100,7 +99,7 @@ impl Images {
             // Only now can the plain ones take their pixels without a copy.
             let image = match recipe {
                 Recipe::Plain(place) => std::mem::take(&mut images[place]),
-                _ => Decoded::plain(mixed.unwrap_or_default()),
+                _ => mixed.unwrap_or_default(),
             };
             textures.insert(address(stand_in), image.into_texture(Origin::Code).content);
         }

@@ -2,29 +2,34 @@
 //! memory is spent on it.
 
 mod cost;
+mod cube;
 mod dds;
+mod decoded;
 mod encoded;
 mod environment;
+mod gpu_formats;
 mod images;
 mod ktx2;
+mod openexr;
+mod radiance;
 mod recipe;
 
 use std::path::{Path, PathBuf};
 
-use image::RgbaImage;
-
+use self::decoded::Decoded;
 pub(super) use cost::Cost;
 pub(super) use encoded::Encoded;
 pub(super) use environment::MapFiles;
 pub(super) use images::Images;
 pub(super) use recipe::{Recipe, SpecularGlossiness};
 
-use crate::scene::{Origin, Pixels};
+use crate::scene::{Origin, limits};
 use crate::{Error, Image, Result, Texture};
 
 impl Texture {
     /// Reads a PNG, JPEG, WebP, BMP, TGA, DDS or KTX2 file: grey or coloured, of 8 or 16 bits a channel.
-    /// The last two keep their own mip levels, and a DDS cube map is unwrapped to fit [`Mesh::sphere`](crate::Mesh::sphere).
+    /// The last two keep their own mip levels, and a cube map is unwrapped to fit [`Mesh::sphere`](crate::Mesh::sphere).
+    /// An EXIF orientation is ignored, because texture coordinates refer to the rows as they are stored.
     ///
     /// Fails if the file is missing or damaged, if a side is above 16,384, or if the memory to draw
     /// it is not to be had.
@@ -35,10 +40,18 @@ impl Texture {
 
 impl Image {
     /// Reads a picture in any format of [`Texture::load`], and fails as that does. Channels of 16 bits become bytes.
+    /// The picture is turned upright by its EXIF orientation, as an image viewer shows it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let image = ImageFile::checked(path.as_ref())?.encoded.decode()?.image;
+        let image = ImageFile::checked(path.as_ref())?.encoded.decode_upright()?.image;
         Ok(Self { size: image.dimensions().into(), rgba: image.into_raw() })
     }
+}
+
+/// Reads the image of a backdrop, upright and in sRGB.
+pub(super) fn load_photograph(path: &Path) -> Result<Texture> {
+    let file = ImageFile::checked(path)?;
+    let image = file.encoded.decode_upright()?.into_srgb();
+    Ok(Decoded::plain(image).into_texture(Origin::File(file.absolute)))
 }
 
 /// An image file that is a texture by itself, of which only the header is read so far.
@@ -73,31 +86,22 @@ impl ImageFile {
     }
 }
 
-/// The pixels of an image, with what only a DDS or KTX2 file says of them. See [`Pixels`].
-#[derive(Default)]
-struct Decoded {
-    image: RgbaImage,
-    smaller: Vec<Vec<u8>>,
-    lacks_blue: bool,
+fn check_size([width, height]: [u32; 2]) -> Result<()> {
+    let max = limits::TEXTURE_SIDE;
+    if width.max(height) > max || width.min(height) == 0 {
+        return Err(Error::input(format!("the image is {width}x{height}; each side must be 1 to {max}")));
+    }
+    Ok(())
 }
 
-impl Decoded {
-    fn plain(image: RgbaImage) -> Self {
-        Self { image, ..Self::default() }
-    }
+/// The size of a mip level.
+fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
+    size.map(|side| side.unbounded_shr(level).max(1))
+}
 
-    fn stand_in() -> Self {
-        Self::plain(RgbaImage::from_pixel(1, 1, [255; 4].into()))
-    }
-
-    fn into_texture(self, origin: Origin) -> Texture {
-        let Self { image, smaller, lacks_blue } = self;
-        Texture::of_pixels(Pixels {
-            smaller,
-            lacks_blue,
-            ..Pixels::new(image.dimensions().into(), image.into_raw(), origin)
-        })
-    }
+/// The number of mip levels down to a single texel.
+fn full_mip_count([width, height]: [u32; 2]) -> u32 {
+    width.max(height).max(1).ilog2() + 1
 }
 
 fn texels([width, height]: [u32; 2]) -> u64 {

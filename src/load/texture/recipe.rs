@@ -3,10 +3,12 @@
 use glam::{Vec3, Vec4};
 use image::{RgbaImage, imageops};
 
+use super::Decoded;
 use super::cost::blank_image;
+use super::decoded::light_of_bytes;
 use crate::Result;
 use crate::load::anchor::spread;
-use crate::scene::{decode_srgb, encode_srgb};
+use crate::scene::encode_srgb;
 
 /// How far white stands above black in a height map, as a share of the picture's side.
 const RELIEF: f32 = 0.02;
@@ -51,34 +53,38 @@ impl Recipe {
     }
 
     /// `None` for a plain image, which needs no mixing.
-    pub(super) fn mix(self, images: &[&RgbaImage], size: [u32; 2]) -> Result<Option<RgbaImage>> {
-        let texel =
-            |place: Option<usize>, x, y| place.map_or([255; 4], |place| stretched(images[place], size, x, y));
+    pub(super) fn mix(self, sources: &[Decoded], size: [u32; 2]) -> Result<Option<Decoded>> {
+        let image_at = |place: usize| &sources[place].image;
+        let texel = |place: Option<usize>, x, y| {
+            place.map_or([255; 4], |place| stretched(image_at(place), size, x, y))
+        };
         let image = match self {
             Self::Plain(_) => return Ok(None),
             Self::WithOpacity { color, opacity } => {
-                let channel = if images[opacity].pixels().any(|pixel| pixel[3] < 255) { 3 } else { 0 };
+                let channel = if image_at(opacity).pixels().any(|pixel| pixel[3] < 255) { 3 } else { 0 };
                 painted(size, |x, y| {
                     let [r, g, b, _] = texel(color, x, y);
                     [r, g, b, texel(Some(opacity), x, y)[channel]]
                 })
             }
-            Self::Bump(place) if holds_normals(images[place]) => {
+            Self::Bump(place) if sources[place].lacks_blue || holds_normals(image_at(place)) => {
                 painted(size, |x, y| texel(Some(place), x, y))
             }
-            Self::Bump(place) => painted(size, |x, y| normal_of_heights(images[place], x, y)),
+            Self::Bump(place) => painted(size, |x, y| normal_of_heights(image_at(place), x, y)),
             Self::RoughnessAndMetallic([roughness, metallic]) => {
                 painted(size, |x, y| [255, texel(roughness, x, y)[1], texel(metallic, x, y)[2], 255])
             }
             Self::BaseColorOf(old) | Self::RoughnessAndMetallicOf(old) => {
-                let light: [f32; 256] = std::array::from_fn(|byte| decode_srgb(byte as f32 / 255.0));
-                let linear = |[r, g, b, a]: [u8; 4], factor: [u32; 4]| {
-                    Vec3::from([r, g, b].map(|byte| light[usize::from(byte)])).extend(f32::from(a) / 255.0)
-                        * Vec4::from(factor.map(f32::from_bits))
-                };
+                let places = [old.diffuse, Some(old.specular_glossiness)];
+                let is_linear = |place: Option<usize>| place.is_some_and(|place| sources[place].is_linear);
+                let tables = places.map(|place| light_of_bytes(is_linear(place)));
                 painted(size, |x, y| {
-                    let diffuse = linear(texel(old.diffuse, x, y), old.factor_bits[0]);
-                    let shine = linear(texel(Some(old.specular_glossiness), x, y), old.factor_bits[1]);
+                    let [diffuse, shine] = [0, 1].map(|which| {
+                        let [r, g, b, a] = texel(places[which], x, y);
+                        let color = Vec3::from([r, g, b].map(|byte| tables[which][usize::from(byte)]));
+                        color.extend(f32::from(a) / 255.0)
+                            * Vec4::from(old.factor_bits[which].map(f32::from_bits))
+                    });
                     let (base, metallic) = SpecularGlossiness::convert(diffuse.truncate(), shine.truncate());
                     match self {
                         Self::BaseColorOf(_) => bytes(base.map(encode_srgb).extend(diffuse.w)),
@@ -87,7 +93,11 @@ impl Recipe {
                 })
             }
         };
-        image.map(Some)
+        Ok(Some(Decoded {
+            is_linear: matches!(self, Self::WithOpacity { color: Some(place), .. } if sources[place].is_linear),
+            lacks_blue: matches!(self, Self::Bump(place) if sources[place].lacks_blue),
+            ..Decoded::plain(image?)
+        }))
     }
 }
 

@@ -109,7 +109,7 @@ impl<'a> Primitive<'a> {
                 ),
             };
             let usage = TextureUsage {
-                srgb: is_light && space == ColorSpace::Linear,
+                srgb: is_light && space == ColorSpace::Linear && !map.pixels().is_some_and(|it| it.is_linear),
                 alpha: if place == 0 { alpha } else { Alpha::Plain },
                 mipmaps: map.sampling.mip.is_some(),
             };
