@@ -167,7 +167,7 @@ impl<'s> Assets<'s> {
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
         let (path, shelf) = (self.path(name), &mut self.shelves.photograph);
-        shelf.load(vec![path.clone()], |path| load_photograph(path));
+        shelf.load(vec![path.clone()], load_photograph);
         shelf.get(&path).expect("it was just asked for")
     }
 
