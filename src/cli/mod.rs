@@ -6,6 +6,7 @@ mod claims;
 mod diff;
 mod encoders;
 mod failure;
+mod gifs;
 mod listings;
 mod movies;
 mod output;

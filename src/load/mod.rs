@@ -3,6 +3,7 @@
 mod access;
 mod anchor;
 mod backdrop;
+mod converters;
 mod density;
 mod doubled;
 mod file;
@@ -12,6 +13,7 @@ mod normals;
 mod npy;
 mod numbers;
 mod obj;
+mod orientation;
 mod ply;
 mod polygon;
 mod references;
@@ -21,6 +23,7 @@ mod stamps;
 mod stl;
 mod tangents;
 mod texture;
+mod vdb;
 mod vertices;
 mod words;
 

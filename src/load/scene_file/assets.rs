@@ -7,7 +7,7 @@ use super::shelf::{Shelf, Spares};
 use crate::load::FileStamps;
 use crate::load::access::ReadAccess;
 use crate::load::model::Draft;
-use crate::load::texture::{Cost, ImageFile, MapFiles};
+use crate::load::texture::{Cost, ImageFile, MapFiles, load_photograph};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
 use crate::{Backdrop, DensityMap, EnvironmentMap, Error, Mesh, Result, Texture};
 
@@ -194,7 +194,7 @@ impl<'s> Assets<'s> {
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
         let (path, shelf) = (self.readable(name)?, &mut self.shelves.photograph);
-        shelf.load(vec![path.clone()], |path| Texture::load(path));
+        shelf.load(vec![path.clone()], load_photograph);
         shelf.get(&path).expect("it was just asked for")
     }
 
