@@ -20,6 +20,7 @@ mod many_scenes;
 #[cfg(unix)]
 mod messages;
 mod mistakes;
+mod model_keys;
 mod motion;
 #[cfg(unix)]
 mod movies;
@@ -28,7 +29,9 @@ mod neighbours;
 #[cfg(unix)]
 mod outputs;
 mod overrides;
+mod overwriting;
 mod pipeline_cache;
+mod read_access;
 mod sandbox;
 mod saving;
 mod scene_files;
@@ -51,3 +54,6 @@ const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");
 /// The model that `PHYSICAL_KEYS` names.
 const VARIANTS: &str = include_str!("../compatibility/variants.gltf");
+const MODEL_KEYS: &str = include_str!("../compatibility/model-keys-v1.toml");
+/// The model that `MODEL_KEYS` names.
+const LAMP: &str = include_str!("../compatibility/lamp.gltf");

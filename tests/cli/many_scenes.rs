@@ -50,7 +50,7 @@ fn outputs_that_would_collide_are_refused_before_any_work() {
 }
 
 #[test]
-fn a_folder_gives_the_models_and_scenes_directly_in_it() {
+fn a_folder_gives_the_models_and_scenes_in_and_below_it() {
     let sandbox = Sandbox::new();
     for name in ["in/a.obj", "in/B.OBJ", "in/._a.obj", "in/deeper/c.obj", "in/notes.txt", "empty/notes.txt"] {
         sandbox.write(name, TRIANGLE_OBJ);
@@ -59,8 +59,9 @@ fn a_folder_gives_the_models_and_scenes_directly_in_it() {
     sandbox.write("in/cut.stl", "solid\nfacet");
     sandbox
         .draw("render in -o {name}.jpg --size 16x16")
-        .ends_with(2, &["cut.stl: the file is truncated", "1 of 4 scenes"]);
-    assert_eq!(sandbox.files(), ["B.jpg", "a.jpg", "d.jpg", "empty", "in"]);
+        .ends_with(2, &["cut.stl: the file is truncated", "1 of 5 scenes"]);
+    assert_eq!(sandbox.files(), ["B.jpg", "a.jpg", "d.jpg", "deeper", "empty", "in"]);
+    assert!(sandbox.path("deeper/c.jpg").exists());
     sandbox.run("render empty -o {name}.png").ends_with(2, &["empty: the folder has no file"]);
     sandbox
         .draw("render empty in/deeper -o {name}.png --size 16x16")

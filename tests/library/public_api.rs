@@ -629,3 +629,31 @@ fn embedding() {
     assert_eq!(embed::needs().required, ["dynamicRendering", "synchronization2"]);
     assert_eq!(embed::Device::default().instance, 0);
 }
+
+#[test]
+fn what_a_model_may_read_and_the_keys_that_adjust_it() {
+    variants! {
+        Axis: X Y Z NegativeX NegativeY NegativeZ;
+        ModelLights: On Off Shadows;
+    }
+    fields!(Scene {
+        up: Option<Axis> = with_up(Axis),
+        background_tone_mapped: bool = with_background_tone_mapped(bool),
+    });
+    fields!(Object {
+        lights: ModelLights = with_lights(ModelLights),
+        point_size: f32 = with_point_size(f32)
+    });
+    fields!(embed::Device { debug_names: bool = with_debug_names(bool) });
+    functions!(Scene { light_count: fn(&Scene) -> u64 });
+    functions!(Mesh {
+        without_nodes: fn(&Mesh, [&'static str; 1]) -> Result<Mesh>,
+        load_with_readable_folders: fn(PathBuf, [PathBuf; 1]) -> Result<Mesh>,
+    });
+    functions!(Source {
+        with_readable_folder: fn(Source, PathBuf) -> Source,
+        confined_to: fn(Source, PathBuf) -> Source,
+        named_files: fn(&Source) -> Vec<PathBuf>,
+    });
+    assert_eq!(Mesh::cube().nodes().collect::<Vec<&str>>(), [""; 0]);
+}

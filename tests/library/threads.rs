@@ -47,3 +47,31 @@ fn a_renderer_moves_between_threads_and_outlives_another() {
         second.close().unwrap();
     }
 }
+
+/// The loader walks its list of devices while another thread may free one, and SwiftShader leaks one of the
+/// 1,024 thread keys each time that it is loaded. With `FOGBANK_SOAK=full`, each thread makes 400 renderers.
+#[test]
+fn many_renderers_come_and_go_side_by_side() {
+    let each = if std::env::var("FOGBANK_SOAK").is_ok_and(|length| length == "full") { 400 } else { 8 };
+    let scene = &Scene::default().with_background([1.0, 0.0, 0.0]);
+    for device in devices() {
+        thread::scope(|scope| {
+            for _ in 0..12 {
+                scope.spawn(|| {
+                    for _ in 0..each {
+                        assert_eq!(crate::middle(&mut open(device), scene), crate::RED);
+                    }
+                });
+            }
+        });
+    }
+}
+
+#[test]
+fn a_process_makes_more_renderers_than_it_has_thread_keys() {
+    for device in devices() {
+        // The validation layer would hold the driver no longer than the instance does, and is slow to load.
+        let options = Options::default().with_device(device);
+        assert!((0..1200).all(|_| Renderer::new(&options).is_ok()), "on {device}");
+    }
+}

@@ -29,7 +29,7 @@ pub fn keyed<T: Component, const N: usize>(
     })
 }
 
-fn playing(model: &Gltf) -> Scene {
+pub fn playing(model: &Gltf) -> Scene {
     let mut scene = model.load();
     scene.objects[0].animation = Some("it".into());
     scene
@@ -195,4 +195,14 @@ fn a_damaged_animation_is_left_out_with_a_warning() {
     let (folder, model) = (Folder::new(), keyed(&Gltf::square(), 0, "scale", "LINEAR", &[[1.0_f32; 3]; 3]));
     assert_eq!(folder.load("model.glb", model.glb()).objects[0].mesh.animations().count(), 0);
     folder.assert_warned_of(&["animation 0: sampler 0: it has 9 numbers for 2 keys"]);
+}
+
+#[test]
+fn the_frame_has_room_for_an_extreme_that_lasts_one_key() {
+    let times: Vec<_> = (0..3000).map(|key| [key as f32 / 30.0]).collect();
+    let places: Vec<_> = (0..3000).map(|key| [0.0, if key == 1237 { 20.0_f32 } else { 0.0 }, 0.0]).collect();
+    let mut model = keyed(&Gltf::square(), 0, "translation", "LINEAR", &places);
+    model.json["animations"][0]["samplers"][0]["input"] = model.accessor(&times).into();
+    let height = playing(&model).framing_camera(1.0).target[1];
+    assert!((8.0..12.0).contains(&height), "the camera looks at a height of {height}");
 }

@@ -23,6 +23,7 @@ mod gltf_extensions;
 mod gltf_geometry;
 mod gltf_lights;
 mod gltf_materials;
+mod gltf_nodes;
 mod gltf_refusals;
 mod heavy;
 mod ktx2;

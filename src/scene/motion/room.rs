@@ -60,24 +60,26 @@ impl<'a> Clip<'a> {
         })
     }
 
-    /// Extremes tend to lie at keys.
+    /// Times spread evenly, some of the keys, and the keys at which the model reaches furthest each way.
     fn telling_times(self) -> Vec<f32> {
-        let count = (MOST_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1))
-            .clamp(2, MOST_POSES);
-        let curves = self
-            .animation
-            .tracks
-            .iter()
-            .flat_map(|it| [&it.translation, &it.rotation, &it.scale, &it.weights])
-            .flatten();
-        let mut keys: Vec<_> = curves
-            .flat_map(|curve| curve.times.iter().step_by(curve.times.len().div_ceil(count)))
-            .copied()
-            .collect();
-        keys.sort_by(f32::total_cmp);
+        let affordable = (MOST_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1)).max(2);
+        let tracks = self.animation.tracks.iter();
+        let curves = tracks.flat_map(|it| [&it.translation, &it.rotation, &it.scale, &it.weights]).flatten();
+        let mut keys: Vec<_> = curves.flat_map(|curve| curve.times.iter().copied()).collect();
+        keys.sort_unstable_by(f32::total_cmp);
         keys.dedup();
+        let some_keys = |count: usize| keys.iter().copied().step_by(keys.len().div_ceil(count).max(1));
+
+        // A pose's loose bounds cost no vertices, so far more keys can be searched for a brief extreme.
+        let searched: Vec<_> = some_keys(affordable).map(|time| (time, self.pose(time).bounds)).collect();
+        let extremes = (0..6).filter_map(|side| {
+            let reach = |bounds: &Bounds| if side < 3 { bounds.max[side] } else { -bounds.min[side - 3] };
+            Some(searched.iter().max_by(|a, b| reach(&a.1).total_cmp(&reach(&b.1)))?.0)
+        });
+
+        let count = affordable.min(MOST_POSES);
         let even = (0..count).map(|turn| self.animation.duration * turn as f32 / (count - 1) as f32);
-        even.chain(keys.iter().copied().step_by(keys.len().div_ceil(count).max(1))).collect()
+        even.chain(some_keys(count)).chain(extremes).collect()
     }
 }
 

@@ -1,8 +1,10 @@
-//! The rows that pick among what a glTF model brings: animations, variants, lights and cameras.
+//! The rows that pick among what a model brings: animations, variants, lights, points and cameras.
 
 use egui::Ui;
+use glam::Vec3;
 
 use super::widgets::{row, set};
+use crate::scene::Topology;
 use crate::viewer::document::Document;
 use crate::{Choice, ModelLights, Object};
 
@@ -45,6 +47,17 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
             &mut object.lights,
             chosen.map(|chosen| chosen.map_or(ModelLights::On, |index| CHOICES[index].0)),
         );
+    }
+    let has_points = |object: &&mut Object| {
+        object.mesh.0.parts.iter().any(|part| part.geometry.extras.topology == Topology::Points)
+    };
+    if let Some(object) = document.scene.objects.iter_mut().find(has_points) {
+        let bounds = object.mesh.0.bounds;
+        let widest =
+            0.1 * (bounds.max - bounds.min).max_element() * Vec3::from(object.scale).abs().max_element();
+        let size = row(ui, "point_size", "The side of a point, in scene units")
+            .log_slider(object.point_size, widest.max(1e-6));
+        set(&mut object.point_size, size);
     }
     let has_cameras = |object: &&Object| object.mesh.cameras().next().is_some();
     if let Some(mesh) = document.scene.objects.iter().find(has_cameras).map(|object| object.mesh.clone()) {

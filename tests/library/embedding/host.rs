@@ -98,6 +98,7 @@ impl Host {
                 .with_physical_device(physical.as_raw())
                 .with_device(device.handle().as_raw())
                 .with_queue(queue.as_raw())
+                .with_debug_names(true)
                 .with_enabled(enabled);
             let pool = device.create_command_pool(&Default::default(), None).unwrap();
             let (messenger, fences) = ((debug_utils, messenger), Mutex::default());

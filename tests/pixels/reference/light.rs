@@ -46,7 +46,7 @@ impl Lamp {
         if light.kind == LightKind::Spot {
             let [inner, outer] =
                 [light.inner_angle, light.outer_angle].map(|a| f64::from(a).to_radians().cos());
-            let inside = ((toward.dot(backward) - outer) / (inner - outer).max(0.001)).clamp(0.0, 1.0);
+            let inside = ((toward.dot(backward) - outer) / (inner - outer).max(1e-12)).clamp(0.0, 1.0);
             strength *= if inside > 0.0 { inside.powf(light.falloff.map_or(2.0, f64::from)) } else { 0.0 };
         }
         Beam { toward, length, color: color * strength, specular: specular * strength }
