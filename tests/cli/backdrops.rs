@@ -124,8 +124,8 @@ fn the_photograph_is_never_written_over() {
     let sandbox = with_photograph(Sandbox::without_driver());
     sandbox
         .run("render street.toml -o {name}.png")
-        .ends_with(2, &["street.png: it is the scene's own backdrop"]);
-    sandbox.run("render street.toml -o a.png --layer depth=f4.npy").ends_with(2, &["own backdrop"]);
+        .ends_with(2, &["street.png: it is an input of street.toml"]);
+    sandbox.run("render street.toml -o a.png --layer depth=f4.npy").ends_with(2, &["f4.npy: it is an input"]);
 }
 
 #[test]

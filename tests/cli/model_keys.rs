@@ -90,8 +90,8 @@ fn a_model_meets_its_shadow_without_a_gap() {
     for x in 0..256 {
         let alpha = |y| picture[(x, y)][3];
         let Some(foot) = (0..250).rev().find(|&y| alpha(y) == 255) else { continue };
-        // Below the box the shadow only fades, so a pixel at its foot is no clearer than one further out.
-        let (at_foot, further) = (alpha(foot + 1).min(alpha(foot + 2)), alpha(foot + 5));
+        // Below the box the shadow only fades, so a pixel at its foot is no clearer than the next, but for the rays' noise.
+        let (at_foot, further) = (alpha(foot + 1).min(alpha(foot + 2)), alpha(foot + 3));
         assert!(
             at_foot.saturating_add(8) >= further,
             "column {x}: {at_foot} at the foot, {further} below it"

@@ -103,14 +103,3 @@ fn a_model_is_framed_for_its_whole_animation() {
         );
     }
 }
-
-#[test]
-fn an_stl_by_itself_gets_one_more_light_and_no_warning() {
-    let sandbox = Sandbox::without_driver();
-    sandbox.write("a.stl", "solid\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1\nendloop\nendsolid\n");
-    for (options, lights) in [("", 1), ("--set camera.azimuth=9", 1), ("--set environment.intensity=2", 0)] {
-        let run = sandbox.run(&format!("info a.stl --json {options}"));
-        assert_eq!(run.stderr, "");
-        assert_eq!(run.json()["lights"], lights);
-    }
-}

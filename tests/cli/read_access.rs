@@ -62,8 +62,8 @@ fn links_are_resolved_first() {
     let sandbox = sandbox();
     symlink("../private/secret.png", sandbox.path("pkg/link.png")).unwrap();
     symlink("../private", sandbox.path("pkg/textures")).unwrap();
-    // The last is found by its name in `textures/`.
-    for name in ["link.png", "textures/secret.png", "C:\\art\\secret.png"] {
+    // The last is a path from another machine, which is looked for by its name.
+    for name in ["link.png", "textures/secret.png", "C:\\art\\link.png"] {
         sandbox.write("pkg/a.mtl", with_texture(name));
         sandbox.run("info pkg/a.obj").ends_with(2, &["secret.png", REMEDY]);
     }
@@ -98,7 +98,7 @@ fn what_is_found_in_an_input_folder_is_held_to_that_folder() {
     sandbox.write_texture("in/textures/shared.png");
     sandbox.write("in/models/a.obj", format!("mtllib a.mtl\nusemtl paint\n{TRIANGLE_OBJ}"));
     sandbox.write("in/models/a.mtl", with_texture("../textures/shared.png"));
-    sandbox.write("in/spy.toml", "backdrop.image = '../private/secret.png'");
+    sandbox.write("in/spy.toml", "environment.map = '../private/secret.png'");
     sandbox.draw("render in -o out/{name}.png --size 16x16").ends_with(2, &["spy.toml", REMEDY, "1 of 2"]);
     assert!(sandbox.path("out/models/a.png").exists() && !sandbox.path("out/spy.png").exists());
     sandbox.run("info in/spy.toml").succeeds();

@@ -1,6 +1,6 @@
 //! Mirrored skins, morphed colours, cameras without an end, hidden nodes and the size of points.
 
-use fogbank::{Camera, ModelLights, Scene};
+use fogbank::{Camera, Light, ModelLights, Scene};
 use serde_json::json;
 
 use crate::animations::{keyed, playing};
@@ -74,7 +74,8 @@ fn a_camera_without_zfar_sees_without_end() {
                 json!([{ "type": "perspective", "perspective": { "yfov": 1, "znear": 0.1 } }]);
             model.json["nodes"] = json!([{ "mesh": 0, "translation": [0, 0, -distance], "scale": [distance, distance, 1] }, { "camera": 0 }]);
             model.json["scenes"][0]["nodes"] = json!([0, 1]);
-            let scene = staged(model.load()).with_camera(Camera::default().with_model(0));
+            let mut scene = staged(model.load());
+            scene.camera = scene.objects[0].mesh.cameras().next().map(|(_, camera)| camera);
             assert_color(&draw(renderer, &scene), [0.0; 2], WHITE);
         }
     });
@@ -110,6 +111,8 @@ fn a_models_lamp_can_be_turned_off_or_cast_shadows() {
         let [on, off, shadows] = [ModelLights::On, ModelLights::Off, ModelLights::Shadows].map(|lights| {
             let mut scene = staged(model.load());
             scene.objects[0].lights = lights;
+            // A scene without any light would get the default one.
+            scene.lights.push(Light::default().with_intensity(0.0));
             let image = draw(renderer, &scene);
             [0.45, 0.8].map(|x| at(&image, [x, 0.0])[0])
         });
