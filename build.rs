@@ -20,9 +20,10 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 macro_rules! specialization_constants {
-    ($($(#[$doc:meta])* $name:ident: $type:ident,)*) => {
-        /// The name and the type of each, in the order of their ids.
-        const SPECIALIZATION: &[(&str, &str)] = &[$((stringify!($name), stringify!($type))),*];
+    ($($(#[$doc:meta])* $name:ident: $type:ident $(= $default:tt)?,)*) => {
+        /// The name, the type and the default, if any, of each, in the order of their ids.
+        #[cfg(feature = "glsl")]
+        const SPECIALIZATION: &[[&str; 3]] = &[$([stringify!($name), stringify!($type), stringify!($($default)?)]),*];
     };
 }
 

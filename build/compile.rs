@@ -55,13 +55,13 @@ fn options(switches: &[String], combination: u32) -> Result<CompileOptions<'stat
 }
 
 fn specialization_constants() -> String {
-    let declaration = |(id, (name, kind)): (usize, &(&str, &str))| {
-        let (glsl_type, default) = match *kind {
-            "bool" => ("bool", "false"),
-            "length" => ("int", "1"),
-            _ => ("int", "0"),
+    let declaration = |(id, &[name, kind, default]): (usize, &[&str; 3])| {
+        let default = match (kind, default) {
+            ("bool", "") => "false",
+            (_, "") => "0",
+            _ => default,
         };
-        format!("layout(constant_id = {id}) const {glsl_type} {} = {default};\n", name.to_uppercase())
+        format!("layout(constant_id = {id}) const {kind} {} = {default};\n", name.to_uppercase())
     };
     crate::SPECIALIZATION.iter().enumerate().map(declaration).collect()
 }

@@ -40,7 +40,8 @@ void take_rasterised_depth(inout Record record) {
 }
 
 void add_record(Record record) {
-    if (gl_HelperInvocation || uvec2(gl_FragCoord.xy) != uvec2(pushed.tile.corner & 0xffffu, pushed.tile.corner >> 16)) return;
+    if (gl_HelperInvocation) return;
+    if (uvec2(gl_FragCoord.xy) != uvec2(pushed.tile.corner & 0xffffu, pushed.tile.corner >> 16)) return;
     uint index = atomicAdd(count, 1);
     if (index < MAX_RECORDS) records[index] = record;
 }

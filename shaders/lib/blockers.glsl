@@ -19,11 +19,19 @@ vec4 thumbnail(uint start, uint side, TriangleHit hit) {
     return vec4(color.rgb * color.rgb, color.a);
 }
 
+// A pixel's rays share a budget in each round, which bounds the work of a submission.
+bool may_trace_on() {
+    return boxes_tested < MAX_BOXES_PER_PIXEL;
+}
+
+// A ray that is stopped before its end has met thousands of surfaces or boxes, so it lets no light pass. The
+// budget may stop it, and so may lavapipe's limit on loops.
 Blocked trace(vec3 origin, vec3 direction) {
     Blocked blocked = Blocked(false, vec3(1.0), 1e30, vec3(0.0), vec3(0.0), -1.0);
     vec3 optical_depth = vec3(0.0);
     TreeRay outer = tree_ray((origin - this_round.tree_centre) * this_round.tree_scale, direction * this_round.tree_scale);
-    for (uint next_instance = 0; next_instance < this_round.tree_end;) {
+    uint next_instance = 0;
+    while (next_instance < this_round.tree_end && may_trace_on()) {
         uint instance = next_leaf(INSTANCES, outer, blocked.distance, next_instance, this_round.tree_end);
         if (instance == 0) break;
         mat3x4 rows = mat3x4(uintBitsToFloat(tree_texel(INSTANCES, instance)), uintBitsToFloat(tree_texel(INSTANCES, instance + 1)),
@@ -34,7 +42,8 @@ Blocked trace(vec3 origin, vec3 direction) {
         vec4 clear = uintBitsToFloat(tree_texel(INSTANCES, instance + 5)); // what passes each face; in w, the cutoff
         vec4 absorption = uintBitsToFloat(tree_texel(INSTANCES, instance + 6)); // in w, a metal's roughness
 
-        for (uint next = places.x; next < places.y;) {
+        uint next = places.x;
+        while (next < places.y && may_trace_on()) {
             uint leaf = next_leaf(MESHES, ray, blocked.distance, next, places.y);
             TriangleHit hit;
             if (leaf == 0 || !meets_triangle(MESHES, leaf, ray, blocked.distance, hit)) continue;
@@ -50,7 +59,9 @@ Blocked trace(vec3 origin, vec3 direction) {
                 blocked = Blocked(true, blocked.through, hit.distance, mat3(rows) * hit.normal, min(color.rgb, 1.0), absorption.w);
             }
         }
+        if (next < places.y) blocked.through = vec3(0.0);
     }
+    if (next_instance < this_round.tree_end) blocked.through = vec3(0.0);
     blocked.through *= exp(-max(optical_depth, 0.0));
     blocked.normal = unit(blocked.normal / max(brightest(abs(blocked.normal)), 1e-30));
     if (dot(blocked.normal, direction) > 0.0) blocked.normal = -blocked.normal;

@@ -17,12 +17,16 @@ TreeRay tree_ray(vec3 origin, vec3 direction) {
     return TreeRay(origin, direction, 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20))));
 }
 
+// By this invocation so far.
+uint boxes_tested = 0;
+
 // Moves `next` on past the next leaf whose box the ray meets within `reach`, and returns where that
 // leaf's texels start; or 0. Each box knows where its subtree ends, so no stack is needed.
 uint next_leaf(usampler2D tree, TreeRay ray, float reach, inout uint next, uint end) {
     uint leaf = 0;
     while (next < end && leaf == 0) {
         uvec4 box = tree_texel(tree, next);
+        boxes_tested++;
         vec3 a = (vec3(ivec3(box.xyz << 16) >> 16) - ray.origin) * ray.inverse_direction;
         vec3 b = (vec3(ivec3(box.xyz) >> 16) - ray.origin) * ray.inverse_direction;
         vec3 entries = min(a, b), exits = max(a, b);

@@ -29,11 +29,7 @@
 #include "lib/glass.glsl"
 #endif
 
-#if defined(PER_SAMPLE) && PER_SAMPLE
-layout(location = 0) sample in vec4 centre_offset_and_u; // at the sample, for oit/fragment_depth.glsl
-#else
 layout(location = 0) in vec4 centre_offset_and_u;
-#endif
 layout(location = 1) in vec4 centre_normal_and_v;
 #if MSAA
 // Values come from inside the triangle. Their derivatives still need evenly spaced places.

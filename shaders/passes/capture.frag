@@ -32,7 +32,8 @@ void main() {
     alpha_test(alpha);
     peel_test();
     // A helper invocation's atomics should do nothing, but Metal turns them into loads, which may be out of bounds.
-    if (gl_HelperInvocation || is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
+    if (gl_HelperInvocation) return;
+    if (is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
 
     Tile tile = pushed.tile;
 #ifndef NO_VARYINGS

@@ -25,7 +25,9 @@ void main() {
 #if SHADOWS
     visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
 #endif
+#if !EXPLAIN
     peel(gl_FragCoord.z);
+#endif
 
     float all = view.ambient_luminance, blocked = 0.0;
     if (ENVIRONMENT) {
@@ -46,7 +48,7 @@ void main() {
 #if EXPLAIN
     Record record = new_record(RECORD_GROUND, vec4(vec3(0.0), a), fog, ray_to(offset).distance, source);
     take_rasterised_depth(record);
-    add_record(record);
+    if (!is_peeled(gl_FragCoord.z)) add_record(record);
 #else
     color = source;
 #endif

@@ -54,7 +54,7 @@ vec3 follow(vec3 origin, vec3 direction, vec3 light, int most_bounces, float cle
         Blocked blocked = trace(origin, direction);
         is_direct = bounce == 0;
         if (!blocked.hits) return weight * blocked.through * light;
-        if (bounce == most_bounces) break;
+        if (bounce == most_bounces || !may_trace_on()) break;
 
         origin += blocked.distance * direction + clearance * blocked.normal;
         index = index * 747796405u + 2891336453u;
@@ -93,7 +93,7 @@ void main() {
     if (this_round.number > 0) sum = sums_at(pixel);
     uint index = (this_round.number * PATTERN + phase.y) * PATTERN + phase.x;
     vec2 point = even_point(index);
-    [[dont_unroll]] for (int way = 0; way < WAYS; way++) {
+    [[dont_unroll]] for (int way = 0; way < WAYS && may_trace_on(); way++) {
         vec3 l = way == BY_LIGHT ? toward_light(index)
                : way == BY_COSINE ? around(n, point.x, point.y)
                : reflect(-v, ggx_normal(n, alpha2, point));

@@ -21,13 +21,13 @@ void main() {
 #endif
     float alpha;
     BlendSource source = shade(alpha);
-    peel_test();
-
 #if COVERAGE
     gl_SampleMask[0] = samples_above_cutoff(alpha);
 #else
     alpha_test(alpha);
 #endif
+    // This comes last, because a derivative is undefined once a neighbour has been discarded.
+    peel_test();
 
     color = source.color;
     // As a 16-bit float holds it, so that a pixel is the same with an output pass and without.

@@ -11,6 +11,7 @@ thread_local! {
     static PLAN: Cell<Option<(Call, u32, vk::Result)>> = const { Cell::new(None) };
     static COUNTS: Cell<[u32; 5]> = const { Cell::new([0; 5]) };
     static SKIP_BARRIERS: Cell<bool> = const { Cell::new(false) };
+    static JOIN_BANDS: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Lets `after` calls of this kind through, and answers the next with `result`.
@@ -49,6 +50,15 @@ pub fn skip_memory_barriers(skip: bool) {
 
 pub(super) fn skips_memory_barriers() -> bool {
     SKIP_BARRIERS.get()
+}
+
+/// Makes each compute pass a single dispatch, however much work it has.
+pub fn join_bands(join: bool) {
+    JOIN_BANDS.set(join);
+}
+
+pub fn joins_bands() -> bool {
+    JOIN_BANDS.get()
 }
 
 /// What surfaces on other systems say of themselves.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
-use super::quirks::{bake, prune};
 use super::{Device, PipelineCache, SetLayout};
 use crate::Result;
 
@@ -16,13 +15,7 @@ fn module(
     spirv: &[u8],
     constants: &[u32],
 ) -> Result<Owned<vk::ShaderModule>> {
-    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-    if device.capabilities.quirks.bake_constants {
-        log::debug!("baking the constants of {name}");
-        words = prune(&bake(&words, constants));
-    } else if device.capabilities.quirks.ignores_array_lengths {
-        words = bake(&words, constants);
-    }
+    let words = device.capabilities.quirks.adapt_spirv(name, spirv, constants);
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the code is what shaderc compiled, or means the same.
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })

@@ -61,8 +61,8 @@ pub struct Quirks {
     pub inlines_uniforms: bool,
     /// A shader's loops all stop once they have turned 65,535 times between them.
     pub limits_loops: bool,
-    /// Without argument buffers, an array of samplers gets the default of the specialization constant that is its
-    /// length. So the constants are written into the SPIR-V.
+    /// Metal cannot size an array by a specialization constant, so such a constant may keep its default. Even the
+    /// longest default will not do, since a stage has only 16 samplers. So the constants are written into the SPIR-V.
     pub ignores_array_lengths: bool,
     /// Making a `VkPipelineCache` compiles every entry that it is given, so none is used.
     pub compiles_whole_cache: bool,
@@ -99,6 +99,19 @@ impl Quirks {
             limits_loops: lavapipe,
             ignores_array_lengths: moltenvk,
             compiles_whole_cache: moltenvk,
+        }
+    }
+
+    /// The words of a module, as the driver should get them for a pipeline with these `constants`.
+    pub fn adapt_spirv(&self, name: &str, spirv: &[u8], constants: &[u32]) -> Vec<u32> {
+        let words = bytemuck::pod_collect_to_vec(spirv);
+        if self.bake_constants {
+            log::debug!("baking the constants of {name}");
+            prune(&bake(&words, constants))
+        } else if self.ignores_array_lengths {
+            bake(&words, constants)
+        } else {
+            words
         }
     }
 

@@ -296,11 +296,11 @@ fn on_macos_the_loader_is_looked_for_in_the_sdk_and_in_homebrew() {
 }
 
 #[test]
-fn metal_gives_every_sample_the_depth_at_the_centre_but_on_amd() {
-    let of = |vendor, driver| Quirks::of(&vk::PhysicalDeviceProperties::default().vendor_id(vendor), driver);
+fn moltenvk_has_two_quirks_and_a_native_driver_has_none() {
+    let of = |driver| Quirks::of(&vk::PhysicalDeviceProperties::default(), driver);
     assert_eq!(
-        of(0x106b, vk::DriverId::MOLTENVK),
+        of(vk::DriverId::MOLTENVK),
         Quirks { ignores_array_lengths: true, compiles_whole_cache: true, ..Quirks::default() }
     );
-    assert_eq!(of(0x1002, vk::DriverId::MOLTENVK), Quirks::default());
+    assert_eq!(of(vk::DriverId::INTEL_OPEN_SOURCE_MESA), Quirks::default());
 }

@@ -41,6 +41,8 @@ use crate::gpu::{Buffer, ImageView};
 
 /// Cuts `rows` of workgroups into bands of `rows_per_band`, or of one row if that is 0.
 fn bands(rows: u32, rows_per_band: u32) -> impl Iterator<Item = Range<u32>> {
+    #[cfg(test)]
+    let rows_per_band = if crate::gpu::faults::joins_bands() { rows } else { rows_per_band };
     let height = rows_per_band.clamp(1, rows.max(1));
     (0..rows).step_by(height as usize).map(move |first| first..rows.min(first + height))
 }

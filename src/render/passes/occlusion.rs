@@ -11,8 +11,8 @@ use crate::render::resources::OcclusionImages;
 
 /// As in `tracing.glsl`.
 const PATTERN: u32 = 4;
-/// A pixel traces up to nine rays in a round. A slow integrated GPU traces a few million a second, and a
-/// system resets a GPU that spends two seconds on one submission.
+/// A pixel traces up to nine rays in a round, and `MAX_BOXES_PER_PIXEL` bounds their work. A slow integrated GPU
+/// traces a few million a second, and a system resets a GPU that spends two seconds on one submission.
 const PIXELS_PER_SUBMISSION: u32 = 1 << 17;
 
 pub struct OcclusionPass {

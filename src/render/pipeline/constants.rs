@@ -17,6 +17,8 @@ shared! {
     MAX_VOLUMES = 32;
     MAX_SHADOWS = 4;
     CASCADES = 4;
+    /// The froxels, the fog's shadows and the tint maps.
+    MAX_GRIDS = 3;
     MAX_SAMPLES = 8;
 
     /// Of one material.
@@ -181,4 +183,6 @@ shared! {
     TREE_WIDTH = 4096;
     /// Pixels a side in a workgroup of the occlusion pass.
     TRACE_GROUP = 8;
+    /// The boxes that all the rays of one pixel may test in one round of that pass.
+    MAX_BOXES_PER_PIXEL = 32768;
 }

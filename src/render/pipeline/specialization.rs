@@ -7,7 +7,7 @@ use crate::Texture;
 use crate::gpu::quirks::Quirks;
 
 macro_rules! specialization_constants {
-    ($($(#[$doc:meta])* $name:ident: $type:ident,)*) => {
+    ($($(#[$doc:meta])* $name:ident: $type:ident $(= $default:tt)?,)*) => {
         /// The value of each specialization constant, in the order of their ids.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
         #[repr(C)]

@@ -1,11 +1,12 @@
 // Every specialization constant, in the order of its id. `specialization.rs` makes a struct of this table, and
-// `build.rs` makes the GLSL declarations, in upper case. A `length` is an int that sizes an array.
+// `build.rs` makes the GLSL declarations, in upper case. Every pipeline sets them all. One that
+// sizes an array has the default that makes it longest, for a tool that reads a module without specialising it.
 specialization_constants! {
     // The view.
     /// Colours are computed and blended in gamma space.
     gamma: bool,
     orthographic: bool,
-    samples: length,
+    samples: int = 1,
     /// The number of an `Axis`.
     up_axis: int,
     /// The picture is a mirror image, as a left-handed scene's is.
@@ -14,7 +15,7 @@ specialization_constants! {
     /// Surface shaders tone-map and encode to sRGB themselves, because there is no output pass.
     encode: bool,
     /// One of the `OIT_*` constants.
-    oit: int,
+    oit: int = OIT_WEIGHTED,
     environment: bool,
     /// The environment's light is scaled by traced occlusion.
     occluded: bool,
@@ -25,7 +26,7 @@ specialization_constants! {
     fog_mode: int,
     fog_by_depth: bool,
     fog_stage: int,
-    volume_count: int,
+    volume_count: int = MAX_VOLUMES,
     /// The lights scatter in the fog.
     scatter: bool,
     /// The surface takes no fog, though it lies in the fog's shadow.
@@ -55,8 +56,8 @@ specialization_constants! {
     tinted_shadows: int,
 
     // The view's two arrays of samplers. The froxels are grid 0.
-    shadow_map_count: length,
-    grid_count: length,
+    shadow_map_count: int = MAX_SHADOWS,
+    grid_count: int = MAX_GRIDS,
     fog_shadow_grid: int,
     tint_grid: int,
 
@@ -102,7 +103,7 @@ specialization_constants! {
     traced: bool,
 
     // The material's maps: how many it binds, and the slot of each, from 1. Slot 0 means that it has none.
-    map_count: length,
+    map_count: int = MAX_MAPS,
     color_map: int,
     metallic_roughness_map: int,
     normal_map: int,

@@ -49,7 +49,8 @@ impl MarchBudget {
     fn new(device: &Capabilities, scene: &PreparedScene, self_shadow: bool, soft_lights: u32) -> Self {
         let (lights, volumes) = (scene.lights.len() as u32, scene.source.fog_volumes.len() as u32);
         let for_self_shadow = if self_shadow { (lights + 2) * (volumes + 1) } else { 0 };
-        let iterations_per_step = 10 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
+        // A loop of n iterations counts as n + 1, as it does toward lavapipe's limit.
+        let iterations_per_step = 12 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
         let steps = (choose::iterations_per_thread(device) / iterations_per_step).min(Self::MAX_STEPS);
         Self { steps, iterations_per_step }
     }

@@ -1,8 +1,7 @@
-//! The shaders, as the compilers of hardware that is not here take them. `.ci/platforms` runs these.
+//! The pipelines, as the compiler of hardware that is not here takes them. `.ci/platforms` runs this.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::process::Command;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
 use rayon::prelude::*;
@@ -11,7 +10,7 @@ use crate::gpu::quirks::Quirks;
 use crate::gpu::statistics::{self, Statistics};
 use crate::gpu::{Arena, Capabilities, Device, Instance};
 use crate::render::devices;
-use crate::render::pipeline::{PipelineKey, Pipelines, shaders};
+use crate::render::pipeline::{PipelineKey, Pipelines};
 use crate::render::prepare::{Delivery, PreparedScene, Preparer, Request};
 use crate::{Options, Source};
 
@@ -92,28 +91,4 @@ fn amd_compiles_every_pipeline_of_the_built_in_scenes_without_spills() {
         spilling.extend(all.iter().map(|it| format!("{family}, {}", line(it))));
     }
     assert!(spilling.is_empty(), "{}", spilling.join("\n"));
-}
-
-/// MoltenVK translates them with SPIRV-Cross too.
-#[test]
-#[ignore = "needs spirv-cross"]
-fn every_shader_translates_to_metal() {
-    let variants =
-        shaders::ALL.iter().flat_map(|shader| (0..).zip(shader.variants).map(|it| (shader.name, it)));
-    let variants: Vec<_> = variants.filter(|(_, (_, spirv))| !spirv.is_empty()).collect();
-    variants.into_par_iter().for_each(|(name, (number, spirv))| {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, spirv).unwrap();
-        let output = Command::new("spirv-cross")
-            .arg(file.path())
-            .args(["--msl", "--msl-version", "20300"])
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "{name}, variant {number}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        assert!(String::from_utf8_lossy(&output.stdout).contains(" main0("), "{name}, variant {number}");
-    });
 }

@@ -1,12 +1,9 @@
 //! What frames cost a device: memory, descriptor pools, pipelines and submissions.
 
+use super::scene;
 use crate::gpu::faults::{self, Call};
 use crate::test_drivers::{on_each_driver, on_each_driver_with};
-use crate::{ErrorKind, Grid, Material, Mesh, Object, Options, Scene, Texture};
-
-fn scene(toml: &str) -> Scene {
-    Scene::from_toml(toml, ".").unwrap()
-}
+use crate::{ErrorKind, Grid, Material, Mesh, Object, Options, Texture};
 
 #[test]
 fn a_little_glass_at_4k_takes_little_memory() {
