@@ -106,7 +106,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
 #include "quirks/inlines_uniforms.glsl"
 
 // The share of a depth that rounding may add to it or take from it: 2^-19.
-const float ROUNDING = 1.0 / 524288.0;
+const float ROUNDING = 1.0 / (1 << DEPTH_PRECISION_BITS);
 
 struct Ray {
     vec3 origin;

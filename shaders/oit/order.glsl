@@ -32,8 +32,8 @@ bool lie_in_one_plane(Key farther, Key nearer) {
     uvec2 tolerances = uvec2(farther.z, nearer.z) & TOLERANCE_MASK;
     uint least = min(tolerances.x, tolerances.y);
     // The slope of a surface that faces the eye is mere rounding, and points anywhere.
-    bool same_direction = least <= 1 || (nearer.x - farther.x + 1) % DIRECTIONS <= 2;
-    bool same_steepness = max(tolerances.x, tolerances.y) - least <= 2;
+    bool same_direction = least <= 1 || (nearer.x - farther.x + 1) % SLOPE_DIRECTIONS <= TIE_STEPS;
+    bool same_steepness = max(tolerances.x, tolerances.y) - least <= TIE_STEPS;
     bool same_depth = unpack_depth(farther.x) >= unpack_depth(nearer.x) * (1.0 - unpack_tolerance(least));
     return same_direction && same_steepness && same_depth;
 }

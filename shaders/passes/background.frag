@@ -59,7 +59,7 @@ void main() {
     add_record(record);
 #else
     color = fogged;
-    if (ENCODE) color.rgb = encode_srgb(saturate(tone_mapped(color.rgb, view.exposure)));
+    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
 #endif
 }

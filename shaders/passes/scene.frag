@@ -32,7 +32,7 @@ void main() {
     color = source.color;
     // As a 16-bit float holds it, so that a pixel is the same with an output pass and without.
     if (!GAMMA && FORM == FORM_OPAQUE) color.rgb = uintBitsToFloat(floatBitsToUint(color.rgb) + 0x1000u & ~0x1fffu);
-    if (ENCODE) color.rgb = encode_srgb(saturate(tone_mapped(color.rgb, view.exposure)));
+    if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     // The gamma target is 8 bits deep, so waiting for the output pass would be too late.
     if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_GLOW)) {
         color.rgb += dither(gl_FragCoord.xy);

@@ -32,6 +32,8 @@ pub struct Quirks {
     /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
     /// makes the driver clear in a sweep of its own, and then draw on a cold cache.
     pub bind_before_clear: bool,
+    /// A fullscreen pass is slow, so a simple scene is drawn straight to the picture: `render/view/skip_output_pass.rs`.
+    pub skips_output_pass: bool,
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,
 
@@ -85,6 +87,7 @@ impl Quirks {
             uniforms_via_varyings: lavapipe && mesa < 23,
             bake_constants: swiftshader || lavapipe,
             bind_before_clear: lavapipe,
+            skips_output_pass: cpu,
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,
             coarse_froxels: cpu,
@@ -115,7 +118,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 14] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 15] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
@@ -126,6 +129,7 @@ impl Quirks {
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
             ("bake_constants", &mut self.bake_constants),
             ("bind_before_clear", &mut self.bind_before_clear),
+            ("skips_output_pass", &mut self.skips_output_pass),
             ("sparse_timestamps", &mut self.sparse_timestamps),
             ("small_shadow_maps", &mut self.small_shadow_maps),
             ("coarse_froxels", &mut self.coarse_froxels),

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::prepare::{Frustum, Viewpoint, box_along, box_of_sprites_along};
+use super::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::scene::{Bounds, ColorSpace, FogMode, ToneMap, encode_srgb};
 use crate::{Color, Scene};
 

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use ash::vk;
 
-use super::prepare::{Delivery, Lent, PreparedScene, Preparer, Request};
+use super::prepare::Preparer;
+use super::snapshot::{Delivery, Lent, PreparedScene, Request};
 use super::{Stats, record};
 use crate::gpu::{Arena, Device, MOST_SLOTS, Recorder};
 use crate::scene::Serial;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::blank::BlankWarnings;
-use super::passes::{Destination, Overlay, PreparedFrame, WindowImage};
-use super::prepare::{Delivery, PreparedScene, Preparer, Request};
+use super::post::{Destination, Overlay, WindowImage};
+use super::prepare::{PreparedFrame, Preparer};
+use super::snapshot::{Delivery, PreparedScene, Request};
 use super::window::WindowOutput;
 use super::{Options, Stats, record};
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, Frames, Recorder};

@@ -1,9 +1,8 @@
 //! The space that a camera or a shadow map sees. Positions are offsets from the camera's eye.
 
-use glam::{DVec3, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, DVec3, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
-use crate::render::prepare::PreparedScene;
-use crate::scene::{Bounds, Camera, Scene};
+use crate::scene::{Bounds, Camera, Object, Scene};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
@@ -118,22 +117,36 @@ impl Viewpoint {
     pub fn axes(&self) -> Mat3A {
         Mat3A::from_cols(self.frustum.right.normalize(), self.frustum.down.normalize(), self.frustum.forward)
     }
+}
 
-    /// The frustum that is drawn with. An orthographic depth has even steps from `near` to `far`, so it
-    /// spans no more than it must.
-    pub fn clipping(&self, scene: &PreparedScene) -> Frustum {
-        let mut frustum = self.frustum;
-        let is_deep = frustum.far - frustum.near > 8.0 * frustum.down.length();
-        if frustum.orthographic && is_deep && !scene.has_backdrop() {
-            let bounds = scene.bounds_along(self.axes(), self.eye, |_| true);
-            let bias = scene.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
-            let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;
-            let (near, far) =
-                (frustum.near.max(bounds.min.z - margin), frustum.far.min(bounds.max.z + margin));
-            if near < far && !bounds.is_empty() {
-                (frustum.near, frustum.far) = (near, far);
-            }
-        }
-        frustum
+/// The box around all of an object's copies, as offsets from `origin` along `axes`. Its model lies within `model`.
+pub fn box_along(
+    axes: Mat3A,
+    scene: &Scene,
+    (object, model): (&Object, Bounds),
+    time: f64,
+    origin: DVec3,
+) -> Bounds {
+    if object.grid.copies() == 0 {
+        return Bounds::EMPTY;
     }
+    let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
+    let middle = object
+        .room_for(model, &(local_from_offset * object.offset_from_mesh(time, origin, scene.handedness)));
+    if object.grid.copies() == 1 {
+        return middle;
+    }
+    middle.grown((local_from_offset.matrix3 * object.orbit_at(time)).abs() * object.grid.half_span().abs())
+}
+
+/// The box along `axes` around one that holds sprites.
+pub fn box_of_sprites_along(axes: Mat3A, bounds: Bounds) -> Bounds {
+    bounds.transformed(&Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO })
+}
+
+/// The three rows of a transform, as shaders read it.
+#[inline]
+pub fn rows_of(transform: &Affine3A) -> [Vec4; 3] {
+    let rows = Mat4::from(*transform).transpose();
+    [rows.x_axis, rows.y_axis, rows.z_axis]
 }

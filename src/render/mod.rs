@@ -5,46 +5,53 @@
 //! 1. `prepare` culls, sorts, chooses passes, and gets pipelines and memory. It may fail.
 //! 2. `record.rs` turns the result into commands. It cannot fail, and decides nothing.
 //! 3. `gpu::Frames` submits them.
-//!
-//! Each module imports only those that are listed before it.
 
 // What a frame is made from.
-mod pipeline;
-
+mod bvh;
 mod environment;
+mod frustum;
+mod pipeline;
+mod resources;
+mod software;
+mod threads;
+
+// What all passes share.
+mod culling;
+mod snapshot;
+mod view;
+
+// The features. Each has its state, a `prepare` function and its passes.
+mod fog;
+mod forward;
+mod glass;
+mod inspect;
+mod oit;
+mod post;
+mod shadows;
 mod tracing;
 
-mod resources;
-
-mod oit;
-mod passes;
-mod software;
-
-// The steps.
+// The steps of a frame.
+mod external_frames;
+mod frame;
 mod prepare;
 mod record;
 
+// The public face.
 mod blank;
 mod devices;
 mod options;
+mod renderer;
 mod stats;
 mod window;
-
-mod frame;
-mod lent_frames;
-
-mod inspect;
-
-mod renderer;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use devices::describe;
-pub(crate) use lent_frames::LentFrames;
+pub(crate) use external_frames::LentFrames;
 pub use options::Options;
-pub(crate) use prepare::Lent;
 pub use renderer::Renderer;
+pub(crate) use snapshot::Lent;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]
-pub(crate) use {frame::Pace, passes::Overlay, prepare::Request};
+pub(crate) use {frame::Pace, post::Overlay, snapshot::Request};

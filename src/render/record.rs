@@ -3,12 +3,15 @@
 
 use std::sync::Arc;
 
-use super::oit::TileConstants;
-use super::passes::{
-    CapturePass, Composite, Destination, ExplainPass, GlassDepthPass, LayersPass, LightPasses, OcclusionPass,
-    OutputPass, PreparedFrame, PreparedView, ReplayPass, ScenePass, TintPass, WeightedPass, WindowImage,
-};
+use super::forward::ScenePass;
+use super::glass::GlassDepthPass;
+use super::inspect::{ExplainPass, LayersPass, ReplayPass};
+use super::oit::{CapturePass, OitPass, TileConstants, WeightedPass};
+use super::post::{Destination, OutputPass, WindowImage};
+use super::prepare::{PreparedFrame, PreparedView};
 use super::resources::{LayerImages, OcclusionImages, Uploads};
+use super::shadows::TintPass;
+use super::tracing::OcclusionPass;
 use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder};
 
@@ -85,7 +88,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
 fn view(recorder: &mut Recorder, view: &PreparedView) {
     recorder.begin_label(&view.name);
     view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
-    light(recorder, &view.light);
+    light(recorder, view);
     view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
     if let Some(refraction_view) = &view.refraction_view {
         self::view(recorder, refraction_view);
@@ -97,8 +100,7 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     let result =
         Barrier::reuse(&view.result, ColorAttachment | (CopySource | FragmentSampled), ColorAttachment);
     // Unless the scene pass draws straight to the result, the output pass read its image last.
-    let intermediate =
-        view.composite.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
+    let intermediate = view.output.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
     recorder.barrier(
         [result, Barrier::reuse(depth, DepthAttachment, DepthAttachment)].into_iter().chain(intermediate),
     );
@@ -107,15 +109,14 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
         blended_with_opaque_depth(recorder, &view.scene, copy);
     }
 
-    if let Some(composite) = &view.composite {
-        let OutputPass { image, draws_over, linear, .. } = composite.output();
+    if let Some(output @ OutputPass { image, draws_over, linear, .. }) = &view.output {
         let linear = linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
         let lent = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
         recorder.barrier(linear.chain(lent).chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
-        match composite {
-            Composite::Plain(output) => output.record(recorder, None),
-            Composite::Weighted(weighted, output) => weighted_oit(recorder, weighted, output),
-            Composite::Exact(capture, output) => exact_oit(recorder, capture, output),
+        match &view.oit {
+            None => output.record(recorder, None),
+            Some(OitPass::Weighted(weighted)) => weighted_oit(recorder, weighted, output),
+            Some(OitPass::Exact(capture, _)) => exact_oit(recorder, capture, output),
         }
     }
     view.layers.iter().for_each(|pass| layers(recorder, pass));
@@ -173,7 +174,7 @@ fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
 }
 
 /// Each pass may read what those before it wrote. All views share the lights' maps.
-fn light(recorder: &mut Recorder, passes: &LightPasses) {
+fn light(recorder: &mut Recorder, passes: &PreparedView) {
     let sampled = FragmentSampled | ComputeSampled;
     if let Some(shadows) = &passes.shadows {
         let maps = || shadows.maps.iter().map(|map| &map.image);
@@ -186,7 +187,7 @@ fn light(recorder: &mut Recorder, passes: &LightPasses) {
         passes.tints.iter().for_each(|pass| tint(recorder, pass));
         recorder.barrier([Barrier::image(&first.merge.grid, ComputeStorage, sampled)]);
     }
-    for pass in passes.fog_shadows.iter().chain(&passes.froxels) {
+    for pass in &passes.fog {
         recorder.barrier([Barrier::reuse(&pass.grid, sampled, ComputeStorage)]);
         pass.record(recorder);
         recorder.barrier([Barrier::image(&pass.grid, ComputeStorage, sampled)]);

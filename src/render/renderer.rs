@@ -5,8 +5,8 @@ use std::sync::Arc;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::frame::{FrameLoop, Pace};
-use super::passes::Overlay;
-use super::prepare::Request;
+use super::post::Overlay;
+use super::snapshot::Request;
 use super::window::WindowOutput;
 use super::{DeviceInfo, Options, Stats, devices};
 use crate::gpu::{Instance, Surface, Window};

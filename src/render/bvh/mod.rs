@@ -1,11 +1,10 @@
-//! The bounding volume hierarchies that shaders trace rays through. No Vulkan.
-//!
-//! They are plain images, read by plain loops, so they need no ray tracing hardware.
+//! The bounding volume hierarchies (BVHs) that shaders trace rays through. They are stored in images and
+//! traversed by ordinary loops, so they need no ray-tracing hardware.
 
-mod blockers;
-mod bvh;
+mod build;
+mod occluders;
 mod solids;
 
-pub use blockers::{Blocker, BlockerMesh, InstanceTree, MeshTrees};
-pub use bvh::Texel;
+pub use build::{Grid, Texel, texel};
+pub use occluders::{Blocker, BlockerMesh, InstanceTree, MeshTrees};
 pub use solids::solid_tree;

@@ -7,7 +7,7 @@ use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
-use super::bvh::{self, Grid, Texel};
+use super::build::{Grid, Texel, of_triangles, texels_of_tree, texels_of_triangles};
 use crate::scene::{Bounds, Geometry, Pixels};
 
 const INSTANCE_TEXELS: usize = 7;
@@ -37,10 +37,10 @@ impl BlockerMesh {
     /// Its tree, whose corners carry their texture coordinates, and then its thumbnail.
     fn texels(&self) -> Vec<Texel> {
         let Some((pixels, set, transform)) = &self.map else {
-            return bvh::of_triangles(&self.geometry, |_| [0; 3]);
+            return of_triangles(&self.geometry, |_| [0; 3]);
         };
         let uvs = self.geometry.uvs(*set);
-        let mut texels = bvh::of_triangles(&self.geometry, |corners| {
+        let mut texels = of_triangles(&self.geometry, |corners| {
             let uvs = corners.map(|vertex| {
                 transform.transform_point2(uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into()))
             });
@@ -72,7 +72,7 @@ impl MeshTrees {
     pub fn new(meshes: &[BlockerMesh], most: usize) -> Option<Self> {
         let (mut places, mut end) = (Vec::new(), 0);
         for mesh in meshes {
-            let (tree_end, side) = (end + bvh::texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
+            let (tree_end, side) = (end + texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
             places.push([end as u32, tree_end as u32, tree_end as u32, side]);
             end = tree_end + (side * side / 4) as usize;
         }
@@ -111,12 +111,12 @@ pub struct InstanceTree {
 impl InstanceTree {
     /// `None` if there would be more than `most` texels.
     pub fn new(blockers: &[Blocker], most: usize) -> Option<Self> {
-        if bvh::texels_of_tree(blockers.len(), INSTANCE_TEXELS) > most {
+        if texels_of_tree(blockers.len(), INSTANCE_TEXELS) > most {
             return None;
         }
         let boxes = blockers.iter().map(|blocker| blocker.bounds.transformed(&blocker.offset_from_mesh));
         let grid = Grid::around(boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO])));
-        let texels = bvh::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
+        let texels = super::build::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
             let Blocker { offset_from_mesh, bounds, places, color, clear, absorption, metal, cutoff } =
                 blockers[index];
             let grid_from_offset =

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::bvh::{self, Grid, Texel, texel};
+use super::build::{Grid, Texel, of_triangles, texel, texels_of_triangles};
 use crate::scene::Geometry;
 
 /// Two texels with its grid and its end, then its triangles, whose corners carry their normals.
@@ -16,8 +16,8 @@ pub fn solid_tree(geometry: &Geometry, most: usize) -> Vec<Texel> {
         }
         false => corners.map(|vertex| packed_normal(vertices.normals[vertex as usize].into())),
     };
-    let fits = bvh::texels_of_triangles(geometry) + 2 <= most;
-    let tree = if fits { bvh::of_triangles(geometry, normals) } else { Vec::new() };
+    let fits = texels_of_triangles(geometry) + 2 <= most;
+    let tree = if fits { of_triangles(geometry, normals) } else { Vec::new() };
     [texel(grid.scale, 2 + tree.len() as u32), texel(grid.centre, 0)].into_iter().chain(tree).collect()
 }
 

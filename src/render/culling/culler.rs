@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec4};
 
-use super::Viewpoint;
 use super::grid::GridSearch;
 use super::volume::{CullVolume, Extent};
-use crate::render::prepare::PreparedScene;
-use crate::render::prepare::primitive::RenderPhase;
-use crate::scene::{Bounds, Geometry, Object, Scene};
+use crate::render::frustum::Viewpoint;
+use crate::render::snapshot::{PreparedScene, RenderPhase};
+use crate::scene::{Bounds, Geometry, Object};
 
 /// Frustum culling, of each part of each copy of each object.
 pub struct Culler<'a> {
@@ -195,31 +194,6 @@ struct Hull {
     bounds: Bounds,
     centre: Vec3,
     radius: f32,
-}
-
-/// The box around all of an object's copies, as offsets from `origin` along `axes`. Its model lies within `model`.
-pub fn box_along(
-    axes: Mat3A,
-    scene: &Scene,
-    (object, model): (&Object, Bounds),
-    time: f64,
-    origin: DVec3,
-) -> Bounds {
-    if object.grid.copies() == 0 {
-        return Bounds::EMPTY;
-    }
-    let local_from_offset = Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO };
-    let middle = object
-        .room_for(model, &(local_from_offset * object.offset_from_mesh(time, origin, scene.handedness)));
-    if object.grid.copies() == 1 {
-        return middle;
-    }
-    middle.grown((local_from_offset.matrix3 * object.orbit_at(time)).abs() * object.grid.half_span().abs())
-}
-
-/// The box along `axes` around one that holds sprites.
-pub fn box_of_sprites_along(axes: Mat3A, bounds: Bounds) -> Bounds {
-    bounds.transformed(&Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO })
 }
 
 /// At least the most that `matrix` lengthens any vector, and just that if it has no shear.

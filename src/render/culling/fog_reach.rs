@@ -2,9 +2,9 @@
 
 use glam::Vec4;
 
-use super::{CullVolume, Frustum};
-use crate::render::prepare::PreparedScene;
-use crate::render::prepare::primitive::Primitive;
+use super::volume::CullVolume;
+use crate::render::frustum::Frustum;
+use crate::render::snapshot::{PreparedScene, Primitive};
 use crate::scene::{FogDistance, FogMode, FogStage, Transparency};
 
 /// A third of the darkest step of an sRGB byte.

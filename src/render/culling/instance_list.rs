@@ -2,12 +2,13 @@
 
 use std::convert::Infallible;
 
-use glam::{Affine3A, Mat4, Vec4};
+use glam::Vec4;
 use rayon::prelude::*;
 
 use super::culler::{Culler, VisibleInstance};
-use crate::render::prepare::primitive::RenderPhase;
-use crate::render::prepare::share_of_a_thread;
+use crate::render::frustum::rows_of;
+use crate::render::snapshot::RenderPhase;
+use crate::render::threads::share_of_a_thread;
 use crate::scene::limits;
 use crate::{Error, Result};
 
@@ -37,7 +38,7 @@ pub(super) struct Chunk {
     phases: [Vec<SortItem>; RenderPhase::COUNT],
 }
 
-/// Kept from frame to frame for its memory.
+/// The instances that one cull has found.
 #[derive(Default)]
 pub struct InstanceList {
     pub(super) chunks: Vec<Chunk>,
@@ -46,12 +47,6 @@ pub struct InstanceList {
     pub(super) later_ranks: u32,
     /// For sorting.
     pub(super) spare: Vec<SortItem>,
-}
-
-#[inline]
-pub fn rows_of(transform: &Affine3A) -> [Vec4; 3] {
-    let rows = Mat4::from(*transform).transpose();
-    [rows.x_axis, rows.y_axis, rows.z_axis]
 }
 
 impl InstanceList {

@@ -7,9 +7,9 @@ use glam::{Mat4, Vec4};
 use rayon::prelude::*;
 
 use super::instance_list::{InstanceList, SortItem};
-use crate::render::prepare::primitive::{Primitive, RenderPhase};
-use crate::render::prepare::{PreparedScene, share_of_a_thread};
 use crate::render::resources::Instance;
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
+use crate::render::threads::share_of_a_thread;
 use crate::scene::{Bounds, Transparency};
 
 /// Neighbouring instances that one draw call can take.

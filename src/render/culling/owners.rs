@@ -2,7 +2,8 @@
 
 use std::convert::Infallible;
 
-use super::{Batches, Culler, InstanceList, SpriteList};
+use super::culler::Culler;
+use super::visible_set::VisibleSet;
 
 /// Of one instance or sprite.
 #[derive(Clone, Copy)]
@@ -21,8 +22,9 @@ pub struct Owners {
 }
 
 impl Owners {
-    /// The lists and `batches` are what `culler` has left.
-    pub fn new(culler: &Culler, instances: &InstanceList, sprites: &SpriteList, batches: &Batches) -> Self {
+    /// `visible` is what `culler` has found.
+    pub fn new(culler: &Culler, visible: &VisibleSet) -> Self {
+        let VisibleSet { instance_list: instances, sprite_list: sprites, batches, .. } = visible;
         let (scene, mut by_rank) = (culler.scene, Vec::new());
         let objects = scene.source.objects.len();
         for object in 0..objects {

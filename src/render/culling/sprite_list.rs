@@ -10,8 +10,9 @@ use super::order::{Batch, Batches};
 use super::volume::{CullVolume, Extent};
 use crate::Result;
 use crate::gpu::{Arena, Slice};
-use crate::render::prepare::primitive::RenderPhase;
-use crate::render::prepare::{PreparedScene, share_of_a_thread};
+use crate::render::frustum::Frustum;
+use crate::render::snapshot::{PreparedScene, RenderPhase};
+use crate::render::threads::share_of_a_thread;
 use crate::scene::{Sprite, Transparency};
 
 /// As in `sprites.glsl`.
@@ -162,13 +163,7 @@ impl SpriteList {
     }
 
     /// The share of the picture that the sprites of `phase` cover together, if none hid another, up to `most`.
-    pub fn layers(
-        &self,
-        scene: &PreparedScene,
-        frustum: &super::Frustum,
-        phase: RenderPhase,
-        most: f32,
-    ) -> f32 {
+    pub fn layers(&self, scene: &PreparedScene, frustum: &Frustum, phase: RenderPhase, most: f32) -> f32 {
         let picture = 4.0 * frustum.right.length() * frustum.down.length();
         let shares = self.phases[phase as usize].iter().map(|item| {
             let [width, height] = scene.sprite_sets[item.set as usize].sprites[item.index as usize].size;
@@ -198,7 +193,7 @@ struct Order {
 
 impl Order {
     #[inline]
-    fn key(self, frustum: &super::Frustum, centre: Vec3A) -> u32 {
+    fn key(self, frustum: &Frustum, centre: Vec3A) -> u32 {
         let depth = (centre - frustum.origin).dot(frustum.forward) - frustum.near.min(0.0);
         (if self.by_depth { depth } else { frustum.distance(centre) } - self.bias).max(0.0).to_bits()
     }

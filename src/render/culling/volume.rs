@@ -2,7 +2,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::Frustum;
+use crate::render::frustum::Frustum;
 
 pub struct CullVolume {
     pub frustum: Frustum,

@@ -1,18 +1,17 @@
 //! The volumes and the noise in a view's block, laid out as in `view.glsl`.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::{DMat3, DVec3, Vec3, Vec4, Vec4Swizzles};
 
-use super::PreparedScene;
-use super::culling::{Viewpoint, rows_of};
-use super::pass_config::PassConfig;
-use super::uniforms::ViewBlock;
+use crate::render::frustum::{Viewpoint, rows_of};
 use crate::render::pipeline::constants::NOISE_PERIOD;
 use crate::render::resources::Resources;
+use crate::render::snapshot::PreparedScene;
+use crate::render::view::{NoiseBlock, PassConfig, ViewBlock, VolumeBlock};
 use crate::scene::{Fog, FogMode, FogVolume, Noise, VolumeShape, limits};
 
 impl ViewBlock {
-    pub(super) fn set_media(
+    pub fn set_media(
         &mut self,
         scene: &PreparedScene,
         viewpoint: &Viewpoint,
@@ -52,15 +51,6 @@ fn crowding(fog: &Fog, focus: f32) -> f32 {
     (fog.density * focus).recip().clamp(0.5, if fog.mode == FogMode::Height { 3.0 } else { 1e6 })
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct NoiseBlock {
-    pub shift: Vec3,
-    pub frequency: f32,
-    pub amount: f32,
-    _padding: [u32; 3],
-}
-
 impl NoiseBlock {
     fn new(noise: Option<Noise>, eye: DVec3, time: f64) -> Self {
         let Some(Noise { amount, scale, wind, seed }) = noise else { return Self::zeroed() };
@@ -73,25 +63,8 @@ impl NoiseBlock {
             .fract();
         let period = f64::from(NOISE_PERIOD);
         let shift = (place + part * period).rem_euclid(DVec3::splat(period)).as_vec3();
-        Self { shift, frequency: scale.recip(), amount, _padding: [0; 3] }
+        Self { shift, frequency: scale.recip(), amount, ..Self::zeroed() }
     }
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct VolumeBlock {
-    pub volume_from_offset: [Vec4; 3],
-    pub color: Vec3,
-    pub density: f32,
-    pub noise: NoiseBlock,
-    pub map_size: Vec3,
-    pub map_start: f32,
-    pub margin: Vec3,
-    pub crowding: f32,
-    pub is_box: u32,
-    pub softness: f32,
-    pub stride: f32,
-    pub first_tile: i32,
 }
 
 impl VolumeBlock {

@@ -1,13 +1,12 @@
 //! Prepares the draws that have no mesh: the background, the backdrop or the caller's scene, and the ground.
 
-use super::draw_state::{ViewPipelines, fullscreen};
-use super::lent::Lent;
-use super::{FrameState, Preparer};
+use super::fullscreen::FullscreenDraw;
 use crate::Result;
 use crate::gpu::{BlendState, Descriptor, GraphicsState, RasterState};
-use crate::render::passes::FullscreenDraw;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{LayoutKey, OVER, PipelineKey, Program, SetKind, Specialization, shaders};
+use crate::render::snapshot::Lent;
+use crate::render::view::{FrameContext, ViewPipelines, fullscreen};
 
 /// The pass that draws.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,30 +16,23 @@ pub enum DrawnFor {
     Explain,
 }
 
-impl Preparer {
-    pub(super) fn fullscreen_draw(
-        &mut self,
-        frame: &FrameState,
-        key: &PipelineKey,
-        raster: RasterState,
-    ) -> Result<FullscreenDraw> {
-        let resources = &mut self.resources;
-        let sampler = resources.samplers.fetch.clone();
-        let images = match (key.layout.draw, &resources.backdrop, frame.scene.lent) {
-            (SetKind::Backdrop, Some(backdrop), _) => vec![backdrop.image.clone()],
-            (SetKind::LentScene, _, Some(Lent { color, depth: Some(depth), .. })) => {
-                vec![color.clone(), depth.image.clone()]
-            }
-            _ => Vec::new(),
-        };
-        let descriptors: Vec<_> = images.iter().map(|image| Descriptor::Sampled(image, &sampler)).collect();
-        let backdrop = (!images.is_empty()).then(|| resources.set(key.layout.draw, &descriptors));
-        Ok(FullscreenDraw {
-            backdrop: backdrop.transpose()?,
-            pipeline: resources.pipelines.get(key)?,
-            raster,
-        })
-    }
+pub fn fullscreen_draw(
+    frame: &mut FrameContext,
+    key: &PipelineKey,
+    raster: RasterState,
+) -> Result<FullscreenDraw> {
+    let resources = &mut frame.resources;
+    let sampler = resources.samplers.fetch.clone();
+    let images = match (key.layout.draw, &resources.backdrop, frame.scene.lent) {
+        (SetKind::Backdrop, Some(backdrop), _) => vec![backdrop.image.clone()],
+        (SetKind::LentScene, _, Some(Lent { color, depth: Some(depth), .. })) => {
+            vec![color.clone(), depth.image.clone()]
+        }
+        _ => Vec::new(),
+    };
+    let descriptors: Vec<_> = images.iter().map(|image| Descriptor::Sampled(image, &sampler)).collect();
+    let backdrop = (!images.is_empty()).then(|| resources.set(key.layout.draw, &descriptors));
+    Ok(FullscreenDraw { backdrop: backdrop.transpose()?, pipeline: resources.pipelines.get(key)?, raster })
 }
 
 impl ViewPipelines<'_> {
@@ -63,12 +55,7 @@ impl ViewPipelines<'_> {
         }
     }
 
-    pub(super) fn background_for(
-        &self,
-        pass: DrawnFor,
-        view: Specialization,
-        state: GraphicsState,
-    ) -> PipelineKey {
+    pub fn background_for(&self, pass: DrawnFor, view: Specialization, state: GraphicsState) -> PipelineKey {
         let is_backdrop = self.config.shows_backdrop;
         let fragment = shaders::BACKGROUND_FRAG.with(&[
             ("SHADOWS", view.reads_froxels()),
@@ -98,7 +85,7 @@ impl ViewPipelines<'_> {
         self.ground_for(DrawnFor::Scene, GraphicsState { blend, ..self.scene_attachments() })
     }
 
-    pub(super) fn ground_for(&self, pass: DrawnFor, state: GraphicsState) -> Option<PipelineKey> {
+    pub fn ground_for(&self, pass: DrawnFor, state: GraphicsState) -> Option<PipelineKey> {
         let switches =
             [("SHADOWS", self.specialization.reads_light_maps()), ("EXPLAIN", pass == DrawnFor::Explain)];
         let (vertex, fragment) = (shaders::GROUND_VERT.with(&[]), Some(shaders::GROUND_FRAG.with(&switches)));

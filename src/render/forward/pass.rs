@@ -6,8 +6,9 @@
 
 use std::sync::Arc;
 
-use super::{DrawList, FullscreenDraw};
+use super::fullscreen::FullscreenDraw;
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, Recorder};
+use crate::render::view::DrawList;
 
 pub struct ScenePass {
     pub color: Arc<ImageView>,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::Mat4;
 
-use super::DrawList;
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, Recorder};
+use crate::render::view::DrawList;
 
 pub struct GlassDepthPass {
     pub image: Arc<ImageView>,

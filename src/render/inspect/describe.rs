@@ -2,12 +2,13 @@
 
 use glam::Vec4;
 
+use super::explain_pass::Record;
 use super::order::{Defeat, Listed};
+use super::prepare::Inspection;
 use crate::explanation::{list, number};
-use crate::render::oit::OitMode;
-use crate::render::passes::Record;
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::*;
-use crate::render::prepare::{Inspection, PreparedScene, RenderPhase};
+use crate::render::snapshot::{PreparedScene, RenderPhase};
 use crate::scene::{Blend, ColorSpace, FogRule, FogStage, Named, Origin, formula};
 use crate::{Loss, LostFragment};
 

@@ -4,15 +4,16 @@
 use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 
-use super::describe;
-use super::order::{self, Defeat, Listed, Verdicts};
+use super::explain_pass::{BlendStep, Record, ReplayHeader};
+use super::order::{Defeat, Listed, Verdicts};
+use super::prepare::{Inspection, prepare_replay};
+use super::{describe, order};
 use crate::render::frame::FrameLoop;
-use crate::render::oit::OitMode;
-use crate::render::passes::{BlendStep, Record, ReplayHeader};
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{Blending, Specialization};
-use crate::render::prepare::{Extras, Inspection, PreparedScene, RenderPhase, Request};
 use crate::render::record;
+use crate::render::snapshot::{Extras, PreparedScene, RenderPhase, Request};
 use crate::scene::{ColorSpace, decode_srgb, encode_srgb};
 use crate::{Error, Explanation, Fragment, LostFragment, Result};
 
@@ -32,7 +33,7 @@ impl FrameLoop {
         }
         let (picture, frame) = self.render_whole(request)?;
         let (pass, inspection) =
-            frame.picture.explain.zip(self.preparer.inspection.take()).expect("it was asked for");
+            frame.picture.explain.zip(frame.picture.inspection).expect("it was asked for");
         let listed = order::in_drawing_order(pass.records_on_host.read(records_in)?, &scene, &inspection);
         let samples: Vec<_> =
             (0..inspection.samples).map(|sample| order::verdicts(&listed, &inspection, sample)).collect();
@@ -84,7 +85,7 @@ impl FrameLoop {
             untoned_background: inspection.untoned_background.is_some().into(),
             ..Specialization::default()
         };
-        let pass = self.preparer.replay_pass(header, &steps, constants)?;
+        let pass = prepare_replay(&mut self.preparer.resources, header, &steps, constants)?;
         self.run_alone(|recorder| record::replay(recorder, &pass))?;
         let steps: Vec<BlendStep> =
             pass.steps.read(|bytes| bytemuck::pod_collect_to_vec(&bytes[size_of::<ReplayHeader>()..]));

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
-use super::{DrawList, FullscreenDraw};
 use crate::gpu::{Attachment, Buffer, DescriptorSet, ImageView, Load, Pipeline, Recorder};
+use crate::render::forward::FullscreenDraw;
 use crate::render::oit::{TileBlock, TileConstants};
 use crate::render::pipeline::constants::{MAX_RECORDS, MAX_SAMPLES, SET_PASS};
+use crate::render::view::DrawList;
 
 /// As in `records.glsl`, which explains it.
 #[derive(Clone, Copy, Pod, Zeroable)]

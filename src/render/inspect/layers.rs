@@ -1,8 +1,10 @@
 //! The data layers. The picture's own frame gives all but `clear`, which takes a second.
 
+use crate::render::culling::Owners;
 use crate::render::frame::FrameLoop;
-use crate::render::passes::{Destination, PreparedFrame, Readback};
-use crate::render::prepare::{Extras, Linear, Owners, Request};
+use crate::render::post::{Destination, Readback};
+use crate::render::prepare::PreparedFrame;
+use crate::render::snapshot::{Extras, Linear, Request};
 use crate::{Image, Layer, LayerImage, Result};
 
 impl FrameLoop {
@@ -15,8 +17,8 @@ impl FrameLoop {
             surfaces: layers.iter().any(|layer| !matches!(layer, Layer::Color | Layer::Clear)),
             ..Extras::default()
         };
-        let (picture, frame) = self.render_whole(Request { extras, ..request })?;
-        let inspection = self.preparer.inspection.take();
+        let (picture, mut frame) = self.render_whole(Request { extras, ..request })?;
+        let inspection = frame.picture.inspection.take();
         let PreparedFrame { destination: Destination::Host { mut linear, layers: surfaces, .. }, .. } = frame
         else {
             unreachable!("it was asked for")

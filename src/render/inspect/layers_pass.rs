@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::{DrawList, FullscreenDraw};
 use crate::gpu::{Attachment, DescriptorSet, Load, Recorder};
+use crate::render::forward::FullscreenDraw;
 use crate::render::oit::TileConstants;
 use crate::render::resources::LayerImages;
+use crate::render::view::DrawList;
 
 pub struct LayersPass {
     pub images: LayerImages,

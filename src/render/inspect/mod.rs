@@ -1,13 +1,24 @@
-//! What the host makes of the passes that look into a picture.
+//! The data layers, and the explanation of a pixel.
 //!
 //! | file | does |
 //! | --- | --- |
-//! | `layers` | Draws the frames that the layers need, and takes them apart |
-//! | `explain` | Has a pixel's fragments listed, and blended again |
-//! | `order` | Says, for one sample, which of those count and in which order |
-//! | `describe` | Puts them into words |
+//! | `prepare`, `layers_pass`, `explain_pass` | Prepares and records their passes |
+//! | `layers` | Draws the frames that the layers need, and splits their images into layers |
+//! | `explain` | Lists a pixel's fragments, and has the device blend them again step by step |
+//! | `order` | Decides, for one sample, which fragments count and in which order |
+//! | `describe` | Puts the result into words |
 
 mod describe;
 mod explain;
+mod explain_pass;
 mod layers;
+mod layers_pass;
 mod order;
+mod prepare;
+
+pub use describe::{material, name};
+#[cfg(test)]
+pub use explain_pass::{BlendStep, Record};
+pub use explain_pass::{ExplainPass, ReplayPass};
+pub use layers_pass::LayersPass;
+pub use prepare::{Inspection, prepare_explanation, prepare_layers};

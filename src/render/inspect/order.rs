@@ -3,10 +3,12 @@
 
 use glam::Vec2;
 
-use crate::render::oit::OitMode;
-use crate::render::passes::Record;
-use crate::render::pipeline::constants::{RECORD_BACKGROUND, RECORD_GROUND};
-use crate::render::prepare::{Inspection, Owner, PreparedScene, Primitive, RenderPhase};
+use super::explain_pass::Record;
+use super::prepare::Inspection;
+use crate::render::culling::Owner;
+use crate::render::pipeline::OitMode;
+use crate::render::pipeline::constants::*;
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::scene::Cull;
 
 /// A record, and what it is of.
@@ -134,13 +136,13 @@ fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
 
 /// Matches the function of this name in that shader, and `depth_words.glsl`.
 fn lie_in_one_plane(farther: &Record, nearer: &Record) -> bool {
-    const DIRECTIONS: u32 = 16;
-    const ROUNDING: f32 = 1.0 / 524_288.0;
+    const ROUNDING: f32 = 1.0 / (1 << DEPTH_PRECISION_BITS) as f32;
     let least = farther.tolerance.min(nearer.tolerance);
-    let depth = |record: &Record| f32::from_bits(record.depth_word / DIRECTIONS * 4);
-    (least <= 1 || (nearer.depth_word - farther.depth_word + 1) % DIRECTIONS <= 2)
-        && farther.tolerance.abs_diff(nearer.tolerance) <= 2
-        && depth(farther) >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (least << 22)))
+    let depth = |record: &Record| f32::from_bits(record.depth_word / SLOPE_DIRECTIONS * 4);
+    (least <= 1 || (nearer.depth_word - farther.depth_word + 1) % SLOPE_DIRECTIONS <= TIE_STEPS)
+        && farther.tolerance.abs_diff(nearer.tolerance) <= TIE_STEPS
+        && depth(farther)
+            >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (least << TOLERANCE_SHIFT)))
 }
 
 /// Vulkan's standard sample locations, in a pixel from 0 to 1.

@@ -1,42 +1,23 @@
 //! Prepares the passes that follow the picture when the caller wants its layers, or a pixel explained.
 
+use std::sync::Arc;
+
 use ash::vk::{BufferUsageFlags as Use, CullModeFlags};
 
-use super::background::DrawnFor;
-use super::culling::{CullVolume, Culler, Owners, Viewpoint, VisibleSet};
-use super::draw_state::{DrawState, ViewPipelines};
-use super::primitive::{Primitive, RenderPhase};
-use super::surface_shaders::SurfaceShaders;
-use super::view::ViewState;
-use super::{FrameState, Preparer};
-use crate::gpu::{Buffer, Descriptor, GraphicsState, Memory, RasterState, choose};
-use crate::render::oit::OitMode;
-use crate::render::passes::{BlendStep, DrawList, ExplainPass, LayersPass, Record, ReplayHeader, ReplayPass};
+use super::explain_pass::{BlendStep, ExplainPass, Record, ReplayHeader, ReplayPass};
+use super::layers_pass::LayersPass;
+use crate::gpu::{Buffer, Descriptor, DescriptorSet, GraphicsState, Memory, RasterState, choose};
+use crate::render::culling::{CullVolume, Culler, Owners, VisibleSet};
+use crate::render::forward::{DrawnFor, fullscreen_draw};
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization, shaders};
-use crate::render::resources::WORDS_FORMAT;
+use crate::render::resources::{Attachments, Resources, WORDS_FORMAT};
+use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::view::{
+    DrawList, DrawState, FrameContext, SurfaceShaders, View, ViewPipelines, cull, draw_list, trim_for_cpu,
+};
 use crate::scene::{Blend, BlendFactor, BlendOp};
 use crate::{Error, Result};
-
-/// What is asked of a frame beside its picture.
-#[derive(Clone, Copy, Default)]
-pub struct Extras {
-    pub linear: Linear,
-    /// The layers of the nearest surface.
-    pub surfaces: bool,
-    pub explained: Option<[u32; 2]>,
-    /// It only supplies a layer for the frame before: it warns of nothing, and leaves that one's fog on the device.
-    pub is_a_supplement: bool,
-}
-
-/// Whether a frame keeps its colour from before the tone map.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Linear {
-    #[default]
-    Never,
-    /// Unless that could change a byte of the picture.
-    IfFree,
-    Always,
-}
 
 /// What the host needs to make sense of what those passes write.
 pub struct Inspection {
@@ -58,132 +39,124 @@ const UNTESTED: RasterState = RasterState {
     blend_constant: [0.0; 4],
 };
 
-impl Preparer {
-    pub(super) fn layers_pass(
-        &mut self,
-        frame: &mut FrameState,
-        view: &ViewState,
-        viewpoint: &Viewpoint,
-    ) -> Result<LayersPass> {
-        let mut visible = self.cull_for_inspection(frame, view, viewpoint, |it| coverage(it).is_some())?;
-        let mut one_sample = view.config.clone();
-        one_sample.attachments.samples = 1;
-        self.trim(frame, &one_sample, &mut visible)?;
-        let pipelines = &view.pipelines;
-        let background =
-            pipelines.background_for(DrawnFor::Layers, pipelines.unlit_fog(), pipelines.layer_attachments());
-        Ok(LayersPass {
-            draws: self.all_phases(frame, &visible, |primitive| pipelines.layers(primitive))?,
-            background: self.fullscreen_draw(frame, &background, UNTESTED)?,
-            images: self.attachments_of(view).layers()?,
-            view_set: view.set.clone(),
-        })
-    }
+pub fn prepare_layers(
+    frame: &mut FrameContext,
+    view: &View,
+    view_set: &Arc<DescriptorSet>,
+    attachments: &mut Attachments,
+) -> Result<(LayersPass, Inspection)> {
+    let (mut visible, inspection) = cull_for_inspection(frame, view, |it| coverage(it).is_some())?;
+    let mut one_sample = view.config.clone();
+    one_sample.attachments.samples = 1;
+    trim_for_cpu(frame, &one_sample, &mut visible)?;
+    let pipelines = &view.pipelines;
+    let background =
+        pipelines.background_for(DrawnFor::Layers, pipelines.unlit_fog(), pipelines.layer_attachments());
+    let pass = LayersPass {
+        draws: all_phases(frame, &visible, |primitive| pipelines.layers(primitive))?,
+        background: fullscreen_draw(frame, &background, UNTESTED)?,
+        images: attachments.layers()?,
+        view_set: view_set.clone(),
+    };
+    Ok((pass, inspection))
+}
 
-    pub(super) fn explain_pass(
-        &mut self,
-        frame: &mut FrameState,
-        view: &ViewState,
-        viewpoint: &Viewpoint,
-        pixel: [u32; 2],
-    ) -> Result<ExplainPass> {
-        let (device, pipelines) = (self.resources.device.clone(), &view.pipelines);
-        if !device.capabilities.fragment_stores {
-            let cause = "its fragment shaders cannot write to storage (fragmentStoresAndAtomics)";
-            return Err(Error::input(format!(
-                "{} cannot explain a pixel: {cause}",
-                device.capabilities.name
-            )));
-        }
-        let visible = self.cull_for_inspection(frame, view, viewpoint, |_| true)?;
-        let usage = Use::STORAGE_BUFFER | Use::TRANSFER_SRC | Use::TRANSFER_DST;
-        let buffer = |name, memory| Buffer::new(&device, name, Record::BUFFER_BYTES as u64, usage, memory);
-        let records = buffer("a pixel's fragments", Memory::Device)?;
-        let background =
-            pipelines.background_for(DrawnFor::Explain, pipelines.specialization, pipelines.depth_only());
-        let keys =
-            [background].into_iter().chain(pipelines.ground_for(DrawnFor::Explain, pipelines.depth_only()));
-        let rank_bits = if frame.scene.ranks_triangles { visible.batches.free_rank_bits } else { 0 };
-        Ok(ExplainPass {
-            pixel,
-            vertex_rank_mask: (1 << rank_bits) - 1,
-            depth: self.attachments_of(view).depth.clone(),
-            view_set: view.set.clone(),
-            set: self.resources.set(SetKind::Records, &[Descriptor::Storage(&records)])?,
-            records,
-            records_on_host: buffer("a pixel's fragments, read back", Memory::Readback)?,
-            background_and_ground: keys
-                .map(|key| self.fullscreen_draw(frame, &key, UNTESTED))
-                .collect::<Result<_>>()?,
-            draws: self.all_phases(frame, &visible, |primitive| pipelines.explain(primitive))?,
-        })
+pub fn prepare_explanation(
+    frame: &mut FrameContext,
+    view: &View,
+    view_set: &Arc<DescriptorSet>,
+    attachments: &Attachments,
+    pixel: [u32; 2],
+) -> Result<(ExplainPass, Inspection)> {
+    let (device, pipelines) = (frame.resources.device.clone(), &view.pipelines);
+    if !device.capabilities.fragment_stores {
+        let cause = "its fragment shaders cannot write to storage (fragmentStoresAndAtomics)";
+        return Err(Error::input(format!("{} cannot explain a pixel: {cause}", device.capabilities.name)));
     }
+    let (visible, inspection) = cull_for_inspection(frame, view, |_| true)?;
+    let usage = Use::STORAGE_BUFFER | Use::TRANSFER_SRC | Use::TRANSFER_DST;
+    let buffer = |name, memory| Buffer::new(&device, name, Record::BUFFER_BYTES as u64, usage, memory);
+    let records = buffer("a pixel's fragments", Memory::Device)?;
+    let background =
+        pipelines.background_for(DrawnFor::Explain, pipelines.specialization, pipelines.depth_only());
+    let keys =
+        [background].into_iter().chain(pipelines.ground_for(DrawnFor::Explain, pipelines.depth_only()));
+    let rank_bits = if frame.scene.ranks_triangles { visible.batches.free_rank_bits } else { 0 };
+    let pass = ExplainPass {
+        pixel,
+        vertex_rank_mask: (1 << rank_bits) - 1,
+        depth: attachments.depth.clone(),
+        view_set: view_set.clone(),
+        set: frame.resources.set(SetKind::Records, &[Descriptor::Storage(&records)])?,
+        records,
+        records_on_host: buffer("a pixel's fragments, read back", Memory::Readback)?,
+        background_and_ground: keys
+            .map(|key| fullscreen_draw(frame, &key, UNTESTED))
+            .collect::<Result<_>>()?,
+        draws: all_phases(frame, &visible, |primitive| pipelines.explain(primitive))?,
+    };
+    Ok((pass, inspection))
+}
 
-    /// `constants` says how colours are blended and shown.
-    pub fn replay_pass(
-        &mut self,
-        header: ReplayHeader,
-        steps: &[BlendStep],
-        constants: Specialization,
-    ) -> Result<ReplayPass> {
-        let (resources, pieces) =
-            (&mut self.resources, [bytemuck::bytes_of(&header), bytemuck::cast_slice(steps)]);
-        let size = (pieces[0].len() + pieces[1].len()) as u64;
-        let mut buffer =
-            Buffer::new(&resources.device, "a pixel's steps", size, Use::STORAGE_BUFFER, Memory::Readback)?;
-        std::sync::Arc::get_mut(&mut buffer).expect("it is new").fill(&pieces);
-        let key = PipelineKey {
-            program: Program::Compute(shaders::REPLAY_COMP.with(&[])),
-            specialization: constants,
-            layout: LayoutKey { pass: SetKind::Records, ..LayoutKey::NO_SETS },
-        };
-        Ok(ReplayPass {
-            pipeline: resources.pipelines.get(&key)?,
-            set: resources.set(SetKind::Records, &[Descriptor::Storage(&buffer)])?,
-            steps: buffer,
-            samples: constants.samples,
-        })
-    }
+/// `constants` says how colours are blended and shown.
+pub fn prepare_replay(
+    resources: &mut Resources,
+    header: ReplayHeader,
+    steps: &[BlendStep],
+    constants: Specialization,
+) -> Result<ReplayPass> {
+    let pieces = [bytemuck::bytes_of(&header), bytemuck::cast_slice(steps)];
+    let size = (pieces[0].len() + pieces[1].len()) as u64;
+    let mut buffer =
+        Buffer::new(&resources.device, "a pixel's steps", size, Use::STORAGE_BUFFER, Memory::Readback)?;
+    Arc::get_mut(&mut buffer).expect("it is new").fill(&pieces);
+    let key = PipelineKey {
+        program: Program::Compute(shaders::REPLAY_COMP.with(&[])),
+        specialization: constants,
+        layout: LayoutKey { pass: SetKind::Records, ..LayoutKey::NO_SETS },
+    };
+    Ok(ReplayPass {
+        pipeline: resources.pipelines.get(&key)?,
+        set: resources.set(SetKind::Records, &[Descriptor::Storage(&buffer)])?,
+        steps: buffer,
+        samples: constants.samples,
+    })
+}
 
-    /// Unlike the picture's cull, this keeps what fog hides.
-    fn cull_for_inspection(
-        &mut self,
-        frame: &mut FrameState,
-        view: &ViewState,
-        viewpoint: &Viewpoint,
-        counts: impl Fn(&Primitive) -> bool,
-    ) -> Result<VisibleSet> {
-        let (scene, volume, config) =
-            (frame.scene, CullVolume::new(viewpoint.frustum, f32::INFINITY), view.config);
-        let phase = |primitive: &Primitive| counts(primitive).then(|| config.phase(scene, primitive));
-        // Their own culls overwrite the lists, so they come first.
-        self.prepare_targets(frame, scene.primitives.iter().filter(|primitive| counts(primitive)))?;
-        let visible = self.cull(frame, viewpoint, &volume, phase)?;
-        let culler = Culler {
-            scene,
-            viewpoint,
-            volume: &volume,
-            phases: &scene.primitives.iter().map(phase).collect::<Vec<_>>(),
-        };
-        frame.inspection = Some(Inspection {
-            owners: Owners::new(&culler, &self.instance_list, &self.sprite_list, &visible.batches),
-            samples: config.attachments.samples,
-            oit: config.possible_oit,
-            tone_map: config.tone_map,
-            see_through: config.see_through,
-            untoned_background: config.untoned_background,
-        });
-        Ok(visible)
-    }
+/// Unlike the picture's cull, this keeps what fog hides.
+fn cull_for_inspection(
+    frame: &mut FrameContext,
+    view: &View,
+    counts: impl Fn(&Primitive) -> bool,
+) -> Result<(VisibleSet, Inspection)> {
+    let viewpoint = view.viewpoint;
+    let (scene, volume, config) =
+        (frame.scene, CullVolume::new(viewpoint.frustum, f32::INFINITY), view.config);
+    let phase = |primitive: &Primitive| counts(primitive).then(|| config.phase(scene, primitive));
+    let visible = cull(frame, viewpoint, &volume, phase)?;
+    let culler = Culler {
+        scene,
+        viewpoint,
+        volume: &volume,
+        phases: &scene.primitives.iter().map(phase).collect::<Vec<_>>(),
+    };
+    let inspection = Inspection {
+        owners: Owners::new(&culler, &visible),
+        samples: config.attachments.samples,
+        oit: config.possible_oit,
+        tone_map: config.tone_map,
+        see_through: config.see_through,
+        untoned_background: config.untoned_background,
+    };
+    Ok((visible, inspection))
+}
 
-    fn all_phases(
-        &mut self,
-        frame: &FrameState,
-        visible: &VisibleSet,
-        state: impl Fn(&Primitive) -> DrawState,
-    ) -> Result<Vec<DrawList>> {
-        RenderPhase::ALL.into_iter().map(|phase| self.draw_list(frame, visible, phase, &state)).collect()
-    }
+fn all_phases(
+    frame: &mut FrameContext,
+    visible: &VisibleSet,
+    state: impl Fn(&Primitive) -> DrawState,
+) -> Result<Vec<DrawList>> {
+    RenderPhase::ALL.into_iter().map(|phase| draw_list(frame, visible, phase, &state)).collect()
 }
 
 #[derive(PartialEq)]

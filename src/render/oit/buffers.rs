@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::rounds::Rounds;
 use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
-use crate::gpu::{Buffer, Device, MOST_SLOTS, Memory};
+use crate::gpu::{Buffer, Descriptor, Device, MOST_SLOTS, Memory};
 use crate::render::resources::Uploads;
 
 /// A frame with more tiles than this puts several in each submission.
@@ -131,6 +131,11 @@ impl OitBuffers {
 }
 
 impl OitFrame {
+    /// In the order of the `PASS_*` constants.
+    pub fn descriptors(&self) -> [Descriptor<'_>; 4] {
+        [&self.heads, &self.keys, &self.colors, &self.counters].map(Descriptor::Storage)
+    }
+
     /// `free_rank_bits` are the low bits of each instance's rank that are left for its vertices.
     pub fn tiles(&self, free_rank_bits: u32) -> Vec<PreparedTile> {
         let (pools, tiles) = (self.budget.pools, &self.tiling.tiles);

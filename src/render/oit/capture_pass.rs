@@ -4,9 +4,9 @@
 
 use std::sync::Arc;
 
-use super::DrawList;
+use super::buffers::PreparedTile;
 use crate::gpu::{Attachment, Buffer, DescriptorSet, ImageView, Load, Recorder};
-use crate::render::oit::PreparedTile;
+use crate::render::view::DrawList;
 
 pub struct CapturePass {
     pub depth: Arc<ImageView>,

@@ -1,40 +1,16 @@
-//! The host's side of exact order-independent transparency (OIT): memory for each sample's linked
-//! list of fragments, and tiles for when they do not all fit. The lists are in `shaders/oit`.
+//! Order-independent transparency (OIT). The exact kind keeps a linked list of fragments for each sample, and
+//! draws in tiles when they do not all fit. The weighted kind keeps two sums. The GLSL is in `shaders/oit`.
 
 mod buffers;
+mod capture_pass;
+mod prepare;
 mod rounds;
 mod tiling;
+mod weighted_pass;
 
-pub use buffers::{OitBuffers, OitFrame, PreparedTile, TileBlock, TileConstants};
+pub use buffers::{OitBuffers, OitFrame, TileBlock, TileConstants};
+pub use capture_pass::CapturePass;
+pub use prepare::{OitPass, prepare};
 #[cfg(test)]
 pub use tiling::Counters;
-pub use tiling::OitBudget;
-
-use super::pipeline::constants::*;
-
-/// How a view draws the surfaces that it does not sort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OitMode {
-    None,
-    Weighted,
-    /// `any_blend` makes each fragment carry its equation.
-    Exact {
-        any_blend: bool,
-    },
-}
-
-impl OitMode {
-    /// The value of the shaders' `OIT`.
-    pub fn constant(self) -> u32 {
-        match self {
-            Self::None => OIT_NONE,
-            Self::Weighted => OIT_WEIGHTED,
-            Self::Exact { any_blend: false } => OIT_OVER,
-            Self::Exact { any_blend: true } => OIT_ANY_BLEND,
-        }
-    }
-
-    pub fn is_exact(self) -> bool {
-        matches!(self, Self::Exact { .. })
-    }
-}
+pub use weighted_pass::WeightedPass;

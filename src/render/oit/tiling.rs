@@ -3,8 +3,8 @@
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
-use super::OitMode;
 use crate::gpu::Capabilities;
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::TOLERANCE_BITS;
 use crate::render::resources::AttachmentsDesc;
 use crate::{Error, ErrorKind, Result};

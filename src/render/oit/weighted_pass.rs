@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use super::DrawList;
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
+use crate::render::view::DrawList;
 
 pub struct WeightedPass {
     pub sums: [Arc<ImageView>; 2],

@@ -19,6 +19,15 @@ shared! {
     CASCADES = 4;
     MAX_SAMPLES = 8;
 
+    /// The rule by which exact transparency ties coplanar fragments. Two depths are trusted to so many bits.
+    DEPTH_PRECISION_BITS = 19;
+    /// A fragment's tolerance is stored as the bits of a float from this one up.
+    TOLERANCE_SHIFT = 22;
+    /// The direction of its slope is stored as one of so many.
+    SLOPE_DIRECTIONS = 16;
+    /// Tied fragments may differ by so many steps of tolerance, and lie in a range of so many directions.
+    TIE_STEPS = 2;
+
     /// Of one material.
     MAX_MAPS = 20;
 

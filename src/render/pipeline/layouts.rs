@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::gpu::{Binding, Device, PipelineLayout, SetLayout};
+use crate::render::bvh::Grid;
 
 /// What a descriptor set holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

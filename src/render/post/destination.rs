@@ -4,91 +4,108 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{PreparedScene, Preparer, draw_state};
+use super::present_pass::{PresentConstants, PresentPass};
+use crate::gpu::GraphicsState;
 use crate::gpu::{Buffer, Descriptor, ImageView, Load, Memory, choose};
-use crate::render::passes::{Destination, PreparedView, PresentConstants, PresentPass, Readback};
-use crate::render::pipeline::SetKind;
+use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
+use crate::render::resources::LayerImages;
+use crate::render::snapshot::{Delivery, Lent};
+use crate::render::view::{FrameContext, fullscreen};
 use crate::scene::decode_srgb;
 use crate::{Error, Result};
 
 /// The sRGB grey of the window where the picture is not. The panel has no other background.
 const SURROUND: f32 = 27.0 / 255.0;
 
-/// Where the caller wants the picture.
-#[derive(Clone, Copy)]
-pub enum Delivery {
+/// An image that is copied to the host.
+pub struct Readback {
+    pub image: Arc<ImageView>,
+    pub buffer: Arc<Buffer>,
+}
+
+/// Where the picture goes.
+pub enum Destination {
     Nowhere,
-    Host,
-    /// In the image that the request lends.
-    Lent,
-    /// In `area` of a swapchain with this format and size.
-    Window {
-        format: vk::Format,
-        size: [u32; 2],
-        area: vk::Rect2D,
+    /// With the images of any layers.
+    Host {
+        picture: Readback,
+        linear: Option<Readback>,
+        layers: Option<[Readback; 2]>,
+    },
+    Window(PresentPass),
+    /// The output pass draws to the caller's image. With a `depth`, the scene pass first reads both.
+    Lent {
+        color: Arc<ImageView>,
+        depth: Option<Arc<ImageView>>,
     },
 }
 
-impl Preparer {
-    pub(super) fn destination(
-        &mut self,
-        scene: &PreparedScene,
-        delivery: Delivery,
-        slot: usize,
-        picture: &PreparedView,
-        see_through: bool,
-    ) -> Result<Destination> {
-        let resources = &mut self.resources;
-        Ok(match delivery {
-            Delivery::Nowhere => Destination::Nowhere,
-            Delivery::Lent => Destination::Lent {
-                color: scene.lent.expect("the request lends an image").color.clone(),
-                depth: scene.lent_depth().map(|depth| depth.image.clone()),
-            },
-            Delivery::Host => {
-                let read_back = |place: &mut Option<Arc<Buffer>>, image: &Arc<ImageView>| {
-                    let (bytes, usage) =
-                        (image.image.description.readback_bytes(), vk::BufferUsageFlags::TRANSFER_DST);
-                    let buffer = Buffer::resized(
-                        place,
-                        &resources.device,
-                        "the picture, read back",
-                        bytes,
-                        usage,
-                        Memory::Readback,
-                    )?;
-                    Ok::<_, Error>(Readback { image: image.clone(), buffer })
-                };
-                let linear =
-                    picture.composite.as_ref().and_then(|composite| composite.output().linear.as_ref());
-                let layers = picture
-                    .layers
-                    .as_ref()
-                    .map(|pass| pass.images.words.each_ref().map(|it| read_back(&mut None, it)));
-                Destination::Host {
-                    picture: read_back(&mut self.readbacks[slot], &picture.result)?,
-                    linear: linear.map(|image| read_back(&mut None, image)).transpose()?,
-                    layers: layers
-                        .map(|[distances, normals]| Ok::<_, Error>([distances?, normals?]))
-                        .transpose()?,
-                }
+/// `readback` is the buffer that the frame slot used last time.
+pub fn prepare_destination(
+    frame: &mut FrameContext,
+    delivery: Delivery,
+    readback: &mut Option<Arc<Buffer>>,
+    (picture, linear, layers): (&Arc<ImageView>, Option<&Arc<ImageView>>, Option<&LayerImages>),
+    see_through: bool,
+) -> Result<Destination> {
+    let (scene, resources) = (frame.scene, &mut *frame.resources);
+    Ok(match delivery {
+        Delivery::Nowhere => Destination::Nowhere,
+        Delivery::Lent => Destination::Lent {
+            color: scene.lent.expect("the request lends an image").color.clone(),
+            depth: scene.lent_depth().map(|depth| depth.image.clone()),
+        },
+        Delivery::Host => {
+            let read_back = |place: &mut Option<Arc<Buffer>>, image: &Arc<ImageView>| {
+                let (bytes, usage) =
+                    (image.image.description.readback_bytes(), vk::BufferUsageFlags::TRANSFER_DST);
+                let buffer = Buffer::resized(
+                    place,
+                    &resources.device,
+                    "the picture, read back",
+                    bytes,
+                    usage,
+                    Memory::Readback,
+                )?;
+                Ok::<_, Error>(Readback { image: image.clone(), buffer })
+            };
+            let layers = layers.map(|images| images.words.each_ref().map(|it| read_back(&mut None, it)));
+            Destination::Host {
+                picture: read_back(readback, picture)?,
+                linear: linear.map(|image| read_back(&mut None, image)).transpose()?,
+                layers: layers
+                    .map(|[distances, normals]| Ok::<_, Error>([distances?, normals?]))
+                    .transpose()?,
             }
-            Delivery::Window { format, size, area } => {
-                let sampler = resources.samplers.fetch.clone();
-                let inputs = SetKind::Pass { inputs: 1, lists: false };
-                let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };
-                let fills_window = picture.result.size() == size;
-                Destination::Window(PresentPass {
-                    pipeline: resources.pipelines.get(&draw_state::present(format))?,
-                    set: resources.set(inputs, &[Descriptor::Sampled(&picture.result, &sampler)])?,
-                    area,
-                    constants: PresentConstants {
-                        corner: [area.offset.x, area.offset.y],
-                        see_through: see_through.into(),
-                    },
-                    load: if fills_window { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
-                })
-            }
-        })
+        }
+        Delivery::Window { format, size, area } => {
+            let sampler = resources.samplers.fetch.clone();
+            let inputs = SetKind::Pass { inputs: 1, lists: false };
+            let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };
+            let fills_window = picture.size() == size;
+            Destination::Window(PresentPass {
+                pipeline: resources.pipelines.get(&present(format))?,
+                set: resources.set(inputs, &[Descriptor::Sampled(picture, &sampler)])?,
+                area,
+                constants: PresentConstants {
+                    corner: [area.offset.x, area.offset.y],
+                    see_through: see_through.into(),
+                },
+                load: if fills_window { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
+            })
+        }
+    })
+}
+
+/// For the present pass, to a swapchain of this format.
+fn present(format: vk::Format) -> PipelineKey {
+    let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
+    PipelineKey {
+        program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
+        specialization: Specialization {
+            gamma: (!choose::encodes_srgb(format)).into(),
+            ..Default::default()
+        },
+        layout: LayoutKey { pass: SetKind::Pass { inputs: 1, lists: false }, ..LayoutKey::NO_SETS },
     }
 }

@@ -1,150 +1,70 @@
-//! The first step of a frame: from a scene to a [`PreparedFrame`]. All that is decided, and all
-//! that can fail, is here. No command is recorded.
-//!
-//! | file | answers |
-//! | --- | --- |
-//! | `scene`, `scan`, `poses`, `air`, `primitive`, `maps`, `sprites`, `stand_ins` | What does the scene hold at this moment? |
-//! | `view`, `view_desc` | For each camera, the rest in turn: |
-//! | `culling` | Which instances does it see, and in which order are they drawn? |
-//! | `pass_config`, `tone_map`, `shadow_fit` | Which passes does it need, and what do its shadow maps cover? |
-//! | `light`, `tints` | How do the lights reach its surfaces and its fog? |
-//! | `occlusion`, `blockers` | How much of the environment's light reaches what it sees? |
-//! | `glass` | What lies behind its refracting glass? |
-//! | `uniforms`, `media`, `materials`, `view_set` | What do its shaders read? |
-//! | `draw_state`, `surface_shaders` | With which pipelines does each pass draw a primitive? |
-//! | `draws`, `background` | Which draw calls does that make? |
-//! | `composite` | How do transparency and the output pass finish it? |
-//! | `inspect` | Which passes give its layers, or explain a pixel? |
-//! | `destination`, `lent` | How does the picture reach the host, the window or the caller's image? |
-//! | `warm_up` | In a window, which pipelines may later frames need? |
-//! | `for_cpu_drivers` | What does a CPU driver want done differently? Skip it at first |
-
-mod air;
-mod background;
-mod blockers;
-mod composite;
-mod culling;
-mod destination;
-mod draw_state;
-mod draws;
-mod for_cpu_drivers;
-mod glass;
-mod inspect;
-mod lent;
-mod light;
-mod maps;
-pub mod materials;
-pub mod media;
-pub mod occlusion;
-mod pass_config;
-mod poses;
-mod primitive;
-mod scan;
-mod scene;
-mod shadow_fit;
-mod sprites;
-mod stand_ins;
-mod surface_shaders;
-mod tints;
-mod tone_map;
-pub mod uniforms;
-mod view;
-mod view_desc;
-mod view_set;
-mod warm_up;
+//! Prepares a whole frame, and keeps what one frame leaves for the next.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-#[cfg(test)]
-pub use culling::SpriteBlock;
-pub use culling::{Frustum, Viewpoint, box_along, box_of_sprites_along};
-pub use culling::{Owner, Owners};
-pub use destination::Delivery;
-pub use inspect::{Extras, Inspection, Linear};
-pub use lent::Lent;
-pub use primitive::{Primitive, RenderPhase};
-pub use scene::{PreparedScene, Request};
-
-use super::oit::{OitBuffers, OitFrame};
-use super::passes::{PreparedFrame, PreparedView};
-use super::resources::{
-    Attachments, DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads,
-};
-use super::software::Trimmer;
-use crate::gpu::{Arena, Buffer, Capabilities, Device, MOST_SLOTS, Slice, choose};
-use crate::scene::{Geometry, Serial, limits};
+use super::view::{PreparedView, ViewPreparer, ViewResources};
+use super::warm_up::WarmUp;
+use crate::gpu::{Arena, Buffer, Capabilities, Device, MOST_SLOTS, choose};
+use crate::render::culling::ListPool;
+use crate::render::oit::{OitFrame, OitPass};
+use crate::render::post::{Destination, prepare_destination};
+use crate::render::resources::{DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
+use crate::render::snapshot::{Delivery, PreparedScene};
+use crate::render::software::Trimmer;
+use crate::render::tracing::OcclusionState;
+use crate::render::view::{FrameContext, ViewDesc, ViewId, write_materials};
+use crate::scene::limits;
 use crate::{Error, ErrorKind, Result};
-use culling::{InstanceList, SpriteList};
-use view_desc::ViewDesc;
+
+/// A frame that is ready to be recorded.
+pub struct PreparedFrame {
+    pub uploads: Uploads,
+    /// The scene's render targets that are in view, each after those that it shows.
+    pub targets: Vec<PreparedView>,
+    pub picture: PreparedView,
+    pub destination: Destination,
+    /// Otherwise the picture's alpha is whatever blending left, and means nothing.
+    pub see_through: bool,
+    /// Left after culling, in all passes.
+    pub instances: u64,
+    /// Otherwise another frame of the same scene would add to its occlusion.
+    pub is_refined: bool,
+}
 
 /// Prepares frames, and keeps what one leaves for the next.
 pub struct Preparer {
-    pub(super) resources: Resources,
-    // By the names of their views.
-    attachments: FxHashMap<String, Attachments>,
-    oit_buffers: FxHashMap<String, OitBuffers>,
-    refinements: FxHashMap<String, occlusion::Refinement>,
+    pub resources: Resources,
+    views: FxHashMap<ViewId, ViewResources>,
     /// The bytes that all views share for exact transparency.
     fragment_memory: u64,
     /// The views with exact transparency in the frame that was prepared last.
-    prepared_oit: Vec<(String, OitFrame)>,
+    prepared_oit: Vec<(ViewId, OitFrame)>,
     /// The same for each frame in flight, until their counters have been read.
-    submitted_oit: [Vec<(String, OitFrame)>; MOST_SLOTS],
+    submitted_oit: [Vec<(ViewId, OitFrame)>; MOST_SLOTS],
     readbacks: [Option<Arc<Buffer>>; MOST_SLOTS],
-    /// The deformed meshes that the latest occlusion was traced against, by their geometries and poses.
-    baked: FxHashMap<(Serial, u64), Arc<Geometry>>,
-    instance_list: InstanceList,
-    sprite_list: SpriteList,
+    lists: ListPool,
     /// Only for a CPU driver.
     trimmer: Option<Trimmer>,
-    warm_up: warm_up::WarmUp,
+    warm_up: WarmUp,
     /// Those of the latest frame, which have been logged.
-    pub(super) warnings: Vec<String>,
-    /// Of the frame that was prepared last, if it has layers or explains a pixel.
-    pub(super) inspection: Option<Inspection>,
-}
-
-/// One frame while it is prepared.
-struct FrameState<'a> {
-    scene: &'a PreparedScene<'a>,
-    /// Which of the frames in flight it is.
-    slot: usize,
-    in_window: bool,
-    arena: &'a mut Arena,
-    /// A uniform block for each primitive.
-    materials: Vec<Slice>,
-    poses: Option<poses::PoseBuffer>,
-    /// Those that are prepared, with their places among the scene's targets.
-    targets: Vec<(usize, PreparedView)>,
-    /// Targets that wait for the ones that they show.
-    unfinished_targets: Vec<usize>,
-    instances: u64,
-    /// No later frame of the same scene would add to its occlusion.
-    is_refined: bool,
-    inspection: Option<Inspection>,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Preparer {
     pub fn new(device: &Arc<Device>, fragment_memory: u64) -> Result<Self> {
         Ok(Self {
             resources: Resources::new(device)?,
-            attachments: FxHashMap::default(),
-            oit_buffers: FxHashMap::default(),
-            refinements: FxHashMap::default(),
+            views: FxHashMap::default(),
             fragment_memory: choose::fragment_memory(&device.capabilities, fragment_memory),
             prepared_oit: Vec::new(),
             submitted_oit: Default::default(),
             readbacks: Default::default(),
-            baked: FxHashMap::default(),
-            instance_list: InstanceList::default(),
-            sprite_list: SpriteList::default(),
+            lists: ListPool::default(),
             trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
-            warm_up: warm_up::WarmUp::default(),
+            warm_up: WarmUp::default(),
             warnings: Vec::new(),
-            inspection: None,
         })
     }
 
@@ -166,28 +86,29 @@ impl Preparer {
         arena: &mut Arena,
     ) -> Result<PreparedFrame> {
         let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
-        self.update_resources(scene, &picture)?;
+        self.update_resources(scene)?;
         self.resources.pipelines.evict_idle()?;
         self.resources.pipelines.allows_supersets = in_window;
-        self.prepared_oit.clear();
 
-        let materials = materials::write_materials(arena, scene, &self.resources)?;
-        let mut frame = FrameState {
+        let mut frame = FrameContext {
             scene,
             slot,
             in_window,
+            fragment_memory: self.fragment_memory,
+            materials: write_materials(arena, scene, &self.resources)?,
             poses: scene.poses.write(arena)?,
+            resources: &mut self.resources,
             arena,
-            materials,
             targets: Vec::new(),
             unfinished_targets: Vec::new(),
+            lists: self.lists.clone(),
+            trimmer: self.trimmer.as_mut(),
             instances: 0,
             is_refined: true,
-            inspection: None,
             warnings: scene.warnings.clone(),
         };
-        if self.resources.density_maps.as_ref().is_some_and(|maps| maps.are_coarser) {
-            let Capabilities { name, max_grid_side, .. } = &self.resources.device.capabilities;
+        if frame.resources.density_maps.as_ref().is_some_and(|maps| maps.are_coarser) {
+            let Capabilities { name, max_grid_side, .. } = &frame.resources.device.capabilities;
             frame.warnings.push(format!(
                 "a `density_map` is drawn with fewer cells: the maps share one image, which on {name} has at most \
                  {max_grid_side} a side, and {} in all",
@@ -195,39 +116,43 @@ impl Preparer {
             ));
         }
         let see_through = picture.plain_background().w < 1.0;
-        let picture = self.prepare_view(&mut frame, &picture)?;
-        let destination = self.destination(scene, delivery, slot, &picture, see_through)?;
+        let mut views = ViewPreparer { frame, kept: &mut self.views, targets: Vec::new() };
+        let picture = views.prepare_view(&picture)?;
+        let ViewPreparer { mut frame, targets, .. } = views;
+        let linear = picture.output.as_ref().and_then(|pass| pass.linear.as_ref());
+        let images = (&picture.result, linear, picture.layers.as_ref().map(|pass| &pass.images));
+        let destination =
+            prepare_destination(&mut frame, delivery, &mut self.readbacks[slot], images, see_through)?;
+        let FrameContext { instances, is_refined, warnings, .. } = frame;
+
+        let with_refraction_views =
+            |view| std::iter::successors(Some(view), |view: &&PreparedView| view.refraction_view.as_deref());
+        self.prepared_oit = (targets.iter().chain([&picture]).flat_map(with_refraction_views))
+            .filter_map(|view| match &view.oit {
+                Some(OitPass::Exact(_, lists)) => Some((view.id, lists.clone())),
+                _ => None,
+            })
+            .collect();
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
         if !scene.extras.is_a_supplement {
-            self.log_new_warnings(frame.warnings);
+            self.log_new_warnings(warnings);
         }
-        self.inspection = frame.inspection;
-        Ok(PreparedFrame {
-            uploads: self.resources.uploads.pending.clone(),
-            targets: frame.targets.into_iter().map(|(_, view)| view).collect(),
-            picture,
-            destination,
-            see_through,
-            instances: frame.instances,
-            is_refined: frame.is_refined,
-        })
+        let uploads = self.resources.uploads.pending.clone();
+        Ok(PreparedFrame { uploads, targets, picture, destination, see_through, instances, is_refined })
     }
 
     /// Stages the scene's new meshes, and frees what it no longer has.
-    fn update_resources(&mut self, scene: &PreparedScene, picture: &ViewDesc) -> Result<()> {
-        let is_a_view = |name: &String| {
-            let name =
-                if scene.glass_layers > 0 { name.trim_end_matches(ViewDesc::BEHIND_GLASS) } else { name };
-            name == picture.name
-                || scene.source.targets.iter().any(|target| name == ViewDesc::name_of(target))
-        };
-        self.attachments.retain(|name, _| is_a_view(name));
-        self.oit_buffers.retain(|name, _| is_a_view(name));
+    fn update_resources(&mut self, scene: &PreparedScene) -> Result<()> {
+        self.views.retain(|id, _| {
+            id.glass_depth <= scene.glass_layers
+                && id.target.is_none_or(|index| index < scene.source.targets.len())
+        });
         let occludes = scene.source.occludes_environment();
-        self.refinements.retain(|name, _| occludes && is_a_view(name));
-        self.baked.retain(|_, _| occludes);
+        if !occludes {
+            self.forget_occlusion();
+        }
         let Resources {
             device,
             meshes,
@@ -274,6 +199,10 @@ impl Preparer {
         Ok(())
     }
 
+    fn forget_occlusion(&mut self) {
+        self.views.values_mut().for_each(|view| view.occlusion = OcclusionState::default());
+    }
+
     fn log_new_warnings(&mut self, mut warnings: Vec<String>) {
         warnings.dedup();
         warnings
@@ -304,7 +233,8 @@ impl Preparer {
         let mut whole = true;
         for (view, frame) in std::mem::take(&mut self.submitted_oit[slot]) {
             whole &= frame.was_whole();
-            self.oit_buffers.get_mut(&view).map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
+            let buffers = self.views.get_mut(&view).and_then(|view| view.oit_buffers.as_mut());
+            buffers.map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
         }
         Ok(whole)
     }
@@ -312,7 +242,7 @@ impl Preparer {
     /// The frame in `slot` counted as submitted, but will never run.
     pub fn discarded(&mut self, slot: usize, had_uploads: bool) {
         self.submitted_oit[slot].clear();
-        self.refinements.clear();
+        self.forget_occlusion();
         if had_uploads {
             self.free_memory();
         }
@@ -320,7 +250,7 @@ impl Preparer {
 
     /// After a frame that was prepared and not drawn.
     pub fn recover(&mut self, error: &Error) {
-        self.refinements.clear();
+        self.forget_occlusion();
         if error.kind() == ErrorKind::OutOfMemory {
             self.free_memory();
         }
@@ -329,15 +259,6 @@ impl Preparer {
     /// Frees all that a frame makes again if it needs it.
     pub fn free_memory(&mut self) {
         self.resources.free_memory();
-        (self.attachments, self.oit_buffers, self.prepared_oit, self.readbacks) = Default::default();
+        (self.views, self.lists, self.prepared_oit, self.readbacks) = Default::default();
     }
-}
-
-fn pixels([width, height]: [u32; 2]) -> u64 {
-    u64::from(width) * u64::from(height)
-}
-
-/// How many of `items` one thread takes. Waking another is worth it only for a great many.
-fn share_of_a_thread(items: usize) -> usize {
-    items.div_ceil(rayon::current_num_threads()).max(16_384)
 }

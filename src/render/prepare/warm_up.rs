@@ -14,18 +14,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::PreparedScene;
-use super::draw_state::ViewPipelines;
-use super::for_cpu_drivers::may_be_points;
-use super::pass_config::PassConfig;
-use super::primitive::{Primitive, RenderPhase};
-use super::view_desc::ViewDesc;
 use crate::Result;
-use crate::gpu::Pipeline;
-use crate::render::oit::OitMode;
+use crate::gpu::{Capabilities, Pipeline};
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::PipelineKey;
 use crate::render::resources::{ColorTarget, Resources};
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::software;
+use crate::render::view::{PassConfig, ViewDesc, ViewPipelines, may_be_points};
+use crate::scene::FogMode;
 
 #[derive(Default)]
 pub struct WarmUp {
@@ -51,7 +48,8 @@ impl WarmUp {
         let mut before = std::mem::take(&mut self.done);
         let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
         for desc in targets.chain([ViewDesc::picture(scene)]) {
-            let configs = PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(scene);
+            let configs =
+                PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(device, scene);
             let views: Vec<_> =
                 configs.iter().map(|config| (config, ViewPipelines::new(device, scene, config))).collect();
             for (config, view) in &views {
@@ -132,4 +130,39 @@ fn pipelines_of(
         keys.extend([true, false].into_iter().flat_map(|peels| view.tint(primitive, peels).pipelines));
     }
     keys
+}
+
+impl PassConfig {
+    /// The configurations that the view can come to have by a move of the camera or of a slider.
+    fn alternatives(self, device: &Capabilities, scene: &PreparedScene) -> Vec<Self> {
+        let mut settings = vec![self.clone()];
+        if self.scatter {
+            let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
+            let atmosphere = is_height_fog || scene.air.is_shaped || !scene.source.fog_volumes.is_empty();
+            settings.push(Self { scatter: false, atmosphere, ..self.clone() });
+        }
+        if self.see_through {
+            settings.extend(settings.clone().into_iter().map(|config| Self { see_through: false, ..config }));
+        }
+        let blends =
+            scene.primitives.iter().any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
+        let blends_light = blends && !self.attachments.gamma;
+        let choices = [
+            (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
+            (ColorTarget::Picture, OitMode::None, true),
+            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light),
+            (ColorTarget::Intermediate, OitMode::None, blends_light),
+        ];
+        let with_choices = |setting: Self| {
+            choices.into_iter().filter(|(.., possible)| *possible).map(move |(color_target, oit, _)| {
+                let config = Self { color_target, oit, ..setting.clone() };
+                if !device.quirks.skips_output_pass || config.needs_output_pass() {
+                    Self { color_target: ColorTarget::Intermediate, ..config }
+                } else {
+                    config
+                }
+            })
+        };
+        settings.into_iter().flat_map(with_choices).collect()
+    }
 }

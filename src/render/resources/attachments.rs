@@ -33,12 +33,11 @@ pub struct AttachmentsDesc {
 /// What the scene pass draws to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColorTarget {
-    /// The picture's bytes. In linear space its shaders tone-map and encode just as the output pass would,
-    /// so that a pixel is the same with that pass and without.
+    /// The picture's bytes, under `Quirks::skips_output_pass`. In linear space the shaders encode sRGB themselves.
     Picture,
     /// The same bytes through an sRGB view, so that the device blends in linear light.
     PictureAsSrgb,
-    /// An image of its own, which the output pass reads.
+    /// An image of its own, which the output pass reads. A GPU always draws to this.
     Intermediate,
 }
 

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::Uploader;
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView};
+use crate::render::bvh::{BlockerMesh, MeshTrees, Texel, solid_tree};
 use crate::render::pipeline::constants::TREE_WIDTH;
-use crate::render::tracing::{BlockerMesh, MeshTrees, Texel, solid_tree};
 use crate::scene::Geometry;
 
 /// Four 32-bit words.

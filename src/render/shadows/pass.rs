@@ -8,8 +8,8 @@ use std::sync::Arc;
 use ash::vk;
 use glam::Mat4;
 
-use super::DrawList;
 use crate::gpu::{Attachment, ImageView, Load, Pipeline, Recorder};
+use crate::render::view::DrawList;
 
 pub struct ShadowPass {
     pub maps: Vec<ShadowMap>,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{DrawList, GridPass};
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
+use crate::render::view::{DrawList, GridPass};
 
 pub struct TintPass {
     pub layers: Vec<TintLayer>,

@@ -2,71 +2,67 @@
 
 use ash::vk::{BlendFactor as Factor, BlendOp};
 
-use super::draw_state::{DrawState, ViewPipelines};
-use super::light::LitView;
-use super::primitive::{Primitive, RenderPhase};
-use super::shadow_fit::{FittedMap, area_of};
-use super::surface_shaders::SurfaceShaders;
-use super::uniforms::ViewBlock;
-use super::{FrameState, Preparer};
+use super::fit::{FittedMap, ShadowFit, area_of};
+use super::prepare::cull_casters;
+use super::tint_pass::{TintFace, TintLayer, TintPass};
 use crate::Result;
 use crate::gpu::{BlendState, Descriptor, GraphicsState, RasterState, choose};
-use crate::render::passes::{TintFace, TintLayer, TintPass};
 use crate::render::pipeline::constants::TINT_LAYERS;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization, shaders};
 use crate::render::resources::{FLOAT16_FORMAT, LightMaps, Placeholder};
+use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::view::{
+    DrawState, FrameContext, GridPass, SurfaceShaders, View, ViewBlock, ViewPipelines, draw_list,
+};
 
 const LIGHTS_VIEW: SetKind =
     SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, refraction_view: false };
 const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 
-impl Preparer {
-    pub(super) fn tint_passes(&mut self, frame: &mut FrameState, view: &LitView) -> Result<Vec<TintPass>> {
-        let LightMaps { tints, tint_depths: depths, tint_colors: colors, .. } =
-            self.resources.light_maps.clone();
-        let Some(tints) = tints else { return Ok(Vec::new()) };
-        let (nearest, none) =
-            (self.resources.samplers.fetch.clone(), self.resources.placeholder(Placeholder::Floats)?);
-        let sampled = |image| Descriptor::Sampled(image, &nearest);
-        let inputs: Vec<_> = depths.iter().chain(&colors).map(sampled).collect();
+pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> Result<Vec<TintPass>> {
+    let LightMaps { tints, tint_depths: depths, tint_colors: colors, .. } =
+        frame.resources.light_maps.clone();
+    let Some(tints) = tints else { return Ok(Vec::new()) };
+    let (nearest, none) =
+        (frame.resources.samplers.fetch.clone(), frame.resources.placeholder(Placeholder::Floats)?);
+    let sampled = |image| Descriptor::Sampled(image, &nearest);
+    let inputs: Vec<_> = depths.iter().chain(&colors).map(sampled).collect();
 
-        let mut passes = Vec::new();
-        for (map @ FittedMap { frusta, .. }, place) in
-            view.fit.tints.iter().filter(|map| !map.frusta.is_empty()).zip(0..)
-        {
-            let mut faces = Vec::new();
-            for (frustum, index) in frusta.iter().zip(0..) {
-                let casters = self.casters(frame, view, (map, *frustum), |it| it.tints_light())?;
-                let uniforms = frame.arena.write_one(&ViewBlock::seen_by_light(frustum))?;
-                let mut draws = |peels| {
-                    self.draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels))
-                };
-                faces.push(TintFace {
-                    area: area_of(index, frusta.len(), view.fit.tint_side),
-                    depth_draws: draws(true)?,
-                    color_draws: draws(false)?,
-                    view_set: self
-                        .resources
-                        .set(LIGHTS_VIEW, &[Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())])?,
-                });
-            }
-            let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
-                Ok(TintLayer {
-                    depth: depth.clone(),
-                    set: self.resources.set(LAYER_BEFORE, &[sampled(before)])?,
-                })
-            });
-            passes.push(TintPass {
-                layers: layers.collect::<Result<_>>()?,
-                colors: colors.clone(),
-                set: self.resources.set(ALL_LAYERS, &inputs[..depths.len()])?,
-                faces,
-                merge: self.grid_pass("tint map", &merge(place), None, &tints, &inputs)?,
+    let mut passes = Vec::new();
+    for (map @ FittedMap { frusta, .. }, place) in
+        fit.tints.iter().filter(|map| !map.frusta.is_empty()).zip(0..)
+    {
+        let mut faces = Vec::new();
+        for (frustum, index) in frusta.iter().zip(0..) {
+            let casters = cull_casters(frame, view, (map, *frustum), |it| it.tints_light())?;
+            let uniforms = frame.arena.write_one(&ViewBlock::seen_by_light(frustum))?;
+            let mut draws =
+                |peels| draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels));
+            faces.push(TintFace {
+                area: area_of(index, frusta.len(), fit.tint_side),
+                depth_draws: draws(true)?,
+                color_draws: draws(false)?,
+                view_set: frame
+                    .resources
+                    .set(LIGHTS_VIEW, &[Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())])?,
             });
         }
-        Ok(passes)
+        let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
+            Ok(TintLayer {
+                depth: depth.clone(),
+                set: frame.resources.set(LAYER_BEFORE, &[sampled(before)])?,
+            })
+        });
+        passes.push(TintPass {
+            layers: layers.collect::<Result<_>>()?,
+            colors: colors.clone(),
+            set: frame.resources.set(ALL_LAYERS, &inputs[..depths.len()])?,
+            faces,
+            merge: GridPass::new(frame.resources, "tint map", &merge(place), None, &tints, &inputs)?,
+        });
     }
+    Ok(passes)
 }
 
 /// For the light that has this place among those with tints.

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hasher};
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::culling::rows_of;
 use crate::gpu::{Arena, Slice};
+use crate::render::frustum::rows_of;
 use crate::scene::{Geometry, Placed, Pose, Scene, limits};
 use crate::{Error, Result};
 

@@ -6,20 +6,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::primitive::{Primitive, SpriteSource};
-use super::{PreparedScene, share_of_a_thread};
+use super::scene::{PreparedScene, SpriteSet};
 use crate::Result;
+use crate::render::threads::share_of_a_thread;
 use crate::scene::{Material, MaterialId, Part, Sprite, SpriteLimits};
-
-/// Those of one emitter or batch. They have a primitive of their own.
-pub struct SpriteSet<'a> {
-    pub sprites: Cow<'a, [Sprite]>,
-    /// The point of the world that their positions and `limits` count from.
-    pub origin: DVec3,
-    pub limits: SpriteLimits,
-    pub primitive: u32,
-    /// How many sprites the earlier sets have.
-    pub earlier: u32,
-}
 
 impl<'a> PreparedScene<'a> {
     pub(super) fn list_sprites(&mut self) -> Result<()> {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::PreparedScene;
-use super::culling::{Viewpoint, box_along};
 use super::scan::{Pairing, pairing_of};
-use super::view_desc::ViewDesc;
+use super::scene::PreparedScene;
+use crate::render::frustum::{Viewpoint, box_along};
+use crate::render::inspect::material;
 use crate::scene::{Color, Material, Object, Texture};
 
 /// So few primitives are made sooner than the objects are looked through.
@@ -29,10 +29,11 @@ impl StandIns {
     pub fn new<'a>(scene: &PreparedScene, pairings: impl Iterator<Item = &'a Object>) -> Self {
         let further_parts: usize = pairings.map(|object| object.parts().len().saturating_sub(1)).sum();
         let in_view = (further_parts > FEW).then(|| {
-            let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
-            let views = targets.chain([ViewDesc::picture(scene)]);
-            let views: Vec<_> =
-                views.map(|view| Viewpoint::new(scene.source, &view.camera, view.size, scene.time)).collect();
+            let targets = scene.source.targets.iter().map(|target| (scene.camera_of(target), target.size));
+            let cameras = targets.chain([(scene.camera.clone(), scene.size)]);
+            let views: Vec<_> = cameras
+                .map(|(camera, size)| Viewpoint::new(scene.source, &camera, size, scene.time))
+                .collect();
             let axes: Vec<_> = views.iter().map(Viewpoint::axes).collect();
             let is_seen = |object: &&Object| {
                 let mut views = views.iter().zip(&axes);

@@ -1,9 +1,8 @@
 //! Which of the costlier ways of drawing fog and shadows a scene needs.
 
-use super::PreparedScene;
 use super::primitive::Primitive;
 use crate::gpu::{Capabilities, choose};
-use crate::scene::Light;
+use crate::scene::{Light, Scene};
 
 /// Slices of the froxels, where they only hold shafts.
 const SHAFT_SLICES: u32 = 64;
@@ -46,8 +45,7 @@ pub struct MarchBudget {
 impl MarchBudget {
     const MAX_STEPS: u32 = 1500;
 
-    fn new(device: &Capabilities, scene: &PreparedScene, self_shadow: bool, soft_lights: u32) -> Self {
-        let (lights, volumes) = (scene.lights.len() as u32, scene.source.fog_volumes.len() as u32);
+    fn new(device: &Capabilities, [lights, volumes]: [u32; 2], self_shadow: bool, soft_lights: u32) -> Self {
         let for_self_shadow = if self_shadow { (lights + 2) * (volumes + 1) } else { 0 };
         let iterations_per_step = 10 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
         let steps = (choose::iterations_per_thread(device) / iterations_per_step).min(Self::MAX_STEPS);
@@ -62,18 +60,22 @@ impl MarchBudget {
 }
 
 impl Air {
-    pub fn new(device: &Capabilities, scene: &PreparedScene) -> Self {
-        let (source, fog) = (scene.source, scene.source.world_fog());
+    pub fn new(device: &Capabilities, source: &Scene, lights: &[Light], primitives: &[Primitive]) -> Self {
+        let (fog, counts) = (source.world_fog(), [lights.len() as u32, source.fog_volumes.len() as u32]);
         let bits = |has: &dyn Fn(&Light) -> bool| {
-            scene.shadowed_lights().iter().rev().fold(0, |bits, light| bits << 1 | u32::from(has(light)))
+            lights
+                .iter()
+                .filter(|light| light.casts_shadows())
+                .rev()
+                .fold(0, |bits, light| bits << 1 | u32::from(has(light)))
         };
         let soft_lights = bits(&|light| light.radius > 0.0);
         let tinted_lights =
-            bits(&|light| light.tinted_shadows && scene.primitives.iter().any(Primitive::tints_light));
+            bits(&|light| light.tinted_shadows && primitives.iter().any(Primitive::tints_light));
         let (self_shadow, has_sky) = (source.has_self_shadow(), source.is_lit_by_environment());
 
         let shaped_volumes = source.fog_volumes.iter().filter(|volume| volume.is_shaped()).count() as u32;
-        let for_each_volume = scene.lights.len() as u32 + u32::from(has_sky);
+        let for_each_volume = lights.len() as u32 + u32::from(has_sky);
         let tiles =
             Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
                 let across = (tiles - 1).isqrt() + 1;
@@ -90,7 +92,7 @@ impl Air {
             tinted_lights,
             has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
             media: source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium())),
-            march: MarchBudget::new(device, scene, self_shadow, soft_lights.count_ones()),
+            march: MarchBudget::new(device, counts, self_shadow, soft_lights.count_ones()),
             tiles,
         }
     }

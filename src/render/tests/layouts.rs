@@ -7,15 +7,16 @@ use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
 use crate::gpu::quirks::bake;
+use crate::render::culling::SpriteBlock;
+use crate::render::inspect::{BlendStep, Record};
 use crate::render::oit::{Counters, TileBlock, TileConstants};
-use crate::render::passes::{BlendStep, PresentConstants, Record};
 use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
-use crate::render::prepare::SpriteBlock;
-use crate::render::prepare::materials::{MapBlock, MaterialBlock};
-use crate::render::prepare::media::{NoiseBlock, VolumeBlock};
-use crate::render::prepare::occlusion::RoundBlock;
-use crate::render::prepare::uniforms::{LightBlock, ShadowBlock, ViewBlock};
+use crate::render::post::PresentConstants;
+use crate::render::tracing::RoundBlock;
+use crate::render::view::{
+    LightBlock, MapBlock, MaterialBlock, NoiseBlock, ShadowBlock, ViewBlock, VolumeBlock,
+};
 
 /// For each member of a struct: its offset and its size.
 type Layout = BTreeMap<String, (usize, usize)>;

@@ -11,8 +11,10 @@ use crate::gpu::quirks::Quirks;
 use crate::gpu::statistics::{self, Statistics};
 use crate::gpu::{Arena, Capabilities, Device, Instance};
 use crate::render::devices;
+use crate::render::inspect::name;
 use crate::render::pipeline::{PipelineKey, Pipelines, shaders};
-use crate::render::prepare::{Delivery, PreparedScene, Preparer, Request};
+use crate::render::prepare::Preparer;
+use crate::render::snapshot::{Delivery, PreparedScene, Request};
 use crate::{Options, Source};
 
 /// All that a window compiles for the built-in scenes on a GPU, each with the first scene that needs it.

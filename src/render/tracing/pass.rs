@@ -4,10 +4,10 @@
 
 use std::sync::Arc;
 
-use super::DrawList;
 use crate::gpu::{Attachment, DescriptorSet, Load, Pipeline, Recorder};
 use crate::render::pipeline::constants::{SET_PASS, SET_VIEW, TRACE_GROUP};
 use crate::render::resources::OcclusionImages;
+use crate::render::view::{DrawList, bands};
 
 /// As in `tracing.glsl`.
 const PATTERN: u32 = 4;
@@ -49,7 +49,7 @@ impl OcclusionPass {
         let [columns, rows] =
             self.images.result.size().map(|side| side.div_ceil(PATTERN * TRACE_GROUP) * PATTERN);
         recorder.begin_pass("occlusion");
-        for band in super::bands(rows, PIXELS_PER_SUBMISSION / (columns * TRACE_GROUP * TRACE_GROUP)) {
+        for band in bands(rows, PIXELS_PER_SUBMISSION / (columns * TRACE_GROUP * TRACE_GROUP)) {
             recorder.start_submission();
             self.bind(recorder, &self.trace, round);
             recorder.dispatch_rows(columns, band);

@@ -7,22 +7,19 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::blockers::{BlockerTrees, ListedBlocker};
-use super::draw_state::{DrawState, ViewPipelines};
-use super::light::LitView;
-use super::materials::MaterialBlock;
-use super::primitive::{Primitive, RenderPhase};
-use super::surface_shaders::SurfaceShaders;
-use super::uniforms::ViewBlock;
-use super::view_set::ViewImages;
-use super::{FrameState, Preparer};
+use super::occluders::{BlockerTrees, ListedBlocker, PosedMeshes, blocker_trees, list_blockers};
+use super::pass::OcclusionPass;
 use crate::Result;
 use crate::gpu::{Descriptor, GraphicsState, ImageView, RasterState, choose};
-use crate::render::passes::OcclusionPass;
+use crate::render::bvh::Blocker;
 use crate::render::pipeline::shaders::{self, Shader};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{OcclusionImages, WORDS_FORMAT};
-use crate::render::tracing::Blocker;
+use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::view::{
+    DrawState, FrameContext, MaterialBlock, SurfaceShaders, View, ViewBlock, ViewImages, ViewPipelines,
+    bind_before_clear, cull, draw_list, view_set,
+};
 
 /// The pass reads no shadows and no refraction view.
 const VIEW_SET: SetKind =
@@ -38,8 +35,15 @@ pub struct RoundBlock {
     pub number: u32,
 }
 
-/// How far one view has come.
-pub struct Refinement {
+/// What one view keeps from frame to frame.
+#[derive(Default)]
+pub struct OcclusionState {
+    refinement: Option<Refinement>,
+    posed: PosedMeshes,
+}
+
+/// How far the sums of one view have come.
+struct Refinement {
     images: OcclusionImages,
     /// Of all that the sums depend on.
     fingerprint: u64,
@@ -50,147 +54,134 @@ pub struct Refinement {
     is_given_up: bool,
 }
 
-impl Preparer {
-    /// The pass, if there is more to do; and the image to read, if there is one yet.
-    pub(super) fn occlusion(
-        &mut self,
-        frame: &mut FrameState,
-        view: &LitView,
-    ) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
-        let blockers = self.list_blockers(frame, view.viewpoint)?;
-        let fingerprint = self.fingerprint(frame, view, &blockers);
-        let last = self.refinements.remove(view.name).filter(|last| last.images.result.size() == view.size);
-        let has_changed = last.as_ref().is_none_or(|last| last.fingerprint != fingerprint);
-        let mut state = match last {
-            Some(last) if !has_changed => last,
-            last => {
-                let new = || OcclusionImages::new(&self.resources.device, view.name, view.size);
-                let images = last.map(|last| last.images).map_or_else(new, Ok)?;
-                Refinement { images, fingerprint, trees: None, rounds: 0, is_given_up: false }
-            }
-        };
-        let device = &self.resources.device.capabilities;
-        let all_rounds = choose::occlusion_rounds(device, view.size);
-        let is_finished = |state: &Refinement| state.rounds == all_rounds || state.is_given_up;
-        let rounds = match frame.in_window {
-            _ if is_finished(&state) => 0,
-            // Even one round would make a moving camera crawl.
-            true if has_changed && device.quirks.few_rays => 0,
-            true => 1,
-            false => all_rounds - state.rounds,
-        };
-        if rounds > 0 && state.trees.is_none() {
-            state.trees = self.blocker_trees(frame, blockers)?;
-            state.is_given_up = state.trees.is_none();
+/// The pass, if there is more to do; and the image to read, if there is one yet.
+pub fn prepare(
+    frame: &mut FrameContext,
+    view: &View,
+    kept: &mut OcclusionState,
+) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
+    let blockers = list_blockers(frame, view.viewpoint, &mut kept.posed)?;
+    let fingerprint = fingerprint(frame, view, &blockers);
+    let last = kept.refinement.take().filter(|last| last.images.result.size() == view.desc.size);
+    let has_changed = last.as_ref().is_none_or(|last| last.fingerprint != fingerprint);
+    let mut state = match last {
+        Some(last) if !has_changed => last,
+        last => {
+            let new = || OcclusionImages::new(&frame.resources.device, &view.desc.name, view.desc.size);
+            let images = last.map(|last| last.images).map_or_else(new, Ok)?;
+            Refinement { images, fingerprint, trees: None, rounds: 0, is_given_up: false }
         }
-        if state.is_given_up {
-            frame.warnings.push("`environment.occlusion` is ignored: the scene has too many triangles or instances to be traced on this device".into());
-        }
-        let pass = state
-            .trees
-            .as_ref()
-            .filter(|_| rounds > 0)
-            .map(|trees| self.occlusion_pass(frame, view, &state, trees, rounds))
-            .transpose()?;
-        state.rounds += pass.as_ref().map_or(0, |_| rounds);
-        let image = (state.rounds > 0).then(|| state.images.result.clone());
-        frame.is_refined &= is_finished(&state);
-        self.refinements.insert(view.name.to_owned(), state);
-        Ok((pass, image))
+    };
+    let device = &frame.resources.device.capabilities;
+    let all_rounds = choose::occlusion_rounds(device, view.desc.size);
+    let is_finished = |state: &Refinement| state.rounds == all_rounds || state.is_given_up;
+    let rounds = match frame.in_window {
+        _ if is_finished(&state) => 0,
+        // Even one round would make a moving camera crawl.
+        true if has_changed && device.quirks.few_rays => 0,
+        true => 1,
+        false => all_rounds - state.rounds,
+    };
+    if rounds > 0 && state.trees.is_none() {
+        state.trees = blocker_trees(frame, blockers)?;
+        state.is_given_up = state.trees.is_none();
     }
+    if state.is_given_up {
+        frame.warnings.push("`environment.occlusion` is ignored: the scene has too many triangles or instances to be traced on this device".into());
+    }
+    let pass = state
+        .trees
+        .as_ref()
+        .filter(|_| rounds > 0)
+        .map(|trees| occlusion_pass(frame, view, &state, trees, rounds))
+        .transpose()?;
+    state.rounds += pass.as_ref().map_or(0, |_| rounds);
+    let image = (state.rounds > 0).then(|| state.images.result.clone());
+    frame.is_refined &= is_finished(&state);
+    kept.refinement = Some(state);
+    Ok((pass, image))
+}
 
-    fn fingerprint(&self, frame: &FrameState, view: &LitView, blockers: &[ListedBlocker]) -> u64 {
-        let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
-        // Fog and lamps change none of the rays, so they may move while those add up.
-        let ViewBlock {
-            clip_from_offset,
-            environment_turn,
-            environment_light,
-            ground_height,
-            ground_opacity,
-            weight_distance,
-            ..
-        } = *view.uniforms;
-        let numbers = [
-            environment_light,
-            ground_height,
-            ground_opacity,
-            weight_distance,
-            view.seen.reach,
-            view.seen.frustum.far,
-        ];
-        for list in [&clip_from_offset.to_cols_array()[..], &environment_turn.to_array(), &numbers] {
-            hasher.write(bytemuck::cast_slice(list));
-        }
-        view.pipelines.unlit().hash(&mut hasher);
-        self.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
-        for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
-            hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &self.resources)));
-            (primitive.part.geometry.serial, primitive.surface.cull, primitive.surface.is_opaque())
-                .hash(&mut hasher);
-            primitive
-                .textures(scene.source.color_space)
-                .for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
-        }
-        for ListedBlocker { primitive, geometry, blocker: Blocker { offset_from_mesh, color, .. } } in
-            blockers
-        {
-            (
-                primitive,
-                geometry.serial,
-                offset_from_mesh.to_cols_array().map(f32::to_bits),
-                color.to_array().map(f32::to_bits),
-            )
-                .hash(&mut hasher);
-        }
-        hasher.finish()
+fn fingerprint(frame: &mut FrameContext, view: &View, blockers: &[ListedBlocker]) -> u64 {
+    let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
+    // Fog and lamps change none of the rays, so they may move while those add up.
+    let ViewBlock {
+        clip_from_offset,
+        environment_turn,
+        environment_light,
+        ground_height,
+        ground_opacity,
+        weight_distance,
+        ..
+    } = *view.uniforms;
+    let numbers = [
+        environment_light,
+        ground_height,
+        ground_opacity,
+        weight_distance,
+        view.seen.reach,
+        view.seen.frustum.far,
+    ];
+    for list in [&clip_from_offset.to_cols_array()[..], &environment_turn.to_array(), &numbers] {
+        hasher.write(bytemuck::cast_slice(list));
     }
+    view.pipelines.unlit().hash(&mut hasher);
+    frame.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
+    for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
+        hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &frame.resources)));
+        (primitive.part.geometry.serial, primitive.surface.cull, primitive.surface.is_opaque())
+            .hash(&mut hasher);
+        primitive.textures(scene.source.color_space).for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
+    }
+    for ListedBlocker { primitive, geometry, blocker: Blocker { offset_from_mesh, color, .. } } in blockers {
+        (
+            primitive,
+            geometry.serial,
+            offset_from_mesh.to_cols_array().map(f32::to_bits),
+            color.to_array().map(f32::to_bits),
+        )
+            .hash(&mut hasher);
+    }
+    hasher.finish()
+}
 
-    fn occlusion_pass(
-        &mut self,
-        frame: &mut FrameState,
-        view: &LitView,
-        state: &Refinement,
-        trees: &BlockerTrees,
-        rounds: u32,
-    ) -> Result<OcclusionPass> {
-        let mut surfaces = None;
-        if state.rounds == 0 {
-            // Rays start from what is seen through glass, not from the glass.
-            let phase =
-                |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
-            let visible = self.cull(frame, view.viewpoint, view.seen, phase)?;
-            surfaces =
-                Some(self.draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.surfaces(it))?);
-        }
-        let (images, sampler) = (state.images.clone(), self.resources.samplers.fetch.clone());
-        let mut sets = Vec::new();
-        for number in state.rounds..state.rounds + rounds {
-            let block = RoundBlock {
-                tree_scale: trees.scale,
-                tree_end: trees.end,
-                tree_centre: trees.centre,
-                number,
-            };
-            let block = frame.arena.write_one(&block)?;
-            let mut descriptors = vec![Descriptor::Dynamic(&block, size_of::<RoundBlock>())];
-            descriptors.extend(
-                [&images.surfaces, &trees.instances, &trees.meshes]
-                    .map(|it| Descriptor::Sampled(it, &sampler)),
-            );
-            descriptors.extend(images.sums.iter().chain([&images.result]).map(Descriptor::StorageImage));
-            sets.push(self.resources.set(SetKind::Occlusion, &descriptors)?);
-        }
-        Ok(OcclusionPass {
-            images,
-            view_set: self.view_set(frame, VIEW_SET, view.uniforms, &ViewImages::default())?,
-            bind_before_clear: surfaces.as_ref().and_then(|draws| self.bind_before_clear([draws])),
-            surfaces,
-            trace: self.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_COMP))?,
-            filter: self.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_FILTER_COMP))?,
-            rounds: sets,
-        })
+fn occlusion_pass(
+    frame: &mut FrameContext,
+    view: &View,
+    state: &Refinement,
+    trees: &BlockerTrees,
+    rounds: u32,
+) -> Result<OcclusionPass> {
+    let mut surfaces = None;
+    if state.rounds == 0 {
+        // Rays start from what is seen through glass, not from the glass.
+        let phase =
+            |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
+        let visible = cull(frame, view.viewpoint, view.seen, phase)?;
+        surfaces = Some(draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.surfaces(it))?);
     }
+    let (images, sampler) = (state.images.clone(), frame.resources.samplers.fetch.clone());
+    let mut sets = Vec::new();
+    for number in state.rounds..state.rounds + rounds {
+        let block =
+            RoundBlock { tree_scale: trees.scale, tree_end: trees.end, tree_centre: trees.centre, number };
+        let block = frame.arena.write_one(&block)?;
+        let mut descriptors = vec![Descriptor::Dynamic(&block, size_of::<RoundBlock>())];
+        descriptors.extend(
+            [&images.surfaces, &trees.instances, &trees.meshes].map(|it| Descriptor::Sampled(it, &sampler)),
+        );
+        descriptors.extend(images.sums.iter().chain([&images.result]).map(Descriptor::StorageImage));
+        sets.push(frame.resources.set(SetKind::Occlusion, &descriptors)?);
+    }
+    Ok(OcclusionPass {
+        images,
+        view_set: view_set(frame, VIEW_SET, view.uniforms, &ViewImages::default())?,
+        bind_before_clear: surfaces.as_ref().and_then(|draws| bind_before_clear(frame, [draws])),
+        surfaces,
+        trace: frame.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_COMP))?,
+        filter: frame.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_FILTER_COMP))?,
+        rounds: sets,
+    })
 }
 
 impl ViewPipelines<'_> {

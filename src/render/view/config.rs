@@ -1,17 +1,14 @@
-//! The cheapest set of passes that gives a view's picture.
+//! Which passes a view needs, and what they draw to.
 
 use glam::{Vec3, Vec4};
 
-use super::PreparedScene;
-use super::inspect::Linear;
-use super::primitive::{Primitive, RenderPhase};
-use super::tone_map::tone_mapped;
-use super::view_desc::ViewDesc;
+use super::desc::ViewDesc;
 use crate::gpu::{Capabilities, choose};
-use crate::render::oit::OitMode;
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::{LENT_FLOAT, TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
-use crate::scene::{Blend, ColorSpace, FogMode, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
+use crate::render::snapshot::{Linear, PreparedScene, Primitive, RenderPhase};
+use crate::scene::{Blend, ColorSpace, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
 
 #[derive(Clone)]
 pub struct PassConfig {
@@ -118,56 +115,19 @@ impl PassConfig {
             config.untoned_background = Some(config.background).filter(|_| !is_refraction_view);
             (config.background.w, config.see_through) = (0.0, config.see_through || is_refraction_view);
         }
-        // Drawing straight to the picture saves an image and a pass, wherever that cannot be seen.
-        if !config.needs_output_pass() {
-            if gamma || !sees(RenderPhase::Blended) {
-                config.color_target = ColorTarget::Picture;
-            } else if config.tone_map == TONE_NONE && config.blends_well_in_bytes(scene, in_view) {
-                config.color_target = ColorTarget::PictureAsSrgb;
-            }
-        }
         let fog_color = config.fog_color;
         let is_only_encoded = gamma || (config.tone_map == TONE_NONE && !desc.is_target);
         if is_only_encoded && !config.has_linear && !is_float {
             config.keep_background_and_fog_alike();
         }
         let is_true_to_the_scene = config.fog_color.abs_diff_eq(fog_color, 1e-5);
+        if device.quirks.skips_output_pass {
+            config.skip_output_pass(scene, in_view);
+        }
         if desc.extras.linear == Linear::IfFree && is_true_to_the_scene && config.output_pass_keeps_bytes() {
             (config.has_linear, config.color_target) = (true, ColorTarget::Intermediate);
         }
         config
-    }
-
-    /// Whether the picture is the same with an output pass.
-    fn output_pass_keeps_bytes(&self) -> bool {
-        // A 16-bit float could tip a background that lies between two bytes.
-        let is_near_a_byte = |light: f32| ((encode_srgb(light.min(1.0)) * 255.0).fract() - 0.5).abs() > 0.15;
-        match self.color_target {
-            ColorTarget::Intermediate => true,
-            ColorTarget::Picture if self.attachments.gamma => !self.dither,
-            ColorTarget::Picture => {
-                !(self.atmosphere || self.shows_environment || self.shows_backdrop)
-                    && self.shown_background().to_array().into_iter().all(is_near_a_byte)
-            }
-            ColorTarget::PictureAsSrgb => false,
-        }
-    }
-
-    fn needs_output_pass(&self) -> bool {
-        let AttachmentsDesc { samples, gamma, is_target, .. } = self.attachments;
-        // What is lost in the fog must come to the very bytes of the background, so one shader maps both.
-        let fades_out = self.background == self.fog_color.extend(1.0) && self.fog_color != Vec3::ZERO;
-        let maps_tones = self.tone_map != TONE_NONE && (gamma || fades_out);
-        let finishes_colors =
-            maps_tones || self.untoned_background.is_some() || self.see_through || (self.dither && !gamma);
-        samples > 1
-            || self.oit != OitMode::None
-            || is_target
-            || finishes_colors
-            || self.has_refraction_view
-            || self.has_ground
-            || self.has_linear
-            || self.is_lent
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
@@ -186,75 +146,13 @@ impl PassConfig {
     /// What the scene pass clears to.
     pub fn clear_color(&self) -> Vec4 {
         if self.shaders_encode_srgb() {
-            self.shown_background().min(Vec3::ONE).map(encode_srgb).extend(1.0)
+            self.background.truncate().min(Vec3::ONE).map(encode_srgb).extend(1.0)
         } else if self.attachments.blends_in_32_bits {
             // As scene.frag rounds a surface, so that one that is lost in the fog leaves no outline.
             self.background.map(|light| f32::from_bits((light.to_bits() + 0x1000) & !0x1fff))
         } else {
             self.background
         }
-    }
-
-    fn shown_background(&self) -> Vec3 {
-        tone_mapped(self.background.truncate(), self.tone_map, self.exposure)
-    }
-
-    /// Those that the view can come to have by a move of the camera or of a slider.
-    pub fn alternatives(self, scene: &PreparedScene) -> Vec<Self> {
-        let mut settings = vec![self.clone()];
-        if self.scatter {
-            let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
-            let atmosphere = is_height_fog || scene.air.is_shaped || !scene.source.fog_volumes.is_empty();
-            settings.push(Self { scatter: false, atmosphere, ..self.clone() });
-        }
-        if self.see_through {
-            settings.extend(settings.clone().into_iter().map(|config| Self { see_through: false, ..config }));
-        }
-        let blends =
-            scene.primitives.iter().any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
-        let blends_light = blends && !self.attachments.gamma;
-        let choices = [
-            (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
-            (ColorTarget::Picture, OitMode::None, true),
-            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light && self.tone_map == TONE_NONE),
-            (ColorTarget::Intermediate, OitMode::None, blends_light),
-        ];
-        let with_choices = |setting: Self| {
-            choices.into_iter().filter(|(.., possible)| *possible).map(move |(color_target, oit, _)| {
-                let config = Self { color_target, oit, ..setting.clone() };
-                if config.needs_output_pass() {
-                    Self { color_target: ColorTarget::Intermediate, ..config }
-                } else {
-                    config
-                }
-            })
-        };
-        settings.into_iter().flat_map(with_choices).collect()
-    }
-
-    /// An sRGB target clamps and rounds after each blend, where linear colour should do neither.
-    /// That cannot show if nothing exceeds white, and each layer covers enough to fade the
-    /// rounding errors of those beneath it.
-    fn blends_well_in_bytes(&self, scene: &PreparedScene, in_view: &[&Primitive]) -> bool {
-        let covers = |Primitive { surface, part, brightest_tint, .. }: &Primitive| {
-            let even_alpha = surface.texture.is_none()
-                && part.geometry.vertices.colors.is_empty()
-                && brightest_tint.is_none()
-                && surface.soft == 0.0;
-            surface.is_opaque()
-                || (surface.blend == Blend::Alpha
-                    && !surface.transmits
-                    && even_alpha
-                    && surface.color.alpha() >= 0.25)
-        };
-        let within_white = |primitive: &Primitive| {
-            primitive.peak(scene.source, &scene.lights).is_some_and(|peak| peak <= 1.001)
-        };
-        let air_within_white = !self.atmosphere
-            && !self.shows_environment
-            && !self.shows_backdrop
-            && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
-        air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
     }
 
     /// Clearing and drawing may round a colour halfway between two bytes differently, which

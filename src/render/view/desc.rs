@@ -4,15 +4,23 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::PreparedScene;
-use super::inspect::Extras;
-use super::lent::Lent;
-use super::view_set::LightImages;
 use crate::gpu::ImageView;
-use crate::scene::{Camera, Target};
+use crate::render::snapshot::{Extras, Lent, PreparedScene};
+use crate::scene::Camera;
+
+/// Identifies a view from frame to frame.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ViewId {
+    /// The index of a render target in the scene, or `None` for the picture.
+    pub target: Option<usize>,
+    /// How many layers of refracting glass the view lies behind.
+    pub glass_depth: u32,
+}
 
 /// What one view is asked for: the picture, a target, or what lies behind the glass in either.
 pub struct ViewDesc {
+    pub id: ViewId,
+    /// For debuggers and logs.
     pub name: String,
     pub size: [u32; 2],
     pub camera: Camera,
@@ -34,6 +42,7 @@ pub struct ViewDesc {
 }
 
 /// What a refraction view takes from the view whose glass it lies behind.
+#[derive(Clone, Default)]
 pub struct BehindGlass {
     /// That view's own, if it is a refraction view too.
     pub glass_depth: Option<Arc<ImageView>>,
@@ -41,13 +50,20 @@ pub struct BehindGlass {
     pub light: LightImages,
 }
 
-impl ViewDesc {
-    /// Ends the name of a refraction view.
-    pub const BEHIND_GLASS: &str = ", behind glass";
+/// What the shadow and fog passes of a view write.
+#[derive(Clone, Default)]
+pub struct LightImages {
+    pub shadow_maps: Vec<Arc<ImageView>>,
+    pub froxels: Option<Arc<ImageView>>,
+    pub fog_shadows: Option<Arc<ImageView>>,
+    pub tints: Option<Arc<ImageView>>,
+}
 
+impl ViewDesc {
     pub fn picture(scene: &PreparedScene) -> Self {
         let PreparedScene { source, size, camera, glass_layers, extras, lent, .. } = scene;
         Self {
+            id: ViewId::default(),
             name: "the picture".into(),
             size: *size,
             camera: camera.clone(),
@@ -71,13 +87,10 @@ impl ViewDesc {
         if self.shows_environment || self.shows_backdrop { Vec4::W } else { self.background }
     }
 
-    pub fn name_of(target: &Target) -> String {
-        format!("target `{}`", target.name)
-    }
-
     pub fn refraction_view(&self, glass_layers: u32, behind: BehindGlass) -> Self {
         Self {
-            name: format!("{}{}", self.name, Self::BEHIND_GLASS),
+            id: ViewId { glass_depth: self.id.glass_depth + 1, ..self.id },
+            name: format!("{}, behind glass", self.name),
             camera: self.camera.clone(),
             samples: 1,
             is_target: true,
@@ -88,19 +101,14 @@ impl ViewDesc {
         }
     }
 
-    pub fn target(
-        &PreparedScene { source: scene, glass_layers, size, time, ref camera, lent, .. }: &PreparedScene,
-        index: usize,
-    ) -> Self {
+    pub fn target(prepared: &PreparedScene, index: usize) -> Self {
+        let (scene, glass_layers) = (prepared.source, prepared.glass_layers);
         let target = &scene.targets[index];
-        let is_given = scene.camera.is_some() || lent.is_some_and(|lent| lent.camera.is_some());
-        let the_pictures = || is_given.then(|| camera.clone().resized(size, target.size));
-        let aspect = target.size[0] as f32 / target.size[1] as f32;
-        let own = target.camera.as_ref().map(|camera| scene.placed(camera, aspect, time));
         Self {
-            name: Self::name_of(target),
+            id: ViewId { target: Some(index), glass_depth: 0 },
+            name: format!("target `{}`", target.name),
             size: target.size,
-            camera: own.or_else(the_pictures).unwrap_or_else(|| scene.framing_camera(aspect)),
+            camera: prepared.camera_of(target),
             background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
             skips_tone_map: false,
             samples: target.samples.unwrap_or(scene.samples),

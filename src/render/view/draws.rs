@@ -7,17 +7,19 @@ use std::sync::Arc;
 use ash::vk::CullModeFlags;
 use rustc_hash::FxHashMap;
 
-use super::culling::{Batch, SpriteBuffer, VisibleSet};
-use super::draw_state::DrawState;
+use super::context::FrameContext;
+use super::draw_list::{DrawBindings, DrawList, PreparedDraw};
 use super::materials::MaterialBlock;
-use super::primitive::{Primitive, RenderPhase};
-use super::{FrameState, Preparer};
+use super::pipelines::DrawState;
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, RasterState};
-use crate::render::passes::{DrawBindings, DrawList, PreparedDraw};
+use crate::render::culling::{Batch, SpriteBuffer, VisibleSet};
+use crate::render::inspect::name;
 use crate::render::pipeline::{PipelineKey, SetKind};
 use crate::render::resources::Placeholder;
-use crate::render::software::{self, TrimmedMesh};
+use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::software;
+use crate::render::software::TrimmedMesh;
 use crate::scene::Content;
 
 /// A primitive that has its bindings in a list.
@@ -34,142 +36,130 @@ struct Bound<'a> {
     as_points: bool,
 }
 
-impl Preparer {
-    /// The draws of one phase of `visible`. `state` says how the pass draws a primitive.
-    pub(super) fn draw_list(
-        &mut self,
-        frame: &FrameState,
-        visible: &VisibleSet,
-        phase: RenderPhase,
-        state: impl Fn(&Primitive) -> DrawState,
-    ) -> Result<DrawList> {
-        let (mut list, mut bound) = (DrawList::default(), FxHashMap::default());
-        for batch in visible.batches.of(phase) {
-            let bound = match bound.entry(batch.primitive) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    let state = state(&frame.scene.primitives[batch.primitive]);
-                    place.insert(self.bind(&mut list, frame, visible, batch.primitive, state)?)
-                }
-            };
-            bound.add_batch(&mut list.draws, batch);
-        }
-        Ok(list)
-    }
-
-    /// Adds the bindings of the primitive `index` to `list`.
-    fn bind<'a>(
-        &mut self,
-        list: &mut DrawList,
-        frame: &FrameState,
-        visible: &'a VisibleSet,
-        index: usize,
-        state: DrawState,
-    ) -> Result<Bound<'a>> {
-        let material = self.material_set(frame, index, state.pipelines[0].layout.material)?;
-        let (primitive, trimmed) = (&frame.scene.primitives[index], visible.trimmed.get(&index));
-        let of_mesh = self.mesh_set(frame, primitive, &state.pipelines[0])?;
-        let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
-        let points = visible.points.as_ref().filter(|points| points.primitives.contains(&index));
-        let (geometry, streams, indices) =
-            match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some()) {
-                Some(SpriteBuffer { slice, bytes, count }) => {
-                    let set = self.resources.set(SetKind::Sprites, &[Descriptor::Dynamic(slice, *bytes)])?;
-                    match points {
-                        Some(points) => (Some(set), Vec::new(), points.indices.clone()),
-                        None => (Some(set), Vec::new(), self.resources.sprite_indices(*count)?),
-                    }
-                }
-                None => {
-                    let mesh = trimmed
-                        .map_or(self.resources.meshes.get(&primitive.part.geometry), |trimmed| &trimmed.mesh);
-                    let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
-                    let streams = [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes);
-                    let deforming =
-                        mesh.deformation.iter().flat_map(|(_, starts)| [starts, &visible.instances]);
-                    (of_mesh, streams.chain(deforming).cloned().collect(), mesh.indices.clone())
-                }
-            };
-
-        let first = list.bindings.len();
-        for key in state.pipelines {
-            let key = if merged.is_some() { software::merged_pipeline(&key) } else { key };
-            let key = if points.is_some() { software::point_pipeline(&key) } else { key };
-            list.bindings.push(DrawBindings {
-                pipeline: self.resources.pipelines.get(&key)?,
-                material: material.clone(),
-                geometry: geometry.clone(),
-                streams: streams.clone(),
-                indices: indices.clone(),
-            });
-        }
-        Ok(Bound {
-            bindings: first..list.bindings.len(),
-            raster: state.raster,
-            back_faces_first: state.back_faces_first,
-            index_count: primitive
-                .sprites
-                .is_none()
-                .then_some(primitive.part.geometry.vertices.indices.len() as u32),
-            trimmed,
-            as_points: points.is_some(),
-        })
-    }
-
-    /// The tree of the primitive's triangles and what deforms it, as far as its pipeline names them.
-    fn mesh_set(
-        &mut self,
-        frame: &FrameState,
-        primitive: &Primitive,
-        key: &PipelineKey,
-    ) -> Result<Option<Arc<DescriptorSet>>> {
-        let (resources, geometry, kind) = (&mut self.resources, &primitive.part.geometry, key.layout.draw);
-        let tree = match (kind, key.specialization.traced) {
-            (SetKind::Solid | SetKind::Deformed { is_glass: true }, 0) => {
-                Some(resources.placeholder(Placeholder::Words)?)
+/// The draws of one phase of `visible`. `state` says how the pass draws a primitive.
+pub fn draw_list(
+    frame: &mut FrameContext,
+    visible: &VisibleSet,
+    phase: RenderPhase,
+    state: impl Fn(&Primitive) -> DrawState,
+) -> Result<DrawList> {
+    let (scene, mut list, mut bound) = (frame.scene, DrawList::default(), FxHashMap::default());
+    for batch in visible.batches.of(phase) {
+        let bound = match bound.entry(batch.primitive) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let state = state(&scene.primitives[batch.primitive]);
+                place.insert(bind(&mut list, frame, visible, batch.primitive, state)?)
             }
-            (SetKind::Solid, _) => {
-                Some(resources.trees.of_solid(&resources.device, &mut resources.uploads, geometry)?)
-            }
-            (SetKind::Deformed { .. }, _) => None,
-            _ => return Ok(None),
         };
-        let (sampler, deformation) =
-            (resources.samplers.fetch.clone(), resources.meshes.get(geometry).deformation.clone());
-        let mut descriptors: Vec<_> = tree.iter().map(|tree| Descriptor::Sampled(tree, &sampler)).collect();
-        if let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) {
-            descriptors.extend([Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]);
-        }
-        resources.set(kind, &descriptors).map(Some)
+        bound.add_batch(&mut list.draws, batch);
     }
+    Ok(list)
+}
 
-    /// The primitive's uniforms, and as many of its maps as `kind` has room for.
-    fn material_set(
-        &mut self,
-        frame: &FrameState,
-        index: usize,
-        kind: SetKind,
-    ) -> Result<Option<Arc<DescriptorSet>>> {
-        let SetKind::Material { maps: count } = kind else { return Ok(None) };
-        let (primitive, resources) = (&frame.scene.primitives[index], &mut self.resources);
-        let mut maps = Vec::new();
-        for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
-            let image = match &map.content {
-                Content::Pixels(pixels) => &resources.textures.get(pixels, usage).view,
-                Content::Target(name) => {
-                    let target = frame
-                        .targets
-                        .iter()
-                        .find(|(index, _)| frame.scene.source.targets[*index].name == **name);
-                    &target.expect("a target is prepared before the views that show it").1.result
-                }
-            };
-            maps.push((image.clone(), resources.samplers.for_map(map.sampling)?));
+/// Adds the bindings of the primitive `index` to `list`.
+fn bind<'a>(
+    list: &mut DrawList,
+    frame: &mut FrameContext,
+    visible: &'a VisibleSet,
+    index: usize,
+    state: DrawState,
+) -> Result<Bound<'a>> {
+    let material = material_set(frame, index, state.pipelines[0].layout.material)?;
+    let scene = frame.scene;
+    let (primitive, trimmed) = (&scene.primitives[index], visible.trimmed.get(&index));
+    let of_mesh = mesh_set(frame, primitive, &state.pipelines[0])?;
+    let merged = trimmed.and_then(|trimmed| trimmed.merged_instances.as_ref());
+    let points = visible.points.as_ref().filter(|points| points.primitives.contains(&index));
+    let (geometry, streams, indices) = match visible.sprites.as_ref().filter(|_| primitive.sprites.is_some())
+    {
+        Some(SpriteBuffer { slice, bytes, count }) => {
+            let set = frame.resources.set(SetKind::Sprites, &[Descriptor::Dynamic(slice, *bytes)])?;
+            match points {
+                Some(points) => (Some(set), Vec::new(), points.indices.clone()),
+                None => (Some(set), Vec::new(), frame.resources.sprite_indices(*count)?),
+            }
         }
-        let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
-        descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
-        resources.set(kind, &descriptors).map(Some)
+        None => {
+            let mesh =
+                trimmed.map_or(frame.resources.meshes.get(&primitive.part.geometry), |trimmed| &trimmed.mesh);
+            let attributes = state.attributes.iter().map(|&attribute| mesh.slice(attribute));
+            let streams = [merged.unwrap_or(&visible.instances)].into_iter().chain(attributes);
+            let deforming = mesh.deformation.iter().flat_map(|(_, starts)| [starts, &visible.instances]);
+            (of_mesh, streams.chain(deforming).cloned().collect(), mesh.indices.clone())
+        }
+    };
+
+    let first = list.bindings.len();
+    for key in state.pipelines {
+        let key = if merged.is_some() { software::merged_pipeline(&key) } else { key };
+        let key = if points.is_some() { software::point_pipeline(&key) } else { key };
+        list.bindings.push(DrawBindings {
+            pipeline: frame.resources.pipelines.get(&key)?,
+            material: material.clone(),
+            geometry: geometry.clone(),
+            streams: streams.clone(),
+            indices: indices.clone(),
+        });
     }
+    Ok(Bound {
+        bindings: first..list.bindings.len(),
+        raster: state.raster,
+        back_faces_first: state.back_faces_first,
+        index_count: primitive
+            .sprites
+            .is_none()
+            .then_some(primitive.part.geometry.vertices.indices.len() as u32),
+        trimmed,
+        as_points: points.is_some(),
+    })
+}
+
+/// The tree of the primitive's triangles and what deforms it, as far as its pipeline names them.
+fn mesh_set(
+    frame: &mut FrameContext,
+    primitive: &Primitive,
+    key: &PipelineKey,
+) -> Result<Option<Arc<DescriptorSet>>> {
+    let (resources, geometry, kind) = (&mut *frame.resources, &primitive.part.geometry, key.layout.draw);
+    let tree = match (kind, key.specialization.traced) {
+        (SetKind::Solid | SetKind::Deformed { is_glass: true }, 0) => {
+            Some(resources.placeholder(Placeholder::Words)?)
+        }
+        (SetKind::Solid, _) => {
+            Some(resources.trees.of_solid(&resources.device, &mut resources.uploads, geometry)?)
+        }
+        (SetKind::Deformed { .. }, _) => None,
+        _ => return Ok(None),
+    };
+    let (sampler, deformation) =
+        (resources.samplers.fetch.clone(), resources.meshes.get(geometry).deformation.clone());
+    let mut descriptors: Vec<_> = tree.iter().map(|tree| Descriptor::Sampled(tree, &sampler)).collect();
+    if let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) {
+        descriptors.extend([Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]);
+    }
+    resources.set(kind, &descriptors).map(Some)
+}
+
+/// The primitive's uniforms, and as many of its maps as `kind` has room for.
+fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result<Option<Arc<DescriptorSet>>> {
+    let SetKind::Material { maps: count } = kind else { return Ok(None) };
+    let (primitive, resources) = (&frame.scene.primitives[index], &mut frame.resources);
+    let mut maps = Vec::new();
+    for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
+        let image = match &map.content {
+            Content::Pixels(pixels) => &resources.textures.get(pixels, usage).view,
+            Content::Target(name) => {
+                let target =
+                    frame.targets.iter().find(|(index, _)| frame.scene.source.targets[*index].name == **name);
+                &target.expect("a target is prepared before the views that show it").1
+            }
+        };
+        maps.push((image.clone(), resources.samplers.for_map(map.sampling)?));
+    }
+    let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
+    descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
+    resources.set(kind, &descriptors).map(Some)
 }
 
 impl Bound<'_> {

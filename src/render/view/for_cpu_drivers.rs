@@ -1,100 +1,97 @@
 //! Hands a view's batches to `render/software`. On a GPU all of these do nothing.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
 
-use super::culling::VisibleSet;
-use super::pass_config::PassConfig;
-use super::primitive::{Primitive, RenderPhase};
-use super::{FrameState, PreparedScene, Preparer};
+use super::config::PassConfig;
+use super::context::FrameContext;
+use super::draw_list::DrawList;
 use crate::Result;
-use crate::gpu::Capabilities;
+use crate::gpu::{Capabilities, Pipeline};
+use crate::render::culling::VisibleSet;
 use crate::render::resources::Meshes;
-use crate::render::software::{self, PointSprites, PointTally, SampleGrid, TrimBatch, Trimmer};
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
+use crate::render::software;
+use crate::render::software::{PointSprites, PointTally, SampleGrid, TrimBatch, Trimmer};
 use crate::scene::{FogStage, Shading};
 
-impl Preparer {
-    /// `visible` is the latest cull.
-    pub(super) fn trim(
-        &mut self,
-        frame: &mut FrameState,
-        config: &PassConfig,
-        visible: &mut VisibleSet,
-    ) -> Result<()> {
-        let (scene, resources) = (frame.scene, &self.resources);
-        let Some(trimmer) =
-            self.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MOST_OBJECTS)
-        else {
-            return Ok(());
-        };
-        let device = &resources.device.capabilities;
-        let grid = SampleGrid::new(visible.frustum.clip_from_offset(), &config.attachments, device);
-        let batches = batches_of(scene, &resources.meshes, visible);
-        let trimmed =
-            trimmer.trim(frame.arena, &grid, batches, |number| self.instance_list.instance(number))?;
-        log::debug!("{} mesh(es) trimmed", trimmed.len());
-        visible.trimmed.extend(trimmed);
-        Ok(())
-    }
+pub fn trim_for_cpu(frame: &mut FrameContext, config: &PassConfig, visible: &mut VisibleSet) -> Result<()> {
+    let (scene, resources) = (frame.scene, &frame.resources);
+    let Some(trimmer) =
+        frame.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MOST_OBJECTS)
+    else {
+        return Ok(());
+    };
+    let device = &resources.device.capabilities;
+    let grid = SampleGrid::new(visible.frustum.clip_from_offset(), &config.attachments, device);
+    let batches = batches_of(scene, &resources.meshes, visible);
+    let trimmed =
+        trimmer.trim(frame.arena, &grid, batches, |number| visible.instance_list.instance(number))?;
+    log::debug!("{} mesh(es) trimmed", trimmed.len());
+    visible.trimmed.extend(trimmed);
+    Ok(())
+}
 
-    /// `visible` is the latest cull.
-    pub(super) fn choose_points(
-        &self,
-        frame: &mut FrameState,
-        config: &PassConfig,
-        visible: &mut VisibleSet,
-    ) -> Result<()> {
-        let (scene, frustum, sets) = (frame.scene, &visible.frustum, &frame.scene.sprite_sets);
-        let device = &self.resources.device.capabilities;
-        let allowed: Vec<_> = sets
-            .iter()
-            .map(|set| may_be_points(device, scene, config, &scene.primitives[set.primitive as usize]))
-            .collect();
-        if !allowed.contains(&true) {
-            return Ok(());
-        }
-        let half_size = Vec2::new(frustum.right.length(), frustum.down.length());
-        let scale = (0.5 * UVec2::from(config.attachments.size).as_vec2() / half_size).max_element();
-        let (slant, mut tallies) = (frustum.slant(), vec![PointTally::default(); sets.len()]);
-        for (set, index, distance) in self.sprite_list.all() {
-            let least_depth = ((distance - sets[set].limits.radius) / slant).max(frustum.near);
-            tallies[set].add(
-                &sets[set].sprites[index],
-                if frustum.orthographic { scale } else { scale / least_depth },
-            );
-        }
-        let primitives: Vec<_> = (0..sets.len())
-            .filter(|&set| allowed[set] && tallies[set].favours_points(sets[set].limits.radius))
-            .map(|set| sets[set].primitive as usize)
-            .collect();
-        log::debug!("{} set(s) of sprites drawn as points", primitives.len());
-        if !primitives.is_empty() {
-            let count = self.sprite_list.count();
-            let indices = frame.arena.write_each(count, (0..count as u32).map(|sprite| 4 * sprite))?;
-            visible.points = Some(PointSprites { primitives, indices });
-        }
-        Ok(())
+pub fn choose_points_for_cpu(
+    frame: &mut FrameContext,
+    config: &PassConfig,
+    visible: &mut VisibleSet,
+) -> Result<()> {
+    let (scene, frustum, sets) = (frame.scene, &visible.frustum, &frame.scene.sprite_sets);
+    let device = &frame.resources.device.capabilities;
+    let allowed: Vec<_> = sets
+        .iter()
+        .map(|set| may_be_points(device, scene, config, &scene.primitives[set.primitive as usize]))
+        .collect();
+    if !allowed.contains(&true) {
+        return Ok(());
     }
+    let half_size = Vec2::new(frustum.right.length(), frustum.down.length());
+    let scale = (0.5 * UVec2::from(config.attachments.size).as_vec2() / half_size).max_element();
+    let (slant, mut tallies) = (frustum.slant(), vec![PointTally::default(); sets.len()]);
+    for (set, index, distance) in visible.sprite_list.all() {
+        let least_depth = ((distance - sets[set].limits.radius) / slant).max(frustum.near);
+        tallies[set]
+            .add(&sets[set].sprites[index], if frustum.orthographic { scale } else { scale / least_depth });
+    }
+    let primitives: Vec<_> = (0..sets.len())
+        .filter(|&set| allowed[set] && tallies[set].favours_points(sets[set].limits.radius))
+        .map(|set| sets[set].primitive as usize)
+        .collect();
+    log::debug!("{} set(s) of sprites drawn as points", primitives.len());
+    if !primitives.is_empty() {
+        let count = visible.sprite_list.count();
+        let indices = frame.arena.write_each(count, (0..count as u32).map(|sprite| 4 * sprite))?;
+        visible.points = Some(PointSprites { primitives, indices });
+    }
+    Ok(())
+}
 
-    /// `visible` is the latest cull.
-    pub(super) fn clip(&self, frame: &mut FrameState, visible: &mut VisibleSet) -> Result<()> {
-        let is_needed = self.resources.device.capabilities.quirks.interpolates_unclipped;
-        // New vertices would change the fog that is computed at the vertices.
-        if is_needed && !visible.frustum.orthographic && !fogs_vertices(frame.scene) {
-            let mut batches = batches_of(frame.scene, &self.resources.meshes, visible);
-            // And the light that is.
-            batches.retain(|batch| {
-                frame.scene.primitives[batch.primitive].surface.shading != Shading::Direct3d9
-            });
-            let instance = |number| self.instance_list.instance(number);
-            visible.trimmed =
-                software::clip(frame.arena, visible.frustum.clip_from_offset(), batches, instance)?;
-        }
-        Ok(())
+pub fn clip_for_cpu(frame: &mut FrameContext, visible: &mut VisibleSet) -> Result<()> {
+    let is_needed = frame.resources.device.capabilities.quirks.interpolates_unclipped;
+    // New vertices would change the fog that is computed at the vertices.
+    if is_needed && !visible.frustum.orthographic && !fogs_vertices(frame.scene) {
+        let mut batches = batches_of(frame.scene, &frame.resources.meshes, visible);
+        // And the light that is.
+        batches.retain(|batch| frame.scene.primitives[batch.primitive].surface.shading != Shading::Direct3d9);
+        let instance = |number| visible.instance_list.instance(number);
+        visible.trimmed = software::clip(frame.arena, visible.frustum.clip_from_offset(), batches, instance)?;
     }
+    Ok(())
+}
+
+/// The pipeline to bind before a pass clears its attachments. See `Quirks::bind_before_clear`.
+pub fn bind_before_clear<const N: usize>(
+    frame: &FrameContext,
+    lists: [&DrawList; N],
+) -> Option<Arc<Pipeline>> {
+    let is_needed = frame.resources.device.capabilities.quirks.bind_before_clear;
+    lists.into_iter().find_map(DrawList::first_pipeline).filter(|_| is_needed).cloned()
 }
 
 /// A point has no corners to work out fog or light at, and no second texture coordinates.
-pub(super) fn may_be_points(
+pub fn may_be_points(
     device: &Capabilities,
     scene: &PreparedScene,
     config: &PassConfig,

@@ -7,10 +7,14 @@
 //! | `fog_shadow.comp` | how much each shaped volume dims each light |
 //! | `tint_merge.comp` | one light's tint map |
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::gpu::{DescriptorSet, ImageView, Pipeline, Recorder};
+use crate::Result;
+use crate::gpu::{Descriptor, DescriptorSet, ImageView, Pipeline, Recorder};
+use crate::render::pipeline::PipelineKey;
 use crate::render::pipeline::constants::{GRID_GROUP, SET_PASS, SET_VIEW};
+use crate::render::resources::Resources;
 
 pub struct GridPass {
     pub name: &'static str,
@@ -24,10 +28,24 @@ pub struct GridPass {
 }
 
 impl GridPass {
+    /// `inputs` follow `grid` in the pass's own descriptor set.
+    pub fn new(
+        resources: &mut Resources,
+        name: &'static str,
+        key: &PipelineKey,
+        view_set: Option<Arc<DescriptorSet>>,
+        grid: &Arc<ImageView>,
+        inputs: &[Descriptor],
+    ) -> Result<Self> {
+        let set = resources.set(key.layout.pass, &[&[Descriptor::StorageImage(grid)], inputs].concat())?;
+        let pipeline = resources.pipelines.get(key)?;
+        Ok(Self { name, pipeline, view_set, set, grid: grid.clone(), rows_per_submission: u32::MAX })
+    }
+
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass(self.name);
         let [columns, rows] = self.grid.size().map(|side| side.div_ceil(GRID_GROUP));
-        for band in super::bands(rows, self.rows_per_submission / GRID_GROUP) {
+        for band in bands(rows, self.rows_per_submission / GRID_GROUP) {
             if band.start > 0 {
                 recorder.start_submission();
             }
@@ -38,4 +56,10 @@ impl GridPass {
         }
         recorder.end_pass();
     }
+}
+
+/// Cuts `rows` of workgroups into bands of `rows_per_band`, or of one row if that is 0.
+pub fn bands(rows: u32, rows_per_band: u32) -> impl Iterator<Item = Range<u32>> {
+    let height = rows_per_band.clamp(1, rows.max(1));
+    (0..rows).step_by(height as usize).map(move |first| first..rows.min(first + height))
 }

@@ -6,12 +6,11 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::PreparedScene;
-use super::primitive::{Primitive, SpriteSource};
 use crate::Result;
 use crate::gpu::{Arena, Slice};
 use crate::render::pipeline::constants::{MAX_MAPS, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT};
 use crate::render::resources::{Resources, Textures};
+use crate::render::snapshot::{PreparedScene, Primitive, SpriteSource};
 use crate::scene::{ColorSpace, Emitter, Shading, Texture, Wrap};
 
 #[derive(Clone, Copy, Pod, Zeroable)]

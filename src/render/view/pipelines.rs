@@ -1,20 +1,16 @@
-//! Chooses the shaders, specialization and fixed-function state of a view's main pipelines. It only
-//! describes them; `pipeline/cache.rs` compiles them. `background`, `glass`, `light`, `occlusion` and `inspect`
-//! add those of their own passes to [`ViewPipelines`].
+//! Chooses the shaders, specialization constants and fixed-function state that a view's pipelines share. It only
+//! describes pipelines; `pipeline/cache.rs` compiles them. Each feature adds its own to [`ViewPipelines`].
 
-use ash::vk::{self, CullModeFlags};
+use ash::vk::CullModeFlags;
 
-use super::PreparedScene;
-use super::lent::Lent;
-use super::pass_config::PassConfig;
-use super::primitive::{Primitive, RenderPhase};
+use super::config::PassConfig;
 use super::surface_shaders::{SurfaceShaders, draw_set, with_vertex_input};
-use crate::gpu::{BlendState, Capabilities, GraphicsState, RasterState, choose};
-use crate::render::oit::OitMode;
+use crate::gpu::{Capabilities, GraphicsState, RasterState, choose};
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
-use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization};
-use crate::render::resources::{Attribute, FLOAT16_FORMAT, FLOAT32_FORMAT, Instance};
+use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
+use crate::render::resources::{Attribute, Instance};
+use crate::render::snapshot::{PreparedScene, Primitive};
 use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Transparency};
 
 /// How a pass draws one primitive.
@@ -29,11 +25,11 @@ pub struct DrawState {
 
 /// The pipelines of one view.
 pub struct ViewPipelines<'a> {
-    pub(super) device: &'a Capabilities,
-    pub(super) scene: &'a PreparedScene<'a>,
-    pub(super) config: &'a PassConfig,
+    pub device: &'a Capabilities,
+    pub scene: &'a PreparedScene<'a>,
+    pub config: &'a PassConfig,
     /// What all of them share: the camera, the fog and the lights.
-    pub(super) specialization: Specialization,
+    pub specialization: Specialization,
 }
 
 impl<'a> ViewPipelines<'a> {
@@ -56,7 +52,6 @@ impl<'a> ViewPipelines<'a> {
             peeled: config.is_refraction_view.into(),
             traced: (scene.transparency == Transparency::Exact).into(),
             encode: config.shaders_encode_srgb().into(),
-            tone_map: if config.shaders_encode_srgb() { config.tone_map } else { TONE_NONE },
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
                 FogMode::Linear => FOG_LINEAR,
                 FogMode::Exp => FOG_EXP,
@@ -103,68 +98,6 @@ impl<'a> ViewPipelines<'a> {
         Self { device, scene, config, specialization }
     }
 
-    /// For the scene pass: opaque, or with fixed-function blending.
-    pub fn scene(&self, primitive: &Primitive) -> DrawState {
-        let (surface, chosen) = (&primitive.surface, self.surface_shaders(primitive));
-        let alpha_to_coverage =
-            surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
-        let refracts = self.config.phase(self.scene, primitive) == RenderPhase::Refracting;
-        let blending = if refracts { primitive.blending.refracted() } else { primitive.blending };
-        let pipelines = blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
-            let switches = [
-                ("FRAG_DEPTH", surface.depth_bias != 0.0),
-                ("DUAL_SOURCE", draw.dual_source),
-                ("COVERAGE", alpha_to_coverage),
-            ];
-            let state =
-                GraphicsState { blend: draw.state, channels: draw.channels, ..self.scene_attachments() };
-            let mut key = chosen.key(chosen.fragment(&shaders::SCENE_FRAG, &switches), false, state);
-            (key.specialization.channel, key.specialization.form) = (draw.channel, blending.form);
-            key
-        });
-        DrawState {
-            pipelines: pipelines.collect(),
-            attributes: chosen.attributes(),
-            raster: RasterState {
-                depth_write: surface.depth_write || refracts,
-                ..self.raster_state(primitive)
-            },
-            back_faces_first: primitive
-                .draws_back_faces_first(self.scene.transparency, self.config.has_refraction_view),
-        }
-    }
-
-    /// For the capture pass or the weighted pass.
-    pub fn oit(&self, primitive: &Primitive) -> DrawState {
-        let (mut chosen, oit) = (self.surface_shaders(primitive), self.config.oit);
-        let tests_own_depth = primitive.tests_own_depth(self.scene.transparency);
-        chosen.specialization.tests_own_depth = tests_own_depth.into();
-        let depth_only = self.depth_only();
-        let key = if oit == OitMode::Weighted {
-            let sums = Some(BlendState { color: SUM, alpha: SUM });
-            let state = GraphicsState { colors: vec![FLOAT16_FORMAT; 2], blend: sums, ..depth_only };
-            chosen.key(
-                chosen.fragment(
-                    &shaders::WEIGHTED_FRAG,
-                    &[("FRAG_DEPTH", primitive.surface.depth_bias != 0.0)],
-                ),
-                false,
-                state,
-            )
-        } else {
-            let fragment = chosen.fragment(&shaders::CAPTURE_FRAG, &[]);
-            let mut key = chosen.key(fragment, true, depth_only);
-            key.specialization.oit = oit.constant();
-            key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
-            key.layout.pass = SetKind::Pass { inputs: 0, lists: true };
-            key
-        };
-        // What wrote depth would make the order matter again.
-        let depth_test = primitive.surface.depth_test && !tests_own_depth;
-        let raster = RasterState { depth_test, depth_write: false, ..self.raster_state(primitive) };
-        DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }
-    }
-
     /// For the shadow pass. Only a cut-out needs its material, to find its holes.
     pub fn caster(&self, primitive: &Primitive) -> DrawState {
         use Attribute::*;
@@ -203,60 +136,14 @@ impl<'a> ViewPipelines<'a> {
         DrawState { raster: self.raster_state(primitive), ..self.caster(primitive) }
     }
 
-    pub fn has_shafts(&self) -> bool {
-        self.config.scatter && self.specialization.shadow_count > 0
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        self.config.attachments.size
-    }
-
-    pub fn output(&self, long_lists: bool) -> PipelineKey {
-        let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
-        let lent = self.scene.lent.filter(|_| config.is_lent);
-        let samples = lent.map_or(1, Lent::samples);
-        let fragment = shaders::OUTPUT_FRAG.with(&[
-            ("MULTISAMPLED", desc.samples > 1),
-            ("EXACT", lists),
-            ("LINEAR", config.has_linear),
-            ("PER_SAMPLE", samples > 1),
-        ]);
-        let format = lent.map_or(desc.result_format(), |lent| lent.color.image.description.format);
-        let colors = [format].into_iter().chain(config.has_linear.then_some(FLOAT32_FORMAT)).collect();
-        let mut state = GraphicsState { colors, samples, ..Default::default() };
-        // The caller may keep anything in its scene's alpha.
-        if lent.is_some_and(|lent| lent.depth.is_some()) {
-            state.channels ^= vk::ColorComponentFlags::A;
-        }
-        let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
-        PipelineKey {
-            program: fullscreen(fragment, state),
-            specialization: Specialization {
-                gamma: desc.gamma.into(),
-                samples: desc.samples,
-                dither: config.dither.into(),
-                oit: config.oit.constant(),
-                tone_map: config.tone_map,
-                peeled: config.is_refraction_view.into(),
-                see_through: config.see_through.into(),
-                untoned_background: config.untoned_background.is_some().into(),
-                to_texture: desc.is_target.into(),
-                lent_color: lent.map_or(LENT_NONE, |lent| lent.encoding),
-                long_lists: (lists && long_lists).into(),
-                ..Specialization::new(&self.device.quirks)
-            },
-            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..LayoutKey::NO_SETS },
-        }
-    }
-
-    pub(super) fn layout(&self) -> LayoutKey {
+    pub fn layout(&self) -> LayoutKey {
         LayoutKey {
             view: self.scene.view_set(self.config.attachments.has_opaque_depth),
             ..LayoutKey::NO_SETS
         }
     }
 
-    pub(super) fn scene_attachments(&self) -> GraphicsState {
+    pub fn scene_attachments(&self) -> GraphicsState {
         GraphicsState {
             samples: self.config.attachments.samples,
             colors: vec![self.config.attachments.color_format(self.config.color_target)],
@@ -265,11 +152,11 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    pub(super) fn depth_only(&self) -> GraphicsState {
+    pub fn depth_only(&self) -> GraphicsState {
         GraphicsState { colors: Vec::new(), ..self.scene_attachments() }
     }
 
-    pub(super) fn raster_state(&self, primitive: &Primitive) -> RasterState {
+    pub fn raster_state(&self, primitive: &Primitive) -> RasterState {
         let surface = &primitive.surface;
         RasterState {
             cull: match surface.cull {
@@ -293,7 +180,7 @@ impl<'a> ViewPipelines<'a> {
         }
     }
 
-    pub(super) fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
+    pub fn surface_shaders<'p>(&self, primitive: &'p Primitive) -> SurfaceShaders<'p> {
         let mut chosen = SurfaceShaders::new(primitive, self.specialization, self.layout());
         if primitive.surface.depth_bias != 0.0 {
             chosen.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
@@ -302,19 +189,6 @@ impl<'a> ViewPipelines<'a> {
     }
 }
 
-pub(super) fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
+pub fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
     Program::Graphics { vertex: shaders::FULLSCREEN_VERT.with(&[]), fragment: Some(fragment), state }
-}
-
-/// For the present pass, to a swapchain of this format.
-pub fn present(format: vk::Format) -> PipelineKey {
-    let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
-    PipelineKey {
-        program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
-        specialization: Specialization {
-            gamma: (!choose::encodes_srgb(format)).into(),
-            ..Default::default()
-        },
-        layout: LayoutKey { pass: SetKind::Pass { inputs: 1, lists: false }, ..LayoutKey::NO_SETS },
-    }
 }

@@ -2,12 +2,12 @@
 
 use ash::vk;
 
-use super::primitive::Primitive;
 use crate::gpu::{GraphicsState, VertexStream};
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{Attribute, Instance};
+use crate::render::snapshot::Primitive;
 use crate::scene::{Cull, Fade, Shading, StageOp, Topology};
 
 /// For the shaders that include `vertex.glsl` and `surface.glsl`.

@@ -2,15 +2,13 @@
 //! A test checks each offset against the SPIR-V.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::PreparedScene;
-use super::culling::{Frustum, Viewpoint};
-use super::media::{NoiseBlock, VolumeBlock};
-use super::pass_config::PassConfig;
-use super::shadow_fit::{FittedMap, ShadowFit, area_of};
+use super::config::PassConfig;
+use crate::render::frustum::{Frustum, Viewpoint};
 use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
 use crate::render::resources::{DeviceEnvironment, Resources};
+use crate::render::snapshot::PreparedScene;
 use crate::scene::{ColorSpace, Light, LightKind, luminance};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,7 +51,7 @@ pub struct ViewBlock {
     pub exposure: f32,
     pub light_count: u32,
     pub march_steps: u32,
-    _padding: u32,
+    pub _padding: u32,
     pub zeros: [u32; 4],
     pub fog_noise: NoiseBlock,
     pub tile_size: [f32; 2],
@@ -69,13 +67,12 @@ impl ViewBlock {
         scene: &PreparedScene,
         viewpoint: &Viewpoint,
         config: &PassConfig,
-        shadows: &ShadowFit,
         resources: &Resources,
     ) -> Self {
         let (source, frustum, eye) = (scene.source, &viewpoint.frustum, viewpoint.eye);
         let (space, fog) = (source.color_space, source.fog.clone().unwrap_or_default());
         let up = source.up_axis();
-        let clipping = viewpoint.clipping(scene);
+        let clipping = scene.clipping(viewpoint);
         let mut block = Self {
             clip_from_offset: clipping.clip_from_offset(),
             depth_range: [clipping.near, clipping.far],
@@ -95,7 +92,6 @@ impl ViewBlock {
             fog_falloff: fog.falloff,
             height_in_fog: (up.height_of(eye) - fog.level()) as f32,
             inverse_size: config.attachments.size.map(|side| 1.0 / side as f32),
-            froxel_reach: shadows.reach,
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
             exposure: config.exposure,
@@ -127,14 +123,6 @@ impl ViewBlock {
         }
         for (slot, light) in block.lights.iter_mut().zip(&scene.lights) {
             *slot = LightBlock::new(light, eye, space);
-        }
-        block.set_media(scene, viewpoint, config, resources);
-        for (index, light) in scene.shadowed_lights().iter().enumerate() {
-            block.shadows[index] = ShadowBlock::new(light, &shadows.maps[index], shadows.side);
-            if !shadows.tints[index].frusta.is_empty() {
-                block.shadows[MAX_SHADOWS as usize + index] =
-                    ShadowBlock::new(light, &shadows.tints[index], shadows.tint_side);
-            }
         }
         block
     }
@@ -196,39 +184,31 @@ pub struct ShadowBlock {
     pub is_cube: u32,
     pub depth_range: [f32; 2],
     pub radius: f32,
-    _padding: u32,
+    pub _padding: u32,
 }
 
-impl ShadowBlock {
-    fn new(light: &Light, FittedMap { frusta: cascades, nearest_depths, .. }: &FittedMap, side: u32) -> Self {
-        let (widest, is_cube) = (&cascades[0], cascades.len() == 6);
-        let texels = area_of(0, cascades.len(), side).extent.width;
-        let mut block = Self {
-            map_from_offset: if is_cube {
-                Mat4::from_translation((-widest.origin).into())
-            } else {
-                widest.clip_from_offset()
-            },
-            texel: 2.0 * widest.right.length().max(widest.down.length()) / texels as f32,
-            nearest_depths: std::array::from_fn(|index| nearest_depths.get(index).copied().unwrap_or(1.0)),
-            inverse_side: 1.0 / side as f32,
-            is_cascaded: (cascades.len() == CASCADES as usize).into(),
-            is_cube: is_cube.into(),
-            depth_range: [widest.near, widest.far],
-            radius: if widest.orthographic { light.radius.to_radians().tan() } else { light.radius },
-            ..Self::zeroed()
-        };
-        for (slot, cascade) in block.cascades.iter_mut().zip(cascades) {
-            let across = |vector: Vec3A, axis: Vec3A| vector.dot(axis) / axis.length_squared();
-            let shift = widest.origin - cascade.origin;
-            let (right, down) = (cascade.right, cascade.down);
-            *slot = Vec4::new(
-                across(widest.right, right),
-                across(widest.down, down),
-                across(shift, right),
-                across(shift, down),
-            );
-        }
-        block
-    }
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct NoiseBlock {
+    pub shift: Vec3,
+    pub frequency: f32,
+    pub amount: f32,
+    pub _padding: [u32; 3],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct VolumeBlock {
+    pub volume_from_offset: [Vec4; 3],
+    pub color: Vec3,
+    pub density: f32,
+    pub noise: NoiseBlock,
+    pub map_size: Vec3,
+    pub map_start: f32,
+    pub margin: Vec3,
+    pub crowding: f32,
+    pub is_box: u32,
+    pub softness: f32,
+    pub stride: f32,
+    pub first_tile: i32,
 }

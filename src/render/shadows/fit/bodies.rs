@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Affine3A, DMat3, DVec3, Mat3A, Vec3};
 
 use super::hexahedron::{Hexahedron, distance};
-use crate::render::prepare::culling::{Frustum, box_along};
-use crate::render::prepare::{PreparedScene, Primitive};
+use crate::render::frustum::{Frustum, box_along};
+use crate::render::snapshot::{PreparedScene, Primitive};
 use crate::scene::{Billboard, Bounds, Cull, Geometry};
 
 /// The largest objects get boxes of their own. The rest share a few.

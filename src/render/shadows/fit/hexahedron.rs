@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3, DVec4};
 
-use crate::render::prepare::culling::Frustum;
+use crate::render::frustum::Frustum;
 use crate::scene::Bounds;
 
 /// Positions are offsets from the eye, in double precision, since a floor may be far larger than what stands on it.

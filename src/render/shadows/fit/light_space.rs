@@ -4,10 +4,10 @@ use glam::{DVec3, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::bodies::Body;
 use super::hexahedron::{Hexahedron, distance};
-use super::{FittedMap, Receivers, bounds_along};
+use super::receivers::{Receivers, bounds_along};
+use crate::render::frustum::{Frustum, Viewpoint};
 use crate::render::pipeline::constants::CUBE_FACE_SLOPE;
-use crate::render::prepare::PreparedScene;
-use crate::render::prepare::culling::{Frustum, Viewpoint};
+use crate::render::snapshot::PreparedScene;
 use crate::scene::{Bounds, Light, LightKind};
 
 /// So many of the largest casters are tested for whether they shade anything at all.
@@ -25,6 +25,16 @@ pub struct LightSpace<'a> {
     bounds: Bounds,
     /// That of the largest of those casters. See [`Body::anchor`].
     anchor: (DVec3, f64),
+}
+
+#[derive(Default)]
+pub struct FittedMap {
+    /// One frustum, the cascades from coarse to fine, or the faces of a cube.
+    pub frusta: Vec<Frustum>,
+    /// For each cascade, the depth in the map of the caster that is nearest the light. It bounds a penumbra's width.
+    pub nearest_depths: Vec<f32>,
+    /// The primitives that are not drawn into the map, because they can shade no receiver. A floor is often one.
+    pub skipped_primitives: Vec<usize>,
 }
 
 impl<'a> LightSpace<'a> {

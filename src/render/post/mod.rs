@@ -1,0 +1,13 @@
+//! The output pass, which resolves and tone-maps a view, and the picture's way to the host or a window.
+
+mod destination;
+mod output_pass;
+mod prepare;
+mod present_pass;
+
+pub use destination::{Destination, Readback, prepare_destination};
+pub use output_pass::OutputPass;
+pub use prepare::prepare;
+#[cfg(test)]
+pub use present_pass::PresentConstants;
+pub use present_pass::{Overlay, WindowImage};

@@ -1,0 +1,89 @@
+//! Prepares the output pass.
+
+use ash::vk;
+
+use super::output_pass::OutputPass;
+use crate::Result;
+use crate::gpu::Descriptor;
+use crate::gpu::GraphicsState;
+use crate::render::oit::{OitFrame, OitPass};
+use crate::render::pipeline::OitMode;
+use crate::render::pipeline::constants::*;
+use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
+use crate::render::resources::{Attachments, ColorTarget, FLOAT32_FORMAT};
+use crate::render::snapshot::Lent;
+use crate::render::view::{FrameContext, View, ViewPipelines, fullscreen};
+
+/// `None` if the scene pass draws straight to the picture, which only a CPU driver's quirk does.
+pub fn prepare(
+    frame: &mut FrameContext,
+    view: &View,
+    attachments: &mut Attachments,
+    oit: Option<&OitPass>,
+) -> Result<Option<OutputPass>> {
+    if view.config.color_target != ColorTarget::Intermediate {
+        return Ok(None);
+    }
+    let (sums, lists) = match oit {
+        None => (&[][..], None),
+        Some(OitPass::Weighted(pass)) => (&pass.sums[..], None),
+        Some(OitPass::Exact(_, lists)) => (&[][..], Some(lists)),
+    };
+    let scene = attachments.color(ColorTarget::Intermediate)?;
+    let lent = frame.scene.lent.filter(|_| view.config.is_lent);
+    let image = lent.map_or(&attachments.first_level, |lent| &lent.color).clone();
+    let linear = view.config.has_linear.then(|| attachments.linear()).transpose()?;
+    let sampler = frame.resources.samplers.fetch.clone();
+    let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
+    let descriptors: Vec<_> = inputs.chain(lists.into_iter().flat_map(OitFrame::descriptors)).collect();
+    let key = view.pipelines.output(lists.is_some_and(OitFrame::has_long_lists));
+    Ok(Some(OutputPass {
+        pipeline: frame.resources.pipelines.get(&key)?,
+        set: frame.resources.set(key.layout.pass, &descriptors)?,
+        image,
+        draws_over: lent.is_some_and(|lent| lent.depth.is_some()),
+        linear,
+        exposure: view.config.exposure,
+        untoned_background: view.config.untoned_background.unwrap_or_default().into(),
+    }))
+}
+
+impl ViewPipelines<'_> {
+    pub fn output(&self, long_lists: bool) -> PipelineKey {
+        let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
+        let lent = self.scene.lent.filter(|_| config.is_lent);
+        let samples = lent.map_or(1, Lent::samples);
+        let fragment = shaders::OUTPUT_FRAG.with(&[
+            ("MULTISAMPLED", desc.samples > 1),
+            ("EXACT", lists),
+            ("LINEAR", config.has_linear),
+            ("PER_SAMPLE", samples > 1),
+        ]);
+        let format = lent.map_or(desc.result_format(), |lent| lent.color.image.description.format);
+        let colors = [format].into_iter().chain(config.has_linear.then_some(FLOAT32_FORMAT)).collect();
+        let mut state = GraphicsState { colors, samples, ..Default::default() };
+        // The caller may keep anything in its scene's alpha.
+        if lent.is_some_and(|lent| lent.depth.is_some()) {
+            state.channels ^= vk::ColorComponentFlags::A;
+        }
+        let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
+        PipelineKey {
+            program: fullscreen(fragment, state),
+            specialization: Specialization {
+                gamma: desc.gamma.into(),
+                samples: desc.samples,
+                dither: config.dither.into(),
+                oit: config.oit.constant(),
+                tone_map: config.tone_map,
+                peeled: config.is_refraction_view.into(),
+                see_through: config.see_through.into(),
+                untoned_background: config.untoned_background.is_some().into(),
+                to_texture: desc.is_target.into(),
+                lent_color: lent.map_or(LENT_NONE, |lent| lent.encoding),
+                long_lists: (lists && long_lists).into(),
+                ..Specialization::new(&self.device.quirks)
+            },
+            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..LayoutKey::NO_SETS },
+        }
+    }
+}

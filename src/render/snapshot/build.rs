@@ -1,0 +1,228 @@
+//! Checks a scene, and resolves it into a [`PreparedScene`].
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::poses::Poses;
+use super::primitive::Primitive;
+use super::request::Request;
+use super::scan::ObjectScan;
+use super::scene::PreparedScene;
+use super::stand_ins::StandIns;
+use super::volumetrics::Air;
+use crate::gpu::Capabilities;
+use crate::render::pipeline::SetKind;
+use crate::render::pipeline::constants::MAX_MAPS;
+use crate::render::threads::share_of_a_thread;
+use crate::scene::{Camera, ColorSpace, Material, Object, Topology, Transparency, limits};
+use crate::{Error, ErrorKind, Result};
+
+impl<'a> PreparedScene<'a> {
+    pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
+        let Request { scene, size, time, full_size, extras, lent } = request;
+        let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
+        if !time.is_finite() {
+            return Err(Error::input(format!("the time must be a finite number, not {time}")));
+        }
+        Self::check_size(device, "the picture", size)?;
+        let mut prepared = Self {
+            source: scene,
+            extras,
+            lent,
+            size,
+            time,
+            transparency: scene.transparency,
+            sorts_exactly: false,
+            ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
+            primitives: Vec::new(),
+            first_primitives: Vec::new(),
+            poses: Poses::default(),
+            sprite_sets: Vec::new(),
+            instances: 0,
+            camera: Camera::default(),
+            lights: scene.lights.clone(),
+            widest_blended: 0.0,
+            glass_layers: 0,
+            is_physical: false,
+            air: Air::default(),
+            ground_level: None,
+            warnings: scene.check_settings()?,
+        };
+        for target in &scene.targets {
+            Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
+        }
+        let (scans, pairings) = prepared.scan_objects()?;
+        scene.check_model_cameras()?;
+        prepared.poses =
+            Poses::new(scene, scans.iter().flat_map(|scan| &scan.animated).copied().collect(), time)?;
+        let given = lent.and_then(|lent| lent.camera.clone());
+        prepared.camera = given.unwrap_or_else(|| scene.camera_for(size, full_size, time));
+        if prepared.lent_depth().is_none() {
+            prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
+        } else if scene.backdrop.is_some() || scene.shows_environment() {
+            let key = if scene.backdrop.is_some() { "backdrop" } else { "environment.visible" };
+            prepared
+                .warnings
+                .push(format!("`{key}` is ignored, because the caller's scene fills the picture"));
+        }
+        prepared.list_primitives(&scans, pairings)?;
+        prepared.list_sprites()?;
+        let has_sized_points =
+            |it: &Primitive| it.point_size > 0.0 && it.part.geometry.extras.topology == Topology::Points;
+        if device.max_point_size <= 1.0 && prepared.primitives.iter().any(has_sized_points) {
+            prepared.warnings.push(format!(
+                "`point_size` is ignored: {} draws points one pixel wide (largePoints)",
+                device.name
+            ));
+        }
+        prepared.settle_lights();
+        prepared.air = Air::new(device, scene, &prepared.lights, &prepared.primitives);
+        prepared.settle_transparency(device);
+        prepared.settle_physical(device);
+        Ok(prepared)
+    }
+
+    pub fn check_size(device: &Capabilities, what: &str, [width, height]: [u32; 2]) -> Result<()> {
+        let most = device.max_image_side.min(limits::PICTURE_SIDE);
+        if [width, height].iter().all(|side| (1..=most).contains(side)) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "the size of {what} is {width}x{height}; on this device each side must be 1 to {most}"
+        )))
+    }
+
+    /// Checks the objects. Returns each thread's findings, and each object's place among those.
+    fn scan_objects(&mut self) -> Result<(Vec<ObjectScan<'a>>, Vec<u32>)> {
+        let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
+        let mut first_primitives = vec![0; scene.objects.len()];
+        let chunks = first_primitives.par_chunks_mut(share).enumerate();
+        let scans: Vec<_> =
+            chunks.map(|(chunk, pairings)| ObjectScan::new(scene, chunk * share, pairings)).collect();
+        let scans = scans.into_iter().collect::<Result<Vec<_>>>()?;
+        self.instances = scans.iter().map(|scan| scan.tally.instances).sum();
+        if self.instances > limits::INSTANCES {
+            // Only one count through all the objects finds the one to blame.
+            ObjectScan::new(scene, 0, &mut first_primitives)?;
+        }
+        Ok((scans, first_primitives))
+    }
+
+    fn list_primitives(&mut self, scans: &[ObjectScan<'a>], mut first_primitives: Vec<u32>) -> Result<()> {
+        let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
+        let objects = || scans.iter().flat_map(|scan| &scan.pairings).map(|used| used.first);
+        let mut stand_ins = StandIns::new(self, objects());
+        let material = |object: &Object| object.material.and_then(|id| scene.material(id));
+        let keys: Vec<_> = objects().map(|object| stand_ins.pairing_for(object, material(object))).collect();
+        let parts: FxHashMap<_, _> = keys.iter().zip(objects().map(|object| object.parts().len())).collect();
+        self.reserve_primitives(parts.values().sum())?;
+
+        let (mut known, mut keys) = (FxHashMap::default(), keys.iter());
+        for (scan, pairings) in scans.iter().zip(first_primitives.chunks_mut(share)) {
+            let mut primitives = Vec::new();
+            for used in &scan.pairings {
+                let (first_primitive, blended_width) =
+                    *known.entry(keys.next()).or_insert_with(|| self.add_primitives(used.first));
+                self.widest_blended = self.widest_blended.max(blended_width * used.largest_scale);
+                if let Some(tint) = used.brightest_tint {
+                    for primitive in
+                        &mut self.primitives[first_primitive as usize..][..used.first.parts().len()]
+                    {
+                        primitive.brightest_tint = Some(tint.max(primitive.brightest_tint.unwrap_or(1.0)));
+                    }
+                }
+                primitives.push(first_primitive);
+            }
+            pairings.iter_mut().for_each(|pairing| *pairing = primitives[*pairing as usize]);
+            scan.with_lights.iter().for_each(|&object| self.add_lights_of(object));
+        }
+        self.first_primitives = first_primitives;
+        for posed in self.poses.all() {
+            let scale = Vec3::from(scene.objects[posed.object].scale).abs().max_element();
+            self.widest_blended = self.widest_blended.max(scale * posed.pose.bounds.size().length());
+        }
+        let uses = scans.iter().flat_map(|scan| &scan.pairings);
+        let telling = uses.filter_map(|used| used.doubtful.or(scene.objects.element_offset(used.first)));
+        self.warnings.extend(scene.object_warnings(telling));
+        Ok(())
+    }
+
+    fn reserve_primitives(&mut self, count: usize) -> Result<()> {
+        let (most, advice) =
+            (limits::VISIBLE_INSTANCES, "let objects share materials, or lower `camera.far`");
+        if count > most {
+            return Err(Error::input(format!(
+                "more than the limit of {most} instances are in view; {advice}"
+            )));
+        }
+        self.primitives.try_reserve_exact(count).map_err(|_| {
+            Error::new(
+                ErrorKind::OutOfMemory,
+                format!("there is no memory for {count} parts in view; {advice}"),
+            )
+        })
+    }
+
+    /// Returns the first new primitive, and the mesh's width if any is blended.
+    fn add_primitives(&mut self, object: &'a Object) -> (u32, f32) {
+        let (first, model) = (self.primitives.len(), &object.mesh.0);
+        let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
+        self.primitives.extend(object.parts().iter().map(|part| Primitive {
+            point_size: object.point_size,
+            ..Primitive::new(self.source, part, object.variant_index(), material)
+        }));
+        let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
+        self.warnings.extend(clear_texels.map(str::to_owned));
+        let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
+        (first as u32, if blended { model.bounds.size().length() } else { 0.0 })
+    }
+
+    fn settle_transparency(&mut self, device: &Capabilities) {
+        // Lists are blended in 32-bit floats, and many faint layers would show anything less.
+        let is_precise = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
+        if self.transparency == Transparency::Exact && is_precise && self.only_sprites_blend() {
+            (self.transparency, self.sorts_exactly) = (Transparency::Sorted, true);
+        }
+        let any_blended = self.primitives.iter().any(|primitive| !primitive.surface.is_opaque());
+        if self.transparency == Transparency::Exact && any_blended && !device.fragment_stores {
+            let cause = "its fragment shaders cannot write to storage (fragmentStoresAndAtomics)";
+            self.warnings
+                .push(format!("{} draws \"exact\" transparency as \"sorted\": {cause}", device.name));
+            self.transparency = Transparency::Sorted;
+        }
+    }
+
+    fn settle_physical(&mut self, device: &Capabilities) {
+        let source = self.source;
+        if self.primitives.iter().any(Primitive::refracts) {
+            self.glass_layers = if self.transparency == Transparency::Exact { 2 } else { 1 };
+        }
+        self.is_physical = source.environment.is_some()
+            || source.ground.is_some()
+            || self.glass_layers > 0
+            || self.primitives.iter().any(Primitive::has_layers);
+        self.ground_level =
+            source.ground.as_ref().and_then(|ground| ground.height.map(f64::from).or_else(|| source.floor()));
+
+        let has_glass = self.glass_layers > 0;
+        let view = self.view_set(has_glass || self.reads_opaque_depth(self.primitives.iter()));
+        let most = device
+            .max_samplers
+            .saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
+        if most < MAX_MAPS {
+            for primitive in &mut self.primitives {
+                let dropped = primitive.limit_maps(most as usize);
+                if !dropped.is_empty() {
+                    self.warnings.push(format!(
+                        "a material is drawn without its `{}`: {} has {} samplers, which leaves {most} for a \
+                         material's textures in this scene",
+                        dropped.join("`, `"),
+                        device.name,
+                        device.max_samplers
+                    ));
+                }
+            }
+        }
+    }
+}

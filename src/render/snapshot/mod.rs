@@ -1,0 +1,20 @@
+//! What a scene holds at one moment, checked and resolved once for all of a frame's views.
+
+mod build;
+mod external;
+mod lights;
+mod maps;
+mod poses;
+mod primitive;
+mod request;
+mod scan;
+mod scene;
+mod sprites;
+mod stand_ins;
+mod volumetrics;
+
+pub use external::Lent;
+pub use poses::PoseBuffer;
+pub use primitive::{Primitive, RenderPhase, SpriteSource};
+pub use request::{Delivery, Extras, Linear, Request};
+pub use scene::PreparedScene;

@@ -1,0 +1,60 @@
+//! What the caller asks of a frame.
+
+use ash::vk;
+
+use super::external::Lent;
+use crate::Scene;
+
+/// What to draw.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub scene: &'a Scene,
+    pub size: [u32; 2],
+    pub time: f64,
+    /// The picture is a smaller copy of one of this size, in whose pixels `camera.intrinsics` counts.
+    pub full_size: [u32; 2],
+    pub extras: Extras,
+    pub lent: Option<&'a Lent>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
+        Self { scene, size, time, full_size: size, extras: Extras::default(), lent: None }
+    }
+}
+
+/// What is asked of a frame beside its picture.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub linear: Linear,
+    /// The layers of the nearest surface.
+    pub surfaces: bool,
+    pub explained: Option<[u32; 2]>,
+    /// It only supplies a layer for the frame before: it warns of nothing, and leaves that one's fog on the device.
+    pub is_a_supplement: bool,
+}
+
+/// Whether a frame keeps its colour from before the tone map.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Linear {
+    #[default]
+    Never,
+    /// Unless that could change a byte of the picture.
+    IfFree,
+    Always,
+}
+
+/// Where the caller wants the picture.
+#[derive(Clone, Copy)]
+pub enum Delivery {
+    Nowhere,
+    Host,
+    /// In the image that the request lends.
+    Lent,
+    /// In `area` of a swapchain with this format and size.
+    Window {
+        format: vk::Format,
+        size: [u32; 2],
+        area: vk::Rect2D,
+    },
+}
