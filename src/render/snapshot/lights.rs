@@ -1,7 +1,6 @@
 //! Lists the lights of a scene and of its models, and decides which of them get shadow maps.
 
 use glam::{Affine3A, DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::scene::PreparedScene;
 use crate::scene::{Color, Light, LightKind, ModelLights, limits};

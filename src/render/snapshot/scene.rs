@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use glam::{DVec3, Mat3A};
-use rayon::prelude::*;
 
 use super::external::{Lent, LentDepth};
 use super::poses::Poses;
