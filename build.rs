@@ -22,7 +22,6 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 macro_rules! specialization_constants {
     ($($(#[$doc:meta])* $name:ident: $type:ident $(= $default:tt)?,)*) => {
         /// The name, the type and the default, if any, of each, in the order of their ids.
-        #[cfg(feature = "glsl")]
         const SPECIALIZATION: &[[&str; 3]] = &[$([stringify!($name), stringify!($type), stringify!($($default)?)]),*];
     };
 }
@@ -51,7 +50,21 @@ fn run() -> Result<()> {
     let spirv = compile::all(&shaders).and_then(shipped::pack_if_asked)?;
     #[cfg(not(feature = "glsl"))]
     let spirv = shipped::unpack()?;
+    check_budget(&spirv)?;
     embed(&shaders, spirv)
+}
+
+/// Each switch can double a shader's variants, and all of them are part of every program.
+fn check_budget(spirv: &Spirv) -> Result<()> {
+    const MAX_MODULES: usize = 100;
+    const MAX_BYTES: usize = 10_000_000;
+    let modules = spirv.iter().filter(|bytes| !bytes.is_empty()).count();
+    let bytes: usize = spirv.iter().map(Vec::len).sum();
+    if modules > MAX_MODULES || bytes > MAX_BYTES {
+        let advice = "use a specialization constant in place of a switch";
+        return Err(format!("{modules} SPIR-V modules of {bytes} bytes pass the budget of {MAX_MODULES} and {MAX_BYTES}; {advice}").into());
+    }
+    Ok(())
 }
 
 fn list() -> Result<Vec<Shader>> {

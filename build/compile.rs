@@ -1,5 +1,6 @@
 //! From GLSL to SPIR-V, with shaderc.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -29,10 +30,35 @@ fn compile(Shader { file, switches }: &Shader, combination: u32) -> Result<Vec<u
         Some("frag") => ShaderKind::Fragment,
         _ => ShaderKind::Compute,
     };
-    Ok(compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?.as_binary_u8().into())
+    let module = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
+    Ok(bytemuck::cast_slice(&without_local_names(module.as_binary())).into())
 }
 
-/// Drivers optimise after specialization anyway, and unoptimised code keeps its names for debuggers.
+/// Drops the names of local variables and constants, which are an eighth of a module. Functions, types and
+/// global variables keep theirs, for debuggers and for the validation layer's messages.
+fn without_local_names(module: &[u32]) -> Vec<u32> {
+    // From the SPIR-V specification.
+    const NAME: u32 = 5;
+    const TYPE_STRUCT: u32 = 30;
+    const FUNCTION: u32 = 54;
+    const VARIABLE: u32 = 59;
+    const FUNCTION_STORAGE: u32 = 7;
+    let (header, mut rest) = module.split_at(5);
+    let instructions: Vec<_> =
+        std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)).collect();
+    let named: HashSet<_> = (instructions.iter())
+        .filter_map(|words| match (words[0] & 0xffff, &words[1..]) {
+            (TYPE_STRUCT, &[id, ..]) | (FUNCTION, &[_, id, ..]) => Some(id),
+            (VARIABLE, &[_, id, storage, ..]) if storage != FUNCTION_STORAGE => Some(id),
+            _ => None,
+        })
+        .collect();
+    let kept =
+        instructions.into_iter().filter(|words| words[0] & 0xffff != NAME || named.contains(&words[1]));
+    [header].into_iter().chain(kept).flatten().copied().collect()
+}
+
+/// Drivers optimise after specialization anyway, and unoptimised code keeps its functions for debuggers.
 fn options(switches: &[String], combination: u32) -> Result<CompileOptions<'static>> {
     let mut options = CompileOptions::new()?;
     // Later versions turn `discard` into an instruction that needs a device feature.

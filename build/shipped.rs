@@ -1,14 +1,11 @@
 //! The SPIR-V that comes with the source, for builds without shaderc. `scripts/ship-shaders` writes it.
 //!
 //! It is a stream of 32-bit words under Zstandard: a checksum of the sources, and then each variant's
-//! length and words. Variants share most of their code but number their ids differently, so each operand
-//! is stored less the same operand of the last such instruction. That makes the file a fifth of the size.
+//! length and words.
 
 use std::fs;
 
 use crate::{Result, Spirv, constants};
-
-const HEADER_WORDS: usize = 5;
 
 /// Of all that the SPIR-V is made from, whatever the line ends of the checkout.
 fn checksum() -> Result<u32> {
@@ -28,29 +25,13 @@ fn checksum() -> Result<u32> {
     Ok(crc32fast::hash(text.as_bytes()))
 }
 
-/// Hands `step` each operand of `module`, with the place where the last one like it is kept.
-fn for_each_operand(module: &mut [u32], step: impl Fn(&mut u32, &mut u32)) {
-    let (mut last, mut start) = (vec![0; 512 * 16], HEADER_WORDS);
-    while start < module.len() {
-        let (length, opcode) = (module[start] as usize >> 16, module[start] as usize % 512);
-        let mut place = 1;
-        // A build script is not optimised, and this runs millions of times.
-        while place < length {
-            step(&mut module[start + place], &mut last[opcode * 16 + place % 16]);
-            place += 1;
-        }
-        start += length;
-    }
-}
-
 #[cfg(feature = "glsl")]
 pub fn pack_if_asked(spirv: Spirv) -> Result<Spirv> {
     println!("cargo::rerun-if-env-changed=FOGBANK_PACK_SPIRV");
     let Some(target) = std::env::var_os("FOGBANK_PACK_SPIRV") else { return Ok(spirv) };
     let mut words = vec![checksum()?];
     for bytes in &spirv {
-        let mut module: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
-        for_each_operand(&mut module, |word, last| *word = word.wrapping_sub(std::mem::replace(last, *word)));
+        let module: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
         words.push(module.len() as u32);
         words.extend(module);
     }
@@ -62,19 +43,15 @@ pub fn pack_if_asked(spirv: Spirv) -> Result<Spirv> {
 pub fn unpack() -> Result<Spirv> {
     let mut bytes = Vec::new();
     std::io::copy(&mut ruzstd::StreamingDecoder::new(&fs::read("shaders/spirv.zst")?[..])?, &mut bytes)?;
-    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
-    let (mut rest, mut spirv) = (&mut words[..], Vec::new());
-    if rest.split_off_first_mut().copied() != Some(checksum()?) {
+    let words: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes);
+    let (mut rest, mut spirv) = (&words[..], Vec::new());
+    if rest.split_off_first() != Some(&checksum()?) {
         return Err(
             "shaders/spirv.zst is stale: run scripts/ship-shaders, or build with the feature `glsl`".into()
         );
     }
-    while let Some(&mut length) = rest.split_off_first_mut() {
-        let module = rest.split_off_mut(..length as usize).ok_or("shaders/spirv.zst is cut short")?;
-        for_each_operand(module, |word, last| {
-            *word = word.wrapping_add(*last);
-            *last = *word;
-        });
+    while let Some(&length) = rest.split_off_first() {
+        let module = rest.split_off(..length as usize).ok_or("shaders/spirv.zst is cut short")?;
         spirv.push(bytemuck::cast_slice(module).into());
     }
     Ok(spirv)

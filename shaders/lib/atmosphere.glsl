@@ -2,15 +2,12 @@
 
 #include "quirks/limits_loops.glsl"
 
-#if SHADOWS
 #include "lib/grids.glsl"
 #include "lib/slices.glsl"
 #define froxels grids[0]
-#endif
 
 // What march.comp has found up to the ray's end.
 vec4 marched_fog(Ray ray) {
-#if SHADOWS
     float w = 1.0;
 #ifdef IS_AT_FAR
     if (!IS_AT_FAR)
@@ -28,23 +25,16 @@ vec4 marched_fog(Ray ray) {
     return mix(mix(textureLod(froxels, vec3(taps.zw, w), 0.0), textureLod(froxels, vec3(taps.xw, w), 0.0), low_weight.x),
                mix(textureLod(froxels, vec3(taps.zy, w), 0.0), textureLod(froxels, vec3(taps.xy, w), 0.0), low_weight.x),
                low_weight.y);
-#else
-    return vec4(0.0);
-#endif
 }
 
 // For each light with shadows: the share of its scattered light, up to the ray's end, that is
 // not blocked. Only this smooth ratio is stored coarsely; the light itself is exact for each pixel.
 vec4 shaft_visibility(Ray ray) {
-#if SHADOWS
     float slices = float(textureSize(froxels, 0).z);
     float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 1.0;
     float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
     vec3 place = vec3(gl_FragCoord.xy * view.inverse_size, (slice + beyond + 0.5) / slices);
     return textureLod(froxels, place, 0.0);
-#else
-    return vec4(1.0);
-#endif
 }
 
 float shaft_visibility_of(vec4 visibility, int light) {

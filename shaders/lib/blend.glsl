@@ -9,14 +9,14 @@ struct BlendSource {
 const bool TWO_TERMS = FORM >= FORM_FOGGED_MULTIPLY && FORM <= FORM_GLASS;
 
 // The largest 16-bit float. Infinity would turn into NaN under the next blend.
-const float BRIGHTEST = 65504.0;
+const float MAX_HALF_FLOAT = 65504.0;
 
 // S is the surface's colour and `a` its alpha; D, below, is the colour that is already there.
 BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
     if (GAMMA) S = saturate(S);
     float share = FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? a : 0.0;
     vec3 fogged = fog.T * S + share * fog.L;
-    fogged = min(fogged, GAMMA ? 1.0 : BRIGHTEST);
+    fogged = min(fogged, GAMMA ? 1.0 : MAX_HALF_FLOAT);
 
     vec3 none = vec3(0.0);
     if (FORM == FORM_OPAQUE) return BlendSource(vec4(fogged, 1.0), none);
@@ -25,7 +25,7 @@ BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
     if (FORM == FORM_GLOW) return BlendSource(vec4(a * fogged, 0.0), none);
     if (FORM == FORM_FILTER) return BlendSource(vec4(1.0 - a + a * fogged, 0.0), none);
 
-    S = min(S, BRIGHTEST);
+    S = min(S, MAX_HALF_FLOAT);
     if (FORM == FORM_FOGGED_SCREEN) return BlendSource(vec4(a * S * (fog.T + fog.L), 0.0), 1.0 - a * S);
     // What a filter takes from D includes fog that lies in front of it, so give that back.
     vec3 M = 1.0 - a + a * (FORM >= FORM_GLASS ? transmitted : S);
@@ -52,5 +52,5 @@ vec4 combine(uint state, vec4 S, vec4 D, vec4 constant) {
 // `equation` holds the state for colour, and above it the state for alpha.
 vec4 blend(uint equation, vec4 S, vec4 D, vec4 constant) {
     vec4 result = vec4(combine(equation, S, D, constant).rgb, combine(equation >> 12, S, D, constant).a);
-    return GAMMA ? saturate(result) : clamp(result, -BRIGHTEST, BRIGHTEST);
+    return GAMMA ? saturate(result) : clamp(result, -MAX_HALF_FLOAT, MAX_HALF_FLOAT);
 }

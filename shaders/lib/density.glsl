@@ -29,5 +29,5 @@ Density density_at(Volume volume, vec3 place, vec3 offset, float spacing) {
 
 // How far a ray in the volume's space goes to cross one cell of its map. Very far if it has none.
 float cell_length(Volume volume, Ray ray) {
-    return 1.0 / max(brightest(abs(ray.direction) * volume.map_size), 1e-30);
+    return 1.0 / max(max3(abs(ray.direction) * volume.map_size), 1e-30);
 }

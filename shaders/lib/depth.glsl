@@ -33,7 +33,7 @@ float biased_z_of_pixel(float z) {
     return biased_z(saturate(z * (1.0 + side * ROUNDING)));
 }
 
-#if defined(OPAQUE_DEPTH) && OPAQUE_DEPTH
+#ifdef READS_OPAQUE_DEPTH
 #if MSAA
 layout(set = SET_VIEW, binding = VIEW_OPAQUE_DEPTH) uniform sampler2DMS opaque_depth;
 #else

@@ -8,7 +8,7 @@ layout(set = SET_DRAW, binding = DRAW_SOLID) uniform usampler2D solid;
 // Three rows, for the instance.
 layout(location = 6) flat in mat3x4 mesh_from_offset;
 
-const int MOST_INNER_REFLECTIONS = 4;
+const int MAX_INNER_REFLECTIONS = 4;
 
 struct Passage {
     vec3 inward;      // the direction after the first surface
@@ -22,17 +22,17 @@ struct Passage {
 
 // The next surface of the solid on a ray inside it, with the normal there, which faces the ray.
 bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) {
-    // The first two texels take the mesh's space to the tree's.
-    uvec4 header = tree_texel(solid, 0);
-    vec3 scale = uintBitsToFloat(header.xyz), centre = uintBitsToFloat(tree_texel(solid, 1).xyz);
-    TreeRay ray = tree_ray((vec4(origin, 1.0) * mesh_from_offset - centre) * scale, vec4(direction, 0.0) * mesh_from_offset * scale);
+    // The first two texels take the mesh's space to the BVH's.
+    uvec4 header = bvh_texel(solid, 0);
+    vec3 scale = uintBitsToFloat(header.xyz), centre = uintBitsToFloat(bvh_texel(solid, 1).xyz);
+    BvhRay ray = bvh_ray((vec4(origin, 1.0) * mesh_from_offset - centre) * scale, vec4(direction, 0.0) * mesh_from_offset * scale);
 
     TriangleHit nearest, hit;
     nearest.distance = 1e30;
     for (uint next = 2; next < header.w;) {
         uint leaf = next_leaf(solid, ray, nearest.distance, next, header.w);
         // Only a face that is met from behind leads out.
-        if (leaf > 0 && meets_triangle(solid, leaf, ray, nearest.distance, hit) && dot(hit.normal, ray.direction) > 0.0) {
+        if (leaf > 0 && intersect_triangle(solid, leaf, ray, nearest.distance, hit) && dot(hit.normal, ray.direction) > 0.0) {
             nearest = hit;
         }
     }
@@ -58,7 +58,7 @@ Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness, 
 
     vec3 place = entry, heading = inward;
     way = 0.0;
-    [[dont_unroll]] for (int i = 0; i <= MOST_INNER_REFLECTIONS && is_seen; i++) {
+    [[dont_unroll]] for (int i = 0; i <= MAX_INNER_REFLECTIONS && is_seen; i++) {
         float distance;
         if (!far_side(place, heading, distance, normal)) break;
         place += distance * heading;
@@ -109,7 +109,7 @@ Transmitted through_glass(ShadingPoint point, float roughness, float thickness) 
         }
 
         // A ray that has left the picture gets a wide mean of its edge, which would otherwise be drawn out in streaks.
-        float radius = blur_radius(landing.uv, own_z, is_seen ? alpha : 0.0), edge = brightest(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
+        float radius = blur_radius(landing.uv, own_z, is_seen ? alpha : 0.0), edge = max3(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
         float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
         float moved = smoothstep(0.03, 0.15, length(landing.uv - gl_FragCoord.xy * view.inverse_size));
         behind = refracted_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);

@@ -1,8 +1,7 @@
-// A material's textures. It binds only those that it has, in the order of their *_MAP constants.
+// A material's textures. It binds those that it has, or one placeholder, in the order of their *_MAP constants.
 
 #define IS_FLIPBOOK(map) ((FLIPBOOKS & 1 << map) != 0)
 
-#if TEXTURED
 layout(set = SET_MATERIAL, binding = MATERIAL_MAPS) uniform sampler2D maps[MAP_COUNT];
 
 // A sampler would wrap around the whole sheet and filter across its frames, so this does both inside one.
@@ -25,9 +24,6 @@ vec4 read_flipbook(sampler2D sheet, int index, vec2 uv, vec2 smooth_uv, float sp
 // `plain` reads any but a flipbook. The mip level is the one that suits `smooth_uv`.
 #define MAP_OR_WHITE(map, uv, smooth_uv, frame, plain) \
     (map == 0 ? vec4(1.0) : IS_FLIPBOOK(map) ? read_flipbook(maps[INDEX_OF(map)], INDEX_OF(map), uv, smooth_uv, frame) : plain)
-#else
-#define MAP_OR_WHITE(map, uv, smooth_uv, frame, plain) vec4(1.0)
-#endif
 
 #define SAMPLE_MAP(map, uv, frame) MAP_OR_WHITE(map, uv, uv, frame, texture(maps[INDEX_OF(map)], uv))
 // With MSAA. Trilinear filtering blurs more than a pixel's width, so a picture that is after quality, as
@@ -41,7 +37,6 @@ bool alpha_is_unfiltered = false;
 // Where leaves are smaller than texels, filtering pulls alpha toward its mean, and they thin out.
 // Each mip level has the right share of solid texels, so there the nearest one decides.
 float cut_out_alpha(float filtered, vec2 uv, vec2 smooth_uv) {
-#if TEXTURED
     if (COLOR_MAP == 0 || IS_FLIPBOOK(COLOR_MAP)) return filtered;
     vec2 size = textureSize(maps[0], 0);
     vec2 across = dFdx(smooth_uv) * size, down = dFdy(smooth_uv) * size;
@@ -52,6 +47,5 @@ float cut_out_alpha(float filtered, vec2 uv, vec2 smooth_uv) {
         size = max(floor(size * exp2(-level)), 1.0);
         return textureLod(maps[0], (floor(uv * size) + 0.5) / size, level).a;
     }
-#endif
     return filtered;
 }

@@ -45,7 +45,7 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     vec2 film_thickness;       // in nanometres, where its map is 0 and 1
     float iridescence;
     float iridescence_ior;
-    vec2 anisotropy_turn;      // a cosine and a sine
+    vec2 anisotropy_rotation;      // a cosine and a sine
     float anisotropy;
     float clearcoat_normal_scale;
     Map maps[MAX_MAPS];

@@ -33,7 +33,7 @@ vec2 crossings_of_shape(Ray ray, bool is_box) {
     if (is_box) {
         vec3 inverse = 1.0 / mix(ray.direction, vec3(1e-20), lessThan(abs(ray.direction), vec3(1e-20)));
         vec3 middle = -ray.origin * inverse, reach = 0.5 * abs(inverse);
-        return vec2(brightest(middle - reach), -brightest(-middle - reach));
+        return vec2(max3(middle - reach), -max3(-middle - reach));
     }
     float speed_squared = dot(ray.direction, ray.direction);
     float middle = -dot(ray.origin, ray.direction) / speed_squared;

@@ -60,7 +60,7 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
     vec3 f0 = mix(surface.dielectric_f0, surface.metal_f0, base.metallic);
     float f90 = mix(surface.dielectric_f90, 1.0, base.metallic);
     vec3 entering = base.base_color * (1.0 - base.metallic);
-    float head_on = brightest(surface.dielectric_f0);
+    float head_on = max3(surface.dielectric_f0);
 
     float coat_NoV = max(abs(dot(surface.clearcoat_normal, v)), 1e-4);
     float coat_roughness = max(surface.clearcoat_roughness, SMOOTHEST), coat_alpha2 = pow(coat_roughness, 4.0);
@@ -95,7 +95,7 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
 
         vec2 table = directional_albedo(NoV, base.roughness).xy;
         once = specular_albedo(table, surface.dielectric_f0, surface.dielectric_f90, scattered);
-        entering *= 1.0 - brightest(once + scattered);
+        entering *= 1.0 - max3(once + scattered);
         if (METAL) {
             vec3 metal_scattered, metal_once = specular_albedo(table, surface.metal_f0, 1.0, metal_scattered);
             once = mix(once, metal_once, base.metallic);
@@ -112,7 +112,7 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
     // Each layer takes what it reflects from those beneath it.
     if (SHEEN) {
         float albedo = directional_albedo(NoV, surface.sheen_roughness).z;
-        float beneath = 1.0 - albedo * brightest(surface.sheen_color);
+        float beneath = 1.0 - albedo * max3(surface.sheen_color);
         lit = beneath * lit + surface.sheen_color * (sheen + albedo * from_all_round);
         transmitted *= beneath;
     }

@@ -22,7 +22,7 @@ PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 sm
     }
     if (ANISOTROPY) {
         vec3 texel = READ(ANISOTROPY_MAP).rgb;
-        vec2 given = ANISOTROPY_MAP > 0 ? 2.0 * texel.rg - 1.0 : vec2(1.0, 0.0), turn = material.anisotropy_turn;
+        vec2 given = ANISOTROPY_MAP > 0 ? 2.0 * texel.rg - 1.0 : vec2(1.0, 0.0), turn = material.anisotropy_rotation;
         vec3 grain = tangent_frame(smooth_normal, ANISOTROPY_MAP) * vec3(mat2(turn, -turn.y, turn.x) * given, 0.0);
         surface.grain = unit(grain - dot(grain, point.normal) * point.normal);
         // Without texture coordinates there is no direction.

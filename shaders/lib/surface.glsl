@@ -1,12 +1,17 @@
-// Shades a fragment of a mesh or a sprite: textures, lights, fog. Each transparency mode's shader starts here.
+// The surface at a fragment of a mesh or a sprite: its interpolated attributes, its texels and its normal.
 
-#if ((OPAQUE_DEPTH || PHYSICAL) && !RICH) || (GLASS && (OPAQUE_DEPTH || !PHYSICAL))
+// Three switches change its interface. FULL adds the vertex attributes and the code that plain surfaces do without,
+// MSAA adds centroid inputs, and GLASS adds the refraction view and the solid's BVH.
+#if GLASS && !FULL
 #error never used
 #endif
 
 #extension GL_EXT_control_flow_attributes : require
 
 #define MESH_FRAGMENT
+#if FULL
+#define READS_OPAQUE_DEPTH
+#endif
 #include "lib/view.glsl"
 #include "lib/maps.glsl"
 #include "lib/lights.glsl"
@@ -19,7 +24,7 @@
 #include "lib/blend.glsl"
 #include "quirks/centroid_perspective.glsl"
 #include "quirks/interpolates_unsnapped.glsl"
-#if PHYSICAL
+#if FULL
 #include "lib/environment.glsl"
 #include "lib/occlusion.glsl"
 #include "lib/physical.glsl"
@@ -41,7 +46,7 @@ layout(location = 14) centroid in vec4 centroid_normal_and_v;
 #define offset_and_u centre_offset_and_u
 #define normal_and_v centre_normal_and_v
 #endif
-#if RICH
+#if FULL
 layout(location = 3) centroid in vec4 centroid_color;
 layout(location = 4) centroid in vec4 centroid_extra; // see vertex.glsl
 layout(location = 5) centroid in vec3 centroid_second_uv_and_transmittance;
@@ -100,7 +105,7 @@ mat3 tangent_frame(vec3 normal, int map) {
     return mat3(tangent, dot(bitangent, along_v) < 0.0 ? bitangent : -bitangent, normal);
 }
 
-#if PHYSICAL
+#if FULL
 #include "lib/physical_maps.glsl"
 #endif
 
@@ -131,127 +136,38 @@ vec3 smooth_normal() {
     return NORMALS ? unit(normal_and_v.xyz) : face_normal();
 }
 
-// What turns that to the eye.
+// -1 on a back face, whose normal must be flipped to face the eye.
 float seen_side() {
     return NORMALS && BACK_FACES && !gl_FrontFacing ? -1.0 : 1.0;
 }
 
-ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
+// The normal with the normal map applied, on the side that the eye sees.
+vec3 shading_normal() {
     vec3 normal = smooth_normal();
-    float side = seen_side();
-
-    Visibility visibility = ALL_VISIBLE;
-#if SHADOWS
-    // A sprite casts its shadow turned to the light, so it would cut through itself.
-    visibility = visibility_on_surface(offset, side * normal, to_eye, SPRITES ? extra.x : 0.0, gl_FragCoord.xy);
-#endif
-
     if (NORMAL_MAP > 0) {
         vec3 bump = READ(NORMAL_MAP).xyz * 2.0 - 1.0;
         if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
         normal = unit(tangent_frame(normal, NORMAL_MAP) * vec3(bump.xy * material.normal_scale, bump.z));
     }
-    // Offsets are not from the light, so its angle is unknown. Glass then passes what it does head-on.
-    return ShadingPoint(offset, side * normal, SEEN_BY_LIGHT ? side * normal : to_eye, visibility);
+    return seen_side() * normal;
+}
+
+ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
+    Visibility visibility = ALL_VISIBLE;
+    if (SHADOW_COUNT > 0) {
+        // A sprite turns to the light to cast its shadow, so that caster would cut through the sprite itself.
+        float thickness = SPRITES ? extra.x : 0.0;
+        visibility = visibility_on_surface(offset, seen_side() * smooth_normal(), to_eye, thickness, gl_FragCoord.xy);
+    }
+    // In a tint map the angle to the light is unknown, so glass passes what it does head-on.
+    vec3 normal = shading_normal();
+    return ShadingPoint(offset, normal, SEEN_BY_LIGHT ? normal : to_eye, visibility);
 }
 
 vec4 color_texel() {
     vec4 texel = READ(COLOR_MAP);
     if (CUT_OUT && FORM == FORM_OPAQUE) texel.a = cut_out_alpha(texel.a, uv_of(COLOR_MAP), centre_uv_of(COLOR_MAP));
     return texel;
-}
-
-// What `shade` had come to before blending. Only explain.frag reads it.
-struct Shaded {
-    vec4 surface; // S and a
-    Fog fog;
-    vec3 kept;
-    vec3 behind;  // what refracting glass shows
-} shaded;
-
-// `alpha` is the surface's own, for cut-outs.
-BlendSource shade(out float alpha) {
-    vec3 offset = offset_and_u.xyz;
-    Ray ray = ray_to(offset);
-    vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
-
-    Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.z);
-    if (FOG_STAGE == STAGE_VERTEX_COLOR) {
-        base.rgb = fogged_color(base, fog);
-        fog = Fog(1.0, vec3(0.0));
-    }
-
-    ShadingPoint point;
-    vec3 ambient, specular = vec3(0.0), transmitted = vec3(0.0);
-#if PHYSICAL
-    Occlusion open;
-#endif
-    if (LIT_AT_VERTICES) {
-        base = vertex_color;
-        if (SPECULAR) specular = saturate(extra.xyz);
-    } else if (SHADING != SHADING_UNLIT) {
-        point = shading_point(offset, -ray.direction);
-        ambient = material_ambient();
-        float baked = OCCLUSION_MAP > 0 ? mix(1.0, READ(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
-        ambient *= baked;
-#if PHYSICAL
-        // Traced occlusion takes the place of the map's, which is a guess at the same thing.
-        open = occlusion_at(offset, smooth_normal(), false, Occlusion(vec3(baked), baked, vec3(0.0)));
-        if (ENVIRONMENT && SHADING == SHADING_PHONG) ambient += material.ambient_reflectance * open.diffuse * irradiance(point.normal);
-#endif
-        if (VERTEX_COLORS && SHADING != SHADING_PBR) ambient *= mix(vec3(1.0), vertex_color.rgb, material.ambient_tint);
-        if (SHADING == SHADING_PHONG) base.rgb = ambient + phong(point, specular) * base.rgb;
-        if (SHADING == SHADING_DIRECT3D9) base.rgb = direct3d9(offset, point.normal, point.visibility, base.rgb, ambient, specular);
-    }
-
-    vec4 texel = color_texel();
-    alpha = saturate(base.a * texel.a);
-    vec3 S = through_stages(texel.rgb * base.rgb) + specular;
-    vec3 emitted = vec3(0.0);
-    if (EMISSIVE && (SHADING != SHADING_DIRECT3D9 || EMISSIVE_MAP > 0)) emitted = material.emissive * READ(EMISSIVE_MAP).rgb;
-    vec4 behind = vec4(0.0);
-    if (SHADING == SHADING_PBR) {
-        vec4 factors = READ(METALLIC_ROUGHNESS_MAP);
-        float transmission = FORM >= FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
-        PbrMaterial surface = PbrMaterial(S, material_metallic() * factors.b, material_roughness() * factors.g, transmission);
-#if PHYSICAL
-        if (!METAL) surface.metallic = 0.0;
-        S = physical(point, physical_material(point, surface, smooth_normal(), seen_side()), emitted, ambient, open, transmitted);
-#else
-        S = pbr(point, surface, ambient, transmitted) + emitted;
-#endif
-#if GLASS
-        Transmitted through = through_glass(point, surface.roughness, material.thickness * READ(THICKNESS_MAP).g);
-        S += transmitted * through.added;
-        transmitted *= through.kept;
-        behind = through.behind;
-#elif PHYSICAL
-        if (SOLID) transmitted *= exp(-material.absorption * world_thickness());
-#endif
-    } else if (EMISSIVE) {
-        S += emitted;
-    }
-
-    // Glass on an opaque material ignores the alpha, as any opaque material does.
-    float a = FORM >= FORM_GLASS && FOG_SHARE == SHARE_ALL ? 1.0 : alpha;
-    if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
-#if GLASS
-    if (FORM == FORM_REFRACTED) {
-        // It blends as any glass does, but over the refraction view. Where its alpha leaves a gap, nothing is bent.
-        BlendSource glass = blend_source(S, 1.0, fog, transmitted);
-        shaded = Shaded(vec4(S, a), fog, glass.kept, behind.rgb);
-        vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * behind;
-        if (FOG_SHARE != SHARE_ALL) color = mix(refracted_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
-        return BlendSource(clamp(color, 0.0, BRIGHTEST), vec3(0.0));
-    }
-#endif
-    BlendSource source = blend_source(S, a, fog, transmitted);
-    shaded = Shaded(vec4(GAMMA ? saturate(S) : S, a), fog, source.kept, vec3(0.0));
-    if (SOFT > SOFT_ALPHA) {
-        float neutral = SOFT == SOFT_TO_WHITE ? 1.0 : SOFT == SOFT_TO_GREY ? 0.5 : 0.0;
-        source.color = mix(vec4(vec3(neutral), 0.0), source.color, soft_fade(offset));
-    }
-    return source;
 }
 
 void alpha_test(float alpha) {
@@ -268,7 +184,7 @@ int samples_above_cutoff(float alpha) {
 }
 
 void peel_test() {
-#if PHYSICAL
+#if FULL
     peel(BIASED ? biased_z(gl_FragCoord.z) : gl_FragCoord.z);
 #endif
 }

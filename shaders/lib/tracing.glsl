@@ -4,13 +4,13 @@
 #include "lib/bvh.glsl"
 
 layout(set = SET_PASS, binding = PASS_ROUND) uniform Round {
-    vec3 tree_scale;  // with `tree_centre`, from offsets to the space of the instances' tree
-    uint tree_end;
-    vec3 tree_centre;
+    vec3 bvh_scale;  // with `bvh_centre`, from offsets to the space of the instances' bvh
+    uint bvh_end;
+    vec3 bvh_centre;
     uint number;      // from 0
 } this_round;
 
-// The surfaces that surfaces.frag wrote; the tree of instances; and the trees and textures of their meshes.
+// The surfaces that surfaces.frag wrote; the BVH of instances; and the BVHs and textures of their meshes.
 layout(set = SET_PASS, binding = PASS_TRACED) uniform usampler2D traced[3];
 #define SURFACES traced[0]
 #define INSTANCES traced[1]

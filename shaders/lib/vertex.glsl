@@ -1,4 +1,4 @@
-// Hands a placed vertex to the rasteriser, for meshes and sprites alike. RICH adds the outputs that
+// Hands a placed vertex to the rasteriser, for meshes and sprites alike. FULL adds the outputs that
 // most meshes do without.
 
 #define MESH_VERTEX
@@ -22,7 +22,7 @@ layout(location = 13) centroid out vec4 centroid_offset_and_u;
 layout(location = 14) centroid out vec4 centroid_normal_and_v;
 #endif
 
-#if RICH
+#if FULL
 layout(location = 3) centroid out vec4 vertex_color;
 // A tangent and its sign; on solid glass, that sign times the instance's scale. What is lit at the vertices has its highlight in xyz, and a sprite its frame
 // in w and, if it is lit for each fragment, its radius in x.
@@ -54,8 +54,8 @@ void emit_vertex(vec3 offset, vec3 normal, vec2 uv) {
     if (QUIRK_UNIFORMS_VIA_VARYINGS) write_uniforms_to_varyings();
 }
 
-#if RICH
-void emit_rich_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, vec4 tangent_or_frame) {
+#if FULL
+void emit_optional_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, vec4 tangent_or_frame) {
     float T = FOG_STAGE == STAGE_PIXEL ? 1.0 : transmittance(ray_to(offset), offset);
     second_uv_and_transmittance = vec3(second_uv, T);
     vertex_color = color;

@@ -77,7 +77,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float ground_height;       // above the eye
     float ground_opacity;      // 0 where there is none
     float ambient_luminance;
-    vec2 environment_turn;     // the cosine and the sine of its rotation
+    vec2 environment_rotation;     // the cosine and the sine of its rotation
     vec2 inverse_atlas_size;
     vec2 panorama_size;
     float environment_scale;   // from the atlas's numbers to the map's
@@ -86,7 +86,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float fog_crowding;        // how much closer marched slices lie where the world's fog begins
     float column_width;        // of a froxel, in pixels
     uint tiles_across;         // in the fog's shadows
-    vec4 lent_depth;           // see lent_scene.frag
+    vec4 external_depth;           // see external_scene.frag
     float exposure;
     int light_count;
     int march_steps;           // the most that a column of marched fog may take
@@ -134,7 +134,7 @@ Ray ray_through(vec2 point) {
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 vec3 saturate(vec3 x) { return clamp(x, 0.0, 1.0); }
 vec4 saturate(vec4 x) { return clamp(x, 0.0, 1.0); }
-float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
+float max3(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
 // Zero stays zero, where `normalize` gives NaN.
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-37)); }

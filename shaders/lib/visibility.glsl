@@ -4,7 +4,8 @@
 #define Visibility mat4x3
 const Visibility ALL_VISIBLE = Visibility(vec3(1.0), vec3(1.0), vec3(1.0), vec3(1.0));
 
-#if SHADOWS
+// A vertex shader has no samplers. Whatever has shadows is lit for each fragment.
+#ifndef MESH_VERTEX
 #include "lib/shadow.glsl"
 #include "lib/penumbra.glsl"
 #include "lib/tints.glsl"
@@ -82,7 +83,7 @@ Visibility visibility_in_air(vec3 point, float turn) {
 vec3 incident(int light, vec3 point, Visibility visibility, out vec3 toward) {
     vec3 share = vec3(attenuation(light, point, toward));
     if (light < SHADOW_COUNT) share *= visibility[min(light, MAX_SHADOWS - 1)];
-#if SHADOWS
+#ifndef MESH_VERTEX
     if (SELF_SHADOW) share *= fog_shadow(light, point, toward);
 #endif
     return share;

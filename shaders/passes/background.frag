@@ -1,9 +1,9 @@
 #version 450
 // The environment, or the background behind height fog, volumes and lit fog: a surface at the distance `far`.
 // Or a backdrop, which has depths of its own. LAYERS and EXPLAIN draw it for the passes of those names.
-// switches: SHADOWS SKYBOX BACKDROP LAYERS EXPLAIN
+// switches: BACKDROP LAYERS EXPLAIN
 
-#if (SKYBOX && BACKDROP) || (LAYERS && (SKYBOX || EXPLAIN))
+#if LAYERS && EXPLAIN
 #error never used
 #endif
 
@@ -19,9 +19,7 @@
 #include "lib/lights.glsl"
 #include "lib/fog.glsl"
 #include "lib/atmosphere.glsl"
-#if SKYBOX
 #include "lib/environment.glsl"
-#endif
 
 #if LAYERS
 #include "inspect/layers.glsl"
@@ -37,9 +35,8 @@ void main() {
     vec3 offset = ray.origin + ray.distance * ray.direction;
     vec4 S = view.background;
     float z = 0.0;
-#if SKYBOX
-    S.rgb = view.environment_scale * in_atlas(in_sharp_level(panorama_uv(ray.direction))).rgb;
-#elif BACKDROP
+    if (SKYBOX) S.rgb = view.environment_scale * in_atlas(in_sharp_level(panorama_uv(ray.direction))).rgb;
+#if BACKDROP
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     S.rgb = backdrop_color(pixel);
     offset = backdrop_offset(pixel);

@@ -1,11 +1,15 @@
 #version 450
 // Stores a shaded and fogged fragment for exact transparency. With MSAA it runs for every sample,
 // so that surfaces that cross inside a pixel are ordered for each one.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS
+// switches: FULL MSAA GLASS
+
+#if MSAA && (GLASS || !FULL)
+#error never used
+#endif
 
 #define RANKED 1
 #define PER_SAMPLE MSAA
-#include "lib/surface.glsl"
+#include "lib/shade.glsl"
 #include "oit/lists.glsl"
 #include "oit/fragment_depth.glsl"
 
@@ -20,7 +24,7 @@ void main() {
 #if MSAA
     sample_index = gl_SampleID;
 #endif
-#if OPAQUE_DEPTH
+#if FULL
     // The early test knows nothing of the material's bias, so it is off and this takes its place.
     bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel(depth.at_centre) < opaque_z(sample_index);
 #else

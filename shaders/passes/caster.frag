@@ -1,6 +1,5 @@
 #version 450
 // Lets light through the holes of a cut-out. Solid casters need no fragment shader.
-// switches: TEXTURED
 
 #include "lib/specialization.glsl"
 #include "lib/material.glsl"

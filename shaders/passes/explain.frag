@@ -1,14 +1,15 @@
 #version 450
 // Shades a fragment as the picture's passes do, and lists it with its figures. Nothing is tested or
 // discarded here, so that what loses is listed too. PER_SAMPLE shades as capture.frag does.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS PER_SAMPLE
+// switches: MSAA GLASS PER_SAMPLE
 
-#if !RICH || (PER_SAMPLE && !MSAA)
+#if PER_SAMPLE && (GLASS || !MSAA)
 #error never used
 #endif
 
+#define FULL 1
 #define RANKED 1
-#include "lib/surface.glsl"
+#include "lib/shade.glsl"
 #include "oit/tile.glsl"
 #include "oit/depth_words.glsl"
 #include "oit/weighted.glsl"

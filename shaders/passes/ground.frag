@@ -1,6 +1,6 @@
 #version 450
 // A shadow catcher: black, with the share of its light that is blocked as its alpha.
-// switches: SHADOWS EXPLAIN
+// switches: EXPLAIN
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -22,9 +22,7 @@ void main() {
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
     vec3 offset = ray.origin + ray.direction * (view.ground_height - height_of(ray.origin)) / min(height_of(ray.direction), -1e-9);
     Visibility visibility = ALL_VISIBLE;
-#if SHADOWS
     visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
-#endif
 #if !EXPLAIN
     peel(gl_FragCoord.z);
 #endif

@@ -1,12 +1,10 @@
 #version 450
 // Writes the data layers of a surface that is opaque, glass, or at least half covering. It has one sample,
 // so MSAA only says how to read the opaque depth.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH
+// switches: MSAA
 
-#if PHYSICAL || (MSAA && !OPAQUE_DEPTH) || (FRAG_DEPTH && !RICH)
-#error never used
-#endif
-
+#define FULL 1
+#define GLASS 0
 #define RANKED 1
 #include "lib/surface.glsl"
 #include "inspect/layers.glsl"
@@ -14,12 +12,10 @@
 layout(location = 2) flat in uint rank;
 
 void main() {
-#if FRAG_DEPTH
-    gl_FragDepth = biased_z_of_pixel(gl_FragCoord.z);
-#endif
+    gl_FragDepth = BIASED ? biased_z_of_pixel(gl_FragCoord.z) : gl_FragCoord.z;
     vec3 offset = offset_and_u.xyz;
     Ray ray = ray_to(offset);
-    vec3 normal = shading_point(offset, -ray.direction).normal;
+    vec3 normal = shading_normal();
     float T = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset).T : second_uv_and_transmittance.z;
 
     float alpha = saturate(material_color().a * vertex_color.a * color_texel().a);

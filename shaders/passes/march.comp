@@ -4,7 +4,6 @@
 //
 // No step is jittered and no earlier frame is used. Steps follow what each medium holds instead.
 
-#define SHADOWS 1
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
 #include "lib/media.glsl"
@@ -48,7 +47,7 @@ Visibility mean_visibility(float near, float far) {
         if (step <= 0) at_far = visible;
         sum += (step < 0 ? 0.0 : step == 0 ? 0.5 : 1.0) * visible;
         Visibility change = at_far - visible_at_near;
-        if (brightest(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) steps = FINE_STEPS;
+        if (max3(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) steps = FINE_STEPS;
     }
     sum += 0.5 * visible_at_near;
     visible_at_near = at_far;

@@ -1,10 +1,10 @@
 #version 450
-// Places a vertex of a mesh. RICH adds the attributes that most meshes do without, and RANKED the
+// Places a vertex of a mesh. FULL adds the attributes that most meshes do without, and RANKED the
 // order that exact transparency breaks ties by. GLASS hands on the way back to the mesh's space.
 // DEFORMED has joints or morph targets.
-// switches: RICH MSAA RANKED GLASS DEFORMED
+// switches: FULL MSAA RANKED GLASS DEFORMED
 
-#if GLASS && !RICH
+#if !FULL && (GLASS || DEFORMED || (MSAA && RANKED))
 #error never used
 #endif
 
@@ -20,7 +20,7 @@ layout(location = 4) in vec3 stored_position;
 layout(location = 5) in vec3 stored_normal;
 layout(location = 6) in vec2 stored_uv;
 
-#if RICH
+#if FULL
 layout(location = 7) in vec2 stored_second_uv;
 layout(location = 8) in vec4 stored_color;
 layout(location = 9) in vec4 stored_tangent;
@@ -36,7 +36,7 @@ layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
-#if RICH
+#if FULL
     Vertex vertex = Vertex(stored_position, stored_normal, stored_tangent, stored_color, stored_uv, stored_second_uv);
 #else
     Vertex vertex = Vertex(stored_position, stored_normal, vec4(0.0), vec4(1.0), stored_uv, vec2(0.0));
@@ -50,12 +50,12 @@ void main() {
     vec3 x = offset_from_mesh[0].xyz, y = offset_from_mesh[1].xyz, z = offset_from_mesh[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
     // They go with the square of the scale, which a normal's length could not be squared with.
-    cofactors *= 1.0 / max(brightest(max(max(abs(cofactors[0]), abs(cofactors[1])), abs(cofactors[2]))), 1e-37);
+    cofactors *= 1.0 / max(max3(max(max(abs(cofactors[0]), abs(cofactors[1])), abs(cofactors[2]))), 1e-37);
     float mirroring = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
     vec3 world_normal = mirroring * (vertex.normal * cofactors);
     emit_vertex(offset, world_normal, vertex.uv);
 
-#if RICH
+#if FULL
     vec4 own_color = vec4(1.0);
     if (VERTEX_COLOR_FORM != COLORS_NONE) own_color = vertex.color;
     if (VERTEX_COLOR_FORM == COLORS_SRGB) own_color.rgb = decode_srgb(vertex.color.rgb);
@@ -67,7 +67,7 @@ void main() {
         float scale = abs(dot(x, cofactors[0])) / max(length(cofactors * direction), 1e-30);
         world_tangent.w = world_tangent.w < 0.0 ? -scale : scale;
     }
-    emit_rich_attributes(offset, world_normal, vertex.second_uv, own_color, world_tangent);
+    emit_optional_attributes(offset, world_normal, vertex.second_uv, own_color, world_tangent);
 #endif
 #if GLASS
     vec3 translation = vec3(offset_from_mesh[0].w, offset_from_mesh[1].w, offset_from_mesh[2].w);

@@ -6,7 +6,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "lib/tracing.glsl"
-#include "lib/blockers.glsl"
+#include "lib/occluders.glsl"
 #include "lib/environment.glsl"
 #include "lib/brdf.glsl"
 
@@ -14,7 +14,7 @@ layout(local_size_x = TRACE_GROUP * TRACE_GROUP) in;
 
 // A path starts toward a bright part of the map, by Lambert's lobe, or by GGX's.
 const int BY_LIGHT = 0, BY_COSINE = 1, BY_GGX = 2, WAYS = 3;
-const int MOST_BOUNCES = 2;
+const int MAX_BOUNCES = 2;
 
 // Roberts's R2 sequence: any run of it covers the square evenly.
 vec2 even_point(uint index) {
@@ -24,7 +24,7 @@ vec2 even_point(uint index) {
 vec3 toward_light(uint index) {
     index %= TABLE_SIDE * TABLE_SIDE;
     vec3 direction = texelFetch(environment, ivec2(ATLAS_LIGHTS_X + index % TABLE_SIDE, index / TABLE_SIDE), 0).xyz;
-    vec2 turn = view.environment_turn;
+    vec2 turn = view.environment_rotation;
     return from_upright(normalize(vec3(turn.x * direction.x + turn.y * direction.z, direction.y, turn.x * direction.z - turn.y * direction.x)));
 }
 
@@ -48,13 +48,13 @@ vec3 ggx_normal(vec3 normal, float alpha2, vec2 point) {
 
 // The light that comes back along a ray, which would see `light` if nothing were in its way. A surface that
 // it meets is taken to be plain metal or else matt. There is one call of `trace`, which takes many registers.
-vec3 follow(vec3 origin, vec3 direction, vec3 light, int most_bounces, float clearance, uint index, out bool is_direct) {
+vec3 follow(vec3 origin, vec3 direction, vec3 light, int max_bounces, float clearance, uint index, out bool is_direct) {
     vec3 weight = vec3(1.0);
     [[dont_unroll]] for (int bounce = 0;; bounce++) {
         Blocked blocked = trace(origin, direction);
         is_direct = bounce == 0;
         if (!blocked.hits) return weight * blocked.through * light;
-        if (bounce == most_bounces || !may_trace_on()) break;
+        if (bounce == max_bounces || !may_trace_on()) break;
 
         origin += blocked.distance * direction + clearance * blocked.normal;
         index = index * 747796405u + 2891336453u;
@@ -112,7 +112,7 @@ void main() {
         sum.unblocked += vec4(diffuse * light.rgb, specular * luminance(light.rgb));
 
         bool is_direct;
-        vec3 found = follow(origin, l, light.rgb, start.is_ground ? 0 : MOST_BOUNCES, clearance, index * WAYS + way, is_direct);
+        vec3 found = follow(origin, l, light.rgb, start.is_ground ? 0 : MAX_BOUNCES, clearance, index * WAYS + way, is_direct);
         sum.arriving += vec4(diffuse * found, is_direct ? specular * luminance(found) : 0.0);
         sum.reflected += specular * vec4(is_direct ? vec3(0.0) : found, 1.0);
     }

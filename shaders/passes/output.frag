@@ -37,7 +37,7 @@ layout(location = 1) out vec4 linear_pixel;
 // The last argument is a sample, or else mip level 0.
 vec4 fetch(Attachment image, int index) {
     // A sum may have overflowed to infinity.
-    return clamp(texelFetch(image, ivec2(gl_FragCoord.xy), index), -BRIGHTEST, BRIGHTEST);
+    return clamp(texelFetch(image, ivec2(gl_FragCoord.xy), index), -MAX_HALF_FLOAT, MAX_HALF_FLOAT);
 }
 
 #if PER_SAMPLE
@@ -48,7 +48,7 @@ const int SAMPLES_TAKEN = 1;
 const int SAMPLES_TAKEN = SAMPLES;
 #endif
 
-const bool KEEPS_ALL_LIGHT = (TO_TEXTURE || LENT_COLOR == LENT_FLOAT) && !GAMMA;
+const bool KEEPS_ALL_LIGHT = (TO_TEXTURE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
 
 void main() {
 #if EXACT && PER_SAMPLE
@@ -67,28 +67,28 @@ void main() {
         // Before the mean, or one very bright sample would turn its whole pixel white.
         vec4 shown = shown_color(D, pushed.exposure, pushed.untoned_background);
         linear += vec4(D.rgb, SEE_THROUGH ? min(shown.a, 1.0) : 1.0);
-        color += min(shown, KEEPS_ALL_LIGHT ? BRIGHTEST : 1.0);
+        color += min(shown, KEEPS_ALL_LIGHT ? MAX_HALF_FLOAT : 1.0);
     }
     color *= 1.0 / SAMPLES_TAKEN;
 #if LINEAR
     linear_pixel = linear * (1.0 / SAMPLES);
 #endif
 
-    if (PEELED || LENT_COLOR == LENT_FLOAT) {
+    if (PEELED || EXTERNAL_COLOR == EXTERNAL_FLOAT) {
         // These are filtered or blended further, so they stay premultiplied.
         color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
     } else if (SEE_THROUGH) {
         // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its
         // byte first keeps the product right.
-        float alpha = saturate(max(color.a, brightest(color.rgb)));
-        alpha = max(round(alpha * 255.0), ceil(saturate(brightest(color.rgb)) * 255.0 - 0.01)) / 255.0;
+        float alpha = saturate(max(color.a, max3(color.rgb)));
+        alpha = max(round(alpha * 255.0), ceil(saturate(max3(color.rgb)) * 255.0 - 0.01)) / 255.0;
         color = alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
     } else {
         color.a = 1.0;
     }
 
     // A caller's sRGB or float image takes light. Dither works on encoded values, so it goes there and back.
-    const bool WRITES_LIGHT = LENT_COLOR >= LENT_SRGB;
+    const bool WRITES_LIGHT = EXTERNAL_COLOR >= EXTERNAL_SRGB;
     if (!GAMMA && !TO_TEXTURE && (DITHER || !WRITES_LIGHT)) color.rgb = encode_srgb(color.rgb);
     if (DITHER) color.rgb += dither(gl_FragCoord.xy);
     if (WRITES_LIGHT && (GAMMA || DITHER)) color.rgb = decode_srgb(saturate(color.rgb));

@@ -1,10 +1,6 @@
 #version 450
 // Writes the z of the next layer of glass. Where no more is left, it writes that of the last, negated.
-// switches: MASKED TEXTURED
-
-#if TEXTURED && !MASKED
-#error never used
-#endif
+// switches: MASKED
 
 #include "lib/specialization.glsl"
 #if MASKED

@@ -1,13 +1,21 @@
 #version 450
 // An opaque surface, or one for fixed-function blending. FRAG_DEPTH is a switch because a shader
 // that may write its depth loses the early depth test.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH DUAL_SOURCE COVERAGE
+// switches: FULL MSAA GLASS FRAG_DEPTH DUAL_SOURCE COVERAGE
 
-#if (FRAG_DEPTH && (GLASS || !RICH)) || (COVERAGE && (DUAL_SOURCE || OPAQUE_DEPTH || !MSAA))
+// Only the commonest pipelines have a plain variant.
+#if !FULL && (FRAG_DEPTH || DUAL_SOURCE || COVERAGE)
+#error never used
+#endif
+// Refracting glass has no bias and no cut-out, and blends only in a refraction view, which has one sample.
+#if GLASS && (FRAG_DEPTH || COVERAGE || (DUAL_SOURCE && MSAA))
+#error never used
+#endif
+#if (DUAL_SOURCE && (FRAG_DEPTH || COVERAGE)) || (COVERAGE && !MSAA)
 #error never used
 #endif
 
-#include "lib/surface.glsl"
+#include "lib/shade.glsl"
 #include "lib/color_space.glsl"
 
 layout(location = 0, index = 0) out vec4 color;

@@ -2,7 +2,7 @@
 // Places a corner of a sprite or a particle. From there on it is shaded as any mesh is.
 // switches: MSAA RANKED
 
-#define RICH 1
+#define FULL 1
 #include "lib/vertex.glsl"
 #include "lib/sprites.glsl"
 
@@ -12,7 +12,7 @@ void main() {
                                   : corner_of(sprite, picture_right.xyz, picture_up.xyz);
     emit_vertex(corner.offset, -view.forward, corner.uv);
     vec4 radius_and_frame = vec4(0.5 * length(sprite.size), 0.0, 0.0, frame_of(sprite));
-    emit_rich_attributes(corner.offset, -view.forward, corner.uv, sprite.color, radius_and_frame);
+    emit_optional_attributes(corner.offset, -view.forward, corner.uv, sprite.color, radius_and_frame);
 #if !MSAA
     if (QUIRK_POINT_SPRITES) emit_point(sprite.offset, edges_of(sprite, picture_right.xyz, picture_up.xyz));
 #endif

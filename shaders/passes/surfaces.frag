@@ -1,11 +1,9 @@
 #version 450
 // Writes what occlusion rays start from: the normals, the roughness and the depth of the nearest surface.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS
 
-#if MSAA || SHADOWS || OPAQUE_DEPTH || PHYSICAL
-#error never used
-#endif
-
+#define FULL 1
+#define MSAA 0
+#define GLASS 0
 #include "lib/surface.glsl"
 #include "lib/bvh.glsl"
 
@@ -13,7 +11,7 @@ layout(location = 0) out uvec4 surface;
 
 void main() {
     vec3 offset = offset_and_u.xyz;
-    ShadingPoint point = shading_point(offset, -ray_to(offset).direction);
+    vec3 normal = shading_normal();
     float roughness = SHADING == SHADING_PBR ? material.roughness * READ(METALLIC_ROUGHNESS_MAP).g : 1.0;
     vec3 face = face_normal();
 
@@ -21,5 +19,5 @@ void main() {
     alpha_test(alpha);
     if (FORM != FORM_OPAQUE && alpha < 0.9) discard;
     // The roughness is stored above 0, which stands for no surface.
-    surface = uvec4(pack_normal(point.normal), pack_normal(face), floatBitsToUint(vec2(1.0 + roughness, dot(offset, view.forward))));
+    surface = uvec4(pack_normal(normal), pack_normal(face), floatBitsToUint(vec2(1.0 + roughness, dot(offset, view.forward))));
 }

@@ -1,13 +1,12 @@
 #version 450
 // A blended surface as a light sees it. With PEEL, this finds the depth of one layer of such surfaces, by
 // depth peeling (Everitt 2001). Without, it multiplies what the surface lets through into each layer behind it.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS PEEL
+// switches: PEEL
 
-#if MSAA || SHADOWS || OPAQUE_DEPTH || PHYSICAL || !RICH
-#error never used
-#endif
-
-#include "lib/surface.glsl"
+#define FULL 1
+#define MSAA 0
+#define GLASS 0
+#include "lib/shade.glsl"
 
 #if PEEL
 layout(push_constant) uniform Peel { uint layer; };

@@ -1,12 +1,13 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH
+// switches: FULL MSAA FRAG_DEPTH
 
-#if (FRAG_DEPTH && !RICH) || GLASS
+#if !FULL && (MSAA || FRAG_DEPTH)
 #error never used
 #endif
 
-#include "lib/surface.glsl"
+#define GLASS 0
+#include "lib/shade.glsl"
 #include "oit/weighted.glsl"
 
 layout(location = 0) out vec4 accumulation;

@@ -2,7 +2,7 @@
 // each triangle. So a small sprite is one point, large enough to hold it. Nothing is interpolated
 // across a point, so the fragment shader does that itself, and discards what lies beside the sprite.
 
-#if !RICH || MSAA
+#if !FULL || MSAA
 #define IS_BESIDE_SPRITE false
 #elif defined(MESH_VERTEX)
 layout(location = 13) flat out mat2x4 offset_and_u_per_pixel;

@@ -1,4 +1,4 @@
-//! What fogbank needs of a device, and how it is lent one.
+//! What fogbank needs of a device, and how it is external one.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -119,11 +119,12 @@ impl Device {
         if !has_vulkan_1_3 {
             return Err(lacks("Vulkan 1.3; the instance's `apiVersion` must ask for it too"));
         }
-        let instance = Instance::lent(entry, instance, self.debug_names && self.has("VK_EXT_debug_utils"));
+        let instance =
+            Instance::external(entry, instance, self.debug_names && self.has("VK_EXT_debug_utils"));
         let mut capabilities = Capabilities::read(&instance, physical, None)?;
         self.keep_what_is_enabled(&mut capabilities)?;
         capabilities.restrict(options.minimum_limits, &options.disabled_features)?;
-        gpu::Device::lent(
+        gpu::Device::external(
             &instance,
             Handles { raw, physical, queue, queue_family: self.queue_family },
             capabilities,
@@ -150,5 +151,5 @@ impl Device {
 }
 
 fn lacks(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Unavailable, format!("the lent device lacks {what}"))
+    Error::new(ErrorKind::Unavailable, format!("the external device lacks {what}"))
 }

@@ -1,4 +1,4 @@
-//! The images and the camera that a frame is lent.
+//! The images and the camera that a frame is external.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use glam::{DMat4, DVec3, Mat4};
 
 use super::given;
 use crate::gpu::{Device, ImageDescription, ImageView};
-use crate::render::Lent;
+use crate::render::ExternalImages;
 use crate::scene::MatrixCamera;
 use crate::{Result, Scene};
 
@@ -79,12 +79,12 @@ impl Frame {
         Self { camera: Some([view, projection]), ..self }
     }
 
-    pub(super) fn lend(&self, device: &Arc<Device>, scene: &Scene) -> Result<Lent> {
+    pub(super) fn lend(&self, device: &Arc<Device>, scene: &Scene) -> Result<ExternalImages> {
         let lend = |name: &str, Image { image, view, format }, usage| {
             let image = vk::Image::from_raw(given(&format!("{name}.image"), image)?);
             let view = vk::ImageView::from_raw(given(&format!("{name}.view"), view)?);
             let description = ImageDescription::new(self.size, vk::Format::from_raw(format), usage);
-            Ok(ImageView::lent(
+            Ok(ImageView::external(
                 device,
                 (image, view),
                 ImageDescription { samples: self.samples, ..description },
@@ -96,7 +96,7 @@ impl Frame {
                 DMat4::from_scale(DVec3::new(1.0, if self.flipped_viewport { -1.0 } else { 1.0 }, 1.0));
             MatrixCamera::new(scene, view, flip * projection)
         });
-        Lent::new(
+        ExternalImages::new(
             &device.capabilities,
             lend("color", self.color, Use::COLOR_ATTACHMENT)?,
             self.depth.map(|depth| lend("depth", depth, Use::DEPTH_STENCIL_ATTACHMENT)).transpose()?,

@@ -16,16 +16,16 @@ use ash::vk::{self, Handle};
 pub use device::{Device, Needs, needs};
 pub use frame::{Frame, Image};
 
-use crate::render::{LentFrames, describe};
+use crate::render::{ExternalFrames, describe};
 use crate::scene::Serial;
 use crate::{DeviceInfo, Error, Options, Result, Scene, Stats};
 
-/// Records frames for you to submit. It submits nothing, and destroys nothing that it was lent.
+/// Records frames for you to submit. It submits nothing, and destroys nothing that it was external.
 ///
 /// As a [`crate::Renderer`] does, it uploads the meshes and textures that are new, and keeps them while
 /// any clone of them lives.
 pub struct Renderer {
-    frames: LentFrames,
+    frames: ExternalFrames,
     info: DeviceInfo,
 }
 
@@ -48,7 +48,7 @@ impl Renderer {
         // SAFETY: the caller's promise is all that this needs.
         let device = unsafe { device.adopt(options) }?;
         let info = describe(&device.capabilities);
-        Ok(Self { frames: LentFrames::new(device, options.fragment_memory)?, info })
+        Ok(Self { frames: ExternalFrames::new(device, options.fragment_memory)?, info })
     }
 
     /// Records `scene`, as it is at `time` seconds, into the `VkCommandBuffer` `commands`. After an
@@ -59,7 +59,7 @@ impl Renderer {
     ///
     /// # Safety
     ///
-    /// - `commands` is recording, outside any render pass, and is for the lent queue.
+    /// - `commands` is recording, outside any render pass, and is for the external queue.
     /// - The images are as [`Frame`] says, and live until the frame has finished.
     /// - You submit it once, to that queue, after the frames that were recorded before it. Or you
     ///   [`discard`](Self::discard) it.
@@ -71,8 +71,8 @@ impl Renderer {
         frame: &Frame,
     ) -> Result<Recorded> {
         let commands = vk::CommandBuffer::from_raw(given("commands", commands)?);
-        let lent = frame.lend(&self.frames.device, scene)?;
-        self.frames.record(commands, scene, time, &lent).map(Recorded)
+        let external = frame.lend(&self.frames.device, scene)?;
+        self.frames.record(commands, scene, time, &external).map(Recorded)
     }
 
     /// Frees what the frame used, and returns whether it was whole.

@@ -27,7 +27,7 @@ pub struct Device {
     bytes_in_use: AtomicU64,
     objects_created: AtomicU64,
     /// It is the caller's, who destroys it.
-    is_lent: bool,
+    is_external: bool,
     pub instance: Arc<Instance>,
 }
 
@@ -100,7 +100,11 @@ impl Device {
     }
 
     /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
-    pub fn lent(instance: &Arc<Instance>, handles: Handles, capabilities: Capabilities) -> Result<Arc<Self>> {
+    pub fn external(
+        instance: &Arc<Instance>,
+        handles: Handles,
+        capabilities: Capabilities,
+    ) -> Result<Arc<Self>> {
         Self::of(instance, handles, capabilities, true)
     }
 
@@ -108,11 +112,11 @@ impl Device {
         instance: &Arc<Instance>,
         Handles { raw, physical, queue, queue_family }: Handles,
         capabilities: Capabilities,
-        is_lent: bool,
+        is_external: bool,
     ) -> Result<Arc<Self>> {
         let mut device = Self {
             queue,
-            is_lent,
+            is_external,
             debug_utils: instance.has_debug_utils.then(|| {
                 let _lock = loader::lock_for_lookup();
                 ext::debug_utils::Device::new(&instance.raw, &raw)
@@ -223,7 +227,7 @@ impl Drop for Device {
     fn drop(&mut self) {
         // The allocator frees its blocks through the device.
         self.allocator = Mutex::new(None);
-        if self.is_lent {
+        if self.is_external {
             return;
         }
         let _lock = loader::lock_for_change();

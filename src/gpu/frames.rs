@@ -12,7 +12,7 @@ use crate::Result;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 /// A caller who does the submitting may have up to so many.
-pub const MOST_SLOTS: usize = 8;
+pub const MAX_SLOTS: usize = 8;
 
 struct Frame {
     recorder: Recorder,

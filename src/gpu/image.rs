@@ -148,7 +148,7 @@ impl ImageView {
     }
 
     /// The caller's, who keeps both alive until the frame has finished.
-    pub fn lent(
+    pub fn external(
         device: &Arc<Device>,
         (image, handle): (vk::Image, vk::ImageView),
         description: ImageDescription,

@@ -19,7 +19,7 @@ pub struct Instance {
     pub(super) has_debug_utils: bool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
     /// It is the caller's, who destroys it.
-    is_lent: bool,
+    is_external: bool,
 }
 
 impl Instance {
@@ -100,7 +100,8 @@ impl Instance {
         };
         drop(lock);
         let has_debug_utils = offers(ext::debug_utils::NAME);
-        let mut instance = Self { entry, raw, messages, has_debug_utils, messenger: None, is_lent: false };
+        let mut instance =
+            Self { entry, raw, messages, has_debug_utils, messenger: None, is_external: false };
         if validates {
             let lock = loader::lock_for_lookup();
             let (functions, info) = (instance.debug_utils(), instance.messages.messenger_info());
@@ -114,14 +115,14 @@ impl Instance {
     }
 
     /// One that the caller made, and keeps alive.
-    pub fn lent(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
+    pub fn external(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
         Arc::new(Self {
             entry,
             raw,
             messages: Arc::default(),
             has_debug_utils,
             messenger: None,
-            is_lent: true,
+            is_external: true,
         })
     }
 
@@ -163,7 +164,7 @@ fn switched_on(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        if self.is_lent {
+        if self.is_external {
             return;
         }
         let _lock = loader::lock_for_change();

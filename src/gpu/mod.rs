@@ -35,7 +35,7 @@ pub use buffer::{Buffer, Memory};
 pub use capabilities::Capabilities;
 pub use descriptors::{Binding, Descriptor, DescriptorSet, DescriptorSets, SetLayout};
 pub use device::{Device, Handles};
-pub use frames::{FRAMES_IN_FLIGHT, Frames, MOST_SLOTS};
+pub use frames::{FRAMES_IN_FLIGHT, Frames, MAX_SLOTS};
 pub use image::{Image, ImageDescription, ImageView, Sampler};
 pub use instance::Instance;
 pub use pipeline::{BlendState, GraphicsState, Pipeline, PipelineLayout, VertexStream};

@@ -6,9 +6,9 @@ use std::time::Instant;
 use ash::vk;
 
 use super::prepare::Preparer;
-use super::snapshot::{Delivery, Lent, PreparedScene, Request};
+use super::snapshot::{Delivery, ExternalImages, PreparedScene, Request};
 use super::{Stats, record};
-use crate::gpu::{Arena, Device, MOST_SLOTS, Recorder};
+use crate::gpu::{Arena, Device, MAX_SLOTS, Recorder};
 use crate::scene::Serial;
 use crate::{Error, Result, Scene};
 
@@ -20,7 +20,7 @@ struct Slot {
     has_uploads: bool,
 }
 
-pub struct LentFrames {
+pub struct ExternalFrames {
     /// As many as the caller has had frames in flight.
     slots: Vec<Slot>,
     preparer: Preparer,
@@ -28,7 +28,7 @@ pub struct LentFrames {
     pub device: Arc<Device>,
 }
 
-impl LentFrames {
+impl ExternalFrames {
     pub fn new(device: Arc<Device>, fragment_memory: u64) -> Result<Self> {
         let preparer = Preparer::new(&device, fragment_memory)?;
         Ok(Self { slots: Vec::new(), preparer, stats: Stats::default(), device })
@@ -40,10 +40,11 @@ impl LentFrames {
         commands: vk::CommandBuffer,
         scene: &Scene,
         time: f64,
-        lent: &Lent,
+        external: &ExternalImages,
     ) -> Result<Serial> {
         let start = Instant::now();
-        let request = Request { lent: Some(lent), ..Request::new(scene, lent.color.size(), time) };
+        let request =
+            Request { external: Some(external), ..Request::new(scene, external.color.size(), time) };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let index = self.free_slot()?;
         let Slot { recorder, arena, frame: serial, has_uploads } = &mut self.slots[index];
@@ -52,7 +53,7 @@ impl LentFrames {
         let mut prepare = || {
             // All at once, since nothing can be submitted in between.
             while self.preparer.stage_textures(&scene)?.is_some() {}
-            self.preparer.prepare(&scene, Delivery::Lent, index, arena)
+            self.preparer.prepare(&scene, Delivery::External, index, arena)
         };
         let frame = prepare().inspect_err(|error| self.preparer.recover(error))?;
 
@@ -69,9 +70,9 @@ impl LentFrames {
 
     fn free_slot(&mut self) -> Result<usize> {
         let index = self.slots.iter().position(|slot| slot.frame.is_none()).unwrap_or(self.slots.len());
-        if index == MOST_SLOTS {
+        if index == MAX_SLOTS {
             return Err(Error::input(format!(
-                "{MOST_SLOTS} frames are in flight, which is the limit; hand each one to `finished` or `discard`"
+                "{MAX_SLOTS} frames are in flight, which is the limit; hand each one to `finished` or `discard`"
             )));
         }
         if index == self.slots.len() {
@@ -111,7 +112,7 @@ impl LentFrames {
     }
 }
 
-impl Drop for LentFrames {
+impl Drop for ExternalFrames {
     fn drop(&mut self) {
         if self.slots.iter().any(|slot| slot.frame.is_some()) {
             // SAFETY: the caller has promised that no other thread uses the queue now.

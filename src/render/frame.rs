@@ -145,11 +145,11 @@ impl FrameLoop {
     }
 
     pub fn render(&mut self, request: Request) -> Result<Image> {
-        self.render_whole(request).map(|(image, _)| image)
+        self.render_complete(request).map(|(image, _)| image)
     }
 
     /// Draws the frame again for as long as exact transparency runs out of room.
-    pub fn render_whole(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
+    pub fn render_complete(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
         loop {
             let pending = self.start_image(request)?;
             if let Some(image) = self.take_image(&pending)? {
@@ -178,7 +178,7 @@ impl FrameLoop {
         let pixels: Vec<_> =
             picture.buffer.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
         let Request { scene, size, time, extras, .. } = pending.request;
-        if !extras.is_a_supplement {
+        if !extras.is_supplement {
             self.blank.check_pixels(scene, size, time, &pixels);
         }
         Ok(Some(Image { size, rgba: pixels.into_flattened() }))

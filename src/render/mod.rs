@@ -48,10 +48,10 @@ mod window;
 mod tests;
 
 pub(crate) use devices::describe;
-pub(crate) use external_frames::LentFrames;
+pub(crate) use external_frames::ExternalFrames;
 pub use options::Options;
 pub use renderer::Renderer;
-pub(crate) use snapshot::Lent;
+pub(crate) use snapshot::ExternalImages;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]
 pub(crate) use {frame::Pace, post::Overlay, snapshot::Request};

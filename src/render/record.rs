@@ -22,7 +22,7 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
         view(recorder, target);
         mip_levels(recorder, &target.result);
     }
-    if let Destination::Lent { color, depth } = &frame.destination {
+    if let Destination::External { color, depth } = &frame.destination {
         borrow(recorder, color, depth.as_ref());
     }
     view(recorder, &frame.picture);
@@ -46,7 +46,7 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
             present.record(recorder, window);
             recorder.barrier([Barrier::image(image, ColorAttachment, Present)]);
         }
-        (Destination::Lent { depth, .. }, _) => recorder
+        (Destination::External { depth, .. }, _) => recorder
             .barrier(depth.iter().map(|depth| Barrier::image(depth, FragmentSampled, DepthAttachment))),
         (Destination::Window(_), None) | (Destination::Nowhere, _) => {}
     }
@@ -64,7 +64,7 @@ fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageVi
 }
 
 /// Fills what is new on the device.
-pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &Uploads) {
+pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwritten }: &Uploads) {
     recorder.barrier(textures.iter().map(|texture| Barrier::image(&texture.view, Nothing, CopyDestination)));
     for texture in textures {
         recorder.copy_buffer_to_image(&texture.staging, &texture.level_offsets, &texture.view.image);
@@ -79,6 +79,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
         textures
             .iter()
             .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled | ComputeSampled))
+            .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, FragmentSampled)))
             .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
             .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
     );
@@ -111,8 +112,12 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
 
     if let Some(output @ OutputPass { image, draws_over, linear, .. }) = &view.output {
         let linear = linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
-        let lent = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
-        recorder.barrier(linear.chain(lent).chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
+        let external = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
+        recorder.barrier(linear.chain(external).chain([Barrier::image(
+            color,
+            ColorAttachment,
+            FragmentSampled,
+        )]));
         match &view.oit {
             None => output.record(recorder, None),
             Some(OitPass::Weighted(weighted)) => weighted_oit(recorder, weighted, output),

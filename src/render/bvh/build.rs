@@ -1,4 +1,4 @@
-//! Builds a binary tree of boxes by the surface area heuristic, binned (Wald 2007).
+//! Builds a binary BVH of boxes by the surface area heuristic, binned (Wald 2007).
 //!
 //! The boxes are laid out depth first, each in one texel:
 //!
@@ -20,7 +20,7 @@ const BINS: usize = 12;
 const DEEPEST: u32 = 48;
 const TRIANGLE_TEXELS: usize = 3;
 
-/// The space of a tree's boxes.
+/// The space of a BVH's boxes.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub centre: Vec3,
@@ -65,23 +65,23 @@ impl Item {
     }
 }
 
-pub fn texels_of_tree(leaves: usize, leaf_texels: usize) -> usize {
+pub fn texels_of_bvh(leaves: usize, leaf_texels: usize) -> usize {
     (leaves * (2 + leaf_texels)).saturating_sub(1)
 }
 
 pub fn texels_of_triangles(geometry: &Geometry) -> usize {
-    texels_of_tree(geometry.triangles(), TRIANGLE_TEXELS)
+    texels_of_bvh(geometry.triangles(), TRIANGLE_TEXELS)
 }
 
 /// `leaf` gives the texels of the thing in one of `boxes`.
-pub fn tree<const N: usize>(
+pub fn bvh<const N: usize>(
     boxes: impl Iterator<Item = Bounds>,
     grid: Grid,
     leaf: impl Fn(usize) -> [Texel; N] + Sync,
 ) -> Vec<Texel> {
     let mut items: Vec<_> =
         boxes.zip(0..).map(|(it, index)| Item { min: it.min.into(), max: it.max.into(), index }).collect();
-    let mut texels = vec![[0; 4]; texels_of_tree(items.len(), N)];
+    let mut texels = vec![[0; 4]; texels_of_bvh(items.len(), N)];
     if !items.is_empty() {
         build(&mut items, &mut texels, 0, grid, &leaf);
     }
@@ -93,7 +93,7 @@ pub fn of_triangles(geometry: &Geometry, carried: impl Fn([u32; 3]) -> [u32; 3] 
     let (triangles, grid) = (geometry.vertices.indices.as_chunks::<3>().0, Grid::around(geometry.bounds));
     let corners =
         |triangle: &[u32; 3]| triangle.map(|vertex| Vec3::from(geometry.vertices.positions[vertex as usize]));
-    tree(triangles.iter().map(|triangle| Bounds::around(corners(triangle))), grid, |index| {
+    bvh(triangles.iter().map(|triangle| Bounds::around(corners(triangle))), grid, |index| {
         let ([a, b, c], words) =
             (corners(&triangles[index]).map(|corner| grid.place(corner)), carried(triangles[index]));
         std::array::from_fn::<_, TRIANGLE_TEXELS, _>(|which| texel([a, b - a, c - a][which], words[which]))
@@ -123,7 +123,7 @@ fn build<const N: usize>(
 
     let (count, is_large) = (partition(items, depth), items.len() > 4096);
     let ((left, right), (left_texels, right_texels)) =
-        (items.split_at_mut(count), texels[1..].split_at_mut(texels_of_tree(count, N)));
+        (items.split_at_mut(count), texels[1..].split_at_mut(texels_of_bvh(count, N)));
     let mut left = || build(left, left_texels, depth + 1, grid, leaf);
     let mut right = || build(right, right_texels, depth + 1, grid, leaf);
     _ = if is_large { rayon::join(left, right) } else { (left(), right()) };

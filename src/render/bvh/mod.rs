@@ -5,6 +5,6 @@ mod build;
 mod occluders;
 mod solids;
 
-pub use build::{Grid, Texel, texel};
-pub use occluders::{Blocker, BlockerMesh, InstanceTree, MeshTrees};
-pub use solids::solid_tree;
+pub use build::Texel;
+pub use occluders::{InstanceBvh, MeshBvhs, Occluder, OccluderMesh};
+pub use solids::solid_bvh;

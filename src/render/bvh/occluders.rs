@@ -1,4 +1,4 @@
-//! The two levels of trees in which `shaders/lib/blockers.glsl` finds what blocks the environment's light.
+//! The two levels of BVHs in which `shaders/lib/occluders.glsl` finds what blocks the environment's light.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -7,22 +7,22 @@ use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
-use super::build::{Grid, Texel, of_triangles, texels_of_tree, texels_of_triangles};
+use super::build::{Grid, Texel, of_triangles, texels_of_bvh, texels_of_triangles};
 use crate::scene::{Bounds, Geometry, Pixels};
 
 const INSTANCE_TEXELS: usize = 7;
 
 /// A geometry, with the colour map that gives its holes and the colour of the light that it bounces.
 #[derive(Clone)]
-pub struct BlockerMesh {
+pub struct OccluderMesh {
     pub geometry: Arc<Geometry>,
     /// With its set of coordinates and their transform.
     pub map: Option<(Arc<Pixels>, u32, Affine2)>,
     pub has_holes: bool,
 }
 
-impl BlockerMesh {
-    /// Equal for two that have the same tree.
+impl OccluderMesh {
+    /// Equal for two that have the same BVH.
     pub fn identity(&self) -> impl Eq + Hash + use<> {
         let map = self.map.as_ref().map(|(pixels, set, transform)| {
             (pixels.serial, *set, transform.to_cols_array().map(f32::to_bits))
@@ -34,7 +34,7 @@ impl BlockerMesh {
         self.map.as_ref().map_or(0, |_| if self.has_holes { 256 } else { 32 })
     }
 
-    /// Its tree, whose corners carry their texture coordinates, and then its thumbnail.
+    /// Its BVH, whose corners carry their texture coordinates, and then its thumbnail.
     fn texels(&self) -> Vec<Texel> {
         let Some((pixels, set, transform)) = &self.map else {
             return of_triangles(&self.geometry, |_| [0; 3]);
@@ -61,33 +61,33 @@ impl BlockerMesh {
 }
 
 /// The lower level: many meshes, one after the other.
-pub struct MeshTrees {
+pub struct MeshBvhs {
     pub texels: Vec<Texel>,
-    /// For each mesh: where its tree starts and ends, and its thumbnail's start and side.
+    /// For each mesh: where its BVH starts and ends, and its thumbnail's start and side.
     pub places: Vec<Texel>,
 }
 
-impl MeshTrees {
+impl MeshBvhs {
     /// `None` if there would be more than `most` texels.
-    pub fn new(meshes: &[BlockerMesh], most: usize) -> Option<Self> {
+    pub fn new(meshes: &[OccluderMesh], most: usize) -> Option<Self> {
         let (mut places, mut end) = (Vec::new(), 0);
         for mesh in meshes {
-            let (tree_end, side) = (end + texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
-            places.push([end as u32, tree_end as u32, tree_end as u32, side]);
-            end = tree_end + (side * side / 4) as usize;
+            let (bvh_end, side) = (end + texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
+            places.push([end as u32, bvh_end as u32, bvh_end as u32, side]);
+            end = bvh_end + (side * side / 4) as usize;
         }
         (end <= most).then(|| Self {
-            texels: meshes.par_iter().map(BlockerMesh::texels).collect::<Vec<_>>().concat(),
+            texels: meshes.par_iter().map(OccluderMesh::texels).collect::<Vec<_>>().concat(),
             places,
         })
     }
 }
 
 /// One instance of a mesh.
-pub struct Blocker {
+pub struct Occluder {
     pub offset_from_mesh: Affine3A,
     pub bounds: Bounds,
-    /// Its mesh's, from [`MeshTrees::places`].
+    /// Its mesh's, from [`MeshBvhs::places`].
     pub places: Texel,
     pub color: Vec4,
     /// The light that passes each of its faces.
@@ -102,23 +102,23 @@ pub struct Blocker {
 
 /// The upper level. A leaf has the three rows that take an offset to its mesh's grid, then its places, its
 /// colour, what its faces let pass, and its absorption and roughness.
-pub struct InstanceTree {
+pub struct InstanceBvh {
     pub texels: Vec<Texel>,
     pub centre: Vec3,
     pub scale: Vec3,
 }
 
-impl InstanceTree {
+impl InstanceBvh {
     /// `None` if there would be more than `most` texels.
-    pub fn new(blockers: &[Blocker], most: usize) -> Option<Self> {
-        if texels_of_tree(blockers.len(), INSTANCE_TEXELS) > most {
+    pub fn new(occluders: &[Occluder], most: usize) -> Option<Self> {
+        if texels_of_bvh(occluders.len(), INSTANCE_TEXELS) > most {
             return None;
         }
-        let boxes = blockers.iter().map(|blocker| blocker.bounds.transformed(&blocker.offset_from_mesh));
+        let boxes = occluders.iter().map(|occluder| occluder.bounds.transformed(&occluder.offset_from_mesh));
         let grid = Grid::around(boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO])));
-        let texels = super::build::tree::<INSTANCE_TEXELS>(boxes, grid, |index| {
-            let Blocker { offset_from_mesh, bounds, places, color, clear, absorption, metal, cutoff } =
-                blockers[index];
+        let texels = super::build::bvh::<INSTANCE_TEXELS>(boxes, grid, |index| {
+            let Occluder { offset_from_mesh, bounds, places, color, clear, absorption, metal, cutoff } =
+                occluders[index];
             let grid_from_offset =
                 Grid::around(bounds).transform().as_daffine3() * flat_inverse(offset_from_mesh);
             let rows = Mat4::from(grid_from_offset.as_affine3a()).transpose();

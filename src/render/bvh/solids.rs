@@ -1,4 +1,4 @@
-//! The tree in which `shaders/lib/glass.glsl` finds the far side of a solid.
+//! The BVH in which `shaders/lib/glass.glsl` finds the far side of a solid.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -7,7 +7,7 @@ use crate::scene::Geometry;
 
 /// Two texels with its grid and its end, then its triangles, whose corners carry their normals.
 /// It is empty if it would have more than `most` texels.
-pub fn solid_tree(geometry: &Geometry, most: usize) -> Vec<Texel> {
+pub fn solid_bvh(geometry: &Geometry, most: usize) -> Vec<Texel> {
     let (vertices, grid) = (&geometry.vertices, Grid::around(geometry.bounds));
     let normals = |corners: [u32; 3]| match vertices.normals.is_empty() {
         true => {
@@ -17,8 +17,8 @@ pub fn solid_tree(geometry: &Geometry, most: usize) -> Vec<Texel> {
         false => corners.map(|vertex| packed_normal(vertices.normals[vertex as usize].into())),
     };
     let fits = texels_of_triangles(geometry) + 2 <= most;
-    let tree = if fits { of_triangles(geometry, normals) } else { Vec::new() };
-    [texel(grid.scale, 2 + tree.len() as u32), texel(grid.centre, 0)].into_iter().chain(tree).collect()
+    let bvh = if fits { of_triangles(geometry, normals) } else { Vec::new() };
+    [texel(grid.scale, 2 + bvh.len() as u32), texel(grid.centre, 0)].into_iter().chain(bvh).collect()
 }
 
 /// As `pack_normal` in `shaders/lib/bvh.glsl`.

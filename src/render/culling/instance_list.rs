@@ -56,7 +56,7 @@ impl InstanceList {
         let share = share_of_a_thread(objects);
         let mut primitives = culler.scene.primitives.iter();
         let has_tints =
-            primitives.any(|primitive| primitive.brightest_tint.is_some() && primitive.sprites.is_none());
+            primitives.any(|primitive| primitive.max_tint.is_some() && primitive.sprites.is_none());
         let has_poses = !culler.scene.poses.all().is_empty();
         self.later_ranks = culler.scene.sprite_count();
         self.chunks.resize_with(objects.div_ceil(share), Chunk::default);

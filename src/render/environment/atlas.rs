@@ -19,7 +19,7 @@ use crate::render::pipeline::constants::{ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_P
 use crate::scene::{Panorama, encode_srgb};
 
 /// A sun may be brighter than a 16-bit float can say, so all light is scaled to stay below this.
-const BRIGHTEST: f32 = 60000.0;
+const MAX_HALF_FLOAT: f32 = 60000.0;
 
 pub struct Atlas {
     pub size: [u32; 2],
@@ -61,7 +61,7 @@ impl Atlas {
         let (levels, (directions, power)) =
             rayon::join(|| prefilter::blurred_levels(&map), || lights::table(&map));
         let scale = (map.texels.iter().fold(Vec3::ZERO, |most, &light| most.max(light)).max_element()
-            / BRIGHTEST)
+            / MAX_HALF_FLOAT)
             .max(1.0);
         let mean = levels.last().map_or(Vec3::ZERO, |smallest| resampled(smallest, [1, 1]).texels[0]);
 

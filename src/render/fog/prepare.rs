@@ -43,7 +43,7 @@ pub fn prepare(
         let set = view_set_with_light(frame, view, key.layout.view, light)?;
         let mut pass = GridPass::new(frame.resources, name, &key, Some(set), cells, &inputs)?;
         if is_marched {
-            pass.rows_per_submission = frame.scene.air.march.rows_per_submission(cells.size()[0]);
+            pass.rows_per_submission = frame.scene.volumetrics.march.rows_per_submission(cells.size()[0]);
         }
         passes.push(pass);
         light.froxels = Some(cells.clone());

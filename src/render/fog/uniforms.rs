@@ -19,14 +19,15 @@ impl ViewBlock {
         resources: &Resources,
     ) {
         let (size, frustum) = (config.attachments.size, &viewpoint.frustum);
-        let (columns, slices) = scene.air.froxels(&resources.device.capabilities, size, config.scatter);
+        let (columns, slices) =
+            scene.volumetrics.froxels(&resources.device.capabilities, size, config.scatter);
         self.column_width = (size[0] as f32 / columns[0] as f32).max(size[1] as f32 / columns[1] as f32);
         self.froxel_slices = slices as f32;
         if let Some(fog) = scene.source.world_fog() {
             self.fog_noise = NoiseBlock::new(fog.active_noise(), viewpoint.eye, scene.time);
             self.fog_crowding = crowding(fog, viewpoint.focus);
         }
-        if let Some(tiles) = scene.air.tiles {
+        if let Some(tiles) = scene.volumetrics.tiles {
             (self.tiles_across, self.tile_inset) = (tiles.count[0], 0.5 / tiles.side as f32);
             self.tile_size = tiles.count.map(|count| 1.0 / count as f32);
         }
@@ -38,7 +39,7 @@ impl ViewBlock {
                 if frustum.orthographic { 1.0 } else { volume.place().distance(viewpoint.eye) as f32 };
             *slot = VolumeBlock::new(volume, scene, viewpoint.eye, column * distance, resources);
             slot.first_tile = -1;
-            if let Some(tiles) = scene.air.tiles.filter(|_| volume.is_shaped()) {
+            if let Some(tiles) = scene.volumetrics.tiles.filter(|_| volume.is_shaped()) {
                 (slot.first_tile, next_tile) = (next_tile, next_tile + tiles.for_each_volume as i32);
             }
         }

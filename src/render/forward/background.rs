@@ -5,7 +5,7 @@ use crate::Result;
 use crate::gpu::{BlendState, Descriptor, GraphicsState, RasterState};
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{LayoutKey, OVER, PipelineKey, Program, SetKind, Specialization, shaders};
-use crate::render::snapshot::Lent;
+use crate::render::snapshot::ExternalImages;
 use crate::render::view::{FrameContext, ViewPipelines, fullscreen};
 
 /// The pass that draws.
@@ -23,9 +23,9 @@ pub fn fullscreen_draw(
 ) -> Result<FullscreenDraw> {
     let resources = &mut frame.resources;
     let sampler = resources.samplers.fetch.clone();
-    let images = match (key.layout.draw, &resources.backdrop, frame.scene.lent) {
+    let images = match (key.layout.draw, &resources.backdrop, frame.scene.external) {
         (SetKind::Backdrop, Some(backdrop), _) => vec![backdrop.image.clone()],
-        (SetKind::LentScene, _, Some(Lent { color, depth: Some(depth), .. })) => {
+        (SetKind::ExternalScene, _, Some(ExternalImages { color, depth: Some(depth), .. })) => {
             vec![color.clone(), depth.image.clone()]
         }
         _ => Vec::new(),
@@ -38,28 +38,27 @@ pub fn fullscreen_draw(
 impl ViewPipelines<'_> {
     /// For the scene pass. `None` where the clear colour serves.
     pub fn background(&self) -> Option<PipelineKey> {
-        if let Some(lent) = self.scene.lent.filter(|lent| self.config.shows_backdrop && lent.depth.is_some())
+        if let Some(external) =
+            self.scene.external.filter(|external| self.config.shows_backdrop && external.depth.is_some())
         {
-            return Some(self.lent_scene(lent));
+            return Some(self.external_scene(external));
         }
         let is_shaded = self.config.atmosphere || self.config.shows_environment || self.config.shows_backdrop;
         is_shaded.then(|| self.background_for(DrawnFor::Scene, self.specialization, self.scene_attachments()))
     }
 
-    fn lent_scene(&self, lent: &Lent) -> PipelineKey {
-        let switches = [("SHADOWS", self.specialization.reads_froxels()), ("MSAA", lent.samples() > 1)];
+    fn external_scene(&self, external: &ExternalImages) -> PipelineKey {
+        let switches = [("MSAA", external.samples() > 1)];
         PipelineKey {
-            program: fullscreen(shaders::LENT_SCENE_FRAG.with(&switches), self.scene_attachments()),
-            specialization: Specialization { lent_color: lent.encoding, ..self.specialization },
-            layout: LayoutKey { draw: SetKind::LentScene, ..self.layout() },
+            program: fullscreen(shaders::EXTERNAL_SCENE_FRAG.with(&switches), self.scene_attachments()),
+            specialization: Specialization { external_color: external.encoding, ..self.specialization },
+            layout: LayoutKey { draw: SetKind::ExternalScene, ..self.layout() },
         }
     }
 
     pub fn background_for(&self, pass: DrawnFor, view: Specialization, state: GraphicsState) -> PipelineKey {
         let is_backdrop = self.config.shows_backdrop;
         let fragment = shaders::BACKGROUND_FRAG.with(&[
-            ("SHADOWS", view.reads_froxels()),
-            ("SKYBOX", self.config.shows_environment && pass != DrawnFor::Layers),
             ("BACKDROP", is_backdrop),
             ("LAYERS", pass == DrawnFor::Layers),
             ("EXPLAIN", pass == DrawnFor::Explain),
@@ -70,6 +69,7 @@ impl ViewPipelines<'_> {
             program: fullscreen(fragment, state),
             specialization: Specialization {
                 fog_mode: if is_medium || is_backdrop { view.fog_mode } else { FOG_NONE },
+                skybox: self.config.shows_environment.into(),
                 ..view
             },
             layout: LayoutKey {
@@ -86,8 +86,7 @@ impl ViewPipelines<'_> {
     }
 
     pub fn ground_for(&self, pass: DrawnFor, state: GraphicsState) -> Option<PipelineKey> {
-        let switches =
-            [("SHADOWS", self.specialization.reads_light_maps()), ("EXPLAIN", pass == DrawnFor::Explain)];
+        let switches = [("EXPLAIN", pass == DrawnFor::Explain)];
         let (vertex, fragment) = (shaders::GROUND_VERT.with(&[]), Some(shaders::GROUND_FRAG.with(&switches)));
         self.config.has_ground.then(|| PipelineKey {
             program: Program::Graphics { vertex, fragment, state },

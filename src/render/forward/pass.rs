@@ -1,7 +1,7 @@
 //! Writes colour and depth: opaque surfaces, the background, the ground, refracting glass, then what
 //! blends in a fixed order.
 //!
-//! Shaders: `mesh.vert` or `sprite.vert`, and `scene.frag`; `background.frag` or `lent_scene.frag`;
+//! Shaders: `mesh.vert` or `sprite.vert`, and `scene.frag`; `background.frag` or `external_scene.frag`;
 //! `ground.vert` and `ground.frag`.
 
 use std::sync::Arc;

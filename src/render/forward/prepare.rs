@@ -78,12 +78,15 @@ fn glass_prepass(frame: &mut FrameContext, view: &View) -> Result<DrawList> {
 impl ViewPipelines<'_> {
     /// For the scene pass: opaque, or with fixed-function blending.
     pub fn scene(&self, primitive: &Primitive) -> DrawState {
-        let (surface, chosen) = (&primitive.surface, self.surface_shaders(primitive));
+        let surface = &primitive.surface;
         let alpha_to_coverage =
             surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
         let refracts = self.config.phase(self.scene, primitive) == RenderPhase::Refracting;
         let blending = if refracts { primitive.blending.refracted() } else { primitive.blending };
-        let pipelines = blending.draws(self.device.dual_source_blending).into_iter().map(|draw| {
+        // No variant has both a bias and a second output, so that rare surface takes a draw for each channel.
+        let draws = blending.draws(self.device.dual_source_blending && surface.depth_bias == 0.0);
+        let chosen = self.surface_shaders(primitive).full_if(alpha_to_coverage || draws[0].dual_source);
+        let pipelines = draws.into_iter().map(|draw| {
             let switches = [
                 ("FRAG_DEPTH", surface.depth_bias != 0.0),
                 ("DUAL_SOURCE", draw.dual_source),
@@ -91,7 +94,7 @@ impl ViewPipelines<'_> {
             ];
             let state =
                 GraphicsState { blend: draw.state, channels: draw.channels, ..self.scene_attachments() };
-            let mut key = chosen.key(chosen.fragment(&shaders::SCENE_FRAG, &switches), false, state);
+            let mut key = chosen.key(&shaders::SCENE_FRAG, &switches, false, state);
             (key.specialization.channel, key.specialization.form) = (draw.channel, blending.form);
             key
         });

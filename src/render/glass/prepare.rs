@@ -67,7 +67,7 @@ impl ViewPipelines<'_> {
         let mut draw = self.occluder(primitive);
         let key = &mut draw.pipelines[0];
         if let Program::Graphics { fragment, state, .. } = &mut key.program {
-            let switches = [("MASKED", fragment.is_some()), ("TEXTURED", key.specialization.map_count > 0)];
+            let switches = [("MASKED", fragment.is_some())];
             *fragment = Some(shaders::PEEL_FRAG.with(&switches));
             state.colors = vec![GLASS_DEPTH_FORMAT];
         }

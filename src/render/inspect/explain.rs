@@ -13,7 +13,7 @@ use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{Blending, Specialization};
 use crate::render::record;
-use crate::render::snapshot::{Extras, PreparedScene, RenderPhase, Request};
+use crate::render::snapshot::{ExtraOutputs, PreparedScene, RenderPhase, Request};
 use crate::scene::{ColorSpace, decode_srgb, encode_srgb};
 use crate::{Error, Explanation, Fragment, LostFragment, Result};
 
@@ -22,7 +22,8 @@ const SLACK: f32 = 3.0;
 
 impl FrameLoop {
     pub fn explain(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
-        let request = Request { extras: Extras { explained: Some(pixel), ..Extras::default() }, ..request };
+        let request =
+            Request { extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() }, ..request };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let ([x, y], [width, height]) = (pixel, request.size);
         if x >= width || y >= height {
@@ -31,7 +32,7 @@ impl FrameLoop {
                 "the pixel {x},{y} lies outside a picture of {width}x{height}, whose last is {last}"
             )));
         }
-        let (picture, frame) = self.render_whole(request)?;
+        let (picture, frame) = self.render_complete(request)?;
         let (pass, inspection) =
             frame.picture.explain.zip(frame.picture.inspection).expect("it was asked for");
         let listed = order::in_drawing_order(pass.records_on_host.read(records_in)?, &scene, &inspection);

@@ -4,7 +4,7 @@ use crate::render::culling::Owners;
 use crate::render::frame::FrameLoop;
 use crate::render::post::{Destination, Readback};
 use crate::render::prepare::PreparedFrame;
-use crate::render::snapshot::{Extras, Linear, Request};
+use crate::render::snapshot::{ExtraOutputs, LinearColor, Request};
 use crate::{Image, Layer, LayerImage, Result};
 
 impl FrameLoop {
@@ -12,18 +12,18 @@ impl FrameLoop {
         let Request { scene, size, .. } = request;
         let has_fog = scene.world_fog().is_some() || scene.has_atmosphere();
         let is_color = |layer: &Layer| *layer == Layer::Color || (*layer == Layer::Clear && !has_fog);
-        let extras = Extras {
-            linear: if layers.iter().any(is_color) { Linear::IfFree } else { Linear::Never },
+        let extras = ExtraOutputs {
+            linear: if layers.iter().any(is_color) { LinearColor::IfFree } else { LinearColor::Never },
             surfaces: layers.iter().any(|layer| !matches!(layer, Layer::Color | Layer::Clear)),
-            ..Extras::default()
+            ..ExtraOutputs::default()
         };
-        let (picture, mut frame) = self.render_whole(Request { extras, ..request })?;
+        let (picture, mut frame) = self.render_complete(Request { extras, ..request })?;
         let inspection = frame.picture.inspection.take();
         let PreparedFrame { destination: Destination::Host { mut linear, layers: surfaces, .. }, .. } = frame
         else {
             unreachable!("it was asked for")
         };
-        if linear.is_none() && extras.linear == Linear::IfFree {
+        if linear.is_none() && extras.linear == LinearColor::IfFree {
             linear = Some(self.linear_color(request)?);
         }
 
@@ -44,8 +44,9 @@ impl FrameLoop {
     }
 
     fn linear_color(&mut self, request: Request) -> Result<Readback> {
-        let extras = Extras { linear: Linear::Always, is_a_supplement: true, ..Extras::default() };
-        match self.render_whole(Request { extras, ..request })?.1.destination {
+        let extras =
+            ExtraOutputs { linear: LinearColor::Always, is_supplement: true, ..ExtraOutputs::default() };
+        match self.render_complete(Request { extras, ..request })?.1.destination {
             Destination::Host { linear: Some(linear), .. } => Ok(linear),
             _ => unreachable!("it was asked for"),
         }

@@ -16,7 +16,6 @@ mod layers_pass;
 mod order;
 mod prepare;
 
-pub use describe::{material, name};
 #[cfg(test)]
 pub use explain_pass::{BlendStep, Record};
 pub use explain_pass::{ExplainPass, ReplayPass};

@@ -216,9 +216,9 @@ impl ViewPipelines<'_> {
         if chosen.specialization.soft != 0 {
             chosen.specialization.samples = self.specialization.samples;
         }
-        let fragment = chosen.fragment(&shaders::LAYERS_FRAG, &[("FRAG_DEPTH", surface.depth_bias != 0.0)]);
+        let switches = [("MSAA", self.specialization.samples > 1)];
         DrawState {
-            pipelines: vec![chosen.key(fragment, true, self.layer_attachments())],
+            pipelines: vec![chosen.key(&shaders::LAYERS_FRAG, &switches, true, self.layer_attachments())],
             attributes: chosen.attributes(),
             raster: RasterState {
                 depth_write: surface.depth_write || !surface.is_opaque(),
@@ -231,7 +231,7 @@ impl ViewPipelines<'_> {
 
     fn explain(&self, primitive: &Primitive) -> DrawState {
         let (mut chosen, phase) =
-            (self.surface_shaders(primitive).with_all_attributes(), self.config.phase(self.scene, primitive));
+            (self.surface_shaders(primitive).full_if(true), self.config.phase(self.scene, primitive));
         let oit = if phase == RenderPhase::Oit { self.config.possible_oit } else { OitMode::None };
         chosen.specialization.oit = oit.constant();
         chosen.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
@@ -239,11 +239,8 @@ impl ViewPipelines<'_> {
             chosen.specialization.form = primitive.blending.refracted().form;
         }
         let per_sample = oit.is_exact() && self.specialization.samples > 1;
-        let mut key = chosen.key(
-            chosen.fragment(&shaders::EXPLAIN_FRAG, &[("PER_SAMPLE", per_sample)]),
-            true,
-            self.depth_only(),
-        );
+        let mut key =
+            chosen.key(&shaders::EXPLAIN_FRAG, &[("PER_SAMPLE", per_sample)], true, self.depth_only());
         key.layout.pass = SetKind::Records;
         let raster = RasterState { slope_bias: self.raster_state(primitive).slope_bias, ..UNTESTED };
         DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }

@@ -8,11 +8,11 @@ use bytemuck::{Pod, Zeroable};
 use super::rounds::Rounds;
 use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
-use crate::gpu::{Buffer, Descriptor, Device, MOST_SLOTS, Memory};
+use crate::gpu::{Buffer, Descriptor, Device, MAX_SLOTS, Memory};
 use crate::render::resources::Uploads;
 
 /// A frame with more tiles than this puts several in each submission.
-const MOST_SUBMISSIONS: usize = 1024;
+const MAX_SUBMISSIONS: usize = 1024;
 
 /// One view's, kept from frame to frame.
 pub struct OitBuffers {
@@ -23,7 +23,7 @@ pub struct OitBuffers {
     keys: Option<Arc<Buffer>>,
     colors: Option<Arc<Buffer>>,
     counters: Option<Arc<Buffer>>,
-    counters_on_host: [Option<Arc<Buffer>>; MOST_SLOTS],
+    counters_on_host: [Option<Arc<Buffer>>; MAX_SLOTS],
 }
 
 /// The buffers as one frame uses them. Once that has finished, they tell how it went.
@@ -140,7 +140,7 @@ impl OitFrame {
     pub fn tiles(&self, free_rank_bits: u32) -> Vec<PreparedTile> {
         let (pools, tiles) = (self.budget.pools, &self.tiling.tiles);
         let capacity = (self.tiling.capacity / u64::from(pools)) as u32;
-        let per_submission = tiles.len().div_ceil(MOST_SUBMISSIONS);
+        let per_submission = tiles.len().div_ceil(MAX_SUBMISSIONS);
         let prepare = |(index, tile): (usize, &Tile)| {
             let Tile { corner: [x, y], size: [width, _] } = *tile;
             let block = TileBlock {
@@ -174,7 +174,7 @@ impl OitFrame {
     }
 
     /// Once the frame has finished: whether every fragment is in the picture.
-    pub fn was_whole(&self) -> bool {
+    pub fn was_complete(&self) -> bool {
         self.tiling.was_enough(&self.usage())
     }
 

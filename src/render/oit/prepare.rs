@@ -116,7 +116,8 @@ fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
 impl ViewPipelines<'_> {
     /// For the capture pass or the weighted pass.
     pub fn oit(&self, primitive: &Primitive) -> DrawState {
-        let (mut chosen, oit) = (self.surface_shaders(primitive), self.config.oit);
+        let (mut chosen, oit) =
+            (self.surface_shaders(primitive).full_if(self.specialization.samples > 1), self.config.oit);
         let tests_own_depth = primitive.tests_own_depth(self.scene.transparency);
         chosen.specialization.tests_own_depth = tests_own_depth.into();
         let depth_only = self.depth_only();
@@ -124,16 +125,13 @@ impl ViewPipelines<'_> {
             let sums = Some(BlendState { color: SUM, alpha: SUM });
             let state = GraphicsState { colors: vec![FLOAT16_FORMAT; 2], blend: sums, ..depth_only };
             chosen.key(
-                chosen.fragment(
-                    &shaders::WEIGHTED_FRAG,
-                    &[("FRAG_DEPTH", primitive.surface.depth_bias != 0.0)],
-                ),
+                &shaders::WEIGHTED_FRAG,
+                &[("FRAG_DEPTH", primitive.surface.depth_bias != 0.0)],
                 false,
                 state,
             )
         } else {
-            let fragment = chosen.fragment(&shaders::CAPTURE_FRAG, &[]);
-            let mut key = chosen.key(fragment, true, depth_only);
+            let mut key = chosen.key(&shaders::CAPTURE_FRAG, &[], true, depth_only);
             key.specialization.oit = oit.constant();
             key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
             key.layout.pass = SetKind::Pass { inputs: 0, lists: true };

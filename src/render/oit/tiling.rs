@@ -150,7 +150,7 @@ fn generous(fragments: u64) -> u64 {
 }
 
 impl Tiling {
-    const MOST_TILES: u64 = 1 << 20;
+    const MAX_TILES: u64 = 1 << 20;
 
     /// For a first frame, which is `expected` to have so many fragments.
     pub fn first_guess(budget: &OitBudget, expected: u64) -> Self {
@@ -183,7 +183,7 @@ impl Tiling {
         let mut counted: Vec<_> =
             self.tiles.iter().zip(usage).map(|(&tile, used)| (tile, used.fragments)).collect();
         if counted.iter().map(|(_, fragments)| fragments).sum::<u64>()
-            > budget.fragments * Self::MOST_TILES / 4
+            > budget.fragments * Self::MAX_TILES / 4
         {
             return too_much("the picture has far more blended fragments than there is memory for");
         }

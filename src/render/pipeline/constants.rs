@@ -72,8 +72,8 @@ shared! {
     DRAW_DEFORMATION = 1;
     DRAW_POSES = 2;
     DRAW_BACKDROP = 0;
-    DRAW_LENT_COLOR = 0;
-    DRAW_LENT_DEPTH = 1;
+    DRAW_EXTERNAL_COLOR = 0;
+    DRAW_EXTERNAL_DEPTH = 1;
 
     SHADING_UNLIT = 0;
     SHADING_PHONG = 1;
@@ -139,10 +139,10 @@ shared! {
 
     /// What a shader reads from the caller's colour image, and writes to it: sRGB-encoded values; light up to
     /// 1, which the format encodes; or any light.
-    LENT_NONE = 0;
-    LENT_UNORM = 1;
-    LENT_SRGB = 2;
-    LENT_FLOAT = 3;
+    EXTERNAL_NONE = 0;
+    EXTERNAL_UNORM = 1;
+    EXTERNAL_SRGB = 2;
+    EXTERNAL_FLOAT = 3;
 
     /// Order-independent transparency: what the output pass lays over the scene.
     OIT_NONE = 0;
@@ -189,7 +189,7 @@ shared! {
     ATLAS_PANORAMA_Y = 258;
 
     /// Texels in a row of an image that holds bounding volume hierarchies.
-    TREE_WIDTH = 4096;
+    BVH_WIDTH = 4096;
     /// Pixels a side in a workgroup of the occlusion pass.
     TRACE_GROUP = 8;
     /// The boxes that all the rays of one pixel may test in one round of that pass.

@@ -1,5 +1,5 @@
-//! Descriptor set layouts. The sets go by how often they change, and each has only the bindings
-//! that are used:
+//! Descriptor set layouts. The sets go by how often they change, and where a shader names an image
+//! that the scene lacks, a placeholder is bound:
 //!
 //! | set | changes with each | holds |
 //! | --- | --- | --- |
@@ -17,7 +17,6 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::gpu::{Binding, Device, PipelineLayout, SetLayout};
-use crate::render::bvh::Grid;
 
 /// What a descriptor set holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,9 +27,6 @@ pub enum SetKind {
         shadow_maps: u32,
         /// The froxels, and any of the fog's shadows and the tint maps.
         grids: u32,
-        opaque_depth: bool,
-        /// The environment, its occlusion, and the depth of the glass that the view lies behind.
-        physical: bool,
         /// The three images of the view that lies behind its own glass.
         refraction_view: bool,
     },
@@ -49,7 +45,7 @@ pub enum SetKind {
         maps: u32,
     },
     Sprites,
-    /// The tree of a solid's triangles.
+    /// The BVH of a solid's triangles.
     Solid,
     /// What deforms a mesh, and the frame's poses. Glass also has the binding of `Solid`.
     Deformed {
@@ -57,12 +53,15 @@ pub enum SetKind {
     },
     Backdrop,
     /// The caller's colour and depth.
-    LentScene,
+    ExternalScene,
     /// The fragments of a pixel that is explained.
     Records,
 }
 
 impl SetKind {
+    /// A view's set for a pass that reads no shadows and no refraction view.
+    pub const BASIC_VIEW: Self = Self::View { shadow_maps: 1, grids: 1, refraction_view: false };
+
     /// In the order of the `VIEW_*`, `PASS_*`, `MATERIAL_*` and `DRAW_*` constants.
     pub fn bindings(self) -> Vec<Binding> {
         let binding = |kind, count, stages| Binding { kind, count, stages };
@@ -70,14 +69,14 @@ impl SetKind {
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps, grids, opaque_depth, physical, refraction_view } => vec![
+            Self::View { shadow_maps, grids, refraction_view } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(grids, Stage::FRAGMENT | Stage::COMPUTE),
-                samplers(opaque_depth.into(), Stage::FRAGMENT),
-                samplers(physical.into(), Stage::FRAGMENT | Stage::COMPUTE),
-                samplers(physical.into(), Stage::FRAGMENT),
-                samplers(physical.into(), Stage::FRAGMENT),
+                samplers(1, Stage::FRAGMENT),
+                samplers(1, Stage::FRAGMENT | Stage::COMPUTE),
+                samplers(1, Stage::FRAGMENT),
+                samplers(1, Stage::FRAGMENT),
                 samplers(3 * u32::from(refraction_view), Stage::FRAGMENT),
             ],
             Self::Occlusion => vec![
@@ -87,7 +86,7 @@ impl SetKind {
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
             ],
             Self::Solid | Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
-            Self::LentScene => vec![samplers(1, Stage::FRAGMENT); 2],
+            Self::ExternalScene => vec![samplers(1, Stage::FRAGMENT); 2],
             Self::Deformed { is_glass } => vec![
                 samplers(is_glass.into(), Stage::FRAGMENT),
                 binding(Type::STORAGE_BUFFER, 1, Stage::VERTEX),

@@ -11,10 +11,18 @@ pub struct Shader {
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 impl Shader {
-    /// The variant with each switch, named as in the shader and in its order, on or off.
-    pub fn with(&'static self, switches: &[(&str, bool)]) -> ShaderVariant {
-        debug_assert!(switches.iter().map(|(name, _)| name).eq(self.switches), "{}", self.name);
-        let combination = switches.iter().rev().fold(0, |bits, &(_, on)| bits << 1 | usize::from(on));
+    /// The variant for these values of the shader's switches. The first value of each counts, and others are ignored.
+    pub fn with(&'static self, values: &[(&str, bool)]) -> ShaderVariant {
+        let is_on = |switch: &&str| {
+            values.iter().find(|(name, _)| name == switch).expect("each switch has a value").1
+        };
+        let combination =
+            self.switches.iter().rev().fold(0, |bits, switch| bits << 1 | usize::from(is_on(switch)));
+        debug_assert!(
+            !self.variants[combination].is_empty(),
+            "{} is not compiled with {values:?}",
+            self.name
+        );
         ShaderVariant { shader: self, combination }
     }
 }

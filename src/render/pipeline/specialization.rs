@@ -33,6 +33,8 @@ impl Specialization {
             quirk_centroid_perspective: quirks.centroid_perspective.into(),
             quirk_inlines_uniforms: quirks.inlines_uniforms.into(),
             quirk_limits_loops: quirks.limits_loops.into(),
+            shadow_map_count: 1,
+            grid_count: 1,
             ..Self::default()
         }
     }
@@ -66,6 +68,8 @@ impl Specialization {
             self.flipbooks |= u32::from(map.frame_count() > 1) << self.map_count;
             self.map_count
         });
+        // An array of samplers cannot be empty, so a material without maps binds a placeholder.
+        self.map_count = self.map_count.max(1);
         self
     }
 
@@ -80,16 +84,6 @@ impl Specialization {
             self_shadow: 0,
             ..self
         }
-    }
-
-    /// Whether the shader needs its `SHADOWS` variant, which has the shadow maps and the grids.
-    pub fn reads_light_maps(&self) -> bool {
-        self.shadow_count + self.marched + self.self_shadow > 0
-    }
-
-    /// Likewise, for one that lights no surface.
-    pub fn reads_froxels(&self) -> bool {
-        self.marched != 0 || (self.scatter != 0 && self.shadow_count > 0)
     }
 
     /// Those that draw the same: a black highlight or glow adds nothing, and nor does a `metallic` of 0.

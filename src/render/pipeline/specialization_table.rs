@@ -17,6 +17,8 @@ specialization_constants! {
     /// One of the `OIT_*` constants.
     oit: int = OIT_WEIGHTED,
     environment: bool,
+    /// The environment is the background.
+    skybox: bool,
     /// The environment's light is scaled by traced occlusion.
     occluded: bool,
     /// This is a refraction view, which holds only what lies behind a layer of glass.
@@ -91,6 +93,8 @@ specialization_constants! {
     covers_by_alpha: bool,
 
     // A physical material's layers.
+    /// Pbr shading takes the full model, with the environment and these layers.
+    physical: bool,
     metal: bool,
     /// It has an `ior` or KHR_materials_specular.
     own_fresnel: bool,
@@ -139,8 +143,8 @@ specialization_constants! {
     untoned_background: bool,
     to_texture: bool,
     long_lists: bool,
-    /// One of the `LENT_*` constants, if the picture goes to the caller's image.
-    lent_color: int,
+    /// One of the `EXTERNAL_*` constants, if the picture goes to the caller's image.
+    external_color: int,
 
     /// Surfaces that lie within so many 1024ths of a pixel of each other count as coplanar.
     tie_sub_pixels: int,

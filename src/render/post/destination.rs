@@ -9,7 +9,7 @@ use crate::gpu::GraphicsState;
 use crate::gpu::{Buffer, Descriptor, ImageView, Load, Memory, choose};
 use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
 use crate::render::resources::LayerImages;
-use crate::render::snapshot::{Delivery, Lent};
+use crate::render::snapshot::Delivery;
 use crate::render::view::{FrameContext, fullscreen};
 use crate::scene::decode_srgb;
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ pub enum Destination {
     },
     Window(PresentPass),
     /// The output pass draws to the caller's image. With a `depth`, the scene pass first reads both.
-    Lent {
+    External {
         color: Arc<ImageView>,
         depth: Option<Arc<ImageView>>,
     },
@@ -51,9 +51,9 @@ pub fn prepare_destination(
     let (scene, resources) = (frame.scene, &mut *frame.resources);
     Ok(match delivery {
         Delivery::Nowhere => Destination::Nowhere,
-        Delivery::Lent => Destination::Lent {
-            color: scene.lent.expect("the request lends an image").color.clone(),
-            depth: scene.lent_depth().map(|depth| depth.image.clone()),
+        Delivery::External => Destination::External {
+            color: scene.external.expect("the request lends an image").color.clone(),
+            depth: scene.external_depth().map(|depth| depth.image.clone()),
         },
         Delivery::Host => {
             let read_back = |place: &mut Option<Arc<Buffer>>, image: &Arc<ImageView>| {

@@ -11,7 +11,7 @@ use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
 use crate::render::resources::{Attachments, ColorTarget, FLOAT32_FORMAT};
-use crate::render::snapshot::Lent;
+use crate::render::snapshot::ExternalImages;
 use crate::render::view::{FrameContext, View, ViewPipelines, fullscreen};
 
 /// `None` if the scene pass draws straight to the picture, which only a CPU driver's quirk does.
@@ -30,8 +30,8 @@ pub fn prepare(
         Some(OitPass::Exact(_, lists)) => (&[][..], Some(lists)),
     };
     let scene = attachments.color(ColorTarget::Intermediate)?;
-    let lent = frame.scene.lent.filter(|_| view.config.is_lent);
-    let image = lent.map_or(&attachments.first_level, |lent| &lent.color).clone();
+    let external = frame.scene.external.filter(|_| view.config.is_external);
+    let image = external.map_or(&attachments.first_level, |external| &external.color).clone();
     let linear = view.config.has_linear.then(|| attachments.linear()).transpose()?;
     let sampler = frame.resources.samplers.fetch.clone();
     let inputs = [&scene].into_iter().chain(sums).map(|image| Descriptor::Sampled(image, &sampler));
@@ -41,7 +41,7 @@ pub fn prepare(
         pipeline: frame.resources.pipelines.get(&key)?,
         set: frame.resources.set(key.layout.pass, &descriptors)?,
         image,
-        draws_over: lent.is_some_and(|lent| lent.depth.is_some()),
+        draws_over: external.is_some_and(|external| external.depth.is_some()),
         linear,
         exposure: view.config.exposure,
         untoned_background: view.config.untoned_background.unwrap_or_default().into(),
@@ -51,19 +51,20 @@ pub fn prepare(
 impl ViewPipelines<'_> {
     pub fn output(&self, long_lists: bool) -> PipelineKey {
         let (config, desc, lists) = (self.config, self.config.attachments, self.config.oit.is_exact());
-        let lent = self.scene.lent.filter(|_| config.is_lent);
-        let samples = lent.map_or(1, Lent::samples);
+        let external = self.scene.external.filter(|_| config.is_external);
+        let samples = external.map_or(1, ExternalImages::samples);
         let fragment = shaders::OUTPUT_FRAG.with(&[
             ("MULTISAMPLED", desc.samples > 1),
             ("EXACT", lists),
             ("LINEAR", config.has_linear),
             ("PER_SAMPLE", samples > 1),
         ]);
-        let format = lent.map_or(desc.result_format(), |lent| lent.color.image.description.format);
+        let format =
+            external.map_or(desc.result_format(), |external| external.color.image.description.format);
         let colors = [format].into_iter().chain(config.has_linear.then_some(FLOAT32_FORMAT)).collect();
         let mut state = GraphicsState { colors, samples, ..Default::default() };
         // The caller may keep anything in its scene's alpha.
-        if lent.is_some_and(|lent| lent.depth.is_some()) {
+        if external.is_some_and(|external| external.depth.is_some()) {
             state.channels ^= vk::ColorComponentFlags::A;
         }
         let inputs = if config.oit == OitMode::Weighted { 3 } else { 1 };
@@ -79,7 +80,7 @@ impl ViewPipelines<'_> {
                 see_through: config.see_through.into(),
                 untoned_background: config.untoned_background.is_some().into(),
                 to_texture: desc.is_target.into(),
-                lent_color: lent.map_or(LENT_NONE, |lent| lent.encoding),
+                external_color: external.map_or(EXTERNAL_NONE, |external| external.encoding),
                 long_lists: (lists && long_lists).into(),
                 ..Specialization::new(&self.device.quirks)
             },

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::view::{PreparedView, ViewPreparer, ViewResources};
 use super::warm_up::WarmUp;
-use crate::gpu::{Arena, Buffer, Capabilities, Device, MOST_SLOTS, choose};
+use crate::gpu::{Arena, Buffer, Capabilities, Device, MAX_SLOTS, choose};
 use crate::render::culling::ListPool;
 use crate::render::oit::{OitFrame, OitPass};
 use crate::render::post::{Destination, prepare_destination};
@@ -42,8 +42,8 @@ pub struct Preparer {
     /// The views with exact transparency in the frame that was prepared last.
     prepared_oit: Vec<(ViewId, OitFrame)>,
     /// The same for each frame in flight, until their counters have been read.
-    submitted_oit: [Vec<(ViewId, OitFrame)>; MOST_SLOTS],
-    readbacks: [Option<Arc<Buffer>>; MOST_SLOTS],
+    submitted_oit: [Vec<(ViewId, OitFrame)>; MAX_SLOTS],
+    readbacks: [Option<Arc<Buffer>>; MAX_SLOTS],
     lists: ListPool,
     /// Only for a CPU driver.
     trimmer: Option<Trimmer>,
@@ -136,7 +136,7 @@ impl Preparer {
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
-        if !scene.extras.is_a_supplement {
+        if !scene.extras.is_supplement {
             self.log_new_warnings(warnings);
         }
         let uploads = self.resources.uploads.pending.clone();
@@ -158,14 +158,14 @@ impl Preparer {
             meshes,
             uploads,
             sets,
-            trees,
+            bvhs,
             environment,
             density_maps,
             light_maps,
             backdrop,
             ..
         } = &mut self.resources;
-        if !scene.extras.is_a_supplement {
+        if !scene.extras.is_supplement {
             *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
         }
         let last = backdrop.take();
@@ -173,14 +173,14 @@ impl Preparer {
             .source
             .backdrop
             .as_ref()
-            .filter(|_| scene.lent_depth().is_none())
+            .filter(|_| scene.external_depth().is_none())
             .map(|it| DeviceBackdrop::of(it, scene.size, last, device, uploads));
         *backdrop = new.transpose()?;
-        let tiles = scene.air.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
+        let tiles = scene.volumetrics.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
         light_maps.update(
             device,
             scene.shadowed_lights().len() as u32,
-            scene.air.tinted_lights.count_ones(),
+            scene.volumetrics.tinted_lights.count_ones(),
             tiles,
         )?;
         let last = environment.take();
@@ -188,7 +188,7 @@ impl Preparer {
             .is_physical
             .then(|| DeviceEnvironment::of(scene.source, last, device, uploads))
             .transpose()?;
-        trees.free_what_is_unused(occludes);
+        bvhs.free_what_is_unused(occludes);
         let wanted =
             scene.primitives.iter().filter(|primitive| primitive.sprites.is_none()).map(|primitive| {
                 (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
@@ -232,7 +232,7 @@ impl Preparer {
     pub fn read_oit_counters(&mut self, slot: usize) -> Result<bool> {
         let mut whole = true;
         for (view, frame) in std::mem::take(&mut self.submitted_oit[slot]) {
-            whole &= frame.was_whole();
+            whole &= frame.was_complete();
             let buffers = self.views.get_mut(&view).and_then(|view| view.oit_buffers.as_mut());
             buffers.map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
         }

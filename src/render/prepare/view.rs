@@ -17,7 +17,7 @@ use crate::render::pipeline::OitMode;
 use crate::render::post::OutputPass;
 use crate::render::resources::{Attachments, ColorTarget};
 use crate::render::shadows::{ShadowFit, ShadowPass, TintPass};
-use crate::render::snapshot::{Extras, Linear, Primitive};
+use crate::render::snapshot::{ExtraOutputs, LinearColor, Primitive};
 use crate::render::tracing::{OcclusionPass, OcclusionState};
 use crate::render::view::{
     FrameContext, GridPass, PassConfig, View, ViewBlock, ViewDesc, ViewId, ViewImages, ViewPipelines,
@@ -116,7 +116,7 @@ impl ViewPreparer<'_> {
         let has_froxels = desc.behind.is_none() && pipelines.froxels().is_some();
         let attachments =
             update_attachments(&mut kept.attachments, &device, view, has_froxels, scene.extras)?;
-        let (columns, slices) = scene.air.froxels(&device.capabilities, desc.size, config.scatter);
+        let (columns, slices) = scene.volumetrics.froxels(&device.capabilities, desc.size, config.scatter);
         let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
 
         // 4. The passes whose results its surfaces read. A refraction view shares those of the view in front.
@@ -146,6 +146,7 @@ impl ViewPreparer<'_> {
         let images = ViewImages {
             light: shared.light,
             opaque_depth: attachments.opaque_depth.as_ref(),
+            is_multisampled: config.attachments.samples > 1,
             occlusion: shared.occlusion.as_ref(),
             glass_depth: shared.glass_depth.as_ref(),
             refraction: refraction_view.as_ref().map(PreparedView::images_for_glass).unwrap_or_default(),
@@ -215,7 +216,7 @@ fn update_attachments<'a>(
     device: &Arc<Device>,
     View { desc, config, .. }: &View,
     has_froxels: bool,
-    extras: Extras,
+    extras: ExtraOutputs,
 ) -> Result<&'a mut Attachments> {
     let suitable = kept.take().filter(|old| old.desc == config.attachments);
     let attachments =
@@ -224,9 +225,9 @@ fn update_attachments<'a>(
         .intermediate
         .take_if(|_| config.color_target != ColorTarget::Intermediate && !config.may_blend);
     attachments.weighted_sums.take_if(|_| config.possible_oit != OitMode::Weighted);
-    if !extras.is_a_supplement {
+    if !extras.is_supplement {
         attachments.froxels.take_if(|_| !has_froxels);
-        attachments.linear.take_if(|_| extras.linear == Linear::Never);
+        attachments.linear.take_if(|_| extras.linear == LinearColor::Never);
         attachments.layers.take_if(|_| !extras.surfaces);
     }
     Ok(attachments)

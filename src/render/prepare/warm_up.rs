@@ -60,7 +60,7 @@ impl WarmUp {
                     .chain(view.background())
                     .chain(view.ground())
                     .chain(view.froxels())
-                    .chain(scene.air.tiles.map(|_| view.fog_shadows()))
+                    .chain(scene.volumetrics.tiles.map(|_| view.fog_shadows()))
                 {
                     cache.get(&key)?;
                 }
@@ -126,7 +126,7 @@ fn pipelines_of(
     if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
         keys.extend(view.caster(primitive).pipelines);
     }
-    if primitive.tints_light() && scene.air.tinted_lights != 0 {
+    if primitive.tints_light() && scene.volumetrics.tinted_lights != 0 {
         keys.extend([true, false].into_iter().flat_map(|peels| view.tint(primitive, peels).pipelines));
     }
     keys
@@ -138,7 +138,8 @@ impl PassConfig {
         let mut settings = vec![self.clone()];
         if self.scatter {
             let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
-            let atmosphere = is_height_fog || scene.air.is_shaped || !scene.source.fog_volumes.is_empty();
+            let atmosphere =
+                is_height_fog || scene.volumetrics.is_shaped || !scene.source.fog_volumes.is_empty();
             settings.push(Self { scatter: false, atmosphere, ..self.clone() });
         }
         if self.see_through {

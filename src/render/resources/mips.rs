@@ -7,7 +7,6 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 use super::{TextureUsage, cut_outs};
-use crate::render::bvh::texel;
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
 
 /// What a texture's alpha says about its colour.

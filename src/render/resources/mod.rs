@@ -2,6 +2,7 @@
 
 mod attachments;
 mod backdrop;
+mod bvhs;
 mod cut_outs;
 mod density_maps;
 mod environment;
@@ -11,7 +12,6 @@ mod mips;
 mod pool;
 mod samplers;
 mod textures;
-mod trees;
 mod uploads;
 
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub use attachments::{
     LayerImages, OcclusionImages,
 };
 pub use backdrop::DeviceBackdrop;
+pub use bvhs::{Bvhs, WORDS_FORMAT};
 pub use density_maps::DeviceDensityMaps;
 pub use environment::DeviceEnvironment;
 pub use light_maps::LightMaps;
@@ -31,7 +32,6 @@ pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use mips::Alpha;
 pub use samplers::Samplers;
 pub use textures::{TextureUsage, Textures};
-pub use trees::{Trees, WORDS_FORMAT};
 pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};
@@ -46,6 +46,8 @@ pub enum Placeholder {
     Floats,
     Words,
     Volume,
+    /// Its texel is undefined, because nothing can be copied into it.
+    Multisampled,
 }
 
 /// What all views share.
@@ -56,7 +58,7 @@ pub struct Resources {
     pub samplers: Samplers,
     pub meshes: Meshes,
     pub textures: Textures,
-    pub trees: Trees,
+    pub bvhs: Bvhs,
     /// There, with or without a map, if some shader is physical.
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
@@ -81,7 +83,7 @@ impl Resources {
             backdrop: None,
             light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
-            trees: Trees::default(),
+            bvhs: Bvhs::default(),
             environment: None,
             sprite_indices: None,
         })
@@ -99,8 +101,18 @@ impl Resources {
             if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT16_FORMAT, 8) };
         let flat = ImageDescription::new([1; 2], format, Use::SAMPLED | Use::TRANSFER_DST);
         let description = ImageDescription { slices: (kind == Placeholder::Volume).then_some(1), ..flat };
-        let view =
-            self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?;
+        let view = if kind == Placeholder::Multisampled {
+            let usage = Use::SAMPLED | Use::COLOR_ATTACHMENT;
+            let view = ImageView::of_new_image(
+                &self.device,
+                "a placeholder",
+                ImageDescription { samples: 4, usage, ..flat },
+            )?;
+            self.uploads.pending.unwritten.push(view.clone());
+            view
+        } else {
+            self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?
+        };
         Ok(self.placeholders.entry(kind).or_insert(view).clone())
     }
 
@@ -132,6 +144,6 @@ impl Resources {
     pub fn free_memory(&mut self) {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
-        (self.trees, self.environment, self.density_maps, self.backdrop) = Default::default();
+        (self.bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
     }
 }

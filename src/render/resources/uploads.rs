@@ -15,11 +15,16 @@ pub struct Uploads {
     pub textures: Vec<TextureUpload>,
     /// Storage buffers that must start out as zeros.
     pub zeroed: Vec<Arc<Buffer>>,
+    /// Images that are bound and never read. They need only a layout.
+    pub unwritten: Vec<Arc<ImageView>>,
 }
 
 impl Uploads {
     pub fn is_empty(&self) -> bool {
-        self.meshes.is_empty() && self.textures.is_empty() && self.zeroed.is_empty()
+        self.meshes.is_empty()
+            && self.textures.is_empty()
+            && self.zeroed.is_empty()
+            && self.unwritten.is_empty()
     }
 }
 

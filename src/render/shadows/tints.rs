@@ -12,11 +12,10 @@ use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Spe
 use crate::render::resources::{FLOAT16_FORMAT, LightMaps, Placeholder};
 use crate::render::snapshot::{Primitive, RenderPhase};
 use crate::render::view::{
-    DrawState, FrameContext, GridPass, SurfaceShaders, View, ViewBlock, ViewPipelines, draw_list,
+    DrawState, FrameContext, GridPass, SurfaceShaders, View, ViewBlock, ViewImages, ViewPipelines, draw_list,
+    view_set,
 };
 
-const LIGHTS_VIEW: SetKind =
-    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: false, refraction_view: false };
 const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 
@@ -36,16 +35,14 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
         let mut faces = Vec::new();
         for (frustum, index) in frusta.iter().zip(0..) {
             let casters = cull_casters(frame, view, (map, *frustum), |it| it.tints_light())?;
-            let uniforms = frame.arena.write_one(&ViewBlock::seen_by_light(frustum))?;
+            let uniforms = ViewBlock::seen_by_light(frustum);
             let mut draws =
                 |peels| draw_list(frame, &casters, RenderPhase::Opaque, |it| view.pipelines.tint(it, peels));
             faces.push(TintFace {
                 area: area_of(index, frusta.len(), fit.tint_side),
                 depth_draws: draws(true)?,
                 color_draws: draws(false)?,
-                view_set: frame
-                    .resources
-                    .set(LIGHTS_VIEW, &[Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())])?,
+                view_set: view_set(frame, SetKind::BASIC_VIEW, &uniforms, &ViewImages::default())?,
             });
         }
         let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
@@ -87,7 +84,7 @@ impl ViewPipelines<'_> {
             ..Specialization::new(&self.device.quirks)
         };
         let layout = LayoutKey {
-            view: LIGHTS_VIEW,
+            view: SetKind::BASIC_VIEW,
             pass: if peels { LAYER_BEFORE } else { ALL_LAYERS },
             ..LayoutKey::NO_SETS
         };
@@ -106,7 +103,7 @@ impl ViewPipelines<'_> {
                 ..GraphicsState::default()
             },
         };
-        let key = chosen.key(chosen.fragment(&shaders::TINT_FRAG, &[("PEEL", peels)]), false, state);
+        let key = chosen.key(&shaders::TINT_FRAG, &[("PEEL", peels)], false, state);
         // Light crosses both sides, whichever the camera is shown.
         let raster = RasterState { depth_test: peels, depth_write: peels, ..RasterState::default() };
         DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }

@@ -10,7 +10,7 @@ use super::request::Request;
 use super::scan::ObjectScan;
 use super::scene::PreparedScene;
 use super::stand_ins::StandIns;
-use super::volumetrics::Air;
+use super::volumetrics::Volumetrics;
 use crate::gpu::Capabilities;
 use crate::render::pipeline::SetKind;
 use crate::render::pipeline::constants::MAX_MAPS;
@@ -20,7 +20,7 @@ use crate::{Error, ErrorKind, Result};
 
 impl<'a> PreparedScene<'a> {
     pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
-        let Request { scene, size, time, full_size, extras, lent } = request;
+        let Request { scene, size, time, full_size, extras, external } = request;
         let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
         if !time.is_finite() {
             return Err(Error::input(format!("the time must be a finite number, not {time}")));
@@ -29,7 +29,7 @@ impl<'a> PreparedScene<'a> {
         let mut prepared = Self {
             source: scene,
             extras,
-            lent,
+            external,
             size,
             time,
             transparency: scene.transparency,
@@ -45,7 +45,7 @@ impl<'a> PreparedScene<'a> {
             widest_blended: 0.0,
             glass_layers: 0,
             is_physical: false,
-            air: Air::default(),
+            volumetrics: Volumetrics::default(),
             ground_level: None,
             warnings: scene.check_settings()?,
         };
@@ -56,9 +56,9 @@ impl<'a> PreparedScene<'a> {
         scene.check_model_cameras()?;
         prepared.poses =
             Poses::new(scene, scans.iter().flat_map(|scan| &scan.animated).copied().collect(), time)?;
-        let given = lent.and_then(|lent| lent.camera.clone());
+        let given = external.and_then(|external| external.camera.clone());
         prepared.camera = given.unwrap_or_else(|| scene.camera_for(size, full_size, time));
-        if prepared.lent_depth().is_none() {
+        if prepared.external_depth().is_none() {
             prepared.warnings.extend(scene.backdrop_warnings(&prepared.camera, size));
         } else if scene.backdrop.is_some() || scene.shows_environment() {
             let key = if scene.backdrop.is_some() { "backdrop" } else { "environment.visible" };
@@ -77,7 +77,7 @@ impl<'a> PreparedScene<'a> {
             ));
         }
         prepared.settle_lights();
-        prepared.air = Air::new(device, scene, &prepared.lights, &prepared.primitives);
+        prepared.volumetrics = Volumetrics::new(device, scene, &prepared.lights, &prepared.primitives);
         prepared.settle_transparency(device);
         prepared.settle_physical(device);
         Ok(prepared)
@@ -125,11 +125,11 @@ impl<'a> PreparedScene<'a> {
                 let (first_primitive, blended_width) =
                     *known.entry(keys.next()).or_insert_with(|| self.add_primitives(used.first));
                 self.widest_blended = self.widest_blended.max(blended_width * used.largest_scale);
-                if let Some(tint) = used.brightest_tint {
+                if let Some(tint) = used.max_tint {
                     for primitive in
                         &mut self.primitives[first_primitive as usize..][..used.first.parts().len()]
                     {
-                        primitive.brightest_tint = Some(tint.max(primitive.brightest_tint.unwrap_or(1.0)));
+                        primitive.max_tint = Some(tint.max(primitive.max_tint.unwrap_or(1.0)));
                     }
                 }
                 primitives.push(first_primitive);
@@ -206,7 +206,7 @@ impl<'a> PreparedScene<'a> {
             source.ground.as_ref().and_then(|ground| ground.height.map(f64::from).or_else(|| source.floor()));
 
         let has_glass = self.glass_layers > 0;
-        let view = self.view_set(has_glass || self.reads_opaque_depth(self.primitives.iter()));
+        let view = self.view_set();
         let most = device
             .max_samplers
             .saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });

@@ -6,28 +6,28 @@ use ash::vk::Format;
 use glam::{DVec4, Vec4};
 
 use crate::gpu::{Capabilities, ImageView, choose};
-use crate::render::pipeline::constants::{LENT_FLOAT, LENT_SRGB, LENT_UNORM};
+use crate::render::pipeline::constants::{EXTERNAL_FLOAT, EXTERNAL_SRGB, EXTERNAL_UNORM};
 use crate::scene::{Camera, MatrixCamera};
 use crate::{Error, Result};
 
-pub struct Lent {
+pub struct ExternalImages {
     /// The picture goes here.
     pub color: Arc<ImageView>,
-    /// One of the `LENT_*` constants.
+    /// One of the `EXTERNAL_*` constants.
     pub encoding: u32,
     /// With this, the picture is drawn over what `color` holds.
-    pub depth: Option<LentDepth>,
+    pub depth: Option<ExternalDepth>,
     /// In place of the scene's.
     pub camera: Option<Camera>,
 }
 
-pub struct LentDepth {
+pub struct ExternalDepth {
     pub image: Arc<ImageView>,
-    /// From its z to ours, as `lent_scene.frag` reads it.
+    /// From its z to ours, as `external_scene.frag` reads it.
     pub mapping: Vec4,
 }
 
-impl Lent {
+impl ExternalImages {
     pub fn new(
         device: &Capabilities,
         color: Arc<ImageView>,
@@ -43,7 +43,7 @@ impl Lent {
                 "an image with {samples} samples needs the device feature `sampleRateShading`, which is not enabled"
             )));
         }
-        let depth = depth.map(|image| LentDepth::new(image, camera.as_ref())).transpose()?;
+        let depth = depth.map(|image| ExternalDepth::new(image, camera.as_ref())).transpose()?;
         Ok(Self { encoding: encoding_of(format)?, color, depth, camera: camera.map(|given| given.camera) })
     }
 
@@ -52,7 +52,7 @@ impl Lent {
     }
 }
 
-impl LentDepth {
+impl ExternalDepth {
     fn new(image: Arc<ImageView>, camera: Option<&MatrixCamera>) -> Result<Self> {
         let Some(&MatrixCamera { z_range: [near_z, far_z], .. }) = camera else {
             return Err(Error::input("`depth` needs the `view` and `projection` that it was drawn with"));
@@ -77,15 +77,15 @@ impl LentDepth {
 
 fn encoding_of(format: Format) -> Result<u32> {
     match format {
-        _ if choose::encodes_srgb(format) => Ok(LENT_SRGB),
+        _ if choose::encodes_srgb(format) => Ok(EXTERNAL_SRGB),
         Format::R8G8B8A8_UNORM
         | Format::B8G8R8A8_UNORM
         | Format::A8B8G8R8_UNORM_PACK32
         | Format::A2B10G10R10_UNORM_PACK32
         | Format::A2R10G10B10_UNORM_PACK32
-        | Format::R16G16B16A16_UNORM => Ok(LENT_UNORM),
+        | Format::R16G16B16A16_UNORM => Ok(EXTERNAL_UNORM),
         Format::R16G16B16A16_SFLOAT | Format::R32G32B32A32_SFLOAT | Format::B10G11R11_UFLOAT_PACK32 => {
-            Ok(LENT_FLOAT)
+            Ok(EXTERNAL_FLOAT)
         }
         _ => Err(Error::input(format!(
             "`color` has the format {format:?}; give it red, green and blue in an SRGB, UNORM or float format of 8 bits or more"

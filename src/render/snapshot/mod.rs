@@ -13,8 +13,8 @@ mod sprites;
 mod stand_ins;
 mod volumetrics;
 
-pub use external::Lent;
+pub use external::ExternalImages;
 pub use poses::PoseBuffer;
 pub use primitive::{Primitive, RenderPhase, SpriteSource};
-pub use request::{Delivery, Extras, Linear, Request};
+pub use request::{Delivery, ExtraOutputs, LinearColor, Request};
 pub use scene::PreparedScene;

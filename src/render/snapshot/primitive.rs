@@ -38,7 +38,7 @@ pub struct Primitive<'a> {
     /// Direct3D 9 filters a texture as it is, so that clear texels tint and thin their neighbours.
     pub(super) keeps_fringes: bool,
     /// Of any channel of any instance, if one has a tint.
-    pub brightest_tint: Option<f32>,
+    pub max_tint: Option<f32>,
     /// In scene units, if it is drawn as points.
     pub point_size: f32,
     /// `None` for a mesh.
@@ -79,7 +79,7 @@ impl<'a> Primitive<'a> {
             keeps_fringes,
             targets: 0,
             dropped_maps: 0,
-            brightest_tint: None,
+            max_tint: None,
             point_size: 0.0,
             sprites: None,
         };
@@ -184,7 +184,7 @@ impl<'a> Primitive<'a> {
         blends_by_color.then(|| {
             let surface = Surface { blend: Blend::Opaque, soft: 0.0, ..self.surface.clone() };
             Self {
-                brightest_tint: self.brightest_tint,
+                max_tint: self.max_tint,
                 dropped_maps: self.dropped_maps,
                 ..Self::with_surface(scene, self.part, surface)
             }
@@ -218,8 +218,7 @@ impl<'a> Primitive<'a> {
             return Some(1.0);
         }
         let rgb = |color: crate::Color| color.resolve(space).truncate();
-        let base =
-            rgb(surface.color) * self.part.geometry.brightest_color * self.brightest_tint.unwrap_or(1.0);
+        let base = rgb(surface.color) * self.part.geometry.brightest_color * self.max_tint.unwrap_or(1.0);
         let peak = match surface.shading {
             _ if self.targets != 0 || surface.stages.iter().any(|stage| stage.op != StageOp::Modulate) => {
                 return None;

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::external::Lent;
+use super::external::ExternalImages;
 use crate::Scene;
 
 /// What to draw.
@@ -13,30 +13,30 @@ pub struct Request<'a> {
     pub time: f64,
     /// The picture is a smaller copy of one of this size, in whose pixels `camera.intrinsics` counts.
     pub full_size: [u32; 2],
-    pub extras: Extras,
-    pub lent: Option<&'a Lent>,
+    pub extras: ExtraOutputs,
+    pub external: Option<&'a ExternalImages>,
 }
 
 impl<'a> Request<'a> {
     pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
-        Self { scene, size, time, full_size: size, extras: Extras::default(), lent: None }
+        Self { scene, size, time, full_size: size, extras: ExtraOutputs::default(), external: None }
     }
 }
 
 /// What is asked of a frame beside its picture.
 #[derive(Clone, Copy, Default)]
-pub struct Extras {
-    pub linear: Linear,
+pub struct ExtraOutputs {
+    pub linear: LinearColor,
     /// The layers of the nearest surface.
     pub surfaces: bool,
     pub explained: Option<[u32; 2]>,
     /// It only supplies a layer for the frame before: it warns of nothing, and leaves that one's fog on the device.
-    pub is_a_supplement: bool,
+    pub is_supplement: bool,
 }
 
 /// Whether a frame keeps its colour from before the tone map.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Linear {
+pub enum LinearColor {
     #[default]
     Never,
     /// Unless that could change a byte of the picture.
@@ -50,7 +50,7 @@ pub enum Delivery {
     Nowhere,
     Host,
     /// In the image that the request lends.
-    Lent,
+    External,
     /// In `area` of a swapchain with this format and size.
     Window {
         format: vk::Format,

@@ -20,7 +20,7 @@ pub struct PairingUse<'a> {
     pub first: &'a Object,
     pub largest_scale: f32,
     /// Of any channel, if any object has a tint.
-    pub brightest_tint: Option<f32>,
+    pub max_tint: Option<f32>,
     /// The first whose tint may draw a warning.
     pub doubtful: Option<usize>,
 }
@@ -45,7 +45,7 @@ impl<'a> ObjectScan<'a> {
                 scan.pairings.push(PairingUse {
                     first: object,
                     largest_scale: 0.0,
-                    brightest_tint: None,
+                    max_tint: None,
                     doubtful: None,
                 });
                 known.insert(pairing_of(object), new);
@@ -55,7 +55,7 @@ impl<'a> ObjectScan<'a> {
             used.largest_scale = used.largest_scale.max(Vec3A::from(object.scale).abs().max_element());
             let tint = object.tint.resolve(ColorSpace::Gamma);
             if tint != Vec4::ONE {
-                used.brightest_tint = Some(tint.max_element().max(used.brightest_tint.unwrap_or(1.0)));
+                used.max_tint = Some(tint.max_element().max(used.max_tint.unwrap_or(1.0)));
                 used.doubtful = used.doubtful.or(object.has_doubtful_tint().then_some(index));
             }
             if !object.model_lights().is_empty() {

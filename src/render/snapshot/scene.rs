@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use glam::{DVec3, Mat3A};
 
-use super::external::{Lent, LentDepth};
+use super::external::{ExternalDepth, ExternalImages};
 use super::poses::Poses;
 use super::primitive::Primitive;
-use super::request::Extras;
-use super::volumetrics::Air;
+use super::request::ExtraOutputs;
+use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
 use crate::scene::{Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, Transparency};
@@ -27,8 +27,8 @@ pub struct SpriteSet<'a> {
 /// A scene at one moment.
 pub struct PreparedScene<'a> {
     pub source: &'a Scene,
-    pub extras: Extras,
-    pub lent: Option<&'a Lent>,
+    pub extras: ExtraOutputs,
+    pub external: Option<&'a ExternalImages>,
     /// Of the picture.
     pub size: [u32; 2],
     pub time: f64,
@@ -55,7 +55,7 @@ pub struct PreparedScene<'a> {
     pub glass_layers: u32,
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
-    pub air: Air,
+    pub volumetrics: Volumetrics,
     /// The ground's place along the up axis.
     pub ground_level: Option<f64>,
     pub warnings: Vec<String>,
@@ -63,25 +63,22 @@ pub struct PreparedScene<'a> {
 
 impl<'a> PreparedScene<'a> {
     /// Of the caller's scene, if this one is drawn over that.
-    pub fn lent_depth(&self) -> Option<&'a LentDepth> {
-        self.lent?.depth.as_ref()
+    pub fn external_depth(&self) -> Option<&'a ExternalDepth> {
+        self.external?.depth.as_ref()
     }
 
     /// Whether surfaces that are not the scene's fill the picture: a photograph's, or the caller's.
     pub fn has_backdrop(&self) -> bool {
-        self.source.backdrop.is_some() || self.lent_depth().is_some()
+        self.source.backdrop.is_some() || self.external_depth().is_some()
     }
 
     /// What the descriptor set of each of its views holds.
-    pub fn view_set(&self, opaque_depth: bool) -> SetKind {
-        let (lights, [fog_shadows, tints]) = (self.shadowed_lights().len() as u32, self.air.grid_places());
-        // One variant of each shader reads all of these, so it has at least one of each kind.
-        let has_grids = lights > 0 || self.air.self_shadow || self.air.is_marched(self.scatter() > 0.0);
+    pub fn view_set(&self) -> SetKind {
+        let (lights, [fog_shadows, tints]) =
+            (self.shadowed_lights().len() as u32, self.volumetrics.grid_places());
         SetKind::View {
-            shadow_maps: lights.max(has_grids.into()),
-            grids: u32::from(has_grids) + fog_shadows.max(tints),
-            opaque_depth,
-            physical: self.is_physical,
+            shadow_maps: lights.max(1),
+            grids: 1 + fog_shadows.max(tints),
             refraction_view: self.glass_layers > 0,
         }
     }
@@ -136,7 +133,8 @@ impl<'a> PreparedScene<'a> {
     /// The camera of a render target: its own, or else the picture's.
     pub fn camera_of(&self, target: &Target) -> Camera {
         let (scene, aspect) = (self.source, target.size[0] as f32 / target.size[1] as f32);
-        let is_given = scene.camera.is_some() || self.lent.is_some_and(|lent| lent.camera.is_some());
+        let is_given =
+            scene.camera.is_some() || self.external.is_some_and(|external| external.camera.is_some());
         match &target.camera {
             Some(own) => scene.placed(own, aspect, self.time),
             None if is_given => self.camera.clone().resized(self.size, target.size),

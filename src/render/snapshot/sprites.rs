@@ -43,22 +43,18 @@ impl<'a> PreparedScene<'a> {
             self.widest_blended = self.widest_blended.max(2.0 * limits.radius);
         }
         let (primitive, earlier) = (self.primitives.len() as u32, self.sprite_count());
-        self.primitives.push(Primitive {
-            sprites: Some(source),
-            brightest_tint: Some(limits.brightest),
-            ..plain
-        });
+        self.primitives.push(Primitive { sprites: Some(source), max_tint: Some(limits.brightest), ..plain });
         self.sprite_sets.push(SpriteSet { sprites, origin, limits, primitive, earlier });
     }
 
     /// Sprites lie parallel to the picture, so their order by depth is every pixel's order, and needs no lists.
     /// But where two sets mingle, each turn from one to the other takes a draw.
     pub(super) fn only_sprites_blend(&self) -> bool {
-        const MOST_TURNS: usize = 2000;
+        const MAX_TURNS: usize = 2000;
         let blends = |primitive: &Primitive| !primitive.surface.is_opaque();
         let sets = self.sprite_sets.iter().filter(|set| blends(&self.primitives[set.primitive as usize]));
         let counts = sets.map(|set| set.sprites.len());
-        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MOST_TURNS)
+        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MAX_TURNS)
             && self
                 .primitives
                 .iter()

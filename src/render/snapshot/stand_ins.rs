@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scan::{Pairing, pairing_of};
 use super::scene::PreparedScene;
 use crate::render::frustum::{Viewpoint, box_along};
-use crate::render::inspect::material;
 use crate::scene::{Color, Material, Object, Texture};
 
 /// So few primitives are made sooner than the objects are looked through.

@@ -8,7 +8,7 @@ use crate::scene::{Light, Scene};
 const SHAFT_SLICES: u32 = 64;
 
 #[derive(Default)]
-pub struct Air {
+pub struct Volumetrics {
     /// Some fog has noise, a soft edge or a density map.
     pub is_shaped: bool,
     pub self_shadow: bool,
@@ -60,7 +60,7 @@ impl MarchBudget {
     }
 }
 
-impl Air {
+impl Volumetrics {
     pub fn new(device: &Capabilities, source: &Scene, lights: &[Light], primitives: &[Primitive]) -> Self {
         let (fog, counts) = (source.world_fog(), [lights.len() as u32, source.fog_volumes.len() as u32]);
         let bits = |has: &dyn Fn(&Light) -> bool| {

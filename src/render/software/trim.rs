@@ -19,7 +19,7 @@ const SMALL_MESH: usize = 256;
 /// Fewer instances of such a mesh are not worth merging.
 const CROWD: usize = 16;
 /// Bounds the memory that one view's meshes take. The rest is drawn as on a GPU.
-const MOST_TRIANGLES: usize = 1 << 21;
+const MAX_TRIANGLES: usize = 1 << 21;
 
 /// Some instances of one primitive.
 pub struct TrimBatch<'a> {
@@ -89,7 +89,7 @@ pub struct Trimmer {
 
 impl Trimmer {
     /// A caller who moves more objects than this needs its thread back soon.
-    pub const MOST_OBJECTS: usize = 50_000;
+    pub const MAX_OBJECTS: usize = 50_000;
 
     /// Trims the primitives that gain by it. `batches` go by their instances' numbers.
     pub fn trim(
@@ -100,7 +100,7 @@ impl Trimmer {
         instance: impl Fn(u32) -> Instance,
     ) -> Result<TrimmedMeshes> {
         batches.sort_by_key(|batch| batch.primitive);
-        let (mut trimmed, mut allowance) = (TrimmedMeshes::default(), MOST_TRIANGLES);
+        let (mut trimmed, mut allowance) = (TrimmedMeshes::default(), MAX_TRIANGLES);
         for batches in batches.chunk_by(|a, b| a.primitive == b.primitive) {
             let (geometry, copies) =
                 (batches[0].geometry, batches.iter().map(|batch| batch.instances.len()).sum());

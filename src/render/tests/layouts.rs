@@ -33,20 +33,20 @@ macro_rules! host_layout {
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: unread clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
-        froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_turn
+        froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_rotation
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
-        fog_crowding column_width tiles_across lent_depth exposure light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
+        fog_crowding column_width tiles_across external_depth exposure light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic
         blend_constant roughness normal_scale occlusion_strength transmission equation ambient_tint
         last_filtered_level inverse_soft depth_bias ior thickness point_size ambient_reflectance specular_weight f0 clearcoat
         absorption clearcoat_roughness sheen_color sheen_roughness film_thickness iridescence iridescence_ior
-        anisotropy_turn anisotropy clearcoat_normal_scale maps);
+        anisotropy_rotation anisotropy clearcoat_normal_scale maps);
     BTreeMap::from([
         ("View", view),
         ("Light", light),
-        ("Round", host_layout!(RoundBlock: tree_scale tree_end tree_centre number)),
+        ("Round", host_layout!(RoundBlock: bvh_scale bvh_end bvh_centre number)),
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
@@ -171,13 +171,7 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 
 #[test]
 fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_promises() {
-    let view = |physical, grids| SetKind::View {
-        shadow_maps: MAX_SHADOWS,
-        grids,
-        opaque_depth: true,
-        physical,
-        refraction_view: physical,
-    };
+    let view = |physical, grids| SetKind::View { shadow_maps: MAX_SHADOWS, grids, refraction_view: physical };
     // A material's five maps, its three stages and a transmission map.
     assert!(view(false, 1).samplers() + 9 <= 16);
     // Colour, normals, and roughness and metal.

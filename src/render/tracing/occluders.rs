@@ -7,17 +7,17 @@ use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::gpu::ImageView;
-use crate::render::bvh::{Blocker, BlockerMesh, InstanceTree};
+use crate::render::bvh::{InstanceBvh, Occluder, OccluderMesh};
 use crate::render::culling::CullVolume;
 use crate::render::frustum::{Frustum, Viewpoint};
-use crate::render::resources::Trees;
+use crate::render::resources::Bvhs;
 use crate::render::snapshot::{Primitive, RenderPhase};
 use crate::render::view::{FrameContext, cull};
 use crate::scene::{Blend, ColorSpace, Geometry, Serial, Shading};
 
-/// The two levels of trees, on the device.
+/// The two levels of BVHs, on the device.
 #[derive(Clone)]
-pub struct BlockerTrees {
+pub struct OccluderBvhs {
     pub instances: Arc<ImageView>,
     pub meshes: Arc<ImageView>,
     pub centre: Vec3,
@@ -28,11 +28,11 @@ pub struct BlockerTrees {
 /// Deformed meshes with their poses applied, by their geometry and a hash of the pose.
 pub type PosedMeshes = FxHashMap<(Serial, u64), Arc<Geometry>>;
 
-pub struct ListedBlocker {
+pub struct ListedOccluder {
     pub primitive: usize,
     /// The primitive's, in this instance's pose.
     pub geometry: Arc<Geometry>,
-    pub blocker: Blocker,
+    pub occluder: Occluder,
 }
 
 impl Primitive<'_> {
@@ -43,11 +43,11 @@ impl Primitive<'_> {
     }
 
     /// `geometry` is its own, or that in some pose.
-    fn blocker_mesh(&self, geometry: Arc<Geometry>) -> BlockerMesh {
+    fn occluder_mesh(&self, geometry: Arc<Geometry>) -> OccluderMesh {
         let map =
             self.surface.texture.and_then(|map| Some((map.pixels()?.clone(), map.uv_set, map.uv_transform)));
         let has_holes = self.surface.blend != Blend::Opaque || self.surface.alpha_cutoff.is_some();
-        BlockerMesh { geometry, has_holes: has_holes && map.is_some(), map }
+        OccluderMesh { geometry, has_holes: has_holes && map.is_some(), map }
     }
 
     /// The light that passes one of its faces. A solid's two share its tint.
@@ -74,11 +74,11 @@ impl Primitive<'_> {
 }
 
 /// They lack their `places`.
-pub fn list_blockers(
+pub fn list_occluders(
     frame: &mut FrameContext,
     viewpoint: &Viewpoint,
     baked: &mut PosedMeshes,
-) -> Result<Vec<ListedBlocker>> {
+) -> Result<Vec<ListedOccluder>> {
     let (scene, space) = (frame.scene, frame.scene.source.color_space);
     let bounds = scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, |_| true);
     let reach = 2.0
@@ -95,7 +95,7 @@ pub fn list_blockers(
     };
     let phase = |primitive: &Primitive| primitive.blocks_light().then_some(RenderPhase::Opaque);
     let all = cull(frame, viewpoint, &CullVolume::new(everything, f32::INFINITY), phase)?;
-    let blockers = all.batches.all().flat_map(|batch| {
+    let occluders = all.batches.all().flat_map(|batch| {
         let primitive = &scene.primitives[batch.primitive];
         let (surface, geometry, instances) =
             (&primitive.surface, &primitive.part.geometry, &all.instance_list);
@@ -107,7 +107,7 @@ pub fn list_blockers(
         };
         batch.instances.clone().map(move |number| {
             let offset_from_mesh = Affine3A::from_mat4(instances.offset_from_mesh(number));
-            let blocker = Blocker {
+            let occluder = Occluder {
                 offset_from_mesh,
                 bounds: geometry.bounds,
                 places: [0; 4],
@@ -124,12 +124,12 @@ pub fn list_blockers(
                 .then_some(surface.roughness),
                 cutoff: (surface.blend == Blend::Opaque).then_some(surface.alpha_cutoff.unwrap_or(0.0)),
             };
-            (batch.primitive, instances.instance(number).pose_start, blocker)
+            (batch.primitive, instances.instance(number).pose_start, occluder)
         })
     });
     // Rays need the posed triangles. Those are kept while the pose holds, so that a paused view is refined.
     let mut last = std::mem::take(baked);
-    let listed = blockers.map(|(primitive, pose_start, blocker)| {
+    let listed = occluders.map(|(primitive, pose_start, occluder)| {
         let mut geometry = scene.primitives[primitive].part.geometry.clone();
         if geometry.extras.deformation.is_some() {
             let key = (geometry.serial, scene.poses.fingerprint(pose_start));
@@ -137,44 +137,49 @@ pub fn list_blockers(
             geometry = known.map_or_else(|| scene.poses.baked(&geometry, pose_start).map(Arc::new), Ok)?;
             baked.insert(key, geometry.clone());
         }
-        Ok(ListedBlocker { primitive, blocker: Blocker { bounds: geometry.bounds, ..blocker }, geometry })
+        Ok(ListedOccluder { primitive, occluder: Occluder { bounds: geometry.bounds, ..occluder }, geometry })
     });
     listed.collect()
 }
 
 /// `None` if they are too many.
-pub fn blocker_trees(frame: &mut FrameContext, blockers: Vec<ListedBlocker>) -> Result<Option<BlockerTrees>> {
+pub fn occluder_bvhs(
+    frame: &mut FrameContext,
+    occluders: Vec<ListedOccluder>,
+) -> Result<Option<OccluderBvhs>> {
     let (mut meshes, mut known) = (Vec::new(), FxHashMap::default());
-    let mut place_of = |mesh: BlockerMesh| {
+    let mut place_of = |mesh: OccluderMesh| {
         *known.entry(mesh.identity()).or_insert_with(|| {
             meshes.push(mesh);
             meshes.len() - 1
         })
     };
-    let mesh_of =
-        |it: &ListedBlocker| place_of(frame.scene.primitives[it.primitive].blocker_mesh(it.geometry.clone()));
-    let mut order: Vec<_> = (0..blockers.len()).collect();
-    // The meshes keep their order as the camera moves, and so their trees.
-    order.sort_by_key(|&index| blockers[index].primitive);
-    let mut places = vec![0; blockers.len()];
+    let mesh_of = |it: &ListedOccluder| {
+        place_of(frame.scene.primitives[it.primitive].occluder_mesh(it.geometry.clone()))
+    };
+    let mut order: Vec<_> = (0..occluders.len()).collect();
+    // The meshes keep their order as the camera moves, and so their BVHs.
+    order.sort_by_key(|&index| occluders[index].primitive);
+    let mut places = vec![0; occluders.len()];
     order
         .iter()
-        .zip(order.iter().map(|&index| &blockers[index]).map(mesh_of))
+        .zip(order.iter().map(|&index| &occluders[index]).map(mesh_of))
         .for_each(|(&index, place)| places[index] = place);
 
     let (device, uploads) = (&frame.resources.device, &mut frame.resources.uploads);
-    let Some(lower) = frame.resources.trees.of_blockers(device, uploads, meshes)? else { return Ok(None) };
-    let placed =
-        |(listed, place): (ListedBlocker, usize)| Blocker { places: lower.places[place], ..listed.blocker };
-    let blockers: Vec<_> = blockers.into_iter().zip(places).map(placed).collect();
-    let Some(InstanceTree { texels, centre, scale }) =
-        InstanceTree::new(&blockers, Trees::most_texels(device))
+    let Some(lower) = frame.resources.bvhs.of_occluders(device, uploads, meshes)? else { return Ok(None) };
+    let placed = |(listed, place): (ListedOccluder, usize)| Occluder {
+        places: lower.places[place],
+        ..listed.occluder
+    };
+    let occluders: Vec<_> = occluders.into_iter().zip(places).map(placed).collect();
+    let Some(InstanceBvh { texels, centre, scale }) = InstanceBvh::new(&occluders, Bvhs::max_texels(device))
     else {
         return Ok(None);
     };
     let (end, meshes) = (texels.len() as u32, lower.image.clone());
-    Ok(Some(BlockerTrees {
-        instances: Trees::upload(device, uploads, texels, true)?,
+    Ok(Some(OccluderBvhs {
+        instances: Bvhs::upload(device, uploads, texels, true)?,
         meshes,
         centre,
         scale,

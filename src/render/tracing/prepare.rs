@@ -7,11 +7,11 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::occluders::{BlockerTrees, ListedBlocker, PosedMeshes, blocker_trees, list_blockers};
+use super::occluders::{ListedOccluder, OccluderBvhs, PosedMeshes, list_occluders, occluder_bvhs};
 use super::pass::OcclusionPass;
 use crate::Result;
 use crate::gpu::{Descriptor, GraphicsState, ImageView, RasterState, choose};
-use crate::render::bvh::Blocker;
+use crate::render::bvh::Occluder;
 use crate::render::pipeline::shaders::{self, Shader};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{OcclusionImages, WORDS_FORMAT};
@@ -21,17 +21,13 @@ use crate::render::view::{
     bind_before_clear, cull, draw_list, view_set,
 };
 
-/// The pass reads no shadows and no refraction view.
-const VIEW_SET: SetKind =
-    SetKind::View { shadow_maps: 0, grids: 0, opaque_depth: false, physical: true, refraction_view: false };
-
 /// As in `tracing.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct RoundBlock {
-    pub tree_scale: Vec3,
-    pub tree_end: u32,
-    pub tree_centre: Vec3,
+    pub bvh_scale: Vec3,
+    pub bvh_end: u32,
+    pub bvh_centre: Vec3,
     pub number: u32,
 }
 
@@ -48,7 +44,7 @@ struct Refinement {
     /// Of all that the sums depend on.
     fingerprint: u64,
     /// Made for the first round.
-    trees: Option<BlockerTrees>,
+    bvhs: Option<OccluderBvhs>,
     rounds: u32,
     /// The scene is too large to be traced.
     is_given_up: bool,
@@ -60,8 +56,8 @@ pub fn prepare(
     view: &View,
     kept: &mut OcclusionState,
 ) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
-    let blockers = list_blockers(frame, view.viewpoint, &mut kept.posed)?;
-    let fingerprint = fingerprint(frame, view, &blockers);
+    let occluders = list_occluders(frame, view.viewpoint, &mut kept.posed)?;
+    let fingerprint = fingerprint(frame, view, &occluders);
     let last = kept.refinement.take().filter(|last| last.images.result.size() == view.desc.size);
     let has_changed = last.as_ref().is_none_or(|last| last.fingerprint != fingerprint);
     let mut state = match last {
@@ -69,7 +65,7 @@ pub fn prepare(
         last => {
             let new = || OcclusionImages::new(&frame.resources.device, &view.desc.name, view.desc.size);
             let images = last.map(|last| last.images).map_or_else(new, Ok)?;
-            Refinement { images, fingerprint, trees: None, rounds: 0, is_given_up: false }
+            Refinement { images, fingerprint, bvhs: None, rounds: 0, is_given_up: false }
         }
     };
     let device = &frame.resources.device.capabilities;
@@ -82,18 +78,18 @@ pub fn prepare(
         true => 1,
         false => all_rounds - state.rounds,
     };
-    if rounds > 0 && state.trees.is_none() {
-        state.trees = blocker_trees(frame, blockers)?;
-        state.is_given_up = state.trees.is_none();
+    if rounds > 0 && state.bvhs.is_none() {
+        state.bvhs = occluder_bvhs(frame, occluders)?;
+        state.is_given_up = state.bvhs.is_none();
     }
     if state.is_given_up {
         frame.warnings.push("`environment.occlusion` is ignored: the scene has too many triangles or instances to be traced on this device".into());
     }
     let pass = state
-        .trees
+        .bvhs
         .as_ref()
         .filter(|_| rounds > 0)
-        .map(|trees| occlusion_pass(frame, view, &state, trees, rounds))
+        .map(|bvhs| occlusion_pass(frame, view, &state, bvhs, rounds))
         .transpose()?;
     state.rounds += pass.as_ref().map_or(0, |_| rounds);
     let image = (state.rounds > 0).then(|| state.images.result.clone());
@@ -102,12 +98,12 @@ pub fn prepare(
     Ok((pass, image))
 }
 
-fn fingerprint(frame: &mut FrameContext, view: &View, blockers: &[ListedBlocker]) -> u64 {
+fn fingerprint(frame: &mut FrameContext, view: &View, occluders: &[ListedOccluder]) -> u64 {
     let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
     // Fog and lamps change none of the rays, so they may move while those add up.
     let ViewBlock {
         clip_from_offset,
-        environment_turn,
+        environment_rotation,
         environment_light,
         ground_height,
         ground_opacity,
@@ -122,7 +118,7 @@ fn fingerprint(frame: &mut FrameContext, view: &View, blockers: &[ListedBlocker]
         view.seen.reach,
         view.seen.frustum.far,
     ];
-    for list in [&clip_from_offset.to_cols_array()[..], &environment_turn.to_array(), &numbers] {
+    for list in [&clip_from_offset.to_cols_array()[..], &environment_rotation.to_array(), &numbers] {
         hasher.write(bytemuck::cast_slice(list));
     }
     view.pipelines.unlit().hash(&mut hasher);
@@ -133,7 +129,9 @@ fn fingerprint(frame: &mut FrameContext, view: &View, blockers: &[ListedBlocker]
             .hash(&mut hasher);
         primitive.textures(scene.source.color_space).for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
     }
-    for ListedBlocker { primitive, geometry, blocker: Blocker { offset_from_mesh, color, .. } } in blockers {
+    for ListedOccluder { primitive, geometry, occluder: Occluder { offset_from_mesh, color, .. } } in
+        occluders
+    {
         (
             primitive,
             geometry.serial,
@@ -149,7 +147,7 @@ fn occlusion_pass(
     frame: &mut FrameContext,
     view: &View,
     state: &Refinement,
-    trees: &BlockerTrees,
+    bvhs: &OccluderBvhs,
     rounds: u32,
 ) -> Result<OcclusionPass> {
     let mut surfaces = None;
@@ -163,19 +161,18 @@ fn occlusion_pass(
     let (images, sampler) = (state.images.clone(), frame.resources.samplers.fetch.clone());
     let mut sets = Vec::new();
     for number in state.rounds..state.rounds + rounds {
-        let block =
-            RoundBlock { tree_scale: trees.scale, tree_end: trees.end, tree_centre: trees.centre, number };
+        let block = RoundBlock { bvh_scale: bvhs.scale, bvh_end: bvhs.end, bvh_centre: bvhs.centre, number };
         let block = frame.arena.write_one(&block)?;
         let mut descriptors = vec![Descriptor::Dynamic(&block, size_of::<RoundBlock>())];
         descriptors.extend(
-            [&images.surfaces, &trees.instances, &trees.meshes].map(|it| Descriptor::Sampled(it, &sampler)),
+            [&images.surfaces, &bvhs.instances, &bvhs.meshes].map(|it| Descriptor::Sampled(it, &sampler)),
         );
         descriptors.extend(images.sums.iter().chain([&images.result]).map(Descriptor::StorageImage));
         sets.push(frame.resources.set(SetKind::Occlusion, &descriptors)?);
     }
     Ok(OcclusionPass {
         images,
-        view_set: view_set(frame, VIEW_SET, view.uniforms, &ViewImages::default())?,
+        view_set: view_set(frame, SetKind::BASIC_VIEW, view.uniforms, &ViewImages::default())?,
         bind_before_clear: surfaces.as_ref().and_then(|draws| bind_before_clear(frame, [draws])),
         surfaces,
         trace: frame.resources.pipelines.get(&view.pipelines.tracing(&shaders::OCCLUSION_COMP))?,
@@ -199,8 +196,8 @@ impl ViewPipelines<'_> {
     }
 
     fn surfaces(&self, primitive: &Primitive) -> DrawState {
-        let layout = LayoutKey { view: VIEW_SET, ..LayoutKey::NO_SETS };
-        let mut chosen = SurfaceShaders::new(primitive, self.unlit(), layout).without_light();
+        let layout = LayoutKey { view: SetKind::BASIC_VIEW, ..LayoutKey::NO_SETS };
+        let mut chosen = SurfaceShaders::new(primitive, self.unlit(), layout).full_if(true);
         chosen.specialization.soft = 0;
         let state = GraphicsState {
             colors: vec![WORDS_FORMAT],
@@ -208,7 +205,7 @@ impl ViewPipelines<'_> {
             ..GraphicsState::default()
         };
         DrawState {
-            pipelines: vec![chosen.key(chosen.fragment(&shaders::SURFACES_FRAG, &[]), false, state)],
+            pipelines: vec![chosen.key(&shaders::SURFACES_FRAG, &[], false, state)],
             attributes: chosen.attributes(),
             raster: RasterState { depth_test: true, depth_write: true, ..self.raster_state(primitive) },
             back_faces_first: false,
@@ -223,7 +220,7 @@ impl ViewPipelines<'_> {
                 up_axis: self.specialization.up_axis,
                 ..Specialization::new(&self.device.quirks)
             },
-            layout: LayoutKey { view: VIEW_SET, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },
+            layout: LayoutKey { view: SetKind::BASIC_VIEW, pass: SetKind::Occlusion, ..LayoutKey::NO_SETS },
         }
     }
 }

@@ -5,9 +5,9 @@ use glam::{Vec3, Vec4};
 use super::desc::ViewDesc;
 use crate::gpu::{Capabilities, choose};
 use crate::render::pipeline::OitMode;
-use crate::render::pipeline::constants::{LENT_FLOAT, TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
+use crate::render::pipeline::constants::{EXTERNAL_FLOAT, TONE_ACES, TONE_EXPOSURE, TONE_NEUTRAL, TONE_NONE};
 use crate::render::resources::{AttachmentsDesc, ColorTarget};
-use crate::render::snapshot::{Linear, PreparedScene, Primitive, RenderPhase};
+use crate::render::snapshot::{LinearColor, PreparedScene, Primitive, RenderPhase};
 use crate::scene::{Blend, ColorSpace, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub struct PassConfig {
     pub shows_backdrop: bool,
     pub has_ground: bool,
     /// The output pass draws to the caller's image.
-    pub is_lent: bool,
+    pub is_external: bool,
     pub mirrored: bool,
     /// The output pass writes the `color` layer too.
     pub has_linear: bool,
@@ -65,8 +65,8 @@ impl PassConfig {
             in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_refraction_view) == phase)
         };
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
-        let lent = scene.lent.filter(|_| !desc.is_target);
-        let is_float = lent.is_some_and(|lent| lent.encoding == LENT_FLOAT);
+        let external = scene.external.filter(|_| !desc.is_target);
+        let is_float = external.is_some_and(|external| external.encoding == EXTERNAL_FLOAT);
         let (half_size, _) = desc.camera.projection(desc.size, source.pixel_center);
         let brightest = if gamma { 1.0 } else { 65504.0 };
         let mut config = Self {
@@ -88,9 +88,9 @@ impl PassConfig {
             cascades: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Directional),
             shows_environment: desc.shows_environment,
             shows_backdrop: desc.shows_backdrop,
-            is_lent: lent.is_some(),
+            is_external: external.is_some(),
             mirrored: source.handedness.sign() * half_size.x < 0.0,
-            has_linear: desc.extras.linear == Linear::Always,
+            has_linear: desc.extras.linear == LinearColor::Always,
             has_ground: scene.ground_level.is_some(),
             has_refraction_view,
             is_refraction_view,
@@ -124,7 +124,10 @@ impl PassConfig {
         if device.quirks.skips_output_pass {
             config.skip_output_pass(scene, in_view);
         }
-        if desc.extras.linear == Linear::IfFree && is_true_to_the_scene && config.output_pass_keeps_bytes() {
+        if desc.extras.linear == LinearColor::IfFree
+            && is_true_to_the_scene
+            && config.output_pass_keeps_bytes()
+        {
             (config.has_linear, config.color_target) = (true, ColorTarget::Intermediate);
         }
         config

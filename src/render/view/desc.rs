@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use crate::gpu::ImageView;
-use crate::render::snapshot::{Extras, Lent, PreparedScene};
+use crate::render::snapshot::{ExternalImages, ExtraOutputs, PreparedScene};
 use crate::scene::Camera;
 
 /// Identifies a view from frame to frame.
@@ -35,7 +35,7 @@ pub struct ViewDesc {
     pub shows_environment: bool,
     pub shows_backdrop: bool,
     /// Only the picture has any.
-    pub extras: Extras,
+    pub extras: ExtraOutputs,
     /// How many more layers of glass may refract.
     pub glass_layers: u32,
     pub behind: Option<BehindGlass>,
@@ -61,7 +61,7 @@ pub struct LightImages {
 
 impl ViewDesc {
     pub fn picture(scene: &PreparedScene) -> Self {
-        let PreparedScene { source, size, camera, glass_layers, extras, lent, .. } = scene;
+        let PreparedScene { source, size, camera, glass_layers, extras, external, .. } = scene;
         Self {
             id: ViewId::default(),
             name: "the picture".into(),
@@ -72,7 +72,10 @@ impl ViewDesc {
                 && source.background.is_some()
                 && (source.tone_map != crate::ToneMap::None || source.exposure != 1.0)
                 && !(source.shows_environment() || scene.has_backdrop()),
-            samples: lent.map(Lent::samples).filter(|&samples| samples > 1).unwrap_or(source.samples),
+            samples: external
+                .map(ExternalImages::samples)
+                .filter(|&samples| samples > 1)
+                .unwrap_or(source.samples),
             is_target: false,
             shows_environment: source.shows_environment() && !scene.has_backdrop(),
             shows_backdrop: scene.has_backdrop(),
@@ -96,7 +99,7 @@ impl ViewDesc {
             is_target: true,
             glass_layers,
             behind: Some(behind),
-            extras: Extras::default(),
+            extras: ExtraOutputs::default(),
             ..*self
         }
     }
@@ -115,7 +118,7 @@ impl ViewDesc {
             is_target: true,
             shows_environment: scene.shows_environment() && target.background.is_none(),
             shows_backdrop: false,
-            extras: Extras::default(),
+            extras: ExtraOutputs::default(),
             glass_layers,
             behind: None,
         }

@@ -8,7 +8,7 @@ use super::uniforms::ViewBlock;
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, ImageView};
 use crate::render::pipeline::SetKind;
-use crate::render::resources::Placeholder::{Floats, Volume, Words};
+use crate::render::resources::Placeholder::{Floats, Multisampled, Volume, Words};
 use crate::scene::{Sampling, Wrap};
 
 /// Where the set has room for one that is missing, a placeholder is bound.
@@ -16,6 +16,8 @@ use crate::scene::{Sampling, Wrap};
 pub struct ViewImages<'a> {
     pub light: LightImages,
     pub opaque_depth: Option<&'a Arc<ImageView>>,
+    /// The opaque depth has several samples, so its placeholder must too.
+    pub is_multisampled: bool,
     pub occlusion: Option<&'a Arc<ImageView>>,
     pub glass_depth: Option<&'a Arc<ImageView>>,
     /// The colour of the refraction view, its opaque depth, and the depth of the next layer of glass.
@@ -30,10 +32,10 @@ pub fn view_set(
 ) -> Result<Arc<DescriptorSet>> {
     let (resources, uniforms) = (&mut *frame.resources, frame.arena.write_one(uniforms)?);
     let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-    let SetKind::View { shadow_maps, grids, opaque_depth, refraction_view, .. } = kind else {
+    let SetKind::View { shadow_maps, grids, refraction_view } = kind else {
         unreachable!("it is a view's set")
     };
-    let (light, [fog_shadows, _]) = (&given.light, frame.scene.air.grid_places());
+    let (light, [fog_shadows, _]) = (&given.light, frame.scene.volumetrics.grid_places());
     let mut images = Vec::new();
     for index in 0..shadow_maps as usize {
         images.push((resources.or_placeholder(light.shadow_maps.get(index), Floats)?, nearest.clone()));
@@ -46,13 +48,14 @@ pub fn view_set(
         };
         images.push((resources.or_placeholder(image.as_ref(), Volume)?, sampler.clone()));
     }
-    if opaque_depth {
-        images.push((resources.or_placeholder(given.opaque_depth, Floats)?, nearest.clone()));
-    }
-    if let Some(environment) = &resources.environment {
-        images.push((environment.atlas.clone(), linear));
-        images.push((resources.or_placeholder(given.occlusion, Words)?, nearest.clone()));
-        images.push((resources.or_placeholder(given.glass_depth, Floats)?, nearest.clone()));
+    let environment = resources.environment.as_ref().map(|it| it.atlas.clone());
+    for (image, placeholder, sampler) in [
+        (given.opaque_depth, if given.is_multisampled { Multisampled } else { Floats }, &nearest),
+        (environment.as_ref(), Floats, &linear),
+        (given.occlusion, Words, &nearest),
+        (given.glass_depth, Floats, &nearest),
+    ] {
+        images.push((resources.or_placeholder(image, placeholder)?, sampler.clone()));
     }
     if refraction_view {
         let trilinear =

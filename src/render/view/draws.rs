@@ -14,7 +14,6 @@ use super::pipelines::DrawState;
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, RasterState};
 use crate::render::culling::{Batch, SpriteBuffer, VisibleSet};
-use crate::render::inspect::name;
 use crate::render::pipeline::{PipelineKey, SetKind};
 use crate::render::resources::Placeholder;
 use crate::render::snapshot::{Primitive, RenderPhase};
@@ -115,26 +114,26 @@ fn bind<'a>(
     })
 }
 
-/// The tree of the primitive's triangles and what deforms it, as far as its pipeline names them.
+/// The BVH of the primitive's triangles and what deforms it, as far as its pipeline names them.
 fn mesh_set(
     frame: &mut FrameContext,
     primitive: &Primitive,
     key: &PipelineKey,
 ) -> Result<Option<Arc<DescriptorSet>>> {
     let (resources, geometry, kind) = (&mut *frame.resources, &primitive.part.geometry, key.layout.draw);
-    let tree = match (kind, key.specialization.traced) {
+    let bvh = match (kind, key.specialization.traced) {
         (SetKind::Solid | SetKind::Deformed { is_glass: true }, 0) => {
             Some(resources.placeholder(Placeholder::Words)?)
         }
         (SetKind::Solid, _) => {
-            Some(resources.trees.of_solid(&resources.device, &mut resources.uploads, geometry)?)
+            Some(resources.bvhs.of_solid(&resources.device, &mut resources.uploads, geometry)?)
         }
         (SetKind::Deformed { .. }, _) => None,
         _ => return Ok(None),
     };
     let (sampler, deformation) =
         (resources.samplers.fetch.clone(), resources.meshes.get(geometry).deformation.clone());
-    let mut descriptors: Vec<_> = tree.iter().map(|tree| Descriptor::Sampled(tree, &sampler)).collect();
+    let mut descriptors: Vec<_> = bvh.iter().map(|bvh| Descriptor::Sampled(bvh, &sampler)).collect();
     if let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) {
         descriptors.extend([Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]);
     }
@@ -156,6 +155,9 @@ fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result
             }
         };
         maps.push((image.clone(), resources.samplers.for_map(map.sampling)?));
+    }
+    if maps.is_empty() {
+        maps.push((resources.placeholder(Placeholder::Floats)?, resources.samplers.fetch.clone()));
     }
     let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
     descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));

@@ -18,8 +18,7 @@ use crate::scene::{FogStage, Shading};
 
 pub fn trim_for_cpu(frame: &mut FrameContext, config: &PassConfig, visible: &mut VisibleSet) -> Result<()> {
     let (scene, resources) = (frame.scene, &frame.resources);
-    let Some(trimmer) =
-        frame.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MOST_OBJECTS)
+    let Some(trimmer) = frame.trimmer.as_mut().filter(|_| scene.source.objects.len() <= Trimmer::MAX_OBJECTS)
     else {
         return Ok(());
     };

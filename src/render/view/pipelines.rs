@@ -36,8 +36,8 @@ impl<'a> ViewPipelines<'a> {
     pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
         let (air, volumes, [fog_shadow_grid, tint_grid]) =
-            (&scene.air, &scene.source.fog_volumes, scene.air.grid_places());
-        let SetKind::View { shadow_maps, grids, .. } = scene.view_set(false) else {
+            (&scene.volumetrics, &scene.source.fog_volumes, scene.volumetrics.grid_places());
+        let SetKind::View { shadow_maps, grids, .. } = scene.view_set() else {
             unreachable!("it is a view's set")
         };
         let specialization = Specialization {
@@ -104,11 +104,10 @@ impl<'a> ViewPipelines<'a> {
         let masked = primitive.surface.alpha_cutoff.is_some();
         let mut maps = [None; MAX_MAPS as usize];
         maps[0] = primitive.surface.texture.filter(|_| masked);
-        let textured = maps[0].is_some();
         let attributes: &[_] = if masked { &[Position, Uv, SecondUv, Color] } else { &[Position] };
         let depth = Some(choose::sampled_depth_format(self.device));
         let state = GraphicsState { depth, ..GraphicsState::default() };
-        let material = if masked { SetKind::Material { maps: textured.into() } } else { SetKind::Unused };
+        let material = if masked { SetKind::Material { maps: 1 } } else { SetKind::Unused };
         let key = PipelineKey {
             program: Program::Graphics {
                 vertex: shaders::CASTER_VERT.with(&[
@@ -116,7 +115,7 @@ impl<'a> ViewPipelines<'a> {
                     ("SPRITE", primitive.sprites.is_some()),
                     ("DEFORMED", primitive.part.is_deformed()),
                 ]),
-                fragment: masked.then(|| shaders::CASTER_FRAG.with(&[("TEXTURED", textured)])),
+                fragment: masked.then(|| shaders::CASTER_FRAG.with(&[])),
                 state: with_vertex_input(state, primitive, attributes, Instance::stream(false, masked)),
             },
             specialization: Specialization {
@@ -137,10 +136,7 @@ impl<'a> ViewPipelines<'a> {
     }
 
     pub fn layout(&self) -> LayoutKey {
-        LayoutKey {
-            view: self.scene.view_set(self.config.attachments.has_opaque_depth),
-            ..LayoutKey::NO_SETS
-        }
+        LayoutKey { view: self.scene.view_set(), ..LayoutKey::NO_SETS }
     }
 
     pub fn scene_attachments(&self) -> GraphicsState {

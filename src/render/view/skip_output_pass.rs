@@ -31,7 +31,7 @@ impl PassConfig {
             || self.has_refraction_view
             || self.has_ground
             || self.has_linear
-            || self.is_lent
+            || self.is_external
     }
 
     /// Whether the picture is the same with an output pass.
@@ -53,10 +53,10 @@ impl PassConfig {
     /// That cannot show if nothing exceeds white, and each layer covers enough to fade the
     /// rounding errors of those beneath it.
     fn blends_well_in_bytes(&self, scene: &PreparedScene, in_view: &[&Primitive]) -> bool {
-        let covers = |Primitive { surface, part, brightest_tint, .. }: &Primitive| {
+        let covers = |Primitive { surface, part, max_tint, .. }: &Primitive| {
             let even_alpha = surface.texture.is_none()
                 && part.geometry.vertices.colors.is_empty()
-                && brightest_tint.is_none()
+                && max_tint.is_none()
                 && surface.soft == 0.0;
             surface.is_opaque()
                 || (surface.blend == Blend::Alpha

@@ -4,7 +4,7 @@ use ash::vk;
 
 use crate::gpu::{GraphicsState, VertexStream};
 use crate::render::pipeline::constants::*;
-use crate::render::pipeline::shaders::{self, ShaderVariant};
+use crate::render::pipeline::shaders;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{Attribute, Instance};
 use crate::render::snapshot::Primitive;
@@ -15,10 +15,8 @@ pub struct SurfaceShaders<'a> {
     primitive: &'a Primitive<'a>,
     pub specialization: Specialization,
     layout: LayoutKey,
-    /// It needs the attributes that most meshes do without.
-    rich: bool,
-    /// It reads the environment or lies behind glass, or its material has layers.
-    physical: bool,
+    /// The FULL switch: it needs the attributes or the code that plain surfaces do without.
+    full: bool,
     /// It is glass that refracts, where it has a refraction view.
     glass: bool,
 }
@@ -78,7 +76,7 @@ impl<'a> SurfaceShaders<'a> {
                 false => COLORS_PLAIN,
                 true => COLORS_SRGB,
             },
-            tinted: primitive.brightest_tint.is_some().into(),
+            tinted: primitive.max_tint.is_some().into(),
             sized_points: (geometry.extras.topology == Topology::Points).into(),
             sprites: primitive.sprites.is_some().into(),
             soft: match surface.blend.fade().filter(|_| surface.soft > 0.0) {
@@ -101,6 +99,7 @@ impl<'a> SurfaceShaders<'a> {
             stage_1_op,
             stage_2_op,
             stage_3_op,
+            physical: physical.into(),
             metal: (physical && pbr && surface.metallic > 0.0).into(),
             own_fresnel: (pbr && primitive.has_own_fresnel()).into(),
             clearcoat: has_layer(surface.clearcoat),
@@ -119,9 +118,10 @@ impl<'a> SurfaceShaders<'a> {
         };
         let Specialization { vertex_color_form, tinted, uv_transforms, normal_map, soft, biased, .. } =
             specialization;
-        let rich = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
+        let full = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
             || specialization.second_uvs != 0
             || physical
+            || primitive.part.is_deformed()
             || surface.shading == Shading::Direct3d9
             || specialization.fog_stage != STAGE_PIXEL
             || geometry.extras.topology == Topology::Points;
@@ -134,12 +134,7 @@ impl<'a> SurfaceShaders<'a> {
             },
             ..layout
         };
-        Self { primitive, specialization, layout, rich, physical, glass }
-    }
-
-    /// For a shader that reads only the normal, the roughness and the alpha.
-    pub fn without_light(self) -> Self {
-        Self { physical: false, ..self }
+        Self { primitive, specialization, layout, full, glass }
     }
 
     /// For a shader that finds the normal, the alpha and the fog, on lit and unlit surfaces alike.
@@ -154,12 +149,12 @@ impl<'a> SurfaceShaders<'a> {
             ..self.specialization
         };
         let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
-        Self { specialization, layout, physical: false, glass: false, ..self }
+        Self { specialization, layout, full: true, glass: false, ..self }
     }
 
-    /// For a shader that is only compiled with all attributes.
-    pub fn with_all_attributes(self) -> Self {
-        Self { rich: true, ..self }
+    /// Takes the FULL variant if `is_needed`. Plain variants exist only for the commonest pipelines.
+    pub fn full_if(self, is_needed: bool) -> Self {
+        Self { full: self.full || is_needed, ..self }
     }
 
     /// For a shader that finds only what the surface lets through, which no light or fog changes.
@@ -167,6 +162,7 @@ impl<'a> SurfaceShaders<'a> {
         let primitive = self.primitive;
         let specialization = Specialization {
             seen_by_light: 1,
+            physical: 0,
             shading: if primitive.surface.transmits { SHADING_PBR } else { SHADING_UNLIT },
             solid: self.specialization.solid & u32::from(primitive.part.geometry.is_closed()),
             soft: SOFT_NONE,
@@ -174,48 +170,44 @@ impl<'a> SurfaceShaders<'a> {
             ..self.specialization
         };
         let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
-        Self { primitive, specialization, layout, rich: true, physical: false, glass: false }
+        Self { primitive, specialization, layout, full: true, glass: false }
     }
 
     pub fn attributes(&self) -> &'static [Attribute] {
         use Attribute::*;
-        if self.rich { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
+        if self.full { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
     }
 
-    /// With the switches that only `shader` has.
-    pub fn fragment(&self, shader: &'static shaders::Shader, own_switches: &[(&str, bool)]) -> ShaderVariant {
-        let Specialization { samples, map_count, soft, tests_own_depth, .. } = self.specialization;
-        let switches = [
-            ("RICH", self.rich),
-            ("MSAA", samples > 1),
-            ("TEXTURED", map_count > 0),
-            ("SHADOWS", self.specialization.reads_light_maps()),
-            ("OPAQUE_DEPTH", soft != SOFT_NONE || tests_own_depth != 0),
-            ("PHYSICAL", self.physical),
+    /// The value of each switch that the surface decides. `own` are those of the pass, and take precedence.
+    fn switches<'s>(&self, own: &[(&'s str, bool)]) -> Vec<(&'s str, bool)> {
+        let surface = [
+            ("FULL", self.full),
+            ("MSAA", self.specialization.samples > 1),
             ("GLASS", self.glass),
+            ("DEFORMED", self.primitive.part.is_deformed()),
         ];
-        shader.with(&[&switches, own_switches].concat())
+        [own, &surface].concat()
     }
 
-    pub fn key(&self, fragment: ShaderVariant, ranked: bool, state: GraphicsState) -> PipelineKey {
-        let msaa = self.specialization.samples > 1;
+    /// The pipeline that draws the surface with `fragment`. With `ranked`, that gets the surface's place in the scene.
+    pub fn key(
+        &self,
+        fragment: &'static shaders::Shader,
+        own_switches: &[(&str, bool)],
+        ranked: bool,
+        state: GraphicsState,
+    ) -> PipelineKey {
+        let switches = self.switches(&[own_switches, &[("RANKED", ranked)]].concat());
+        let vertex =
+            if self.primitive.sprites.is_some() { &shaders::SPRITE_VERT } else { &shaders::MESH_VERT };
         let program = Program::Graphics {
-            vertex: match self.primitive.sprites {
-                None => shaders::MESH_VERT.with(&[
-                    ("RICH", self.rich),
-                    ("MSAA", msaa),
-                    ("RANKED", ranked),
-                    ("GLASS", self.glass),
-                    ("DEFORMED", self.primitive.part.is_deformed()),
-                ]),
-                Some(_) => shaders::SPRITE_VERT.with(&[("MSAA", msaa), ("RANKED", ranked)]),
-            },
-            fragment: Some(fragment),
+            vertex: vertex.with(&switches),
+            fragment: Some(fragment.with(&switches)),
             state: with_vertex_input(
                 state,
                 self.primitive,
                 self.attributes(),
-                Instance::stream(ranked, self.rich),
+                Instance::stream(ranked, self.full),
             ),
         };
         PipelineKey { program, specialization: self.specialization, layout: self.layout }

@@ -38,7 +38,7 @@ pub struct ViewBlock {
     pub ground_height: f32,
     pub ground_opacity: f32,
     pub ambient_luminance: f32,
-    pub environment_turn: Vec2,
+    pub environment_rotation: Vec2,
     pub inverse_atlas_size: [f32; 2],
     pub panorama_size: [f32; 2],
     pub environment_scale: f32,
@@ -47,7 +47,7 @@ pub struct ViewBlock {
     pub fog_crowding: f32,
     pub column_width: f32,
     pub tiles_across: u32,
-    pub lent_depth: Vec4,
+    pub external_depth: Vec4,
     pub exposure: f32,
     pub light_count: u32,
     pub march_steps: u32,
@@ -96,8 +96,8 @@ impl ViewBlock {
             anisotropy: fog.anisotropy,
             exposure: config.exposure,
             light_count: scene.lights.len() as u32,
-            march_steps: scene.air.march.steps,
-            lent_depth: scene.lent_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
+            march_steps: scene.volumetrics.march.steps,
+            external_depth: scene.external_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
             ..Self::zeroed()
         };
         if let Some((level, ground)) = scene.ground_level.zip(source.ground.as_ref()) {
@@ -115,7 +115,7 @@ impl ViewBlock {
         if let Some(DeviceEnvironment { atlas, scales, .. }) = &resources.environment {
             let (intensity, rotation) =
                 source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
-            block.environment_turn = Vec2::from_angle((rotation % 360.0).to_radians());
+            block.environment_rotation = Vec2::from_angle((rotation % 360.0).to_radians());
             block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
             block.panorama_size = scales.panorama_size.map(|side| side as f32);
             (block.environment_scale, block.environment_light) = (scales.scale, scales.scale * intensity);

@@ -39,7 +39,7 @@ impl ShadowFit {
         viewpoint: &Viewpoint,
         seen: &CullVolume,
     ) -> Self {
-        let is_marched = scene.air.is_marched(scene.scatter() > 0.0);
+        let is_marched = scene.volumetrics.is_marched(scene.scatter() > 0.0);
         if scene.shadowed_lights().is_empty() && !is_marched {
             return Self::default();
         }
@@ -66,7 +66,7 @@ impl ShadowFit {
         for (index, light) in scene.shadowed_lights().iter().enumerate() {
             let space = |casts| LightSpace::new(scene, viewpoint, light, &receivers, casts);
             maps.push(fit(space(|body| body.casts_shadows), side, false));
-            let is_tinted = scene.air.tinted_lights >> index & 1 != 0;
+            let is_tinted = scene.volumetrics.tinted_lights >> index & 1 != 0;
             tints.push(if is_tinted {
                 fit(space(|body| body.tints_light), tint_side, true)
             } else {

@@ -82,7 +82,7 @@ impl<'a> Receivers<'a> {
         }
         let deepest = scene.source.backdrop.as_ref().map_or(0.0, |backdrop| backdrop.deepest());
         // Only the device knows how far the caller's surfaces lie.
-        let deepest = if scene.lent_depth().is_some() { 200.0 * viewpoint.focus } else { deepest };
+        let deepest = if scene.external_depth().is_some() { 200.0 * viewpoint.focus } else { deepest };
         farthest.max(deepest * self.frustum.slant())
     }
 }

@@ -1,6 +1,6 @@
 #version 450
 // Copies what the caller has drawn into the view's colour and depth, and fogs it. With MSAA it runs for every sample.
-// switches: SHADOWS MSAA
+// switches: MSAA
 
 #include "lib/view.glsl"
 
@@ -22,21 +22,21 @@ bool is_background;
 #define Attachment sampler2D
 #define SAMPLE_OR_LEVEL 0
 #endif
-layout(set = SET_DRAW, binding = DRAW_LENT_COLOR) uniform Attachment lent_color;
-layout(set = SET_DRAW, binding = DRAW_LENT_DEPTH) uniform Attachment lent_depth;
+layout(set = SET_DRAW, binding = DRAW_EXTERNAL_COLOR) uniform Attachment external_color;
+layout(set = SET_DRAW, binding = DRAW_EXTERNAL_DEPTH) uniform Attachment external_depth;
 
 layout(location = 0) out vec4 color;
 
 void main() {
-    vec3 S = clamp(texelFetch(lent_color, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).rgb, 0.0, 65504.0);
-    if (!GAMMA && LENT_COLOR == LENT_UNORM) S = decode_srgb(S);
-    if (GAMMA && LENT_COLOR != LENT_UNORM) S = encode_srgb(saturate(S));
+    vec3 S = clamp(texelFetch(external_color, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).rgb, 0.0, 65504.0);
+    if (!GAMMA && EXTERNAL_COLOR == EXTERNAL_UNORM) S = decode_srgb(S);
+    if (GAMMA && EXTERNAL_COLOR != EXTERNAL_UNORM) S = encode_srgb(saturate(S));
 
     // Any two projections' z differ only by a shift and a scale.
-    float cleared_z = view.lent_depth.x, far_z = view.lent_depth.y, scale = view.lent_depth.z, precision_of_z = view.lent_depth.w;
-    float lent_z = texelFetch(lent_depth, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).r;
-    float z = saturate((lent_z - far_z) * scale);
-    is_background = lent_z == cleared_z;
+    float cleared_z = view.external_depth.x, far_z = view.external_depth.y, scale = view.external_depth.z, precision_of_z = view.external_depth.w;
+    float external_z = texelFetch(external_depth, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).r;
+    float z = saturate((external_z - far_z) * scale);
+    is_background = external_z == cleared_z;
     // What lies in the plane of the caller's surface is drawn over it.
     gl_FragDepth = max(z * (1.0 - ROUNDING) - precision_of_z, 0.0);
 
