@@ -2,7 +2,6 @@
 
 use glam::{Affine2, Mat2, Vec3, Vec4};
 
-use crate::render::culling::Batch;
 use crate::render::pipeline::Blending;
 use crate::scene::{
     Blend, ColorSpace, Cull, ExtensionMap, Light, LightKind, Material, Part, PixelCenter, Scene, Shading,

@@ -11,7 +11,6 @@ use crate::Result;
 use crate::gpu::{Arena, Slice};
 use crate::render::pipeline::{PipelineKey, Program};
 use crate::render::resources::{DeviceMesh, Instance};
-use crate::render::view::cull;
 use crate::scene::{Cull, Geometry};
 
 /// A mesh with fewer triangles than this is not worth a draw call for each instance.
