@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::args::Drawing;
 use super::failure::{Failure, Outcome};
-use super::{Starting, load, terminal};
+use super::startup::{Starting, load};
+use super::terminal;
 
 const WARM_UP_FRAMES: u32 = 6;
 const FRAMES_TAKEN_APART: u32 = 5;

@@ -14,17 +14,17 @@ mod plan;
 mod process;
 mod render;
 mod selftest;
+mod startup;
 mod stills;
 mod terminal;
 mod turntable;
 
-use std::thread::JoinHandle;
-
 use clap::{CommandFactory, Parser};
-use fogbank::{ErrorKind, Options, Renderer, Scene, Source, Viewer};
+use fogbank::{ErrorKind, Scene, Source, Viewer};
 
 use args::{Args, Command, Drawing};
 use failure::{Failure, Outcome};
+use startup::{Starting, load};
 
 pub fn main() {
     let args = Args::from_command_line();
@@ -106,28 +106,4 @@ fn showcase() -> Outcome {
         }
         other => Ok(other?),
     }
-}
-
-/// A renderer that is being made on another thread, so that Vulkan starts while the scene loads.
-///
-/// Nothing waits for it until the input has passed its checks: bad input is reported at once, and
-/// as bad input even where there is no driver.
-struct Starting(JoinHandle<fogbank::Result<Renderer>>);
-
-impl Starting {
-    fn new(options: Options) -> Self {
-        Self(std::thread::spawn(move || Renderer::new(&options)))
-    }
-
-    fn wait(self) -> Outcome<Renderer> {
-        let renderer = self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        if renderer.device().kind == "cpu" {
-            process::keep_freed_memory();
-        }
-        Ok(renderer)
-    }
-}
-
-fn load(source: &Source) -> Outcome<Scene> {
-    Ok(terminal::with_spinner(format!("loading {}", source.name()), || source.load())?)
 }

@@ -10,7 +10,8 @@ use super::failure::{Failure, Outcome};
 use super::movies::{Frame, Kind, Movie};
 use super::output::{self, Template};
 use super::plan::{Content, Input, Plan};
-use super::{Starting, stills, terminal, turntable};
+use super::startup::Starting;
+use super::{stills, terminal, turntable};
 
 struct Job<'a> {
     args: &'a Render,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
-use super::given;
+use super::handle::given;
 use crate::gpu::{self, Capabilities, Handles, Instance};
 use crate::{Error, ErrorKind, Options, Result};
 

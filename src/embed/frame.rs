@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle, ImageUsageFlags as Use};
 use glam::{DMat4, DVec3, Mat4};
 
-use super::given;
+use super::handle::given;
 use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::render::Lent;
 use crate::scene::MatrixCamera;

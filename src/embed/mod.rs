@@ -10,6 +10,7 @@
 
 mod device;
 mod frame;
+mod handle;
 
 use ash::vk::{self, Handle};
 
@@ -18,7 +19,7 @@ pub use frame::{Frame, Image};
 
 use crate::render::{LentFrames, describe};
 use crate::scene::Serial;
-use crate::{DeviceInfo, Error, Options, Result, Scene, Stats};
+use crate::{DeviceInfo, Options, Result, Scene, Stats};
 
 /// Records frames for you to submit. It submits nothing, and destroys nothing that it was lent.
 ///
@@ -70,7 +71,7 @@ impl Renderer {
         time: f64,
         frame: &Frame,
     ) -> Result<Recorded> {
-        let commands = vk::CommandBuffer::from_raw(given("commands", commands)?);
+        let commands = vk::CommandBuffer::from_raw(handle::given("commands", commands)?);
         let lent = frame.lend(&self.frames.device, scene)?;
         self.frames.record(commands, scene, time, &lent).map(Recorded)
     }
@@ -111,8 +112,4 @@ impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "embed::Renderer({})", self.info.name)
     }
-}
-
-fn given(name: &str, handle: u64) -> Result<u64> {
-    if handle == 0 { Err(Error::input(format!("`{name}` is a null handle"))) } else { Ok(handle) }
 }

@@ -4,11 +4,8 @@ use std::path::Path;
 
 use super::npy::Array;
 use super::vdb;
-use crate::scene::Origin;
+use crate::scene::{Cells, Origin};
 use crate::{DensityMap, Error, Result};
-
-/// Its cells along x, y and z, and its values with x running fastest.
-pub(super) type Cells = ([u32; 3], Vec<f32>);
 
 impl DensityMap {
     /// Reads a NumPy `.npy` file of floats with three axes, indexed `[z][y][x]`; or, by its extension, an

@@ -6,9 +6,8 @@ use openvdb::grid::{GridClass, meta_names};
 use openvdb::io::{File, GridDescriptor};
 use openvdb::tools::dense::{Dense, MemoryLayout, copy_to_dense};
 
-use super::density::Cells;
 use super::file;
-use crate::scene::limits;
+use crate::scene::{Cells, limits};
 use crate::{DensityMap, Error, Result};
 
 /// Reads only the grid that is used, and only after its metadata has passed the limits.

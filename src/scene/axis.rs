@@ -2,8 +2,6 @@
 
 use glam::{Mat3, Vec3};
 
-use super::{Object, Scene};
-
 named_values! {
     /// A direction along one of the world's axes.
     #[derive(Default)]
@@ -45,20 +43,5 @@ impl Axis {
     /// The coordinate of `point` along this axis.
     pub(crate) fn height_of(self, point: impl Into<glam::DVec3>) -> f64 {
         point.into().dot(self.direction().as_dvec3())
-    }
-}
-
-impl Scene {
-    /// The up axis of the ground, the environment and height fog.
-    pub(crate) fn up_axis(&self) -> Axis {
-        self.up.unwrap_or_default()
-    }
-
-    /// The up axis of the default camera. Without `up`, it is Z if every object is an STL model that stands
-    /// as it was built.
-    pub(crate) fn camera_up_axis(&self) -> Axis {
-        let stands_on_z = |object: &Object| object.mesh.0.is_z_up && object.rotation[..2] == [0.0; 2];
-        let all_stand_on_z = || !self.objects.is_empty() && self.objects.iter().all(stands_on_z);
-        self.up.unwrap_or_else(|| if all_stand_on_z() { Axis::Z } else { Axis::Y })
     }
 }

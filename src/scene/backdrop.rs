@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::imageops::{FilterType, resize};
 
-use super::{Camera, Scene, Serial, Texture, limits};
+use super::{Serial, Texture, limits};
 use crate::{Error, Result};
 
 /// A photograph or an earlier render, as an opaque unlit surface that fills the picture.
@@ -91,7 +91,12 @@ impl Backdrop {
         (depth * self.depth_scale).min(limits::MAGNITUDE)
     }
 
-    /// Of the pixels that have a depth.
+    /// The median of the depths, or `None` if no pixel has one.
+    pub(super) fn median_depth(&self) -> Option<f32> {
+        self.photograph.median_and_deepest.map(|[median, _]| self.scaled(median))
+    }
+
+    /// The largest depth that any pixel has, or 0.
     pub(crate) fn deepest(&self) -> f32 {
         self.photograph.median_and_deepest.map_or(0.0, |[_, deepest]| self.scaled(deepest))
     }
@@ -114,30 +119,6 @@ impl Backdrop {
             let row = &self.photograph.depths[(2 * y + 1) * height / (2 * down) * width..];
             (0..across).map(move |x| self.scaled(row[(2 * x + 1) * width / (2 * across)]))
         })
-    }
-}
-
-impl Scene {
-    /// For a picture of `size`.
-    pub(crate) fn backdrop_warnings(&self, camera: &Camera, size: [u32; 2]) -> Vec<String> {
-        let Some(backdrop) = &self.backdrop else { return Vec::new() };
-        let ([width, height], aspect) =
-            (backdrop.size(), |[width, height]: [u32; 2]| width as f32 / height as f32);
-        let is_stretched = (aspect(size) / aspect(backdrop.size())).ln().abs() > 0.03;
-        let stretched = is_stretched.then(|| {
-            format!("the backdrop is stretched: it is {width}x{height}, and the picture has another shape")
-        });
-        let (near, far) = (camera.near, camera.far);
-        let depths = match backdrop.photograph.median_and_deepest.map(|[median, _]| backdrop.scaled(median)) {
-            None => Some("`backdrop.depth` has no depth above 0, so all of the backdrop lies at `camera.far`".to_owned()),
-            Some(median) => (!(near..=far).contains(&median)).then(|| {
-                format!(
-                    "half of the backdrop lies outside `camera.near` and `camera.far` ({near} to {far}): its median \
-                     depth is {median}; set `backdrop.depth_scale`, to 0.001 for millimetres, or move those"
-                )
-            }),
-        };
-        stretched.into_iter().chain(depths).collect()
     }
 }
 

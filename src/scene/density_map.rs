@@ -9,6 +9,9 @@ use rayon::prelude::*;
 use super::{Origin, Serial, cumulus, limits};
 use crate::{Error, Result};
 
+/// The number of cells of a grid along x, y and z, and its values with x running fastest.
+pub(crate) type Cells = ([u32; 3], Vec<f32>);
+
 /// A simulation may undershoot 0 by this share of its peak, which counts as 0.
 const UNDERSHOOT: f32 = 1e-3;
 

@@ -4,96 +4,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::model_camera::ModelCamera;
-use super::{Blend, Bounds, Extras, Geometry, Hierarchy, Light, Material, Mount, Origin, Rig, shapes};
+use super::strays::Strays;
+use super::{Bounds, Camera, Extras, Geometry, Light, Material, Origin, Part, Rig, Vertices, shapes};
 use crate::Result;
-
-/// Your own triangles, for [`Mesh::new`].
-///
-/// Each list but `positions` and `indices` is empty or has one entry for each position.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Vertices {
-    /// In the mesh's own space.
-    pub positions: Vec<[f32; 3]>,
-    /// Of any length. Default: none, so that each face is lit flat.
-    pub normals: Vec<[f32; 3]>,
-    /// Texture coordinates: `[0, 0]` is the picture's top left corner. Default: all `[0, 0]`.
-    pub uvs: Vec<[f32; 2]>,
-    /// A second set, for a light map say. Default: all `[0, 0]`.
-    pub uvs1: Vec<[f32; 2]>,
-    /// Red, green, blue and alpha, which multiply the material's colour. Default: white.
-    pub colors: Vec<[f32; 4]>,
-    /// Three for each triangle, counter-clockwise from the front (in a left-handed scene,
-    /// clockwise). Default: the positions in order.
-    pub indices: Vec<u32>,
-}
-
-setters!(Vertices {
-    with_positions => positions: into(Vec<[f32; 3]>),
-    with_normals => normals: into(Vec<[f32; 3]>),
-    with_uvs => uvs: into(Vec<[f32; 2]>),
-    with_uvs1 => uvs1: into(Vec<[f32; 2]>),
-    with_colors => colors: into(Vec<[f32; 4]>),
-    with_indices => indices: into(Vec<u32>),
-});
-
-/// One geometry in one material, drawn at each of its placements.
-#[derive(Clone)]
-pub(crate) struct Part {
-    pub geometry: Arc<Geometry>,
-    pub material: Material,
-    /// What takes the place of `material` in some of the model's variants, by their indices.
-    pub variants: Vec<(Vec<u32>, Material)>,
-    /// From the geometry's space to the model's.
-    pub placements: Vec<Affine3A>,
-    /// The glTF node of each placement. Empty for other formats.
-    pub nodes: Vec<u32>,
-    /// Only in a rig.
-    pub mount: Option<Mount>,
-}
-
-impl Part {
-    /// Once, where it is.
-    pub fn new(geometry: Geometry, material: Material) -> Self {
-        Self {
-            geometry: geometry.into(),
-            material,
-            variants: Vec::new(),
-            placements: vec![Affine3A::IDENTITY],
-            nodes: Vec::new(),
-            mount: None,
-        }
-    }
-
-    /// Joints or morph targets move its vertices.
-    pub fn is_deformed(&self) -> bool {
-        self.geometry.extras.deformation.is_some()
-    }
-
-    pub fn material_in(&self, variant: Option<u32>) -> &Material {
-        let chosen =
-            variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
-        chosen.map_or(&self.material, |(_, material)| material)
-    }
-
-    pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
-        self.variants.iter_mut().map(|(_, material)| material).chain([&mut self.material])
-    }
-
-    /// What each sprite is a copy of.
-    pub fn of_sprites() -> &'static Self {
-        static SPRITE: LazyLock<Part> = LazyLock::new(|| {
-            let quad = shapes::quad();
-            let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
-            Part::new(
-                geometry.expect("the built-in shapes are sound"),
-                Material::default().with_blend(Blend::Alpha),
-            )
-        });
-        &SPRITE
-    }
-}
 
 /// What a reader finds in a file. [`Model`] explains it.
 #[derive(Default)]
@@ -139,8 +52,29 @@ pub(crate) struct Model {
     pub hierarchy: Arc<Hierarchy>,
     /// The names that [`Mesh::without_nodes`] was given.
     pub hidden_nodes: Vec<String>,
-    /// Made when the model is first framed.
-    pub outline: OnceLock<super::outline::Outline>,
+    /// Vertices far from the rest, which framing leaves out. They are found when the model is first framed.
+    pub(super) strays: OnceLock<Option<Strays>>,
+    /// Small boxes around the other vertices, which are made when the model is first framed.
+    pub(super) boxes: OnceLock<Vec<Bounds>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ModelCamera {
+    pub name: Option<String>,
+    /// Only its projection, `near` and `far` count.
+    pub lens: Camera,
+    pub node: Option<u32>,
+    /// In the default pose.
+    pub model_from_camera: Affine3A,
+}
+
+/// A model's node hierarchy, as far as hiding needs it.
+#[derive(Default)]
+pub(crate) struct Hierarchy {
+    /// The drawn nodes that have names, in the order of the file.
+    pub names: Vec<(String, u32)>,
+    /// The parent of each node.
+    pub parents: Vec<Option<u32>>,
 }
 
 /// A shape for an [`Object`](crate::Object): built in, your own vertices, or a loaded model.
@@ -264,7 +198,8 @@ impl Mesh {
             rig,
             hierarchy,
             hidden_nodes,
-            outline: OnceLock::new(),
+            strays: OnceLock::new(),
+            boxes: OnceLock::new(),
         }))
     }
 

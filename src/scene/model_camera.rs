@@ -1,22 +1,12 @@
 //! The cameras of a glTF model, and the other ways in which a camera's place follows from the scene.
 
-use glam::{Affine3A, DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
-use super::{Camera, Choice, Mesh, Object, Scene};
+use super::{Camera, Choice, Mesh, ModelCamera, Object, Scene};
 
 /// Of the default view, in degrees.
 const AZIMUTH: f32 = 35.0;
 const ELEVATION: f32 = 27.0;
-
-#[derive(Clone)]
-pub(crate) struct ModelCamera {
-    pub name: Option<String>,
-    /// Only its projection, `near` and `far` count.
-    pub lens: Camera,
-    pub node: Option<u32>,
-    /// In the default pose.
-    pub model_from_camera: Affine3A,
-}
 
 impl Mesh {
     /// The name, if it has one, of each of a glTF model's cameras; and a camera with its lens, which follows it.

@@ -7,15 +7,6 @@ use rustc_hash::FxHashSet;
 use super::{Contents, Mesh, Part, suggestion};
 use crate::{Error, Result};
 
-/// A model's node hierarchy, as far as hiding needs it.
-#[derive(Default)]
-pub(crate) struct Hierarchy {
-    /// The drawn nodes that have names, in the order of the file.
-    pub names: Vec<(String, u32)>,
-    /// The parent of each node.
-    pub parents: Vec<Option<u32>>,
-}
-
 impl Mesh {
     /// The names of a glTF model's nodes, for [`without_nodes`](Self::without_nodes).
     pub fn nodes(&self) -> impl Iterator<Item = &str> {

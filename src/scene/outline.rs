@@ -1,7 +1,5 @@
 //! What framing needs to know of a model's shape.
 
-use std::sync::OnceLock;
-
 use glam::Vec3;
 
 use super::Bounds;
@@ -13,18 +11,9 @@ const OUTLINED_VERTICES: usize = 16_000_000;
 /// Along each side of a model's box.
 const CELLS: usize = 16;
 
-pub(crate) struct Outline {
-    strays: Option<Strays>,
-    boxes: OnceLock<Vec<Bounds>>,
-}
-
 impl Model {
-    fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline { strays: strays::find(self), boxes: OnceLock::new() })
-    }
-
     pub(super) fn strays(&self) -> Option<&Strays> {
-        self.outline().strays.as_ref()
+        self.strays.get_or_init(|| strays::find(&self.parts, self.bounds)).as_ref()
     }
 
     pub(super) fn bounds_without_strays(&self) -> &Bounds {
@@ -33,7 +22,7 @@ impl Model {
 
     /// Small boxes that hold all vertices but the strays.
     pub(super) fn boxes(&self) -> &[Bounds] {
-        self.outline().boxes.get_or_init(|| self.boxes_in_cells())
+        self.boxes.get_or_init(|| self.boxes_in_cells())
     }
 
     /// The box around the vertices in each cell of a coarse grid.

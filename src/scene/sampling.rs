@@ -1,7 +1,5 @@
 //! How a texture is read, and how further ones are laid over it.
 
-use super::Texture;
-
 named_values! {
     /// What a texture shows outside the coordinates 0 to 1.
     #[derive(Default)]
@@ -71,7 +69,7 @@ impl Default for Sampling {
 }
 
 named_values! {
-    /// How a [`TextureStage`] combines its texel `t` with the textured colour so far, `C`.
+    /// How a [`TextureStage`](crate::TextureStage) combines its texel `t` with the textured colour so far, `C`.
     #[derive(Default)]
     pub enum StageOp aliases stage_op_alias {
         /// `C·t`, as for a light map.
@@ -97,21 +95,4 @@ fn stage_op_alias(spelling: &str) -> String {
         other => other,
     }
     .to_owned()
-}
-
-/// A further texture, such as a light map, as in Direct3D's texture stages. It leaves alpha alone.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct TextureStage {
-    /// With its own coordinates and sampler.
-    pub texture: Texture,
-    /// In the gamma colour space, the result is clamped.
-    pub op: StageOp,
-}
-
-impl TextureStage {
-    /// Lays `texture` over the colour so far, by `op`.
-    pub fn new(texture: Texture, op: StageOp) -> Self {
-        Self { texture, op }
-    }
 }

@@ -2,8 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::mesh::Model;
-use super::{Bounds, Geometry, Topology};
+use super::{Bounds, Geometry, Part, Topology};
 
 /// The most of a model's surface that can be stray.
 const STRAY_SHARE: f64 = 0.05;
@@ -31,15 +30,15 @@ struct Vertex {
     weights: [f64; 2],
 }
 
-pub(super) fn find(model: &Model) -> Option<Strays> {
-    let length = model.bounds.longest_side();
+pub(super) fn find(parts: &[Part], bounds: Bounds) -> Option<Strays> {
+    let length = bounds.longest_side();
     let sizes =
-        placed(model).map(|(geometry, _)| geometry.vertices.positions.len().max(geometry.triangles()));
+        placed(parts).map(|(geometry, _)| geometry.vertices.positions.len().max(geometry.triangles()));
     let count: usize = sizes.sum();
-    if count > MOST_SEARCHED || count > ALWAYS_SEARCHED && middle_half(model, count) > length / STRETCHES[0] {
+    if count > MOST_SEARCHED || count > ALWAYS_SEARCHED && middle_half(parts, count) > length / STRETCHES[0] {
         return None;
     }
-    let mut vertices = weighed(model);
+    let mut vertices = weighed(parts);
     let totals = [0, 1].map(|kind| vertices.iter().map(|vertex| vertex.weights[kind]).sum::<f64>());
     let mut cores = [Bounds::EMPTY; 2];
     for axis in 0..3 {
@@ -61,13 +60,13 @@ pub(super) fn find(model: &Model) -> Option<Strays> {
     })
 }
 
-fn placed(model: &Model) -> impl Iterator<Item = (&Geometry, &Affine3A)> {
-    model.parts.iter().flat_map(|part| part.placements.iter().map(|placement| (&*part.geometry, placement)))
+fn placed(parts: &[Part]) -> impl Iterator<Item = (&Geometry, &Affine3A)> {
+    parts.iter().flat_map(|part| part.placements.iter().map(|placement| (&*part.geometry, placement)))
 }
 
 /// The length over which the middle half of the vertices is spread, by a sample.
-fn middle_half(model: &Model, count: usize) -> f32 {
-    let all = placed(model)
+fn middle_half(parts: &[Part], count: usize) -> f32 {
+    let all = placed(parts)
         .flat_map(|(geometry, to_model)| geometry.vertices.positions.iter().map(move |at| (to_model, at)));
     let mut sample: Vec<_> =
         all.step_by(count / 1000).map(|(to_model, &at)| to_model.transform_point3(at.into())).collect();
@@ -79,9 +78,9 @@ fn middle_half(model: &Model, count: usize) -> f32 {
 }
 
 /// Every vertex that is drawn. Those of points and lines weigh as much as the average of the others.
-fn weighed(model: &Model) -> Vec<Vertex> {
+fn weighed(parts: &[Part]) -> Vec<Vertex> {
     let (mut of_faces, mut loose) = (Vec::new(), Vec::new());
-    for (geometry, to_model) in placed(model) {
+    for (geometry, to_model) in placed(parts) {
         let place = |index: usize| to_model.transform_point3(geometry.vertices.positions[index].into());
         let mut weights = vec![None; geometry.vertices.positions.len()];
         for corners in geometry.vertices.indices.chunks(geometry.extras.topology.corners()) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, DVec2, Mat2, Vec2};
 
-use super::{Filter, Sampling, Serial, Wrap, limits};
+use super::{Filter, Sampling, Serial, StageOp, Wrap, limits};
 use crate::{Error, Result};
 
 /// Where a mesh or a texture came from, so that a saved scene can name it again.
@@ -239,5 +239,22 @@ impl Texture {
     #[cfg(feature = "viewer")]
     pub(crate) fn moves(&self) -> bool {
         self.scroll != [0.0; 2] || (self.frame_count() > 1 && self.fps.is_some())
+    }
+}
+
+/// A further texture, such as a light map, as in Direct3D's texture stages. It leaves alpha alone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TextureStage {
+    /// With its own coordinates and sampler.
+    pub texture: Texture,
+    /// In the gamma colour space, the result is clamped.
+    pub op: StageOp,
+}
+
+impl TextureStage {
+    /// Lays `texture` over the colour so far, by `op`.
+    pub fn new(texture: Texture, op: StageOp) -> Self {
+        Self { texture, op }
     }
 }

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use super::Action;
+use super::action::Action;
 use super::navigation::Motion;
 
 /// The help window's table. `docs/viewer.md` has the same one.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use winit::event_loop::EventLoopProxy;
 
-use super::Message;
 use super::document::Document;
 use super::watch::Watch;
 use crate::load::{FileStamps, Shelves};
@@ -129,4 +128,10 @@ impl Loader {
         let messages = self.messages.clone();
         self.watch = Watch::start(&self.files, move || _ = messages.send_event(Message::FileChanged));
     }
+}
+
+/// What other threads tell the event loop.
+pub(super) enum Message {
+    FileChanged,
+    Loaded(Box<Answer>),
 }

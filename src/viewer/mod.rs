@@ -1,12 +1,14 @@
 //! A window that shows a scene, with a panel of its settings.
 //!
-//! `app` turns events into [`Action`]s and frames. `document` is the scene being edited, `screen`
+//! `app` turns events into [`Action`](action::Action)s and frames. `document` is the scene being edited, `screen`
 //! the window that shows it, and `panel` the widgets that change it. `loader` and `watch` keep the
 //! document in step with its files, and `inspector` looks into its picture.
 
+mod action;
 mod app;
 mod clock;
 mod document;
+mod event_loop;
 mod false_color;
 mod figures;
 mod input;
@@ -19,14 +21,11 @@ mod screen;
 mod stand_in;
 mod watch;
 
-use std::fmt::Display;
-
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::error::EventLoopError;
-use winit::event_loop::EventLoop;
 
 use crate::load::Shelves;
-use crate::{Error, ErrorKind, Options, Result, Scene, Source};
+use crate::{Error, Options, Result, Scene, Source};
+use event_loop::{event_loop, window_error};
 use loader::{Loader, WorkingFolder};
 
 const USUAL_SIZE: [u32; 2] = [1280, 720];
@@ -88,7 +87,9 @@ impl Viewer {
         let scene = scene?;
         let events = event_loop()?;
         let loader = Loader::new(events.create_proxy(), folder, shelves, files);
-        let mut app = app::App::new(self, scene, loader);
+        let size = self.size_for(&scene);
+        let document = document::Document::new(self.source, scene);
+        let mut app = app::App::new(document, loader, self.options, size, self.frames);
         let ran = events.run_app(&mut app).map_err(|error| window_error("the window system failed", error));
         app.into_outcome().and(ran)
     }
@@ -100,62 +101,4 @@ impl Viewer {
         let usual = LogicalSize::<f32>::from(shape.map(|side| (side * scale).round().max(1.0)));
         self.size.map_or(usual.into(), |pixels| PhysicalSize::<u32>::from(pixels).into())
     }
-}
-
-/// What a key, a button or a dropped file asks for.
-#[derive(Clone, Debug)]
-enum Action {
-    Open(Source),
-    /// So many places along the list of built-in scenes.
-    Browse(isize),
-    Reload,
-    SaveScreenshot,
-    SaveScene,
-    FrameScene,
-    ResetCamera,
-    TogglePause,
-    Rewind,
-    TogglePanel,
-    ToggleHelp,
-    ToggleFullScreen,
-    /// Closes the help or an explanation if one is open, else the window.
-    Leave,
-}
-
-/// What other threads tell the event loop.
-enum Message {
-    FileChanged,
-    Loaded(Box<loader::Answer>),
-}
-
-fn event_loop() -> Result<EventLoop<Message>> {
-    let mut builder = EventLoop::with_user_event();
-    // Without this, winit panics off the main thread. The X11 setting serves Wayland too.
-    #[cfg(all(unix, not(any(target_vendor = "apple", target_os = "android"))))]
-    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    #[cfg(windows)]
-    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    builder.build().map_err(|error| match error {
-        EventLoopError::RecreationAttempt => {
-            window_error("cannot open a second viewer", "a process gets only one event loop")
-        }
-        error => window_error(&format!("cannot open {}", wanted_display()), error),
-    })
-}
-
-/// The one that winit tries.
-fn wanted_display() -> String {
-    let set = |name| Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?));
-    let first = ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"].into_iter().find_map(set);
-    first.map_or("a display".into(), |(name, value)| format!("a display at {name}={value}"))
-}
-
-fn window_error(what: &str, cause: impl Display) -> Error {
-    // winit starts its messages with a place in its own source, which means nothing to a user.
-    let cause = cause.to_string();
-    let cause = cause
-        .strip_prefix("os error at ")
-        .and_then(|rest| rest.split_once(": "))
-        .map_or(&*cause, |parts| parts.1);
-    Error::new(ErrorKind::Window, format!("{what}: {}", cause.trim_end_matches('.')))
 }

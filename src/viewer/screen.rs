@@ -8,8 +8,8 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::event_loop::window_error;
 use super::painter::Painter;
-use super::window_error;
 use crate::render::Pace;
 use crate::{Options, Renderer, Result, Scene};
 

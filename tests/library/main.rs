@@ -8,6 +8,7 @@ mod x11;
 
 mod changes;
 mod embedding;
+mod imports;
 mod misuse;
 #[path = "../common/neighbours.rs"]
 mod neighbours;

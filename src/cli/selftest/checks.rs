@@ -75,10 +75,6 @@ impl Check {
     }
 }
 
-pub fn all() -> Vec<Check> {
-    [super::surfaces::checks(), fog(), transparency()].into_iter().flatten().collect()
-}
-
 /// `left` or `right` of x = 0, at least `margin` from it.
 pub fn sides(x: f32, margin: f32, left: Vec3, right: Vec3) -> Option<Vec3> {
     (x.abs() > margin).then_some(if x < 0.0 { left } else { right })
@@ -88,7 +84,7 @@ fn fogged(color: Vec3, optical_depth: f32) -> Vec3 {
     FOG.lerp(color, (-optical_depth).exp())
 }
 
-fn fog() -> Vec<Check> {
+pub fn fog() -> Vec<Check> {
     let roofed = "{ mesh = 'quad', scale = 9, material = 'red' },
         { mesh = 'cube', scale = [4, 0.2, 14], position = [-2, 2, 0], material = 'white' }";
     vec![
@@ -144,7 +140,7 @@ fn panes(front: Vec3, back: Vec3) -> Vec3 {
     (0.6 * back).lerp(front, 0.6)
 }
 
-fn transparency() -> Vec<Check> {
+pub fn transparency() -> Vec<Check> {
     // The four quarters of the picture, 2 from the eye.
     let blends = [("additive", "-1, 1"), ("multiply", "1, 1"), ("screen", "-1, -1"), ("min", "1, -1")].map(
         |(blend, place)| {

@@ -62,7 +62,9 @@ pub fn run(device: Option<String>, json: bool) -> Outcome {
         Err(error) if error.kind() == ErrorKind::Unavailable => (Renderer::new(&options)?, false),
         opened => (opened?, true),
     };
-    let (device, all) = (renderer.device().clone(), checks::all());
+    let device = renderer.device().clone();
+    let all: Vec<_> =
+        [surfaces::checks(), checks::fog(), checks::transparency()].into_iter().flatten().collect();
     let mut rows: Vec<_> = terminal::with_count("checks", all.len() as u64, |one_more| {
         all.iter().map(|check| row_of(check, &mut renderer)).inspect(|_| one_more()).collect()
     });

@@ -4,7 +4,8 @@ use glam::{DAffine3, DVec3};
 use serde::Deserialize;
 
 use super::document::{Document, parsed};
-use super::nodes::{Nodes, narrowed};
+use super::matrices::narrowed;
+use super::nodes::Nodes;
 use crate::scene::{ModelCamera, limits};
 use crate::{Camera, Error, Result, Scene};
 

@@ -7,7 +7,8 @@ use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use gltf::json::extensions::scene::khr_lights_punctual as punctual;
 
 use super::document::{Document, get, known};
-use super::nodes::{Nodes, has_light, narrowed};
+use super::matrices::narrowed;
+use super::nodes::{Nodes, has_light};
 use crate::load::normals;
 use crate::load::numbers::{fraction, not_negative};
 use crate::load::references::References;

@@ -12,6 +12,7 @@ mod doubled;
 mod draco;
 mod lights;
 mod material;
+mod matrices;
 mod meshopt;
 mod nodes;
 mod parts;
@@ -19,6 +20,7 @@ mod physical;
 mod placements;
 mod pose;
 mod primitive;
+mod source;
 mod textures;
 mod variants;
 

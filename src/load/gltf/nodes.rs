@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DQuat, DVec3, DVec4};
 use gltf::json::{Accessor, Index};
 use serde::Deserialize;
 
 use super::accessor::Elements;
 use super::buffers::Buffers;
 use super::document::{Document, Node, extension, get};
+use super::matrices::widened;
 use super::placements::Placements;
 use crate::load::numbers::at_most;
 use crate::load::references::References;
@@ -119,21 +120,6 @@ pub(super) fn has_light(node: &Node) -> bool {
 /// How often a node places its mesh.
 pub(super) fn copies(document: &Document, node: &Node) -> Result<u64> {
     Instancing::of(node)?.map_or(Ok(1), |instancing| instancing.count(document))
-}
-
-/// Fails if a number is too big to draw with.
-pub(super) fn narrowed(transform: DAffine3) -> Result<Affine3A> {
-    let numbers = transform.to_cols_array().map(|number| number as f32);
-    if numbers.iter().all(|number| number.abs() <= limits::MAGNITUDE) {
-        Ok(Affine3A::from_cols_array(&numbers))
-    } else {
-        Err(Error::input(format!("its transform is not finite or is past ±{:e}", limits::MAGNITUDE)))
-    }
-}
-
-/// A matrix as glTF stores it.
-pub(super) fn widened(columns: &[impl Copy + Into<f64>; 16]) -> DAffine3 {
-    DAffine3::from_mat4(DMat4::from_cols_array(&columns.map(Into::into)))
 }
 
 /// All nodes, each after its parents, and how many at the start have none.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
-use super::nodes::narrowed;
+use super::matrices::narrowed;
 use crate::Result;
 use crate::load::anchor::{self, SAMPLES};
 use crate::scene::{Geometry, limits};

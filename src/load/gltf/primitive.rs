@@ -11,11 +11,12 @@ use super::document::{Attributes, Document, Primitive, get, known};
 use super::material::Needs;
 use super::nodes::Nodes;
 use super::pose::{Pose, Target};
+use super::source::Source;
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
 use crate::scene::{Extras, Geometry, Topology, is_usable, limits};
-use crate::{Error, Result, Vertices};
+use crate::{Result, Vertices};
 
 /// All that decides a geometry. Primitives with equal recipes share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -96,7 +97,10 @@ impl<'a> Recipe<'a> {
 
     /// Compressed data may hold `slack` times the triangles that the file declares.
     pub fn build(&self, buffers: &Buffers, nodes: &Nodes, form: Form, slack: f64) -> Result<Geometry> {
-        let (source, indices) = Source::new(self, buffers, slack)?;
+        let draco =
+            self.draco.as_ref().map(|draco| draco.decode(buffers, self.corners, slack)).transpose()?;
+        let (source, indices) =
+            Source::new(buffers, self.attributes, self.indices, draco, |indices| self.listed(indices))?;
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), Extras::default());
         }
@@ -177,69 +181,5 @@ impl<'a> Recipe<'a> {
                 (0..indices.len()).flat_map(|i| [indices[i], indices[(i + 1) % indices.len()]]).collect()
             }
         }
-    }
-}
-
-/// Reads one value for each vertex of a primitive.
-pub(super) struct Source<'a> {
-    recipe: &'a Recipe<'a>,
-    pub buffers: &'a Buffers<'a>,
-    draco: Option<draco::Decoded<'a>>,
-    count: usize,
-    /// The vertices in use, where the primitive takes a few from a list that it shares with others.
-    picks: Option<Vec<u32>>,
-}
-
-impl<'a> Source<'a> {
-    /// Also returns the indices, as a list and in range.
-    fn new(recipe: &'a Recipe, buffers: &'a Buffers, slack: f64) -> Result<(Self, Vec<u32>)> {
-        let draco =
-            recipe.draco.as_ref().map(|draco| draco.decode(buffers, recipe.corners, slack)).transpose()?;
-        let mut source = Self { recipe, buffers, draco, count: 0, picks: None };
-        let count = source.attribute(&Semantic::Positions)?.map_or(0, |positions| positions.count);
-        source.count = count;
-        let mut indices = match (&source.draco, recipe.indices) {
-            (Some(draco), _) => draco.indices(count)?,
-            (None, Some(indices)) => recipe.listed(Elements::read(buffers, indices)?.indices(count)?),
-            (None, None) => recipe.listed((0..count as u32).collect()),
-        };
-        if count > indices.len() {
-            let mut picks = indices.clone();
-            picks.sort_unstable();
-            picks.dedup();
-            indices.iter_mut().for_each(|index| *index = picks.partition_point(|pick| pick < index) as u32);
-            source.picks = Some(picks);
-        }
-        Ok((source, indices))
-    }
-
-    /// Empty if the primitive lacks the attribute.
-    pub fn read<T>(
-        &self,
-        semantic: Semantic,
-        convert: fn(&Elements<'a>) -> Result<Vec<T>>,
-    ) -> Result<Vec<T>> {
-        let read = |elements| convert(&self.for_each_vertex(elements)?);
-        let values = self.attribute(&semantic).and_then(|elements| elements.map_or(Ok(Vec::new()), read));
-        values.map_err(|error| error.within(semantic.to_string()))
-    }
-
-    pub fn for_each_vertex(&self, elements: Elements<'a>) -> Result<Elements<'a>> {
-        if elements.count != self.count {
-            return Err(Error::input(format!("has {} values for {} positions", elements.count, self.count)));
-        }
-        Ok(match &self.picks {
-            Some(picks) => elements.picked(picks),
-            None => elements,
-        })
-    }
-
-    fn attribute(&self, semantic: &Semantic) -> Result<Option<Elements<'a>>> {
-        let Some(&index) = self.recipe.attributes.get(&Checked::Valid(semantic.clone())) else {
-            return Ok(None);
-        };
-        let accessor = get(&self.buffers.document.accessors, index, "accessor")?;
-        let compressed = self.draco.as_ref().and_then(|draco| draco.attribute(semantic, accessor));
-        compressed.unwrap_or_else(|| Elements::read(self.buffers, index)).map(Some)
     }
 }

@@ -62,3 +62,9 @@ pub fn cameras(scene: &Scene) -> impl Iterator<Item = (Address<'_>, &Camera)> {
     });
     scene.camera.iter().map(|camera| (Address::of("camera"), camera)).chain(of_targets)
 }
+
+/// What is left of `key` if it is `start` or lies inside it, in any letter case.
+pub fn after<'k>(key: &'k str, start: &str) -> Option<&'k str> {
+    let (_, rest) = key.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start))?;
+    if rest.is_empty() || rest.starts_with('[') { Some(rest) } else { rest.strip_prefix('.') }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::shelf::{Shelf, Spares};
+use super::cache::{Shelf, Spares};
 use crate::load::FileStamps;
 use crate::load::access::ReadAccess;
 use crate::load::model::Draft;

@@ -2,9 +2,10 @@
 
 use toml::{Table, Value};
 
-use super::blame::after;
+use super::address::after;
+use super::read::Document;
+use super::tables::texture;
 use super::tables::{BY_NAME, LISTS};
-use super::texture;
 use crate::scene::suggestion;
 use crate::{Error, Result, Scene};
 
@@ -178,4 +179,25 @@ fn give_own_material(root: &mut Value, list: &str, index: &str) -> Option<()> {
     let copy = root.get("material")?.get(name)?.clone();
     *root.get_mut(list)?.get_mut(index)?.get_mut("material")? = copy;
     Some(())
+}
+
+/// Prefixes `error` with the override that caused it, or else with its line in `document`.
+pub fn blame(document: &Document, error: Error, overrides: &[Applied]) -> Error {
+    let Some(key) = error.key() else { return error.within(document.name) };
+    let (offset, is_in_file) = document.find(key);
+    let sets_it =
+        |set: &&Applied| after(key, &set.key).is_some() || !is_in_file && after(&set.key, key).is_some();
+    // Of two keys that disagree, the error is filed under one and names the other.
+    let message = error.to_string();
+    let table = key.rsplit_once('.').map_or("", |(table, _)| table);
+    let sets_its_rival = |set: &&Applied| {
+        let list = set.key.split_once('[').map(|(list, _)| list).filter(|_| table == "fog");
+        let names = [Some(set.key.as_str()), after(&set.key, table), list];
+        let is_named = |name: &&str| message.contains(&format!(" `{name}`"));
+        !message.contains("is an unknown key") && names.iter().flatten().any(is_named)
+    };
+    match overrides.iter().rfind(sets_it).or_else(|| overrides.iter().rfind(sets_its_rival)) {
+        Some(set) => error.within(format_args!("--set {}", set.text)),
+        None => document.at(offset, error),
+    }
 }

@@ -7,11 +7,11 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::assets::{Assets, Shelves, is_path};
-use super::blame::Document;
+use super::build;
 use super::pieces::{self, OPEN_LISTS, Piece};
-use super::shapes::NameOr;
+use super::read::{self, Document, spelling};
 use super::tables::SceneTable;
-use super::{build, read, spelling};
+use super::tables::shapes::NameOr;
 use crate::scene::limits;
 use crate::{Error, Result};
 
@@ -121,8 +121,7 @@ fn examine(
 ) -> Result<(Counts, Wanted), Fault> {
     let (text, is_first) = (&piece.text(file.text), piece.is_first());
     let piece = Document { name: "", text };
-    let mut table = text.parse().map_err(|error| piece.explain_syntax(&error))?;
-    spelling::lower_keys(&mut table);
+    let table = read::plain(text).map_err(|error| piece.explain_syntax(&error))?;
     read::typed(spelling::evened(table))
         .and_then(|file| count_and_check(file, is_first, lacking, assets))
         .map_err(|error| {
@@ -181,7 +180,7 @@ fn count_and_check(
             _ => {}
         }
     }
-    let scene = build::scene(file, assets)?;
+    let scene = build::contents::scene(file, assets)?;
     let copies = scene.objects.iter().map(|object| object.grid.copies()).sum();
     let particles = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
     Ok((Counts { copies, particles, ..counts }, wanted))

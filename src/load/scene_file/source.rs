@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::assets::{Assets, Shelves};
 use super::built_in::{self, BuiltIn};
 use super::named_files::{strings_in, strings_in_overrides};
-use super::read;
+use super::pipeline;
 use crate::load::access::ReadAccess;
 use crate::load::{FileStamps, file, model};
 use crate::scene::{limits, suggestion};
@@ -44,7 +44,7 @@ impl Source {
         }
     }
 
-    pub(super) fn file(path: &Path) -> Self {
+    fn file(path: &Path) -> Self {
         Self {
             place: Place::File(path.to_owned()),
             overrides: Vec::new(),
@@ -185,7 +185,7 @@ impl Source {
             (self.access(folder), self.is_confined.then(|| strings_in_overrides(&self.overrides)));
         let mut assets = Assets::new(folder, shelves).with_access(access.clone(), given);
         let scene = match &self.place {
-            Place::BuiltIn(scene) => read::scene(scene.name, scene.text, &self.overrides, &mut assets),
+            Place::BuiltIn(scene) => pipeline::scene(scene.name, scene.text, &self.overrides, &mut assets),
             Place::File(path) => {
                 let path = folder.join(path);
                 files.insert(path.clone());
@@ -210,7 +210,7 @@ impl Source {
         match Format::of(path).filter(|_| path.is_file()) {
             Some(Format::Scene) => {
                 let text = read_text(path).map_err(|error| error.within(&name))?;
-                read::scene(
+                pipeline::scene(
                     &name,
                     &text,
                     &self.overrides,
@@ -219,12 +219,37 @@ impl Source {
             }
             Some(Format::Model) => {
                 let mut assets = assets.around_model(path);
-                let scene = read::model(&name, &self.overrides, &mut assets);
+                let scene = pipeline::model(&name, &self.overrides, &mut assets);
                 // A model's own errors name it already, and no user wrote the key `mesh`.
                 scene.map_err(|error| assets.failure_of(path).unwrap_or(error))
             }
             None => Err(Error::input(why_not_a_scene(path))),
         }
+    }
+}
+
+impl Scene {
+    /// Reads a scene file (`.toml`), or a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`) as a scene of one object.
+    ///
+    /// An error names the file, the line and the key. [`Source`] also opens the built-in scenes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Source::file(path.as_ref()).load()
+    }
+
+    /// Reads the text of a scene file whose paths are relative to `folder`. Its models may read from that folder.
+    ///
+    /// ```
+    /// let scene = fogbank::Scene::from_toml("[[object]]\nmesh = 'cube'", ".")?;
+    /// assert_eq!(scene.triangles(), 12);
+    /// # Ok::<(), fogbank::Error>(())
+    /// ```
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        pipeline::scene(
+            "the scene",
+            text,
+            &[],
+            &mut Assets::new(Path::new(""), &mut Default::default()).in_folder(folder.as_ref()),
+        )
     }
 }
 

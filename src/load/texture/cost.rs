@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::texels;
+use super::size::texels;
 use crate::{Error, ErrorKind, Result};
 
 /// Less than this is not worth asking about.

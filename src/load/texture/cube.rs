@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use image::{RgbaImage, imageops};
 
 use super::cost::blank_image;
-use super::level_size;
+use super::size::level_size;
 use crate::Result;
 
 /// The size of the texture that is made of one picture or of six `faces`.

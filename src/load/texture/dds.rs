@@ -9,7 +9,8 @@ use dds::{DataLayout, DataRegion, DecodingError, Format, HeaderError, Precision,
 use image::{Rgb32FImage, RgbaImage};
 
 use super::decoded::light_of;
-use super::{Decoded, cube, full_mip_count, gpu_formats, level_size};
+use super::size::{full_mip_count, level_size};
+use super::{Decoded, cube, gpu_formats};
 use crate::{Error, Result};
 
 /// A file whose header has been read.

@@ -12,11 +12,11 @@ use image::{
 
 use super::cost::blank_image;
 use super::dds::Dds;
-use super::decoded::light_of;
+use super::decoded::{Decoded, light_of};
 use super::ktx2::{self, Ktx2};
 use super::openexr::OpenExr;
 use super::radiance::{self, Radiance};
-use super::{Decoded, check_size};
+use super::size::check_size;
 use crate::load::orientation::oriented;
 use crate::load::{converters, file};
 use crate::scene::limits;

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Cost, Decoded, Encoded, Recipe, texels};
+use super::size::texels;
+use super::{Cost, Decoded, Encoded, Recipe};
 use crate::load::file::progress;
 use crate::load::numbers::at_most;
 use crate::load::references::References;

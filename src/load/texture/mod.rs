@@ -13,6 +13,7 @@ mod ktx2;
 mod openexr;
 mod radiance;
 mod recipe;
+mod size;
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,7 @@ pub(super) use environment::MapFiles;
 pub(super) use images::Images;
 pub(super) use recipe::{Recipe, SpecularGlossiness};
 
-use crate::scene::{Origin, limits};
+use crate::scene::Origin;
 use crate::{Error, Image, Result, Texture};
 
 impl Texture {
@@ -84,26 +85,4 @@ impl ImageFile {
         let image = if decodes { self.encoded.decode()? } else { Decoded::stand_in() };
         Ok(image.into_texture(Origin::File(self.absolute)))
     }
-}
-
-fn check_size([width, height]: [u32; 2]) -> Result<()> {
-    let max = limits::TEXTURE_SIDE;
-    if width.max(height) > max || width.min(height) == 0 {
-        return Err(Error::input(format!("the image is {width}x{height}; each side must be 1 to {max}")));
-    }
-    Ok(())
-}
-
-/// The size of a mip level.
-fn level_size(size: [u32; 2], level: u32) -> [u32; 2] {
-    size.map(|side| side.unbounded_shr(level).max(1))
-}
-
-/// The number of mip levels down to a single texel.
-fn full_mip_count([width, height]: [u32; 2]) -> u32 {
-    width.max(height).max(1).ilog2() + 1
-}
-
-fn texels([width, height]: [u32; 2]) -> u64 {
-    u64::from(width) * u64::from(height)
 }

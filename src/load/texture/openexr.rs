@@ -10,7 +10,7 @@ use exr::meta::header::Header;
 use half::f16;
 use image::Rgb32FImage;
 
-use super::check_size;
+use super::size::check_size;
 use crate::load::references::listed;
 use crate::{Error, Result};
 

@@ -7,7 +7,7 @@ use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, Rgb32FImage};
 
-use super::check_size;
+use super::size::check_size;
 use crate::load::orientation::{oriented, swaps_axes};
 use crate::{Error, Result};
 

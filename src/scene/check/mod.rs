@@ -1,5 +1,6 @@
 //! Finds the values that make a scene impossible to draw, and those that will be ignored.
 
+mod backdrop;
 mod environment;
 mod fog;
 mod lights;

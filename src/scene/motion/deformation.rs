@@ -1,9 +1,9 @@
 //! Skinning and morphing. The device does them for the picture, in `shaders/lib/deformation.glsl`. The
 //! host does them here for a default pose, for bounds and for traced shadows.
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec3};
 
-use crate::scene::{Bounds, Extras, Topology, Vertices};
+use crate::scene::Bounds;
 
 /// What a morph target can move. The shader knows them by their numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -120,7 +120,7 @@ impl Deformation {
     }
 
     /// For the vertex at `start`: what the targets add to its attributes, and the joints' matrix, if it has any.
-    fn of_vertex(
+    pub(super) fn of_vertex(
         &self,
         start: u32,
         joints: &[Affine3A],
@@ -149,64 +149,6 @@ impl Deformation {
 }
 
 /// -1 for a transform that mirrors, and otherwise 1.
-fn handedness(transform: &Affine3A) -> f32 {
+pub(super) fn handedness(transform: &Affine3A) -> f32 {
     if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 }
-}
-
-impl Extras {
-    /// Reverses the triangles that `joints` mirror, which would otherwise be inside out.
-    pub(crate) fn rewind_mirrored_triangles(&self, indices: &mut [u32], joints: &[Affine3A]) {
-        let mirrors = self.topology == Topology::Triangles && joints.iter().any(|it| handedness(it) < 0.0);
-        let Some(deformation) = self.deformation.as_ref().filter(|_| mirrors) else { return };
-        let no_weights = vec![0.0; deformation.targets()];
-        let sign = |index: u32| {
-            let (_, skin) =
-                deformation.of_vertex(self.deformation_starts[index as usize], joints, &no_weights);
-            skin.as_ref().map_or(1.0, handedness)
-        };
-        for triangle in indices.as_chunks_mut::<3>().0 {
-            if triangle.map(sign).iter().sum::<f32>() < 0.0 {
-                triangle.swap(1, 2);
-            }
-        }
-    }
-
-    /// Poses `vertices` for good.
-    pub(crate) fn bake(&mut self, vertices: &mut Vertices, joints: &[Affine3A], weights: &[f32]) {
-        let Some(deformation) = self.deformation.take() else { return };
-        for (index, start) in std::mem::take(&mut self.deformation_starts).into_iter().enumerate() {
-            let (added, skin) = deformation.of_vertex(start, joints, weights);
-            let position = &mut vertices.positions[index];
-            *position = skin
-                .unwrap_or_default()
-                .transform_point3(Vec3::from(*position) + added[Morphed::Position as usize])
-                .into();
-            if let Some(normal) = vertices.normals.get_mut(index) {
-                let morphed = Vec3::from(*normal) + added[Morphed::Normal as usize];
-                *normal = skin
-                    .map_or(morphed, |skin| {
-                        (skin.matrix3.inverse().transpose() * morphed).normalize_or_zero()
-                    })
-                    .into();
-            }
-            if let Some(tangent) = self.tangents.get_mut(index) {
-                let morphed = Vec4::from(*tangent).truncate() + added[Morphed::Tangent as usize];
-                *tangent = skin
-                    .map_or(morphed, |skin| skin.transform_vector3(morphed).normalize_or_zero())
-                    .extend(tangent[3] * skin.as_ref().map_or(1.0, handedness))
-                    .into();
-            }
-            if let Some(color) = vertices.colors.get_mut(index) {
-                let added = added[Morphed::Color as usize].extend(added[Morphed::Alpha as usize].x);
-                *color = (Vec4::from(*color) + added).clamp(Vec4::ZERO, Vec4::ONE).into();
-            }
-            for (uvs, attribute) in
-                [(&mut vertices.uvs, Morphed::Uv), (&mut vertices.uvs1, Morphed::SecondUv)]
-            {
-                if let Some(uv) = uvs.get_mut(index) {
-                    *uv = (Vec2::from(*uv) + added[attribute as usize].truncate()).into();
-                }
-            }
-        }
-    }
 }

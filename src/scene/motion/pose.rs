@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
-use super::{Clip, Track};
+use super::rig::{Clip, Track};
 use crate::scene::{Bounds, Geometry, Light, Part, limits};
 
 pub(crate) struct Pose {

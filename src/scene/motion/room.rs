@@ -1,6 +1,6 @@
 //! The space that a whole animation takes, found by trying poses.
 
-use super::Clip;
+use super::rig::{Clip, Room};
 use crate::scene::outline::Cells;
 use crate::scene::{Bounds, Object};
 
@@ -9,12 +9,6 @@ const MOST_POSES: usize = 64;
 /// In all poses together: the nodes and placements, and the vertices.
 const MOST_NODES: usize = 2_000_000;
 const MOST_VERTICES: usize = 400_000;
-
-pub(crate) struct Room {
-    pub bounds: Bounds,
-    /// Small ones that fill it as far as the model does.
-    pub boxes: Vec<Bounds>,
-}
 
 impl<'a> Clip<'a> {
     pub fn room(self) -> &'a Room {

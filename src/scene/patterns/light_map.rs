@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::smoothstep;
+use super::functions::smoothstep;
 
 /// The corners of the corridor's cross-section. Each side has a sixth of `u`, and the floor the last.
 const SECTION: [[f32; 2]; 7] =

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{fractal, noise, smoothstep};
+use super::functions::{fractal, noise, smoothstep};
 
 /// 0 in the middle, and 1 at the middle of each edge.
 fn radius(uv: Vec2) -> f32 {

@@ -2,7 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{SIDE, fractal, noise, smoothstep};
+use super::functions::{fractal, noise, smoothstep};
+
+/// The side in texels of the textures that are painted by texel coordinates.
+pub(super) const SIDE: u32 = 256;
 
 pub(super) fn checker(x: u32, y: u32) -> [u8; 4] {
     let level = if (x * 8 / SIDE + y * 8 / SIDE).is_multiple_of(2) { 240 } else { 96 };

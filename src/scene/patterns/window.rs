@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{noise, smoothstep};
+use super::functions::{noise, smoothstep};
 
 const RUBY: Vec3 = Vec3::new(0.95, 0.14, 0.16);
 const GOLD: Vec3 = Vec3::new(1.0, 0.8, 0.2);

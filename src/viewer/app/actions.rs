@@ -1,8 +1,9 @@
 //! What each key and button does.
 
 use super::App;
+use crate::viewer::action::Action;
+use crate::viewer::navigation;
 use crate::viewer::stand_in::is_survivable;
-use crate::viewer::{Action, navigation};
 use crate::{Error, ErrorKind, Result, Source};
 
 impl App {

@@ -12,18 +12,18 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
+use super::action::Action;
 use super::document::Document;
 use super::figures::Figures;
 use super::input::{self, Input};
 use super::inspector::Shown;
-use super::loader::{Loader, Purpose};
+use super::loader::{Loader, Message, Purpose};
 use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
 use super::screen::Screen;
 use super::stand_in::{self, StandIn, is_survivable};
-use super::{Action, Message, Viewer};
 use crate::render::Pace;
-use crate::{Error, ErrorKind, Options, Result, Scene, Source};
+use crate::{Error, ErrorKind, Options, Result, Source};
 
 /// Saving a file takes several steps. Reloading waits until they have stopped for this long.
 const SETTLING_TIME: Duration = Duration::from_millis(80);
@@ -51,12 +51,18 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(viewer: Viewer, scene: Scene, loader: Loader) -> Self {
+    pub fn new(
+        document: Document,
+        loader: Loader,
+        options: Options,
+        size: Size,
+        frames: Option<u64>,
+    ) -> Self {
         Self {
-            size: viewer.size_for(&scene),
-            options: viewer.options,
-            frames_left: viewer.frames,
-            document: Document::new(viewer.source, scene),
+            size,
+            options,
+            frames_left: frames,
+            document,
             stand_in: StandIn::default(),
             figures: Figures::default(),
             loader,

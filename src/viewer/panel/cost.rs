@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use egui::Ui;
 
-use super::Status;
+use super::status::Status;
 use super::widgets::{self, row};
 use crate::Stats;
 

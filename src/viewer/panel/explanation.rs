@@ -58,7 +58,7 @@ fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
             on_screen(fragment.fog_light, space),
             format!("L = {}, T = {}", list(&fragment.fog_light), number(fragment.transmittance)),
         );
-        ui.label(RichText::new(format!("{blend}: {formula}")).monospace().color(super::ACCENT));
+        ui.label(RichText::new(format!("{blend}: {formula}")).monospace().color(super::style::ACCENT));
         ui.label(RichText::new(equation).weak().size(11.0));
         swatch(ui, rgb(fragment.shown), format!("D = {}", list(&fragment.result)));
         ui.separator();

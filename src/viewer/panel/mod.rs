@@ -12,6 +12,8 @@ mod particles;
 mod physical;
 mod picture;
 mod plot;
+mod status;
+mod style;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -20,31 +22,19 @@ mod widgets;
 use egui::{Align, Align2, Button, Color32, Layout, RichText, Ui, vec2};
 use glam::Vec2;
 
-use super::Action;
+pub(super) use status::Status;
+pub(super) use style::set_style;
+
+use self::style::{ACCENT, WIDTH};
+use super::action::Action;
 use super::document::Document;
 use super::input::CONTROLS;
 use super::inspector::Inspector;
 use super::painter::picture_beside;
-use crate::{DeviceInfo, ErrorKind, Source, Stats};
+use crate::{ErrorKind, Source};
 
-/// In points, like every length here.
-const WIDTH: f32 = 340.0;
 const HINT_HEIGHT: f32 = 30.0;
-const ACCENT: Color32 = Color32::from_rgb(110, 185, 240);
 const ERROR_FILL: Color32 = Color32::from_rgb(110, 24, 24);
-
-/// What the panel shows besides the document.
-pub(super) struct Status {
-    /// `None` until the scene has been drawn.
-    pub stats: Option<Stats>,
-    /// Not even an earlier scene can be drawn.
-    pub is_blank: bool,
-    pub device: DeviceInfo,
-    /// The window's, in pixels.
-    pub size: [u32; 2],
-    /// The name of a scene that is on its way.
-    pub loading: Option<String>,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Tab {
@@ -72,27 +62,6 @@ pub(super) struct Panel {
     tab: Tab,
     fog: fog::FogTab,
     materials: materials::MaterialsTab,
-}
-
-pub(super) fn set_style(context: &egui::Context) {
-    context.set_theme(egui::Theme::Dark);
-    // egui times a click by frames, which may take a second on a CPU driver.
-    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-    context.global_style_mut(|style| {
-        // Every frame of an animation would draw the whole scene again.
-        style.animation_time = 0.0;
-        style.scroll_animation = egui::style::ScrollAnimation::none();
-        style.visuals.text_cursor.blink = false;
-        style.interaction.selectable_labels = false;
-        style.spacing.item_spacing = vec2(6.0, 6.0);
-        style.spacing.slider_width = 160.0;
-        style.spacing.scroll.dormant_handle_opacity = 0.6;
-        style.spacing.combo_height = 400.0;
-        style.visuals.weak_text_color = Some(Color32::from_gray(150));
-        style.visuals.slider_trailing_fill = true;
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
-        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-    });
 }
 
 impl Panel {

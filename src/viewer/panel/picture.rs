@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::widgets::{self, row, set};
-use crate::viewer::Action;
+use crate::viewer::action::Action;
 use crate::{Camera, ColorSpace, Scene, Transparency};
 
 /// Returns the camera if the user has changed it.

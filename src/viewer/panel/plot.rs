@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use glam::{DVec3, UVec3, Vec3};
 
-use super::ACCENT;
+use super::style::ACCENT;
 use super::widgets::short;
 use crate::scene::patterns::smoothstep;
 use crate::{Camera, DensityMap, FogMode, FogVolume, Scene, VolumeShape};

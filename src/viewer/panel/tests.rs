@@ -3,7 +3,10 @@
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Shape};
 
 use super::*;
-use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule, LightKind, Scene, Transparency};
+use crate::{
+    Blend, BlendFactor, BlendOp, DeviceInfo, Equation, FogMode, FogRule, LightKind, Scene, Stats,
+    Transparency,
+};
 
 const TABS: [&str; 6] = ["Materials", "Particles", "Lights", "Picture", "Cost", "Fog"];
 

@@ -48,7 +48,7 @@ impl Row<'_> {
             });
             ui.push_id(self.key, |ui| ui.horizontal_wrapped(contents).inner).inner
         });
-        if self.ui.rect_contains_pointer(row.response.rect.expand2(vec2(super::WIDTH, 3.0))) {
+        if self.ui.rect_contains_pointer(row.response.rect.expand2(vec2(super::style::WIDTH, 3.0))) {
             self.ui.data_mut(|data| data.insert_temp(Id::new(HINT), self.hint.to_owned()));
         }
         row.inner
@@ -182,7 +182,7 @@ pub(super) fn on_screen(color: Color, space: ColorSpace) -> Color32 {
 pub(super) fn formula(ui: &mut Ui, text: &str) {
     egui::Frame::NONE.fill(ui.visuals().extreme_bg_color).corner_radius(3).inner_margin(6).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(RichText::new(text).monospace().color(super::ACCENT));
+        ui.label(RichText::new(text).monospace().color(super::style::ACCENT));
     });
 }
 

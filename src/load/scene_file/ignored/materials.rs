@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Address, Found, Ignored, Uses, by_choice};
+use super::finding::{Found, Ignored, Uses, by_choice};
+use crate::load::scene_file::address::Address;
 use crate::scene::{Named, Part};
 use crate::{Blend, Color, Equation, Material, Scene, Shading};
 

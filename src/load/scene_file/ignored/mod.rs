@@ -1,27 +1,17 @@
 //! Keys that a fog's mode, a light's kind, a projection or a shading has no use for.
 
+mod finding;
 mod materials;
 
 use toml::{Table, Value};
 
+use self::finding::{Found, Ignored, Uses, by_choice};
 use super::address::{Address, cameras};
 use super::overrides::Applied;
-use super::spelling;
-use super::wording::listed;
-use crate::scene::{Named, Warnings};
+use super::read::spelling;
+use super::read::wording::listed;
+use crate::scene::Warnings;
 use crate::{Camera, Fog, FogMode, Light, LightKind, Scene};
-
-/// Keys of one table that are of no use, for one reason.
-struct Ignored<'a> {
-    table: Address<'a>,
-    keys: Vec<&'static str>,
-    /// The key whose value is the reason.
-    decider: Address<'a>,
-    /// What follows the decider's name in a warning: its value, and the remedy.
-    reason: String,
-    /// The table with its defaults, where a saved scene lists all keys.
-    usual: Option<fn() -> Value>,
-}
 
 /// `given` has the file's tables but for its objects, emitters and materials, which know their own keys.
 pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
@@ -75,8 +65,6 @@ fn as_saved<T: Default + serde::Serialize>() -> Value {
     spelling::evened(text.parse().unwrap_or_default())
 }
 
-type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
-
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     for (table, camera) in cameras(scene) {
         let (keys, decider, remedy) = match (camera.orthographic, camera.intrinsics) {
@@ -116,28 +104,6 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         }
     }
     materials::each(scene, found);
-}
-
-/// Keys, and the choices that use them.
-type Uses<T> = &'static [(&'static [&'static str], &'static [T])];
-
-/// The keys that none of the `chosen` values of the key `decider` uses.
-fn by_choice<'a, T: Named + PartialEq>(
-    table: &Address<'a>,
-    decider: &'static str,
-    chosen: &[T],
-    uses: Uses<T>,
-    usual: Option<fn() -> Value>,
-) -> impl Iterator<Item = Ignored<'a>> {
-    let names = |values: &[T]| listed(values.iter().map(|value| format!("\"{}\"", value.name())), "or");
-    let unused = uses.iter().filter(|(_, users)| !users.iter().any(|user| chosen.contains(user)));
-    unused.map(move |(keys, users)| Ignored {
-        table: table.clone(),
-        keys: keys.to_vec(),
-        decider: table.clone().key(decider),
-        reason: format!("is {}; set that to {}", names(chosen), names(users)),
-        usual,
-    })
 }
 
 fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {

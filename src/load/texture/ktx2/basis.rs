@@ -7,9 +7,9 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::RgbaImage;
 use ktx2::{Header, LevelIndex, SupercompressionScheme};
 
-use super::damaged;
+use super::container::damaged;
 use super::levels::Levels;
-use crate::load::texture::texels;
+use crate::load::texture::size::texels;
 use crate::{Error, Result};
 
 /// The faces of each of the `wanted` levels.

@@ -5,8 +5,8 @@ use std::io::Read;
 
 use ktx2::{Header, LevelIndex, SupercompressionScheme};
 
-use super::{damaged, face_size, section};
-use crate::load::texture::level_size;
+use super::container::{damaged, face_size, section};
+use crate::load::texture::size::level_size;
 use crate::{Error, Result};
 
 /// The largest window that Zstandard's own decoder accepts by default.

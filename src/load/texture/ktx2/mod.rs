@@ -1,6 +1,7 @@
 //! KTX2 files. They are decoded on the host, so every device shows the same texels.
 
 mod basis;
+mod container;
 mod levels;
 mod swizzle;
 mod vk_format;
@@ -11,11 +12,13 @@ use image::metadata::Orientation;
 use image::{Rgb, Rgb32FImage, RgbaImage};
 use ktx2::{Header, KeyValueDataIterator, TransferFunction};
 
+use self::container::{Descriptor, damaged, face_size, section};
 use self::levels::Levels;
 use self::swizzle::Swizzle;
 use self::vk_format::VkFormat;
 use super::decoded::light_of;
-use super::{Decoded, check_size, cube, full_mip_count};
+use super::size::{check_size, full_mip_count};
+use super::{Decoded, cube};
 use crate::load::orientation::oriented;
 use crate::{Error, Result};
 
@@ -45,11 +48,6 @@ fn read_header(start: &[u8]) -> Result<Header> {
         _ => "a cube map that does not have six faces",
     };
     Err(Error::input(format!("the KTX2 file holds {found}; only one picture or one whole cube map is read")))
-}
-
-/// A one-dimensional texture has a height of 0.
-fn face_size(header: &Header) -> [u32; 2] {
-    [header.pixel_width, header.pixel_height.max(1)]
 }
 
 /// A file whose metadata has been read.
@@ -131,33 +129,4 @@ impl<'a> Ktx2<'a> {
         }
         Ok(faces)
     }
-}
-
-/// What is needed of the basic block of the data format descriptor.
-struct Descriptor {
-    model: Option<ktx2::ColorModel>,
-    transfer: Option<TransferFunction>,
-    /// The channel ID of each sample.
-    channels: Vec<u8>,
-}
-
-impl Descriptor {
-    fn read(bytes: &[u8]) -> Result<Self> {
-        let (fixed, rest) = bytes.split_first_chunk::<28>().ok_or_else(damaged)?;
-        let samples = usize::from(u16::from_le_bytes([fixed[10], fixed[11]])).saturating_sub(24) / 16;
-        Ok(Self {
-            model: ktx2::ColorModel::new(fixed[12]),
-            transfer: TransferFunction::new(fixed[14]),
-            channels: rest.as_chunks::<16>().0.iter().take(samples).map(|sample| sample[3] & 0xf).collect(),
-        })
-    }
-}
-
-fn section(file: &[u8], offset: u64, length: u64) -> Result<&[u8]> {
-    let range = usize::try_from(offset).ok().zip(usize::try_from(length).ok());
-    range.and_then(|(offset, length)| file.get(offset..)?.get(..length)).ok_or_else(damaged)
-}
-
-fn damaged() -> Error {
-    Error::input("the KTX2 image is truncated or damaged")
 }

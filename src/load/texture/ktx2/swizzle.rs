@@ -2,7 +2,7 @@
 
 use ktx2::ColorModel;
 
-use super::Descriptor;
+use super::container::Descriptor;
 use crate::{Error, Result};
 
 /// The letters of `KTXswizzle`, in the order of the indices in a [`Swizzle`].

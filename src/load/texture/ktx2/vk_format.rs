@@ -7,7 +7,8 @@ use image::{Rgb32FImage, RgbaImage};
 
 use super::levels::Levels;
 use super::swizzle::Swizzle;
-use crate::load::texture::{gpu_formats, texels};
+use crate::load::texture::gpu_formats;
+use crate::load::texture::size::texels;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]

@@ -1,19 +1,20 @@
 //! A scene into the text of a file.
 
+mod edits;
+
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use super::address::cameras;
 use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
-use super::blend::BlendKey;
-use super::mesh::MeshTable;
-use super::shapes::{ByName, NameOr, OneOrList};
+use super::tables::blend::BlendKey;
+use super::tables::mesh::MeshTable;
+use super::tables::shapes::{ByName, NameOr, OneOrList, unless};
+use super::tables::texture::TextureKey;
 use super::tables::{
     BackdropTable, EmitterTable, EnvironmentTable, LightsKey, MaterialKey, MaterialTable, ObjectTable,
-    SceneTable, TargetTable,
+    SceneTable, TargetTable, VERSION,
 };
-use super::texture::TextureKey;
-use super::{VERSION, places};
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
     Backdrop, Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp,
@@ -21,6 +22,17 @@ use crate::{
 };
 
 impl Scene {
+    /// Writes a scene file that gives the same picture, with paths relative to the new file.
+    ///
+    /// A file at `path` is replaced whole or not at all. Fails if the scene does not pass
+    /// [`check`](Self::check), or has what no file can hold: a texture made in code, or a sprite
+    /// batch. A mesh made in code is written out, if the file stays within 32 MiB.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let text = self.to_toml(path.parent().unwrap_or(path))?;
+        crate::output::write_whole(path, text.as_bytes())
+    }
+
     /// The text of a scene file that is to lie in `folder`.
     pub(crate) fn to_toml(&self, folder: &Path) -> Result<String> {
         self.check()?;
@@ -45,9 +57,10 @@ impl Scene {
         )?;
         let is_precise = self.needs_double_precision();
         let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
-        let text = if is_precise { edited(&text, |file| places::write(self, file))? } else { text };
+        let text =
+            if is_precise { edited(&text, |file| edits::add_precise_places(self, file))? } else { text };
         let text = match cameras(self).any(|(_, camera)| camera.has_angles() || camera.model.is_some()) {
-            true => edited(&text, |file| super::fit::remove_replaced_places(self, file))?,
+            true => edited(&text, |file| edits::remove_replaced_places(self, file))?,
             false => text,
         };
         check_length(text.len())?;
@@ -111,11 +124,6 @@ fn edited(text: &str, edit: impl FnOnce(&mut toml::Value)) -> Result<String> {
     let mut file = toml::Value::Table(text.parse().map_err(Error::input)?);
     edit(&mut file);
     toml::to_string(&file).map_err(Error::input)
-}
-
-/// Leaves a key out where it has its default.
-pub fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
-    (value != default).then_some(value)
 }
 
 fn by_name<T>(tables: Vec<(String, T)>) -> Option<ByName<T>> {

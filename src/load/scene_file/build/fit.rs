@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::address::cameras;
+use crate::load::scene_file::address::cameras;
 use crate::scene::limits::MAGNITUDE;
 use crate::{Camera, Fog, Result, Scene};
 
@@ -96,22 +96,6 @@ pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
     let places =
         scene.camera.iter_mut().chain(scene.targets.iter_mut().filter_map(|target| target.camera.as_mut()));
     places.zip(fitted).for_each(|(place, camera)| *place = camera);
-}
-
-/// Takes out of `file`, which was written from `scene`, the keys that a `model` or angles replace.
-pub fn remove_replaced_places(scene: &Scene, file: &mut Value) {
-    for (table, camera) in cameras(scene) {
-        let replaced: &[&str] = match camera.model {
-            Some(_) => &["position", "target", "up", "azimuth", "elevation"],
-            None if camera.has_angles() => &["position", "target"],
-            None => continue,
-        };
-        table
-            .find_mut(file)
-            .and_then(Value::as_table_mut)
-            .into_iter()
-            .for_each(|table| table.retain(|key, _| !replaced.contains(&key)));
-    }
 }
 
 pub fn fog(scene: &Scene, fog: Fog, given: &Value) -> Fog {

@@ -1,16 +1,16 @@
-//! A file's tables into a scene.
+//! Turns each table into its part of the scene, and loads the files that the tables name.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::assets::Assets;
-use super::blame::BACKSLASHES;
-use super::shapes::{NameOr, OneOrList};
-use super::tables::{
+use crate::load::scene_file::assets::Assets;
+use crate::load::scene_file::read::BACKSLASHES;
+use crate::load::scene_file::tables::shapes::{NameOr, OneOrList};
+use crate::load::scene_file::tables::texture::TextureKey;
+use crate::load::scene_file::tables::{
     BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
     TargetTable,
 };
-use super::texture::TextureKey;
 use crate::scene::suggestion;
 use crate::{
     Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result,

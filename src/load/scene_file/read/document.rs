@@ -1,10 +1,10 @@
-//! Finds the line, or the override, that an error comes from.
+//! The text of a scene file, and the line in it that an error comes from.
 
 use toml::de::{DeTable, DeValue};
 
-use super::overrides::Applied;
-use super::tables::LISTS;
 use crate::Error;
+use crate::load::scene_file::address::after;
+use crate::load::scene_file::tables::LISTS;
 
 pub const BACKSLASHES: &str = "write a path with backslashes in single quotes";
 
@@ -34,26 +34,6 @@ impl Document<'_> {
         let hint = hint.map(|hint| format!(" ({hint})")).unwrap_or_default();
         let message = message.trim_end_matches(", expected literal string");
         (Error::input(format!("{message}{hint}")), offset)
-    }
-
-    pub fn blame(&self, error: Error, overrides: &[Applied]) -> Error {
-        let Some(key) = error.key() else { return error.within(self.name) };
-        let (offset, is_in_file) = self.find(key);
-        let sets_it =
-            |set: &&Applied| after(key, &set.key).is_some() || !is_in_file && after(&set.key, key).is_some();
-        // Of two keys that disagree, the error is filed under one and names the other.
-        let message = error.to_string();
-        let table = key.rsplit_once('.').map_or("", |(table, _)| table);
-        let sets_its_rival = |set: &&Applied| {
-            let list = set.key.split_once('[').map(|(list, _)| list).filter(|_| table == "fog");
-            let names = [Some(set.key.as_str()), after(&set.key, table), list];
-            let is_named = |name: &&str| message.contains(&format!(" `{name}`"));
-            !message.contains("is an unknown key") && names.iter().flatten().any(is_named)
-        };
-        match overrides.iter().rfind(sets_it).or_else(|| overrides.iter().rfind(sets_its_rival)) {
-            Some(set) => error.within(format_args!("--set {}", set.text)),
-            None => self.at(offset, error),
-        }
     }
 
     /// The offset of as much of `key` as the text has, and whether that is all of it.
@@ -128,10 +108,4 @@ fn step<'v, 'i, 'k>(value: &'v DeValue<'i>, key: &'k str) -> Option<(&'v DeValue
         }
         _ => None,
     }
-}
-
-/// What is left of `key` if it is `start` or lies inside it, in any letter case.
-pub fn after<'k>(key: &'k str, start: &str) -> Option<&'k str> {
-    let (_, rest) = key.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start))?;
-    if rest.is_empty() || rest.starts_with('[') { Some(rest) } else { rest.strip_prefix('.') }
 }

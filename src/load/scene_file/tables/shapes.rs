@@ -131,3 +131,8 @@ pub enum OrApiName<T> {
     Ours(T),
     Theirs(#[schemars(pattern("^(D3D|GL_|VK_)"))] String),
 }
+
+/// Leaves a key out where it has its default.
+pub fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+    (value != default).then_some(value)
+}

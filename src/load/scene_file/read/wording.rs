@@ -4,11 +4,11 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use toml::{Table, Value};
 
-use super::tables::{
+use crate::load::scene_file::tables::texture::TextureTable;
+use crate::load::scene_file::tables::{
     BY_NAME, BackdropTable, EmitterTable, EnvironmentTable, LISTS, MaterialTable, ObjectTable, SceneTable,
     TargetTable,
 };
-use super::texture::TextureTable;
 use crate::scene::{plain_spelling, suggestion};
 use crate::{Camera, Error, Fog, FogVolume, Ground, Light, Result};
 

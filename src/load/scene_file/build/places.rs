@@ -3,9 +3,9 @@
 use glam::DVec3;
 use toml::Value;
 
-use super::address::{Address, cameras};
-use super::tables::SceneTable;
-use crate::{Camera, Scene};
+use crate::Camera;
+use crate::load::scene_file::address::Address;
+use crate::load::scene_file::tables::SceneTable;
 
 /// `given` is what `file` was read from.
 pub fn read(file: &mut SceneTable, given: &Value) {
@@ -32,25 +32,5 @@ pub fn read(file: &mut SceneTable, given: &Value) {
     }
     if let Some(level) = number(Address::of("fog").key("height")) {
         file.fog = file.fog.take().map(|fog| fog.with_level(level));
-    }
-}
-
-/// `file` was written from `scene`.
-pub fn write(scene: &Scene, file: &mut Value) {
-    let mut set = |address: Address, value: Value| address.find_mut(file).map(|place| *place = value);
-    let list = |point: DVec3| Value::from(point.to_array().to_vec());
-    for (table, camera) in cameras(scene) {
-        let (position, target) = camera.ends();
-        set(table.clone().key("position"), list(position));
-        set(table.key("target"), list(target));
-    }
-    for (index, light) in scene.lights.iter().enumerate() {
-        set(Address::of("light").entry(index).key("position"), list(light.place()));
-    }
-    for (index, volume) in scene.fog_volumes.iter().enumerate() {
-        set(Address::of("fog_volume").entry(index).key("position"), list(volume.place()));
-    }
-    if let Some(fog) = &scene.fog {
-        set(Address::of("fog").key("height"), fog.level().into());
     }
 }

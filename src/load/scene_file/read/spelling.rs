@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use toml::{Table, Value};
 
-use super::tables::BY_NAME;
+use crate::load::scene_file::tables::BY_NAME;
 
 /// Without a byte-order mark, and without the lone carriage returns that TOML forbids.
 pub fn plain_text(text: &str) -> Cow<'_, str> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "schema")]
 use super::shapes::OrApiName;
-use super::shapes::{NameOr, OneOrList};
+use super::shapes::{NameOr, OneOrList, unless};
 use crate::{Filter, StageOp, Texture, Wrap};
 
 /// The keys of a material that hold one.
@@ -57,7 +57,6 @@ impl TextureKey {
 
     /// The shortest form that gives `texture`, whose picture is called `file`.
     pub fn of(texture: &Texture, file: String, op: Option<StageOp>) -> Self {
-        use super::write::unless;
         let (sampling, usual_wrap) =
             (texture.sampling, if texture.target_name().is_some() { Wrap::Clamp } else { Wrap::Repeat });
         let wrap =

@@ -2,18 +2,25 @@
 //!
 //! The comments on their keys are what editors show, through the JSON Schema.
 
+pub mod blend;
+pub mod mesh;
+pub mod shapes;
+pub mod texture;
+
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::blend::BlendKey;
-use super::mesh::MeshTable;
-use super::shapes::{ByName, NameOr, OneOrList};
-use super::texture::TextureKey;
+use self::blend::BlendKey;
+use self::mesh::MeshTable;
+use self::shapes::{ByName, NameOr, OneOrList};
+use self::texture::TextureKey;
 use crate::scene::Scale;
 use crate::{
     Axis, Billboard, Camera, Choice, Color, ColorSpace, Cull, Fog, FogRule, FogVolume, Grid, Ground,
     Handedness, Light, ModelLights, PixelCenter, Shading, ToneMap, Transparency,
 };
 
+/// The newest `version` that is read, and the one that is written.
+pub const VERSION: u32 = 1;
 /// The keys that are written `[[key]]`.
 pub const LISTS: [&str; 4] = ["fog_volume", "light", "object", "emitter"];
 /// The keys that are written `[key.NAME]`.
@@ -353,19 +360,4 @@ pub struct TargetTable {
     pub background: Option<Color>,
     /// MSAA: 1, 2, 4 or 8. Default: the scene's.
     pub samples: Option<u32>,
-}
-
-/// TOML has no null, so editors must not offer one.
-#[cfg(feature = "schema")]
-pub fn fit_for_toml(schema: &mut schemars::Schema) {
-    use serde_json::{Value, json};
-    if let Some(Value::Array(types)) = schema.get_mut("type") {
-        types.retain(|name| name != "null");
-    }
-    if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
-        choices.retain(|choice| *choice != json!({ "type": "null" }));
-    }
-    // The descriptions give the defaults, and without the noise of 32-bit floats.
-    schema.remove("default");
-    schema.remove("format");
 }

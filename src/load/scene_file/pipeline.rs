@@ -1,0 +1,82 @@
+//! Runs the steps of loading in order: read, override, build, and warn of ignored keys.
+
+use toml::Table;
+
+use super::assets::Assets;
+use super::build::{self, Fitted};
+use super::overrides::{self, Applied};
+use super::read::{self, Document, spelling};
+use super::{ignored, screening};
+use crate::{ColorSpace, Result, Scene};
+
+/// `name` is what errors call the text.
+pub fn scene(name: &str, text: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
+    let document = Document { name, text: &spelling::plain_text(text) };
+    assets.distrust_names_in(document.text);
+    screening::screen(&document, overrides, assets)?;
+    let table = read::plain(document.text).map_err(|error| document.syntax_error(&error))?;
+    let fitted = if table.contains_key("camera") { Fitted::Nothing } else { Fitted::Framing };
+    override_and_build(&document, table, fitted, overrides, assets)
+}
+
+/// The scene whose one object is the model at `path`.
+pub fn model(path: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
+    let table = toml::toml! { object = [{ mesh = path }] };
+    override_and_build(&Document { name: path, text: "" }, table, Fitted::CameraAndFog, overrides, assets)
+}
+
+fn override_and_build(
+    document: &Document,
+    mut table: Table,
+    fitted: Fitted,
+    overrides: &[String],
+    assets: &mut Assets,
+) -> Result<Scene> {
+    let applied: Vec<Applied> =
+        overrides.iter().map(|text| overrides::apply(text, &mut table)).collect::<Result<_>>()?;
+    if !applied.is_empty() {
+        spelling::lower_keys(&mut table);
+    }
+    if fitted == Fitted::CameraAndFog {
+        add_studio(&mut table);
+    }
+    let model_keys = table.get("object").and_then(|objects| objects.get(0)?.as_table());
+    let model_keys: Vec<_> = model_keys.into_iter().flat_map(Table::keys).cloned().collect();
+    // Typed tables do not tell a key that is given from a default, nor keep all its digits.
+    let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
+    let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
+    let scene = read::typed(spelling::evened(table))
+        .and_then(|file| build::fitted_scene(file, &given, fitted, &model_keys, assets));
+    let scene = scene.map_err(|error| overrides::blame(document, error, &applied))?;
+    applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
+    ignored::warn(&scene, &given, &applied);
+    let has_no_parts = |object: &crate::Object| object.mesh.0.parts.is_empty();
+    let has_only_lamps_and_cameras = scene.objects.iter().all(has_no_parts)
+        && scene
+            .objects
+            .iter()
+            .any(|it| it.mesh.0.lights.len() + it.mesh.0.cameras.len() + it.mesh.0.hidden_nodes.len() > 0)
+        && scene.emitters.is_empty()
+        && scene.backdrop.is_none()
+        && !scene.has_atmosphere();
+    if has_only_lamps_and_cameras {
+        log::warn!(
+            "{}: there is nothing to draw; export the model with its meshes selected, and hide only some",
+            document.name
+        );
+    }
+    Ok(scene)
+}
+
+/// Makes a product photograph of a model opened by itself, as far as overrides leave that open.
+fn add_studio(table: &mut Table) {
+    table.entry("background_tone_mapped").or_insert(false.into());
+    table.entry("samples").or_insert(4.into());
+    let space = table.get("color_space").and_then(|space| space.clone().try_into().ok());
+    let has_own_light = ["light", "ambient"].iter().any(|key| table.contains_key(*key));
+    let (is_linear, has_environment) = (space != Some(ColorSpace::Gamma), table.contains_key("environment"));
+    if is_linear && (!has_own_light || has_environment) {
+        table.entry("environment").or_insert(Table::new().into());
+        table.entry("tone_map").or_insert("neutral".into());
+    }
+}

@@ -1,0 +1,271 @@
+//! The scene itself: its top-level keys, and the lists of what is in it.
+
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{
+    Axis, Backdrop, Camera, Color, ColorSpace, Emitter, Environment, Fog, FogMode, FogVolume, Ground,
+    Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap,
+};
+
+named_values! {
+    /// The order in which blended surfaces are drawn, after the opaque ones.
+    #[derive(Default)]
+    pub enum Transparency {
+        /// Every fragment of every sample far to near, each with its own blend and fog.
+        #[default]
+        Exact = "exact",
+        /// Weighted blended order-independent transparency: one pass, approximate.
+        Weighted = "weighted",
+        /// Whole objects and single sprites far to near, back faces before front faces.
+        Sorted = "sorted",
+        /// In the order of the scene's objects.
+        Unsorted = "unsorted",
+    }
+}
+
+/// Everything that decides a picture, but for its size and its time.
+///
+/// A scene is plain data: change any of it between frames. A clone shares the meshes and textures.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Default right.
+    pub handedness: Handedness,
+    /// Which way is up for the ground, the environment, height fog and the default camera. No coordinate
+    /// changes. Default: Y, though the default camera takes Z for STL models.
+    pub up: Option<Axis>,
+    /// Default half.
+    pub pixel_center: PixelCenter,
+    /// Default linear.
+    pub color_space: ColorSpace,
+    /// Default exact.
+    pub transparency: Transparency,
+    /// MSAA: 1, 2, 4 or 8; lowered, with a warning, to what the device has. Default 1.
+    pub samples: u32,
+    /// Default none.
+    pub tone_map: ToneMap,
+    /// Scales the colour before the tone map. Default 1.
+    pub exposure: f32,
+    /// Whether fixed noise hides the steps between 8-bit values. Default false.
+    pub dither: bool,
+    /// With an alpha below 1, the picture is see-through. Default: the fog's colour where there
+    /// is fog, else 0.1 grey.
+    pub background: Option<Color>,
+    /// If false, `background` passes the exposure and the tone map unchanged, and the rest of the picture is
+    /// laid over it. Default true.
+    pub background_tone_mapped: bool,
+    /// Light that comes from everywhere. Default 0.2 grey.
+    pub ambient: Color,
+    /// Default: none.
+    pub environment: Option<Environment>,
+    /// Default: none.
+    pub ground: Option<Ground>,
+    /// A photograph that fills the picture, in place of the background. Default: none.
+    pub backdrop: Option<Backdrop>,
+    /// Default: a three-quarter view that frames the whole scene.
+    pub camera: Option<Camera>,
+    /// Default: no fog.
+    pub fog: Option<Fog>,
+    /// At most 32. Default: none.
+    pub fog_volumes: Vec<FogVolume>,
+    /// At most 64, of which 4 cast shadows. With none here or in a model, and no environment, one white
+    /// light shines from over the camera's shoulder.
+    pub lights: Vec<Light>,
+    /// Where two blended surfaces coincide, the later one is drawn over the earlier.
+    pub objects: Vec<Object>,
+    /// They count as later than the objects. Default: none.
+    pub emitters: Vec<Emitter>,
+    /// They count as later than the emitters. With the particles, at most 2,000,000 sprites. Default: none.
+    pub sprite_batches: Vec<SpriteBatch>,
+    /// At most 16. Default: none.
+    pub targets: Vec<Target>,
+    materials: Vec<Option<MaterialSlot>>,
+    free_slots: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct MaterialSlot {
+    id: MaterialId,
+    name: Option<String>,
+    material: Material,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            handedness: Handedness::Right,
+            up: None,
+            pixel_center: PixelCenter::Half,
+            color_space: ColorSpace::Linear,
+            transparency: Transparency::Exact,
+            samples: 1,
+            tone_map: ToneMap::None,
+            exposure: 1.0,
+            dither: false,
+            background: None,
+            background_tone_mapped: true,
+            ambient: Color::grey(0.2),
+            environment: None,
+            ground: None,
+            backdrop: None,
+            camera: None,
+            fog: None,
+            fog_volumes: Vec::new(),
+            lights: Vec::new(),
+            objects: Vec::new(),
+            emitters: Vec::new(),
+            sprite_batches: Vec::new(),
+            targets: Vec::new(),
+            materials: Vec::new(),
+            free_slots: Vec::new(),
+        }
+    }
+}
+
+setters!(Scene {
+    with_handedness => handedness: (Handedness),
+    with_up => up: some(Axis),
+    with_pixel_center => pixel_center: (PixelCenter),
+    with_color_space => color_space: (ColorSpace),
+    with_transparency => transparency: (Transparency),
+    with_samples => samples: (u32),
+    with_tone_map => tone_map: (ToneMap),
+    with_exposure => exposure: (f32),
+    with_environment => environment: some(Environment),
+    with_ground => ground: some(Ground),
+    with_backdrop => backdrop: some(Backdrop),
+    with_dither => dither: (bool),
+    with_background => background: some into(Color),
+    with_background_tone_mapped => background_tone_mapped: (bool),
+    with_ambient => ambient: into(Color),
+    with_camera => camera: some(Camera),
+    with_fog => fog: some(Fog),
+});
+
+impl Scene {
+    /// Keeps `material` for objects to share. Objects with one mesh and material are drawn together.
+    pub fn add_material(&mut self, material: Material) -> MaterialId {
+        self.add_named_material(None, material)
+    }
+
+    pub(crate) fn add_named_material(&mut self, name: Option<String>, material: Material) -> MaterialId {
+        // One count for all scenes tells a stale or foreign id from a live one.
+        static SERIALS: AtomicU32 = AtomicU32::new(1);
+        let serial = NonZeroU32::new(SERIALS.fetch_add(1, Ordering::Relaxed)).unwrap_or(NonZeroU32::MAX);
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.materials.push(None);
+            self.materials.len() as u32 - 1
+        });
+        let id = MaterialId { slot, serial };
+        self.materials[slot as usize] = Some(MaterialSlot { id, name, material });
+        id
+    }
+
+    /// The material that `id` names, or `None` if it was removed or is another scene's.
+    #[inline]
+    pub fn material(&self, id: MaterialId) -> Option<&Material> {
+        let slot = self.materials.get(id.slot as usize)?.as_ref()?;
+        (slot.id == id).then_some(&slot.material)
+    }
+
+    /// As [`material`](Self::material), to change it.
+    pub fn material_mut(&mut self, id: MaterialId) -> Option<&mut Material> {
+        let slot = self.materials.get_mut(id.slot as usize)?.as_mut()?;
+        (slot.id == id).then_some(&mut slot.material)
+    }
+
+    /// Takes a material out. Objects that still hold `id` make rendering fail.
+    pub fn remove_material(&mut self, id: MaterialId) -> Option<Material> {
+        let slot = self.materials.get_mut(id.slot as usize)?.take_if(|slot| slot.id == id)?;
+        self.free_slots.push(id.slot);
+        Some(slot.material)
+    }
+
+    /// The material that the scene's file calls `[material.NAME]`.
+    pub fn find_material(&self, name: &str) -> Option<MaterialId> {
+        self.materials().find(|(_, given, _)| *given == Some(name)).map(|(id, ..)| id)
+    }
+
+    /// Every material, with its name if it has one.
+    pub(crate) fn materials(&self) -> impl Iterator<Item = (MaterialId, Option<&str>, &Material)> {
+        self.materials.iter().flatten().map(|slot| (slot.id, slot.name.as_deref(), &slot.material))
+    }
+
+    /// The material of each object, emitter and sprite batch, in that order.
+    pub(crate) fn material_uses(&self) -> impl Iterator<Item = Option<MaterialId>> {
+        (self.objects.iter().map(|object| object.material))
+            .chain(self.emitters.iter().map(|emitter| emitter.material))
+            .chain(self.sprite_batches.iter().map(|batch| batch.material))
+    }
+
+    /// The scene's own lights and those of its models, every copy in a grid counted. The first 64 shine.
+    pub fn light_count(&self) -> u64 {
+        let of_object =
+            |object: &Object| object.grid.copies().saturating_mul(object.model_lights().len() as u64);
+        self.objects.iter().map(of_object).fold(self.lights.len() as u64, u64::saturating_add)
+    }
+
+    /// The fog that fills the world, unless its mode is none.
+    pub(crate) fn world_fog(&self) -> Option<&Fog> {
+        self.fog.as_ref().filter(|fog| fog.mode != FogMode::None)
+    }
+
+    pub(crate) fn is_lit_by_environment(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.intensity > 0.0)
+    }
+
+    pub(crate) fn shows_environment(&self) -> bool {
+        self.environment.as_ref().is_some_and(|environment| environment.visible)
+    }
+
+    pub(crate) fn occludes_environment(&self) -> bool {
+        self.environment
+            .as_ref()
+            .is_some_and(|environment| environment.occlusion && environment.intensity > 0.0)
+    }
+
+    pub(crate) fn background_or_default(&self) -> Color {
+        let fog_color = || self.world_fog().map(|fog| fog.color.opaque());
+        self.background.or_else(fog_color).unwrap_or(Color::grey(0.1))
+    }
+
+    /// Whether fog is a medium that rays are followed through, out to the background, rather than
+    /// a function of distance alone.
+    pub(crate) fn has_atmosphere(&self) -> bool {
+        !self.fog_volumes.is_empty()
+            || self.world_fog().is_some_and(|fog| {
+                fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some()
+            })
+    }
+
+    /// For a picture of `size`. The defaults that follow the fog stay as they were.
+    pub(crate) fn without_fog(&self, size: [u32; 2]) -> Self {
+        let mut clear = self.clone().with_background(self.background_or_default());
+        // Only where there is nothing else are volumes framed.
+        if self.objects.is_empty() {
+            clear.camera = Some(self.camera_in_effect(size[0] as f32 / size[1] as f32, 0.0));
+        }
+        (clear.fog, clear.fog_volumes) = Default::default();
+        clear
+    }
+
+    /// Whether some fog dims the light on its way.
+    pub(crate) fn has_self_shadow(&self) -> bool {
+        let has_a_body = |fog: &Fog| fog.mode == FogMode::Height || !self.fog_volumes.is_empty();
+        self.fog.as_ref().is_some_and(|fog| fog.self_shadow && has_a_body(fog))
+    }
+
+    /// The up axis of the ground, the environment and height fog.
+    pub(crate) fn up_axis(&self) -> Axis {
+        self.up.unwrap_or_default()
+    }
+
+    /// The up axis of the default camera. Without `up`, it is Z if every object is an STL model that stands
+    /// as it was built.
+    pub(crate) fn camera_up_axis(&self) -> Axis {
+        let stands_on_z = |object: &Object| object.mesh.0.is_z_up && object.rotation[..2] == [0.0; 2];
+        let all_stand_on_z = || !self.objects.is_empty() && self.objects.iter().all(stands_on_z);
+        self.up.unwrap_or_else(|| if all_stand_on_z() { Axis::Z } else { Axis::Y })
+    }
+}

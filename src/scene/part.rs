@@ -1,0 +1,73 @@
+//! The parts of a model, each of which is one geometry in one material.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Affine3A;
+
+use super::{Blend, Extras, Geometry, Material, Vertices, shapes};
+
+/// One geometry in one material, drawn at each of its placements.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub geometry: Arc<Geometry>,
+    pub material: Material,
+    /// What takes the place of `material` in some of the model's variants, by their indices.
+    pub variants: Vec<(Vec<u32>, Material)>,
+    /// From the geometry's space to the model's.
+    pub placements: Vec<Affine3A>,
+    /// The glTF node of each placement. Empty for other formats.
+    pub nodes: Vec<u32>,
+    /// Only in a rig.
+    pub mount: Option<Mount>,
+}
+
+impl Part {
+    /// Once, where it is.
+    pub fn new(geometry: Geometry, material: Material) -> Self {
+        Self {
+            geometry: geometry.into(),
+            material,
+            variants: Vec::new(),
+            placements: vec![Affine3A::IDENTITY],
+            nodes: Vec::new(),
+            mount: None,
+        }
+    }
+
+    /// Joints or morph targets move its vertices.
+    pub fn is_deformed(&self) -> bool {
+        self.geometry.extras.deformation.is_some()
+    }
+
+    pub fn material_in(&self, variant: Option<u32>) -> &Material {
+        let chosen =
+            variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
+        chosen.map_or(&self.material, |(_, material)| material)
+    }
+
+    pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
+        self.variants.iter_mut().map(|(_, material)| material).chain([&mut self.material])
+    }
+
+    /// What each sprite is a copy of.
+    pub fn of_sprites() -> &'static Self {
+        static SPRITE: LazyLock<Part> = LazyLock::new(|| {
+            let quad = shapes::quad();
+            let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
+            Part::new(
+                geometry.expect("the built-in shapes are sound"),
+                Material::default().with_blend(Blend::Alpha),
+            )
+        });
+        &SPRITE
+    }
+}
+
+/// What deforms a part of a rig. Each of the part's placements leads to the space of its node.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Mount {
+    /// With one, the joints place it, and the nodes only have its morph weights.
+    pub skin: Option<u32>,
+    /// The bits of the morph weights at rest.
+    pub weights: Vec<u32>,
+}

@@ -1,0 +1,16 @@
+//! The state of the renderer and the window, as the panel shows it.
+
+use crate::{DeviceInfo, Stats};
+
+/// What the panel shows besides the document.
+pub(in crate::viewer) struct Status {
+    /// `None` until the scene has been drawn.
+    pub stats: Option<Stats>,
+    /// Not even an earlier scene can be drawn.
+    pub is_blank: bool,
+    pub device: DeviceInfo,
+    /// The window's, in pixels.
+    pub size: [u32; 2],
+    /// The name of a scene that is on its way.
+    pub loading: Option<String>,
+}

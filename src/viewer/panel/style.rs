@@ -1,0 +1,29 @@
+//! The panel's width, colours and spacing.
+
+use egui::{Color32, vec2};
+
+/// In points, like every length here.
+pub(super) const WIDTH: f32 = 340.0;
+
+pub(super) const ACCENT: Color32 = Color32::from_rgb(110, 185, 240);
+
+pub(in crate::viewer) fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    // egui times a click by frames, which may take a second on a CPU driver.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    context.global_style_mut(|style| {
+        // Every frame of an animation would draw the whole scene again.
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        style.visuals.text_cursor.blink = false;
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(6.0, 6.0);
+        style.spacing.slider_width = 160.0;
+        style.spacing.scroll.dormant_handle_opacity = 0.6;
+        style.spacing.combo_height = 400.0;
+        style.visuals.weak_text_color = Some(Color32::from_gray(150));
+        style.visuals.slider_trailing_fill = true;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
+    });
+}
