@@ -1,5 +1,7 @@
 //! The eye.
 
+use std::ops::Bound::{Excluded, Included};
+
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
@@ -37,89 +39,61 @@ named_values! {
     }
 }
 
-/// Where a scene is seen from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Camera {
-    /// The eye. Default `[0, 0, 5]`.
-    pub position: [f32; 3],
-    /// The point in the middle of the picture; not the eye itself. Default `[0, 0, 0]`.
-    pub target: [f32; 3],
-    /// The direction that points up in the picture. Default `[0, 1, 0]`.
-    pub up: [f32; 3],
-    /// The vertical field of view in degrees, between 0 and 180. Default 45.
-    pub fov: f32,
-    /// The depth before which nothing is drawn; above 0 in perspective. Default 0.1.
-    pub near: f32,
-    /// The depth beyond which nothing is drawn; above `near`. Default 1000.
-    pub far: f32,
-    /// The height of an orthographic view, above 0; replaces `fov`. Default: perspective.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub orthographic: Option<f32>,
-    /// `[fx, fy, cx, cy]` in pixels, with the first pixel's centre at (0, 0), as in OpenCV; replaces `fov`. The pixels
-    /// are the backdrop's, if there is one, and else the picture's. Default: none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub intrinsics: Option<[f32; 4]>,
-    /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
-    pub orbit: [f32; 3],
-    /// Frames the scene from this side, in place of `position` and `target`: degrees about `up`, with 0 from +Z and
-    /// 90 from +X. Default: none; or 35 with an `elevation`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub azimuth: Option<f32>,
-    /// Likewise, in degrees above the horizon, from -90 to 90. Default: none; or 27 with an `azimuth`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub elevation: Option<f32>,
-    /// A glTF model's camera, by name or number, in place of `position`, `target` and `up`. A scene file takes its
-    /// lens too. Default: none.
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "Choice::read")]
-    pub model: Option<Choice>,
-    #[serde(skip)]
-    pub(crate) precise_position: Precise,
-    #[serde(skip)]
-    pub(crate) precise_target: Precise,
-    /// What [`projection`](Self::projection) returns, for a camera that was given as matrices. A width below 0 mirrors.
-    #[serde(skip)]
-    pub(crate) given_projection: Option<(Vec2, Vec2)>,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            position: [0.0, 0.0, 5.0],
-            target: [0.0; 3],
-            up: [0.0, 1.0, 0.0],
-            fov: 45.0,
-            near: 0.1,
-            far: 1000.0,
-            orthographic: None,
-            intrinsics: None,
-            orbit: [0.0; 3],
-            azimuth: None,
-            elevation: None,
-            model: None,
-            precise_position: Precise::default(),
-            precise_target: Precise::default(),
-            given_projection: None,
-        }
+keys! {
+    /// Where a scene is seen from.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Camera {
+        #[serde(skip)]
+        pub(crate) precise_position: Precise = Precise::default(),
+        #[serde(skip)]
+        pub(crate) precise_target: Precise = Precise::default(),
+        /// What [`projection`](Self::projection) returns, for a camera that was given as matrices. A negative
+        /// width mirrors the picture.
+        #[serde(skip)]
+        pub(crate) given_projection: Option<(Vec2, Vec2)> = None,
+    }
+    keys {
+        /// Where the eye is. Default `[0, 0, 5]`.
+        position: [f32; 3] = [0.0, 0.0, 5.0] => with_position(impl Into<[f32; 3]>), unit(Length);
+        /// The point in the middle of the picture; not the eye itself. Default `[0, 0, 0]`.
+        target: [f32; 3] = [0.0; 3] => with_target(impl Into<[f32; 3]>), unit(Length);
+        /// The direction that points up in the picture. Default `[0, 1, 0]`.
+        up: [f32; 3] = [0.0, 1.0, 0.0] => with_up(impl Into<[f32; 3]>);
+        /// The vertical field of view in degrees, between 0 and 180. Default 45.
+        fov: f32 = 45.0 => with_fov(f32),
+            range(Between(Excluded(1e-4), Excluded(180.0), "above 0.0001 and below 180 degrees")),
+            unit(Degrees), slider(5.0, 140.0);
+        /// The depth before which nothing is drawn; above 0 in perspective. Default 0.1.
+        near: f32 = 0.1 => with_near(f32), unit(Length);
+        /// The depth beyond which nothing is drawn; above `near`. Default 1000.
+        far: f32 = 1000.0 => with_far(f32), unit(Length);
+        /// The height of an orthographic view, above 0; replaces `fov`. Default: perspective.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        orthographic: Option<f32> = None => with_orthographic(f32), range(Positive), unit(Length);
+        /// `[fx, fy, cx, cy]` in pixels, with the first pixel's centre at (0, 0), as in OpenCV; replaces `fov`.
+        /// The pixels are the backdrop's, if there is one, and else the picture's. Default: none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        intrinsics: Option<[f32; 4]> = None => with_intrinsics(impl Into<[f32; 4]>);
+        /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
+        orbit: [f32; 3] = [0.0; 3] => with_orbit(impl Into<[f32; 3]>), unit(DegreesPerSecond);
+        /// Frames the scene from this side, in place of `position` and `target`: degrees about `up`, with 0
+        /// from +Z and 90 from +X. Default: none; or 35 with an `elevation`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        azimuth: Option<f32> = None => with_azimuth(f32), unit(Degrees);
+        /// Frames the scene from this many degrees above the horizon, from -90 to 90. Default: none; or 27 with
+        /// an `azimuth`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        elevation: Option<f32> = None => with_elevation(f32),
+            range(Between(Included(-90.0), Included(90.0), "from -90 to 90 degrees")), unit(Degrees);
+        /// A glTF model's camera, by name or number, in place of `position`, `target` and `up`. A scene file
+        /// takes its lens too. Default: none.
+        #[serde(deserialize_with = "Choice::read")]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        model: Option<Choice> = None => with_model(impl Into<Choice>);
     }
 }
-
-setters!(Camera {
-    with_position => position: into([f32; 3]),
-    with_target => target: into([f32; 3]),
-    with_up => up: into([f32; 3]),
-    with_fov => fov: (f32),
-    with_near => near: (f32),
-    with_far => far: (f32),
-    with_orthographic => orthographic: some(f32),
-    with_intrinsics => intrinsics: some into([f32; 4]),
-    with_orbit => orbit: into([f32; 3]),
-    with_azimuth => azimuth: some(f32),
-    with_elevation => elevation: some(f32),
-    with_model => model: some into(Choice),
-});
 
 impl Camera {
     /// `position` and `target` in double precision.

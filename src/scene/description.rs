@@ -24,64 +24,70 @@ named_values! {
     }
 }
 
-/// Everything that decides a picture, but for its size and its time.
-///
-/// A scene is plain data: change any of it between frames. A clone shares the meshes and textures.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Scene {
-    /// Default right.
-    pub handedness: Handedness,
-    /// Which way is up for the ground, the environment, height fog and the default camera. No coordinate
-    /// changes. Default: Y, though the default camera takes Z for STL models.
-    pub up: Option<Axis>,
-    /// Default half.
-    pub pixel_center: PixelCenter,
-    /// Default linear.
-    pub color_space: ColorSpace,
-    /// Default exact.
-    pub transparency: Transparency,
-    /// MSAA: 1, 2, 4 or 8; lowered, with a warning, to what the device has. Default 1.
-    pub samples: u32,
-    /// Default none.
-    pub tone_map: ToneMap,
-    /// Scales the colour before the tone map. Default 1.
-    pub exposure: f32,
-    /// Whether fixed noise hides the steps between 8-bit values. Default false.
-    pub dither: bool,
-    /// With an alpha below 1, the picture is see-through. Default: the fog's colour where there
-    /// is fog, else 0.1 grey.
-    pub background: Option<Color>,
-    /// If false, `background` passes the exposure and the tone map unchanged, and the rest of the picture is
-    /// laid over it. Default true.
-    pub background_tone_mapped: bool,
-    /// Light that comes from everywhere. Default 0.2 grey.
-    pub ambient: Color,
-    /// Default: none.
-    pub environment: Option<Environment>,
-    /// Default: none.
-    pub ground: Option<Ground>,
-    /// A photograph that fills the picture, in place of the background. Default: none.
-    pub backdrop: Option<Backdrop>,
-    /// Default: a three-quarter view that frames the whole scene.
-    pub camera: Option<Camera>,
-    /// Default: no fog.
-    pub fog: Option<Fog>,
-    /// At most 32. Default: none.
-    pub fog_volumes: Vec<FogVolume>,
-    /// At most 64, of which 4 cast shadows. With none here or in a model, and no environment, one white
-    /// light shines from over the camera's shoulder.
-    pub lights: Vec<Light>,
-    /// Where two blended surfaces coincide, the later one is drawn over the earlier.
-    pub objects: Vec<Object>,
-    /// They count as later than the objects. Default: none.
-    pub emitters: Vec<Emitter>,
-    /// They count as later than the emitters. With the particles, at most 2,000,000 sprites. Default: none.
-    pub sprite_batches: Vec<SpriteBatch>,
-    /// At most 16. Default: none.
-    pub targets: Vec<Target>,
-    materials: Vec<Option<MaterialSlot>>,
-    free_slots: Vec<u32>,
+keys! {
+    /// Everything that decides a picture, but for its size and its time.
+    ///
+    /// A scene is plain data: change any of it between frames. A clone shares the meshes and textures.
+    #[derive(Clone, Debug)]
+    pub struct Scene {
+        /// Light from all round, as a picture gives it. Default: none.
+        pub environment: Option<Environment> = None => with_environment(Environment),
+        /// A plane that shows only the shadows on it. Default: none.
+        pub ground: Option<Ground> = None => with_ground(Ground),
+        /// A photograph that fills the picture, in place of the background. Default: none.
+        pub backdrop: Option<Backdrop> = None => with_backdrop(Backdrop),
+        /// Default: a three-quarter view that frames the whole scene.
+        pub camera: Option<Camera> = None => with_camera(Camera),
+        /// Default: no fog.
+        pub fog: Option<Fog> = None => with_fog(Fog),
+        /// Bodies of fog; at most 32. Default: none.
+        pub fog_volumes: Vec<FogVolume> = Vec::new(),
+        /// At most 64, of which 4 cast shadows. With none here or in a model, and no environment, one white
+        /// light shines from over the camera's shoulder.
+        pub lights: Vec<Light> = Vec::new(),
+        /// Where two blended surfaces coincide, the later one is drawn over the earlier.
+        pub objects: Vec<Object> = Vec::new(),
+        /// Streams of particles, which count as later than the objects. Default: none.
+        pub emitters: Vec<Emitter> = Vec::new(),
+        /// Sprites that you place, which count as later than the emitters. Together with the particles, there
+        /// may be 2,000,000. Default: none.
+        pub sprite_batches: Vec<SpriteBatch> = Vec::new(),
+        /// Render targets; at most 16. Default: none.
+        pub targets: Vec<Target> = Vec::new(),
+        materials: Vec<Option<MaterialSlot>> = Vec::new(),
+        free_slots: Vec<u32> = Vec::new(),
+    }
+    keys {
+        /// Left is the Direct3D way: +Z points away, and clockwise faces are front faces. Default right.
+        handedness: Handedness = Handedness::Right => with_handedness(Handedness);
+        /// Which way is up for the ground, the environment, height fog and the default camera. No coordinate
+        /// changes. Default: Y, though the default camera takes Z for STL models.
+        up: Option<Axis> = None => with_up(Axis);
+        /// Integer is the Direct3D 9 way, in which pixel (i, j) shows the point (i, j). Default half.
+        pixel_center: PixelCenter = PixelCenter::Half => with_pixel_center(PixelCenter);
+        /// Linear adds light as nature does, and gamma blends the stored values as Direct3D 9 did. Default
+        /// linear.
+        color_space: ColorSpace = ColorSpace::Linear => with_color_space(ColorSpace);
+        /// The order in which blended surfaces are drawn. Default exact.
+        transparency: Transparency = Transparency::Exact => with_transparency(Transparency);
+        /// MSAA: 1, 2, 4 or 8; lowered, with a warning, to what the device has. Default 1.
+        samples: u32 = 1 => with_samples(u32);
+        /// How light brighter than white is brought into range. Default none.
+        tone_map: ToneMap = ToneMap::None => with_tone_map(ToneMap);
+        /// Scales the colour before the tone map. Default 1.
+        exposure: f32 = 1.0 => with_exposure(f32), range(NotNegative), log_slider(16.0);
+        /// Whether fixed noise hides the steps between 8-bit values. Default false.
+        dither: bool = false => with_dither(bool);
+        /// What shows where nothing is drawn. With an alpha below 1, the picture is see-through. Default: the
+        /// fog's colour where there is fog, else 0.1 grey.
+        background: Option<Color> = None => with_background(impl Into<Color>);
+        /// If false, `background` passes the exposure and the tone map unchanged, and the rest of the picture
+        /// is laid over it. Default true.
+        background_tone_mapped: bool = true => with_background_tone_mapped(bool);
+        /// Light that comes from everywhere. Default 0.2 grey; in a scene file with an environment, black.
+        ambient: Color = Color::grey(0.2) => with_ambient(impl Into<Color>);
+    }
+    listed by scene_keys;
 }
 
 #[derive(Clone, Debug)]
@@ -90,58 +96,6 @@ struct MaterialSlot {
     name: Option<String>,
     material: Material,
 }
-
-impl Default for Scene {
-    fn default() -> Self {
-        Self {
-            handedness: Handedness::Right,
-            up: None,
-            pixel_center: PixelCenter::Half,
-            color_space: ColorSpace::Linear,
-            transparency: Transparency::Exact,
-            samples: 1,
-            tone_map: ToneMap::None,
-            exposure: 1.0,
-            dither: false,
-            background: None,
-            background_tone_mapped: true,
-            ambient: Color::grey(0.2),
-            environment: None,
-            ground: None,
-            backdrop: None,
-            camera: None,
-            fog: None,
-            fog_volumes: Vec::new(),
-            lights: Vec::new(),
-            objects: Vec::new(),
-            emitters: Vec::new(),
-            sprite_batches: Vec::new(),
-            targets: Vec::new(),
-            materials: Vec::new(),
-            free_slots: Vec::new(),
-        }
-    }
-}
-
-setters!(Scene {
-    with_handedness => handedness: (Handedness),
-    with_up => up: some(Axis),
-    with_pixel_center => pixel_center: (PixelCenter),
-    with_color_space => color_space: (ColorSpace),
-    with_transparency => transparency: (Transparency),
-    with_samples => samples: (u32),
-    with_tone_map => tone_map: (ToneMap),
-    with_exposure => exposure: (f32),
-    with_environment => environment: some(Environment),
-    with_ground => ground: some(Ground),
-    with_backdrop => backdrop: some(Backdrop),
-    with_dither => dither: (bool),
-    with_background => background: some into(Color),
-    with_background_tone_mapped => background_tone_mapped: (bool),
-    with_ambient => ambient: into(Color),
-    with_camera => camera: some(Camera),
-    with_fog => fog: some(Fog),
-});
 
 impl Scene {
     /// Keeps `material` for objects to share. Objects with one mesh and material are drawn together.

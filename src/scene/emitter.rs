@@ -6,72 +6,45 @@ use glam::{DVec3, UVec3, Vec3, Vec3A, Vec4};
 
 use super::{Bounds, Color, ColorSpace, MaterialId, Precise, Sprite, SpriteLimits};
 
-/// A steady stream of square [`Sprite`]s. At time 0 it has been running for ever.
-///
-/// Nothing is simulated, so any frame can be drawn alone.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Emitter {
-    /// Its blend defaults to alpha. Default: unlit, with [`Texture::glow`](crate::Texture::glow).
-    pub material: Option<MaterialId>,
-    /// How many are alive at any moment. Their ages are spread evenly. Default 100.
-    pub count: u32,
-    /// In seconds, above 0. Default 1.
-    pub lifetime: f32,
-    /// The centre of the box in which they are born. Default `[0, 0, 0]`.
-    pub position: [f32; 3],
-    /// The sides of that box. Default `[0, 0, 0]`.
-    pub extent: [f32; 3],
-    /// At birth. Default `[0, 0, 0]`.
-    pub velocity: [f32; 3],
-    /// Adds a velocity drawn evenly from a ball of this radius. Default 0.
-    pub spread: f32,
-    /// Default `[0, 0, 0]`.
-    pub acceleration: [f32; 3],
-    /// The side, at moments spread evenly over the life; one or more. Default `[1]`.
-    pub size: Vec<f32>,
-    /// Likewise. It multiplies the material's colour. Default white.
-    pub color: Vec<Color>,
-    /// Each turns from upright at a rate of its own, either way, of at most so many degrees a second. Default 0.
-    pub spin: f32,
-    /// Another gives other random numbers. Default 0.
-    pub seed: u32,
-    pub(crate) precise_position: Precise,
-}
-
-impl Default for Emitter {
-    fn default() -> Self {
-        Self {
-            material: None,
-            count: 100,
-            lifetime: 1.0,
-            position: [0.0; 3],
-            extent: [0.0; 3],
-            velocity: [0.0; 3],
-            spread: 0.0,
-            acceleration: [0.0; 3],
-            size: vec![1.0],
-            color: vec![Color::WHITE],
-            spin: 0.0,
-            seed: 0,
-            precise_position: Precise::default(),
-        }
+keys! {
+    /// A steady stream of square [`Sprite`]s. At time 0 it has been running for ever.
+    ///
+    /// Nothing is simulated, so any frame can be drawn alone.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Emitter {
+        /// The particles' material, whose blend defaults to alpha. Default: unlit, with
+        /// [`Texture::glow`](crate::Texture::glow).
+        pub material: Option<MaterialId> = None => with_material(MaterialId),
+        /// The centre of the box in which the particles are born. Default `[0, 0, 0]`.
+        pub position: [f32; 3] = [0.0; 3] => with_position(impl Into<[f32; 3]>),
+        pub(crate) precise_position: Precise = Precise::default(),
     }
+    keys {
+        /// How many particles are alive at any moment. Their ages are spread evenly. Default 100.
+        count: u32 = 100 => with_count(u32), log_slider(10_000.0);
+        /// How long each particle lives, in seconds; above 0. Default 1.
+        lifetime: f32 = 1.0 => with_lifetime(f32), range(Positive), unit(Seconds), slider(0.1, 10.0);
+        /// The sides of the box in which the particles are born. Default `[0, 0, 0]`.
+        extent: [f32; 3] = [0.0; 3] => with_extent(impl Into<[f32; 3]>), range(NotNegative), unit(Length);
+        /// How fast, and which way, a particle moves at birth. Default `[0, 0, 0]`.
+        velocity: [f32; 3] = [0.0; 3] => with_velocity(impl Into<[f32; 3]>), unit(Speed);
+        /// Adds a velocity drawn evenly from a ball of this radius. Default 0.
+        spread: f32 = 0.0 => with_spread(f32), range(NotNegative), unit(Speed), log_slider(1.0);
+        /// Gravity, lift or wind. Default `[0, 0, 0]`.
+        acceleration: [f32; 3] = [0.0; 3] => with_acceleration(impl Into<[f32; 3]>), unit(Acceleration);
+        /// The side of a particle's square. Several values are spread evenly over its life and interpolated.
+        /// There must be at least one. Default 1.
+        size: Vec<f32> = vec![1.0] => with_size(impl Into<Vec<f32>>), range(NotNegative), unit(Length);
+        /// Multiplies the material's colour. Several values are spread as for `size`. Default opaque white.
+        color: Vec<Color> = vec![Color::WHITE];
+        /// The fastest that a particle turns, in degrees a second. Each starts upright and turns either way, at
+        /// a rate of its own. Default 0.
+        spin: f32 = 0.0 => with_spin(f32), unit(DegreesPerSecond), slider(0.0, 360.0);
+        /// Another seed gives other random numbers. Default 0.
+        seed: u32 = 0 => with_seed(u32), slider(0.0, 100.0);
+    }
+    listed by emitter_keys;
 }
-
-setters!(Emitter {
-    with_material => material: some(MaterialId),
-    with_count => count: (u32),
-    with_lifetime => lifetime: (f32),
-    with_position => position: into([f32; 3]),
-    with_extent => extent: into([f32; 3]),
-    with_velocity => velocity: into([f32; 3]),
-    with_spread => spread: (f32),
-    with_acceleration => acceleration: into([f32; 3]),
-    with_size => size: into(Vec<f32>),
-    with_spin => spin: (f32),
-    with_seed => seed: (u32),
-});
 
 impl Emitter {
     /// A particle's `frame` counts its age in so many steps to the life.

@@ -1,8 +1,11 @@
 //! Fog that fills the world, and bodies of fog.
 
+use std::ops::Bound::Excluded;
+
 use glam::{Affine3A, DVec3};
 use serde::{Deserialize, Serialize};
 
+use self::FogMode::{Exp, Exp2, Height, Linear};
 use super::{Color, DensityMap, Noise, Precise, space};
 
 named_values! {
@@ -61,80 +64,52 @@ named_values! {
     }
 }
 
-/// Fog that fills the world.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Fog {
-    /// The law of the fog. Default linear.
-    pub mode: FogMode,
-    /// The colour that far things take. Default 0.5 grey.
-    pub color: Color,
-    /// Linear fog: the distance where it begins. Above `end`, it reverses the ramp. Default 0.
-    pub start: f32,
-    /// Linear fog: the distance where it is full. Default 100.
-    pub end: f32,
-    /// Exp, exp2 and height fog: thickness per unit of length, 0 or more. Default 0.1.
-    pub density: f32,
-    /// Height fog: the level at which the density is `density`. Default 0.
-    pub height: f32,
-    /// Height fog: the density falls by a factor of e for each `1 / falloff` of height. Default 1.
-    pub falloff: f32,
-    /// How distance is measured. Default range.
-    pub distance: FogDistance,
-    /// Where the fog is computed. Default pixel.
-    pub stage: FogStage,
-    /// Exp and height fog, and volumes: how strongly the lights and the environment light the fog, 0 or more. Default 0.
-    pub scatter: f32,
-    /// Henyey-Greenstein g, between -1 and 1. Above 0, fog glows around lights. Default 0.
-    pub anisotropy: f32,
-    /// Whether volumes and height fog dim the light on its way to surfaces and to other fog. Default false.
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub self_shadow: bool,
-    /// Exp and height fog: breaks it into wisps. Default: none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub noise: Option<Noise>,
-    #[serde(skip)]
-    pub(crate) precise_height: Precise,
-}
-
-impl Default for Fog {
-    fn default() -> Self {
-        Self {
-            mode: FogMode::Linear,
-            color: Color::grey(0.5),
-            start: 0.0,
-            end: 100.0,
-            density: 0.1,
-            height: 0.0,
-            falloff: 1.0,
-            distance: FogDistance::Range,
-            stage: FogStage::Pixel,
-            scatter: 0.0,
-            anisotropy: 0.0,
-            self_shadow: false,
-            noise: None,
-            precise_height: Precise::default(),
-        }
+keys! {
+    /// Fog that fills the world.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Fog {
+        #[serde(skip)]
+        pub(crate) precise_height: Precise = Precise::default(),
+    }
+    keys by FogMode {
+        /// How the fog thickens with distance. Default linear.
+        mode: FogMode = FogMode::Linear => with_mode(FogMode);
+        /// The colour that far things take. Default 0.5 grey.
+        color: Color = Color::grey(0.5) => with_color(impl Into<Color>), used_by(&[Linear, Exp, Exp2, Height]);
+        /// Linear fog: the distance where it begins. Above `end`, it reverses the ramp. Default 0.
+        start: f32 = 0.0 => with_start(f32), unit(Length), slider(0.0, 1.0), used_by(&[Linear]);
+        /// Linear fog: the distance where it is full. Default 100.
+        end: f32 = 100.0 => with_end(f32), unit(Length), slider(0.0, 1.0), used_by(&[Linear]);
+        /// Exp, exp2 and height fog: thickness per unit of length, 0 or more. Default 0.1.
+        density: f32 = 0.1 => with_density(f32),
+            range(NotNegative), unit(PerLength), log_slider(100.0), used_by(&[Exp, Exp2, Height]);
+        /// Height fog: the level at which the density is `density`. Default 0.
+        height: f32 = 0.0 => with_height(f32), unit(Length), slider(-0.25, 0.25), used_by(&[Height]);
+        /// Height fog: the density falls by a factor of e for each `1 / falloff` of height. Default 1.
+        falloff: f32 = 1.0 => with_falloff(f32), unit(PerLength), log_slider(200.0), used_by(&[Height]);
+        /// Range measures distance from the eye, and depth measures it along the view axis. Default range.
+        distance: FogDistance = FogDistance::Range => with_distance(FogDistance),
+            used_by(&[Linear, Exp, Exp2, Height]);
+        /// Fog is computed for each pixel, for each vertex, or mixed into the vertex colour before texturing.
+        /// Default pixel.
+        stage: FogStage = FogStage::Pixel => with_stage(FogStage), used_by(&[Linear, Exp, Exp2, Height]);
+        /// How strongly the lights and the environment light the fog, 0 or more. It needs exp or height fog, or
+        /// a volume. Default 0.
+        scatter: f32 = 0.0 => with_scatter(f32), range(NotNegative), log_slider(5.0);
+        /// Above 0, lit fog glows toward a light; below 0, away from it. It is Henyey-Greenstein's g, between
+        /// -1 and 1. Default 0.
+        anisotropy: f32 = 0.0 => with_anisotropy(f32),
+            range(Between(Excluded(-1.0), Excluded(1.0), "above -1 and below 1")), slider(-0.95, 0.95);
+        /// Whether volumes and height fog dim the light on its way to surfaces and to other fog. Default false.
+        #[serde(skip_serializing_if = "super::keys::is_default")]
+        self_shadow: bool = false => with_self_shadow(bool);
+        /// Exp and height fog: breaks it into wisps. Default: none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        noise: Option<Noise> = None => with_noise(Noise), used_by(&[Exp, Height]);
     }
 }
-
-setters!(Fog {
-    with_mode => mode: (FogMode),
-    with_color => color: into(Color),
-    with_start => start: (f32),
-    with_end => end: (f32),
-    with_density => density: (f32),
-    with_height => height: (f32),
-    with_falloff => falloff: (f32),
-    with_distance => distance: (FogDistance),
-    with_stage => stage: (FogStage),
-    with_scatter => scatter: (f32),
-    with_anisotropy => anisotropy: (f32),
-    with_self_shadow => self_shadow: (bool),
-    with_noise => noise: some(Noise),
-});
 
 impl Fog {
     /// Whether its law has a density, which volumes, light and noise can work with.
@@ -158,72 +133,45 @@ impl Fog {
     }
 }
 
-/// A body of fog, in the world's fog or alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct FogVolume {
-    /// Default sphere.
-    pub shape: VolumeShape,
-    /// Thickness per unit of length, 0 or more. Default 1.
-    pub density: f32,
-    /// Default 0.5 grey.
-    pub color: Color,
-    /// The centre. Default `[0, 0, 0]`.
-    pub position: [f32; 3],
-    /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
-    pub rotation: [f32; 3],
-    /// The size along each axis. Default `[1, 1, 1]`.
-    #[serde(deserialize_with = "Scale::read")]
-    #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
-    pub scale: [f32; 3],
-    /// The share of the way in from its edge over which the density rises, 0 to 1. Default 0.
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub softness: f32,
-    /// Breaks it into wisps. Default: none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub noise: Option<Noise>,
-    /// Multiplies the density. Default: none.
-    #[serde(skip)]
-    pub density_map: Option<DensityMap>,
-    /// A grid that multiplies the density and fills the volume's box: a .npy file of floats, indexed
-    /// z, y, x; a .vdb file; or "builtin:cloud". Default: none.
-    #[serde(rename = "density_map", skip_serializing_if = "Option::is_none")]
-    pub(crate) name_of_map: Option<String>,
-    #[serde(skip)]
-    pub(crate) precise_position: Precise,
-}
-
-impl Default for FogVolume {
-    fn default() -> Self {
-        Self {
-            shape: VolumeShape::Sphere,
-            density: 1.0,
-            color: Color::grey(0.5),
-            position: [0.0; 3],
-            rotation: [0.0; 3],
-            scale: [1.0; 3],
-            softness: 0.0,
-            noise: None,
-            density_map: None,
-            name_of_map: None,
-            precise_position: Precise::default(),
-        }
+keys! {
+    /// A body of fog, in the world's fog or alone.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    pub struct FogVolume {
+        /// A grid that multiplies the density. Default: none.
+        #[serde(skip)]
+        pub density_map: Option<DensityMap> = None => with_density_map(DensityMap),
+        /// A grid that multiplies the density and fills the volume's box: a .npy file of floats, indexed
+        /// z, y, x; a .vdb file; or "builtin:cloud". Default: none.
+        #[serde(rename = "density_map", skip_serializing_if = "Option::is_none")]
+        pub(crate) name_of_map: Option<String> = None,
+        #[serde(skip)]
+        pub(crate) precise_position: Precise = Precise::default(),
+    }
+    keys {
+        /// The shape, which is as large as the mesh of that name. Default sphere.
+        shape: VolumeShape = VolumeShape::Sphere => with_shape(VolumeShape);
+        /// Thickness per unit of length, 0 or more. Default 1.
+        density: f32 = 1.0 => with_density(f32), range(NotNegative), unit(PerLength), log_slider(400.0);
+        /// The colour of this body of fog. Default 0.5 grey.
+        color: Color = Color::grey(0.5) => with_color(impl Into<Color>);
+        /// The volume's centre. Default `[0, 0, 0]`.
+        position: [f32; 3] = [0.0; 3] => with_position(impl Into<[f32; 3]>), unit(Length);
+        /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
+        rotation: [f32; 3] = [0.0; 3] => with_rotation(impl Into<[f32; 3]>), unit(Degrees);
+        /// The size along each axis. Default `[1, 1, 1]`.
+        #[serde(deserialize_with = "Scale::read")]
+        #[cfg_attr(feature = "schema", schemars(with = "Scale"))]
+        scale: [f32; 3] = [1.0; 3] => with_scale(impl Into<[f32; 3]>), unit(Length);
+        /// The share of the way in from its edge over which the density rises, 0 to 1. Default 0.
+        #[serde(skip_serializing_if = "super::keys::is_default")]
+        softness: f32 = 0.0 => with_softness(f32), range(Fraction);
+        /// Breaks it into wisps. Default: none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        noise: Option<Noise> = None => with_noise(Noise);
     }
 }
-
-setters!(FogVolume {
-    with_shape => shape: (VolumeShape),
-    with_density => density: (f32),
-    with_color => color: into(Color),
-    with_position => position: into([f32; 3]),
-    with_rotation => rotation: into([f32; 3]),
-    with_scale => scale: into([f32; 3]),
-    with_softness => softness: (f32),
-    with_noise => noise: some(Noise),
-    with_density_map => density_map: some(DensityMap),
-});
 
 impl FogVolume {
     /// `noise`, if that does anything.

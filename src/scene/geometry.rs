@@ -159,7 +159,7 @@ fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize
     if !values.is_empty() && values.len() != count {
         return Err(Error::input(format!("a mesh has {} {name} for {count} positions", values.len())));
     }
-    match values.as_flattened().iter().find(|value| !super::check::is_usable(**value)) {
+    match values.as_flattened().iter().find(|value| !super::is_usable(**value)) {
         Some(value) => Err(Error::input(format!("a mesh has the value {value:e} among its {name}"))),
         None => Ok(()),
     }

@@ -1,8 +1,11 @@
 //! Lights.
 
+use std::ops::Bound::{Excluded, Included};
+
 use glam::{Affine3A, DVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use self::LightKind::{Directional, Point, Spot};
 use super::{Color, ColorSpace, Precise};
 
 named_values! {
@@ -19,91 +22,60 @@ named_values! {
     }
 }
 
-/// A light. Point and spot lights fall off as in `KHR_lights_punctual`, or with
-/// `attenuation` as in Direct3D.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Light {
-    /// Default directional.
-    pub kind: LightKind,
-    /// Directional and spot: the way the light travels; not zero. Default `[0, -1, 0]`.
-    pub direction: [f32; 3],
-    /// Point and spot: where the light is. Default `[0, 0, 0]`.
-    pub position: [f32; 3],
-    /// Point and spot: the distance at which the light has faded out, above 0. Default: endless.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub range: Option<f32>,
-    /// Point and spot: `[a, b, c]` makes the light fall off as 1 / (a + b·d + c·d²) up to `range`, and
-    /// end there. Each is 0 or more, and not all are 0. Default: the inverse square.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub attenuation: Option<[f32; 3]>,
-    /// Spot: degrees from the axis where the light starts to fade, 0 to `outer_angle`. Default 0.
-    pub inner_angle: f32,
-    /// Spot: degrees from the axis where the light ends, above 0 and up to 90. Default 45.
-    pub outer_angle: f32,
-    /// Spot: the exponent of the fade between the two angles, 0 or more. Default 2.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub falloff: Option<f32>,
-    /// Default white.
-    pub color: Color,
-    /// Scales `color` and `specular`; 0 or more. At 1, a white surface that faces the light (from
-    /// 1 unit away, for point and spot lights) is white. Default 1.
-    pub intensity: f32,
-    /// The colour of the highlights. Default: `color`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub specular: Option<Color>,
-    /// Whether opaque surfaces block the light. Default false.
-    pub shadows: bool,
-    /// Whether blended surfaces, glass and particles dim and colour the light. Default false.
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub tinted_shadows: bool,
-    /// Softens its shadows: a lamp's radius, or half the sun's angle in degrees, up to 45. Default 0.
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub radius: f32,
-    #[serde(skip)]
-    pub(crate) precise_position: Precise,
-}
-
-impl Default for Light {
-    fn default() -> Self {
-        Self {
-            kind: LightKind::Directional,
-            direction: [0.0, -1.0, 0.0],
-            position: [0.0; 3],
-            range: None,
-            attenuation: None,
-            falloff: None,
-            inner_angle: 0.0,
-            outer_angle: 45.0,
-            color: Color::WHITE,
-            intensity: 1.0,
-            specular: None,
-            shadows: false,
-            tinted_shadows: false,
-            radius: 0.0,
-            precise_position: Precise::default(),
-        }
+keys! {
+    /// A light. Point and spot lights fall off as in `KHR_lights_punctual`, or with
+    /// `attenuation` as in Direct3D.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Light {
+        #[serde(skip)]
+        pub(crate) precise_position: Precise = Precise::default(),
+    }
+    keys by LightKind {
+        /// The shape of the beam. Default directional.
+        kind: LightKind = Directional => with_kind(LightKind);
+        /// Directional and spot: the way the light travels; not zero. Default `[0, -1, 0]`.
+        direction: [f32; 3] = [0.0, -1.0, 0.0] => with_direction(impl Into<[f32; 3]>),
+            used_by(&[Directional, Spot]);
+        /// Point and spot: where the light is. Default `[0, 0, 0]`.
+        position: [f32; 3] = [0.0; 3] => with_position(impl Into<[f32; 3]>),
+            unit(Length), used_by(&[Point, Spot]);
+        /// Point and spot: the distance at which the light has faded out, above 0. Default: endless.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        range: Option<f32> = None => with_range(f32), range(Positive), unit(Length), used_by(&[Point, Spot]);
+        /// Point and spot: `[a, b, c]` makes the light fall off as 1 / (a + b·d + c·d²) up to `range`, and
+        /// end there. Each is 0 or more, and not all are 0. Default: the inverse square.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        attenuation: Option<[f32; 3]> = None => with_attenuation(impl Into<[f32; 3]>),
+            range(NotNegative), used_by(&[Point, Spot]);
+        /// Spot: degrees from the axis where the light starts to fade, 0 to `outer_angle`. Default 0.
+        inner_angle: f32 = 0.0 => with_inner_angle(f32), unit(Degrees), used_by(&[Spot]);
+        /// Spot: degrees from the axis where the light ends, above 0 and up to 90. Default 45.
+        outer_angle: f32 = 45.0 => with_outer_angle(f32),
+            range(Between(Excluded(0.0), Included(90.0), "above 0 and at most 90 degrees from the axis")),
+            unit(Degrees), used_by(&[Spot]);
+        /// Spot: the exponent of the fade between the two angles, 0 or more. Default 2.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        falloff: Option<f32> = None => with_falloff(f32), range(NotNegative), used_by(&[Spot]);
+        /// The colour of the light. Default white.
+        color: Color = Color::WHITE => with_color(impl Into<Color>);
+        /// Scales `color` and `specular`; 0 or more. At 1, a white surface that faces the light (from
+        /// 1 unit away, for point and spot lights) is white. Default 1.
+        intensity: f32 = 1.0 => with_intensity(f32), range(NotNegative);
+        /// The colour of the highlights. Default: `color`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        specular: Option<Color> = None => with_specular(impl Into<Color>);
+        /// Whether opaque surfaces block the light. Default false.
+        shadows: bool = false => with_shadows(bool);
+        /// Whether blended surfaces, glass and particles dim and colour the light. Default false.
+        #[serde(skip_serializing_if = "super::keys::is_default")]
+        tinted_shadows: bool = false => with_tinted_shadows(bool);
+        /// Softens its shadows: a lamp's radius, or half the sun's angle in degrees, up to 45. Default 0.
+        #[serde(skip_serializing_if = "super::keys::is_default")]
+        radius: f32 = 0.0 => with_radius(f32), range(NotNegative);
     }
 }
-
-setters!(Light {
-    with_kind => kind: (LightKind),
-    with_direction => direction: into([f32; 3]),
-    with_position => position: into([f32; 3]),
-    with_range => range: some(f32),
-    with_attenuation => attenuation: some into([f32; 3]),
-    with_falloff => falloff: some(f32),
-    with_inner_angle => inner_angle: (f32),
-    with_outer_angle => outer_angle: (f32),
-    with_color => color: into(Color),
-    with_intensity => intensity: (f32),
-    with_specular => specular: some into(Color),
-    with_shadows => shadows: (bool),
-    with_tinted_shadows => tinted_shadows: (bool),
-    with_radius => radius: (f32),
-});
 
 impl Light {
     pub(crate) fn casts_shadows(&self) -> bool {

@@ -1,5 +1,9 @@
 //! What to draw: plain data and its checks. No Vulkan and no files.
 
+// It comes first, because the modules below use its macro.
+#[macro_use]
+pub(crate) mod keys;
+
 mod axis;
 mod backdrop;
 mod blend;
@@ -79,15 +83,19 @@ pub use texture::{Texture, TextureStage};
 pub use vertices::Vertices;
 
 pub(crate) use blend::{Fade, FogShare};
-pub(crate) use check::{Tally, is_usable};
+pub(crate) use check::Tally;
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use density_map::Cells;
+pub(crate) use description::scene_keys;
+pub(crate) use emitter::emitter_keys;
+pub(crate) use environment::environment_keys;
 pub(crate) use environment_map::MapOrigin;
 pub(crate) use fog::Scale;
 pub(crate) use footprint::Footprint;
 pub(crate) use geometry::{Extras, Geometry, Topology};
 pub(crate) use imported::{ExtensionMap, Imported};
-pub(crate) use material::Surface;
+pub(crate) use keys::is_usable;
+pub(crate) use material::{Need, Surface, material_keys, material_maps};
 pub(crate) use matrices::MatrixCamera;
 pub(crate) use mesh::{Contents, Hierarchy, ModelCamera};
 pub(crate) use motion::{
@@ -95,6 +103,7 @@ pub(crate) use motion::{
     Track,
 };
 pub(crate) use named::{Named, plain_spelling, suggestion};
+pub(crate) use object::object_keys;
 pub(crate) use panorama::Panorama;
 pub(crate) use part::{Mount, Part};
 pub(crate) use precise::{Precise, shortest};
@@ -104,8 +113,3 @@ pub(crate) use space::{Bounds, rounded};
 pub(crate) use sprite::SpriteLimits;
 pub(crate) use texture::{Content, Origin, Pixels};
 pub(crate) use warnings::Warnings;
-
-/// Keys that the first release lacked are saved only when they are used.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -3,6 +3,7 @@
 use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::keys::{KeyValue, Range, Table};
 use super::{Bounds, Choice, Color, Handedness, Light, MaterialId, Mesh, Precise, space};
 
 named_values! {
@@ -32,65 +33,57 @@ pub enum ModelLights {
     Shadows,
 }
 
-/// A mesh in a material, at a place. It is scaled, rotated, moved, and last orbited.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Object {
-    /// The shape.
-    pub mesh: Mesh,
-    /// Default: a model's own materials, or else [`Material::default`](crate::Material).
-    pub material: Option<MaterialId>,
-    /// Default `[0, 0, 0]`.
-    pub position: [f32; 3],
-    /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
-    pub rotation: [f32; 3],
-    /// Along the mesh's own axes. A negative one mirrors. Default `[1, 1, 1]`.
-    pub scale: [f32; 3],
-    /// Degrees a second, added to `rotation`. Default `[0, 0, 0]`.
-    pub spin: [f32; 3],
-    /// Degrees a second about the world's origin. Default `[0, 0, 0]`.
-    pub orbit: [f32; 3],
-    /// Copies, centred on `position`. Default: one.
-    pub grid: Grid,
-    /// Default none.
-    pub billboard: Billboard,
-    /// Multiplies the material's colour, and costs no material or draw call. It does not change
-    /// the blend. Default opaque white.
-    pub tint: Color,
-    /// One of the model's [`variants`](Mesh::variants), whose materials replace its usual ones. Default: none.
-    pub variant: Option<String>,
-    /// One of the model's [`animations`](Mesh::animations), which loops from 0 to its last key. Default: none, for
-    /// its default pose.
-    pub animation: Option<Choice>,
-    /// The animation's seconds in each of the scene's. Default 1.
-    pub animation_speed: f32,
-    /// The animation's time when the scene's is 0. Default 0.
-    pub animation_offset: f32,
-    /// Default on.
-    pub lights: ModelLights,
-    /// The side of the square that each of the mesh's points is drawn as, in scene units. A point is at least
-    /// one pixel wide. Default 0.
-    pub point_size: f32,
-    pub(crate) precise_position: Precise,
-}
+impl KeyValue for ModelLights {}
 
-setters!(Object {
-    with_material => material: some(MaterialId),
-    with_position => position: into([f32; 3]),
-    with_rotation => rotation: into([f32; 3]),
-    with_scale => scale: into([f32; 3]),
-    with_spin => spin: into([f32; 3]),
-    with_orbit => orbit: into([f32; 3]),
-    with_grid => grid: (Grid),
-    with_billboard => billboard: (Billboard),
-    with_tint => tint: into(Color),
-    with_variant => variant: some into(String),
-    with_animation => animation: some into(Choice),
-    with_animation_speed => animation_speed: (f32),
-    with_animation_offset => animation_offset: (f32),
-    with_lights => lights: (ModelLights),
-    with_point_size => point_size: (f32),
-});
+keys! {
+    /// A mesh in a material, at a place. It is scaled, rotated, moved, and last orbited.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Object {
+        /// The shape.
+        pub mesh: Mesh,
+        /// Default: a model's own materials, or else [`Material::default`](crate::Material).
+        pub material: Option<MaterialId> = None => with_material(MaterialId),
+        /// Where the mesh's origin is. Default `[0, 0, 0]`.
+        pub position: [f32; 3] = [0.0; 3] => with_position(impl Into<[f32; 3]>),
+        /// The scale along the mesh's own axes. A negative one mirrors. Default `[1, 1, 1]`.
+        pub scale: [f32; 3] = [1.0; 3] => with_scale(impl Into<[f32; 3]>),
+        /// One of the model's [`animations`](Mesh::animations), which loops from 0 to its last key. Default:
+        /// none, for its default pose.
+        pub animation: Option<Choice> = None => with_animation(impl Into<Choice>),
+        pub(crate) precise_position: Precise = Precise::default(),
+    }
+    keys {
+        /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
+        rotation: [f32; 3] = [0.0; 3] => with_rotation(impl Into<[f32; 3]>), unit(Degrees);
+        /// Degrees a second, added to `rotation`. Default `[0, 0, 0]`.
+        spin: [f32; 3] = [0.0; 3] => with_spin(impl Into<[f32; 3]>), unit(DegreesPerSecond);
+        /// Degrees a second about the world's origin, applied last. Default `[0, 0, 0]`.
+        orbit: [f32; 3] = [0.0; 3] => with_orbit(impl Into<[f32; 3]>), unit(DegreesPerSecond);
+        /// Copies of the object, centred on `position`. Default: one.
+        grid: Grid = Grid::default() => with_grid(Grid);
+        /// How the object turns to face the view. Default none.
+        billboard: Billboard = Billboard::None => with_billboard(Billboard);
+        /// Multiplies the material's colour. It costs no material or draw call, and does not change the blend.
+        /// Default opaque white.
+        tint: Color = Color::WHITE => with_tint(impl Into<Color>);
+        /// One of a glTF model's named sets of materials, which replaces its usual ones. Default: none.
+        variant: Option<String> = None => with_variant(impl Into<String>);
+        /// How many seconds of the animation play in each second of the scene. Default 1.
+        animation_speed: f32 = 1.0 => with_animation_speed(f32);
+        /// The animation's time when the scene's is 0. Default 0.
+        animation_offset: f32 = 0.0 => with_animation_offset(f32), unit(Seconds);
+        /// Whether a glTF model's own lights shine, and whether they cast shadows. A scene file has true, false
+        /// or "shadows". Default: they shine, without shadows.
+        lights: ModelLights = ModelLights::On => with_lights(ModelLights);
+        /// The side of the square that each of the mesh's points is drawn as, in scene units. A point is at
+        /// least one pixel wide. Default 0.
+        point_size: f32 = 0.0 => with_point_size(f32), range(NotNegative), unit(Length);
+    }
+    listed by object_keys;
+
+    /// One copy of `mesh` at the origin.
+    pub fn new(mesh: Mesh);
+}
 
 /// Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the
 /// innermost.
@@ -111,6 +104,12 @@ impl Default for Grid {
     }
 }
 
+impl KeyValue for Grid {
+    fn check(&self, _: &str, _: &Range, table: &Table) -> crate::Result<()> {
+        table.finite("grid.step", &self.step)
+    }
+}
+
 impl Grid {
     /// `count` copies, `step` apart, along each axis.
     pub fn new(count: impl Into<[u32; 3]>, step: impl Into<[f32; 3]>) -> Self {
@@ -128,29 +127,6 @@ impl Grid {
 }
 
 impl Object {
-    /// One copy of `mesh` at the origin.
-    pub fn new(mesh: Mesh) -> Self {
-        Self {
-            mesh,
-            material: None,
-            position: [0.0; 3],
-            rotation: [0.0; 3],
-            scale: [1.0; 3],
-            spin: [0.0; 3],
-            orbit: [0.0; 3],
-            grid: Grid::default(),
-            billboard: Billboard::None,
-            tint: Color::WHITE,
-            variant: None,
-            animation: None,
-            animation_speed: 1.0,
-            animation_offset: 0.0,
-            lights: ModelLights::On,
-            point_size: 0.0,
-            precise_position: Precise::default(),
-        }
-    }
-
     /// Those of its model's lights that shine, each with its node.
     #[inline]
     pub(crate) fn model_lights(&self) -> &[(Light, u32)] {

@@ -4,10 +4,9 @@ use toml::{Table, Value};
 
 use super::address::after;
 use super::read::Document;
-use super::tables::texture;
 use super::tables::{BY_NAME, LISTS};
 use crate::scene::suggestion;
-use crate::{Error, Result, Scene};
+use crate::{Error, Material, Result, Scene};
 
 /// No key of a scene lies deeper than `object.0.material.stages.0.scale.0`.
 const DEEPEST: usize = 7;
@@ -76,7 +75,7 @@ fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
         };
         // A key inside a texture that is only named keeps that name, as its `file`.
         let is_texture =
-            |last: &str| texture::KEYS.contains(&last) || steps[..depth - 1].ends_with(&["stages"]);
+            |last: &str| Material::MAPS.contains(&last) || steps[..depth - 1].ends_with(&["stages"]);
         if place.is_str() && steps[..depth].last().is_some_and(|last| is_texture(last)) {
             *place = Table::from_iter([("file".to_owned(), place.clone())]).into();
         }

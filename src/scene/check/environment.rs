@@ -1,15 +1,13 @@
 //! Checks the environment and the ground.
 
-use super::table::Table;
 use crate::scene::Warnings;
+use crate::scene::keys::Table;
 use crate::{Light, ModelLights, Result, Scene};
 
 impl Scene {
     pub(super) fn check_environment(&self, warnings: &mut Warnings) -> Result<()> {
         if let Some(environment) = &self.environment {
-            let table = Table { name: &|| "environment".to_owned() };
-            table.not_negative("intensity", environment.intensity)?;
-            table.finite("rotation", &[environment.rotation])?;
+            environment.check_keys(&Table { name: &|| "environment".to_owned() })?;
             if environment.occlusion && environment.intensity == 0.0 {
                 warnings.add(|| {
                     "`environment.occlusion` is ignored, because `environment.intensity` is 0; raise that, or \
@@ -19,9 +17,7 @@ impl Scene {
             }
         }
         let Some(ground) = &self.ground else { return Ok(()) };
-        let table = Table { name: &|| "ground".to_owned() };
-        table.finite("height", ground.height.as_slice())?;
-        table.fraction("opacity", ground.opacity)?;
+        ground.check_keys(&Table { name: &|| "ground".to_owned() })?;
         if !self.occludes_environment()
             && !self.has_self_shadow()
             && !self.lights.iter().any(Light::casts_shadows)

@@ -1,8 +1,8 @@
 //! Checks the fog and the volumes.
 
-use super::table::Table;
+use crate::scene::keys::Table;
 use crate::scene::{Named, Warnings};
-use crate::{Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Noise, Result, Scene};
+use crate::{Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Result, Scene};
 
 impl Scene {
     pub(super) fn check_fog(&self, warnings: &mut Warnings) -> Result<()> {
@@ -16,17 +16,8 @@ impl Scene {
     }
 
     fn check_world_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
-        table.color("color", fog.color)?;
+        fog.check_keys(&table)?;
         table.warn_of_bytes("color", Some(fog.color), warnings);
-        table.finite("start", &[fog.start])?;
-        table.finite("end", &[fog.end])?;
-        table.not_negative("density", fog.density)?;
-        table.finite("height", &[fog.height])?;
-        table.finite("falloff", &[fog.falloff])?;
-        table.not_negative("scatter", fog.scatter)?;
-        table.number("anisotropy", fog.anisotropy, "above -1 and below 1", |g| g.abs() < 1.0)?;
-
-        fog.noise.iter().try_for_each(|noise| check_noise(noise, &table))?;
 
         let (is_lit, mode, stage) =
             (fog.scatter > 0.0 && fog.mode != FogMode::None, fog.mode.name(), fog.stage.name());
@@ -69,13 +60,8 @@ impl Scene {
 }
 
 fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Result<()> {
-    table.not_negative("density", volume.density)?;
-    table.color("color", volume.color)?;
+    volume.check_keys(&table)?;
     table.warn_of_bytes("color", Some(volume.color), warnings);
-    table.finite("position", &volume.position)?;
-    table.finite("rotation", &volume.rotation)?;
-    table.finite("scale", &volume.scale)?;
-    table.fraction("softness", volume.softness)?;
     table.require(
         volume.name_of_map.is_none(),
         "density_map",
@@ -84,11 +70,5 @@ fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Re
     if volume.density_map.as_ref().is_some_and(|map| map.0.peak == 0.0) {
         warnings.add(|| format!("`{}` is 0 in every cell, so the volume is empty", table.key("density_map")));
     }
-    volume.noise.iter().try_for_each(|noise| check_noise(noise, &table))
-}
-
-fn check_noise(noise: &Noise, table: &Table) -> Result<()> {
-    table.fraction("noise.amount", noise.amount)?;
-    table.positive("noise.scale", noise.scale)?;
-    table.finite("noise.wind", &noise.wind)
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Checks the lights.
 
-use super::table::Table;
+use crate::scene::keys::Table;
 use crate::scene::{Warnings, limits};
 use crate::{Light, LightKind, Result, Scene};
 
@@ -28,36 +28,22 @@ impl Scene {
 }
 
 fn check_light(light: &Light, table: Table, warnings: &mut Warnings) -> Result<()> {
-    table.finite("direction", &light.direction)?;
-    table.finite("position", &light.position)?;
+    light.check_keys(&table)?;
     table.require(
         light.kind == LightKind::Point || light.direction != [0.0; 3],
         "direction",
         "must not be zero",
     )?;
-    table.positive("range", light.range)?;
-    light.attenuation.iter().flatten().try_for_each(|&term| table.not_negative("attenuation", term))?;
     table.require(
         light.attenuation != Some([0.0; 3]),
         "attenuation",
         "must not be all 0; [1, 0, 0] does not fade",
     )?;
-    table.not_negative("falloff", light.falloff)?;
-    table.number(
-        "outer_angle",
-        light.outer_angle,
-        "above 0 and at most 90 degrees from the axis",
-        |angle| angle > 0.0 && angle <= 90.0,
-    )?;
     let rule = format_args!("from 0 to `outer_angle`, which is {}", light.outer_angle);
     table
         .number("inner_angle", light.inner_angle, rule, |angle| (0.0..=light.outer_angle).contains(&angle))?;
-    table.color("color", light.color)?;
     // A lamp has to be bright to reach far.
     table.warn_of_bytes("color", (light.kind == LightKind::Directional).then_some(light.color), warnings);
-    table.color("specular", light.specular)?;
-    table.not_negative("intensity", light.intensity)?;
-    table.not_negative("radius", light.radius)?;
     table.number("radius", light.radius, "at most 45 degrees for a directional light", |radius| {
         radius <= 45.0 || light.kind != LightKind::Directional
     })

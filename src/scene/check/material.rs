@@ -1,8 +1,8 @@
 //! Checks materials and their textures.
 
-use super::table::Table;
+use crate::scene::keys::Table;
 use crate::scene::{Warnings, limits, suggestion};
-use crate::{Blend, BlendFactor, BlendOp, ColorSpace, Error, FogRule, Material, Result, Scene, Texture};
+use crate::{Blend, BlendFactor, BlendOp, Error, FogRule, Material, Result, Scene, Texture};
 
 impl Scene {
     pub(super) fn check_material(
@@ -11,35 +11,8 @@ impl Scene {
         table: Table,
         warnings: &mut Warnings,
     ) -> Result<()> {
-        table.color("color", material.color)?;
+        material.check_keys(&table)?;
         table.warn_of_bytes("color", material.color, warnings);
-        table.color("ambient", material.ambient)?;
-        table.color("specular", material.specular)?;
-        table.color("emissive", material.emissive)?;
-        table.not_negative("shininess", material.shininess)?;
-        table.fraction("metallic", material.metallic)?;
-        table.fraction("roughness", material.roughness)?;
-        table.fraction("transmission", material.transmission)?;
-        table.fraction("clearcoat", material.clearcoat)?;
-        table.fraction("clearcoat_roughness", material.clearcoat_roughness)?;
-        table.fraction("sheen_roughness", material.sheen_roughness)?;
-        table.fraction("iridescence", material.iridescence)?;
-        table.fraction("anisotropy", material.anisotropy)?;
-        table.number("ior", material.ior, "1 or more", |ior| ior >= 1.0)?;
-        table.not_negative("thickness", material.thickness)?;
-        table.positive(
-            "attenuation_distance",
-            material.attenuation_distance.filter(|&it| it != f32::INFINITY),
-        )?;
-        for (key, color) in
-            [("attenuation_color", material.attenuation_color), ("sheen_color", material.sheen_color)]
-        {
-            table.color(key, color)?;
-            table.fraction(key, color.map(|color| color.resolve(ColorSpace::Gamma).max_element()))?;
-        }
-        table.fraction("alpha_cutoff", material.alpha_cutoff)?;
-        table.not_negative("soft", material.soft)?;
-        table.finite("depth_bias", material.depth_bias.as_slice())?;
         table.at_most("stages", material.stages.len(), limits::TEXTURE_STAGES, "stages")?;
         for (key, texture) in material.textures() {
             self.check_texture(texture, Table { name: &|| table.key(key) })?;

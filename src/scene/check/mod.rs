@@ -7,16 +7,13 @@ mod lights;
 mod material;
 mod slips;
 mod sprites;
-mod table;
 
 use glam::{Vec3A, Vec4};
 
-pub(crate) use table::is_usable;
-
+use super::keys::{Table, typed};
 use super::limits::{self, MAGNITUDE};
 use super::{Camera, ColorSpace, MaterialId, Object, Scene, Target, ToneMap, Warnings, suggestion};
 use crate::Result;
-use table::{Table, typed};
 
 impl Scene {
     /// Fails, naming the key, if the scene cannot be drawn. Otherwise returns a warning for each
@@ -40,9 +37,8 @@ impl Scene {
         let mut warnings = Warnings::default();
         let top = Table { name: &String::new };
         top.samples(self.samples)?;
-        top.color("background", self.background)?;
+        self.check_keys(&top)?;
         top.warn_of_bytes("background", self.background, &mut warnings);
-        top.color("ambient", self.ambient)?;
         top.warn_of_bytes("ambient", Some(self.ambient), &mut warnings);
         top.at_most("light", self.lights.len(), limits::LIGHTS, "lights")?;
         top.at_most("fog_volume", self.fog_volumes.len(), limits::FOG_VOLUMES, "volumes")?;
@@ -55,7 +51,6 @@ impl Scene {
             });
         }
 
-        top.not_negative("exposure", self.exposure)?;
         self.check_environment(&mut warnings)?;
         top.positive("backdrop.depth_scale", self.backdrop.as_ref().map(|backdrop| backdrop.depth_scale))?;
         if self.backdrop.is_some() && self.shows_environment() {
@@ -128,7 +123,8 @@ impl Scene {
         table.require(is_known, "material", "was removed or belongs to another scene")
     }
 
-    /// Runs for every object in every frame, so the sound case takes one branch.
+    /// This runs for every object in every frame, so a valid object takes one branch. The condition must cover
+    /// every key of [`Object`].
     #[inline]
     pub(crate) fn check_object(&self, index: usize, tally: &mut Tally) -> Result<()> {
         let object = &self.objects[index];
@@ -160,15 +156,11 @@ impl Scene {
     #[cold]
     fn explain_object(&self, object: &Object, tally: &Tally, table: Table) -> Result<()> {
         table.finite("position", &object.position)?;
-        table.finite("rotation", &object.rotation)?;
         table.finite("scale", &object.scale)?;
-        table.finite("spin", &object.spin)?;
-        table.finite("orbit", &object.orbit)?;
-        table.finite("grid.step", &object.grid.step)?;
+        object.check_keys(&table)?;
         let too_many = format_args!("takes the scene past the limit of {} instances", limits::INSTANCES);
         let key = if object.grid.copies() > 1 { "grid.count" } else { "mesh" };
         table.require(tally.instances <= limits::INSTANCES, key, too_many)?;
-        table.color("tint", object.tint)?;
         if let Some(name) = object.variant.as_ref().filter(|_| object.variant_index().is_none()) {
             let names = || object.mesh.variants();
             let problem = match names().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ") {
@@ -180,9 +172,6 @@ impl Scene {
             };
             table.require(false, "variant", problem)?;
         }
-        table.not_negative("point_size", object.point_size)?;
-        table.finite("animation_speed", &[object.animation_speed])?;
-        table.finite("animation_offset", &[object.animation_offset])?;
         if let Some(choice) = object.animation.as_ref().filter(|_| object.clip().is_none()) {
             table.require(
                 false,
@@ -215,16 +204,6 @@ pub(crate) struct Tally {
 }
 
 fn check_camera(camera: &Camera, table: Table) -> Result<()> {
-    table.finite("position", &camera.position)?;
-    table.finite("target", &camera.target)?;
-    table.finite("up", &camera.up)?;
-    table.finite("orbit", &camera.orbit)?;
-    table.number("fov", camera.fov, "above 0.0001 and below 180 degrees", |fov| fov > 1e-4 && fov < 180.0)?;
-    table.positive("orthographic", camera.orthographic)?;
-    table.finite("azimuth", camera.azimuth.as_slice())?;
-    table.number("elevation", camera.elevation.unwrap_or(0.0), "from -90 to 90 degrees", |angle| {
-        angle.abs() <= 90.0
-    })?;
     if let Some(intrinsics @ [fx, fy, cx, cy]) = camera.intrinsics {
         let is_sound = [fx, fy].iter().all(|focal| (1e-3..=1e9).contains(focal))
             && [cx, cy].iter().all(|it| it.abs() <= 1e6);
@@ -232,8 +211,7 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
             format_args!("must be [fx, fy, cx, cy] in pixels, with fx and fy above 0, not {intrinsics:?}");
         table.require(is_sound, "intrinsics", problem)?;
     }
-    table.finite("near", &[camera.near])?;
-    table.finite("far", &[camera.far])?;
+    camera.check_keys(&table)?;
     table.positive("near", Some(camera.near).filter(|_| camera.orthographic.is_none()))?;
     if camera.near >= camera.far {
         let [near, far] = [camera.near, camera.far].map(typed);

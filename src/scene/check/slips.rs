@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::table::{BYTE_LEVEL, Table};
+use crate::scene::keys::{BYTE_LEVEL, Table};
 use crate::scene::{Fade, Origin, Part, Warnings, patterns};
 use crate::{Color, ColorSpace, Emitter, Material, MaterialId, Object, Scene};
 

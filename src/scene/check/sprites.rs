@@ -1,6 +1,6 @@
 //! Checks emitters and sprite batches.
 
-use super::table::{Table, is_usable};
+use crate::scene::keys::{Table, is_usable};
 use crate::scene::limits::{self, MAGNITUDE};
 use crate::scene::{SpriteLimits, Warnings};
 use crate::{Emitter, Result, Scene};
@@ -30,18 +30,11 @@ impl Scene {
     }
 
     fn check_emitter(&self, emitter: &Emitter, table: Table, warnings: &mut Warnings) -> Result<()> {
-        table.positive("lifetime", emitter.lifetime)?;
+        emitter.check_keys(&table)?;
         table.finite("position", &emitter.position)?;
-        emitter.extent.iter().try_for_each(|&side| table.not_negative("extent", side))?;
-        table.finite("velocity", &emitter.velocity)?;
-        table.not_negative("spread", emitter.spread)?;
-        table.finite("acceleration", &emitter.acceleration)?;
-        table.finite("spin", &[emitter.spin])?;
         table.require(!emitter.size.is_empty(), "size", "must have one number or more")?;
-        emitter.size.iter().try_for_each(|&size| table.not_negative("size", size))?;
         table.require(!emitter.color.is_empty(), "color", "must have one colour or more")?;
         for &color in &emitter.color {
-            table.color("color", color)?;
             table.warn_of_bytes("color", Some(color), warnings);
         }
         let bounds = emitter.limits(self.color_space).bounds;

@@ -3,9 +3,10 @@
 use egui::Ui;
 
 use super::plot;
+use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::scene::{Origin, limits};
-use crate::{Camera, ColorSpace, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
+use crate::{Camera, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
 
 #[derive(Default)]
 pub(super) struct FogTab {
@@ -22,12 +23,13 @@ impl FogTab {
         let before = scene.fog.clone().unwrap_or_else(fitted);
         let mut fog = before.clone();
 
-        set(&mut fog.mode, row(ui, "mode", "How fog thickens with distance").choice(before.mode));
+        let rows = Rows { space: scene.color_space, length: reach };
+        rows.only(ui, &mut fog, Fog::KEYS, &["mode"]);
         widgets::formula(ui, visibility(fog.mode));
         if plot::show(ui, scene, camera, time, reach).clicked() {
             self.reach = None;
         }
-        settings(ui, &mut fog, scene, reach);
+        settings(ui, &mut fog, scene, rows);
         // Only a medium with a density at each pixel can be lit. Whatever was clicked last wins.
         if (fog.mode, fog.stage) != (before.mode, before.stage) && !can_scatter(&fog, scene) {
             (fog.scatter, fog.noise) = (0.0, None);
@@ -37,10 +39,7 @@ impl FogTab {
         }
 
         ui.add_space(6.0);
-        let space = scene.color_space;
-        widgets::list(ui, "Volume", &mut scene.fog_volumes, |ui, volume| {
-            edit_volume(ui, volume, space, reach)
-        });
+        widgets::list(ui, "Volume", &mut scene.fog_volumes, |ui, volume| edit_volume(ui, volume, rows));
         let allowed = scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel)
             && scene.fog_volumes.len() < limits::FOG_VOLUMES;
         let button = ui.add_enabled(allowed, egui::Button::new("Add a volume"));
@@ -85,76 +84,34 @@ fn reach(scene: &Scene, camera: &Camera) -> f32 {
             .unwrap_or(10.0)
 }
 
-fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, reach: f32) {
-    let Fog {
-        mode, color, start, end, density, height, falloff, distance, stage, scatter, anisotropy, ..
-    } = *fog;
+fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, rows: Rows) {
+    let (mode, stage) = (fog.mode, fog.stage);
     if mode == FogMode::None && scene.fog_volumes.is_empty() {
         return;
     }
-    if mode != FogMode::None {
-        set(
-            &mut fog.color,
-            row(ui, "color", "The colour that far things take").color(color, scene.color_space),
-        );
-    }
-    if mode == FogMode::Linear {
-        set(&mut fog.start, row(ui, "start", "Where the fog begins").slider(start, 0.0..=reach));
-        set(&mut fog.end, row(ui, "end", "Where the fog is full").slider(end, 0.0..=reach));
-    } else if mode != FogMode::None {
-        set(
-            &mut fog.density,
-            row(ui, "density", "Thickness per unit of length").log_slider(density, 100.0 / reach),
-        );
-    }
-    if mode == FogMode::Height {
-        let hint = "The level at which the fog has the density above";
-        set(&mut fog.height, row(ui, "height", hint).slider(height, -reach / 4.0..=reach / 4.0));
-        set(
-            &mut fog.falloff,
-            row(ui, "falloff", "How quickly the fog thins upward").log_slider(falloff, 200.0 / reach),
-        );
-    }
-    let hint =
-        "Range is from the eye. Depth is along the view axis, so things leave the fog as the camera turns";
-    set(&mut fog.distance, row(ui, "distance", hint).choice(distance));
-    let hint =
-        "Fog is computed for each pixel, for each vertex, or mixed into the vertex colour before texturing";
-    set(&mut fog.stage, row(ui, "stage", hint).choice(stage));
+    rows.rest(
+        ui,
+        fog,
+        Fog::KEYS,
+        mode,
+        &["mode", "distance", "stage", "scatter", "anisotropy", "self_shadow"],
+    );
+    rows.only(ui, fog, Fog::KEYS, &["distance", "stage"]);
     ui.add_enabled_ui(can_scatter(fog, scene), |ui| {
-        let hint = "How strongly the lights light the fog: halos, cones and shafts";
-        set(&mut fog.scatter, row(ui, "scatter", hint).log_slider(scatter, 5.0));
-        let hint = "Above 0, lit fog glows toward a light; below 0, away from it";
-        set(&mut fog.anisotropy, row(ui, "anisotropy", hint).slider(anisotropy, -0.95..=0.95));
+        rows.only(ui, fog, Fog::KEYS, &["scatter", "anisotropy"])
     })
     .response
     .on_disabled_hover_text("Lit fog needs the exp or height mode, or a volume, at the pixel stage");
     if mode == FogMode::Height || !scene.fog_volumes.is_empty() {
-        let hint = "Whether volumes and height fog dim the light, and so cast shadows";
-        let change = row(ui, "self_shadow", hint).switch(fog.self_shadow);
-        set(&mut fog.self_shadow, change);
+        rows.only(ui, fog, Fog::KEYS, &["self_shadow"]);
     }
     if fog.is_medium() && stage == FogStage::Pixel {
-        edit_noise(ui, &mut fog.noise, reach / 20.0);
+        edit_noise(ui, &mut fog.noise, Rows { length: rows.length / 20.0, ..rows });
     }
 }
 
-fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f32) {
-    let FogVolume { shape, density, color, position, rotation, scale, softness, .. } = *volume;
-    set(&mut volume.shape, row(ui, "shape", "Sized like the mesh of that name").choice(shape));
-    set(&mut volume.color, row(ui, "color", "The colour of this body of fog").color(color, space));
-    set(
-        &mut volume.density,
-        row(ui, "density", "Thickness per unit of length").log_slider(density, 400.0 / reach),
-    );
-    set(
-        &mut volume.position,
-        row(ui, "position", "Where the volume's centre is").vector(position, reach / 500.0),
-    );
-    set(&mut volume.rotation, row(ui, "rotation", "Degrees about X, then Y, then Z").vector(rotation, 0.5));
-    set(&mut volume.scale, row(ui, "scale", "The size along each axis").vector(scale, reach / 500.0));
-    let hint = "The share of the way in from its edge over which the density rises";
-    set(&mut volume.softness, row(ui, "softness", hint).slider(softness, 0.0..=1.0));
+fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
+    rows.rest(ui, volume, FogVolume::KEYS, (), &[]);
     if volume.density_map.as_ref().is_none_or(|map| matches!(map.0.origin, Origin::BuiltIn(_))) {
         let is_cloud = row(ui, "cloud", "Gives it the built-in cloud as its density map")
             .switch(volume.density_map.is_some());
@@ -163,25 +120,15 @@ fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, space: ColorSpace, reach: f3
             (volume.density_map, volume.shape) = (is_cloud.then(DensityMap::cloud), VolumeShape::Box);
         }
     }
-    edit_noise(ui, &mut volume.noise, scale.into_iter().map(f32::abs).fold(1e-6, f32::max) / 5.0);
+    let length = volume.scale.into_iter().map(f32::abs).fold(1e-6, f32::max) / 5.0;
+    edit_noise(ui, &mut volume.noise, Rows { length, ..rows });
 }
 
-/// `fitting_scale` is what new noise gets.
-fn edit_noise(ui: &mut Ui, noise: &mut Option<Noise>, fitting_scale: f32) {
+/// New noise gets `rows.length` as its scale.
+fn edit_noise(ui: &mut Ui, noise: &mut Option<Noise>, rows: Rows) {
     let is_on = row(ui, "noise", "Breaks the fog into wisps").switch(noise.is_some());
-    set(noise, is_on.map(|is_on| is_on.then(|| Noise::default().with_amount(0.8).with_scale(fitting_scale))));
-    let Some(noise) = noise else { return };
-    let Noise { amount, scale, wind, seed, .. } = *noise;
-    set(
-        &mut noise.amount,
-        row(ui, "  amount", "How far the density strays from its mean").slider(amount, 0.0..=1.0),
-    );
-    let change = row(ui, "  scale", "The width of the largest wisps").log_slider(scale, 10.0 * fitting_scale);
-    set(&mut noise.scale, change.filter(|&scale| scale > 0.0));
-    set(
-        &mut noise.wind,
-        row(ui, "  wind", "How far the wisps move in a second").vector(wind, fitting_scale / 200.0),
-    );
-    let change = row(ui, "  seed", "Another number gives other wisps").vector([seed as f32], 0.1);
-    set(&mut noise.seed, change.map(|[seed]| seed.round() as u32));
+    set(noise, is_on.map(|is_on| is_on.then(|| Noise::default().with_amount(0.8).with_scale(rows.length))));
+    if let Some(noise) = noise {
+        rows.rest(ui, noise, Noise::KEYS, (), &[]);
+    }
 }

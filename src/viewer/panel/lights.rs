@@ -3,20 +3,21 @@
 use egui::Ui;
 use glam::Vec3;
 
+use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::scene::limits;
-use crate::{Camera, ColorSpace, Light, LightKind, Scene};
+use crate::{Camera, Light, LightKind, Scene};
 
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
-    let (space, distance) = (scene.color_space, camera.target_distance());
-    let ambient = row(ui, "ambient", "Light that comes from everywhere").color(scene.ambient, space);
-    set(&mut scene.ambient, ambient);
+    let distance = camera.target_distance();
+    let rows = Rows { space: scene.color_space, length: distance };
+    rows.only(ui, scene, Scene::KEYS, &["ambient"]);
     if scene.objects.iter().any(|object| !object.mesh.0.lights.is_empty()) {
         ui.weak("A model brings lights of its own, which are not listed.");
     } else if scene.lights.is_empty() && scene.environment.is_none() {
         ui.weak("With no light listed, a white one shines from over the camera's shoulder.");
     }
-    widgets::list(ui, "Light", &mut scene.lights, |ui, light| edit(ui, light, space, distance));
+    widgets::list(ui, "Light", &mut scene.lights, |ui, light| edit(ui, light, rows));
     if ui.add_enabled(scene.lights.len() < limits::LIGHTS, egui::Button::new("Add a light")).clicked() {
         // Aimed at what the camera looks at, so that it shows at once, whichever kind it becomes.
         let axes = camera.pose(time).1;
@@ -25,27 +26,19 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
         light.move_to(camera.ends().1 + (toward_light * distance / 2.0).as_dvec3());
         scene.lights.push(light);
     }
-    super::environment::show(ui, scene, distance);
+    super::environment::show(ui, scene, rows);
 }
 
-fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
+/// The keys whose rows are made by hand, because their ranges or defaults depend on other keys.
+const BY_HAND: &[&str] =
+    &["specular", "intensity", "direction", "radius", "range", "attenuation", "inner_angle", "outer_angle"];
+
+fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     let Light {
-        kind,
-        direction,
-        position,
-        range,
-        inner_angle,
-        outer_angle,
-        color,
-        intensity,
-        specular,
-        shadows,
-        tinted_shadows,
-        radius,
-        ..
+        kind, direction, range, inner_angle, outer_angle, color, intensity, specular, radius, ..
     } = *light;
-    set(&mut light.kind, row(ui, "kind", "The shape of the beam").choice(kind));
-    set(&mut light.color, row(ui, "color", "The colour of the light").color(color, space));
+    let Rows { space, length: distance } = rows;
+    rows.only(ui, light, Light::KEYS, &["kind", "color"]);
     set(
         &mut light.specular,
         row(ui, "specular", "The colour of its highlights").color(specular.unwrap_or(color), space),
@@ -55,9 +48,7 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
     if kind != LightKind::Point {
         set(&mut light.direction, edit_direction(ui, direction.into()));
     }
-    set(&mut light.shadows, row(ui, "shadows", "Whether opaque surfaces block the light").switch(shadows));
-    let hint = "Whether blended surfaces, glass and particles dim and colour the light";
-    set(&mut light.tinted_shadows, row(ui, "tinted_shadows", hint).switch(tinted_shadows));
+    rows.rest(ui, light, Light::KEYS, kind, &[&["kind", "color"], BY_HAND].concat());
     if light.casts_shadows() {
         let (hint, most) = match kind {
             LightKind::Directional => ("Softens shadows: half the sun's angle, in degrees", 15.0),
@@ -66,10 +57,6 @@ fn edit(ui: &mut Ui, light: &mut Light, space: ColorSpace, distance: f32) {
         set(&mut light.radius, row(ui, "radius", hint).slider(radius, 0.0..=most));
     }
     if kind != LightKind::Directional {
-        set(
-            &mut light.position,
-            row(ui, "position", "Where the light is").vector(position, distance / 200.0),
-        );
         let hint = "Where the light has faded out; 0 for nowhere";
         let range = row(ui, "range", hint).slider(range.unwrap_or(0.0), 0.0..=distance * 4.0);
         set(&mut light.range, range.map(|range| (range > 0.0).then_some(range)));

@@ -3,9 +3,11 @@
 use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
+use super::rows::Rows;
 use super::textures;
 use super::widgets::{self, row, set};
-use crate::scene::{Named, Origin, Part, Surface, formula};
+use crate::scene::keys::Key;
+use crate::scene::{Named, Need, Origin, Part, Surface, formula};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Object, Scene, Shading,
 };
@@ -85,12 +87,8 @@ impl MaterialsTab {
 
         let (before, own) = entry.layers(scene);
         let (mut material, surface) = (before.clone(), before.over(&own));
-        edit_blending(ui, &mut material, &surface, scene.color_space);
-        edit_shading(ui, &mut material, &surface, scene.color_space);
-        if surface.shading == Shading::Pbr {
-            super::physical::show(ui, &mut material, &surface, scene.color_space, distance);
-        }
-        edit_depth(ui, &mut material, &surface, distance);
+        let rows = Rows { space: scene.color_space, length: distance };
+        edit(ui, &mut material, &surface, rows);
         textures::show(ui, &mut material);
         if material != before {
             match entry.id.and_then(|id| scene.material_mut(id)) {
@@ -106,7 +104,6 @@ impl MaterialsTab {
         }
         if let Some(object) = scene.objects.get_mut(entry.first_user) {
             widgets::heading(ui, "Its first object");
-            let Object { billboard, tint, .. } = *object;
             if object.mesh.variants().next().is_some() {
                 let names = object.mesh.variants().map(|name| (Some(name.to_owned()), name));
                 let choices = [(None, "usual")].into_iter().chain(names);
@@ -114,11 +111,7 @@ impl MaterialsTab {
                     .among(object.variant.clone(), choices);
                 set(&mut object.variant, chosen);
             }
-            set(&mut object.billboard, row(ui, "billboard", "How it turns to the view").choice(billboard));
-            set(
-                &mut object.tint,
-                row(ui, "tint", "Multiplies the material's colour").color(tint, scene.color_space),
-            );
+            rows.only(ui, object, Object::KEYS, &["billboard", "tint"]);
         }
     }
 }
@@ -144,8 +137,64 @@ fn entries(scene: &Scene) -> Vec<Entry> {
     entries.take(MOST_LISTED).collect()
 }
 
-fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
-    set(&mut material.color, row(ui, "color", "Multiplies the texture").color(surface.color, space));
+/// The groups of rows on the tab.
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Color,
+    /// Its row is made by hand, in [`edit_blend`].
+    Blend,
+    Fog,
+    Surface,
+    Layers,
+    Depth,
+}
+
+fn section_of(key: &Key<Material, Shading, Need>) -> Section {
+    match key.name {
+        "color" => Section::Color,
+        "blend" => Section::Blend,
+        "fog" => Section::Fog,
+        "depth_test" | "depth_write" | "depth_bias" | "soft" => Section::Depth,
+        "metallic" | "roughness" => Section::Surface,
+        _ if key.used_by == Some(&[Shading::Pbr]) => Section::Layers,
+        _ => Section::Surface,
+    }
+}
+
+/// The rows show the values in effect on `surface`, and a change sets the key in `material`.
+fn edit(ui: &mut Ui, material: &mut Material, surface: &Surface, rows: Rows) {
+    let mut values = surface.values();
+    values.alpha_cutoff.get_or_insert(0.0);
+    values.soft.take_if(|_| surface.is_opaque());
+    let show = |ui: &mut Ui, material: &mut Material, section| {
+        for key in Material::KEYS.iter().filter(|key| section_of(key) == section) {
+            if key.is_used_by(&surface.shading)
+                && key.needs.iter().all(|need| (need.is_met)(surface))
+                && let Some(value) = rows.edit(ui, key, &values)
+            {
+                (key.set)(material, value);
+            }
+        }
+    };
+    show(ui, material, Section::Color);
+    edit_blend(ui, material, surface, rows.space);
+    show(ui, material, Section::Fog);
+    if surface.transmits {
+        ui.weak("Its `transmission` makes this glass, which tints what lies behind it.");
+    } else {
+        widgets::formula(ui, &formula::blend(surface.blend, surface.fog));
+        ui.weak(formula::LEGEND);
+    }
+    widgets::heading(ui, "Surface");
+    show(ui, material, Section::Surface);
+    if surface.shading == Shading::Pbr {
+        let header = egui::CollapsingHeader::new("Glass and layers").default_open(surface.transmits);
+        header.show_unindented(ui, |ui| show(ui, material, Section::Layers));
+    }
+    show(ui, material, Section::Depth);
+}
+
+fn edit_blend(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
     set(
         &mut material.color,
         row(ui, "alpha", "How much it covers: a in the formulas").alpha(surface.color, space),
@@ -158,15 +207,6 @@ fn edit_blending(ui: &mut Ui, material: &mut Material, surface: &Surface, space:
     if let Blend::Equation(before) = surface.blend {
         let equation = edit_equation(ui, before, space);
         set(&mut material.blend, (equation != before).then_some(Blend::Equation(equation)));
-    }
-    let hint =
-        "Auto makes any blend vanish in fog. Classic fogs the colour and then blends it, as Direct3D does";
-    set(&mut material.fog, row(ui, "fog", hint).choice(surface.fog));
-    if surface.transmits {
-        ui.weak("Its `transmission` makes this glass, which tints what lies behind it.");
-    } else {
-        widgets::formula(ui, &formula::blend(surface.blend, surface.fog));
-        ui.weak(formula::LEGEND);
     }
 }
 
@@ -213,57 +253,4 @@ fn edit_equation(ui: &mut Ui, before: Equation, space: ColorSpace) -> Equation {
         set(&mut equation.alpha_dst, row(ui, "alpha_dst", "Multiplies the alpha behind").menu(dst));
     });
     equation
-}
-
-fn edit_shading(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
-    widgets::heading(ui, "Surface");
-    set(&mut material.shading, row(ui, "shading", "How the surface answers light").choice(surface.shading));
-    if matches!(surface.shading, Shading::Phong | Shading::Direct3d9) {
-        set(
-            &mut material.specular,
-            row(ui, "specular", "The colour of the highlight").color(surface.specular, space),
-        );
-        set(
-            &mut material.shininess,
-            row(ui, "shininess", "The higher, the tighter the highlight")
-                .log_slider(surface.shininess, 500.0),
-        );
-    }
-    if surface.shading == Shading::Pbr {
-        set(
-            &mut material.metallic,
-            row(ui, "metallic", "0 for paint, 1 for metal").slider(surface.metallic, 0.0..=1.0),
-        );
-        set(
-            &mut material.roughness,
-            row(ui, "roughness", "0 for polished, 1 for matt").slider(surface.roughness, 0.0..=1.0),
-        );
-    }
-    if surface.shading != Shading::Unlit {
-        set(
-            &mut material.emissive,
-            row(ui, "emissive", "Light that the surface gives off").color(surface.emissive, space),
-        );
-    }
-    set(&mut material.cull, row(ui, "cull", "Which faces are left out").choice(surface.cull));
-    let hint = "Fragments with a lower alpha are discarded";
-    set(
-        &mut material.alpha_cutoff,
-        row(ui, "alpha_cutoff", hint).slider(surface.alpha_cutoff.unwrap_or(0.0), 0.0..=1.0),
-    );
-}
-
-fn edit_depth(ui: &mut Ui, material: &mut Material, surface: &Surface, distance: f32) {
-    set(
-        &mut material.depth_test,
-        row(ui, "depth_test", "Whether nearer surfaces hide this one").switch(surface.depth_test),
-    );
-    let hint = "Whether this surface hides what is drawn behind it later";
-    set(&mut material.depth_write, row(ui, "depth_write", hint).switch(surface.depth_write));
-    let hint = "It is drawn as if this much nearer the eye";
-    set(&mut material.depth_bias, row(ui, "depth_bias", hint).log_slider(surface.depth_bias, distance / 4.0));
-    if !surface.is_opaque() {
-        let hint = "It fades out over this depth in front of an opaque surface";
-        set(&mut material.soft, row(ui, "soft", hint).slider(surface.soft, 0.0..=distance / 4.0));
-    }
 }

@@ -9,9 +9,9 @@ mod lights;
 mod materials;
 mod model;
 mod particles;
-mod physical;
 mod picture;
 mod plot;
+mod rows;
 mod status;
 mod style;
 #[cfg(test)]

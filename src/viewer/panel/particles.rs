@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::{Camera, ColorSpace, Emitter, Scene};
 
@@ -22,43 +23,10 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera) {
 }
 
 fn edit(ui: &mut Ui, emitter: &mut Emitter, space: ColorSpace, distance: f32) {
-    let Emitter { count, lifetime, position, extent, velocity, spread, acceleration, spin, seed, .. } =
-        *emitter;
-    let (whole, step) = (|number: f32| number.round() as u32, distance / 200.0);
-    set(
-        &mut emitter.count,
-        row(ui, "count", "How many are alive at any moment").log_slider(count as f32, 10_000.0).map(whole),
-    );
-    set(
-        &mut emitter.lifetime,
-        row(ui, "lifetime", "How long each one lives, in seconds").slider(lifetime, 0.1..=10.0),
-    );
-    set(
-        &mut emitter.position,
-        row(ui, "position", "The centre of the box in which they are born").vector(position, step),
-    );
-    let sides = row(ui, "extent", "The sides of that box").vector(extent, step);
-    set(&mut emitter.extent, sides.map(|sides| sides.map(|side| side.max(0.0))));
-    set(
-        &mut emitter.velocity,
-        row(ui, "velocity", "How fast, and which way, they move at birth").vector(velocity, step),
-    );
-    set(
-        &mut emitter.spread,
-        row(ui, "spread", "Adds a random velocity of at most this").log_slider(spread, distance),
-    );
-    set(
-        &mut emitter.acceleration,
-        row(ui, "acceleration", "Gravity, lift or wind").vector(acceleration, step),
-    );
-    set(
-        &mut emitter.spin,
-        row(ui, "spin", "How fast they turn at most, in degrees a second").slider(spin, 0.0..=360.0),
-    );
-    set(
-        &mut emitter.seed,
-        row(ui, "seed", "Another gives other random numbers").slider(seed as f32, 0.0..=100.0).map(whole),
-    );
+    let hint = "The centre of the box in which the particles are born";
+    let position = row(ui, "position", hint).vector(emitter.position, distance / 200.0);
+    set(&mut emitter.position, position);
+    Rows { space, length: distance }.rest(ui, emitter, Emitter::KEYS, (), &[]);
 
     widgets::heading(ui, "From birth to death");
     for (index, size) in emitter.size.iter_mut().enumerate() {

@@ -2,9 +2,24 @@
 
 use egui::Ui;
 
+use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::viewer::action::Action;
 use crate::{Camera, ColorSpace, Scene, Transparency};
+
+/// The scene's keys that have a row in a place of their own, or none. All others are listed under Output.
+const ELSEWHERE: &[&str] = &[
+    "transparency",
+    "samples",
+    "color_space",
+    "tone_map",
+    "background",
+    "background_tone_mapped",
+    "ambient",
+    "handedness",
+    "pixel_center",
+    "up",
+];
 
 /// Returns the camera if the user has changed it.
 pub(super) fn show(
@@ -13,11 +28,9 @@ pub(super) fn show(
     camera: &Camera,
     actions: &mut Vec<Action>,
 ) -> Option<Camera> {
-    let Scene { transparency, samples, color_space, tone_map, dither, handedness, pixel_center, .. } = *scene;
-    set(
-        &mut scene.transparency,
-        row(ui, "transparency", "The order of blended surfaces").choice(transparency),
-    );
+    let Scene { transparency, samples, color_space, .. } = *scene;
+    let rows = Rows { space: color_space, length: camera.target_distance() };
+    rows.only(ui, scene, Scene::KEYS, &["transparency"]);
     ui.weak(match transparency {
         Transparency::Exact => {
             "Every fragment of every sample is blended far to near, with its own blend and fog."
@@ -39,22 +52,11 @@ pub(super) fn show(
     );
 
     widgets::heading(ui, "Output");
-    let hint =
-        "Linear adds light as nature does. Gamma blends the stored values in 8 bits, as Direct3D 9 did";
-    set(&mut scene.color_space, row(ui, "color_space", hint).choice(color_space));
+    rows.only(ui, scene, Scene::KEYS, &["color_space"]);
     ui.add_enabled_ui(color_space == ColorSpace::Linear, |ui| {
-        set(
-            &mut scene.tone_map,
-            row(ui, "tone_map", "How light brighter than white is brought into range").choice(tone_map),
-        );
+        rows.only(ui, scene, Scene::KEYS, &["tone_map"])
     });
-    let exposure =
-        row(ui, "exposure", "Scales the colour before the tone map").log_slider(scene.exposure, 16.0);
-    set(&mut scene.exposure, exposure);
-    set(
-        &mut scene.dither,
-        row(ui, "dither", "Hides the steps between 8-bit values in smooth fog").switch(dither),
-    );
+    rows.rest(ui, scene, Scene::KEYS, (), ELSEWHERE);
     let background = scene.background_or_default();
     set(
         &mut scene.background,
@@ -82,16 +84,10 @@ pub(super) fn show(
             (focal.map_or([fx, fy], |it| it.map(|focal| focal.max(1.0))), centre.unwrap_or([cx, cy]));
         lens.intrinsics = Some([fx, fy, cx, cy]);
     } else if camera.orthographic.is_none() {
-        set(
-            &mut lens.fov,
-            row(ui, "fov", "The vertical field of view in degrees").slider(camera.fov, 5.0..=140.0),
-        );
+        rows.only(ui, &mut lens, Camera::KEYS, &["fov"]);
     }
-    set(&mut lens.orbit, row(ui, "orbit", "Degrees a second around the target").vector(camera.orbit, 0.2));
-    let hint = "Left is the Direct3D way: +Z points away, and clockwise faces are front faces";
-    set(&mut scene.handedness, row(ui, "handedness", hint).choice(handedness));
-    let hint = "Integer is the Direct3D 9 way, which moves the picture by half a pixel";
-    set(&mut scene.pixel_center, row(ui, "pixel_center", hint).choice(pixel_center));
+    rows.only(ui, &mut lens, Camera::KEYS, &["orbit"]);
+    rows.only(ui, scene, Scene::KEYS, &["handedness", "pixel_center"]);
     ui.horizontal(|ui| {
         actions
             .extend(ui.button("Frame the scene").on_hover_text("F").clicked().then_some(Action::FrameScene));

@@ -8,8 +8,7 @@ use crate::load::scene_file::read::BACKSLASHES;
 use crate::load::scene_file::tables::shapes::{NameOr, OneOrList};
 use crate::load::scene_file::tables::texture::TextureKey;
 use crate::load::scene_file::tables::{
-    BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
-    TargetTable,
+    BackdropTable, EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
 };
 use crate::scene::suggestion;
 use crate::{
@@ -19,20 +18,11 @@ use crate::{
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let mut scene = Scene::default();
-    scene.handedness = file.handedness.unwrap_or(scene.handedness);
-    scene.up = file.up;
-    scene.pixel_center = file.pixel_center.unwrap_or(scene.pixel_center);
-    scene.color_space = file.color_space.unwrap_or(scene.color_space);
-    scene.transparency = file.transparency.unwrap_or(scene.transparency);
-    scene.samples = file.samples.unwrap_or(scene.samples);
-    scene.tone_map = file.tone_map.unwrap_or(scene.tone_map);
-    scene.dither = file.dither.unwrap_or(scene.dither);
-    scene.background = file.background;
-    scene.background_tone_mapped = file.background_tone_mapped.unwrap_or(scene.background_tone_mapped);
-    scene.exposure = file.exposure.unwrap_or(scene.exposure);
-    scene.ambient =
-        file.ambient.unwrap_or(if file.environment.is_some() { Color::BLACK } else { scene.ambient });
-    scene.environment = file.environment.as_ref().map(environment);
+    if let Some(table) = &file.environment {
+        table.apply_to(scene.environment.insert(Environment::default()));
+        scene.ambient = Color::BLACK;
+    }
+    file.apply_to(&mut scene);
     scene.ground = file.ground;
     scene.camera = file.camera;
     scene.fog = file.fog;
@@ -101,18 +91,6 @@ fn backdrop(table: BackdropTable, assets: &mut Assets) -> Result<Backdrop> {
     Ok(backdrop.with_depth_scale(table.depth_scale.unwrap_or(1.0)))
 }
 
-/// Without its map.
-fn environment(table: &EnvironmentTable) -> Environment {
-    let usual = Environment::default();
-    Environment {
-        intensity: table.intensity.unwrap_or(usual.intensity),
-        rotation: table.rotation.unwrap_or(usual.rotation),
-        visible: table.visible.unwrap_or(usual.visible),
-        occlusion: table.occlusion.unwrap_or(usual.occlusion),
-        ..usual
-    }
-}
-
 fn environment_map(names: &[String], assets: &mut Assets) -> Result<EnvironmentMap> {
     let key = "environment.map".to_owned();
     if ![1, 6].contains(&names.len()) {
@@ -129,23 +107,12 @@ fn target((name, table): (String, TargetTable)) -> Target {
     Target { size: size.unwrap_or(usual.size), camera, background, samples, ..usual }
 }
 
-/// Without its material.
+/// The emitter without its material, which is added once the textures are loaded.
 fn emitter(table: &EmitterTable) -> Emitter {
-    let mut usual = Emitter::default();
-    usual.move_to(table.position.unwrap_or_default().into());
-    Emitter {
-        count: table.count.unwrap_or(usual.count),
-        lifetime: table.lifetime.unwrap_or(usual.lifetime),
-        extent: table.extent.unwrap_or(usual.extent),
-        velocity: table.velocity.unwrap_or(usual.velocity),
-        spread: table.spread.unwrap_or(usual.spread),
-        acceleration: table.acceleration.unwrap_or(usual.acceleration),
-        size: table.size.clone().map_or(usual.size, |sizes| sizes.0),
-        color: table.color.clone().map_or(usual.color, |colors| colors.0),
-        spin: table.spin.unwrap_or(usual.spin),
-        seed: table.seed.unwrap_or(usual.seed),
-        ..usual
-    }
+    let mut emitter = Emitter::default();
+    table.apply_to(&mut emitter);
+    emitter.move_to(table.position.unwrap_or_default().into());
+    emitter
 }
 
 struct Builder<'a> {
@@ -178,25 +145,11 @@ impl Builder<'_> {
             };
         }
         let material = self.material_id(table.material.as_ref(), &|| format!("object[{index}].material"))?;
-        let mut usual = Object::new(mesh);
-        usual.move_to(table.position.unwrap_or_default().into());
-        Ok(Object {
-            material,
-            rotation: table.rotation.unwrap_or(usual.rotation),
-            scale: table.scale.unwrap_or(usual.scale),
-            spin: table.spin.unwrap_or(usual.spin),
-            orbit: table.orbit.unwrap_or(usual.orbit),
-            grid: table.grid.unwrap_or(usual.grid),
-            billboard: table.billboard.unwrap_or(usual.billboard),
-            tint: table.tint.unwrap_or(usual.tint),
-            variant: table.variant.clone(),
-            animation: table.animation.clone(),
-            animation_speed: table.animation_speed.unwrap_or(usual.animation_speed),
-            animation_offset: table.animation_offset.unwrap_or(usual.animation_offset),
-            lights: table.lights.map_or(usual.lights, |lights| lights.0),
-            point_size: table.point_size.unwrap_or(usual.point_size),
-            ..usual
-        })
+        let mut object = Object { material, animation: table.animation.clone(), ..Object::new(mesh) };
+        table.apply_to(&mut object);
+        object.move_to(table.position.unwrap_or_default().into());
+        object.scale = table.scale.unwrap_or(object.scale);
+        Ok(object)
     }
 
     fn mesh(&mut self, object: &ObjectTable, index: usize) -> Result<Mesh> {
@@ -240,53 +193,24 @@ impl Builder<'_> {
     }
 
     fn material(&self, table: &MaterialTable, key: &str) -> Result<Material> {
-        let map = |name: &str, given: &Option<TextureKey>| match given.as_ref().map(|it| (it, it.as_table()))
-        {
-            Some((_, Some(table))) if table.op.is_some() => {
-                Err(Error::at_key(format!("{key}.{name}.op"), "is only for the textures in `stages`"))
+        let mut material = Material::default();
+        table.apply_to(&mut material);
+        for ((name, given), map) in Material::MAPS.iter().zip(table.maps()).zip(material.maps_mut()) {
+            let Some(given) = given else { continue };
+            if given.as_table().is_some_and(|table| table.op.is_some()) {
+                return Err(Error::at_key(
+                    format!("{key}.{name}.op"),
+                    "is only for the textures in `stages`",
+                ));
             }
-            given => given.map(|(given, _)| self.texture(given, format!("{key}.{name}"))).transpose(),
-        };
-        let stages = table.stages.iter().enumerate().map(|(index, given)| {
+            *map = Some(self.texture(given, format!("{key}.{name}"))?);
+        }
+        for (index, given) in table.stages.iter().enumerate() {
+            let texture = self.texture(given, format!("{key}.stages[{index}]"))?;
             let op = given.as_table().and_then(|table| table.op).unwrap_or_default();
-            Ok(TextureStage::new(self.texture(given, format!("{key}.stages[{index}]"))?, op))
-        });
-        Ok(Material {
-            shading: table.shading,
-            color: table.color,
-            texture: map("texture", &table.texture)?,
-            stages: stages.collect::<Result<_>>()?,
-            normal_map: map("normal_map", &table.normal_map)?,
-            emissive_map: map("emissive_map", &table.emissive_map)?,
-            occlusion_map: map("occlusion_map", &table.occlusion_map)?,
-            metallic_roughness_map: map("metallic_roughness_map", &table.metallic_roughness_map)?,
-            ambient: table.ambient,
-            specular: table.specular,
-            shininess: table.shininess,
-            emissive: table.emissive,
-            metallic: table.metallic,
-            roughness: table.roughness,
-            transmission: table.transmission,
-            ior: table.ior,
-            thickness: table.thickness,
-            attenuation_color: table.attenuation_color,
-            attenuation_distance: table.attenuation_distance,
-            clearcoat: table.clearcoat,
-            clearcoat_roughness: table.clearcoat_roughness,
-            sheen_color: table.sheen_color,
-            sheen_roughness: table.sheen_roughness,
-            iridescence: table.iridescence,
-            anisotropy: table.anisotropy,
-            blend: table.blend.map(|blend| blend.0),
-            fog: table.fog,
-            cull: table.cull,
-            depth_test: table.depth_test,
-            depth_write: table.depth_write,
-            alpha_cutoff: table.alpha_cutoff,
-            soft: table.soft,
-            depth_bias: table.depth_bias,
-            imported: None,
-        })
+            material.stages.push(TextureStage::new(texture, op));
+        }
+        Ok(material)
     }
 
     fn texture(&self, given: &TextureKey, key: String) -> Result<Texture> {

@@ -3,22 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::finding::{Found, Ignored, Uses, by_choice};
+use super::finding::{Found, Ignored, by_choice, grouped, users};
 use crate::load::scene_file::address::Address;
-use crate::scene::{Named, Part};
+use crate::scene::{Named, Need, Part};
 use crate::{Blend, Color, Equation, Material, Scene, Shading};
 
-/// What a material comes to on the parts that have it, whose own materials lie under it.
+/// What a material amounts to on all the parts that use it, once it is laid over their own materials.
 #[derive(Default)]
 struct Outcome {
     shadings: Vec<Shading>,
+    /// The keys of the [`Need`]s that some part meets.
+    met_needs: Vec<&'static str>,
     is_soft: bool,
     transmits: bool,
-    is_solid: bool,
     absorbs: bool,
     is_tinted_inside: bool,
-    has_clearcoat: bool,
-    has_sheen: bool,
 }
 
 pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
@@ -36,11 +35,13 @@ pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             shadings.extend(Some(surface.shading).filter(|shading| !shadings.contains(shading)));
             outcome.is_soft |= surface.soft > 0.0;
             outcome.transmits |= surface.transmits;
-            outcome.is_solid |= surface.is_solid();
             outcome.absorbs |= surface.attenuation_distance.is_finite();
             outcome.is_tinted_inside |= surface.attenuation_color != Color::WHITE;
-            outcome.has_clearcoat |= surface.clearcoat > 0.0;
-            outcome.has_sheen |= !surface.sheen_color.is_black();
+            for need in Material::KEYS.iter().flat_map(|key| key.needs) {
+                if (need.is_met)(&surface) && !outcome.met_needs.contains(&need.key) {
+                    outcome.met_needs.push(need.key);
+                }
+            }
         }
     }
     let mut unnamed = HashMap::new();
@@ -60,56 +61,17 @@ pub(super) fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
 }
 
 fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Outcome>, found: Found<'_, 'a>) {
-    use Shading::{Direct3d9, Pbr, Phong};
-    let uses: Uses<_> = &[
-        (&["ambient", "emissive", "emissive_map"], &[Phong, Pbr, Direct3d9]),
-        (&["specular", "shininess"], &[Phong, Direct3d9]),
-        (&["normal_map", "occlusion_map"], &[Phong, Pbr]),
-        (&["metallic", "roughness", "metallic_roughness_map"], &[Pbr]),
-        (&["transmission", "ior", "thickness", "attenuation_color", "attenuation_distance"], &[Pbr]),
-        (
-            &[
-                "clearcoat",
-                "clearcoat_roughness",
-                "sheen_color",
-                "sheen_roughness",
-                "iridescence",
-                "anisotropy",
-            ],
-            &[Pbr],
-        ),
-    ];
-    let presence = [
-        ("ambient", material.ambient.is_some()),
-        ("emissive", material.emissive.is_some()),
-        ("specular", material.specular.is_some()),
-        ("shininess", material.shininess.is_some()),
-        ("metallic", material.metallic.is_some()),
-        ("roughness", material.roughness.is_some()),
-        ("transmission", material.transmission.is_some()),
-        ("ior", material.ior.is_some()),
-        ("thickness", material.thickness.is_some()),
-        ("attenuation_color", material.attenuation_color.is_some()),
-        ("attenuation_distance", material.attenuation_distance.is_some()),
-        ("clearcoat", material.clearcoat.is_some()),
-        ("clearcoat_roughness", material.clearcoat_roughness.is_some()),
-        ("sheen_color", material.sheen_color.is_some()),
-        ("sheen_roughness", material.sheen_roughness.is_some()),
-        ("iridescence", material.iridescence.is_some()),
-        ("anisotropy", material.anisotropy.is_some()),
-    ];
-    let maps = material.maps().map(|(key, map)| (key, map.is_some()));
-    let given = || presence.iter().chain(&maps[1..]).filter(|(_, is_given)| *is_given).map(|(key, _)| *key);
+    let given: Vec<_> = Material::KEYS.iter().filter(|key| (key.get)(material).is_some()).collect();
     let shadings = outcome.map_or(material.shading.as_slice(), |outcome| &outcome.shadings);
-    if !shadings.is_empty() && given().next().is_some() {
-        for mut ignored in by_choice(&table, "shading", shadings, uses, None) {
-            ignored.keys.retain(|key| given().any(|given| given == *key));
-            found(ignored);
-        }
+    if !shadings.is_empty() {
+        by_choice(&table, "shading", shadings, given.iter().copied().filter_map(users), None)
+            .for_each(&mut *found);
     }
-    if let Some(outcome) = outcome.filter(|outcome| outcome.shadings.contains(&Pbr)) {
-        for (keys, decider, reason) in idle_physical_keys(material, outcome) {
-            let keys = keys.iter().copied().filter(|key| given().any(|given| given == *key)).collect();
+    if let Some(outcome) = outcome {
+        let used = given.iter().filter(|key| outcome.shadings.iter().any(|shading| key.is_used_by(shading)));
+        let blocked =
+            used.filter_map(|key| Some((key.name, blocker(key.name, key.needs, material, outcome)?)));
+        for (keys, (decider, reason)) in grouped(blocked) {
             let (decider, reason) = (table.clone().key(decider), reason.to_owned());
             found(Ignored { table: table.clone(), keys, decider, reason, usual: None });
         }
@@ -154,32 +116,27 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
     }
 }
 
-/// Keys that need another key, with that key and what is wrong with it.
-fn idle_physical_keys(
+/// The other key whose value keeps `key` from having an effect, and what is wrong with that value.
+fn blocker(
+    key: &str,
+    needs: &[Need],
     material: &Material,
     outcome: &Outcome,
-) -> impl Iterator<Item = (&'static [&'static str], &'static str, &'static str)> {
-    const RAISE: &str = "is 0; raise that";
-    let glass: Option<(&[&str], _, _)> = match outcome {
-        Outcome { transmits: false, .. } if material.transmission.is_some_and(|share| share > 0.0) => {
-            Some((&["transmission"], "blend", "is neither \"opaque\" nor \"alpha\"; leave that out"))
+) -> Option<(&'static str, &'static str)> {
+    let blend_prevents_glass = !outcome.transmits && material.transmission.is_some_and(|share| share > 0.0);
+    if let Some(need) = needs.iter().find(|need| !outcome.met_needs.contains(&need.key)) {
+        // The warning about `transmission` itself names the real cause.
+        return (need.key != "transmission" || !blend_prevents_glass).then_some((need.key, need.reason));
+    }
+    // These cannot be declared as needs, because the panel would then hide the rows that mend them.
+    match key {
+        "transmission" if blend_prevents_glass => {
+            Some(("blend", "is neither \"opaque\" nor \"alpha\"; leave that out"))
         }
-        Outcome { transmits: false, .. } => {
-            Some((&["thickness", "attenuation_color", "attenuation_distance"], "transmission", RAISE))
-        }
-        Outcome { is_solid: false, .. } => {
-            Some((&["attenuation_color", "attenuation_distance"], "thickness", RAISE))
-        }
-        Outcome { absorbs: false, .. } => {
-            Some((&["attenuation_color"], "attenuation_distance", "is endless; give that"))
-        }
-        Outcome { is_tinted_inside: false, .. } => {
-            Some((&["attenuation_distance"], "attenuation_color", "is white; darken that"))
+        "attenuation_color" if !outcome.absorbs => Some(("attenuation_distance", "is endless; give that")),
+        "attenuation_distance" if outcome.absorbs && !outcome.is_tinted_inside => {
+            Some(("attenuation_color", "is white; darken that"))
         }
         _ => None,
-    };
-    let coat = (!outcome.has_clearcoat).then_some((&["clearcoat_roughness"][..], "clearcoat", RAISE));
-    let sheen =
-        (!outcome.has_sheen).then_some((&["sheen_roughness"][..], "sheen_color", "is black; brighten that"));
-    [glass, coat, sheen].into_iter().flatten()
+    }
 }

@@ -5,13 +5,13 @@ mod materials;
 
 use toml::{Table, Value};
 
-use self::finding::{Found, Ignored, Uses, by_choice};
+use self::finding::{Found, Ignored, by_choice, users};
 use super::address::{Address, cameras};
 use super::overrides::Applied;
 use super::read::spelling;
 use super::read::wording::listed;
 use crate::scene::Warnings;
-use crate::{Camera, Fog, FogMode, Light, LightKind, Scene};
+use crate::{Camera, Fog, FogMode, Light, Scene};
 
 /// `given` has the file's tables but for its objects, emitters and materials, which know their own keys.
 pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
@@ -90,12 +90,7 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
     for (index, light) in scene.lights.iter().enumerate() {
-        use LightKind::{Directional, Point, Spot};
-        let uses: Uses<_> = &[
-            (&["direction"], &[Directional, Spot]),
-            (&["position", "range", "attenuation"], &[Point, Spot]),
-            (&["inner_angle", "outer_angle", "falloff"], &[Spot]),
-        ];
+        let uses = Light::KEYS.iter().filter_map(users);
         let table = Address::of("light").entry(index);
         by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
         if !light.casts_shadows() && light.radius > 0.0 {
@@ -107,15 +102,9 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
 }
 
 fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
-    use FogMode::{Exp, Exp2, Height, Linear};
+    use FogMode::{Exp, Height};
     let (table, usual) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
-    let uses: Uses<_> = &[
-        (&["color", "distance", "stage"], &[Linear, Exp, Exp2, Height]),
-        (&["start", "end"], &[Linear]),
-        (&["density"], &[Exp, Exp2, Height]),
-        (&["height", "falloff"], &[Height]),
-        (&["noise"], &[Exp, Height]),
-    ];
+    let uses = Fog::KEYS.iter().filter_map(users);
     by_choice(&table, "mode", &[fog.mode], uses, usual).for_each(&mut *found);
     let mut because = |key, decider, reason: &str| {
         found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
@@ -138,10 +127,8 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
         because("distance", Address::of("camera").key("orthographic"), reason);
     }
     if !has_medium {
-        let lit: Uses<_> = match fog.scatter > 0.0 {
-            true => &[(&["scatter", "anisotropy"], &[Exp, Height])],
-            false => &[(&["anisotropy"], &[Exp, Height])],
-        };
+        let keys: &[_] = if fog.scatter > 0.0 { &["scatter", "anisotropy"] } else { &["anisotropy"] };
+        let lit = keys.iter().map(|&key| (key, &[Exp, Height][..]));
         by_choice(&table, "mode", &[fog.mode], lit, usual).for_each(found);
     }
 }

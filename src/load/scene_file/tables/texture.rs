@@ -7,10 +7,6 @@ use super::shapes::OrApiName;
 use super::shapes::{NameOr, OneOrList, unless};
 use crate::{Filter, StageOp, Texture, Wrap};
 
-/// The keys of a material that hold one.
-pub const KEYS: [&str; 5] =
-    ["texture", "normal_map", "emissive_map", "occlusion_map", "metallic_roughness_map"];
-
 pub type TextureKey = NameOr<Box<TextureTable>>;
 
 /// A picture, and how a surface reads it.

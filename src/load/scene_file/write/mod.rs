@@ -7,13 +7,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::address::cameras;
 use super::assets::{BUILT_IN_PREFIX, TARGET_PREFIX};
-use super::tables::blend::BlendKey;
 use super::tables::mesh::MeshTable;
 use super::tables::shapes::{ByName, NameOr, OneOrList, unless};
 use super::tables::texture::TextureKey;
 use super::tables::{
-    BackdropTable, EmitterTable, EnvironmentTable, LightsKey, MaterialKey, MaterialTable, ObjectTable,
-    SceneTable, TargetTable, VERSION,
+    BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
+    TargetTable, VERSION,
 };
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
@@ -91,17 +90,6 @@ impl Scene {
         let usual = Self::default();
         Ok(SceneTable {
             version: Some(VERSION),
-            handedness: unless(self.handedness, usual.handedness),
-            up: self.up,
-            pixel_center: unless(self.pixel_center, usual.pixel_center),
-            color_space: unless(self.color_space, usual.color_space),
-            transparency: unless(self.transparency, usual.transparency),
-            samples: unless(self.samples, usual.samples),
-            tone_map: unless(self.tone_map, usual.tone_map),
-            dither: unless(self.dither, usual.dither),
-            background: self.background,
-            background_tone_mapped: unless(self.background_tone_mapped, usual.background_tone_mapped),
-            exposure: unless(self.exposure, usual.exposure),
             // Beside an environment, a file has another default.
             ambient: unless(self.ambient, usual.ambient).or(self.environment.as_ref().map(|_| self.ambient)),
             environment: self.environment.as_ref().map(|it| writer.environment(it)).transpose()?,
@@ -115,6 +103,7 @@ impl Scene {
             object: objects.collect::<Result<_>>()?,
             emitter: emitters.collect::<Result<_>>()?,
             target: by_name(self.targets.iter().map(target).collect()),
+            ..SceneTable::of(self, &usual)
         })
     }
 }
@@ -154,20 +143,10 @@ impl Writer<'_> {
             mesh: Some(mesh),
             material: self.material_key(object.material, &format!("object[{index}].material"))?,
             position: unless(position, [0.0; 3]),
-            rotation: unless(object.rotation, usual.rotation),
             scale: unless(object.scale, usual.scale),
-            spin: unless(object.spin, usual.spin),
-            orbit: unless(object.orbit, usual.orbit),
-            grid: unless(object.grid, usual.grid),
-            billboard: unless(object.billboard, usual.billboard),
-            tint: unless(object.tint, usual.tint),
-            variant: object.variant.clone(),
             animation: object.animation.clone(),
-            animation_speed: unless(object.animation_speed, usual.animation_speed),
-            animation_offset: unless(object.animation_offset, usual.animation_offset),
-            lights: unless(object.lights, usual.lights).map(LightsKey),
             hide: unless(object.mesh.0.hidden_nodes.clone(), Vec::new()).map(OneOrList),
-            point_size: unless(object.point_size, usual.point_size),
+            ..ObjectTable::of(object, &usual)
         })
     }
 
@@ -185,13 +164,9 @@ impl Writer<'_> {
             MapOrigin::Code => vec![Origin::Code],
         };
         let names = origins.iter().map(|origin| self.name(origin, BUILT_IN_PREFIX, "environment.map"));
-        let usual = Environment::default();
         Ok(EnvironmentTable {
             map: Some(OneOrList(names.collect::<Result<_>>()?)),
-            intensity: unless(environment.intensity, usual.intensity),
-            rotation: unless(environment.rotation, usual.rotation),
-            visible: unless(environment.visible, usual.visible),
-            occlusion: unless(environment.occlusion, usual.occlusion),
+            ..EnvironmentTable::of(environment, &Environment::default())
         })
     }
 
@@ -208,21 +183,11 @@ impl Writer<'_> {
     }
 
     fn emitter(&self, emitter: &Emitter, index: usize) -> Result<EmitterTable> {
-        let usual = Emitter::default();
         let position = if self.is_precise { emitter.place().into() } else { emitter.position.map(shortest) };
         Ok(EmitterTable {
             material: self.material_key(emitter.material, &format!("emitter[{index}].material"))?,
-            count: unless(emitter.count, usual.count),
-            lifetime: unless(emitter.lifetime, usual.lifetime),
             position: unless(position, [0.0; 3]),
-            extent: unless(emitter.extent, usual.extent),
-            velocity: unless(emitter.velocity, usual.velocity),
-            spread: unless(emitter.spread, usual.spread),
-            acceleration: unless(emitter.acceleration, usual.acceleration),
-            size: unless(emitter.size.clone(), usual.size).map(OneOrList),
-            color: unless(emitter.color.clone(), usual.color).map(OneOrList),
-            spin: unless(emitter.spin, usual.spin),
-            seed: unless(emitter.seed, usual.seed),
+            ..EmitterTable::of(emitter, &Emitter::default())
         })
     }
 
@@ -243,47 +208,18 @@ impl Writer<'_> {
     }
 
     fn material(&self, material: &Material, key: &str) -> Result<MaterialTable> {
-        let [texture, normal_map, emissive_map, occlusion_map, metallic_roughness_map] = material
-            .maps()
-            .map(|(name, map)| map.map(|map| self.texture(map, &format!("{key}.{name}"), None)).transpose());
-        let stages = material.stages.iter().enumerate();
-        let stages = stages
-            .map(|(index, it)| self.texture(&it.texture, &format!("{key}.stages[{index}]"), Some(it.op)));
-        Ok(MaterialTable {
-            shading: material.shading,
-            color: material.color,
-            texture: texture?,
-            stages: stages.collect::<Result<_>>()?,
-            normal_map: normal_map?,
-            emissive_map: emissive_map?,
-            occlusion_map: occlusion_map?,
-            metallic_roughness_map: metallic_roughness_map?,
-            ambient: material.ambient,
-            specular: material.specular,
-            shininess: material.shininess,
-            emissive: material.emissive,
-            metallic: material.metallic,
-            roughness: material.roughness,
-            transmission: material.transmission,
-            ior: material.ior,
-            thickness: material.thickness,
-            attenuation_color: material.attenuation_color,
-            attenuation_distance: material.attenuation_distance,
-            clearcoat: material.clearcoat,
-            clearcoat_roughness: material.clearcoat_roughness,
-            sheen_color: material.sheen_color,
-            sheen_roughness: material.sheen_roughness,
-            iridescence: material.iridescence,
-            anisotropy: material.anisotropy,
-            blend: material.blend.map(BlendKey),
-            fog: material.fog,
-            cull: material.cull,
-            depth_test: material.depth_test,
-            depth_write: material.depth_write,
-            alpha_cutoff: material.alpha_cutoff,
-            soft: material.soft,
-            depth_bias: material.depth_bias,
-        })
+        let mut table = MaterialTable::of(material, Material::plain());
+        for ((name, map), written) in material.maps().into_iter().zip(table.maps_mut()) {
+            *written = map.map(|map| self.texture(map, &format!("{key}.{name}"), None)).transpose()?;
+        }
+        for (index, stage) in material.stages.iter().enumerate() {
+            table.stages.push(self.texture(
+                &stage.texture,
+                &format!("{key}.stages[{index}]"),
+                Some(stage.op),
+            )?);
+        }
+        Ok(table)
     }
 
     fn name(&self, origin: &Origin, built_in_prefix: &str, key: &str) -> Result<String> {

@@ -1,6 +1,7 @@
-//! The rules that keys of all kinds share, and how a broken one is worded.
+//! The ranges that keys can have, and the messages for values outside them.
 
 use std::fmt::Display;
+use std::ops::{Bound, RangeBounds};
 
 use crate::scene::Warnings;
 use crate::scene::limits::MAGNITUDE;
@@ -9,7 +10,21 @@ use crate::{Color, ColorSpace, Error, Result};
 /// A colour this bright was probably meant as bytes.
 pub const BYTE_LEVEL: f32 = 64.0;
 
-/// False for NaN too.
+/// The values that a number may have. Every range leaves out NaN and all beyond ±[`MAGNITUDE`].
+#[derive(Clone, Copy)]
+pub enum Range {
+    Finite,
+    NotNegative,
+    Positive,
+    /// Infinity is allowed too.
+    PositiveOrInfinite,
+    /// From 0 to 1.
+    Fraction,
+    /// The lower and the upper bound, and the words that follow "must be" in an error.
+    Between(Bound<f32>, Bound<f32>, &'static str),
+}
+
+/// Whether `number` is finite and small enough to compute with. It is false for NaN.
 #[inline]
 pub fn is_usable(number: f32) -> bool {
     number.abs() <= MAGNITUDE
@@ -46,6 +61,19 @@ impl Table<'_> {
         self.require(false, key, format_args!("must be a finite number within ±{MAGNITUDE:e}{found}"))
     }
 
+    pub fn in_range(&self, key: &str, value: f32, range: &Range) -> Result<()> {
+        match *range {
+            Range::Finite => self.finite(key, &[value]),
+            Range::NotNegative => self.not_negative(key, value),
+            Range::PositiveOrInfinite if value == f32::INFINITY => Ok(()),
+            Range::Positive | Range::PositiveOrInfinite => self.positive(key, value),
+            Range::Fraction => self.number(key, value, "from 0 to 1", |value| (0.0..=1.0).contains(&value)),
+            Range::Between(min, max, rule) => {
+                self.number(key, value, rule, |value| (min, max).contains(&value))
+            }
+        }
+    }
+
     pub fn number(
         &self,
         key: &str,
@@ -70,10 +98,6 @@ impl Table<'_> {
         let (value, least) = (value.into(), 1.0 / MAGNITUDE);
         self.number(key, value, "above 0", |value| value > 0.0)?;
         self.number(key, value, format_args!("at least {least:e}"), |value| value >= least)
-    }
-
-    pub fn fraction(&self, key: &str, value: impl Into<Option<f32>>) -> Result<()> {
-        self.number(key, value, "from 0 to 1", |value| (0.0..=1.0).contains(&value))
     }
 
     pub fn color(&self, key: &str, color: impl Into<Option<Color>>) -> Result<()> {
@@ -111,7 +135,7 @@ impl Table<'_> {
         )
     }
 
-    pub fn at_most(&self, key: &str, count: usize, most: usize, things: &str) -> Result<()> {
-        self.require(count <= most, key, format_args!("has {count} {things}; the limit is {most}"))
+    pub fn at_most(&self, key: &str, count: usize, max: usize, things: &str) -> Result<()> {
+        self.require(count <= max, key, format_args!("has {count} {things}; the limit is {max}"))
     }
 }
