@@ -13,7 +13,7 @@ use super::terminal;
 const WARM_UP_FRAMES: u32 = 6;
 const FRAMES_TAKEN_APART: u32 = 5;
 const FRAMES_A_SECOND: f64 = 60.0;
-const MOST_RUNS: usize = 8;
+const MAX_RUNS: usize = 8;
 
 /// Times are means. The counts are those of one frame.
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ pub fn run(source: &Source, drawing: &Drawing, frames: u32, json: bool) -> Outco
 fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
     (0..WARM_UP_FRAMES).try_for_each(|_| renderer.draw(scene, size, 0.0))?;
     renderer.finish()?;
-    for _ in 0..MOST_RUNS {
+    for _ in 0..MAX_RUNS {
         let before = renderer.stats().approximate_frames;
         let report = time(renderer, scene, size, frames)?;
         if renderer.stats().approximate_frames == before {
@@ -61,7 +61,7 @@ fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], fra
         }
     }
     Err(Failure::Other(format!(
-        "no timing is given: in each of {MOST_RUNS} runs, exact transparency ran out of room in some frame, \
+        "no timing is given: in each of {MAX_RUNS} runs, exact transparency ran out of room in some frame, \
          which then did less work; try fewer --frames, a smaller --size, or --set transparency=sorted"
     )))
 }

@@ -32,13 +32,13 @@ fn resolved(path: &Path) -> PathBuf {
     for _ in 0..MAX_LINKS {
         let mut ancestors = path.ancestors().skip(1);
         let existing = ancestors.find_map(|it| Some((it.canonicalize().ok()?, path.strip_prefix(it).ok()?)));
-        let Some((mut whole, rest)) = existing else { break };
+        let Some((mut resolved, rest)) = existing else { break };
         for component in rest.components() {
-            if component == Component::ParentDir { _ = whole.pop() } else { whole.push(component) }
+            if component == Component::ParentDir { _ = resolved.pop() } else { resolved.push(component) }
         }
-        match whole.read_link() {
-            Ok(target) => path = whole.with_file_name("").join(target),
-            Err(_) => return whole,
+        match resolved.read_link() {
+            Ok(target) => path = resolved.with_file_name("").join(target),
+            Err(_) => return resolved,
         }
     }
     path

@@ -6,7 +6,7 @@ use std::thread::ScopedJoinHandle;
 use super::failure::{Failure, Outcome};
 
 /// Each holds a picture, so this bounds the memory too.
-const MOST_ENCODERS: usize = 8;
+const MAX_ENCODERS: usize = 8;
 
 /// The part of saving that must wait its turn.
 type Write = Box<dyn FnOnce() -> Outcome + Send>;
@@ -39,7 +39,7 @@ pub fn with_encoders(
     picture_saved: &(dyn Fn() + Sync),
     draw: impl FnOnce(&dyn Fn(Saving) -> Outcome) -> Outcome,
 ) -> Outcome {
-    let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
+    let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_ENCODERS);
     std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel::<(ScopedJoinHandle<Write>, bool)>(encoders - 1);
         let writer = scope.spawn(move || {

@@ -11,7 +11,7 @@ use super::gifs::{Gif, GifFrame};
 use super::stills::{is_see_through, over_white};
 
 /// A GIF counts hundredths of a second, and browsers slow down a frame of fewer than two.
-pub const MOST_GIF_FPS: f64 = 50.0;
+pub const MAX_GIF_FPS: f64 = 50.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

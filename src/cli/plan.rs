@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::args::Render;
 use super::claims::Claims;
 use super::failure::{Failure, Outcome};
-use super::movies::{Kind, MOST_GIF_FPS};
+use super::movies::{Kind, MAX_GIF_FPS};
 use super::output::{self, Template};
 use super::{terminal, turntable};
 
@@ -77,9 +77,9 @@ impl Plan {
             .map_or(Content::Png, |(_, content)| content);
         let is_gif = picture == Content::Movie(Kind::Gif);
         let fps = args.fps.unwrap_or(if is_gif { 25.0 } else { 60.0 });
-        if is_gif && fps > MOST_GIF_FPS {
+        if is_gif && fps > MAX_GIF_FPS {
             return Err(Failure::Arguments(format!(
-                "a GIF's --fps is at most {MOST_GIF_FPS}, not {fps}; for more, write .mp4 or .webm"
+                "a GIF's --fps is at most {MAX_GIF_FPS}, not {fps}; for more, write .mp4 or .webm"
             )));
         }
         let usual_turn = 0..(turntable::USUAL_SECONDS * fps).round().max(1.0) as u32;

@@ -9,7 +9,7 @@ use super::terminal;
 /// Of a turn, unless `--frames` says otherwise.
 pub const USUAL_SECONDS: f64 = 4.0;
 /// The most by which an animation is sped up to fit a turn.
-const MOST_HASTE: f64 = 1.5;
+const MAX_SPEEDUP: f64 = 1.5;
 
 /// `source` is loaded twice, because the axis depends on the scene, and the framing on the orbit.
 pub fn scene(
@@ -44,7 +44,7 @@ fn fit_animation(object: &mut Object, seconds: f64, fps: f64) {
         return;
     };
     match (seconds / lap).round().max(1.0) * lap / seconds {
-        haste if haste <= MOST_HASTE => object.animation_speed *= haste as f32,
+        speedup if speedup <= MAX_SPEEDUP => object.animation_speed *= speedup as f32,
         _ => terminal::warn(format!(
             "the animation is longer than the turn, so it jumps at the end; give --frames 0..{:.0}",
             lap * fps

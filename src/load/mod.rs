@@ -28,6 +28,6 @@ mod vertices;
 mod words;
 
 #[cfg(feature = "viewer")]
-pub(crate) use scene_file::Shelves;
+pub(crate) use scene_file::Caches;
 pub use scene_file::{AssetCache, Source};
 pub(crate) use stamps::FileStamps;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::vertices::picked;
 use crate::Vertices;
-use crate::scene::Extras;
+use crate::scene::ModelAttributes;
 
 /// Replaces the zero and NaN normals that exporters leave beside thin triangles with those of the
 /// triangles around them.
@@ -34,7 +34,11 @@ pub(super) fn repair(vertices: &mut Vertices) {
 
 /// The triangles `indices` alone, each with its normals on its front. The back of a doubled face
 /// often reuses the vertices of the front.
-pub(super) fn facing_front(vertices: &Vertices, extras: &Extras, indices: &[u32]) -> (Vertices, Extras) {
+pub(super) fn facing_front(
+    vertices: &Vertices,
+    attributes: &ModelAttributes,
+    indices: &[u32],
+) -> (Vertices, ModelAttributes) {
     let (mut copies, mut known, mut new_indices) = (Vec::new(), FxHashMap::default(), Vec::new());
     for triangle in indices.as_chunks::<3>().0 {
         let front = of_triangle(triangle.map(|index| vertices.positions[index as usize]));
@@ -48,14 +52,14 @@ pub(super) fn facing_front(vertices: &Vertices, extras: &Extras, indices: &[u32]
         }));
     }
     let originals: Vec<u32> = copies.iter().map(|&(original, _)| original).collect();
-    let (mut vertices, mut extras) = picked(vertices, extras, &originals, new_indices);
+    let (mut vertices, mut attributes) = picked(vertices, attributes, &originals, new_indices);
     for index in (0..copies.len()).filter(|&index| copies[index].1) {
         vertices.normals[index] = vertices.normals[index].map(|number| -number);
-        if let Some(tangent) = extras.tangents.get_mut(index) {
+        if let Some(tangent) = attributes.tangents.get_mut(index) {
             *tangent = tangent.map(|number| -number);
         }
     }
-    (vertices, extras)
+    (vertices, attributes)
 }
 
 /// As long as twice the triangle's area. In double precision, as its square must fit at any scale.

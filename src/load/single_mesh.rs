@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{anchor, normals};
-use crate::scene::{Contents, Extras, Geometry, Part, Topology};
+use crate::scene::{Contents, Geometry, ModelAttributes, Part, Topology};
 use crate::{Blend, Cull, Material, Result, Shading, Vertices};
 
 /// Of a surface whose file gives it no colour.
@@ -64,6 +64,9 @@ pub(super) fn part<P: Copy + Into<DVec3>>(
     } else {
         material
     };
-    let geometry = Geometry::new(vertices, Extras { topology, has_srgb_colors: true, ..Extras::default() })?;
+    let geometry = Geometry::new(
+        vertices,
+        ModelAttributes { topology, has_srgb_colors: true, ..ModelAttributes::default() },
+    )?;
     Ok(Part::new(geometry, material))
 }

@@ -6,25 +6,25 @@ use rustc_hash::FxHashMap;
 
 use super::normals;
 use super::vertices::picked;
-use crate::scene::{Extras, Geometry};
+use crate::scene::{Geometry, ModelAttributes};
 use crate::{Result, Vertices};
 
 /// Triangles whose normal map reads the texture coordinates of `uv_set` through `uv_transform`.
 pub(super) fn complete(
     vertices: Vertices,
-    mut extras: Extras,
+    mut attributes: ModelAttributes,
     uv_set: u8,
     uv_transform: Affine2,
 ) -> Result<Geometry> {
     let is_sound = |tangent: &[f32; 4]| direction(*tangent).is_some() && tangent[3].is_finite();
-    if !extras.tangents.is_empty() && extras.tangents.iter().all(is_sound) {
-        return Geometry::new(vertices, extras);
+    if !attributes.tangents.is_empty() && attributes.tangents.iter().all(is_sound) {
+        return Geometry::new(vertices, attributes);
     }
     // The generator trusts its input, so that is checked first.
-    extras.tangents = Vec::new();
-    let Geometry { mut vertices, mut extras, radius, .. } = Geometry::new(vertices, extras)?;
+    attributes.tangents = Vec::new();
+    let Geometry { mut vertices, mut attributes, radius, .. } = Geometry::new(vertices, attributes)?;
     if vertices.normals.is_empty() {
-        flatten(&mut vertices, &mut extras);
+        flatten(&mut vertices, &mut attributes);
     }
     vertices.normals.iter_mut().for_each(|normal| *normal = Vec3::from(*normal).normalize_or(Vec3::Z).into());
 
@@ -40,8 +40,8 @@ pub(super) fn complete(
     let scale = (-radius.max(f32::MIN_POSITIVE).log2().round()).exp2().min(1e20);
     let positions: Vec<_> = positions.iter().map(|position| position.map(|number| number * scale)).collect();
     let of_corners = meshopt::generate_tangents(Some(indices), &positions, normals, &uvs, options);
-    share(&mut vertices, &mut extras, of_corners);
-    Geometry::new(vertices, extras)
+    share(&mut vertices, &mut attributes, of_corners);
+    Geometry::new(vertices, attributes)
 }
 
 fn direction(tangent: [f32; 4]) -> Option<Vec3> {
@@ -49,16 +49,16 @@ fn direction(tangent: [f32; 4]) -> Option<Vec3> {
 }
 
 /// Gives each triangle vertices of its own, with its own normal.
-fn flatten(vertices: &mut Vertices, extras: &mut Extras) {
+fn flatten(vertices: &mut Vertices, attributes: &mut ModelAttributes) {
     let indices = (0..vertices.indices.len() as u32).collect();
-    (*vertices, *extras) = picked(vertices, extras, &vertices.indices, indices);
+    (*vertices, *attributes) = picked(vertices, attributes, &vertices.indices, indices);
     let normal = |&corners: &[_; 3]| normals::of_triangle(corners).normalize_or_zero().as_vec3().into();
     vertices.normals =
         vertices.positions.as_chunks().0.iter().flat_map(|corners| [normal(corners); 3]).collect();
 }
 
 /// Hands each corner's tangent to its vertex, and splits the vertices whose corners disagree.
-fn share(vertices: &mut Vertices, extras: &mut Extras, of_corners: Vec<[f32; 4]>) {
+fn share(vertices: &mut Vertices, attributes: &mut ModelAttributes, of_corners: Vec<[f32; 4]>) {
     let mut originals: Vec<u32> = (0..vertices.positions.len() as u32).collect();
     let mut tangents = vec![None; originals.len()];
     let mut splits = FxHashMap::default();
@@ -75,6 +75,7 @@ fn share(vertices: &mut Vertices, extras: &mut Extras, of_corners: Vec<[f32; 4]>
         }
     }
     let indices = std::mem::take(&mut vertices.indices);
-    (*vertices, *extras) = picked(vertices, extras, &originals, indices);
-    extras.tangents = tangents.into_iter().map(|tangent| tangent.unwrap_or([1.0, 0.0, 0.0, 1.0])).collect();
+    (*vertices, *attributes) = picked(vertices, attributes, &originals, indices);
+    attributes.tangents =
+        tangents.into_iter().map(|tangent| tangent.unwrap_or([1.0, 0.0, 0.0, 1.0])).collect();
 }

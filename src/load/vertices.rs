@@ -1,15 +1,15 @@
 //! Copies and drops vertices with all their attributes.
 
 use crate::Vertices;
-use crate::scene::Extras;
+use crate::scene::ModelAttributes;
 
 /// A copy of each vertex that `originals` names, with `indices` into the copies.
 pub(super) fn picked(
     vertices: &Vertices,
-    extras: &Extras,
+    attributes: &ModelAttributes,
     originals: &[u32],
     indices: Vec<u32>,
-) -> (Vertices, Extras) {
+) -> (Vertices, ModelAttributes) {
     let vertices = Vertices {
         positions: pick(&vertices.positions, originals),
         normals: pick(&vertices.normals, originals),
@@ -19,8 +19,16 @@ pub(super) fn picked(
         indices,
     };
     let (tangents, deformation_starts) =
-        (pick(&extras.tangents, originals), pick(&extras.deformation_starts, originals));
-    (vertices, Extras { tangents, deformation_starts, deformation: extras.deformation.clone(), ..*extras })
+        (pick(&attributes.tangents, originals), pick(&attributes.deformation_starts, originals));
+    (
+        vertices,
+        ModelAttributes {
+            tangents,
+            deformation_starts,
+            deformation: attributes.deformation.clone(),
+            ..*attributes
+        },
+    )
 }
 
 /// The same for one attribute, which is empty if the vertices lack it.

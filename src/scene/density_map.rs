@@ -65,12 +65,12 @@ impl DensityMap {
 
     /// Returns the number of cells.
     pub(crate) fn check_size(size: [u64; 3]) -> Result<usize> {
-        let ([x, y, z], side, most) = (size, limits::GRID_SIDE, limits::GRID_CELLS);
-        if size.iter().all(|length| (1..=side.into()).contains(length)) && x * y * z <= most {
+        let ([x, y, z], side, max) = (size, limits::GRID_SIDE, limits::GRID_CELLS);
+        if size.iter().all(|length| (1..=side.into()).contains(length)) && x * y * z <= max {
             return Ok((x * y * z) as usize);
         }
         Err(Error::input(format!(
-            "the grid has {x} by {y} by {z} cells along x, y and z; the limit is 1 to {side} a side, and {most} in all"
+            "the grid has {x} by {y} by {z} cells along x, y and z; the limit is 1 to {side} a side, and {max} in all"
         )))
     }
 
@@ -79,7 +79,7 @@ impl DensityMap {
         if values.len() != count {
             return Err(Error::input(format!("a grid of {count} cells cannot have {} values", values.len())));
         }
-        let largest = |values: &[f32]| values.iter().fold(0.0, |most: f32, &value| most.max(value));
+        let largest = |values: &[f32]| values.iter().fold(0.0, |max: f32, &value| max.max(value));
         let peak = values.par_chunks(CHUNK).map(largest).reduce(|| 0.0, f32::max).min(limits::MAGNITUDE);
         let is_bad = |value: &f32| !(-UNDERSHOOT * peak..=limits::MAGNITUDE).contains(value);
         if let Some(index) = values.par_iter().position_first(is_bad) {

@@ -54,11 +54,11 @@ impl EnvironmentMap {
     /// Fails unless each side is 1 to 16,384, there is one pixel for each place, and every number is
     /// finite and 0 or more.
     pub fn new(width: u32, height: u32, pixels: impl Into<Vec<[f32; 3]>>) -> Result<Self> {
-        let (pixels, most) = (pixels.into(), limits::TEXTURE_SIDE);
+        let (pixels, max) = (pixels.into(), limits::TEXTURE_SIDE);
         let fails =
             |problem: String| Err(Error::input(format!("an environment map of {width}x{height}{problem}")));
-        if [width, height].iter().any(|side| !(1..=most).contains(side)) {
-            return fails(format!(": each side must be 1 to {most}"));
+        if [width, height].iter().any(|side| !(1..=max).contains(side)) {
+            return fails(format!(": each side must be 1 to {max}"));
         }
         if pixels.len() != width as usize * height as usize {
             return fails(format!(" cannot have {} pixels", pixels.len()));

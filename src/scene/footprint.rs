@@ -28,9 +28,9 @@ impl Footprint for Geometry {
         let Vertices { positions, normals, uvs, uvs1, colors, indices } = &self.vertices;
         let words = 3 * (positions.len() + normals.len())
             + 2 * (uvs.len() + uvs1.len())
-            + 4 * (colors.len() + self.extras.tangents.len())
+            + 4 * (colors.len() + self.attributes.tangents.len())
             + indices.len()
-            + self.extras.deformation.as_ref().map_or(0, |deformation| deformation.words.len());
+            + self.attributes.deformation.as_ref().map_or(0, |deformation| deformation.words.len());
         4 * words
     }
 }

@@ -166,7 +166,7 @@ fn reaches(camera: &Camera, sweeps: impl Iterator<Item = Sweep>, slopes: Vec2) -
         (camera.pose(0.0), Vec3A::from(camera.target), Turn::orbit(camera.orbit));
     let (right, up, back) = (axes.x_axis / slopes.x, axes.y_axis / slopes.y, axes.z_axis);
     let normals = [back + right, back - right, back + up, back - up, back];
-    sweeps.map(|sweep| sweep.turned(orbit, target)).fold([f32::NEG_INFINITY; 5], |most, sweep| {
-        std::array::from_fn(|side| most[side].max(sweep.reach(normals[side], target)))
+    sweeps.map(|sweep| sweep.turned(orbit, target)).fold([f32::NEG_INFINITY; 5], |max, sweep| {
+        std::array::from_fn(|side| max[side].max(sweep.reach(normals[side], target)))
     })
 }

@@ -27,7 +27,7 @@ impl Topology {
 
 /// What models hold beyond [`Vertices`].
 #[derive(Default)]
-pub(crate) struct Extras {
+pub(crate) struct ModelAttributes {
     pub topology: Topology,
     /// As in glTF: `w` is the sign of the bitangent.
     pub tangents: Vec<[f32; 4]>,
@@ -41,7 +41,7 @@ pub(crate) struct Extras {
 /// Vertices that passed their checks: every number is finite and every index in range.
 pub(crate) struct Geometry {
     pub vertices: Vertices,
-    pub extras: Extras,
+    pub attributes: ModelAttributes,
     /// Of the vertices that the indices use.
     pub bounds: Bounds,
     /// What sorting measures the distance to.
@@ -58,7 +58,7 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     /// Empty `indices` stand for the positions in order.
-    pub fn new(mut vertices: Vertices, extras: Extras) -> Result<Self> {
+    pub fn new(mut vertices: Vertices, attributes: ModelAttributes) -> Result<Self> {
         let count = vertices.positions.len();
         if count.max(vertices.indices.len()) > limits::TRIANGLES * 3 {
             return Err(Error::input(format!(
@@ -74,8 +74,8 @@ impl Geometry {
         check_attribute("texture coordinates", &vertices.uvs, count)?;
         check_attribute("second texture coordinates", &vertices.uvs1, count)?;
         check_attribute("colours", &vertices.colors, count)?;
-        check_attribute("tangents", &extras.tangents, count)?;
-        let (indices, corners) = (vertices.indices.len(), extras.topology.corners());
+        check_attribute("tangents", &attributes.tangents, count)?;
+        let (indices, corners) = (vertices.indices.len(), attributes.topology.corners());
         if !indices.is_multiple_of(corners) {
             return Err(Error::input(format!(
                 "a mesh has {indices} corners, which is no multiple of {corners}"
@@ -103,7 +103,7 @@ impl Geometry {
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
         Ok(Self {
             vertices,
-            extras,
+            attributes,
             bounds,
             centre,
             radius,
@@ -147,7 +147,7 @@ impl Geometry {
     }
 
     pub fn triangles(&self) -> usize {
-        if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
+        if self.attributes.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
     }
 }
 

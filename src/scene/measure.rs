@@ -101,7 +101,7 @@ impl Object {
     /// In its default pose.
     fn bounds_of_triangles(&self, offset_from_mesh: Affine3A) -> Bounds {
         let parts =
-            self.mesh.0.parts.iter().filter(|part| part.geometry.extras.topology == Topology::Triangles);
+            self.mesh.0.parts.iter().filter(|part| part.geometry.attributes.topology == Topology::Triangles);
         let placed = parts.flat_map(|part| {
             part.placements.iter().map(move |place| (&part.geometry, offset_from_mesh * *place))
         });

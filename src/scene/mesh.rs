@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::strays::Strays;
-use super::{Bounds, Camera, Extras, Geometry, Light, Material, Origin, Part, Rig, Vertices, shapes};
+use super::{
+    Bounds, Camera, Geometry, Light, Material, ModelAttributes, Origin, Part, Rig, Vertices, shapes,
+};
 use crate::Result;
 
 /// What a reader finds in a file. [`Model`] explains it.
@@ -99,7 +101,7 @@ impl std::fmt::Debug for Mesh {
 impl Mesh {
     /// Fails if the lists differ in length, an index is out of range or a number is not finite.
     pub fn new(vertices: Vertices) -> Result<Self> {
-        Ok(Self::plain(Geometry::new(vertices, Extras::default())?, Origin::Code))
+        Ok(Self::plain(Geometry::new(vertices, ModelAttributes::default())?, Origin::Code))
     }
 
     /// Replaces the vertices, given as for [`new`](Self::new). Clones keep the old ones. Of a model or
@@ -108,7 +110,7 @@ impl Mesh {
     /// It suits cloth or water: called for every frame, it reuses the device's memory and never
     /// makes the renderer wait.
     pub fn set_vertices(&mut self, vertices: Vertices) -> Result<()> {
-        *self = Self::plain(Geometry::new(vertices, Extras::default())?.streamed(), Origin::Code);
+        *self = Self::plain(Geometry::new(vertices, ModelAttributes::default())?.streamed(), Origin::Code);
         Ok(())
     }
 
@@ -204,7 +206,8 @@ impl Mesh {
     }
 
     fn built_in(name: &'static str, vertices: Vertices) -> Self {
-        let geometry = Geometry::new(vertices, Extras::default()).expect("the built-in shapes are sound");
+        let geometry =
+            Geometry::new(vertices, ModelAttributes::default()).expect("the built-in shapes are sound");
         Self::plain(geometry.centred_on(Vec3::ZERO), Origin::BuiltIn(name))
     }
 

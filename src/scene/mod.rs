@@ -92,7 +92,7 @@ pub(crate) use environment::environment_keys;
 pub(crate) use environment_map::MapOrigin;
 pub(crate) use fog::Scale;
 pub(crate) use footprint::Footprint;
-pub(crate) use geometry::{Extras, Geometry, Topology};
+pub(crate) use geometry::{Geometry, ModelAttributes, Topology};
 pub(crate) use imported::{ExtensionMap, Imported};
 pub(crate) use keys::is_usable;
 pub(crate) use material::{Need, Surface, material_keys, material_maps};

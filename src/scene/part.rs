@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Affine3A;
 
-use super::{Blend, Extras, Geometry, Material, Vertices, shapes};
+use super::{Blend, Geometry, Material, ModelAttributes, Vertices, shapes};
 
 /// One geometry in one material, drawn at each of its placements.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Part {
 
     /// Joints or morph targets move its vertices.
     pub fn is_deformed(&self) -> bool {
-        self.geometry.extras.deformation.is_some()
+        self.geometry.attributes.deformation.is_some()
     }
 
     pub fn material_in(&self, variant: Option<u32>) -> &Material {
@@ -53,7 +53,8 @@ impl Part {
     pub fn of_sprites() -> &'static Self {
         static SPRITE: LazyLock<Part> = LazyLock::new(|| {
             let quad = shapes::quad();
-            let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
+            let geometry =
+                Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, ModelAttributes::default());
             Part::new(
                 geometry.expect("the built-in shapes are sound"),
                 Material::default().with_blend(Blend::Alpha),

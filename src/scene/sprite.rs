@@ -44,10 +44,10 @@ impl Sprite {
 
     #[inline]
     pub(super) fn is_sound(&self) -> bool {
-        let ([width, height], most) = (self.size, Vec4::splat(MAGNITUDE));
+        let ([width, height], max) = (self.size, Vec4::splat(MAGNITUDE));
         let (place, color) = (Vec3A::from(self.position).extend(self.angle), Vec4::from(self.color));
         let sizes = place.abs() + Vec4::new(width, height, 0.0, 0.0).abs() + color;
-        (sizes.cmple(most) & color.cmpge(Vec4::ZERO)).all()
+        (sizes.cmple(max) & color.cmpge(Vec4::ZERO)).all()
     }
 }
 

@@ -9,7 +9,7 @@ const STRAY_SHARE: f64 = 0.05;
 /// For each of a vertex's weights: how many times as long strays must make the model.
 const STRETCHES: [f32; 2] = [10.0, 40.0];
 /// Models with more vertices or triangles are not searched.
-const MOST_SEARCHED: usize = 8_000_000;
+const MAX_SEARCHED: usize = 8_000_000;
 /// Past this many vertices, a sample says whether a search is worth it.
 const ALWAYS_SEARCHED: usize = 20_000;
 /// So few points or ends of lines beside a model's triangles count for nothing.
@@ -35,7 +35,7 @@ pub(super) fn find(parts: &[Part], bounds: Bounds) -> Option<Strays> {
     let sizes =
         placed(parts).map(|(geometry, _)| geometry.vertices.positions.len().max(geometry.triangles()));
     let count: usize = sizes.sum();
-    if count > MOST_SEARCHED || count > ALWAYS_SEARCHED && middle_half(parts, count) > length / STRETCHES[0] {
+    if count > MAX_SEARCHED || count > ALWAYS_SEARCHED && middle_half(parts, count) > length / STRETCHES[0] {
         return None;
     }
     let mut vertices = weighed(parts);
@@ -83,7 +83,7 @@ fn weighed(parts: &[Part]) -> Vec<Vertex> {
     for (geometry, to_model) in placed(parts) {
         let place = |index: usize| to_model.transform_point3(geometry.vertices.positions[index].into());
         let mut weights = vec![None; geometry.vertices.positions.len()];
-        for corners in geometry.vertices.indices.chunks(geometry.extras.topology.corners()) {
+        for corners in geometry.vertices.indices.chunks(geometry.attributes.topology.corners()) {
             let own = match *corners {
                 [a, b, c] => weights_of_triangle([a, b, c].map(|index| place(index as usize))),
                 _ => [0.0; 2],
@@ -93,7 +93,8 @@ fn weighed(parts: &[Part]) -> Vec<Vertex> {
                 weights[index as usize] = Some([area + own[0], cut_short + own[1]]);
             }
         }
-        let list = if geometry.extras.topology == Topology::Triangles { &mut of_faces } else { &mut loose };
+        let list =
+            if geometry.attributes.topology == Topology::Triangles { &mut of_faces } else { &mut loose };
         let used = weights.into_iter().enumerate();
         list.extend(
             used.filter_map(|(index, weights)| Some(Vertex { weights: weights?, place: place(index) })),
@@ -110,11 +111,11 @@ fn weighed(parts: &[Part]) -> Vec<Vertex> {
 }
 
 fn weights_of_triangle(corners: [Vec3; 3]) -> [f64; 2] {
-    const MOST_SLENDER: f64 = 4.0;
+    const MAX_ASPECT_RATIO: f64 = 4.0;
     let [a, b, c] = corners.map(Vec3::as_dvec3);
     let twice_area = (b - a).cross(c - a).length();
     let width = twice_area / a.distance(b).max(b.distance(c)).max(c.distance(a));
-    [twice_area, twice_area.min(MOST_SLENDER * width * width)]
+    [twice_area, twice_area.min(MAX_ASPECT_RATIO * width * width)]
 }
 
 /// The first place with more than `weight` at and before it.
@@ -126,8 +127,8 @@ fn past<'a>(mut weight: f64, kind: usize, mut vertices: impl Iterator<Item = &'a
 }
 
 /// Grows `core` until a gap of its own length surrounds it, unless it gets longer than `most`.
-fn with_neighbours(mut core: Bounds, vertices: &[Vertex], most: f32) -> Option<Bounds> {
-    while core.longest_side() > 0.0 && core.longest_side() <= most {
+fn with_neighbours(mut core: Bounds, vertices: &[Vertex], max: f32) -> Option<Bounds> {
+    while core.longest_side() > 0.0 && core.longest_side() <= max {
         let reach = core.grown(Vec3::splat(core.longest_side()));
         let near = vertices.iter().map(|vertex| vertex.place).filter(|place| reach.contains(*place));
         let grown = core.union(Bounds::around(near));

@@ -77,11 +77,9 @@ impl Pixels {
     }
 
     fn checked(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {
-        let ([width, height], most) = (size, limits::TEXTURE_SIDE);
-        if size.iter().any(|side| !(1..=most).contains(side)) {
-            return Err(Error::input(format!(
-                "a texture of {width}x{height}: each side must be 1 to {most}"
-            )));
+        let ([width, height], max) = (size, limits::TEXTURE_SIDE);
+        if size.iter().any(|side| !(1..=max).contains(side)) {
+            return Err(Error::input(format!("a texture of {width}x{height}: each side must be 1 to {max}")));
         }
         let (needed, given) = (width as usize * height as usize * 4, rgba.len());
         if given != needed {
@@ -227,8 +225,8 @@ impl Texture {
     pub(crate) fn scrolled(&self, time: f64) -> Vec2 {
         let moved = Vec2::from(self.scroll).as_dvec2() * time;
         let repeats = self.sampling.wrap.map(|wrap| matches!(wrap, Wrap::Repeat | Wrap::Mirror));
-        let most = DVec2::splat(limits::MAGNITUDE.into());
-        DVec2::select(repeats.into(), moved % 2.0, moved.clamp(-most, most)).as_vec2()
+        let max = DVec2::splat(limits::MAGNITUDE.into());
+        DVec2::select(repeats.into(), moved % 2.0, moved.clamp(-max, max)).as_vec2()
     }
 
     pub(crate) fn frame_count(&self) -> u32 {

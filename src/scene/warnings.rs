@@ -1,6 +1,6 @@
 //! A list of warnings that stays short, however many things are amiss.
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Warnings {
@@ -11,7 +11,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     /// `text` is called only if there is room, since naming a thing may take a search.
     pub fn add(&mut self, text: impl FnOnce() -> String) {
-        if self.listed.len() < MOST_LISTED {
+        if self.listed.len() < MAX_LISTED {
             self.listed.push(text());
         } else {
             self.unlisted += 1;

@@ -18,7 +18,7 @@ impl Scale {
     pub fn of(image: &LayerImage, space: ColorSpace) -> Self {
         let finite = image.floats().unwrap_or_default().iter().filter(|value| value.is_finite());
         let span =
-            finite.fold([f32::MAX, f32::MIN], |[least, most], &value| [least.min(value), most.max(value)]);
+            finite.fold([f32::MAX, f32::MIN], |[least, max], &value| [least.min(value), max.max(value)]);
         Self { layer: image.layer(), space, span }
     }
 

@@ -10,7 +10,7 @@ use crate::Stats;
 /// Long enough for the frames of a drag to come first, which makes the extra one needless.
 const DELAY: Duration = Duration::from_millis(100);
 /// Memory settles a frame or two after the rest.
-const MOST_EXTRA_FRAMES: u32 = 4;
+const MAX_EXTRA_FRAMES: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Figures {
@@ -48,7 +48,7 @@ impl Figures {
     pub fn after_frame(&mut self, shown: Option<&Stats>, stats: &Stats) -> Option<Duration> {
         self.frames += 1;
         let counts = |stats: &Stats| [stats.draw_calls, stats.instances, stats.triangles, stats.memory];
-        let is_due = shown.map(counts) != Some(counts(stats)) && self.extra_frames < MOST_EXTRA_FRAMES;
+        let is_due = shown.map(counts) != Some(counts(stats)) && self.extra_frames < MAX_EXTRA_FRAMES;
         self.extra_frame_at = is_due.then(|| Instant::now() + DELAY);
         is_due.then_some(DELAY)
     }

@@ -6,7 +6,7 @@ use winit::event_loop::EventLoopProxy;
 
 use super::document::Document;
 use super::watch::Watch;
-use crate::load::{FileStamps, Shelves};
+use crate::load::{Caches, FileStamps};
 use crate::{Result, Scene, Source};
 
 pub(super) struct Loader {
@@ -15,7 +15,7 @@ pub(super) struct Loader {
     latest_request: u64,
     pending: Option<(Source, Purpose)>,
     // Those of the scene that is open.
-    shelves: Shelves,
+    caches: Caches,
     files: FileStamps,
     watch: Option<Watch>,
 }
@@ -43,7 +43,7 @@ pub(super) enum Purpose {
 pub(super) struct Answer {
     request: u64,
     scene: Result<Scene>,
-    shelves: Shelves,
+    caches: Caches,
     files: FileStamps,
 }
 
@@ -52,11 +52,11 @@ impl Loader {
     pub fn new(
         messages: EventLoopProxy<Message>,
         folder: WorkingFolder,
-        shelves: Shelves,
+        caches: Caches,
         files: FileStamps,
     ) -> Self {
         let mut loader =
-            Self { folder, messages, latest_request: 0, pending: None, shelves, files, watch: None };
+            Self { folder, messages, latest_request: 0, pending: None, caches, files, watch: None };
         loader.watch_files();
         loader
     }
@@ -67,33 +67,33 @@ impl Loader {
     }
 
     pub fn open(&mut self, source: Source) {
-        self.request(source, Purpose::Open, Shelves::default());
+        self.request(source, Purpose::Open, Caches::default());
     }
 
     /// Reads every file again.
     pub fn reload(&mut self, document: &Document) {
-        self.request(document.source.clone(), Purpose::Reload, Shelves::default());
+        self.request(document.source.clone(), Purpose::Reload, Caches::default());
     }
 
     /// After [`Message::FileChanged`]. Reads again what has changed, if anything has.
     pub fn catch_up(&mut self, document: &Document) {
         if self.files.have_changed() {
-            self.request(document.source.clone(), Purpose::Reload, self.shelves.clone());
+            self.request(document.source.clone(), Purpose::Reload, self.caches.clone());
         } else {
             // A folder on the way to the files has come or gone.
             self.watch_files();
         }
     }
 
-    fn request(&mut self, source: Source, purpose: Purpose, mut shelves: Shelves) {
+    fn request(&mut self, source: Source, purpose: Purpose, mut caches: Caches) {
         self.latest_request += 1;
         self.pending = Some((source.clone(), purpose));
         let (messages, request) = (self.messages.clone(), self.latest_request);
         let folder = self.folder.path().to_owned();
         std::thread::spawn(move || {
-            let (scene, files) = source.load_reusing(&folder, &mut shelves);
+            let (scene, files) = source.load_reusing(&folder, &mut caches);
             // Sending fails only after the window has closed.
-            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, shelves, files }))).ok();
+            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, caches, files }))).ok();
         });
     }
 
@@ -103,7 +103,7 @@ impl Loader {
         let (source, purpose) = self.pending.take_if(|_| answer.request == self.latest_request)?;
         // After a failed reload too: the mend may be a texture that was missing.
         if answer.scene.is_ok() || purpose == Purpose::Reload {
-            (self.shelves, self.files) = (answer.shelves, answer.files);
+            (self.caches, self.files) = (answer.caches, answer.files);
         }
         self.watch_files();
         match (answer.scene, purpose) {

@@ -23,7 +23,7 @@ mod watch;
 
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 
-use crate::load::Shelves;
+use crate::load::Caches;
 use crate::{Error, Options, Result, Scene, Source};
 use event_loop::{event_loop, window_error};
 use loader::{Loader, WorkingFolder};
@@ -78,15 +78,15 @@ impl Viewer {
     /// display is [`ErrorKind::Window`]. So is a second call: window systems give a process one
     /// event loop, which on macOS must be on the main thread.
     pub fn run(self) -> Result<()> {
-        let ([width, height], most) = (self.size.unwrap_or(USUAL_SIZE), crate::scene::limits::PICTURE_SIDE);
-        if [width, height].iter().any(|side| !(1..=most).contains(side)) {
-            return Err(Error::input(format!("a window of {width}x{height}: each side must be 1 to {most}")));
+        let ([width, height], max) = (self.size.unwrap_or(USUAL_SIZE), crate::scene::limits::PICTURE_SIDE);
+        if [width, height].iter().any(|side| !(1..=max).contains(side)) {
+            return Err(Error::input(format!("a window of {width}x{height}: each side must be 1 to {max}")));
         }
-        let (folder, mut shelves) = (WorkingFolder::current(), Shelves::default());
-        let (scene, files) = self.source.load_reusing(folder.path(), &mut shelves);
+        let (folder, mut caches) = (WorkingFolder::current(), Caches::default());
+        let (scene, files) = self.source.load_reusing(folder.path(), &mut caches);
         let scene = scene?;
         let events = event_loop()?;
-        let loader = Loader::new(events.create_proxy(), folder, shelves, files);
+        let loader = Loader::new(events.create_proxy(), folder, caches, files);
         let size = self.size_for(&scene);
         let document = document::Document::new(self.source, scene);
         let mut app = app::App::new(document, loader, self.options, size, self.frames);

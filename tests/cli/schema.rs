@@ -85,6 +85,15 @@ fn the_schema_takes_the_built_in_scenes_and_no_mistakes() {
 }
 
 #[test]
+fn the_schema_has_the_ranges_of_numbers() {
+    let tables = &schema()["definitions"];
+    let (roughness, fov) =
+        (&tables["Material"]["properties"]["roughness"], &tables["Camera"]["properties"]["fov"]);
+    assert_eq!([&roughness["minimum"], &roughness["maximum"]], [0.0, 1.0]);
+    assert_eq!([&fov["exclusiveMinimum"], &fov["exclusiveMaximum"]], [0.0001, 180.0]);
+}
+
+#[test]
 fn every_key_is_described_in_the_schema_and_in_the_manual() {
     let (schema, manual) = (schema(), include_str!("../../docs/scene-file.md"));
     for (table, key) in keys_of(&schema) {

@@ -97,13 +97,13 @@ fn mounting(part: &Part) -> Option<(&Mount, &[u32])> {
 }
 
 fn split(geometry: &Geometry, has_twin: &[bool]) -> Result<Halves> {
-    let Geometry { vertices, extras, .. } = geometry;
+    let Geometry { vertices, attributes, .. } = geometry;
     let [single, doubled] = [false, true].map(|wanted| {
         let triangles = vertices.indices.as_chunks::<3>().0.iter().zip(has_twin);
         triangles.filter(|(_, has)| **has == wanted).flat_map(|(corners, _)| *corners).collect::<Vec<u32>>()
     });
     let all: Vec<u32> = (0..vertices.positions.len() as u32).collect();
-    let built = |(vertices, extras)| Geometry::new(vertices, extras).map(Arc::new);
-    let single = (!single.is_empty()).then(|| built(picked(vertices, extras, &all, single)));
-    Ok((single.transpose()?, built(facing_front(vertices, extras, &doubled))?))
+    let built = |(vertices, attributes)| Geometry::new(vertices, attributes).map(Arc::new);
+    let single = (!single.is_empty()).then(|| built(picked(vertices, attributes, &all, single)));
+    Ok((single.transpose()?, built(facing_front(vertices, attributes, &doubled))?))
 }

@@ -25,7 +25,7 @@ use crate::scene::{Geometry, Mount, Part, Topology, limits};
 use crate::{Error, Result, Shading};
 
 /// The most that compressed data may hold beyond what its accessors declare, as a factor.
-const MOST_SLACK: f64 = 3.0;
+const MAX_SLACK: f64 = 3.0;
 
 type MaterialIndex = Option<Index<json::Material>>;
 
@@ -96,7 +96,7 @@ impl<'a> Plan<'a> {
         let room = |limit: u64, corners: u64| 3.0 * limit as f64 / corners as f64;
         let room = room(limits::TRIANGLES as u64, stored_corners)
             .min(room(limits::PLACED_TRIANGLES, placed_corners));
-        plan.slack = room.clamp(1.0, MOST_SLACK);
+        plan.slack = room.clamp(1.0, MAX_SLACK);
         Ok(plan)
     }
 
@@ -190,7 +190,7 @@ impl<'a> Plan<'a> {
                     placements: places.relative(origins[recipe], anchor),
                     mount: None,
                 };
-                if part.geometry.extras.topology != Topology::Triangles
+                if part.geometry.attributes.topology != Topology::Triangles
                     && part.geometry.vertices.normals.is_empty()
                 {
                     part.materials_mut().for_each(|material| material.shading = Some(Shading::Unlit));
@@ -209,7 +209,7 @@ impl<'a> Plan<'a> {
             .map(|it| it.map(Arc::new))
             .collect();
         for deformation in
-            deformed.iter().flatten().filter_map(|geometry| geometry.extras.deformation.as_ref())
+            deformed.iter().flatten().filter_map(|geometry| geometry.attributes.deformation.as_ref())
         {
             let bytes = size_of_val(&deformation.words[..]) as u64;
             at_most(

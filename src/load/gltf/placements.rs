@@ -82,11 +82,11 @@ pub(super) fn moved(geometry: Geometry, origin: Vec3) -> Result<Geometry> {
     if origin == Vec3::ZERO {
         return Ok(geometry);
     }
-    let Geometry { mut vertices, extras, .. } = geometry;
+    let Geometry { mut vertices, attributes, .. } = geometry;
     // Only a vertex that no index names can get so far.
     let most = Vec3::splat(limits::MAGNITUDE);
     for position in &mut vertices.positions {
         *position = (Vec3::from(*position) - origin).clamp(-most, most).into();
     }
-    Geometry::new(vertices, extras)
+    Geometry::new(vertices, attributes)
 }

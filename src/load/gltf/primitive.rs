@@ -15,7 +15,7 @@ use super::source::Source;
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
-use crate::scene::{Extras, Geometry, Topology, is_usable, limits};
+use crate::scene::{Geometry, ModelAttributes, Topology, is_usable, limits};
 use crate::{Result, Vertices};
 
 /// All that decides a geometry. Primitives with equal recipes share one.
@@ -102,7 +102,7 @@ impl<'a> Recipe<'a> {
         let (source, indices) =
             Source::new(buffers, self.attributes, self.indices, draco, |indices| self.listed(indices))?;
         if indices.is_empty() {
-            return Geometry::new(Vertices::default(), Extras::default());
+            return Geometry::new(Vertices::default(), ModelAttributes::default());
         }
         let [uvs, uvs1] = self.uv_sets.map(|set| match set {
             Some(set) => source.read(Semantic::TexCoords(set), Elements::floats),
@@ -123,9 +123,9 @@ impl<'a> Recipe<'a> {
             vertices.uvs1 = spare.ok().filter(is_sound).unwrap_or_default();
         }
         vertices.colors.as_flattened_mut().iter_mut().for_each(|channel| *channel = fraction(*channel));
-        let mut extras = Extras { topology: self.topology, ..Extras::default() };
+        let mut attributes = ModelAttributes { topology: self.topology, ..ModelAttributes::default() };
         if self.tangent_space.is_some() && !vertices.normals.is_empty() {
-            extras.tangents = source.read(Semantic::Tangents, Elements::floats)?;
+            attributes.tangents = source.read(Semantic::Tangents, Elements::floats)?;
         }
 
         let counts =
@@ -135,33 +135,33 @@ impl<'a> Recipe<'a> {
         let joints = self.skin.map(|skin| pose::joint_matrices(buffers, nodes, skin)).transpose()?;
         if self.skin.is_some() || !targets.is_empty() {
             let Vertices { positions, normals, colors, uvs, uvs1, .. } = &vertices;
-            let counts = [1, normals.len(), extras.tangents.len(), colors.len(), uvs.len(), uvs1.len()];
+            let counts = [1, normals.len(), attributes.tangents.len(), colors.len(), uvs.len(), uvs1.len()];
             let (deformation, starts) = pose::deformation(
                 &source,
                 positions,
                 joints.as_deref(),
                 (&targets, counts.map(|it| it > 0)),
             )?;
-            (extras.deformation, extras.deformation_starts) = (Some(deformation.into()), starts);
+            (attributes.deformation, attributes.deformation_starts) = (Some(deformation.into()), starts);
         }
         let joints = joints.unwrap_or_default();
         if form == Form::Posed {
-            extras.rewind_mirrored_triangles(&mut vertices.indices, &joints);
-            extras.bake(&mut vertices, &joints, &weights);
+            attributes.rewind_mirrored_triangles(&mut vertices.indices, &joints);
+            attributes.bake(&mut vertices, &joints, &weights);
         }
         normals::repair(&mut vertices);
         let mut geometry = match self.tangent_space {
             Some((set, transform)) => tangents::complete(
                 vertices,
-                extras,
+                attributes,
                 set,
                 Affine2::from_cols_array(&transform.map(f32::from_bits)),
             )?,
-            None => Geometry::new(vertices, extras)?,
+            None => Geometry::new(vertices, attributes)?,
         };
         if form == Form::Deformable {
             // This comes last, because missing normals are made from the winding before the joints apply.
-            geometry.extras.rewind_mirrored_triangles(&mut geometry.vertices.indices, &joints);
+            geometry.attributes.rewind_mirrored_triangles(&mut geometry.vertices.indices, &joints);
         }
         Ok(geometry)
     }

@@ -7,7 +7,7 @@ use super::materials::normal_map_transform;
 use super::shapes::{ABSENT, Batch, Corner, Shapes, Side};
 use crate::load::polygon::{self, Cutter};
 use crate::load::{normals, tangents};
-use crate::scene::{Extras, Geometry, Topology};
+use crate::scene::{Geometry, ModelAttributes, Topology};
 use crate::{Material, Result, Vertices};
 
 /// One geometry for each batch. Uses up the batches' corners, to free their memory early.
@@ -25,14 +25,15 @@ pub(super) fn build(shapes: &mut Shapes, materials: &[Option<Material>]) -> Resu
         }
         let mut vertices = gather(shapes, &distinct, kind.is_smooth).with_indices(indices);
         normals::repair(&mut vertices);
-        let mut extras = Extras { topology: kind.topology, has_srgb_colors: true, ..Extras::default() };
+        let mut attributes =
+            ModelAttributes { topology: kind.topology, has_srgb_colors: true, ..ModelAttributes::default() };
         if kind.side != Side::Both {
-            (vertices, extras) = normals::facing_front(&vertices, &extras, &vertices.indices);
+            (vertices, attributes) = normals::facing_front(&vertices, &attributes, &vertices.indices);
         }
         let can_be_bumpy = kind.topology == Topology::Triangles && !vertices.uvs.is_empty();
         geometries.push(match normal_map_transform(materials[kind.material].as_ref()) {
-            Some(transform) if can_be_bumpy => tangents::complete(vertices, extras, 0, transform)?,
-            _ => Geometry::new(vertices, extras)?,
+            Some(transform) if can_be_bumpy => tangents::complete(vertices, attributes, 0, transform)?,
+            _ => Geometry::new(vertices, attributes)?,
         });
     }
     Ok(geometries)

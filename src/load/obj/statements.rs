@@ -19,7 +19,7 @@ const LISTS: [&str; 3] = ["vertices", "texture coordinates", "normals"];
 const IDLE: &str = "o g mg lod bevel c_interp d_interp shadow_obj trace_obj \
     vp cstype deg bmat step curv2 parm trim hole scrv sp end con ctech stech";
 /// A file of another kind has no end of different ones.
-const MOST_UNKNOWN: usize = 8;
+const MAX_UNKNOWN: usize = 8;
 
 #[derive(Default)]
 struct Reader {
@@ -95,7 +95,7 @@ impl Reader {
             b"usemap" if words.name().eq_ignore_ascii_case(b"off") => {}
             _ => {
                 self.first_unknown_line.get_or_insert(line);
-                self.unknown.extend((self.unknown.len() < MOST_UNKNOWN).then(|| shown(keyword)));
+                self.unknown.extend((self.unknown.len() < MAX_UNKNOWN).then(|| shown(keyword)));
             }
         }
         Ok(())

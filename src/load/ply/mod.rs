@@ -19,7 +19,7 @@ use super::references::References;
 use super::texture::{Images, Recipe};
 use super::vertices::{pick, picked};
 use super::{file, single_mesh};
-use crate::scene::{Contents, Extras, Topology, limits};
+use crate::scene::{Contents, ModelAttributes, Topology, limits};
 use crate::{Error, Material, Result, Vertices};
 
 /// As much of the file as its header may take, and the length of the whole.
@@ -111,7 +111,8 @@ fn parts_by_texture(
     }
     let anchor = single_mesh::anchor_of(&positions);
     let part = |(number, corners): (i32, Vec<u32>)| {
-        let (own, _) = picked(&vertices, &Extras::default(), &corners, (0..corners.len() as u32).collect());
+        let (own, _) =
+            picked(&vertices, &ModelAttributes::default(), &corners, (0..corners.len() as u32).collect());
         single_mesh::part(
             &pick(&positions, &corners),
             anchor,

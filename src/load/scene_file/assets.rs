@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::cache::{Shelf, Spares};
+use super::cache::{FileCache, KeepUnused};
 use crate::load::FileStamps;
 use crate::load::access::ReadAccess;
 use crate::load::model::Draft;
@@ -20,23 +20,23 @@ const MESHES: BuiltIns<Mesh> =
 
 /// What one load leaves for the next, which reads only what has changed.
 #[derive(Clone, Default)]
-pub struct Shelves {
-    meshes: Shelf<Mesh>,
+pub struct Caches {
+    meshes: FileCache<Mesh>,
     /// What the models in `meshes` were allowed to read.
     access: ReadAccess,
-    textures: Shelf<Texture>,
+    textures: FileCache<Texture>,
     /// By the path of its first image.
-    environment: Shelf<EnvironmentMap>,
-    density_maps: Shelf<DensityMap>,
-    photograph: Shelf<Texture>,
+    environment: FileCache<EnvironmentMap>,
+    density_maps: FileCache<DensityMap>,
+    photograph: FileCache<Texture>,
     /// By the path of its depth map.
-    backdrop: Shelf<Backdrop>,
+    backdrop: FileCache<Backdrop>,
     skips_pixels: bool,
     /// Later loads are of other scenes, which may want what this one does not.
-    pub(super) keeps_spares: bool,
+    pub(super) keeps_unused: bool,
 }
 
-impl Shelves {
+impl Caches {
     /// For a load that stops at the images' headers.
     pub(super) fn without_pixels() -> Self {
         Self { skips_pixels: true, ..Self::default() }
@@ -45,15 +45,15 @@ impl Shelves {
     /// Ends a load, and adds the files that it used to `files`.
     pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
         // One that failed may not have come to its models.
-        let (spares, last) = match (self.keeps_spares, succeeded) {
-            (true, _) => (Spares::Recent, Spares::None),
-            (false, true) => (Spares::None, Spares::None),
-            (false, false) => (Spares::All, Spares::All),
+        let (keep, last) = match (self.keeps_unused, succeeded) {
+            (true, _) => (KeepUnused::Recent, KeepUnused::None),
+            (false, true) => (KeepUnused::None, KeepUnused::None),
+            (false, false) => (KeepUnused::All, KeepUnused::All),
         };
-        self.meshes.finish(spares, files);
-        self.textures.finish(spares, files);
-        self.density_maps.finish(spares, files);
-        self.environment.finish(spares, files);
+        self.meshes.finish(keep, files);
+        self.textures.finish(keep, files);
+        self.density_maps.finish(keep, files);
+        self.environment.finish(keep, files);
         self.photograph.finish(last, files);
         self.backdrop.finish(last, files);
     }
@@ -67,12 +67,12 @@ pub struct Assets<'a> {
     access: ReadAccess,
     /// Set for a scene from an input folder, which is held to `access` too, but for these names that the user gave.
     confined_except: Option<BTreeSet<String>>,
-    shelves: &'a mut Shelves,
+    caches: &'a mut Caches,
 }
 
 impl<'s> Assets<'s> {
-    pub fn new(folder: &'s Path, shelves: &'s mut Shelves) -> Self {
-        Self { folder, model: None, access: ReadAccess::default(), confined_except: None, shelves }
+    pub fn new(folder: &'s Path, caches: &'s mut Caches) -> Self {
+        Self { folder, model: None, access: ReadAccess::default(), confined_except: None, caches }
     }
 
     pub(in crate::load) fn with_access(
@@ -106,15 +106,15 @@ impl<'s> Assets<'s> {
         meshes: impl Iterator<Item = &'a str>,
         textures: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        if self.shelves.access != self.access {
-            (self.shelves.meshes, self.shelves.access) = (Shelf::default(), self.access.clone());
+        if self.caches.access != self.access {
+            (self.caches.meshes, self.caches.access) = (FileCache::default(), self.access.clone());
         }
         let meshes = meshes.filter(|name| is_path(name)).flat_map(|name| self.readable(name)).collect();
-        let meshes = self.shelves.meshes.open(meshes, |path, files| Draft::read(path, &self.access, files));
+        let meshes = self.caches.meshes.open(meshes, |path, files| Draft::read(path, &self.access, files));
         let textures =
             textures.filter(|name| without(BUILT_IN_PREFIX, name).or(without(TARGET_PREFIX, name)).is_none());
         let textures: Vec<_> = textures.flat_map(|name| self.readable(name)).collect();
-        let textures = self.shelves.textures.open(textures, |path, files| {
+        let textures = self.caches.textures.open(textures, |path, files| {
             files.insert(path.to_owned());
             ImageFile::open(path)
         });
@@ -123,16 +123,16 @@ impl<'s> Assets<'s> {
         let of_meshes = meshes.drafts().map(|draft| draft.map(Draft::cost));
         let cost: Option<Cost> =
             of_meshes.chain(textures.drafts().map(|file| file.map(ImageFile::cost))).sum();
-        let fits = cost.filter(|_| !self.shelves.skips_pixels).map(Cost::check);
+        let fits = cost.filter(|_| !self.caches.skips_pixels).map(Cost::check);
         let decodes = matches!(fits, Some(Ok(())));
-        self.shelves.meshes.stock(meshes, Draft::finish, decodes);
-        self.shelves.textures.stock(textures, ImageFile::finish, decodes);
+        self.caches.meshes.insert(meshes, Draft::finish, decodes);
+        self.caches.textures.insert(textures, ImageFile::finish, decodes);
         fits.unwrap_or(Ok(()))
     }
 
     pub fn mesh(&self, name: &str) -> Result<Mesh> {
         if is_path(name) {
-            return self.shelves.meshes.get(&self.readable(name)?).expect("`load` came first");
+            return self.caches.meshes.get(&self.readable(name)?).expect("`load` came first");
         }
         built_in(MESHES, name, "mesh", ", or the path of a .gltf, .glb, .obj, .stl or .ply model")
     }
@@ -142,7 +142,7 @@ impl<'s> Assets<'s> {
             (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
             _ => self
-                .shelves
+                .caches
                 .textures
                 .get(&self.readable(name)?)
                 .expect("`load` came first")
@@ -158,24 +158,24 @@ impl<'s> Assets<'s> {
             return built_in(EnvironmentMap::BUILT_IN, name, "built-in environment", "");
         }
         let paths: Vec<_> = names.iter().map(|name| self.readable(name)).collect::<Result<_>>()?;
-        let (first, decodes, shelf) = (&paths[0], !self.shelves.skips_pixels, &mut self.shelves.environment);
+        let (first, decodes, cache) = (&paths[0], !self.caches.skips_pixels, &mut self.caches.environment);
         let absolute: Vec<_> = paths.iter().flat_map(std::path::absolute).collect();
         let origin = MapOrigin::Files(absolute.clone());
         // A cube and a panorama may begin with the same file.
-        shelf.retain(|map| {
+        cache.retain(|map| {
             map.0.origin == origin
                 || !matches!(&map.0.origin, MapOrigin::Files(old) if old.first() == absolute.first())
         });
-        let opened = shelf.open(vec![first.clone()], |_, files| {
+        let opened = cache.open(vec![first.clone()], |_, files| {
             paths.iter().for_each(|path| files.insert(path.clone()));
             MapFiles::open(&paths)
         });
-        shelf.stock(
+        cache.insert(
             opened,
             |files, decodes| if decodes { files.decode() } else { Ok(EnvironmentMap::studio()) },
             decodes,
         );
-        let map = shelf.get(first).expect("it was just asked for");
+        let map = cache.get(first).expect("it was just asked for");
         map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
     }
 
@@ -183,34 +183,34 @@ impl<'s> Assets<'s> {
     pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
         let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
         let paths = files.flat_map(|name| self.readable(name)).collect();
-        self.shelves.density_maps.load(paths, |path| DensityMap::load(path));
+        self.caches.density_maps.load(paths, |path| DensityMap::load(path));
         let map = |name: &&str| match without(BUILT_IN_PREFIX, name) {
             Some(name) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
-            None => (self.shelves.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
+            None => (self.caches.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
                 .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
         };
         names.iter().map(map).collect()
     }
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
-        let (path, shelf) = (self.readable(name)?, &mut self.shelves.photograph);
-        shelf.load(vec![path.clone()], load_photograph);
-        shelf.get(&path).expect("it was just asked for")
+        let (path, cache) = (self.readable(name)?, &mut self.caches.photograph);
+        cache.load(vec![path.clone()], load_photograph);
+        cache.get(&path).expect("it was just asked for")
     }
 
     /// `names` are those of `photograph` and of its depth map.
     pub fn backdrop(&mut self, photograph: Texture, names: [&str; 2]) -> Result<Backdrop> {
-        let (image, depth, shelf) =
-            (self.path(names[0]), self.readable(names[1])?, &mut self.shelves.backdrop);
-        shelf.retain(|backdrop| backdrop.photograph.image == photograph);
-        shelf.load(vec![depth.clone()], |depth| {
+        let (image, depth, cache) =
+            (self.path(names[0]), self.readable(names[1])?, &mut self.caches.backdrop);
+        cache.retain(|backdrop| backdrop.photograph.image == photograph);
+        cache.load(vec![depth.clone()], |depth| {
             Backdrop::with_depths_from(photograph.clone(), [&image, depth])
         });
-        shelf.get(&depth).expect("it was just asked for")
+        cache.get(&depth).expect("it was just asked for")
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {
-        self.shelves.meshes.get(model)?.err()
+        self.caches.meshes.get(model)?.err()
     }
 
     /// The [`path`](Self::path) of `name`, if the scene may read that file.

@@ -31,5 +31,5 @@ mod tables;
 mod write;
 
 #[cfg(feature = "viewer")]
-pub(crate) use assets::Shelves;
+pub(crate) use assets::Caches;
 pub use source::{AssetCache, Source};

@@ -27,7 +27,7 @@ pub struct Piece {
 
 impl Piece {
     /// For each open list, 1 if its first entry only stands in for the latest one before it.
-    pub fn stand_ins(&self) -> [usize; 2] {
+    pub fn placeholders(&self) -> [usize; 2] {
         self.entry_headers.each_ref().map(|header| header.is_some().into())
     }
 
@@ -36,8 +36,8 @@ impl Piece {
     }
 
     pub fn text(&self, file: &str) -> String {
-        let stand_ins = self.entry_headers.iter().flatten().filter(|header| **header != self.header);
-        let mut text: String = stand_ins.flat_map(|header| [&file[header.clone()], "\n"]).collect();
+        let placeholders = self.entry_headers.iter().flatten().filter(|header| **header != self.header);
+        let mut text: String = placeholders.flat_map(|header| [&file[header.clone()], "\n"]).collect();
         text.extend([&file[self.header.clone()], "\n"]);
         text.extend(self.openings.iter().map(|opening| &file[opening.clone()]));
         text + &file[self.body.clone()] + &self.closers

@@ -44,8 +44,8 @@ fn override_and_build(
     let model_keys: Vec<_> = model_keys.into_iter().flat_map(Table::keys).cloned().collect();
     // Typed tables do not tell a key that is given from a default, nor keep all its digits.
     let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
-    let given = spelling::evened(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
-    let scene = read::typed(spelling::evened(table))
+    let given = spelling::with_integers(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
+    let scene = read::typed(spelling::with_integers(table))
         .and_then(|file| build::fitted_scene(file, &given, fitted, &model_keys, assets));
     let scene = scene.map_err(|error| overrides::blame(document, error, &applied))?;
     applied.iter().for_each(|applied| applied.warn_if_idle(&scene));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::assets::{Assets, Shelves, is_path};
+use super::assets::{Assets, Caches, is_path};
 use super::build;
 use super::pieces::{self, OPEN_LISTS, Piece};
 use super::read::{self, Document, spelling};
@@ -65,8 +65,8 @@ fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
     };
     for batch in pieces.chunks(4 * rayon::current_num_threads()) {
         let alone = |piece: &Piece| {
-            let mut shelves = Shelves::default();
-            examine(document, piece, &Wanted::default(), &mut Assets::new(Path::new(""), &mut shelves))
+            let mut caches = Caches::default();
+            examine(document, piece, &Wanted::default(), &mut Assets::new(Path::new(""), &mut caches))
         };
         for (piece, outcome) in batch.iter().zip(batch.par_iter().map(alone).collect::<Vec<_>>()) {
             let (counts, Wanted { mut models, materials }) =
@@ -74,7 +74,7 @@ fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
             models.retain(|name| !assets.path(name).exists());
             examine_without(Wanted { models, ..Wanted::default() }, piece, total.entries, assets)?;
             sound.push((piece, total.entries, materials));
-            total.add(counts, piece.stand_ins());
+            total.add(counts, piece.placeholders());
             total.check().map_err(|error| error.within(document.name))?;
         }
     }
@@ -85,10 +85,10 @@ fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
 }
 
 impl Counts {
-    fn add(&mut self, more: Self, stand_ins: [usize; 2]) {
+    fn add(&mut self, more: Self, placeholders: [usize; 2]) {
         self.entries =
-            [0, 1].map(|list| self.entries[list] + more.entries[list].saturating_sub(stand_ins[list]));
-        self.copies += more.copies.saturating_sub(stand_ins[0] as u64);
+            [0, 1].map(|list| self.entries[list] + more.entries[list].saturating_sub(placeholders[list]));
+        self.copies += more.copies.saturating_sub(placeholders[0] as u64);
         self.particles += more.particles;
         self.lights += more.lights;
         self.volumes += more.volumes;
@@ -104,9 +104,9 @@ impl Counts {
             ("object", self.copies as usize, limits::INSTANCES as usize, "instances"),
             ("emitter", self.particles as usize, limits::SPRITES, "particles"),
         ];
-        match counts.into_iter().find(|(_, count, most, _)| count > most) {
-            Some((key, count, most, things)) => {
-                Err(Error::at_key(key, format!("has {count} {things} or more; the limit is {most}")))
+        match counts.into_iter().find(|(_, count, max, _)| count > max) {
+            Some((key, count, max, things)) => {
+                Err(Error::at_key(key, format!("has {count} {things} or more; the limit is {max}")))
             }
             None => Ok(()),
         }
@@ -122,7 +122,7 @@ fn examine(
     let (text, is_first) = (&piece.text(file.text), piece.is_first());
     let piece = Document { name: "", text };
     let table = read::plain(text).map_err(|error| piece.explain_syntax(&error))?;
-    read::typed(spelling::evened(table))
+    read::typed(spelling::with_integers(table))
         .and_then(|file| count_and_check(file, is_first, lacking, assets))
         .map_err(|error| {
             let offset = error.key().and_then(|key| piece.find(key).0);
@@ -194,7 +194,7 @@ fn in_file(document: &Document, piece: &Piece, entries_before: [usize; 2], (erro
         let (list, (index, rest)) =
             (OPEN_LISTS.iter().position(|list| *list == name)?, rest.split_once(']')?);
         let index =
-            (entries_before[list] + index.parse::<usize>().ok()?).saturating_sub(piece.stand_ins()[list]);
+            (entries_before[list] + index.parse::<usize>().ok()?).saturating_sub(piece.placeholders()[list]);
         let message = error.to_string();
         Some(Error::at_key(format!("{name}[{index}]{rest}"), message.strip_prefix(&format!("`{key}` "))?))
     };

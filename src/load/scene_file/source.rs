@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::assets::{Assets, Shelves};
+use super::assets::{Assets, Caches};
 use super::built_in::{self, BuiltIn};
 use super::named_files::{strings_in, strings_in_overrides};
 use super::pipeline;
@@ -124,8 +124,8 @@ impl Source {
     /// This loads no geometry and no pixels, and never fails. The list errs on the long side: it also has
     /// files that are missing or are not drawn.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let (mut names, mut shelves) = (strings_in_overrides(&self.overrides), Shelves::default());
-        let (mut assets, mut access) = (Assets::new(Path::new(""), &mut shelves), self.access(Path::new("")));
+        let (mut names, mut caches) = (strings_in_overrides(&self.overrides), Caches::default());
+        let (mut assets, mut access) = (Assets::new(Path::new(""), &mut caches), self.access(Path::new("")));
         let mut paths = Vec::new();
         if let Place::File(path) = &self.place {
             paths.push(path.clone());
@@ -162,28 +162,28 @@ impl Source {
 
     /// Reads the scene and every file that it names, afresh each time, and checks it.
     pub fn load(&self) -> Result<Scene> {
-        self.load_reusing(Path::new(""), &mut Shelves::default()).0
+        self.load_reusing(Path::new(""), &mut Caches::default()).0
     }
 
     /// As [`load`](Self::load), but takes from `cache` the models, textures and maps whose files have not changed.
     pub fn load_with(&self, cache: &mut AssetCache) -> Result<Scene> {
-        cache.0.keeps_spares = true;
+        cache.0.keeps_unused = true;
         self.load_reusing(Path::new(""), &mut cache.0).0
     }
 
     /// As [`load`](Self::load), but reads only the headers of images, and gives each of their textures
     /// one white texel. That is enough to count and measure a scene, but not to draw it.
     pub fn load_without_pixels(&self) -> Result<Scene> {
-        self.load_reusing(Path::new(""), &mut Shelves::without_pixels()).0
+        self.load_reusing(Path::new(""), &mut Caches::without_pixels()).0
     }
 
-    /// Reads only the models and textures that `shelves` lacks in their present state. Relative
+    /// Reads only the models and textures that `caches` lacks in their present state. Relative
     /// paths count from `folder`. Also returns the files used, whether or not the scene loads.
-    pub(crate) fn load_reusing(&self, folder: &Path, shelves: &mut Shelves) -> (Result<Scene>, FileStamps) {
+    pub(crate) fn load_reusing(&self, folder: &Path, caches: &mut Caches) -> (Result<Scene>, FileStamps) {
         let mut files = FileStamps::default();
         let (access, given) =
             (self.access(folder), self.is_confined.then(|| strings_in_overrides(&self.overrides)));
-        let mut assets = Assets::new(folder, shelves).with_access(access.clone(), given);
+        let mut assets = Assets::new(folder, caches).with_access(access.clone(), given);
         let scene = match &self.place {
             Place::BuiltIn(scene) => pipeline::scene(scene.name, scene.text, &self.overrides, &mut assets),
             Place::File(path) => {
@@ -196,7 +196,7 @@ impl Source {
                     .and_then(|()| self.read_file(&path, assets))
             }
         };
-        shelves.finish(scene.is_ok(), &mut files);
+        caches.finish(scene.is_ok(), &mut files);
         (scene, files)
     }
 
@@ -259,7 +259,7 @@ impl Scene {
 /// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, which together take
 /// at most 32 MiB of memory.
 #[derive(Clone, Default)]
-pub struct AssetCache(Shelves);
+pub struct AssetCache(Caches);
 
 impl std::fmt::Debug for AssetCache {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

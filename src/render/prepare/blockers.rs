@@ -132,7 +132,7 @@ impl Preparer {
         let (mut last, baked) = (std::mem::take(&mut self.baked), &mut self.baked);
         let listed = blockers.map(|(primitive, pose_start, blocker)| {
             let mut geometry = scene.primitives[primitive].part.geometry.clone();
-            if geometry.extras.deformation.is_some() {
+            if geometry.attributes.deformation.is_some() {
                 let key = (geometry.serial, scene.poses.fingerprint(pose_start));
                 let known = baked.get(&key).cloned().or_else(|| last.remove(&key));
                 geometry =

@@ -83,7 +83,7 @@ impl<'a> Primitive<'a> {
     pub fn has_tangents(&self) -> bool {
         let geometry = &self.part.geometry;
         let is_own = self.surface.normal_map == self.surface.own.normal_map.as_ref();
-        is_own && !geometry.extras.tangents.is_empty() && !geometry.vertices.normals.is_empty()
+        is_own && !geometry.attributes.tangents.is_empty() && !geometry.vertices.normals.is_empty()
     }
 
     /// Its maps without the gaps, each with what its bytes mean.

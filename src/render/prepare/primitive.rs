@@ -61,7 +61,9 @@ impl<'a> Primitive<'a> {
             surface.cull = Cull::Back;
         }
         // Without normals, only a triangle has a side to turn to the light.
-        if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
+        if part.geometry.attributes.topology != Topology::Triangles
+            && part.geometry.vertices.normals.is_empty()
+        {
             (surface.shading, surface.transmits) = (Shading::Unlit, false);
         }
         Self::with_surface(scene, part, surface)
@@ -191,13 +193,14 @@ impl<'a> Primitive<'a> {
     }
 
     pub fn casts_shadows(&self) -> bool {
-        self.surface.is_opaque() && self.part.geometry.extras.topology == Topology::Triangles
+        self.surface.is_opaque() && self.part.geometry.attributes.topology == Topology::Triangles
     }
 
     /// Its blend multiplies what lies behind it, and so the light of a light with `tinted_shadows`.
     pub fn tints_light(&self) -> bool {
         let multiplies = matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Multiply);
-        (multiplies || self.surface.transmits) && self.part.geometry.extras.topology == Topology::Triangles
+        (multiplies || self.surface.transmits)
+            && self.part.geometry.attributes.topology == Topology::Triangles
     }
 
     pub fn uses_depth_as_usual(&self) -> bool {

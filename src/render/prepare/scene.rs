@@ -128,7 +128,7 @@ impl<'a> PreparedScene<'a> {
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;
         let has_sized_points =
-            |it: &Primitive| it.point_size > 0.0 && it.part.geometry.extras.topology == Topology::Points;
+            |it: &Primitive| it.point_size > 0.0 && it.part.geometry.attributes.topology == Topology::Points;
         if device.max_point_size <= 1.0 && prepared.primitives.iter().any(has_sized_points) {
             prepared.warnings.push(format!(
                 "`point_size` is ignored: {} draws points one pixel wide (largePoints)",

@@ -73,13 +73,13 @@ impl<'a> SurfaceShaders<'a> {
             uv_transforms: primitive.maps_where(|map| primitive.transforms_uvs(map)),
             second_uvs: primitive.maps_where(|map| map.uv_set != 0),
             normals: (lit && !geometry.vertices.normals.is_empty()).into(),
-            vertex_color_form: match geometry.extras.has_srgb_colors && view.gamma == 0 {
+            vertex_color_form: match geometry.attributes.has_srgb_colors && view.gamma == 0 {
                 _ if geometry.vertices.colors.is_empty() => COLORS_NONE,
                 false => COLORS_PLAIN,
                 true => COLORS_SRGB,
             },
             tinted: primitive.brightest_tint.is_some().into(),
-            sized_points: (geometry.extras.topology == Topology::Points).into(),
+            sized_points: (geometry.attributes.topology == Topology::Points).into(),
             sprites: primitive.sprites.is_some().into(),
             soft: match surface.blend.fade().filter(|_| surface.soft > 0.0) {
                 None => SOFT_NONE,
@@ -124,7 +124,7 @@ impl<'a> SurfaceShaders<'a> {
             || physical
             || surface.shading == Shading::Direct3d9
             || specialization.fog_stage != STAGE_PIXEL
-            || geometry.extras.topology == Topology::Points;
+            || geometry.attributes.topology == Topology::Points;
         let layout = LayoutKey {
             material: SetKind::Material { maps: specialization.map_count },
             draw: match draw_set(primitive) {
@@ -256,7 +256,7 @@ pub fn with_vertex_input(
     let deforming = Instance::streams_for_deformation().into_iter().filter(|_| primitive.part.is_deformed());
     GraphicsState {
         streams: [per_instance].into_iter().chain(per_vertex).chain(deforming).collect(),
-        topology: match geometry.extras.topology {
+        topology: match geometry.attributes.topology {
             Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
             Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
             Topology::Points => vk::PrimitiveTopology::POINT_LIST,

@@ -68,14 +68,14 @@ impl Attribute {
     const ALL: [Self; 6] =
         [Self::Position, Self::Normal, Self::Uv, Self::SecondUv, Self::Color, Self::Tangent];
 
-    fn bytes(self, Geometry { vertices, extras, .. }: &Geometry) -> &[u8] {
+    fn bytes(self, Geometry { vertices, attributes, .. }: &Geometry) -> &[u8] {
         match self {
             Self::Position => cast_slice(&vertices.positions),
             Self::Normal => cast_slice(&vertices.normals),
             Self::Uv => cast_slice(&vertices.uvs),
             Self::SecondUv => cast_slice(&vertices.uvs1),
             Self::Color => cast_slice(&vertices.colors),
-            Self::Tangent => cast_slice(&extras.tangents),
+            Self::Tangent => cast_slice(&attributes.tangents),
         }
     }
 
@@ -110,10 +110,10 @@ impl DeviceMesh {
         ranked: bool,
     ) -> Result<Self> {
         let mut streams = Attribute::ALL.map(|attribute| Cow::from(attribute.bytes(geometry)));
-        let mut starts = Cow::from(cast_slice::<_, u8>(&geometry.extras.deformation_starts));
+        let mut starts = Cow::from(cast_slice::<_, u8>(&geometry.attributes.deformation_starts));
         let (mut indices, count) = (Cow::from(&geometry.vertices.indices), geometry.vertices.positions.len());
         if ranked {
-            let corners = geometry.extras.topology.corners();
+            let corners = geometry.attributes.topology.corners();
             for stream in streams.iter_mut().chain([&mut starts]) {
                 let size = stream.len() / count;
                 for &first in indices.iter().step_by(corners) {
@@ -138,7 +138,7 @@ impl DeviceMesh {
         });
         let starts = Slice { buffer: buffer.clone(), offset: end + size_of_val(&indices[..]) as u64 };
         let words = geometry
-            .extras
+            .attributes
             .deformation
             .as_ref()
             .map(|it| uploads.mesh(device, &[cast_slice(&it.words)], false));

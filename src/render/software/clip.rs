@@ -60,7 +60,7 @@ fn clip_instances(
     in_two_turns: bool,
     placed: impl Iterator<Item = (u32, DMat4)>,
 ) -> Result<TrimmedMesh> {
-    let Geometry { vertices, extras, .. } = geometry;
+    let Geometry { vertices, attributes, .. } = geometry;
     let (mut blends, mut spans) = (Vec::<Blend>::new(), Vec::new());
     for (number, clip_from_mesh) in placed {
         let start = blends.len();
@@ -80,7 +80,7 @@ fn clip_instances(
         write_blends(arena, &blends, &vertices.uvs)?,
         write_blends(arena, &blends, &vertices.uvs1)?,
         write_blends(arena, &blends, &vertices.colors)?,
-        write_blends(arena, &blends, &extras.tangents)?,
+        write_blends(arena, &blends, &attributes.tangents)?,
     ];
     let indices = arena.write_each(blends.len(), 0..blends.len() as u32)?;
     Ok(TrimmedMesh {

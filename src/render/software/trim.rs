@@ -59,7 +59,7 @@ impl TrimmedMesh {
 
 /// Whether some view of a scene with so many instances could merge those of `geometry`.
 pub fn may_merge(geometry: &Geometry, instances: u64) -> bool {
-    geometry.extras.deformation.is_none()
+    geometry.attributes.deformation.is_none()
         && geometry.triangles() < SMALL_MESH
         && is_worth_trimming(geometry, instances as usize)
 }
@@ -144,14 +144,14 @@ impl Trimmer {
                 spans,
             });
         }
-        let Geometry { vertices, extras, .. } = geometry;
+        let Geometry { vertices, attributes, .. } = geometry;
         let streams = [
             self.write_copies(arena, &vertices.positions)?,
             self.write_copies(arena, &vertices.normals)?,
             self.write_copies(arena, &vertices.uvs)?,
             self.write_copies(arena, &vertices.uvs1)?,
             self.write_copies(arena, &vertices.colors)?,
-            self.write_copies(arena, &extras.tangents)?,
+            self.write_copies(arena, &attributes.tangents)?,
         ];
         let instances =
             self.owners.iter().flat_map(|&(instance, count)| std::iter::repeat_n(instance, count));

@@ -6,16 +6,16 @@ use crate::{Light, LightKind, Result, Scene};
 
 impl Scene {
     pub(super) fn check_lights(&self, warnings: &mut Warnings) -> Result<()> {
-        let most = limits::SHADOWED_LIGHTS;
+        let max = limits::SHADOWED_LIGHTS;
         let shadowed = self.lights.iter().enumerate().filter(|(_, light)| light.casts_shadows());
         let (points, others): (Vec<_>, Vec<_>) =
             shadowed.partition(|(_, light)| light.kind == LightKind::Point);
-        Table { name: &String::new }.at_most("light", others.len(), most, "lights with shadows")?;
-        for (index, light) in points.into_iter().skip(most - others.len()) {
+        Table { name: &String::new }.at_most("light", others.len(), max, "lights with shadows")?;
+        for (index, light) in points.into_iter().skip(max - others.len()) {
             let key = if light.shadows { "shadows" } else { "tinted_shadows" };
             warnings.add(|| {
                 format!(
-                    "`light[{index}].{key}` is ignored: the limit is {most} lights with shadows, and point lights \
+                    "`light[{index}].{key}` is ignored: the limit is {max} lights with shadows, and point lights \
                      come last; remove it, or another light's"
                 )
             });

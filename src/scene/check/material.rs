@@ -53,8 +53,8 @@ impl Scene {
         table.finite("offset", &texture.uv_transform.translation.to_array())?;
         table.finite("scroll", &texture.scroll)?;
         table.not_negative("fps", texture.fps)?;
-        let (frames, most) = (texture.frames, limits::FLIPBOOK_SIDE);
-        let fits = frames.iter().all(|count| (1..=most).contains(count));
-        table.require(fits, "frames", format_args!("must be 1 to {most} columns and rows, not {frames:?}"))
+        let (frames, max) = (texture.frames, limits::FLIPBOOK_SIDE);
+        let fits = frames.iter().all(|count| (1..=max).contains(count));
+        table.require(fits, "frames", format_args!("must be 1 to {max} columns and rows, not {frames:?}"))
     }
 }

@@ -185,9 +185,9 @@ impl Scene {
     fn check_target(&self, target: &Target, table: Table) -> Result<()> {
         let namesakes = self.targets.iter().filter(|other| other.name == target.name).count();
         table.require(namesakes == 1, "name", "is also another target's")?;
-        let (size, most) = (target.size, limits::TARGET_SIDE);
-        let fits = size.iter().all(|side| (1..=most).contains(side));
-        table.require(fits, "size", format_args!("must be 1 to {most} a side, not {size:?}"))?;
+        let (size, max) = (target.size, limits::TARGET_SIDE);
+        let fits = size.iter().all(|side| (1..=max).contains(side));
+        table.require(fits, "size", format_args!("must be 1 to {max} a side, not {size:?}"))?;
         table.color("background", target.background)?;
         table.samples(target.samples.unwrap_or(1))?;
         target

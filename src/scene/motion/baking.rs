@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::deformation::{Morphed, handedness};
-use crate::scene::{Extras, Topology, Vertices};
+use crate::scene::{ModelAttributes, Topology, Vertices};
 
-impl Extras {
+impl ModelAttributes {
     /// Reverses the triangles that `joints` mirror, which would otherwise be inside out.
     pub(crate) fn rewind_mirrored_triangles(&self, indices: &mut [u32], joints: &[Affine3A]) {
         let mirrors = self.topology == Topology::Triangles && joints.iter().any(|it| handedness(it) < 0.0);

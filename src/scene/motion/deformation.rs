@@ -50,8 +50,8 @@ impl Deformation {
         displacements: &[(u32, Displacement)],
         joints_at_rest: &[Affine3A],
     ) -> (Self, Vec<u32>) {
-        let (mut whole, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
-        whole.signed_weights = vec![0.0; joints_at_rest.len()];
+        let (mut deformation, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
+        deformation.signed_weights = vec![0.0; joints_at_rest.len()];
         let grow = |boxes: &mut Vec<Bounds>, index: usize, point: Vec3| {
             boxes.resize(boxes.len().max(index + 1), Bounds::EMPTY);
             boxes[index] = boxes[index].union(Bounds { min: point, max: point });
@@ -65,11 +65,11 @@ impl Deformation {
                 displacements.split_at(displacements.iter().take_while(|it| it.0 == vertex).count());
             let sum: f32 = joints.iter().map(|&(.., weight)| weight).sum();
             let joints = if sum.is_normal() { joints } else { &[] };
-            starts.push(whole.words.len() as u32);
-            whole.words.extend([joints.len() as u32, morphs.len() as u32]);
+            starts.push(deformation.words.len() as u32);
+            deformation.words.extend([joints.len() as u32, morphs.len() as u32]);
             for &(_, joint, weight) in joints {
-                whole.words.extend([joint, (weight / sum).to_bits()]);
-                whole.signed_weights[joint as usize] +=
+                deformation.words.extend([joint, (weight / sum).to_bits()]);
+                deformation.signed_weights[joint as usize] +=
                     weight / sum * handedness(&joints_at_rest[joint as usize]);
                 grow(&mut boxes, joint as usize + 1, position.into());
             }
@@ -77,21 +77,21 @@ impl Deformation {
                 grow(&mut boxes, 0, position.into());
             }
             for &(_, Displacement { target, attribute, offset }) in morphs {
-                whole.words.push(ATTRIBUTE_SLOTS as u32 * target + attribute as u32);
-                whole.words.extend(offset.to_array().map(f32::to_bits));
+                deformation.words.push(ATTRIBUTE_SLOTS as u32 * target + attribute as u32);
+                deformation.words.extend(offset.to_array().map(f32::to_bits));
                 grow(
-                    &mut whole.reaches,
+                    &mut deformation.reaches,
                     target as usize,
                     if attribute == Morphed::Position { offset } else { Vec3::ZERO },
                 );
             }
         }
-        whole.boxes = (0_u32..)
+        deformation.boxes = (0_u32..)
             .map(|place| place.checked_sub(1))
             .zip(boxes)
             .filter(|(_, bounds)| !bounds.is_empty())
             .collect();
-        (whole, starts)
+        (deformation, starts)
     }
 
     /// How many weights a pose must have for it.

@@ -64,7 +64,7 @@ impl Clip<'_> {
         let (mut placed, mut weights, mut all) = (Vec::new(), Vec::new(), Bounds::EMPTY);
         for Part { geometry, placements, nodes, mount, .. } in &rig.parts {
             let (mount, deformation) =
-                (mount.as_ref().expect("a rig's parts have one"), &geometry.extras.deformation);
+                (mount.as_ref().expect("a rig's parts have one"), &geometry.attributes.deformation);
             for (&node, node_from_mesh) in nodes.iter().zip(placements) {
                 let (model_from_mesh, own_joints) = match mount.skin {
                     Some(skin) => skins[skin as usize].clone(),
@@ -134,11 +134,11 @@ impl Pose {
 
     /// The vertex `index` of the `geometry` that is `placed`, in the mesh's space.
     pub fn vertex(&self, geometry: &Geometry, placed: &Placed, index: usize) -> Vec3 {
-        let (position, extras) = (geometry.vertices.positions[index].into(), &geometry.extras);
-        extras.deformation.as_ref().map_or(position, |deformation| {
+        let (position, attributes) = (geometry.vertices.positions[index].into(), &geometry.attributes);
+        attributes.deformation.as_ref().map_or(position, |deformation| {
             let (joints, weights) =
                 (&self.joints[placed.joints.clone()], &self.weights[placed.weights.clone()]);
-            deformation.position(extras.deformation_starts[index], position, joints, weights)
+            deformation.position(attributes.deformation_starts[index], position, joints, weights)
         })
     }
 }

@@ -5,10 +5,10 @@ use crate::scene::outline::Cells;
 use crate::scene::{Bounds, Object};
 
 /// Spread evenly, and as many again at keys.
-const MOST_POSES: usize = 64;
+const MAX_POSES: usize = 64;
 /// In all poses together: the nodes and placements, and the vertices.
-const MOST_NODES: usize = 2_000_000;
-const MOST_VERTICES: usize = 400_000;
+const MAX_NODES: usize = 2_000_000;
+const MAX_VERTICES: usize = 400_000;
 
 impl<'a> Clip<'a> {
     pub fn room(self) -> &'a Room {
@@ -16,7 +16,7 @@ impl<'a> Clip<'a> {
             let vertices: usize =
                 self.parts_by_placement().map(|(_, part)| part.geometry.vertices.positions.len()).sum();
             let times = self.telling_times();
-            let stride = (vertices * times.len()).div_ceil(MOST_VERTICES).max(1);
+            let stride = (vertices * times.len()).div_ceil(MAX_VERTICES).max(1);
             let mut points = Vec::new();
             for (turn, &time) in times.iter().enumerate() {
                 let pose = self.pose(time);
@@ -34,7 +34,7 @@ impl<'a> Clip<'a> {
                     next = (next + count.div_ceil(stride) * stride - count) % stride;
                     // A few vertices, such as a floor's, may span much. Where nothing bends them, the box is exact.
                     if stride > 1
-                        && geometry.extras.deformation.is_none()
+                        && geometry.attributes.deformation.is_none()
                         && count < stride * 64
                         && pose.placed.len() < 1024
                     {
@@ -56,7 +56,7 @@ impl<'a> Clip<'a> {
 
     /// Times spread evenly, some of the keys, and the keys at which the model reaches furthest each way.
     fn telling_times(self) -> Vec<f32> {
-        let affordable = (MOST_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1)).max(2);
+        let affordable = (MAX_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1)).max(2);
         let tracks = self.animation.tracks.iter();
         let curves = tracks.flat_map(|it| [&it.translation, &it.rotation, &it.scale, &it.weights]).flatten();
         let mut keys: Vec<_> = curves.flat_map(|curve| curve.times.iter().copied()).collect();
@@ -71,7 +71,7 @@ impl<'a> Clip<'a> {
             Some(searched.iter().max_by(|a, b| reach(&a.1).total_cmp(&reach(&b.1)))?.0)
         });
 
-        let count = affordable.min(MOST_POSES);
+        let count = affordable.min(MAX_POSES);
         let even = (0..count).map(|turn| self.animation.duration * turn as f32 / (count - 1) as f32);
         even.chain(some_keys(count)).chain(extremes).collect()
     }

@@ -8,7 +8,7 @@ use crate::viewer::inspector::Inspector;
 use crate::{ColorSpace, Explanation, Fragment, LostFragment};
 
 /// Of each list. Past this many, they would slow every frame.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 /// In `room`, on the side away from the pixel.
 pub(super) fn show(ui: &Ui, inspector: &mut Inspector, space: ColorSpace, room: Rect) {
@@ -42,7 +42,7 @@ fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
     ui.spacing_mut().item_spacing.y = 3.0;
     let rgb = |[r, g, b, _]: [f32; 4]| on_screen([r, g, b], space);
     // The last ones show most.
-    let left_out = explanation.fragments.len().saturating_sub(MOST_LISTED);
+    let left_out = explanation.fragments.len().saturating_sub(MAX_LISTED);
     if left_out > 0 {
         ui.weak(format!("{left_out} fragments come before these. `fogbank explain` lists them all."));
     }
@@ -71,7 +71,7 @@ fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
         ui.strong("Lost");
     }
     for LostFragment { name, material, distance, coverage, surface, cause, .. } in
-        explanation.lost.iter().take(MOST_LISTED)
+        explanation.lost.iter().take(MAX_LISTED)
     {
         swatch(
             ui,
@@ -79,7 +79,7 @@ fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
             format!("{}: {cause}", explanation.heading(name, material.as_deref(), *distance, *coverage)),
         );
     }
-    if let Some(more @ 1..) = explanation.lost.len().checked_sub(MOST_LISTED) {
+    if let Some(more @ 1..) = explanation.lost.len().checked_sub(MAX_LISTED) {
         ui.weak(format!("And {more} more."));
     }
     ui.separator();

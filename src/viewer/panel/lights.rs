@@ -50,11 +50,11 @@ fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     }
     rows.rest(ui, light, Light::KEYS, kind, &[&["kind", "color"], BY_HAND].concat());
     if light.casts_shadows() {
-        let (hint, most) = match kind {
+        let (hint, max) = match kind {
             LightKind::Directional => ("Softens shadows: half the sun's angle, in degrees", 15.0),
             _ => ("Softens shadows: the lamp's radius", distance / 8.0),
         };
-        set(&mut light.radius, row(ui, "radius", hint).slider(radius, 0.0..=most));
+        set(&mut light.radius, row(ui, "radius", hint).slider(radius, 0.0..=max));
     }
     if kind != LightKind::Directional {
         let hint = "Where the light has faded out; 0 for nowhere";

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Past this many, the list is of no use and would slow every frame.
-const MOST_LISTED: usize = 256;
+const MAX_LISTED: usize = 256;
 
 #[derive(Default)]
 pub(super) struct MaterialsTab {
@@ -134,7 +134,7 @@ fn entries(scene: &Scene) -> Vec<Entry> {
         };
         Some(Entry { label, id, first_user: index })
     });
-    entries.take(MOST_LISTED).collect()
+    entries.take(MAX_LISTED).collect()
 }
 
 /// The groups of rows on the tab.

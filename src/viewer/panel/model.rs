@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
         );
     }
     let has_points = |object: &&mut Object| {
-        object.mesh.0.parts.iter().any(|part| part.geometry.extras.topology == Topology::Points)
+        object.mesh.0.parts.iter().any(|part| part.geometry.attributes.topology == Topology::Points)
     };
     if let Some(object) = document.scene.objects.iter_mut().find(has_points) {
         let bounds = object.mesh.0.bounds;

@@ -176,6 +176,21 @@ fn a_preset_becomes_an_equation_with_its_formula() {
 }
 
 #[test]
+fn a_materials_rows_follow_its_shading_and_the_keys_they_need() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
+    bench.click(&["Materials"]);
+    assert!(bench.shows("shininess") && !bench.shows("metallic"));
+    bench.click(&["pbr", "Glass and layers"]);
+    assert!(bench.shows("metallic") && !bench.shows("shininess") && !bench.shows("its roughness"));
+    bench.halve("clearcoat");
+    bench.halve("its roughness");
+    let material = bench.first_material();
+    let halves = [material.clearcoat, material.clearcoat_roughness];
+    assert!(halves.iter().all(|it| it.is_some_and(|it| (it - 0.5).abs() < 0.15)), "{material:?}");
+    assert_eq!((material.metallic, material.ior), (None, None));
+}
+
+#[test]
 fn only_the_chosen_material_changes() {
     let text = "material = { wood = {}, glass = { blend = 'alpha' } }
         object = [{ mesh = 'cube', material = 'wood' }, { mesh = 'teapot', material = 'glass' }]";

@@ -60,8 +60,8 @@ impl Row<'_> {
     }
 
     /// As [`slider`](Self::slider), from 0, with as much room for thousandths as for ones.
-    pub fn log_slider(self, value: f32, most: f32) -> Option<f32> {
-        self.any_slider(value, 0.0..=most, true)
+    pub fn log_slider(self, value: f32, max: f32) -> Option<f32> {
+        self.any_slider(value, 0.0..=max, true)
     }
 
     fn any_slider(self, mut value: f32, range: RangeInclusive<f32>, logarithmic: bool) -> Option<f32> {

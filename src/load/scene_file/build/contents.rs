@@ -103,8 +103,8 @@ fn environment_map(names: &[String], assets: &mut Assets) -> Result<EnvironmentM
 
 fn target((name, table): (String, TargetTable)) -> Target {
     let TargetTable { size, camera, background, samples } = table;
-    let usual = Target::new(name);
-    Target { size: size.unwrap_or(usual.size), camera, background, samples, ..usual }
+    let defaults = Target::new(name);
+    Target { size: size.unwrap_or(defaults.size), camera, background, samples, ..defaults }
 }
 
 /// The emitter without its material, which is added once the textures are loaded.

@@ -15,7 +15,7 @@ use crate::scene::Footprint;
 
 /// Models or textures, by their paths.
 #[derive(Clone)]
-pub struct Shelf<T> {
+pub struct FileCache<T> {
     items: HashMap<PathBuf, Arc<Item<T>>>,
     /// Those that the current load has asked for.
     wanted: HashSet<PathBuf>,
@@ -25,16 +25,16 @@ pub struct Shelf<T> {
 
 /// What stays of the things that a load has not asked for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spares {
+pub enum KeepUnused {
     None,
-    /// As many as [`MAX_SPARES`] and [`MAX_SPARE_BYTES`] allow.
+    /// As many as [`MAX_UNUSED`] and [`MAX_UNUSED_BYTES`] allow.
     Recent,
     All,
 }
 
-const MAX_SPARES: usize = 64;
+const MAX_UNUSED: usize = 64;
 /// Of their contents in memory. A file's size says little, since an image may be compressed a thousandfold.
-const MAX_SPARE_BYTES: u64 = 32 << 20;
+const MAX_UNUSED_BYTES: u64 = 32 << 20;
 
 struct Item<T> {
     content: Result<T>,
@@ -53,15 +53,15 @@ impl<D> Opened<D> {
     }
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for FileCache<T> {
     fn default() -> Self {
         Self { items: HashMap::new(), wanted: HashSet::new(), recent: Vec::new() }
     }
 }
 
-impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
+impl<T: Clone + Send + Sync + Footprint> FileCache<T> {
     /// Reads, side by side, those of `paths` that are new, have changed or failed last time.
-    /// [`stock`](Self::stock) must follow.
+    /// [`insert`](Self::insert) must follow.
     pub fn open<D: Send>(
         &mut self,
         paths: Vec<PathBuf>,
@@ -70,7 +70,7 @@ impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
         self.wanted = paths.into_iter().collect();
         let is_current = |path: &PathBuf| self.items.get(path).is_some_and(|item| item.is_current());
         let stale: Vec<_> = self.wanted.iter().filter(|path| !is_current(path)).collect();
-        Opened(side_by_side(stale, |path| {
+        Opened(map_in_parallel(stale, |path| {
             let mut files = FileStamps::default();
             let draft = read(path, &mut files);
             (path.clone(), files, draft)
@@ -78,8 +78,8 @@ impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
     }
 
     /// `finish` is told whether to decode the pixels.
-    pub fn stock<D: Send>(&mut self, opened: Opened<D>, finish: fn(D, bool) -> Result<T>, has_pixels: bool) {
-        self.items.extend(side_by_side(opened.0, |(path, files, draft)| {
+    pub fn insert<D: Send>(&mut self, opened: Opened<D>, finish: fn(D, bool) -> Result<T>, has_pixels: bool) {
+        self.items.extend(map_in_parallel(opened.0, |(path, files, draft)| {
             let content = draft.and_then(|draft| finish(draft, has_pixels));
             (path, Arc::new(Item { content, files, has_pixels }))
         }));
@@ -91,7 +91,7 @@ impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
             files.insert(path.to_owned());
             read(path)
         });
-        self.stock(opened, |item, _| Ok(item), true);
+        self.insert(opened, |item, _| Ok(item), true);
     }
 
     /// Forgets what is no longer `is_wanted`, whatever its path.
@@ -105,24 +105,24 @@ impl<T: Clone + Send + Sync + Footprint> Shelf<T> {
     }
 
     /// Ends a load, and adds what it used to `files`.
-    pub fn finish(&mut self, spares: Spares, files: &mut FileStamps) {
+    pub fn finish(&mut self, keep: KeepUnused, files: &mut FileStamps) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.iter().for_each(|path| files.extend(&self.items[path].files));
-        if spares == Spares::Recent {
+        if keep == KeepUnused::Recent {
             let mut bytes = 0;
             let older = self
                 .recent
                 .iter()
                 .filter(|path| !wanted.contains(*path))
                 .filter_map(|path| self.items.get_key_value(path));
-            let fitting = older.take(MAX_SPARES).take_while(|(_, item)| {
+            let fitting = older.take(MAX_UNUSED).take_while(|(_, item)| {
                 bytes += item.content.as_ref().map_or(0, Footprint::bytes) as u64;
-                bytes <= MAX_SPARE_BYTES
+                bytes <= MAX_UNUSED_BYTES
             });
             self.recent = wanted.iter().chain(fitting.map(|(path, _)| path)).cloned().collect();
             wanted.extend(self.recent.iter().cloned());
         }
-        self.items.retain(|path, _| spares == Spares::All || wanted.contains(path));
+        self.items.retain(|path, _| keep == KeepUnused::All || wanted.contains(path));
     }
 }
 
@@ -135,7 +135,7 @@ impl<T> Item<T> {
     }
 }
 
-fn side_by_side<T: Send, U: Send>(items: Vec<T>, change: impl Fn(T) -> U + Sync) -> Vec<U> {
+fn map_in_parallel<T: Send, U: Send>(items: Vec<T>, change: impl Fn(T) -> U + Sync) -> Vec<U> {
     // Starting the thread pool would be most of the time that a small scene takes.
     if items.len() < 2 {
         items.into_iter().map(change).collect()

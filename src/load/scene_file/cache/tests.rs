@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::load::FileStamps;
-use crate::load::scene_file::assets::Shelves;
+use crate::load::scene_file::assets::Caches;
 use crate::{Mesh, Result, Scene, Source, Texture};
 
 const SCENE: &str = "object = [{ mesh = 'a.obj' }, { mesh = 'b.obj', material.texture = 'b.png' }]\n";
@@ -17,7 +17,7 @@ fn a_cache_keeps_recent_models_for_other_scenes_and_no_more_than_its_share() {
         |name: &str| Source::new(project.path(name)).load_with(&mut cache).unwrap().objects[0].mesh.clone();
     let first = mesh("a.obj");
     assert!(mesh("b.obj") != first && mesh("a.obj") == first);
-    for number in 0..=super::MAX_SPARES {
+    for number in 0..=super::MAX_UNUSED {
         project.write(&format!("{number}.obj"), TRIANGLE);
         mesh(&format!("{number}.obj"));
     }
@@ -26,15 +26,15 @@ fn a_cache_keeps_recent_models_for_other_scenes_and_no_more_than_its_share() {
 
 struct Project {
     folder: tempfile::TempDir,
-    shelves: Shelves,
+    caches: Caches,
     files: FileStamps,
     latest: Option<(Mesh, Mesh, Texture)>,
 }
 
 impl Project {
     fn new() -> Self {
-        let (shelves, files, latest) = Default::default();
-        let mut project = Self { folder: tempfile::tempdir().unwrap(), shelves, files, latest };
+        let (caches, files, latest) = Default::default();
+        let mut project = Self { folder: tempfile::tempdir().unwrap(), caches, files, latest };
         project.write("scene.toml", SCENE);
         project.write("a.obj", &format!("mtllib a.mtl\nusemtl red\n{TRIANGLE}"));
         project.write("a.mtl", "newmtl red\nKd 1 0 0\nmap_Kd a.png\n");
@@ -58,7 +58,7 @@ impl Project {
 
     fn load(&mut self, name: &str) -> Result<Scene> {
         let scene;
-        (scene, self.files) = Source::new(name).load_reusing(self.folder.path(), &mut self.shelves);
+        (scene, self.files) = Source::new(name).load_reusing(self.folder.path(), &mut self.caches);
         assert!(!self.files.have_changed());
         scene
     }

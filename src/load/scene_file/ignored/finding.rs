@@ -16,7 +16,7 @@ pub struct Ignored<'a> {
     /// What follows the decider's name in a warning: its value, and the remedy.
     pub reason: String,
     /// The table with its defaults, where a saved scene lists all keys.
-    pub usual: Option<fn() -> Value>,
+    pub defaults: Option<fn() -> Value>,
 }
 
 pub type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
@@ -29,7 +29,7 @@ pub fn by_choice<'a, T: Named + PartialEq>(
     decider: &'static str,
     chosen: &[T],
     keys: impl IntoIterator<Item = (&'static str, &'static [T])>,
-    usual: Option<fn() -> Value>,
+    defaults: Option<fn() -> Value>,
 ) -> impl Iterator<Item = Ignored<'a>> {
     let names = |values: &[T]| listed(values.iter().map(|value| format!("\"{}\"", value.name())), "or");
     let unused = keys.into_iter().filter(|(_, users)| !users.iter().any(|user| chosen.contains(user)));
@@ -38,7 +38,7 @@ pub fn by_choice<'a, T: Named + PartialEq>(
         keys,
         decider: table.clone().key(decider),
         reason: format!("is {}; set that to {}", names(chosen), names(users)),
-        usual,
+        defaults,
     })
 }
 

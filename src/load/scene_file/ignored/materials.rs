@@ -73,7 +73,7 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
             used.filter_map(|key| Some((key.name, blocker(key.name, key.needs, material, outcome)?)));
         for (keys, (decider, reason)) in grouped(blocked) {
             let (decider, reason) = (table.clone().key(decider), reason.to_owned());
-            found(Ignored { table: table.clone(), keys, decider, reason, usual: None });
+            found(Ignored { table: table.clone(), keys, decider, reason, defaults: None });
         }
     }
     if material.soft.is_some_and(|soft| soft > 0.0) && outcome.is_some_and(|outcome| !outcome.is_soft) {
@@ -87,7 +87,7 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
             keys: vec!["soft"],
             decider: table.clone().key("blend"),
             reason,
-            usual: None,
+            defaults: None,
         });
     }
     let maps = material.maps().into_iter().filter_map(|(key, map)| Some((map?, key, None)));
@@ -102,7 +102,7 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
             table,
             keys: vec!["fps"],
             reason,
-            usual: None,
+            defaults: None,
         });
     }
     let Some(Blend::Equation(equation)) = material.blend else { return };
@@ -112,7 +112,7 @@ fn of_material<'a>(table: Address<'a>, material: &Material, outcome: Option<&Out
     if equation.constant != Equation::default().constant && !is_read {
         let table = table.key("blend");
         let reason = "has no factor that reads it; use one such as \"constant-color\"".to_owned();
-        found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, usual: None });
+        found(Ignored { decider: table.clone(), table, keys: vec!["constant"], reason, defaults: None });
     }
 }
 

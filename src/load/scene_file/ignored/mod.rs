@@ -20,7 +20,7 @@ pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
         overrides.iter().any(|set| set.touches(&key))
     };
     let mut warnings = Warnings::default();
-    each(scene, &mut |Ignored { table, mut keys, decider, reason, usual }| {
+    each(scene, &mut |Ignored { table, mut keys, decider, reason, defaults }| {
         if keys.is_empty() {
             return;
         }
@@ -28,8 +28,9 @@ pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
         // Who tries another mode from the command line expects the file's keys to drop out.
         let is_a_trial = is_overridden(&decider);
         keys.retain(|key| {
-            let is_filler =
-                || written.zip(usual).is_some_and(|(written, usual)| is_filler(key, written, &usual()));
+            let is_filler = || {
+                written.zip(defaults).is_some_and(|(written, defaults)| is_filler(key, written, &defaults()))
+            };
             written.is_none_or(|written| written.get(key).is_some())
                 && (is_overridden(&table.clone().key(key)) || !is_a_trial && !is_filler())
         });
@@ -55,14 +56,14 @@ pub fn remove(scene: &Scene, file: &mut Value) {
 }
 
 /// Whether `key` only has its default, in a table that lists every key.
-fn is_filler(key: &str, written: &Value, usual: &Value) -> bool {
-    let mut every_key = usual.as_table().into_iter().flat_map(Table::keys);
-    every_key.all(|key| written.get(key).is_some()) && written.get(key) == usual.get(key)
+fn is_filler(key: &str, written: &Value, defaults: &Value) -> bool {
+    let mut every_key = defaults.as_table().into_iter().flat_map(Table::keys);
+    every_key.all(|key| written.get(key).is_some()) && written.get(key) == defaults.get(key)
 }
 
 fn as_saved<T: Default + serde::Serialize>() -> Value {
     let text = toml::to_string(&T::default()).unwrap_or_default();
-    spelling::evened(text.parse().unwrap_or_default())
+    spelling::with_integers(text.parse().unwrap_or_default())
 }
 
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
@@ -74,7 +75,7 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             (None, None) => continue,
         };
         let (decider, reason) = (table.clone().key(decider), format!("replaces it; {remedy}"));
-        found(Ignored { table, keys, decider, reason, usual: Some(as_saved::<Camera>) });
+        found(Ignored { table, keys, decider, reason, defaults: Some(as_saved::<Camera>) });
     }
     for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.animation.is_none()) {
         let keys = [
@@ -85,7 +86,7 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             let (table, keys) =
                 (Address::of("object").entry(index), keys.iter().filter(|it| it.1).map(|it| it.0).collect());
             let (decider, reason) = (table.clone().key("animation"), "is not set; name one".to_owned());
-            found(Ignored { table, keys, decider, reason, usual: None });
+            found(Ignored { table, keys, decider, reason, defaults: None });
         }
     }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
@@ -95,7 +96,7 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
         if !light.casts_shadows() && light.radius > 0.0 {
             let (decider, reason) = (table.clone().key("shadows"), "is false; set that to true".to_owned());
-            found(Ignored { table, keys: vec!["radius"], decider, reason, usual: None });
+            found(Ignored { table, keys: vec!["radius"], decider, reason, defaults: None });
         }
     }
     materials::each(scene, found);
@@ -103,11 +104,17 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
 
 fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
     use FogMode::{Exp, Height};
-    let (table, usual) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
+    let (table, defaults) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
     let uses = Fog::KEYS.iter().filter_map(users);
-    by_choice(&table, "mode", &[fog.mode], uses, usual).for_each(&mut *found);
+    by_choice(&table, "mode", &[fog.mode], uses, defaults).for_each(&mut *found);
     let mut because = |key, decider, reason: &str| {
-        found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
+        found(Ignored {
+            table: table.clone(),
+            keys: vec![key],
+            decider,
+            reason: reason.to_owned(),
+            defaults,
+        });
     };
     if fog.self_shadow && !scene.has_self_shadow() {
         because(
@@ -129,6 +136,6 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
     if !has_medium {
         let keys: &[_] = if fog.scatter > 0.0 { &["scatter", "anisotropy"] } else { &["anisotropy"] };
         let lit = keys.iter().map(|&key| (key, &[Exp, Height][..]));
-        by_choice(&table, "mode", &[fog.mode], lit, usual).for_each(found);
+        by_choice(&table, "mode", &[fog.mode], lit, defaults).for_each(found);
     }
 }

@@ -48,14 +48,13 @@ impl Document<'_> {
     }
 
     pub fn at(&self, offset: Option<usize>, error: Error) -> Error {
-        const MOST_SHOWN: usize = 160;
+        const MAX_SHOWN: usize = 160;
         let Some(offset) = offset else { return error.within(self.name) };
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let number = before.matches('\n').count() + 1;
         let line = self.text.lines().nth(number - 1).unwrap_or_default().trim();
-        let shown =
-            line.chars().take(MOST_SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
-        let more = if line.chars().count() > MOST_SHOWN { " ..." } else { "" };
+        let shown = line.chars().take(MAX_SHOWN).map(|letter| if letter.is_control() { ' ' } else { letter });
+        let more = if line.chars().count() > MAX_SHOWN { " ..." } else { "" };
         let shown = format!("\n{number:5} | {}{more}", shown.collect::<String>());
         error.within(format_args!("{}:{number}", self.name)).followed_by(shown)
     }

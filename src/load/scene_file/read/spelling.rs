@@ -54,19 +54,19 @@ fn lower_own_keys(table: &mut Table) {
 }
 
 /// With `2.0` turned into `2`, which serves as either kind of number.
-pub fn evened(file: Table) -> Value {
+pub fn with_integers(file: Table) -> Value {
     let mut file = Value::Table(file);
-    make_whole(&mut file);
+    turn_into_integers(&mut file);
     file
 }
 
-fn make_whole(value: &mut Value) {
+fn turn_into_integers(value: &mut Value) {
     match value {
         Value::Float(number) if number.fract() == 0.0 && number.abs() <= u32::MAX.into() => {
             *value = Value::Integer(*number as i64);
         }
-        Value::Array(values) => values.iter_mut().for_each(make_whole),
-        Value::Table(table) => table.iter_mut().for_each(|(_, value)| make_whole(value)),
+        Value::Array(values) => values.iter_mut().for_each(turn_into_integers),
+        Value::Table(table) => table.iter_mut().for_each(|(_, value)| turn_into_integers(value)),
         _ => {}
     }
 }

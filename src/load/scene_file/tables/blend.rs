@@ -62,20 +62,20 @@ impl<'de> Deserialize<'de> for SourceFactor {
 
 impl From<EquationTable> for Equation {
     fn from(table: EquationTable) -> Self {
-        let usual = Self::default();
-        let op = table.op.unwrap_or(usual.op);
+        let defaults = Self::default();
+        let op = table.op.unwrap_or(defaults.op);
         let dst = table.src.as_ref().and_then(|factor| factor.dst).or(table.dst);
         // Min and max draw a warning for any factor but one, which a default must not cause.
         let unstated_dst =
-            |op| if matches!(op, BlendOp::Min | BlendOp::Max) { BlendFactor::One } else { usual.dst };
+            |op| if matches!(op, BlendOp::Min | BlendOp::Max) { BlendFactor::One } else { defaults.dst };
         Self {
             op,
-            src: table.src.map_or(usual.src, |factor| factor.src),
+            src: table.src.map_or(defaults.src, |factor| factor.src),
             dst: dst.unwrap_or(unstated_dst(op)),
             alpha_op: table.alpha_op,
             alpha_src: table.alpha_src,
             alpha_dst: table.alpha_dst.or(table.alpha_op.filter(|_| dst.is_none()).map(unstated_dst)),
-            constant: table.constant.unwrap_or(usual.constant),
+            constant: table.constant.unwrap_or(defaults.constant),
         }
     }
 }

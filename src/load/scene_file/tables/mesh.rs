@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shapes::OneOrList;
-use crate::scene::{Extras, Geometry, Origin};
+use crate::scene::{Geometry, ModelAttributes, Origin};
 use crate::{Color, ColorSpace, Error, Mesh, Result, Vertices};
 
 /// Triangles, taken as written. Each list but `indices` has one entry for each position.
@@ -81,7 +81,8 @@ impl MeshTable {
         let [positions, normals] = [&self.positions, &self.normals].map(Vec::clone);
         let vertices =
             Vertices { positions, normals, uvs: self.uvs.clone(), uvs1: self.uvs1.clone(), colors, indices };
-        let geometry = Geometry::new(vertices, Extras { has_srgb_colors, ..Extras::default() });
+        let geometry =
+            Geometry::new(vertices, ModelAttributes { has_srgb_colors, ..ModelAttributes::default() });
         geometry
             .map(|geometry| Mesh::plain(geometry, Origin::Code))
             .map_err(|error| Error::at_key(key, format!("cannot be drawn: {error}")))
@@ -94,7 +95,7 @@ impl MeshTable {
             return Self { positions: vec![[0.0; 3]; 3], ..Self::default() };
         };
         let Vertices { positions, normals, uvs, uvs1, colors, indices } = part.geometry.vertices.clone();
-        let color = |channels: [f32; 4]| match part.geometry.extras.has_srgb_colors {
+        let color = |channels: [f32; 4]| match part.geometry.attributes.has_srgb_colors {
             true => Color::srgb(channels.map(|channel| (channel * 255.0).round() as u8)),
             false => channels.into(),
         };

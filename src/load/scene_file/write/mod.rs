@@ -40,10 +40,10 @@ impl Scene {
             return Err(Error::at_key(format!("sprite_batches[{index}]"), problem));
         }
         let check_length = |bytes: usize| {
-            let most = limits::SCENE_FILE_BYTES;
+            let max = limits::SCENE_FILE_BYTES;
             let problem =
-                || format!("the scene cannot be saved: its file would pass the limit of {} MiB", most >> 20);
-            if bytes as u64 > most { Err(Error::input(problem())) } else { Ok(()) }
+                || format!("the scene cannot be saved: its file would pass the limit of {} MiB", max >> 20);
+            if bytes as u64 > max { Err(Error::input(problem())) } else { Ok(()) }
         };
         // Each object repeats its mesh, so the least that those take is counted before any is copied.
         let meshes =
@@ -87,11 +87,12 @@ impl Scene {
         let emitters =
             self.emitters.iter().enumerate().map(|(index, emitter)| writer.emitter(emitter, index));
         let volumes = self.fog_volumes.iter().enumerate().map(|(index, volume)| writer.volume(volume, index));
-        let usual = Self::default();
+        let defaults = Self::default();
         Ok(SceneTable {
             version: Some(VERSION),
             // Beside an environment, a file has another default.
-            ambient: unless(self.ambient, usual.ambient).or(self.environment.as_ref().map(|_| self.ambient)),
+            ambient: unless(self.ambient, defaults.ambient)
+                .or(self.environment.as_ref().map(|_| self.ambient)),
             environment: self.environment.as_ref().map(|it| writer.environment(it)).transpose()?,
             ground: self.ground.clone(),
             backdrop: self.backdrop.as_ref().map(|it| writer.backdrop(it)).transpose()?,
@@ -103,7 +104,7 @@ impl Scene {
             object: objects.collect::<Result<_>>()?,
             emitter: emitters.collect::<Result<_>>()?,
             target: by_name(self.targets.iter().map(target).collect()),
-            ..SceneTable::of(self, &usual)
+            ..SceneTable::of(self, &defaults)
         })
     }
 }
@@ -133,7 +134,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn object(&self, object: &Object, index: usize) -> Result<ObjectTable> {
-        let usual = Object::new(object.mesh.clone());
+        let defaults = Object::new(object.mesh.clone());
         let position = if self.is_precise { object.place().into() } else { object.position.map(shortest) };
         let mesh = match &object.mesh.0.origin {
             Origin::Code => NameOr::Table(MeshTable::of(&object.mesh).into()),
@@ -143,10 +144,10 @@ impl Writer<'_> {
             mesh: Some(mesh),
             material: self.material_key(object.material, &format!("object[{index}].material"))?,
             position: unless(position, [0.0; 3]),
-            scale: unless(object.scale, usual.scale),
+            scale: unless(object.scale, defaults.scale),
             animation: object.animation.clone(),
             hide: unless(object.mesh.0.hidden_nodes.clone(), Vec::new()).map(OneOrList),
-            ..ObjectTable::of(object, &usual)
+            ..ObjectTable::of(object, &defaults)
         })
     }
 
