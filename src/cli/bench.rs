@@ -48,8 +48,8 @@ pub fn run(source: &Source, drawing: &Drawing, frames: u32, json: bool) -> Outco
     if json { terminal::print_json(&report) } else { report.print() }
 }
 
-/// A frame that lost fragments while exact transparency made room did less work, so a run that
-/// has one does not count.
+/// Times the frames. A run is repeated if exact transparency dropped fragments in it, because such a frame does
+/// less work.
 fn time_whole_frames(renderer: &mut Renderer, scene: &Scene, size: [u32; 2], frames: u32) -> Outcome<Report> {
     (0..WARM_UP_FRAMES).try_for_each(|_| renderer.draw(scene, size, 0.0))?;
     renderer.finish()?;

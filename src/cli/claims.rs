@@ -7,7 +7,7 @@ use file_id::FileId;
 
 use super::failure::{Failure, Outcome};
 
-/// The same for all paths that lead to one file.
+/// Identifies a file. It is the same for all paths that lead to that file.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Existing(FileId),
@@ -44,15 +44,15 @@ fn resolved(path: &Path) -> PathBuf {
     path
 }
 
-/// The usual file systems of Windows and macOS ignore letter case.
+/// Folds letter case on Windows and macOS, whose usual file systems ignore it.
 fn folded(path: PathBuf) -> PathBuf {
     if cfg!(any(windows, target_os = "macos")) { path.to_string_lossy().to_lowercase().into() } else { path }
 }
 
 enum Claim {
-    /// With the words that say what the file is.
+    /// An input, with a description of it for error messages.
     Input(String),
-    /// With the scene that it shows.
+    /// An output, with the path of the scene that it shows.
     Output(PathBuf),
 }
 

@@ -51,7 +51,7 @@ pub fn run(Diff { a, b, tolerance, output, json }: &Diff) -> Outcome {
         share_beyond: pixels_beyond as f64 / pixels as f64,
     };
     let printed = if *json { terminal::print_json(&report) } else { report.print(pixels) };
-    // The status is the verdict, even if no one has read the report.
+    // The exit status gives the verdict, even if the report could not be printed.
     if pixels_beyond > 0 { Err(Failure::PicturesDiffer) } else { printed }
 }
 

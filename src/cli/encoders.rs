@@ -5,16 +5,16 @@ use std::thread::ScopedJoinHandle;
 
 use super::failure::{Failure, Outcome};
 
-/// Each holds a picture, so this bounds the memory too.
+/// Each encoder thread holds a picture, so this bounds the memory too.
 const MAX_ENCODERS: usize = 8;
 
-/// The part of saving that must wait its turn.
+/// The part of saving that must run in order.
 type Write = Box<dyn FnOnce() -> Outcome + Send>;
 
-/// Of a file, or of a frame in one.
+/// The job of saving one file, or one frame of a movie.
 pub struct Saving {
     encode: Box<dyn FnOnce() -> Write + Send>,
-    /// It is the last for its picture.
+    /// Whether this is the last job for its picture.
     pub completes_picture: bool,
 }
 

@@ -14,16 +14,16 @@ pub enum Failure {
     Arguments(String),
     #[error("{0}")]
     Other(String),
-    /// As in `fogbank schema | head`, which is no fault.
+    /// The reader closed the pipe, as in `fogbank schema | head`. That is not an error.
     #[error("standard output was closed")]
     ReaderLeft,
-    /// The report has said so already.
+    /// `diff` found a difference, which its report has already said.
     #[error("the pictures differ")]
     PicturesDiffer,
 }
 
 impl Failure {
-    /// For a failure to draw at `size`. The library does not know which flag asked for so much.
+    /// Adds advice to a failure to draw at `size`. The library does not know which flag asked for that size.
     pub fn at_size(self, [width, height]: [u32; 2]) -> Self {
         let is_large = width * height > DEFAULT_SIZE[0] * DEFAULT_SIZE[1];
         match self {

@@ -13,14 +13,14 @@ use super::terminal;
 struct Info {
     name: String,
     objects: usize,
-    /// Every copy in a grid counted.
+    /// The number of objects, with every copy in a grid counted.
     copies: u64,
     triangles: u64,
     bounds: Option<Bounds>,
     emitters: usize,
-    /// Alive at any moment.
+    /// The number of particles that are alive at any moment.
     particles: u64,
-    /// With those of the models.
+    /// The number of lights, including those of the models.
     lights: u64,
     fog: FogMode,
     fog_volumes: usize,
@@ -28,11 +28,11 @@ struct Info {
     color_space: ColorSpace,
     transparency: Transparency,
     samples: u32,
-    /// The names of those of all models. What has none goes by its number.
+    /// The names of all models' animations. One without a name is listed by its number.
     animations: Vec<String>,
     variants: Vec<String>,
     cameras: Vec<String>,
-    /// Only in the JSON, because a model may have thousands.
+    /// The nodes are listed only in the JSON, because a model may have thousands.
     nodes: Vec<String>,
 }
 
@@ -109,7 +109,7 @@ fn listed(names: &[String]) -> String {
     if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
-/// As a scene file spells it.
+/// The name of an enum's value, as a scene file spells it.
 fn name_of(value: impl Serialize) -> String {
     json!(value).as_str().unwrap_or_default().to_owned()
 }

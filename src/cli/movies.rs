@@ -20,7 +20,7 @@ pub enum Kind {
     Webm,
 }
 
-/// What can be done for a frame beside the others.
+/// A frame after the work that can be done in parallel with other frames.
 pub enum Frame {
     Gif(GifFrame),
     Video(Image),
@@ -30,7 +30,7 @@ pub struct Movie {
     kind: Kind,
     fps: f64,
     gif: Gif,
-    /// It is started for the first frame of a video.
+    /// The ffmpeg process, which is started for the first frame of a video.
     ffmpeg: Option<Ffmpeg>,
 }
 
@@ -87,7 +87,7 @@ struct Ffmpeg {
     kind: Kind,
     video: File,
     messages: File,
-    /// Where the video has a name, this removes it.
+    /// If the temporary video has a path, dropping this removes the file.
     _name: Option<tempfile::TempPath>,
 }
 
@@ -98,7 +98,8 @@ impl Ffmpeg {
             tempfile::NamedTempFile::new().map_err(no_room)?.into_parts(),
             tempfile::tempfile().map_err(no_room)?,
         );
-        // It must seek in the video, so a pipe will not do. Without a name, no signal can leave the file behind.
+        // ffmpeg must seek in the video, so a pipe will not do. A file without a name cannot be left behind
+        // after a signal.
         let (output, name) = if cfg!(unix) {
             name.close().map(|()| ("/dev/stdout".into(), None))?
         } else {
@@ -138,7 +139,7 @@ impl Ffmpeg {
         } else {
             input.write_all(picture.rgba())
         };
-        // If it has stopped, its own words say why.
+        // If ffmpeg has exited, its own error message says why.
         written.or_else(|error| self.finish().and(Err(error)))
     }
 

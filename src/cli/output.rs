@@ -10,14 +10,14 @@ use super::terminal;
 pub const STANDARD_OUTPUT: &str = "-";
 const NAME: &str = "{name}";
 
-/// The name of an output, with any places for the scene's name and the frame's number.
+/// The name of an output, which may have placeholders for the scene's name and the frame's number.
 pub struct Template {
     given: PathBuf,
     pattern: Option<Pattern>,
 }
 
 impl Template {
-    /// Fails unless it has the places that so many files need.
+    /// Fails unless the name has the placeholders that a sequence, or several scenes, need.
     pub fn new(given: &Path, is_sequence: bool, scenes: usize) -> Outcome<Self> {
         let template = Self { given: given.to_owned(), pattern: Pattern::find(given) };
         let ending = given.extension().map_or("png".into(), |ending| ending.to_string_lossy());
@@ -38,7 +38,7 @@ impl Template {
         Err(Failure::Arguments(format!("the output {} {advice}", given.display())))
     }
 
-    /// Whether it has a place for the frame's number.
+    /// Whether the name has a placeholder for the frame's number.
     pub fn is_numbered(given: &Path) -> bool {
         Pattern::find(given).is_some()
     }
@@ -71,7 +71,7 @@ impl Template {
     }
 }
 
-/// A name with a place for the frame's number, written as for ffmpeg: `f-%04d.png`.
+/// A name with a placeholder for the frame's number, written as for ffmpeg: `f-%04d.png`.
 struct Pattern {
     before: String,
     digits: usize,
@@ -113,7 +113,7 @@ pub fn check_is_no_terminal(path: &Path) -> Outcome {
     Ok(())
 }
 
-/// Refuses a name that promises another format. That also guards `-o scene.toml`.
+/// Refuses a name whose ending is that of another format. That also guards against `-o scene.toml`.
 pub fn check_name(path: &Path, endings: &[&str], rule: &str) -> Outcome {
     match path.extension() {
         Some(ending) if !endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) && !path.is_dir() => {

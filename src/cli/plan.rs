@@ -19,7 +19,7 @@ pub enum Content {
     Png,
     Jpeg,
     Webp,
-    /// All frames, unless its name has a place for their numbers.
+    /// All frames in one file, unless the name has a placeholder for their numbers.
     Movie(Kind),
     Npy(Layer),
     Exr(Layer),
@@ -42,7 +42,7 @@ const MAX_FILES_CHECKED_AHEAD: usize = 200_000;
 
 /// One scene of a run.
 pub struct Input {
-    /// As the user gave it, or below the folder that the user gave.
+    /// The path as the user gave it, or a path below the folder that the user gave.
     pub path: PathBuf,
     /// What `{name}` stands for: the path within that folder, or else the file's name, without its ending.
     pub name: PathBuf,
@@ -50,11 +50,11 @@ pub struct Input {
 }
 
 pub struct Plan {
-    /// With their files in place of folders.
+    /// The inputs, with each folder replaced by the files in it.
     pub inputs: Vec<Input>,
-    /// Among many inputs, the folders that gave none.
+    /// The number of input folders that had no scenes, in a run with several inputs.
     pub barren_folders: usize,
-    /// The picture is last, so that where it exists, all do.
+    /// The picture is written last, so that if it exists, its other outputs do too.
     pub outputs: Vec<(Content, Template)>,
     pub frames: Option<Range<u32>>,
     pub fps: f64,
@@ -171,7 +171,7 @@ impl Plan {
                 self.claims.add_input(&file, || format!("an input of {}", input.path.display()));
             }
         }
-        // Where two numbered names meet, one of them is in an early frame, and so is among the claims.
+        // If two numbered names collide, one of them belongs to an early frame, and so is among the claims.
         let files_per_frame = (self.inputs.len() * self.outputs.len()).max(1);
         let frames = self.frames().take(MAX_FILES_CHECKED_AHEAD.div_ceil(files_per_frame));
         self.first_unclaimed_frame = self.frames().start + frames.len() as u32;

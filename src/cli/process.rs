@@ -3,7 +3,7 @@
 //! A picture is written under a hidden name and then renamed, so no signal can harm an output.
 //! What remains to prevent is that a signal leaves the hidden file lying about.
 
-/// Those that are sent to end a process. The others are its own crashes, or cannot be caught.
+/// The signals that are sent to end a process. The others report its own crashes, or cannot be caught.
 #[cfg(unix)]
 const ENDING_SIGNALS: [i32; 10] = {
     use libc::*;
@@ -59,7 +59,7 @@ pub fn handle_signals() {
             fogbank::output::stop_writing();
             libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, null_mut());
             libc::raise(signal);
-            // The first process of a container outlives its own signals.
+            // The first process of a container is not killed by the signals that it raises, so exit explicitly.
             exit_at_once(128 + signal)
         });
         if waiting.is_err() {

@@ -48,7 +48,7 @@ impl Job<'_> {
                 }
             }
             terminal::speak_of(None);
-            // Meanwhile the last files are written.
+            // The renderer closes while the last files are being written.
             Ok(self.renderer.take().map_or(Ok(()), Renderer::close)?)
         })?;
         match skipped {
@@ -176,7 +176,7 @@ impl Job<'_> {
     }
 }
 
-/// The last frame has what will `write` the whole.
+/// Makes the job of saving one frame. The last frame's job also writes the whole movie.
 fn frame_of(
     movie: Arc<Mutex<Movie>>,
     kind: Kind,

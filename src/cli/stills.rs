@@ -23,7 +23,7 @@ pub fn jpeg(picture: &Image) -> Outcome<Vec<u8>> {
     })
 }
 
-/// Without loss.
+/// Encodes the picture as lossless WebP.
 pub fn webp(picture: &Image) -> Outcome<Vec<u8>> {
     let [width, height] = picture.size();
     encoded(|file| {
@@ -40,7 +40,7 @@ pub fn is_see_through(picture: &Image) -> bool {
     picture.rgba().as_chunks().0.iter().any(|&[_, _, _, alpha]| alpha < 255)
 }
 
-/// Its red, green and blue, for a `format` that has no alpha.
+/// The picture's red, green and blue over white, for a `format` that has no alpha.
 pub fn over_white(picture: &Image, format: &str) -> Vec<u8> {
     if is_see_through(picture) {
         terminal::warn(format!("{format} has no alpha, so what is see-through is laid over white"));

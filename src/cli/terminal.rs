@@ -100,7 +100,7 @@ impl Log for Logger {
             spinner.set_message(record.args().to_string());
         } else if self.filter.matches(record) {
             match record.level() {
-                // What matters of another library's troubles comes back as an error of our own.
+                // Another library's failures that matter are reported again as errors of our own.
                 _ if !record.target().starts_with("fogbank") => {
                     say("note", &format_args!("{}: {}", record.target(), record.args()))
                 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::failure::Outcome;
 use super::terminal;
 
-/// Of a turn, unless `--frames` says otherwise.
+/// The duration of a turn, unless `--frames` says otherwise.
 pub const USUAL_SECONDS: f64 = 4.0;
 /// The most by which an animation is sped up to fit a turn.
 const MAX_SPEEDUP: f64 = 1.5;
@@ -23,7 +23,7 @@ pub fn scene(
     let orbit = Vec3::AXES[up.max_position()] * (360.0 / seconds) as f32;
     let mut source = source.with_override(format!("camera.orbit={:?}", orbit.to_array()));
     if still.camera.is_none() {
-        // With an angle, it is framed for the picture's own shape.
+        // A camera with an azimuth is framed for the picture's own aspect ratio.
         source = source.with_override("camera.azimuth=35");
     }
     let mut scene = load(&source)?;
@@ -31,7 +31,7 @@ pub fn scene(
     Ok(scene)
 }
 
-/// Changes its speed so that a turn of `seconds` holds whole loops.
+/// Changes the object's animation speed so that a turn of `seconds` holds a whole number of loops.
 fn fit_animation(object: &mut Object, seconds: f64, fps: f64) {
     let is_played = |choice: Choice| object.animation == Some(choice);
     let played = object.mesh.animations().enumerate().find(|&(index, (name, _))| {

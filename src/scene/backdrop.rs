@@ -28,9 +28,9 @@ pub struct Backdrop {
 
 pub(crate) struct Photograph {
     pub image: Texture,
-    /// 0 where there is none.
+    /// The depth of each pixel, or 0 for a pixel that has none.
     depths: Vec<f32>,
-    /// Of those above 0: the middle one, and the largest.
+    /// The median and the largest of the depths that are above 0.
     median_and_deepest: Option<[f32; 2]>,
     /// The absolute paths of the image and the depth map.
     files: Option<[PathBuf; 2]>,
@@ -111,7 +111,8 @@ impl Backdrop {
         resize(&image, size[0], size[1], FilterType::Triangle).into_raw().into()
     }
 
-    /// The nearest of each, since a mean across an outline is a depth at which nothing lies.
+    /// Resamples the depths with a nearest-neighbour filter. Averaging across an edge would give a depth at
+    /// which nothing lies.
     pub(crate) fn depths_at(&self, size: [u32; 2]) -> impl Iterator<Item = f32> {
         let ([across, down], [width, height]) =
             (size.map(|side| side as usize), self.size().map(|side| side as usize));

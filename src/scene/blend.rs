@@ -254,7 +254,7 @@ pub(crate) enum Fade {
 }
 
 impl Blend {
-    /// `None` if it has no use for alpha, and no such colour.
+    /// How a surface with this blend is faded out, or `None` if it cannot be.
     pub(crate) fn fade(self) -> Option<Fade> {
         use BlendFactor::*;
         use BlendOp::{Add, ReverseSubtract, Subtract};

@@ -13,10 +13,11 @@ use crate::Result;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Calibration {
-    /// Rows. The camera's point (x, y, z) lands at `K · (x/z, y/z, 1)`; or, if `orthographic`, at `K · (x, y, 1)`.
+    /// The intrinsic matrix, by rows. The camera's point (x, y, z) lands at `K · (x/z, y/z, 1)`; or, if
+    /// `orthographic`, at `K · (x, y, 1)`.
     #[serde(rename = "K")]
     pub k: [[f64; 3]; 3],
-    /// Rows. In a left-handed scene it mirrors.
+    /// The camera's pose, by rows. In a left-handed scene the matrix mirrors.
     pub world_from_camera: [[f64; 4]; 4],
     /// Whether the rays are parallel.
     pub orthographic: bool,
@@ -42,7 +43,7 @@ impl Scene {
             camera.lens().map_or([focal.x, focal.y, centre.x, centre.y], |given| given.map(super::shortest));
 
         let (eye, axes) = camera.pose(time);
-        // Adding 0 turns -0 into it.
+        // Adding 0 turns -0 into 0.
         let [x, y, z] = [axes.x_axis * self.handedness.sign(), -axes.y_axis, -axes.z_axis]
             .map(|axis| axis.as_dvec3().extend(0.0) + 0.0);
         Ok(Calibration {
@@ -63,7 +64,7 @@ impl Scene {
         camera.resized(self.backdrop.as_ref().map_or(full_size, |backdrop| backdrop.size()), size)
     }
 
-    /// With a `position` and a `target`, for a picture `aspect` times as wide as high.
+    /// The camera that is drawn with, resolved to a `position` and a `target`, for a picture with this aspect ratio.
     pub(crate) fn camera_in_effect(&self, aspect: f32, time: f64) -> Camera {
         self.camera
             .as_ref()
@@ -72,7 +73,7 @@ impl Scene {
 }
 
 impl Camera {
-    /// The same view, with any `intrinsics` in the pixels of another size.
+    /// Rescales the camera's `intrinsics`, if it has any, from one picture size to another.
     pub(crate) fn resized(mut self, from: [u32; 2], to: [u32; 2]) -> Self {
         if let Some([fx, fy, cx, cy]) = self.intrinsics.filter(|_| from != to) {
             let [x, y] = [0, 1].map(|axis| to[axis] as f32 / from[axis] as f32);

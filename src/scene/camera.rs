@@ -21,7 +21,7 @@ named_values! {
 }
 
 impl Handedness {
-    /// All arithmetic is the same for both. Only the picture is mirrored, by this factor on its X.
+    /// The factor that mirrors the picture's X. All other arithmetic is the same for both conventions.
     pub(crate) fn sign(self) -> f32 {
         if self == Self::Left { -1.0 } else { 1.0 }
     }
@@ -122,7 +122,7 @@ impl Camera {
         self.intrinsics.filter(|_| self.orthographic.is_none())
     }
 
-    /// From the view axis to the picture's top, at depth 1.
+    /// The tangent of half the vertical field of view.
     pub(crate) fn slope(&self) -> f32 {
         self.lens()
             .map_or((self.fov.to_radians() / 2.0).tan(), |[_, fy, _, cy]| (cy + 0.5).abs().max(0.5) / fy)
@@ -156,7 +156,7 @@ impl Camera {
     /// The picture's right, up and backward directions at time 0, for an eye toward `backward`.
     pub(super) fn axes(&self, backward: Vec3A) -> Mat3A {
         let back = backward.as_dvec3().normalize().as_vec3a();
-        // An up vector along the view says nothing, so look as one does at a map.
+        // If `up` is parallel to the view direction, fall back to +Y, and then to the orientation of a map.
         let ups = [Vec3A::from(self.up).normalize_or_zero(), Vec3A::Y, Vec3A::NEG_Z * back.y.signum()];
         let mut rights = ups.into_iter().map(|up| up.cross(back));
         let right = rights.find(|right| right.length() > 1e-6).unwrap_or(Vec3A::X).normalize();

@@ -31,7 +31,7 @@ impl From<usize> for Choice {
 }
 
 impl Choice {
-    /// Its place among `names`.
+    /// The index of the chosen one among `names`.
     pub(crate) fn find<'a>(&self, mut names: impl Iterator<Item = Option<&'a str>>) -> Option<usize> {
         match &*self.0 {
             Key::Name(name) => names.position(|known| known == Some(name)),
@@ -39,7 +39,7 @@ impl Choice {
         }
     }
 
-    /// Why it is none of `names`, which are of `kind`.
+    /// The error message for a choice that is not among `names`. `kind` is "animation" or "camera".
     pub(crate) fn not_among<'a>(&self, names: impl Iterator<Item = Option<&'a str>>, kind: &str) -> String {
         let names: Vec<_> = names.collect();
         let (given, hint) = match &*self.0 {
@@ -56,7 +56,7 @@ impl Choice {
         }
     }
 
-    /// Takes `false` for none.
+    /// Deserializes an optional choice, where `false` means none.
     pub(crate) fn read<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Self>, D::Error> {
         struct Any;
 

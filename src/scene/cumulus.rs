@@ -6,7 +6,7 @@ use super::patterns::smoothstep;
 
 pub const SIZE: [u32; 3] = [128, 80, 96];
 
-/// In cells: the centres and radii of the largest puffs.
+/// The centres and radii of the largest puffs, measured in cells.
 const BODY: [([f32; 3], f32); 8] = [
     ([62.0, 22.0, 48.0], 25.0),
     ([56.0, 46.0, 46.0], 18.0),
@@ -18,10 +18,10 @@ const BODY: [([f32; 3], f32); 8] = [
     ([52.0, 15.0, 27.0], 13.0),
 ];
 
-/// From 0 to 1, with x running fastest.
+/// The cloud's densities from 0 to 1, with x running fastest.
 pub fn cells() -> Vec<f32> {
     let size = UVec3::from(SIZE);
-    // How many cells inside the nearest puff each one lies.
+    // For each cell, how deep it lies inside a puff, measured in cells.
     let mut depths = vec![0.0; size.element_product() as usize];
     let mut count = 0;
     for (centre, radius) in BODY {
@@ -35,7 +35,7 @@ pub fn cells() -> Vec<f32> {
     depths.into_iter().zip(0..).map(density).collect()
 }
 
-/// With smaller ones all over it. `count` is of the puffs so far, and picks their places.
+/// Adds a puff, and smaller puffs all over its surface. `count` counts the puffs so far, and seeds their positions.
 fn add_puff(depths: &mut [f32], centre: Vec3, radius: f32, count: &mut u32) {
     let size = UVec3::from(SIZE);
     let (first, last) = ((centre - radius).as_uvec3(), (centre + radius).as_uvec3().min(size - 1));
@@ -49,7 +49,7 @@ fn add_puff(depths: &mut [f32], centre: Vec3, radius: f32, count: &mut u32) {
     }
     for _ in 0..if radius > 5.5 { 22 } else { 0 } {
         *count += 1;
-        // Roberts's R3 sequence, of which any run is even.
+        // This is Roberts's R3 low-discrepancy sequence, of which any run is evenly spread.
         let [up, turn, share] =
             [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (*count as f32 * step).fract());
         let ((sine, cosine), up) = ((turn * std::f32::consts::TAU).sin_cos(), 1.5 * up - 0.5);

@@ -26,12 +26,12 @@ pub struct DensityMap(pub(crate) Arc<Densities>);
 pub(crate) struct Densities {
     pub origin: Origin,
     pub serial: Serial,
-    /// Along x, y and z.
+    /// The number of cells along x, y and z.
     pub size: [u32; 3],
-    /// As shares of `peak`, with x running fastest.
+    /// The densities as fractions of `peak`, with x running fastest.
     pub cells: Vec<f16>,
     pub peak: f32,
-    /// As a share of `peak`.
+    /// The mean density as a fraction of `peak`.
     pub mean: f32,
 }
 
@@ -44,7 +44,8 @@ impl DensityMap {
     pub fn cloud() -> Self {
         static CLOUD: OnceLock<DensityMap> = OnceLock::new();
         CLOUD.get().cloned().unwrap_or_else(|| {
-            // Outside the lock, because a thread that waits for its helpers may take up other work.
+            // The cloud is built outside the lock. A thread that waits in rayon may steal a job that needs the
+            // same lock.
             let cloud = Self::of(cumulus::SIZE, &cumulus::cells(), Origin::BuiltIn("cloud"));
             CLOUD.get_or_init(|| cloud.expect("its cells are from 0 to 1")).clone()
         })
@@ -97,7 +98,7 @@ impl DensityMap {
             cells.convert_from_f32_slice(&shares);
             shares.iter().sum::<f32>()
         });
-        // In one order, so that the picture is the same on every run.
+        // The partial sums are added in a fixed order, so that the picture is the same on every run.
         let mean = sums.collect::<Vec<_>>().into_iter().sum::<f32>() / count as f32;
         Ok(Self(Arc::new(Densities { origin, serial: Serial::next(), size, cells, peak, mean })))
     }

@@ -104,7 +104,7 @@ impl Scene {
     }
 
     pub(crate) fn add_named_material(&mut self, name: Option<String>, material: Material) -> MaterialId {
-        // One count for all scenes tells a stale or foreign id from a live one.
+        // All scenes share one counter, so a stale id, or one from another scene, never matches a live one.
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         let serial = NonZeroU32::new(SERIALS.fetch_add(1, Ordering::Relaxed)).unwrap_or(NonZeroU32::MAX);
         let slot = self.free_slots.pop().unwrap_or_else(|| {
@@ -193,10 +193,10 @@ impl Scene {
             })
     }
 
-    /// For a picture of `size`. The defaults that follow the fog stay as they were.
+    /// A copy of the scene without fog, for a picture of `size`. It keeps the background and framing that the fog gave.
     pub(crate) fn without_fog(&self, size: [u32; 2]) -> Self {
         let mut clear = self.clone().with_background(self.background_or_default());
-        // Only where there is nothing else are volumes framed.
+        // The default camera frames fog volumes only if there are no objects, so only then must it be pinned.
         if self.objects.is_empty() {
             clear.camera = Some(self.camera_in_effect(size[0] as f32 / size[1] as f32, 0.0));
         }

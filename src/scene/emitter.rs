@@ -47,7 +47,7 @@ keys! {
 }
 
 impl Emitter {
-    /// A particle's `frame` counts its age in so many steps to the life.
+    /// A particle's `frame` holds its age, in this many steps per lifetime.
     pub(crate) const LIFE_STEPS: u32 = 1 << 16;
 
     /// Sets [`color`](field@Self::color).
@@ -65,8 +65,8 @@ impl Emitter {
         (self.position, self.precise_position) = Precise::split(place);
     }
 
-    /// The particles at `time`, by their places from 0, the oldest, to `count - 1`. Their positions
-    /// count from the emitter's.
+    /// Returns a function from an index to that particle at `time`. Index 0 is the oldest. Positions are
+    /// relative to the emitter.
     pub(crate) fn particles(&self, time: f64, space: ColorSpace) -> impl Fn(u32) -> Sprite + Sync {
         // Particle n is born at n · lifetime / count.
         let births = (time / f64::from(self.lifetime) * f64::from(self.count)).clamp(-1e18, 1e18);
@@ -93,7 +93,7 @@ impl Emitter {
         }
     }
 
-    /// At all times. The bounds count from the emitter's position.
+    /// Limits that hold for every particle at all times. The bounds are relative to the emitter's position.
     pub(crate) fn limits(&self, space: ColorSpace) -> SpriteLimits {
         let radius = Sprite::default().with_size([self.size.iter().copied().fold(0.0, f32::max); 2]).radius();
         let acceleration = Vec3::from(self.acceleration);
@@ -114,7 +114,7 @@ impl Emitter {
     }
 }
 
-/// Between `keys` that are spread evenly from 0 to 1.
+/// Interpolates linearly between `keys` that are spread evenly from 0 to 1.
 #[inline]
 fn along<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(keys: &[T], share: f32) -> T {
     let last = keys.len() - 1;
@@ -137,7 +137,7 @@ impl Random {
         mixed ^ mixed >> 31
     }
 
-    /// From -1 to 1 along each axis.
+    /// A random point whose coordinates are each from -1 to 1.
     #[inline]
     fn in_cube(&mut self) -> Vec3A {
         let bits = self.next();

@@ -16,7 +16,7 @@ pub struct EnvironmentMap(pub(crate) Arc<Surroundings>);
 pub(crate) struct Surroundings {
     pub origin: MapOrigin,
     pub serial: Serial,
-    /// A built-in one is painted when it is first drawn.
+    /// A built-in map is painted when it is first drawn.
     panorama: OnceLock<Panorama>,
 }
 
@@ -81,7 +81,7 @@ impl EnvironmentMap {
         if let Some(panorama) = self.0.panorama.get() {
             return panorama;
         }
-        // Outside the lock, because a thread that waits for the painters may take up other work.
+        // The map is painted outside the lock. A thread that waits in rayon may steal a job that needs the same lock.
         let painted = if self.0.origin == MapOrigin::Sky { skies::sky() } else { skies::studio() };
         self.0.panorama.get_or_init(|| painted)
     }

@@ -6,15 +6,15 @@ use super::precise::is_far_out;
 use super::sweep::{Sweep, Turn};
 use super::{Bounds, Handedness, Object, Scene};
 
-/// Every frame is framed anew, so in scenes with more objects each counts as its box alone.
+/// Framing runs in every frame, so in a scene with more objects than this, each counts only as its bounding box.
 const OUTLINED_OBJECTS: usize = 16;
-/// A view of a turn that is this many times as wide as what turns would show only a speck.
+/// Motion is not framed if that needs a view this many times as wide as the still scene, which would be a speck.
 const WIDEST_TURN: f32 = 50.0;
 
-/// A box, as offsets from a point near it.
+/// A bounding box whose corners are relative to a nearby origin, to keep their precision.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
-    /// Zero, unless the box is far out.
+    /// This is zero unless the box is far from the world's origin.
     pub origin: DVec3,
     pub bounds: Bounds,
 }
@@ -24,7 +24,7 @@ impl Extent {
         self.origin + self.bounds.centre().as_dvec3()
     }
 
-    /// Of a sphere about the centre that holds the box.
+    /// The radius of the box's bounding sphere.
     pub fn radius(&self) -> f32 {
         // A single point has no size, and a small one must not be rounded away.
         let least = (self.bounds.centre().length() * 1e-4).max(self.origin.length() as f32 * 1e-14);
@@ -36,10 +36,11 @@ impl Extent {
 }
 
 impl Scene {
-    /// Holds the objects at `time`, but for stray geometry, and the sprites; without any, the fog volumes.
+    /// The bounds of the objects at `time`, without stray geometry, and of the sprites. If there are none, it
+    /// bounds the fog volumes.
     pub(crate) fn extent(&self, time: f64) -> Extent {
         let from = |origin| Extent { origin, bounds: self.loose_bounds(time, origin) };
-        // Each step gains seven digits, and a double has sixteen.
+        // Each move of the origin gains seven digits of precision, and a double has sixteen.
         (0..2).fold(from(DVec3::ZERO), |extent, _| {
             let Extent { bounds, .. } = extent;
             let is_far = !bounds.is_empty() && is_far_out(bounds.centre().as_dvec3(), bounds.longest_side());
@@ -58,13 +59,13 @@ impl Scene {
         (still.bounds.is_empty() || !is_too_wide).then_some(Extent { bounds, ..still })
     }
 
-    /// What a view should hold at all times.
+    /// The extent that a view should hold at all times.
     pub(super) fn lasting_extent(&self) -> Extent {
         let still = self.extent(0.0);
         self.extent_of_turns(still).unwrap_or(still)
     }
 
-    /// No stray geometry is further from `point`, at time 0.
+    /// The largest distance from `point` to any stray geometry, at time 0.
     pub(super) fn reach_of_strays(&self, point: DVec3) -> f32 {
         let with_strays = self.outlined_objects().iter().filter(|object| object.strays().is_some());
         let reach = |object: &Object| {
@@ -76,7 +77,7 @@ impl Scene {
         with_strays.map(reach).fold(0.0, f32::max)
     }
 
-    /// The room that each piece of each object ever takes, as offsets from `origin`.
+    /// The volume that each piece of each object sweeps over all time, relative to `origin`.
     pub(super) fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
         let of_objects = self.objects.iter().flat_map(move |object| {
             let boxes = match object.clip() {
@@ -89,7 +90,7 @@ impl Scene {
         of_objects.chain(self.boxes_of_sprites(origin).map(Sweep::of_box))
     }
 
-    /// For each emitter and each sprite batch that has sprites, as offsets from `origin`.
+    /// The bounds of each emitter, and of each sprite batch that has sprites, relative to `origin`.
     pub(crate) fn boxes_of_sprites(&self, origin: DVec3) -> impl Iterator<Item = Bounds> {
         let of_emitters =
             self.emitters.iter().map(|emitter| (emitter.limits(self.color_space), emitter.place()));
@@ -137,7 +138,7 @@ impl Scene {
 }
 
 impl Object {
-    /// An animation is not searched for them.
+    /// The stray geometry of the object's mesh. An animated mesh is not searched for any.
     pub(super) fn strays(&self) -> Option<&super::strays::Strays> {
         self.animation.is_none().then(|| self.mesh.0.strays()).flatten()
     }
@@ -146,7 +147,7 @@ impl Object {
         [self.spin, self.orbit] != [[0.0; 3]; 2]
     }
 
-    /// The room that each of its mesh's `boxes` ever takes, with all its copies.
+    /// The volume that each of the mesh's `boxes` sweeps over all time, with all the grid's copies.
     fn sweeps(&self, boxes: &[Bounds], origin: DVec3, handedness: Handedness) -> impl Iterator<Item = Sweep> {
         let (offset_from_mesh, half_span) =
             (self.offset_from_mesh(0.0, origin, handedness), self.grid.half_span().abs());

@@ -20,7 +20,7 @@ impl Scene {
         if extent.bounds.is_empty() {
             return [camera.near, camera.far];
         }
-        // Two distances, whose difference and sum the eye's distance from the centre stays between.
+        // The eye's distance from the centre stays between the difference and the sum of these two distances.
         let [first, second] = match camera.orbit == [0.0; 3] {
             true => [position.distance(extent.centre()) as f32, 0.0],
             false => [position, extent.centre()].map(|end| end.distance(target) as f32),
@@ -29,7 +29,7 @@ impl Scene {
         let gap = (first - second).abs() - radius;
         let near = (gap / 10.0).min(radius / 100.0).max(radius * 1e-5);
         let far = (first + second + radius * 100.0).max(self.reach_of_strays(position) * 1.1);
-        // A parallel view can see what lies behind its eye.
+        // An orthographic view can see what lies behind its eye.
         let sees_behind = camera.orthographic.is_some() && gap < 0.0;
         [
             if sees_behind { (gap * 1.01).max(-MAGNITUDE) } else { near.max(1.0 / MAGNITUDE) },
@@ -37,7 +37,7 @@ impl Scene {
         ]
     }
 
-    /// `fog` with those lengths that its mode uses chosen to veil about a third of the scene's light.
+    /// Returns `fog` with its distances and density chosen so that it hides about a third of the scene's light.
     pub(crate) fn fitting_fog(&self, fog: &Fog) -> Fog {
         let extent = self.lasting_extent();
         if extent.bounds.is_empty() {

@@ -112,7 +112,7 @@ keys! {
 }
 
 impl Fog {
-    /// Whether its law has a density, which volumes, light and noise can work with.
+    /// Whether the mode defines a density at each point, which volumes, lighting and noise need.
     pub(crate) fn is_medium(&self) -> bool {
         matches!(self.mode, FogMode::Exp | FogMode::Height)
     }
@@ -193,7 +193,7 @@ impl FogVolume {
         (self.position, self.precise_position) = Precise::split(place);
     }
 
-    /// To offsets from the world's point `origin`.
+    /// The transform from the volume's own space to world space, relative to `origin`.
     pub(crate) fn offset_from_volume(&self, origin: DVec3) -> Affine3A {
         let matrix3 = space::rotation(self.rotation.into()) * glam::Mat3A::from_diagonal(self.scale.into());
         Affine3A { matrix3, translation: (self.place() - origin).as_vec3a() }

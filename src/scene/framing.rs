@@ -8,7 +8,7 @@ use super::precise::digits;
 use super::sweep::{Sweep, Turn};
 use super::{Camera, Object, Origin, Scene};
 
-/// The most of the picture's width or height that a scene takes up.
+/// The largest fraction of the picture's width or height that a framed scene fills.
 const FILL: f32 = 0.86;
 
 impl Scene {
@@ -24,7 +24,7 @@ impl Scene {
         self.framed_from_side(lens, if is_upright { up.world_from_upright() * view } else { view }, aspect)
     }
 
-    /// The same, with the eye toward `backward`.
+    /// As [`framed_with`](Self::framed_with), with the eye in the direction `backward` from the target.
     pub(super) fn framed_from_side(&self, lens: &Camera, backward: Vec3, aspect: f32) -> Camera {
         let still = self.extent(0.0);
         if still.bounds.is_empty() {
@@ -51,7 +51,7 @@ impl Scene {
         self.in_the_world(around(camera, extent, (position - target).as_vec3(), aspect), extent)
     }
 
-    /// What the default view leaves out.
+    /// Warnings about the geometry that the default view leaves out.
     pub(crate) fn framing_warnings(&self) -> Vec<String> {
         let objects = self.outlined_objects().iter().enumerate();
         let mut warnings: Vec<_> = objects.filter_map(|(index, object)| of_strays(index, object)).collect();
@@ -71,12 +71,13 @@ impl Scene {
         warnings
     }
 
-    /// Toward the eye of the default view: to the right of the front, and a little above.
+    /// The direction from the target to the default eye: to the right of the front, and a little above.
     fn three_quarter_view(&self) -> Vec3 {
         Vec3::new(0.52, 0.46, 0.75 * self.handedness.sign())
     }
 
-    /// Often the empty corners of the scene's box leave room enough.
+    /// Moves the camera back if spinning or orbiting objects need that. Often the view of the bounding box
+    /// already holds them.
     fn backed_off_for_turns(&self, around_box: Camera, still: Extent, backward: Vec3, aspect: f32) -> Camera {
         let distance = around_box.target_distance();
         let [sides @ .., nearest] =
@@ -92,7 +93,7 @@ impl Scene {
         }
     }
 
-    /// From offsets to the world's coordinates.
+    /// Converts a camera that is relative to the extent's origin into world coordinates.
     fn in_the_world(&self, camera: Camera, extent: Extent) -> Camera {
         let (position, target) = camera.ends();
         let eye = extent.origin + position;
@@ -119,7 +120,8 @@ fn of_strays(index: usize, object: &Object) -> Option<String> {
     ))
 }
 
-/// `lens` where it sees the whole box from the direction `backward`, as offsets from the extent's origin.
+/// Places `lens` so that it sees the whole box from the direction `backward`. The result is relative to the
+/// extent's origin.
 fn around(lens: &Camera, extent: Extent, backward: Vec3, aspect: f32) -> Camera {
     const MARGIN: f32 = 1.08;
     let (centre, radius, axes) = (extent.bounds.centre(), extent.radius(), lens.axes(backward.into()));
@@ -145,7 +147,7 @@ fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, aspect: f32) -
         Turn::Still => {
             (Vec2::new(right - left, top - bottom) / 2.0 * slopes, (right + left).max(top + bottom) / 2.0)
         }
-        // Another target would be another orbit.
+        // An orbiting camera keeps its target, because moving that would change the orbit.
         _ => (Vec2::ZERO, right.max(left).max(top).max(bottom)),
     };
     let clear_of_near_plane = nearest.max(0.0) + 25.0 * camera.near;
@@ -154,7 +156,7 @@ fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, aspect: f32) -
     camera.with_ends(position.as_dvec3(), target.as_dvec3())
 }
 
-/// From the picture's middle to the share `fill` of the way to its right and top, at depth 1.
+/// The tangents of half the horizontal and vertical fields of view, scaled by `fill`.
 fn slopes(camera: &Camera, aspect: f32, fill: f32) -> Vec2 {
     Vec2::new(aspect, 1.0) * fill * camera.slope()
 }

@@ -25,7 +25,7 @@ impl Topology {
     }
 }
 
-/// What models hold beyond [`Vertices`].
+/// The vertex data that only a loaded model can have, beyond its [`Vertices`].
 #[derive(Default)]
 pub(crate) struct ModelAttributes {
     pub topology: Topology,
@@ -33,7 +33,7 @@ pub(crate) struct ModelAttributes {
     pub tangents: Vec<[f32; 4]>,
     /// Whether the vertex colours are decoded as a texture's are.
     pub has_srgb_colors: bool,
-    /// With each vertex's place in it.
+    /// The joints and morph targets. `deformation_starts` has each vertex's offset into them.
     pub deformation: Option<Arc<Deformation>>,
     pub deformation_starts: Vec<u32>,
 }
@@ -42,15 +42,15 @@ pub(crate) struct ModelAttributes {
 pub(crate) struct Geometry {
     pub vertices: Vertices,
     pub attributes: ModelAttributes,
-    /// Of the vertices that the indices use.
+    /// The bounds of the vertices that the indices use.
     pub bounds: Bounds,
-    /// What sorting measures the distance to.
+    /// The point whose distance from the eye is the sort key.
     pub centre: Vec3,
-    /// Of a sphere about `centre` that holds the used vertices.
+    /// The radius of a sphere about `centre` that holds the used vertices.
     pub radius: f32,
     /// The largest channel of any vertex colour, and at least 1.
     pub brightest_color: f32,
-    /// It is likely to be replaced in the next frame.
+    /// Whether the geometry is likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub serial: Serial,
     is_closed: OnceLock<bool>,
@@ -127,7 +127,7 @@ impl Geometry {
         self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
     }
 
-    /// Whether it has an inside, or nearly: seen from any side, its front faces then cover as much as its back faces.
+    /// Whether the mesh is closed, or nearly so. From any side, its front faces then cover as much as its back faces.
     pub fn is_closed(&self) -> bool {
         *self.is_closed.get_or_init(|| {
             let areas =

@@ -39,18 +39,18 @@ impl ExtensionMap {
     ];
 }
 
-/// The meanings and the channels are glTF's.
+/// The material parameters that no scene key sets. They and their texture channels mean what they do in glTF.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Imported {
     pub normal_scale: f32,
     pub occlusion_strength: f32,
-    /// Scales all that a dielectric reflects.
+    /// Scales the whole specular reflection of a dielectric.
     pub specular_weight: f32,
-    /// Scales what it reflects head on.
+    /// Scales a dielectric's reflectance at normal incidence (F0).
     pub specular_color: [f32; 3],
     pub clearcoat_normal_scale: f32,
     pub iridescence_ior: f32,
-    /// Of the film, in nanometres, where its map is 0 and 1.
+    /// The thin film's thickness in nanometres, where its map is 0 and where it is 1.
     pub iridescence_thickness: [f32; 2],
     /// In radians, from the tangent toward the bitangent.
     pub anisotropy_rotation: f32,

@@ -5,7 +5,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec4Swizzles};
 use super::{Camera, Scene};
 use crate::{Error, Result};
 
-/// Without a far plane, `far` is so many times `near`.
+/// For a projection with an infinite far plane, `far` is this many times `near`.
 const ENDLESS: f64 = 1e7;
 
 pub(crate) struct MatrixCamera {
@@ -28,12 +28,14 @@ impl MatrixCamera {
         }
         let rows = [0, 1, 2, 3].map(|index| clip_from_world.row(index));
         let is_parallel = rows[3].xyz() == DVec3::ZERO;
-        // Any multiple of a projection is the same one. With this, w is the depth, or else 1.
+        // A projection matrix is defined only up to scale. This scale makes w the depth in perspective, and 1
+        // otherwise.
         let scale = if is_parallel { rows[3].w } else { rows[3].xyz().length() };
         let [x, y, z, w] = rows.map(|row| row / scale);
 
         let (eye, forward) = if is_parallel {
-            // Such a view looks toward the middle of its depth range. If that is the eye, the handedness tells.
+            // An orthographic view looks toward the middle of its depth range. If the eye is there, the
+            // handedness decides.
             let backward = y.xyz().cross(x.xyz()).normalize() * f64::from(scene.handedness.sign());
             let eye = view_from_world.inverse().w_axis.xyz();
             let middle = (0.5 - z.dot(eye.extend(1.0))) / z.xyz().dot(backward);

@@ -54,7 +54,7 @@ impl Scene {
         })
     }
 
-    /// The least height along the up axis, at time 0 or in any pose of an animation.
+    /// The height of the objects' lowest point along the up axis, at time 0 or in any pose of an animation.
     pub(crate) fn floor(&self) -> Option<f64> {
         let bounds = self.measured(0.0, |object, offset_from_mesh| match object.clip() {
             Some(clip) => clip
@@ -68,7 +68,7 @@ impl Scene {
         bounds.map(|corners| corners.map(|corner| self.up_axis().height_of(corner))).map(|[a, b]| a.min(b))
     }
 
-    /// `measure` gives the box around one copy of an object, as offsets.
+    /// The bounds of all objects. `measure` gives those of one copy of an object, under a transform.
     fn measured(&self, time: f64, measure: impl Fn(&Object, Affine3A) -> Bounds) -> Option<[[f64; 3]; 2]> {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let (mut any_far_out, mut largest) = (false, 0.0_f32);
@@ -98,7 +98,7 @@ impl Scene {
 }
 
 impl Object {
-    /// In its default pose.
+    /// The exact bounds of the object's triangles in its default pose.
     fn bounds_of_triangles(&self, offset_from_mesh: Affine3A) -> Bounds {
         let parts =
             self.mesh.0.parts.iter().filter(|part| part.geometry.attributes.topology == Topology::Triangles);

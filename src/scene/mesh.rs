@@ -10,7 +10,7 @@ use super::{
 };
 use crate::Result;
 
-/// What a reader finds in a file. [`Model`] explains it.
+/// What a reader finds in a file. Each field is documented on [`Model`].
 #[derive(Default)]
 pub(crate) struct Contents {
     pub parts: Vec<Part>,
@@ -26,30 +26,30 @@ pub(crate) struct Contents {
 }
 
 pub(crate) struct Model {
-    /// In its default pose.
+    /// The parts in the model's default pose.
     pub parts: Vec<Part>,
     /// The point of the file's coordinates that is the origin of the model's space. It is zero
     /// unless the model lies so far out that 32-bit floats would lose its detail.
     pub anchor: DVec3,
-    /// In the model's space, each with its node.
+    /// The model's lights in its own space, each with its node.
     pub lights: Vec<(Light, u32)>,
     /// The names of its sets of materials.
     pub variants: Vec<String>,
     pub origin: Origin,
     /// The number of placements of all parts.
     pub instances: u64,
-    /// Holds all parts, loosely.
+    /// Conservative bounds of all parts.
     pub bounds: Bounds,
-    /// No part reaches further from the origin of the file's coordinates.
+    /// The radius, about the origin of the file's coordinates, that holds all parts.
     pub reach: f32,
-    /// It is one part, as it is, whose centre is that origin.
+    /// Whether the model is one untransformed part whose centre is that origin.
     pub is_centred: bool,
-    /// Its format says so, and a left-handed scene therefore mirrors it.
+    /// Whether the file format is right-handed, so that a left-handed scene mirrors the model.
     pub is_right_handed: bool,
-    /// So it is by custom, and the default camera follows.
+    /// Whether Z is up by the format's convention. The default camera follows this.
     pub is_z_up: bool,
     pub cameras: Vec<ModelCamera>,
-    /// If it has animations.
+    /// The animated form of the model, if it has animations.
     pub rig: Option<Rig>,
     pub hierarchy: Arc<Hierarchy>,
     /// The names that [`Mesh::without_nodes`] was given.
@@ -63,10 +63,10 @@ pub(crate) struct Model {
 #[derive(Clone)]
 pub(crate) struct ModelCamera {
     pub name: Option<String>,
-    /// Only its projection, `near` and `far` count.
+    /// Only this camera's projection, `near` and `far` are used.
     pub lens: Camera,
     pub node: Option<u32>,
-    /// In the default pose.
+    /// The camera's transform in the default pose.
     pub model_from_camera: Affine3A,
 }
 
@@ -219,7 +219,7 @@ impl Mesh {
 }
 
 impl Model {
-    /// From the origin of the file's coordinates.
+    /// The radius, about the origin of the file's coordinates, that holds `bounds`.
     pub(super) fn reach_of(&self, bounds: Bounds) -> f32 {
         reach_of(bounds, self.anchor)
     }

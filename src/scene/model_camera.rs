@@ -4,12 +4,12 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::{Camera, Choice, Mesh, ModelCamera, Object, Scene};
 
-/// Of the default view, in degrees.
+/// The angles of the default view, in degrees.
 const AZIMUTH: f32 = 35.0;
 const ELEVATION: f32 = 27.0;
 
 impl Mesh {
-    /// The name, if it has one, of each of a glTF model's cameras; and a camera with its lens, which follows it.
+    /// Each of a glTF model's cameras: its name if it has one, and a [`Camera`] that has its lens and follows it.
     pub fn cameras(&self) -> impl Iterator<Item = (Option<&str>, Camera)> {
         self.0
             .cameras
@@ -28,8 +28,8 @@ impl Scene {
         })
     }
 
-    /// `camera` with a `position` and a `target` in place of a `model` or of angles, in a picture `aspect` times
-    /// as wide as high.
+    /// Resolves the `model` or the angles of `camera` into a `position` and a `target`, for a picture with this
+    /// aspect ratio.
     pub(crate) fn placed(&self, camera: &Camera, aspect: f32, time: f64) -> Camera {
         let plain = Camera { model: None, azimuth: None, elevation: None, ..camera.clone() };
         if let Some((object, own)) = camera.model.as_ref().and_then(|choice| self.find_camera(choice)) {
@@ -42,7 +42,7 @@ impl Scene {
             [camera.azimuth.unwrap_or(AZIMUTH), camera.elevation.unwrap_or(ELEVATION)].map(f32::to_radians);
         let upright = Quat::from_rotation_arc(Vec3::Y, Vec3::from(camera.up).normalize_or(Vec3::Y));
         let turn = upright * Quat::from_rotation_y(azimuth) * Quat::from_rotation_x(-elevation);
-        // From straight above, `up` says nothing, but the azimuth still does.
+        // From straight above, `up` is parallel to the view, so the azimuth sets the roll.
         let up = if elevation.cos() < 1e-3 { (turn * Vec3::Y).into() } else { plain.up };
         let framed = self.framed_from_side(&Camera { up, ..plain }, turn * Vec3::Z, aspect);
         let (usual, chosen) = (Camera::default(), [camera.near, camera.far]);
@@ -56,7 +56,7 @@ impl Scene {
         let offset_from_model = object.offset_from_mesh(time, origin, self.handedness);
         let place = offset_from_model * posed.unwrap_or(own.model_from_camera);
         let forward = place.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
-        // The target only says where detail matters, and what the viewer turns about.
+        // The target does not affect the picture. It sets where precision is needed, and what the viewer orbits.
         let model = object.lasting_bounds().transformed(&offset_from_model);
         let depth =
             (model.centre() - Vec3::from(place.translation)).dot(forward).max(model.longest_side() / 4.0);

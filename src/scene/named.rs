@@ -34,7 +34,7 @@ pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str
     nearest.map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
 }
 
-/// How many letters must change to make `name` of `word`, if few enough or if one holds the other.
+/// The edit distance from `word` to `name`, if it is small or one is the start or the end of the other.
 fn slips(word: &str, name: &str) -> Option<usize> {
     const LONGEST: usize = 64;
     let (short, long) = if word.len() < name.len() { (word, name) } else { (name, word) };

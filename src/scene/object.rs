@@ -120,7 +120,7 @@ impl Grid {
         self.count.iter().fold(1, |product, &count| product.saturating_mul(count.into()))
     }
 
-    /// From the middle of the grid to its last copy.
+    /// The offset from the middle of the grid to its last copy.
     pub(crate) fn half_span(&self) -> Vec3 {
         (glam::UVec3::from(self.count).as_vec3() - 1.0) * 0.5 * Vec3::from(self.step)
     }
@@ -133,7 +133,7 @@ impl Object {
         if self.lights == ModelLights::Off { &[] } else { &self.mesh.0.lights }
     }
 
-    /// The place of `variant` among the model's.
+    /// The index of `variant` among the model's variants.
     #[inline]
     pub(crate) fn variant_index(&self) -> Option<u32> {
         let name = self.variant.as_deref()?;
@@ -164,7 +164,8 @@ impl Object {
         self.offset_when_turned(None, time, origin, handedness)
     }
 
-    /// The same, for a view whose right-handed axes are right, up and backward.
+    /// As `offset_from_mesh`, with a billboard turned to face a view whose right-handed axes are right, up and
+    /// backward.
     #[inline]
     pub(crate) fn offset_in_view(
         &self,
@@ -215,7 +216,7 @@ impl Object {
         Affine3A { matrix3, translation: (place - origin).as_vec3a() }
     }
 
-    /// What holds `part` of its mesh once that is `placed`, from whichever side it is seen.
+    /// The bounds of `part` of the mesh under the transform `placed`. For a billboard, they hold from any view.
     #[inline]
     pub(crate) fn room_for(&self, part: Bounds, placed: &Affine3A) -> Bounds {
         if self.billboard == Billboard::None || part.is_empty() {
@@ -231,7 +232,7 @@ impl Object {
         Bounds::around([pivot]).grown(Vec3::splat(radius))
     }
 
-    /// Also turns the grid's axes.
+    /// The rotation of the orbit at `time`, which also turns the grid's axes.
     pub(crate) fn orbit_at(&self, time: f64) -> Mat3A {
         space::rotation(space::turned(self.orbit, time))
     }

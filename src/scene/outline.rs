@@ -6,9 +6,9 @@ use super::Bounds;
 use super::mesh::Model;
 use super::strays::{self, Strays};
 
-/// Models with more are framed by their box alone.
+/// A model with more vertices than this is framed by its bounding box alone.
 const OUTLINED_VERTICES: usize = 16_000_000;
-/// Along each side of a model's box.
+/// The number of cells along each side of a model's bounding box.
 const CELLS: usize = 16;
 
 impl Model {

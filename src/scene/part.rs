@@ -11,18 +11,18 @@ use super::{Blend, Geometry, Material, ModelAttributes, Vertices, shapes};
 pub(crate) struct Part {
     pub geometry: Arc<Geometry>,
     pub material: Material,
-    /// What takes the place of `material` in some of the model's variants, by their indices.
+    /// The materials that replace `material` in some variants, each with the indices of those variants.
     pub variants: Vec<(Vec<u32>, Material)>,
-    /// From the geometry's space to the model's.
+    /// The transforms from the geometry's space to the model's.
     pub placements: Vec<Affine3A>,
     /// The glTF node of each placement. Empty for other formats.
     pub nodes: Vec<u32>,
-    /// Only in a rig.
+    /// The part's skin and morph weights. Only the parts of a rig have them.
     pub mount: Option<Mount>,
 }
 
 impl Part {
-    /// Once, where it is.
+    /// A part with a single, untransformed placement.
     pub fn new(geometry: Geometry, material: Material) -> Self {
         Self {
             geometry: geometry.into(),
@@ -34,7 +34,7 @@ impl Part {
         }
     }
 
-    /// Joints or morph targets move its vertices.
+    /// Whether joints or morph targets move its vertices.
     pub fn is_deformed(&self) -> bool {
         self.geometry.attributes.deformation.is_some()
     }
@@ -49,7 +49,7 @@ impl Part {
         self.variants.iter_mut().map(|(_, material)| material).chain([&mut self.material])
     }
 
-    /// What each sprite is a copy of.
+    /// The quad of which each sprite is an instance.
     pub fn of_sprites() -> &'static Self {
         static SPRITE: LazyLock<Part> = LazyLock::new(|| {
             let quad = shapes::quad();
@@ -67,8 +67,8 @@ impl Part {
 /// What deforms a part of a rig. Each of the part's placements leads to the space of its node.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Mount {
-    /// With one, the joints place it, and the nodes only have its morph weights.
+    /// The index of the part's skin. With a skin, the joints place the part, and its nodes give only morph weights.
     pub skin: Option<u32>,
-    /// The bits of the morph weights at rest.
+    /// The morph weights at rest, as the bits of floats so that they can be hashed.
     pub weights: Vec<u32>,
 }

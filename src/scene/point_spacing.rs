@@ -5,12 +5,12 @@ use rayon::prelude::*;
 
 use super::{Geometry, Mesh, Topology};
 
-/// The median is taken over so many points.
+/// The median spacing is taken over this many points.
 const SAMPLES: usize = 33;
 /// On a square grid the fourth nearest point is one step away. Among scattered points, its distance is about
 /// the side of the square that each point has to itself.
 const NEIGHBOUR: usize = 4;
-/// A handful of points marks places, and is no surface to be closed.
+/// The spacing is capped at this fraction of the model's size. A handful of points are markers, and not a surface.
 const MAX_SHARE_OF_MODEL: f32 = 1.0 / 8.0;
 
 impl Mesh {
@@ -29,7 +29,7 @@ impl Mesh {
 fn spacing(cloud: &Geometry) -> Option<f32> {
     let (positions, indices) = (&cloud.vertices.positions, &cloud.vertices.indices);
     let distance_to_neighbour = |sample: usize| {
-        // Multiples of the golden ratio fall into step with no row length of a grid.
+        // Sampling at multiples of the golden ratio does not alias with the rows of a regular grid.
         let place = (sample as f64 * 0.618_033_988_749_895).fract() * indices.len() as f64;
         let (point, mut nearest) =
             (Vec3::from(positions[indices[place as usize] as usize]), [f32::MAX; NEIGHBOUR]);

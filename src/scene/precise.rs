@@ -13,7 +13,7 @@ pub(crate) fn shortest(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 
-/// `number` without the decimals that are noise in a 32-bit float as great as `size`.
+/// Rounds `number` to the decimals that are significant in a 32-bit float of magnitude `size`.
 pub(super) fn digits(number: f64, size: f32) -> f64 {
     let decimals = (6.0 - size.log10().floor()).clamp(0.0, 24.0) as usize;
     format!("{number:.decimals$}").parse().unwrap_or(number) + 0.0
@@ -26,7 +26,7 @@ pub(super) fn digits(number: f64, size: f32) -> f64 {
 pub(crate) struct Precise(Option<Box<DVec3>>);
 
 impl Precise {
-    /// The public numbers for `point`, and what they lose.
+    /// Splits `point` into the public 32-bit coordinates and the precise value behind them.
     pub fn split(point: DVec3) -> ([f32; 3], Self) {
         let rounded = point.as_vec3();
         (rounded.into(), Self((rounded.as_dvec3() != point).then(|| Box::new(point))))
@@ -43,7 +43,7 @@ impl Precise {
     }
 }
 
-/// Two things are equal if all that a caller can see of them is.
+/// The hidden digits never make two values unequal, because a caller cannot see them.
 impl PartialEq for Precise {
     fn eq(&self, _: &Self) -> bool {
         true

@@ -6,7 +6,7 @@ use super::precise::{Precise, is_far_out};
 use super::{Camera, Emitter, Fog, FogVolume, Light, Object, Scene};
 
 impl Camera {
-    /// Without the digits that its own view cannot show.
+    /// Drops the camera's double-precision positions if its own view could not show the difference.
     #[cfg(feature = "viewer")]
     pub(crate) fn rounded_near_origin(mut self) -> Self {
         let (position, target) = self.ends();
@@ -22,7 +22,7 @@ impl Camera {
 }
 
 impl Scene {
-    /// Whether any place is so far out, for the scene's views, that 32 bits do not hold it.
+    /// Whether any position is so far from the origin, relative to the scene's views, that 32 bits would show errors.
     pub(crate) fn needs_double_precision(&self) -> bool {
         let cameras = || self.camera.iter().chain(self.targets.iter().flat_map(|target| &target.camera));
         let places = (cameras().flat_map(|camera| <[DVec3; 2]>::from(camera.ends())))

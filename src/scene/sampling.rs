@@ -53,7 +53,7 @@ pub(crate) struct Sampling {
     pub wrap: [Wrap; 2],
     pub magnify: Filter,
     pub minify: Filter,
-    /// Between mip levels. `None` reads the full-size level only.
+    /// The filter between mip levels. `None` reads the full-size level only.
     pub mip: Option<Filter>,
 }
 

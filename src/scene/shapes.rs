@@ -64,7 +64,7 @@ pub(super) fn teapot() -> Vertices {
             (0..16).map(|i| patch[i] * down[i / 4] * across[i % 4]).sum()
         };
         add_sheet(&mut mesh, 10, 10, |u, v| {
-            // Back to exact tenths, so that neighbouring patches agree on their shared edge.
+            // Round to exact tenths, so that neighbouring patches agree on their shared edge.
             let [s, t] = [u, v].map(|t| (f64::from(t) * 10.0).round() / 10.0);
             // A patch's edge may shrink to a point, which has no normal.
             let inside = t.clamp(1e-4, 1.0 - 1e-4);

@@ -8,7 +8,7 @@ use super::patterns::smoothstep;
 /// A rectangle of light that faces the origin.
 struct Softbox {
     axes: [Vec3; 3],
-    /// Half its sides, at a distance of 1.
+    /// Half the rectangle's width and height, at a distance of 1.
     reach: Vec2,
     radiance: f32,
 }
@@ -49,12 +49,12 @@ pub fn sky() -> Panorama {
     const HAZE: Vec3 = Vec3::new(0.62, 0.72, 0.84);
     const EARTH: Vec3 = Vec3::new(0.17, 0.145, 0.115);
     const SUNLIGHT: Vec3 = Vec3::new(1.0, 0.92, 0.78);
-    /// In radians. It is larger than the real one, to span a few texels.
+    /// The sun's angular radius in radians. It is larger than the real one, to span a few texels.
     const SUN_RADIUS: f32 = 0.02;
     let sun = Vec3::new(-0.35, 0.7, 0.62).normalize();
     Panorama::painted([1024, 512], |direction| {
         let angle = direction.distance(sun);
-        // It lights a white surface that faces it to about 0.9.
+        // The sun lights a white surface that faces it to about 0.9.
         let disc = 0.9 / (SUN_RADIUS * SUN_RADIUS) * smoothstep(1.2 * SUN_RADIUS, 0.8 * SUN_RADIUS, angle);
         let aureole = 0.012 / (0.008 + angle * angle);
         let above = ZENITH.lerp(HAZE, (-4.5 * direction.y.max(0.0)).exp()) + (disc + aureole) * SUNLIGHT;

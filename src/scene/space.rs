@@ -27,7 +27,7 @@ pub(crate) fn turned(degrees_a_second: [f32; 3], time: f64) -> Vec3A {
     degrees_a_second.map(wrapped).into()
 }
 
-/// To whole numbers: 1.5 * 2^23 has no bits left for a fraction. `round` is slow without SSE 4.1.
+/// Rounds to integers by adding 1.5 * 2^23, which leaves no bits for a fraction. `round` is slow without SSE 4.1.
 #[inline]
 pub(crate) fn rounded(value: Vec4) -> Vec4 {
     (value + 12_582_912.0) - 12_582_912.0
@@ -52,7 +52,7 @@ fn sin_to_right_angle(degrees: Vec4) -> Vec4 {
     Vec4::select(degrees.abs().cmpeq(Vec4::splat(90.0)), degrees.signum(), series)
 }
 
-/// A box along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub min: Vec3,

@@ -36,7 +36,7 @@ setters!(Sprite {
 });
 
 impl Sprite {
-    /// At least the distance from its centre to a corner, and just that for a square.
+    /// An upper bound on the distance from the centre to a corner, which is exact for a square.
     #[inline]
     pub(crate) fn radius(&self) -> f32 {
         Vec2::from(self.size).abs().max_element() * std::f32::consts::FRAC_1_SQRT_2
@@ -78,18 +78,18 @@ setters!(SpriteBatch {
     with_sprites => sprites: into(Vec<Sprite>),
 });
 
-/// What holds for all of some sprites.
+/// Bounds on the positions, sizes and colours of a set of sprites.
 #[derive(Clone, Copy)]
 pub(crate) struct SpriteLimits {
-    /// Holds their corners, however they face.
+    /// These hold the sprites' corners, whichever way the sprites face.
     pub bounds: Bounds,
     pub radius: f32,
-    /// Of any channel of any colour.
+    /// The largest channel of any sprite's colour.
     pub brightest: f32,
 }
 
 impl SpriteBatch {
-    /// Copies `sprites` into the memory that the last ones had.
+    /// Replaces the sprites with a copy of `sprites`, and reuses their memory.
     pub fn set_sprites(&mut self, sprites: &[Sprite]) {
         sprites.clone_into(&mut self.sprites);
     }

@@ -4,19 +4,19 @@ use glam::{Affine3A, Vec3};
 
 use super::{Bounds, Geometry, Part, Topology};
 
-/// The most of a model's surface that can be stray.
+/// The largest fraction of a model's surface that can count as stray.
 const STRAY_SHARE: f64 = 0.05;
-/// For each of a vertex's weights: how many times as long strays must make the model.
+/// For each of the two vertex weights, the factor by which strays must lengthen the model to count as strays.
 const STRETCHES: [f32; 2] = [10.0, 40.0];
 /// Models with more vertices or triangles are not searched.
 const MAX_SEARCHED: usize = 8_000_000;
 /// Past this many vertices, a sample says whether a search is worth it.
 const ALWAYS_SEARCHED: usize = 20_000;
-/// So few points or ends of lines beside a model's triangles count for nothing.
+/// Up to this many vertices of points and lines are ignored in a model that has triangles.
 const LOOSE_ENDS: usize = 8;
 
 pub(crate) struct Strays {
-    /// Holds the model without them.
+    /// The bounds of the model without the strays.
     pub rest: Bounds,
     pub vertices: usize,
     pub farthest: Vec3,
@@ -64,7 +64,7 @@ fn placed(parts: &[Part]) -> impl Iterator<Item = (&Geometry, &Affine3A)> {
     parts.iter().flat_map(|part| part.placements.iter().map(|placement| (&*part.geometry, placement)))
 }
 
-/// The length over which the middle half of the vertices is spread, by a sample.
+/// The largest interquartile range of the vertices along any axis, estimated from a sample.
 fn middle_half(parts: &[Part], count: usize) -> f32 {
     let all = placed(parts)
         .flat_map(|(geometry, to_model)| geometry.vertices.positions.iter().map(move |at| (to_model, at)));
@@ -77,7 +77,7 @@ fn middle_half(parts: &[Part], count: usize) -> f32 {
     Vec3::from(spreads).max_element()
 }
 
-/// Every vertex that is drawn. Those of points and lines weigh as much as the average of the others.
+/// Every vertex that is drawn, with its weights. A vertex of a point or a line gets the mean weight of the others.
 fn weighed(parts: &[Part]) -> Vec<Vertex> {
     let (mut of_faces, mut loose) = (Vec::new(), Vec::new());
     for (geometry, to_model) in placed(parts) {
@@ -118,7 +118,7 @@ fn weights_of_triangle(corners: [Vec3; 3]) -> [f64; 2] {
     [twice_area, twice_area.min(MAX_ASPECT_RATIO * width * width)]
 }
 
-/// The first place with more than `weight` at and before it.
+/// The position of the first vertex at which the cumulative weight exceeds `weight`.
 fn past<'a>(mut weight: f64, kind: usize, mut vertices: impl Iterator<Item = &'a Vertex>) -> Option<Vec3> {
     vertices.find_map(|vertex| {
         weight -= vertex.weights[kind];
@@ -126,7 +126,7 @@ fn past<'a>(mut weight: f64, kind: usize, mut vertices: impl Iterator<Item = &'a
     })
 }
 
-/// Grows `core` until a gap of its own length surrounds it, unless it gets longer than `most`.
+/// Grows `core` until a gap of its own length surrounds it. Returns `None` if it gets longer than `max`.
 fn with_neighbours(mut core: Bounds, vertices: &[Vertex], max: f32) -> Option<Bounds> {
     while core.longest_side() > 0.0 && core.longest_side() <= max {
         let reach = core.grown(Vec3::splat(core.longest_side()));

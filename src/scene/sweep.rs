@@ -9,7 +9,7 @@ use super::{Bounds, Object, space};
 pub(super) enum Turn {
     Still,
     About(Vec3A),
-    /// About several axes at once, which may lead to any pose.
+    /// A rotation about several axes at once, which may reach any orientation.
     Tumbling,
 }
 
@@ -36,7 +36,7 @@ impl Turn {
     }
 }
 
-/// A box, widened by a cylinder and by a ball.
+/// The Minkowski sum of a box, a cylinder and a sphere.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sweep {
     centre: Vec3A,
@@ -56,7 +56,7 @@ impl Sweep {
         Self { half_box: self.half_box + Vec3A::from(margin), ..self }
     }
 
-    /// The greatest `normal · (point - from)` of any of its points.
+    /// The support function: the greatest `normal · (point - from)` of any point in the volume.
     pub fn reach(&self, normal: Vec3A, from: Vec3A) -> f32 {
         normal.dot(self.centre - from)
             + normal.abs().dot(self.half_box)
@@ -71,7 +71,7 @@ impl Sweep {
             .grown(Vec3A::AXES.map(|axis| self.reach(axis, self.centre)).into())
     }
 
-    /// What holds it through the whole of `turn` around `pivot`.
+    /// The volume that this one sweeps during the whole of `turn` around `pivot`.
     pub fn turned(self, turn: Turn, pivot: Vec3A) -> Self {
         let (arm, across_cylinder) = (self.centre - pivot, self.half_length.hypot(self.cylinder_radius));
         match turn {
@@ -85,7 +85,7 @@ impl Sweep {
                 let corners = Bounds { min: (-self.half_box).into(), max: self.half_box.into() }.corners();
                 let of_box =
                     corners.map(|corner| (outward + Vec3A::from(corner)).cross(axis).length_squared());
-                // A cylinder that lies across the axis counts as the ball around it.
+                // A cylinder that is not aligned with the axis is replaced by its bounding sphere.
                 let (half_length, radius, ball_radius) = match axis == self.axis {
                     true => (self.half_length, self.cylinder_radius, self.ball_radius),
                     false => (0.0, 0.0, self.ball_radius + across_cylinder),

@@ -8,7 +8,7 @@ use super::{Camera, Color};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Target {
-    /// Differs from every other target's.
+    /// The target's name, which must be unique in the scene.
     pub name: String,
     /// Width and height in pixels, 1 to 8192. Default `[256, 256]`.
     pub size: [u32; 2],

@@ -33,7 +33,7 @@ pub struct Texture {
     pub(crate) content: Content,
     pub(crate) sampling: Sampling,
     pub(crate) uv_set: u32,
-    /// Only a model's can turn or shear.
+    /// Only the textures of a loaded model can have rotation or shear here.
     pub(crate) uv_transform: Affine2,
     pub(crate) scroll: [f32; 2],
     pub(crate) frames: [u32; 2],
@@ -46,7 +46,7 @@ pub(crate) enum Content {
     Target(Arc<str>),
 }
 
-/// Rows from the top, of sRGB or data bytes with straight alpha.
+/// The bytes of an image, in rows from the top. They are sRGB or data, with straight alpha.
 pub(crate) struct Pixels {
     pub size: [u32; 2],
     pub rgba: Vec<u8>,
@@ -56,7 +56,7 @@ pub(crate) struct Pixels {
     pub lacks_blue: bool,
     /// Its file declares a linear transfer function, so it is not decoded from sRGB even where it is a colour.
     pub is_linear: bool,
-    /// They are likely to be replaced in the next frame.
+    /// Whether the pixels are likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub origin: Origin,
     pub serial: Serial,
@@ -244,9 +244,9 @@ impl Texture {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextureStage {
-    /// With its own coordinates and sampler.
+    /// The stage's texture, with its own coordinates and sampler.
     pub texture: Texture,
-    /// In the gamma colour space, the result is clamped.
+    /// How the texel combines with the colour so far. In the gamma colour space, the result is clamped.
     pub op: StageOp,
 }
 

@@ -6,7 +6,7 @@
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Vertices {
-    /// In the mesh's own space.
+    /// The position of each vertex, in the mesh's own space.
     pub positions: Vec<[f32; 3]>,
     /// Of any length. Default: none, so that each face is lit flat.
     pub normals: Vec<[f32; 3]>,

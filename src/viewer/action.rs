@@ -6,7 +6,7 @@ use crate::Source;
 #[derive(Clone, Debug)]
 pub(super) enum Action {
     Open(Source),
-    /// So many places along the list of built-in scenes.
+    /// Moves this many steps along the list of built-in scenes.
     Browse(isize),
     Reload,
     SaveScreenshot,

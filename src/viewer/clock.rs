@@ -12,7 +12,7 @@ pub(super) struct Clock {
 }
 
 impl Clock {
-    /// Rounded to milliseconds, so that it can be typed after `--time`.
+    /// The scene's time, rounded to milliseconds so that it can be typed after `--time`.
     pub fn time(&self) -> f64 {
         (self.seconds * 1000.0).round() / 1000.0
     }
@@ -23,7 +23,7 @@ impl Clock {
         }
     }
 
-    /// Starts a frame. Time stands while nothing in the scene moves.
+    /// Starts a frame. The clock does not advance while nothing in the scene moves.
     pub fn tick(&mut self, now: Instant, scene_moves: bool) {
         let last_tick = self.last_tick.take();
         if scene_moves && !self.paused {

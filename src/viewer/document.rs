@@ -44,7 +44,7 @@ impl Document {
         self.choose_camera(Some(camera));
     }
 
-    /// `None` frames the scene.
+    /// Sets the scene's camera. `None` stands for the default view.
     pub fn choose_camera(&mut self, camera: Option<Camera>) {
         let before = std::mem::replace(&mut self.scene.camera, camera);
         self.left_camera.get_or_insert(before);

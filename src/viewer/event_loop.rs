@@ -23,7 +23,7 @@ pub(super) fn event_loop() -> Result<EventLoop<Message>> {
     })
 }
 
-/// The one that winit tries.
+/// Describes the display that winit tries to open.
 fn wanted_display() -> String {
     let set = |name| Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?));
     let first = ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"].into_iter().find_map(set);

@@ -10,7 +10,7 @@ use crate::{ColorSpace, Layer, LayerImage};
 pub(super) struct Scale {
     layer: Layer,
     space: ColorSpace,
-    /// The nearest and the farthest, in a layer of distances.
+    /// The smallest and the largest value, for a layer of distances.
     span: [f32; 2],
 }
 
@@ -40,7 +40,7 @@ impl Scale {
     pub fn colors(&self, image: &LayerImage) -> Vec<Color32> {
         let byte = |share: f32| (share * 255.0).round() as u8;
         let Some(floats) = image.floats() else {
-            // The golden angle keeps neighbours apart.
+            // Stepping the hue by the golden angle gives neighbouring ids distinct colours.
             let color = |&id: &u32| {
                 if id == 0 {
                     Color32::BLACK
@@ -51,7 +51,7 @@ impl Scale {
             return image.ids().unwrap_or_default().iter().map(color).collect();
         };
         let [near, far] = self.span;
-        // Near things get more of the greys.
+        // The scale is not linear, so that near distances get more of the grey levels.
         let along = |distance: f32| ((distance - near) / (far - near).max(f32::MIN_POSITIVE)).max(0.0).sqrt();
         let color = |pixel: &[f32]| match *pixel {
             [r, g, b, _] => on_screen([r, g, b], self.space),
@@ -65,7 +65,7 @@ impl Scale {
     }
 }
 
-/// Of a colour in the scene's space.
+/// Converts a colour in the scene's colour space for display.
 pub(super) fn on_screen(color: [f32; 3], space: ColorSpace) -> Color32 {
     let encode = if space == ColorSpace::Linear { encode_srgb } else { std::convert::identity };
     let [r, g, b] = color.map(|channel| (encode(channel.max(0.0)) * 255.0).round() as u8);

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use crate::Stats;
 
-/// Long enough for the frames of a drag to come first, which makes the extra one needless.
+/// The wait before an extra frame. During a drag the next frame comes sooner, and makes the extra one needless.
 const DELAY: Duration = Duration::from_millis(100);
-/// Memory settles a frame or two after the rest.
+/// The memory figures settle a frame or two later than the others.
 const MAX_EXTRA_FRAMES: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Figures {
-    /// Of the scene that is open.
+    /// The number of frames drawn of the scene that is open.
     frames: u64,
-    /// The renderer counts them over all scenes.
+    /// The renderer's count of approximate frames before this scene, since it counts them over all scenes.
     earlier_approximate_frames: u64,
     extra_frames: u32,
     extra_frame_at: Option<Instant>,
@@ -27,12 +27,12 @@ impl Figures {
         *self = Self::default();
     }
 
-    /// Whether the frame that starts `now` should wait for the earlier ones, which brings their times.
+    /// Whether the frame that starts `now` should wait for the earlier frames, so that their timings are known.
     pub fn need_finished_frames(&self, now: Instant) -> bool {
         self.frames < 2 || self.extra_frame_at.is_some_and(|at| at <= now)
     }
 
-    /// What the frame that starts `now` may show, of the renderer's `stats`.
+    /// The part of the renderer's `stats` that the frame starting `now` may show.
     pub fn for_frame(&mut self, now: Instant, stats: &Stats) -> Option<Stats> {
         let is_extra = self.extra_frame_at.take().is_some_and(|at| at <= now);
         self.extra_frames = if is_extra { self.extra_frames + 1 } else { 0 };
@@ -44,7 +44,7 @@ impl Figures {
         Some(Stats { approximate_frames, ..stats.clone() })
     }
 
-    /// After a frame that showed `shown` and cost `stats`. Returns when to draw another, if at all.
+    /// Called after a frame that displayed `shown` and measured `stats`. Returns when to draw another, if at all.
     pub fn after_frame(&mut self, shown: Option<&Stats>, stats: &Stats) -> Option<Duration> {
         self.frames += 1;
         let counts = |stats: &Stats| [stats.draw_calls, stats.instances, stats.triangles, stats.memory];

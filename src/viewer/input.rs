@@ -35,7 +35,7 @@ pub(super) const CONTROLS: &[(&str, &str)] = &[
     ("Escape", "Quit"),
 ];
 
-/// By their place on the keyboard, whatever its layout.
+/// The keys are identified by their position on the keyboard, whatever its layout.
 const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyW, Vec3::NEG_Z),
     (KeyCode::KeyA, Vec3::NEG_X),
@@ -45,7 +45,7 @@ const FLIGHT_KEYS: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyE, Vec3::Y),
 ];
 
-/// In pixels. A hand is not still during a click.
+/// How many pixels the pointer may move during a click before that becomes a drag.
 const CLICK_PLAY: f32 = 3.0;
 const ZOOM_PER_NOTCH: f32 = 0.88;
 const PIXELS_PER_NOTCH: f32 = 50.0;
@@ -53,14 +53,14 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 #[derive(Default)]
 pub(super) struct Input {
     pub modifiers: ModifiersState,
-    /// In pixels.
+    /// The pointer's position in pixels.
     pub pointer: Option<Vec2>,
     /// The button that went down on the picture.
     dragging: Option<MouseButton>,
     /// Where the left button went down, until the pointer has strayed from there.
     click: Option<Vec2>,
     held: [bool; FLIGHT_KEYS.len()],
-    /// Pressed since the last frame, so that a tap between two frames still counts.
+    /// The keys pressed since the last frame, so that a tap between two frames still counts.
     tapped: [bool; FLIGHT_KEYS.len()],
     last_flight: Option<Instant>,
 }
@@ -104,7 +104,7 @@ impl Input {
         }
     }
 
-    /// Without the focus, no release would arrive.
+    /// Releases all keys and buttons. A window that has lost the focus gets no release events.
     pub fn release_all(&mut self) {
         self.held = Default::default();
         (self.dragging, self.click) = (None, None);
@@ -114,7 +114,7 @@ impl Input {
         (self.dragging, self.click) = (Some(button), self.pointer.filter(|_| button == MouseButton::Left));
     }
 
-    /// Returns where the picture was clicked, if that is what this ends.
+    /// Handles the release of a button. Returns the position in the picture if that ends a click.
     pub fn release(&mut self) -> Option<Vec2> {
         self.dragging = None;
         self.click.take()
@@ -142,13 +142,13 @@ impl Input {
         self.held.contains(&true) || self.tapped.contains(&true)
     }
 
-    /// The way flown since the last frame.
+    /// The camera's motion from the flight keys since the last frame.
     pub fn flight(&mut self, now: Instant) -> Option<Motion> {
         let tapped = std::mem::take(&mut self.tapped);
         let active = (0..FLIGHT_KEYS.len()).filter(|&index| self.held[index] || tapped[index]);
         let direction: Vec3 = active.map(|index| FLIGHT_KEYS[index].1).sum();
         let last = std::mem::replace(&mut self.last_flight, self.held.contains(&true).then_some(now));
-        // A stall must not throw the camera across the scene.
+        // The time step is capped, so that a stall does not throw the camera across the scene.
         let seconds = last.map_or(1.0 / 60.0, |last| (now - last).as_secs_f32().min(0.25));
         let speed = if self.modifiers.shift_key() { 3.0 } else { 0.75 };
         Some(Motion::Fly(direction.try_normalize()? * speed * seconds))

@@ -19,27 +19,28 @@ pub(super) enum Comparison {
 #[derive(Clone, Copy)]
 pub(super) struct Shown<'a> {
     pub scene: &'a Scene,
-    /// The picture's and the window's, in pixels.
+    /// The size of the picture in pixels, and that of the window.
     pub size: [u32; 2],
     pub window_size: [u32; 2],
     pub time: f64,
 }
 
 pub(super) struct Inspector {
-    /// In place of the picture.
+    /// The layer that is shown in place of the picture.
     pub layer: Option<Layer>,
     pub comparison: Option<Comparison>,
     pub pinned: Option<Scene>,
     /// The share of the width that the left side has.
     pub split: f32,
-    /// Of the picture's width and height, so that it stays put when the panel comes and goes.
+    /// The picked point as fractions of the picture's size, so that it stays put when the panel is toggled.
     pub picked: Option<[f32; 2]>,
     pub explanation: Option<Explanation>,
     /// What the colours of a layer stand for.
     pub legend: String,
     /// Something may have changed since the last update.
     pub is_stale: bool,
-    /// A renderer keeps what one scene needs, so the other setting has one of its own.
+    /// The renderer for the other side of a comparison. A renderer caches what one scene needs, so each side
+    /// has its own.
     second: Option<Renderer>,
 }
 
@@ -51,7 +52,7 @@ impl Default for Inspector {
 }
 
 impl Inspector {
-    /// The share of the picture's width from which its own image covers the window's.
+    /// The fraction of the picture's width at which the inspector's image begins to cover the window's.
     pub fn covers_from(&self) -> Option<f32> {
         self.layer.map(|_| 0.0).or(self.comparison.map(|_| self.split))
     }

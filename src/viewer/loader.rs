@@ -14,13 +14,13 @@ pub(super) struct Loader {
     messages: EventLoopProxy<Message>,
     latest_request: u64,
     pending: Option<(Source, Purpose)>,
-    // Those of the scene that is open.
+    // The cached assets of the scene that is open.
     caches: Caches,
     files: FileStamps,
     watch: Option<Watch>,
 }
 
-/// The one that the viewer started in, or the one that has taken its place since.
+/// The folder that the viewer started in, or the folder that has replaced it at the same path.
 pub(super) struct WorkingFolder(Option<PathBuf>);
 
 impl WorkingFolder {
@@ -28,7 +28,7 @@ impl WorkingFolder {
         Self(std::env::current_dir().ok())
     }
 
-    /// Empty while the process is still in it, so that messages name files as the user did.
+    /// This is empty while the process is still in the folder, so that messages name files as the user did.
     pub fn path(&self) -> &Path {
         self.0.as_deref().filter(|_| Self::current().0 != self.0).unwrap_or(Path::new(""))
     }
@@ -75,7 +75,7 @@ impl Loader {
         self.request(document.source.clone(), Purpose::Reload, Caches::default());
     }
 
-    /// After [`Message::FileChanged`]. Reads again what has changed, if anything has.
+    /// Handles [`Message::FileChanged`] by reading the changed files again, if there are any.
     pub fn catch_up(&mut self, document: &Document) {
         if self.files.have_changed() {
             self.request(document.source.clone(), Purpose::Reload, self.caches.clone());
@@ -97,11 +97,11 @@ impl Loader {
         });
     }
 
-    /// Applies `answer`, unless a later request has overtaken it. Returns what it was for, if the
-    /// document has a new scene.
+    /// Applies `answer`, unless a later request has replaced it. Returns its purpose if the document now has a
+    /// new scene.
     pub fn receive(&mut self, answer: Answer, document: &mut Document) -> Option<Purpose> {
         let (source, purpose) = self.pending.take_if(|_| answer.request == self.latest_request)?;
-        // After a failed reload too: the mend may be a texture that was missing.
+        // The files are watched after a failed reload too, because the fix may be to add a missing texture.
         if answer.scene.is_ok() || purpose == Purpose::Reload {
             (self.caches, self.files) = (answer.caches, answer.files);
         }

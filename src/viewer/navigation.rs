@@ -9,7 +9,7 @@ const TURN_RATE: f32 = std::f32::consts::PI;
 /// The view stops this many radians short of straight up or down, where it would flip.
 const POLE_MARGIN: f32 = 0.01;
 
-/// One step of the user's. Drags are in picture heights, to the right and down.
+/// One camera movement by the user. Drags are measured in picture heights, to the right and down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Motion {
     /// The eye goes around the target.
@@ -38,7 +38,7 @@ impl Motion {
     }
 }
 
-/// `camera` after `motion`, or `None` where numbers could no longer tell eye from target.
+/// Returns `camera` after `motion`, or `None` if the eye and the target would be too close to tell apart.
 pub(super) fn moved(camera: &Camera, motion: Motion, time: f64) -> Option<Camera> {
     let (position, target) = camera.ends();
     let between = |position, target| camera.clone().with_ends(position, target);
@@ -90,7 +90,7 @@ fn zoomed(camera: &Camera, factor: f32) -> Camera {
     let (position, target) = camera.ends();
     let zoomed = camera.clone().with_ends(target + (position - target) * f64::from(factor), target);
     let distance = zoomed.target_distance();
-    // The clipping planes give way before they reach the target.
+    // The clipping planes move as needed to keep the target between them.
     if factor < 1.0 {
         zoomed.with_near(camera.near.min(distance / 10.0))
     } else {

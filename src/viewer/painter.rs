@@ -32,7 +32,7 @@ pub(super) struct Painter {
     window: Arc<Window>,
     triangles: Vec<egui::ClippedPrimitive>,
     pixels_per_point: f32,
-    /// In pixels; 0 while the panel is hidden.
+    /// The panel's width in pixels, which is 0 while it is hidden.
     panel_width: u32,
     atlas_is_stale: bool,
     inspected: ImageDelta,
@@ -40,7 +40,7 @@ pub(super) struct Painter {
     /// Made for one swapchain format, when there is first something to draw.
     pipeline: Option<(vk::Format, EguiRenderer)>,
     upload_pool: vk::CommandPool,
-    /// Last, so that the device outlives the fields above.
+    /// This is the last field, so that the device outlives the fields above.
     device: Arc<Device>,
 }
 
@@ -82,7 +82,7 @@ impl Painter {
         }
     }
 
-    /// Its corner and its size, in a window of `size`.
+    /// The picture's top left corner and its size, in a window of `size`.
     pub fn picture(&self, size: [u32; 2]) -> ([u32; 2], [u32; 2]) {
         picture_beside(self.panel_width, size)
     }

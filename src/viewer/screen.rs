@@ -56,12 +56,12 @@ impl Screen {
         self.renderer.close()
     }
 
-    /// In pixels.
+    /// The window's size in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.window.inner_size().into()
     }
 
-    /// In pixels. Less than the window's while the panel shows.
+    /// The picture's size in pixels, which is less than the window's while the panel shows.
     pub fn picture_size(&self) -> [u32; 2] {
         self.painter.picture(self.size()).1
     }
@@ -96,7 +96,7 @@ impl Screen {
     /// Returns how long they can do without another frame.
     pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> std::time::Duration {
         loop {
-            // A slider misses a tap whose press and release come together, so a press ends a turn.
+            // A slider misses a tap whose press and release come in one pass, so the events are split after each press.
             let mut input = self.egui.take_egui_input(&self.window);
             let is_press = |event: &_| matches!(event, egui::Event::PointerButton { pressed: true, .. });
             if let Some(press) = input.events.iter().position(is_press) {

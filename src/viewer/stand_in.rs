@@ -51,7 +51,7 @@ impl StandIn {
                 Err(error) if is_survivable(&error) => document.draw_error = Some(error),
                 Err(error) => return Err(error),
             }
-            // A frame that is still in flight must not be held against the next scene.
+            // An error from a frame that is still in flight must not be blamed on the next scene.
             finish(screen)?;
             (self.showing, self.has_failed_before) = (Showing::LastGood, true);
         }
@@ -68,12 +68,12 @@ impl StandIn {
     }
 }
 
-/// Waits for the frames in flight. What is wrong with their scene comes out when it is drawn again.
+/// Waits for the frames in flight. An error in their scene is reported when that is drawn again.
 pub(super) fn finish(screen: &mut Screen) -> Result<()> {
     screen.renderer.finish().or_else(|error| if is_survivable(&error) { Ok(()) } else { Err(error) })
 }
 
-/// Whether the user can mend it, with the renderer none the worse.
+/// Whether the user can fix the error, and the renderer is still usable.
 pub(super) fn is_survivable(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Input | ErrorKind::Output | ErrorKind::OutOfMemory)
 }

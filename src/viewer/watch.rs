@@ -10,7 +10,7 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 
 use crate::load::FileStamps;
 
-/// Lasts until it is dropped. It does not follow into new folders, so start another after a change.
+/// Watches files until it is dropped. It does not follow into new folders, so start another after a change.
 pub(super) struct Watch {
     _watcher: RecommendedWatcher,
 }
@@ -33,7 +33,7 @@ impl Watch {
                 .inspect_err(|error| log::warn!("cannot watch files for changes: {error}; {REMEDY}"))
                 .ok()?;
 
-        // From the root down, so that each folder's parent tells if it is replaced meanwhile.
+        // Folders are watched from the root down, so that a parent reports it if its child is replaced meanwhile.
         let folders: BTreeSet<_> = steps.iter().filter_map(|step| step.parent()).collect();
         for folder in folders {
             let holds_a_file = || steps.iter().any(|step| step.parent() == Some(folder) && step.is_file());

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec3};
 
 use crate::cli::failure::Outcome;
 
-/// Odd, so that x = 0 runs through the middle of a pixel.
+/// The picture's side is odd, so that x = 0 runs through the middle of a pixel.
 pub const SIDE: u32 = 65;
 pub const PIXEL: f32 = 2.0 / SIDE as f32;
 pub const TIME: f64 = 1.0;
@@ -17,7 +17,7 @@ background = [0, 0, 0]
 ambient = [0, 0, 0]
 camera = { orthographic = 2, far = 20 }
 ";
-/// Named in the scenes below.
+/// The materials that the checks' scenes refer to by name.
 const MATERIALS: &str = "
 material.red = { shading = 'unlit', color = [0.8, 0.1, 0.1] }
 material.blue = { shading = 'unlit', color = [0.1, 0.2, 0.9] }
@@ -40,13 +40,13 @@ const EXACT: &str = "fragmentStoresAndAtomics";
 pub struct Check {
     pub name: &'static str,
     toml: String,
-    /// Adds what a scene file would need another file for.
+    /// Adds in code whatever a scene file could load only from another file.
     complete: fn(&mut Scene) -> Outcome,
     /// The colour at a place, in the scene's colour space. `None` where an edge leaves it open.
     pub expected: fn(Vec2) -> Option<Vec3>,
-    /// Of 255.
+    /// The largest error allowed, in levels of 255.
     pub tolerance: u8,
-    /// Features of the device.
+    /// The device features that the check needs.
     pub needs: &'static [&'static str],
 }
 
@@ -135,7 +135,7 @@ pub fn fog() -> Vec<Check> {
     ]
 }
 
-/// `front` over `back` over black, each 0.6 covering.
+/// The colour of `front` over `back` over black, each with an alpha of 0.6.
 fn panes(front: Vec3, back: Vec3) -> Vec3 {
     (0.6 * back).lerp(front, 0.6)
 }

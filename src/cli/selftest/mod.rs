@@ -38,7 +38,7 @@ struct Report {
 struct Row {
     name: &'static str,
     result: Verdict,
-    /// The most, of 255, by which a pixel is off.
+    /// The largest error of any pixel, in levels of 255.
     error: Option<u8>,
     tolerance: u8,
     note: String,
@@ -51,7 +51,7 @@ enum Verdict {
     Wrong,
     /// There is no picture, or validation has objected.
     Failed,
-    /// The device lacks what it takes.
+    /// The device lacks a feature that the check needs.
     Skipped,
 }
 
@@ -101,7 +101,7 @@ fn row_of(check: &Check, renderer: &mut Renderer) -> Row {
     }
     match draw(check, renderer) {
         Err(error) => {
-            // What validation has said of it must not be put down to the next check.
+            // Collect this check's validation messages now, so that they are not blamed on the next check.
             let said = renderer.finish().err().map_or(String::new(), |said| format!("; {said}"));
             row(Verdict::Failed, None, format!("{error}{said}"))
         }
@@ -112,7 +112,7 @@ fn row_of(check: &Check, renderer: &mut Renderer) -> Row {
     }
 }
 
-/// The picture, and the same with every pixel put right that has a known value.
+/// Returns the picture, and a copy in which every pixel with a known value has that value.
 fn draw(check: &Check, renderer: &mut Renderer) -> Outcome<[RgbImage; 2]> {
     let scene = check.scene()?;
     let picture = renderer.render(&scene, [SIDE; 2], checks::TIME)?;
@@ -134,7 +134,7 @@ fn encode_srgb(light: f32) -> f32 {
     if light <= 0.0031308 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
-/// Returns what to say of it.
+/// Saves the pictures of a failed check, and returns a note on that for the report.
 fn save(name: &str, pictures: [RgbImage; 2]) -> String {
     let files = [format!("selftest-{name}.png"), format!("selftest-{name}-expected.png")];
     let saved = pictures.iter().zip(&files).try_for_each(|(picture, file)| {
@@ -145,7 +145,7 @@ fn save(name: &str, pictures: [RgbImage; 2]) -> String {
     saved.map_or_else(|error| error.to_string(), |()| format!("see {}", files.join(" and ")))
 }
 
-/// In milliseconds. Validation would slow it down.
+/// The time of a frame in milliseconds. It is measured without validation, which would slow it down.
 fn frame_time(options: &Options) -> fogbank::Result<f64> {
     let (mut renderer, scene) = (Renderer::new(options)?, Source::new(TIMED_SCENE).load()?);
     renderer.render(&scene, TIMED_SIZE, 0.0)?;
@@ -159,7 +159,7 @@ fn frame_time(options: &Options) -> fogbank::Result<f64> {
 }
 
 impl Report {
-    /// It reads as well in a terminal as in a bug report.
+    /// Markdown reads as well in a terminal as in a bug report.
     fn to_markdown(&self) -> String {
         let [width, height] = TIMED_SIZE;
         let facts = [

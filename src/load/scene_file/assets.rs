@@ -18,33 +18,33 @@ type BuiltIns<T> = &'static [(&'static str, fn() -> T)];
 const MESHES: BuiltIns<Mesh> =
     &[("cube", Mesh::cube), ("quad", Mesh::quad), ("sphere", Mesh::sphere), ("teapot", Mesh::teapot)];
 
-/// What one load leaves for the next, which reads only what has changed.
+/// The assets that one load keeps for the next, which then reads only the files that have changed.
 #[derive(Clone, Default)]
 pub struct Caches {
     meshes: FileCache<Mesh>,
     /// What the models in `meshes` were allowed to read.
     access: ReadAccess,
     textures: FileCache<Texture>,
-    /// By the path of its first image.
+    /// An environment map is cached under the path of its first image.
     environment: FileCache<EnvironmentMap>,
     density_maps: FileCache<DensityMap>,
     photograph: FileCache<Texture>,
-    /// By the path of its depth map.
+    /// A backdrop is cached under the path of its depth map.
     backdrop: FileCache<Backdrop>,
     skips_pixels: bool,
-    /// Later loads are of other scenes, which may want what this one does not.
+    /// Whether to keep recent assets that this load does not use, because later loads are of other scenes.
     pub(super) keeps_unused: bool,
 }
 
 impl Caches {
-    /// For a load that stops at the images' headers.
+    /// Caches for a load that reads only the headers of images.
     pub(super) fn without_pixels() -> Self {
         Self { skips_pixels: true, ..Self::default() }
     }
 
     /// Ends a load, and adds the files that it used to `files`.
     pub(super) fn finish(&mut self, succeeded: bool, files: &mut FileStamps) {
-        // One that failed may not have come to its models.
+        // A load that failed may not have reached its models, so it evicts nothing.
         let (keep, last) = match (self.keeps_unused, succeeded) {
             (true, _) => (KeepUnused::Recent, KeepUnused::None),
             (false, true) => (KeepUnused::None, KeepUnused::None),
@@ -65,7 +65,8 @@ pub struct Assets<'a> {
     model: Option<&'a Path>,
     /// What models may read, besides their own folders.
     access: ReadAccess,
-    /// Set for a scene from an input folder, which is held to `access` too, but for these names that the user gave.
+    /// For a scene from an input folder, `access` limits the scene file too. These names, which the user gave,
+    /// are exempt.
     confined_except: Option<BTreeSet<String>>,
     caches: &'a mut Caches,
 }
@@ -88,7 +89,8 @@ impl<'s> Assets<'s> {
         Self { folder, access: self.access.with([folder]), ..self }
     }
 
-    /// Names that the scene file holds are never the user's own, even if an override has the same word.
+    /// Stops exempting the names that `text` contains. A name in the scene file is not trusted, even if an
+    /// override has it too.
     pub fn distrust_names_in(&mut self, text: &str) {
         if let Some(given) = self.confined_except.as_mut().filter(|given| !given.is_empty()) {
             *given = &*given - &super::named_files::strings_in(text);
@@ -119,7 +121,7 @@ impl<'s> Assets<'s> {
             ImageFile::open(path)
         });
 
-        // Once a file is known to be bad there is no cost, and its error need not wait for any pixels.
+        // If a file has already failed, `cost` is `None` and no pixels are decoded, so the error comes at once.
         let of_meshes = meshes.drafts().map(|draft| draft.map(Draft::cost));
         let cost: Option<Cost> =
             of_meshes.chain(textures.drafts().map(|file| file.map(ImageFile::cost))).sum();
@@ -150,7 +152,7 @@ impl<'s> Assets<'s> {
         }
     }
 
-    /// One name, or six.
+    /// Loads a panorama from one name, or a cube map from six.
     pub fn environment_map(&mut self, names: &[String]) -> Result<EnvironmentMap> {
         if let [name] = names
             && let Some(name) = without(BUILT_IN_PREFIX, name)
@@ -179,7 +181,7 @@ impl<'s> Assets<'s> {
         map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
     }
 
-    /// One for each name.
+    /// Loads one density map for each name.
     pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
         let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
         let paths = files.flat_map(|name| self.readable(name)).collect();

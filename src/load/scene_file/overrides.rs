@@ -13,7 +13,7 @@ const DEEPEST: usize = 7;
 
 pub struct Applied<'a> {
     pub text: &'a str,
-    /// Spelled as errors spell it: `object[0].scale`.
+    /// The key, spelled as errors spell it: `object[0].scale`.
     pub key: String,
     material: Option<String>,
 }
@@ -24,7 +24,8 @@ impl Applied<'_> {
         after(key, &self.key).or(after(&self.key, key)).is_some()
     }
 
-    /// A mistyped name makes a new material, and the picture stays as it was.
+    /// Warns if the override names a material that nothing uses. A mistyped name makes a new material and
+    /// changes nothing.
     pub fn warn_if_idle(&self, scene: &Scene) {
         let Some(name) = &self.material else { return };
         let id = scene.find_material(name);
@@ -73,7 +74,7 @@ fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
             ["emitter", _, "material"] => toml::toml! { shading = "unlit" texture = "builtin:glow" }.into(),
             _ => Table::new().into(),
         };
-        // A key inside a texture that is only named keeps that name, as its `file`.
+        // Setting a key inside a texture that is only a name turns it into a table, with that name as its `file`.
         let is_texture =
             |last: &str| Material::MAPS.contains(&last) || steps[..depth - 1].ends_with(&["stages"]);
         if place.is_str() && steps[..depth].last().is_some_and(|last| is_texture(last)) {
@@ -106,7 +107,8 @@ fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
     Ok(Applied { text, key, material })
 }
 
-/// A shell has eaten the quotes, so what is no value is a word.
+/// Parses the value of an override. The shell has removed any quotes, so text that is no TOML value is taken as
+/// a string.
 fn parsed(text: &str) -> Value {
     let switch = || text.to_lowercase().parse::<bool>().ok().map(Value::from);
     // TOML wants digits on both sides of the point.
@@ -118,13 +120,13 @@ fn is_name(steps: &[&str], depth: usize) -> bool {
     depth == 1 && BY_NAME.iter().any(|key| key.eq_ignore_ascii_case(steps[0]))
 }
 
-/// Whether a step can only be meant as a place in a list.
+/// Whether a step can only be meant as an index into a list.
 fn is_entry(steps: &[&str], depth: usize) -> bool {
     let step = steps[depth];
     depth > 0 && !is_name(steps, depth) && (step.parse::<usize>().is_ok() || ["x", "y", "z"].contains(&step))
 }
 
-/// Keys in lower case, and names as they are.
+/// Puts keys in lower case, and leaves the names of materials and targets as they are.
 fn lowered(steps: Vec<&str>) -> Vec<String> {
     let spelled = |depth: usize| match is_name(&steps, depth) {
         true => steps[depth].to_owned(),
@@ -133,7 +135,7 @@ fn lowered(steps: Vec<&str>) -> Vec<String> {
     (0..steps.len()).map(spelled).collect()
 }
 
-/// A key inside something that is no table replaces it, as `blend.op` replaces a preset.
+/// Replaces `value` with an empty table unless it is a table already. Setting `blend.op` replaces a preset in this way.
 fn as_table(value: &mut Value) -> &mut Table {
     if !value.is_table() {
         *value = Table::new().into();
@@ -186,7 +188,7 @@ pub fn blame(document: &Document, error: Error, overrides: &[Applied]) -> Error 
     let (offset, is_in_file) = document.find(key);
     let sets_it =
         |set: &&Applied| after(key, &set.key).is_some() || !is_in_file && after(&set.key, key).is_some();
-    // Of two keys that disagree, the error is filed under one and names the other.
+    // When two keys conflict, the error has one as its key and names the other in its message.
     let message = error.to_string();
     let table = key.rsplit_once('.').map_or("", |(table, _)| table);
     let sets_its_rival = |set: &&Applied| {

@@ -14,19 +14,19 @@ pub const OPEN_LISTS: [&str; 2] = ["object", "emitter"];
 
 #[derive(Default)]
 pub struct Piece {
-    /// For each open list, the header of its latest entry, to which one such as `[object.grid]` may add.
+    /// For each open list, the header of its latest entry. A later header such as `[object.grid]` adds to that entry.
     entry_headers: [Option<Range<usize>>; 2],
-    /// The header of the table that it begins in.
+    /// The header of the table in which the piece begins.
     header: Range<usize>,
-    /// The keys and brackets that it begins inside.
+    /// The keys and brackets that are open where the piece begins.
     openings: Vec<Range<usize>>,
     body: Range<usize>,
-    /// For the brackets that it ends inside.
+    /// The closing brackets for those that are open where the piece ends.
     closers: String,
 }
 
 impl Piece {
-    /// For each open list, 1 if its first entry only stands in for the latest one before it.
+    /// For each open list, 1 if the piece's first entry is only a placeholder for the last entry of an earlier piece.
     pub fn placeholders(&self) -> [usize; 2] {
         self.entry_headers.each_ref().map(|header| header.is_some().into())
     }
@@ -43,7 +43,7 @@ impl Piece {
         text + &file[self.body.clone()] + &self.closers
     }
 
-    /// The offset in the file of what lies at `offset` in `text`, the piece's own.
+    /// Converts `offset` in `text`, which is the piece's own text, into an offset in the file.
     pub fn offset_in_file(&self, text: &str, offset: usize) -> usize {
         let to_end = (text.len() - self.closers.len()).saturating_sub(offset);
         self.body.end - to_end.min(self.body.len())
@@ -51,7 +51,7 @@ impl Piece {
 }
 
 struct Bracket {
-    /// From its key, if it has one.
+    /// The opening bracket, together with its key if it has one.
     opening: Range<usize>,
     closer: char,
     tokens_before: usize,
@@ -60,7 +60,7 @@ struct Bracket {
 #[derive(Default)]
 struct Cutter {
     pieces: Vec<Piece>,
-    /// The one that is not complete yet.
+    /// The piece that is being collected.
     piece: Piece,
     tokens: usize,
     tokens_before_piece: usize,
@@ -71,7 +71,7 @@ struct Cutter {
 }
 
 impl Cutter {
-    /// Leaves `gap` out, if the piece is full.
+    /// Ends the piece at `gap` if it is full. The gap belongs to neither piece.
     fn cut_if_due(&mut self, gap: Range<usize>) {
         if self.tokens - self.tokens_before_piece >= PIECE {
             self.cut(gap);
@@ -93,7 +93,7 @@ impl Cutter {
     }
 }
 
-/// Ends early after a stretch with no place to cut, which no scene has.
+/// Cuts `file` into pieces. It stops early after a long stretch with no place to cut, which no valid scene has.
 pub fn of(file: &str) -> Vec<Piece> {
     use TokenKind::*;
     let mut cutter = Cutter::default();

@@ -9,7 +9,7 @@ use super::read::{self, Document, spelling};
 use super::{ignored, screening};
 use crate::{ColorSpace, Result, Scene};
 
-/// `name` is what errors call the text.
+/// Loads a scene from `text`. Errors refer to the text as `name`.
 pub fn scene(name: &str, text: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
     let document = Document { name, text: &spelling::plain_text(text) };
     assets.distrust_names_in(document.text);
@@ -42,7 +42,7 @@ fn override_and_build(
     }
     let model_keys = table.get("object").and_then(|objects| objects.get(0)?.as_table());
     let model_keys: Vec<_> = model_keys.into_iter().flat_map(Table::keys).cloned().collect();
-    // Typed tables do not tell a key that is given from a default, nor keep all its digits.
+    // The typed tables cannot tell a given key from a default, and lose digits, so the plain settings are kept too.
     let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
     let given = spelling::with_integers(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
     let scene = read::typed(spelling::with_integers(table))
@@ -68,7 +68,7 @@ fn override_and_build(
     Ok(scene)
 }
 
-/// Makes a product photograph of a model opened by itself, as far as overrides leave that open.
+/// Adds studio lighting and MSAA for a model that is opened by itself, unless overrides have set those keys.
 fn add_studio(table: &mut Table) {
     table.entry("background_tone_mapped").or_insert(false.into());
     table.entry("samples").or_insert(4.into());

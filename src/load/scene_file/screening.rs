@@ -20,7 +20,7 @@ const SCREENED_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 struct Counts {
-    /// Of each open list.
+    /// The number of entries in each open list.
     entries: [usize; 2],
     copies: u64,
     particles: u64,
@@ -30,7 +30,7 @@ struct Counts {
     materials: HashSet<String>,
 }
 
-/// What the objects of a piece name, and it cannot tell by itself to be there.
+/// The models and materials that a piece refers to, but cannot check by itself.
 #[derive(Default)]
 struct Wanted {
     models: HashSet<String>,
@@ -55,7 +55,7 @@ pub fn screen(document: &Document, overrides: &[String], assets: &mut Assets) ->
 
 fn first_fault(document: &Document, assets: &mut Assets) -> Result<()> {
     let (pieces, mut total, mut sound) = (pieces::of(document.text), Counts::default(), Vec::new());
-    // A piece that is examined again without what it wants fails as the whole file would.
+    // A piece is examined again with its missing references left in, so that it fails as the whole file would.
     let examine_without = |lacking: Wanted, piece: &Piece, entries_before, assets: &mut Assets| {
         if lacking.models.is_empty() && lacking.materials.is_empty() {
             return Ok(());
@@ -130,7 +130,7 @@ fn examine(
         })
 }
 
-/// Checks the objects, emitters and materials, and takes what they name to be there unless it is `lacking`.
+/// Checks the objects, emitters and materials. Whatever they refer to is assumed to exist unless it is in `lacking`.
 fn count_and_check(
     mut file: SceneTable,
     is_first: bool,
@@ -186,7 +186,7 @@ fn count_and_check(
     Ok((Counts { copies, particles, ..counts }, wanted))
 }
 
-/// With the file's own line, and its own number for an entry.
+/// Translates a piece's error to the whole file's line numbers and list indices.
 fn in_file(document: &Document, piece: &Piece, entries_before: [usize; 2], (error, offset): Fault) -> Error {
     let renumbered = || {
         let key = error.key()?;

@@ -306,7 +306,7 @@ fn why_not_a_scene(path: &Path) -> String {
     }
 }
 
-/// For a file that is missing: one that differs in its ending or letter case, or a built-in scene.
+/// Suggests a replacement for a missing file: one that differs in its ending or letter case, or a built-in scene.
 fn what_was_meant(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
     let is_namesake = |file: &PathBuf| file.file_stem().is_some_and(|other| other.eq_ignore_ascii_case(stem));

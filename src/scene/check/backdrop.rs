@@ -3,7 +3,7 @@
 use crate::{Camera, Scene};
 
 impl Scene {
-    /// For a picture of `size`.
+    /// The warnings for drawing the backdrop with `camera`, in a picture of `size`.
     pub(crate) fn backdrop_warnings(&self, camera: &Camera, size: [u32; 2]) -> Vec<String> {
         let Some(backdrop) = &self.backdrop else { return Vec::new() };
         let ([width, height], aspect) =

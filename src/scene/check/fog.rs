@@ -43,7 +43,7 @@ impl Scene {
                     .to_owned()
             });
         }
-        // Toward such a sun the fog never ends.
+        // A ray toward such a directional light never leaves the height fog.
         let is_smothered =
             |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
         let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density > 0.0;

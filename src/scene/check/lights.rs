@@ -42,7 +42,7 @@ fn check_light(light: &Light, table: Table, warnings: &mut Warnings) -> Result<(
     let rule = format_args!("from 0 to `outer_angle`, which is {}", light.outer_angle);
     table
         .number("inner_angle", light.inner_angle, rule, |angle| (0.0..=light.outer_angle).contains(&angle))?;
-    // A lamp has to be bright to reach far.
+    // Point and spot lights need large values to reach far, so only a directional light gets this warning.
     table.warn_of_bytes("color", (light.kind == LightKind::Directional).then_some(light.color), warnings);
     table.number("radius", light.radius, "at most 45 degrees for a directional light", |radius| {
         radius <= 45.0 || light.kind != LightKind::Directional

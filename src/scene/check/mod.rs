@@ -32,7 +32,7 @@ impl Scene {
         Ok(warnings)
     }
 
-    /// Everything but the objects and the single sprites, which a renderer checks as it visits them.
+    /// Checks everything but the objects and the single sprites, which a renderer checks as it visits them.
     pub(crate) fn check_settings(&self) -> Result<Vec<String>> {
         let mut warnings = Warnings::default();
         let top = Table { name: &String::new };
@@ -104,7 +104,7 @@ impl Scene {
         Ok(())
     }
 
-    /// By its name, or else by its first user.
+    /// The key by which messages refer to a material: its name, or else its first user.
     pub(crate) fn key_of_material(&self, id: MaterialId) -> String {
         if let Some((_, Some(name), _)) = self.materials().find(|(known, ..)| *known == id) {
             return format!("material.{name}");

@@ -18,7 +18,7 @@ impl Object {
 }
 
 impl Scene {
-    /// For the first of these objects with each mesh and material.
+    /// The warnings for `objects`. Of those that share a mesh and a material, only the first is reported.
     pub(crate) fn object_warnings(&self, objects: impl Iterator<Item = usize>) -> Vec<String> {
         let (mut warnings, mut seen, mut tinted) =
             (Warnings::default(), FxHashSet::default(), FxHashSet::default());

@@ -6,7 +6,7 @@ use crate::scene::{SpriteLimits, Warnings};
 use crate::{Emitter, Result, Scene};
 
 impl Scene {
-    /// Everything but the numbers of the batches' sprites.
+    /// Checks the emitters and the batches, but not the values of the batches' sprites.
     pub(super) fn check_sprites(&self, warnings: &mut Warnings) -> Result<()> {
         let mut total = 0_usize;
         let mut count = |table: &Table, key, more| {
@@ -45,7 +45,7 @@ impl Scene {
         Ok(())
     }
 
-    /// Runs in every frame, so the sound case takes one pass over the sprites.
+    /// This runs in every frame, so a valid batch takes one pass over its sprites.
     pub(crate) fn check_sprite_batch(&self, index: usize) -> Result<SpriteLimits> {
         let batch = &self.sprite_batches[index];
         batch.limits().ok_or_else(|| {

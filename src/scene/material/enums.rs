@@ -1,7 +1,7 @@
 //! The named values that a material's keys take.
 
 named_values! {
-    /// How a surface answers light.
+    /// How a surface responds to light.
     #[derive(Default)]
     pub enum Shading {
         /// Ambient, diffuse and a Phong highlight.

@@ -54,12 +54,12 @@ impl Surface<'_> {
         self.blend == Blend::Opaque && !self.transmits
     }
 
-    /// It is glass with an inside, which bends and absorbs light.
+    /// Whether it is glass with a volume, which refracts and absorbs light.
     pub fn is_solid(&self) -> bool {
         self.transmits && self.thickness > 0.0
     }
 
-    /// Beer's coefficient for each channel.
+    /// The Beer-Lambert absorption coefficient of each channel.
     pub fn absorption(&self, space: ColorSpace) -> Vec3 {
         if !self.is_solid() || self.attenuation_distance == f32::INFINITY {
             return Vec3::ZERO;

@@ -23,7 +23,7 @@ impl ModelAttributes {
         }
     }
 
-    /// Poses `vertices` for good.
+    /// Applies the pose to `vertices`, and drops the deformation.
     pub(crate) fn bake(&mut self, vertices: &mut Vertices, joints: &[Affine3A], weights: &[f32]) {
         let Some(deformation) = self.deformation.take() else { return };
         for (index, start) in std::mem::take(&mut self.deformation_starts).into_iter().enumerate() {

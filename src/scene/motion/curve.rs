@@ -12,12 +12,12 @@ pub(crate) enum Interpolation {
     CubicSpline,
 }
 
-/// It has at least one key, and its times never fall.
+/// The keyframes of one property. There is at least one, and their times never decrease.
 #[derive(Clone)]
 pub(crate) struct Curve {
     pub times: Arc<[f32]>,
     pub values: Arc<[f32]>,
-    /// The numbers in one value.
+    /// The number of components in one value.
     pub width: usize,
     pub interpolation: Interpolation,
 }
@@ -36,7 +36,7 @@ impl Curve {
         }
     }
 
-    /// Fills as much of `value` as it has numbers for.
+    /// Writes the curve's value at `time` into `value`, up to the shorter of their lengths.
     pub fn sample(&self, time: f32, value: &mut [f32]) {
         let (before, after, t) = self.around(time);
         for (component, value) in value.iter_mut().take(self.width).enumerate() {

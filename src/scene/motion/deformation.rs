@@ -17,7 +17,7 @@ pub(crate) enum Morphed {
     SecondUv,
 }
 
-/// More than there are [`Morphed`] attributes.
+/// The stride of one morph target in a packed word. It is larger than the number of [`Morphed`] attributes.
 const ATTRIBUTE_SLOTS: usize = 8;
 
 /// What a morph target adds to one attribute of a vertex.
@@ -28,22 +28,23 @@ pub(crate) struct Displacement {
     pub offset: Vec3,
 }
 
-/// For all the vertices of a primitive. Each may have any number of joints and of displacements.
+/// The skinning and morph data of a primitive's vertices. A vertex may have any number of joints and displacements.
 #[derive(Default)]
 pub(crate) struct Deformation {
     /// For each vertex: those two counts; a joint and a weight for each joint; then for each displacement,
     /// eight times its target plus its attribute, and its x, y and z. Floats are their bits.
     pub words: Vec<u32>,
-    /// Around the vertices that each joint moves, for those that move any. `None` is no joint.
+    /// The bounds of the vertices that each joint moves. `None` stands for the vertices that no joint moves.
     boxes: Vec<(Option<u32>, Bounds)>,
-    /// Around what each target adds to positions.
+    /// The bounds of the offsets that each morph target adds to positions.
     reaches: Vec<Bounds>,
     /// For each joint, the sum of its weights. It is negative if the joint mirrors in the default pose.
     signed_weights: Vec<f32>,
 }
 
 impl Deformation {
-    /// Returns each vertex's place in `words` too. `influences` are joints and weights, and both lists go by vertex.
+    /// Also returns each vertex's offset into `words`. `influences` are (vertex, joint, weight). Both lists are
+    /// sorted by vertex.
     pub fn new(
         positions: &[[f32; 3]],
         influences: &[(u32, u32, f32)],
@@ -94,7 +95,7 @@ impl Deformation {
         (deformation, starts)
     }
 
-    /// How many weights a pose must have for it.
+    /// The number of morph weights that a pose must supply.
     pub fn targets(&self) -> usize {
         self.reaches.len()
     }
@@ -105,7 +106,7 @@ impl Deformation {
         used.map(|(weight, joint)| weight * handedness(joint)).sum::<f32>() < 0.0
     }
 
-    /// Holds all its vertices in a pose, since each is a mean of where its joints would take it.
+    /// Conservative bounds in a pose. A skinned vertex is a weighted mean of points in its joints' transformed boxes.
     pub fn bounds(&self, joints: &[Affine3A], weights: &[f32]) -> Bounds {
         let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
         for (reach, &weight) in self.reaches.iter().zip(weights).filter(|(reach, _)| !reach.is_empty()) {

@@ -5,7 +5,7 @@ use super::rig::Clip;
 use crate::scene::{Object, Part};
 
 impl Object {
-    /// The animation that it plays.
+    /// The animation that the object plays.
     #[inline]
     pub(crate) fn clip(&self) -> Option<Clip<'_>> {
         let (choice, rig) = (self.animation.as_ref()?, self.mesh.0.rig.as_ref()?);
@@ -13,7 +13,7 @@ impl Object {
         Some(Clip { rig, animation: &rig.animations[index] })
     }
 
-    /// What it is drawn from.
+    /// The parts that the object is drawn from: those of the rig if it is animated.
     #[inline]
     pub(crate) fn parts(&self) -> &[Part] {
         self.clip().map_or(&self.mesh.0.parts, |clip| &clip.rig.parts)

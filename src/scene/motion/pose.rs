@@ -8,25 +8,25 @@ use super::rig::{Clip, Track};
 use crate::scene::{Bounds, Geometry, Light, Part, limits};
 
 pub(crate) struct Pose {
-    /// In double precision, so that long chains lose nothing.
+    /// The transforms are in double precision, so that long chains of nodes lose no accuracy.
     model_from_node: Vec<DAffine3>,
-    /// For each placement of each of the rig's parts.
+    /// One entry for each placement of each of the rig's parts.
     pub placed: Vec<Placed>,
-    /// Of all skins, and of all placements.
+    /// The joint matrices of all skins. `weights` likewise has the morph weights of all placements.
     pub joints: Vec<Affine3A>,
     pub weights: Vec<f32>,
-    /// Holds all of it, loosely.
+    /// Conservative bounds of the whole model in this pose.
     pub bounds: Bounds,
 }
 
 /// One placement of a part.
 pub(crate) struct Placed {
     pub model_from_mesh: Affine3A,
-    /// In the mesh's space.
+    /// The bounds in the mesh's own space.
     pub bounds: Bounds,
     /// Its joints mirror it, compared with the default pose, so its triangles wind the other way.
     pub is_turned_over: bool,
-    /// Its own, among the pose's.
+    /// This placement's range of the pose's `joints`. `weights` is its range of the pose's `weights`.
     pub joints: Range<usize>,
     pub weights: Range<usize>,
 }
@@ -48,7 +48,7 @@ impl Clip<'_> {
         let mut joints = Vec::new();
         let skins: Vec<_> = (rig.skins.iter())
             .map(|skin| {
-                // The joints count from the first one, since the skeleton may lie far from the origin.
+                // The joint matrices are relative to the first joint, since the skeleton may lie far from the origin.
                 let root = skin.joints.first().map(|&(node, _)| model_from_node[node as usize].translation);
                 let (placement, start) = (DAffine3::from_translation(root.unwrap_or_default()), joints.len());
                 let skin_from_model = placement.inverse();
@@ -125,7 +125,7 @@ impl Pose {
         narrowed(self.model_from_node[node as usize])
     }
 
-    /// `light`, which hangs on `node`.
+    /// Returns `light`, moved to where `node` is in this pose.
     pub fn light(&self, light: &Light, node: u32) -> Light {
         let place = self.model_from_node(node);
         let direction = place.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);
@@ -143,7 +143,7 @@ impl Pose {
     }
 }
 
-/// What keys have thrown out of range shrinks to nothing.
+/// Converts to single precision. A transform that an animation has driven out of range becomes zero.
 fn narrowed(transform: DAffine3) -> Affine3A {
     let numbers = transform.to_cols_array().map(|number| number as f32);
     if numbers.iter().all(|number| number.abs() <= limits::MAGNITUDE) {

@@ -7,7 +7,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use super::curve::Curve;
 use crate::scene::{Bounds, Part};
 
-/// A model as it moves. Its default pose is drawn from other parts, which need none of this.
+/// The animated form of a model. Its default pose is drawn from other parts, which need none of this.
 pub(crate) struct Rig {
     /// Each has a [`Mount`](crate::scene::Mount). Those with a skin or morph targets have their vertices as the file stores them.
     pub parts: Vec<Part>,
@@ -15,7 +15,7 @@ pub(crate) struct Rig {
     pub parents_first: Vec<u32>,
     pub skins: Vec<Skin>,
     pub animations: Vec<Animation>,
-    /// The model's.
+    /// The same anchor as the model's.
     pub anchor: DVec3,
 }
 
@@ -42,7 +42,7 @@ impl Rig {
 #[derive(Clone)]
 pub(crate) struct RigNode {
     pub parent: Option<u32>,
-    /// At rest.
+    /// The node's local transform at rest.
     pub parent_from_node: DAffine3,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Animation {
     pub name: Option<String>,
     /// The time of its last key.
     pub duration: f32,
-    /// In the order of their nodes.
+    /// The tracks, sorted by node.
     pub tracks: Vec<Track>,
     pub room: OnceLock<Room>,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Animation {
 #[derive(Clone)]
 pub(crate) struct Track {
     pub node: u32,
-    /// The scale, rotation and translation for which it has no curve.
+    /// The scale, rotation and translation to use where the track has no curve.
     pub rest: (DVec3, DQuat, DVec3),
     pub scale: Option<Curve>,
     pub rotation: Option<Curve>,
@@ -83,6 +83,6 @@ pub(crate) struct Clip<'a> {
 /// The space that a model takes during a whole animation.
 pub(crate) struct Room {
     pub bounds: Bounds,
-    /// Small ones that fill it as far as the model does.
+    /// Small boxes that together cover the model in all its poses.
     pub boxes: Vec<Bounds>,
 }

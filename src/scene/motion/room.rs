@@ -4,9 +4,9 @@ use super::rig::{Clip, Room};
 use crate::scene::outline::Cells;
 use crate::scene::{Bounds, Object};
 
-/// Spread evenly, and as many again at keys.
+/// The number of poses that are sampled at even times. As many again are sampled at keyframes.
 const MAX_POSES: usize = 64;
-/// In all poses together: the nodes and placements, and the vertices.
+/// The budgets for all sampled poses together: one for nodes and placements, and one for vertices.
 const MAX_NODES: usize = 2_000_000;
 const MAX_VERTICES: usize = 400_000;
 
@@ -20,7 +20,7 @@ impl<'a> Clip<'a> {
             let mut points = Vec::new();
             for (turn, &time) in times.iter().enumerate() {
                 let pose = self.pose(time);
-                // Each pose takes other vertices, and the count runs on from one placement to the next.
+                // Each pose samples different vertices, and the stride carries over from one placement to the next.
                 let mut next = ((turn as f64 * std::f64::consts::SQRT_2).fract() * stride as f64) as usize;
                 for ((_, part), placed) in self.parts_by_placement().zip(&pose.placed) {
                     let (geometry, count) = (&part.geometry, part.geometry.vertices.positions.len());
@@ -32,7 +32,8 @@ impl<'a> Clip<'a> {
                         placed.model_from_mesh.transform_point3(pose.vertex(geometry, placed, index))
                     }));
                     next = (next + count.div_ceil(stride) * stride - count) % stride;
-                    // A few vertices, such as a floor's, may span much. Where nothing bends them, the box is exact.
+                    // A part with few vertices, such as a floor, may be large. If it is rigid, add the corners
+                    // of its box.
                     if stride > 1
                         && geometry.attributes.deformation.is_none()
                         && count < stride * 64
@@ -54,7 +55,7 @@ impl<'a> Clip<'a> {
         })
     }
 
-    /// Times spread evenly, some of the keys, and the keys at which the model reaches furthest each way.
+    /// The times to sample: even steps, some keyframes, and the keyframes at which the model reaches furthest each way.
     fn telling_times(self) -> Vec<f32> {
         let affordable = (MAX_NODES / (self.rig.nodes.len() + self.parts_by_placement().count() + 1)).max(2);
         let tracks = self.animation.tracks.iter();
@@ -64,7 +65,7 @@ impl<'a> Clip<'a> {
         keys.dedup();
         let some_keys = |count: usize| keys.iter().copied().step_by(keys.len().div_ceil(count).max(1));
 
-        // A pose's loose bounds cost no vertices, so far more keys can be searched for a brief extreme.
+        // Conservative bounds need no vertices, so many more keyframes can be searched for a brief extreme.
         let searched: Vec<_> = some_keys(affordable).map(|time| (time, self.pose(time).bounds)).collect();
         let extremes = (0..6).filter_map(|side| {
             let reach = |bounds: &Bounds| if side < 3 { bounds.max[side] } else { -bounds.min[side - 3] };
@@ -78,7 +79,7 @@ impl<'a> Clip<'a> {
 }
 
 impl Object {
-    /// Holds its mesh at all times, in the model's space.
+    /// The bounds of the object's mesh over its whole animation, in the model's space.
     #[inline]
     pub(crate) fn lasting_bounds(&self) -> &Bounds {
         self.clip().map_or(&self.mesh.0.bounds, |clip| &clip.room().bounds)

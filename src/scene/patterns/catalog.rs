@@ -10,7 +10,7 @@ use crate::scene::{Origin, Pixels, Texture};
 
 macro_rules! built_in {
     ($($name:literal: $side:expr, $paint:expr;)*) => {
-        /// By the names that follow `builtin:` in a scene file.
+        /// The built-in textures, by the names that follow `builtin:` in a scene file.
         pub const ALL: &[(&str, fn() -> Texture)] = &[$(($name, || {
             static PAINTED: LazyLock<Texture> = LazyLock::new(|| painted($name, $side, $paint));
             PAINTED.clone()
@@ -33,7 +33,7 @@ built_in! {
     "rune": 512, by_uv(512, sprites::rune);
 }
 
-/// Those whose shape is in their alpha.
+/// The textures whose shape is in their alpha channel.
 pub const WITH_ALPHA: [&str; 6] = ["glow", "smoke", "flame", "pine", "stain", "rune"];
 
 impl Texture {
@@ -67,7 +67,7 @@ fn painted(name: &'static str, side: u32, paint: impl Fn(u32, u32) -> [u8; 4]) -
     Texture::of_pixels(Pixels::new([side; 2], rgba, Origin::BuiltIn(name)))
 }
 
-/// For a painter that goes from texture coordinates to sRGB and alpha from 0 to 1.
+/// Adapts a function from texture coordinates to sRGB and alpha, each from 0 to 1, into one from texels to bytes.
 fn by_uv(side: u32, paint: fn(Vec2) -> Vec4) -> impl Fn(u32, u32) -> [u8; 4] {
     move |x, y| {
         let color = paint((Vec2::new(x as f32, y as f32) + 0.5) / side as f32);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// 0 at `from`, 1 at `to`, and level at both.
+/// GLSL's `smoothstep`: 0 at `from` and 1 at `to`, with zero slope at both.
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
@@ -13,7 +13,7 @@ pub(super) fn noise(x: f32, y: f32) -> f32 {
     repeating_noise(Vec2::new(x, y), i32::MAX, 0)
 }
 
-/// The same, which starts again after `period` along each axis.
+/// Value noise that repeats after `period` along each axis.
 fn repeating_noise(Vec2 { x, y }: Vec2, period: i32, seed: u32) -> f32 {
     let corner = |right: i32, down: i32| {
         let [i, j] = [x.floor() as i32 + right, y.floor() as i32 + down].map(|n| (n % period) as u32);

@@ -7,11 +7,11 @@ use super::functions::smoothstep;
 /// The corners of the corridor's cross-section. Each side has a sixth of `u`, and the floor the last.
 const SECTION: [[f32; 2]; 7] =
     [[-2.0, 0.0], [-2.0, 2.4], [-1.0, 3.4], [1.0, 3.4], [2.0, 2.4], [2.0, 0.0], [-2.0, 0.0]];
-/// The stretch that `v` spans, and that repeats. It has a rib at each end and one in the middle.
+/// The length of corridor that `v` spans, after which the map repeats. It has a rib at each end and one in the middle.
 const LENGTH: f32 = 8.0;
 const TORCHES: [Vec3; 2] = [Vec3::new(-1.62, 2.0, 2.0), Vec3::new(1.62, 2.0, 6.0)];
 
-/// At half its brightness, for `modulate2x`.
+/// The light is stored at half its brightness, for `modulate2x`.
 pub(super) fn torchlight(uv: Vec2) -> Vec4 {
     let (side, across) = ((uv.x * 6.0) as usize, (uv.x * 6.0).fract());
     let [start, end] = [side, side + 1].map(|corner| Vec2::from(SECTION[corner]));
@@ -30,7 +30,7 @@ pub(super) fn torchlight(uv: Vec2) -> Vec4 {
         // The constant stands in for light that has bounced.
         (0.12 + normal.dot(toward).max(0.0)) / (0.5 + 0.36 * distance * distance)
     });
-    // It rolls off beside a torch, where red alone would clip.
+    // The light is compressed near a torch, where the red channel alone would clip.
     let fire = (1.0 - (-1.3 * irradiance.sum::<f32>().powf(1.25)).exp()) * Vec3::new(0.8, 0.48, 0.21);
     ((Vec3::new(0.045, 0.07, 0.1) + fire) * occlusion).extend(1.0)
 }

@@ -17,14 +17,14 @@ const AZURE: Vec3 = Vec3::new(0.25, 0.6, 1.0);
 const PALE: Vec3 = Vec3::new(1.0, 0.96, 0.82);
 
 pub fn stained_glass(uv: Vec2) -> Vec4 {
-    // In widths of the window, from the middle of the nearest roundel.
+    // The position is relative to the middle of the nearest roundel, in widths of the window.
     let (roundel, place) = ((3.0 * uv.y) as usize, Vec2::new(uv.x, (3.0 * uv.y).fract()) - 0.5);
     let (color, to_lead) = pane(place, [[RUBY, ROSE], [GOLD, AMBER], [EMERALD, LIME]][roundel]);
     let streaks = 0.86 + 0.14 * noise(40.0 * uv.x, 70.0 * uv.y);
     (color * streaks * smoothstep(0.004, 0.011, to_lead)).extend(1.0)
 }
 
-/// Its colour, and the distance to the nearest lead.
+/// The colour of the pane at `place`, and the distance to the nearest strip of lead.
 fn pane(place: Vec2, [petal, between]: [Vec3; 2]) -> (Vec3, f32) {
     let from_whole = |value: f32| (value - value.round()).abs();
     let is_odd = |value: f32| value.floor().rem_euclid(2.0) == 1.0;

@@ -32,7 +32,8 @@ const RETRY_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct App {
     options: Options,
-    /// To open with. One in pixels stays so at any scale, and follows the user's resizing.
+    /// The size that the window opens with. A size in pixels is kept at any display scale, and follows the
+    /// user's resizing.
     size: Size,
     frames_left: Option<u64>,
     document: Document,
@@ -146,7 +147,7 @@ impl App {
             WindowEvent::MouseInput { .. } => {
                 if let Some(place) = self.input.release().and_then(|pointer| screen.place_in_picture(pointer))
                 {
-                    // The pixel would show something else in the next frame.
+                    // Picking pauses the clock, because the pixel would show something else in the next frame.
                     (self.panel.inspector.picked, self.document.clock.paused) = (Some(place), true);
                 }
             }
@@ -283,7 +284,7 @@ impl App {
         let could_be_drawn = self.document.draw_error.is_none();
         let up_to_date = self.stand_in.present(screen, &mut self.document, pace)?;
         match &self.document.draw_error {
-            // A count of frames is for scripts, which read no window.
+            // A frame count is given by scripts, which cannot read an error in the window.
             Some(error) if self.frames_left.is_some() => return Err(error.clone()),
             Some(error) if could_be_drawn => log::error!("{error}"),
             _ => {}
@@ -346,7 +347,7 @@ impl ApplicationHandler<Message> for App {
         events.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    /// The surface must go while the connection to the display still stands.
+    /// The surface must be destroyed while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let closed = self.screen.take().map_or(Ok(()), Screen::close).and(self.panel.inspector.close());
         self.outcome = self.outcome.clone().and(closed);

@@ -25,7 +25,8 @@ impl FrameTimes {
         self.smoothed_ms = match self.previous_start {
             Some(previous) => {
                 let ms = (start - previous).as_secs_f64() * 1000.0;
-                // By time and not by frames, so that a slow device forgets a stall as soon.
+                // The smoothing is weighted by time and not by frames, so that a slow device forgets a stall
+                // just as soon.
                 let weight = (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0);
                 self.smoothed_ms + (ms - self.smoothed_ms) * weight
             }

@@ -7,10 +7,10 @@ use crate::viewer::false_color::{on_screen, over_black};
 use crate::viewer::inspector::Inspector;
 use crate::{ColorSpace, Explanation, Fragment, LostFragment};
 
-/// Of each list. Past this many, they would slow every frame.
+/// The number of entries shown of each list. More would slow every frame.
 const MAX_LISTED: usize = 100;
 
-/// In `room`, on the side away from the pixel.
+/// Shows the explanation within `room`, on the side away from the picked pixel.
 pub(super) fn show(ui: &Ui, inspector: &mut Inspector, space: ColorSpace, room: Rect) {
     let Some((explanation, [across, _])) = inspector.explanation.as_ref().zip(inspector.picked) else {
         return;
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &Ui, inspector: &mut Inspector, space: ColorSpace, room: 
 fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
     ui.spacing_mut().item_spacing.y = 3.0;
     let rgb = |[r, g, b, _]: [f32; 4]| on_screen([r, g, b], space);
-    // The last ones show most.
+    // The last fragments contribute most to the pixel, so the first ones are left out.
     let left_out = explanation.fragments.len().saturating_sub(MAX_LISTED);
     if left_out > 0 {
         ui.weak(format!("{left_out} fragments come before these. `fogbank explain` lists them all."));

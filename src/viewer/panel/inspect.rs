@@ -41,7 +41,7 @@ fn name_of(comparison: Comparison) -> &'static str {
     }
 }
 
-/// `picture` is where that lies in the window.
+/// Paints the inspector's overlay. `picture` is the picture's rectangle in the window.
 pub(super) fn paint_over(ui: &Ui, inspector: &Inspector, scene: &Scene, picture: Rect) {
     let painter = ui.painter().with_clip_rect(picture);
     let at = |x: f32, y: f32| picture.lerp_inside(vec2(x, y));

@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
     }
     widgets::list(ui, "Light", &mut scene.lights, |ui, light| edit(ui, light, rows));
     if ui.add_enabled(scene.lights.len() < limits::LIGHTS, egui::Button::new("Add a light")).clicked() {
-        // Aimed at what the camera looks at, so that it shows at once, whichever kind it becomes.
+        // A new light is aimed at the camera's target, so that it shows at once, whichever kind it becomes.
         let axes = camera.pose(time).1;
         let toward_light = Vec3::from(axes.x_axis + axes.y_axis + axes.z_axis).normalize();
         let mut light = Light::default().with_direction(-toward_light);
@@ -80,7 +80,7 @@ fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     }
 }
 
-/// As two angles, which are easier to steer than three coordinates.
+/// Edits the direction as two angles, which are easier to steer than three coordinates.
 fn edit_direction(ui: &mut Ui, direction: Vec3) -> Option<Vec3> {
     let toward_light = -direction.normalize_or(Vec3::NEG_Y);
     let bearing = toward_light.x.atan2(toward_light.z).to_degrees();

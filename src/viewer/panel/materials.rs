@@ -17,7 +17,7 @@ const MAX_LISTED: usize = 256;
 
 #[derive(Default)]
 pub(super) struct MaterialsTab {
-    /// A place in the list, which a reload keeps although it changes every id.
+    /// An index into the list. It survives a reload, which changes every material's id.
     chosen: Option<usize>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct MaterialsTab {
 struct Entry {
     label: String,
     id: Option<MaterialId>,
-    /// Among the objects, and after them the emitters.
+    /// The index of the first user, counting the objects and then the emitters.
     first_user: usize,
 }
 
@@ -116,7 +116,7 @@ impl MaterialsTab {
     }
 }
 
-/// In the order of the objects and emitters.
+/// Lists the materials in the order of the objects and emitters that use them.
 fn entries(scene: &Scene) -> Vec<Entry> {
     let mut unlisted: FxHashMap<_, _> = scene.materials().map(|(id, name, _)| (id, name)).collect();
     let users = scene.material_uses().take(scene.objects.len() + scene.emitters.len());

@@ -56,7 +56,7 @@ pub(super) struct Panel {
     pub frame_times: cost::FrameTimes,
     pub inspector: Inspector,
     hidden: bool,
-    /// Of the row under the pointer.
+    /// The hint of the row under the pointer.
     hint: Option<String>,
     footer_height: f32,
     tab: Tab,
@@ -152,7 +152,7 @@ impl Panel {
             {
                 ui.colored_label(ACCENT, notice);
             }
-            // Always of one height, or a hint could push its own row from under the pointer.
+            // The hint's area has a fixed height. Otherwise a long hint could push its own row from under the pointer.
             ui.scope(|ui| {
                 ui.set_min_height(HINT_HEIGHT);
                 match &self.hint {

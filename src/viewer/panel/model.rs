@@ -8,7 +8,7 @@ use crate::scene::Topology;
 use crate::viewer::document::Document;
 use crate::{Choice, ModelLights, Object};
 
-/// They are for the first object that has any such choice, and take no room in other scenes.
+/// Shows a menu each for animations, variants and cameras, for the first object that has any.
 pub(super) fn show(ui: &mut Ui, document: &mut Document) {
     if let Some(object) =
         document.scene.objects.iter_mut().find(|object| object.mesh.animations().next().is_some())

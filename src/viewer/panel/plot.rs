@@ -92,7 +92,7 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
     (0..=STEPS).map(at_step).collect()
 }
 
-/// At a place in the volume's own space. Noise counts as its mean.
+/// The volume's density at a point in its own space. Noise counts as its mean.
 fn density_of(volume: &FogVolume, place: Vec3) -> f32 {
     let way_in =
         1.0 - 2.0 * if volume.shape == VolumeShape::Box { place.abs() } else { Vec3::X * place.length() };

@@ -6,10 +6,10 @@ use crate::{DeviceInfo, Stats};
 pub(in crate::viewer) struct Status {
     /// `None` until the scene has been drawn.
     pub stats: Option<Stats>,
-    /// Not even an earlier scene can be drawn.
+    /// Whether the window is blank, because not even an earlier scene can be drawn.
     pub is_blank: bool,
     pub device: DeviceInfo,
-    /// The window's, in pixels.
+    /// The window's size in pixels.
     pub size: [u32; 2],
     /// The name of a scene that is on its way.
     pub loading: Option<String>,

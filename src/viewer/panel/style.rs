@@ -2,7 +2,7 @@
 
 use egui::{Color32, vec2};
 
-/// In points, like every length here.
+/// The panel's width. Like every length in the panel, it is in egui's points.
 pub(super) const WIDTH: f32 = 340.0;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(110, 185, 240);

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::widgets::{self, row, set};
 use crate::{Material, Texture};
 
-/// Only those that the scene gives: a model's own have no name that a saved scene could use.
+/// Shows only the textures that the scene gives. A model's own have no name that a saved scene could use.
 pub(super) fn show(ui: &mut Ui, material: &mut Material) {
     if let Some(texture) = &mut material.texture {
         widgets::heading(ui, "Texture");

@@ -15,7 +15,7 @@ const LABEL_WIDTH: f32 = 84.0;
 
 const HINT: &str = "the hint of the row under the pointer";
 
-/// Once the rows have been shown.
+/// Takes the hint of the row under the pointer. Call this after the rows have been shown.
 pub(super) fn take_hint(ui: &Ui) -> Option<String> {
     ui.data_mut(|data| data.remove_temp(Id::new(HINT)))
 }

@@ -119,9 +119,9 @@ struct Builder<'a> {
     scene: Scene,
     assets: &'a Assets<'a>,
     named: HashMap<&'a str, MaterialId>,
-    /// By their content: objects that share a material are drawn together.
+    /// Inline materials by their content. Equal ones are shared, so that their objects are drawn together.
     inline: HashMap<String, MaterialId>,
-    /// Likewise.
+    /// Inline meshes by their content, for the same reason.
     meshes: HashMap<String, Mesh>,
     /// The models that have a `hide`, by their names and that list.
     pruned: HashMap<(String, Vec<String>), Mesh>,

@@ -24,7 +24,8 @@ pub fn check_lens(lens: &Camera) -> Result<()> {
         .map(drop)
 }
 
-/// Without a position, the scene stays in the frame. With one, only the depths follow it.
+/// Completes a camera. Without a given position, it frames the scene. With one, only its depth range and target
+/// are fitted.
 pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
     let has = |key: &str| given.get(key).is_some();
     let lens = if has("up") { lens } else { lens.with_up(scene.camera_up_axis().direction()) };
@@ -47,7 +48,7 @@ pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
         };
         (framed.with_ends(ends.0, ends.1), depths)
     };
-    // A default gives way to what the user has chosen.
+    // If only one of `near` and `far` is given, the other is moved to stay consistent with it.
     let [near, far] = match (has("near"), has("far")) {
         (true, true) => [lens.near, lens.far],
         (true, false) if lens.near >= far => [lens.near, (lens.near * 1000.0).min(MAGNITUDE)],
@@ -59,7 +60,7 @@ pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
     Camera { near, far, ..camera }
 }
 
-/// For each camera that has a `model` or angles. `given` is the whole file.
+/// Resolves which keys apply on each camera that has a `model` or angles. `given` is the whole file.
 pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
     let fitted = cameras(scene).map(|(table, camera)| {
         let (has, mut camera) = (|key| table.clone().key(key).find(given).is_some(), camera.clone());
@@ -101,7 +102,7 @@ pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
 pub fn fog(scene: &Scene, fog: Fog, given: &Value) -> Fog {
     let (has, fitted) = (|key: &str| given.get(key).is_some(), scene.fitting_fog(&fog));
     let chosen = |key| if has(key) { &fog } else { &fitted };
-    // Half a ramp must not be turned round by the default of its other half.
+    // If only one of `start` and `end` is given, the fitted value of the other must not reverse the ramp.
     let (start, end) = match (has("start"), has("end")) {
         (true, false) => (fog.start, fitted.end.max(fog.start * 2.0).min(MAGNITUDE)),
         (_, true) => (fog.start, fog.end),

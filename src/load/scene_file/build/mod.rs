@@ -17,7 +17,7 @@ pub enum Fitted {
     Nothing,
     /// The file has no camera. If overrides add one without a position, it still frames the scene.
     Framing,
-    /// For a model opened by itself.
+    /// The camera and the fog are both fitted, for a model that is opened by itself.
     CameraAndFog,
 }
 

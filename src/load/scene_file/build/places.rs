@@ -7,7 +7,7 @@ use crate::Camera;
 use crate::load::scene_file::address::Address;
 use crate::load::scene_file::tables::SceneTable;
 
-/// `given` is what `file` was read from.
+/// Restores the double-precision positions in `file` from `given`, the plain table that it was read from.
 pub fn read(file: &mut SceneTable, given: &Value) {
     let number = |address: Address| address.find(given)?.clone().try_into::<f64>().ok();
     let point = |address: Address| address.find(given)?.clone().try_into::<[f64; 3]>().ok().map(DVec3::from);

@@ -13,17 +13,17 @@ use crate::Result;
 use crate::load::FileStamps;
 use crate::scene::Footprint;
 
-/// Models or textures, by their paths.
+/// A cache of loaded assets of one kind, by their paths.
 #[derive(Clone)]
 pub struct FileCache<T> {
     items: HashMap<PathBuf, Arc<Item<T>>>,
-    /// Those that the current load has asked for.
+    /// The paths that the current load has asked for.
     wanted: HashSet<PathBuf>,
-    /// What earlier loads have asked for, the latest first.
+    /// The paths that earlier loads have asked for, the latest first.
     recent: Vec<PathBuf>,
 }
 
-/// What stays of the things that a load has not asked for.
+/// Which entries stay in the cache although the current load has not asked for them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeepUnused {
     None,
@@ -33,21 +33,21 @@ pub enum KeepUnused {
 }
 
 const MAX_UNUSED: usize = 64;
-/// Of their contents in memory. A file's size says little, since an image may be compressed a thousandfold.
+/// This limits the decoded size in memory. A file's size says little, since an image may be compressed a thousandfold.
 const MAX_UNUSED_BYTES: u64 = 32 << 20;
 
 struct Item<T> {
     content: Result<T>,
     files: FileStamps,
-    /// If not, its textures are stand-ins.
+    /// If this is false, the asset's textures are placeholders.
     has_pixels: bool,
 }
 
-/// Files that are read as far as their images' headers.
+/// Files that have been parsed, but whose images have not been decoded yet.
 pub struct Opened<D>(Vec<(PathBuf, FileStamps, Result<D>)>);
 
 impl<D> Opened<D> {
-    /// `None` for one that failed.
+    /// The parsed form of each file, or `None` for one that failed.
     pub fn drafts(&self) -> impl Iterator<Item = Option<&D>> {
         self.0.iter().map(|(_, _, draft)| draft.as_ref().ok())
     }
@@ -60,7 +60,7 @@ impl<T> Default for FileCache<T> {
 }
 
 impl<T: Clone + Send + Sync + Footprint> FileCache<T> {
-    /// Reads, side by side, those of `paths` that are new, have changed or failed last time.
+    /// Reads in parallel those of `paths` that are new, have changed or failed last time.
     /// [`insert`](Self::insert) must follow.
     pub fn open<D: Send>(
         &mut self,
@@ -77,7 +77,7 @@ impl<T: Clone + Send + Sync + Footprint> FileCache<T> {
         }))
     }
 
-    /// `finish` is told whether to decode the pixels.
+    /// Completes the opened files and caches them. `finish` is told whether to decode the pixels.
     pub fn insert<D: Send>(&mut self, opened: Opened<D>, finish: fn(D, bool) -> Result<T>, has_pixels: bool) {
         self.items.extend(map_in_parallel(opened.0, |(path, files, draft)| {
             let content = draft.and_then(|draft| finish(draft, has_pixels));
@@ -85,7 +85,7 @@ impl<T: Clone + Send + Sync + Footprint> FileCache<T> {
         }));
     }
 
-    /// Both steps, for things of one file each.
+    /// Does `open` and `insert` at once, for assets that have one file each.
     pub fn load(&mut self, paths: Vec<PathBuf>, read: impl Fn(&Path) -> Result<T> + Sync) {
         let opened = self.open(paths, |path, files| {
             files.insert(path.to_owned());
@@ -94,12 +94,12 @@ impl<T: Clone + Send + Sync + Footprint> FileCache<T> {
         self.insert(opened, |item, _| Ok(item), true);
     }
 
-    /// Forgets what is no longer `is_wanted`, whatever its path.
+    /// Evicts every entry for which `is_wanted` is false.
     pub fn retain(&mut self, is_wanted: impl Fn(&T) -> bool) {
         self.items.retain(|_, item| item.content.as_ref().is_ok_and(&is_wanted));
     }
 
-    /// `None` unless the current load has asked for it.
+    /// The asset at `path`, or `None` unless the current load has asked for it.
     pub fn get(&self, path: &Path) -> Option<Result<T>> {
         self.wanted.contains(path).then(|| self.items[path].content.clone())
     }

@@ -7,7 +7,7 @@ use crate::load::scene_file::read::wording::listed;
 use crate::scene::Named;
 use crate::scene::keys::Key;
 
-/// Keys of one table that are of no use, for one reason.
+/// Keys of one table that have no effect, all for the same reason.
 pub struct Ignored<'a> {
     pub table: Address<'a>,
     pub keys: Vec<&'static str>,
@@ -15,7 +15,7 @@ pub struct Ignored<'a> {
     pub decider: Address<'a>,
     /// What follows the decider's name in a warning: its value, and the remedy.
     pub reason: String,
-    /// The table with its defaults, where a saved scene lists all keys.
+    /// Makes the table with its default values, for the tables that a saved scene writes in full.
     pub defaults: Option<fn() -> Value>,
 }
 

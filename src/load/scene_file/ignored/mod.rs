@@ -13,7 +13,8 @@ use super::read::wording::listed;
 use crate::scene::Warnings;
 use crate::{Camera, Fog, FogMode, Light, Scene};
 
-/// `given` has the file's tables but for its objects, emitters and materials, which know their own keys.
+/// Logs a warning for each group of ignored keys. `given` has the file's tables, without the objects, emitters
+/// and materials.
 pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
     let is_overridden = |key: &Address| {
         let key = key.to_string();
@@ -25,7 +26,8 @@ pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
             return;
         }
         let written = table.find(given);
-        // Who tries another mode from the command line expects the file's keys to drop out.
+        // A user who overrides the mode expects the file's keys for the old mode to be ignored, so that gets no
+        // warning.
         let is_a_trial = is_overridden(&decider);
         keys.retain(|key| {
             let is_filler = || {

@@ -36,7 +36,7 @@ impl Document<'_> {
         (Error::input(format!("{message}{hint}")), offset)
     }
 
-    /// The offset of as much of `key` as the text has, and whether that is all of it.
+    /// The offset of the longest prefix of `key` that the text has, and whether that prefix is the whole key.
     pub fn find(&self, key: &str) -> (Option<usize>, bool) {
         let Ok(root) = DeTable::parse(self.text) else { return (None, false) };
         let root = DeValue::Table(root.into_inner());
@@ -88,7 +88,7 @@ fn likely_slip(line: &str) -> Option<String> {
     Some(slip.to_owned())
 }
 
-/// Follows the start of `key` into `value`: what is there, the rest of the key, and the offset.
+/// Follows the first step of `key` into `value`. Returns the value there, the rest of the key, and its offset.
 fn step<'v, 'i, 'k>(value: &'v DeValue<'i>, key: &'k str) -> Option<(&'v DeValue<'i>, &'k str, usize)> {
     match value {
         // The name of a material may hold dots, so the longest match counts.

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 
 use crate::load::scene_file::tables::BY_NAME;
 
-/// Without a byte-order mark, and without the lone carriage returns that TOML forbids.
+/// Removes a byte-order mark, and replaces the lone carriage returns that TOML forbids.
 pub fn plain_text(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
     if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
@@ -39,7 +39,7 @@ fn lower_all_keys(value: &mut Value) {
     }
 }
 
-/// A key that is there in two spellings keeps one of them, and so draws an error.
+/// If a table has a key in two letter cases, the second keeps its case, and is later reported as unknown.
 fn lower_own_keys(table: &mut Table) {
     if !table.keys().any(|key| key.bytes().any(|letter| letter.is_ascii_uppercase())) {
         return;
@@ -53,7 +53,7 @@ fn lower_own_keys(table: &mut Table) {
     }
 }
 
-/// With `2.0` turned into `2`, which serves as either kind of number.
+/// Turns floats such as `2.0` into integers, which deserialize as either kind of number.
 pub fn with_integers(file: Table) -> Value {
     let mut file = Value::Table(file);
     turn_into_integers(&mut file);

@@ -33,7 +33,7 @@ const OTHER_NAMES: &[(&[&str], &[&str])] = &[
     (&["size", "radius"], &["scale", "range"]),
 ];
 
-/// "a", "a and b", "a, b and c".
+/// Joins items as a sentence does: "a", "a and b", "a, b and c".
 pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
     match items.pop() {
@@ -42,7 +42,7 @@ pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     }
 }
 
-/// Brackets, double brackets and braces are easily mixed up.
+/// Explains the common mix-ups of brackets, double brackets and braces.
 pub fn check_brackets(file: &Value) -> Result<()> {
     if let Some(key) = LISTS.into_iter().find(|key| file.get(key).is_some_and(Value::is_table)) {
         return Err(Error::at_key(key, format!("is a list: begin each entry with [[{key}]]")));
@@ -119,7 +119,7 @@ fn hint(key: &str, known: &[&str]) -> String {
     }
 }
 
-/// Serde speaks of fields, structs and `f32`; a scene's author knows keys, tables and numbers.
+/// Rewords a serde error. Serde speaks of fields, structs and `f32`; a scene's author knows keys, tables and numbers.
 pub fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Error {
     let (key, message) = (error.path().to_string(), error.inner().message());
     if let (Some(rest), Some(Segment::Map { key: unknown })) =

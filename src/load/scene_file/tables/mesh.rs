@@ -31,7 +31,7 @@ pub struct MeshTable {
 }
 
 impl MeshTable {
-    /// `key` is the table's own.
+    /// Builds the mesh. `key` is this table's key, for error messages.
     pub fn build(&self, key: &str, space: ColorSpace) -> Result<Mesh> {
         let fault = |list: &str, problem: String| Err(Error::at_key(format!("{key}.{list}"), problem));
         let count = self.positions.len();
@@ -66,7 +66,7 @@ impl MeshTable {
                 format!("gives {corners} corners, and `indices` must list three for each triangle"),
             );
         }
-        // Colours in hexadecimal stay so, and follow a later change of the colour space.
+        // Hexadecimal colours stay in sRGB, so that they follow a later change of the colour space.
         let has_srgb_colors = !self.colors.is_empty() && self.colors.iter().all(|color| color.is_srgb());
         let space = if has_srgb_colors { ColorSpace::Gamma } else { space };
         let colors: Vec<_> = self.colors.iter().map(|color| color.to_array(space)).collect();
@@ -88,10 +88,10 @@ impl MeshTable {
             .map_err(|error| Error::at_key(key, format!("cannot be drawn: {error}")))
     }
 
-    /// Of a mesh that no file holds.
+    /// The table for a mesh that was made in code.
     pub fn of(mesh: &Mesh) -> Self {
         let Some(part) = mesh.0.parts.first() else {
-            // It has no triangles, and one without area draws the same.
+            // An empty mesh is written as one degenerate triangle, which also draws nothing.
             return Self { positions: vec![[0.0; 3]; 3], ..Self::default() };
         };
         let Vertices { positions, normals, uvs, uvs1, colors, indices } = part.geometry.vertices.clone();

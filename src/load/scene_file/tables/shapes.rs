@@ -96,7 +96,7 @@ impl<T: Serialize> Serialize for OneOrList<T> {
 impl<'de, T: DeserializeOwned> Deserialize<'de> for OneOrList<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(source)?;
-        // One colour is a list too, of numbers, and a number is no colour.
+        // A single colour is a list of numbers too. It differs from a list of values in that its first item is no `T`.
         let is_list = value.as_array().is_some_and(|list| {
             list.first().is_none_or(|first| {
                 first.is_array() || first.is_str() || first.clone().try_into::<T>().is_ok()

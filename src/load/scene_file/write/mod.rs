@@ -45,7 +45,7 @@ impl Scene {
                 || format!("the scene cannot be saved: its file would pass the limit of {} MiB", max >> 20);
             if bytes as u64 > max { Err(Error::input(problem())) } else { Ok(()) }
         };
-        // Each object repeats its mesh, so the least that those take is counted before any is copied.
+        // Each object repeats its inline mesh, so a lower bound on their size is checked before any is copied.
         let meshes =
             self.objects.iter().map(|object| &object.mesh.0).filter(|mesh| mesh.origin == Origin::Code);
         let lists = meshes.flat_map(|mesh| &mesh.parts).map(|part| &part.geometry.vertices);
@@ -90,7 +90,7 @@ impl Scene {
         let defaults = Self::default();
         Ok(SceneTable {
             version: Some(VERSION),
-            // Beside an environment, a file has another default.
+            // With an environment, a file's default for `ambient` is black, so the value is then always written.
             ambient: unless(self.ambient, defaults.ambient)
                 .or(self.environment.as_ref().map(|_| self.ambient)),
             environment: self.environment.as_ref().map(|it| writer.environment(it)).transpose()?,
@@ -109,7 +109,7 @@ impl Scene {
     }
 }
 
-/// By way of the text, which has the shortest digits of each 32-bit number.
+/// Applies `edit` to the parsed `text`. Going through text keeps the shortest digits of each 32-bit number.
 fn edited(text: &str, edit: impl FnOnce(&mut toml::Value)) -> Result<String> {
     let mut file = toml::Value::Table(text.parse().map_err(Error::input)?);
     edit(&mut file);
@@ -248,7 +248,7 @@ impl Writer<'_> {
     }
 }
 
-/// Without symbolic links, behind which `..` leads somewhere else than it seems to.
+/// Resolves symbolic links, because `..` after a link leads to the parent of the link's target.
 fn real_folder(folder: &Path) -> PathBuf {
     let folder = Path::new(".").join(folder);
     folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
