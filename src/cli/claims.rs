@@ -7,7 +7,7 @@ use file_id::FileId;
 
 use super::failure::{Failure, Outcome};
 
-/// The same for all paths that lead to one file.
+/// Identifies a file. It is the same for all paths that lead to that file.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Existing(FileId),
@@ -32,27 +32,27 @@ fn resolved(path: &Path) -> PathBuf {
     for _ in 0..MAX_LINKS {
         let mut ancestors = path.ancestors().skip(1);
         let existing = ancestors.find_map(|it| Some((it.canonicalize().ok()?, path.strip_prefix(it).ok()?)));
-        let Some((mut whole, rest)) = existing else { break };
+        let Some((mut resolved, rest)) = existing else { break };
         for component in rest.components() {
-            if component == Component::ParentDir { _ = whole.pop() } else { whole.push(component) }
+            if component == Component::ParentDir { _ = resolved.pop() } else { resolved.push(component) }
         }
-        match whole.read_link() {
-            Ok(target) => path = whole.with_file_name("").join(target),
-            Err(_) => return whole,
+        match resolved.read_link() {
+            Ok(target) => path = resolved.with_file_name("").join(target),
+            Err(_) => return resolved,
         }
     }
     path
 }
 
-/// The usual file systems of Windows and macOS ignore letter case.
+/// Folds letter case on Windows and macOS, whose usual file systems ignore it.
 fn folded(path: PathBuf) -> PathBuf {
     if cfg!(any(windows, target_os = "macos")) { path.to_string_lossy().to_lowercase().into() } else { path }
 }
 
 enum Claim {
-    /// With the words that say what the file is.
+    /// An input, with a description of it for error messages.
     Input(String),
-    /// With the scene that it shows.
+    /// An output, with the path of the scene that it shows.
     Output(PathBuf),
 }
 

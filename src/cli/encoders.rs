@@ -5,16 +5,16 @@ use std::thread::ScopedJoinHandle;
 
 use super::failure::{Failure, Outcome};
 
-/// Each holds a picture, so this bounds the memory too.
-const MOST_ENCODERS: usize = 8;
+/// Each encoder thread holds a picture, so this bounds the memory too.
+const MAX_ENCODERS: usize = 8;
 
-/// The part of saving that must wait its turn.
+/// The part of saving that must run in order.
 type Write = Box<dyn FnOnce() -> Outcome + Send>;
 
-/// Of a file, or of a frame in one.
+/// The job of saving one file, or one frame of a movie.
 pub struct Saving {
     encode: Box<dyn FnOnce() -> Write + Send>,
-    /// It is the last for its picture.
+    /// Whether this is the last job for its picture.
     pub completes_picture: bool,
 }
 
@@ -39,7 +39,7 @@ pub fn with_encoders(
     picture_saved: &(dyn Fn() + Sync),
     draw: impl FnOnce(&dyn Fn(Saving) -> Outcome) -> Outcome,
 ) -> Outcome {
-    let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_ENCODERS);
+    let encoders = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_ENCODERS);
     std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel::<(ScopedJoinHandle<Write>, bool)>(encoders - 1);
         let writer = scope.spawn(move || {

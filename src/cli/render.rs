@@ -10,7 +10,8 @@ use super::failure::{Failure, Outcome};
 use super::movies::{Frame, Kind, Movie};
 use super::output::{self, Template};
 use super::plan::{Content, Input, Plan};
-use super::{Starting, stills, terminal, turntable};
+use super::startup::Starting;
+use super::{stills, terminal, turntable};
 
 struct Job<'a> {
     args: &'a Render,
@@ -47,7 +48,7 @@ impl Job<'_> {
                 }
             }
             terminal::speak_of(None);
-            // Meanwhile the last files are written.
+            // The renderer closes while the last files are being written.
             Ok(self.renderer.take().map_or(Ok(()), Renderer::close)?)
         })?;
         match skipped {
@@ -175,7 +176,7 @@ impl Job<'_> {
     }
 }
 
-/// The last frame has what will `write` the whole.
+/// Makes the job of saving one frame. The last frame's job also writes the whole movie.
 fn frame_of(
     movie: Arc<Mutex<Movie>>,
     kind: Kind,

@@ -1,13 +1,9 @@
 //! The picture of an environment: the light from each direction.
 
-use std::f32::consts::{PI, TAU};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{Vec2, Vec3};
-use rayon::prelude::*;
-
-use super::{Serial, limits, skies};
+use super::{Panorama, Serial, limits, skies};
 use crate::{Error, Result};
 
 /// The light from each direction, for an [`Environment`](crate::Environment).
@@ -20,7 +16,7 @@ pub struct EnvironmentMap(pub(crate) Arc<Surroundings>);
 pub(crate) struct Surroundings {
     pub origin: MapOrigin,
     pub serial: Serial,
-    /// A built-in one is painted when it is first drawn.
+    /// A built-in map is painted when it is first drawn.
     panorama: OnceLock<Panorama>,
 }
 
@@ -32,34 +28,6 @@ pub(crate) enum MapOrigin {
     /// One absolute path, or six.
     Files(Vec<PathBuf>),
     Code,
-}
-
-/// A latitude-longitude picture of linear light, in rows from the top.
-#[derive(Clone)]
-pub(crate) struct Panorama {
-    pub size: [u32; 2],
-    pub texels: Vec<Vec3>,
-}
-
-impl Panorama {
-    /// `light` is given the direction of each texel's centre.
-    pub fn painted(size: [u32; 2], light: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
-        let [width, height] = size.map(|side| side as usize);
-        let centre = |index: usize, count: usize| (index as f32 + 0.5) / count as f32;
-        let equator: Vec<_> = (0..width).map(|x| Self::direction(Vec2::new(centre(x, width), 0.5))).collect();
-        let mut texels = vec![Vec3::ZERO; width * height];
-        texels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
-            let (ring, up) = (centre(y, height) * PI).sin_cos();
-            row.iter_mut().zip(&equator).for_each(|(texel, level)| *texel = light((ring * level).with_y(up)));
-        });
-        Self { size, texels }
-    }
-
-    /// The inverse of `panorama_uv` in shaders/lib/environment.glsl.
-    pub fn direction(uv: Vec2) -> Vec3 {
-        let ((z, x), (ring, y)) = (((uv.x - 0.5) * TAU).sin_cos(), (uv.y * PI).sin_cos());
-        Vec3::new(ring * x, y, ring * z)
-    }
 }
 
 type BuiltIn = (&'static str, fn() -> EnvironmentMap);
@@ -86,11 +54,11 @@ impl EnvironmentMap {
     /// Fails unless each side is 1 to 16,384, there is one pixel for each place, and every number is
     /// finite and 0 or more.
     pub fn new(width: u32, height: u32, pixels: impl Into<Vec<[f32; 3]>>) -> Result<Self> {
-        let (pixels, most) = (pixels.into(), limits::TEXTURE_SIDE);
+        let (pixels, max) = (pixels.into(), limits::TEXTURE_SIDE);
         let fails =
             |problem: String| Err(Error::input(format!("an environment map of {width}x{height}{problem}")));
-        if [width, height].iter().any(|side| !(1..=most).contains(side)) {
-            return fails(format!(": each side must be 1 to {most}"));
+        if [width, height].iter().any(|side| !(1..=max).contains(side)) {
+            return fails(format!(": each side must be 1 to {max}"));
         }
         if pixels.len() != width as usize * height as usize {
             return fails(format!(" cannot have {} pixels", pixels.len()));
@@ -113,7 +81,7 @@ impl EnvironmentMap {
         if let Some(panorama) = self.0.panorama.get() {
             return panorama;
         }
-        // Outside the lock, because a thread that waits for the painters may take up other work.
+        // The map is painted outside the lock. A thread that waits in rayon may steal a job that needs the same lock.
         let painted = if self.0.origin == MapOrigin::Sky { skies::sky() } else { skies::studio() };
         self.0.panorama.get_or_init(|| painted)
     }

@@ -25,15 +25,15 @@ impl Topology {
     }
 }
 
-/// What models hold beyond [`Vertices`].
+/// The vertex data that only a loaded model can have, beyond its [`Vertices`].
 #[derive(Default)]
-pub(crate) struct Extras {
+pub(crate) struct ModelAttributes {
     pub topology: Topology,
     /// As in glTF: `w` is the sign of the bitangent.
     pub tangents: Vec<[f32; 4]>,
     /// Whether the vertex colours are decoded as a texture's are.
     pub has_srgb_colors: bool,
-    /// With each vertex's place in it.
+    /// The joints and morph targets. `deformation_starts` has each vertex's offset into them.
     pub deformation: Option<Arc<Deformation>>,
     pub deformation_starts: Vec<u32>,
 }
@@ -41,16 +41,16 @@ pub(crate) struct Extras {
 /// Vertices that passed their checks: every number is finite and every index in range.
 pub(crate) struct Geometry {
     pub vertices: Vertices,
-    pub extras: Extras,
-    /// Of the vertices that the indices use.
+    pub attributes: ModelAttributes,
+    /// The bounds of the vertices that the indices use.
     pub bounds: Bounds,
-    /// What sorting measures the distance to.
+    /// The point whose distance from the eye is the sort key.
     pub centre: Vec3,
-    /// Of a sphere about `centre` that holds the used vertices.
+    /// The radius of a sphere about `centre` that holds the used vertices.
     pub radius: f32,
     /// The largest channel of any vertex colour, and at least 1.
     pub brightest_color: f32,
-    /// It is likely to be replaced in the next frame.
+    /// Whether the geometry is likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub serial: Serial,
     is_closed: OnceLock<bool>,
@@ -58,7 +58,7 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     /// Empty `indices` stand for the positions in order.
-    pub fn new(mut vertices: Vertices, extras: Extras) -> Result<Self> {
+    pub fn new(mut vertices: Vertices, attributes: ModelAttributes) -> Result<Self> {
         let count = vertices.positions.len();
         if count.max(vertices.indices.len()) > limits::TRIANGLES * 3 {
             return Err(Error::input(format!(
@@ -74,8 +74,8 @@ impl Geometry {
         check_attribute("texture coordinates", &vertices.uvs, count)?;
         check_attribute("second texture coordinates", &vertices.uvs1, count)?;
         check_attribute("colours", &vertices.colors, count)?;
-        check_attribute("tangents", &extras.tangents, count)?;
-        let (indices, corners) = (vertices.indices.len(), extras.topology.corners());
+        check_attribute("tangents", &attributes.tangents, count)?;
+        let (indices, corners) = (vertices.indices.len(), attributes.topology.corners());
         if !indices.is_multiple_of(corners) {
             return Err(Error::input(format!(
                 "a mesh has {indices} corners, which is no multiple of {corners}"
@@ -103,7 +103,7 @@ impl Geometry {
         let brightest_color = vertices.colors.as_flattened().iter().copied().fold(1.0, f32::max);
         Ok(Self {
             vertices,
-            extras,
+            attributes,
             bounds,
             centre,
             radius,
@@ -127,7 +127,7 @@ impl Geometry {
         self.vertices.indices.iter().map(|&index| self.vertices.positions[index as usize].into())
     }
 
-    /// Whether it has an inside, or nearly: seen from any side, its front faces then cover as much as its back faces.
+    /// Whether the mesh is closed, or nearly so. From any side, its front faces then cover as much as its back faces.
     pub fn is_closed(&self) -> bool {
         *self.is_closed.get_or_init(|| {
             let areas =
@@ -147,7 +147,7 @@ impl Geometry {
     }
 
     pub fn triangles(&self) -> usize {
-        if self.extras.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
+        if self.attributes.topology == Topology::Triangles { self.vertices.indices.len() / 3 } else { 0 }
     }
 }
 
@@ -159,7 +159,7 @@ fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], count: usize
     if !values.is_empty() && values.len() != count {
         return Err(Error::input(format!("a mesh has {} {name} for {count} positions", values.len())));
     }
-    match values.as_flattened().iter().find(|value| !super::check::is_usable(**value)) {
+    match values.as_flattened().iter().find(|value| !super::is_usable(**value)) {
         Some(value) => Err(Error::input(format!("a mesh has the value {value:e} among its {name}"))),
         None => Ok(()),
     }

@@ -4,98 +4,13 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::model_camera::ModelCamera;
-use super::{Blend, Bounds, Extras, Geometry, Hierarchy, Light, Material, Mount, Origin, Rig, shapes};
+use super::strays::Strays;
+use super::{
+    Bounds, Camera, Geometry, Light, Material, ModelAttributes, Origin, Part, Rig, Vertices, shapes,
+};
 use crate::Result;
 
-/// Your own triangles, for [`Mesh::new`].
-///
-/// Each list but `positions` and `indices` is empty or has one entry for each position.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Vertices {
-    /// In the mesh's own space.
-    pub positions: Vec<[f32; 3]>,
-    /// Of any length. Default: none, so that each face is lit flat.
-    pub normals: Vec<[f32; 3]>,
-    /// Texture coordinates: `[0, 0]` is the picture's top left corner. Default: all `[0, 0]`.
-    pub uvs: Vec<[f32; 2]>,
-    /// A second set, for a light map say. Default: all `[0, 0]`.
-    pub uvs1: Vec<[f32; 2]>,
-    /// Red, green, blue and alpha, which multiply the material's colour. Default: white.
-    pub colors: Vec<[f32; 4]>,
-    /// Three for each triangle, counter-clockwise from the front (in a left-handed scene,
-    /// clockwise). Default: the positions in order.
-    pub indices: Vec<u32>,
-}
-
-setters!(Vertices {
-    with_positions => positions: into(Vec<[f32; 3]>),
-    with_normals => normals: into(Vec<[f32; 3]>),
-    with_uvs => uvs: into(Vec<[f32; 2]>),
-    with_uvs1 => uvs1: into(Vec<[f32; 2]>),
-    with_colors => colors: into(Vec<[f32; 4]>),
-    with_indices => indices: into(Vec<u32>),
-});
-
-/// One geometry in one material, drawn at each of its placements.
-#[derive(Clone)]
-pub(crate) struct Part {
-    pub geometry: Arc<Geometry>,
-    pub material: Material,
-    /// What takes the place of `material` in some of the model's variants, by their indices.
-    pub variants: Vec<(Vec<u32>, Material)>,
-    /// From the geometry's space to the model's.
-    pub placements: Vec<Affine3A>,
-    /// The glTF node of each placement. Empty for other formats.
-    pub nodes: Vec<u32>,
-    /// Only in a rig.
-    pub mount: Option<Mount>,
-}
-
-impl Part {
-    /// Once, where it is.
-    pub fn new(geometry: Geometry, material: Material) -> Self {
-        Self {
-            geometry: geometry.into(),
-            material,
-            variants: Vec::new(),
-            placements: vec![Affine3A::IDENTITY],
-            nodes: Vec::new(),
-            mount: None,
-        }
-    }
-
-    /// Joints or morph targets move its vertices.
-    pub fn is_deformed(&self) -> bool {
-        self.geometry.extras.deformation.is_some()
-    }
-
-    pub fn material_in(&self, variant: Option<u32>) -> &Material {
-        let chosen =
-            variant.and_then(|variant| self.variants.iter().find(|(users, _)| users.contains(&variant)));
-        chosen.map_or(&self.material, |(_, material)| material)
-    }
-
-    pub fn materials_mut(&mut self) -> impl Iterator<Item = &mut Material> {
-        self.variants.iter_mut().map(|(_, material)| material).chain([&mut self.material])
-    }
-
-    /// What each sprite is a copy of.
-    pub fn of_sprites() -> &'static Self {
-        static SPRITE: LazyLock<Part> = LazyLock::new(|| {
-            let quad = shapes::quad();
-            let geometry = Geometry::new(Vertices { uvs1: quad.uvs.clone(), ..quad }, Extras::default());
-            Part::new(
-                geometry.expect("the built-in shapes are sound"),
-                Material::default().with_blend(Blend::Alpha),
-            )
-        });
-        &SPRITE
-    }
-}
-
-/// What a reader finds in a file. [`Model`] explains it.
+/// What a reader finds in a file. Each field is documented on [`Model`].
 #[derive(Default)]
 pub(crate) struct Contents {
     pub parts: Vec<Part>,
@@ -111,36 +26,57 @@ pub(crate) struct Contents {
 }
 
 pub(crate) struct Model {
-    /// In its default pose.
+    /// The parts in the model's default pose.
     pub parts: Vec<Part>,
     /// The point of the file's coordinates that is the origin of the model's space. It is zero
     /// unless the model lies so far out that 32-bit floats would lose its detail.
     pub anchor: DVec3,
-    /// In the model's space, each with its node.
+    /// The model's lights in its own space, each with its node.
     pub lights: Vec<(Light, u32)>,
     /// The names of its sets of materials.
     pub variants: Vec<String>,
     pub origin: Origin,
     /// The number of placements of all parts.
     pub instances: u64,
-    /// Holds all parts, loosely.
+    /// Conservative bounds of all parts.
     pub bounds: Bounds,
-    /// No part reaches further from the origin of the file's coordinates.
+    /// The radius, about the origin of the file's coordinates, that holds all parts.
     pub reach: f32,
-    /// It is one part, as it is, whose centre is that origin.
+    /// Whether the model is one untransformed part whose centre is that origin.
     pub is_centred: bool,
-    /// Its format says so, and a left-handed scene therefore mirrors it.
+    /// Whether the file format is right-handed, so that a left-handed scene mirrors the model.
     pub is_right_handed: bool,
-    /// So it is by custom, and the default camera follows.
+    /// Whether Z is up by the format's convention. The default camera follows this.
     pub is_z_up: bool,
     pub cameras: Vec<ModelCamera>,
-    /// If it has animations.
+    /// The animated form of the model, if it has animations.
     pub rig: Option<Rig>,
     pub hierarchy: Arc<Hierarchy>,
     /// The names that [`Mesh::without_nodes`] was given.
     pub hidden_nodes: Vec<String>,
-    /// Made when the model is first framed.
-    pub outline: OnceLock<super::outline::Outline>,
+    /// Vertices far from the rest, which framing leaves out. They are found when the model is first framed.
+    pub(super) strays: OnceLock<Option<Strays>>,
+    /// Small boxes around the other vertices, which are made when the model is first framed.
+    pub(super) boxes: OnceLock<Vec<Bounds>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ModelCamera {
+    pub name: Option<String>,
+    /// Only this camera's projection, `near` and `far` are used.
+    pub lens: Camera,
+    pub node: Option<u32>,
+    /// The camera's transform in the default pose.
+    pub model_from_camera: Affine3A,
+}
+
+/// A model's node hierarchy, as far as hiding needs it.
+#[derive(Default)]
+pub(crate) struct Hierarchy {
+    /// The drawn nodes that have names, in the order of the file.
+    pub names: Vec<(String, u32)>,
+    /// The parent of each node.
+    pub parents: Vec<Option<u32>>,
 }
 
 /// A shape for an [`Object`](crate::Object): built in, your own vertices, or a loaded model.
@@ -165,7 +101,7 @@ impl std::fmt::Debug for Mesh {
 impl Mesh {
     /// Fails if the lists differ in length, an index is out of range or a number is not finite.
     pub fn new(vertices: Vertices) -> Result<Self> {
-        Ok(Self::plain(Geometry::new(vertices, Extras::default())?, Origin::Code))
+        Ok(Self::plain(Geometry::new(vertices, ModelAttributes::default())?, Origin::Code))
     }
 
     /// Replaces the vertices, given as for [`new`](Self::new). Clones keep the old ones. Of a model or
@@ -174,7 +110,7 @@ impl Mesh {
     /// It suits cloth or water: called for every frame, it reuses the device's memory and never
     /// makes the renderer wait.
     pub fn set_vertices(&mut self, vertices: Vertices) -> Result<()> {
-        *self = Self::plain(Geometry::new(vertices, Extras::default())?.streamed(), Origin::Code);
+        *self = Self::plain(Geometry::new(vertices, ModelAttributes::default())?.streamed(), Origin::Code);
         Ok(())
     }
 
@@ -264,12 +200,14 @@ impl Mesh {
             rig,
             hierarchy,
             hidden_nodes,
-            outline: OnceLock::new(),
+            strays: OnceLock::new(),
+            boxes: OnceLock::new(),
         }))
     }
 
     fn built_in(name: &'static str, vertices: Vertices) -> Self {
-        let geometry = Geometry::new(vertices, Extras::default()).expect("the built-in shapes are sound");
+        let geometry =
+            Geometry::new(vertices, ModelAttributes::default()).expect("the built-in shapes are sound");
         Self::plain(geometry.centred_on(Vec3::ZERO), Origin::BuiltIn(name))
     }
 
@@ -281,7 +219,7 @@ impl Mesh {
 }
 
 impl Model {
-    /// From the origin of the file's coordinates.
+    /// The radius, about the origin of the file's coordinates, that holds `bounds`.
     pub(super) fn reach_of(&self, bounds: Bounds) -> f32 {
         reach_of(bounds, self.anchor)
     }

@@ -2,22 +2,21 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::mesh::Model;
-use super::{Bounds, Geometry, Topology};
+use super::{Bounds, Geometry, Part, Topology};
 
-/// The most of a model's surface that can be stray.
+/// The largest fraction of a model's surface that can count as stray.
 const STRAY_SHARE: f64 = 0.05;
-/// For each of a vertex's weights: how many times as long strays must make the model.
+/// For each of the two vertex weights, the factor by which strays must lengthen the model to count as strays.
 const STRETCHES: [f32; 2] = [10.0, 40.0];
 /// Models with more vertices or triangles are not searched.
-const MOST_SEARCHED: usize = 8_000_000;
+const MAX_SEARCHED: usize = 8_000_000;
 /// Past this many vertices, a sample says whether a search is worth it.
 const ALWAYS_SEARCHED: usize = 20_000;
-/// So few points or ends of lines beside a model's triangles count for nothing.
+/// Up to this many vertices of points and lines are ignored in a model that has triangles.
 const LOOSE_ENDS: usize = 8;
 
 pub(crate) struct Strays {
-    /// Holds the model without them.
+    /// The bounds of the model without the strays.
     pub rest: Bounds,
     pub vertices: usize,
     pub farthest: Vec3,
@@ -31,15 +30,15 @@ struct Vertex {
     weights: [f64; 2],
 }
 
-pub(super) fn find(model: &Model) -> Option<Strays> {
-    let length = model.bounds.longest_side();
+pub(super) fn find(parts: &[Part], bounds: Bounds) -> Option<Strays> {
+    let length = bounds.longest_side();
     let sizes =
-        placed(model).map(|(geometry, _)| geometry.vertices.positions.len().max(geometry.triangles()));
+        placed(parts).map(|(geometry, _)| geometry.vertices.positions.len().max(geometry.triangles()));
     let count: usize = sizes.sum();
-    if count > MOST_SEARCHED || count > ALWAYS_SEARCHED && middle_half(model, count) > length / STRETCHES[0] {
+    if count > MAX_SEARCHED || count > ALWAYS_SEARCHED && middle_half(parts, count) > length / STRETCHES[0] {
         return None;
     }
-    let mut vertices = weighed(model);
+    let mut vertices = weighed(parts);
     let totals = [0, 1].map(|kind| vertices.iter().map(|vertex| vertex.weights[kind]).sum::<f64>());
     let mut cores = [Bounds::EMPTY; 2];
     for axis in 0..3 {
@@ -61,13 +60,13 @@ pub(super) fn find(model: &Model) -> Option<Strays> {
     })
 }
 
-fn placed(model: &Model) -> impl Iterator<Item = (&Geometry, &Affine3A)> {
-    model.parts.iter().flat_map(|part| part.placements.iter().map(|placement| (&*part.geometry, placement)))
+fn placed(parts: &[Part]) -> impl Iterator<Item = (&Geometry, &Affine3A)> {
+    parts.iter().flat_map(|part| part.placements.iter().map(|placement| (&*part.geometry, placement)))
 }
 
-/// The length over which the middle half of the vertices is spread, by a sample.
-fn middle_half(model: &Model, count: usize) -> f32 {
-    let all = placed(model)
+/// The largest interquartile range of the vertices along any axis, estimated from a sample.
+fn middle_half(parts: &[Part], count: usize) -> f32 {
+    let all = placed(parts)
         .flat_map(|(geometry, to_model)| geometry.vertices.positions.iter().map(move |at| (to_model, at)));
     let mut sample: Vec<_> =
         all.step_by(count / 1000).map(|(to_model, &at)| to_model.transform_point3(at.into())).collect();
@@ -78,13 +77,13 @@ fn middle_half(model: &Model, count: usize) -> f32 {
     Vec3::from(spreads).max_element()
 }
 
-/// Every vertex that is drawn. Those of points and lines weigh as much as the average of the others.
-fn weighed(model: &Model) -> Vec<Vertex> {
+/// Every vertex that is drawn, with its weights. A vertex of a point or a line gets the mean weight of the others.
+fn weighed(parts: &[Part]) -> Vec<Vertex> {
     let (mut of_faces, mut loose) = (Vec::new(), Vec::new());
-    for (geometry, to_model) in placed(model) {
+    for (geometry, to_model) in placed(parts) {
         let place = |index: usize| to_model.transform_point3(geometry.vertices.positions[index].into());
         let mut weights = vec![None; geometry.vertices.positions.len()];
-        for corners in geometry.vertices.indices.chunks(geometry.extras.topology.corners()) {
+        for corners in geometry.vertices.indices.chunks(geometry.attributes.topology.corners()) {
             let own = match *corners {
                 [a, b, c] => weights_of_triangle([a, b, c].map(|index| place(index as usize))),
                 _ => [0.0; 2],
@@ -94,7 +93,8 @@ fn weighed(model: &Model) -> Vec<Vertex> {
                 weights[index as usize] = Some([area + own[0], cut_short + own[1]]);
             }
         }
-        let list = if geometry.extras.topology == Topology::Triangles { &mut of_faces } else { &mut loose };
+        let list =
+            if geometry.attributes.topology == Topology::Triangles { &mut of_faces } else { &mut loose };
         let used = weights.into_iter().enumerate();
         list.extend(
             used.filter_map(|(index, weights)| Some(Vertex { weights: weights?, place: place(index) })),
@@ -111,14 +111,14 @@ fn weighed(model: &Model) -> Vec<Vertex> {
 }
 
 fn weights_of_triangle(corners: [Vec3; 3]) -> [f64; 2] {
-    const MOST_SLENDER: f64 = 4.0;
+    const MAX_ASPECT_RATIO: f64 = 4.0;
     let [a, b, c] = corners.map(Vec3::as_dvec3);
     let twice_area = (b - a).cross(c - a).length();
     let width = twice_area / a.distance(b).max(b.distance(c)).max(c.distance(a));
-    [twice_area, twice_area.min(MOST_SLENDER * width * width)]
+    [twice_area, twice_area.min(MAX_ASPECT_RATIO * width * width)]
 }
 
-/// The first place with more than `weight` at and before it.
+/// The position of the first vertex at which the cumulative weight exceeds `weight`.
 fn past<'a>(mut weight: f64, kind: usize, mut vertices: impl Iterator<Item = &'a Vertex>) -> Option<Vec3> {
     vertices.find_map(|vertex| {
         weight -= vertex.weights[kind];
@@ -126,9 +126,9 @@ fn past<'a>(mut weight: f64, kind: usize, mut vertices: impl Iterator<Item = &'a
     })
 }
 
-/// Grows `core` until a gap of its own length surrounds it, unless it gets longer than `most`.
-fn with_neighbours(mut core: Bounds, vertices: &[Vertex], most: f32) -> Option<Bounds> {
-    while core.longest_side() > 0.0 && core.longest_side() <= most {
+/// Grows `core` until a gap of its own length surrounds it. Returns `None` if it gets longer than `max`.
+fn with_neighbours(mut core: Bounds, vertices: &[Vertex], max: f32) -> Option<Bounds> {
+    while core.longest_side() > 0.0 && core.longest_side() <= max {
         let reach = core.grown(Vec3::splat(core.longest_side()));
         let near = vertices.iter().map(|vertex| vertex.place).filter(|place| reach.contains(*place));
         let grown = core.union(Bounds::around(near));

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec3};
 
 use crate::cli::failure::Outcome;
 
-/// Odd, so that x = 0 runs through the middle of a pixel.
+/// The picture's side is odd, so that x = 0 runs through the middle of a pixel.
 pub const SIDE: u32 = 65;
 pub const PIXEL: f32 = 2.0 / SIDE as f32;
 pub const TIME: f64 = 1.0;
@@ -17,7 +17,7 @@ background = [0, 0, 0]
 ambient = [0, 0, 0]
 camera = { orthographic = 2, far = 20 }
 ";
-/// Named in the scenes below.
+/// The materials that the checks' scenes refer to by name.
 const MATERIALS: &str = "
 material.red = { shading = 'unlit', color = [0.8, 0.1, 0.1] }
 material.blue = { shading = 'unlit', color = [0.1, 0.2, 0.9] }
@@ -40,13 +40,13 @@ const EXACT: &str = "fragmentStoresAndAtomics";
 pub struct Check {
     pub name: &'static str,
     toml: String,
-    /// Adds what a scene file would need another file for.
+    /// Adds in code whatever a scene file could load only from another file.
     complete: fn(&mut Scene) -> Outcome,
     /// The colour at a place, in the scene's colour space. `None` where an edge leaves it open.
     pub expected: fn(Vec2) -> Option<Vec3>,
-    /// Of 255.
+    /// The largest error allowed, in levels of 255.
     pub tolerance: u8,
-    /// Features of the device.
+    /// The device features that the check needs.
     pub needs: &'static [&'static str],
 }
 
@@ -75,10 +75,6 @@ impl Check {
     }
 }
 
-pub fn all() -> Vec<Check> {
-    [super::surfaces::checks(), fog(), transparency()].into_iter().flatten().collect()
-}
-
 /// `left` or `right` of x = 0, at least `margin` from it.
 pub fn sides(x: f32, margin: f32, left: Vec3, right: Vec3) -> Option<Vec3> {
     (x.abs() > margin).then_some(if x < 0.0 { left } else { right })
@@ -88,7 +84,7 @@ fn fogged(color: Vec3, optical_depth: f32) -> Vec3 {
     FOG.lerp(color, (-optical_depth).exp())
 }
 
-fn fog() -> Vec<Check> {
+pub fn fog() -> Vec<Check> {
     let roofed = "{ mesh = 'quad', scale = 9, material = 'red' },
         { mesh = 'cube', scale = [4, 0.2, 14], position = [-2, 2, 0], material = 'white' }";
     vec![
@@ -139,12 +135,12 @@ fn fog() -> Vec<Check> {
     ]
 }
 
-/// `front` over `back` over black, each 0.6 covering.
+/// The colour of `front` over `back` over black, each with an alpha of 0.6.
 fn panes(front: Vec3, back: Vec3) -> Vec3 {
     (0.6 * back).lerp(front, 0.6)
 }
 
-fn transparency() -> Vec<Check> {
+pub fn transparency() -> Vec<Check> {
     // The four quarters of the picture, 2 from the eye.
     let blends = [("additive", "-1, 1"), ("multiply", "1, 1"), ("screen", "-1, -1"), ("min", "1, -1")].map(
         |(blend, place)| {

@@ -131,7 +131,7 @@ pub fn list_occluders(
     let mut last = std::mem::take(baked);
     let listed = occluders.map(|(primitive, pose_start, occluder)| {
         let mut geometry = scene.primitives[primitive].part.geometry.clone();
-        if geometry.extras.deformation.is_some() {
+        if geometry.attributes.deformation.is_some() {
             let key = (geometry.serial, scene.poses.fingerprint(pose_start));
             let known = baked.get(&key).cloned().or_else(|| last.remove(&key));
             geometry = known.map_or_else(|| scene.poses.baked(&geometry, pose_start).map(Arc::new), Ok)?;

@@ -3,7 +3,10 @@
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Shape};
 
 use super::*;
-use crate::{Blend, BlendFactor, BlendOp, Equation, FogMode, FogRule, LightKind, Scene, Transparency};
+use crate::{
+    Blend, BlendFactor, BlendOp, DeviceInfo, Equation, FogMode, FogRule, LightKind, Scene, Stats,
+    Transparency,
+};
 
 const TABS: [&str; 6] = ["Materials", "Particles", "Lights", "Picture", "Cost", "Fog"];
 
@@ -170,6 +173,21 @@ fn a_preset_becomes_an_equation_with_its_formula() {
         *bench.first_material(),
         crate::Material::default().with_blend(equation).with_fog(FogRule::Classic)
     );
+}
+
+#[test]
+fn a_materials_rows_follow_its_shading_and_the_keys_they_need() {
+    let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
+    bench.click(&["Materials"]);
+    assert!(bench.shows("shininess") && !bench.shows("metallic"));
+    bench.click(&["pbr", "Glass and layers"]);
+    assert!(bench.shows("metallic") && !bench.shows("shininess") && !bench.shows("its roughness"));
+    bench.halve("clearcoat");
+    bench.halve("its roughness");
+    let material = bench.first_material();
+    let halves = [material.clearcoat, material.clearcoat_roughness];
+    assert!(halves.iter().all(|it| it.is_some_and(|it| (it - 0.5).abs() < 0.15)), "{material:?}");
+    assert_eq!((material.metallic, material.ior), (None, None));
 }
 
 #[test]

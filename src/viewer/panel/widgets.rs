@@ -15,7 +15,7 @@ const LABEL_WIDTH: f32 = 84.0;
 
 const HINT: &str = "the hint of the row under the pointer";
 
-/// Once the rows have been shown.
+/// Takes the hint of the row under the pointer. Call this after the rows have been shown.
 pub(super) fn take_hint(ui: &Ui) -> Option<String> {
     ui.data_mut(|data| data.remove_temp(Id::new(HINT)))
 }
@@ -48,7 +48,7 @@ impl Row<'_> {
             });
             ui.push_id(self.key, |ui| ui.horizontal_wrapped(contents).inner).inner
         });
-        if self.ui.rect_contains_pointer(row.response.rect.expand2(vec2(super::WIDTH, 3.0))) {
+        if self.ui.rect_contains_pointer(row.response.rect.expand2(vec2(super::style::WIDTH, 3.0))) {
             self.ui.data_mut(|data| data.insert_temp(Id::new(HINT), self.hint.to_owned()));
         }
         row.inner
@@ -60,8 +60,8 @@ impl Row<'_> {
     }
 
     /// As [`slider`](Self::slider), from 0, with as much room for thousandths as for ones.
-    pub fn log_slider(self, value: f32, most: f32) -> Option<f32> {
-        self.any_slider(value, 0.0..=most, true)
+    pub fn log_slider(self, value: f32, max: f32) -> Option<f32> {
+        self.any_slider(value, 0.0..=max, true)
     }
 
     fn any_slider(self, mut value: f32, range: RangeInclusive<f32>, logarithmic: bool) -> Option<f32> {
@@ -182,7 +182,7 @@ pub(super) fn on_screen(color: Color, space: ColorSpace) -> Color32 {
 pub(super) fn formula(ui: &mut Ui, text: &str) {
     egui::Frame::NONE.fill(ui.visuals().extreme_bg_color).corner_radius(3).inner_margin(6).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(RichText::new(text).monospace().color(super::ACCENT));
+        ui.label(RichText::new(text).monospace().color(super::style::ACCENT));
     });
 }
 
