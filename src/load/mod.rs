@@ -8,6 +8,8 @@ mod density;
 mod doubled;
 mod file;
 mod gltf;
+#[cfg(not(all(feature = "basis", feature = "draco", feature = "openvdb")))]
+mod missing_feature;
 mod model;
 mod normals;
 mod npy;
@@ -23,6 +25,7 @@ mod stamps;
 mod stl;
 mod tangents;
 mod texture;
+#[cfg(feature = "openvdb")]
 mod vdb;
 mod vertices;
 mod words;

@@ -73,6 +73,7 @@ impl<'a> Elements<'a> {
     }
 
     /// Elements that a decompressor made for `accessor`. `decode` is told how wide they are.
+    #[cfg(feature = "draco")]
     pub fn decoded(accessor: &Accessor, decode: impl FnOnce(usize) -> Vec<f32>) -> Result<Self> {
         let format = Format { component: ComponentType::F32, ..Format::of(accessor)? };
         Ok(Self::packed(bytemuck::cast_slice(&decode(format.width)).to_vec(), format))

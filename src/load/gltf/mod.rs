@@ -9,6 +9,7 @@ mod buffers;
 mod cameras;
 mod document;
 mod doubled;
+#[cfg_attr(not(feature = "draco"), path = "draco_missing.rs")]
 mod draco;
 mod lights;
 mod material;

@@ -1,5 +1,6 @@
 //! KTX2 files. They are decoded on the host, so every device shows the same texels.
 
+#[cfg(feature = "basis")]
 mod basis;
 mod levels;
 mod swizzle;
@@ -118,9 +119,12 @@ impl<'a> Ktx2<'a> {
 
     /// These mip `levels` of each face.
     fn faces(&self, levels: Range<u32>) -> Result<Vec<Vec<RgbaImage>>> {
-        let by_level = match self.format {
+        let by_level: Vec<Vec<RgbaImage>> = match self.format {
             Some(format) => levels.map(|level| format.decode(&self.levels, level)).collect::<Result<_>>()?,
+            #[cfg(feature = "basis")]
             None => basis::decode(&self.levels, levels)?,
+            #[cfg(not(feature = "basis"))]
+            None => return Err(crate::load::missing_feature::error("Basis Universal textures", "basis")),
         };
         let mut faces = vec![Vec::new(); self.levels.header.face_count as usize];
         for (face, mut image) in by_level.into_iter().flat_map(|level| level.into_iter().enumerate()) {
