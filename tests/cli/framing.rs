@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use fogbank::{Image, Scene, Source};
 
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::sandbox::{CUBE, Sandbox};
 use crate::saving::{content, saved};
 

@@ -1,20 +1,32 @@
 //! The drivers that every GPU test runs on. A missing driver or layer fails the test.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod shared;
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use fogbank::{Options, Renderer};
 
-/// Parts of device names: the list in `FOGBANK_TEST_DEVICES`; or else lavapipe and SwiftShader on Linux, and
-/// elsewhere the machine's own device.
+/// Whether `FOGBANK_TEST_MATRIX=full` asks for both CPU drivers, each with its quirks and without.
+pub fn is_full_matrix() -> bool {
+    match std::env::var("FOGBANK_TEST_MATRIX").unwrap_or_default().as_str() {
+        "" => false,
+        "full" => true,
+        other => panic!("FOGBANK_TEST_MATRIX is `{other}`, but must be `full` or empty"),
+    }
+}
+
+/// Parts of device names: the list in `FOGBANK_TEST_DEVICES`, if it is set. Otherwise it is lavapipe on Linux,
+/// with SwiftShader in the full matrix, and the machine's own device elsewhere.
 ///
 /// Also makes SwiftShader known to this process and to those that it starts.
 pub fn devices() -> &'static [String] {
     static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let names =
             std::env::var("FOGBANK_TEST_DEVICES").unwrap_or_else(|_| match cfg!(target_os = "linux") {
-                true => "llvmpipe,SwiftShader".into(),
+                true if is_full_matrix() => "llvmpipe,SwiftShader".into(),
+                true => "llvmpipe".into(),
                 false => own_device(),
             });
         if names.contains("SwiftShader") && cfg!(target_os = "linux") {
@@ -58,8 +70,12 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
 
 pub fn on_driver(device: &str, options: &Options, test: impl FnOnce(&mut Renderer)) {
     println!("on {device}");
-    let options = options.clone().with_device(device).with_validate(true);
-    let mut renderer = Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"));
+    let mut renderer = validated_renderer(device, options);
     test(&mut renderer);
     renderer.close().unwrap_or_else(|error| panic!("{device}: {error}"));
+}
+
+fn validated_renderer(device: &str, options: &Options) -> Renderer {
+    let options = options.clone().with_device(device).with_validate(true);
+    Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"))
 }

@@ -5,7 +5,7 @@ use fogbank::{
 };
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::Folder;
 use crate::textures::showing;
 

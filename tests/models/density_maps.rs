@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fogbank::{Camera, DensityMap, ErrorKind, FogVolume, Scene, VolumeShape};
 
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 
 /// 2 deep, 3 high and 4 wide.
 fn value(z: usize, y: usize, x: usize) -> f32 {

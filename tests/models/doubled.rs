@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::builder::{Gltf, SQUARE, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::Folder;
 use crate::obj_geometry::CORNERS;
 

@@ -5,7 +5,7 @@ use fogbank::{Camera, Environment, EnvironmentMap, Renderer, Scene};
 use image::{ImageFormat, Rgb32FImage};
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, encode, plain_png, png};
 
 pub const AXES: [[f32; 3]; 6] =
@@ -27,8 +27,11 @@ fn hdr_and_exr_keep_light_that_is_brighter_than_white() {
     let folder = Folder::new();
     let image =
         Rgb32FImage::from_fn(16, 8, |x, _| if x < 8 { [64.0, 32.0, 0.0] } else { [0.0, 16.0, 48.0] }.into());
-    let maps = [("a.hdr", ImageFormat::Hdr), ("a.exr", ImageFormat::OpenExr)].map(|(name, format)| {
-        let bytes = encode(image.clone(), format);
+    let texel = |x, y| <(f32, f32, f32)>::from(image[(x as u32, y as u32)].0);
+    let as_exr = folder.path("written.exr");
+    exr::prelude::write_rgb_file(&as_exr, 16, 8, texel).unwrap();
+    let files = [("a.hdr", encode(image, ImageFormat::Hdr)), ("a.exr", std::fs::read(as_exr).unwrap())];
+    let maps = files.map(|(name, bytes)| {
         let cut = EnvironmentMap::load(folder.write("cut", &bytes[..bytes.len() - 9])).unwrap_err();
         assert!(cut.to_string().contains("cut"), "{cut}");
         let path = folder.write(name, bytes);

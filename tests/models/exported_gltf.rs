@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::builder::{Gltf, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, assert_shape, plain_png, quarters_png, utf16};
 use crate::gltf_compression::meshopt_square;
 use crate::gltf_geometry::assert_square;

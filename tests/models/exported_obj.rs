@@ -4,7 +4,7 @@ use fogbank::{ColorSpace, Material, Shading};
 use glam::Vec3;
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, plain_png, png, utf16};
 use crate::gltf_geometry::assert_square;
 use crate::gltf_materials::pbr;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::builder::{Gltf, SQUARE};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, assert_shape, plain_png};
 use crate::gltf_geometry::{instanced, skinned};
 use crate::gltf_lights::under;

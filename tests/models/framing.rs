@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::builder::Gltf;
 use crate::canvas::{BLACK, decode_srgb};
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, scene_of};
 
 /// The share of the picture that is empty to the left of, right of, above and below what is drawn.

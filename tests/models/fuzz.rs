@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::animations::{bending, keyed};
 use crate::builder::{Gltf, SQUARE_UVS};
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, quarters_png, scene_of};
 use crate::gltf_compression::{draco_square, meshopt_square};
 use crate::gltf_geometry::{instanced, morphed, skinned, sparse};

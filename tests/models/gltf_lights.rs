@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::builder::Gltf;
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::Folder;
 use crate::gltf_materials::pbr;
 

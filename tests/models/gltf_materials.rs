@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::builder::{Gltf, SQUARE, SQUARE_UVS, data_uri, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, encode, plain_png, quarters_png};
 use crate::gltf_geometry::skinned;
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::animations::{keyed, playing};
 use crate::builder::{Gltf, SQUARE, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, quarters_png};
 use crate::gltf_lights::under;
 

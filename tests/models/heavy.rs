@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::builder::Gltf;
 use crate::canvas::{SIDE, covered, draw, lit};
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, plain_png, png_header};
 use crate::gltf_compression::draco_square;
 use crate::gltf_geometry::assert_square;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::builder::{Gltf, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::dds;
 use crate::environment_maps::{AXES, seen};
 use crate::folder::{Folder, scene_of};

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use fogbank::{Cull, Material, Scene};
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, assert_shape};
 use crate::gltf_geometry::assert_square;
 

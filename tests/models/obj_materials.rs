@@ -3,7 +3,7 @@
 use fogbank::Scene;
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, plain_png, png, quarters_png};
 use crate::obj_geometry::CORNERS;
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::builder::{Gltf, unlit};
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, plain_png};
 use crate::gltf_geometry::assert_square;
 use crate::obj_geometry::CORNERS;

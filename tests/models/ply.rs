@@ -1,7 +1,7 @@
 //! PLY files, binary and text.
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, assert_shape, plain_png, quarters_png, utf16};
 
 const POINTS: &str = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n";

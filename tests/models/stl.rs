@@ -1,7 +1,7 @@
 //! STL files, binary and text.
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, assert_shape, utf16};
 
 pub const TEXT: &str = "solid vertex facet\n facet normal 0 0 0\n  outer loop\n   vertex -1 -1 0\n   vertex 1 -1 0\n   vertex 1 1 0\n  \

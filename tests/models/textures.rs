@@ -4,7 +4,7 @@ use fogbank::{Blend, ColorSpace, ErrorKind, Material, Mesh, Scene, Shading, Text
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, LumaA, Rgb, RgbImage};
 
 use crate::canvas::*;
-use crate::common::on_each_driver;
+use crate::common::shared::on_each_driver;
 use crate::folder::{Folder, encode, plain_png, png, png_header, scene_of};
 
 /// An unlit quad that fills the picture.

@@ -218,7 +218,7 @@ fn plain_fog_pays_nothing_for_the_atmosphere() {
     plain.lights.iter_mut().for_each(|light| light.shadows = false);
     let mut clear = plain.clone();
     clear.fog = None;
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let [clear, plain, full] = [&clear, &plain, &full].map(|scene| {
             (0..3).for_each(|_| drop(draw(renderer, scene)));
             (renderer.stats().memory, renderer.stats().passes.len(), renderer.stats().draw_calls)

@@ -24,7 +24,7 @@ fn a_blank_picture_draws_one_warning_that_names_the_key() {
     ];
     for (keys, words) in cases {
         let scene = scene(&format!("{CUBE}\n{keys}"));
-        crate::common::on_each_driver(|renderer| {
+        crate::common::shared::on_each_driver(|renderer| {
             let warnings = warnings_during(|| (0..2).for_each(|_| drop(draw(renderer, &scene))));
             assert!(warnings.contains(words) && warnings.lines().count() == 1, "{keys}: {warnings:?}");
         });

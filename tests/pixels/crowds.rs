@@ -120,7 +120,7 @@ fn crowds() -> Vec<Case> {
 #[test]
 fn match_the_reference() {
     // Nearly every pixel of these is at an edge once there are four samples in it.
-    check(Tolerance::LAYERED, crowds().into_iter().filter(|case| case.scene.samples == 1));
+    check_with_quirks(Tolerance::LAYERED, crowds().into_iter().filter(|case| case.scene.samples == 1));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn copies_out_of_view_in_colours_of_their_own_cost_no_more_than_plain_ones() {
         }
         scene
     };
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let [plain, tinted] = [false, true].map(|is_tinted| {
             draw(renderer, &row(is_tinted));
             (draw(renderer, &row(is_tinted)), renderer.stats().memory)

@@ -186,7 +186,7 @@ fn what_fog_hides_entirely_is_skipped() {
 
 #[test]
 fn a_steady_frame_creates_no_vulkan_object() {
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         for scene in in_each_mode(&field("color = [1, 1, 1, 0.5], texture = 'builtin:checker'")) {
             let mut created_after = |frames| {
                 (0..frames).for_each(|_| renderer.draw(&scene, SIZE, 0.0).unwrap());

@@ -1,7 +1,5 @@
 //! Direct3D 9's lighting, handedness and pixel centres: against its screenshots, and the formulas.
 
-use std::path::Path;
-
 use fogbank::{
     Camera, ColorSpace, Cull, Fog, FogMode, FogVolume, Handedness, Light, LightKind, Material, Mesh, Object,
     PixelCenter, Scene, Shading,
@@ -12,10 +10,10 @@ use crate::reference;
 
 #[test]
 fn the_numbers_of_a_program_give_its_screenshot() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folder = root.join("tests/data/screenshots");
+    let folder = project_file("tests/data/screenshots");
     let numbered = (1..=8).map(|number| (number.to_string(), folder.join(format!("{number}.toml"))));
-    let programs: Vec<_> = numbered.chain([("port".into(), root.join("examples/port/scene.toml"))]).collect();
+    let programs: Vec<_> =
+        numbered.chain([("port".into(), project_file("examples/port/scene.toml"))]).collect();
     on_each_driver(|renderer| {
         for (name, path) in &programs {
             let scene = Scene::load(path).unwrap();

@@ -1,5 +1,6 @@
 //! Pixel tests: what the library draws on each driver, under validation, against a CPU reference
-//! and against known answers. Each runs twice: as the driver is, and on the paths of a GPU.
+//! and against known answers. Each runs on the paths of a GPU, and with `FOGBANK_TEST_MATRIX=full`
+//! also with the driver's quirks.
 //!
 //! A failed comparison leaves its pictures in `target/tmp/pixels/`;
 //! with `FOGBANK_TEST_PICTURES=1`, so does every comparison with the reference.
@@ -32,6 +33,7 @@ mod lamp_shadows;
 mod layers;
 mod leaks;
 mod light_extremes;
+mod material_layers;
 mod occlusion;
 mod odd_scenes;
 mod output;

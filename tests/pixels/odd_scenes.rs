@@ -2,8 +2,6 @@
 //!
 //! The scene that failed is left in `target/tmp/latest-odd-scene.toml`.
 
-use std::path::Path;
-
 use fastrand::Rng;
 use fogbank::{Blend, Color, ColorSpace, Image, Scene, Shading, ToneMap};
 
@@ -142,8 +140,7 @@ fn are_drawn_without_nan_and_survive_saving_and_loading() {
     on_each_driver(|renderer| {
         for seed in seeds(24) {
             let (scene, text) = odd_scene(seed);
-            std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join("latest-odd-scene.toml"), text)
-                .unwrap();
+            std::fs::write(output_folder().join("latest-odd-scene.toml"), text).unwrap();
             let mut render = |scene: &Scene| -> Image { renderer.render(scene, [33, 21], 1.5).unwrap() };
             let path = folder.path().join(format!("{seed}.toml"));
             scene.save(&path).unwrap();

@@ -8,10 +8,10 @@ use crate::harness::*;
 fn fog_and_its_shadows_are_as_a_path_tracer_draws_them() {
     on_each_driver(|renderer| {
         for name in ["cloud", "lamp", "stained"] {
-            let stem = format!("{}/tests/data/pathtraced/{name}", env!("CARGO_MANIFEST_DIR"));
-            let traced = image::open(format!("{stem}.png")).unwrap().into_rgba8();
+            let stem = project_file("tests/data/pathtraced").join(name);
+            let traced = image::open(stem.with_extension("png")).unwrap().into_rgba8();
             let drawn =
-                renderer.render(&Scene::load(format!("{stem}.toml")).unwrap(), [192, 144], 0.0).unwrap();
+                renderer.render(&Scene::load(stem.with_extension("toml")).unwrap(), [192, 144], 0.0).unwrap();
             let gaps: Vec<_> =
                 pixels(&drawn).iter().zip(traced.pixels()).map(|(a, b)| gap(*a, b.0)).collect();
             let share_of = |sum: usize| sum as f64 / gaps.len() as f64;

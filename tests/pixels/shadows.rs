@@ -75,7 +75,7 @@ fn a_wide_scene_has_sharp_shadows_near_the_eye_from_several_cascades() {
     let towers = Object::new(Mesh::cube()).with_position([0.0, 2.0, -60.0]).with_scale([3.0, 4.0, 3.0]);
     wide.objects.push(towers.with_grid(fogbank::Grid::new([4, 1, 4], [12.0, 0.0, 32.0])));
     let taken = PathsTaken::during(|| check(FILTERED, [Case::new("wide", wide)]));
-    assert_eq!(taken.shadow_maps.len(), 2 * crate::common::devices().len());
+    assert_eq!(taken.shadow_maps.len(), runs_per_test());
     assert!(taken.shadow_maps.iter().all(|&[cascades, _]| cascades == 4), "{taken:?}");
 }
 

@@ -64,7 +64,7 @@ fn flurries() -> Vec<Case> {
 
 #[test]
 fn match_the_reference() {
-    check(Tolerance::LAYERED, flurries());
+    check_with_quirks(Tolerance::LAYERED, flurries());
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn edges_through_the_centres_of_pixels_leave_no_gap_and_no_overlap() {
     let material = scene.add_material(unlit([1.0; 3]).with_blend(Blend::Alpha));
     let tiles = Vec::from_iter((0..41 * 31).map(tile));
     scene.sprite_batches.push(SpriteBatch::default().with_sprites(tiles).with_material(material));
-    on_each_driver(|renderer| {
+    on_each_driver_with_quirks(|renderer| {
         let image = renderer.render(&scene, FRAME, 0.0).unwrap();
         // Half of white, as sRGB.
         assert!(pixels(&image).iter().all(|pixel| pixel[0].abs_diff(188) <= 1));

@@ -63,7 +63,7 @@ fn a_picture_of_8192_a_side_is_whole() {
     let mut scene = stage().with_background([0.0, 0.0, 1.0]);
     add(&mut scene, quad([2.0, -2.0, 0.0], [0.4; 2]), unlit([1.0, 0.0, 0.0, 0.5]));
     add(&mut scene, quad([-2.0, 2.0, 0.0], [0.4; 2]), unlit([0.0, 1.0, 0.0]));
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let image = renderer.render(&scene, [8192; 2], 0.0).unwrap();
         assert_eq!(image.pixel(0, 0), Some([0, 255, 0, 255]));
         assert_eq!(image.pixel(8191, 0), Some([0, 0, 255, 255]));
@@ -88,7 +88,7 @@ fn passes(renderer: &Renderer) -> Vec<&'static str> {
 #[test]
 fn a_scene_with_nothing_blended_pays_nothing_for_transparency() {
     let opaque = layers(2, unlit([1.0; 3]));
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let plain = opaque.clone().with_transparency(Transparency::Unsorted);
         let cost = (settled_memory(renderer, &plain), passes(renderer));
         assert!(cost.0 > 0 && cost.1.contains(&"scene"), "{cost:?}");
@@ -112,7 +112,7 @@ fn hidden_fragments_take_no_storage() {
         add(&mut scene, quad([1.6, 0.0, 2.0], [5.6, 9.0]), unlit([0.5; 3]));
         scene
     };
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let one = settled_memory(renderer, &behind_a_wall(1));
         let hidden = settled_memory(renderer, &behind_a_wall(40)).saturating_sub(one);
         let shown = settled_memory(renderer, &layers(40, unlit([1.0, 1.0, 1.0, 0.1]))).saturating_sub(one);
@@ -130,7 +130,7 @@ fn frames_that_are_not_waited_for_admit_to_being_approximate_and_catch_up() {
     let faint = unlit([1.0, 1.0, 1.0, 0.05]);
     let (thin, mut thick) = (layers(1, faint.clone()), stage());
     add(&mut thick, Object::new(stack), faint);
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         renderer.render(&thin, [192; 2], 0.0).unwrap();
         assert_eq!(renderer.stats().approximate_frames, 0);
         let mut approximate_after = |frames| {
@@ -177,7 +177,7 @@ fn the_line_where_two_panes_cross_is_smoothed() {
         wall(0.0).with_rotation([0.0, 10.0, 17.0]),
         unlit([0.0, 1.0, 0.0]).with_blend(Blend::Alpha),
     );
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         let image = draw(renderer, &scene);
         let mixed = pixels(&image).iter().filter(|[red, green, ..]| *red > 100 && *green > 100).count();
         // The samples span three quarters of a pixel, so the line passes between them in most rows.
@@ -248,7 +248,7 @@ fn weighted_ignores_the_order_of_objects_and_favours_the_nearer_layer() {
     let mut two = stage().with_transparency(Transparency::Weighted);
     add(&mut two, wall(3.0), unlit([1.0, 0.0, 0.0, 0.5]));
     add(&mut two, wall(-9.0), unlit([0.0, 0.0, 1.0, 0.5]));
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         assert_alike(&draw(renderer, &reversed), &draw(renderer, &crossing), 1, "reversed");
         let pixel = draw(renderer, &two).pixel(48, 36).unwrap();
         let [red, _, blue, _] = pixel.map(|byte| reference::decode(f64::from(byte) / 255.0));
@@ -269,14 +269,14 @@ fn weighted_draws_other_blends_first_and_sorted() {
     ];
     far_to_near.iter().for_each(|(z, material)| add(&mut in_that_order, wall(*z), material.clone()));
     far_to_near.iter().rev().for_each(|(z, material)| add(&mut weighted, wall(*z), material.clone()));
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         assert_alike(&draw(renderer, &weighted), &draw(renderer, &in_that_order), 1, "weighted");
     });
 }
 
 #[test]
 fn weighted_survives_many_bright_layers_near_and_far() {
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         for (distance, brightness) in [(1.2, 1.0), (1.2, 50.0), (900.0, 1.0)] {
             let mut scene = layers(200, unlit([brightness, 0.5, 0.0, 0.9]));
             scene.objects[0].position[2] = 5.0 - distance;
@@ -302,7 +302,7 @@ fn thousands_of_layers_are_blended_in_order() {
         scene
     };
     let [red, blue] = [4.0 / 7.0, 3.0 / 7.0].map(|level| grey(level)[0]);
-    on_each_driver(|renderer| {
+    on_each_fresh_driver(|renderer| {
         for (count, samples) in [(65, 1), (750, 4), (35_000, 1), (64, 1)] {
             let image = renderer.render(&stack(count).with_samples(samples), [2; 2], 0.0).unwrap();
             assert_even(&image, [red, 0, blue, 255], 1, &format!("twice {count} layers"));

@@ -7,8 +7,8 @@ use fogbank::{Image, Options, Scene};
 use glam::{DVec2, DVec4, dvec2};
 
 use super::SIZE;
-use super::paths::{PathsTaken, on_each_driver_with};
-use super::pictures::{Pixel, pixels, report};
+use super::paths::{self, PathsTaken, Setup};
+use super::pictures::{Pixel, gap, pixels, report};
 use crate::reference::{Lean, Reference};
 
 /// A picture fails if more of its pixels than this differ and are excused as edges.
@@ -49,16 +49,38 @@ impl Case {
 /// Draws every case on each driver, and reports all that differ from the reference.
 #[track_caller]
 pub fn check(tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
-    check_with(&Options::default(), tolerance, cases);
+    check_on(Setup::Shared, tolerance, cases);
 }
 
 #[track_caller]
 pub fn check_with(options: &Options, tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
+    check_on(Setup::Fresh(options), tolerance, cases);
+}
+
+/// For a test of what a quirk draws.
+#[track_caller]
+pub fn check_with_quirks(tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
+    check_on(Setup::WithQuirks, tolerance, cases);
+}
+
+/// Asserts that a renderer would fail `case` if it drew `other` in its place.
+#[track_caller]
+pub fn assert_tells_apart(tolerance: Tolerance, case: &Case, other: &Scene) {
+    let [expected, mistaken] = [&case.scene, other].map(|scene| {
+        Expectation::new(Case { name: String::new(), scene: scene.clone(), ..*case }, tolerance).expected()
+    });
+    let unlike = expected.iter().zip(mistaken).filter(|(a, b)| f64::from(gap(**a, *b)) > tolerance.steps);
+    let (share, excused) =
+        (unlike.count() as f64 / expected.len() as f64, MOST_EDGES + 1.0 - tolerance.share);
+    assert!(share > excused, "{}: only {share} of the pixels tell the two apart", case.name);
+}
+
+#[track_caller]
+fn check_on(setup: Setup, tolerance: Tolerance, cases: impl IntoIterator<Item = Case>) {
     let mut cases: Vec<_> = cases.into_iter().map(|case| (case, Vec::new())).collect();
     assert!(!cases.is_empty(), "there is nothing to check");
-    on_each_driver_with(options, |renderer| {
+    paths::run(setup, |renderer, mut is_anisotropic| {
         let driver = renderer.device().name.split(' ').next().unwrap().to_owned();
-        let mut is_anisotropic = false;
         for (Case { name, scene, size, time }, drawn) in &mut cases {
             let mut actual = None;
             let taken = PathsTaken::during(|| actual = Some(renderer.render(scene, *size, *time)));

@@ -1,7 +1,5 @@
 //! Environments to light a scene with, and pixels as linear light.
 
-use std::f64::consts::{PI, TAU};
-
 use fogbank::{Environment, EnvironmentMap, Image, Material, Shading};
 use glam::DVec3;
 
@@ -13,20 +11,6 @@ pub fn pbr() -> Material {
 
 pub fn even_environment(level: f32) -> Environment {
     Environment::default().with_map(EnvironmentMap::new(1, 1, [[level; 3]]).unwrap())
-}
-
-/// `light` is given each texel's direction, by the manual's formula.
-pub fn painted_environment(width: u32, light: impl Fn(DVec3) -> DVec3) -> Environment {
-    let texels = (0..width * width / 2).map(|index| {
-        let [u, v] = [index % width, 2 * (index / width)].map(|place| f64::from(place) / f64::from(width));
-        let (longitude, from_top) =
-            ((u + 0.5 / f64::from(width) - 0.5) * TAU, (v + 1.0 / f64::from(width)) * PI);
-        let direction =
-            DVec3::new(longitude.cos() * from_top.sin(), from_top.cos(), longitude.sin() * from_top.sin());
-        light(direction).as_vec3().to_array()
-    });
-    Environment::default()
-        .with_map(EnvironmentMap::new(width, width / 2, texels.collect::<Vec<_>>()).unwrap())
 }
 
 pub fn light_at(image: &Image, [x, y]: [u32; 2]) -> DVec3 {

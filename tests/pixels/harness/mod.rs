@@ -1,6 +1,7 @@
 //! Short ways to build a scene, draw it and judge the picture.
 
 mod compare;
+mod folders;
 mod light;
 mod logs;
 mod paths;
@@ -11,13 +12,18 @@ use fogbank::{
     Transparency,
 };
 
-pub use compare::{Case, Tolerance, check, check_with};
-pub use light::{assert_light, even_environment, light_at, painted_environment, pbr};
+pub use compare::{Case, Tolerance, assert_tells_apart, check, check_with, check_with_quirks};
+pub use folders::{output_folder, project_file};
+pub use light::{assert_light, even_environment, light_at, pbr};
 pub use logs::warnings_during;
-pub use paths::{PathsTaken, on_each_driver, on_each_driver_with};
+pub use paths::{
+    PathsTaken, on_each_driver, on_each_driver_with, on_each_driver_with_quirks, on_each_fresh_driver,
+    runs_per_test,
+};
 pub use pictures::{assert_alike, assert_even, assert_pixel, gap, middle, pixels, share_unlike};
 
 use crate::reference;
+pub use crate::reference::painted_environment;
 
 pub const SIZE: [u32; 2] = [96, 72];
 pub const SPACES: [ColorSpace; 2] = [ColorSpace::Linear, ColorSpace::Gamma];
@@ -39,7 +45,7 @@ pub const PRESETS: [Blend; 9] = [
 
 #[track_caller]
 pub fn scene(toml: &str) -> Scene {
-    Scene::from_toml(toml, env!("CARGO_TARGET_TMPDIR")).unwrap_or_else(|error| panic!("{error}"))
+    Scene::from_toml(toml, output_folder()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Nothing but black, seen from `[0, 0, 5]`.

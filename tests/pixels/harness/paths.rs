@@ -1,23 +1,56 @@
-//! Runs each test twice on each driver: as it is, and on the paths that a GPU takes.
+//! Runs each test on the code paths that a GPU takes, and in the full matrix also with each driver's quirks.
 
 use fogbank::{Options, Renderer};
 use log::Level;
 
 use super::logs::logged_during;
-use crate::common;
+use crate::common::{self, shared};
 
-pub fn on_each_driver(test: impl FnMut(&mut Renderer)) {
+/// The renderers that a test needs.
+#[derive(Clone, Copy)]
+pub enum Setup<'a> {
+    /// The default options, and any history.
+    Shared,
+    /// These options, and no earlier frames.
+    Fresh(&'a Options),
+    /// As `Shared`, and each driver with its quirks even outside the full matrix.
+    WithQuirks,
+}
+
+pub fn on_each_driver(mut test: impl FnMut(&mut Renderer)) {
+    run(Setup::Shared, |renderer, _| test(renderer));
+}
+
+/// For a test of a renderer's memory or of its first frames.
+pub fn on_each_fresh_driver(test: impl FnMut(&mut Renderer)) {
     on_each_driver_with(&Options::default(), test);
 }
 
 pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer)) {
-    // The least limits leave no other paths.
-    if !options.minimum_limits {
-        common::on_each_driver_with(options, &mut test);
+    run(Setup::Fresh(options), |renderer, _| test(renderer));
+}
+
+/// For a test of what a quirk draws.
+pub fn on_each_driver_with_quirks(mut test: impl FnMut(&mut Renderer)) {
+    run(Setup::WithQuirks, |renderer, _| test(renderer));
+}
+
+/// How many times [`on_each_driver`] calls its test.
+pub fn runs_per_test() -> usize {
+    common::devices().len() * if common::is_full_matrix() { 2 } else { 1 }
+}
+
+/// `test` is also told whether its renderer may already have an anisotropic sampler from an earlier test.
+pub fn run(setup: Setup, mut test: impl FnMut(&mut Renderer, bool)) {
+    let options = if let Setup::Fresh(options) = setup { options.clone() } else { Options::default() };
+    // The minimum limits already turn the quirks off.
+    if (common::is_full_matrix() || matches!(setup, Setup::WithQuirks)) && !options.minimum_limits {
+        common::on_each_driver_with(&options, |renderer| test(renderer, false));
     }
     println!("on the paths of a GPU");
     for device in common::devices() {
-        on_the_paths_of_a_gpu(device, options.clone(), &mut test);
+        let is_shared = !matches!(setup, Setup::Fresh(_)) && shared::is_shared(device);
+        on_the_paths_of_a_gpu(device, options.clone(), is_shared, &mut test);
     }
 }
 
@@ -25,10 +58,15 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
 const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
     sparse_timestamps small_shadow_maps coarse_froxels few_rays no_anisotropy";
 
-fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&mut Renderer)) {
+fn on_the_paths_of_a_gpu(
+    device: &str,
+    mut options: Options,
+    is_shared: bool,
+    test: impl FnOnce(&mut Renderer, bool),
+) {
     // SwiftShader compiles the branches that constants rule out too, which makes a test several
     // times as long. So it goes on baking them, and lavapipe stands for a GPU in that.
-    let bakes = device == "SwiftShader";
+    let bakes = device.starts_with("SwiftShader");
     match bakes {
         true => options.disabled_features.extend(OTHER_QUIRKS.split(' ').map(|name| format!("quirk:{name}"))),
         false => options.disabled_features.push("quirks".into()),
@@ -38,9 +76,11 @@ fn on_the_paths_of_a_gpu(device: &str, mut options: Options, test: impl FnOnce(&
     if device == "llvmpipe" {
         options.disabled_features.push("samplerAnisotropy".into());
     }
-    let taken = PathsTaken::during(|| common::on_driver(device, &options, test));
     let anisotropy =
         if options.disabled_features.iter().any(|name| name == "samplerAnisotropy") { 1 } else { 16 };
+    let on_driver = if is_shared { shared::on_shared_driver } else { common::on_driver };
+    let test = |renderer: &mut Renderer| test(renderer, is_shared && anisotropy > 1);
+    let taken = PathsTaken::during(|| on_driver(device, &options, test));
     assert!(
         taken.trimmed_meshes + taken.sets_of_points == 0 && (taken.baked_shaders == 0 || bakes),
         "{taken:?}"

@@ -1,8 +1,8 @@
 //! Assertions on pictures, which save what they saw when they fail.
 
-use std::path::Path;
-
 use fogbank::Image;
+
+use super::output_folder;
 
 pub type Pixel = [u8; 4];
 
@@ -65,7 +65,7 @@ pub fn report(actual: &Image, expected: &[Pixel], wrong: &[usize], what: &str) -
     wrong.iter().for_each(|&at| difference[at] = [255, 0, 0, 255]);
 
     let test = std::thread::current().name().unwrap_or("test").replace("::", "-");
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("pixels").join(test);
+    let folder = output_folder().join("pixels").join(test);
     std::fs::create_dir_all(&folder).unwrap();
     let stem = folder.join(what.replace(|letter: char| !letter.is_alphanumeric(), "-")).display().to_string();
     for (name, picture) in [("actual", seen), ("expected", expected), ("difference", &difference)] {

@@ -1,17 +1,23 @@
 //! A slow, plain renderer to compare with: one ray for each sample, in 64-bit floats.
 //!
 //! It follows the documented formulas and shares no arithmetic with the library. It has no mip
-//! levels, alpha-to-coverage, dither or pbr ambient light, and draws `weighted` as `exact`.
+//! levels, alpha-to-coverage, dither, glass, anisotropy, occlusion or `ambient` light on pbr, and draws
+//! `weighted` as `exact`.
 
 mod air;
 mod blend;
 mod bodies;
+mod environment;
 mod light;
+mod microfacets;
 mod output;
+mod pbr;
 mod rays;
 mod shapes;
+mod sheen;
 mod surface;
 mod texture;
+mod thin_film;
 mod view;
 
 use std::rc::Rc;
@@ -21,6 +27,7 @@ use glam::{DMat3, DVec2, DVec3, DVec4, Vec3, Vec4, dvec2};
 
 use ShadedAt::*;
 use air::{Air, Haze};
+use environment::EnvironmentLight;
 use light::Lamp;
 use rays::{Hit, Ray, Tree, Triangle};
 use shapes::Vertex;
@@ -28,6 +35,7 @@ use surface::{Spot, Surface};
 use texture::{Playhead, Texels};
 use view::View;
 
+pub use environment::{environment, painted_environment};
 pub use output::{decode, encode};
 pub use shapes::{ball, mesh, sheet};
 pub use texture::{Reading, texture};
@@ -41,6 +49,7 @@ pub struct Reference {
     view: Rc<View>,
     air: Rc<Air>,
     lamps: Rc<[Lamp]>,
+    environment: Option<EnvironmentLight>,
     bodies: Rc<[Body]>,
     tree: Rc<Tree>,
     /// SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's middle.
@@ -97,6 +106,7 @@ impl Reference {
         let (view, air) = (View::new(scene, size, time), Air::new(scene));
         let lamps: Rc<[Lamp]> =
             scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
+        let environment = scene.environment.as_ref().map(EnvironmentLight::new);
         let (mut bodies, mut triangles) = (Vec::new(), Vec::new());
         for bodies::Group { material, copies } in bodies::groups(scene, &view, time) {
             let texels = |texture: &_, space| Texels::of(texture, space, scene, time, lean);
@@ -112,7 +122,8 @@ impl Reference {
                                 lamps.iter().map(|lamp| lamp.beam_at(corner.position)).collect();
                             let (to_eye, ambient) =
                                 ((view.eye - corner.position).normalize(), ambient(scene));
-                            let spot = Spot { vertex: *corner, playhead, to_eye, ambient, beams: &beams };
+                            let (vertex, environment) = (*corner, environment.as_ref());
+                            let spot = Spot { vertex, playhead, to_eye, ambient, environment, beams: &beams };
                             light_vertex(corner, &surface, &spot);
                         }
                     }
@@ -130,6 +141,7 @@ impl Reference {
             view: view.into(),
             air: air.into(),
             lamps,
+            environment,
             bodies: bodies.into(),
             tree: Tree::new(triangles).into(),
             mirrors_depth: false,
@@ -349,7 +361,8 @@ impl Reference {
             * if is_flipped { -1.0 } else { 1.0 };
         let beams = self.light_at(vertex.position, slip);
         let to_eye = (self.view.start_of_ray_to(vertex.position) - vertex.position).normalize();
-        let mut spot = Spot { vertex, playhead, to_eye, ambient: ambient(&self.scene), beams: &beams };
+        let (ambient, environment) = (ambient(&self.scene), self.environment.as_ref());
+        let mut spot = Spot { vertex, playhead, to_eye, ambient, environment, beams: &beams };
         let mut base = surface.color * vertex.color;
         if surface.shading == Shading::Direct3d9 {
             if !is_lit_at_vertices(surface, &self.lamps) {
@@ -394,7 +407,8 @@ impl Reference {
 
     /// The background, premultiplied, behind whatever fog reaches it.
     fn sky(&self, ray: Ray) -> DVec4 {
-        let background = self.background();
+        let skybox = self.environment.as_ref().and_then(|environment| environment.background(ray.direction));
+        let background = skybox.map_or(self.background(), |color| color.extend(1.0));
         let far_away = ray.origin + ray.direction.normalize() * self.view.far;
         let haze = match self.air.is_medium() {
             true => self.air.haze(&self.view, far_away, &|point| self.light_at(point, None)),

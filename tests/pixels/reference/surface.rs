@@ -1,11 +1,11 @@
 //! The colour `S` and the alpha `a` of a surface.
 
-use std::f64::consts::PI;
-
 use fogbank::{Blend, Color, ColorSpace, Cull, FogRule, Material, Shading, StageOp, Texture};
 use glam::{DVec3, DVec4};
 
+use super::environment::EnvironmentLight;
 use super::light::Beam;
+use super::pbr::{Layers, Pbr};
 use super::texture::Playhead;
 use super::{Texels, Vertex, color};
 
@@ -33,6 +33,7 @@ pub struct Surface {
     emissive: DVec3,
     metallic: f64,
     roughness: f64,
+    layers: Layers,
     cutoff: Option<f64>,
 }
 
@@ -42,6 +43,7 @@ pub struct Spot<'a> {
     pub playhead: Playhead,
     pub to_eye: DVec3,
     pub ambient: DVec3,
+    pub environment: Option<&'a EnvironmentLight>,
     pub beams: &'a [Beam],
 }
 
@@ -81,6 +83,13 @@ impl Surface {
             emissive: rgb(material.emissive).unwrap_or(DVec3::splat(material.emissive_map.is_some().into())),
             metallic: material.metallic.or(whole).map_or(0.0, f64::from),
             roughness: material.roughness.or(whole).map_or(0.5, f64::from),
+            layers: Layers {
+                iridescence: material.iridescence.map_or(0.0, f64::from),
+                sheen_color: rgb(material.sheen_color).unwrap_or_default(),
+                sheen_roughness: material.sheen_roughness.map_or(0.0, f64::from),
+                clearcoat: material.clearcoat.map_or(0.0, f64::from),
+                clearcoat_roughness: material.clearcoat_roughness.map_or(0.0, f64::from),
+            },
             cutoff: material.alpha_cutoff.map(f64::from),
         }
     }
@@ -102,7 +111,9 @@ impl Surface {
     }
 
     /// Direct3D 9's diffuse colour and highlight.
-    pub fn direct3d9(&self, base: DVec3, Spot { vertex, to_eye, ambient, beams, .. }: &Spot) -> [DVec3; 2] {
+    pub fn direct3d9(&self, base: DVec3, spot: &Spot) -> [DVec3; 2] {
+        let Spot { vertex, to_eye, ambient, environment, beams, .. } = spot;
+        let ambient = ambient + environment.map_or(DVec3::ZERO, EnvironmentLight::mean_radiance);
         let n = vertex.normal.normalize();
         let glow = if self.emissive_map.is_some() { DVec3::ZERO } else { self.emissive };
         let (mut diffuse, mut highlight) = (glow + ambient * self.ambient.unwrap_or(base), DVec3::ZERO);
@@ -116,7 +127,7 @@ impl Surface {
 
     /// Under `direct3d9`, `base` is already lit.
     pub fn shade(&self, base: DVec4, spot: &Spot) -> DVec4 {
-        let &Spot { ref vertex, playhead, to_eye: v, ambient, beams } = spot;
+        let &Spot { ref vertex, playhead, to_eye: v, ambient, environment, beams } = spot;
         let read = |map| read(map, vertex, playhead);
         let (texel, n) = (read(&self.texels), vertex.normal);
         let textured = |color: DVec3| self.through_stages(texel.truncate() * color, spot);
@@ -131,18 +142,27 @@ impl Surface {
                 let highlight = |beam: &Beam| {
                     (-beam.toward).reflect(n).dot(v).max(0.0).powf(self.shininess) * beam.specular
                 };
+                let ambient = ambient + environment.map_or(DVec3::ZERO, |environment| environment.diffuse(n));
                 let ambient = ambient * self.ambient.unwrap_or(base.truncate()) * read(&self.occlusion_map).x;
                 textured(ambient + base.truncate() * beams.iter().map(lit).sum::<DVec3>())
                     + self.specular * beams.iter().map(highlight).sum::<DVec3>()
                     + glow
             }
             _ => {
-                let (albedo, factors) = (textured(base.truncate()), read(&self.metallic_roughness_map));
-                let (metallic, roughness) = (self.metallic * factors.z, self.roughness * factors.y);
-                let reflected = beams.iter().map(|beam| {
-                    PI * brdf(albedo, metallic, roughness, n, beam, v) * n.dot(beam.toward).max(0.0)
-                });
-                reflected.sum::<DVec3>() + glow
+                let factors = read(&self.metallic_roughness_map);
+                let material = Pbr {
+                    albedo: textured(base.truncate()),
+                    metallic: self.metallic * factors.z,
+                    roughness: self.roughness * factors.y,
+                    emission: glow,
+                    layers: self.layers,
+                    n,
+                    v,
+                    beams,
+                    environment,
+                    exposure_to_environment: self.ambient.unwrap_or(DVec3::ONE) * read(&self.occlusion_map).x,
+                };
+                material.shade()
             }
         };
         color.extend(base.w * texel.w)
@@ -169,17 +189,4 @@ impl Surface {
 
 fn read(map: &Option<Texels>, vertex: &Vertex, playhead: Playhead) -> DVec4 {
     map.as_ref().map_or(DVec4::ONE, |texels| texels.read(vertex, playhead))
-}
-
-/// Appendix B of the glTF 2.0 specification, times the light's `color` and `specular`.
-fn brdf(albedo: DVec3, metallic: f64, roughness: f64, n: DVec3, beam: &Beam, v: DVec3) -> DVec3 {
-    let l = beam.toward;
-    let (h, alpha_squared) = ((l + v).normalize(), roughness.max(0.045).powi(4));
-    let distribution = alpha_squared / (PI * (n.dot(h).powi(2) * (alpha_squared - 1.0) + 1.0).powi(2));
-    let masking = |cos: f64| 1.0 / (cos.abs() + (alpha_squared + (1.0 - alpha_squared) * cos * cos).sqrt());
-    let specular = beam.specular * distribution * masking(n.dot(l)) * masking(n.dot(v));
-    let grazing = (1.0 - v.dot(h).abs()).powi(5);
-    let dielectric = (beam.color * albedo / PI).lerp(specular, 0.04 + 0.96 * grazing);
-    let metal = specular * albedo.lerp(DVec3::ONE, grazing);
-    dielectric.lerp(metal, metallic)
 }
