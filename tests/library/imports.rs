@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Modules whose files are left out of the check.
-const UNCHECKED: [&str; 2] = ["render", "gpu"];
+const UNCHECKED: [&str; 0] = [];
 
 /// The segments of a path. Those of a module count from the crate's root.
 type Segments = Vec<String>;
