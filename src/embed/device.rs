@@ -151,5 +151,5 @@ impl Device {
 }
 
 fn lacks(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Unavailable, format!("the external device lacks {what}"))
+    Error::new(ErrorKind::Unavailable, format!("the device that you gave lacks {what}"))
 }

@@ -6,22 +6,10 @@ use ash::vk;
 use rayon::prelude::*;
 
 use super::Device;
-use super::device::Allocation;
+use super::device::{Allocation, Memory};
 use super::failure::Doing;
 use super::owned::Owned;
 use crate::Result;
-
-/// Who reads and writes a buffer. The kinds that the host sees are coherent: no flushing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Memory {
-    /// The device alone. It is never mapped, even where a CPU driver would allow that.
-    Device,
-    /// Written by the host each frame, and read by shaders. On the device, if it has mappable memory.
-    PerFrame,
-    /// Written by the host and copied once. In the host's memory: the device's mappable heap is small.
-    Staging,
-    Readback,
-}
 
 pub struct Buffer {
     // Fields drop in order: the buffer goes before its memory.

@@ -11,8 +11,20 @@ use gpu_allocator::vulkan::{
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
 use super::failure::{Call, Doing, attempt};
-use super::{Capabilities, Instance, Memory, choose, loader};
+use super::{Capabilities, Instance, choose, loader};
 use crate::{Error, ErrorKind, Result};
+
+/// Who reads and writes a buffer. The kinds that the host sees are coherent: no flushing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// The device alone. It is never mapped, even where a CPU driver would allow that.
+    Device,
+    /// Written by the host each frame, and read by shaders. On the device, if it has mappable memory.
+    PerFrame,
+    /// Written by the host and copied once. In the host's memory: the device's mappable heap is small.
+    Staging,
+    Readback,
+}
 
 pub struct Device {
     pub raw: ash::Device,
@@ -84,7 +96,7 @@ impl Device {
                 .pipeline_executable_info(true),
         );
         #[cfg(test)]
-        if super::statistics::are_wanted() {
+        if super::faults::wants_statistics() {
             info = info.enabled_extension_names(&with_statistics).push_next(&mut statistics);
         }
 

@@ -3,18 +3,8 @@
 use ash::prelude::VkResult;
 use ash::vk;
 
+pub use super::call::Call;
 use crate::{Error, ErrorKind, Result};
-
-/// The calls that tests can make fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
-    /// Making any object, or allocating memory.
-    Create,
-    Submit,
-    Wait,
-    Acquire,
-    Present,
-}
 
 /// Makes a Vulkan call, unless a test has planned for it to fail.
 #[cfg_attr(not(test), expect(unused_variables))]

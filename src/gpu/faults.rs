@@ -5,12 +5,13 @@ use std::cell::Cell;
 use ash::prelude::VkResult;
 use ash::vk;
 
-pub use super::failure::Call;
+pub use super::call::Call;
 
 thread_local! {
     static PLAN: Cell<Option<(Call, u32, vk::Result)>> = const { Cell::new(None) };
     static COUNTS: Cell<[u32; 5]> = const { Cell::new([0; 5]) };
     static SKIP_BARRIERS: Cell<bool> = const { Cell::new(false) };
+    pub(super) static WANTS_STATISTICS: Cell<bool> = const { Cell::new(false) };
     static JOIN_BANDS: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -59,6 +60,11 @@ pub fn join_bands(join: bool) {
 
 pub fn joins_bands() -> bool {
     JOIN_BANDS.get()
+}
+
+/// Whether a test is gathering what the driver's compiler says of each shader.
+pub(super) fn wants_statistics() -> bool {
+    WANTS_STATISTICS.get()
 }
 
 /// What surfaces on other systems say of themselves.

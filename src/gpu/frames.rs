@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use ash::vk;
 
+use super::FRAMES_IN_FLIGHT;
 use super::failure::{Call, Doing, attempt};
 use super::owned::Owned;
 use super::{Acquired, Arena, Device, Recorder, Scope, Usage};
 use crate::Result;
 
-pub const FRAMES_IN_FLIGHT: usize = 2;
 /// A caller who does the submitting may have up to so many.
 pub const MAX_SLOTS: usize = 8;
 

@@ -7,6 +7,7 @@
 mod arena;
 mod barrier;
 mod buffer;
+mod call;
 mod capabilities;
 pub mod choose;
 mod descriptors;
@@ -31,11 +32,12 @@ mod validation;
 
 pub use arena::{Arena, Slice};
 pub use barrier::{Barrier, Scope, Usage};
-pub use buffer::{Buffer, Memory};
+pub use buffer::Buffer;
 pub use capabilities::Capabilities;
+pub use choose::FRAMES_IN_FLIGHT;
 pub use descriptors::{Binding, Descriptor, DescriptorSet, DescriptorSets, SetLayout};
-pub use device::{Device, Handles};
-pub use frames::{FRAMES_IN_FLIGHT, Frames, MAX_SLOTS};
+pub use device::{Device, Handles, Memory};
+pub use frames::{Frames, MAX_SLOTS};
 pub use image::{Image, ImageDescription, ImageView, Sampler};
 pub use instance::Instance;
 pub use pipeline::{BlendState, GraphicsState, Pipeline, PipelineLayout, VertexStream};

@@ -22,12 +22,14 @@ thread_local! {
 /// Of the pipelines that `work` compiles, on a device that it opens.
 pub fn gather(work: impl FnOnce()) -> Vec<Statistics> {
     GATHERED.set(Some(Vec::new()));
+    super::faults::WANTS_STATISTICS.set(true);
     work();
+    super::faults::WANTS_STATISTICS.set(false);
     GATHERED.take().unwrap_or_default()
 }
 
 pub(super) fn are_wanted() -> bool {
-    GATHERED.with_borrow(Option::is_some)
+    super::faults::wants_statistics()
 }
 
 pub(super) fn flags() -> vk::PipelineCreateFlags {

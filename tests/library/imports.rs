@@ -7,9 +7,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Modules whose files are left out of the check.
-const UNCHECKED: [&str; 0] = [];
-
 /// The segments of a path. Those of a module count from the crate's root.
 type Segments = Vec<String>;
 
@@ -129,11 +126,9 @@ impl Crate {
 
     /// For each module, the other modules that it imports, each with one of the paths that does so.
     fn imports(&self) -> BTreeMap<&Segments, BTreeMap<Segments, &Segments>> {
-        let is_checked =
-            |module: &Segments| module.first().is_none_or(|top| !UNCHECKED.contains(&top.as_str()));
-        let imports = self.0.iter().filter(|(name, _)| is_checked(name)).map(|(name, module)| {
+        let imports = self.0.iter().map(|(name, module)| {
             let imported = module.paths.iter().map(|path| (self.definer(name.clone(), path), path));
-            (name, imported.filter(|(other, _)| other != name && is_checked(other)).collect())
+            (name, imported.filter(|(other, _)| other != name).collect())
         });
         imports.collect()
     }

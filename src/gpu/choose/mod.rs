@@ -1,46 +1,23 @@
 //! Every choice that depends on the hardware, as a pure function, so that tests can ask what
 //! other vendors' devices would get.
 
+mod instance;
+mod swapchain;
 #[cfg(test)]
 mod tests;
 
-use std::ffi::{CStr, OsString};
-use std::path::PathBuf;
+use std::ffi::CStr;
 
-use ash::{ext, khr, vk};
+use ash::{khr, vk};
+
+pub use instance::{instance_extensions, loader_paths};
+pub use swapchain::{
+    FRAMES_IN_FLIGHT, PRESENT_MODE, composite_alpha, encodes_srgb, extent, image_count, surface_format,
+    transform,
+};
 
 use super::Capabilities;
 use crate::{Error, ErrorKind, Result};
-
-/// Where to look for the loader if the system does not find it. macOS searches neither the Vulkan SDK's
-/// folders nor those of Homebrew and MacPorts.
-pub fn loader_paths(system: &str, sdk: Option<OsString>) -> Vec<PathBuf> {
-    let prefixes = sdk.into_iter().chain(["/usr/local", "/opt/homebrew", "/opt/local"].map(OsString::from));
-    let paths = prefixes.map(|prefix| PathBuf::from(prefix).join("lib/libvulkan.1.dylib"));
-    paths.filter(|_| system == "macos").collect()
-}
-
-/// The optional instance extensions to enable, of those that the loader `offers`.
-pub fn instance_extensions(
-    offers: impl Fn(&CStr) -> bool,
-    validates: bool,
-) -> (Vec<&'static CStr>, vk::InstanceCreateFlags) {
-    let mut extensions = vec![ext::debug_utils::NAME, khr::portability_enumeration::NAME];
-    if validates {
-        extensions.push(if offers(ext::layer_settings::NAME) {
-            ext::layer_settings::NAME
-        } else {
-            ext::validation_features::NAME
-        });
-    }
-    extensions.retain(|name| offers(name));
-    // Without this the loader hides MoltenVK.
-    let portable = extensions.contains(&khr::portability_enumeration::NAME);
-    (
-        extensions,
-        if portable { vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR } else { Default::default() },
-    )
-}
 
 pub fn device_extensions(device: &Capabilities, for_window: bool) -> Vec<&'static CStr> {
     let wanted =
@@ -212,57 +189,4 @@ pub fn staging_memory_types(device: &Capabilities, allowed: u32) -> u32 {
     let host_types =
         device.memory_types.iter().rev().fold(0, |bits, flags| bits << 1 | u32::from(on_host(flags)));
     if allowed & host_types == 0 { allowed } else { allowed & host_types }
-}
-
-/// The picture is already sRGB bytes, so a format that stores them unchanged is best.
-pub fn surface_format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> {
-    type Format = vk::Format;
-    let order =
-        [Format::B8G8R8A8_UNORM, Format::R8G8B8A8_UNORM, Format::B8G8R8A8_SRGB, Format::R8G8B8A8_SRGB];
-    let rank = |offer: &vk::SurfaceFormatKHR| {
-        let place = order.iter().position(|&format| format == offer.format);
-        (offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR, place.unwrap_or(order.len()))
-    };
-    offered.iter().copied().min_by_key(rank)
-}
-
-/// Whether writing to `format` encodes to sRGB.
-pub fn encodes_srgb(format: vk::Format) -> bool {
-    matches!(format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB | vk::Format::A8B8G8R8_SRGB_PACK32)
-}
-
-/// FIFO is the one mode that is always there, and it draws no frame that is not shown.
-pub const PRESENT_MODE: vk::PresentModeKHR = vk::PresentModeKHR::FIFO;
-
-/// `None` while the window has no area.
-pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Option<vk::Extent2D> {
-    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
-    // Under Wayland the swapchain decides the window's size.
-    let extent = if surface.current_extent.width == u32::MAX {
-        vk::Extent2D {
-            width: width.max(least.width).min(most.width),
-            height: height.max(least.height).min(most.height),
-        }
-    } else {
-        surface.current_extent
-    };
-    (![width, height, extent.width, extent.height].contains(&0)).then_some(extent)
-}
-
-/// One more than the least, so that acquiring need not wait for the display. A most of 0 is no limit.
-pub fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
-    let count = surface.min_image_count + 1;
-    if surface.max_image_count == 0 { count } else { count.min(surface.max_image_count) }
-}
-
-/// The lowest bit, which is opaque where that is offered. The picture's alpha is 1 in any case.
-pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
-    let offered = surface.supported_composite_alpha.as_raw();
-    vk::CompositeAlphaFlagsKHR::from_raw(offered & offered.wrapping_neg())
-}
-
-/// The compositor turns the picture on a rotated display, if it can.
-pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
-    let identity = vk::SurfaceTransformFlagsKHR::IDENTITY;
-    if surface.supported_transforms.contains(identity) { identity } else { surface.current_transform }
 }

@@ -5,6 +5,8 @@
 mod copy;
 mod draw;
 mod pool;
+mod state;
+mod timer;
 mod timing;
 
 use std::ffi::CString;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-pub use draw::{Attachment, Load, RasterState};
+pub use state::{Attachment, Load, RasterState};
 
 use super::descriptors::Resource;
 use super::failure::Doing;
@@ -29,9 +31,9 @@ pub struct Recorder {
     /// All layouts have the same push constants, so this one serves to push them for any pipeline.
     push_layout: Arc<PipelineLayout>,
     kept: Vec<Resource>,
-    timer: timing::Timer,
+    timer: timer::Timer,
     open_labels: Vec<CString>,
-    bound: draw::Bound,
+    bound: state::Bound,
     failure: Option<Error>,
     pub draw_calls: u64,
     pub triangles: u64,
@@ -50,9 +52,9 @@ impl Recorder {
             pool: None,
             push_layout: PipelineLayout::new(device, Vec::new())?,
             kept: Vec::new(),
-            timer: timing::Timer::new(device, name)?,
+            timer: timer::Timer::new(device, name)?,
             open_labels: Vec::new(),
-            bound: draw::Bound::default(),
+            bound: state::Bound::default(),
             failure: None,
             draw_calls: 0,
             triangles: 0,
@@ -68,7 +70,7 @@ impl Recorder {
     pub fn release(&mut self) -> Result<()> {
         self.pool.as_mut().map_or(Ok(()), pool::CommandPool::reset)?;
         self.kept.clear();
-        self.bound = draw::Bound::default();
+        self.bound = state::Bound::default();
         Ok(())
     }
 
@@ -92,7 +94,7 @@ impl Recorder {
             Some(Ok(next)) => {
                 self.close_labels();
                 self.end_command_buffer();
-                (self.commands, self.bound) = (next, draw::Bound::default());
+                (self.commands, self.bound) = (next, state::Bound::default());
                 self.reopen_labels();
             }
             Some(Err(error)) => self.fail(error),
@@ -138,7 +140,7 @@ impl Recorder {
 
     /// Lends the command buffer to code outside this module, which may bind anything.
     pub fn lend(&mut self, record: impl FnOnce(vk::CommandBuffer) -> Result<()>) {
-        self.bound = draw::Bound::default();
+        self.bound = state::Bound::default();
         record(self.commands).unwrap_or_else(|error| self.fail(error));
     }
 }

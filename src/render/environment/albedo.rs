@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::even_point;
+use super::hammersley::even_point;
 use crate::render::pipeline::constants::TABLE_SIDE;
 use crate::scene::Panorama;
 

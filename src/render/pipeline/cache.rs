@@ -26,6 +26,8 @@ pub enum Program {
 
 /// So many pipelines are kept beyond those that are in use. On a CPU driver each takes megabytes.
 const MAX_IDLE: usize = 48;
+/// In a window people go back and forth between scenes, and each compile would stop the picture.
+const MAX_IDLE_IN_WINDOW: usize = 384;
 
 struct Entry {
     pipeline: Arc<Pipeline>,
@@ -39,22 +41,15 @@ pub struct Pipelines {
     /// How many have been compiled, which numbers them for debuggers.
     total: usize,
     pub layouts: Layouts,
-    /// Lets a pipeline stand in for one with fewer features, so that turning one off compiles nothing.
-    pub allows_supersets: bool,
+    /// In a window, a pipeline may stand in for one with fewer features, so that turning one off compiles nothing.
+    pub in_window: bool,
     on_disk: PipelineCache,
 }
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (layouts, on_disk) = (Layouts::new(device), PipelineCache::new(device)?);
-        Ok(Self {
-            compiled: FxHashMap::default(),
-            frame: 0,
-            total: 0,
-            layouts,
-            allows_supersets: false,
-            on_disk,
-        })
+        Ok(Self { compiled: FxHashMap::default(), frame: 0, total: 0, layouts, in_window: false, on_disk })
     }
 
     pub fn get(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {
@@ -85,21 +80,22 @@ impl Pipelines {
     pub fn evict_idle(&mut self) -> Result<()> {
         let last_frame = self.frame;
         self.frame += 1;
-        if self.compiled.len() <= MAX_IDLE {
+        let max_idle = if self.in_window { MAX_IDLE_IN_WINDOW } else { MAX_IDLE };
+        if self.compiled.len() <= max_idle {
             return Ok(());
         }
         let is_idle =
             |entry: &Entry| entry.last_used.get() < last_frame && Arc::strong_count(&entry.pipeline) == 1;
         let mut ages: Vec<_> =
             self.compiled.values().filter(|it| is_idle(it)).map(|it| it.last_used.get()).collect();
-        let Some(excess) = ages.len().checked_sub(MAX_IDLE + 1) else { return Ok(()) };
+        let Some(excess) = ages.len().checked_sub(max_idle + 1) else { return Ok(()) };
         let newest_to_go = *ages.select_nth_unstable(excess).1;
         self.compiled.retain(|_, entry| !is_idle(entry) || entry.last_used.get() > newest_to_go);
         self.on_disk.bound_memory()
     }
 
     fn superset_of(&self, key: &PipelineKey) -> Option<&Entry> {
-        let mut supersets = key.specialization.supersets().filter(|_| self.allows_supersets);
+        let mut supersets = key.specialization.supersets().filter(|_| self.in_window);
         supersets.find_map(|specialization| self.compiled.get(&PipelineKey { specialization, ..key.clone() }))
     }
 

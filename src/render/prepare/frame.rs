@@ -87,8 +87,8 @@ impl Preparer {
     ) -> Result<PreparedFrame> {
         let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
         self.update_resources(scene)?;
+        self.resources.pipelines.in_window = in_window;
         self.resources.pipelines.evict_idle()?;
-        self.resources.pipelines.allows_supersets = in_window;
 
         let mut frame = FrameContext {
             scene,

@@ -7,7 +7,7 @@
 //! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
 //! | `fog.scatter` or the background's alpha goes back to its default | likewise |
 //! | a material's alpha goes to 1 | its opaque twin |
-//! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::allows_supersets` |
+//! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::in_window` |
 //! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
 
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use glam::{FloatExt, UVec4, Vec2};
 use rayon::prelude::*;
 
-use super::mips::Level;
+use super::texels::Level;
 
 /// The strides of Roberts's R2 sequence, which spreads points evenly over a square.
 const SCATTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);

@@ -1,41 +1,12 @@
 //! Makes a texture's mip levels. A blit on the device could neither weigh by alpha nor keep coverage.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use glam::Vec4;
-use rayon::prelude::*;
 
-use super::{TextureUsage, cut_outs};
+use super::cut_outs;
+use super::texels::{Alpha, Level, TextureUsage};
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
-
-/// What a texture's alpha says about its colour.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Alpha {
-    /// Nothing: it is a fourth channel.
-    Plain,
-    /// How much of it shows.
-    Coverage,
-    /// Whether it shows: from this value on.
-    CutOut(u8),
-}
-
-pub struct Level<'a> {
-    pub size: [u32; 2],
-    pub texels: Cow<'a, [[u8; 4]]>,
-}
-
-impl Level<'static> {
-    /// `fill` gets the number and the texels of each row. A large level takes every core.
-    pub fn by_rows(size: [u32; 2], fill: impl Fn(usize, &mut [[u8; 4]]) + Sync) -> Self {
-        const TEXELS_IN_A_JOB: usize = 1 << 14;
-        let [width, height] = size.map(|side| side as usize);
-        let mut texels = vec![[0; 4]; width * height];
-        let rows = texels.par_chunks_mut(width).with_min_len(TEXELS_IN_A_JOB.div_ceil(width));
-        rows.enumerate().for_each(|(y, row)| fill(y, row));
-        Self { size, texels: texels.into() }
-    }
-}
 
 /// The levels that are read, the largest first, but for those with a side above `most`. Those that
 /// the file has are kept.

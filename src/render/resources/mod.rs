@@ -11,6 +11,7 @@ mod meshes;
 mod mips;
 mod pool;
 mod samplers;
+mod texels;
 mod textures;
 mod uploads;
 
@@ -29,9 +30,9 @@ pub use density_maps::DeviceDensityMaps;
 pub use environment::DeviceEnvironment;
 pub use light_maps::LightMaps;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
-pub use mips::Alpha;
 pub use samplers::Samplers;
-pub use textures::{TextureUsage, Textures};
+pub use texels::{Alpha, TextureUsage};
+pub use textures::Textures;
 pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};

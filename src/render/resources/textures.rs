@@ -6,7 +6,8 @@ use ash::vk;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mips::{self, Alpha, Level};
+use super::mips;
+use super::texels::{Alpha, Level, TextureUsage};
 use super::{Uploader, cut_outs};
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView};
@@ -14,14 +15,6 @@ use crate::scene::Pixels;
 
 /// The bytes of a texture that keeps a core busy for a while.
 const LARGE: usize = 16 << 20;
-
-/// What a texture's bytes mean to a surface. Its format and its mip levels follow from that.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct TextureUsage {
-    pub srgb: bool,
-    pub alpha: Alpha,
-    pub mipmaps: bool,
-}
 
 #[derive(Default)]
 pub struct Textures {

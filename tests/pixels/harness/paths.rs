@@ -56,7 +56,7 @@ pub fn run(setup: Setup, mut test: impl FnMut(&mut Renderer, bool)) {
 
 /// All that SwiftShader has for speed, but `bake_constants`.
 const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
-    sparse_timestamps small_shadow_maps coarse_froxels few_rays no_anisotropy";
+    skips_output_pass sparse_timestamps small_shadow_maps coarse_froxels few_rays no_anisotropy";
 
 fn on_the_paths_of_a_gpu(
     device: &str,
