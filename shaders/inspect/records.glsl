@@ -1,28 +1,28 @@
-// The list of all that is drawn at one pixel, in any order. Matches src/render/passes/explain.rs.
+// An unordered list of every fragment drawn at one pixel. Matches src/render/inspect/explain_pass.rs.
 
 struct Record {
-    vec4 surface;      // S and a
+    vec4 surface;      // the colour S and the alpha a
     vec3 fog_light;
     float transmittance;
-    vec4 source;       // what blending is handed; under weighted transparency, the first of the two sums
-    vec4 constant;     // the blend's constant or its second term; or the second sum
+    vec4 source;       // the blend source; in weighted transparency, the first attachment's term
+    vec4 constant;     // the blend constant, the destination factor, or the second attachment's term
     vec3 kept;
     float distance;
     vec3 behind;
     float z;           // what the depth test compares, at the pixel's centre
-    vec2 slope;        // of z
-    uint depth_word;   // these two are what exact transparency sorts by
+    vec2 slope;        // the screen-space gradient of z
+    uint depth_word;   // with `tolerance`, the sort key of exact transparency
     uint tolerance;
     uint kind;
     uint rank;
-    uint covered;      // a bit for each sample
-    uint above_cutoff; // likewise
+    uint covered;      // the coverage mask
+    uint above_cutoff; // the mask of samples that pass the alpha test
     uint is_front;
     uint padding[3];
 };
 
 layout(set = SET_PASS, binding = PASS_RECORDS) restrict buffer Records {
-    uint count; // of those that asked for room
+    uint count; // records requested, including those that did not fit
     Record records[];
 };
 
@@ -36,7 +36,7 @@ Record new_record(uint kind, vec4 surface, Fog fog, float distance, vec4 source)
 void take_rasterised_depth(inout Record record) {
     record.z = QUIRK_ONE_DEPTH_PER_PIXEL && SAMPLES > 1 ? depth_at_sample(gl_FragCoord.z, vec2(0.5)) : gl_FragCoord.z;
     record.slope = vec2(dFdx(gl_FragCoord.z), dFdy(gl_FragCoord.z));
-    if (QUIRK_ONE_DEPTH_PER_PIXEL) record.slope.x *= -1.0; // its depth test mirrors the samples, too
+    if (QUIRK_ONE_DEPTH_PER_PIXEL) record.slope.x *= -1.0; // SwiftShader's depth test also mirrors the samples
 }
 
 void add_record(Record record) {

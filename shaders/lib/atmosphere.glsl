@@ -1,4 +1,4 @@
-// Fog as a medium: volumes, and light that the fog scatters toward the eye.
+// Fog as a participating medium: volumes, and single scattering of the lights toward the camera.
 
 #include "quirks/limits_loops.glsl"
 
@@ -6,79 +6,79 @@
 #include "lib/slices.glsl"
 #define froxels grids[0]
 
-// What march.comp has found up to the ray's end.
+// Samples the froxel grid that march.comp wrote, at the end of the ray.
 vec4 marched_fog(Ray ray) {
     float w = 1.0;
 #ifdef IS_AT_FAR
     if (!IS_AT_FAR)
 #endif
     w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
-    // A cubic B-spline across the columns, from four linear reads (Sigg and Hadwiger 2005), leaves no blocks.
-    vec2 columns = vec2(textureSize(froxels, 0).xy), place = gl_FragCoord.xy * view.inverse_size * columns - 0.5;
-    vec2 first = floor(place), t = place - first, rest = 1.0 - t;
-    vec2 before = rest * rest * rest / 6.0, after = t * t * t / 6.0;
+    // Bicubic B-spline filtering from four bilinear taps (Sigg and Hadwiger 2005) hides the froxel grid.
+    vec2 columns = vec2(textureSize(froxels, 0).xy), coord = gl_FragCoord.xy * view.inverse_size * columns - 0.5;
+    vec2 first = floor(coord), t = coord - first, one_minus_t = 1.0 - t;
+    vec2 before = one_minus_t * one_minus_t * one_minus_t / 6.0, after = t * t * t / 6.0;
     vec2 low_weight = before + 2.0 / 3.0 - t * t + 3.0 * after;
     vec2 low = first - before / low_weight, high = first + 1.0 + after / (1.0 - low_weight);
-    // A small picture has a column for each pixel, and needs no filter.
-    vec4 taps = (view.column_width > 1.0 ? vec4(low, high) : place.xyxy) + 0.5;
+    // At low resolutions there is one froxel column per pixel, and no filtering is needed.
+    vec4 taps = (view.column_width > 1.0 ? vec4(low, high) : coord.xyxy) + 0.5;
     taps /= columns.xyxy;
     return mix(mix(textureLod(froxels, vec3(taps.zw, w), 0.0), textureLod(froxels, vec3(taps.xw, w), 0.0), low_weight.x),
                mix(textureLod(froxels, vec3(taps.zy, w), 0.0), textureLod(froxels, vec3(taps.xy, w), 0.0), low_weight.x),
                low_weight.y);
 }
 
-// For each light with shadows: the share of its scattered light, up to the ray's end, that is
-// not blocked. Only this smooth ratio is stored coarsely; the light itself is exact for each pixel.
+// Returns, for each shadow-casting light, the unshadowed fraction of its in-scattering along the ray. Only this smooth
+// ratio is stored at low resolution; the in-scattering itself is computed per pixel.
 vec4 shaft_visibility(Ray ray) {
     float slices = float(textureSize(froxels, 0).z);
     float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 1.0;
     float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
-    vec3 place = vec3(gl_FragCoord.xy * view.inverse_size, (slice + beyond + 0.5) / slices);
-    return textureLod(froxels, place, 0.0);
+    vec3 coord = vec3(gl_FragCoord.xy * view.inverse_size, (slice + beyond + 0.5) / slices);
+    return textureLod(froxels, coord, 0.0);
 }
 
 float shaft_visibility_of(vec4 visibility, int light) {
     return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
 }
 
-// The integral of T * density * light * phase over `span`, for a point or spot light, with T
-// counted from the span's start. `extra` is the density of the volumes there.
+// Integrates T * extinction * light * phase over `span` for a point or spot light, where T is the transmittance from
+// the start of the span. `extra` is the extinction that the volumes add there.
 //
-// There is no closed form. Much as in equi-angular sampling (Kulla and Fajardo 2012), with
-// s = closest + miss * sinh(u), samples crowd where the light's 1 / r^2 peaks and thin out with
-// distance, and a few Gauss points in u are enough.
+// There is no closed form. Much as in equi-angular sampling (Kulla and Fajardo 2012), the substitution s = closest +
+// miss_distance * sinh(u) concentrates the samples where the light's 1 / r^2 peaks, so Gauss-Legendre quadrature in u
+// needs only a few of them.
 float in_scattering(Ray ray, int light, vec2 span, float extra) {
     vec3 to_origin = ray.origin - view.lights[light].position;
     float closest = -dot(to_origin, ray.direction);
-    float miss = max(length(to_origin + closest * ray.direction), 1e-4 * abs(closest) + 1e-16);
+    float miss_distance = max(length(to_origin + closest * ray.direction), 1e-4 * abs(closest) + 1e-16);
 
     float start = span.x;
-    float thinnest = extra + min(extinction(ray, span.x), extinction(ray, span.y));
-    span.y = min(span.y, start + 10.0 / max(thinnest, 1e-24));
+    float min_extinction = extra + min(extinction(ray, span.x), extinction(ray, span.y));
+    span.y = min(span.y, start + 10.0 / max(min_extinction, 1e-24));
     float range_squared = 1.0 / max(view.lights[light].inverse_range_squared, 1e-30);
-    float half_chord = sqrt(max(range_squared - miss * miss, 0.0));
+    float half_chord = sqrt(max(range_squared - miss_distance * miss_distance, 0.0));
     span = vec2(max(span.x, closest - half_chord), min(span.y, closest + half_chord));
     if (view.lights[light].cone_scale > 0.0) span = span_in_cone(ray, light, to_origin, span);
     if (span.y <= span.x) return 0.0;
 
-    vec2 slope = (span - closest) / miss;
+    vec2 slope = (span - closest) / miss_distance;
     vec2 u = sign(slope) * log(abs(slope) + sqrt(slope * slope + 1.0));
     int points = 16;
-    if (must_ration_loops()) {
+    if (must_limit_loops()) {
         vec2 beam = view.lights[light].cone_scale > 0.0 ? span_in_cone(ray, light, to_origin, vec2(0.0, ray.distance)) : vec2(0.0, 1e30);
-        points = rationed_points(points, u.y - u.x, thinnest * (span.y - span.x), (span.y - span.x) / max(beam.y - beam.x, 1e-30));
+        points = limited_sample_count(points, u.y - u.x, min_extinction * (span.y - span.x), (span.y - span.x) / max(beam.y - beam.x, 1e-30));
     }
     float step = (u.y - u.x) / points;
     float sum = 0.0;
     for (int i = 0; i < points; i++) {
         // Each pair of points is a two-point Gauss rule.
         float growth = exp(u.x + step * (i + (i % 2 == 0 ? 0.42265 : 0.57735)));
-        float past = 0.5 * miss * (growth - 1.0 / growth);
-        float r = 0.5 * miss * (growth + 1.0 / growth);
+        float past = 0.5 * miss_distance * (growth - 1.0 / growth);
+        float r = 0.5 * miss_distance * (growth + 1.0 / growth);
         float s = max(closest + past, start);
-        vec3 toward = -(to_origin + s * ray.direction) / r;
+        vec3 to_light = -(to_origin + s * ray.direction) / r;
         float T = exp(-optical_depth(ray, start, s) - extra * (s - start));
-        sum += T * (extinction(ray, s) + extra) * range_and_cone(light, toward, r * r) * phase_HG(-past / r) / r;
+        sum += T * (extinction(ray, s) + extra) * range_and_cone(light, to_light, r * r) * phase_HG(-past / r) / r;
     }
     return sum * step;
 }
@@ -94,24 +94,24 @@ vec3 local_in_scattering(Ray ray, vec2 span, float extra, vec4 visibility) {
     return view.scatter * sum;
 }
 
-// Walks the ray from one volume's boundary to the next. The mix of media is the same all through
-// a stretch, so each has a closed form.
-Fog through_volumes(Ray ray, vec4 visibility) {
+// Splits the ray into segments at the volumes' boundaries. The mix of media is constant within a segment, so each
+// segment has a closed form.
+Fog integrate_volumes(Ray ray, vec4 visibility) {
     const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
     vec2 spans[SLOTS];
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
 
     Fog fog = Fog(1.0, vec3(0.0));
     float near = 0.0;
-    for (int stretch = 0; stretch <= 6 * VOLUME_COUNT && near < ray.distance; stretch++) {
+    for (int segment = 0; segment <= 6 * VOLUME_COUNT && near < ray.distance; segment++) {
         float far = ray.distance, density = 0.0;
         vec3 tint = vec3(0.0);
         for (int i = 0; i < VOLUME_COUNT; i++) {
             bool inside = spans[i].x <= near && near < spans[i].y;
             float boundary = inside ? spans[i].y : spans[i].x;
-            // Height fog's part in the mix changes along the way, so cross a volume in steps.
-            float stride = near + 0.26 * (spans[i].y - spans[i].x);
-            if (FOG_MODE == FOG_HEIGHT && inside && stride > near && !must_ration_loops()) boundary = min(boundary, stride);
+            // Height fog's fraction of the mix varies along the ray, so a volume is split into several segments.
+            float step_end = near + 0.26 * (spans[i].y - spans[i].x);
+            if (FOG_MODE == FOG_HEIGHT && inside && step_end > near && !must_limit_loops()) boundary = min(boundary, step_end);
             if (boundary > near) far = min(far, boundary);
             if (inside) {
                 density += view.volumes[i].density;
@@ -122,41 +122,41 @@ Fog through_volumes(Ray ray, vec4 visibility) {
         float depth = world + density * (far - near);
         float inverse = 1.0 / max(depth, 1e-30);
         vec3 color = (world * inverse) * fog_color() + ((far - near) * tint) * inverse;
-        float passed = exp(-depth);
-        fog.L += fog.T * ((1.0 - passed) * color + local_in_scattering(ray, vec2(near, far), density, visibility));
-        fog.T *= passed;
+        float segment_T = exp(-depth);
+        fog.L += fog.T * ((1.0 - segment_T) * color + local_in_scattering(ray, vec2(near, far), density, visibility));
+        fog.T *= segment_T;
         near = far;
     }
     return fog;
 }
 
-// Fog without a shape has its T and its colours in closed form, and so has sharp edges at any size.
-Fog even_fog(Ray ray, vec3 offset) {
+// Fog without noise, soft edges or density maps is evaluated per pixel in closed form, so its edges stay sharp.
+Fog analytic_fog(Ray ray, vec3 offset) {
     vec4 visibility = SCATTER && !MARCHED ? shaft_visibility(ray) : vec4(1.0);
     Fog fog;
     if (VOLUME_COUNT > 0) {
-        fog = through_volumes(ray, visibility);
+        fog = integrate_volumes(ray, visibility);
     } else {
         fog = plain_fog(transmittance(ray, offset));
         fog.L += local_in_scattering(ray, vec2(0.0, ray.distance), 0.0, visibility);
     }
     if (SCATTER) {
-        // A directional light is the same all along the ray, and T * density integrates to 1 - T.
+        // A directional light is constant along the ray, and T * extinction integrates to 1 - T.
         for (int i = 0; i < LIGHT_COUNT; i++) {
             if (is_local(i) || is_marched(i)) continue;
-            float glow = phase_HG(dot(ray.direction, light_backward(i))) * shaft_visibility_of(visibility, i);
-            fog.L += light_color(i) * (view.scatter * glow * (1.0 - fog.T));
+            float phase = phase_HG(dot(ray.direction, light_backward(i))) * shaft_visibility_of(visibility, i);
+            fog.L += light_color(i) * (view.scatter * phase * (1.0 - fog.T));
         }
     }
     if (MARCHED) {
-        // The columns' light, for the share that this pixel's own ray loses in place of theirs.
+        // Rescale the froxels' in-scattering from their opacity, 1 - T, to the opacity of this pixel's ray.
         vec4 marched = marched_fog(ray);
         fog.L += marched.rgb * ((1.0 - fog.T) / max(marched.a, 1e-5));
     }
     return fog;
 }
 
-// The fog in front of the point `offset`, at the end of `ray`.
+// Returns the fog between the camera and the camera-relative position `offset`, where `ray` ends.
 Fog fog_along(Ray ray, vec3 offset) {
     if (UNFOGGED) return Fog(1.0, vec3(0.0));
     Fog fog;
@@ -164,10 +164,10 @@ Fog fog_along(Ray ray, vec3 offset) {
         vec4 marched = marched_fog(ray);
         fog = Fog(marched.a, marched.rgb);
     } else {
-        fog = even_fog(ray, offset);
+        fog = analytic_fog(ray, offset);
     }
     if (VOLUME_COUNT > 0 && (FOG_MODE == FOG_LINEAR || FOG_MODE == FOG_EXP2)) {
-        // These two have no density to mix with a volume's, so they lie in front of it.
+        // Linear and exp2 fog have no extinction to mix with a volume's, so they are composited in front of it.
         Fog before = plain_fog(transmittance(ray, offset));
         fog = Fog(before.T * fog.T, before.T * fog.L + before.L);
     }

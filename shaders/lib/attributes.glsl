@@ -1,4 +1,4 @@
-// One vertex of a mesh, in the mesh's own space.
+// The attributes of one mesh vertex, in object space.
 struct Vertex {
     vec3 position;
     vec3 normal;

@@ -1,6 +1,6 @@
-// A photograph with a depth for each pixel. The host has made it the picture's size.
+// Reads the backdrop: a photograph with per-pixel depth, which the host has resized to the framebuffer.
 
-// The bytes of the colour; and the bits of the depth, which is 0 where there is none.
+// x is the RGBA8 colour. y holds the bits of the linear depth, or 0 where the depth is unknown.
 layout(set = SET_DRAW, binding = DRAW_BACKDROP) uniform usampler2D backdrop;
 
 uvec2 backdrop_texel(ivec2 pixel) {
@@ -25,7 +25,7 @@ vec3 backdrop_offset(ivec2 pixel) {
     return ray.origin + ray.direction * (backdrop_depth(pixel) / dot(ray.direction, view.forward));
 }
 
-// Along the surface, to whichever neighbour is less likely to lie across an outline.
+// Estimates a tangent from the closer of two neighbours, which is less likely to lie across a silhouette.
 vec3 backdrop_tangent(ivec2 pixel, ivec2 step) {
     vec3 here = backdrop_offset(pixel), ahead = backdrop_offset(pixel + step) - here, back = here - backdrop_offset(pixel - step);
     bool is_first = dot(pixel, step) == 0, is_last = dot(textureSize(backdrop, 0) - 1 - pixel, step) == 0;

@@ -1,21 +1,21 @@
-// From a surface's colour and the fog before it to what blending needs; and blending itself, for
-// exact transparency. src/render/pipeline/blend.rs pairs each form with its fixed-function state.
+// Turns a surface's colour and the fog in front of it into a blend source, and emulates fixed-function blending for
+// exact transparency. src/render/pipeline/blend.rs pairs each FORM with its blend state.
 
 struct BlendSource {
     vec4 color;
-    vec3 kept; // the two-term forms are `color + kept * D`, with a factor for each channel
+    vec3 kept; // the per-channel destination factor of the two-term forms, which give `color + kept * D`
 };
 
 const bool TWO_TERMS = FORM >= FORM_FOGGED_MULTIPLY && FORM <= FORM_GLASS;
 
-// The largest 16-bit float. Infinity would turn into NaN under the next blend.
+// The largest 16-bit float. Colours are clamped to it, because blending would turn infinity into NaN.
 const float MAX_HALF_FLOAT = 65504.0;
 
-// S is the surface's colour and `a` its alpha; D, below, is the colour that is already there.
+// S is the surface's colour and `a` its alpha. D, in the comments below, is the destination colour.
 BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
     if (GAMMA) S = saturate(S);
-    float share = FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? a : 0.0;
-    vec3 fogged = fog.T * S + share * fog.L;
+    float fog_weight = FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? a : 0.0;
+    vec3 fogged = fog.T * S + fog_weight * fog.L;
     fogged = min(fogged, GAMMA ? 1.0 : MAX_HALF_FLOAT);
 
     vec3 none = vec3(0.0);
@@ -27,13 +27,13 @@ BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
 
     S = min(S, MAX_HALF_FLOAT);
     if (FORM == FORM_FOGGED_SCREEN) return BlendSource(vec4(a * S * (fog.T + fog.L), 0.0), 1.0 - a * S);
-    // What a filter takes from D includes fog that lies in front of it, so give that back.
+    // Multiplying D also darkens the in-scattering in front of the surface, so the source adds that part back.
     vec3 M = 1.0 - a + a * (FORM >= FORM_GLASS ? transmitted : S);
     if (FORM == FORM_FOGGED_MULTIPLY) return BlendSource(vec4((1.0 - M) * fog.L, 0.0), M);
     return BlendSource(vec4(a * fog.T * S + (1.0 - M) * fog.L, saturate(1.0 - (M.r + M.g + M.b) / 3.0)), M);
 }
 
-// `code` is a VkBlendFactor. From 2 on, the odd ones are 1 minus the even ones.
+// `code` is a VkBlendFactor. From 2 on, each odd factor is one minus the even factor before it.
 vec4 factor(uint code, vec4 S, vec4 D, vec4 constant) {
     uint pair = code >> 1;
     vec4 value = pair == 1 ? S : pair == 2 ? D : pair == 3 ? S.aaaa : pair == 4 ? D.aaaa
@@ -42,14 +42,14 @@ vec4 factor(uint code, vec4 S, vec4 D, vec4 constant) {
     return (code & 1) == 0 ? value : 1.0 - value;
 }
 
-// `state` holds a VkBlendOp and the source's and the destination's factor, in four bits each.
+// `state` packs a VkBlendOp, the source factor and the destination factor, in four bits each.
 vec4 combine(uint state, vec4 S, vec4 D, vec4 constant) {
     uint op = state & 15;
     vec4 s = S * factor(state >> 4 & 15, S, D, constant), d = D * factor(state >> 8 & 15, S, D, constant);
     return op == 0 ? s + d : op == 1 ? s - d : op == 2 ? d - s : op == 3 ? min(S, D) : max(S, D);
 }
 
-// `equation` holds the state for colour, and above it the state for alpha.
+// `equation` packs the colour's blend state in its low 12 bits, and the alpha's in the next 12.
 vec4 blend(uint equation, vec4 S, vec4 D, vec4 constant) {
     vec4 result = vec4(combine(equation, S, D, constant).rgb, combine(equation >> 12, S, D, constant).a);
     return GAMMA ? saturate(result) : clamp(result, -MAX_HALF_FLOAT, MAX_HALF_FLOAT);

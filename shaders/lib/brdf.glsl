@@ -2,7 +2,7 @@
 // NoH is the cosine between the normal and the half vector, and likewise for V, toward the eye,
 // and L, toward the light. `alpha2` is the roughness to the fourth power.
 
-const float DIELECTRIC_F0 = 0.04; // the reflectance head on, at an index of refraction of 1.5
+const float DIELECTRIC_F0 = 0.04; // the reflectance at normal incidence, for an index of refraction of 1.5
 
 // The GGX, or Trowbridge-Reitz, distribution of normals (Walter et al. 2007), times pi.
 float D_GGX(float NoH, float alpha2) {
@@ -10,14 +10,14 @@ float D_GGX(float NoH, float alpha2) {
     return alpha2 / (d * d);
 }
 
-// Smith's separable masking and shadowing for GGX (Walter et al. 2007), over 4 NoV NoL.
+// Smith's separable masking-shadowing function for GGX (Walter et al. 2007), divided by 4 NoV NoL.
 float V_SmithGGX(float NoV, float NoL, float alpha2) {
     float masking = NoV + sqrt(alpha2 + (1.0 - alpha2) * NoV * NoV);
     float shadowing = NoL + sqrt(alpha2 + (1.0 - alpha2) * NoL * NoL);
     return 1.0 / (masking * shadowing);
 }
 
-// How far Fresnel reflectance has risen from f0 toward 1 (Schlick 1994).
+// The weight (1 - cosine)^5 in Schlick's approximation of Fresnel reflectance (1994).
 float schlick_weight(float cosine) {
     float x = saturate(1.0 - cosine), x2 = x * x;
     return x2 * x2 * x;

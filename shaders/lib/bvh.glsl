@@ -1,4 +1,4 @@
-// Follows a ray through a bounding volume hierarchy. src/render/tracing/bvh.rs says how its texels are laid out.
+// Stackless traversal of a bounding volume hierarchy (BVH). src/render/bvh/build.rs defines the texel layout.
 
 const uint LEAF = 0x80000000u;
 
@@ -6,7 +6,7 @@ uvec4 bvh_texel(usampler2D bvh, uint index) {
     return texelFetch(bvh, ivec2(index % BVH_WIDTH, index / BVH_WIDTH), 0);
 }
 
-// In the space of a BVH's boxes. The direction is not of length 1, so that distances stay the world's.
+// A ray in the BVH's space. The direction is not normalised, so that t remains a world-space distance.
 struct BvhRay {
     vec3 origin;
     vec3 direction;
@@ -17,12 +17,12 @@ BvhRay bvh_ray(vec3 origin, vec3 direction) {
     return BvhRay(origin, direction, 1.0 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20))));
 }
 
-// By this invocation so far.
+// The number of ray-box tests that this invocation has made.
 uint boxes_tested = 0;
 
-// Moves `next` on past the next leaf whose box the ray meets within `reach`, and returns where that
-// leaf's texels start; or 0. Each box knows where its subtree ends, so no stack is needed.
-uint next_leaf(usampler2D bvh, BvhRay ray, float reach, inout uint next, uint end) {
+// Advances `next` past the next leaf whose box the ray hits before `t_max`. Returns the index of that leaf's data, or 0
+// if there is none. Each node stores the size of its subtree, so no stack is needed.
+uint next_leaf(usampler2D bvh, BvhRay ray, float t_max, inout uint next, uint end) {
     uint leaf = 0;
     while (next < end && leaf == 0) {
         uvec4 box = bvh_texel(bvh, next);
@@ -30,33 +30,33 @@ uint next_leaf(usampler2D bvh, BvhRay ray, float reach, inout uint next, uint en
         vec3 a = (vec3(ivec3(box.xyz << 16) >> 16) - ray.origin) * ray.inverse_direction;
         vec3 b = (vec3(ivec3(box.xyz) >> 16) - ray.origin) * ray.inverse_direction;
         vec3 entries = min(a, b), exits = max(a, b);
-        bool meets = max(max3(entries), 0.0) <= min(min(exits.x, exits.y), min(exits.z, reach));
+        bool hits_box = max(max3(entries), 0.0) <= min(min(exits.x, exits.y), min(exits.z, t_max));
         bool is_leaf = box.w >= LEAF;
-        if (meets && is_leaf) leaf = next + 1;
-        next += meets && !is_leaf ? 1 : box.w & ~LEAF;
+        if (hits_box && is_leaf) leaf = next + 1;
+        next += hits_box && !is_leaf ? 1 : box.w & ~LEAF;
     }
     return leaf;
 }
 
 struct TriangleHit {
     float distance;
-    vec3 weights;  // of the corners
-    uvec3 corners; // what each one carries
-    vec3 normal;   // in the bvh's space, of any length
+    vec3 weights;  // barycentric coordinates
+    uvec3 corners; // one packed attribute per vertex: a normal or texture coordinates
+    vec3 normal;   // the geometric normal in the BVH's space, not normalised
 };
 
-// Moeller and Trumbore's test (1997), from either side.
-bool intersect_triangle(usampler2D bvh, uint leaf, BvhRay ray, float reach, out TriangleHit hit) {
+// The Moeller-Trumbore ray-triangle test (1997), without back-face culling.
+bool intersect_triangle(usampler2D bvh, uint leaf, BvhRay ray, float t_max, out TriangleHit hit) {
     uvec4 a = bvh_texel(bvh, leaf), b = bvh_texel(bvh, leaf + 1), c = bvh_texel(bvh, leaf + 2);
     vec3 to_origin = ray.origin - uintBitsToFloat(a.xyz), ab = uintBitsToFloat(b.xyz), ac = uintBitsToFloat(c.xyz);
     vec3 normal = cross(ab, ac), q = cross(ray.direction, to_origin);
     vec3 found = vec3(dot(ac, q), -dot(ab, q), -dot(to_origin, normal)) / dot(ray.direction, normal);
     hit = TriangleHit(found.z, vec3(1.0 - found.x - found.y, found.xy), uvec3(a.w, b.w, c.w), normal);
-    // A little overlap keeps rays from slipping between neighbours.
-    return all(greaterThanEqual(hit.weights, vec3(-1e-5))) && hit.distance > 0.0 && hit.distance < reach;
+    // The tolerance keeps rays from slipping between adjacent triangles.
+    return all(greaterThanEqual(hit.weights, vec3(-1e-5))) && hit.distance > 0.0 && hit.distance < t_max;
 }
 
-// A unit vector as a point of an unfolded octahedron (Meyer et al. 2010).
+// Octahedral encoding of a unit vector (Meyer et al. 2010).
 uint pack_normal(vec3 n) {
     n /= abs(n.x) + abs(n.y) + abs(n.z) + 1e-20;
     return packSnorm2x16(n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * (step(0.0, n.xy) * 2.0 - 1.0));

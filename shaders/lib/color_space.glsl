@@ -1,4 +1,4 @@
-// Between light and the bytes of a picture.
+// Converts linear radiance to display values: tone mapping, sRGB encoding and dithering.
 
 #include "quirks/fitted_srgb.glsl"
 
@@ -24,11 +24,11 @@ vec3 pbr_neutral(vec3 color) {
     color -= darkest < 2.0 * FRESNEL ? darkest - darkest * darkest / (4.0 * FRESNEL) : FRESNEL;
     float peak = max(max(color.r, color.g), max(color.b, KNEE));
     float new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    float kept = 1.0 / (DESATURATION * (peak - new_peak) + 1.0);
-    return mix(vec3(new_peak), color * (new_peak / peak), kept);
+    float saturation = 1.0 / (DESATURATION * (peak - new_peak) + 1.0);
+    return mix(vec3(new_peak), color * (new_peak / peak), saturation);
 }
 
-// Stephen Hill's fit of the ACES reference and output transforms. three.js brightens the colour so too.
+// Stephen Hill's fit of the ACES reference and output transforms. The 1 / 0.6 exposure matches three.js.
 vec3 aces(vec3 color) {
     const mat3 TO_CURVE = mat3(0.59719, 0.07600, 0.02840, 0.35458, 0.90834, 0.13383, 0.04823, 0.01566, 0.83777);
     const mat3 FROM_CURVE = mat3(1.60475, -0.10208, -0.00327, -0.53108, 1.10813, -0.07276, -0.07367, -0.00605, 1.07602);
@@ -43,20 +43,20 @@ vec3 tone_mapped(vec3 color, float exposure) {
     return color;
 }
 
-// The colour that is shown for D, and its alpha. With UNTONED_BACKGROUND, D holds (1 - D.a) of the `background`.
-// That part is taken out before the tone map and put back after it. What tinted glass has absorbed of it
-// is left over as negative light, and stays out of the tone map too.
-vec4 shown_color(vec4 D, float exposure, vec4 background) {
+// Tone-maps the premultiplied colour D. With UNTONED_BACKGROUND, D includes (1 - D.a) * `background`, which is
+// subtracted before tone mapping and added back afterwards. Where tinted glass has absorbed part of the background, the
+// subtraction leaves a negative value, which also bypasses tone mapping.
+vec4 display_color(vec4 D, float exposure, vec4 background) {
     if (!UNTONED_BACKGROUND) return vec4(tone_mapped(D.rgb, exposure), D.a);
     vec4 behind = (1.0 - min(D.a, 1.0)) * background;
-    vec3 own = D.rgb - behind.rgb;
-    return vec4(tone_mapped(max(own, 0.0), exposure) + min(own, 0.0), D.a) + behind;
+    vec3 foreground = D.rgb - behind.rgb;
+    return vec4(tone_mapped(max(foreground, 0.0), exposure) + min(foreground, 0.0), D.a) + behind;
 }
 
-// Just under half an 8-bit step either way, so a value that fits a byte keeps it. The two
-// irrational strides of Roberts's R2 sequence spread the noise evenly along every row and column.
+// Dither noise of just under half an 8-bit step, so that exactly representable values are unchanged. It follows
+// Roberts's R2 low-discrepancy sequence, which is evenly distributed along every row and column.
 float dither(vec2 pixel) {
-    uvec2 place = uvec2(pixel);
-    uint phase = place.x * 3242174889u + place.y * 2447445413u;
+    uvec2 coord = uvec2(pixel);
+    uint phase = coord.x * 3242174889u + coord.y * 2447445413u;
     return (float(phase >> 8) / 16777216.0 - 0.5) * (0.98 / 255.0);
 }

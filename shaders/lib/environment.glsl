@@ -1,40 +1,40 @@
-// Reads the environment. One image holds all of it; src/render/environment/atlas.rs lays that out.
+// Image-based lighting. All of its data is in one atlas, whose layout src/render/environment/atlas.rs defines.
 
 layout(set = SET_VIEW, binding = VIEW_ENVIRONMENT) uniform sampler2D environment;
 
 #include "lib/panorama.glsl"
 
-vec4 in_atlas(vec2 texel) {
+vec4 sample_atlas(vec2 texel) {
     return textureLod(environment, texel * view.inverse_atlas_size, 0.0);
 }
 
-// The texel of the map as it was given.
-vec2 in_sharp_level(vec2 uv) {
+// Returns the atlas texel for `uv` in the unfiltered environment map.
+vec2 base_level_texel(vec2 uv) {
     return vec2(1.0, ATLAS_PANORAMA_Y + 1.0) + uv * view.panorama_size;
 }
 
-// That of the map blurred by GGX of the roughness `level` / ROUGHNESS_LEVELS, from level 1 on.
-vec2 in_blurred_level(vec2 uv, int level) {
+// Returns the atlas texel for `uv` in the map prefiltered for roughness `level` / ROUGHNESS_LEVELS; `level` >= 1.
+vec2 prefiltered_texel(vec2 uv, int level) {
     float width = max(2 * WIDEST_LEVEL >> level, NARROWEST_LEVEL);
     float left = 2.0 * (WIDEST_LEVEL - width) + NARROWEST_LEVEL * max(level - 4, 0) + 2 * (level - 1);
     return vec2(left, 0.0) + 1.0 + uv * vec2(width, 0.5 * width);
 }
 
-// The first half of Karis's split sum (2013): the mean light in a lobe about `direction`.
+// The first factor of the split-sum approximation (Karis 2013): prefiltered radiance around `direction`.
 vec3 radiance(vec3 direction, float roughness) {
     vec2 uv = panorama_uv(direction);
     float level = min(roughness * ROUGHNESS_LEVELS, ROUGHNESS_LEVELS - 0.001);
     int below = int(level);
-    vec3 sharper = in_atlas(below == 0 ? in_sharp_level(uv) : in_blurred_level(uv, below)).rgb;
-    return view.environment_light * mix(sharper, in_atlas(in_blurred_level(uv, below + 1)).rgb, level - below);
+    vec3 sharper = sample_atlas(below == 0 ? base_level_texel(uv) : prefiltered_texel(uv, below)).rgb;
+    return view.environment_light * mix(sharper, sample_atlas(prefiltered_texel(uv, below + 1)).rgb, level - below);
 }
 
-// Over pi. At a roughness of 1, GGX's lobe is Lambert's.
+// Returns irradiance divided by pi. The map prefiltered for roughness 1 equals a cosine convolution.
 vec3 irradiance(vec3 normal) {
-    return view.environment_light * in_atlas(in_blurred_level(panorama_uv(normal), ROUGHNESS_LEVELS)).rgb;
+    return view.environment_light * sample_atlas(prefiltered_texel(panorama_uv(normal), ROUGHNESS_LEVELS)).rgb;
 }
 
-// The second half. In light of 1 from all round, GGX reflects f0 * x + f90 * y, and white sheen reflects z.
+// The split sum's second factor, the DFG table. GGX's albedo is f0 * x + f90 * y, and white sheen's is z.
 vec3 directional_albedo(float NoV, float roughness) {
-    return in_atlas(vec2(ATLAS_ALBEDO_X, 0.0) + 0.5 + (TABLE_SIDE - 1.0) * vec2(NoV, roughness)).xyz;
+    return sample_atlas(vec2(ATLAS_ALBEDO_X, 0.0) + 0.5 + (TABLE_SIDE - 1.0) * vec2(NoV, roughness)).xyz;
 }

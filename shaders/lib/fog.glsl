@@ -1,21 +1,21 @@
-// Fog between the eye and a point. Every surface, opaque or blended, asks for its own distance.
+// Fog between the camera and a point. Every surface, opaque or blended, evaluates it at its own distance.
 
 #include "lib/media.glsl"
 
 struct Fog {
-    float T; // transmittance: the share of the surface's light that reaches the eye
-    vec3 L;  // in-scattering: the light that the fog adds on the way
+    float T; // transmittance: the fraction of the surface's radiance that reaches the camera
+    vec3 L;  // in-scattering: the radiance that the fog adds along the ray
 };
 
-// T for fog of one colour, without volumes. The first three laws are those of Direct3D and OpenGL.
+// The transmittance of the global fog, without volumes. Linear, exp and exp2 are as in Direct3D and OpenGL.
 float transmittance(Ray ray, vec3 offset) {
 #ifdef IS_BACKGROUND
-    // Only a medium reaches the background. Other fog just goes by the distance to a surface.
+    // Only a participating medium covers the background. Classic distance fog applies to surfaces alone.
     const bool IS_MEDIUM = ((VOLUME_COUNT > 0 || SCATTER || SHAPED) && FOG_MODE == FOG_EXP) || FOG_MODE == FOG_HEIGHT;
     if (!IS_MEDIUM && IS_BACKGROUND) return 1.0;
 #endif
     float d = FOG_BY_DEPTH ? max(dot(offset, view.forward), 0.0) : ray.distance;
-    // A parallel view with a negative `near` shows what lies behind the eye, and a ramp may begin there.
+    // An orthographic view with a negative `near` sees behind the camera, and linear fog may start there.
     if (ORTHOGRAPHIC && FOG_MODE == FOG_LINEAR) d = dot(offset, view.forward);
     if (FOG_MODE == FOG_LINEAR) return saturate((fog_end() - d) * fog_inverse_length());
     if (FOG_MODE == FOG_EXP) return exp(-fog_density() * d);
@@ -28,7 +28,7 @@ Fog plain_fog(float T) {
     return Fog(T, FOG_MODE == FOG_NONE ? vec3(0.0) : (1.0 - T) * fog_color());
 }
 
-// The old shortcut: fog in a vertex's colour, before lighting and texturing.
+// Legacy vertex-colour fog, which is applied to the colour before lighting and texturing.
 vec3 fogged_color(vec4 base, Fog fog) {
     return fog.T * base.rgb + (FOG_SHARE == SHARE_ALL ? 1.0 : FOG_SHARE == SHARE_ALPHA ? base.a : 0.0) * fog.L;
 }

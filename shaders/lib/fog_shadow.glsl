@@ -1,18 +1,18 @@
-// How much height fog and volumes dim a light on its way to a point.
+// Volumetric shadows: the transmittance of height fog and volumes between a light and a point.
 
 #include "lib/grids.glsl"
 #include "lib/shadow_tiles.glsl"
 
-// The volumes' optical depth along `ray`, which runs to the light; and that along the whole of its line.
+// Returns the volumes' optical depth along `ray`, toward the light, in x; y includes the part behind its origin.
 vec2 optical_depths_to(int light, Ray ray) {
     vec2 sum = vec2(0.0);
     for (int i = 0; i < VOLUME_COUNT; i++) {
         bool is_box = view.volumes[i].is_box != 0;
-        Ray inside = in_volume(ray, view.volumes[i].volume_from_offset);
-        vec2 span = min(crossings_of_shape(inside, is_box), ray.distance);
+        Ray inside = to_volume_space(ray, view.volumes[i].volume_from_offset);
+        vec2 span = min(intersect_shape(inside, is_box), ray.distance);
         vec2 lengths = max(span.y - vec2(max(span.x, 0.0), span.x), 0.0);
 
-        // A tile holds means of the density's factor, so the lengths, and a hard edge, stay exact.
+        // A tile stores the mean density factor, not optical depth, so path lengths and hard edges stay exact.
         vec2 means = vec2(1.0);
         if (FOG_SHADOW_GRID > 0 && view.volumes[i].first_tile >= 0 && lengths.y > 0.0) {
             vec2 column = column_through(tile_frame(view.volumes[i].volume_from_offset, is_box, light), inside.origin);
@@ -28,22 +28,22 @@ vec2 optical_depths_to(int light, Ray ray) {
     return sum;
 }
 
-// Beyond every volume that a scene may have.
+// The distance used for directional lights, which lies beyond any volume.
 const float SUN_DISTANCE = 1e14;
 
-// Height fog counts as if it had no noise, which evens out along the way.
+// Height fog's noise is ignored here, since it averages out along the ray.
 float height_fog_along(Ray ray) {
     return FOG_MODE == FOG_HEIGHT ? optical_depth(ray, 0.0, ray.distance) : 0.0;
 }
 
-float fog_shadow(int light, vec3 point, vec3 toward) {
-    Ray ray = Ray(point, toward, is_local(light) ? distance(view.lights[light].position, point) : SUN_DISTANCE);
+float fog_shadow(int light, vec3 point, vec3 to_light) {
+    Ray ray = Ray(point, to_light, is_local(light) ? distance(view.lights[light].position, point) : SUN_DISTANCE);
     return exp(-optical_depths_to(light, ray).x - height_fog_along(ray));
 }
 
-// For light from all round: the mean of what gets through from straight above and straight below.
+// Approximates the environment light's transmittance by the mean of those straight up and straight down.
 float sky_shadow(vec3 point) {
     Ray up = Ray(point, UP, SUN_DISTANCE);
-    vec2 depths = optical_depths_to(SKY, up);
+    vec2 depths = optical_depths_to(SKY_TILE, up);
     return 0.5 * (exp(-depths.x) + exp(min(depths.x - depths.y, 0.0))) * exp(-height_fog_along(up));
 }

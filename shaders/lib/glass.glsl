@@ -1,28 +1,28 @@
-// The way of light through glass that bends or blurs it.
+// Refraction through glass: the ray's path inside a solid, absorption, and blur from roughness.
 
 #include "lib/bvh.glsl"
 #include "lib/refraction_view.glsl"
 
 layout(set = SET_DRAW, binding = DRAW_SOLID) uniform usampler2D solid;
 
-// Three rows, for the instance.
+// From camera-relative space to the instance's object space, stored as three rows.
 layout(location = 6) flat in mat3x4 mesh_from_offset;
 
 const int MAX_INNER_REFLECTIONS = 4;
 
-struct Passage {
-    vec3 inward;      // the direction after the first surface
-    float first_way;  // how far the ray goes so
-    float way;        // all of it inside
+struct GlassPath {
+    vec3 inward;              // the direction after refraction at the entry point
+    float first_length;       // the length of the first segment inside the solid
+    float path_length;        // the total length inside the solid
     vec3 exit;
     vec3 outward;
-    vec3 turned_back; // the direction of the share that the last surface reflects
-    float reflected;  // that share
+    vec3 reflected_direction; // the direction reflected at the exit point
+    float reflected;          // the Fresnel reflectance there
 };
 
-// The next surface of the solid on a ray inside it, with the normal there, which faces the ray.
-bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) {
-    // The first two texels take the mesh's space to the BVH's.
+// Finds where a ray inside the solid next hits its surface. The returned normal faces the ray.
+bool intersect_exit(vec3 origin, vec3 direction, out float distance, out vec3 normal) {
+    // The first two texels hold the transform from object space to the BVH's space.
     uvec4 header = bvh_texel(solid, 0);
     vec3 scale = uintBitsToFloat(header.xyz), centre = uintBitsToFloat(bvh_texel(solid, 1).xyz);
     BvhRay ray = bvh_ray((vec4(origin, 1.0) * mesh_from_offset - centre) * scale, vec4(direction, 0.0) * mesh_from_offset * scale);
@@ -31,7 +31,7 @@ bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) 
     nearest.distance = 1e30;
     for (uint next = 2; next < header.w;) {
         uint leaf = next_leaf(solid, ray, nearest.distance, next, header.w);
-        // Only a face that is met from behind leads out.
+        // A ray can leave the solid only through a back face.
         if (leaf > 0 && intersect_triangle(solid, leaf, ray, nearest.distance, hit) && dot(hit.normal, ray.direction) > 0.0) {
             nearest = hit;
         }
@@ -44,88 +44,88 @@ bool far_side(vec3 origin, vec3 direction, out float distance, out vec3 normal) 
     return true;
 }
 
-// Snell's law at both sides. `thickness` is in the mesh's units.
-Passage through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness, bool is_seen) {
-    // A smooth normal may face away at the outline.
+// Applies Snell's law at the entry and exit points. `thickness` is in object space.
+GlassPath through_solid(vec3 entry, vec3 direction, vec3 normal, float thickness, bool is_visible) {
+    // An interpolated normal may face away from the ray at a silhouette.
     if (dot(normal, direction) > 0.0) normal = reflect(normal, direction);
     vec3 inward = refract(direction, normal, 1.0 / material.ior);
     float reflectance = fresnel_of_index(material.ior, -dot(normal, direction));
 
-    // Without a far side it is a slab, which shifts the ray and does not turn it.
-    float way = thickness / max(length(vec4(inward, 0.0) * mesh_from_offset), 1e-30);
-    Passage passage = Passage(inward, way, way, entry + way * inward, direction, reflect(direction, normal), reflectance);
-    if (!TRACED) return passage;
+    // If no exit is traced, the solid is treated as a slab, which offsets the ray but keeps its direction.
+    float path_length = thickness / max(length(vec4(inward, 0.0) * mesh_from_offset), 1e-30);
+    GlassPath path = GlassPath(inward, path_length, path_length, entry + path_length * inward, direction, reflect(direction, normal), reflectance);
+    if (!TRACED) return path;
 
-    vec3 place = entry, heading = inward;
-    way = 0.0;
-    [[dont_unroll]] for (int i = 0; i <= MAX_INNER_REFLECTIONS && is_seen; i++) {
+    vec3 position = entry, dir = inward;
+    path_length = 0.0;
+    [[dont_unroll]] for (int i = 0; i <= MAX_INNER_REFLECTIONS && is_visible; i++) {
         float distance;
-        if (!far_side(place, heading, distance, normal)) break;
-        place += distance * heading;
-        way += distance;
-        vec3 outward = refract(heading, normal, material.ior);
+        if (!intersect_exit(position, dir, distance, normal)) break;
+        position += distance * dir;
+        path_length += distance;
+        vec3 outward = refract(dir, normal, material.ior);
         bool escapes = outward != vec3(0.0);
-        heading = reflect(heading, normal);
+        dir = reflect(dir, normal);
         reflectance = escapes ? fresnel_of_index(material.ior, -dot(normal, outward)) : 0.0;
-        passage = Passage(inward, i == 0 ? way : passage.first_way, way, place, escapes ? outward : heading, heading, reflectance);
+        path = GlassPath(inward, i == 0 ? path_length : path.first_length, path_length, position, escapes ? outward : dir, dir, reflectance);
         if (escapes) break;
     }
-    return passage;
+    return path;
 }
 
-// What comes through, as a factor for the light from behind and a light of its own.
+// The transmitted radiance is `kept` times the radiance from behind, plus `added`.
 struct Transmitted {
     vec3 kept;
     vec3 added;
-    vec4 behind; // only where FORM is FORM_REFRACTED
+    vec4 behind; // the refraction view's colour; only set for FORM_REFRACTED
 };
 
 Transmitted through_glass(ShadingPoint point, float roughness, float thickness) {
-    // Nothing is traced for a fragment that will be peeled away.
-    bool is_seen = !is_peeled(gl_FragCoord.z);
+    // Skip tracing for a fragment that depth peeling will discard.
+    bool is_visible = !is_peeled(gl_FragCoord.z);
     vec3 direction = -point.to_eye;
-    Passage passage = Passage(direction, 0.0, 0.0, point.offset, direction, direction, 0.0);
-    if (SOLID) passage = through_solid(point.offset, direction, point.normal, thickness, is_seen);
+    GlassPath path = GlassPath(direction, 0.0, 0.0, point.offset, direction, direction, 0.0);
+    if (SOLID) path = through_solid(point.offset, direction, point.normal, thickness, is_visible);
 
     vec4 behind = vec4(0.0);
     if (FORM == FORM_REFRACTED) {
-        // A microfacet turns a reflected ray by twice its slope, and a refracted one by ior - 1 times that at each side.
+        // A microfacet's slope deflects reflection by a factor of 2, and refraction by ior - 1 at each interface.
         float alpha = roughness * roughness * saturate((material.ior - 1.0) * (SOLID ? 0.7071 : 2.0));
-        float own_z = gl_FragCoord.z;
-        Landing landing = Landing(false, false, gl_FragCoord.xy * view.inverse_size, 0.0);
+        float surface_z = gl_FragCoord.z;
+        ScreenHit hit = ScreenHit(false, false, gl_FragCoord.xy * view.inverse_size, 0.0);
         if (SOLID) {
-            // Something may lie inside it. A floor under it does not, though its pixels' depths scatter.
-            float reach = max(passage.first_way - 8.0 * pixel_size(linear_depth(own_z)), 0.0);
-            landing = march(point.offset, passage.inward, reach, own_z, true, 8, is_seen && reach > 0.0);
-            // If so, whether that is opaque; and if not, what lies beyond.
-            bool is_inside = landing.hits;
-            Landing second = march(is_inside ? point.offset : passage.exit, is_inside ? passage.inward : passage.outward,
-                                   is_inside ? reach : view.far, own_z, !is_inside, is_inside ? 8 : 16, is_seen);
-            if (!is_inside) landing = second;
-            if (is_inside && second.hits && TRACED) passage.way = second.distance;
-            if (is_inside && second.hits) passage.reflected = 0.0;
+            // Look for an object inside the solid. Stop 8 pixels early, so that a floor beneath it does not count.
+            float t_max = max(path.first_length - 8.0 * pixel_size(linear_depth(surface_z)), 0.0);
+            hit = march(point.offset, path.inward, t_max, surface_z, true, 8, is_visible && t_max > 0.0);
+            // After a hit, march again against opaque surfaces only. Otherwise, march on from the exit point.
+            bool is_inside = hit.hits;
+            ScreenHit second = march(is_inside ? point.offset : path.exit, is_inside ? path.inward : path.outward,
+                                     is_inside ? t_max : view.far, surface_z, !is_inside, is_inside ? 8 : 16, is_visible);
+            if (!is_inside) hit = second;
+            if (is_inside && second.hits && TRACED) path.path_length = second.distance;
+            if (is_inside && second.hits) path.reflected = 0.0;
         } else {
-            landing.hits = refracted_z(landing.uv, true) > 0.0;
+            hit.hits = refracted_z(hit.uv, true) > 0.0;
         }
 
-        // A ray that has left the picture gets a wide mean of its edge, which would otherwise be drawn out in streaks.
-        float radius = blur_radius(landing.uv, own_z, is_seen ? alpha : 0.0), edge = max3(abs(vec3(2.0 * landing.uv - 1.0, 0.0)));
-        float turn = smoothstep(0.01, 0.08, length(passage.outward - direction));
-        float moved = smoothstep(0.03, 0.15, length(landing.uv - gl_FragCoord.xy * view.inverse_size));
-        behind = refracted_color(landing.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);
+        // Blur heavily where the ray nears the screen's edge, because clamping would stretch that into streaks.
+        float radius = blur_radius(hit.uv, surface_z, is_visible ? alpha : 0.0), edge = max3(abs(vec3(2.0 * hit.uv - 1.0, 0.0)));
+        float deflection = smoothstep(0.01, 0.08, length(path.outward - direction));
+        float moved = smoothstep(0.03, 0.15, length(hit.uv - gl_FragCoord.xy * view.inverse_size));
+        behind = refracted_color(hit.uv, radius + moved * smoothstep(0.75, 1.0, edge) * 0.07 / view.inverse_size.y);
 
-        // Where no surface goes on past the picture's edge, the environment does. Fog would hide it.
-        if (ENVIRONMENT && FOG_MODE == FOG_NONE && VOLUME_COUNT == 0 && !landing.hits) {
-            float share = landing.leaves_picture || dot(passage.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, edge);
-            if (refracted_z(landing.uv, false) > 0.0) share = 0.0;
-            behind = mix(behind, vec4(radiance(passage.outward, sqrt(alpha)), 1.0), share * turn);
+        // Off screen, fall back to the environment, unless a surface reaches the edge or fog would hide it.
+        if (ENVIRONMENT && FOG_MODE == FOG_NONE && VOLUME_COUNT == 0 && !hit.hits) {
+            float weight = hit.leaves_picture || dot(path.outward, view.forward) < 0.0 ? 1.0 : smoothstep(0.9, 1.0, edge);
+            if (refracted_z(hit.uv, false) > 0.0) weight = 0.0;
+            behind = mix(behind, vec4(radiance(path.outward, sqrt(alpha)), 1.0), weight * deflection);
         }
     }
 
-    // Beer's law. What the far side reflects passes through once more, and shows the surroundings,
-    // blurred because its direction is only a guess.
-    vec3 kept = exp(-material.absorption * passage.way);
+    // Absorption follows the Beer-Lambert law. Light reflected at the exit point is attenuated twice, and comes from
+    // the environment, blurred because its direction is only approximate.
+    vec3 kept = exp(-material.absorption * path.path_length);
     vec3 surroundings = material_ambient();
-    if (ENVIRONMENT && SOLID) surroundings += radiance(passage.turned_back, max(roughness, 0.2));
-    return Transmitted(kept * (1.0 - passage.reflected), kept * kept * passage.reflected * surroundings, behind);
+    if (ENVIRONMENT && SOLID) surroundings += radiance(path.reflected_direction, max(roughness, 0.2));
+    return Transmitted(kept * (1.0 - path.reflected), kept * kept * path.reflected * surroundings, behind);
 }

@@ -1,4 +1,4 @@
-// The view's 3D images. They share an array, so that a scene binds only those that it has.
+// The view's 3D textures. They share one sampler array, so that a scene binds only those that it uses.
 
 #ifndef GRIDS
 #define GRIDS

@@ -1,4 +1,4 @@
-// The light that leaves a surface toward the eye.
+// The Phong and basic PBR shading models, which give the radiance that leaves a surface toward the camera.
 
 #include "lib/brdf.glsl"
 
@@ -9,26 +9,26 @@ struct ShadingPoint {
     Visibility visibility;
 };
 
-// Lambert's diffuse light, which it returns, and the highlight of Phong (1975).
+// Returns Lambertian diffuse lighting, and in `specular` the highlight of Phong (1975).
 vec3 phong(ShadingPoint point, out vec3 specular) {
     vec3 diffuse = vec3(0.0);
     specular = vec3(0.0);
-    // Reflecting the eye once serves for every light.
+    // Reflect the view vector once, instead of each light vector.
     vec3 reflected = reflect(-point.to_eye, point.normal);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        vec3 share = incident(i, point.offset, point.visibility, l);
-        diffuse += (share * max(dot(point.normal, l), 0.0)) * light_color(i);
+        vec3 intensity = incident(i, point.offset, point.visibility, l);
+        diffuse += (intensity * max(dot(point.normal, l), 0.0)) * light_color(i);
         if (SPECULAR) {
             // `pow` is undefined at 0.
             float RoL = clamp(dot(reflected, l), 1e-30, 1.0);
-            specular += (share * pow(RoL, material_shininess())) * light_specular(i);
+            specular += (intensity * pow(RoL, material_shininess())) * light_specular(i);
         }
     }
     return diffuse;
 }
 
-// Ambient light stands in for surroundings that are brighter above, which gives metals a shape.
+// Treats the ambient light as a sky that is brighter overhead, so that metals do not look flat.
 float ambient_sky(ShadingPoint point, float roughness) {
     return 1.0 + (0.9 - 0.5 * roughness) * height_of(reflect(-point.to_eye, point.normal));
 }
@@ -40,8 +40,8 @@ struct PbrMaterial {
     float transmission;
 };
 
-// The glTF metallic-roughness model, times pi so that a light of 1 makes white white, as in Phong.
-// `transmitted` is the share of the light from behind that comes through.
+// The glTF metallic-roughness model, times pi so that a white surface under a light of 1 is white, as in Phong.
+// `transmitted` is the fraction of the light from behind that passes through the surface.
 vec3 pbr(ShadingPoint point, PbrMaterial surface, vec3 ambient, out vec3 transmitted) {
     float roughness = max(surface.roughness, 0.045);
     float alpha2 = roughness * roughness * roughness * roughness;
@@ -53,12 +53,12 @@ vec3 pbr(ShadingPoint point, PbrMaterial surface, vec3 ambient, out vec3 transmi
     vec3 color = vec3(0.0);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
-        vec3 share = incident(i, point.offset, point.visibility, l);
+        vec3 intensity = incident(i, point.offset, point.visibility, l);
         vec3 h = unit(l + point.to_eye);
         float NoL = max(dot(point.normal, l), 0.0), NoH = saturate(dot(point.normal, h));
         float fresnel = schlick_weight(dot(point.to_eye, h));
         vec3 specular = (D_GGX(NoH, alpha2) * V_SmithGGX(NoV, NoL, alpha2)) * F_Schlick(f0, fresnel);
-        color += (share * NoL) * ((1.0 - fresnel) * diffuse * light_color(i) + specular * light_specular(i));
+        color += (intensity * NoL) * ((1.0 - fresnel) * diffuse * light_color(i) + specular * light_specular(i));
     }
 
     float fresnel = schlick_weight(NoV) * (1.0 - roughness);

@@ -1,13 +1,13 @@
-// From a direction to its place in a latitude-longitude picture of the environment.
+// Maps a direction to texture coordinates in an equirectangular environment map.
 
 const float PI = 3.14159265;
 
-// Latitude and longitude, from 0 to 1.
+// Returns longitude in u and latitude in v, each from 0 to 1.
 vec2 panorama_uv(vec3 direction) {
     direction = to_upright(direction);
-    vec2 turn = view.environment_rotation;
-    vec2 level = vec2(turn.x * direction.x - turn.y * direction.z, turn.y * direction.x + turn.x * direction.z);
+    vec2 rotation = view.environment_rotation;
+    vec2 horizontal = vec2(rotation.x * direction.x - rotation.y * direction.z, rotation.y * direction.x + rotation.x * direction.z);
     // `atan` is undefined at the poles.
-    float longitude = atan(level.y, level.x + 1e-20);
-    return vec2(longitude / (2.0 * PI) + 0.5, atan(length(level), direction.y) / PI);
+    float longitude = atan(horizontal.y, horizontal.x + 1e-20);
+    return vec2(longitude / (2.0 * PI) + 0.5, atan(length(horizontal), direction.y) / PI);
 }

@@ -2,12 +2,12 @@
 
 layout(set = SET_VIEW, binding = VIEW_GLASS_DEPTH) uniform sampler2D glass_z;
 
-bool is_peeled(float own_z) {
+bool is_peeled(float fragment_z) {
     if (!PEELED) return false;
     float z = abs(texelFetch(glass_z, ivec2(gl_FragCoord.xy), 0).r);
-    return z > 0.0 && own_z > z;
+    return z > 0.0 && fragment_z > z;
 }
 
-void peel(float own_z) {
-    if (is_peeled(own_z)) discard;
+void peel(float fragment_z) {
+    if (is_peeled(fragment_z)) discard;
 }

@@ -1,6 +1,6 @@
-// Reads a physical material's numbers and maps. The channels are those of the glTF extensions.
+// Evaluates a physical material's factors and textures. The channels are those of the glTF extensions.
 
-// `smooth_normal` is the mesh's own, and `side` is -1 on its back.
+// `smooth_normal` is the interpolated normal, without normal mapping. `side` is -1 on a back face.
 PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 smooth_normal, float side) {
     PhysicalMaterial surface;
     surface.base = base;
@@ -16,18 +16,18 @@ PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 sm
         float NoV = max(abs(dot(point.normal, point.to_eye)), 1e-4);
         float nanometres = mix(material.film_thickness.x, material.film_thickness.y, READ(IRIDESCENCE_THICKNESS_MAP).g);
         // The map is read outside any branch, since its mip level needs derivatives.
-        float share = material.iridescence * READ(IRIDESCENCE_MAP).r * float(nanometres > 0.0);
-        surface.dielectric_f0 = mix(surface.dielectric_f0, iridescent_f0(surface.dielectric_f0, NoV, nanometres), share);
-        if (METAL) surface.metal_f0 = mix(surface.metal_f0, iridescent_f0(surface.metal_f0, NoV, nanometres), share);
+        float strength = material.iridescence * READ(IRIDESCENCE_MAP).r * float(nanometres > 0.0);
+        surface.dielectric_f0 = mix(surface.dielectric_f0, iridescent_f0(surface.dielectric_f0, NoV, nanometres), strength);
+        if (METAL) surface.metal_f0 = mix(surface.metal_f0, iridescent_f0(surface.metal_f0, NoV, nanometres), strength);
     }
     if (ANISOTROPY) {
         vec3 texel = READ(ANISOTROPY_MAP).rgb;
-        vec2 given = ANISOTROPY_MAP > 0 ? 2.0 * texel.rg - 1.0 : vec2(1.0, 0.0), turn = material.anisotropy_rotation;
-        vec3 grain = tangent_frame(smooth_normal, ANISOTROPY_MAP) * vec3(mat2(turn, -turn.y, turn.x) * given, 0.0);
-        surface.grain = unit(grain - dot(grain, point.normal) * point.normal);
-        // Without texture coordinates there is no direction.
-        surface.anisotropy = material.anisotropy * texel.b * dot(surface.grain, surface.grain);
-        if (surface.anisotropy == 0.0) surface.grain = perpendicular(point.normal);
+        vec2 direction = ANISOTROPY_MAP > 0 ? 2.0 * texel.rg - 1.0 : vec2(1.0, 0.0), rotation = material.anisotropy_rotation;
+        vec3 tangent = tangent_frame(smooth_normal, ANISOTROPY_MAP) * vec3(mat2(rotation, -rotation.y, rotation.x) * direction, 0.0);
+        surface.tangent = unit(tangent - dot(tangent, point.normal) * point.normal);
+        // Without texture coordinates the tangent is zero, which disables anisotropy.
+        surface.anisotropy = material.anisotropy * texel.b * dot(surface.tangent, surface.tangent);
+        if (surface.anisotropy == 0.0) surface.tangent = perpendicular(point.normal);
     }
     if (SHEEN) {
         surface.sheen_color = material.sheen_color * READ(SHEEN_COLOR_MAP).rgb;

@@ -1,13 +1,13 @@
-// Shades a fragment: a function for each shading model, and then the fog and the blend. Each transparency mode's
-// shader starts at `shade`.
+// Shades a fragment with one of the shading models, then applies fog and forms the blend source. The entry point is
+// `shade`, which every transparency mode calls.
 
 #include "lib/surface.glsl"
 
-// What a shading model makes of a surface point.
+// The result of a shading model at a surface point.
 struct Shading {
-    vec3 color;       // the light that leaves it toward the eye
-    vec3 transmitted; // the share of the light from behind that passes through
-    vec4 behind;      // for glass that refracts, what it shows of the refraction view
+    vec3 color;       // outgoing radiance toward the camera
+    vec3 transmitted; // the fraction of the light from behind that passes through
+    vec4 behind;      // for refractive glass, the colour sampled from the refraction view
 };
 
 Shading opaque_shading(vec3 color) {
@@ -23,7 +23,7 @@ float baked_occlusion() {
 }
 
 #if FULL
-// Traced occlusion replaces the map's, which estimates the same thing.
+// Ray-traced occlusion replaces the baked occlusion map, since both estimate the same quantity.
 Occlusion occlusion_of(ShadingPoint point, float baked) {
     return occlusion_at(point.offset, smooth_normal(), false, Occlusion(vec3(baked), baked, vec3(0.0)));
 }
@@ -36,7 +36,7 @@ vec3 tinted_ambient(vec3 ambient) {
 
 // In each model, `base` is the material's colour times the vertex colour, and `texel` is from its texture.
 Shading shade_unlit(vec3 base, vec3 texel) {
-    return opaque_shading(through_stages(texel * base));
+    return opaque_shading(apply_texture_stages(texel * base));
 }
 
 Shading shade_phong(ShadingPoint point, vec3 base, vec3 texel) {
@@ -46,11 +46,11 @@ Shading shade_phong(ShadingPoint point, vec3 base, vec3 texel) {
     if (ENVIRONMENT) ambient += material.ambient_reflectance * occlusion_of(point, baked).diffuse * irradiance(point.normal);
 #endif
     vec3 diffuse = tinted_ambient(ambient) + phong(point, specular) * base;
-    vec3 color = through_stages(texel * diffuse) + specular;
+    vec3 color = apply_texture_stages(texel * diffuse) + specular;
     return opaque_shading(EMISSIVE ? color + emission() : color);
 }
 
-// Direct3D 9 lights each vertex. Shadows and flat faces need the same formula for each fragment.
+// Direct3D 9 lighting is per vertex, unless shadows or flat shading need it per fragment.
 Shading shade_direct3d9(vec3 offset, vec3 to_eye, vec3 base, vec3 texel) {
     vec3 diffuse = vertex_color.rgb, specular = SPECULAR ? saturate(extra.xyz) : vec3(0.0);
     if (!LIT_AT_VERTICES) {
@@ -58,13 +58,13 @@ Shading shade_direct3d9(vec3 offset, vec3 to_eye, vec3 base, vec3 texel) {
         diffuse = direct3d9(offset, point.normal, point.visibility, base, tinted_ambient(material_ambient()), specular);
     }
     // Without a map, the emission is part of `diffuse`.
-    return opaque_shading(through_stages(texel * diffuse) + specular + (EMISSIVE_MAP > 0 ? emission() : vec3(0.0)));
+    return opaque_shading(apply_texture_stages(texel * diffuse) + specular + (EMISSIVE_MAP > 0 ? emission() : vec3(0.0)));
 }
 
 Shading shade_pbr(ShadingPoint point, vec3 base, vec3 texel) {
     vec4 factors = READ(METALLIC_ROUGHNESS_MAP);
     float transmission = FORM >= FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
-    PbrMaterial surface = PbrMaterial(through_stages(texel * base), material_metallic() * factors.b, material_roughness() * factors.g, transmission);
+    PbrMaterial surface = PbrMaterial(apply_texture_stages(texel * base), material_metallic() * factors.b, material_roughness() * factors.g, transmission);
     float baked = baked_occlusion();
     vec3 ambient = material_ambient() * baked, emitted = emission();
     Shading shading = opaque_shading(vec3(0.0));
@@ -73,7 +73,7 @@ Shading shade_pbr(ShadingPoint point, vec3 base, vec3 texel) {
     } else {
 #if FULL
         if (!METAL) surface.metallic = 0.0;
-        PhysicalMaterial layered = physical_material(point, surface, smooth_normal(), seen_side());
+        PhysicalMaterial layered = physical_material(point, surface, smooth_normal(), face_sign());
         shading.color = physical(point, layered, emitted, ambient, occlusion_of(point, baked), shading.transmitted);
 #endif
 #if GLASS
@@ -88,15 +88,15 @@ Shading shade_pbr(ShadingPoint point, vec3 base, vec3 texel) {
     return shading;
 }
 
-// The values that `shade` blended. Only explain.frag reads them.
+// The inputs to blending, which `shade` saves for explain.frag.
 struct Shaded {
-    vec4 surface; // S and a
+    vec4 surface; // the colour S and the alpha a
     Fog fog;
     vec3 kept;
     vec3 behind;
 } shaded;
 
-// Returns what the fragment adds to the picture, and what it keeps of it. `alpha` is the surface's own, for cut-outs.
+// Returns the fragment's blend source. `alpha` receives the surface's alpha, for the alpha test.
 BlendSource shade(out float alpha) {
     vec3 offset = offset_and_u.xyz;
     Ray ray = ray_to(offset);
@@ -122,7 +122,7 @@ BlendSource shade(out float alpha) {
     if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
 #if GLASS
     if (FORM == FORM_REFRACTED) {
-        // It blends as any glass does, but over the refraction view. Where its alpha leaves a gap, nothing is bent.
+        // Blend as other glass does, but over the refraction view. Alpha fades toward the unrefracted view.
         BlendSource glass = blend_source(S, 1.0, fog, shading.transmitted);
         shaded = Shaded(vec4(S, a), fog, glass.kept, shading.behind.rgb);
         vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * shading.behind;

@@ -1,5 +1,5 @@
-// What a pipeline is specialised for. The driver deletes the branches that the constants rule out, so a feature
-// that a scene does not use costs nothing.
+// The specialization constants. The driver removes the branches that they rule out, so a feature that a scene does not
+// use costs nothing.
 
 // build.rs writes this from src/render/pipeline/specialization_table.rs, which explains each constant.
 #include "specialization constants"

@@ -1,7 +1,7 @@
 // The surface at a fragment of a mesh or a sprite: its interpolated attributes, its texels and its normal.
 
-// Three switches change its interface. FULL adds the vertex attributes and the code that plain surfaces do without,
-// MSAA adds centroid inputs, and GLASS adds the refraction view and the solid's BVH.
+// Three switches change the shader's interface. FULL adds the optional vertex attributes and features, MSAA adds
+// centroid inputs, and GLASS adds the refraction view and the solid's BVH.
 #if GLASS && !FULL
 #error never used
 #endif
@@ -37,7 +37,7 @@
 layout(location = 0) in vec4 centre_offset_and_u;
 layout(location = 1) in vec4 centre_normal_and_v;
 #if MSAA
-// Values come from inside the triangle. Their derivatives still need evenly spaced places.
+// Centroid inputs are never extrapolated outside the triangle. Derivatives still use the pixel-centre inputs.
 layout(location = 13) centroid in vec4 centroid_offset_and_u;
 layout(location = 14) centroid in vec4 centroid_normal_and_v;
 #define offset_and_u CENTROID(centroid_offset_and_u)
@@ -72,7 +72,7 @@ vec2 centre_uv_of(int map) {
 
 vec2 uv_of(int map) {
     vec2 centre = centre_uv_of(map);
-    if (QUIRK_INTERPOLATES_UNSNAPPED && SAMPLES == 4) return centre + mat2(dFdx(centre), dFdy(centre)) * step_inward();
+    if (QUIRK_INTERPOLATES_UNSNAPPED && SAMPLES == 4) return centre + mat2(dFdx(centre), dFdy(centre)) * centroid_offset();
     return map_uv(map, vec2(offset_and_u.w, normal_and_v.w));
 }
 
@@ -81,7 +81,7 @@ float sprite_frame() {
     return 0.0;
 }
 
-// A solid's `thickness` is in the mesh's units, and its absorption is per unit of the scene.
+// A solid's `thickness` is in object space, but absorption needs a world-space length.
 float world_thickness() {
     return material.thickness * (SPRITES ? sqrt(2.0) * extra.x : abs(extra.w));
 }
@@ -92,15 +92,15 @@ float world_thickness() {
 #define READ(map) SAMPLE_MAP(map, uv_of(map), sprite_frame())
 #endif
 
-// The tangent, along the u of `map`; the bitangent, toward its up; and the normal.
+// Returns the TBN matrix. The tangent follows the u of `map`, and the bitangent points up in the texture.
 mat3 tangent_frame(vec3 normal, int map) {
     if (VERTEX_TANGENTS) return mat3(unit(extra.xyz), cross(normal, unit(extra.xyz)) * (SOLID ? (extra.w < 0.0 ? -1.0 : 1.0) : extra.w), normal);
-    // Without the mesh's own, they follow from how the position and the coordinates change across the picture.
+    // Without vertex tangents, derive the frame from the screen-space derivatives of the position and the UVs.
     vec2 uv = map > 0 ? centre_uv_of(map) : vec2(centre_offset_and_u.w, centre_normal_and_v.w);
-    vec2 across = dFdx(uv), down = dFdy(uv);
+    vec2 duv_dx = dFdx(uv), duv_dy = dFdy(uv);
     mat2x3 steps = mat2x3(dFdx(centre_offset_and_u.xyz), dFdy(centre_offset_and_u.xyz));
-    steps *= sign(across.x * down.y - across.y * down.x) / max(length(steps[0]), 1e-18);
-    vec3 along_u = steps * vec2(down.y, -across.y), along_v = steps * vec2(-down.x, across.x);
+    steps *= sign(duv_dx.x * duv_dy.y - duv_dx.y * duv_dy.x) / max(length(steps[0]), 1e-18);
+    vec3 along_u = steps * vec2(duv_dy.y, -duv_dx.y), along_v = steps * vec2(-duv_dy.x, duv_dx.x);
     vec3 tangent = unit(along_u - dot(along_u, normal) * normal), bitangent = cross(normal, tangent);
     return mat3(tangent, dot(bitangent, along_v) < 0.0 ? bitangent : -bitangent, normal);
 }
@@ -109,7 +109,7 @@ mat3 tangent_frame(vec3 normal, int map) {
 #include "lib/physical_maps.glsl"
 #endif
 
-// One of Direct3D's texture stages: `t` over the colour so far, C.
+// One Direct3D texture stage, which combines the texel `t` with the current colour C.
 vec3 stage(int op, vec3 C, vec4 t) {
     C = op == OP_ADD ? C + t.rgb
       : op == OP_ADD_SIGNED ? C + t.rgb - 0.5
@@ -118,7 +118,7 @@ vec3 stage(int op, vec3 C, vec4 t) {
     return GAMMA ? saturate(C) : C;
 }
 
-vec3 through_stages(vec3 C) {
+vec3 apply_texture_stages(vec3 C) {
     if (STAGE_1_MAP == 0) return C;
     C = stage(STAGE_1_OP, C, READ(STAGE_1_MAP));
     if (STAGE_2_MAP > 0) C = stage(STAGE_2_OP, C, READ(STAGE_2_MAP));
@@ -126,7 +126,7 @@ vec3 through_stages(vec3 C) {
     return max(C, 0.0);
 }
 
-// The triangle's own, on the side that the eye sees. Y runs down the picture.
+// The geometric normal, facing the camera. Screen-space y points down.
 vec3 face_normal() {
     vec3 normal = unit(cross(unit(dFdy(centre_offset_and_u.xyz)), unit(dFdx(centre_offset_and_u.xyz))));
     return MIRRORED ? -normal : normal;
@@ -136,12 +136,12 @@ vec3 smooth_normal() {
     return NORMALS ? unit(normal_and_v.xyz) : face_normal();
 }
 
-// -1 on a back face, whose normal must be flipped to face the eye.
-float seen_side() {
+// Returns -1 on a back face, whose normal must be flipped to face the camera.
+float face_sign() {
     return NORMALS && BACK_FACES && !gl_FrontFacing ? -1.0 : 1.0;
 }
 
-// The normal with the normal map applied, on the side that the eye sees.
+// The normal after normal mapping, flipped on back faces.
 vec3 shading_normal() {
     vec3 normal = smooth_normal();
     if (NORMAL_MAP > 0) {
@@ -149,17 +149,17 @@ vec3 shading_normal() {
         if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
         normal = unit(tangent_frame(normal, NORMAL_MAP) * vec3(bump.xy * material.normal_scale, bump.z));
     }
-    return seen_side() * normal;
+    return face_sign() * normal;
 }
 
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     Visibility visibility = ALL_VISIBLE;
     if (SHADOW_COUNT > 0) {
-        // A sprite turns to the light to cast its shadow, so that caster would cut through the sprite itself.
+        // A sprite faces the light when it casts a shadow, so skip its radius to avoid self-shadowing.
         float thickness = SPRITES ? extra.x : 0.0;
-        visibility = visibility_on_surface(offset, seen_side() * smooth_normal(), to_eye, thickness, gl_FragCoord.xy);
+        visibility = visibility_on_surface(offset, face_sign() * smooth_normal(), to_eye, thickness, gl_FragCoord.xy);
     }
-    // In a tint map the angle to the light is unknown, so glass passes what it does head-on.
+    // In a tint map, glass is evaluated at normal incidence, because the angle to the light is unknown.
     vec3 normal = shading_normal();
     return ShadingPoint(offset, normal, SEEN_BY_LIGHT ? normal : to_eye, visibility);
 }
@@ -172,11 +172,11 @@ vec4 color_texel() {
 
 void alpha_test(float alpha) {
     if (CUT_OUT && alpha < material.alpha_cutoff) discard;
-    if (QUIRK_POINT_SPRITES && IS_BESIDE_SPRITE) discard;
+    if (QUIRK_POINT_SPRITES && IS_OUTSIDE_SPRITE) discard;
 }
 
-// Alpha to coverage, across the one pixel in which alpha crosses the cutoff. The fixed-function
-// kind would need the output's alpha, which must stay 1 in a see-through picture.
+// Alpha to coverage, sharpened to the one pixel in which alpha crosses the cutoff. Fixed-function alpha to coverage
+// would need the output's alpha, which must stay 1 when the background is transparent.
 int samples_above_cutoff(float alpha) {
     float slope = fwidth(alpha);
     float covered = slope > 1e-5 && !alpha_is_unfiltered ? (alpha - material.alpha_cutoff) / slope + 0.5 : step(material.alpha_cutoff, alpha);

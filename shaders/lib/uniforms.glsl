@@ -1,4 +1,4 @@
-// The uniforms that most fragments read. Each is a function so that one quirk can take its place.
+// Accessors for the most used uniforms, so that QUIRK_UNIFORMS_VIA_VARYINGS can replace them with varyings.
 
 #include "lib/material.glsl"
 #include "quirks/uniforms_via_varyings.glsl"

@@ -1,6 +1,6 @@
 // The scene's up axis, which the ground, the environment and height fog follow. See src/scene/axis.rs.
 
-// Turns a vector so that the scene's up becomes +Y.
+// Rotates a vector so that the scene's up axis becomes +Y.
 vec3 to_upright(vec3 v) {
     return UP_AXIS == 0 ? v : UP_AXIS == 1 ? vec3(v.x, v.z, -v.y) : UP_AXIS == 2 ? vec3(-v.y, v.x, v.z)
          : UP_AXIS == 3 ? vec3(v.x, -v.y, -v.z) : UP_AXIS == 4 ? vec3(v.x, -v.z, v.y) : vec3(v.y, -v.x, v.z);

@@ -1,5 +1,5 @@
-// Hands a placed vertex to the rasteriser, for meshes and sprites alike. FULL adds the outputs that
-// most meshes do without.
+// Writes the vertex shader outputs, for both meshes and sprites. FULL adds the optional outputs, which most meshes do
+// not need.
 
 #define MESH_VERTEX
 #if RANKED
@@ -12,20 +12,20 @@
 #include "lib/direct3d9.glsl"
 #include "quirks/centroid_perspective.glsl"
 
-// Outputs take room by the location, so the texture coordinates ride in the spare channels.
+// Each location has a cost, so the texture coordinates are packed into the spare w components.
 layout(location = 0) out vec4 offset_and_u;
 layout(location = 1) out vec4 normal_and_v;
 
 #if MSAA
-// The middle of a pixel may lie outside the triangle, and its centroid never does.
+// With MSAA a pixel's centre may lie outside the triangle, but its centroid never does.
 layout(location = 13) centroid out vec4 centroid_offset_and_u;
 layout(location = 14) centroid out vec4 centroid_normal_and_v;
 #endif
 
 #if FULL
 layout(location = 3) centroid out vec4 vertex_color;
-// A tangent and its sign; on solid glass, that sign times the instance's scale. What is lit at the vertices has its highlight in xyz, and a sprite its frame
-// in w and, if it is lit for each fragment, its radius in x.
+// Usually the tangent, with its sign in w; solid glass multiplies w by the instance's scale. Per-vertex lighting puts
+// the specular colour in xyz. A sprite has its frame in w and, if lit per fragment, its radius in x.
 layout(location = 4) centroid out vec4 extra;
 layout(location = 5) centroid out vec3 second_uv_and_transmittance;
 #endif
@@ -41,8 +41,8 @@ invariant gl_Position;
 
 void emit_vertex(vec3 offset, vec3 normal, vec2 uv) {
     gl_Position = view.clip_from_offset * vec4(offset, 1.0);
-    // A blended surface in the plane of an opaque one is drawn over it. A slope bias does the rest.
-    if (FORM != FORM_OPAQUE) gl_Position.z *= 1.0 + ROUNDING;
+    // Nudge blended surfaces in front of coplanar opaque ones. The pipeline adds a slope-scaled bias.
+    if (FORM != FORM_OPAQUE) gl_Position.z *= 1.0 + DEPTH_EPSILON;
 
     offset_and_u = vec4(offset, uv.x);
     normal_and_v = vec4(NORMALS ? normal : vec3(0.0), uv.y);

@@ -1,17 +1,17 @@
-// How a stored fragment holds its depth, and how near another must be to tie with it.
+// Packs a stored fragment's depth, and the tolerance within which it counts as coplanar with another.
 
 const uint TOLERANCE_MASK = (1u << TOLERANCE_BITS) - 1;
 
-// The share of its depth within which a fragment ties with another: a float's top bits, rounded up.
-uint pack_tolerance(float share) {
-    return min((floatBitsToUint(ROUNDING + share) - floatBitsToUint(ROUNDING) >> TOLERANCE_SHIFT) + 1, TOLERANCE_MASK);
+// Encodes a relative depth tolerance logarithmically, as the top bits of a float, rounded up.
+uint pack_tolerance(float tolerance) {
+    return min((floatBitsToUint(DEPTH_EPSILON + tolerance) - floatBitsToUint(DEPTH_EPSILON) >> TOLERANCE_SHIFT) + 1, TOLERANCE_MASK);
 }
 
 float unpack_tolerance(uint bits) {
-    return uintBitsToFloat(floatBitsToUint(ROUNDING) + (bits << TOLERANCE_SHIFT));
+    return uintBitsToFloat(floatBitsToUint(DEPTH_EPSILON) + (bits << TOLERANCE_SHIFT));
 }
 
-// Positive floats order as their bits do. A depth is below 2, so the top two of those are spare.
+// Packs the depth above its slope's direction. Positive floats sort like their bits; below 2 the top two are 0.
 uint pack_depth(float depth, vec2 slope) {
     float across = slope.x / max(abs(slope.x) + abs(slope.y), 1e-37);
     float quarter_turns = slope.y < 0.0 ? 3.0 + across : 1.0 - across;

@@ -1,4 +1,4 @@
-// The depths of the fragment that is being shaded, as exact transparency tests and orders it.
+// The current fragment's depth values, which exact transparency uses for testing and sorting.
 
 #define TIE_PIXELS (TIE_SUB_PIXELS / 1024.0)
 
@@ -10,8 +10,8 @@ struct FragmentDepth {
 };
 
 #if PER_SAMPLE
-// Vulkan lets gl_FragCoord.z be that of the pixel's centre, and CPU drivers get the perspective of a `sample` input
-// wrong. The centroid is a point of the surface on every driver, and projecting it tells where in the pixel it lies.
+// Vulkan allows gl_FragCoord.z to be the pixel centre's, and CPU drivers get perspective wrong for `sample` inputs. The
+// centroid is on the surface with every driver, so project it and extrapolate from there to the sample.
 float z_at_sample(vec2 slope) {
     vec3 offset = offset_and_u.xyz;
     vec4 clip = view.clip_from_offset * vec4(offset, 1.0);
@@ -23,10 +23,10 @@ float z_at_sample(vec2 slope) {
 FragmentDepth fragment_depth() {
     float z = gl_FragCoord.z, at_centre = z;
     vec2 slope = vec2(dFdx(z), dFdy(z));
-    // The rasteriser adds this so that a tie passes the depth test. A biased surface has none.
+    // The rasteriser's slope-scaled bias, which lets coplanar surfaces pass the depth test. BIASED disables it.
     float slope_bias = BIASED ? 0.0 : 2.0 * TIE_PIXELS * max(abs(slope.x), abs(slope.y));
 #if PER_SAMPLE
-    z = z_at_sample(slope) * (1.0 + ROUNDING) + slope_bias;
+    z = z_at_sample(slope) * (1.0 + DEPTH_EPSILON) + slope_bias;
     at_centre = z - dot(slope, gl_SamplePosition - 0.5);
 #endif
     float sorted_by = BIASED ? biased_z(z) : max(z - slope_bias, 0.0);

@@ -1,11 +1,11 @@
-// The order of a list's fragments: far to near, and surfaces in one plane as the scene has them.
+// The blending order of a list: back to front, with coplanar surfaces in scene order.
 //
-// The rasteriser gives two surfaces in one plane slightly different depths, and which is nearer
-// changes from pixel to pixel. "Nearly equal" is no order that a sort could use. So a list is sorted
-// by depth alone, and while it is blended, each fragment that ties with the one before takes that
-// one's depth. If any tie was out of order, it is sorted and blended once more.
+// Coplanar surfaces rasterise to slightly different depths, so they z-fight. A comparison with a tolerance is not
+// transitive, so a sort cannot use one. Instead, a list is sorted by exact depth, and during blending each fragment
+// that is coplanar with the previous one is given the same depth. If any of those were out of scene order, the list is
+// sorted and blended once more.
 
-// Depth, then rank, then the link, which no other fragment shares, with the tolerance below it.
+// The sort key: depth, then rank, then the fragment's unique link, with the tolerance in its low bits.
 #define Key uvec3
 const Key LAST = Key(0xffffffffu);
 
@@ -27,40 +27,40 @@ bool precedes(Key a, Key b) {
     return a.x != b.x ? a.x < b.x : is_earlier_in_scene(a, b);
 }
 
-// Surfaces that cross, or meet at a silhouette, are as near to each other, but slope differently.
-bool lie_in_one_plane(Key farther, Key nearer) {
+// Surfaces that intersect, or meet at a silhouette, also have equal depths, so the slopes are compared too.
+bool are_coplanar(Key farther, Key nearer) {
     uvec2 tolerances = uvec2(farther.z, nearer.z) & TOLERANCE_MASK;
-    uint least = min(tolerances.x, tolerances.y);
-    // The slope of a surface that faces the eye is mere rounding, and points anywhere.
-    bool same_direction = least <= 1 || (nearer.x - farther.x + 1) % SLOPE_DIRECTIONS <= TIE_STEPS;
-    bool same_steepness = max(tolerances.x, tolerances.y) - least <= TIE_STEPS;
-    bool same_depth = unpack_depth(farther.x) >= unpack_depth(nearer.x) * (1.0 - unpack_tolerance(least));
+    uint min_tolerance = min(tolerances.x, tolerances.y);
+    // For a surface that faces the camera, the slope's direction is only rounding noise.
+    bool same_direction = min_tolerance <= 1 || (nearer.x - farther.x + 1) % SLOPE_DIRECTIONS <= TIE_STEPS;
+    bool same_steepness = max(tolerances.x, tolerances.y) - min_tolerance <= TIE_STEPS;
+    bool same_depth = unpack_depth(farther.x) >= unpack_depth(nearer.x) * (1.0 - unpack_tolerance(min_tolerance));
     return same_direction && same_steepness && same_depth;
 }
 
-// What blending a sorted list has come to.
-struct Blended {
+// The running state while a sorted list is blended.
+struct BlendState {
     vec4 D;
     Key previous;
-    uint tied_depth; // of the first of the fragments that tie with `previous`
+    uint tied_depth; // the depth of the first fragment that is coplanar with `previous`
     bool out_of_order;
 };
 
-Blended nothing_over(vec4 D) {
-    return Blended(D, Key(0), 0, false);
+BlendState begin_blending(vec4 D) {
+    return BlendState(D, Key(0), 0, false);
 }
 
-void lay_over(inout Blended so_far, Key key) {
+void blend_fragment(inout BlendState blended, Key key) {
     uint link = link_of(key);
     vec4 S = unpack_color(COLOR(link));
-    if (OIT == OIT_OVER) so_far.D = S + (1.0 - S.a) * so_far.D;
-    else so_far.D = blend(KEY(link)[EQUATION], S, so_far.D, unpack_color(CONSTANT(link)));
+    if (OIT == OIT_OVER) blended.D = S + (1.0 - S.a) * blended.D;
+    else blended.D = blend(KEY(link)[EQUATION], S, blended.D, unpack_color(CONSTANT(link)));
 
-    if (lie_in_one_plane(so_far.previous, key)) {
-        so_far.out_of_order = so_far.out_of_order || is_earlier_in_scene(key, so_far.previous);
-        KEY(link)[DEPTH] = so_far.tied_depth;
+    if (are_coplanar(blended.previous, key)) {
+        blended.out_of_order = blended.out_of_order || is_earlier_in_scene(key, blended.previous);
+        KEY(link)[DEPTH] = blended.tied_depth;
     } else {
-        so_far.tied_depth = key.x;
+        blended.tied_depth = key.x;
     }
-    so_far.previous = key;
+    blended.previous = key;
 }

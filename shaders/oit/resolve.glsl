@@ -1,4 +1,4 @@
-// Blends a sample's list of fragments far to near. `resolve_exact`, at the end, is the way in.
+// Sorts and blends a sample's fragment list back to front. The entry point is `resolve_exact`.
 
 #include "oit/lists.glsl"
 #include "oit/order.glsl"
@@ -6,17 +6,17 @@
 
 const int BATCH = 8;
 
-// Each walk of the list picks the next few fragments, in registers. Returns false for a long list.
+// Each traversal insertion-sorts the next BATCH fragments in registers. Returns false if the list is too long.
 bool blend_in_batches(uint head, inout vec4 D) {
-    Blended so_far = nothing_over(D);
+    BlendState blended = begin_blending(D);
     bool is_second_try = false;
     while (head != 0) {
         Key batch[BATCH];
         for (int i = 0; i < BATCH; i++) batch[i] = LAST;
-        uint left = 0;
-        for (uint link = head; link != 0 && left <= SHORT_LIST;) {
+        uint remaining = 0;
+        for (uint link = head; link != 0 && remaining <= SHORT_LIST;) {
             Key key = key_of(link, link);
-            if (precedes(so_far.previous, key)) left++;
+            if (precedes(blended.previous, key)) remaining++;
             else key = LAST;
             for (int i = 0; i < BATCH; i++) {
                 Key held = batch[i];
@@ -25,24 +25,24 @@ bool blend_in_batches(uint head, inout vec4 D) {
                 key = earlier ? held : key;
             }
         }
-        if (left > SHORT_LIST) return false;
+        if (remaining > SHORT_LIST) return false;
 
         while (batch[0].z != LAST.z) {
-            lay_over(so_far, batch[0]);
+            blend_fragment(blended, batch[0]);
             for (int i = 1; i < BATCH; i++) batch[i - 1] = batch[i];
             batch[BATCH - 1] = LAST;
         }
-        if (left > BATCH) continue;
-        if (!so_far.out_of_order || is_second_try) break;
-        so_far = nothing_over(D);
+        if (remaining > BATCH) continue;
+        if (!blended.out_of_order || is_second_try) break;
+        blended = begin_blending(D);
         is_second_try = true;
     }
-    D = so_far.D;
+    D = blended.D;
     return true;
 }
 
 vec4 resolve_exact(vec4 D, int sample_index) {
-    // GPUs shade in squares of four, and one that helps from outside the tile has no list to read.
+    // A helper invocation in a 2x2 quad may lie outside the tile, where it has no list.
     if (gl_HelperInvocation) return D;
     uint list = list_of(pushed.tile, sample_index), head = heads[list];
     if (head == 0) return D;

@@ -1,6 +1,6 @@
 #version 450
-// The environment, or the background behind height fog, volumes and lit fog: a surface at the distance `far`.
-// Or a backdrop, which has depths of its own. LAYERS and EXPLAIN draw it for the passes of those names.
+// Draws the background colour or the skybox, fogged as a surface at the distance `far`. BACKDROP draws a photograph
+// with its own depths instead. LAYERS and EXPLAIN write the outputs of the passes of those names.
 // switches: BACKDROP LAYERS EXPLAIN
 
 #if LAYERS && EXPLAIN
@@ -35,7 +35,7 @@ void main() {
     vec3 offset = ray.origin + ray.distance * ray.direction;
     vec4 S = view.background;
     float z = 0.0;
-    if (SKYBOX) S.rgb = view.environment_scale * in_atlas(in_sharp_level(panorama_uv(ray.direction))).rgb;
+    if (SKYBOX) S.rgb = view.environment_scale * sample_atlas(base_level_texel(panorama_uv(ray.direction))).rgb;
 #if BACKDROP
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     S.rgb = backdrop_color(pixel);

@@ -1,6 +1,6 @@
 #version 450
-// Stores a shaded and fogged fragment for exact transparency. With MSAA it runs for every sample,
-// so that surfaces that cross inside a pixel are ordered for each one.
+// Stores a shaded and fogged fragment in exact transparency's linked lists. With MSAA it runs per sample, so that
+// surfaces that intersect inside a pixel are sorted correctly at each sample.
 // switches: FULL MSAA GLASS
 
 #if MSAA && (GLASS || !FULL)
@@ -13,7 +13,7 @@
 #include "oit/lists.glsl"
 #include "oit/fragment_depth.glsl"
 
-// Without this, a shader that writes storage runs for hidden fragments too.
+// Without this, a shader with side effects also runs for fragments that fail the depth test.
 layout(early_fragment_tests) in;
 
 layout(location = 2) flat in uint rank;
@@ -25,7 +25,7 @@ void main() {
     sample_index = gl_SampleID;
 #endif
 #if FULL
-    // The early test knows nothing of the material's bias, so it is off and this takes its place.
+    // The early depth test cannot include the material's depth bias, so it is disabled and done here instead.
     bool is_hidden = TESTS_OWN_DEPTH && biased_z_of_pixel(depth.at_centre) < opaque_z(sample_index);
 #else
     bool is_hidden = false;
@@ -45,10 +45,9 @@ void main() {
 #endif
     if (QUIRK_SHADES_OUTSIDE_SCISSOR && SAMPLES > 1 && any(lessThan(pixel_in(tile), ivec2(0)))) return;
 
-    uint link = take_room(tile, 1);
+    uint link = allocate_fragments(tile, 1);
     if (link == 0) return;
 
-    // Put it at the head of its sample's list.
     uint next = atomicExchange(heads[list_of(tile, sample_index)], link);
     uint equation = OIT == OIT_ANY_BLEND ? material.equation : 0;
     KEY(link) = uvec4(next << TOLERANCE_BITS | tolerance_of(depth), pack_depth(depth.sorted_by, depth.slope), rank, equation);

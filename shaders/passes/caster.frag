@@ -1,5 +1,5 @@
 #version 450
-// Lets light through the holes of a cut-out. Solid casters need no fragment shader.
+// The alpha test for shadow casters. Casters without one need no fragment shader.
 
 #include "lib/specialization.glsl"
 #include "lib/material.glsl"

@@ -1,5 +1,5 @@
 #version 450
-// Places a vertex in a shadow map. MASKED carries what a cut-out needs to find its holes.
+// Transforms a shadow caster's vertex to the light's clip space. MASKED adds the outputs for the alpha test.
 // switches: MASKED SPRITE DEFORMED
 
 #if SPRITE && DEFORMED

@@ -1,6 +1,6 @@
 #version 450
-// Shades a fragment as the picture's passes do, and lists it with its figures. Nothing is tested or
-// discarded here, so that what loses is listed too. PER_SAMPLE shades as capture.frag does.
+// Shades a fragment as the main passes do, and records its intermediate values. Nothing is tested or discarded, so
+// rejected fragments are recorded too. PER_SAMPLE shades per sample, as capture.frag does.
 // switches: MSAA GLASS PER_SAMPLE
 
 #if PER_SAMPLE && (GLASS || !MSAA)
@@ -23,7 +23,7 @@ void main() {
     BlendSource source = shade(alpha);
     Record record = new_record(RECORD_SURFACE, shaded.surface, shaded.fog, ray_to(offset_and_u.xyz).distance, source.color);
     record.constant = TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant;
-    if (OIT == OIT_WEIGHTED) weigh(source.color, record.distance, record.source, record.constant);
+    if (OIT == OIT_WEIGHTED) weighted_terms(source.color, record.distance, record.source, record.constant);
     record.kept = shaded.kept;
     record.behind = shaded.behind;
     record.rank = rank;

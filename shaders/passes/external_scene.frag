@@ -1,10 +1,10 @@
 #version 450
-// Copies what the caller has drawn into the view's colour and depth, and fogs it. With MSAA it runs for every sample.
+// Copies the caller's colour and depth into the view's attachments, and applies fog. With MSAA it runs per sample.
 // switches: MSAA
 
 #include "lib/view.glsl"
 
-// Where the caller's depth is still the one that it cleared to.
+// True where the caller's depth buffer still holds its clear value.
 bool is_background;
 #define IS_BACKGROUND is_background
 #define IS_AT_FAR is_background
@@ -32,13 +32,13 @@ void main() {
     if (!GAMMA && EXTERNAL_COLOR == EXTERNAL_UNORM) S = decode_srgb(S);
     if (GAMMA && EXTERNAL_COLOR != EXTERNAL_UNORM) S = encode_srgb(saturate(S));
 
-    // Any two projections' z differ only by a shift and a scale.
+    // The caller's z maps to this view's z by an offset and a scale.
     float cleared_z = view.external_depth.x, far_z = view.external_depth.y, scale = view.external_depth.z, precision_of_z = view.external_depth.w;
     float external_z = texelFetch(external_depth, ivec2(gl_FragCoord.xy), SAMPLE_OR_LEVEL).r;
     float z = saturate((external_z - far_z) * scale);
     is_background = external_z == cleared_z;
-    // What lies in the plane of the caller's surface is drawn over it.
-    gl_FragDepth = max(z * (1.0 - ROUNDING) - precision_of_z, 0.0);
+    // Push the depth back slightly, so that coplanar surfaces are drawn over the caller's.
+    gl_FragDepth = max(z * (1.0 - DEPTH_EPSILON) - precision_of_z, 0.0);
 
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
     if (!is_background) ray.distance = linear_depth(z) / dot(ray.direction, view.forward);

@@ -1,6 +1,6 @@
 #version 450
-// Follows one ray of one light through one shaped volume. Each slice gets the mean of the density's
-// factor from the light up to there, and over the whole way.
+// Builds the volumes' deep shadow maps. Each invocation marches one light ray through one volume. A slice stores the
+// mean density factor from the entry point to that slice, and the mean over the whole path.
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -11,7 +11,7 @@
 layout(local_size_x = GRID_GROUP, local_size_y = GRID_GROUP) in;
 layout(set = SET_PASS, binding = PASS_GRID, rgba16f) uniform restrict writeonly image3D shadows;
 
-#define TILES_A_VOLUME (LIGHT_COUNT + (ENVIRONMENT ? 1 : 0))
+#define TILES_PER_VOLUME (LIGHT_COUNT + (ENVIRONMENT ? 1 : 0))
 
 void main() {
     KEEP_UNIFORMS_UNINLINED;
@@ -21,11 +21,11 @@ void main() {
     int tile = int(in_tiles.x) + int(in_tiles.y) * int(view.tiles_across), owner = -1;
     for (int i = 0; i < VOLUME_COUNT; i++) {
         int first = view.volumes[i].first_tile;
-        if (first >= 0 && first <= tile && tile < first + TILES_A_VOLUME) owner = i;
+        if (first >= 0 && first <= tile && tile < first + TILES_PER_VOLUME) owner = i;
     }
     if (any(greaterThanEqual(texel, size.xy))) return;
     if (owner < 0) {
-        // A filter may touch a spare tile, so it must not hold a NaN.
+        // Filtering may read an unused tile, so it must not contain NaNs.
         for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) imageStore(shadows, ivec3(texel, slice), vec4(0.0));
         return;
     }
@@ -33,28 +33,28 @@ void main() {
     Volume volume = view.volumes[owner];
     TileFrame frame = tile_frame(volume.volume_from_offset, volume.is_box != 0, tile - volume.first_tile);
     Ray ray = ray_of_column(frame, 2.0 * fract(in_tiles) - 1.0);
-    vec2 span = crossings_of_shape(ray, volume.is_box != 0);
-    // A ray that misses is still filtered with those that do not, so it takes the density beside it.
+    vec2 span = intersect_shape(ray, volume.is_box != 0);
+    // A ray that misses is still filtered with rays that hit, so it samples the density at its closest approach.
     if (span.y <= span.x) span = vec2(closest_approach(ray));
     span = max(span, 0.0);
 
-    // The matrix's rows are at right angles, which makes its inverse short.
+    // The matrix's rows are orthogonal, so its inverse is a scaled transpose.
     mat3 offset_from_volume = mat3(volume.volume_from_offset);
     for (int i = 0; i < 3; i++) offset_from_volume[i] /= max(dot(offset_from_volume[i], offset_from_volume[i]), 1e-30);
     vec3 eye = vec4(0.0, 0.0, 0.0, 1.0) * volume.volume_from_offset;
 
     float slice_length = (span.y - span.x) / (size.z - 1.0);
-    int steps_a_slice = clamp(int(ceil(slice_length / cell_length(volume, ray) - 0.5)), 1, 16);
-    float stride = slice_length / steps_a_slice;
+    int steps_per_slice = clamp(int(ceil(slice_length / cell_length(volume, ray) - 0.5)), 1, 16);
+    float step_size = slice_length / steps_per_slice;
     // Samples lie a step apart along the ray, and a texel apart across it.
     vec2 texel_size = 4.0 * view.tile_inset * frame.extent * (frame.is_local ? 0.5 * (span.x + span.y) : 1.0);
-    mat3 apart = offset_from_volume * mat3(texel_size.x * frame.axes[0], texel_size.y * frame.axes[1], stride * ray.direction);
+    mat3 apart = offset_from_volume * mat3(texel_size.x * frame.axes[0], texel_size.y * frame.axes[1], step_size * ray.direction);
     float spacing = max(max(length(apart[0]), length(apart[1])), length(apart[2]));
     float sums[FOG_SHADOW_SLICES], sum = 0.0;
-    for (int step = 0; step < (FOG_SHADOW_SLICES - 1) * steps_a_slice; step++) {
-        vec3 place = ray.origin + (span.x + (step + 0.5) * stride) * ray.direction;
-        sum += density_at(volume, place, offset_from_volume * (place - eye), spacing).factor / steps_a_slice;
-        sums[int((step + 0.5) / steps_a_slice) + 1] = sum;
+    for (int step = 0; step < (FOG_SHADOW_SLICES - 1) * steps_per_slice; step++) {
+        vec3 position = ray.origin + (span.x + (step + 0.5) * step_size) * ray.direction;
+        sum += density_at(volume, position, offset_from_volume * (position - eye), spacing).factor / steps_per_slice;
+        sums[int((step + 0.5) / steps_per_slice) + 1] = sum;
     }
     for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) {
         int upto = max(slice, 1);

@@ -1,5 +1,5 @@
 #version 450
-// A shadow catcher: black, with the share of its light that is blocked as its alpha.
+// A shadow catcher: a black plane whose alpha is the fraction of its incident light that is occluded.
 // switches: EXPLAIN
 
 #include "lib/view.glsl"
@@ -27,20 +27,20 @@ void main() {
     peel(gl_FragCoord.z);
 #endif
 
-    float all = view.ambient_luminance, blocked = 0.0;
+    float total = view.ambient_luminance, blocked = 0.0;
     if (ENVIRONMENT) {
         vec3 light = irradiance(UP);
-        all += luminance(light);
-        blocked += luminance(light * (1.0 - occlusion_at(offset, UP, true, OPEN).diffuse));
+        total += luminance(light);
+        blocked += luminance(light * (1.0 - occlusion_at(offset, UP, true, UNOCCLUDED).diffuse));
     }
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 l;
         float unblocked = attenuation(i, offset, l);
         vec3 light = light_color(i) * max(height_of(l), 0.0);
-        all += luminance(light) * unblocked;
+        total += luminance(light) * unblocked;
         blocked += luminance(light * (unblocked - incident(i, offset, visibility, l)));
     }
-    float a = view.ground_opacity * saturate(blocked / max(all, 1e-30));
+    float a = view.ground_opacity * saturate(blocked / max(total, 1e-30));
     Fog fog = fog_along(ray_to(offset), offset);
     vec4 source = a * vec4(fog.L, 1.0);
 #if EXPLAIN

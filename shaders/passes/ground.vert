@@ -1,6 +1,6 @@
 #version 450
-// The ground, as one triangle over the whole picture. A plane's z is linear in the picture, so
-// clipping at the far plane ends it at the horizon.
+// Draws the ground plane as a full-screen triangle. A plane's z is linear in screen space, so clipping against the far
+// plane ends it at the horizon.
 
 #include "lib/view.glsl"
 

@@ -1,6 +1,6 @@
 #version 450
-// Writes the data layers of a surface that is opaque, glass, or at least half covering. It has one sample,
-// so MSAA only says how to read the opaque depth.
+// Writes the data layers (AOVs) of a surface that is opaque, glass, or has an alpha of at least 0.5. The pass is
+// single-sampled; MSAA only selects the sampler type of the opaque depth.
 // switches: MSAA
 
 #define FULL 1

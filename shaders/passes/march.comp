@@ -1,8 +1,8 @@
 #version 450
-// Marches one column of froxels through fog that has no closed form. Each froxel gets the light that is
-// scattered toward the eye up to there. With SHAPED it gets T too, and otherwise 1 - T.
+// Ray marches one froxel column through fog that has no closed form. Each froxel stores the in-scattering between the
+// camera and itself. Its alpha is the transmittance T with SHAPED, and 1 - T otherwise.
 //
-// No step is jittered and no earlier frame is used. Steps follow what each medium holds instead.
+// There is no jitter and no temporal accumulation. Instead, the step size adapts to each medium.
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -14,33 +14,33 @@
 #include "lib/panorama.glsl"
 #include "lib/strides.glsl"
 
-// The environment's light, blurred by the phase function, with its first column again after its last.
+// The environment convolved with the phase function. Its first column is repeated at the end, for wrapping.
 #define scattered_environment inputs[1]
 
-// Below this T, the rest of the way is left out.
-const float OPAQUE = 5e-4;
+// Marching ends early below this transmittance.
+const float MIN_TRANSMITTANCE = 5e-4;
 
 Ray ray;
-// Where a column takes its shadows from, and up to which distance. Past its own wall that is the neighbour
-// that sees furthest, as in shafts.comp.
-Ray seen;
+// The ray along which shadows are sampled. Beyond the column's own opaque surface, this becomes the ray of the
+// neighbour with the farthest surface, as in shafts.comp.
+Ray shadow_ray;
 Visibility visible_at_near;
-float turn = 0.0;
+float rotation = 0.0;
 vec3 from_environment = vec3(0.0);
 
 Visibility visible_at(float distance) {
-    turn = fract(turn + 0.618034);
-    return visibility_in_air(seen.origin + min(distance, seen.distance) * seen.direction, turn);
+    rotation = fract(rotation + 0.618034);
+    return visibility_in_medium(shadow_ray.origin + min(distance, shadow_ray.distance) * shadow_ray.direction, rotation);
 }
 
-// The mean from `near` to `far`. Ripples would show if a shadow's edge counted as a whole step or none.
+// Returns the mean visibility over a step. Substeps at shadow edges prevent banding.
 Visibility mean_visibility(float near, float far) {
     const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4;
     Visibility at_far, sum = Visibility(0.0);
-    // A lamp's beams start narrow, and could lie between the two ends unnoticed. So could any, in a wide volume.
+    // A narrow shaft could fall between the step's ends, near a local light or in a long step through a volume.
     bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * footprint(far);
     int steps = LOCAL_LIGHTS || is_long ? FINE_STEPS : 1;
-    // The ray's very start takes a turn of this loop too, since a second copy of the lookup would spill registers.
+    // Iteration -1 samples the ray's origin, because a second inlined copy of the lookup would spill registers.
     [[dont_unroll]] for (int step = near == 0.0 ? -1 : 0; step < steps; step++) {
         Visibility visible = visible_at(step < 0 ? near : mix(far, near, float(step) / steps));
         if (step < 0) visible_at_near = visible;
@@ -54,25 +54,25 @@ Visibility mean_visibility(float near, float far) {
     return sum / steps;
 }
 
-// The light that fog at `distance` turns toward the eye, for each share of the light from behind that it stops.
+// Returns the radiance scattered toward the camera at `distance`, per unit of opacity (single scattering).
 vec3 scattered_at(float distance, Visibility visibility) {
     vec3 point = ray.origin + distance * ray.direction, sum = from_environment;
     if (ENVIRONMENT && SELF_SHADOW) sum *= sky_shadow(point);
     for (int i = 0; i < LIGHT_COUNT; i++) {
         if (!is_marched(i)) continue;
-        vec3 toward, light = light_color(i) * incident(i, point, visibility, toward);
-        // A halo's core is no finer than a column, or it would flicker as the lamp moves between them.
+        vec3 to_light, light = light_color(i) * incident(i, point, visibility, to_light);
+        // Soften the 1 / r^2 peak to a column's width, or it would flicker as the light moves between columns.
         if (is_local(i)) {
-            vec3 to_lamp = view.lights[i].position - point;
-            light /= 1.0 + 0.16 * footprint(distance) * footprint(distance) / max(dot(to_lamp, to_lamp), 1e-26);
+            vec3 light_vector = view.lights[i].position - point;
+            light /= 1.0 + 0.16 * footprint(distance) * footprint(distance) / max(dot(light_vector, light_vector), 1e-26);
         }
-        sum += light * phase_HG(dot(ray.direction, toward));
+        sum += light * phase_HG(dot(ray.direction, to_light));
     }
     return view.scatter * sum;
 }
 
-vec4 stored(vec3 L, float T) {
-    return vec4(min(L, 65504.0), SHAPED ? saturate((T - OPAQUE) / (1.0 - OPAQUE)) : 1.0 - T);
+vec4 froxel_value(vec3 L, float T) {
+    return vec4(min(L, 65504.0), SHAPED ? saturate((T - MIN_TRANSMITTANCE) / (1.0 - MIN_TRANSMITTANCE)) : 1.0 - T);
 }
 
 void main() {
@@ -90,19 +90,19 @@ void main() {
     visible_at_near = ALL_VISIBLE;
     if (SCATTER && SHADOW_COUNT > 0) {
         ivec2 furthest = deepest_around(column, 2);
-        seen = ray_of(column);
-        seen.distance = max(end_of(column), 0.0);
+        shadow_ray = ray_of(column);
+        shadow_ray.distance = max(end_of(column), 0.0);
         deepest = ray_of(furthest);
-        deepest.distance = max(seen.distance, end_of(furthest));
-        wall = seen.distance / SHORT_OF_WALL;
-        // Pixels only take the light's mean from here, which the way that they see gives best.
-        if (!SHAPED) end = min(end, deepest.distance / SHORT_OF_WALL);
+        deepest.distance = max(shadow_ray.distance, end_of(furthest));
+        wall = shadow_ray.distance / WALL_MARGIN;
+        // Without SHAPED, pixels use only the mean in-scattering, so average it over the visible part of the ray.
+        if (!SHAPED) end = min(end, deepest.distance / WALL_MARGIN);
     }
     if (SCATTER && ENVIRONMENT) {
         vec2 uv = panorama_uv(ray.direction);
         float width = textureSize(scattered_environment, 0).x;
         uv.x = (0.5 + uv.x * (width - 1.0)) / width;
-        // An environment of 1 is as bright as lights of 4, from all round.
+        // A uniform environment of 1 scatters as much as lights whose intensities sum to 4.
         from_environment = 4.0 * view.environment_light * textureLod(scattered_environment, uv, 0.0).rgb;
     }
 
@@ -110,32 +110,32 @@ void main() {
     float T = 1.0, near = 0.0, slice_at_near = 0.0;
     ivec3 at_background = ivec3(column, size.z - 1);
     int slice = 0;
-    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > OPAQUE; steps_left--) {
+    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > MIN_TRANSMITTANCE; steps_left--) {
         Step step = next_step(ray, near, near < background ? min(background, end) : end, steps_left);
-        float stopped = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
+        float opacity = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
                                                        : 1.0 - exp(-step.optical_depth));
         vec3 light = SHAPED ? step.color : vec3(0.0);
         if (SCATTER) {
             Visibility visibility = SHADOW_COUNT > 0 ? mean_visibility(near, step.far) : ALL_VISIBLE;
-            if (stopped > 0.0) light += scattered_at(step.middle, visibility);
+            if (opacity > 0.0) light += scattered_at(step.middle, visibility);
         }
-        vec4 at_near = stored(L, T);
+        vec4 at_near = froxel_value(L, T);
         if (near <= background && background < step.far) imageStore(froxels, at_background, at_near);
-        L += stopped * light;
-        T -= stopped;
-        // The wall's own pixels read the next slice too, which must not hold the light beyond it.
+        L += opacity * light;
+        T -= opacity;
+        // Pixels on the surface also filter the next slice, so it must not include light from behind the surface.
         if (near < wall) slice_past_wall = ceil(step.slice);
         near = step.far;
-        if (near >= wall && (step.slice >= slice_past_wall || near >= view.froxel_reach)) seen = deepest;
+        if (near >= wall && (step.slice >= slice_past_wall || near >= view.froxel_reach)) shadow_ray = deepest;
 
-        // No surface lies beyond the reach, so the slices that are left end there.
+        // No surface lies beyond `froxel_reach`, so all remaining slices end there.
         float slice_at_far = step.slice, last = near < view.froxel_reach ? min(slice_at_far, size.z - 2.0) : size.z - 2.0;
         for (; slice <= last; slice++) {
-            float share = saturate((slice - slice_at_near) / max(slice_at_far - slice_at_near, 1e-6));
-            imageStore(froxels, ivec3(column, slice), mix(at_near, stored(L, T), share));
+            float fraction = saturate((slice - slice_at_near) / max(slice_at_far - slice_at_near, 1e-6));
+            imageStore(froxels, ivec3(column, slice), mix(at_near, froxel_value(L, T), fraction));
         }
         slice_at_near = slice_at_far;
     }
-    for (; slice < size.z - 1; slice++) imageStore(froxels, ivec3(column, slice), stored(L, T));
-    if (near <= background) imageStore(froxels, at_background, stored(L, T));
+    for (; slice < size.z - 1; slice++) imageStore(froxels, ivec3(column, slice), froxel_value(L, T));
+    if (near <= background) imageStore(froxels, at_background, froxel_value(L, T));
 }

@@ -1,7 +1,7 @@
 #version 450
-// Places a vertex of a mesh. FULL adds the attributes that most meshes do without, and RANKED the
-// order that exact transparency breaks ties by. GLASS hands on the way back to the mesh's space.
-// DEFORMED has joints or morph targets.
+// The vertex shader for meshes. FULL adds the optional attributes, and RANKED the scene order with which exact
+// transparency breaks depth ties. GLASS outputs the transform back to object space. DEFORMED adds skinning and morph
+// targets.
 // switches: FULL MSAA RANKED GLASS DEFORMED
 
 #if !FULL && (GLASS || DEFORMED || (MSAA && RANKED))
@@ -15,7 +15,7 @@
 #include "lib/deformation.glsl"
 #endif
 
-layout(location = 0) in mat3x4 offset_from_mesh; // three rows, for each instance
+layout(location = 0) in mat3x4 offset_from_mesh; // per instance, stored as three rows
 layout(location = 4) in vec3 stored_position;
 layout(location = 5) in vec3 stored_normal;
 layout(location = 6) in vec2 stored_uv;
@@ -24,11 +24,11 @@ layout(location = 6) in vec2 stored_uv;
 layout(location = 7) in vec2 stored_second_uv;
 layout(location = 8) in vec4 stored_color;
 layout(location = 9) in vec4 stored_tangent;
-layout(location = 10) in vec4 tint; // for each instance
+layout(location = 10) in vec4 tint; // per instance
 #endif
 
 #if RANKED
-layout(location = 3) in uint instance_rank; // its place in the scene; the vertex index goes in the low bits
+layout(location = 3) in uint instance_rank; // the scene order; the vertex index goes in the low bits
 #endif
 
 #if GLASS
@@ -46,10 +46,10 @@ void main() {
 #endif
     vec3 offset = vec4(vertex.position, 1.0) * offset_from_mesh;
 
-    // The cofactors are the inverse transpose times the determinant, and exist at zero scale too.
+    // The cofactor matrix is the inverse transpose times the determinant, and exists even at zero scale.
     vec3 x = offset_from_mesh[0].xyz, y = offset_from_mesh[1].xyz, z = offset_from_mesh[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
-    // They go with the square of the scale, which a normal's length could not be squared with.
+    // Cofactors grow with the scale squared. Rescale them, or a normal's squared length could leave float range.
     cofactors *= 1.0 / max(max3(max(max(abs(cofactors[0]), abs(cofactors[1])), abs(cofactors[2]))), 1e-37);
     float mirroring = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
     vec3 world_normal = mirroring * (vertex.normal * cofactors);
@@ -62,7 +62,7 @@ void main() {
     if (TINTED) own_color *= tint;
     vec4 world_tangent = vec4(vec4(vertex.tangent.xyz, 0.0) * offset_from_mesh, vertex.tangent.w * mirroring);
     if (SOLID) {
-        // How much the instance stretches a length along the ray.
+        // The instance's scale factor along the view ray.
         vec3 direction = SEEN_BY_LIGHT ? view.forward : ray_to(offset).direction;
         float scale = abs(dot(x, cofactors[0])) / max(length(cofactors * direction), 1e-30);
         world_tangent.w = world_tangent.w < 0.0 ? -scale : scale;
@@ -75,7 +75,7 @@ void main() {
     for (int i = 0; i < 3; i++) mesh_from_offset[i] = vec4(rows[i], -dot(rows[i], translation));
 #endif
 #if RANKED
-    // A flat output comes from a triangle's first vertex, and these grow from one triangle to the next.
+    // A flat output comes from the provoking (first) vertex, whose index increases from triangle to triangle.
     rank = instance_rank | min(uint(gl_VertexIndex), pushed.vertex_rank_mask);
 #endif
 }

@@ -1,7 +1,7 @@
 #version 450
-// One round of a small path tracer. It finds no colour, only the share of the environment's light that
-// reaches each pixel's surface. A ratio of two sums over the same rays has no noise where nothing
-// is in the way (Heitz, Hill and McGuire 2018), and the shading stays as sharp as it was.
+// One round of a small path tracer, which estimates only the fraction of the environment light that reaches each
+// pixel's surface. This ratio estimator (Heitz, Hill and McGuire 2018) divides two sums over the same rays, so it has
+// no noise where nothing is occluded, and the shading keeps its detail.
 
 #extension GL_EXT_control_flow_attributes : require
 
@@ -12,63 +12,64 @@
 
 layout(local_size_x = TRACE_GROUP * TRACE_GROUP) in;
 
-// A path starts toward a bright part of the map, by Lambert's lobe, or by GGX's.
-const int BY_LIGHT = 0, BY_COSINE = 1, BY_GGX = 2, WAYS = 3;
+// The sampling strategies for a path's first direction: the environment's luminance, the cosine lobe, and GGX.
+const int SAMPLE_LIGHT = 0, SAMPLE_COSINE = 1, SAMPLE_GGX = 2, STRATEGIES = 3;
 const int MAX_BOUNCES = 2;
 
-// Roberts's R2 sequence: any run of it covers the square evenly.
-vec2 even_point(uint index) {
+// Roberts's R2 low-discrepancy sequence. Any run of consecutive points covers the unit square evenly.
+vec2 r2_sequence(uint index) {
     return vec2(uvec2(index * 3242174889u, index * 2447445413u) + 0x80000000u >> 8) / 16777216.0;
 }
 
-vec3 toward_light(uint index) {
+vec3 sample_environment(uint index) {
     index %= TABLE_SIDE * TABLE_SIDE;
     vec3 direction = texelFetch(environment, ivec2(ATLAS_LIGHTS_X + index % TABLE_SIDE, index / TABLE_SIDE), 0).xyz;
-    vec2 turn = view.environment_rotation;
-    return from_upright(normalize(vec3(turn.x * direction.x + turn.y * direction.z, direction.y, turn.x * direction.z - turn.y * direction.x)));
+    vec2 rotation = view.environment_rotation;
+    return from_upright(normalize(vec3(rotation.x * direction.x + rotation.y * direction.z, direction.y,
+                                       rotation.x * direction.z - rotation.y * direction.x)));
 }
 
-// At `sine2`, the squared sine of its angle from `axis`, and so much of a `turn` about it.
-vec3 around(vec3 axis, float sine2, float turn) {
+// Returns the direction whose angle to `axis` has the squared sine `sine2`, at `azimuth` turns around it.
+vec3 direction_around(vec3 axis, float sine2, float azimuth) {
     vec3 tangent = perpendicular(axis);
-    vec2 aside = sqrt(sine2) * vec2(cos(2.0 * PI * turn), sin(2.0 * PI * turn));
-    return aside.x * tangent + aside.y * cross(axis, tangent) + sqrt(1.0 - sine2) * axis;
+    vec2 lateral = sqrt(sine2) * vec2(cos(2.0 * PI * azimuth), sin(2.0 * PI * azimuth));
+    return lateral.x * tangent + lateral.y * cross(axis, tangent) + sqrt(1.0 - sine2) * axis;
 }
 
-// The light from `direction`; and in w, the density with which `toward_light` picks it.
-vec4 light_from(vec3 direction) {
-    vec3 light = in_atlas(in_sharp_level(panorama_uv(direction))).rgb;
+// Returns the environment's radiance from `direction`, and in w the pdf of `sample_environment`.
+vec4 environment_and_pdf(vec3 direction) {
+    vec3 light = sample_atlas(base_level_texel(panorama_uv(direction))).rgb;
     return vec4(light * view.environment_light, luminance(light) * view.inverse_environment_power);
 }
 
-// A microfacet's normal, as dense as GGX has them.
-vec3 ggx_normal(vec3 normal, float alpha2, vec2 point) {
-    return around(normal, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x);
+// Samples a microfacet normal from the GGX distribution.
+vec3 sample_ggx(vec3 normal, float alpha2, vec2 point) {
+    return direction_around(normal, alpha2 * point.y / (1.0 + (alpha2 - 1.0) * point.y), point.x);
 }
 
-// The light that comes back along a ray, which would see `light` if nothing were in its way. A surface that
-// it meets is taken to be plain metal or else matt. There is one call of `trace`, which takes many registers.
-vec3 follow(vec3 origin, vec3 direction, vec3 light, int max_bounces, float clearance, uint index, out bool is_direct) {
-    vec3 weight = vec3(1.0);
+// Returns the radiance arriving along a ray, which is `light` if the ray is unoccluded. Surfaces that it hits are
+// treated as smooth metal or as Lambertian. `trace` is called only once, because it needs many registers.
+vec3 trace_path(vec3 origin, vec3 direction, vec3 light, int max_bounces, float ray_offset, uint index, out bool is_direct) {
+    vec3 throughput = vec3(1.0);
     [[dont_unroll]] for (int bounce = 0;; bounce++) {
-        Blocked blocked = trace(origin, direction);
+        SceneHit hit = trace(origin, direction);
         is_direct = bounce == 0;
-        if (!blocked.hits) return weight * blocked.through * light;
-        if (bounce == max_bounces || !may_trace_on()) break;
+        if (!hit.hits) return throughput * hit.transmittance * light;
+        if (bounce == max_bounces || !within_budget()) break;
 
-        origin += blocked.distance * direction + clearance * blocked.normal;
+        origin += hit.distance * direction + ray_offset * hit.normal;
         index = index * 747796405u + 2891336453u;
-        vec2 point = even_point(index >> 16);
-        // A rough metal would find a sun too seldom, and then sparkle.
-        bool mirrors = blocked.metal_roughness >= 0.0 && blocked.metal_roughness < 0.4;
-        direction = mirrors ? reflect(direction, ggx_normal(blocked.normal, pow(blocked.metal_roughness + 0.01, 4.0), point))
-                  : index >> 31 == 0 ? toward_light(index >> 16) : around(blocked.normal, point.x, point.y);
+        vec2 point = r2_sequence(index >> 16);
+        // Rough metals count as diffuse, because GGX sampling would rarely hit the sun, and cause fireflies.
+        bool is_mirror = hit.metal_roughness >= 0.0 && hit.metal_roughness < 0.4;
+        direction = is_mirror ? reflect(direction, sample_ggx(hit.normal, pow(hit.metal_roughness + 0.01, 4.0), point))
+                  : index >> 31 == 0 ? sample_environment(index >> 16) : direction_around(hit.normal, point.x, point.y);
 
-        vec4 next = light_from(direction);
-        float lambert = dot(blocked.normal, direction) / PI;
+        vec4 next = environment_and_pdf(direction);
+        float lambert = dot(hit.normal, direction) / PI;
         if (lambert <= 0.0) break;
-        // Caustics are too rare for so few rays, so a mirror's sun is dimmed.
-        weight *= blocked.albedo * (mirrors ? 1.0 / max(next.w, 1.0) : lambert / (0.5 * (lambert + next.w)));
+        // There are too few rays to resolve caustics, so bright lights seen in a mirror are clamped.
+        throughput *= hit.albedo * (is_mirror ? 1.0 / max(next.w, 1.0) : lambert / (0.5 * (lambert + next.w)));
         light = next.rgb;
     }
     return vec3(0.0);
@@ -76,43 +77,43 @@ vec3 follow(vec3 origin, vec3 direction, vec3 light, int max_bounces, float clea
 
 void main() {
     KEEP_UNIFORMS_UNINLINED;
-    // A workgroup's pixels share a place in the pattern, so its rays run side by side.
+    // All pixels of a workgroup have the same position in the pattern, so their rays are coherent.
     uint thread = gl_LocalInvocationIndex;
     ivec2 in_group = ivec2(thread % 4 + thread / 32 * 4, thread / 4 % TRACE_GROUP), group = ivec2(gl_WorkGroupID.xy);
     ivec2 phase = group % PATTERN, pixel = (group / PATTERN * TRACE_GROUP + in_group) * PATTERN + phase;
     if (any(greaterThanEqual(pixel, textureSize(SURFACES, 0)))) return;
-    Start start = start_at(pixel);
-    if (!start.exists) return;
+    SurfacePoint surface = surface_point_at(pixel);
+    if (!surface.exists) return;
 
-    vec3 n = start.normal, v = -ray_to(start.offset).direction;
-    float alpha2 = pow(max(start.roughness, 0.06), 4.0), NoV = max(dot(n, v), 1e-3);
-    float clearance = 0.25 * pixel_size(dot(start.offset, view.forward)) + 1e-5 * length(start.offset);
-    vec3 origin = start.offset + clearance * start.face_normal;
+    vec3 n = surface.normal, v = -ray_to(surface.offset).direction;
+    float alpha2 = pow(max(surface.roughness, 0.06), 4.0), NoV = max(dot(n, v), 1e-3);
+    float ray_offset = 0.25 * pixel_size(dot(surface.offset, view.forward)) + 1e-5 * length(surface.offset);
+    vec3 origin = surface.offset + ray_offset * surface.face_normal;
 
     Sums sum = Sums(vec4(0.0), vec4(0.0), vec4(0.0));
     if (this_round.number > 0) sum = sums_at(pixel);
     uint index = (this_round.number * PATTERN + phase.y) * PATTERN + phase.x;
-    vec2 point = even_point(index);
-    [[dont_unroll]] for (int way = 0; way < WAYS && may_trace_on(); way++) {
-        vec3 l = way == BY_LIGHT ? toward_light(index)
-               : way == BY_COSINE ? around(n, point.x, point.y)
-               : reflect(-v, ggx_normal(n, alpha2, point));
+    vec2 point = r2_sequence(index);
+    [[dont_unroll]] for (int strategy = 0; strategy < STRATEGIES && within_budget(); strategy++) {
+        vec3 l = strategy == SAMPLE_LIGHT ? sample_environment(index)
+               : strategy == SAMPLE_COSINE ? direction_around(n, point.x, point.y)
+               : reflect(-v, sample_ggx(n, alpha2, point));
         float NoL = dot(n, l);
         if (NoL <= 0.0) continue;
 
         // Multiple importance sampling, by the balance heuristic (Veach and Guibas 1995).
-        vec4 light = light_from(l);
+        vec4 light = environment_and_pdf(l);
         vec3 h = unit(l + v);
         float D = D_GGX(saturate(dot(n, h)), alpha2) / PI;
-        float density = light.w + NoL / PI + D * saturate(dot(n, h)) / max(4.0 * dot(v, h), 1e-6);
-        float diffuse = NoL / density, specular = D * V_SmithGGX(NoV, NoL, alpha2) * NoL / density;
+        float pdf = light.w + NoL / PI + D * saturate(dot(n, h)) / max(4.0 * dot(v, h), 1e-6);
+        float diffuse = NoL / pdf, specular = D * V_SmithGGX(NoV, NoL, alpha2) * NoL / pdf;
 
-        // A ray that a smooth or bumped normal sends into its own face says nothing.
-        if (dot(start.face_normal, l) <= 0.0) continue;
+        // Skip a direction that the shading normal allows but that lies below the geometric surface.
+        if (dot(surface.face_normal, l) <= 0.0) continue;
         sum.unblocked += vec4(diffuse * light.rgb, specular * luminance(light.rgb));
 
         bool is_direct;
-        vec3 found = follow(origin, l, light.rgb, start.is_ground ? 0 : MAX_BOUNCES, clearance, index * WAYS + way, is_direct);
+        vec3 found = trace_path(origin, l, light.rgb, surface.is_ground ? 0 : MAX_BOUNCES, ray_offset, index * STRATEGIES + strategy, is_direct);
         sum.arriving += vec4(diffuse * found, is_direct ? specular * luminance(found) : 0.0);
         sum.reflected += specular * vec4(is_direct ? vec3(0.0) : found, 1.0);
     }

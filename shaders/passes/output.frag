@@ -1,7 +1,7 @@
 #version 450
-// Lays the order-independent layers over the scene, averages the samples, and makes the picture's
-// bytes or a target's texels. LINEAR also writes the `color` layer. PER_SAMPLE keeps the samples
-// apart, for a caller who resolves them.
+// Composites order-independent transparency over the scene, tone-maps, resolves the samples, and encodes the result for
+// the target. LINEAR also writes the linear `color` layer. PER_SAMPLE skips the resolve, for a caller that does its
+// own.
 // switches: MULTISAMPLED EXACT LINEAR PER_SAMPLE
 
 #if PER_SAMPLE && (LINEAR || !MULTISAMPLED)
@@ -27,14 +27,14 @@
 layout(set = SET_PASS, binding = PASS_INPUTS) uniform Attachment inputs[OIT == OIT_WEIGHTED ? 3 : 1];
 #define SCENE inputs[0]
 #define ACCUMULATION inputs[OIT == OIT_WEIGHTED ? 1 : 0]
-#define GLOW_AND_DEPTH inputs[OIT == OIT_WEIGHTED ? 2 : 0]
+#define ADDITIVE_AND_DEPTH inputs[OIT == OIT_WEIGHTED ? 2 : 0]
 
 layout(location = 0) out vec4 pixel;
 #if LINEAR
 layout(location = 1) out vec4 linear_pixel;
 #endif
 
-// The last argument is a sample, or else mip level 0.
+// Without MULTISAMPLED, `index` is 0 and selects the mip level.
 vec4 fetch(Attachment image, int index) {
     // A sum may have overflowed to infinity.
     return clamp(texelFetch(image, ivec2(gl_FragCoord.xy), index), -MAX_HALF_FLOAT, MAX_HALF_FLOAT);
@@ -48,7 +48,7 @@ const int SAMPLES_TAKEN = 1;
 const int SAMPLES_TAKEN = SAMPLES;
 #endif
 
-const bool KEEPS_ALL_LIGHT = (TO_TEXTURE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
+const bool IS_HDR = (TO_TEXTURE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
 
 void main() {
 #if EXACT && PER_SAMPLE
@@ -61,13 +61,13 @@ void main() {
 #if EXACT
         D = resolve_exact(D, i);
 #else
-        if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(GLOW_AND_DEPTH, i));
+        if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(ADDITIVE_AND_DEPTH, i));
 #endif
         D = max(D, 0.0);
-        // Before the mean, or one very bright sample would turn its whole pixel white.
-        vec4 shown = shown_color(D, pushed.exposure, pushed.untoned_background);
-        linear += vec4(D.rgb, SEE_THROUGH ? min(shown.a, 1.0) : 1.0);
-        color += min(shown, KEEPS_ALL_LIGHT ? MAX_HALF_FLOAT : 1.0);
+        // Tone-map before the resolve, or one very bright sample would turn its whole pixel white.
+        vec4 mapped = display_color(D, pushed.exposure, pushed.untoned_background);
+        linear += vec4(D.rgb, SEE_THROUGH ? min(mapped.a, 1.0) : 1.0);
+        color += min(mapped, IS_HDR ? MAX_HALF_FLOAT : 1.0);
     }
     color *= 1.0 / SAMPLES_TAKEN;
 #if LINEAR
@@ -75,11 +75,11 @@ void main() {
 #endif
 
     if (PEELED || EXTERNAL_COLOR == EXTERNAL_FLOAT) {
-        // These are filtered or blended further, so they stay premultiplied.
+        // These targets are filtered or blended later, so they stay premultiplied.
         color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
     } else if (SEE_THROUGH) {
-        // Straight alpha can carry no more light than it covers, so raise it. Rounding it to its
-        // byte first keeps the product right.
+        // Straight alpha cannot represent a colour brighter than its alpha, so raise the alpha to match. Quantise it to
+        // 8 bits before dividing, so that colour times alpha stays correct.
         float alpha = saturate(max(color.a, max3(color.rgb)));
         alpha = max(round(alpha * 255.0), ceil(saturate(max3(color.rgb)) * 255.0 - 0.01)) / 255.0;
         color = alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
@@ -87,10 +87,10 @@ void main() {
         color.a = 1.0;
     }
 
-    // A caller's sRGB or float image takes light. Dither works on encoded values, so it goes there and back.
-    const bool WRITES_LIGHT = EXTERNAL_COLOR >= EXTERNAL_SRGB;
-    if (!GAMMA && !TO_TEXTURE && (DITHER || !WRITES_LIGHT)) color.rgb = encode_srgb(color.rgb);
+    // An external sRGB or float image takes linear values. Dithering needs encoded ones, so encode and then decode.
+    const bool WRITES_LINEAR = EXTERNAL_COLOR >= EXTERNAL_SRGB;
+    if (!GAMMA && !TO_TEXTURE && (DITHER || !WRITES_LINEAR)) color.rgb = encode_srgb(color.rgb);
     if (DITHER) color.rgb += dither(gl_FragCoord.xy);
-    if (WRITES_LIGHT && (GAMMA || DITHER)) color.rgb = decode_srgb(saturate(color.rgb));
+    if (WRITES_LINEAR && (GAMMA || DITHER)) color.rgb = decode_srgb(saturate(color.rgb));
     pixel = color;
 }

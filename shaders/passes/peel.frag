@@ -1,5 +1,5 @@
 #version 450
-// Writes the z of the next layer of glass. Where no more is left, it writes that of the last, negated.
+// Depth peeling: writes the z of the next glass layer or, where none remains, the last layer's z negated.
 // switches: MASKED
 
 #include "lib/specialization.glsl"
@@ -21,6 +21,6 @@ void main() {
     float before = PEELED ? abs(texelFetch(layer_before, ivec2(gl_FragCoord.xy), 0).r) : 0.0;
     bool is_behind = before == 0.0 || z <= before;
     gl_FragDepth = is_behind ? z : 0.0;
-    // A little behind the glass, so that no rounding lets it be drawn behind itself.
+    // Store a depth slightly behind the glass, so that rounding cannot put the glass in its own refraction view.
     layer = is_behind ? max(z * (1.0 - 1.0 / 65536.0) - (TIE_SUB_PIXELS / 512.0) * steepness, 1e-30) : -before;
 }

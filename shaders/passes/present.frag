@@ -1,23 +1,23 @@
 #version 450
-// Copies the picture's bytes to the window. Swapchain images promise no use but as attachments.
+// Copies the rendered image to the swapchain by drawing, since only colour attachment usage is guaranteed there.
 
 #include "lib/specialization.glsl"
 #include "lib/color_space.glsl"
 
 layout(set = SET_PASS, binding = PASS_INPUTS) uniform sampler2D picture;
 layout(push_constant) uniform PresentConstants {
-    ivec2 corner;     // of the picture in the window
-    uint see_through; // it is shown over a chequerboard
+    ivec2 corner;     // the image's origin in the window
+    uint see_through; // whether to composite it over a chequerboard
 } pushed;
 layout(location = 0) out vec4 pixel;
 
 void main() {
-    ivec2 place = ivec2(gl_FragCoord.xy) - pushed.corner;
-    vec4 bytes = texelFetch(picture, place, 0);
+    ivec2 texel = ivec2(gl_FragCoord.xy) - pushed.corner;
+    vec4 bytes = texelFetch(picture, texel, 0);
     if (pushed.see_through != 0) {
-        float square = ((place.x ^ place.y) & 16) == 0 ? 0.6 : 0.4;
+        float square = ((texel.x ^ texel.y) & 16) == 0 ? 0.6 : 0.4;
         bytes.rgb = mix(vec3(square), bytes.rgb, bytes.a);
     }
-    // GAMMA here means that the swapchain stores what it is given. An sRGB one encodes it again.
+    // Here GAMMA means a UNORM swapchain. An sRGB swapchain encodes on write, so the values are decoded first.
     pixel = vec4(GAMMA ? bytes.rgb : decode_srgb(bytes.rgb), 1.0);
 }

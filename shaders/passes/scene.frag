@@ -1,13 +1,13 @@
 #version 450
-// An opaque surface, or one for fixed-function blending. FRAG_DEPTH is a switch because a shader
-// that may write its depth loses the early depth test.
+// Shades an opaque surface, or one that uses fixed-function blending. FRAG_DEPTH is a switch because a shader that may
+// write gl_FragDepth loses the early depth test.
 // switches: FULL MSAA GLASS FRAG_DEPTH DUAL_SOURCE COVERAGE
 
-// Only the commonest pipelines have a plain variant.
+// Only the most common pipelines have a variant without FULL.
 #if !FULL && (FRAG_DEPTH || DUAL_SOURCE || COVERAGE)
 #error never used
 #endif
-// Refracting glass has no bias and no cut-out, and blends only in a refraction view, which has one sample.
+// Refractive glass has no depth bias or alpha to coverage, and blends only in single-sampled refraction views.
 #if GLASS && (FRAG_DEPTH || COVERAGE || (DUAL_SOURCE && MSAA))
 #error never used
 #endif
@@ -38,17 +38,17 @@ void main() {
     peel_test();
 
     color = source.color;
-    // As a 16-bit float holds it, so that a pixel is the same with an output pass and without.
+    // Round to 16-bit float precision, so that the pixel is the same with and without an output pass.
     if (!GAMMA && FORM == FORM_OPAQUE) color.rgb = uintBitsToFloat(floatBitsToUint(color.rgb) + 0x1000u & ~0x1fffu);
     if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
-    // The gamma target is 8 bits deep, so waiting for the output pass would be too late.
+    // The gamma-space target has 8 bits per channel, so dithering must happen here, before quantisation.
     if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_GLOW)) {
         color.rgb += dither(gl_FragCoord.xy);
     }
 #if DUAL_SOURCE
     kept = vec4(source.kept, 0.0);
 #else
-    // Without a second output there is one draw for each channel, and alpha carries its factor.
+    // Without dual-source blending, each channel is drawn separately, with its destination factor in alpha.
     if (TWO_TERMS && CHANNEL < 3) color.a = source.kept[min(CHANNEL, 2)];
 #endif
 }

@@ -1,9 +1,9 @@
 #version 450
-// Marches one column of froxels through the shadow maps, after Wronski's "Volumetric Fog" (2014).
-// Each froxel gets, for each light, the share of the light scattered up to there that was not blocked.
+// Ray marches one froxel column through the shadow maps, after Wronski's "Volumetric Fog" (2014). Each froxel stores,
+// for each light, the unshadowed fraction of the in-scattering between the camera and itself.
 //
-// A pixel mixes the columns around it, which meet a wall sooner or later than it does. So a column
-// takes only air that the eye sees, and never the daylight on the other side.
+// A pixel interpolates neighbouring columns, whose rays may hit a wall at other distances. So a column samples only
+// space that is visible to the camera, which keeps light from leaking in from behind the wall.
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -11,41 +11,41 @@
 #include "lib/shadow.glsl"
 #include "lib/columns.glsl"
 
-// The part of a column that is in view.
-struct Sight {
-    mat4 origins, directions; // its ray in each light's clip space
+// The visible part of a column's ray.
+struct ColumnRay {
+    mat4 origins, directions; // the ray in each light's clip space
     float end;
 };
 
 const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
 vec2 spans[SLOTS];
 Ray ray;
-Sight own, deepest; // of this column, and of the neighbour that sees furthest
+ColumnRay own, deepest; // this column's ray, and that of the neighbour with the farthest surface
 float T = 1.0;
 vec4 scattered = vec4(0.0), unblocked = vec4(0.0), lit_at_near;
 
-Sight sight_of(ivec2 column) {
+ColumnRay column_ray_of(ivec2 column) {
     Ray ray = ray_of(column);
-    Sight sight = Sight(mat4(0.0), mat4(0.0), end_of(column));
+    ColumnRay column_ray = ColumnRay(mat4(0.0), mat4(0.0), end_of(column));
     for (int i = 0; i < SHADOW_COUNT; i++) {
-        sight.origins[i] = view.shadows[i].map_from_offset * vec4(ray.origin, 1.0);
-        sight.directions[i] = view.shadows[i].map_from_offset * vec4(ray.direction, 0.0);
+        column_ray.origins[i] = view.shadows[i].map_from_offset * vec4(ray.origin, 1.0);
+        column_ray.directions[i] = view.shadows[i].map_from_offset * vec4(ray.direction, 0.0);
     }
-    return sight;
+    return column_ray;
 }
 
 vec4 lit_at(float distance) {
     mat4 clips = own.origins + distance * own.directions;
     if (distance > own.end) clips = deepest.origins + distance * deepest.directions;
     vec4 lit = vec4(1.0);
-    if (SHADOW_COUNT > 0) lit.x = shadow_in_air(SHADOW_MAP(0), 0, clips[0]);
-    if (SHADOW_COUNT > 1) lit.y = shadow_in_air(SHADOW_MAP(1), 1, clips[1]);
-    if (SHADOW_COUNT > 2) lit.z = shadow_in_air(SHADOW_MAP(2), 2, clips[2]);
-    if (SHADOW_COUNT > 3) lit.w = shadow_in_air(SHADOW_MAP(3), 3, clips[3]);
+    if (SHADOW_COUNT > 0) lit.x = shadow_bilinear(SHADOW_MAP(0), 0, clips[0]);
+    if (SHADOW_COUNT > 1) lit.y = shadow_bilinear(SHADOW_MAP(1), 1, clips[1]);
+    if (SHADOW_COUNT > 2) lit.z = shadow_bilinear(SHADOW_MAP(2), 2, clips[2]);
+    if (SHADOW_COUNT > 3) lit.w = shadow_bilinear(SHADOW_MAP(3), 3, clips[3]);
     return lit;
 }
 
-// The mean from `near` to `far`. Ripples would show if a shadow's edge counted as a whole step or none.
+// Returns the mean visibility over a step. Substeps at shadow edges prevent banding.
 vec4 mean_lit(float near, float far) {
     const int FINE_STEPS = 8;
     vec4 lit_at_far, sum = vec4(0.0);
@@ -66,16 +66,16 @@ void march(float near, float far) {
     for (int i = 0; i < VOLUME_COUNT; i++) {
         depth += view.volumes[i].density * max(min(far, spans[i].y) - max(near, spans[i].x), 0.0);
     }
-    float stopped = T * (depth < 0.01 ? depth : 1.0 - exp(-depth));
-    T -= stopped;
+    float opacity = T * (depth < 0.01 ? depth : 1.0 - exp(-depth));
+    T -= opacity;
 
     vec3 point = ray.origin + 0.5 * (near + far) * ray.direction;
-    vec4 light = vec4(stopped);
+    vec4 light = vec4(opacity);
     for (int i = 0; i < SHADOW_COUNT; i++) {
-        vec3 toward;
-        if (is_local(i)) light[i] *= attenuation(i, point, toward) * phase_HG(dot(ray.direction, toward));
+        vec3 to_light;
+        if (is_local(i)) light[i] *= attenuation(i, point, to_light) * phase_HG(dot(ray.direction, to_light));
     }
-    // The trace of weight gives a ray that has met no fog or light yet a share to pass on.
+    // A tiny weight keeps the ratio defined before the ray has met any fog or light.
     light += 1e-30;
     scattered += light;
     unblocked += light * mean_lit(near, far);
@@ -89,22 +89,22 @@ void main() {
     ray = ray_of(column);
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
 
-    own = sight_of(column);
-    deepest = sight_of(deepest_around(column, 1));
+    own = column_ray_of(column);
+    deepest = column_ray_of(deepest_around(column, 1));
     float end = max(max(own.end, deepest.end), 0.0);
     lit_at_near = lit_at(0.0);
     scattered = vec4(1e-30);
     unblocked = 1e-30 * lit_at_near;
 
-    // The steps are shared among the slices in view. The last slice takes all the way from the
-    // scene's far side to the background, in steps that grow.
+    // The steps are divided among the visible slices. The last slice spans from the far side of the scene to the
+    // background, in geometrically growing steps.
     const float STEPS = 100.0;
     const int LAST_STEPS = 24;
     int last = size.z - 1;
-    int steps_a_slice = int(ceil(STEPS / max(last * froxel_depth(min(end, view.froxel_reach)), 4.0)));
+    int steps_per_slice = int(ceil(STEPS / max(last * froxel_depth(min(end, view.froxel_reach)), 4.0)));
     float growth = pow(max(end / view.froxel_reach, 1.0), 1.0 / LAST_STEPS), near = 0.0;
     for (int slice = 0; slice <= last; slice++) {
-        int steps = slice < last ? steps_a_slice : LAST_STEPS;
+        int steps = slice < last ? steps_per_slice : LAST_STEPS;
         for (int step = 1; step <= steps && near < end; step++) {
             float far = min(slice < last ? froxel_distance((slice + float(step) / steps) / last) : near * growth, end);
             march(near, far);

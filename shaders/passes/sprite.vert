@@ -1,5 +1,5 @@
 #version 450
-// Places a corner of a sprite or a particle. From there on it is shaded as any mesh is.
+// The vertex shader for sprites and particles, which use the same fragment shaders as meshes.
 // switches: MSAA RANKED
 
 #define FULL 1

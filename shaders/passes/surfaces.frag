@@ -1,5 +1,5 @@
 #version 450
-// Writes what occlusion rays start from: the normals, the roughness and the depth of the nearest surface.
+// Writes the G-buffer from which occlusion rays start: the nearest surface's normals, roughness and depth.
 
 #define FULL 1
 #define MSAA 0
@@ -18,6 +18,6 @@ void main() {
     float alpha = material.color.a * vertex_color.a * READ(COLOR_MAP).a;
     alpha_test(alpha);
     if (FORM != FORM_OPAQUE && alpha < 0.9) discard;
-    // The roughness is stored above 0, which stands for no surface.
+    // The roughness is stored plus 1, so that 0 can mean that there is no surface.
     surface = uvec4(pack_normal(normal), pack_normal(face), floatBitsToUint(vec2(1.0 + roughness, dot(offset, view.forward))));
 }

@@ -11,7 +11,7 @@
 #include "oit/weighted.glsl"
 
 layout(location = 0) out vec4 accumulation;
-layout(location = 1) out vec4 glow_and_depth;
+layout(location = 1) out vec4 additive_and_depth;
 
 void main() {
 #if FRAG_DEPTH
@@ -22,5 +22,5 @@ void main() {
     alpha_test(alpha);
     peel_test();
 
-    weigh(color, ray_to(offset_and_u.xyz).distance, accumulation, glow_and_depth);
+    weighted_terms(color, ray_to(offset_and_u.xyz).distance, accumulation, additive_and_depth);
 }

@@ -1,5 +1,5 @@
-// QUIRK_CENTROID_PERSPECTIVE. Lavapipe 22 interpolates value / w at the centroid, but multiplies by
-// the w of the pixel's centre. What that makes of a constant 1 is the factor to take out again.
+// QUIRK_CENTROID_PERSPECTIVE. Lavapipe 22 interpolates value / w at the centroid, but multiplies by the w of the
+// pixel's centre. Interpolating a constant 1 measures that error, so that it can be divided out.
 
 #if !MSAA
 #define CENTROID(value) value

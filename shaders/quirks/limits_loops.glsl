@@ -1,13 +1,13 @@
-// QUIRK_LIMITS_LOOPS. Lavapipe gives all the loops of a shader 65,535 iterations between them, and then ends
-// them wherever they are. A ray through many volumes under many lamps would pass that.
+// QUIRK_LIMITS_LOOPS. Lavapipe allows a shader 65,535 loop iterations in total, and then exits every loop. A ray
+// through many volumes with many lights would exceed that.
 
-bool must_ration_loops() {
+bool must_limit_loops() {
     return QUIRK_LIMITS_LOOPS && VOLUME_COUNT > 2 && VOLUME_COUNT * LIGHT_COUNT > 128;
 }
 
-// The points for one stretch of a ray, which spans `u_length` of the substitution and has this optical depth.
-// Most of the stretches between so many volumes are short, and two points serve them. `cone_share` is how
-// much of a spot light's beam the stretch crosses.
-int rationed_points(int wanted, float u_length, float optical_depth, float cone_share) {
-    return min(2 * int(ceil(max(max(3.0 * u_length, optical_depth), max(8.0 * cone_share, 0.5)))), wanted);
+// Returns the number of quadrature points for a ray segment that spans `u_length` in the variable u of `in_scattering`.
+// With this many volumes most segments are short, and two points are enough. `cone_fraction` is the fraction of a spot
+// light's beam that the segment crosses.
+int limited_sample_count(int wanted, float u_length, float optical_depth, float cone_fraction) {
+    return min(2 * int(ceil(max(max(3.0 * u_length, optical_depth), max(8.0 * cone_fraction, 0.5)))), wanted);
 }

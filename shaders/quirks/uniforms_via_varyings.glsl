@@ -1,8 +1,8 @@
-// QUIRK_UNIFORMS_VIA_VARYINGS. Before Mesa 23, lavapipe's fragment shaders fetch each uniform for
-// each lane by itself, which takes half their time. So the vertex shader reads the commonest and
-// hands them on as flat inputs. Without the quirk nothing uses those, and the driver deletes them.
+// QUIRK_UNIFORMS_VIA_VARYINGS. Before Mesa 23, lavapipe's fragment shaders load each uniform separately for each SIMD
+// lane, which takes half their time. So the vertex shader passes the most used uniforms as flat varyings. Without the
+// quirk these are unused, and the driver removes them.
 
-// Glass needs their locations for something else.
+// GLASS uses these locations for `mesh_from_offset`.
 #if defined(GLASS) && GLASS
 #define NO_VARYINGS
 #endif
