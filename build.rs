@@ -22,7 +22,6 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 macro_rules! specialization_constants {
     ($($(#[$doc:meta])* $name:ident: $type:ident $(= $default:tt)?,)*) => {
         /// The name, the type and the default, if any, of each, in the order of their ids.
-        #[cfg(feature = "glsl")]
         const SPECIALIZATION: &[[&str; 3]] = &[$([stringify!($name), stringify!($type), stringify!($($default)?)]),*];
     };
 }
