@@ -17,16 +17,30 @@ pub fn is_full_matrix() -> bool {
     }
 }
 
-/// Parts of device names: the list in `FOGBANK_TEST_DEVICES`, if it is set. Otherwise it is lavapipe on Linux,
-/// with SwiftShader in the full matrix, and the machine's own device elsewhere.
+/// The drivers that a test runs on: all of [`all_devices`] if they were asked for, and otherwise the first.
+pub fn devices() -> &'static [String] {
+    if wants_all_devices() { all_devices() } else { &all_devices()[..1] }
+}
+
+/// For a test of a fault that only SwiftShader has. Where [`devices`] has only lavapipe, this has only SwiftShader.
+pub fn devices_with_swiftshader() -> &'static [String] {
+    let all = all_devices();
+    if wants_all_devices() { all } else { &all[all.len() - 1..] }
+}
+
+fn wants_all_devices() -> bool {
+    is_full_matrix() || std::env::var_os("FOGBANK_TEST_DEVICES").is_some()
+}
+
+/// Parts of device names: the list in `FOGBANK_TEST_DEVICES`; or else lavapipe and SwiftShader on Linux, and
+/// elsewhere the machine's own device.
 ///
 /// Also makes SwiftShader known to this process and to those that it starts.
-pub fn devices() -> &'static [String] {
+fn all_devices() -> &'static [String] {
     static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let names =
             std::env::var("FOGBANK_TEST_DEVICES").unwrap_or_else(|_| match cfg!(target_os = "linux") {
-                true if is_full_matrix() => "llvmpipe,SwiftShader".into(),
-                true => "llvmpipe".into(),
+                true => "llvmpipe,SwiftShader".into(),
                 false => own_device(),
             });
         if names.contains("SwiftShader") && cfg!(target_os = "linux") {

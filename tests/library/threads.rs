@@ -69,7 +69,7 @@ fn many_renderers_come_and_go_side_by_side() {
 
 #[test]
 fn a_process_makes_more_renderers_than_it_has_thread_keys() {
-    for device in devices() {
+    for device in crate::common::devices_with_swiftshader() {
         // The validation layer would hold the driver no longer than the instance does, and is slow to load.
         let options = Options::default().with_device(device);
         assert!((0..1200).all(|_| Renderer::new(&options).is_ok()), "on {device}");
