@@ -74,9 +74,9 @@ impl Viewer {
 
     /// Loads the scene, opens the window, and returns when it has closed.
     ///
-    /// A bad scene or size is [`ErrorKind::Input`], found before any window opens. The lack of a
-    /// display is [`ErrorKind::Window`]. So is a second call: window systems give a process one
-    /// event loop, which on macOS must be on the main thread.
+    /// A bad scene or size is [`ErrorKind::Input`](crate::ErrorKind::Input), found before any window opens.
+    /// The lack of a display is [`ErrorKind::Window`](crate::ErrorKind::Window). So is a second call: window
+    /// systems give a process one event loop, which on macOS must be on the main thread.
     pub fn run(self) -> Result<()> {
         let ([width, height], max) = (self.size.unwrap_or(USUAL_SIZE), crate::scene::limits::PICTURE_SIDE);
         if [width, height].iter().any(|side| !(1..=max).contains(side)) {

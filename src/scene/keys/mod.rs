@@ -1,4 +1,4 @@
-//! The keys of a scene. Each is declared once, with [`keys!`], and everything that handles keys reads that.
+//! The keys of a scene. Each is declared once, with `keys!`, and everything that handles keys reads that.
 //!
 //! | file | holds |
 //! | --- | --- |
@@ -17,4 +17,6 @@ mod value;
 
 pub(crate) use key::{Key, Unit};
 pub(crate) use table::{BYTE_LEVEL, Range, Table, is_usable, typed};
-pub(crate) use value::{KeyValue, Value, is_default};
+#[cfg(any(test, feature = "viewer"))]
+pub(crate) use value::Value;
+pub(crate) use value::{KeyValue, is_default};
