@@ -49,12 +49,12 @@ pub fn stop_writing() {
 
 /// The regular file, old or new, that `path` leads to through any symbolic links.
 fn file_behind(path: &Path) -> Option<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return None;
     }
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         // `/dev/stdout` stands for a file that is open already, and must stay the same file.
         if std::path::absolute(&path)
             .is_ok_and(|path| path.starts_with("/proc") || path.starts_with("/dev/fd"))

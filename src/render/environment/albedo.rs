@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::hammersley::even_point;
+use super::hammersley::hammersley_point;
 use crate::render::pipeline::constants::TABLE_SIDE;
 use crate::scene::Panorama;
 
@@ -41,7 +41,7 @@ fn ggx(view: Vec3, alpha: f32) -> Vec2 {
     let (stretched, lambda) =
         ((view * stretch).normalize(), |way: Vec3| 0.5 * ((way * stretch).length() / way.z - 1.0));
     let samples = (0..SAMPLES).map(|index| {
-        let point = even_point(index, SAMPLES);
+        let point = hammersley_point(index, SAMPLES);
         let half =
             ((on_sphere(point.y, 1.0 - point.x * (1.0 + stretched.z)) + stretched) * stretch).normalize();
         let light = (-view).reflect(half);
@@ -71,7 +71,7 @@ fn sheen(view: Vec3, alpha: f32) -> f32 {
     let masking = 1.0 + lambda(view.z);
     let samples = (0..SAMPLES).map(|index| {
         // The lobe is the same on both sides of the view.
-        let point = even_point(index, SAMPLES);
+        let point = hammersley_point(index, SAMPLES);
         let light = on_sphere(0.5 * point.y, point.x);
         let fibres = (2.0 + 1.0 / alpha) / TAU
             * (1.0 - (view + light).normalize().z.powi(2)).max(0.0).powf(0.5 / alpha);

@@ -129,13 +129,13 @@ fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
     let record = |index: usize| &listed[index].record;
     fragments.sort_by_key(|&index| (record(index).depth_word, record(index).rank));
     if oit.is_exact() {
-        let planes = fragments.chunk_by_mut(|&a, &b| lie_in_one_plane(record(a), record(b)));
+        let planes = fragments.chunk_by_mut(|&a, &b| are_coplanar(record(a), record(b)));
         planes.for_each(|plane| plane.sort_by_key(|&index| (record(index).rank, index)));
     }
 }
 
 /// Matches the function of this name in that shader, and `depth_words.glsl`.
-fn lie_in_one_plane(farther: &Record, nearer: &Record) -> bool {
+fn are_coplanar(farther: &Record, nearer: &Record) -> bool {
     const ROUNDING: f32 = 1.0 / (1 << DEPTH_PRECISION_BITS) as f32;
     let least = farther.tolerance.min(nearer.tolerance);
     let depth = |record: &Record| f32::from_bits(record.depth_word / SLOPE_DIRECTIONS * 4);

@@ -7,7 +7,7 @@ use crate::gpu::faults::{self, Call};
 use crate::gpu::quirks::Quirks;
 use crate::gpu::{Device, PipelineCache};
 use crate::render::frame::FrameLoop;
-use crate::test_drivers::on_each_driver;
+use crate::test_drivers::{devices_with_swiftshader, on_driver, on_each_driver};
 use crate::{Image, Options, Renderer, Scene};
 
 /// Opens the renderer's device again, with other quirks.
@@ -42,14 +42,16 @@ fn crossing_panes_are_ordered_for_each_sample_without_knowing_where_the_driver_t
         rotation = [-3, -20, 0]
         material = { shading = 'unlit', color = [0, 1, 0, 0.99] }",
     );
-    on_each_driver(|renderer| {
-        change_quirks(renderer, |quirks| quirks.one_depth_per_pixel = false);
-        let picture = renderer.render(&panes, [48; 2], 0.0).unwrap();
-        // The crossing is a slanted line, and a pixel that it divides holds both colours.
-        let is_divided = |x, y| picture.pixel(x, y).unwrap()[..2].iter().all(|&value| value > 100);
-        let divided = (8..40).filter(|&y| (0..48).any(|x| is_divided(x, y))).count();
-        assert!(divided >= 16, "{divided} of 32 rows");
-    });
+    for device in devices_with_swiftshader() {
+        on_driver(device, &Options::default(), |renderer| {
+            change_quirks(renderer, |quirks| quirks.one_depth_per_pixel = false);
+            let picture = renderer.render(&panes, [48; 2], 0.0).unwrap();
+            // The crossing is a slanted line, and a pixel that it divides holds both colours.
+            let is_divided = |x, y| picture.pixel(x, y).unwrap()[..2].iter().all(|&value| value > 100);
+            let divided = (8..40).filter(|&y| (0..48).any(|x| is_divided(x, y))).count();
+            assert!(divided >= 16, "{divided} of 32 rows");
+        });
+    }
 }
 
 fn lit_crate() -> Scene {
