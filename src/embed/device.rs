@@ -1,4 +1,4 @@
-//! What fogbank needs of a device, and how it is external one.
+//! What fogbank needs of an external device, and how the caller describes one.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Options, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Needs {
-    /// The least `apiVersion`, of the instance and of the device.
+    /// The minimum `apiVersion`, of the instance and of the device.
     pub api_version: u32,
     /// The `VkQueueFlags` of the queue's family.
     pub queue_flags: u32,
@@ -57,7 +57,7 @@ pub struct Device {
     pub device: u64,
     /// The `VkQueue` to which you will submit the frames.
     pub queue: u64,
-    /// The index of its family.
+    /// The index of the queue's family.
     pub queue_family: u32,
     /// The features and extensions that you enabled, by their names in Vulkan. Those that are not among
     /// the [`Needs`] are ignored.

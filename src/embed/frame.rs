@@ -1,4 +1,4 @@
-//! The images and the camera that a frame is external.
+//! The external images and the camera of one frame.
 
 use std::sync::Arc;
 
@@ -17,14 +17,14 @@ use crate::{Result, Scene};
 pub struct Image {
     /// A `VkImage`.
     pub image: u64,
-    /// A `VkImageView` of it. That of a depth image has only the depth aspect.
+    /// A `VkImageView` of the image. A depth image's view has only the depth aspect.
     pub view: u64,
     /// The view's `VkFormat`.
     pub format: i32,
 }
 
 impl Image {
-    /// Takes the three fields.
+    /// Describes an image by its handles and its format.
     pub fn new(image: u64, view: u64, format: i32) -> Self {
         Self { image, view, format }
     }
@@ -37,25 +37,24 @@ impl Image {
 /// | `color` | `COLOR_ATTACHMENT`; with a `depth`, `SAMPLED` too | `COLOR_ATTACHMENT_OPTIMAL` | `COLOR_ATTACHMENT_OUTPUT` | `COLOR_ATTACHMENT_READ` and `_WRITE` |
 /// | `depth` | `DEPTH_STENCIL_ATTACHMENT` and `SAMPLED` | `DEPTH_STENCIL_ATTACHMENT_OPTIMAL` | `EARLY_` and `LATE_FRAGMENT_TESTS` | `DEPTH_STENCIL_ATTACHMENT_READ` and `_WRITE` |
 ///
-/// That is how each comes, and how it is left. fogbank's first barrier waits for those stages and
+/// Each image arrives and is left in that state. fogbank's first barrier waits for those stages and
 /// accesses, and your next one must. Without a `depth`, `color` may come in any layout.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// Gets the picture. An `SRGB` or `UNORM` format holds it as a screen shows it, and a float format
-    /// holds linear light.
+    /// The output image. An `SRGB` or `UNORM` format gets display-encoded colour, and a float format gets linear light.
     pub color: Image,
     /// The width and height of the images, in pixels.
     pub size: [u32; 2],
-    /// Of the images. With more than 1, each sample is drawn, and you resolve them. With 1, the scene's own
-    /// `samples` count. Default 1.
+    /// The images' sample count. With more than 1, each sample is drawn, and you resolve them. With 1, the
+    /// scene's own `samples` setting applies. Default 1.
     pub samples: u32,
-    /// With the depth of what `color` holds, that is fogged and drawn over, and keeps its alpha. Where the
-    /// depth is that of the far plane, `color` is the background. It is only read, and needs a `camera`.
-    /// Default: none, and the picture replaces what was there.
+    /// The depth of your scene in `color`, which is then fogged and drawn over, and keeps its alpha. Pixels
+    /// at the far plane count as background. The depth is only read, and needs a `camera`. Default: none, and
+    /// the picture replaces the contents of `color`.
     pub depth: Option<Image>,
-    /// The view matrix, from the world, and the projection, to clip space; each as columns. Depth may be
-    /// reversed, and have no far plane. Default: the scene's camera.
+    /// The view matrix (world to view) and the projection (view to clip), both column-major. Depth may be
+    /// reversed, and the far plane infinite. Default: the scene's camera.
     pub camera: Option<[[[f32; 4]; 4]; 2]>,
     /// Whether your viewport has a negative height, so that the projection's Y runs up. Default false.
     pub flipped_viewport: bool,
@@ -79,8 +78,8 @@ impl Frame {
         Self { camera: Some([view, projection]), ..self }
     }
 
-    pub(super) fn lend(&self, device: &Arc<Device>, scene: &Scene) -> Result<ExternalImages> {
-        let lend = |name: &str, Image { image, view, format }, usage| {
+    pub(super) fn wrap(&self, device: &Arc<Device>, scene: &Scene) -> Result<ExternalImages> {
+        let wrap = |name: &str, Image { image, view, format }, usage| {
             let image = vk::Image::from_raw(given(&format!("{name}.image"), image)?);
             let view = vk::ImageView::from_raw(given(&format!("{name}.view"), view)?);
             let description = ImageDescription::new(self.size, vk::Format::from_raw(format), usage);
@@ -98,8 +97,8 @@ impl Frame {
         });
         ExternalImages::new(
             &device.capabilities,
-            lend("color", self.color, Use::COLOR_ATTACHMENT)?,
-            self.depth.map(|depth| lend("depth", depth, Use::DEPTH_STENCIL_ATTACHMENT)).transpose()?,
+            wrap("color", self.color, Use::COLOR_ATTACHMENT)?,
+            self.depth.map(|depth| wrap("depth", depth, Use::DEPTH_STENCIL_ATTACHMENT)).transpose()?,
             camera.transpose()?,
         )
     }

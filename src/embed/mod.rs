@@ -1,7 +1,7 @@
 //! Draws inside a Vulkan program of yours: on your device, in your command buffer, over your scene.
 //!
 //! 1. Ask what fogbank [`needs`], and make your device with that.
-//! 2. Lend the [`Device`] to a [`Renderer`].
+//! 2. Pass the [`Device`] to a [`Renderer`].
 //! 3. In each frame, [`record`](Renderer::record) into your command buffer, submit that, and say when
 //!    it has [`finished`](Renderer::finished).
 //!
@@ -20,7 +20,7 @@ use crate::render::{ExternalFrames, describe};
 use crate::scene::Serial;
 use crate::{DeviceInfo, Error, Options, Result, Scene, Stats};
 
-/// Records frames for you to submit. It submits nothing, and destroys nothing that it was external.
+/// Records frames for you to submit. It submits nothing, and destroys none of your objects.
 ///
 /// As a [`crate::Renderer`] does, it uploads the meshes and textures that are new, and keeps them while
 /// any clone of them lives.
@@ -36,7 +36,7 @@ pub struct Recorded(Serial);
 
 impl Renderer {
     /// Fails, and names the cause, if `device` lacks a handle or something that fogbank [`needs`].
-    /// Of the `options`, `device` and `validate` are yours to see to, and are ignored.
+    /// `options.device` and `options.validate` are ignored, since you make the instance and the device.
     ///
     /// # Safety
     ///
@@ -45,7 +45,7 @@ impl Renderer {
     /// none of its frames afterwards. No other thread of yours destroys a device during this call, nor,
     /// with [`Device::debug_names`], during any later one.
     pub unsafe fn new(device: &Device, options: &Options) -> Result<Self> {
-        // SAFETY: the caller's promise is all that this needs.
+        // SAFETY: the caller upholds this function's contract.
         let device = unsafe { device.adopt(options) }?;
         let info = describe(&device.capabilities);
         Ok(Self { frames: ExternalFrames::new(device, options.fragment_memory)?, info })
@@ -71,14 +71,14 @@ impl Renderer {
         frame: &Frame,
     ) -> Result<Recorded> {
         let commands = vk::CommandBuffer::from_raw(given("commands", commands)?);
-        let external = frame.lend(&self.frames.device, scene)?;
+        let external = frame.wrap(&self.frames.device, scene)?;
         self.frames.record(commands, scene, time, &external).map(Recorded)
     }
 
-    /// Frees what the frame used, and returns whether it was whole.
+    /// Frees what the frame used, and returns whether it was complete.
     ///
     /// If not, exact transparency ran out of room, and some blended fragments are missing from it. The
-    /// frames that are recorded after this call have more. It counts in [`Stats::approximate_frames`].
+    /// frames that are recorded after this call get more. It counts in [`Stats::approximate_frames`].
     ///
     /// # Safety
     ///

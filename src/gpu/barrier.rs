@@ -18,9 +18,9 @@ pub enum Usage {
     CopyDestination,
     BlitSource,
     BlitDestination,
-    /// By `vkCmdFillBuffer`.
+    /// Written by `vkCmdFillBuffer`.
     Filled,
-    /// As vertices or indices, or by vertex shaders.
+    /// Read as vertices or indices, or by vertex shaders.
     Geometry,
     ColorAttachment,
     DepthAttachment,
@@ -106,7 +106,7 @@ pub struct Barrier<'a> {
 }
 
 impl<'a> Barrier<'a> {
-    /// For all buffers at once. They have no layout, and no driver gains from hearing which.
+    /// A global memory barrier. Buffers have no layout, and drivers gain nothing from per-buffer barriers.
     pub fn buffers(from: impl Into<Scope>, to: impl Into<Scope>) -> Self {
         Self { from: from.into(), to: to.into(), image: None }
     }
@@ -115,7 +115,6 @@ impl<'a> Barrier<'a> {
         Self::levels(view, 0..view.image.description.levels, from, to)
     }
 
-    /// For some of the image's mip levels.
     pub fn levels(
         view: &'a ImageView,
         levels: Range<u32>,
@@ -125,8 +124,8 @@ impl<'a> Barrier<'a> {
         Self { from: from.into(), to: to.into(), image: Some((&view.image, levels)) }
     }
 
-    /// Starts on an image afresh: waits for the `last` use that an earlier frame or view may still
-    /// be making of it, and drops its contents. So it does not matter which layout it is in.
+    /// Discards an image's contents, so its old layout does not matter. The barrier still waits for the
+    /// `last` use that an earlier frame or view may be making of the image.
     pub fn reuse(view: &'a ImageView, last: impl Into<Scope>, to: impl Into<Scope>) -> Self {
         Self::image(view, Scope { layout: Layout::UNDEFINED, ..last.into() }, to)
     }

@@ -11,10 +11,10 @@ use super::failure::Doing;
 use super::owned::Owned;
 use crate::Result;
 
-/// Who reads and writes a buffer. The kinds that the host sees are coherent: no flushing.
+/// Who reads and writes a buffer. Host-visible memory is always coherent, so it needs no flushing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// The device alone. It is never mapped, even where a CPU driver would allow that.
+    /// Device-local memory. It is never mapped, even where a CPU driver would allow that.
     Device,
     /// Written by the host each frame, and read by shaders. On the device, if it has mappable memory.
     PerFrame,
@@ -53,7 +53,7 @@ impl Buffer {
         Ok(Arc::new(Self { owned, allocation, memory, size }))
     }
 
-    /// The buffer in `place`, which is made anew unless it has this size.
+    /// Returns the buffer in `place`, after recreating it if its size differs.
     pub fn resized(
         place: &mut Option<Arc<Self>>,
         device: &Arc<Device>,
@@ -62,23 +62,23 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         memory: Memory,
     ) -> Result<Arc<Self>> {
-        // The old one goes first, if no frame still has it.
+        // Free the old buffer before allocating the new one, unless a frame still holds it.
         let fitting = place.take().filter(|buffer| buffer.size == size);
         let buffer = fitting.map_or_else(|| Self::new(device, name, size, usage, memory), Ok)?;
         Ok(place.insert(buffer).clone())
     }
 
-    /// To be filled and then copied to the device.
+    /// A buffer that the host fills and the device copies from.
     pub fn staging(device: &Arc<Device>, size: u64) -> Result<Arc<Self>> {
         Self::new(device, "a staging buffer", size, vk::BufferUsageFlags::TRANSFER_SRC, Memory::Staging)
     }
 
     /// Writes `pieces`, one after the other. No frame can be using a buffer that is not shared.
     pub fn fill(&mut self, pieces: &[&[u8]]) {
-        // SAFETY: the mapping covers the buffer, and nothing else has the buffer.
+        // SAFETY: the mapping covers the buffer, and `&mut self` gives exclusive access.
         let mut rest = unsafe { std::slice::from_raw_parts_mut(self.mapped(), self.size as usize) };
         for piece in pieces {
-            // The first write to each page is slow, so a large piece takes every core.
+            // The first write to each page faults, which is slow, so large pieces are copied in parallel.
             const JOB: usize = 1 << 20;
             let place = rest.split_off_mut(..piece.len()).expect("they fit");
             place

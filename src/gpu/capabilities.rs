@@ -17,7 +17,7 @@ pub struct Capabilities {
     pub api_version: u32,
     pub queue_families: Vec<QueueFamily>,
     pub swapchain: bool,
-    /// The device is not fully conformant, as under MoltenVK, and the program must say it knows.
+    /// The device is not fully conformant, as under MoltenVK, so `VK_KHR_portability_subset` must be enabled.
     pub portability_subset: bool,
     pub quirks: Quirks,
     /// Differs between devices and drivers that cannot share compiled pipelines.
@@ -27,27 +27,27 @@ pub struct Capabilities {
     pub fragment_stores: bool,
     pub sample_rate_shading: bool,
     pub anisotropy: Option<f32>,
-    /// In pixels. It is 1 without the feature `largePoints`.
+    /// The largest point size in pixels, which is 1 without the feature `largePoints`.
     pub max_point_size: f32,
-    /// To `R32G32B32A32_SFLOAT`, at any of the `sample_counts`.
+    /// Whether `R32G32B32A32_SFLOAT` attachments support blending, at all of the `sample_counts`.
     pub blends_32_bit_floats: bool,
 
-    /// For colour and depth attachments that are also sampled.
+    /// The sample counts of colour and depth attachments that are also sampled.
     pub sample_counts: vk::SampleCountFlags,
     pub max_image_side: u32,
-    /// Of a 3D image.
+    /// The largest side of a 3D image.
     pub max_grid_side: u32,
-    /// In one shader.
+    /// The most samplers that one shader stage can use.
     pub max_samplers: u32,
     pub sub_pixel_bits: u32,
     pub max_storage_range: u64,
     pub uniform_alignment: u64,
-    /// By their indices.
+    /// The flags of each memory type, by its index.
     pub memory_types: Vec<vk::MemoryPropertyFlags>,
-    /// The bytes of the largest heap on the device.
+    /// The size in bytes of the largest device-local heap.
     pub device_heap: u64,
     pub nanoseconds_per_tick: f32,
-    /// Those that serve as attachments, the most precise first, and whether each can be sampled.
+    /// The depth attachment formats, the most precise first, and whether each can be sampled.
     pub depth_formats: Vec<(vk::Format, bool)>,
 }
 
@@ -55,7 +55,7 @@ pub struct Capabilities {
 pub struct QueueFamily {
     pub flags: vk::QueueFlags,
     pub timestamp_bits: u32,
-    /// To the renderer's window. True without one.
+    /// Whether the family can present to the renderer's window. True if there is no window.
     pub presents: bool,
 }
 
@@ -148,7 +148,7 @@ impl Capabilities {
         })
     }
 
-    /// Takes away what the caller would have the device do without.
+    /// Applies the limits and the disabled features that the options ask for.
     pub fn restrict(&mut self, minimum_limits: bool, disabled_features: &[String]) -> Result<()> {
         if minimum_limits {
             self.lower_to_minimums();
@@ -169,7 +169,7 @@ impl Capabilities {
         self.max_storage_range = 128 << 20;
         self.uniform_alignment = 256;
         self.queue_families.iter_mut().for_each(|family| family.timestamp_bits = 0);
-        // One of the two precise formats is promised, and only the 16-bit one to be sampled too.
+        // Vulkan guarantees one of the two precise formats, but guarantees sampling only for the 16-bit one.
         self.depth_formats.drain(..self.depth_formats.len().saturating_sub(2));
         self.depth_formats
             .iter_mut()
@@ -202,7 +202,7 @@ fn blends_to(
 ) -> bool {
     let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
     let (flat, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
-    // SAFETY: `device` is one of this instance's, and these calls only ask.
+    // SAFETY: `device` is one of this instance's, and these calls are only queries.
     let (uses, limits) = unsafe {
         (
             instance.get_physical_device_format_properties(device, format).optimal_tiling_features,

@@ -1,4 +1,4 @@
-//! Descriptor sets, written once and found again by what they hold.
+//! Descriptor sets, written once and cached by their contents.
 //!
 //! A set is not rewritten while anything holds it, so it cannot change under a frame in flight.
 
@@ -24,7 +24,7 @@ pub struct Binding {
     pub stages: vk::ShaderStageFlags,
 }
 
-/// A layout, and the pools that all its sets share. They are alike, so no pool can fragment.
+/// A descriptor set layout and the pools for its sets. All sets are the same size, so no pool can fragment.
 pub struct SetLayout {
     pools: Mutex<Pools>,
     pub(super) owned: Owned<vk::DescriptorSetLayout>,
@@ -62,7 +62,7 @@ impl SetLayout {
     fn allocate(self: &Arc<Self>) -> Result<PooledSet> {
         let mut pools = self.pools();
         if pools.unused_sets.is_empty() {
-            // Each pool is twice the size of the one before, and is allocated whole.
+            // Each pool is twice the size of the one before, and all its sets are allocated at once.
             let (device, sets) = (&self.owned.device, 16 << pools.owned.len().min(8));
             let size = |binding: &vk::DescriptorSetLayoutBinding| vk::DescriptorPoolSize {
                 ty: binding.descriptor_type,
@@ -85,7 +85,7 @@ impl SetLayout {
     }
 }
 
-/// Goes back to its layout's pools when dropped.
+/// A descriptor set that returns to its layout's pools when dropped.
 struct PooledSet {
     handle: vk::DescriptorSet,
     layout: Arc<SetLayout>,
@@ -99,8 +99,8 @@ impl Drop for PooledSet {
 
 #[derive(Clone, Copy)]
 pub enum Descriptor<'a> {
-    /// So many bytes of uniforms or storage. The offset is a dynamic one, so one set serves every
-    /// slice of the buffer that has this size.
+    /// A dynamic uniform or storage buffer, with its range in bytes. The offset is given at bind time, so one
+    /// set serves every slice of the buffer that has this size.
     Dynamic(&'a Slice, usize),
     Storage(&'a Arc<Buffer>),
     Sampled(&'a Arc<ImageView>, &'a Arc<Sampler>),
@@ -126,10 +126,10 @@ impl Descriptor<'_> {
     }
 }
 
-/// A set that is ready to bind, with what it points to, which a frame that binds it keeps alive.
+/// A set that is ready to bind. It holds its resources, so a frame that binds it keeps them alive.
 pub struct DescriptorSet {
     set: Arc<PooledSet>,
-    /// Of its dynamic buffer. No set has two.
+    /// The offset of the set's dynamic buffer. A set has at most one.
     pub(super) dynamic_offset: Option<u32>,
     _resources: Vec<Resource>,
 }
@@ -142,7 +142,7 @@ impl DescriptorSet {
 
 struct CachedSet {
     set: Arc<PooledSet>,
-    /// These also keep the addresses in the key from being reused.
+    /// The weak pointers also keep the addresses in the cache key from being reused.
     resources: Vec<Weak<dyn Any + Send + Sync>>,
 }
 
@@ -152,7 +152,7 @@ pub struct DescriptorSets {
 }
 
 impl DescriptorSets {
-    /// `descriptors` has one for each element of each of the layout's bindings, in order.
+    /// Finds or writes a set. `descriptors` has an entry for each element of each binding, in order.
     pub fn get(&mut self, layout: &Arc<SetLayout>, descriptors: &[Descriptor]) -> Result<Arc<DescriptorSet>> {
         let resources: Vec<_> = descriptors.iter().flat_map(Descriptor::resources).collect();
         let addresses = resources.iter().map(|resource| Arc::as_ptr(resource).addr());
@@ -169,7 +169,7 @@ impl DescriptorSets {
         Ok(Arc::new(DescriptorSet { set: cached.set.clone(), dynamic_offset, _resources: resources }))
     }
 
-    /// Lets go of the sets that point to something that is gone.
+    /// Evicts the sets that refer to a resource that has been dropped.
     pub fn sweep(&mut self) {
         self.by_contents
             .retain(|_, cached| cached.resources.iter().all(|resource| resource.strong_count() > 0));
@@ -200,7 +200,7 @@ fn write(set: &PooledSet, descriptors: &[Descriptor]) {
             Descriptor::Dynamic(slice, size) => {
                 update(write.buffer_info(&buffer(&slice.buffer, size as u64)))
             }
-            Descriptor::Storage(whole) => update(write.buffer_info(&buffer(whole, whole.size))),
+            Descriptor::Storage(storage) => update(write.buffer_info(&buffer(storage, storage.size))),
             Descriptor::Sampled(view, sampler) => {
                 let layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
                 update(write.image_info(&image(view, sampler.0.handle, layout)));

@@ -26,7 +26,7 @@ pub struct Device {
     allocator: Mutex<Option<Allocator>>,
     bytes_in_use: AtomicU64,
     objects_created: AtomicU64,
-    /// It is the caller's, who destroys it.
+    /// The caller owns the `VkDevice`, and destroys it.
     is_external: bool,
     pub instance: Arc<Instance>,
 }
@@ -69,7 +69,7 @@ impl Device {
             .enabled_features(&optional)
             .push_next(&mut vulkan_1_2)
             .push_next(&mut vulkan_1_3);
-        // Parts of plain Vulkan, such as comparing samplers, must be asked for on such a device.
+        // Some core features, such as comparison samplers, must be enabled explicitly on a portability device.
         let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
         if capabilities.portability_subset {
             let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
@@ -99,7 +99,7 @@ impl Device {
         Self::of(instance, Handles { raw, physical, queue, queue_family }, capabilities, false)
     }
 
-    /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
+    /// Wraps a device that the caller made and keeps alive. `capabilities` must list only enabled features.
     pub fn external(
         instance: &Arc<Instance>,
         handles: Handles,
@@ -176,7 +176,7 @@ impl Device {
         unsafe { self.raw.device_wait_idle() }.doing("wait for the device")
     }
 
-    /// Without a `buffer` it is for an image. The two must not share a page.
+    /// Allocates memory for `buffer`, or else for an image. Buffers and images must not share a page.
     pub(super) fn allocate(
         self: &Arc<Self>,
         name: &str,
@@ -193,10 +193,11 @@ impl Device {
             requirements.memory_type_bits =
                 choose::staging_memory_types(&self.capabilities, requirements.memory_type_bits);
         }
-        // A large buffer that the host fills is soon gone, and in a shared block its memory would stay.
-        let passing = buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
+        // A large upload buffer is short-lived. It gets a dedicated allocation, so that its memory is really freed.
+        let dedicated =
+            buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
         let allocation_scheme =
-            passing.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);
+            dedicated.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);
         let linear = buffer.is_some();
         let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocate = || match self.with_allocator(|allocator| allocator.allocate(&request)) {

@@ -42,8 +42,7 @@ pub(super) fn planned(call: Call) -> VkResult<()> {
     }
 }
 
-/// Leaves out the barriers that change no image's layout, which only synchronization validation
-/// can miss.
+/// Omits the barriers that change no image layout. Only synchronization validation can detect that.
 pub fn skip_memory_barriers(skip: bool) {
     SKIP_BARRIERS.set(skip);
 }
@@ -61,7 +60,7 @@ pub fn joins_bands() -> bool {
     JOIN_BANDS.get()
 }
 
-/// What surfaces on other systems say of themselves.
+/// A surface state that tests can fake.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pretence {
     Lost,

@@ -11,7 +11,7 @@ use super::{Acquired, Arena, Device, Recorder, Scope, Usage};
 use crate::Result;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
-/// A caller who does the submitting may have up to so many.
+/// The most frames in flight for a caller who submits them itself.
 pub const MAX_SLOTS: usize = 8;
 
 struct Frame {
@@ -54,7 +54,7 @@ impl Frames {
         })
     }
 
-    /// Which of the frames is being recorded, or will be next. It is the oldest.
+    /// The index of the frame that is being recorded, or will be next. It is the least recently submitted.
     pub fn current(&self) -> usize {
         self.current
     }
@@ -85,7 +85,7 @@ impl Frames {
         &mut self.frames[self.current].recorder
     }
 
-    /// Hands the recorded frame to the device. It draws to `image` once that is free.
+    /// Submits the recorded frame. The frame waits for `image` to be free before drawing to it.
     pub fn submit(&mut self, image: Option<&Acquired>) -> Result<()> {
         let frame = &mut self.frames[self.current];
         let (last, earlier) = frame.recorder.end()?.split_last().expect("the frame has begun");
@@ -100,7 +100,7 @@ impl Frames {
             .try_for_each(|&commands| submit_one(device, commands, None, vk::Fence::null()))
             .and_then(|()| submit_one(device, *last, image, fence));
         if submitted.is_err() && !earlier.is_empty() {
-            // Some may be running, with no fence to tell when they are done.
+            // Earlier submissions may be running, with no fence to tell when they are done.
             let _idle_or_lost = device.wait_idle();
         }
         submitted?;
@@ -117,7 +117,7 @@ impl Frames {
         self.begin()
     }
 
-    /// Returns once the device has finished frame `index`, and lets go of what it used.
+    /// Waits until the device has finished frame `index`, and releases the resources that it used.
     pub fn wait(&mut self, index: usize) -> Result<()> {
         let frame = &mut self.frames[index];
         if frame.in_flight {

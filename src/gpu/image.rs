@@ -28,7 +28,7 @@ impl ImageDescription {
         Self { size, slices: None, format, alias: None, usage, samples: 1, levels: 1 }
     }
 
-    /// Of the first mip level, in one of the formats that the host reads.
+    /// The size of mip level 0, for one of the formats that are read back.
     pub fn readback_bytes(&self) -> u64 {
         let texel = match self.format {
             vk::Format::R8G8B8A8_UNORM => 4,
@@ -104,7 +104,7 @@ impl Image {
         Ok(Arc::new(Self { handle, description, name, device, _storage: Some((owned, allocation)) }))
     }
 
-    /// The swapchain waits for the device and drops these before it goes itself.
+    /// Wraps a swapchain's image. The swapchain waits for the device and drops its images before it is destroyed.
     pub(super) fn of_swapchain(
         device: &Arc<Device>,
         name: String,
@@ -118,7 +118,7 @@ impl Image {
 
 pub struct ImageView {
     handle: vk::ImageView,
-    /// `None` for a caller's.
+    /// `None` for an external view.
     _owned: Option<Owned<vk::ImageView>>,
     pub image: Arc<Image>,
 }
@@ -133,7 +133,7 @@ impl ImageView {
         Self::new(&Image::new(device, name, description)?, description.format, description.levels)
     }
 
-    /// Of the first `levels` mip levels. An attachment has just one.
+    /// A view of the first `levels` mip levels. An attachment's view has just one.
     pub fn new(image: &Arc<Image>, format: vk::Format, levels: u32) -> Result<Arc<Self>> {
         let is_3d = image.description.slices.is_some();
         let info = vk::ImageViewCreateInfo::default()
@@ -147,7 +147,7 @@ impl ImageView {
         Ok(Arc::new(Self { handle: owned.handle, _owned: Some(owned), image: image.clone() }))
     }
 
-    /// The caller's, who keeps both alive until the frame has finished.
+    /// Wraps the caller's image and view. The caller keeps both alive until the frame has finished.
     pub fn external(
         device: &Arc<Device>,
         (image, handle): (vk::Image, vk::ImageView),

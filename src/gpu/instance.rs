@@ -18,7 +18,7 @@ pub struct Instance {
     pub messages: Arc<Messages>,
     pub(super) has_debug_utils: bool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
-    /// It is the caller's, who destroys it.
+    /// The caller owns the `VkInstance`, and destroys it.
     is_external: bool,
 }
 
@@ -42,7 +42,7 @@ impl Instance {
         let validates = layer_extensions.is_some();
         let mut offered = [extensions_of(&entry, None)?, layer_extensions.unwrap_or_default()].concat();
         // A loader refuses an extension that is newer than itself, even if a layer brings it.
-        // SAFETY: this only asks.
+        // SAFETY: this is only a query.
         let loader =
             unsafe { entry.try_enumerate_instance_version() }.doing("ask for the loader's version")?;
         if loader < Some(vk::make_api_version(0, 1, 3, 272)) {
@@ -71,7 +71,7 @@ impl Instance {
         let features = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&features);
         let messages = Arc::new(Messages::default());
-        // In the chain, it also hears of what is still alive when the instance is destroyed.
+        // A messenger in the `pNext` chain also reports objects that leak when the instance is destroyed.
         let mut first_and_last_messenger = messages.messenger_info();
         if validates {
             info = info.enabled_layer_names(&layers).push_next(&mut first_and_last_messenger);
@@ -114,7 +114,7 @@ impl Instance {
         Ok(Arc::new(instance))
     }
 
-    /// One that the caller made, and keeps alive.
+    /// Wraps an instance that the caller made and keeps alive.
     pub fn external(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
         Arc::new(Self {
             entry,

@@ -1,4 +1,4 @@
-//! Opens the Vulkan loader, and guards it against threads that make and drop renderers side by side.
+//! Opens the Vulkan loader, and guards it against threads that create and drop renderers concurrently.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Once, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};

@@ -20,7 +20,7 @@ macro_rules! destroyed_by {
     ($($type:ident => $function:ident,)*) => {$(
         impl Destroy for vk::$type {
             unsafe fn destroy(self, device: &Device) {
-                // SAFETY: the caller's promise is all that this needs.
+                // SAFETY: the caller upholds this function's contract.
                 unsafe { device.raw.$function(self, None) }
             }
         }

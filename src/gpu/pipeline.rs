@@ -17,7 +17,7 @@ fn module(
 ) -> Result<Owned<vk::ShaderModule>> {
     let words = device.capabilities.quirks.adapt_spirv(name, spirv, constants);
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
-    // SAFETY: the code is what shaderc compiled, or means the same.
+    // SAFETY: the code is shaderc's output, or an equivalent rewrite of it.
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
 }
 
@@ -31,7 +31,7 @@ impl PipelineLayout {
         vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
     );
 
-    /// With all 128 bytes of push constants that Vulkan promises.
+    /// Every layout has all 128 bytes of push constants that Vulkan guarantees.
     pub fn new(device: &Arc<Device>, sets: Vec<Arc<SetLayout>>) -> Result<Arc<Self>> {
         let handles: Vec<_> = sets.iter().map(|set| set.owned.handle).collect();
         let ranges = [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: 128 }];
@@ -42,7 +42,7 @@ impl PipelineLayout {
         Ok(Arc::new(Self { owned: Owned::new(device, "a pipeline layout", create)?, sets }))
     }
 
-    /// How many sets, from the first on, the two have alike.
+    /// The number of leading set layouts that the two pipeline layouts share.
     pub(super) fn sets_in_common(&self, other: &Self) -> usize {
         self.sets.iter().zip(&other.sets).take_while(|(own, other)| Arc::ptr_eq(own, other)).count()
     }
@@ -52,7 +52,7 @@ impl PipelineLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VertexStream {
     pub location: u32,
-    /// Each attribute's location, counted from that one, its format and its offset.
+    /// Each attribute's location relative to `location`, its format and its offset.
     pub attributes: &'static [(u32, vk::Format, u32)],
     pub stride: u32,
     pub rate: vk::VertexInputRate,
@@ -65,14 +65,14 @@ pub struct BlendState {
     pub alpha: (vk::BlendOp, vk::BlendFactor, vk::BlendFactor),
 }
 
-/// What a graphics pipeline fixes. The viewport, the scissor, the blend constant and
-/// [`RasterState`](super::RasterState) are set while recording.
+/// The static state of a graphics pipeline. The viewport, the scissor, the blend constant and
+/// [`RasterState`](super::RasterState) are dynamic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GraphicsState {
     pub streams: Vec<VertexStream>,
     pub topology: vk::PrimitiveTopology,
     pub samples: u32,
-    /// They share `blend` and `channels`; separate states are an optional feature.
+    /// The colour attachments' formats. All share `blend` and `channels`, as `independentBlend` is optional.
     pub colors: Vec<vk::Format>,
     pub blend: Option<BlendState>,
     pub channels: vk::ColorComponentFlags,

@@ -19,12 +19,12 @@ pub struct PipelineCache {
     /// `None` with `Quirks::compiles_whole_cache`.
     owned: Option<Owned<vk::PipelineCache>>,
     file: Option<PathBuf>,
-    /// Of the data that was in the file.
+    /// The checksum of the data that was loaded from the file.
     checksum: u32,
 }
 
 impl PipelineCache {
-    /// In the user's cache folder, with a file for each device and driver.
+    /// Loads the cache from the user's cache folder, which has a file for each device and driver.
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         if device.capabilities.quirks.compiles_whole_cache {
             return Ok(Self { owned: None, file: None, checksum: 0 });
@@ -70,7 +70,7 @@ impl PipelineCache {
         let checksum = crc32fast::hash(&data);
         if checksum != self.checksum {
             std::fs::create_dir_all(folder)?;
-            // Other processes see all of it or none.
+            // The write is atomic, so other processes never see part of the file.
             crate::output::write_whole(file, &[&data[..], &checksum.to_le_bytes()].concat())?;
         }
         Ok(())

@@ -12,14 +12,14 @@ pub use prune::prune;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Quirks {
-    // For speed. The picture is the same without them, to a step of 255.
+    // Optimisations. Without them the picture is the same, to within 1/255.
     /// Rejecting a triangle or starting an instance is slow, so the host does it: `render/software`.
     pub trim_triangles: bool,
     /// A small sprite is quicker as one point than as two triangles: `render/software`.
     pub point_sprites: bool,
-    /// A pixel's fragments are shaded in the triangles' order, so no vertex need carry that order.
+    /// A pixel's fragments are shaded in primitive order, so the vertices need not carry that order.
     pub shades_in_order: bool,
-    /// Threads would queue at one atomic counter, so exact transparency has several pools.
+    /// Threads would contend for one atomic counter, so exact transparency splits its memory into several pools.
     pub fragment_pools: bool,
     /// `packHalf2x16` is slow, so fragments are stored in a 16-bit format without subnormals.
     pub cheap_half_floats: bool,
@@ -37,17 +37,17 @@ pub struct Quirks {
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,
 
-    // For speed, at a cost that can be seen.
+    // Optimisations that cost visible quality.
     /// A texel of a shadow map costs about as much as a pixel of the picture.
     pub small_shadow_maps: bool,
-    /// So does a froxel.
+    /// A froxel also costs about as much as a pixel.
     pub coarse_froxels: bool,
-    /// A ray takes microseconds, so a large picture gets fewer for its occlusion.
+    /// A ray takes microseconds, so a large picture gets fewer occlusion rays.
     pub few_rays: bool,
-    /// Each slanted texel would take many times as long.
+    /// Anisotropic filtering would make each sample many times as slow.
     pub no_anisotropy: bool,
 
-    // For faults. These cannot be turned off.
+    // Workarounds for driver bugs. These cannot be turned off.
     /// `gl_FragCoord.z` is the same for all samples of a pixel.
     pub one_depth_per_pixel: bool,
     /// Sample-rate shading also runs for samples just left of or above the scissor.
@@ -57,11 +57,11 @@ pub struct Quirks {
     pub interpolates_unclipped: bool,
     /// A centroid may lie a 500th of a pixel outside its triangle.
     pub interpolates_unsnapped: bool,
-    /// A centroid's perspective is taken from the pixel's centre.
+    /// Centroid interpolation takes its perspective correction from the pixel's centre.
     pub centroid_perspective: bool,
     /// Some shaders are compiled again in every frame, with a uniform's value built in, and never freed.
     pub inlines_uniforms: bool,
-    /// A shader's loops all stop once they have turned 65,535 times between them.
+    /// All of a shader's loops stop once they have run 65,535 iterations in total.
     pub limits_loops: bool,
     /// Metal cannot size an array by a specialization constant, so such a constant may keep its default. Even the
     /// longest default will not do, since a stage has only 16 samplers. So the constants are written into the SPIR-V.
@@ -118,7 +118,7 @@ impl Quirks {
         }
     }
 
-    /// Takes a GPU's path wherever the driver can.
+    /// Turns off every optimisation, so that the driver takes a GPU's code path wherever it can.
     pub fn disable_all(&mut self) {
         self.for_speed().into_iter().for_each(|(_, flag)| *flag = false);
     }

@@ -11,7 +11,7 @@ use super::Device;
 pub struct Statistics {
     pub pipeline: String,
     pub stage: vk::ShaderStageFlags,
-    /// By the names that the driver gives them.
+    /// The statistics, by the names that the driver gives them.
     pub figures: BTreeMap<String, u64>,
 }
 
@@ -19,7 +19,7 @@ thread_local! {
     static GATHERED: RefCell<Option<Vec<Statistics>>> = const { RefCell::new(None) };
 }
 
-/// Of the pipelines that `work` compiles, on a device that it opens.
+/// Gathers the statistics of the pipelines that `work` compiles. `work` must open the device itself.
 pub fn gather(work: impl FnOnce()) -> Vec<Statistics> {
     GATHERED.set(Some(Vec::new()));
     work();

@@ -23,7 +23,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// What the instance must enable for this window.
+    /// The instance extensions that this window needs.
     pub fn extensions(window: &dyn Window) -> Result<Vec<&'static CStr>> {
         let names = ash_window::enumerate_required_extensions(handles(window)?.0).map_err(unusable)?;
         // SAFETY: ash-window's names are static C strings.

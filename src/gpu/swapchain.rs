@@ -1,4 +1,4 @@
-//! The images that a window shows in turn, and the semaphores that pass them back and forth.
+//! The swapchain, and the semaphores that synchronize acquiring and presenting its images.
 
 use std::sync::Arc;
 
@@ -14,19 +14,19 @@ const ACQUIRE_TIMEOUT_NANOSECONDS: u64 = 250_000_000;
 
 impl Destroy for vk::SwapchainKHR {
     unsafe fn destroy(self, device: &Device) {
-        // SAFETY: the caller's promise is all that this needs.
+        // SAFETY: the caller upholds this function's contract.
         unsafe { device.swapchain_functions().destroy_swapchain(self, None) }
     }
 }
 
 pub struct Swapchain {
-    /// Each with the semaphore that presenting it waits for. Nothing tells when a presentation is
-    /// done with its semaphore but getting the same image again, so they go by image, not by frame.
+    /// Each image has the semaphore that its presentation waits for. Only acquiring an image again shows that
+    /// its semaphore is free, so there is one semaphore per image rather than per frame.
     images: Vec<(Arc<ImageView>, Owned<vk::Semaphore>)>,
-    /// One for each frame in flight, since the image is not known until it has been acquired. The
-    /// frame's fence says when it may be used again.
+    /// The acquire semaphores. There is one per frame in flight, since the image is not known until it has
+    /// been acquired. The frame's fence says when its semaphore may be reused.
     free: Vec<Owned<vk::Semaphore>>,
-    /// Acquired, and not yet waited for by any submission.
+    /// An acquire semaphore that no submission has waited for yet.
     unclaimed: Option<vk::Semaphore>,
     owned: Owned<vk::SwapchainKHR>,
     functions: khr::swapchain::Device,
@@ -55,7 +55,7 @@ impl Swapchain {
         let capabilities = surface.capabilities(device.physical)?;
         let Some(extent) = choose::extent(&capabilities, window_size) else { return Ok(None) };
         let vk::SurfaceFormatKHR { format, color_space } = surface.format(device.physical)?;
-        // No other use is promised.
+        // Vulkan guarantees no other usage for swapchain images.
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.handle)
@@ -148,7 +148,7 @@ impl Swapchain {
         Ok(Some(Acquired { index, view: view.clone(), free, drawn: drawn.handle }))
     }
 
-    /// After the frame that draws `image` has been submitted. Returns whether it fills the window.
+    /// Presents `image`, once its frame has been submitted. Returns whether the image fits the window.
     pub fn present(&mut self, image: Acquired) -> Result<bool> {
         self.unclaimed = None;
         let (waits, swapchains, indices) = ([image.drawn], [self.owned.handle], [image.index]);
@@ -161,8 +161,8 @@ impl Swapchain {
         // Even a presentation that fails waits for its semaphore, so tests fail it afterwards.
         match attempt(Call::Present, || outcome) {
             Ok(false) if !self.stale => Ok(true),
-            // Some drivers call a swapchain of the wrong size merely suboptimal. Others call every
-            // one so, and asking for another frame each time would keep the caller from resting.
+            // Some drivers report a swapchain of the wrong size as merely suboptimal. Others report every
+            // swapchain so, and asking for another frame each time would make the caller redraw forever.
             Ok(_) | Err(vk::Result::SUBOPTIMAL_KHR) => {
                 self.stale = true;
                 let capabilities = self.surface.capabilities(self.owned.device.physical)?;
@@ -181,7 +181,7 @@ impl Swapchain {
 impl Drop for Swapchain {
     fn drop(&mut self) {
         let device = &self.owned.device;
-        // A frame failed after acquiring. A semaphore cannot be destroyed with a signal on its way.
+        // A frame failed after acquiring. A semaphore with a pending signal cannot be destroyed, so wait for it.
         if let Some(semaphore) = self.unclaimed {
             let waits = [vk::SemaphoreSubmitInfo::default()
                 .semaphore(semaphore)

@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result};
 /// The layer's errors and warnings that nobody has asked about yet.
 #[derive(Default)]
 pub struct Messages {
-    /// The first one, and how many there are.
+    /// The first message, and the number of messages.
     unreported: Mutex<Option<(String, usize)>>,
 }
 

@@ -6,8 +6,8 @@ use super::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::scene::{Bounds, ColorSpace, FogMode, ToneMap, encode_srgb};
 use crate::{Color, Scene};
 
-/// Of 255. Dither and the last trace of a fogged surface stay within it.
-const FAINT: u8 = 3;
+/// The tolerance, out of 255. Dither and the last trace of a fogged surface stay within it.
+const TOLERANCE: u8 = 3;
 
 /// Warns once for each cause, however many frames have it.
 #[derive(Default)]
@@ -25,7 +25,7 @@ enum Cause {
 }
 
 impl BlankWarnings {
-    /// For a picture that has been read back.
+    /// Warns if a picture that has been read back is blank.
     pub fn check_pixels(&mut self, scene: &Scene, size: [u32; 2], time: f64, pixels: &[[u8; 4]]) {
         let first = pixels[0];
         if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
@@ -35,7 +35,7 @@ impl BlankWarnings {
         }
     }
 
-    /// For a frame in which culling has left nothing.
+    /// Warns about a frame in which everything was culled.
     pub fn explain_empty_view(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
         match has_varied_background(scene) {
             true => self.explain_bare_background(scene, size, time),
@@ -43,7 +43,7 @@ impl BlankWarnings {
         }
     }
 
-    /// An atmosphere, a skybox or a backdrop has features of its own, so its pixels cannot tell that the objects are missing.
+    /// Warns if only an atmosphere, a skybox or a backdrop shows. Their pixels vary, so this checks the geometry.
     fn explain_bare_background(&mut self, scene: &Scene, size: [u32; 2], time: f64) {
         // Every picture with an atmosphere comes here, so stop at the first object in view.
         let (frustum, mut boxes) = boxes_along_view(scene, size, time);
@@ -77,7 +77,7 @@ fn has_varied_background(scene: &Scene) -> bool {
     scene.has_atmosphere() || scene.shows_environment() || scene.backdrop.is_some()
 }
 
-/// The camera's frustum, and each object's and emitter's box along the camera's axes.
+/// The camera's frustum, and the view-space bounding box of each object and emitter.
 fn boxes_along_view(scene: &Scene, size: [u32; 2], time: f64) -> (Frustum, impl Iterator<Item = Bounds>) {
     let view = Viewpoint::new(scene, &scene.camera_for(size, size, time), size, time);
     let (axes, eye) = (view.axes(), view.eye);
@@ -163,7 +163,7 @@ fn may_be_fogged_at(scene: &Scene, distance: f32) -> bool {
     })
 }
 
-/// Whether `pixel` is what `color` comes to. Tone mapping and lit fog could make it anything.
+/// Whether `color` could be displayed as `pixel`. With tone mapping or lit fog, any pixel is possible.
 fn shows_as(scene: &Scene, color: Color, pixel: [u8; 4]) -> bool {
     let is_lit = scene.fog.as_ref().is_some_and(|fog| fog.scatter > 0.0);
     let color = color.resolve(scene.color_space).min(Vec4::ONE);
@@ -173,10 +173,10 @@ fn shows_as(scene: &Scene, color: Color, pixel: [u8; 4]) -> bool {
 }
 
 fn is_like(a: [u8; 4], b: [u8; 4]) -> bool {
-    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= FAINT)
+    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= TOLERANCE)
 }
 
-/// To three digits.
+/// Rounds to three significant digits.
 fn short(length: f32) -> f32 {
     format!("{length:.2e}").parse().unwrap_or(length)
 }

@@ -1,4 +1,4 @@
-//! The life of a frame in a caller's command buffer: the steps of `frame.rs`, less waiting and submitting.
+//! A frame in a caller's command buffer: the steps of `frame.rs`, without waiting or submitting.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,13 +15,13 @@ use crate::{Error, Result, Scene};
 struct Slot {
     recorder: Recorder,
     arena: Arena,
-    /// That has been recorded here, and has not finished.
+    /// The frame that was recorded in this slot and has not finished.
     frame: Option<Serial>,
     has_uploads: bool,
 }
 
 pub struct ExternalFrames {
-    /// As many as the caller has had frames in flight.
+    /// One slot for each frame that the caller has had in flight at once.
     slots: Vec<Slot>,
     preparer: Preparer,
     pub stats: Stats,
@@ -34,7 +34,7 @@ impl ExternalFrames {
         Ok(Self { slots: Vec::new(), preparer, stats: Stats::default(), device })
     }
 
-    /// All that can fail comes before the first command.
+    /// Records a frame. Every step that can fail comes before the first command.
     pub fn record(
         &mut self,
         commands: vk::CommandBuffer,
@@ -51,7 +51,7 @@ impl ExternalFrames {
 
         arena.reset();
         let mut prepare = || {
-            // All at once, since nothing can be submitted in between.
+            // Stage all textures at once, since nothing can be submitted in between.
             while self.preparer.stage_textures(&scene)?.is_some() {}
             self.preparer.prepare(&scene, Delivery::External, index, arena)
         };
@@ -87,7 +87,6 @@ impl ExternalFrames {
         Ok(index)
     }
 
-    /// Frees the frame's slot.
     fn release(&mut self, frame: Serial) -> Result<usize> {
         let index = self.slots.iter().position(|slot| slot.frame == Some(frame));
         let index = index.ok_or_else(|| Error::input("the frame was recorded by another renderer"))?;
@@ -99,10 +98,10 @@ impl ExternalFrames {
     pub fn finished(&mut self, frame: Serial) -> Result<bool> {
         let index = self.release(frame)?;
         self.slots[index].recorder.pass_times().inspect(|passes| self.stats.set_passes(passes));
-        let whole = self.preparer.read_oit_counters(index)?;
-        self.stats.approximate_frames += u64::from(!whole);
+        let complete = self.preparer.read_oit_counters(index)?;
+        self.stats.approximate_frames += u64::from(!complete);
         self.stats.count_resources(&self.device);
-        Ok(whole)
+        Ok(complete)
     }
 
     pub fn discard(&mut self, frame: Serial) -> Result<()> {

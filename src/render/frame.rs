@@ -1,4 +1,4 @@
-//! The life of a frame: wait for its turn, prepare, record, submit. Start reading at [`FrameLoop::run`].
+//! The frame loop: wait for a free slot, prepare, record, submit. Start reading at [`FrameLoop::run`].
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,13 +15,13 @@ use crate::{Error, Image, Result};
 /// Whether a frame in a window is followed by another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
-    /// It may stay on the screen, so the caller must hear now if it lacks fragments.
+    /// The frame may stay on the screen, so the caller must learn now if it lacks fragments.
     Still,
-    /// The next one comes at once, and the host prepares it while the device draws this one.
+    /// The next frame follows at once, and the host prepares it while the device draws this one.
     Animated,
 }
 
-/// A picture on its way to the host. It must be taken before two more frames start.
+/// A picture whose readback is in flight. It must be taken before two more frames start.
 pub struct PendingImage<'a> {
     pub request: Request<'a>,
     slot: usize,
@@ -29,7 +29,7 @@ pub struct PendingImage<'a> {
 }
 
 pub struct FrameLoop {
-    /// First, because dropping it waits for the device.
+    /// This field drops first, because dropping it waits for the device.
     pub(super) frames: Frames,
     pub(super) window: Option<WindowOutput>,
     pub(super) preparer: Preparer,
@@ -54,7 +54,7 @@ impl FrameLoop {
         })
     }
 
-    /// One frame. Returns it, and whether a window has taken it.
+    /// Runs one frame. Returns the frame, and whether it was presented to a window.
     fn run(
         &mut self,
         request: Request,
@@ -76,7 +76,7 @@ impl FrameLoop {
             let frame =
                 timed(&mut host_time, || self.preparer.prepare(&scene, delivery, slot, self.frames.arena()))?;
 
-            // Acquired as late as can be. Without an image the frame still runs, for its uploads.
+            // Acquire as late as possible. Without an image the frame still runs, for its uploads.
             let window = self.window.as_mut().filter(|_| matches!(delivery, Delivery::Window { .. }));
             let mut swapchain = window.and_then(|window| window.swapchain.as_mut());
             let acquired = swapchain.as_mut().map_or(Ok(None), |swapchain| swapchain.acquire(slot))?;
@@ -106,8 +106,8 @@ impl FrameLoop {
         outcome
     }
 
-    /// Many large textures go ahead in submissions of their own, so that their mip chains and
-    /// staging buffers are never all in memory at once.
+    /// Uploads large textures in submissions of their own, so that their mip chains and staging buffers are
+    /// never all in memory at once.
     fn upload_large_textures(&mut self, scene: &PreparedScene) -> Result<()> {
         while let Some(uploads) = self.preparer.stage_textures(scene)? {
             record::uploads(self.frames.recorder(), uploads);
@@ -117,7 +117,7 @@ impl FrameLoop {
         Ok(())
     }
 
-    /// After a frame failed. Its uploads wait for the next one, and meshes and textures stay.
+    /// Recovers from a failed frame. Its uploads stay pending for the next frame.
     fn recover(&mut self, slot: usize, error: &Error) {
         // This fails only if the device is lost, which the next call will find out.
         let _released_or_lost = self.frames.wait(slot);
@@ -128,11 +128,11 @@ impl FrameLoop {
     /// Waits for the frame in `slot`, and returns whether it had all its fragments.
     fn wait(&mut self, slot: usize) -> Result<bool> {
         self.frames.wait(slot)?;
-        let whole = self.preparer.read_oit_counters(slot)?;
-        self.stats.approximate_frames += u64::from(!whole && self.is_final[slot]);
+        let complete = self.preparer.read_oit_counters(slot)?;
+        self.stats.approximate_frames += u64::from(!complete && self.is_final[slot]);
         self.stats.set_passes(&self.frames.pass_times);
         self.stats.count_resources(&self.device);
-        Ok(whole)
+        Ok(complete)
     }
 
     pub fn finish(&mut self) -> Result<()> {
@@ -148,7 +148,7 @@ impl FrameLoop {
         self.render_complete(request).map(|(image, _)| image)
     }
 
-    /// Draws the frame again for as long as exact transparency runs out of room.
+    /// Redraws the frame until exact transparency has room for all its fragments.
     pub fn render_complete(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
         loop {
             let pending = self.start_image(request)?;
@@ -161,7 +161,7 @@ impl FrameLoop {
     pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
         let (frame, _) = self.run(request, Delivery::Host, None)?;
-        // Its staging buffers go when the device is done with them.
+        // Drop the uploads, so that their staging buffers are freed as soon as the device is done with them.
         Ok(PendingImage { request, slot, frame: PreparedFrame { uploads: Default::default(), ..frame } })
     }
 
@@ -228,10 +228,10 @@ impl FrameLoop {
             Request { size: [area.extent.width, area.extent.height], full_size: window_size, ..request };
         let (frame, shown) =
             self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
-        // Rounds of occlusion must not queue up ahead of the next input.
+        // Wait for a still frame's occlusion round, so that rounds do not queue up ahead of the next input.
         let must_wait = pace == Pace::Still && (self.preparer.has_oit_counters(slot) || !frame.is_refined);
-        let whole = !must_wait || self.wait(slot)?;
-        Ok(shown && whole && (frame.is_refined || pace == Pace::Animated))
+        let complete = !must_wait || self.wait(slot)?;
+        Ok(shown && complete && (frame.is_refined || pace == Pace::Animated))
     }
 }
 

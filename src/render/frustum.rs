@@ -1,4 +1,4 @@
-//! The space that a camera or a shadow map sees. Positions are offsets from the camera's eye.
+//! The frustum of a camera or a shadow map. Positions are camera-relative: offsets from the eye.
 
 use glam::{Affine3A, DVec3, Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
 
@@ -7,9 +7,9 @@ use crate::scene::{Bounds, Camera, Object, Scene};
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
     pub origin: Vec3A,
-    /// Of length 1.
+    /// A unit vector.
     pub forward: Vec3A,
-    /// From the picture's middle to its edge; at depth 1 in perspective.
+    /// `right` and `down` run from the picture's centre to its edges, at depth 1 in a perspective frustum.
     pub right: Vec3A,
     pub down: Vec3A,
     pub near: f32,
@@ -39,17 +39,17 @@ impl Frustum {
         })
     }
 
-    /// From its axis to the farther edge of the picture, across and down.
+    /// The horizontal and vertical distances from the view axis to the farther edge of the picture.
     pub fn reach_aside(&self) -> Vec2 {
         Vec2::new(self.right.length(), self.down.length()) * (1.0 + self.shift.abs())
     }
 
-    /// The most that a distance exceeds its depth.
+    /// The largest ratio of a point's distance to its depth.
     pub fn slant(&self) -> f32 {
         if self.orthographic { 1.0 } else { self.reach_aside().extend(1.0).length() }
     }
 
-    /// Whether it may touch a box that is given along its own right, down and forward.
+    /// A conservative intersection test with a box in view space (right, down, forward).
     pub fn may_hold(&self, Bounds { min, max }: Bounds) -> bool {
         let widening = if self.orthographic { 1.0 } else { max.z.min(self.far) };
         let Vec2 { x: right, y: down } = self.reach_aside() * widening;
@@ -58,17 +58,17 @@ impl Frustum {
         is_between.all()
     }
 
-    /// The corners, in clip space, of a rectangle of the picture that holds a mesh's `bounds`.
+    /// The screen-space bounding rectangle of a mesh's `bounds`, in normalised device coordinates.
     pub fn rectangle_around(&self, bounds: Bounds, offset_from_mesh: Mat4) -> [Vec2; 2] {
         let clip_from_mesh = self.clip_from_offset() * offset_from_mesh;
-        bounds.corners().into_iter().fold([Vec2::ONE, Vec2::NEG_ONE], |[least, most], corner| {
+        bounds.corners().into_iter().fold([Vec2::ONE, Vec2::NEG_ONE], |[min, max], corner| {
             let clip = clip_from_mesh * corner.extend(1.0);
             let place = (Vec2::new(clip.x, clip.y) / clip.w.max(1e-30)).clamp(Vec2::NEG_ONE, Vec2::ONE);
-            [least.min(place), most.max(place)]
+            [min.min(place), max.max(place)]
         })
     }
 
-    /// It shows the mirror image, so triangles wind the other way.
+    /// Whether the view is mirrored, which flips the triangles' winding.
     pub fn is_mirrored(&self) -> bool {
         self.right.normalize().cross(self.down.normalize()).dot(self.forward) < 0.0
     }
@@ -77,7 +77,7 @@ impl Frustum {
         Self { far: self.far.min(depth).max(self.near), ..self }
     }
 
-    /// What sorting goes by.
+    /// The distance by which instances are sorted.
     #[inline]
     pub fn distance(&self, point: Vec3A) -> f32 {
         point.distance(self.origin)
@@ -86,7 +86,7 @@ impl Frustum {
 
 /// A camera at one moment.
 pub struct Viewpoint {
-    /// In the world.
+    /// The eye's position in world space.
     pub eye: DVec3,
     /// The camera's right-handed axes, which billboards turn to.
     pub pose: Mat3A,
@@ -113,13 +113,13 @@ impl Viewpoint {
         Self { eye, pose: axes, frustum, focus }
     }
 
-    /// The picture's right, down and forward, each of length 1.
+    /// The picture's right, down and forward, as unit vectors.
     pub fn axes(&self) -> Mat3A {
         Mat3A::from_cols(self.frustum.right.normalize(), self.frustum.down.normalize(), self.frustum.forward)
     }
 }
 
-/// The box around all of an object's copies, as offsets from `origin` along `axes`. Its model lies within `model`.
+/// The bounds of all of an object's copies, relative to `origin` and along `axes`. `model` bounds its model.
 pub fn box_along(
     axes: Mat3A,
     scene: &Scene,
@@ -139,7 +139,7 @@ pub fn box_along(
     middle.grown((local_from_offset.matrix3 * object.orbit_at(time)).abs() * object.grid.half_span().abs())
 }
 
-/// The box along `axes` around one that holds sprites.
+/// Transforms the bounds of some sprites to `axes`.
 pub fn box_of_sprites_along(axes: Mat3A, bounds: Bounds) -> Bounds {
     bounds.transformed(&Affine3A { matrix3: axes.transpose(), translation: Vec3A::ZERO })
 }

@@ -36,7 +36,7 @@ mod frame;
 mod prepare;
 mod record;
 
-// The public face.
+// The public API.
 mod blank;
 mod devices;
 mod options;

@@ -12,16 +12,16 @@ pub struct Options {
     /// fail on any message or a missing layer. Default false; debug builds then still log the
     /// layer's messages if it is installed.
     pub validate: bool,
-    /// The most bytes that exact transparency keeps fragments in. What does not fit is drawn in
-    /// tiles, to the same picture. It takes only what frames need, and never more than a quarter
-    /// of the device's memory or than its storage range. Default 512 MiB.
+    /// The memory limit for exact transparency's fragments, in bytes. A frame that needs more is drawn in
+    /// tiles, with the same result. Only what frames need is allocated, and never more than a quarter of the
+    /// device's memory or its storage buffer range. Default 512 MiB.
     pub fragment_memory: u64,
     /// Optional Vulkan features to do without, to see what a lesser device would draw:
     /// `dualSrcBlend`, `fragmentStoresAndAtomics`, `sampleRateShading`, `samplerAnisotropy`.
     /// Also `quirks`, for all that speeds up CPU drivers, or `quirk:NAME` for one of those.
     /// Default: none.
     pub disabled_features: Vec<String>,
-    /// Whether to keep to the least limits and formats that Vulkan 1.3 promises, and to the code
+    /// Whether to keep to the minimum limits and formats that Vulkan 1.3 guarantees, and to the code
     /// paths meant for GPUs, whatever the device. Default false.
     pub minimum_limits: bool,
 }

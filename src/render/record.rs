@@ -1,5 +1,5 @@
-//! Every pass of a frame and every barrier between them, in order. Nothing here can fail, and
-//! nothing is decided here: it all stands in the [`PreparedFrame`].
+//! Every pass of a frame and every barrier between them, in order. Nothing here can fail, and nothing is
+//! decided here: the [`PreparedFrame`] holds all decisions.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
         mip_levels(recorder, &target.result);
     }
     if let Destination::External { color, depth } = &frame.destination {
-        borrow(recorder, color, depth.as_ref());
+        acquire_external(recorder, color, depth.as_ref());
     }
     view(recorder, &frame.picture);
 
@@ -52,8 +52,8 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
     }
 }
 
-/// A caller's images come as attachments, and go back so.
-fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageView>>) {
+/// Transitions the caller's images, which arrive as attachments and must be left as attachments.
+fn acquire_external(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageView>>) {
     match depth {
         Some(depth) => recorder.barrier([
             Barrier::image(color, ColorAttachment, FragmentSampled),
@@ -63,7 +63,7 @@ fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageVi
     }
 }
 
-/// Fills what is new on the device.
+/// Copies the staged data into new buffers and images.
 pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwritten }: &Uploads) {
     recorder.barrier(textures.iter().map(|texture| Barrier::image(&texture.view, Nothing, CopyDestination)));
     for texture in textures {
@@ -85,7 +85,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwr
     );
 }
 
-/// What one camera sees. Leaves `view.result` as a colour attachment.
+/// Records the passes of one camera. Leaves `view.result` as a colour attachment.
 fn view(recorder: &mut Recorder, view: &PreparedView) {
     recorder.begin_label(&view.name);
     view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
@@ -97,7 +97,7 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     }
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);
-    // The frame before left the result there, or read it back, or showed it.
+    // The previous frame last drew to the result, read it back or presented it.
     let result =
         Barrier::reuse(&view.result, ColorAttachment | (CopySource | FragmentSampled), ColorAttachment);
     // Unless the scene pass draws straight to the result, the output pass read its image last.
@@ -178,7 +178,7 @@ fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
     recorder.barrier([Barrier::image(&pass.image, ColorAttachment, FragmentSampled)]);
 }
 
-/// Each pass may read what those before it wrote. All views share the lights' maps.
+/// Records the shadow, tint and fog passes. Each may read the earlier ones' output. All views share the maps.
 fn light(recorder: &mut Recorder, passes: &PreparedView) {
     let sampled = FragmentSampled | ComputeSampled;
     if let Some(shadows) = &passes.shadows {
@@ -210,7 +210,7 @@ fn tint(recorder: &mut Recorder, pass: &TintPass) {
     recorder.barrier(pass.colors.iter().map(|color| Barrier::reuse(color, ComputeSampled, ColorAttachment)));
     pass.record_colors(recorder);
     recorder.end_pass();
-    // The light before wrote other slices of the same image.
+    // The previous light wrote other slices of the same image.
     let tints = Barrier::image(&pass.merge.grid, ComputeStorage, ComputeStorage);
     recorder.barrier(
         pass.colors.iter().map(|color| Barrier::image(color, ColorAttachment, ComputeSampled)).chain([tints]),
@@ -231,7 +231,7 @@ fn weighted_oit(recorder: &mut Recorder, weighted: &WeightedPass, output: &Outpu
 }
 
 fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass) {
-    // The frame before counted in the counters, and copied them.
+    // The previous frame incremented the counters and copied them.
     recorder.barrier([Barrier::buffers(FragmentStorage | CopySource, Filled)]);
     recorder.zero_buffer(&capture.counters);
     recorder.barrier([Barrier::buffers(Filled, FragmentStorage)]);
@@ -251,7 +251,7 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
         for (round, round_steps) in (1..).zip(tile.rounds.steps()) {
-            // A system resets a GPU that spends two seconds on one submission.
+            // The operating system resets a GPU that spends two seconds on one submission.
             recorder.start_submission();
             output
                 .record(recorder, Some((tile.area, TileConstants { round, round_steps, ..tile.constants })));
@@ -282,13 +282,13 @@ fn explain(recorder: &mut Recorder, pass: &ExplainPass) {
     recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
 }
 
-/// A submission of its own, after the frame that is explained.
+/// Records the blend replay, which is submitted separately after the frame that is explained.
 pub fn replay(recorder: &mut Recorder, pass: &ReplayPass) {
     pass.record(recorder);
     recorder.barrier([Barrier::buffers(ComputeStorage, HostRead)]);
 }
 
-/// The layout stays, but the next pass must wait for the depths.
+/// A barrier that keeps the layout, but makes the next pass wait for the depth writes.
 fn depth_is_written(depth: &Arc<ImageView>) -> Barrier<'_> {
     Barrier::image(depth, DepthAttachment, DepthAttachment)
 }

@@ -1,4 +1,4 @@
-//! The public API. Each call goes on to `frame.rs`.
+//! The public API. Each call is forwarded to `frame.rs`.
 
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl Renderer {
         self.checked(|frame_loop| frame_loop.render_layers(request, layers))
     }
 
-    /// Draws the picture, and says how its pixel `[x, y]` from the top left came by its colour.
+    /// Draws the picture, and explains the colour of pixel `[x, y]`, counted from the top left.
     ///
     /// Fails if the pixel lies outside the picture.
     pub fn explain(
@@ -116,8 +116,8 @@ impl Renderer {
         self.checked(|frame_loop| frame_loop.explain(request, pixel))
     }
 
-    /// A warning is logged once, however many frames earn it. Call this between unrelated scenes, to
-    /// hear of each one's.
+    /// A warning is logged only once, however many frames cause it. Call this between unrelated scenes, to
+    /// get each scene's warnings.
     pub fn forget_warnings(&mut self) {
         (self.frame_loop.blank, self.frame_loop.preparer.warnings) = Default::default();
     }
@@ -142,7 +142,7 @@ impl Renderer {
                 if let Some(image) = frame_loop.take_image(&pending)? {
                     return Ok(image);
                 }
-                // Drawing this one again takes the turn of the one that follows.
+                // Redrawing this frame uses the next frame's slot, so that frame is started again.
                 let image = frame_loop.render(pending.request)?;
                 next = start(frame_loop, following)?;
                 Ok(image)
@@ -192,7 +192,7 @@ impl Renderer {
         })
     }
 
-    /// For an overlay to build on.
+    /// The device, for an overlay to create its resources on.
     #[cfg(feature = "viewer")]
     pub(crate) fn shared_device(&self) -> Arc<crate::gpu::Device> {
         self.frame_loop.device.clone()

@@ -19,10 +19,10 @@ pub struct Stats {
     pub triangles: u64,
     /// Bytes of device memory in use.
     pub memory: u64,
-    /// Vulkan objects and allocations made since the renderer was. Steady frames add none.
+    /// Vulkan objects and allocations created since the renderer was made. Steady-state frames add none.
     pub objects_created: u64,
     /// Frames, since the renderer was made, that were shown or timed with fragments missing while
-    /// exact transparency made room. Never counts an [`Image`](crate::Image), which is always whole.
+    /// exact transparency made room. Never counts an [`Image`](crate::Image), which is always complete.
     pub approximate_frames: u64,
 }
 
@@ -47,10 +47,10 @@ pub struct DeviceInfo {
     pub kind: &'static str,
     /// The driver's name and version.
     pub driver: String,
-    /// Such as `1.3.230`.
+    /// The Vulkan version, such as `1.3.230`.
     pub vulkan_version: String,
-    /// Whether fogbank can draw with it.
+    /// Whether fogbank can draw with the device.
     pub usable: bool,
-    /// What it lacks, and what follows from that, in words.
+    /// What the device lacks, and the consequences, in words.
     pub lacks: Vec<String>,
 }

@@ -1,6 +1,6 @@
 //! How work on the host is shared among threads.
 
-/// How many of `items` one thread takes. Waking another thread pays only for a great many.
+/// The chunk size for processing `items` in parallel. Small chunks are not worth waking a thread for.
 pub fn share_of_a_thread(items: usize) -> usize {
     items.div_ceil(rayon::current_num_threads()).max(16_384)
 }

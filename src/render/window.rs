@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result};
 pub struct WindowOutput {
     // Fields drop in order: the swapchain, the surface, the window.
     pub swapchain: Option<Swapchain>,
-    /// `None` after it was lost.
+    /// `None` after the surface was lost.
     surface: Option<Arc<Surface>>,
     window: Arc<dyn Window>,
 }
@@ -22,7 +22,7 @@ impl WindowOutput {
         self.swapchain.as_ref().is_some_and(|swapchain| swapchain.suits(size))
     }
 
-    /// Only while no frame is in flight. A window with no area is left without a swapchain.
+    /// Recreates the swapchain, while no frame is in flight. A window with no area is left without one.
     pub fn rebuild(&mut self, device: &Arc<Device>, size: [u32; 2]) -> Result<()> {
         let surface = match self.surface.take() {
             Some(surface) => surface,
@@ -36,8 +36,8 @@ impl WindowOutput {
         Ok(())
     }
 
-    /// After a frame failed. Bad input is found before an image is acquired; anything else may
-    /// leave one that is never presented.
+    /// Recovers from a failed frame. Bad input is found before an image is acquired, but any other error may
+    /// leave an image that is never presented, so the swapchain is dropped.
     pub fn recover(&mut self, error: &Error) {
         self.swapchain.take_if(|_| error.kind() != ErrorKind::Input);
         self.surface.take_if(|_| error.kind() == ErrorKind::Window);

@@ -48,7 +48,7 @@ pub fn device_extensions(device: &Capabilities, for_window: bool) -> Vec<&'stati
     wanted.into_iter().filter_map(|(wanted, name)| wanted.then_some(name)).collect()
 }
 
-/// Why fogbank cannot use a device.
+/// The requirement that a device fails, or `None` if fogbank can use it.
 pub fn obstacle(device: &Capabilities, for_window: bool) -> Option<&'static str> {
     if device.api_version < vk::API_VERSION_1_3 {
         Some("Vulkan 1.3")
@@ -104,7 +104,7 @@ pub fn device(devices: &[Capabilities], wanted: Option<&str>, for_window: bool) 
     })
 }
 
-/// "4090" is part of a name, but "7" is a device that is not there.
+/// Tells a device index from part of a name: "7" is an index even if it is out of range, and "4090" is a name.
 fn is_a_number(text: &str) -> bool {
     text.trim().parse::<i8>().is_ok_and(|number| number < 100)
 }
@@ -125,12 +125,12 @@ pub fn queue_family(device: &Capabilities) -> Option<u32> {
         .map(|index| index as u32)
 }
 
-/// Never one with stencil: AMD has no D24S8.
+/// The most precise depth format. It never has a stencil aspect: AMD lacks D24S8.
 pub fn depth_format(device: &Capabilities) -> vk::Format {
     device.depth_formats.first().map_or(vk::Format::D16_UNORM, |(format, _)| *format)
 }
 
-/// For shadow maps, and for a view whose shaders read its depth.
+/// The depth format for shadow maps, and for a view whose shaders read its depth.
 pub fn sampled_depth_format(device: &Capabilities) -> vk::Format {
     device
         .depth_formats
@@ -139,71 +139,70 @@ pub fn sampled_depth_format(device: &Capabilities) -> vk::Format {
         .map_or(vk::Format::D16_UNORM, |(format, _)| *format)
 }
 
-/// The most samples that the device has, up to `wanted`.
+/// The highest supported sample count up to `wanted`.
 pub fn samples(device: &Capabilities, wanted: u32) -> u32 {
     let has = |count: u32| device.sample_counts.contains(vk::SampleCountFlags::from_raw(count));
     [8, 4, 2].into_iter().find(|&count| count <= wanted && has(count)).unwrap_or(1)
 }
 
 pub fn anisotropy(device: &Capabilities) -> Option<f32> {
-    device.anisotropy.filter(|_| !device.quirks.no_anisotropy).map(|most| most.min(16.0))
+    device.anisotropy.filter(|_| !device.quirks.no_anisotropy).map(|max| max.min(16.0))
 }
 
-/// Surfaces within so many 1024ths of a pixel of each other count as lying in one plane. The
-/// rasteriser moves each vertex by up to half a sub-pixel, and large floors round more than that.
+/// The tolerance within which surfaces count as coplanar, in 1024ths of a pixel. The rasteriser snaps each
+/// vertex by up to half a sub-pixel, and large floors have more rounding error than that.
 pub fn tie_sub_pixels(device: &Capabilities) -> u32 {
     (1100 >> device.sub_pixel_bits.min(16)).max(12)
 }
 
-/// In texels.
+/// The side of a shadow map, in texels.
 pub fn shadow_map_side(device: &Capabilities) -> u32 {
     if device.quirks.small_shadow_maps { 1536 } else { 4096 }
 }
 
-/// Along the picture's longer side. Every device has 3D images of 256 a side.
+/// The number of froxel columns along the picture's longer side. Every device supports 3D images of 256 a side.
 pub fn froxel_columns(device: &Capabilities) -> u32 {
     if device.quirks.coarse_froxels { 160 } else { 256 }
 }
 
-/// The same, where the froxels hold the fog itself, and their edges are its edges.
+/// As [`froxel_columns`], for ray-marched fog, whose edges are only as sharp as the froxels.
 pub fn marched_columns(device: &Capabilities) -> u32 {
     if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) }
 }
 
-/// Of each light's tint map, which is fitted to the blended surfaces alone.
+/// The side of each light's tint map, which is fitted to the blended surfaces alone.
 pub fn tint_map_side(device: &Capabilities) -> u32 {
     if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) }
 }
 
-/// Of each tile of the fog's shadows, if so many lie side by side.
+/// The side of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row.
 pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32) -> u32 {
     let (of_one, of_all) = if device.quirks.small_shadow_maps { (96, 192) } else { (192, 512) };
     (device.max_grid_side.min(of_all) / tiles_across).min(of_one)
 }
 
-/// Each follows three paths from every pixel.
+/// The number of rounds of ray-traced occlusion. Each round traces three paths from every pixel.
 pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2]) -> u32 {
     const ALL: u32 = 16;
     if device.quirks.few_rays { (3 * 512 * 512 / (width * height)).clamp(3, ALL) } else { ALL }
 }
 
-/// The most iterations of its inner loops that one thread of a compute shader may take.
+/// The limit on the inner-loop iterations of one compute shader invocation.
 pub fn iterations_per_thread(device: &Capabilities) -> u32 {
     if device.quirks.limits_loops { 60_000 } else { 1 << 18 }
 }
 
-/// The same for all threads of one submission. At 100 operations an iteration and 200 billion a second, as on
-/// a slow integrated GPU, that is half a second.
+/// The limit on the iterations of all invocations in one submission. At 100 operations an iteration and 200
+/// billion a second, as on a slow integrated GPU, that is half a second.
 pub const ITERATIONS_PER_SUBMISSION: u64 = 1 << 30;
 
-/// The bytes that exact transparency may take, of those `wanted`. Textures and other programs
-/// need the heap too.
+/// Caps the memory of exact transparency, since textures and other programs need the heap too.
 pub fn fragment_memory(device: &Capabilities, wanted: u64) -> u64 {
     wanted.min(device.device_heap / 4)
 }
 
-/// Those of the `allowed` memory types, a bit for each, that are the host's own. All of them if
-/// none is, as where the two share their memory.
+/// Narrows the bit mask `allowed` to the memory types that are host-visible and not device-local. If there
+/// are none, as with unified memory, it returns `allowed`.
 pub fn staging_memory_types(device: &Capabilities, allowed: u32) -> u32 {
     type Flags = vk::MemoryPropertyFlags;
     let on_host = |flags: &Flags| {
@@ -236,12 +235,12 @@ pub const PRESENT_MODE: vk::PresentModeKHR = vk::PresentModeKHR::FIFO;
 
 /// `None` while the window has no area.
 pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Option<vk::Extent2D> {
-    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
+    let (min, max) = (surface.min_image_extent, surface.max_image_extent);
     // Under Wayland the swapchain decides the window's size.
     let extent = if surface.current_extent.width == u32::MAX {
         vk::Extent2D {
-            width: width.max(least.width).min(most.width),
-            height: height.max(least.height).min(most.height),
+            width: width.max(min.width).min(max.width),
+            height: height.max(min.height).min(max.height),
         }
     } else {
         surface.current_extent
@@ -249,19 +248,19 @@ pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -
     (![width, height, extent.width, extent.height].contains(&0)).then_some(extent)
 }
 
-/// One more than the least, so that acquiring need not wait for the display. A most of 0 is no limit.
+/// One more than the minimum, so that acquiring need not wait for the display. A maximum of 0 means no limit.
 pub fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
     let count = surface.min_image_count + 1;
     if surface.max_image_count == 0 { count } else { count.min(surface.max_image_count) }
 }
 
-/// The lowest bit, which is opaque where that is offered. The picture's alpha is 1 in any case.
+/// The lowest supported bit, which is `OPAQUE` if that is offered. The picture's alpha is 1 in any case.
 pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
     let offered = surface.supported_composite_alpha.as_raw();
     vk::CompositeAlphaFlagsKHR::from_raw(offered & offered.wrapping_neg())
 }
 
-/// The compositor turns the picture on a rotated display, if it can.
+/// Asks the compositor to rotate the picture for a rotated display, if it can.
 pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
     let identity = vk::SurfaceTransformFlagsKHR::IDENTITY;
     if surface.supported_transforms.contains(identity) { identity } else { surface.current_transform }

@@ -56,7 +56,7 @@ pub fn bake(spirv: &[u32], constants: &[u32]) -> Vec<u32> {
     baked
 }
 
-/// Knows the operations that our shaders use; any other stays for the driver.
+/// Evaluates the operations that fogbank's shaders use. Any other is left to the driver.
 fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
     const ADD: u32 = 128;
     const SUBTRACT: u32 = 130;

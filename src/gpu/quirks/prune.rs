@@ -31,7 +31,7 @@ pub fn prune(spirv: &[u32]) -> Vec<u32> {
     let (mut pruned, mut truths, mut wanted) = (header.to_vec(), FxHashMap::default(), Vec::new());
     while let Some(instruction) = instructions.next_if(|it| it[0] & 0xffff != FUNCTION) {
         match instruction[0] & 0xffff {
-            // What it names may go.
+            // Drop debug names, since the ids that they name may be pruned.
             NAME => continue,
             ENTRY_POINT => wanted.push(instruction[2]),
             opcode @ (TRUE | FALSE) => _ = truths.insert(instruction[2], opcode == TRUE),
@@ -90,7 +90,9 @@ fn prune_function(
                     truths.extend(truths.get(&only).map(|&truth| (id, truth)));
                 }
             }
-            (LOOP_MERGE, &[merge, next_turn, ..]) => needed.extend([(merge, None), (next_turn, Some(block))]),
+            (LOOP_MERGE, &[merge, continue_block, ..]) => {
+                needed.extend([(merge, None), (continue_block, Some(block))])
+            }
             (SELECTION_MERGE, &[target, control]) => {
                 merge = Some([target, control]);
                 continue;

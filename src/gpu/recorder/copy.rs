@@ -35,7 +35,7 @@ impl Recorder {
         self.keep(image);
     }
 
-    /// All of `from`, to the start of `to`.
+    /// Copies all of `from` to the start of `to`.
     pub fn copy_buffer(&mut self, from: &Arc<Buffer>, to: &Arc<Buffer>) {
         assert!(from.size <= to.size);
         let region = [vk::BufferCopy::default().size(from.size)];
@@ -45,7 +45,7 @@ impl Recorder {
         self.keep(to);
     }
 
-    /// Between two depth images that are alike.
+    /// Copies between two depth images of the same size and format.
     pub fn copy_depth(&mut self, from: &Arc<Image>, to: &Arc<Image>) {
         let depth = layers(0).aspect_mask(vk::ImageAspectFlags::DEPTH);
         let region = vk::ImageCopy::default().src_subresource(depth).dst_subresource(depth);

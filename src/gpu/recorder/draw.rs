@@ -11,17 +11,17 @@ use crate::gpu::{DescriptorSet, ImageView, Pipeline, PipelineLayout, Scope, Slic
 /// What an attachment holds when rendering begins.
 #[derive(Clone, Copy)]
 pub enum Load {
-    /// For depth, the first number counts.
+    /// A depth attachment is cleared to the first component.
     Clear([f32; 4]),
     Keep,
-    /// Every pixel will be written.
+    /// The old contents are discarded, because every pixel will be written.
     Nothing,
 }
 
 pub struct Attachment<'a> {
     pub view: &'a Arc<ImageView>,
     pub load: Load,
-    /// False lets a tiling GPU skip writing it to memory.
+    /// False lets a tile-based GPU skip writing the attachment to memory.
     pub store: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Attachment<'a> {
     }
 }
 
-/// The state that Vulkan 1.3 lets a draw choose without a pipeline of its own.
+/// The state that is dynamic in Vulkan 1.3, so a draw call can change it without another pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RasterState {
     pub cull: vk::CullModeFlags,
@@ -59,7 +59,7 @@ pub struct RasterState {
     /// Depth is reversed: larger is nearer, and a tie goes to the later fragment.
     pub depth_test: bool,
     pub depth_write: bool,
-    /// Brings a triangle nearer by what its depth changes over this many pixels.
+    /// The slope-scaled depth bias, in pixels. A positive bias brings a triangle nearer.
     pub slope_bias: f32,
     pub blend_constant: [f32; 4],
 }
@@ -67,7 +67,7 @@ pub struct RasterState {
 #[derive(Default)]
 pub(super) struct Bound {
     pipeline: Option<Arc<Pipeline>>,
-    /// Each with its dynamic offset.
+    /// The bound descriptor sets, each with its dynamic offset.
     sets: [(vk::DescriptorSet, Option<u32>); 4],
     raster: Option<RasterState>,
     streams: Vec<(vk::Buffer, u64)>,
@@ -75,7 +75,7 @@ pub(super) struct Bound {
 }
 
 impl Recorder {
-    /// Starts drawing to the attachments, which have one size, inside `area`. The viewport is all of them.
+    /// Begins dynamic rendering, scissored to `area`. The viewport covers the attachments, which have one size.
     pub fn begin_rendering(&mut self, area: vk::Rect2D, colors: &[Attachment], depth: Option<Attachment>) {
         let color_infos: Vec<_> = colors.iter().map(|color| color.info(Usage::ColorAttachment)).collect();
         let depth_info = depth.as_ref().map(|depth| depth.info(Usage::DepthAttachment));
@@ -114,7 +114,7 @@ impl Recorder {
         }
     }
 
-    /// A pipeline comes before the sets that it reads.
+    /// Bind a pipeline before the descriptor sets that it reads.
     pub fn bind_pipeline(&mut self, pipeline: &Arc<Pipeline>) {
         if self.bound.pipeline.as_ref().is_some_and(|bound| Arc::ptr_eq(bound, pipeline)) {
             return;
@@ -173,7 +173,7 @@ impl Recorder {
             }
             if old.is_none_or(|old| old.slope_bias != state.slope_bias) {
                 raw.cmd_set_depth_bias_enable(commands, state.slope_bias != 0.0);
-                // The constant makes up for the depth image's own rounding.
+                // The constant bias makes up for the rounding of the depth format.
                 raw.cmd_set_depth_bias(
                     commands,
                     if state.slope_bias > 0.0 { 2.0 } else { 0.0 },
@@ -187,7 +187,7 @@ impl Recorder {
         }
     }
 
-    /// One slice for each of the pipeline's streams, and 32-bit indices.
+    /// Binds a vertex buffer for each of the pipeline's streams, and 32-bit indices.
     pub fn bind_geometry(&mut self, streams: &[Slice], indices: &Slice) {
         let place = |slice: &Slice| (slice.buffer.handle(), slice.offset);
         if !streams.is_empty() && !streams.iter().map(place).eq(self.bound.streams.iter().copied()) {

@@ -22,7 +22,7 @@ use crate::{Error, Result};
 /// The `unsafe` blocks of its methods all rest on the same facts: the command buffer is recording,
 /// only this thread has it, and each object that a command names is in `kept`.
 pub struct Recorder {
-    /// The one that is recording.
+    /// The command buffer that is being recorded.
     commands: vk::CommandBuffer,
     /// `None` where the command buffers are the caller's.
     pool: Option<pool::CommandPool>,
@@ -43,7 +43,7 @@ impl Recorder {
         Ok(Self { pool: Some(pool::CommandPool::new(device, name)?), ..Self::without_pool(device, name)? })
     }
 
-    /// For [`begin_in`](Self::begin_in).
+    /// A recorder for the caller's command buffers. See [`begin_in`](Self::begin_in).
     pub fn without_pool(device: &Arc<Device>, name: &str) -> Result<Self> {
         Ok(Self {
             commands: vk::CommandBuffer::null(),
@@ -64,7 +64,7 @@ impl Recorder {
         &self.device.raw
     }
 
-    /// Only while the frame is not in flight.
+    /// Releases the resources that the last frame used. That frame must not be in flight.
     pub fn release(&mut self) -> Result<()> {
         self.pool.as_mut().map_or(Ok(()), pool::CommandPool::reset)?;
         self.kept.clear();
@@ -72,21 +72,21 @@ impl Recorder {
         Ok(())
     }
 
-    /// Only after [`release`](Self::release).
+    /// Begins a frame. Call [`release`](Self::release) first.
     pub(super) fn begin(&mut self, timed: bool) -> Result<()> {
         let commands = self.pool.as_mut().expect("it was made with a pool").begin()?;
         self.begin_in(commands, timed);
         Ok(())
     }
 
-    /// Likewise, in a command buffer that is recording already.
+    /// Begins a frame in a command buffer that is already recording.
     pub fn begin_in(&mut self, commands: vk::CommandBuffer, timed: bool) {
         self.timer.reset(timed);
         (self.commands, self.draw_calls, self.triangles, self.failure) = (commands, 0, 0, None);
     }
 
-    /// What follows goes to the queue by itself, unless the caller does the submitting. A driver's
-    /// watchdog times each submission.
+    /// Puts the commands that follow in a new submission, unless the caller does the submitting. Long work is
+    /// split in this way because the driver's watchdog times each submission.
     pub fn start_submission(&mut self) {
         match self.pool.as_mut().map(pool::CommandPool::begin) {
             Some(Ok(next)) => {

@@ -10,7 +10,7 @@ use crate::gpu::failure::Doing;
 use crate::gpu::owned::Owned;
 
 pub(super) struct CommandPool {
-    /// This frame's, in order. Each is submitted by itself.
+    /// This frame's command buffers, in order. Each is submitted separately.
     pub submissions: Vec<vk::CommandBuffer>,
     unused: Vec<vk::CommandBuffer>,
     owned: Owned<vk::CommandPool>,
@@ -26,7 +26,7 @@ impl CommandPool {
         Ok(Self { submissions: Vec::new(), unused: Vec::new(), owned })
     }
 
-    /// Only while the frame is not in flight.
+    /// Recycles the command buffers. The frame must not be in flight.
     pub fn reset(&mut self) -> Result<()> {
         // SAFETY: the device is not running these commands.
         unsafe { self.owned.device.raw.reset_command_pool(self.owned.handle, Default::default()) }
@@ -35,7 +35,7 @@ impl CommandPool {
         Ok(())
     }
 
-    /// The command buffer of one more submission.
+    /// Begins the command buffer of another submission.
     pub fn begin(&mut self) -> Result<vk::CommandBuffer> {
         let raw = &self.owned.device.raw;
         if self.unused.is_empty() {

@@ -10,11 +10,11 @@ use crate::Result;
 use crate::gpu::Device;
 use crate::gpu::owned::Owned;
 
-/// Later passes of a frame that has more go untimed.
+/// Passes beyond this number are not timed.
 const TIMED_PASSES: u32 = 256;
 
 pub(super) struct Timer {
-    /// Two timestamps for each pass. `None` if the queue has no clock.
+    /// Two timestamps for each pass. `None` if the queue does not support timestamps.
     queries: Option<Owned<vk::QueryPool>>,
     passes: Vec<&'static str>,
     valid_bits: u32,
@@ -60,7 +60,7 @@ impl Recorder {
         self.close_label();
     }
 
-    /// So that each command buffer is whole by itself.
+    /// Ends all open labels, so that they are balanced within each command buffer.
     pub(super) fn close_labels(&self) {
         self.open_labels.iter().for_each(|_| self.close_label());
     }
@@ -107,7 +107,7 @@ impl Recorder {
         }
     }
 
-    /// The milliseconds of a finished frame's passes, if it was timed. Those of one name are added up.
+    /// The milliseconds of a finished frame's passes, if it was timed. Passes with the same name are summed.
     pub fn pass_times(&self) -> Option<Vec<(&'static str, f64)>> {
         let mut times: Vec<(&str, f64)> = Vec::new();
         let mut ticks = vec![0_u64; 2 * self.timer.passes.len()];
@@ -119,7 +119,7 @@ impl Recorder {
         .ok()?;
         let milliseconds_per_tick = f64::from(self.device.capabilities.nanoseconds_per_tick) / 1e6;
         for (&name, [start, end]) in self.timer.passes.iter().zip(ticks.as_chunks().0) {
-            // The clock wraps at its own width.
+            // Timestamps wrap around after `valid_bits` bits.
             let unused_bits = 64 - self.timer.valid_bits;
             let elapsed = ((end.wrapping_sub(*start) << unused_bits) as i64 >> unused_bits).max(0) as f64
                 * milliseconds_per_tick;

@@ -1,12 +1,12 @@
-//! Builds a binary BVH of boxes by the surface area heuristic, binned (Wald 2007).
+//! Builds a binary BVH with the binned surface area heuristic (Wald 2007).
 //!
-//! The boxes are laid out depth first, each in one texel:
+//! The nodes are laid out depth first, each in one texel:
 //!
 //! | x, y, z | w |
 //! | --- | --- |
-//! | its two ends along that axis, as 16-bit integers of a [`Grid`] | the texels to its subtree's end, and [`LEAF`] |
+//! | min and max on that axis, as 16-bit integers of a [`Grid`] | the texels to its subtree's end, and [`LEAF`] |
 //!
-//! A leaf holds one thing, whose texels follow its box. `shaders/lib/bvh.glsl` reads it.
+//! A leaf holds one triangle or instance, whose texels follow the node. `shaders/lib/bvh.glsl` traverses the BVH.
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -16,11 +16,11 @@ pub type Texel = [u32; 4];
 
 const LEAF: u32 = 1 << 31;
 const BINS: usize = 12;
-/// From here on, subtrees are cut in half whatever it costs, so that no input can overflow the stack.
-const DEEPEST: u32 = 48;
+/// Deeper nodes are split at the median whatever the cost, so that no input can overflow the stack.
+const MAX_SAH_DEPTH: u32 = 48;
 const TRIANGLE_TEXELS: usize = 3;
 
-/// The space of a BVH's boxes.
+/// The 16-bit grid to which a BVH's bounding boxes are quantised.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub centre: Vec3,
@@ -73,7 +73,7 @@ pub fn texels_of_triangles(geometry: &Geometry) -> usize {
     texels_of_bvh(geometry.triangles(), TRIANGLE_TEXELS)
 }
 
-/// `leaf` gives the texels of the thing in one of `boxes`.
+/// Builds a BVH over `boxes`. `leaf` returns the payload texels for the box with a given index.
 pub fn bvh<const N: usize>(
     boxes: impl Iterator<Item = Bounds>,
     grid: Grid,
@@ -88,7 +88,7 @@ pub fn bvh<const N: usize>(
     texels
 }
 
-/// Each leaf has a corner and the two edges from it, and in their `w`s what `carried` gives for the three vertices.
+/// Builds a triangle BVH. A leaf has a vertex and two edges, with the three words from `carried` in their `w`s.
 pub fn of_triangles(geometry: &Geometry, carried: impl Fn([u32; 3]) -> [u32; 3] + Sync) -> Vec<Texel> {
     let (triangles, grid) = (geometry.vertices.indices.as_chunks::<3>().0, Grid::around(geometry.bounds));
     let corners =
@@ -129,14 +129,14 @@ fn build<const N: usize>(
     _ = if is_large { rayon::join(left, right) } else { (left(), right()) };
 }
 
-/// Brings the first subtree's items to the front, and returns how many they are.
+/// Moves the left child's items to the front, and returns their count.
 fn partition(items: &mut [Item], depth: u32) -> usize {
     let middles = items
         .iter()
         .fold(Item::NONE, |all, it| all.with(&Item { min: it.middle(), max: it.middle(), index: 0 }));
     let spread = middles.max - middles.min;
     let axis = spread.max_position();
-    if items.len() <= 4 || depth >= DEEPEST || !spread[axis].is_normal() {
+    if items.len() <= 4 || depth >= MAX_SAH_DEPTH || !spread[axis].is_normal() {
         let half = items.len() / 2;
         items.select_nth_unstable_by(half, |a, b| a.middle()[axis].total_cmp(&b.middle()[axis]));
         return half;

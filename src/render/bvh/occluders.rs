@@ -1,4 +1,4 @@
-//! The two levels of BVHs in which `shaders/lib/occluders.glsl` finds what blocks the environment's light.
+//! The two-level BVH of occluders, which `shaders/lib/occluders.glsl` traverses to shadow the environment's light.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -12,17 +12,17 @@ use crate::scene::{Bounds, Geometry, Pixels};
 
 const INSTANCE_TEXELS: usize = 7;
 
-/// A geometry, with the colour map that gives its holes and the colour of the light that it bounces.
+/// An occluder's geometry, with the base colour map that gives its alpha test and the colour of bounced light.
 #[derive(Clone)]
 pub struct OccluderMesh {
     pub geometry: Arc<Geometry>,
-    /// With its set of coordinates and their transform.
+    /// The map, its UV set and its UV transform.
     pub map: Option<(Arc<Pixels>, u32, Affine2)>,
     pub has_holes: bool,
 }
 
 impl OccluderMesh {
-    /// Equal for two that have the same BVH.
+    /// A key that is equal for meshes with the same BVH.
     pub fn identity(&self) -> impl Eq + Hash + use<> {
         let map = self.map.as_ref().map(|(pixels, set, transform)| {
             (pixels.serial, *set, transform.to_cols_array().map(f32::to_bits))
@@ -34,7 +34,7 @@ impl OccluderMesh {
         self.map.as_ref().map_or(0, |_| if self.has_holes { 256 } else { 32 })
     }
 
-    /// Its BVH, whose corners carry their texture coordinates, and then its thumbnail.
+    /// The mesh's BVH, whose vertices carry UVs, followed by a thumbnail of its map.
     fn texels(&self) -> Vec<Texel> {
         let Some((pixels, set, transform)) = &self.map else {
             return of_triangles(&self.geometry, |_| [0; 3]);
@@ -44,7 +44,7 @@ impl OccluderMesh {
             let uvs = corners.map(|vertex| {
                 transform.transform_point2(uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into()))
             });
-            // Small numbers keep their digits in 16 bits.
+            // Move the UVs close to the origin, where half floats are most precise.
             uvs.map(|uv| bytemuck::cast((uv - uvs[0].floor()).to_array().map(f16::from_f32)))
         });
         let (side, [width, height]) = (self.thumbnail_side(), pixels.size);
@@ -60,7 +60,7 @@ impl OccluderMesh {
     }
 }
 
-/// The lower level: many meshes, one after the other.
+/// The bottom level: the BVHs of all meshes, concatenated.
 pub struct MeshBvhs {
     pub texels: Vec<Texel>,
     /// For each mesh: where its BVH starts and ends, and its thumbnail's start and side.
@@ -68,15 +68,15 @@ pub struct MeshBvhs {
 }
 
 impl MeshBvhs {
-    /// `None` if there would be more than `most` texels.
-    pub fn new(meshes: &[OccluderMesh], most: usize) -> Option<Self> {
+    /// Returns `None` if the BVHs need more than `limit` texels.
+    pub fn new(meshes: &[OccluderMesh], limit: usize) -> Option<Self> {
         let (mut places, mut end) = (Vec::new(), 0);
         for mesh in meshes {
             let (bvh_end, side) = (end + texels_of_triangles(&mesh.geometry), mesh.thumbnail_side());
             places.push([end as u32, bvh_end as u32, bvh_end as u32, side]);
             end = bvh_end + (side * side / 4) as usize;
         }
-        (end <= most).then(|| Self {
+        (end <= limit).then(|| Self {
             texels: meshes.par_iter().map(OccluderMesh::texels).collect::<Vec<_>>().concat(),
             places,
         })
@@ -87,21 +87,21 @@ impl MeshBvhs {
 pub struct Occluder {
     pub offset_from_mesh: Affine3A,
     pub bounds: Bounds,
-    /// Its mesh's, from [`MeshBvhs::places`].
+    /// The mesh's entry in [`MeshBvhs::places`].
     pub places: Texel,
     pub color: Vec4,
-    /// The light that passes each of its faces.
+    /// The transmittance of each face.
     pub clear: Vec3,
-    /// Beer's coefficient between them.
+    /// The Beer-Lambert absorption coefficient of the interior.
     pub absorption: Vec3,
-    /// The roughness, if it is a metal. Anything else bounces light as if it were matt.
+    /// The roughness of a metal. Any other surface bounces light diffusely.
     pub metal: Option<f32>,
-    /// The least alpha that blocks; or `None`, where it blocks by its alpha.
+    /// The alpha cutoff, or `None` for a blended surface, which occludes in proportion to its alpha.
     pub cutoff: Option<f32>,
 }
 
-/// The upper level. A leaf has the three rows that take an offset to its mesh's grid, then its places, its
-/// colour, what its faces let pass, and its absorption and roughness.
+/// The top level: a BVH of instances. A leaf holds the three rows of the matrix from camera-relative space to
+/// its mesh's grid, then its `places`, its colour, its transmittance, and its absorption and roughness.
 pub struct InstanceBvh {
     pub texels: Vec<Texel>,
     pub centre: Vec3,
@@ -109,9 +109,9 @@ pub struct InstanceBvh {
 }
 
 impl InstanceBvh {
-    /// `None` if there would be more than `most` texels.
-    pub fn new(occluders: &[Occluder], most: usize) -> Option<Self> {
-        if texels_of_bvh(occluders.len(), INSTANCE_TEXELS) > most {
+    /// Returns `None` if the BVH needs more than `limit` texels.
+    pub fn new(occluders: &[Occluder], limit: usize) -> Option<Self> {
+        if texels_of_bvh(occluders.len(), INSTANCE_TEXELS) > limit {
             return None;
         }
         let boxes = occluders.iter().map(|occluder| occluder.bounds.transformed(&occluder.offset_from_mesh));
@@ -137,7 +137,7 @@ impl InstanceBvh {
     }
 }
 
-/// A quad may have a scale of 0 along its normal, and still blocks light.
+/// Inverts a transform that may have a zero scale: a quad that is flattened along its normal still occludes.
 fn flat_inverse(transform: Affine3A) -> glam::DAffine3 {
     let mut transform = transform.as_daffine3();
     for axis in 0..3 {

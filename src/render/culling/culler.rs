@@ -13,28 +13,28 @@ use crate::scene::{Bounds, Geometry, Object};
 /// Frustum culling, of each part of each copy of each object.
 pub struct Culler<'a> {
     pub scene: &'a PreparedScene<'a>,
-    /// The camera's, even where `volume` is a light's.
+    /// The camera's viewpoint, even when `volume` belongs to a light.
     pub viewpoint: &'a Viewpoint,
     pub volume: &'a CullVolume,
-    /// For each primitive. `None` leaves it out.
+    /// The render phase of each primitive. `None` skips the primitive.
     pub phases: &'a [Option<RenderPhase>],
 }
 
 pub(super) struct VisibleInstance {
     pub phase: RenderPhase,
     pub primitive: u32,
-    /// By its transform or by the view, but not by both.
+    /// The winding is flipped, by the transform or by the view but not by both.
     pub mirrored: bool,
     pub offset_from_mesh: Affine3A,
     pub tint: Vec4,
     /// See [`Instance`](crate::render::resources::Instance).
     pub pose_start: u32,
-    /// To its centre.
+    /// The distance to the instance's centre.
     pub distance: f32,
 }
 
 impl VisibleInstance {
-    /// Without a pose, or yet a distance.
+    /// An instance with no pose, whose distance is filled in later.
     #[inline]
     fn new(
         (phase, primitive): (RenderPhase, u32),
@@ -48,7 +48,7 @@ impl VisibleInstance {
 }
 
 impl Culler<'_> {
-    /// Calls `found` for the instances of some of the objects, in the scene's order, until it fails.
+    /// Calls `found` for each visible instance of `objects`, in the scene's order. Stops at the first error.
     pub(super) fn run<E>(
         &self,
         objects: Range<usize>,
@@ -67,7 +67,7 @@ impl Culler<'_> {
             let (model, scale) = (&*object.mesh.0, Vec3A::from(object.scale_in(handedness)));
             let position = (object.place() - eye).as_vec3a();
             let stays_put = object.grid.count == [1; 3] && object.orbit == [0.0; 3];
-            // However it is turned, it lies in this sphere. Turning it is most of the work.
+            // This sphere bounds the object in any orientation, so it can be tested before the costly rotation.
             let sphere = Extent::of_sphere(model.reach * scale.abs().max_element());
             if stays_put && !self.volume.touches(position, sphere) {
                 continue;
@@ -111,7 +111,7 @@ impl Culler<'_> {
             for placement in &part.placements {
                 let offset_from_mesh = *offset_from_model * *placement;
                 let instance = VisibleInstance::new((phase, primitive), offset_from_mesh, view_mirrors, tint);
-                self.run_on_copies(object, instance, Hull { bounds, centre, radius }, found)?;
+                self.run_on_copies(object, instance, MeshBounds { bounds, centre, radius }, found)?;
             }
         }
         Ok(())
@@ -142,25 +142,25 @@ impl Culler<'_> {
             self.run_on_copies(
                 object,
                 instance,
-                Hull { bounds, centre: bounds.centre(), radius: bounds.size().length() / 2.0 },
+                MeshBounds { bounds, centre: bounds.centre(), radius: bounds.size().length() / 2.0 },
                 found,
             )?;
         }
         Ok(())
     }
 
-    /// For each of the object's copies of `middle` that touches the volume.
+    /// Calls `found` for each copy of `middle` in the object's grid that intersects the volume.
     #[inline]
     fn run_on_copies<E>(
         &self,
         object: &Object,
         middle: VisibleInstance,
-        hull: Hull,
+        mesh_bounds: MeshBounds,
         found: &mut impl FnMut(VisibleInstance) -> Result<(), E>,
     ) -> Result<(), E> {
         let transform = middle.offset_from_mesh;
-        let centre = transform.transform_point3a(hull.centre.into());
-        let sphere = Extent::of_sphere(hull.radius * stretch(transform.matrix3));
+        let centre = transform.transform_point3a(mesh_bounds.centre.into());
+        let sphere = Extent::of_sphere(mesh_bounds.radius * max_scale(transform.matrix3));
         let mut copy_found = |shift: Vec3A| {
             let offset_from_mesh = Affine3A { translation: transform.translation + shift, ..transform };
             found(VisibleInstance {
@@ -170,8 +170,8 @@ impl Culler<'_> {
             })
         };
         if object.grid.count != [1; 3] {
-            // All copies are turned alike, so a close fit is worked out once.
-            let extent = self.close_fit(&hull, transform.matrix3, sphere);
+            // All copies have the same orientation, so tight bounds are computed once.
+            let extent = self.tight_extent(&mesh_bounds, transform.matrix3, sphere);
             let (grid, axes) = (object.grid, object.orbit_at(self.scene.time));
             GridSearch { volume: self.volume, grid, axes, centre, extent }.run(&mut copy_found)
         } else if self.volume.touches(centre, sphere) {
@@ -181,24 +181,29 @@ impl Culler<'_> {
         }
     }
 
-    fn close_fit(&self, &Hull { bounds, centre, .. }: &Hull, turn: Mat3A, sphere: Extent) -> Extent {
+    fn tight_extent(
+        &self,
+        &MeshBounds { bounds, centre, .. }: &MeshBounds,
+        linear: Mat3A,
+        sphere: Extent,
+    ) -> Extent {
         let half_size = (bounds.max - centre).max(centre - bounds.min);
-        let mut as_box = self.volume.extent_of_box([0, 1, 2].map(|axis| turn.col(axis) * half_size[axis]));
+        let mut as_box = self.volume.extent_of_box([0, 1, 2].map(|axis| linear.col(axis) * half_size[axis]));
         as_box.radius = sphere.radius;
         as_box.within(sphere)
     }
 }
 
-/// A box and a sphere that each hold a mesh.
-struct Hull {
+/// A mesh's bounding box and bounding sphere.
+struct MeshBounds {
     bounds: Bounds,
     centre: Vec3,
     radius: f32,
 }
 
-/// At least the most that `matrix` lengthens any vector, and just that if it has no shear.
+/// An upper bound on the scale factor of `matrix`, which is exact if it has no shear.
 #[inline]
-fn stretch(matrix: Mat3A) -> f32 {
+fn max_scale(matrix: Mat3A) -> f32 {
     let products = (matrix.transpose() * matrix).abs();
     (products.x_axis + products.y_axis + products.z_axis).max_element().sqrt()
 }

@@ -1,4 +1,4 @@
-//! Finds the copies of a grid that touch a volume, in time that grows with their number alone.
+//! Culls the copies in an object's grid, in time proportional to the number that are visible.
 
 use glam::{Mat3A, UVec3, Vec3, Vec3A};
 
@@ -8,16 +8,15 @@ use crate::scene::{Bounds, Grid};
 pub struct GridSearch<'a> {
     pub volume: &'a CullVolume,
     pub grid: Grid,
-    /// The directions of the rows.
+    /// The grid's axes.
     pub axes: Mat3A,
-    /// Of a copy in the middle of the grid.
+    /// The centre of a copy in the middle of the grid.
     pub centre: Vec3A,
-    /// Of one copy.
     pub extent: Extent,
 }
 
 impl GridSearch<'_> {
-    /// Calls `found` with each copy's shift from the middle, in the grid's order, until it fails.
+    /// Calls `found` with each visible copy's offset from the middle, in grid order. Stops at the first error.
     pub fn run<E>(&self, found: &mut impl FnMut(Vec3A) -> Result<(), E>) -> Result<(), E> {
         let in_grid = |corner: Vec3| self.axes.transpose() * (corner - Vec3::from(self.centre));
         let around =

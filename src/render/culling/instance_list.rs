@@ -14,26 +14,26 @@ use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct SortItem {
-    /// Twice the primitive, plus 1 if it is mirrored. A batch holds one group.
+    /// Twice the primitive's index, plus 1 if the instance is mirrored. A batch holds one group.
     pub group: u32,
-    /// At first the bits of the distance to its centre, which order as the distance does.
+    /// The sort key. It starts as the bits of the distance, which sort as the float does.
     pub key: u32,
-    /// Where its transform is.
+    /// With `index`, this locates the instance's transform.
     pub chunk: u32,
     pub index: u32,
 }
 
-/// What one thread found.
+/// The visible instances that one thread found.
 #[derive(Default)]
 #[repr(align(128))] // so that threads write to different cache lines
 pub(super) struct Chunk {
-    /// From a mesh to offsets from the eye, in the scene's order.
+    /// Mesh to camera-relative transforms, in the scene's order.
     pub transforms: Vec<[Vec4; 3]>,
     /// One for each transform, or none if no object has a tint.
     pub tints: Vec<Vec4>,
-    /// Likewise.
+    /// One for each transform, or none if no object is animated.
     pub pose_starts: Vec<u32>,
-    /// How many the earlier chunks have.
+    /// The number of instances in earlier chunks.
     pub earlier: u32,
     phases: [Vec<SortItem>; RenderPhase::COUNT],
 }
@@ -43,9 +43,9 @@ pub(super) struct Chunk {
 pub struct InstanceList {
     pub(super) chunks: Vec<Chunk>,
     pub(super) phases: [Vec<SortItem>; RenderPhase::COUNT],
-    /// The scene's sprites, which rank after the instances.
+    /// The number of sprites in the scene, whose ranks follow the instances'.
     pub(super) later_ranks: u32,
-    /// For sorting.
+    /// Scratch space for sorting.
     pub(super) spare: Vec<SortItem>,
 }
 
@@ -106,19 +106,19 @@ impl Chunk {
     }
 }
 
-/// Counts before anything is stored, so that a refusal takes no memory.
+/// Enforces the instance limit by counting first, so that a rejected scene allocates nothing.
 fn check_count(culler: &Culler) -> Result<()> {
-    let (most, mut count) = (limits::VISIBLE_INSTANCES, 0);
-    if culler.scene.instances <= most as u64 {
+    let (limit, mut count) = (limits::VISIBLE_INSTANCES, 0);
+    if culler.scene.instances <= limit as u64 {
         return Ok(());
     }
     let counted = culler.run(0..culler.scene.source.objects.len(), |_| {
         count += 1;
-        if count <= most { Ok(()) } else { Err(()) }
+        if count <= limit { Ok(()) } else { Err(()) }
     });
     counted.map_err(|()| {
         Error::input(format!(
-            "more than the limit of {most} instances are in view; lower `grid.count` or `camera.far`, or add fog"
+            "more than the limit of {limit} instances are in view; lower `grid.count` or `camera.far`, or add fog"
         ))
     })
 }

@@ -17,13 +17,13 @@ use crate::scene::{Bounds, Transparency};
 pub struct Batch {
     pub primitive: usize,
     pub mirrored: bool,
-    /// In the instance buffer; or for a primitive of sprites, in theirs.
+    /// A range of the instance buffer, or of the sprite buffer if the primitive is a set of sprites.
     pub instances: Range<u32>,
 }
 
 pub struct Batches {
     pub(super) by_phase: [Vec<Batch>; RenderPhase::COUNT],
-    /// The low bits that every rank leaves free.
+    /// The number of low bits that are zero in every rank.
     pub free_rank_bits: u32,
 }
 
@@ -40,7 +40,7 @@ impl Batches {
 impl InstanceList {
     pub fn sort(&mut self, primitives: &[Primitive], transparency: Transparency) {
         let ([opaque, refracting, blended, oit], spare) = (&mut self.phases, &mut self.spare);
-        // Without the depth test to decide, only the scene's order says what covers what.
+        // Reorder only if the depth test decides visibility. Otherwise the scene's order matters.
         if primitives
             .iter()
             .all(|primitive| !primitive.surface.is_opaque() || primitive.uses_depth_as_usual())
@@ -81,19 +81,19 @@ impl InstanceList {
         }
     }
 
-    /// The one that [`write`](Self::write) puts in place `number`.
+    /// The instance at index `number` of the buffer that [`write`](Self::write) fills.
     pub fn instance(&self, number: u32) -> Instance {
         let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
         self.instance_of(item, self.free_rank_bits())
     }
 
-    /// The transform of the one in place `number`.
+    /// The transform of instance `number`.
     pub fn offset_from_mesh(&self, number: u32) -> Mat4 {
         let [x, y, z] = self.instance(number).offset_from_mesh.map(Vec4::from);
         Mat4::from_cols(x, y, z, Vec4::W).transpose()
     }
 
-    /// Holds the vertices of the one in place `number`, in its mesh's space.
+    /// The mesh-space bounds of instance `number`.
     pub fn bounds(&self, scene: &PreparedScene, primitive: usize, number: u32) -> Bounds {
         let part = scene.primitives[primitive].part;
         if part.is_deformed() {
@@ -103,7 +103,7 @@ impl InstanceList {
         }
     }
 
-    /// Fills `instances`, which has room for all, one phase after another.
+    /// Fills the instance buffer, one phase after another.
     pub fn write(&self, mut instances: &mut [Instance]) {
         let free_rank_bits = self.free_rank_bits();
         for phase in &self.phases {
@@ -111,7 +111,7 @@ impl InstanceList {
             let share = share_of_a_thread(phase.len());
             slots.par_chunks_mut(share).zip(phase.par_chunks(share)).for_each(|(slots, items)| {
                 for (slots, items) in slots.chunks_mut(64).zip(items.chunks(64)) {
-                    // They lie all over memory. Reading ahead lets the cache misses overlap.
+                    // The transforms are scattered in memory. Prefetching them lets the cache misses overlap.
                     black_box(
                         items
                             .iter()
@@ -140,8 +140,8 @@ impl InstanceList {
     }
 }
 
-/// Brings each group together, the one with the nearest instance first, and roughly near to far
-/// within it: enough for the depth test to spare most hidden fragments, in one pass of sorting.
+/// Sorts by group, nearest group first, and roughly front to back within each group. One sorting pass is
+/// enough for the early depth test to reject most hidden fragments.
 fn group_near_to_far(items: &mut Vec<SortItem>, primitives: usize, spare: &mut Vec<SortItem>) {
     if items.len() < 2 {
         return;
@@ -156,12 +156,12 @@ fn group_near_to_far(items: &mut Vec<SortItem>, primitives: usize, spare: &mut V
     let mut places = vec![0; nearest.len()];
     groups.iter().zip(0..).for_each(|(&group, place)| places[group] = place);
 
-    // A float's bits grow with its logarithm, so even steps of them suit near and far alike.
+    // A float's bits grow with its logarithm, so these buckets are spaced logarithmically in distance.
     let step_bits = (4 * items.len() / groups.len()).ilog2().min(8);
-    let least = nearest[groups[0]].max(farthest.saturating_sub(12 << 23));
-    let shift = (32 - step_bits).saturating_sub((farthest - least).leading_zeros());
+    let min_key = nearest[groups[0]].max(farthest.saturating_sub(12 << 23));
+    let shift = (32 - step_bits).saturating_sub((farthest - min_key).leading_zeros());
     let bucket = |item: &SortItem| {
-        (places[item.group as usize] << step_bits | item.key.saturating_sub(least) >> shift) as usize
+        (places[item.group as usize] << step_bits | item.key.saturating_sub(min_key) >> shift) as usize
     };
 
     // A counting sort, which keeps the scene's order within a bucket.

@@ -1,21 +1,21 @@
-//! From the rank that a shader sees back to the object that it belongs to.
+//! Maps the rank that a shader sees back to its object.
 
 use std::convert::Infallible;
 
 use super::culler::Culler;
 use super::visible_set::VisibleSet;
 
-/// Of one instance or sprite.
+/// The object that one instance or sprite belongs to.
 #[derive(Clone, Copy)]
 pub struct Owner {
-    /// As in the `id` layer.
+    /// The object's value in the `id` layer.
     pub id: u32,
     pub primitive: u32,
-    /// Its place in the drawing order.
-    pub turn: u32,
+    /// The instance's position in the drawing order.
+    pub order: u32,
 }
 
-/// Those of one cull.
+/// The owners of all instances and sprites in one [`VisibleSet`].
 pub struct Owners {
     by_rank: Vec<Owner>,
     free_rank_bits: u32,
@@ -29,14 +29,14 @@ impl Owners {
         let objects = scene.source.objects.len();
         for object in 0..objects {
             let Ok(()) = culler.run::<Infallible>(object..object + 1, |found| {
-                by_rank.push(Owner { id: object as u32 + 1, primitive: found.primitive, turn: 0 });
+                by_rank.push(Owner { id: object as u32 + 1, primitive: found.primitive, order: 0 });
                 Ok(())
             });
         }
         let first_sprite = by_rank.len() as u32;
         for (set, id) in scene.sprite_sets.iter().zip(objects as u32 + 1..) {
             by_rank.extend(std::iter::repeat_n(
-                Owner { id, primitive: set.primitive, turn: 0 },
+                Owner { id, primitive: set.primitive, order: 0 },
                 set.sprites.len(),
             ));
         }
@@ -48,7 +48,7 @@ impl Owners {
                 false => instances.instance(number).rank >> batches.free_rank_bits,
             })
         });
-        drawn.zip(0..).for_each(|(place, turn)| by_rank[place as usize].turn = turn);
+        drawn.zip(0..).for_each(|(place, order)| by_rank[place as usize].order = order);
         Self { by_rank, free_rank_bits: batches.free_rank_bits }
     }
 

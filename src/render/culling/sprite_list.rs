@@ -15,7 +15,7 @@ use crate::render::snapshot::{PreparedScene, RenderPhase};
 use crate::render::threads::share_of_a_thread;
 use crate::scene::{Sprite, Transparency};
 
-/// As in `sprites.glsl`.
+/// One sprite in the storage buffer. Matches `sprites.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteBlock {
@@ -37,20 +37,20 @@ pub struct SpriteBuffer {
 
 #[derive(Clone, Copy, Default)]
 struct SpriteItem {
-    /// As an instance's.
+    /// The sort key, as for an instance.
     key: u32,
     set: u32,
     index: u32,
 }
 
-/// Kept from frame to frame for its memory.
+/// The visible sprites of each phase. The allocations are reused from frame to frame.
 #[derive(Default)]
 pub struct SpriteList {
     phases: [Vec<SpriteItem>; RenderPhase::COUNT],
 }
 
 impl SpriteList {
-    /// Culls, and sorts those whose order matters.
+    /// Culls the sprites, and sorts the blended ones.
     pub fn gather(&mut self, culler: &Culler) {
         let scene = culler.scene;
         self.phases.iter_mut().for_each(Vec::clear);
@@ -59,14 +59,14 @@ impl SpriteList {
             let origin = Origin::new(set.origin - culler.viewpoint.eye);
             let bias = scene.primitives[set.primitive as usize].surface.depth_bias;
             let order = Order { by_depth: scene.sorts_exactly, bias };
-            // Each thread fills the start of its own share of the room, and then the gaps are closed.
+            // Each thread fills the start of its own chunk, and then the list is compacted.
             let items = &mut self.phases[phase as usize];
             let (start, share) = (items.len(), share_of_a_thread(set.sprites.len()));
             items.resize(start + set.sprites.len(), SpriteItem::default());
             let shares = items[start..].par_chunks_mut(share).zip(set.sprites.par_chunks(share)).enumerate();
-            let counts = shares.map(|(chunk, (room, sprites))| {
+            let counts = shares.map(|(chunk, (out, sprites))| {
                 let first = SpriteItem { key: 0, set: number, index: (chunk * share) as u32 };
-                cull(culler.volume, origin, order, sprites, first, room)
+                cull(culler.volume, origin, order, sprites, first, out)
             });
             let mut end = start;
             for (count, from) in counts.collect::<Vec<_>>().into_iter().zip((start..).step_by(share)) {
@@ -89,19 +89,19 @@ impl SpriteList {
         self.phases.iter().map(Vec::len).sum()
     }
 
-    /// Each one's set, its index there, and its distance or depth, less any bias.
+    /// Yields each sprite's set, its index in the set, and its distance or depth minus the bias.
     pub fn all(&self) -> impl Iterator<Item = (usize, usize, f32)> {
         let items = self.phases.iter().flatten();
         items.map(|item| (item.set as usize, item.index as usize, f32::from_bits(item.key)))
     }
 
-    /// Among all the scene's sprites, of the one that [`write`](Self::write) puts in place `number`.
+    /// Maps index `number` of the buffer that [`write`](Self::write) fills to an index among the scene's sprites.
     pub(super) fn place_in_scene(&self, scene: &PreparedScene, number: u32) -> u32 {
         let item = self.phases.iter().flatten().nth(number as usize).expect("batches name no others");
         scene.sprite_sets[item.set as usize].earlier + item.index
     }
 
-    /// One phase after another. Their ranks follow those of the `instances`.
+    /// Fills the sprite buffer, one phase after another. The sprites' ranks follow those of `instances`.
     pub fn write(
         &self,
         culler: &Culler,
@@ -142,7 +142,7 @@ impl SpriteList {
         Ok(SpriteBuffer { slice, bytes, count })
     }
 
-    /// Adds its batches to those of the `instances`: among them where both are sorted, and else after them.
+    /// Adds the sprites' batches to `batches`: merged by distance in a sorted phase, and otherwise appended.
     pub fn add_batches(&self, scene: &PreparedScene, instances: &InstanceList, batches: &mut Batches) {
         let mut next = 0;
         for (phase, items) in self.phases.iter().enumerate() {
@@ -162,19 +162,19 @@ impl SpriteList {
         }
     }
 
-    /// The share of the picture that the sprites of `phase` cover together, if none hid another, up to `most`.
-    pub fn layers(&self, scene: &PreparedScene, frustum: &Frustum, phase: RenderPhase, most: f32) -> f32 {
+    /// Estimates the overdraw of the sprites of `phase`: their total area over the picture's, up to `limit`.
+    pub fn layers(&self, scene: &PreparedScene, frustum: &Frustum, phase: RenderPhase, limit: f32) -> f32 {
         let picture = 4.0 * frustum.right.length() * frustum.down.length();
         let shares = self.phases[phase as usize].iter().map(|item| {
             let [width, height] = scene.sprite_sets[item.set as usize].sprites[item.index as usize].size;
             let distance = if frustum.orthographic { 1.0 } else { f32::from_bits(item.key) };
             ((width * height).abs() / (picture * distance * distance)).min(1.0)
         });
-        shares.sum::<f32>().min(most)
+        shares.sum::<f32>().min(limit)
     }
 }
 
-/// Depths that only rounding keeps apart are one plane, in which the scene's order holds.
+/// Sprites whose depths differ only by rounding are coplanar, and are drawn in the scene's order.
 fn break_ties(mut far_to_near: &mut [SpriteItem]) {
     const ROUNDING_ULPS: u32 = 16;
     while let Some(&SpriteItem { key: furthest, .. }) = far_to_near.first() {
@@ -186,7 +186,7 @@ fn break_ties(mut far_to_near: &mut [SpriteItem]) {
 
 #[derive(Clone, Copy)]
 struct Order {
-    /// Otherwise by the distance from the eye.
+    /// Sort by view depth rather than by distance from the eye.
     by_depth: bool,
     bias: f32,
 }
@@ -199,28 +199,28 @@ impl Order {
     }
 }
 
-/// Lists in `room` those of `sprites` that touch `volume`, and returns how many. They are numbered from `first`.
+/// Writes the sprites that intersect `volume` to `out`, and returns their count. Indices start at `first`.
 fn cull(
     volume: &CullVolume,
     origin: Origin,
     order: Order,
     sprites: &[Sprite],
     first: SpriteItem,
-    room: &mut [SpriteItem],
+    out: &mut [SpriteItem],
 ) -> usize {
     let mut count = 0;
     for (sprite, index) in sprites.iter().zip(first.index..) {
         let centre = origin.plus(sprite.position);
         let key = order.key(&volume.frustum, centre);
-        // No branch: which sprites are in view cannot be predicted.
-        room[count] = SpriteItem { key, index, ..first };
+        // This is branchless, because visibility is unpredictable.
+        out[count] = SpriteItem { key, index, ..first };
         count += usize::from(volume.touches(centre, Extent::of_sphere(sprite.radius())));
     }
     count
 }
 
-/// An offset from the eye, in two parts. A batch's positions count from the world's origin, which
-/// may be too far off for one 32-bit float.
+/// A camera-relative origin as the sum of two floats. A batch's positions are relative to the world's origin,
+/// which may be too far away for one 32-bit float.
 #[derive(Clone, Copy)]
 struct Origin([Vec3A; 2]);
 

@@ -23,7 +23,7 @@ pub struct VisibleSet {
     pub instances: Slice,
     /// `None` if no sprite is seen.
     pub sprites: Option<SpriteBuffer>,
-    /// These two are empty except on a CPU driver.
+    /// `trimmed` and `points` are empty except on a CPU driver.
     pub trimmed: TrimmedMeshes,
     pub points: Option<PointSprites>,
     pool: ListPool,
@@ -62,7 +62,6 @@ impl VisibleSet {
         })
     }
 
-    /// The primitive of each batch.
     pub fn primitives<'a>(&self, scene: &'a PreparedScene<'a>) -> impl Iterator<Item = &'a Primitive<'a>> {
         self.batches.all().map(|batch| &scene.primitives[batch.primitive])
     }

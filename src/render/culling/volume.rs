@@ -1,4 +1,4 @@
-//! The test that culling makes: a frustum, cut off by a sphere about its origin.
+//! The culling volume: a frustum, intersected with a sphere about its origin.
 
 use glam::{Vec3A, Vec4};
 
@@ -12,7 +12,7 @@ pub struct CullVolume {
     sides: [Vec4; 4],
 }
 
-/// How far a body reaches from its centre: across each side plane, in depth, and at most.
+/// How far a bounding volume extends from its centre: along each side plane's normal, in depth, and radially.
 #[derive(Clone, Copy)]
 pub struct Extent {
     sides: Vec4,
@@ -26,7 +26,7 @@ impl Extent {
         Self { sides: Vec4::splat(radius), depth: radius, radius }
     }
 
-    /// Of a body swept over another.
+    /// The extent of the Minkowski sum of two volumes.
     pub fn plus(self, other: Self) -> Self {
         Self {
             sides: self.sides + other.sides,
@@ -35,7 +35,7 @@ impl Extent {
         }
     }
 
-    /// Of a body that lies within both.
+    /// The extent of the intersection of two volumes with the same centre.
     pub fn within(self, other: Self) -> Self {
         Self {
             sides: self.sides.min(other.sides),
@@ -44,7 +44,7 @@ impl Extent {
         }
     }
 
-    /// Touching with this is lying wholly inside with `self`.
+    /// An intersection test with the negated extent tells whether the volume lies wholly inside.
     pub fn negated(self) -> Self {
         Self { sides: -self.sides, depth: -self.depth, radius: -self.radius }
     }
@@ -72,8 +72,7 @@ impl CullVolume {
         self.sides[0] * vector.x + self.sides[1] * vector.y + self.sides[2] * vector.z
     }
 
-    /// Of the box with these three vectors from its centre to its faces, if they are at right angles.
-    /// Otherwise all holds but the radius.
+    /// The extent of a box with these half axes. The radius is only valid if the axes are orthogonal.
     pub fn extent_of_box(&self, half_axes: [Vec3A; 3]) -> Extent {
         Extent {
             sides: half_axes.iter().map(|&axis| self.across_sides(axis).abs()).sum(),

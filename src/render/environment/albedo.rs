@@ -1,4 +1,4 @@
-//! The table of how much a surface reflects of even light, by its roughness and the angle of view.
+//! The lookup table of directional albedo, by roughness and view angle.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::OnceLock;
@@ -24,7 +24,7 @@ pub fn table() -> &'static Panorama {
                 (Vec3::new((1.0 - cosine * cosine).sqrt(), 0.0, cosine), roughness * roughness);
             ggx(view, alpha).extend(sheen(view, alpha.max(0.01)).min(1.0))
         };
-        // Outside the lock, because a thread that waits for the others may take up other work.
+        // Compute outside the lock: a rayon thread that waits may steal work that needs the lock too.
         let texels = (0..TABLE_SIDE * TABLE_SIDE).into_par_iter().map(entry).collect();
         TABLE.get_or_init(|| Panorama { size: [TABLE_SIDE; 2], texels })
     })
@@ -34,8 +34,8 @@ fn on_sphere(turn: f32, z: f32) -> Vec3 {
     (Vec2::from_angle(TAU * turn) * (1.0 - z * z).max(0.0).sqrt()).extend(z)
 }
 
-/// The factors of f0 and f90. It samples the normals that are visible (Dupuy and Benyoub 2023), with
-/// Smith's height-correlated masking.
+/// The split-sum factors of f0 and f90, by visible-normal sampling (Dupuy and Benyoub 2023) with Smith's
+/// height-correlated masking.
 fn ggx(view: Vec3, alpha: f32) -> Vec2 {
     let stretch = Vec3::new(alpha, alpha, 1.0);
     let (stretched, lambda) =
@@ -53,7 +53,7 @@ fn ggx(view: Vec3, alpha: f32) -> Vec2 {
     samples.sum::<Vec2>() / SAMPLES as f32
 }
 
-/// As `sheen_lobe` in `shaders/lib/layers.glsl`.
+/// The directional albedo of `sheen_lobe` in `shaders/lib/layers.glsl`.
 fn sheen(view: Vec3, alpha: f32) -> f32 {
     let t = (1.0 - alpha).powi(2);
     let [a, b, c, d, e] = [

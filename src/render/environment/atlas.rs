@@ -18,14 +18,14 @@ use super::{albedo, lights, prefilter};
 use crate::render::pipeline::constants::{ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_PANORAMA_Y, TABLE_SIDE};
 use crate::scene::{Panorama, encode_srgb};
 
-/// A sun may be brighter than a 16-bit float can say, so all light is scaled to stay below this.
+/// A sun may overflow a half float, so the whole map is scaled to stay below this.
 const MAX_HALF_FLOAT: f32 = 60000.0;
 
 pub struct Atlas {
     pub size: [u32; 2],
-    /// Four for each texel.
+    /// RGBA half floats.
     pub texels: Vec<f16>,
-    /// For the fog.
+    /// A low-resolution copy of the map, for lighting the fog.
     pub coarse: Option<Panorama>,
     pub scales: AtlasScales,
 }
@@ -33,25 +33,25 @@ pub struct Atlas {
 #[derive(Clone, Copy, Default)]
 pub struct AtlasScales {
     pub panorama_size: [u32; 2],
-    /// From the atlas's numbers to the map's.
+    /// Multiplies the atlas's values to give the map's radiance.
     pub scale: f32,
     /// The map's luminance, summed over the sphere.
     pub power: f32,
-    /// Over the sphere.
+    /// The mean radiance over the sphere.
     pub mean: Vec3,
 }
 
 impl Atlas {
-    /// With only the table of albedos, for a scene that has no environment.
+    /// An atlas with only the albedo table, for a scene that has no environment.
     pub fn without_map() -> Self {
         Self::with_room_for([0, 0])
     }
 
-    /// The panorama is halved until the image is within `most` a side. With `gamma`, it holds
-    /// sRGB's numbers, as textures do in that colour space.
-    pub fn new(map: &Panorama, most: u32, gamma: bool) -> Self {
+    /// Halves the panorama until no side of the atlas exceeds `limit`. With `gamma`, the atlas holds
+    /// sRGB-encoded values, as textures do in that colour space.
+    pub fn new(map: &Panorama, limit: u32, gamma: bool) -> Self {
         let mut size = map.size;
-        while size[0] + 2 > most || size[1] + 2 + ATLAS_PANORAMA_Y > most {
+        while size[0] + 2 > limit || size[1] + 2 + ATLAS_PANORAMA_Y > limit {
             size = size.map(|side| side.div_ceil(2));
         }
         let mut map = if size == map.size { Cow::Borrowed(map) } else { Cow::Owned(resampled(map, size)) };
@@ -60,7 +60,7 @@ impl Atlas {
         }
         let (levels, (directions, power)) =
             rayon::join(|| prefilter::blurred_levels(&map), || lights::table(&map));
-        let scale = (map.texels.iter().fold(Vec3::ZERO, |most, &light| most.max(light)).max_element()
+        let scale = (map.texels.iter().fold(Vec3::ZERO, |max, &light| max.max(light)).max_element()
             / MAX_HALF_FLOAT)
             .max(1.0);
         let mean = levels.last().map_or(Vec3::ZERO, |smallest| resampled(smallest, [1, 1]).texels[0]);
@@ -102,8 +102,8 @@ impl Atlas {
         let ([width, height], dimming) = (panorama.size.map(|side| side as usize), self.scales.scale.recip());
         for y in 0..height + 2 {
             let row = &panorama.texels[(y.clamp(1, height) - 1) * width..][..width];
-            let turn = if y == 0 || y > height { width / 2 } else { 0 };
-            let wrapped = row.iter().cycle().skip(width - 1 + turn).take(width + 2);
+            let shift = if y == 0 || y > height { width / 2 } else { 0 };
+            let wrapped = row.iter().cycle().skip(width - 1 + shift).take(width + 2);
             self.put_row([left, top + y as u32], wrapped.map(|light| dimming * light));
         }
     }

@@ -1,4 +1,4 @@
-//! Directions for occlusion rays, as dense in each part of a map as it is bright.
+//! Importance-samples an environment map by luminance, to give directions for occlusion rays.
 
 use std::f32::consts::PI;
 
@@ -19,7 +19,7 @@ pub fn table(map: &Panorama) -> (Panorama, f32) {
     let rows: Vec<_> =
         (0..height).into_par_iter().map(|y| row(y).sum::<f64>() * f64::from(area(y))).collect();
     let direction = |index: u32| {
-        // Roberts's R2 sequence, of which any run is even.
+        // Roberts's R2 sequence, any run of which is evenly distributed.
         let point = [3_242_174_889_u32, 2_447_445_413]
             .map(|stride| index.wrapping_mul(stride) as f64 / 2_f64.powi(32));
         let y = where_sum_reaches(rows.iter().copied(), point[0]);
@@ -35,7 +35,7 @@ pub fn table(map: &Panorama) -> (Panorama, f32) {
     (Panorama { size: [TABLE_SIDE; 2], texels }, rows.iter().sum::<f64>() as f32)
 }
 
-/// How many `weights` make up that share of their sum.
+/// Inverts the CDF of `weights`: returns the fractional index at which their sum reaches `share` of the total.
 fn where_sum_reaches(weights: impl Iterator<Item = f64> + Clone, share: f64) -> f32 {
     let mut left = share * weights.clone().sum::<f64>();
     for (index, weight) in weights.enumerate() {

@@ -1,4 +1,4 @@
-//! Blurs a panorama with GGX's lobe, as seen head on (Karis 2013).
+//! Prefilters a panorama with the GGX lobe, assuming N = V (Karis 2013).
 //!
 //! The lobe has a narrow peak and a tail that reaches the horizon. So it is cut into rings, and each
 //! ring is summed on the coarsest level of a pyramid that resolves it.
@@ -12,16 +12,16 @@ use super::resample::{band_area, resampled};
 use crate::render::pipeline::constants::{NARROWEST_LEVEL, ROUGHNESS_LEVELS, WIDEST_LEVEL};
 use crate::scene::Panorama;
 
-/// In texels, of the ring that a level of the pyramid sums.
+/// The outer radius, in texels, of the ring that one level of the pyramid sums.
 const REACH: f32 = 5.0;
 
-/// Twice as wide as high. A texel holds light times area, and in `w` the area.
+/// One level of the pyramid, twice as wide as high. A texel holds radiance times area, and the area in `w`.
 struct Level {
     width: usize,
     texels: Vec<Vec4>,
 }
 
-/// For the roughnesses 1 / `ROUGHNESS_LEVELS` to 1.
+/// Returns a prefiltered map for each roughness from 1 / `ROUGHNESS_LEVELS` to 1.
 pub fn blurred_levels(source: &Panorama) -> Vec<Panorama> {
     let mut pyramid = vec![Level::weighted(&resampled(source, [WIDEST_LEVEL, WIDEST_LEVEL / 2]))];
     while let Some(last) = pyramid.last().filter(|last| last.width > NARROWEST_LEVEL as usize) {
@@ -34,7 +34,7 @@ pub fn blurred_levels(source: &Panorama) -> Vec<Panorama> {
     (1..=ROUGHNESS_LEVELS).into_par_iter().map(blurred).collect()
 }
 
-/// At the size of the first level of `pyramid`.
+/// Convolves with one GGX lobe, at the size of the first level of `pyramid`.
 fn blurred(pyramid: &[Level], alpha2: f32) -> Panorama {
     let lobe = |cosine: f32| cosine.max(0.0) / (0.5 * (1.0 + cosine) * alpha2 + 0.5 * (1.0 - cosine)).powi(2);
     let reach = |index: usize| {
@@ -76,7 +76,7 @@ impl Level {
             .map(|(x, y, sixteenths)| (y * columns + x, sixteenths / 16.0))
     }
 
-    /// Sharing each texel among four keeps a sun where it is.
+    /// Downsamples by splatting each texel bilinearly, so that a sun does not shift.
     fn halved(&self) -> Self {
         let mut texels = vec![Vec4::ZERO; self.texels.len() / 4];
         for (index, texel) in self.texels.iter().enumerate() {
@@ -101,18 +101,19 @@ impl Level {
     /// `kernel` takes the cosine between two texels, and is 0 beyond the angle `reach`. All the texels
     /// of a row have their neighbours at the same angles, so one weight serves the whole row.
     fn convolved(&self, reach: f32, kernel: impl Fn(f32) -> f32 + Sync) -> Self {
-        let (width, step, least) = (self.width, TAU / self.width as f32, reach.cos());
+        let (width, step, min_cosine) = (self.width, TAU / self.width as f32, reach.cos());
         let latitude = |y: usize| ((y as f32 + 0.5) * step).sin_cos();
-        let turns: Vec<_> = (0..=width / 2).map(|shift| (shift as f32 * step).cos()).collect();
+        let shift_cosines: Vec<_> = (0..=width / 2).map(|shift| (shift as f32 * step).cos()).collect();
         let twice: Vec<_> = self.texels.chunks(width).map(|row| row.repeat(2)).collect();
         let mut texels = vec![Vec4::ZERO; self.texels.len()];
         texels.par_chunks_mut(width).enumerate().for_each(|(y, sums)| {
             let (ring, height) = latitude(y);
             for (other, row) in twice.iter().enumerate() {
                 let (other_ring, other_height) = latitude(other);
-                let cosines = turns.iter().map(|turn| height * other_height + ring * other_ring * turn);
-                for (shift, cosine) in cosines.take_while(|&cosine| cosine > least).enumerate() {
-                    // Left and right meet at no turn and at half a turn.
+                let cosines =
+                    shift_cosines.iter().map(|cosine| height * other_height + ring * other_ring * cosine);
+                for (shift, cosine) in cosines.take_while(|&cosine| cosine > min_cosine).enumerate() {
+                    // At 0 and 180 degrees, the left and right neighbours are the same texel.
                     let weight = kernel(cosine) * if shift % (width / 2) == 0 { 0.5 } else { 1.0 };
                     for ((sum, left), right) in sums.iter_mut().zip(&row[width - shift..]).zip(&row[shift..])
                     {

@@ -30,14 +30,14 @@ pub fn resampled(source: &Panorama, size: [u32; 2]) -> Panorama {
 
 /// For each of `new` cells, the `old` ones that it overlaps, with their shares of it.
 fn overlaps(old: u32, new: u32, measure: impl Fn(f32, f32) -> f32) -> Vec<Vec<(usize, f32)>> {
-    // In steps of which both kinds of cell have a whole number.
+    // Count in units of 1 / (old * new), so that every cell boundary is an integer.
     let at = |steps: u32| steps as f32 / (old * new) as f32;
     let of_cell = |cell: u32| {
         let (start, end) = (cell * old, (cell + 1) * old);
         let part = |other: u32| measure(at(start.max(other * new)), at(end.min((other + 1) * new)));
         let others = start / new..end.div_ceil(new);
-        let whole: f32 = others.clone().map(part).sum();
-        others.map(|other| (other as usize, part(other) / whole)).collect()
+        let total: f32 = others.clone().map(part).sum();
+        others.map(|other| (other as usize, part(other) / total)).collect()
     };
     (0..new).map(of_cell).collect()
 }

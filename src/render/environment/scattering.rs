@@ -1,4 +1,4 @@
-//! The environment's light as fog turns it toward the eye.
+//! Single scattering of the environment's light by fog.
 
 use glam::{Vec2, Vec3};
 
@@ -7,7 +7,7 @@ use crate::scene::Panorama;
 
 const SIZE: [u32; 2] = [64, 32];
 
-/// All the detail that a phase function leaves.
+/// Downsamples a map to the resolution that a phase function needs.
 pub fn coarse(map: &Panorama) -> Panorama {
     resampled(map, SIZE)
 }
@@ -22,9 +22,9 @@ pub fn scattered(map: &Panorama, anisotropy: f32) -> Panorama {
         (toward, band_area(y / height as f32, (y + 1.0) / height as f32), light)
     };
     let sources: Vec<_> = map.texels.iter().zip(0..).map(source).collect();
-    let turn = glam::Quat::from_rotation_y(std::f32::consts::PI / width as f32);
+    let rotation = glam::Quat::from_rotation_y(std::f32::consts::PI / width as f32);
     let Panorama { texels, .. } = Panorama::painted(map.size, |direction| {
-        let (direction, g) = (turn * direction, anisotropy);
+        let (direction, g) = (rotation * direction, anisotropy);
         let weighted = |&(toward, area, light): &(Vec3, f32, Vec3)| {
             let base = (1.0 + g * g - 2.0 * g * direction.dot(toward)).max(1e-4);
             light.extend(1.0) * (area / (base * base.sqrt()))

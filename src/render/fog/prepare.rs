@@ -73,7 +73,7 @@ impl ViewPipelines<'_> {
         self.config.scatter && self.specialization.shadow_count > 0
     }
 
-    /// For the pass that fills the froxels, if the view has any.
+    /// The pipeline that fills the froxels, if the view has any.
     pub fn froxels(&self) -> Option<PipelineKey> {
         let is_marched = self.specialization.marched != 0;
         let shader = if is_marched { &shaders::MARCH_COMP } else { &shaders::SHAFTS_COMP };

@@ -46,7 +46,7 @@ impl ViewBlock {
     }
 }
 
-/// Half the world's slices lie before the optical depth that is the inverse of this: at the focus, in thin fog.
+/// Controls the spacing of froxel slices: half lie before an optical depth of 1 / crowding, the focus in thin fog.
 fn crowding(fog: &Fog, focus: f32) -> f32 {
     // Height fog may be thousands of times as thick below the focus as on the way there.
     (fog.density * focus).recip().clamp(0.5, if fog.mode == FogMode::Height { 3.0 } else { 1e6 })
@@ -56,8 +56,8 @@ impl NoiseBlock {
     fn new(noise: Option<Noise>, eye: DVec3, time: f64) -> Self {
         let Some(Noise { amount, scale, wind, seed }) = noise else { return Self::zeroed() };
         // As in noise.glsl. No axis of the lattice lies along one of the world's.
-        let turn = DMat3::from_cols_array(&[1.0, 2.0, 2.0, 2.0, 1.0, -2.0, -2.0, 2.0, -1.0]) / 3.0;
-        let place = turn * (eye - Vec3::from(wind).as_dvec3() * time) / f64::from(scale);
+        let rotation = DMat3::from_cols_array(&[1.0, 2.0, 2.0, 2.0, 1.0, -2.0, -2.0, 2.0, -1.0]) / 3.0;
+        let place = rotation * (eye - Vec3::from(wind).as_dvec3() * time) / f64::from(scale);
         // Roberts's R3 sequence takes each seed to another part of the lattice.
         let part = (DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902)
             * (f64::from(seed) + 1.0))
@@ -69,7 +69,7 @@ impl NoiseBlock {
 }
 
 impl VolumeBlock {
-    /// `column` is the width of a froxel where the volume is.
+    /// `column` is the width of a froxel at the volume's distance.
     fn new(
         volume: &FogVolume,
         scene: &PreparedScene,
@@ -81,7 +81,7 @@ impl VolumeBlock {
         let (peak, mean) = map.map_or((1.0, 1.0), |map| (map.0.peak, map.0.mean));
         let (density, sides) = (volume.density * peak, Vec3::from(volume.scale).abs());
         if density == 0.0 || sides.min_element() < 1.0 / limits::MAGNITUDE {
-            // It keeps its slot, so that no other pipeline is needed: a box that no ray meets.
+            // An empty volume keeps its slot, so that the pipeline stays the same. No ray intersects this box.
             return Self { volume_from_offset: [Vec4::W; 3], is_box: 1, ..Self::zeroed() };
         }
         // The determinant of a very small or large volume is beyond a 32-bit float.

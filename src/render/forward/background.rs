@@ -8,7 +8,7 @@ use crate::render::pipeline::{LayoutKey, OVER, PipelineKey, Program, SetKind, Sp
 use crate::render::snapshot::ExternalImages;
 use crate::render::view::{FrameContext, ViewPipelines, fullscreen};
 
-/// The pass that draws.
+/// The pass that a fullscreen draw belongs to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DrawnFor {
     Scene,
@@ -36,7 +36,7 @@ pub fn fullscreen_draw(
 }
 
 impl ViewPipelines<'_> {
-    /// For the scene pass. `None` where the clear colour serves.
+    /// The background's pipeline in the scene pass, or `None` if the clear colour is enough.
     pub fn background(&self) -> Option<PipelineKey> {
         if let Some(external) =
             self.scene.external.filter(|external| self.config.shows_backdrop && external.depth.is_some())
@@ -63,7 +63,7 @@ impl ViewPipelines<'_> {
             ("LAYERS", pass == DrawnFor::Layers),
             ("EXPLAIN", pass == DrawnFor::Explain),
         ]);
-        // Fog that only goes by distance leaves the background alone. A backdrop is a surface.
+        // Plain distance fog leaves the background alone. A backdrop is fogged like any surface.
         let is_medium = self.config.atmosphere && matches!(view.fog_mode, FOG_EXP | FOG_HEIGHT);
         PipelineKey {
             program: fullscreen(fragment, state),
@@ -79,7 +79,7 @@ impl ViewPipelines<'_> {
         }
     }
 
-    /// For the scene pass.
+    /// The ground's pipeline in the scene pass.
     pub fn ground(&self) -> Option<PipelineKey> {
         let blend = Some(BlendState { color: OVER, alpha: OVER });
         self.ground_for(DrawnFor::Scene, GraphicsState { blend, ..self.scene_attachments() })

@@ -14,12 +14,12 @@ pub struct ScenePass {
     pub color: Arc<ImageView>,
     pub clear_color: [f32; 4],
     pub depth: Arc<ImageView>,
-    /// A later pass tests against it.
+    /// Whether a later pass tests against the depth, which must then be stored.
     pub stores_depth: bool,
     /// Gets a copy of the depth after the opaque surfaces, for the shaders that read it.
     pub opaque_depth: Option<Arc<ImageView>>,
     pub view_set: Arc<DescriptorSet>,
-    /// Only the depth of `refracting`, which covers all that lies behind it. That is then never shaded.
+    /// A depth-only pass of the refracting glass, so that the surfaces behind it are never shaded.
     pub depth_prepass: DrawList,
     pub opaque: DrawList,
     pub background: Background,
@@ -34,12 +34,12 @@ pub struct ScenePass {
 pub enum Background {
     ClearColor,
     BeforeOpaque(FullscreenDraw),
-    /// It is then shaded only where nothing is in front. Every opaque draw must write depth.
+    /// The background is shaded only where it is visible. This needs every opaque draw to write depth.
     AfterOpaque(FullscreenDraw),
 }
 
 impl ScenePass {
-    /// All of the pass; or with `opaque_depth`, all that comes before [`record_blended`](Self::record_blended).
+    /// Records the pass. With `opaque_depth`, it leaves the rest to [`record_blended`](Self::record_blended).
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("scene");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));

@@ -76,14 +76,14 @@ fn glass_prepass(frame: &mut FrameContext, view: &View) -> Result<DrawList> {
 }
 
 impl ViewPipelines<'_> {
-    /// For the scene pass: opaque, or with fixed-function blending.
+    /// How the scene pass draws a primitive: opaque, or with fixed-function blending.
     pub fn scene(&self, primitive: &Primitive) -> DrawState {
         let surface = &primitive.surface;
         let alpha_to_coverage =
             surface.alpha_cutoff.is_some() && surface.is_opaque() && self.specialization.samples > 1;
         let refracts = self.config.phase(self.scene, primitive) == RenderPhase::Refracting;
         let blending = if refracts { primitive.blending.refracted() } else { primitive.blending };
-        // No variant has both a bias and a second output, so that rare surface takes a draw for each channel.
+        // No shader variant has both a depth bias and dual-source output, so that case takes a draw per channel.
         let draws = blending.draws(self.device.dual_source_blending && surface.depth_bias == 0.0);
         let chosen = self.surface_shaders(primitive).full_if(alpha_to_coverage || draws[0].dual_source);
         let pipelines = draws.into_iter().map(|draw| {
@@ -110,7 +110,7 @@ impl ViewPipelines<'_> {
         }
     }
 
-    /// With the scene pass's own vertex shader, so that the depths come out the same.
+    /// The depth prepass uses the scene pass's vertex shader, so that the depths match exactly.
     pub fn depth_prepass(&self, primitive: &Primitive) -> DrawState {
         let mut draw = self.scene(primitive);
         if let Program::Graphics { fragment, state, .. } = &mut draw.pipelines[0].program {

@@ -11,10 +11,10 @@ use crate::render::view::DrawList;
 
 pub struct GlassDepthPass {
     pub image: Arc<ImageView>,
-    /// For the depth test, which finds the nearest.
+    /// The depth attachment, which selects the nearest glass.
     pub depth: Arc<ImageView>,
     pub clip_from_offset: Mat4,
-    /// Holds the layer before.
+    /// The descriptor set with the depth of the previous layer.
     pub set: Arc<DescriptorSet>,
     pub draws: DrawList,
     /// See `Quirks::bind_before_clear`.

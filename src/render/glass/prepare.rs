@@ -14,8 +14,8 @@ use crate::render::view::{
     BehindGlass, DrawState, FrameContext, View, ViewDesc, ViewPipelines, bind_before_clear, cull, draw_list,
 };
 
-/// So many instances are taken to overlap, unlooked at.
-const CROWD: usize = 256;
+/// This many instances are assumed to overlap, without a test.
+const MAX_OVERLAP_TESTS: usize = 256;
 
 /// How many layers may refract in the view's refraction view, or `None` if it needs none.
 pub fn layers_behind(scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> Option<u32> {
@@ -25,9 +25,9 @@ pub fn layers_behind(scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSe
             visible.frustum.rectangle_around(bounds, visible.instance_list.offset_from_mesh(number))
         })
     });
-    let rectangles: Vec<_> = rectangles.take(CROWD).collect();
+    let rectangles: Vec<_> = rectangles.take(MAX_OVERLAP_TESTS).collect();
     let overlap = |[a, b]: [[Vec2; 2]; 2]| a[0].max(b[0]).cmplt(a[1].min(b[1])).all();
-    let any_overlap = rectangles.len() == CROWD
+    let any_overlap = rectangles.len() == MAX_OVERLAP_TESTS
         || rectangles
             .iter()
             .enumerate()
@@ -53,17 +53,17 @@ pub fn prepare(
         image: attachments.glass_depth()?,
         depth: attachments.depth.clone(),
         clip_from_offset: view.uniforms.clip_from_offset,
-        set: frame.resources.set(LAYER_BEFORE, &[Descriptor::Sampled(&before, &sampler)])?,
+        set: frame.resources.set(PREVIOUS_LAYER, &[Descriptor::Sampled(&before, &sampler)])?,
         bind_before_clear: bind_before_clear(frame, [&draws]),
         draws,
     })
 }
 
-const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
+const PREVIOUS_LAYER: SetKind = SetKind::Pass { inputs: 1, lists: false };
 
 impl ViewPipelines<'_> {
-    /// A shadow caster's, with another fragment shader.
-    fn glass_depth(&self, primitive: &Primitive, has_layer_before: bool) -> DrawState {
+    /// Draws like a shadow caster, with the depth-peeling fragment shader.
+    fn glass_depth(&self, primitive: &Primitive, has_previous_layer: bool) -> DrawState {
         let mut draw = self.occluder(primitive);
         let key = &mut draw.pipelines[0];
         if let Program::Graphics { fragment, state, .. } = &mut key.program {
@@ -71,8 +71,8 @@ impl ViewPipelines<'_> {
             *fragment = Some(shaders::PEEL_FRAG.with(&switches));
             state.colors = vec![GLASS_DEPTH_FORMAT];
         }
-        key.layout.pass = LAYER_BEFORE;
-        key.specialization.peeled = has_layer_before.into();
+        key.layout.pass = PREVIOUS_LAYER;
+        key.specialization.peeled = has_previous_layer.into();
         key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
         (draw.raster.depth_write, draw.raster.slope_bias) = (true, 0.0);
         draw

@@ -1,4 +1,4 @@
-//! A pixel's fragments in words.
+//! Describes a pixel's fragments in words.
 
 use glam::Vec4;
 
@@ -12,7 +12,7 @@ use crate::render::snapshot::{PreparedScene, RenderPhase};
 use crate::scene::{Blend, ColorSpace, FogRule, FogStage, Named, Origin, formula};
 use crate::{Loss, LostFragment};
 
-/// By its key in a scene file.
+/// Names the fragment's object by its key in a scene file.
 pub fn name(scene: &PreparedScene, fragment: &Listed) -> String {
     let source = scene.source;
     let Some((owner, _)) = fragment.of else {
@@ -41,7 +41,7 @@ pub fn material(scene: &PreparedScene, fragment: &Listed) -> Option<String> {
     scene.source.materials().find(|(known, ..)| *known == id)?.1.map(str::to_owned)
 }
 
-/// Its name, and its formula.
+/// The name and the formula of the fragment's blend mode.
 pub fn blend(scene: &PreparedScene, fragment: &Listed, oit: OitMode) -> (String, String) {
     let Some((_, primitive)) = fragment.of else {
         let blend = if fragment.record.kind == RECORD_GROUND { Blend::Alpha } else { Blend::Opaque };
@@ -64,7 +64,7 @@ pub fn blend(scene: &PreparedScene, fragment: &Listed, oit: OitMode) -> (String,
     }
 }
 
-/// `formula` with the numbers in place of its letters, and what it comes to.
+/// Substitutes numbers for the letters of `formula`, and appends the result.
 pub fn filled_in(formula: &str, figures: &Record, before: Vec4, after: Vec4) -> String {
     let values = [
         ("about", "about".to_owned()),
@@ -147,7 +147,7 @@ pub fn lost(
     }
 }
 
-/// What lies between the last blend and the bytes.
+/// Lists the steps between the last blend and the output bytes.
 pub fn output(scene: &PreparedScene, inspection: &Inspection) -> String {
     let source = scene.source;
     let steps = [

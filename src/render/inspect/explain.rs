@@ -17,8 +17,8 @@ use crate::render::snapshot::{ExtraOutputs, PreparedScene, RenderPhase, Request}
 use crate::scene::{ColorSpace, decode_srgb, encode_srgb};
 use crate::{Error, Explanation, Fragment, LostFragment, Result};
 
-/// Of 255. Rounding and dither stay within it.
-const SLACK: f32 = 3.0;
+/// The tolerance, out of 255. Rounding and dither stay within it.
+const TOLERANCE: f32 = 3.0;
 
 impl FrameLoop {
     pub fn explain(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
@@ -42,7 +42,7 @@ impl FrameLoop {
 
         let color = picture.pixel(x, y).expect("it lies inside");
         let (fragments, shown) = fragments(&scene, &inspection, &listed, &samples, &steps);
-        if !comes_to(shown, color, scene.source.color_space) {
+        if !matches_bytes(shown, color, scene.source.color_space) {
             log::warn!(
                 "the steps of the pixel {x},{y} do not add up to its colour: the device has rounded, or settled a near \
                  tie of depths, in another way"
@@ -60,7 +60,7 @@ impl FrameLoop {
         })
     }
 
-    /// Each sample's steps, with their results.
+    /// Replays the blending on the device, and returns each sample's steps with their results.
     fn replay(
         &mut self,
         scene: &PreparedScene,
@@ -121,8 +121,8 @@ fn step_of(Listed { record, of, phase }: &Listed, oit: OitMode) -> BlendStep {
 }
 
 /// The triangles of one side of one instance count as one fragment, where they share a pixel.
-fn are_one(a: &Listed, b: &Listed) -> bool {
-    let identity = |it: &Listed| (it.record.kind, it.of.map(|(owner, _)| owner.turn), it.record.is_front);
+fn is_same_fragment(a: &Listed, b: &Listed) -> bool {
+    let identity = |it: &Listed| (it.record.kind, it.of.map(|(owner, _)| owner.order), it.record.is_front);
     identity(a) == identity(b)
 }
 
@@ -131,7 +131,7 @@ fn mean(values: impl ExactSizeIterator<Item = [f32; 4]>) -> Vec4 {
     values.map(Vec4::from).sum::<Vec4>() / count
 }
 
-/// Merges the samples' lists into one, and returns the colour that is shown at its end too.
+/// Merges the samples' lists into one. Also returns the final displayed colour.
 fn fragments(
     scene: &PreparedScene,
     inspection: &Inspection,
@@ -144,16 +144,18 @@ fn fragments(
     let mut taken = vec![0; samples.len()];
     loop {
         let next = |sample: usize| samples[sample].blended.get(taken[sample]).copied();
-        let turn = |&index: &usize| match &listed[index] {
+        let order = |&index: &usize| match &listed[index] {
             Listed { phase: RenderPhase::Oit, record, .. } => (usize::MAX, record.depth_word),
             _ => (index, 0),
         };
-        let Some(first) = (0..samples.len()).filter_map(next).min_by_key(turn) else {
+        let Some(first) = (0..samples.len()).filter_map(next).min_by_key(order) else {
             return (fragments, shown);
         };
         let parts: Vec<_> = (0..samples.len()).filter_map(|sample| Some((sample, next(sample)?))).collect();
-        let parts: Vec<_> =
-            parts.into_iter().filter(|&(_, index)| are_one(&listed[index], &listed[first])).collect();
+        let parts: Vec<_> = parts
+            .into_iter()
+            .filter(|&(_, index)| is_same_fragment(&listed[index], &listed[first]))
+            .collect();
         let latest = |taken: &[usize], sample: usize| {
             taken[sample].checked_sub(1).map_or(Zeroable::zeroed(), |it| steps[sample][it])
         };
@@ -196,7 +198,7 @@ fn fragments(
     }
 }
 
-/// Near to far.
+/// The fragments that did not contribute to the pixel, near to far.
 fn lost(scene: &PreparedScene, listed: &[Listed], samples: &[Verdicts]) -> Vec<LostFragment> {
     let mut all: Vec<_> = (0..)
         .zip(samples)
@@ -211,7 +213,7 @@ fn lost(scene: &PreparedScene, listed: &[Listed], samples: &[Verdicts]) -> Vec<L
     for (index, defeat, sample) in all {
         let is_alike = |it: &&mut (usize, Defeat, u32)| {
             it.2 & sample == 0
-                && are_one(&listed[it.0], &listed[index])
+                && is_same_fragment(&listed[it.0], &listed[index])
                 && std::mem::discriminant(&it.1) == std::mem::discriminant(&defeat)
         };
         match merged.iter_mut().rev().take(4 * MAX_SAMPLES as usize).find(is_alike) {
@@ -225,12 +227,12 @@ fn lost(scene: &PreparedScene, listed: &[Listed], samples: &[Verdicts]) -> Vec<L
     merged.into_iter().map(describe).collect()
 }
 
-/// Whether the premultiplied colour `shown` is what the picture's `bytes` hold.
-fn comes_to(shown: Vec4, bytes: [u8; 4], space: ColorSpace) -> bool {
+/// Whether the premultiplied colour `shown` matches the picture's `bytes`.
+fn matches_bytes(shown: Vec4, bytes: [u8; 4], space: ColorSpace) -> bool {
     let stored = Vec4::from(bytes.map(f32::from)) / 255.0;
     let [ours, theirs] = match space {
         ColorSpace::Gamma => [shown, stored * stored.w],
         ColorSpace::Linear => [shown, stored.map(decode_srgb) * stored.w].map(|light| light.map(encode_srgb)),
     };
-    ours.truncate().abs_diff_eq(theirs.truncate(), SLACK / 255.0)
+    ours.truncate().abs_diff_eq(theirs.truncate(), TOLERANCE / 255.0)
 }

@@ -14,7 +14,7 @@ use crate::render::oit::{TileBlock, TileConstants};
 use crate::render::pipeline::constants::{MAX_RECORDS, MAX_SAMPLES, SET_PASS};
 use crate::render::view::DrawList;
 
-/// As in `records.glsl`, which explains it.
+/// One fragment of the explained pixel. Matches `records.glsl`, which documents the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Record {
@@ -39,7 +39,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Where the first lies in the buffer, after the count.
+    /// The offset of the first record in the buffer, after the count.
     pub const START: usize = 16;
     pub const BUFFER_BYTES: usize = Self::START + MAX_RECORDS as usize * size_of::<Self>();
 }
@@ -47,15 +47,15 @@ impl Record {
 pub struct ExplainPass {
     pub pixel: [u32; 2],
     pub vertex_rank_mask: u32,
-    /// The view's own, so that depths are biased as in the picture.
+    /// The view's own depth attachment, so that the depth bias is the same as in the picture.
     pub depth: Arc<ImageView>,
     pub view_set: Arc<DescriptorSet>,
-    /// Holds `records`.
+    /// The descriptor set with `records`.
     pub set: Arc<DescriptorSet>,
     pub records: Arc<Buffer>,
     pub records_on_host: Arc<Buffer>,
     pub background_and_ground: Vec<FullscreenDraw>,
-    /// One for each phase.
+    /// One list for each render phase.
     pub draws: Vec<DrawList>,
 }
 
@@ -86,7 +86,7 @@ impl ExplainPass {
     }
 }
 
-/// As in `replay.comp`.
+/// One blend of the replay. Matches `replay.comp`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct BlendStep {
@@ -99,7 +99,7 @@ pub struct BlendStep {
     pub padding: [u32; 2],
 }
 
-/// What comes before the steps.
+/// The start of the replay buffer, which the steps follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ReplayHeader {
@@ -111,7 +111,7 @@ pub struct ReplayHeader {
 
 pub struct ReplayPass {
     pub pipeline: Arc<Pipeline>,
-    /// Holds `steps`, which the host writes and reads.
+    /// The descriptor set with `steps`, which the host writes and reads back.
     pub set: Arc<DescriptorSet>,
     pub steps: Arc<Buffer>,
     pub samples: u32,

@@ -1,4 +1,4 @@
-//! The data layers. The picture's own frame gives all but `clear`, which takes a second.
+//! The data layers (AOVs). The picture's own frame gives all but `clear`, which takes a second frame.
 
 use crate::render::culling::Owners;
 use crate::render::frame::FrameLoop;
@@ -53,7 +53,7 @@ impl FrameLoop {
     }
 }
 
-/// From the two images of `shaders/inspect/layers.glsl`.
+/// Extracts one layer from the two images that `shaders/inspect/layers.glsl` writes.
 fn of_surfaces(layer: Layer, [distances, normals]: &[Readback; 2], owners: &Owners) -> LayerImage {
     fn each<T>(image: &Readback, pick: impl Fn([u32; 4]) -> T) -> Vec<T> {
         image.buffer.read(|bytes| bytemuck::cast_slice(bytes).iter().copied().map(pick).collect())

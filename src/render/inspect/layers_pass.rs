@@ -16,7 +16,7 @@ pub struct LayersPass {
     pub images: LayerImages,
     pub view_set: Arc<DescriptorSet>,
     pub background: FullscreenDraw,
-    /// One for each phase.
+    /// One list for each render phase.
     pub draws: Vec<DrawList>,
 }
 
@@ -31,7 +31,7 @@ impl LayersPass {
             &colors,
             Some(Attachment { view: depth, load: Load::Nothing, store: false }),
         );
-        // A rank is then that of the instance alone.
+        // With a zero `vertex_rank_mask`, a rank identifies the instance and not the triangle.
         recorder.push_constants(&TileConstants::zeroed());
         self.background.record(recorder, &self.view_set, None);
         self.draws.iter().for_each(|list| list.record(recorder, Some(&self.view_set), None));

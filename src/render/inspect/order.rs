@@ -11,7 +11,7 @@ use crate::render::pipeline::constants::*;
 use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::scene::Cull;
 
-/// A record, and what it is of.
+/// A fragment's record, and the object that it belongs to.
 pub struct Listed<'a> {
     pub record: Record,
     /// `None` for the background and the ground.
@@ -19,7 +19,7 @@ pub struct Listed<'a> {
     pub phase: RenderPhase,
 }
 
-/// The last two name the fragment that won.
+/// Why a fragment was discarded. The last two variants hold the index of the fragment that won.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Defeat {
     Culled,
@@ -29,7 +29,7 @@ pub enum Defeat {
     PaintedOver(usize),
 }
 
-/// Of one sample. Fragments go by their places in the list.
+/// What became of the fragments of one sample, which are identified by their indices in the list.
 #[derive(Default)]
 pub struct Verdicts {
     pub blended: Vec<usize>,
@@ -37,7 +37,7 @@ pub struct Verdicts {
 }
 
 impl Listed<'_> {
-    /// As in the `id` layer.
+    /// The fragment's value in the `id` layer.
     pub fn id(&self) -> u32 {
         self.of.map_or(0, |(owner, _)| owner.id)
     }
@@ -49,7 +49,7 @@ impl Listed<'_> {
         })
     }
 
-    /// Whether it tests the depth, and whether it writes it.
+    /// Whether the fragment tests depth, and whether it writes depth.
     fn depth_rules(&self) -> (bool, bool) {
         match (self.of, self.phase) {
             (None, _) => (true, self.record.kind == RECORD_BACKGROUND),
@@ -79,16 +79,16 @@ pub fn in_drawing_order<'a>(
     };
     let mut listed: Vec<_> = records.into_iter().map(list).collect();
     listed.sort_by_key(|Listed { record, of, phase }| {
-        let turn = of.map(|(owner, primitive)| {
-            let in_two_turns = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
-            (owner.turn, in_two_turns && record.is_front != 0)
+        let order = of.map(|(owner, primitive)| {
+            let in_two_passes = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
+            (owner.order, in_two_passes && record.is_front != 0)
         });
-        (*phase, turn, record.rank)
+        (*phase, order, record.rank)
     });
     listed
 }
 
-/// `listed` is in drawing order.
+/// Emulates culling, the depth test and the alpha test for one sample. `listed` is in drawing order.
 pub fn verdicts(listed: &[Listed], inspection: &Inspection, sample: u32) -> Verdicts {
     let (mut verdicts, mut unordered) = (Verdicts::default(), Vec::new());
     let from_centre = sample_position(inspection.samples, sample) - 0.5;
@@ -124,7 +124,7 @@ pub fn verdicts(listed: &[Listed], inspection: &Inspection, sample: u32) -> Verd
     verdicts
 }
 
-/// As `shaders/oit/order.glsl` does. A weighted sum has no order, and only reads best in this one.
+/// Sorts as `shaders/oit/order.glsl` does. A weighted sum has no order, but is easiest to read in this one.
 fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
     let record = |index: usize| &listed[index].record;
     fragments.sort_by_key(|&index| (record(index).depth_word, record(index).rank));
@@ -134,15 +134,15 @@ fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
     }
 }
 
-/// Matches the function of this name in that shader, and `depth_words.glsl`.
+/// Matches the function of this name in `shaders/oit/order.glsl`, and the encoding in `depth_words.glsl`.
 fn lie_in_one_plane(farther: &Record, nearer: &Record) -> bool {
     const ROUNDING: f32 = 1.0 / (1 << DEPTH_PRECISION_BITS) as f32;
-    let least = farther.tolerance.min(nearer.tolerance);
+    let min_tolerance = farther.tolerance.min(nearer.tolerance);
     let depth = |record: &Record| f32::from_bits(record.depth_word / SLOPE_DIRECTIONS * 4);
-    (least <= 1 || (nearer.depth_word - farther.depth_word + 1) % SLOPE_DIRECTIONS <= TIE_STEPS)
+    (min_tolerance <= 1 || (nearer.depth_word - farther.depth_word + 1) % SLOPE_DIRECTIONS <= TIE_STEPS)
         && farther.tolerance.abs_diff(nearer.tolerance) <= TIE_STEPS
         && depth(farther)
-            >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (least << TOLERANCE_SHIFT)))
+            >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (min_tolerance << TOLERANCE_SHIFT)))
 }
 
 /// Vulkan's standard sample locations, in a pixel from 0 to 1.

@@ -19,7 +19,7 @@ use crate::render::view::{
 use crate::scene::{Blend, BlendFactor, BlendOp};
 use crate::{Error, Result};
 
-/// What the host needs to make sense of what those passes write.
+/// What the host needs to interpret the inspection passes' output.
 pub struct Inspection {
     pub owners: Owners,
     pub samples: u32,
@@ -29,7 +29,7 @@ pub struct Inspection {
     pub untoned_background: Option<glam::Vec4>,
 }
 
-/// The test always passes. A device may leave out the depth bias of a draw that has no test at all.
+/// The depth test always passes. With the test disabled, a device might skip the depth bias.
 const UNTESTED: RasterState = RasterState {
     cull: CullModeFlags::NONE,
     mirrored: false,
@@ -165,7 +165,7 @@ enum Coverage {
     ByAlpha,
 }
 
-/// How much it hides of what lies behind it. Glows and filters hide nothing.
+/// How much a primitive hides of what lies behind it. Additive and multiplicative blending hide nothing.
 fn coverage(Primitive { surface, .. }: &Primitive) -> Option<Coverage> {
     match surface.blend {
         Blend::Opaque => Some(Coverage::Whole),
@@ -185,7 +185,7 @@ fn coverage(Primitive { surface, .. }: &Primitive) -> Option<Coverage> {
 }
 
 impl ViewPipelines<'_> {
-    /// Enough for the fog's transmittance, which no light changes.
+    /// The specialization that computes only the fog's transmittance, which needs no lights.
     fn unlit_fog(&self) -> Specialization {
         Specialization {
             samples: 1,

@@ -1,4 +1,4 @@
-//! Exact transparency's buffers, sized by what the frames before needed.
+//! Exact transparency's buffers, sized by what earlier frames needed.
 
 use std::sync::Arc;
 
@@ -14,11 +14,11 @@ use crate::render::resources::Uploads;
 /// A frame with more tiles than this puts several in each submission.
 const MAX_SUBMISSIONS: usize = 1024;
 
-/// One view's, kept from frame to frame.
+/// The buffers of one view, kept from frame to frame.
 pub struct OitBuffers {
     pub budget: OitBudget,
     tiling: Arc<Tiling>,
-    /// For each sample, the link to its latest fragment. The output pass leaves them zero again.
+    /// The head of each sample's linked list. The output pass resets the heads to zero.
     heads: Arc<Buffer>,
     keys: Option<Arc<Buffer>>,
     colors: Option<Arc<Buffer>>,
@@ -26,7 +26,7 @@ pub struct OitBuffers {
     counters_on_host: [Option<Arc<Buffer>>; MAX_SLOTS],
 }
 
-/// The buffers as one frame uses them. Once that has finished, they tell how it went.
+/// The buffers as one frame uses them. Once the frame has finished, its counters show any overflow.
 #[derive(Clone)]
 pub struct OitFrame {
     budget: OitBudget,
@@ -42,7 +42,7 @@ pub struct OitFrame {
 pub struct PreparedTile {
     pub area: vk::Rect2D,
     pub constants: TileConstants,
-    /// Of work on long lists.
+    /// The rounds in which long lists are sorted.
     pub rounds: Rounds,
     /// A GPU's driver resets the device if one submission runs for a few seconds.
     pub starts_submission: bool,
@@ -56,7 +56,7 @@ pub struct TileConstants {
     pub vertex_rank_mask: u32,
     pub round: u32,
     pub round_steps: u32,
-    /// The output pass gives these two, with lists or without.
+    /// The output pass sets this field and the next, with or without lists.
     pub exposure: f32,
     pub untoned_background: [f32; 4],
 }
@@ -74,7 +74,7 @@ const USAGE: Use =
     Use::from_raw(Use::STORAGE_BUFFER.as_raw() | Use::TRANSFER_SRC.as_raw() | Use::TRANSFER_DST.as_raw());
 
 impl OitBuffers {
-    /// `expected` is a guess at the fragments of the first frame.
+    /// `expected` is an estimate of the first frame's fragment count.
     pub fn new(
         device: &Arc<Device>,
         uploads: &mut Uploads,
@@ -120,7 +120,7 @@ impl OitBuffers {
         })
     }
 
-    /// Once `frame` has finished: fits the tiles and the memory to what it needed.
+    /// Fits the tiles and the memory to what `frame` needed. The frame must have finished.
     pub fn adapt_to(&mut self, frame: &OitFrame) -> Result<()> {
         let next = frame.tiling.after(&frame.usage(), &frame.budget)?;
         if self.budget == frame.budget && next != *frame.tiling {
@@ -173,7 +173,7 @@ impl OitFrame {
         self.tiling.rounds > 0
     }
 
-    /// Once the frame has finished: whether every fragment is in the picture.
+    /// Whether every fragment is in the picture. The frame must have finished.
     pub fn was_complete(&self) -> bool {
         self.tiling.was_enough(&self.usage())
     }

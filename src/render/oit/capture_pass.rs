@@ -13,7 +13,7 @@ pub struct CapturePass {
     pub view_set: Arc<DescriptorSet>,
     /// Holds the lists' heads, their fragments and `counters`.
     pub set: Arc<DescriptorSet>,
-    /// All of them are drawn for each tile.
+    /// The whole list is drawn again for each tile.
     pub draws: DrawList,
     pub tiles: Vec<PreparedTile>,
     pub counters: Arc<Buffer>,

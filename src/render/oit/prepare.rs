@@ -17,16 +17,16 @@ use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::view::{DrawState, FrameContext, View, ViewPipelines, draw_list};
 use crate::scene::Cull;
 
-/// From so many sprites on, their own buffer takes half of the memory for fragments.
+/// With more sprites than this, half of the fragment memory is left for the sprite buffer.
 const MANY_SPRITES: u32 = 500_000;
 
 pub enum OitPass {
     Weighted(WeightedPass),
-    /// It takes turns with the output pass, tile by tile.
+    /// The capture pass alternates with the output pass, tile by tile.
     Exact(CapturePass, OitFrame),
 }
 
-/// `None` if the view sees no such surface. `buffers` are the view's, from the frame before.
+/// Returns `None` if the view sees no order-independent surface. `buffers` are the view's, from the last frame.
 pub fn prepare(
     frame: &mut FrameContext,
     view: &View,
@@ -85,8 +85,8 @@ fn update_buffers(
     used.map(|buffers| buffers.for_frame(device, frame.slot)).transpose()
 }
 
-/// A guess at the mean number of blended fragments in a sample, from the instances' boxes on the
-/// screen. It knows nothing of what hides them, so it stops at a few; the device's count decides.
+/// Estimates the mean number of blended fragments per sample from the instances' screen-space bounds. The
+/// estimate ignores occlusion, so it is capped; later frames use the device's count.
 fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
     let VisibleSet { instance_list: instances, sprite_list: sprites, .. } = visible;
     const MAX_LAYERS: f32 = 4.0;
@@ -100,11 +100,11 @@ fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
         let primitive = &scene.primitives[batch.primitive];
         let sides = if primitive.is_bulky() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
         for number in batch.instances.clone() {
-            let [least, most] = visible.frustum.rectangle_around(
+            let [min, max] = visible.frustum.rectangle_around(
                 instances.bounds(scene, batch.primitive, number),
                 instances.offset_from_mesh(number),
             );
-            layers += sides * (most - least).element_product() / 4.0;
+            layers += sides * (max - min).element_product() / 4.0;
             if layers >= MAX_LAYERS {
                 return MAX_LAYERS;
             }
@@ -114,7 +114,7 @@ fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
 }
 
 impl ViewPipelines<'_> {
-    /// For the capture pass or the weighted pass.
+    /// How the capture pass or the weighted pass draws a primitive.
     pub fn oit(&self, primitive: &Primitive) -> DrawState {
         let (mut chosen, oit) =
             (self.surface_shaders(primitive).full_if(self.specialization.samples > 1), self.config.oit);
@@ -137,7 +137,7 @@ impl ViewPipelines<'_> {
             key.layout.pass = SetKind::Pass { inputs: 0, lists: true };
             key
         };
-        // What wrote depth would make the order matter again.
+        // Depth writes are off, because they would make the result depend on the drawing order.
         let depth_test = primitive.surface.depth_test && !tests_own_depth;
         let raster = RasterState { depth_test, depth_write: false, ..self.raster_state(primitive) };
         DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }

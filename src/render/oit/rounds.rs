@@ -5,9 +5,9 @@
 const STEPS_PER_SUBMISSION: u64 = 1 << 25;
 /// The steps of one pixel in one round. Lavapipe ends a shader's loops after 65,535 iterations.
 const MAX_STEPS_PER_PIXEL: u64 = 1 << 15;
-/// As in `long_lists.glsl`.
+/// Lists up to this length need no rounds. Matches `long_lists.glsl`.
 const SHORT_LIST: u64 = 128;
-/// Two merge sorts and two blends take at most so many steps for each fragment of a list.
+/// An upper bound on the steps that two merge sorts and two blends take per fragment.
 const MAX_STEPS_PER_FRAGMENT: u64 = 56;
 
 /// The rounds of one tile. Nearly always there are none.
@@ -16,7 +16,7 @@ pub struct Rounds {
     pub count: u32,
     pub pixels: u64,
     pub samples: u64,
-    /// The most that the tile can hold.
+    /// The tile's capacity.
     pub fragments: u64,
 }
 
@@ -34,7 +34,7 @@ impl Rounds {
         })
     }
 
-    /// The most lists that can be unfinished after each has `taken` so many steps.
+    /// An upper bound on the number of lists that are unfinished after `taken` steps each.
     fn busy_lists(self, taken: u64) -> u64 {
         (self.fragments / (taken / MAX_STEPS_PER_FRAGMENT).max(SHORT_LIST))
             .clamp(1, self.pixels * self.samples)

@@ -1,4 +1,4 @@
-//! Cuts a picture into tiles whose fragments fit in memory, by what the last try counted.
+//! Splits a picture into tiles whose fragments fit in memory, using the counts of the previous attempt.
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
@@ -12,13 +12,13 @@ use crate::{Error, ErrorKind, Result};
 /// A fragment is a key and its colours, as in `shaders/oit/lists.glsl`.
 pub const KEY_BYTES: u64 = 16;
 
-/// What one tile may take.
+/// The memory limits of one tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OitBudget {
     size: [u32; 2],
     pub samples: u64,
     pub fragment_bytes: u64,
-    /// Equal parts of the fragments' memory, each with a counter: 1 but for `Quirks::fragment_pools`.
+    /// The number of equal pools, each with its own atomic counter. It is 1 without `Quirks::fragment_pools`.
     pub pools: u32,
     pixels: u64,
     fragments: u64,
@@ -59,8 +59,8 @@ impl OitBudget {
         }
     }
 
-    /// So little memory is not worth saving.
-    fn least_capacity(&self) -> u64 {
+    /// The smallest fragment capacity that is worth allocating.
+    fn min_capacity(&self) -> u64 {
         (4 * self.samples * self.pixels).min(1 << 18)
     }
 
@@ -79,7 +79,7 @@ pub struct Counters {
     pub padding: [u32; 13],
 }
 
-/// What one tile asked for.
+/// What one tile needed in a finished frame.
 #[derive(Clone, Copy)]
 pub struct TileUsage {
     fragments: u64,
@@ -136,27 +136,27 @@ impl Tile {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tiling {
-    /// Halves of halves of the picture, depth first.
+    /// The leaves of a recursive bisection of the picture, in depth-first order.
     pub tiles: Vec<Tile>,
-    /// Fragments that there is memory for.
+    /// The number of fragments that there is memory for.
     pub capacity: u64,
-    /// How often the output pass works on long lists before it makes the pixels.
+    /// How many rounds the output pass spends on long lists before it resolves the pixels.
     pub rounds: u32,
 }
 
-/// With enough to spare that a moving scene seldom overflows.
-fn generous(fragments: u64) -> u64 {
+/// Adds headroom, so that a moving scene seldom overflows.
+fn with_headroom(fragments: u64) -> u64 {
     fragments + fragments / 3
 }
 
 impl Tiling {
     const MAX_TILES: u64 = 1 << 20;
 
-    /// For a first frame, which is `expected` to have so many fragments.
+    /// The tiling for a first frame, which has an estimated `expected` fragments.
     pub fn first_guess(budget: &OitBudget, expected: u64) -> Self {
         let (whole, mut tiles) = (Tile::whole(budget.size), Vec::new());
         cut(whole, &[(whole, 0)], budget, &mut tiles);
-        let capacity = expected.max(budget.least_capacity()).min(budget.fragments);
+        let capacity = expected.max(budget.min_capacity()).min(budget.fragments);
         Self { tiles: tiles.into_iter().map(|(tile, _)| tile).collect(), capacity, rounds: 0 }
     }
 
@@ -175,7 +175,7 @@ impl Tiling {
         };
         let taken = usage.iter().map(|used| used.rounds).max().unwrap_or(0);
         let rounds = match usage.iter().any(|used| used.unfinished) {
-            // Where the rounds were not used up, it was memory that lacked.
+            // If rounds were left over, the frame ran out of memory and not of rounds.
             true if taken < self.rounds => self.rounds,
             true => (4 * self.rounds).max(2),
             false => self.rounds.min(2 * taken),
@@ -189,7 +189,7 @@ impl Tiling {
         }
         let fullest =
             |tiles: &[(Tile, u64)]| tiles.iter().map(|&(_, fragments)| fragments).max().unwrap_or(0);
-        // Between these two, the tiles stay as they are.
+        // Retile only if the fullest tile overflows or is under a quarter full.
         if fullest(&counted) > budget.fragments || 4 * fullest(&counted) < budget.fragments {
             cut(Tile::whole(budget.size), &std::mem::take(&mut counted), budget, &mut counted);
         }
@@ -197,9 +197,9 @@ impl Tiling {
         if needed > budget.fragments_at_worst {
             return too_much("one pixel has more blended fragments than the device can store");
         }
-        // It grows before it is full, and shrinks only when it is far too large.
-        let spare = |fragments: u64| fragments.max(budget.least_capacity()).min(budget.fragments).max(needed);
-        let suitable = spare(needed + needed / 8)..=4 * spare(generous(needed));
+        // The capacity grows before it is full, and shrinks only when it is far too large.
+        let spare = |fragments: u64| fragments.max(budget.min_capacity()).min(budget.fragments).max(needed);
+        let suitable = spare(needed + needed / 8)..=4 * spare(with_headroom(needed));
         Ok(Self {
             tiles: counted.into_iter().map(|(tile, _)| tile).collect(),
             capacity: if suitable.contains(&self.capacity) {
@@ -212,11 +212,12 @@ impl Tiling {
     }
 }
 
-/// Halves `area` until each part fits. `counted` covers it; within each of those, fragments are
-/// taken to be spread evenly.
+/// Bisects `area` until each part fits the budget. The `counted` tiles cover it, and each one's fragments are
+/// assumed to be spread evenly.
 fn cut(area: Tile, counted: &[(Tile, u64)], budget: &OitBudget, tiles: &mut Vec<(Tile, u64)>) {
     let fragments = counted.iter().map(|(_, fragments)| fragments).sum();
-    if area.pixels() == 1 || (area.pixels() <= budget.pixels && generous(fragments) <= budget.fragments) {
+    if area.pixels() == 1 || (area.pixels() <= budget.pixels && with_headroom(fragments) <= budget.fragments)
+    {
         return tiles.push((area, fragments));
     }
     let halves = area.halves();

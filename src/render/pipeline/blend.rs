@@ -1,4 +1,4 @@
-//! Each blend as a form of the shader's output (see `shaders/lib/blend.glsl`) and a fixed-function state.
+//! Maps each blend mode to a form of shader output (see `shaders/lib/blend.glsl`) and a fixed-function state.
 
 use ash::vk::{self, BlendFactor as Factor, BlendOp as Op};
 
@@ -19,10 +19,10 @@ pub struct Blending {
     pub form: u32,
     pub fog_share: u32,
     pub fogged: bool,
-    /// `None` replaces what is there.
+    /// `None` disables blending.
     pub state: Option<BlendState>,
     pub constant: Color,
-    /// In full fog, over the fog's colour, it leaves no trace.
+    /// Whether the surface is invisible when fully fogged over a background of the fog's colour.
     pub vanishes: bool,
 }
 
@@ -48,7 +48,7 @@ impl Blending {
         let fogged = scene_has_fog && surface.fog != FogRule::Off;
         let auto = fogged && surface.fog == FogRule::Auto;
         let both = |color, alpha| Some(BlendState { color, alpha });
-        // `share` is what the surface must carry of the fog's light to vanish, if any amount does.
+        // `share` is the fraction of in-scattered light that makes the surface vanish in fog, if any does.
         let (form, share, state) = match surface.blend {
             _ if surface.transmits => (FORM_GLASS, None, both(TWO_TERMS, OVER)),
             Blend::Opaque => (FORM_OPAQUE, Some(All), None),
@@ -87,27 +87,27 @@ impl Blending {
         Self { form, fog_share, fogged, state, constant, vanishes }
     }
 
-    /// Glass that reads the refraction view blends by itself, and replaces what is there.
+    /// Refracting glass composites the refraction view in its shader, so blending is disabled.
     pub fn refracted(self) -> Self {
         Self { form: FORM_REFRACTED, state: None, ..self }
     }
 
-    /// The result is `color + kept * D`, with a factor of its own for each channel.
+    /// Whether the result is `color + kept * destination`, with a separate `kept` for each channel.
     fn has_two_terms(&self) -> bool {
         self.form >= FORM_FOGGED_MULTIPLY
     }
 
     pub fn draws(&self, has_dual_source: bool) -> Vec<BlendDraw> {
-        let whole = BlendDraw {
+        let all_channels = BlendDraw {
             state: self.state,
             channels: vk::ColorComponentFlags::RGBA,
             channel: 0,
             dual_source: false,
         };
-        let Some(state) = self.state.filter(|_| self.has_two_terms()) else { return vec![whole] };
+        let Some(state) = self.state.filter(|_| self.has_two_terms()) else { return vec![all_channels] };
         let keeping = |factor| Some(BlendState { color: (Op::ADD, Factor::ONE, factor), ..state });
         if has_dual_source {
-            return vec![BlendDraw { state: keeping(Factor::SRC1_COLOR), dual_source: true, ..whole }];
+            return vec![BlendDraw { state: keeping(Factor::SRC1_COLOR), dual_source: true, ..all_channels }];
         }
         // Channels do not mix, so one draw for each gives the same picture, however faces overlap.
         let one_channel = |channel: u32| BlendDraw {

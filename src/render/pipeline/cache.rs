@@ -24,19 +24,19 @@ pub enum Program {
     Compute(ShaderVariant),
 }
 
-/// So many pipelines are kept beyond those that are in use. On a CPU driver each takes megabytes.
+/// The number of idle pipelines that stay cached. On a CPU driver each takes megabytes.
 const MAX_IDLE: usize = 48;
 
 struct Entry {
     pipeline: Arc<Pipeline>,
-    /// The number of the latest frame that asked for it.
+    /// The number of the last frame that used the pipeline.
     last_used: Cell<u64>,
 }
 
 pub struct Pipelines {
     compiled: FxHashMap<PipelineKey, Entry>,
     frame: u64,
-    /// How many have been compiled, which numbers them for debuggers.
+    /// The number of pipelines compiled so far, which goes into their debug names.
     total: usize,
     pub layouts: Layouts,
     /// Lets a pipeline stand in for one with fewer features, so that turning one off compiles nothing.

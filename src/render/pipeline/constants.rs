@@ -17,23 +17,23 @@ shared! {
     MAX_VOLUMES = 32;
     MAX_SHADOWS = 4;
     CASCADES = 4;
-    /// The froxels, the fog's shadows and the tint maps.
+    /// The 3D images that a view samples: the froxels, the fog's shadows and the tint maps.
     MAX_GRIDS = 3;
     MAX_SAMPLES = 8;
 
-    /// The rule by which exact transparency ties coplanar fragments. Two depths are trusted to so many bits.
+    /// This and the next three define coplanar fragments in exact transparency. Depths are compared to this many bits.
     DEPTH_PRECISION_BITS = 19;
-    /// A fragment's tolerance is stored as the bits of a float from this one up.
+    /// A fragment's depth tolerance is stored as a float's bits, shifted right by this much.
     TOLERANCE_SHIFT = 22;
-    /// The direction of its slope is stored as one of so many.
+    /// The direction of a fragment's depth slope is quantised to this many values.
     SLOPE_DIRECTIONS = 16;
-    /// Tied fragments may differ by so many steps of tolerance, and lie in a range of so many directions.
+    /// Coplanar fragments may differ by this many steps of tolerance, and span this many slope directions.
     TIE_STEPS = 2;
 
-    /// Of one material.
+    /// The most textures in one material.
     MAX_MAPS = 20;
 
-    /// The descriptor sets, each with its bindings. `layouts.rs` lists those in the same order.
+    /// The descriptor sets, each followed by its bindings. `layouts.rs` lists the bindings in the same order.
     SET_VIEW = 0;
     VIEW_UNIFORMS = 0;
     VIEW_SHADOW_MAPS = 1;
@@ -50,16 +50,16 @@ shared! {
     PASS_KEYS = 2;
     PASS_COLORS = 3;
     PASS_COUNTERS = 4;
-    /// In the passes that write a grid, which have no others.
+    /// The pass set's bindings in the passes that write a 3D image.
     PASS_GRID = 0;
     PASS_GRID_INPUTS = 1;
     PASS_DENSITY_MAPS = 2;
-    /// In the occlusion pass, likewise.
+    /// The pass set's bindings in the occlusion pass.
     PASS_ROUND = 0;
     PASS_TRACED = 1;
     PASS_SUMS = 2;
     PASS_OCCLUSION = 3;
-    /// In the two passes that explain a pixel, likewise.
+    /// The pass set's binding in the two passes that explain a pixel.
     PASS_RECORDS = 0;
 
     SET_MATERIAL = 2;
@@ -80,7 +80,7 @@ shared! {
     SHADING_PBR = 2;
     SHADING_DIRECT3D9 = 3;
 
-    /// How a texture stage combines.
+    /// The combine operations of a texture stage.
     OP_MODULATE = 0;
     OP_MODULATE_2X = 1;
     OP_MODULATE_4X = 2;
@@ -88,12 +88,12 @@ shared! {
     OP_ADD_SIGNED = 4;
     OP_BLEND_TEXTURE_ALPHA = 5;
 
-    /// What lies outside a flipbook's frame.
+    /// The wrap modes within one frame of a flipbook.
     WRAP_REPEAT = 0;
     WRAP_MIRROR = 1;
     WRAP_CLAMP = 2;
 
-    /// What a soft edge fades: the alpha, or the colour too.
+    /// What a soft particle fades: only its alpha, or its colour too.
     SOFT_NONE = 0;
     SOFT_ALPHA = 1;
     SOFT_TO_BLACK = 2;
@@ -115,7 +115,7 @@ shared! {
     COLORS_PLAIN = 1;
     COLORS_SRGB = 2;
 
-    /// How much of the fog's light a surface carries: all, its alpha's worth, or none.
+    /// How much in-scattered light a surface adds: all, in proportion to its alpha, or none.
     SHARE_ALL = 0;
     SHARE_ALPHA = 1;
     SHARE_NONE = 2;
@@ -131,14 +131,14 @@ shared! {
     FORM_GLASS = 7;
     FORM_REFRACTED = 8;
 
-    /// What the output pass does to light: nothing, only the exposure, or a tone map too.
+    /// What the output pass applies: nothing, only the exposure, or a tone map too.
     TONE_NONE = 0;
     TONE_EXPOSURE = 1;
     TONE_NEUTRAL = 2;
     TONE_ACES = 3;
 
-    /// What a shader reads from the caller's colour image, and writes to it: sRGB-encoded values; light up to
-    /// 1, which the format encodes; or any light.
+    /// The encoding of an external colour image, as a shader sees it: sRGB-encoded values; linear values up
+    /// to 1, which the format encodes; or unbounded linear values.
     EXTERNAL_NONE = 0;
     EXTERNAL_UNORM = 1;
     EXTERNAL_SRGB = 2;
@@ -147,51 +147,51 @@ shared! {
     /// Order-independent transparency: what the output pass lays over the scene.
     OIT_NONE = 0;
     OIT_WEIGHTED = 1;
-    /// Exact, and every fragment is premultiplied colour over what lies behind it.
+    /// Exact, with premultiplied-alpha blending for every fragment.
     OIT_OVER = 2;
-    /// Exact, and each fragment brings its own equation.
+    /// Exact, with a blend equation stored in each fragment.
     OIT_ANY_BLEND = 3;
 
-    /// A fragment keeps these beside its link to the next, which has the rest of a word.
+    /// The bits of a fragment's link word that hold its depth tolerance.
     TOLERANCE_BITS = 6;
 
-    /// The fragments of one pixel that can be explained, and what each is of.
+    /// The most fragments that an explained pixel may have, and the kinds of fragment record.
     MAX_RECORDS = 60000;
     RECORD_BACKGROUND = 0;
     RECORD_GROUND = 1;
     RECORD_SURFACE = 2;
-    /// How one of those is blended.
+    /// How a recorded fragment is blended in the replay.
     STEP_REPLACE = 0;
     STEP_FIXED_FUNCTION = 1;
     STEP_EXACT = 2;
     STEP_WEIGHTED = 3;
 
-    /// Threads a side in a workgroup of the passes that write a grid.
+    /// The side of a workgroup in the passes that write a 3D image.
     GRID_GROUP = 8;
     FOG_SHADOW_SLICES = 64;
-    /// The noise's lattice repeats after so many cells.
+    /// The period of the noise lattice, in cells.
     NOISE_PERIOD = 1024;
     /// The tangent of half a cube face's angle, in percent. What is over 100 leaves room for filters.
     CUBE_FACE_SLOPE = 106;
-    /// The surfaces whose depths a tint map holds: the nearest three, and the farthest.
+    /// The number of depth layers in a tint map: the nearest three surfaces, and the farthest.
     TINT_LAYERS = 4;
     TINT_SLICES = 3;
     BLURRED_TINT_SIDE = 128;
 
-    /// The environment's atlas: its blurred copies and their widths, and the side of its two tables.
+    /// The environment atlas: its prefiltered levels, their widths, and the side of its two lookup tables.
     ROUGHNESS_LEVELS = 8;
     WIDEST_LEVEL = 512;
     NARROWEST_LEVEL = 64;
     TABLE_SIDE = 32;
-    /// Where its parts start.
+    /// The texel offsets of the atlas's parts.
     ATLAS_ALBEDO_X = 1232;
     ATLAS_LIGHTS_X = 1264;
     ATLAS_PANORAMA_Y = 258;
 
     /// Texels in a row of an image that holds bounding volume hierarchies.
     BVH_WIDTH = 4096;
-    /// Pixels a side in a workgroup of the occlusion pass.
+    /// The side of a workgroup in the occlusion pass.
     TRACE_GROUP = 8;
-    /// The boxes that all the rays of one pixel may test in one round of that pass.
+    /// The most BVH nodes that one pixel's rays may visit in one round of the occlusion pass.
     MAX_BOXES_PER_PIXEL = 32768;
 }

@@ -1,4 +1,4 @@
-//! Descriptor set layouts. The sets go by how often they change, and where a shader names an image
+//! Descriptor set layouts. The sets are ordered by update frequency, and where a shader names an image
 //! that the scene lacks, a placeholder is bound:
 //!
 //! | set | changes with each | holds |
@@ -8,7 +8,7 @@
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
 //! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, joints and poses, the backdrop, or the caller's scene |
 //!
-//! `docs/architecture.md` shares out the 16 samplers that Vulkan promises.
+//! `docs/architecture.md` budgets the 16 samplers that Vulkan guarantees.
 
 use std::sync::Arc;
 
@@ -25,17 +25,17 @@ pub enum SetKind {
     Unused,
     View {
         shadow_maps: u32,
-        /// The froxels, and any of the fog's shadows and the tint maps.
+        /// The number of 3D images: the froxels, plus the fog's shadows and the tint maps if there are any.
         grids: u32,
-        /// The three images of the view that lies behind its own glass.
+        /// Whether the set has the three images of a refraction view.
         refraction_view: bool,
     },
-    /// So many images to read, and with `lists`, exact transparency's four buffers.
+    /// `inputs` sampled images and, with `lists`, exact transparency's four buffers.
     Pass {
         inputs: u32,
         lists: bool,
     },
-    /// A pass that writes a 3D image, from so many flat ones.
+    /// A storage 3D image to write, and `inputs` 2D images to sample.
     Grid {
         inputs: u32,
         density_maps: bool,
@@ -47,7 +47,7 @@ pub enum SetKind {
     Sprites,
     /// The BVH of a solid's triangles.
     Solid,
-    /// What deforms a mesh, and the frame's poses. Glass also has the binding of `Solid`.
+    /// A mesh's skinning and morph data, and the frame's poses. Glass also has the binding of `Solid`.
     Deformed {
         is_glass: bool,
     },
@@ -132,7 +132,7 @@ impl LayoutKey {
     };
 }
 
-/// Made when first needed.
+/// A cache of descriptor set layouts and pipeline layouts.
 pub struct Layouts {
     sets: FxHashMap<SetKind, Arc<SetLayout>>,
     pipelines: FxHashMap<LayoutKey, Arc<PipelineLayout>>,

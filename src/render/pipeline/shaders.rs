@@ -3,15 +3,15 @@
 pub struct Shader {
     pub name: &'static str,
     pub switches: &'static [&'static str],
-    /// One for each combination of the switches, of which the first is the lowest bit. Those
-    /// that are never used are empty.
+    /// The SPIR-V for each combination of switches, indexed with the first switch as the lowest bit. Unused
+    /// combinations are empty.
     pub variants: &'static [&'static [u8]],
 }
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 impl Shader {
-    /// The variant for these values of the shader's switches. The first value of each counts, and others are ignored.
+    /// Selects a variant. The first value given for a switch wins, and names that the shader lacks are ignored.
     pub fn with(&'static self, values: &[(&str, bool)]) -> ShaderVariant {
         let is_on = |switch: &&str| {
             values.iter().find(|(name, _)| name == switch).expect("each switch has a value").1

@@ -1,4 +1,4 @@
-//! What a pipeline is specialised for.
+//! A pipeline's specialization constants.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -20,7 +20,7 @@ macro_rules! specialization_constants {
 include!("specialization_table.rs");
 
 impl Specialization {
-    /// With no feature on.
+    /// The device's quirks, with every feature off.
     pub fn new(quirks: &Quirks) -> Self {
         Self {
             quirk_uniforms_via_varyings: quirks.uniforms_via_varyings.into(),
@@ -39,7 +39,7 @@ impl Specialization {
         }
     }
 
-    /// Numbers the `maps` that are there, which go in the order of the fields.
+    /// Assigns slots to the `maps` that are present. They are given in the order of the fields.
     pub fn with_maps(mut self, maps: [Option<&Texture>; MAX_MAPS as usize]) -> Self {
         [
             self.color_map,
@@ -73,7 +73,6 @@ impl Specialization {
         self
     }
 
-    /// Every light reaches everything.
     pub fn without_shadows(self) -> Self {
         Self {
             shadow_count: 0,
@@ -86,7 +85,7 @@ impl Specialization {
         }
     }
 
-    /// Those that draw the same: a black highlight or glow adds nothing, and nor does a `metallic` of 0.
+    /// The specializations with more features that give the same result, as a zero specular, emissive or metallic does.
     pub fn supersets(self) -> impl Iterator<Item = Self> {
         let or_on = |flag: u32| flag..=1;
         or_on(self.specular)

@@ -31,7 +31,7 @@ specialization_constants! {
     volume_count: int = MAX_VOLUMES,
     /// The lights scatter in the fog.
     scatter: bool,
-    /// The surface takes no fog, though it lies in the fog's shadow.
+    /// The surface is not fogged, but still receives the fog's shadow.
     unfogged: bool,
     /// The froxels hold the fog itself. Otherwise they hold only the visibility of the lights.
     marched: bool,
@@ -43,11 +43,11 @@ specialization_constants! {
     self_shadow: bool,
 
     // Lights. Those with shadows come first.
-    /// 0, 1, or `LIGHTS_MANY` for any larger number, which is then a uniform.
+    /// The number of lights: 0, 1, or `LIGHTS_MANY` for any larger number, which is then a uniform.
     light_class: int,
-    /// Some are point or spot lights.
+    /// Some lights are point or spot lights.
     local_lights: bool,
-    /// Some have `attenuation` or `falloff`.
+    /// Some lights have `attenuation` or `falloff`.
     classic_lights: bool,
     shadow_count: int,
     cascaded: bool,
@@ -96,14 +96,14 @@ specialization_constants! {
     /// Pbr shading takes the full model, with the environment and these layers.
     physical: bool,
     metal: bool,
-    /// It has an `ior` or KHR_materials_specular.
+    /// The material has an `ior` or KHR_materials_specular.
     own_fresnel: bool,
     clearcoat: bool,
     sheen: bool,
     iridescence: bool,
     anisotropy: bool,
     solid: bool,
-    /// Rays through the solid meet the mesh's own triangles.
+    /// Rays through a solid are traced against the mesh's own triangles.
     traced: bool,
 
     // The material's maps: how many it binds, and the slot of each, from 1. Slot 0 means that it has none.
@@ -139,14 +139,14 @@ specialization_constants! {
     // The output pass.
     tone_map: int,
     see_through: bool,
-    /// The background passes the exposure and the tone map unchanged.
+    /// The background bypasses the exposure and the tone map.
     untoned_background: bool,
     to_texture: bool,
     long_lists: bool,
     /// One of the `EXTERNAL_*` constants, if the picture goes to the caller's image.
     external_color: int,
 
-    /// Surfaces that lie within so many 1024ths of a pixel of each other count as coplanar.
+    /// The tolerance within which surfaces count as coplanar, in 1024ths of a pixel.
     tie_sub_pixels: int,
 
     // Driver workarounds. `src/gpu/quirks.rs` explains them.

@@ -1,4 +1,4 @@
-//! Prepares the picture's way to the host, to a window, or to the caller's image.
+//! Prepares the picture's delivery: a readback, a presentation, or a draw to the caller's image.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::render::view::{FrameContext, fullscreen};
 use crate::scene::decode_srgb;
 use crate::{Error, Result};
 
-/// The sRGB grey of the window where the picture is not. The panel has no other background.
+/// The sRGB grey of the window around the picture. It is also the panel's background.
 const SURROUND: f32 = 27.0 / 255.0;
 
 /// An image that is copied to the host.
@@ -23,10 +23,9 @@ pub struct Readback {
     pub buffer: Arc<Buffer>,
 }
 
-/// Where the picture goes.
 pub enum Destination {
     Nowhere,
-    /// With the images of any layers.
+    /// The picture is read back, along with the images of any layers.
     Host {
         picture: Readback,
         linear: Option<Readback>,
@@ -97,7 +96,7 @@ pub fn prepare_destination(
     })
 }
 
-/// For the present pass, to a swapchain of this format.
+/// The present pass's pipeline, for a swapchain of this format.
 fn present(format: vk::Format) -> PipelineKey {
     let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
     PipelineKey {

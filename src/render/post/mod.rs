@@ -1,4 +1,4 @@
-//! The output pass, which resolves and tone-maps a view, and the picture's way to the host or a window.
+//! The output pass, which resolves and tone-maps a view, and the picture's readback or presentation.
 
 mod destination;
 mod output_pass;

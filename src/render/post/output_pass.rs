@@ -13,7 +13,7 @@ use crate::render::pipeline::constants::SET_PASS;
 
 pub struct OutputPass {
     pub pipeline: Arc<Pipeline>,
-    /// Holds what it reads.
+    /// The descriptor set with the pass's inputs.
     pub set: Arc<DescriptorSet>,
     pub image: Arc<ImageView>,
     /// `image` is the caller's, and the scene pass has read it.

@@ -63,7 +63,7 @@ impl ViewPipelines<'_> {
             external.map_or(desc.result_format(), |external| external.color.image.description.format);
         let colors = [format].into_iter().chain(config.has_linear.then_some(FLOAT32_FORMAT)).collect();
         let mut state = GraphicsState { colors, samples, ..Default::default() };
-        // The caller may keep anything in its scene's alpha.
+        // Leave the alpha channel alone, since the caller may store anything in it.
         if external.is_some_and(|external| external.depth.is_some()) {
             state.channels ^= vk::ColorComponentFlags::A;
         }

@@ -13,12 +13,12 @@ use crate::render::pipeline::constants::SET_PASS;
 
 pub struct PresentPass {
     pub pipeline: Arc<Pipeline>,
-    /// Holds the picture.
+    /// The descriptor set with the picture.
     pub set: Arc<DescriptorSet>,
     /// The picture's part of the window.
     pub area: vk::Rect2D,
     pub constants: PresentConstants,
-    /// For the rest of the window.
+    /// The load operation, which clears the rest of the window.
     pub load: Load,
 }
 

@@ -21,15 +21,15 @@ use crate::{Error, ErrorKind, Result};
 /// A frame that is ready to be recorded.
 pub struct PreparedFrame {
     pub uploads: Uploads,
-    /// The scene's render targets that are in view, each after those that it shows.
+    /// The visible render targets, each after the targets that it samples.
     pub targets: Vec<PreparedView>,
     pub picture: PreparedView,
     pub destination: Destination,
-    /// Otherwise the picture's alpha is whatever blending left, and means nothing.
+    /// Whether the picture's alpha is meaningful. Otherwise it is whatever blending left.
     pub see_through: bool,
-    /// Left after culling, in all passes.
+    /// The number of instances left after culling, in all passes.
     pub instances: u64,
-    /// Otherwise another frame of the same scene would add to its occlusion.
+    /// False if another frame of the same scene would refine its occlusion further.
     pub is_refined: bool,
 }
 
@@ -41,14 +41,14 @@ pub struct Preparer {
     fragment_memory: u64,
     /// The views with exact transparency in the frame that was prepared last.
     prepared_oit: Vec<(ViewId, OitFrame)>,
-    /// The same for each frame in flight, until their counters have been read.
+    /// The same list for each frame in flight, until its counters have been read.
     submitted_oit: [Vec<(ViewId, OitFrame)>; MAX_SLOTS],
     readbacks: [Option<Arc<Buffer>>; MAX_SLOTS],
     lists: ListPool,
-    /// Only for a CPU driver.
+    /// Culls triangles on the host, for a CPU driver only.
     trimmer: Option<Trimmer>,
     warm_up: WarmUp,
-    /// Those of the latest frame, which have been logged.
+    /// The latest frame's warnings, which have been logged.
     pub warnings: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ impl Preparer {
         Ok((!textures.update(device, uploads, wanted)?).then_some(&uploads.pending))
     }
 
-    /// After [`stage_textures`](Self::stage_textures).
+    /// Prepares a frame. Call [`stage_textures`](Self::stage_textures) first.
     pub fn prepare(
         &mut self,
         scene: &PreparedScene,
@@ -212,12 +212,12 @@ impl Preparer {
         self.warnings = warnings;
     }
 
-    /// The pending uploads have been submitted.
+    /// Call this once the pending uploads have been submitted.
     pub fn uploaded(&mut self) {
         self.resources.uploads.pending = Uploads::default();
     }
 
-    /// The frame that was prepared last has been submitted, or is the caller's to submit.
+    /// Call this once the last prepared frame has been submitted, or handed to the caller to submit.
     pub fn handed_over(&mut self, slot: usize) {
         self.uploaded();
         self.submitted_oit[slot] = std::mem::take(&mut self.prepared_oit);
@@ -228,18 +228,18 @@ impl Preparer {
         !self.submitted_oit[slot].is_empty()
     }
 
-    /// Once the frame in `slot` has finished: makes room for what it lacked, and returns whether it was whole.
+    /// Resizes the OIT buffers after the frame in `slot` has finished, and returns whether it was complete.
     pub fn read_oit_counters(&mut self, slot: usize) -> Result<bool> {
-        let mut whole = true;
+        let mut complete = true;
         for (view, frame) in std::mem::take(&mut self.submitted_oit[slot]) {
-            whole &= frame.was_complete();
+            complete &= frame.was_complete();
             let buffers = self.views.get_mut(&view).and_then(|view| view.oit_buffers.as_mut());
             buffers.map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
         }
-        Ok(whole)
+        Ok(complete)
     }
 
-    /// The frame in `slot` counted as submitted, but will never run.
+    /// Call this if the frame in `slot` was handed over but will never run.
     pub fn discarded(&mut self, slot: usize, had_uploads: bool) {
         self.submitted_oit[slot].clear();
         self.forget_occlusion();
@@ -248,7 +248,7 @@ impl Preparer {
         }
     }
 
-    /// After a frame that was prepared and not drawn.
+    /// Recovers from a frame that was prepared but not drawn.
     pub fn recover(&mut self, error: &Error) {
         self.forget_occlusion();
         if error.kind() == ErrorKind::OutOfMemory {
@@ -256,7 +256,7 @@ impl Preparer {
         }
     }
 
-    /// Frees all that a frame makes again if it needs it.
+    /// Frees every resource that a later frame can recreate.
     pub fn free_memory(&mut self) {
         self.resources.free_memory();
         (self.views, self.lists, self.prepared_oit, self.readbacks) = Default::default();

@@ -30,7 +30,7 @@ pub struct PreparedView {
     pub id: ViewId,
     pub name: String,
     pub occlusion: Option<OcclusionPass>,
-    /// A refraction view has none of these three. It reads the images of the view in front of it.
+    /// A refraction view has no shadow, tint or fog passes. It reads the images of its parent view.
     pub shadows: Option<ShadowPass>,
     pub tints: Vec<TintPass>,
     pub fog: Vec<GridPass>,
@@ -41,7 +41,7 @@ pub struct PreparedView {
     pub scene: ScenePass,
     pub oit: Option<OitPass>,
     pub output: Option<OutputPass>,
-    /// These follow the picture if the caller asks, and `inspection` says how to read what they write.
+    /// These passes run only on request, and `inspection` says how to read their output.
     pub layers: Option<LayersPass>,
     pub explain: Option<ExplainPass>,
     pub inspection: Option<Inspection>,
@@ -61,13 +61,13 @@ pub struct ViewResources {
 pub struct ViewPreparer<'a> {
     pub frame: FrameContext<'a>,
     pub kept: &'a mut FxHashMap<ViewId, ViewResources>,
-    /// The render targets so far, each after those that it shows.
+    /// The render targets prepared so far, each after the targets that it samples.
     pub targets: Vec<PreparedView>,
 }
 
 impl ViewPreparer<'_> {
     pub fn prepare_view(&mut self, desc: &ViewDesc) -> Result<PreparedView> {
-        // They are taken out of the map, because the views that this one needs are prepared meanwhile.
+        // Take the resources out of the map, because this recurses into the views that this one samples.
         let mut kept = self.kept.remove(&desc.id).unwrap_or_default();
         let view = self.prepare_passes(desc, &mut kept);
         self.kept.insert(desc.id, kept);
@@ -96,10 +96,10 @@ impl ViewPreparer<'_> {
         trim_for_cpu(&mut self.frame, &config, &mut visible)?;
         choose_points_for_cpu(&mut self.frame, &config, &mut visible)?;
 
-        // 2. The render targets that it shows are views too, and are drawn first.
+        // 2. The render targets that the view samples are views too, and are drawn first.
         self.prepare_targets(desc, &in_view)?;
 
-        // 3. Its uniforms, its pipelines and its images.
+        // 3. The view's uniforms, pipelines and attachments.
         let mut uniforms = ViewBlock::new(scene, &viewpoint, &config, self.frame.resources);
         uniforms.set_media(scene, &viewpoint, &config, self.frame.resources);
         uniforms.set_shadows(scene.shadowed_lights(), &shadow_fit);
@@ -119,7 +119,7 @@ impl ViewPreparer<'_> {
         let (columns, slices) = scene.volumetrics.froxels(&device.capabilities, desc.size, config.scatter);
         let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
 
-        // 4. The passes whose results its surfaces read. A refraction view shares those of the view in front.
+        // 4. The passes whose results the surfaces sample. A refraction view shares its parent view's results.
         let frame = &mut self.frame;
         let (mut shadows, mut tints, mut fog, mut occlusion) = (None, Vec::new(), Vec::new(), None);
         let mut shared = desc.behind.clone().unwrap_or_default();
@@ -141,7 +141,7 @@ impl ViewPreparer<'_> {
             .map(|layers| self.prepare_view(&desc.refraction_view(layers, shared.clone())))
             .transpose()?;
 
-        // 5. The passes that draw its surfaces, which all bind one descriptor set.
+        // 5. The passes that draw the surfaces, which all bind the view's descriptor set.
         let frame = &mut self.frame;
         let images = ViewImages {
             light: shared.light,
@@ -182,7 +182,7 @@ impl ViewPreparer<'_> {
     /// Prepares the render targets that any of the view's passes will sample, unless another view has.
     fn prepare_targets(&mut self, desc: &ViewDesc, in_view: &[&Primitive]) -> Result<()> {
         let scene = self.frame.scene;
-        // Inspection draws what fog hides. A cut-out or a blended surface casts its texture's shadow from out of view.
+        // Inspection also draws what fog hides, and shadow casters out of view may sample their textures.
         let is_inspected = desc.extras.surfaces || desc.extras.explained.is_some();
         let casts_texture = |it: &Primitive| it.surface.alpha_cutoff.is_some() || !it.surface.is_opaque();
         let has_shadows = !scene.shadowed_lights().is_empty();

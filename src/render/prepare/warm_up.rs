@@ -1,13 +1,13 @@
-//! Compiles ahead, for a window, what moving the camera or a slider could come to need. After that,
+//! Precompiles, for a window, the pipelines that moving the camera or a slider could need. After that,
 //! only turning a feature on for the first time stops a frame to compile.
 //!
 //! | what may change | is covered by |
 //! | --- | --- |
 //! | which primitives and targets are in view | all of them |
 //! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
-//! | `fog.scatter` or the background's alpha goes back to its default | likewise |
+//! | `fog.scatter` or the background's alpha goes back to its default | each [`PassConfig`] |
 //! | a material's alpha goes to 1 | its opaque twin |
-//! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::allows_supersets` |
+//! | `specular`, `emissive` or `metallic` goes to 0 | `Pipelines::allows_supersets` |
 //! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
 
 use std::sync::Arc;
@@ -33,9 +33,9 @@ pub struct WarmUp {
 /// Tells apart the primitives whose pipelines differ in some view.
 #[derive(PartialEq, Eq, Hash)]
 struct Compiled {
-    /// What the view may draw to.
+    /// The colour targets and OIT modes that the view may use.
     targets: Vec<(ColorTarget, OitMode)>,
-    /// The others follow from this one.
+    /// The primitive's other pipelines are determined by this one.
     first_pipeline: PipelineKey,
     phase: RenderPhase,
     merges: bool,
@@ -100,7 +100,7 @@ impl WarmUp {
     }
 }
 
-/// All with which a view that has `config` can draw `primitive`.
+/// All pipelines with which a view that has `config` can draw `primitive`.
 fn pipelines_of(
     scene: &PreparedScene,
     primitive: &Primitive,

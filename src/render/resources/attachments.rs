@@ -1,4 +1,4 @@
-//! The images that one view is drawn in. They belong together, so all have the view's size.
+//! The attachments of one view.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use super::WORDS_FORMAT;
 use crate::Result;
 use crate::gpu::{Capabilities, Device, Image, ImageDescription, ImageView, choose};
 
-/// Every device can blend and filter it, which is not so for 32-bit floats.
+/// Every device can blend and filter this format, unlike 32-bit floats.
 pub const FLOAT16_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 pub const GLASS_DEPTH_FORMAT: Format = Format::R32_SFLOAT;
-/// Of the `color` layer, and of sprites that are sorted exactly.
+/// The format of the `color` layer, and of the scene pass when sprites are sorted exactly.
 pub const FLOAT32_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const BYTE_FORMAT: Format = Format::R8G8B8A8_UNORM;
 const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
@@ -20,7 +20,7 @@ const SRGB_FORMAT: Format = Format::R8G8B8A8_SRGB;
 pub struct AttachmentsDesc {
     pub size: [u32; 2],
     pub samples: u32,
-    /// Colours are computed as they are stored, in bytes, rather than as linear light.
+    /// Colours are computed in gamma space and stored in 8 bits, rather than as linear light.
     pub gamma: bool,
     /// The scene pass blends in 32-bit floats.
     pub blends_in_32_bits: bool,
@@ -37,7 +37,7 @@ pub enum ColorTarget {
     Picture,
     /// The same bytes through an sRGB view, so that the device blends in linear light.
     PictureAsSrgb,
-    /// An image of its own, which the output pass reads. A GPU always draws to this.
+    /// A separate image, which the output pass reads. A GPU always draws to this.
     Intermediate,
 }
 
@@ -68,11 +68,11 @@ impl AttachmentsDesc {
 #[derive(Clone)]
 pub struct Froxels {
     pub cells: Arc<ImageView>,
-    /// Of the opaque surface at which each column ends.
+    /// The depth of the opaque surface at which each column ends.
     pub depths: Arc<ImageView>,
 }
 
-/// What the occlusion pass works in. They keep their contents from frame to frame.
+/// The occlusion pass's images, which keep their contents from frame to frame.
 #[derive(Clone)]
 pub struct OcclusionImages {
     pub surfaces: Arc<ImageView>,
@@ -104,7 +104,7 @@ impl OcclusionImages {
     }
 }
 
-/// What the layers pass draws to. They have one sample, whatever the view has.
+/// The layers pass's attachments, which are never multisampled.
 #[derive(Clone)]
 pub struct LayerImages {
     pub words: [Arc<ImageView>; 2],
@@ -115,7 +115,7 @@ pub struct Attachments {
     pub desc: AttachmentsDesc,
     /// The picture's bytes, or a target's texels with their mip levels.
     pub result: Arc<ImageView>,
-    /// Of the result, to draw to.
+    /// A view of the result's mip level 0, for use as an attachment.
     pub first_level: Arc<ImageView>,
     first_level_as_srgb: Option<Arc<ImageView>>,
     pub depth: Arc<ImageView>,
@@ -196,7 +196,7 @@ impl Attachments {
         Ok(self.weighted_sums.insert(sums).clone())
     }
 
-    /// Of the layer of glass that a refraction view lies behind.
+    /// The depth of the layer of glass that a refraction view lies behind.
     pub fn glass_depth(&mut self) -> Result<Arc<ImageView>> {
         let image =
             self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;

@@ -15,7 +15,7 @@ pub struct DeviceBackdrop {
 }
 
 impl DeviceBackdrop {
-    /// `last`, if it still suits.
+    /// Uploads the backdrop, or returns `last` if that is still valid.
     pub fn of(
         backdrop: &Backdrop,
         size: [u32; 2],

@@ -1,4 +1,4 @@
-//! Bounding volume hierarchies as images.
+//! Uploads bounding volume hierarchies (BVHs) as images.
 
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
@@ -18,7 +18,7 @@ pub const WORDS_FORMAT: Format = Format::R32G32B32A32_UINT;
 
 #[derive(Default)]
 pub struct Bvhs {
-    /// By the geometry's address, which the weak pointer keeps from being reused.
+    /// Keyed by the geometry's address, which the weak pointer keeps from being reused.
     solids: FxHashMap<usize, (Weak<Geometry>, Arc<ImageView>)>,
     occluders: Option<DeviceOccluders>,
 }
@@ -44,7 +44,7 @@ impl Bvhs {
         let size = [count.min(BVH_WIDTH), count.div_ceil(BVH_WIDTH)];
         texels.resize(size[0] as usize * size[1] as usize, [0; 4]);
         let description = ImageDescription::new(size, WORDS_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
-        uploads.texture(device, "a bvh of boxes", description, &[bytemuck::cast_slice(&texels)], streamed)
+        uploads.texture(device, "a BVH", description, &[bytemuck::cast_slice(&texels)], streamed)
     }
 
     pub fn of_solid(
@@ -63,7 +63,7 @@ impl Bvhs {
         })
     }
 
-    /// `None` if they are too large for one image.
+    /// The bottom-level BVHs of `meshes`, or `None` if they are too large for one image.
     pub fn of_occluders(
         &mut self,
         device: &Arc<Device>,
@@ -85,7 +85,7 @@ impl Bvhs {
         Ok(self.occluders.as_ref())
     }
 
-    /// Once a frame.
+    /// Call this once a frame.
     pub fn free_what_is_unused(&mut self, keeps_occluders: bool) {
         self.solids.retain(|_, (geometry, _)| geometry.strong_count() > 0);
         self.occluders.take_if(|_| !keeps_occluders);

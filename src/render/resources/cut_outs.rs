@@ -1,4 +1,4 @@
-//! Repairs the mip levels of a texture with holes: no dark fringes, and no thinning with distance.
+//! Repairs the mip levels of an alpha-tested texture: no dark fringes, and no thinning with distance.
 
 use glam::{FloatExt, UVec4, Vec2};
 use rayon::prelude::*;
@@ -8,8 +8,8 @@ use super::mips::Level;
 /// The strides of Roberts's R2 sequence, which spreads points evenly over a square.
 const SCATTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 
-/// Filtering mixes in the colour of clear texels, which is mostly black. So each takes the colour
-/// of the texels around it, or else that of the next smaller level.
+/// Dilates colour into transparent texels, which are mostly black and would bleed in when filtered. Each
+/// takes the colour of its neighbours, or else that of the next smaller mip level.
 pub fn colour_clear_texels(levels: &mut [Level]) {
     for index in (1..levels.len()).rev() {
         let (level, smaller) = (&levels[index - 1], &levels[index]);
@@ -29,7 +29,7 @@ pub fn colour_clear_texels(levels: &mut [Level]) {
     }
 }
 
-/// The mean of three by three texels, weighed by alpha, unless all are clear.
+/// The alpha-weighted mean of a 3x3 neighbourhood, or `None` if it is fully transparent.
 fn colour_around(level: &Level, x: usize, y: usize) -> Option<[u8; 4]> {
     let [width, height] = level.size.map(|side| side as usize);
     let around = |place: usize, side: usize| {
@@ -45,9 +45,9 @@ fn colour_around(level: &Level, x: usize, y: usize) -> Option<[u8; 4]> {
     (sum.w > 0).then(|| ((sum + sum.w / 2) / sum.w).to_array().map(|value| value as u8))
 }
 
-/// Averaging pulls alpha under `threshold`. This lets the same share of texels pass at each level.
+/// Preserves alpha-test coverage: the same fraction of texels reaches `threshold` in each mip level.
 pub fn keep_coverage(levels: &mut Vec<Level>, threshold: u8) {
-    // Fewer texels than this cannot hold a share.
+    // Smaller mip levels have too few texels to represent the coverage.
     levels.truncate(levels.partition_point(|level| level.texels.len() >= 64).max(1));
     let passing = levels[0].texels.iter().filter(|texel| texel[3] >= threshold).count();
     let coverage = passing as f64 / levels[0].texels.len() as f64;
@@ -56,12 +56,12 @@ pub fn keep_coverage(levels: &mut Vec<Level>, threshold: u8) {
     }
     for level in &mut levels[1..] {
         let wanted = (coverage * level.texels.len() as f64).round() as usize;
-        let_pass(level, wanted, threshold.into());
+        remap_alpha(level, wanted, threshold.into());
     }
 }
 
-/// Bends the alphas so that the `wanted` highest reach `threshold`.
-fn let_pass(level: &mut Level, wanted: usize, threshold: f32) {
+/// Remaps the alphas so that the `wanted` highest reach `threshold`.
+fn remap_alpha(level: &mut Level, wanted: usize, threshold: f32) {
     let mut counts = [0; 256];
     level.texels.iter().for_each(|texel| counts[usize::from(texel[3])] += 1);
     let (mut pivot, mut above) = (255, 0);
@@ -69,7 +69,7 @@ fn let_pass(level: &mut Level, wanted: usize, threshold: f32) {
         above += counts[pivot];
         pivot -= 1;
     }
-    // A fine pattern averages to one alpha everywhere, so ties are settled by an even scatter.
+    // A fine pattern averages to the same alpha everywhere, so ties are broken by dithering.
     let share_of_ties = (wanted - above) as f32 / counts[pivot].max(1) as f32;
     let (width, pivot) = (level.size[0] as usize, pivot as f32);
     for (index, texel) in level.texels.to_mut().iter_mut().enumerate() {
@@ -87,7 +87,7 @@ fn let_pass(level: &mut Level, wanted: usize, threshold: f32) {
     }
 }
 
-/// The level of detail up to which filtering keeps the share of the texture that passes `threshold`.
+/// The highest level of detail at which filtering preserves the alpha-test coverage.
 pub fn last_filtered_level(levels: &[Level], threshold: u8) -> f32 {
     const PROBES: u32 = 1 << 14;
     let passing = |alpha: &dyn Fn(Vec2) -> f32| {

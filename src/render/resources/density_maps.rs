@@ -13,14 +13,14 @@ use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::scene::{Serial, limits};
 use crate::{DensityMap, Result, Scene};
 
-/// Empty space is found in blocks of so many cells a side, up to so many blocks away.
+/// Empty-space skipping works in blocks of `BLOCK` cells a side, up to `FARTHEST_BLOCK` blocks away.
 const BLOCK: usize = 4;
 const FARTHEST_BLOCK: u8 = 12;
 
 pub struct DeviceDensityMaps {
     pub image: Arc<ImageView>,
     places: Vec<Place>,
-    /// Some were halved to fit the device.
+    /// Some maps were downsampled to fit the device's limits.
     pub are_coarser: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Place {
 }
 
 impl DeviceDensityMaps {
-    /// `last`, if it still suits `scene`. `None` if that has no map.
+    /// Uploads the scene's maps, or returns `last` if that is still valid. Returns `None` if there are no maps.
     pub fn of(
         scene: &Scene,
         last: Option<Self>,
@@ -131,7 +131,7 @@ impl<'a> Cells<'a> {
         &self.values[index_of(USizeVec3::new(0, y, z), self.size)..][..self.size.x]
     }
 
-    /// For each block: how many blocks away the nearest fog is, along the axis where that is most.
+    /// The Chebyshev distance, in blocks, from each block to the nearest one with fog.
     fn block_distances(&self, blocks: USizeVec3) -> Vec<u8> {
         let distances = each_cell(blocks, |block| {
             let (first, end) = (block * BLOCK, ((block + 1) * BLOCK).min(self.size));
@@ -154,7 +154,7 @@ impl<'a> Cells<'a> {
         })
     }
 
-    /// Far from any fog, a texel gets minus the cells that a ray may skip. See `shaders/lib/density.glsl`.
+    /// Writes the densities. An empty texel holds the negated number of cells to skip: see `shaders/lib/density.glsl`.
     fn write_with_clearance(&self, texels: &mut [f16], image: USizeVec3) {
         let blocks = (self.size + (BLOCK - 1)) / BLOCK;
         let distances = self.block_distances(blocks);
@@ -165,7 +165,7 @@ impl<'a> Cells<'a> {
                 for (texels, &distance) in
                     row.chunks_mut(BLOCK).zip(distances).filter(|(_, distance)| **distance > 1)
                 {
-                    // One cell less, as filtering reaches so far.
+                    // Skip one cell less, to allow for the filter's footprint.
                     texels.fill(f16::from_f32(1.0 - f32::from(distance - 1) * BLOCK as f32));
                 }
             }

@@ -11,7 +11,7 @@ use crate::render::environment::{Atlas, AtlasScales, scattered};
 use crate::scene::{Panorama, Serial};
 use crate::{ColorSpace, Result, Scene};
 
-/// The most texels a side, with room for a border, of a map that is seen and of one that only lights.
+/// The atlas's largest side, border included, for a visible map and for one that only lights the scene.
 const WIDEST_SEEN: u32 = 8192 + 2;
 const WIDEST_UNSEEN: u32 = 2048 + 2;
 
@@ -20,15 +20,15 @@ pub struct DeviceEnvironment {
     pub scales: AtlasScales,
     pub made_for: MadeFor,
     coarse: Option<Panorama>,
-    /// With the anisotropy that it was made for.
+    /// The map convolved with the fog's phase function, and the anisotropy that was used.
     scattered: Option<(f32, Arc<ImageView>)>,
 }
 
-/// The map, the most texels a side, and the colour space.
+/// The cache key: the map, the atlas's largest side, and the colour space.
 pub type MadeFor = Option<(Serial, u32, ColorSpace)>;
 
 impl DeviceEnvironment {
-    /// `last`, if it still suits `scene`.
+    /// Prefilters and uploads the scene's environment, or returns `last` if that is still valid.
     pub fn of(
         scene: &Scene,
         last: Option<Self>,
@@ -41,14 +41,14 @@ impl DeviceEnvironment {
             let needed = (environment.map.panorama().size[0] + 2).max(WIDEST_UNSEEN);
             (&environment.map, widest.min(needed).min(device.capabilities.max_image_side))
         });
-        let made_for = map.map(|(map, most)| (map.0.serial, most, scene.color_space));
+        let made_for = map.map(|(map, max_side)| (map.0.serial, max_side, scene.color_space));
         if let Some(last) = last.filter(|last| last.made_for == made_for) {
             return Ok(last);
         }
         let start = std::time::Instant::now();
         let gamma = scene.color_space == ColorSpace::Gamma;
-        let Atlas { size, texels, scales, coarse } =
-            map.map_or_else(Atlas::without_map, |(map, most)| Atlas::new(map.panorama(), most, gamma));
+        let Atlas { size, texels, scales, coarse } = map
+            .map_or_else(Atlas::without_map, |(map, max_side)| Atlas::new(map.panorama(), max_side, gamma));
         log::debug!("the environment was filtered in {:.0?}", start.elapsed());
         let description = ImageDescription::new(size, FLOAT16_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
         let atlas = uploads.texture(
@@ -61,7 +61,7 @@ impl DeviceEnvironment {
         Ok(Self { atlas, scales, made_for, coarse, scattered: None })
     }
 
-    /// Its light as fog of this anisotropy scatters it, in the atlas's numbers. `None` without a map.
+    /// The map convolved with the fog's phase function, scaled as the atlas is. `None` without a map.
     pub fn scattered(
         &mut self,
         anisotropy: f32,

@@ -1,4 +1,4 @@
-//! The images that hold what lights see. The views of a frame take turns with them.
+//! The shadow maps, tint maps and fog shadows. All views of a frame reuse the same images.
 
 use std::sync::Arc;
 
@@ -13,16 +13,16 @@ use crate::render::pipeline::constants::{FOG_SHADOW_SLICES, TINT_LAYERS, TINT_SL
 pub struct LightMaps {
     /// A depth image for each light with shadows.
     pub shadows: Vec<Arc<ImageView>>,
-    /// Some slices for each light with tinted shadows.
+    /// A 3D image with `TINT_SLICES` slices for each light with tinted shadows.
     pub tints: Option<Arc<ImageView>>,
-    /// What the tint pass draws to, for one light after another: depths, and what is left of the light.
+    /// The tint pass's attachments, reused for each light: the layers' depths and their transmittances.
     pub tint_depths: Vec<Arc<ImageView>>,
     pub tint_colors: Vec<Arc<ImageView>>,
     pub fog_shadows: Option<Arc<ImageView>>,
 }
 
 impl LightMaps {
-    /// Makes those that are missing, for so many lights, and frees those that are not needed.
+    /// Creates and frees images to suit the given numbers of shadow maps and tint maps.
     pub fn update(
         &mut self,
         device: &Arc<Device>,

@@ -16,12 +16,12 @@ use crate::scene::Geometry;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// The three rows of the matrix from the mesh's space to offsets from the eye.
+    /// The three rows of the matrix from mesh space to camera-relative space.
     pub offset_from_mesh: [[f32; 4]; 3],
-    /// Larger is later in the scene. Exact transparency breaks ties of depth by it.
+    /// The instance's position in the scene's order. Exact transparency breaks depth ties by rank.
     pub rank: u32,
     pub tint: [f32; 4],
-    /// Where its pose lies among the frame's, if its mesh is deformed.
+    /// The offset of the instance's pose in the pose buffer, if its mesh is deformed.
     pub pose_start: u32,
 }
 
@@ -38,7 +38,7 @@ impl Instance {
         }
     }
 
-    /// The two more that a deformed mesh has: its vertices' places in its deformation, and the instances again.
+    /// A deformed mesh's two extra streams: each vertex's offset in the deformation data, and `pose_start`.
     pub fn streams_for_deformation() -> [VertexStream; 2] {
         let (attributes, stride) = (&[(0, Format::R32_UINT, 68)], size_of::<Self>() as u32);
         [
@@ -53,7 +53,7 @@ impl Instance {
     }
 }
 
-/// Each is a stream of its own, so a pass fetches only what it reads. The value is its location.
+/// A vertex attribute. Each is a separate stream, so a pass fetches only what it reads. The value is its location.
 #[derive(Clone, Copy)]
 pub enum Attribute {
     Position = 4,
@@ -96,13 +96,13 @@ pub struct DeviceMesh {
     /// In the order of [`Attribute`]; `None` where the mesh lacks one.
     pub streams: [Option<Slice>; 6],
     pub indices: Slice,
-    /// Its words, and the stream of each vertex's place in those.
+    /// The skinning and morph data, and the stream of each vertex's offset in it.
     pub deformation: Option<(Arc<Buffer>, Slice)>,
 }
 
 impl DeviceMesh {
-    /// `ranked` gives each triangle a first vertex of its own, after the others and in order. A
-    /// fragment shader cannot ask for its triangle's number without the geometry shader feature.
+    /// With `ranked`, each triangle gets a provoking vertex of its own, appended in order, whose index
+    /// identifies it. This replaces `gl_PrimitiveID`, which needs the geometry shader feature.
     fn stage(
         device: &Arc<Device>,
         uploads: &mut Uploader,
@@ -149,7 +149,7 @@ impl DeviceMesh {
         })
     }
 
-    /// The positions stand in for what the mesh lacks.
+    /// The stream of `attribute`. The positions stand in for an attribute that the mesh lacks.
     pub fn slice(&self, attribute: Attribute) -> &Slice {
         let own = self.streams[attribute as usize - Attribute::Position as usize].as_ref();
         own.or(self.streams[0].as_ref()).expect("a mesh has positions")
@@ -158,13 +158,13 @@ impl DeviceMesh {
 
 #[derive(Default)]
 pub struct Meshes {
-    /// The weak pointer keeps the address from being reused. The flag says that it is ranked.
+    /// The weak pointer keeps the address from being reused. The flag says that the triangles are ranked.
     by_address: FxHashMap<usize, (Weak<Geometry>, DeviceMesh, bool)>,
 }
 
 impl Meshes {
-    /// Stages those of the `wanted` that are new, and drops those that no one holds any more. Each
-    /// comes with whether its triangles must be ranked.
+    /// Stages the `wanted` meshes that are new, and frees those that have been dropped. Each mesh comes with
+    /// whether its triangles must be ranked.
     pub fn update<'a>(
         &mut self,
         device: &Arc<Device>,
@@ -182,7 +182,7 @@ impl Meshes {
         Ok(())
     }
 
-    /// One that was wanted in the latest update.
+    /// `geometry` must have been wanted in the latest update.
     pub fn get(&self, geometry: &Arc<Geometry>) -> &DeviceMesh {
         &self.by_address[&Arc::as_ptr(geometry).addr()].1
     }

@@ -1,4 +1,4 @@
-//! Makes a texture's mip levels. A blit on the device could neither weigh by alpha nor keep coverage.
+//! Generates mip levels on the host. A blit could neither weight by alpha nor preserve alpha-test coverage.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -12,11 +12,11 @@ use crate::scene::{Pixels, decode_srgb, encode_srgb};
 /// What a texture's alpha says about its colour.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Alpha {
-    /// Nothing: it is a fourth channel.
+    /// Alpha is an independent fourth channel.
     Plain,
-    /// How much of it shows.
+    /// Alpha is opacity, so colours are weighted by it.
     Coverage,
-    /// Whether it shows: from this value on.
+    /// Alpha is tested against this threshold.
     CutOut(u8),
 }
 
@@ -26,7 +26,7 @@ pub struct Level<'a> {
 }
 
 impl Level<'static> {
-    /// `fill` gets the number and the texels of each row. A large level takes every core.
+    /// `fill` gets the index and the texels of each row. A large level is filled in parallel.
     pub fn by_rows(size: [u32; 2], fill: impl Fn(usize, &mut [[u8; 4]]) + Sync) -> Self {
         const TEXELS_IN_A_JOB: usize = 1 << 14;
         let [width, height] = size.map(|side| side as usize);
@@ -37,12 +37,12 @@ impl Level<'static> {
     }
 }
 
-/// The levels that are read, the largest first, but for those with a side above `most`. Those that
-/// the file has are kept.
+/// Builds the mip chain, largest level first, without levels whose side exceeds `limit`. Mip levels from the
+/// file are kept.
 pub fn chain(
     pixels: &Pixels,
     TextureUsage { srgb, alpha, mipmaps }: TextureUsage,
-    most: u32,
+    limit: u32,
 ) -> Vec<Level<'_>> {
     let given = [&pixels.rgba].into_iter().chain(&pixels.smaller).zip(0..);
     let size = |halvings: u32| pixels.size.map(|side| (side >> halvings).max(1));
@@ -50,7 +50,7 @@ pub fn chain(
         .map(|(rgba, halvings)| Level { size: size(halvings), texels: rgba.as_chunks().0.into() })
         .collect();
     let weighs = alpha != Alpha::Plain && levels[0].texels.iter().any(|texel| texel[3] < 255);
-    let is_too_large = |level: &Level| level.size.iter().any(|&side| side > most);
+    let is_too_large = |level: &Level| level.size.iter().any(|&side| side > limit);
     let needs_next = |last: &&Level| last.size != [1, 1] && (mipmaps || weighs || is_too_large(last));
     let codec = Codec::new(srgb);
     while let Some(last) = levels.last().filter(needs_next) {
@@ -67,14 +67,14 @@ pub fn chain(
     levels
 }
 
-/// Between bytes and the numbers that may be averaged.
+/// Lookup tables between bytes and linear values.
 struct Codec {
     values: [f32; 256],
     bytes: Vec<u8>,
 }
 
 impl Codec {
-    /// Several to each of sRGB's darkest steps.
+    /// The encoding table's resolution, which gives several entries to each of sRGB's darkest steps.
     const STEPS: f32 = 16_320.0;
 
     fn new(srgb: bool) -> &'static Self {

@@ -46,7 +46,7 @@ pub enum Placeholder {
     Floats,
     Words,
     Volume,
-    /// Its texel is undefined, because nothing can be copied into it.
+    /// Its texel is undefined, because a buffer cannot be copied to a multisampled image.
     Multisampled,
 }
 
@@ -59,7 +59,7 @@ pub struct Resources {
     pub meshes: Meshes,
     pub textures: Textures,
     pub bvhs: Bvhs,
-    /// There, with or without a map, if some shader is physical.
+    /// Present if any shader is physical, even without an environment map.
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
     pub density_maps: Option<DeviceDensityMaps>,
@@ -116,7 +116,6 @@ impl Resources {
         Ok(self.placeholders.entry(kind).or_insert(view).clone())
     }
 
-    /// `image`, or else a placeholder.
     pub fn or_placeholder(
         &mut self,
         image: Option<&Arc<ImageView>>,
@@ -125,7 +124,7 @@ impl Resources {
         image.cloned().map_or_else(|| self.placeholder(kind), Ok)
     }
 
-    /// Two triangles for each of at least `sprites`, whose four corners are numbered in turn.
+    /// An index buffer of quads, for at least `sprites` sprites with four consecutive vertices each.
     pub fn sprite_indices(&mut self, sprites: usize) -> Result<Slice> {
         const CORNERS: [u32; 6] = [0, 2, 1, 1, 2, 3];
         let kept = self
@@ -140,7 +139,7 @@ impl Resources {
         Ok(Slice { buffer: self.sprite_indices.insert(buffer).clone(), offset: 0 })
     }
 
-    /// Frees all that a frame makes again if it needs it.
+    /// Frees every resource that a later frame can recreate.
     pub fn free_memory(&mut self) {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();

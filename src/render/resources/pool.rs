@@ -1,14 +1,14 @@
-//! Keeps buffers or images for use again, once nothing else holds them.
+//! Recycles buffers or images once nothing else holds them.
 
 use std::sync::Arc;
 
 use crate::Result;
 
-/// One that has waited for so many frames is freed.
-const PATIENCE: u32 = 4;
+/// An item that has been idle for this many frames is freed.
+const MAX_IDLE_FRAMES: u32 = 4;
 
-/// Each comes with the frames for which it has been idle. A frame holds what it uses until its
-/// fence signals, so the device is done with one that only the pool holds.
+/// Each item has a count of its idle frames. A frame holds what it uses until its fence signals, so the
+/// device is done with an item that only the pool holds.
 pub struct Pool<T>(Vec<(Arc<T>, u32)>);
 
 impl<T> Default for Pool<T> {
@@ -18,7 +18,7 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
-    /// An idle one that `suits`, or else a `new` one.
+    /// Returns an idle item that `suits`, or else a `new` one.
     pub fn get(
         &mut self,
         suits: impl Fn(&T) -> bool,
@@ -37,7 +37,7 @@ impl<T> Pool<T> {
     pub fn age(&mut self) {
         self.0.retain_mut(|(item, waited)| {
             *waited += u32::from(Arc::strong_count(item) == 1);
-            *waited < PATIENCE
+            *waited < MAX_IDLE_FRAMES
         });
     }
 }

@@ -55,7 +55,7 @@ impl Samplers {
             } else {
                 vk::SamplerMipmapMode::NEAREST
             })
-            // Any level of detail above 0 still tells minifying from magnifying.
+            // A `max_lod` of 0.25 keeps to mip level 0, but still selects between the min and mag filters.
             .max_lod(if sampling.mip.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
             .address_mode_u(u)
             .address_mode_v(v)

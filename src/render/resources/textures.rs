@@ -12,7 +12,7 @@ use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView};
 use crate::scene::Pixels;
 
-/// The bytes of a texture that keeps a core busy for a while.
+/// The size in bytes of a texture that keeps a core busy for a while.
 const LARGE: usize = 16 << 20;
 
 /// What a texture's bytes mean to a surface. Its format and its mip levels follow from that.
@@ -25,7 +25,7 @@ pub struct TextureUsage {
 
 #[derive(Default)]
 pub struct Textures {
-    /// By the pixels' address, which the weak pointer keeps from being reused.
+    /// Keyed by the pixels' address, which the weak pointer keeps from being reused.
     images: FxHashMap<(usize, TextureUsage), (Weak<Pixels>, DeviceTexture)>,
 }
 
@@ -36,8 +36,8 @@ pub struct DeviceTexture {
 }
 
 impl Textures {
-    /// Stages some of the `wanted` that are new, and drops those that no one holds or that have a
-    /// new usage. Returns true if that was all and little. Otherwise, upload them and call again.
+    /// Stages a batch of new textures, and frees those that were dropped or have a new usage. Returns true if
+    /// all are staged and the batch was small. Otherwise, upload the batch and call again.
     pub fn update<'a>(
         &mut self,
         device: &Arc<Device>,
@@ -52,28 +52,28 @@ impl Textures {
         });
 
         // Enough to keep the cores busy, without holding every mip chain and staging buffer at once.
-        let mut room = LARGE * rayon::current_num_threads().min(8);
+        let mut budget = LARGE * rayon::current_num_threads().min(8);
         let new = wanted.into_iter().filter(|(key, _)| !self.images.contains_key(key));
-        // Streamed ones come in every frame, and must not hold it up.
+        // Streamed textures arrive in every frame, and must not cause an extra submission.
         let weight = |pixels: &Pixels| if pixels.is_streamed { 0 } else { pixels.rgba.len() };
         let fits = |(_, pixels): &(_, &Arc<Pixels>)| {
-            let left = room.saturating_sub(weight(pixels));
-            std::mem::replace(&mut room, left) > 0
+            let left = budget.saturating_sub(weight(pixels));
+            std::mem::replace(&mut budget, left) > 0
         };
-        let few: Vec<_> = new.take_while(fits).collect();
-        let most = device.capabilities.max_image_side;
+        let batch: Vec<_> = new.take_while(fits).collect();
+        let max_side = device.capabilities.max_image_side;
         let chains: Vec<_> =
-            few.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, *usage, most)).collect();
-        for (&(key, pixels), levels) in few.iter().zip(chains) {
+            batch.par_iter().map(|((_, usage), pixels)| mips::chain(pixels, *usage, max_side)).collect();
+        for (&(key, pixels), levels) in batch.iter().zip(chains) {
             self.images.insert(
                 key,
                 (Arc::downgrade(pixels), stage(device, uploads, &levels, key.1, pixels.is_streamed)?),
             );
         }
-        Ok(few.iter().map(|(_, pixels)| weight(pixels)).sum::<usize>() < LARGE)
+        Ok(batch.iter().map(|(_, pixels)| weight(pixels)).sum::<usize>() < LARGE)
     }
 
-    /// One that was wanted in the latest update.
+    /// The texture must have been wanted in the latest update.
     pub fn get(&self, pixels: &Arc<Pixels>, usage: TextureUsage) -> &DeviceTexture {
         &self.images[&(Arc::as_ptr(pixels).addr(), usage)].1
     }

@@ -8,7 +8,7 @@ use super::pool::Pool;
 use crate::Result;
 use crate::gpu::{Buffer, Device, ImageDescription, ImageView, Memory};
 
-/// They stay here until a frame that has them is submitted, so a frame that fails loses none.
+/// The pending uploads. They stay until a frame submits them, so a frame that fails loses none.
 #[derive(Clone, Default)]
 pub struct Uploads {
     pub meshes: Vec<MeshUpload>,
@@ -42,8 +42,8 @@ pub struct TextureUpload {
     pub view: Arc<ImageView>,
 }
 
-/// Makes buffers and images and stages their contents. Those that are `streamed` are replaced in every
-/// frame, so they take the place of earlier ones that the device is done with.
+/// Creates buffers and images, and stages their contents. A `streamed` resource is replaced in every frame,
+/// so it recycles an earlier one that the device is done with.
 #[derive(Default)]
 pub struct Uploader {
     pub pending: Uploads,
@@ -74,7 +74,7 @@ impl Uploader {
         streamed: bool,
     ) -> Result<Arc<ImageView>> {
         let new = || ImageView::of_new_image(device, name, description);
-        // A frame that only copies to an image holds that, and not its view.
+        // A frame that only copies to an image holds the image and not its view, so check both.
         let suits =
             |old: &ImageView| old.image.description == description && Arc::strong_count(&old.image) == 1;
         let view = if streamed { self.images.get(suits, new)?.clone() } else { new()? };
@@ -87,17 +87,17 @@ impl Uploader {
 
     fn stage(&mut self, device: &Arc<Device>, pieces: &[&[u8]], streamed: bool) -> Result<Arc<Buffer>> {
         let size: u64 = pieces.iter().map(|piece| piece.len() as u64).sum();
-        // Sizes go in steps of an eighth or more, so that a mesh may grow and shrink a little in the same room.
-        let room = size.next_multiple_of(size.next_power_of_two().div_ceil(8));
+        // Round the size up, so that a mesh can grow or shrink a little and still reuse the buffer.
+        let capacity = size.next_multiple_of(size.next_power_of_two().div_ceil(8));
         let buffer = match streamed {
-            true => self.staging.get(|old| old.size == room, || Buffer::staging(device, room))?,
+            true => self.staging.get(|old| old.size == capacity, || Buffer::staging(device, capacity))?,
             false => &mut Buffer::staging(device, size)?,
         };
         Arc::get_mut(buffer).expect("it is new or idle").fill(pieces);
         Ok(buffer.clone())
     }
 
-    /// Once a frame.
+    /// Call this once a frame.
     pub fn free_what_is_idle(&mut self) {
         self.staging.age();
         self.buffers.age();

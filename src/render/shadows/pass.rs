@@ -1,5 +1,5 @@
 //! Writes each light's shadow map: the depth of the casters nearest to it. For lit fog, one more
-//! map is the eye's own, with a texel for each column of froxels.
+//! map is drawn from the camera, with a texel for each column of froxels.
 //!
 //! Shaders: `caster.vert`, and `caster.frag` for cut-outs.
 
@@ -19,7 +19,7 @@ pub struct ShadowPass {
 
 pub struct ShadowMap {
     pub image: Arc<ImageView>,
-    /// One that fills the image, four that lie two by two, or the six faces of a cube.
+    /// One cascade that fills the image, four in a 2x2 atlas, or the six faces of a cube.
     pub cascades: Vec<Cascade>,
 }
 

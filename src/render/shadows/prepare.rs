@@ -11,7 +11,7 @@ use crate::render::frustum::Frustum;
 use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::view::{FrameContext, View, bind_before_clear, cull, draw_list};
 
-/// What one frustum of a map holds of the primitives that `cast`.
+/// Culls the primitives that `casts` accepts against one frustum of a map.
 pub fn cull_casters(
     frame: &mut FrameContext,
     view: &View,
@@ -57,12 +57,13 @@ pub fn prepare(
         maps.push(ShadowMap { image: image.clone(), cascades });
     }
     if let Some(depths) = eye_depths {
-        let hides_air =
+        let occludes_fog =
             |it: &Primitive| (it.casts_shadows() && it.uses_depth_as_usual()).then_some(RenderPhase::Opaque);
-        let occluders = cull(frame, view.viewpoint, view.seen, hides_air)?;
+        let occluders = cull(frame, view.viewpoint, view.seen, occludes_fog)?;
         let casters = draw_list(frame, &occluders, RenderPhase::Opaque, |it| view.pipelines.occluder(it))?;
-        let whole = Cascade { area: depths.area(), map_from_offset: view.uniforms.clip_from_offset, casters };
-        maps.push(ShadowMap { image: depths.clone(), cascades: vec![whole] });
+        let camera =
+            Cascade { area: depths.area(), map_from_offset: view.uniforms.clip_from_offset, casters };
+        maps.push(ShadowMap { image: depths.clone(), cascades: vec![camera] });
     }
     let Some(first) = maps.first() else { return Ok(None) };
     Ok(Some(ShadowPass { bind_before_clear: bind_before_clear(frame, [&first.cascades[0].casters]), maps }))

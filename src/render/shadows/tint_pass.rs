@@ -1,5 +1,5 @@
-//! Draws the blended surfaces as one light sees them: first the depths of their layers, one after
-//! another, and then what is left of the light behind each.
+//! Draws the blended surfaces as one light sees them: it peels the depths of their layers, one after
+//! another, and then accumulates the transmittance behind each.
 //!
 //! Shaders: `mesh.vert` or `sprite.vert`, and `tint.frag`.
 
@@ -13,9 +13,9 @@ use crate::render::view::{DrawList, GridPass};
 pub struct TintPass {
     pub layers: Vec<TintLayer>,
     pub colors: Vec<Arc<ImageView>>,
-    /// Holds the depths of all layers.
+    /// The descriptor set with the depths of all layers.
     pub set: Arc<DescriptorSet>,
-    /// One that fills the images, or the six of a cube.
+    /// One face that fills the images, or the six faces of a cube.
     pub faces: Vec<TintFace>,
     /// Packs the depths and the colours into the light's tint map.
     pub merge: GridPass,
@@ -23,7 +23,7 @@ pub struct TintPass {
 
 pub struct TintLayer {
     pub depth: Arc<ImageView>,
-    /// Holds the depth of the layer before.
+    /// The descriptor set with the depth of the previous layer.
     pub set: Arc<DescriptorSet>,
 }
 

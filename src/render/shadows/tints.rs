@@ -16,7 +16,7 @@ use crate::render::view::{
     view_set,
 };
 
-const LAYER_BEFORE: SetKind = SetKind::Pass { inputs: 1, lists: false };
+const PREVIOUS_LAYER: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 
 pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> Result<Vec<TintPass>> {
@@ -48,7 +48,7 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
         let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
             Ok(TintLayer {
                 depth: depth.clone(),
-                set: frame.resources.set(LAYER_BEFORE, &[sampled(before)])?,
+                set: frame.resources.set(PREVIOUS_LAYER, &[sampled(before)])?,
             })
         });
         passes.push(TintPass {
@@ -62,7 +62,7 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
     Ok(passes)
 }
 
-/// For the light that has this place among those with tints.
+/// The merge pipeline for the light with index `place` among those with tint maps.
 fn merge(place: u32) -> PipelineKey {
     PipelineKey {
         program: Program::Compute(shaders::TINT_MERGE_COMP.with(&[])),
@@ -75,7 +75,7 @@ fn merge(place: u32) -> PipelineKey {
 }
 
 impl ViewPipelines<'_> {
-    /// For the depth of a layer if it `peels`, and otherwise for what is left of the light.
+    /// How the tint pass draws a primitive: for a layer's depth if it `peels`, and otherwise for transmittance.
     pub fn tint(&self, primitive: &Primitive, peels: bool) -> DrawState {
         let view = Specialization {
             gamma: self.specialization.gamma,
@@ -85,7 +85,7 @@ impl ViewPipelines<'_> {
         };
         let layout = LayoutKey {
             view: SetKind::BASIC_VIEW,
-            pass: if peels { LAYER_BEFORE } else { ALL_LAYERS },
+            pass: if peels { PREVIOUS_LAYER } else { ALL_LAYERS },
             ..LayoutKey::NO_SETS
         };
         let chosen = SurfaceShaders::new(primitive, view, layout).seen_by_light();
@@ -104,7 +104,7 @@ impl ViewPipelines<'_> {
             },
         };
         let key = chosen.key(&shaders::TINT_FRAG, &[("PEEL", peels)], false, state);
-        // Light crosses both sides, whichever the camera is shown.
+        // Light passes through both sides, whichever side the camera culls.
         let raster = RasterState { depth_test: peels, depth_write: peels, ..RasterState::default() };
         DrawState { pipelines: vec![key], attributes: chosen.attributes(), raster, back_faces_first: false }
     }

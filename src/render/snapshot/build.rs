@@ -84,16 +84,16 @@ impl<'a> PreparedScene<'a> {
     }
 
     pub fn check_size(device: &Capabilities, what: &str, [width, height]: [u32; 2]) -> Result<()> {
-        let most = device.max_image_side.min(limits::PICTURE_SIDE);
-        if [width, height].iter().all(|side| (1..=most).contains(side)) {
+        let limit = device.max_image_side.min(limits::PICTURE_SIDE);
+        if [width, height].iter().all(|side| (1..=limit).contains(side)) {
             return Ok(());
         }
         Err(Error::input(format!(
-            "the size of {what} is {width}x{height}; on this device each side must be 1 to {most}"
+            "the size of {what} is {width}x{height}; on this device each side must be 1 to {limit}"
         )))
     }
 
-    /// Checks the objects. Returns each thread's findings, and each object's place among those.
+    /// Validates the objects in parallel. Returns each thread's scan, and each object's pairing in that scan.
     fn scan_objects(&mut self) -> Result<(Vec<ObjectScan<'a>>, Vec<u32>)> {
         let (scene, share) = (self.source, share_of_a_thread(self.source.objects.len()));
         let mut first_primitives = vec![0; scene.objects.len()];
@@ -103,7 +103,7 @@ impl<'a> PreparedScene<'a> {
         let scans = scans.into_iter().collect::<Result<Vec<_>>>()?;
         self.instances = scans.iter().map(|scan| scan.tally.instances).sum();
         if self.instances > limits::INSTANCES {
-            // Only one count through all the objects finds the one to blame.
+            // Only a serial count over all objects can name the one that passes the limit.
             ObjectScan::new(scene, 0, &mut first_primitives)?;
         }
         Ok((scans, first_primitives))
@@ -149,11 +149,11 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn reserve_primitives(&mut self, count: usize) -> Result<()> {
-        let (most, advice) =
+        let (limit, advice) =
             (limits::VISIBLE_INSTANCES, "let objects share materials, or lower `camera.far`");
-        if count > most {
+        if count > limit {
             return Err(Error::input(format!(
-                "more than the limit of {most} instances are in view; {advice}"
+                "more than the limit of {limit} instances are in view; {advice}"
             )));
         }
         self.primitives.try_reserve_exact(count).map_err(|_| {
@@ -179,7 +179,7 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn settle_transparency(&mut self, device: &Capabilities) {
-        // Lists are blended in 32-bit floats, and many faint layers would show anything less.
+        // Sorting can replace the per-pixel lists only if it also blends in 32-bit floats, as the lists do.
         let is_precise = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
         if self.transparency == Transparency::Exact && is_precise && self.only_sprites_blend() {
             (self.transparency, self.sorts_exactly) = (Transparency::Sorted, true);
@@ -207,15 +207,15 @@ impl<'a> PreparedScene<'a> {
 
         let has_glass = self.glass_layers > 0;
         let view = self.view_set();
-        let most = device
+        let limit = device
             .max_samplers
             .saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
-        if most < MAX_MAPS {
+        if limit < MAX_MAPS {
             for primitive in &mut self.primitives {
-                let dropped = primitive.limit_maps(most as usize);
+                let dropped = primitive.limit_maps(limit as usize);
                 if !dropped.is_empty() {
                     self.warnings.push(format!(
-                        "a material is drawn without its `{}`: {} has {} samplers, which leaves {most} for a \
+                        "a material is drawn without its `{}`: {} has {} samplers, which leaves {limit} for a \
                          material's textures in this scene",
                         dropped.join("`, `"),
                         device.name,

@@ -1,4 +1,4 @@
-//! The images that a caller lends to a frame, and what fogbank makes of them.
+//! The caller's images for one frame, and how their formats are interpreted.
 
 use std::sync::Arc;
 
@@ -11,19 +11,19 @@ use crate::scene::{Camera, MatrixCamera};
 use crate::{Error, Result};
 
 pub struct ExternalImages {
-    /// The picture goes here.
+    /// The image that the picture is drawn to.
     pub color: Arc<ImageView>,
     /// One of the `EXTERNAL_*` constants.
     pub encoding: u32,
-    /// With this, the picture is drawn over what `color` holds.
+    /// With a depth image, the picture is drawn over the contents of `color`.
     pub depth: Option<ExternalDepth>,
-    /// In place of the scene's.
+    /// Overrides the scene's camera.
     pub camera: Option<Camera>,
 }
 
 pub struct ExternalDepth {
     pub image: Arc<ImageView>,
-    /// From its z to ours, as `external_scene.frag` reads it.
+    /// Converts the caller's z to fogbank's, in the form that `external_scene.frag` reads.
     pub mapping: Vec4,
 }
 
@@ -58,7 +58,7 @@ impl ExternalDepth {
             return Err(Error::input("`depth` needs the `view` and `projection` that it was drawn with"));
         };
         let is_reversed = near_z > far_z;
-        // A few of the steps between the depths that it can hold.
+        // A few quantisation steps of the depth format.
         let precision = match image.image.description.format {
             Format::D16_UNORM | Format::D16_UNORM_S8_UINT => 0.5_f64.powi(15),
             Format::D32_SFLOAT | Format::D32_SFLOAT_S8_UINT if is_reversed => 0.0,

@@ -25,7 +25,7 @@ impl PreparedScene<'_> {
                 * middle
         });
         let carried = copies.flat_map(|copy| lights.iter().map(move |light| light.carried(&copy, origin)));
-        // One too many shows that some are left out.
+        // Take one more than the limit, so that `settle_lights` can warn about the excess.
         self.lights.extend(carried.take((limits::LIGHTS + 1).saturating_sub(self.lights.len())));
     }
 
@@ -36,7 +36,7 @@ impl PreparedScene<'_> {
             self.lights.truncate(limits::LIGHTS);
         }
         if self.lights.is_empty() && self.source.environment.is_none() {
-            // With the default ambient light, a white face turned to it is just white.
+            // The default light. With the default ambient light, a white surface that faces it is exactly white.
             let over_the_shoulder =
                 self.camera.pose(self.time).1 * Vec3::new(0.14 * self.source.handedness.sign(), -0.45, -0.88);
             self.lights.push(Light::default().with_direction(over_the_shoulder).with_color(Color::grey(0.8)));

@@ -18,12 +18,12 @@ const BASIC: [&str; 8] = [
     "stages[1]",
     "stages[2]",
 ];
-/// Their places, the least important first.
+/// The maps' indices, the least important first.
 const DROPPING_ORDER: [usize; MAX_MAPS as usize] =
     [19, 18, 17, 16, 15, 14, 3, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 1, 2, 0];
 
 impl<'a> Primitive<'a> {
-    /// Those that its shading reads, in the order of the shaders' `*_MAP` constants.
+    /// The maps that the primitive's shading reads, in the order of the shaders' `*_MAP` constants.
     pub fn maps(&self) -> [Option<&'a Texture>; MAX_MAPS as usize] {
         let (surface, pbr) = (&self.surface, self.surface.shading == Shading::Pbr);
         let per_pixel = pbr || surface.shading == Shading::Phong;
@@ -68,10 +68,10 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// Drops the least important until no more than `most` are left, and returns their keys.
-    pub fn limit_maps(&mut self, most: usize) -> Vec<&'static str> {
+    /// Drops the least important maps until at most `limit` are left, and returns the dropped maps' keys.
+    pub fn limit_maps(&mut self, limit: usize) -> Vec<&'static str> {
         let maps = self.maps();
-        let too_many = maps.iter().flatten().count().saturating_sub(most);
+        let too_many = maps.iter().flatten().count().saturating_sub(limit);
         let dropped = DROPPING_ORDER.into_iter().filter(|&place| maps[place].is_some()).take(too_many);
         let key = |place: usize| {
             BASIC.get(place).copied().unwrap_or_else(|| ExtensionMap::ALL[place - BASIC.len()].1)
@@ -79,21 +79,21 @@ impl<'a> Primitive<'a> {
         dropped.inspect(|place| self.dropped_maps |= 1 << place).map(key).collect()
     }
 
-    /// Those that its normal map was made for.
+    /// Whether the mesh has the tangents that its normal map was made for.
     pub fn has_tangents(&self) -> bool {
         let geometry = &self.part.geometry;
         let is_own = self.surface.normal_map == self.surface.own.normal_map.as_ref();
         is_own && !geometry.extras.tangents.is_empty() && !geometry.vertices.normals.is_empty()
     }
 
-    /// Its maps without the gaps, each with what its bytes mean.
+    /// The maps that are present, each with how its texels are interpreted.
     pub fn maps_with_usage(&self, space: ColorSpace) -> impl Iterator<Item = (&Texture, TextureUsage)> {
         let alpha = match (self.surface.blend, self.surface.alpha_cutoff) {
             _ if self.keeps_fringes => Alpha::Plain,
             (Blend::Opaque, Some(cutoff)) => {
                 Alpha::CutOut((255.0 * cutoff / self.surface.color.alpha()).ceil() as u8)
             }
-            // These show a texel's colour even where its alpha is 0.
+            // These blend modes show a texel's colour even where its alpha is 0.
             (Blend::Opaque | Blend::Premultiplied | Blend::Min | Blend::Max | Blend::Equation(_), None) => {
                 Alpha::Plain
             }
@@ -117,7 +117,7 @@ impl<'a> Primitive<'a> {
         })
     }
 
-    /// Those of its maps that must be uploaded.
+    /// The maps that must be uploaded, which are all but the render targets.
     pub fn textures(&self, space: ColorSpace) -> impl Iterator<Item = (&Arc<Pixels>, TextureUsage)> {
         self.maps_with_usage(space).filter_map(|(map, usage)| Some((map.pixels()?, usage)))
     }

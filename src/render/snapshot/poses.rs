@@ -10,23 +10,23 @@ use crate::render::frustum::rows_of;
 use crate::scene::{Geometry, Placed, Pose, Scene, limits};
 use crate::{Error, Result};
 
-/// Waking other threads is worth it from so many objects on.
+/// The fewest objects that are worth another thread.
 const SHARE_OF_A_THREAD: usize = 64;
 
 #[derive(Default)]
 pub struct Poses {
-    /// In the order of their objects.
+    /// Sorted by object index.
     posed: Vec<Posed>,
-    /// The vectors in the buffer.
+    /// The buffer's length in `Vec4`s.
     length: u32,
 }
 
 pub struct Posed {
     pub object: usize,
     pub pose: Pose,
-    /// Where its joints lie in the buffer, three rows each.
+    /// The offset of the joint matrices in the buffer. Each has three rows.
     joints_start: u32,
-    /// For each of the pose's `placed`, where one vector says where its joints are, and its morph weights follow.
+    /// The buffer offset of each of the pose's `placed`: a vector with its joints' offset, then its morph weights.
     pub starts: Vec<u32>,
 }
 
@@ -34,7 +34,7 @@ pub struct Posed {
 pub type PoseBuffer = (Slice, usize);
 
 impl Poses {
-    /// `animated` are the places of objects, in order.
+    /// `animated` holds object indices in ascending order.
     pub fn new(scene: &Scene, animated: Vec<usize>, time: f64) -> Result<Self> {
         let pose = |object: usize| Some((object, scene.objects[object].pose(time)?));
         let poses: Vec<_> = match animated.len() > SHARE_OF_A_THREAD {
@@ -52,9 +52,9 @@ impl Poses {
             posed.push(Posed { object, pose, joints_start, starts });
         }
         if length * size_of::<Vec4>() > limits::DEFORMATION_BYTES {
-            let most = limits::DEFORMATION_BYTES >> 20;
+            let limit = limits::DEFORMATION_BYTES >> 20;
             return Err(Error::input(format!(
-                "the poses pass the limit of {most} MiB; let animated copies share one, in a `grid`"
+                "the poses pass the limit of {limit} MiB; let animated copies share one, in a `grid`"
             )));
         }
         Ok(Self { posed, length: length as u32 })
@@ -74,7 +74,7 @@ impl Poses {
         (&posed.pose, &posed.pose.placed[posed.starts.partition_point(|&start| start <= pose_start) - 1])
     }
 
-    /// Tells the pose at `pose_start` from others.
+    /// A hash of the pose at `pose_start`.
     pub fn fingerprint(&self, pose_start: u32) -> u64 {
         let (pose, placed) = self.at(pose_start);
         let joints = pose.joints[placed.joints.clone()].iter().flat_map(|joint| joint.to_cols_array());
@@ -85,7 +85,7 @@ impl Poses {
         hasher.finish()
     }
 
-    /// `geometry` as the instance at `pose_start` has it.
+    /// Skins and morphs `geometry` on the host, into the pose at `pose_start`.
     pub fn baked(&self, geometry: &Geometry, pose_start: u32) -> Result<Geometry> {
         let (pose, placed) = self.at(pose_start);
         let positions =
@@ -111,7 +111,7 @@ impl Poses {
                     put(start, bytemuck::cast_slice(&rows_of(joint)));
                 }
                 for (placed, &start) in pose.placed.iter().zip(starts) {
-                    // A float holds any place in the buffer exactly.
+                    // A float represents any offset in the buffer exactly.
                     put(start, &[(*joints_start as usize + 3 * placed.joints.start) as f32]);
                     put(start + 1, &pose.weights[placed.weights.clone()]);
                 }

@@ -1,4 +1,4 @@
-//! A primitive, as in glTF: one part of a mesh in one material. It is what a draw call can hold many copies of.
+//! A primitive, as in glTF: one part of a mesh with one material. A draw call draws instances of one primitive.
 
 use glam::{Affine2, Mat2, Vec3, Vec4};
 
@@ -30,37 +30,37 @@ pub struct Primitive<'a> {
     pub part: &'a Part,
     pub surface: Surface<'a>,
     pub blending: Blending,
-    /// A bit for each of the scene's targets that it shows.
+    /// A bit for each render target that the primitive samples.
     pub(super) targets: u32,
     /// A bit for each of its [`maps`](Self::maps) that the device has no sampler for.
     pub(super) dropped_maps: u32,
-    /// Direct3D 9 filters a texture as it is, so that clear texels tint and thin their neighbours.
+    /// Direct3D 9 filters without weighting by alpha, so transparent texels bleed into their neighbours.
     pub(super) keeps_fringes: bool,
-    /// Of any channel of any instance, if one has a tint.
+    /// The largest tint channel of any instance, if any has a tint.
     pub max_tint: Option<f32>,
-    /// In scene units, if it is drawn as points.
+    /// The point size in scene units, if the primitive is drawn as points.
     pub point_size: f32,
     /// `None` for a mesh.
     pub sprites: Option<SpriteSource>,
 }
 
-/// It says what a sprite's `frame` counts.
+/// Where sprites come from, which decides what a sprite's `frame` means.
 #[derive(Clone, Copy)]
 pub enum SpriteSource {
-    /// Steps of the life.
+    /// `frame` is the particle's age, in steps of its lifetime.
     Emitter { lifetime: f32 },
-    /// Frames.
+    /// `frame` counts flipbook frames.
     Batch,
 }
 
 impl<'a> Primitive<'a> {
     pub fn new(scene: &Scene, part: &'a Part, variant: Option<u32>, material: &'a Material) -> Self {
         let mut surface = material.over(part.material_in(variant));
-        // A solid's front faces stand for the whole way through it.
+        // A solid's front faces account for the whole path through it, so its back faces are culled.
         if surface.is_solid() && surface.cull == Cull::None && part.geometry.is_closed() {
             surface.cull = Cull::Back;
         }
-        // Without normals, only a triangle has a side to turn to the light.
+        // Points and lines without normals cannot be lit.
         if part.geometry.extras.topology != Topology::Triangles && part.geometry.vertices.normals.is_empty() {
             (surface.shading, surface.transmits) = (Shading::Unlit, false);
         }
@@ -89,19 +89,19 @@ impl<'a> Primitive<'a> {
         primitive
     }
 
-    /// The indices of the targets that it shows.
+    /// The indices of the render targets that the primitive samples.
     pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
         let targets = self.targets;
         (0..(u32::BITS - targets.leading_zeros()) as usize).filter(move |index| targets >> index & 1 != 0)
     }
 
-    /// Before scrolling. Coordinates that the mesh lacks count as zero.
+    /// The map's UV transform, before scrolling. UVs that the mesh lacks count as zero.
     pub fn uv_transform(&self, map: &Texture) -> Affine2 {
         let uvs = self.part.geometry.uvs(map.uv_set);
         if uvs.is_empty() { Affine2 { matrix2: Mat2::ZERO, ..map.uv_transform } } else { map.uv_transform }
     }
 
-    /// A bit for each map that `has` something, at the map's place among those that are there, from 1.
+    /// A bit mask of the maps for which `has` holds, indexed by their slots, which start at 1.
     pub fn maps_where(&self, has: impl Fn(&Texture) -> bool) -> u32 {
         self.maps().into_iter().flatten().zip(1..).map(|(map, place)| u32::from(has(map)) << place).sum()
     }
@@ -110,7 +110,7 @@ impl<'a> Primitive<'a> {
         map.scroll != [0.0; 2] || self.uv_transform(map) != Affine2::IDENTITY
     }
 
-    /// An 8-bit target clamps it, so exact transparency must too.
+    /// The blend constant. An 8-bit target clamps it, so exact transparency must too.
     pub fn blend_constant(&self, space: ColorSpace) -> Vec4 {
         self.blending.constant.resolve(space).min(Vec4::splat(if space == ColorSpace::Gamma {
             1.0
@@ -119,13 +119,13 @@ impl<'a> Primitive<'a> {
         }))
     }
 
-    /// Its blend is Porter and Duff's "over": a premultiplied colour over what lies behind.
+    /// Whether the blend is Porter and Duff's "over" with a premultiplied colour.
     pub fn is_over_operator(&self) -> bool {
         matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Additive)
             && !self.surface.transmits
     }
 
-    /// It is glass that bends or blurs what lies behind it. Thin, smooth glass only tints that.
+    /// Whether this is glass that bends or blurs what lies behind it. Thin, smooth glass only tints.
     pub fn refracts(&self) -> bool {
         let surface = &self.surface;
         surface.transmits
@@ -136,7 +136,7 @@ impl<'a> Primitive<'a> {
             && (surface.soft, surface.depth_bias) == (0.0, 0.0)
     }
 
-    /// It has more than the plain metallic-roughness model.
+    /// Whether the material has more than the plain metallic-roughness model.
     pub fn has_layers(&self) -> bool {
         let surface = &self.surface;
         surface.shading == Shading::Pbr
@@ -164,7 +164,7 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// A flat mesh never shows both its sides.
+    /// Whether front and back faces can be visible at once, which a flat mesh's never are.
     pub fn is_bulky(&self) -> bool {
         self.part.geometry.triangles() > 0
             && (self.part.is_deformed() || self.part.geometry.bounds.size().min_element() > 0.0)
@@ -176,7 +176,7 @@ impl<'a> Primitive<'a> {
         sorted && self.is_bulky() && self.surface.cull == Cull::None
     }
 
-    /// What it becomes if its colour's alpha, which made it blend, goes to 1.
+    /// The opaque primitive that this one becomes if its colour's alpha is raised to 1.
     pub fn opaque_twin(&self, scene: &Scene) -> Option<Self> {
         let blends_by_color =
             self.surface.blend == Blend::Alpha && self.surface.color.alpha() < 1.0 && self.sprites.is_none();
@@ -194,7 +194,7 @@ impl<'a> Primitive<'a> {
         self.surface.is_opaque() && self.part.geometry.extras.topology == Topology::Triangles
     }
 
-    /// Its blend multiplies what lies behind it, and so the light of a light with `tinted_shadows`.
+    /// Whether the primitive attenuates the light that passes it, and so casts a tinted shadow.
     pub fn tints_light(&self) -> bool {
         let multiplies = matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Multiply);
         (multiplies || self.surface.transmits) && self.part.geometry.extras.topology == Topology::Triangles
@@ -204,13 +204,13 @@ impl<'a> Primitive<'a> {
         self.surface.depth_test && self.surface.depth_write == self.surface.is_opaque()
     }
 
-    /// The capture pass tests depth before its shader can apply a bias, so the shader must do the test.
+    /// Whether the shader does the depth test, because the capture pass's early test would miss its depth bias.
     pub fn tests_own_depth(&self, transparency: Transparency) -> bool {
         let is_captured = transparency == Transparency::Exact && !self.surface.is_opaque();
         is_captured && self.surface.depth_bias != 0.0 && self.surface.depth_test
     }
 
-    /// The most that any channel of its colour can reach, if that has a plain bound.
+    /// An upper bound on the channels of the shaded colour, if there is a simple one.
     pub fn peak(&self, scene: &Scene, lights: &[Light]) -> Option<f32> {
         let (surface, space) = (&self.surface, scene.color_space);
         if space == ColorSpace::Gamma {

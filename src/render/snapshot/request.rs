@@ -5,13 +5,12 @@ use ash::vk;
 use super::external::ExternalImages;
 use crate::Scene;
 
-/// What to draw.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub scene: &'a Scene,
     pub size: [u32; 2],
     pub time: f64,
-    /// The picture is a smaller copy of one of this size, in whose pixels `camera.intrinsics` counts.
+    /// The size to which `camera.intrinsics` refers. The picture may be a scaled-down version.
     pub full_size: [u32; 2],
     pub extras: ExtraOutputs,
     pub external: Option<&'a ExternalImages>,
@@ -27,10 +26,10 @@ impl<'a> Request<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct ExtraOutputs {
     pub linear: LinearColor,
-    /// The layers of the nearest surface.
+    /// Whether to write the data layers of the nearest surface.
     pub surfaces: bool,
     pub explained: Option<[u32; 2]>,
-    /// It only supplies a layer for the frame before: it warns of nothing, and leaves that one's fog on the device.
+    /// The frame only adds a layer to the previous one, so it gives no warnings and keeps that frame's fog resources.
     pub is_supplement: bool,
 }
 
@@ -39,7 +38,7 @@ pub struct ExtraOutputs {
 pub enum LinearColor {
     #[default]
     Never,
-    /// Unless that could change a byte of the picture.
+    /// Only if that cannot change a byte of the picture.
     IfFree,
     Always,
 }
@@ -49,7 +48,7 @@ pub enum LinearColor {
 pub enum Delivery {
     Nowhere,
     Host,
-    /// In the image that the request lends.
+    /// In the request's external image.
     External,
     /// In `area` of a swapchain with this format and size.
     Window {

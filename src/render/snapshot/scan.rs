@@ -10,7 +10,7 @@ use crate::scene::{ColorSpace, MaterialId, Object, Scene, Tally};
 pub struct ObjectScan<'a> {
     pub tally: Tally,
     pub pairings: Vec<PairingUse<'a>>,
-    /// By their places in the scene.
+    /// The indices of the objects that have lights, and of those that are animated.
     pub with_lights: Vec<usize>,
     pub animated: Vec<usize>,
 }
@@ -19,9 +19,9 @@ pub struct ObjectScan<'a> {
 pub struct PairingUse<'a> {
     pub first: &'a Object,
     pub largest_scale: f32,
-    /// Of any channel, if any object has a tint.
+    /// The largest tint channel, if any object has a tint.
     pub max_tint: Option<f32>,
-    /// The first whose tint may draw a warning.
+    /// The first object whose tint may cause a warning.
     pub doubtful: Option<usize>,
 }
 
@@ -34,7 +34,7 @@ pub fn pairing_of(object: &Object) -> Pairing {
 }
 
 impl<'a> ObjectScan<'a> {
-    /// Checks the objects from `first` on, and gives each its place in `Self::pairings`.
+    /// Validates the objects from `first` on, and writes each one's index in `Self::pairings` to `pairings`.
     pub fn new(scene: &'a Scene, first: usize, pairings: &mut [u32]) -> Result<Self> {
         let (mut scan, mut known) = (Self::default(), FxHashMap::default());
         for ((index, object), pairing) in scene.objects.iter().enumerate().skip(first).zip(pairings) {

@@ -1,4 +1,4 @@
-//! What a scene holds at one moment, checked and resolved once for all of a frame's views.
+//! [`PreparedScene`], and the queries that passes make of it.
 
 use std::borrow::Cow;
 
@@ -16,7 +16,7 @@ use crate::scene::{Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, T
 /// The sprites of one emitter or batch. They have a primitive of their own.
 pub struct SpriteSet<'a> {
     pub sprites: Cow<'a, [Sprite]>,
-    /// The point of the world that their positions and `limits` count from.
+    /// The world-space point to which the sprites' positions and `limits` are relative.
     pub origin: DVec3,
     pub limits: SpriteLimits,
     pub primitive: u32,
@@ -29,29 +29,29 @@ pub struct PreparedScene<'a> {
     pub source: &'a Scene,
     pub extras: ExtraOutputs,
     pub external: Option<&'a ExternalImages>,
-    /// Of the picture.
+    /// The size of the picture.
     pub size: [u32; 2],
     pub time: f64,
-    /// The scene's, or what the device can do instead.
+    /// The scene's transparency mode, or the fallback that the device supports.
     pub transparency: Transparency,
-    /// `transparency` is sorted in place of exact, to the same picture: see [`Self::only_sprites_blend`].
+    /// Exact transparency was replaced by sorting, with the same result: see [`Self::only_sprites_blend`].
     pub sorts_exactly: bool,
-    /// Exact transparency learns the order of a mesh's triangles from their first vertices.
+    /// Exact transparency learns the order of a mesh's triangles from their provoking vertices.
     pub ranks_triangles: bool,
     pub primitives: Vec<Primitive<'a>>,
     /// For each object, the primitive of its first part. Those of the other parts follow it.
     pub first_primitives: Vec<u32>,
     pub poses: Poses,
     pub sprite_sets: Vec<SpriteSet<'a>>,
-    /// Of meshes, in view or not.
+    /// The number of mesh instances, visible or not.
     pub instances: u64,
-    /// The scene's own, or the one that frames it.
+    /// The scene's camera, or an automatic one that frames the scene.
     pub camera: Camera,
-    /// The scene's and its models', those with shadows first.
+    /// The lights of the scene and of its models, those with shadows first.
     pub lights: Vec<Light>,
-    /// No blended instance is wider.
+    /// An upper bound on the width of any blended instance.
     pub widest_blended: f32,
-    /// How many surfaces of glass, one behind the other, may refract. 0 if it has no such glass.
+    /// How many layers of glass, one behind the other, may refract. 0 if the scene has no refracting glass.
     pub glass_layers: u32,
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
@@ -62,7 +62,7 @@ pub struct PreparedScene<'a> {
 }
 
 impl<'a> PreparedScene<'a> {
-    /// Of the caller's scene, if this one is drawn over that.
+    /// The depth of the caller's scene, if this scene is drawn over it.
     pub fn external_depth(&self) -> Option<&'a ExternalDepth> {
         self.external?.depth.as_ref()
     }
@@ -72,7 +72,7 @@ impl<'a> PreparedScene<'a> {
         self.source.backdrop.is_some() || self.external_depth().is_some()
     }
 
-    /// What the descriptor set of each of its views holds.
+    /// The layout of each view's descriptor set.
     pub fn view_set(&self) -> SetKind {
         let (lights, [fog_shadows, tints]) =
             (self.shadowed_lights().len() as u32, self.volumetrics.grid_places());
@@ -83,7 +83,7 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
-    /// The box around the objects and sprites that have a primitive that `counts`, as offsets from `origin` along `axes`.
+    /// The bounds of the objects and sprites with a primitive that `counts`, relative to `origin` and along `axes`.
     pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, counts: impl Fn(&Primitive) -> bool) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for (index, (object, &first)) in self.source.objects.iter().zip(&self.first_primitives).enumerate() {
@@ -112,8 +112,8 @@ impl<'a> PreparedScene<'a> {
         &self.lights[..self.lights.partition_point(Light::casts_shadows)]
     }
 
-    /// The frustum that a view is drawn with. An orthographic depth has even steps from `near` to `far`, so it
-    /// spans no more than it must.
+    /// The frustum that a view is drawn with. Orthographic depth is linear, so its range is fitted to the
+    /// scene to keep its precision.
     pub fn clipping(&self, viewpoint: &Viewpoint) -> Frustum {
         let mut frustum = viewpoint.frustum;
         let is_deep = frustum.far - frustum.near > 8.0 * frustum.down.length();
@@ -142,7 +142,7 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
-    /// How strongly the lights light the fog.
+    /// The strength of the fog's single scattering of the lights.
     pub fn scatter(&self) -> f32 {
         self.source.fog.as_ref().filter(|_| self.source.has_atmosphere()).map_or(0.0, |fog| fog.scatter)
     }

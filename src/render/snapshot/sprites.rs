@@ -47,14 +47,14 @@ impl<'a> PreparedScene<'a> {
         self.sprite_sets.push(SpriteSet { sprites, origin, limits, primitive, earlier });
     }
 
-    /// Sprites lie parallel to the picture, so their order by depth is every pixel's order, and needs no lists.
-    /// But where two sets mingle, each turn from one to the other takes a draw.
+    /// Whether sorting gives exact transparency. Sprites are parallel to the image plane, so their depth
+    /// order holds at every pixel. But where sets interleave, each switch between them costs a draw call.
     pub(super) fn only_sprites_blend(&self) -> bool {
-        const MAX_TURNS: usize = 2000;
+        const MAX_SET_SWITCHES: usize = 2000;
         let blends = |primitive: &Primitive| !primitive.surface.is_opaque();
         let sets = self.sprite_sets.iter().filter(|set| blends(&self.primitives[set.primitive as usize]));
         let counts = sets.map(|set| set.sprites.len());
-        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MAX_TURNS)
+        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MAX_SET_SWITCHES)
             && self
                 .primitives
                 .iter()
@@ -62,7 +62,7 @@ impl<'a> PreparedScene<'a> {
                 .all(|it| it.sprites.is_some() && !it.surface.depth_write)
     }
 
-    /// In view or not.
+    /// The number of sprites, visible or not.
     pub fn sprite_count(&self) -> u32 {
         self.sprite_sets.last().map_or(0, |last| last.earlier + last.sprites.len() as u32)
     }

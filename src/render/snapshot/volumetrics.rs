@@ -4,7 +4,7 @@ use super::primitive::Primitive;
 use crate::gpu::{Capabilities, choose};
 use crate::scene::{Light, Scene};
 
-/// Slices of the froxels, where they only hold shafts.
+/// The number of froxel slices when the froxels hold only light shafts.
 const SHAFT_SLICES: u32 = 64;
 
 #[derive(Default)]
@@ -12,23 +12,23 @@ pub struct Volumetrics {
     /// Some fog has noise, a soft edge or a density map.
     pub is_shaped: bool,
     pub self_shadow: bool,
-    /// A bit for each light with a radius, and for each with something to tint it.
+    /// Bit masks of the lights with soft shadows, and of those with tinted shadows.
     pub soft_lights: u32,
     pub tinted_lights: u32,
-    /// Light comes into the fog in a way that has no closed form.
+    /// The light that reaches the fog has no closed form.
     has_uneven_light: bool,
-    /// The world's fog and each volume.
+    /// The number of participating media: the world's fog and the volumes.
     media: u32,
     pub march: MarchBudget,
-    /// Of the fog's shadows, if a shaped volume casts one.
+    /// The layout of the fog's shadow atlas, if a shaped volume casts a shadow.
     pub tiles: Option<Tiles>,
 }
 
-/// One for each shaped volume and each light, in rows.
+/// An atlas with a tile for each pair of a shaped volume and a light.
 #[derive(Clone, Copy)]
 pub struct Tiles {
     pub for_each_volume: u32,
-    /// Across and down.
+    /// The numbers of tiles across and down.
     pub count: [u32; 2],
     pub side: u32,
 }
@@ -37,7 +37,7 @@ pub struct Tiles {
 /// Work is counted in iterations of the shader's inner loops.
 #[derive(Clone, Copy, Default)]
 pub struct MarchBudget {
-    /// The most that one column may take.
+    /// The most ray-marching steps in one column.
     pub steps: u32,
     iterations_per_step: u32,
 }
@@ -112,7 +112,7 @@ impl Volumetrics {
         (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
     }
 
-    /// The places of the fog's shadows and of the tint maps among the view's grids, or 0.
+    /// The indices of the fog's shadows and of the tint maps among the view's 3D images, or 0 if absent.
     pub fn grid_places(&self) -> [u32; 2] {
         let fog_shadows = u32::from(self.tiles.is_some());
         [fog_shadows, if self.tinted_lights != 0 { fog_shadows + 1 } else { 0 }]

@@ -1,4 +1,4 @@
-//! `Quirks::interpolates_unclipped`: cuts floors and walls that reach behind the eye down to size.
+//! `Quirks::interpolates_unclipped`: clips large triangles that extend behind the eye, on the host.
 
 use bytemuck::Pod;
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec4};
@@ -9,7 +9,7 @@ use crate::gpu::{Arena, Slice};
 use crate::render::resources::{DeviceMesh, Instance};
 use crate::scene::Geometry;
 
-/// The inner sides of a frustum twice as wide as the view's, and half as near.
+/// The inward-facing planes of a guard-band frustum, twice as wide as the view's and half as near.
 const PLANES: [DVec4; 5] = [
     DVec4::new(1.0, 0.0, 0.0, 2.0),
     DVec4::new(-1.0, 0.0, 0.0, 2.0),
@@ -18,7 +18,7 @@ const PLANES: [DVec4; 5] = [
     DVec4::new(0.0, 0.0, -1.0, 2.0),
 ];
 
-/// A new vertex: a mesh's triangle, and the weights of its corners.
+/// A new vertex: a triangle of the mesh, and barycentric coordinates in it.
 type Blend = ([u32; 3], DVec3);
 
 /// Clips the primitives of few triangles and few instances, which are the ones with large triangles.
@@ -57,7 +57,7 @@ pub fn clip(
 fn clip_instances(
     arena: &mut Arena,
     geometry: &Geometry,
-    in_two_turns: bool,
+    in_two_passes: bool,
     placed: impl Iterator<Item = (u32, DMat4)>,
 ) -> Result<TrimmedMesh> {
     let Geometry { vertices, extras, .. } = geometry;
@@ -70,9 +70,9 @@ fn clip_instances(
             let fan = (2..polygon.len()).flat_map(|last| [0, last - 1, last]);
             blends.extend(fan.map(|corner| (triangle, polygon[corner])));
         }
-        let last_turn = if in_two_turns { blends.len() } else { start };
-        blends.extend_from_within(start..last_turn);
-        spans.push((number, [start, last_turn, blends.len()].map(|at| at as u32)));
+        let last_pass = if in_two_passes { blends.len() } else { start };
+        blends.extend_from_within(start..last_pass);
+        spans.push((number, [start, last_pass, blends.len()].map(|at| at as u32)));
     }
     let streams = [
         write_blends(arena, &blends, &vertices.positions)?,
@@ -90,7 +90,7 @@ fn clip_instances(
     })
 }
 
-/// Sutherland and Hodgman's clipping. Returns the weights of the polygon's corners.
+/// Sutherland-Hodgman clipping. Returns the barycentric coordinates of the polygon's vertices.
 fn inside_of(corners: [DVec4; 3]) -> Vec<DVec3> {
     PLANES.iter().fold(DVec3::AXES.to_vec(), |polygon, plane| {
         let distances = DVec3::from(corners.map(|corner| corner.dot(*plane)));

@@ -8,9 +8,9 @@ use crate::gpu::Slice;
 use crate::render::pipeline::{PipelineKey, Program};
 use crate::scene::Sprite;
 
-/// Fewer are not worth compiling a pipeline for.
-const CROWD: usize = 1024;
-/// One sprite in so many stands for the others.
+/// Fewer sprites than this are not worth compiling a pipeline for.
+const MIN_SPRITES: usize = 1024;
+/// The saving is estimated from every `STRIDE`th sprite.
 const STRIDE: usize = 16;
 /// Lavapipe's limit, in pixels.
 const LARGEST_POINT: f32 = 255.0;
@@ -18,21 +18,21 @@ const LARGEST_POINT: f32 = 255.0;
 /// The sprites of one view that are drawn as points.
 pub struct PointSprites {
     pub primitives: Vec<usize>,
-    /// The first corner of each of the view's sprites.
+    /// The index of the first vertex of each visible sprite.
     pub indices: Slice,
 }
 
-/// What the sprites in view of one set come to.
+/// The totals over one set's visible sprites.
 #[derive(Clone, Copy, Default)]
 pub struct PointTally {
     count: usize,
-    /// The most pixels that one unit of length covers at any of them.
+    /// The largest scale at any of the sprites, in pixels per unit of length.
     greatest_scale: f32,
     pixels_saved: f32,
 }
 
 impl PointTally {
-    /// One unit of length covers at most `scale` pixels at the sprite.
+    /// `scale` is an upper bound on the pixels per unit of length at the sprite.
     #[inline]
     pub fn add(&mut self, sprite: &Sprite, scale: f32) {
         if self.count.is_multiple_of(STRIDE) {
@@ -44,27 +44,27 @@ impl PointTally {
 
     /// `radius` is that of the set's largest sprite.
     pub fn favours_points(&self, radius: f32) -> bool {
-        self.count >= CROWD
+        self.count >= MIN_SPRITES
             && self.pixels_saved > 0.0
             && 2.0 * radius * self.greatest_scale < LARGEST_POINT - 1.0
     }
 }
 
-/// The driver shades every square of 4 by 4 pixels that a shape touches.
-fn pixels_saved(size: Vec2, is_turned: bool) -> f32 {
-    /// What three more vertices and a second set-up take, in pixels.
+/// Estimates the pixels that a point saves over a quad. The driver shades whole blocks of 4x4 pixels.
+fn pixels_saved(size: Vec2, is_rotated: bool) -> f32 {
+    /// The cost of three more vertices and a second triangle set-up, in pixels.
     const OF_VERTICES: f32 = 40.0;
     let of_triangles = (size + 3.0).element_product() + 4.0 * size.element_sum() + OF_VERTICES;
-    let side = if is_turned { size.length() } else { size.max_element() };
+    let side = if is_rotated { size.length() } else { size.max_element() };
     of_triangles - (side + 3.0).powi(2)
 }
 
-/// Whether some view of a scene with so many sprites could draw any as points.
+/// Whether any view of a scene with `count` sprites could draw some as points.
 pub fn may_be_points(count: usize) -> bool {
-    count >= CROWD
+    count >= MIN_SPRITES
 }
 
-/// `key`, but for one vertex of each sprite.
+/// The variant of `key` that draws each sprite as one point.
 pub fn point_pipeline(key: &PipelineKey) -> PipelineKey {
     let mut key = key.clone();
     if let Program::Graphics { state, .. } = &mut key.program {

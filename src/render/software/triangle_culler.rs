@@ -1,5 +1,4 @@
-//! Finds the triangles of an instance that can reach a sample. It errs toward keeping, so the
-//! picture is the same as with all of them.
+//! Culls the triangles of an instance that cover no sample. The test is conservative, so the picture does not change.
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
@@ -7,23 +6,23 @@ use crate::gpu::Capabilities;
 use crate::render::resources::{AttachmentsDesc, Instance};
 use crate::scene::{Cull, Geometry, rounded};
 
-// What a triangle is known to be. One that reaches no sample is none of these.
+// Flags that classify a triangle. A triangle that covers no sample has none.
 const FRONT: u8 = 1;
 const BACK: u8 = 2;
-/// The driver rounds the corners, and may find it to face the other way.
-const DOUBTFUL: u8 = 4;
+/// The facing is uncertain, because the driver snaps the vertices.
+const UNCERTAIN: u8 = 4;
 
-/// Which triangles to keep, in one or two turns.
+/// The flags of the triangles to keep, for each of one or two passes.
 #[derive(Clone, Copy)]
 pub struct Faces(&'static [u8]);
 
 impl Faces {
-    pub const BACK_THEN_FRONT: Self = Self(&[BACK | DOUBTFUL, FRONT | DOUBTFUL]);
+    pub const BACK_THEN_FRONT: Self = Self(&[BACK | UNCERTAIN, FRONT | UNCERTAIN]);
 
     pub fn left_by(cull: Cull) -> Self {
         Self(match cull {
-            Cull::Back => &[FRONT | DOUBTFUL],
-            Cull::Front => &[BACK | DOUBTFUL],
+            Cull::Back => &[FRONT | UNCERTAIN],
+            Cull::Front => &[BACK | UNCERTAIN],
             Cull::None => &[FRONT | BACK],
         })
     }
@@ -35,7 +34,7 @@ pub struct SampleGrid {
     pixel_from_offset: Mat4,
     size: Vec2,
     multisampled: bool,
-    /// The driver rounds a vertex to this share of a pixel.
+    /// The driver snaps vertices to this fraction of a pixel.
     sub_pixel: f32,
 }
 
@@ -52,18 +51,18 @@ impl SampleGrid {
     }
 }
 
-/// A vertex in the picture.
+/// A vertex in screen space.
 #[derive(Clone, Copy)]
 struct Corner {
-    /// In pixels.
+    /// The position in pixels.
     place: Vec2,
-    /// How far from there the driver may put it.
+    /// A bound on the driver's rounding error in that position.
     slack: f32,
     /// The furthest gap between pixel centres that it may lie in, toward +x, +y, -x and -y.
     gaps: Vec4,
 }
 
-/// Kept from frame to frame for its memory.
+/// Scratch buffers, reused from frame to frame.
 #[derive(Default)]
 pub struct TriangleCuller {
     corners: Vec<Corner>,
@@ -71,8 +70,8 @@ pub struct TriangleCuller {
 }
 
 impl TriangleCuller {
-    /// Appends those of `geometry`'s triangles that `instance` can show to `kept`. Returns where
-    /// the last turn starts.
+    /// Appends the triangles of `geometry` that may be visible in `instance` to `kept`. Returns the index at
+    /// which the last pass's triangles start.
     pub fn cull(
         &mut self,
         grid: &SampleGrid,
@@ -87,7 +86,7 @@ impl TriangleCuller {
         self.marks
             .extend(triangles.iter().map(|indices| mark(indices.map(|at| &corners[at as usize]), mirrored)));
 
-        // Writing each one, and then stepping past it or not, leaves no branch to mispredict.
+        // Branchless compaction: write every triangle, and advance only past those that are kept.
         let mut start = 0;
         for wanted in faces.0 {
             start = kept.len();
@@ -108,13 +107,13 @@ impl TriangleCuller {
         let offset_from_mesh = Mat4::from_cols(x, y, z, Vec4::W).transpose();
         let pixel_from_mesh = pixel_from_offset * offset_from_mesh;
 
-        // The vertex shader takes another route to the same place, with other rounding errors.
+        // The vertex shader computes the same position in another order, with other rounding errors.
         let largest = geometry.bounds.min.abs().max(geometry.bounds.max.abs()).extend(1.0);
         let terms = pixel_from_offset.abs() * (offset_from_mesh.abs() * largest);
         let noise = 8.0 * f32::EPSILON * terms.max_element();
 
-        let (least, most) = (Vec4::new(0.0, 0.0, -size.x, -size.y), Vec4::new(size.x, size.y, 0.0, 0.0));
-        // With several samples, they lie all over a pixel.
+        let (min, max) = (Vec4::new(0.0, 0.0, -size.x, -size.y), Vec4::new(size.x, size.y, 0.0, 0.0));
+        // With multisampling, the samples may lie anywhere in a pixel.
         let spread = if grid.multisampled { 1.0 } else { 0.0 };
         self.corners.clear();
         self.corners.extend(geometry.vertices.positions.iter().map(|&position| {
@@ -123,10 +122,10 @@ impl TriangleCuller {
             let place = pixel.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) * inverse;
             let slack = grid.sub_pixel + noise * inverse;
             if pixel.w > 1e-20 {
-                let gaps = rounded((place + (slack + spread)).min(most).max(least));
+                let gaps = rounded((place + (slack + spread)).min(max).max(min));
                 Corner { place: place.xy(), slack, gaps }
             } else {
-                Corner { place: place.xy(), slack: f32::INFINITY, gaps: most }
+                Corner { place: place.xy(), slack: f32::INFINITY, gaps: max }
             }
         }));
     }
@@ -142,5 +141,5 @@ fn mark([a, b, c]: [&Corner; 3], mirrored: bool) -> u8 {
     let is_sure = area.abs() > slack * (ab.abs() + ac.abs() + slack).element_sum();
     // Y runs down the picture, so counter-clockwise is negative.
     let facing = if (area < 0.0) != mirrored { FRONT } else { BACK };
-    u8::from(spans_a_centre) * (facing | (u8::from(!is_sure) * DOUBTFUL))
+    u8::from(spans_a_centre) * (facing | (u8::from(!is_sure) * UNCERTAIN))
 }

@@ -1,4 +1,4 @@
-//! Makes meshes for one frame that hold just the triangles that can show.
+//! Builds per-frame meshes that hold only the triangles that may be visible.
 
 use std::ops::Range;
 
@@ -15,8 +15,8 @@ use crate::scene::{Cull, Geometry};
 
 /// A mesh with fewer triangles than this is not worth a draw call for each instance.
 const SMALL_MESH: usize = 256;
-/// Fewer instances of such a mesh are not worth merging.
-const CROWD: usize = 16;
+/// Fewer instances of a small mesh than this are not worth merging.
+const MIN_MERGED_INSTANCES: usize = 16;
 /// Bounds the memory that one view's meshes take. The rest is drawn as on a GPU.
 const MAX_TRIANGLES: usize = 1 << 21;
 
@@ -31,7 +31,7 @@ pub struct TrimBatch<'a> {
     pub instances: Range<u32>,
 }
 
-/// By their primitives.
+/// Keyed by primitive index.
 pub type TrimmedMeshes = FxHashMap<usize, TrimmedMesh>;
 
 /// The instances of one primitive in one view, each with indices of its own.
@@ -40,14 +40,14 @@ pub struct TrimmedMesh {
     /// If the instances are merged into `mesh`: a copy of its instance for each vertex. The vertex
     /// shader then computes just what it would have, so coplanar surfaces still tie.
     pub merged_instances: Option<Slice>,
-    /// For each instance: its number, and where its indices start, where its front faces' do if
-    /// they come last, and where they end.
+    /// For each instance: its number, and the offsets of its first index, of its front faces if they come
+    /// last, and of its end.
     pub(super) spans: Vec<(u32, [u32; 3])>,
 }
 
 impl TrimmedMesh {
-    /// The indices and instances to draw in place of the whole mesh's `instances`, of which there
-    /// is just one unless they are merged. `back_faces` picks the first of the two turns.
+    /// The index and instance ranges to draw in place of `instances`, which must be a single instance unless
+    /// they are merged. `back_faces` selects the first of two passes.
     pub fn ranges(&self, instances: Range<u32>, back_faces: bool) -> (Range<u32>, Range<u32>) {
         let first = self.spans.partition_point(|(number, _)| *number < instances.start);
         let ([start, fronts, _], [.., end]) =
@@ -57,14 +57,14 @@ impl TrimmedMesh {
     }
 }
 
-/// Whether some view of a scene with so many instances could merge those of `geometry`.
+/// Whether any view of a scene with this many `instances` could merge those of `geometry`.
 pub fn may_merge(geometry: &Geometry, instances: u64) -> bool {
     geometry.extras.deformation.is_none()
         && geometry.triangles() < SMALL_MESH
         && is_worth_trimming(geometry, instances as usize)
 }
 
-/// `key`, but reading an instance for each vertex.
+/// The variant of `key` that reads the instance data per vertex.
 pub fn merged_pipeline(key: &PipelineKey) -> PipelineKey {
     let mut key = key.clone();
     if let Program::Graphics { state, .. } = &mut key.program {
@@ -73,24 +73,24 @@ pub fn merged_pipeline(key: &PipelineKey) -> PipelineKey {
     key
 }
 
-/// Kept from frame to frame for its memory.
+/// Scratch buffers, reused from frame to frame.
 #[derive(Default)]
 pub struct Trimmer {
     culler: TriangleCuller,
     triangles: Vec<[u32; 3]>,
     /// For each merged vertex, the mesh's vertex that it copies.
     originals: Vec<u32>,
-    /// For each merged instance, how many of those it has.
+    /// Each merged instance, and its vertex count.
     owners: Vec<(Instance, usize)>,
     /// For each of the mesh's vertices, its copy in the latest instance.
     copies: Vec<u32>,
 }
 
 impl Trimmer {
-    /// A caller who moves more objects than this needs its thread back soon.
+    /// Scenes with more objects are not trimmed, because that would hold up the caller's thread.
     pub const MAX_OBJECTS: usize = 50_000;
 
-    /// Trims the primitives that gain by it. `batches` go by their instances' numbers.
+    /// Trims the primitives that gain by it. `batches` must be in the order of their instances.
     pub fn trim(
         &mut self,
         arena: &mut Arena,
@@ -185,5 +185,5 @@ impl Trimmer {
 pub(super) fn is_worth_trimming(geometry: &Geometry, copies: usize) -> bool {
     // Every vertex is projected, used or not.
     let uses_its_vertices = geometry.vertices.positions.len() <= 3 * geometry.triangles();
-    uses_its_vertices && (geometry.triangles() >= SMALL_MESH || copies >= CROWD)
+    uses_its_vertices && (geometry.triangles() >= SMALL_MESH || copies >= MIN_MERGED_INSTANCES)
 }

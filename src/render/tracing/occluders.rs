@@ -1,4 +1,4 @@
-//! Lists what blocks the environment's light: all of the scene, in view or not.
+//! Lists the occluders of the environment's light, in view or not.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::render::snapshot::{Primitive, RenderPhase};
 use crate::render::view::{FrameContext, cull};
 use crate::scene::{Blend, ColorSpace, Geometry, Serial, Shading};
 
-/// The two levels of BVHs, on the device.
+/// The top-level and bottom-level BVHs, on the device.
 #[derive(Clone)]
 pub struct OccluderBvhs {
     pub instances: Arc<ImageView>,
@@ -30,19 +30,19 @@ pub type PosedMeshes = FxHashMap<(Serial, u64), Arc<Geometry>>;
 
 pub struct ListedOccluder {
     pub primitive: usize,
-    /// The primitive's, in this instance's pose.
+    /// The primitive's geometry, in this instance's pose.
     pub geometry: Arc<Geometry>,
     pub occluder: Occluder,
 }
 
 impl Primitive<'_> {
-    /// Sprites, lines and glows do not.
+    /// Whether the primitive is an occluder. Sprites, lines and additive surfaces are not.
     pub fn blocks_light(&self) -> bool {
         let covers = matches!(self.surface.blend, Blend::Opaque | Blend::Alpha | Blend::Premultiplied);
         covers && self.sprites.is_none() && self.part.geometry.triangles() > 0
     }
 
-    /// `geometry` is its own, or that in some pose.
+    /// `geometry` is the primitive's own, or a posed copy of it.
     fn occluder_mesh(&self, geometry: Arc<Geometry>) -> OccluderMesh {
         let map =
             self.surface.texture.and_then(|map| Some((map.pixels()?.clone(), map.uv_set, map.uv_transform)));
@@ -50,13 +50,13 @@ impl Primitive<'_> {
         OccluderMesh { geometry, has_holes: has_holes && map.is_some(), map }
     }
 
-    /// The light that passes one of its faces. A solid's two share its tint.
-    fn clearness(&self, space: ColorSpace, offset_from_mesh: &Affine3A) -> Vec3 {
+    /// The transmittance of one face. A closed solid's tint is split between its entry and exit faces.
+    fn transmittance(&self, space: ColorSpace, offset_from_mesh: &Affine3A) -> Vec3 {
         let surface = &self.surface;
         if !surface.transmits {
             return Vec3::ZERO;
         }
-        // With a map, the factor only scales it, and glass is seldom metal.
+        // With a metallic map the factor says little, so assume that the glass is not metal.
         let metallic = if surface.metallic_roughness_map.is_some() { 0.0 } else { surface.metallic };
         let tint = surface.color.resolve(space).truncate() * surface.transmission * (1.0 - metallic);
         let passing = match surface.is_solid() {
@@ -73,7 +73,7 @@ impl Primitive<'_> {
     }
 }
 
-/// They lack their `places`.
+/// Lists every occluder in the scene. [`occluder_bvhs`] fills in their `places`.
 pub fn list_occluders(
     frame: &mut FrameContext,
     viewpoint: &Viewpoint,
@@ -112,7 +112,7 @@ pub fn list_occluders(
                 bounds: geometry.bounds,
                 places: [0; 4],
                 color: surface.color.resolve(space) * mean * Vec4::from(instances.instance(number).tint),
-                clear: primitive.clearness(space, &offset_from_mesh),
+                clear: primitive.transmittance(space, &offset_from_mesh),
                 absorption: if surface.is_solid() && geometry.is_closed() {
                     surface.absorption(space)
                 } else {
@@ -127,7 +127,7 @@ pub fn list_occluders(
             (batch.primitive, instances.instance(number).pose_start, occluder)
         })
     });
-    // Rays need the posed triangles. Those are kept while the pose holds, so that a paused view is refined.
+    // Rays need the posed triangles. They are cached while the pose holds, so that a paused view is refined.
     let mut last = std::mem::take(baked);
     let listed = occluders.map(|(primitive, pose_start, occluder)| {
         let mut geometry = scene.primitives[primitive].part.geometry.clone();
@@ -142,7 +142,7 @@ pub fn list_occluders(
     listed.collect()
 }
 
-/// `None` if they are too many.
+/// Builds and uploads both levels of BVHs. Returns `None` if either is too large for the device.
 pub fn occluder_bvhs(
     frame: &mut FrameContext,
     occluders: Vec<ListedOccluder>,
@@ -158,7 +158,7 @@ pub fn occluder_bvhs(
         place_of(frame.scene.primitives[it.primitive].occluder_mesh(it.geometry.clone()))
     };
     let mut order: Vec<_> = (0..occluders.len()).collect();
-    // The meshes keep their order as the camera moves, and so their BVHs.
+    // Keep the meshes in a fixed order as the camera moves, so that their BVHs stay cached.
     order.sort_by_key(|&index| occluders[index].primitive);
     let mut places = vec![0; occluders.len()];
     order

@@ -9,7 +9,7 @@ use crate::render::pipeline::constants::{SET_PASS, SET_VIEW, TRACE_GROUP};
 use crate::render::resources::OcclusionImages;
 use crate::render::view::{DrawList, bands};
 
-/// As in `tracing.glsl`.
+/// The side of the interleaved sampling pattern, in pixels. Matches `tracing.glsl`.
 const PATTERN: u32 = 4;
 /// A pixel traces up to nine rays in a round, and `MAX_BOXES_PER_PIXEL` bounds their work. A slow integrated GPU
 /// traces a few million a second, and a system resets a GPU that spends two seconds on one submission.
@@ -18,13 +18,13 @@ const PIXELS_PER_SUBMISSION: u32 = 1 << 17;
 pub struct OcclusionPass {
     pub images: OcclusionImages,
     pub view_set: Arc<DescriptorSet>,
-    /// `None` where an earlier frame has drawn them, and these rounds add to its sums.
+    /// The draw calls that fill the G-buffer. `None` if an earlier frame filled it, and these rounds add to its sums.
     pub surfaces: Option<DrawList>,
     /// See `Quirks::bind_before_clear`.
     pub bind_before_clear: Option<Arc<Pipeline>>,
     pub trace: Arc<Pipeline>,
     pub filter: Arc<Pipeline>,
-    /// At least one.
+    /// A descriptor set for each round. There is at least one.
     pub rounds: Vec<Arc<DescriptorSet>>,
 }
 

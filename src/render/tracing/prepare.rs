@@ -21,7 +21,7 @@ use crate::render::view::{
     bind_before_clear, cull, draw_list, view_set,
 };
 
-/// As in `tracing.glsl`.
+/// The uniforms of one round of rays. Matches `tracing.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct RoundBlock {
@@ -38,19 +38,19 @@ pub struct OcclusionState {
     posed: PosedMeshes,
 }
 
-/// How far the sums of one view have come.
+/// The progress of one view's progressive accumulation.
 struct Refinement {
     images: OcclusionImages,
-    /// Of all that the sums depend on.
+    /// A hash of everything that the sums depend on.
     fingerprint: u64,
-    /// Made for the first round.
+    /// Built for the first round.
     bvhs: Option<OccluderBvhs>,
     rounds: u32,
     /// The scene is too large to be traced.
     is_given_up: bool,
 }
 
-/// The pass, if there is more to do; and the image to read, if there is one yet.
+/// Returns the pass, if any rounds remain, and the occlusion image, if any round has been traced.
 pub fn prepare(
     frame: &mut FrameContext,
     view: &View,
@@ -100,7 +100,7 @@ pub fn prepare(
 
 fn fingerprint(frame: &mut FrameContext, view: &View, occluders: &[ListedOccluder]) -> u64 {
     let (scene, mut hasher) = (frame.scene, DefaultHasher::new());
-    // Fog and lamps change none of the rays, so they may move while those add up.
+    // Fog and punctual lights affect none of the rays, so they may change without restarting the sums.
     let ViewBlock {
         clip_from_offset,
         environment_rotation,
@@ -182,7 +182,7 @@ fn occlusion_pass(
 }
 
 impl ViewPipelines<'_> {
-    /// Only what says where things are.
+    /// The specialization with only the constants that affect geometry and colour space.
     fn unlit(&self) -> Specialization {
         let Specialization { orthographic, up_axis, mirrored, gamma, .. } = self.specialization;
         Specialization {

@@ -21,7 +21,7 @@ pub struct PassConfig {
     pub orthographic: bool,
     /// Fog is a medium that reaches the background, which then needs a shader.
     pub atmosphere: bool,
-    /// The lights light the fog.
+    /// The fog scatters the lights.
     pub scatter: bool,
     /// The shaders can read cascaded shadow maps.
     pub cascades: bool,
@@ -33,7 +33,7 @@ pub struct PassConfig {
     pub mirrored: bool,
     /// The output pass writes the `color` layer too.
     pub has_linear: bool,
-    /// Its refracting glass reads a refraction view.
+    /// The view's refracting glass samples a refraction view.
     pub has_refraction_view: bool,
     pub is_refraction_view: bool,
     /// One of the `TONE_*` constants.
@@ -41,7 +41,7 @@ pub struct PassConfig {
     pub exposure: f32,
     pub dither: bool,
     pub see_through: bool,
-    /// Premultiplied. With an `untoned_background` its alpha is 0, so that a pixel's alpha says how much is covered.
+    /// The premultiplied background. With an `untoned_background` its alpha is 0, so a pixel's alpha is its coverage.
     pub background: Vec4,
     /// The background with its own alpha, if the output pass keeps it out of the tone map.
     pub untoned_background: Option<Vec4>,
@@ -137,7 +137,7 @@ impl PassConfig {
         primitive.phase(scene.transparency, self.has_refraction_view)
     }
 
-    /// Otherwise the scene pass need not store it, which saves a GPU's bandwidth.
+    /// Whether a later pass reads the depth. If not, the scene pass need not store it, which saves bandwidth.
     pub fn reads_depth_later(&self) -> bool {
         self.oit != OitMode::None
     }
@@ -146,20 +146,19 @@ impl PassConfig {
         self.color_target == ColorTarget::Picture && !self.attachments.gamma
     }
 
-    /// What the scene pass clears to.
     pub fn clear_color(&self) -> Vec4 {
         if self.shaders_encode_srgb() {
             self.background.truncate().min(Vec3::ONE).map(encode_srgb).extend(1.0)
         } else if self.attachments.blends_in_32_bits {
-            // As scene.frag rounds a surface, so that one that is lost in the fog leaves no outline.
+            // Round as scene.frag rounds a surface, so that a fully fogged surface leaves no outline.
             self.background.map(|light| f32::from_bits((light.to_bits() + 0x1000) & !0x1fff))
         } else {
             self.background
         }
     }
 
-    /// Clearing and drawing may round a colour halfway between two bytes differently, which
-    /// would outline what is lost in the fog. So both get a colour that is a byte already.
+    /// Clearing and drawing may round a colour halfway between two bytes differently, which would outline
+    /// fully fogged surfaces. So the background and the fog are both quantised to 8 bits first.
     fn keep_background_and_fog_alike(&mut self) {
         if self.background == self.fog_color.extend(1.0)
             && self.fog_color.max_element() <= 1.0
@@ -178,7 +177,7 @@ fn possible_oit(scene: &PreparedScene, has_refraction_view: bool) -> OitMode {
     let is_oit =
         |primitive: &&Primitive| primitive.phase(scene.transparency, has_refraction_view) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
-    // In gamma, light that is added must be clamped after each fragment.
+    // In gamma space, additive blending must clamp after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;
     let needs_equation = |primitive: &Primitive| {
         !primitive.is_over_operator() || (gamma && primitive.surface.blend != Blend::Alpha)

@@ -29,10 +29,10 @@ pub struct FrameContext<'a> {
     pub poses: Option<PoseBuffer>,
     /// The render targets that have been prepared: their indices in the scene, and their images.
     pub targets: Vec<(usize, Arc<ImageView>)>,
-    /// The render targets that are being prepared, which wait for the targets that they show.
+    /// The render targets that are being prepared, which wait for the targets that they sample.
     pub unfinished_targets: Vec<usize>,
     pub lists: ListPool,
-    /// Only a CPU driver has one.
+    /// Culls triangles on the host, for a CPU driver only.
     pub trimmer: Option<&'a mut Trimmer>,
     /// How many instances all culls so far have kept.
     pub instances: u64,

@@ -1,4 +1,4 @@
-//! What a view is asked for, before anything is known of what it sees.
+//! The description of a view, before anything is culled.
 
 use std::sync::Arc;
 
@@ -17,24 +17,23 @@ pub struct ViewId {
     pub glass_depth: u32,
 }
 
-/// What one view is asked for: the picture, a target, or what lies behind the glass in either.
+/// Describes one view: the picture, a render target, or the refraction view behind the glass in either.
 pub struct ViewDesc {
     pub id: ViewId,
     /// For debuggers and logs.
     pub name: String,
     pub size: [u32; 2],
     pub camera: Camera,
-    /// Straight alpha.
+    /// The background colour, with straight alpha.
     pub background: Vec4,
-    /// `background` passes the exposure and the tone map unchanged.
+    /// `background` bypasses the exposure and the tone map.
     pub skips_tone_map: bool,
     pub samples: u32,
-    /// Its result is a texture for other views.
+    /// The view's result is a texture for other views.
     pub is_target: bool,
-    /// The environment is its background.
     pub shows_environment: bool,
     pub shows_backdrop: bool,
-    /// Only the picture has any.
+    /// Only the picture has extra outputs.
     pub extras: ExtraOutputs,
     /// How many more layers of glass may refract.
     pub glass_layers: u32,
@@ -44,7 +43,7 @@ pub struct ViewDesc {
 /// What a refraction view takes from the view whose glass it lies behind.
 #[derive(Clone, Default)]
 pub struct BehindGlass {
-    /// That view's own, if it is a refraction view too.
+    /// The parent view's glass depth, if the parent is a refraction view too.
     pub glass_depth: Option<Arc<ImageView>>,
     pub occlusion: Option<Arc<ImageView>>,
     pub light: LightImages,
@@ -85,7 +84,7 @@ impl ViewDesc {
         }
     }
 
-    /// Straight alpha. An environment or a backdrop fills the view.
+    /// The background colour with straight alpha, or opaque black if an environment or a backdrop fills the view.
     pub fn plain_background(&self) -> Vec4 {
         if self.shows_environment || self.shows_backdrop { Vec4::W } else { self.background }
     }

@@ -11,7 +11,7 @@ use crate::render::pipeline::SetKind;
 use crate::render::resources::Placeholder::{Floats, Multisampled, Volume, Words};
 use crate::scene::{Sampling, Wrap};
 
-/// Where the set has room for one that is missing, a placeholder is bound.
+/// The images in a view's descriptor set. A placeholder is bound for each one that is missing.
 #[derive(Default)]
 pub struct ViewImages<'a> {
     pub light: LightImages,

@@ -9,16 +9,15 @@ use crate::render::pipeline::constants::{SET_DRAW, SET_MATERIAL, SET_PASS, SET_V
 #[derive(Default)]
 pub struct DrawList {
     pub bindings: Vec<DrawBindings>,
-    /// In order.
     pub draws: Vec<PreparedDraw>,
 }
 
 /// What the draws of one mesh in one material share.
 pub struct DrawBindings {
     pub pipeline: Arc<Pipeline>,
-    /// A solid shadow caster needs none.
+    /// The material's descriptor set. A shadow caster needs one only for an alpha test.
     pub material: Option<Arc<DescriptorSet>>,
-    /// The sprites, which have no streams; or a solid's triangles.
+    /// The `SET_DRAW` descriptor set: the sprites, a solid's BVH, or skinning and morph data.
     pub geometry: Option<Arc<DescriptorSet>>,
     /// The instances, then a stream for each vertex attribute.
     pub streams: Vec<Slice>,
@@ -27,7 +26,7 @@ pub struct DrawBindings {
 
 /// One `vkCmdDrawIndexed`.
 pub struct PreparedDraw {
-    /// An index into the list's.
+    /// An index into [`DrawList::bindings`].
     pub bindings: usize,
     pub raster: RasterState,
     pub indices: Range<u32>,

@@ -21,17 +21,17 @@ use crate::render::software;
 use crate::render::software::TrimmedMesh;
 use crate::scene::Content;
 
-/// A primitive that has its bindings in a list.
+/// A primitive whose bindings have been added to a draw list.
 struct Bound<'a> {
-    /// One for each pipeline of its [`DrawState`].
+    /// The primitive's range of [`DrawList::bindings`]: one for each pipeline of its [`DrawState`].
     bindings: Range<usize>,
     raster: RasterState,
     back_faces_first: bool,
     /// `None` for sprites, which have six indices each and no instances.
     index_count: Option<u32>,
-    /// Only for a CPU driver.
+    /// The mesh as trimmed on the host, for a CPU driver only.
     trimmed: Option<&'a TrimmedMesh>,
-    /// Likewise: its sprites have one index each.
+    /// The sprites are drawn as points, with one index each. This too is for a CPU driver only.
     as_points: bool,
 }
 
@@ -114,7 +114,7 @@ fn bind<'a>(
     })
 }
 
-/// The BVH of the primitive's triangles and what deforms it, as far as its pipeline names them.
+/// The descriptor set with the primitive's BVH and its skinning and morph data, if its pipeline uses them.
 fn mesh_set(
     frame: &mut FrameContext,
     primitive: &Primitive,
@@ -140,7 +140,7 @@ fn mesh_set(
     resources.set(kind, &descriptors).map(Some)
 }
 
-/// The primitive's uniforms, and as many of its maps as `kind` has room for.
+/// The descriptor set with the primitive's uniforms, and as many of its maps as `kind` has room for.
 fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result<Option<Arc<DescriptorSet>>> {
     let SetKind::Material { maps: count } = kind else { return Ok(None) };
     let (primitive, resources) = (&frame.scene.primitives[index], &mut frame.resources);
@@ -190,7 +190,7 @@ impl Bound<'_> {
         }
     }
 
-    /// One for each pipeline. `back_faces` says that they are the first of two turns.
+    /// Adds a draw call for each pipeline. `back_faces` marks the first of the two passes over a two-sided mesh.
     fn add_draws(
         &self,
         draws: &mut Vec<PreparedDraw>,

@@ -50,9 +50,9 @@ pub fn choose_points_for_cpu(
     let scale = (0.5 * UVec2::from(config.attachments.size).as_vec2() / half_size).max_element();
     let (slant, mut tallies) = (frustum.slant(), vec![PointTally::default(); sets.len()]);
     for (set, index, distance) in visible.sprite_list.all() {
-        let least_depth = ((distance - sets[set].limits.radius) / slant).max(frustum.near);
+        let min_depth = ((distance - sets[set].limits.radius) / slant).max(frustum.near);
         tallies[set]
-            .add(&sets[set].sprites[index], if frustum.orthographic { scale } else { scale / least_depth });
+            .add(&sets[set].sprites[index], if frustum.orthographic { scale } else { scale / min_depth });
     }
     let primitives: Vec<_> = (0..sets.len())
         .filter(|&set| allowed[set] && tallies[set].favours_points(sets[set].limits.radius))
@@ -69,10 +69,10 @@ pub fn choose_points_for_cpu(
 
 pub fn clip_for_cpu(frame: &mut FrameContext, visible: &mut VisibleSet) -> Result<()> {
     let is_needed = frame.resources.device.capabilities.quirks.interpolates_unclipped;
-    // New vertices would change the fog that is computed at the vertices.
+    // New vertices would change per-vertex fog.
     if is_needed && !visible.frustum.orthographic && !fogs_vertices(frame.scene) {
         let mut batches = batches_of(frame.scene, &frame.resources.meshes, visible);
-        // And the light that is.
+        // They would also change per-vertex lighting.
         batches.retain(|batch| frame.scene.primitives[batch.primitive].surface.shading != Shading::Direct3d9);
         let instance = |number| visible.instance_list.instance(number);
         visible.trimmed = software::clip(frame.arena, visible.frustum.clip_from_offset(), batches, instance)?;
@@ -89,7 +89,7 @@ pub fn bind_before_clear<const N: usize>(
     lists.into_iter().find_map(DrawList::first_pipeline).filter(|_| is_needed).cloned()
 }
 
-/// A point has no corners to work out fog or light at, and no second texture coordinates.
+/// Whether sprites may be drawn as points, which have no per-vertex fog or lighting and no second UV set.
 pub fn may_be_points(
     device: &Capabilities,
     scene: &PreparedScene,

@@ -20,10 +20,10 @@ pub struct GridPass {
     pub name: &'static str,
     pub pipeline: Arc<Pipeline>,
     pub view_set: Option<Arc<DescriptorSet>>,
-    /// Holds `grid` as a storage image, and the pass's own inputs.
+    /// The descriptor set with `grid` as a storage image, and the pass's own inputs.
     pub set: Arc<DescriptorSet>,
     pub grid: Arc<ImageView>,
-    /// A long march is cut into bands of so many rows of columns, each in a submission of its own.
+    /// A long ray march is split into bands of this many rows, each in a submission of its own.
     pub rows_per_submission: u32,
 }
 

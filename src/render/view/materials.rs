@@ -65,7 +65,7 @@ impl MaterialBlock {
         // Pbr applies the surface's colour to ambient light by itself.
         let usual_ambient = if surface.shading == Shading::Pbr { Vec4::ONE } else { color };
         let ambient = surface.ambient.map_or(usual_ambient, |ambient| ambient.resolve(space));
-        // Direct3D's lighting has no use for directions, so it takes the environment's mean.
+        // Direct3D's lighting cannot sample the environment, so it takes the mean as ambient light.
         let evened = environment
             .as_ref()
             .zip(scene.environment.as_ref())
@@ -163,7 +163,7 @@ impl MapBlock {
     }
 }
 
-/// Of a cut-out with a mipmapped texture.
+/// The highest level of detail that preserves coverage, for an alpha-tested, mipmapped texture.
 fn last_filtered_level(primitive: &Primitive, space: ColorSpace, textures: &Textures) -> Option<f32> {
     let texture = primitive
         .surface

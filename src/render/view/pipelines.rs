@@ -15,7 +15,7 @@ use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Transparency
 
 /// How a pass draws one primitive.
 pub struct DrawState {
-    /// One draw for each. Only some blends on a device without dual-source blending take several.
+    /// A draw call for each pipeline. Only some blend modes need several, on a device without dual-source blending.
     pub pipelines: Vec<PipelineKey>,
     /// The vertex streams that follow the instances.
     pub attributes: &'static [Attribute],
@@ -23,19 +23,18 @@ pub struct DrawState {
     pub back_faces_first: bool,
 }
 
-/// The pipelines of one view.
 pub struct ViewPipelines<'a> {
     pub device: &'a Capabilities,
     pub scene: &'a PreparedScene<'a>,
     pub config: &'a PassConfig,
-    /// What all of them share: the camera, the fog and the lights.
+    /// The constants that all the view's pipelines share: the camera, the fog and the lights.
     pub specialization: Specialization,
 }
 
 impl<'a> ViewPipelines<'a> {
     pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
-        let (air, volumes, [fog_shadow_grid, tint_grid]) =
+        let (volumetrics, volumes, [fog_shadow_grid, tint_grid]) =
             (&scene.volumetrics, &scene.source.fog_volumes, scene.volumetrics.grid_places());
         let SetKind::View { shadow_maps, grids, .. } = scene.view_set() else {
             unreachable!("it is a view's set")
@@ -71,12 +70,12 @@ impl<'a> ViewPipelines<'a> {
             },
             volume_count: scene.source.fog_volumes.len() as u32,
             scatter: config.scatter.into(),
-            marched: air.is_marched(config.scatter).into(),
-            shaped: air.is_shaped.into(),
+            marched: volumetrics.is_marched(config.scatter).into(),
+            shaped: volumetrics.is_shaped.into(),
             fog_noise: fog.is_some_and(|fog| fog.active_noise().is_some()).into(),
             volume_noise: volumes.iter().any(|volume| volume.active_noise().is_some()).into(),
             density_maps: volumes.iter().any(|volume| volume.density_map.is_some()).into(),
-            self_shadow: air.self_shadow.into(),
+            self_shadow: volumetrics.self_shadow.into(),
             light_class: (scene.lights.len() as u32).min(LIGHTS_MANY),
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
             classic_lights: scene
@@ -87,8 +86,8 @@ impl<'a> ViewPipelines<'a> {
             shadow_count: scene.shadowed_lights().len() as u32,
             cascaded: config.cascades.into(),
             cube_maps: scene.shadowed_lights().iter().any(|light| light.kind == LightKind::Point).into(),
-            soft_shadows: air.soft_lights,
-            tinted_shadows: air.tinted_lights,
+            soft_shadows: volumetrics.soft_lights,
+            tinted_shadows: volumetrics.tinted_lights,
             shadow_map_count: shadow_maps,
             grid_count: grids,
             fog_shadow_grid,
@@ -98,7 +97,7 @@ impl<'a> ViewPipelines<'a> {
         Self { device, scene, config, specialization }
     }
 
-    /// For the shadow pass. Only a cut-out needs its material, to find its holes.
+    /// How the shadow pass draws a primitive. Only an alpha-tested one needs its material.
     pub fn caster(&self, primitive: &Primitive) -> DrawState {
         use Attribute::*;
         let masked = primitive.surface.alpha_cutoff.is_some();
@@ -124,13 +123,13 @@ impl<'a> ViewPipelines<'a> {
             },
             layout: LayoutKey { material, draw: draw_set(primitive), ..LayoutKey::NO_SETS },
         };
-        // Both sides block light, whichever the camera is shown. The bias keeps a slope from shading itself.
+        // Both sides cast shadows, whichever the camera culls. The slope-scaled bias prevents shadow acne.
         let raster =
             RasterState { depth_test: true, depth_write: true, slope_bias: -1.0, ..RasterState::default() };
         DrawState { pipelines: vec![key], attributes, raster, back_faces_first: false }
     }
 
-    /// For the depth at which the eye's own rays end.
+    /// Draws a primitive's depth as the camera sees it, with the shadow caster's shaders.
     pub fn occluder(&self, primitive: &Primitive) -> DrawState {
         DrawState { raster: self.raster_state(primitive), ..self.caster(primitive) }
     }
@@ -165,8 +164,8 @@ impl<'a> ViewPipelines<'a> {
             mirrored: false,
             depth_test: surface.depth_test,
             depth_write: surface.depth_write,
-            // A blended surface in the plane of an opaque one is drawn over it. Both slopes may add to the error.
-            // With a `depth_bias`, the shader sees to that.
+            // Bias a blended surface to win over a coplanar opaque one. Both slopes may add to the error.
+            // With a `depth_bias`, the shader applies this bias.
             slope_bias: if surface.is_opaque() || surface.depth_bias != 0.0 {
                 0.0
             } else {

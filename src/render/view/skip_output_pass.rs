@@ -1,4 +1,4 @@
-//! `Quirks::skips_output_pass`. A fullscreen pass costs a CPU driver as much as a simple scene does, so where no one
+//! `Quirks::skips_output_pass`. A fullscreen pass costs a CPU driver as much as a simple scene does, so where nobody
 //! could tell, the scene pass draws straight to the picture's bytes. A GPU never comes here.
 
 use super::config::PassConfig;
@@ -36,7 +36,7 @@ impl PassConfig {
 
     /// Whether the picture is the same with an output pass.
     pub(super) fn output_pass_keeps_bytes(&self) -> bool {
-        // A 16-bit float could tip a background that lies between two bytes.
+        // Rounding to a half float could change a background that lies halfway between two bytes.
         let is_near_a_byte = |light: f32| ((encode_srgb(light.min(1.0)) * 255.0).fract() - 0.5).abs() > 0.15;
         match self.color_target {
             ColorTarget::Intermediate => true,
@@ -67,10 +67,11 @@ impl PassConfig {
         let within_white = |primitive: &Primitive| {
             primitive.peak(scene.source, &scene.lights).is_some_and(|peak| peak <= 1.001)
         };
-        let air_within_white = !self.atmosphere
+        let background_within_white = !self.atmosphere
             && !self.shows_environment
             && !self.shows_backdrop
             && self.background.max_element().max(self.fog_color.max_element()) <= 1.0;
-        air_within_white && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
+        background_within_white
+            && in_view.iter().all(|primitive| covers(primitive) && within_white(primitive))
     }
 }

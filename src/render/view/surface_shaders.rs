@@ -1,4 +1,4 @@
-//! What the shaders that draw one primitive are built with, in any of the passes that shade it.
+//! Chooses the shader variants and specialization of one primitive, for any pass that shades it.
 
 use ash::vk;
 
@@ -10,23 +10,23 @@ use crate::render::resources::{Attribute, Instance};
 use crate::render::snapshot::Primitive;
 use crate::scene::{Cull, Fade, Shading, StageOp, Topology};
 
-/// For the shaders that include `vertex.glsl` and `surface.glsl`.
+/// The configuration of the shaders that include `vertex.glsl` and `surface.glsl`.
 pub struct SurfaceShaders<'a> {
     primitive: &'a Primitive<'a>,
     pub specialization: Specialization,
     layout: LayoutKey,
-    /// The FULL switch: it needs the attributes or the code that plain surfaces do without.
+    /// The `FULL` switch: the surface needs attributes or code that plain surfaces do without.
     full: bool,
-    /// It is glass that refracts, where it has a refraction view.
+    /// The `GLASS` switch: the surface refracts if it has a refraction view.
     glass: bool,
 }
 
 impl<'a> SurfaceShaders<'a> {
-    /// Adds to the `view`'s what `primitive` uses, and clears what it ignores, so that fewer pipelines are made.
+    /// Adds the features that `primitive` uses to `view`, and clears those that it ignores, to share more pipelines.
     pub fn new(primitive: &'a Primitive<'a>, mut view: Specialization, layout: LayoutKey) -> Self {
         let (surface, geometry, maps) = (&primitive.surface, &primitive.part.geometry, primitive.maps());
         let lit = surface.shading != Shading::Unlit;
-        // Only the passes that fill the grids work out a density.
+        // Only the compute passes that fill 3D images evaluate the fog's density.
         (view.fog_noise, view.volume_noise, view.density_maps) = (0, 0, 0);
         if !primitive.blending.fogged {
             (view.fog_by_depth, view.fog_stage, view.scatter, view.marched, view.shaped) =
@@ -51,7 +51,7 @@ impl<'a> SurfaceShaders<'a> {
         if !pbr && surface.shading != Shading::Phong {
             (view.environment, view.occluded) = (0, 0);
         }
-        // Glass is drawn over an opaque surface that leaves no depth, so that must show through it.
+        // Glass is drawn over an opaque surface that writes no depth, so the refraction view must keep it.
         if surface.is_opaque() && !surface.depth_write {
             view.peeled = 0;
         }
@@ -137,7 +137,7 @@ impl<'a> SurfaceShaders<'a> {
         Self { primitive, specialization, layout, full, glass }
     }
 
-    /// For a shader that finds the normal, the alpha and the fog, on lit and unlit surfaces alike.
+    /// Adapts to the layers pass, which needs the normal, the alpha and the fog of lit and unlit surfaces alike.
     pub fn for_layers(self) -> Self {
         let primitive = self.primitive;
         let specialization = Specialization {
@@ -157,7 +157,7 @@ impl<'a> SurfaceShaders<'a> {
         Self { full: self.full || is_needed, ..self }
     }
 
-    /// For a shader that finds only what the surface lets through, which no light or fog changes.
+    /// Adapts to the tint pass, which needs only the surface's transmittance, and no lights or fog.
     pub fn seen_by_light(self) -> Self {
         let primitive = self.primitive;
         let specialization = Specialization {
@@ -178,7 +178,7 @@ impl<'a> SurfaceShaders<'a> {
         if self.full { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
     }
 
-    /// The value of each switch that the surface decides. `own` are those of the pass, and take precedence.
+    /// The values of the shader switches. The pass's `own` switches take precedence over the surface's.
     fn switches<'s>(&self, own: &[(&'s str, bool)]) -> Vec<(&'s str, bool)> {
         let surface = [
             ("FULL", self.full),
@@ -189,7 +189,7 @@ impl<'a> SurfaceShaders<'a> {
         [own, &surface].concat()
     }
 
-    /// The pipeline that draws the surface with `fragment`. With `ranked`, that gets the surface's place in the scene.
+    /// The pipeline that draws the surface with `fragment`. With `ranked`, that shader gets the instance's rank.
     pub fn key(
         &self,
         fragment: &'static shaders::Shader,
@@ -233,7 +233,7 @@ pub fn draw_set(primitive: &Primitive) -> SetKind {
     }
 }
 
-/// Sprites have none.
+/// Adds the primitive's vertex streams and topology to `state`. Sprites have no vertex input.
 pub fn with_vertex_input(
     state: GraphicsState,
     primitive: &Primitive,

@@ -102,7 +102,7 @@ impl ViewBlock {
         };
         if let Some((level, ground)) = scene.ground_level.zip(source.ground.as_ref()) {
             let height = (level - up.height_of(eye)) as f32;
-            // It is seen only from above.
+            // The ground is visible only from above.
             let is_seen = if frustum.orthographic {
                 frustum.forward.dot(up.direction().into()) < -1e-6
             } else {
@@ -127,7 +127,7 @@ impl ViewBlock {
         block
     }
 
-    /// For drawing what a light sees. Offsets are still from the eye.
+    /// The uniforms for drawing from a light's point of view. Positions are still camera-relative.
     pub fn seen_by_light(frustum: &Frustum) -> Self {
         let [forward, right, down] = [frustum.forward, frustum.right, frustum.down].map(Vec3::from);
         Self { clip_from_offset: frustum.clip_from_offset(), forward, right, down, ..Self::zeroed() }

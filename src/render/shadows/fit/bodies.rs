@@ -17,7 +17,7 @@ const MAX_BODIES: usize = 1024;
 /// A box around some of the scene's surfaces.
 pub struct Body {
     pub hull: Hexahedron,
-    /// Those that it holds. Empty for a box that many objects share.
+    /// The primitives inside the box. Empty for a box that many objects share.
     pub primitives: Range<usize>,
     pub is_receiver: bool,
     pub casts_shadows: bool,
@@ -29,14 +29,14 @@ pub struct Body {
 }
 
 pub struct Bodies {
-    /// The largest first.
+    /// Sorted by size, the largest first.
     pub list: Vec<Body>,
     /// For each primitive, whether it is in one of the shared boxes.
     pub is_shared: Vec<bool>,
 }
 
 impl Bodies {
-    /// Positions are offsets from `eye`. Of the shared boxes, only that around what `view` may hold is a receiver.
+    /// Positions are relative to `eye`. Of the shared boxes, only the one around objects in `view` is a receiver.
     pub fn new(scene: &PreparedScene, eye: DVec3, view: &Hexahedron) -> Self {
         let mut bodies = Self { list: Vec::new(), is_shared: vec![false; scene.primitives.len()] };
         let world_box = |(index, object): (usize, &crate::Object)| {
@@ -125,7 +125,7 @@ impl Bodies {
         }));
     }
 
-    /// The view, cut off at a floor or a wall that fills it. Nothing behind that is seen.
+    /// The view frustum, cut off at any floor or wall that fills it and so occludes the rest.
     pub fn unoccluded(&self, frustum: &Frustum) -> Hexahedron {
         let (whole, rays) = (Hexahedron::of_frustum(frustum), Hexahedron::corner_rays(frustum));
         let cut_at = |hull: &Hexahedron, face: usize| {
@@ -164,7 +164,7 @@ impl Body {
         }
     }
 
-    /// It is a closed box, and so convex. Seen from outside, it casts no shadow on itself.
+    /// Whether the body is a closed box. That is convex, so from outside it casts no shadow on itself.
     pub fn is_solid_box(&self) -> bool {
         self.solid_faces == 0b11_1111
     }
@@ -180,7 +180,7 @@ fn anchor_of(scene: &PreparedScene, eye: DVec3, object: usize) -> (DVec3, f64) {
     (object.place() - eye, (object.mesh.0.bounds.size() * Vec3::from(object.scale)).as_dvec3().length())
 }
 
-/// See [`Body::solid_faces`]. Only a quad or a box is looked at.
+/// Computes [`Body::solid_faces`], for a quad or a box only.
 fn solid_faces(primitive: &Primitive) -> u8 {
     const TRIANGLES_OF_A_BOX: usize = 12;
     let (surface, geometry @ Geometry { bounds, .. }) = (&primitive.surface, &*primitive.part.geometry);

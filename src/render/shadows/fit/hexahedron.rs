@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3, DVec4};
 use crate::render::frustum::Frustum;
 use crate::scene::Bounds;
 
-/// Positions are offsets from the eye, in double precision, since a floor may be far larger than what stands on it.
+/// Positions are camera-relative doubles, since a floor may be far larger than what stands on it.
 #[derive(Clone)]
 pub struct Hexahedron {
     /// Bit `n` of a corner's index says at which end of axis `n` it lies.

@@ -10,20 +10,20 @@ use crate::render::pipeline::constants::CUBE_FACE_SLOPE;
 use crate::render::snapshot::PreparedScene;
 use crate::scene::{Bounds, Light, LightKind};
 
-/// So many of the largest casters are tested for whether they shade anything at all.
+/// This many of the largest casters are tested for whether they shadow anything at all.
 const MAX_TESTED_CASTERS: usize = 8;
 
 pub struct LightSpace<'a> {
     pub light: &'a Light,
     /// The light's own right, down and forward. All boxes here lie along them.
     axes: Mat3A,
-    /// A lamp's offset from the eye.
+    /// The camera-relative position of a point or spot light.
     origin: Vec3A,
     casters: Vec<&'a Body>,
     skipped_primitives: Vec<usize>,
-    /// Around the parts of the casters that lie between the light and the receivers.
+    /// The bounds of the parts of the casters that lie between the light and the receivers.
     bounds: Bounds,
-    /// That of the largest of those casters. See [`Body::anchor`].
+    /// The anchor of the largest such caster. See [`Body::anchor`].
     anchor: (DVec3, f64),
 }
 
@@ -105,7 +105,7 @@ impl<'a> LightSpace<'a> {
         Some((bounds_along(self.axes.as_dmat3(), &points), largest?))
     }
 
-    /// Of a single map, across the light.
+    /// The width of a single map, perpendicular to the light.
     pub fn width(&self) -> f32 {
         self.bounds.size().truncate().max_element()
     }
@@ -123,22 +123,22 @@ impl<'a> LightSpace<'a> {
         FittedMap { frusta, nearest_depths, skipped_primitives: self.skipped_primitives }
     }
 
-    /// Across the light it holds `casters`. Along it, it holds all casters, so that cascades share their depths.
+    /// An orthographic frustum around `casters`. Its depth range spans all casters, so that cascades share it.
     fn parallel(&self, casters: Bounds, texels: u32) -> Frustum {
         let (all, (anchor, unit)) = (self.bounds, self.anchor);
-        let least = 1e-4 * all.min.abs().max(all.max.abs()).max_element() + 1e-16;
+        let min_size = 1e-4 * all.min.abs().max(all.max.abs()).max_element() + 1e-16;
         let room_for_filters = (1.0 + 36.0 / texels as f32).max(1.06);
-        // Widths that go in steps, and whole texels from the anchor, keep edges still as the eye moves.
+        // Quantise the width and snap to whole texels, so that edges do not shimmer as the camera moves.
         let anchor = self.axes.as_dmat3().transpose() * anchor;
         let [(x, width), (y, height)] = [0, 1].map(|axis| {
-            let needed = f64::from(room_for_filters * casters.size()[axis].max(least));
+            let needed = f64::from(room_for_filters * casters.size()[axis].max(min_size));
             let width = unit * (((needed / unit).log2() * 4.0).ceil() / 4.0).exp2();
             let texel = width / f64::from(texels);
             let centre =
                 anchor[axis] + ((f64::from(casters.centre()[axis]) - anchor[axis]) / texel).round() * texel;
             (centre as f32, width as f32)
         });
-        let margin = 0.01 * all.size().z.max(0.1 * all.longest_side()) + least;
+        let margin = 0.01 * all.size().z.max(0.1 * all.longest_side()) + min_size;
         Frustum {
             origin: self.axes * Vec3A::new(x, y, all.min.z - margin),
             forward: self.axes.z_axis,
@@ -172,7 +172,7 @@ impl<'a> LightSpace<'a> {
         perspective(self.origin, self.axes, slope, (0.99 * nearest).clamp(1e-4 * far, 0.5 * far), far)
     }
 
-    /// Around all the casters, if a lamp sees them within a cone that suits one map.
+    /// A frustum aimed at the casters, if the light sees them all within a cone that suits one map.
     fn aimed(&self) -> Option<Frustum> {
         let corners = self.bounds.corners().map(|corner| self.axes * Vec3A::from(corner) - self.origin);
         let middle =
@@ -186,16 +186,16 @@ impl<'a> LightSpace<'a> {
     }
 
     /// +X, +Y, +Z, -X, -Y and -Z, as `cube_face` in `light_space.glsl` has them. `near` is at least
-    /// `least_near` times `far`.
-    fn cube_faces(&self, least_near: f32) -> Vec<Frustum> {
+    /// `min_near` times `far`.
+    fn cube_faces(&self, min_near: f32) -> Vec<Frustum> {
         let (min, max) =
             (self.bounds.min - Vec3::from(self.origin), self.bounds.max - Vec3::from(self.origin));
         let far = (1.01 * min.abs().max(max.abs()).max_element())
             .min(self.light.range.unwrap_or(f32::MAX))
             .max(1e-15);
-        let near = (0.9 * min.max(-max).max_element()).clamp(least_near * far, 0.5 * far);
+        let near = (0.9 * min.max(-max).max_element()).clamp(min_near * far, 0.5 * far);
         let face = |index: usize| {
-            let [forward, right, down] = [0, 1, 2].map(|turn| Vec3A::AXES[(index + turn) % 3]);
+            let [forward, right, down] = [0, 1, 2].map(|step| Vec3A::AXES[(index + step) % 3]);
             let axes = Mat3A::from_cols(right, down, if index < 3 { forward } else { -forward });
             perspective(self.origin, axes, CUBE_FACE_SLOPE as f32 / 100.0, near, far)
         };
@@ -221,7 +221,7 @@ fn lies_behind_all(light: &Light, lamp: DVec3, receivers: &Receivers, index: usi
     })
 }
 
-/// Right, down and forward. A level right keeps the edges of walls and floors along the rows of texels.
+/// Right, down and forward. A horizontal right axis aligns the edges of walls and floors with the texel rows.
 fn axes_along(forward: Vec3A, up: Vec3A) -> Mat3A {
     let right = forward.cross(up).normalize_or(if up.x == 0.0 { Vec3A::X } else { Vec3A::Y });
     Mat3A::from_cols(right, forward.cross(right), forward)

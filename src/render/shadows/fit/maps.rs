@@ -19,11 +19,11 @@ const WIDEST_SINGLE_MAP: f32 = 7.0;
 
 #[derive(Default)]
 pub struct ShadowFit {
-    /// For each light with shadows.
+    /// A shadow map for each light with shadows.
     pub maps: Vec<FittedMap>,
-    /// The same for the blended surfaces. It has no frusta for a light that nothing tints.
+    /// A tint map for each of those lights. It has no frusta if nothing tints the light.
     pub tints: Vec<FittedMap>,
-    /// Of each shadow map's image and of each tint map's, in texels.
+    /// The sides of a shadow map's image and of a tint map's, in texels.
     pub side: u32,
     pub tint_side: u32,
     /// Some map has cascades.
@@ -82,7 +82,7 @@ impl ShadowFit {
     }
 }
 
-/// The square of an image of `side` texels that the frustum `index` of `count` is drawn to.
+/// The viewport of frustum `index` out of `count`, in an atlas of `side` texels.
 pub fn area_of(index: u32, count: usize, side: u32) -> vk::Rect2D {
     let across = (count as u32 - 1).isqrt() + 1;
     let side = side / across;

@@ -8,15 +8,15 @@ use crate::render::frustum::{Frustum, Viewpoint};
 use crate::render::snapshot::PreparedScene;
 use crate::scene::Bounds;
 
-/// All that the camera sees of what a shadow can fall on, as the vertices of convex hulls.
+/// The visible parts of all shadow receivers, as the vertices of convex hulls.
 pub struct Receivers<'a> {
     pub bodies: &'a Bodies,
     pub frustum: Frustum,
     /// The ground, and then the lit fog.
     pub others: Vec<Hexahedron>,
-    /// Those of each body in turn, and then of each of the others.
+    /// The vertices of each body in turn, and then of each of `others`.
     pub points: Vec<DVec3>,
-    /// Where the points of each of those begin, and where the last one's end.
+    /// The index in `points` at which each hull starts, and then the total.
     pub starts: Vec<usize>,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Receivers<'a> {
         let count = self.bodies.list.len();
         let mut farthest = farthest_of(&self.points[..self.starts[count]]).max(2.0 * viewpoint.focus);
         if scene.ground_level.is_some() {
-            // The ground has no end, but the shadows on it stay near what casts them.
+            // The ground is infinite, but the shadows on it stay near their casters.
             let of_volumes = scene.source.fog_volumes.iter().map(|volume| {
                 volume.place().distance(viewpoint.eye) as f32 + Vec3::from(volume.scale).length()
             });
