@@ -22,8 +22,8 @@ BlendSource blend_source(vec3 S, float a, Fog fog, vec3 transmitted) {
     if (FORM == FORM_OPAQUE) return BlendSource(vec4(fogged, 1.0), none);
     if (FORM == FORM_STRAIGHT) return BlendSource(vec4(fogged, a), none);
     if (FORM == FORM_OVER) return BlendSource(vec4(a * fogged, a), none);
-    if (FORM == FORM_GLOW) return BlendSource(vec4(a * fogged, 0.0), none);
-    if (FORM == FORM_FILTER) return BlendSource(vec4(1.0 - a + a * fogged, 0.0), none);
+    if (FORM == FORM_ADDITIVE) return BlendSource(vec4(a * fogged, 0.0), none);
+    if (FORM == FORM_MULTIPLICATIVE) return BlendSource(vec4(1.0 - a + a * fogged, 0.0), none);
 
     S = min(S, MAX_HALF_FLOAT);
     if (FORM == FORM_FOGGED_SCREEN) return BlendSource(vec4(a * S * (fog.T + fog.L), 0.0), 1.0 - a * S);

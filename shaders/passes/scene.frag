@@ -42,7 +42,7 @@ void main() {
     if (!GAMMA && FORM == FORM_OPAQUE) color.rgb = uintBitsToFloat(floatBitsToUint(color.rgb) + 0x1000u & ~0x1fffu);
     if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     // The gamma-space target has 8 bits per channel, so dithering must happen here, before quantisation.
-    if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_GLOW)) {
+    if (GAMMA && DITHER && (FORM == FORM_OPAQUE || FORM == FORM_OVER || FORM == FORM_ADDITIVE)) {
         color.rgb += dither(gl_FragCoord.xy);
     }
 #if DUAL_SOURCE

@@ -25,7 +25,7 @@ void main() {
     BlendSource source = shade(alpha);
     alpha_test(alpha);
     // The surface's transmittance is the factor by which its blend multiplies the destination.
-    vec3 layer_transmittance = TWO_TERMS ? source.kept : FORM == FORM_FILTER ? source.color.rgb : vec3(1.0 - source.color.a);
+    vec3 layer_transmittance = TWO_TERMS ? source.kept : FORM == FORM_MULTIPLICATIVE ? source.color.rgb : vec3(1.0 - source.color.a);
     // Light crosses two faces of a solid, so each applies the square root of the solid's transmittance.
     if (SOLID) layer_transmittance = sqrt(layer_transmittance * exp(-material.absorption * world_thickness()));
     layer_transmittance = saturate(layer_transmittance);

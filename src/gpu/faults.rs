@@ -43,8 +43,7 @@ pub(super) fn planned(call: Call) -> VkResult<()> {
     }
 }
 
-/// Leaves out the barriers that change no image's layout, which only synchronization validation
-/// can miss.
+/// Omits the barriers that change no image layout. Only synchronization validation can detect that.
 pub fn skip_memory_barriers(skip: bool) {
     SKIP_BARRIERS.set(skip);
 }
@@ -67,7 +66,7 @@ pub(super) fn wants_statistics() -> bool {
     WANTS_STATISTICS.get()
 }
 
-/// What surfaces on other systems say of themselves.
+/// A surface state that tests can fake.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pretence {
     Lost,

@@ -27,12 +27,12 @@ pub const PRESENT_MODE: vk::PresentModeKHR = vk::PresentModeKHR::FIFO;
 
 /// `None` while the window has no area.
 pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -> Option<vk::Extent2D> {
-    let (least, most) = (surface.min_image_extent, surface.max_image_extent);
+    let (min, max) = (surface.min_image_extent, surface.max_image_extent);
     // Under Wayland the swapchain decides the window's size.
     let extent = if surface.current_extent.width == u32::MAX {
         vk::Extent2D {
-            width: width.max(least.width).min(most.width),
-            height: height.max(least.height).min(most.height),
+            width: width.max(min.width).min(max.width),
+            height: height.max(min.height).min(max.height),
         }
     } else {
         surface.current_extent
@@ -40,19 +40,19 @@ pub fn extent(surface: &vk::SurfaceCapabilitiesKHR, [width, height]: [u32; 2]) -
     (![width, height, extent.width, extent.height].contains(&0)).then_some(extent)
 }
 
-/// One more than the least, so that acquiring need not wait for the display. A most of 0 is no limit.
+/// One more than the minimum, so that acquiring need not wait for the display. A maximum of 0 means no limit.
 pub fn image_count(surface: &vk::SurfaceCapabilitiesKHR) -> u32 {
     let count = surface.min_image_count + 1;
     if surface.max_image_count == 0 { count } else { count.min(surface.max_image_count) }
 }
 
-/// The lowest bit, which is opaque where that is offered. The picture's alpha is 1 in any case.
+/// The lowest supported bit, which is `OPAQUE` if that is offered. The picture's alpha is 1 in any case.
 pub fn composite_alpha(surface: &vk::SurfaceCapabilitiesKHR) -> vk::CompositeAlphaFlagsKHR {
     let offered = surface.supported_composite_alpha.as_raw();
     vk::CompositeAlphaFlagsKHR::from_raw(offered & offered.wrapping_neg())
 }
 
-/// The compositor turns the picture on a rotated display, if it can.
+/// Asks the compositor to rotate the picture for a rotated display, if it can.
 pub fn transform(surface: &vk::SurfaceCapabilitiesKHR) -> vk::SurfaceTransformFlagsKHR {
     let identity = vk::SurfaceTransformFlagsKHR::IDENTITY;
     if surface.supported_transforms.contains(identity) { identity } else { surface.current_transform }

@@ -10,7 +10,7 @@ use super::state::{Attachment, RasterState};
 use crate::gpu::{DescriptorSet, Pipeline, PipelineLayout, Slice, Usage};
 
 impl Recorder {
-    /// Starts drawing to the attachments, which have one size, inside `area`. The viewport is all of them.
+    /// Begins dynamic rendering, scissored to `area`. The viewport covers the attachments, which have one size.
     pub fn begin_rendering(&mut self, area: vk::Rect2D, colors: &[Attachment], depth: Option<Attachment>) {
         let color_infos: Vec<_> = colors.iter().map(|color| color.info(Usage::ColorAttachment)).collect();
         let depth_info = depth.as_ref().map(|depth| depth.info(Usage::DepthAttachment));
@@ -49,7 +49,7 @@ impl Recorder {
         }
     }
 
-    /// A pipeline comes before the sets that it reads.
+    /// Bind a pipeline before the descriptor sets that it reads.
     pub fn bind_pipeline(&mut self, pipeline: &Arc<Pipeline>) {
         if self.bound.pipeline.as_ref().is_some_and(|bound| Arc::ptr_eq(bound, pipeline)) {
             return;
@@ -108,7 +108,7 @@ impl Recorder {
             }
             if old.is_none_or(|old| old.slope_bias != state.slope_bias) {
                 raw.cmd_set_depth_bias_enable(commands, state.slope_bias != 0.0);
-                // The constant makes up for the depth image's own rounding.
+                // The constant bias makes up for the rounding of the depth format.
                 raw.cmd_set_depth_bias(
                     commands,
                     if state.slope_bias > 0.0 { 2.0 } else { 0.0 },
@@ -122,7 +122,7 @@ impl Recorder {
         }
     }
 
-    /// One slice for each of the pipeline's streams, and 32-bit indices.
+    /// Binds a vertex buffer for each of the pipeline's streams, and 32-bit indices.
     pub fn bind_geometry(&mut self, streams: &[Slice], indices: &Slice) {
         let place = |slice: &Slice| (slice.buffer.handle(), slice.offset);
         if !streams.is_empty() && !streams.iter().map(place).eq(self.bound.streams.iter().copied()) {

@@ -9,17 +9,17 @@ use crate::gpu::{ImageView, Pipeline, Scope, Usage};
 /// What an attachment holds when rendering begins.
 #[derive(Clone, Copy)]
 pub enum Load {
-    /// For depth, the first number counts.
+    /// A depth attachment is cleared to the first component.
     Clear([f32; 4]),
     Keep,
-    /// Every pixel will be written.
+    /// The old contents are discarded, because every pixel will be written.
     Nothing,
 }
 
 pub struct Attachment<'a> {
     pub view: &'a Arc<ImageView>,
     pub load: Load,
-    /// False lets a tiling GPU skip writing it to memory.
+    /// False lets a tile-based GPU skip writing the attachment to memory.
     pub store: bool,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Attachment<'a> {
     }
 }
 
-/// The state that Vulkan 1.3 lets a draw choose without a pipeline of its own.
+/// The state that is dynamic in Vulkan 1.3, so a draw call can change it without another pipeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RasterState {
     pub cull: vk::CullModeFlags,
@@ -57,7 +57,7 @@ pub struct RasterState {
     /// Depth is reversed: larger is nearer, and a tie goes to the later fragment.
     pub depth_test: bool,
     pub depth_write: bool,
-    /// Brings a triangle nearer by what its depth changes over this many pixels.
+    /// The slope-scaled depth bias, in pixels. A positive bias brings a triangle nearer.
     pub slope_bias: f32,
     pub blend_constant: [f32; 4],
 }
@@ -65,7 +65,7 @@ pub struct RasterState {
 #[derive(Default)]
 pub(super) struct Bound {
     pub pipeline: Option<Arc<Pipeline>>,
-    /// Each with its dynamic offset.
+    /// The bound descriptor sets, each with its dynamic offset.
     pub sets: [(vk::DescriptorSet, Option<u32>); 4],
     pub raster: Option<RasterState>,
     pub streams: Vec<(vk::Buffer, u64)>,

@@ -8,11 +8,11 @@ use crate::Result;
 use crate::gpu::Device;
 use crate::gpu::owned::Owned;
 
-/// Later passes of a frame that has more go untimed.
+/// Passes beyond this number are not timed.
 pub(super) const TIMED_PASSES: u32 = 256;
 
 pub(super) struct Timer {
-    /// Two timestamps for each pass. `None` if the queue has no clock.
+    /// Two timestamps for each pass. `None` if the queue does not support timestamps.
     pub queries: Option<Owned<vk::QueryPool>>,
     pub passes: Vec<&'static str>,
     pub valid_bits: u32,

@@ -1,9 +1,9 @@
-//! A pixel's fragments in words.
+//! Describes a pixel's fragments in words.
 
 use glam::Vec4;
 
 use super::explain_pass::Record;
-use super::order::{Defeat, Listed};
+use super::order::{Listed, Rejection};
 use super::prepare::Inspection;
 use crate::explanation::{list, number};
 use crate::render::pipeline::OitMode;
@@ -12,7 +12,7 @@ use crate::render::snapshot::{PreparedScene, RenderPhase};
 use crate::scene::{Blend, ColorSpace, FogRule, FogStage, Named, Origin, formula};
 use crate::{Loss, LostFragment};
 
-/// By its key in a scene file.
+/// Names the fragment's object by its key in a scene file.
 pub fn name(scene: &PreparedScene, fragment: &Listed) -> String {
     let source = scene.source;
     let Some((owner, _)) = fragment.of else {
@@ -41,7 +41,7 @@ pub fn material(scene: &PreparedScene, fragment: &Listed) -> Option<String> {
     scene.source.materials().find(|(known, ..)| *known == id)?.1.map(str::to_owned)
 }
 
-/// Its name, and its formula.
+/// The name and the formula of the fragment's blend mode.
 pub fn blend(scene: &PreparedScene, fragment: &Listed, oit: OitMode) -> (String, String) {
     let Some((_, primitive)) = fragment.of else {
         let blend = if fragment.record.kind == RECORD_GROUND { Blend::Alpha } else { Blend::Opaque };
@@ -64,7 +64,7 @@ pub fn blend(scene: &PreparedScene, fragment: &Listed, oit: OitMode) -> (String,
     }
 }
 
-/// `formula` with the numbers in place of its letters, and what it comes to.
+/// Substitutes numbers for the letters of `formula`, and appends the result.
 pub fn filled_in(formula: &str, figures: &Record, before: Vec4, after: Vec4) -> String {
     let values = [
         ("about", "about".to_owned()),
@@ -96,20 +96,20 @@ pub fn lost(
     scene: &PreparedScene,
     listed: &[Listed],
     fragment: &Listed,
-    defeat: Defeat,
+    rejection: Rejection,
     coverage: f32,
 ) -> LostFragment {
     let Record { distance, surface, is_front, .. } = fragment.record;
-    let winner = match defeat {
-        Defeat::Behind(winner) | Defeat::PaintedOver(winner) => Some(&listed[winner]),
-        Defeat::Culled | Defeat::BelowCutoff => None,
+    let winner = match rejection {
+        Rejection::Behind(winner) | Rejection::PaintedOver(winner) => Some(&listed[winner]),
+        Rejection::Culled | Rejection::BelowCutoff => None,
     };
-    let (reason, cause) = match (defeat, winner) {
-        (Defeat::Culled, _) => {
+    let (reason, cause) = match (rejection, winner) {
+        (Rejection::Culled, _) => {
             let side = if is_front != 0 { "front" } else { "back" };
             (Loss::Culling, format!("it is a {side} face, and `cull` is \"{side}\""))
         }
-        (Defeat::Behind(_), Some(winner)) => {
+        (Rejection::Behind(_), Some(winner)) => {
             let remark = match winner.phase {
                 RenderPhase::Refracting => ", which refracts it instead",
                 RenderPhase::Blended => ", which is blended but has `depth_write`",
@@ -147,7 +147,7 @@ pub fn lost(
     }
 }
 
-/// What lies between the last blend and the bytes.
+/// Lists the steps between the last blend and the output bytes.
 pub fn output(scene: &PreparedScene, inspection: &Inspection) -> String {
     let source = scene.source;
     let steps = [

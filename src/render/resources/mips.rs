@@ -1,4 +1,4 @@
-//! Makes a texture's mip levels. A blit on the device could neither weigh by alpha nor keep coverage.
+//! Generates mip levels on the host. A blit could neither weight by alpha nor preserve alpha-test coverage.
 
 use std::sync::LazyLock;
 
@@ -8,12 +8,12 @@ use super::cut_outs;
 use super::texels::{Alpha, Level, TextureUsage};
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
 
-/// The levels that are read, the largest first, but for those with a side above `most`. Those that
-/// the file has are kept.
+/// Builds the mip chain, largest level first, without levels whose side exceeds `limit`. Mip levels from the
+/// file are kept.
 pub fn chain(
     pixels: &Pixels,
     TextureUsage { srgb, alpha, mipmaps }: TextureUsage,
-    most: u32,
+    limit: u32,
 ) -> Vec<Level<'_>> {
     let given = [&pixels.rgba].into_iter().chain(&pixels.smaller).zip(0..);
     let size = |halvings: u32| pixels.size.map(|side| (side >> halvings).max(1));
@@ -21,7 +21,7 @@ pub fn chain(
         .map(|(rgba, halvings)| Level { size: size(halvings), texels: rgba.as_chunks().0.into() })
         .collect();
     let weighs = alpha != Alpha::Plain && levels[0].texels.iter().any(|texel| texel[3] < 255);
-    let is_too_large = |level: &Level| level.size.iter().any(|&side| side > most);
+    let is_too_large = |level: &Level| level.size.iter().any(|&side| side > limit);
     let needs_next = |last: &&Level| last.size != [1, 1] && (mipmaps || weighs || is_too_large(last));
     let codec = Codec::new(srgb);
     while let Some(last) = levels.last().filter(needs_next) {
@@ -38,14 +38,14 @@ pub fn chain(
     levels
 }
 
-/// Between bytes and the numbers that may be averaged.
+/// Lookup tables between bytes and linear values.
 struct Codec {
     values: [f32; 256],
     bytes: Vec<u8>,
 }
 
 impl Codec {
-    /// Several to each of sRGB's darkest steps.
+    /// The encoding table's resolution, which gives several entries to each of sRGB's darkest steps.
     const STEPS: f32 = 16_320.0;
 
     fn new(srgb: bool) -> &'static Self {

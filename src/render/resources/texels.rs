@@ -15,11 +15,11 @@ pub struct TextureUsage {
 /// What a texture's alpha says about its colour.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Alpha {
-    /// Nothing: it is a fourth channel.
+    /// Alpha is an independent fourth channel.
     Plain,
-    /// How much of it shows.
+    /// Alpha is opacity, so colours are weighted by it.
     Coverage,
-    /// Whether it shows: from this value on.
+    /// Alpha is tested against this threshold.
     CutOut(u8),
 }
 
@@ -29,7 +29,7 @@ pub struct Level<'a> {
 }
 
 impl Level<'static> {
-    /// `fill` gets the number and the texels of each row. A large level takes every core.
+    /// `fill` gets the index and the texels of each row. A large level is filled in parallel.
     pub fn by_rows(size: [u32; 2], fill: impl Fn(usize, &mut [[u8; 4]]) + Sync) -> Self {
         const TEXELS_IN_A_JOB: usize = 1 << 14;
         let [width, height] = size.map(|side| side as usize);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::primitive::{Primitive, SpriteSource};
 use super::scene::{PreparedScene, SpriteSet};
 use crate::Result;
-use crate::render::threads::share_of_a_thread;
+use crate::render::threads::items_per_thread;
 use crate::scene::{Material, MaterialId, Part, Sprite, SpriteLimits};
 
 impl<'a> PreparedScene<'a> {
@@ -16,7 +16,7 @@ impl<'a> PreparedScene<'a> {
         let scene = self.source;
         for emitter in &scene.emitters {
             let places =
-                (0..emitter.count).into_par_iter().with_min_len(share_of_a_thread(emitter.count as usize));
+                (0..emitter.count).into_par_iter().with_min_len(items_per_thread(emitter.count as usize));
             let particles: Vec<_> = places.map(emitter.particles(self.time, scene.color_space)).collect();
             let (source, limits) =
                 (SpriteSource::Emitter { lifetime: emitter.lifetime }, emitter.limits(scene.color_space));
@@ -47,14 +47,14 @@ impl<'a> PreparedScene<'a> {
         self.sprite_sets.push(SpriteSet { sprites, origin, limits, primitive, earlier });
     }
 
-    /// Sprites lie parallel to the picture, so their order by depth is every pixel's order, and needs no lists.
-    /// But where two sets mingle, each turn from one to the other takes a draw.
+    /// Whether sorting gives exact transparency. Sprites are parallel to the image plane, so their depth
+    /// order holds at every pixel. But where sets interleave, each switch between them costs a draw call.
     pub(super) fn only_sprites_blend(&self) -> bool {
-        const MAX_TURNS: usize = 2000;
+        const MAX_SET_SWITCHES: usize = 2000;
         let blends = |primitive: &Primitive| !primitive.surface.is_opaque();
         let sets = self.sprite_sets.iter().filter(|set| blends(&self.primitives[set.primitive as usize]));
         let counts = sets.map(|set| set.sprites.len());
-        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MAX_TURNS)
+        counts.clone().max().is_some_and(|largest| 2 * (counts.sum::<usize>() - largest) <= MAX_SET_SWITCHES)
             && self
                 .primitives
                 .iter()
@@ -62,7 +62,7 @@ impl<'a> PreparedScene<'a> {
                 .all(|it| it.sprites.is_some() && !it.surface.depth_write)
     }
 
-    /// In view or not.
+    /// The number of sprites, visible or not.
     pub fn sprite_count(&self) -> u32 {
         self.sprite_sets.last().map_or(0, |last| last.earlier + last.sprites.len() as u32)
     }
