@@ -52,9 +52,9 @@ BlendState begin_blending(vec4 D) {
 
 void blend_fragment(inout BlendState blended, Key key) {
     uint link = link_of(key);
-    vec4 S = unpack_color(COLOR(link));
-    if (OIT == OIT_OVER) blended.D = S + (1.0 - S.a) * blended.D;
-    else blended.D = blend(KEY(link)[EQUATION], S, blended.D, unpack_color(CONSTANT(link)));
+    vec4 source = unpack_color(COLOR(link)); // already fogged and premultiplied
+    if (OIT == OIT_OVER) blended.D = source + (1.0 - source.a) * blended.D;
+    else blended.D = blend(KEY(link)[EQUATION], source, blended.D, unpack_color(CONSTANT(link)));
 
     if (are_coplanar(blended.previous, key)) {
         blended.out_of_order = blended.out_of_order || is_earlier_in_scene(key, blended.previous);

@@ -60,7 +60,7 @@ vec3 trace_path(vec3 origin, vec3 direction, vec3 light, int max_bounces, float 
         origin += hit.distance * direction + ray_offset * hit.normal;
         index = index * 747796405u + 2891336453u;
         vec2 point = r2_sequence(index >> 16);
-        // Rough metals count as diffuse, because GGX sampling would rarely hit the sun, and cause fireflies.
+        // Rough metals count as diffuse, since the rare GGX sample that hit the sun would leave a bright speck.
         bool is_mirror = hit.metal_roughness >= 0.0 && hit.metal_roughness < 0.4;
         direction = is_mirror ? reflect(direction, sample_ggx(hit.normal, pow(hit.metal_roughness + 0.01, 4.0), point))
                   : index >> 31 == 0 ? sample_environment(index >> 16) : direction_around(hit.normal, point.x, point.y);

@@ -2,8 +2,8 @@
 // Ray marches one froxel column through the shadow maps, after Wronski's "Volumetric Fog" (2014). Each froxel stores,
 // for each light, the unshadowed fraction of the in-scattering between the camera and itself.
 //
-// A pixel interpolates neighbouring columns, whose rays may hit a wall at other distances. So a column samples only
-// space that is visible to the camera, which keeps light from leaking in from behind the wall.
+// A pixel blends nearby columns, and some of those may run on behind the wall that the pixel shows. So a column
+// samples only the space that the camera sees, or light from behind the wall would leak in.
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"

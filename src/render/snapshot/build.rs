@@ -96,19 +96,21 @@ impl<'a> PreparedScene<'a> {
     /// Validates the objects in parallel. Returns each thread's scan, and each object's pairing in that scan.
     fn scan_objects(&mut self) -> Result<(Vec<ObjectScan<'a>>, Vec<u32>)> {
         let (scene, share) = (self.source, items_per_thread(self.source.objects.len()));
-        let mut first_primitives = vec![0; scene.objects.len()];
-        let chunks = first_primitives.par_chunks_mut(share).enumerate();
+        let mut pairings = vec![0; scene.objects.len()];
+        let chunks = pairings.par_chunks_mut(share).enumerate();
         let scans: Vec<_> =
             chunks.map(|(chunk, pairings)| ObjectScan::new(scene, chunk * share, pairings)).collect();
         let scans = scans.into_iter().collect::<Result<Vec<_>>>()?;
         self.instances = scans.iter().map(|scan| scan.tally.instances).sum();
         if self.instances > limits::INSTANCES {
             // Only a serial count over all objects can name the one that passes the limit.
-            ObjectScan::new(scene, 0, &mut first_primitives)?;
+            ObjectScan::new(scene, 0, &mut pairings)?;
         }
-        Ok((scans, first_primitives))
+        Ok((scans, pairings))
     }
 
+    /// Makes the primitives of each pairing of a mesh with a material. `first_primitives` comes with each object's
+    /// pairing, which is overwritten in place.
     fn list_primitives(&mut self, scans: &[ObjectScan<'a>], mut first_primitives: Vec<u32>) -> Result<()> {
         let (scene, share) = (self.source, items_per_thread(self.source.objects.len()));
         let objects = || scans.iter().flat_map(|scan| &scan.pairings).map(|used| used.first);

@@ -27,14 +27,14 @@ impl<'a> Primitive<'a> {
     pub fn maps(&self) -> [Option<&'a Texture>; MAX_MAPS as usize] {
         let (surface, pbr) = (&self.surface, self.surface.shading == Shading::Pbr);
         let per_pixel = pbr || surface.shading == Shading::Phong;
-        // A model's own normal map is only right in the tangents that it was made for.
-        let bends = surface.normal_map != surface.own.normal_map.as_ref() || self.has_tangents();
+        // A model's own normal map needs the tangents that it was baked for. One that the scene sets always applies.
+        let uses_normal_map = surface.normal_map != surface.own.normal_map.as_ref() || self.has_tangents();
         let stage = |index: usize| surface.stages.get(index).map(|stage| &stage.texture);
         let mut maps = [None; MAX_MAPS as usize];
         maps[..BASIC.len()].copy_from_slice(&[
             surface.texture,
             surface.metallic_roughness_map.filter(|_| pbr),
-            surface.normal_map.filter(|_| per_pixel && bends),
+            surface.normal_map.filter(|_| per_pixel && uses_normal_map),
             surface.occlusion_map.filter(|_| per_pixel),
             surface.emissive_map.filter(|_| surface.shading != Shading::Unlit),
             stage(0),

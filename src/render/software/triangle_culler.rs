@@ -70,8 +70,8 @@ pub struct TriangleCuller {
 }
 
 impl TriangleCuller {
-    /// Appends the triangles of `geometry` that may be visible in `instance` to `kept`. Returns the index at
-    /// which the last pass's triangles start.
+    /// Appends to `kept` the triangles that may be visible in `instance`, one run for each entry of `faces`.
+    /// Returns where the last run starts.
     pub fn cull(
         &mut self,
         grid: &SampleGrid,
