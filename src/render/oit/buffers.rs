@@ -18,6 +18,8 @@ const MAX_SUBMISSIONS: usize = 1024;
 pub struct OitBuffers {
     pub budget: OitBudget,
     tiling: Arc<Tiling>,
+    /// The capacity does not shrink below this.
+    reserved: u64,
     /// The head of each sample's linked list. The output pass resets the heads to zero.
     heads: Arc<Buffer>,
     keys: Option<Arc<Buffer>>,
@@ -87,12 +89,21 @@ impl OitBuffers {
         Ok(Self {
             budget,
             tiling,
+            reserved: 0,
             heads,
             keys: None,
             colors: None,
             counters: None,
             counters_on_host: Default::default(),
         })
+    }
+
+    /// Keeps room for so many fragments from now on, as far as the budget allows.
+    pub fn reserve(&mut self, fragments: u64) {
+        self.reserved = self.reserved.max(fragments.next_power_of_two()).min(self.budget.fragments);
+        if self.tiling.capacity < self.reserved {
+            Arc::make_mut(&mut self.tiling).capacity = self.reserved;
+        }
     }
 
     /// Sizes the buffers for the frame in `slot`.
@@ -122,7 +133,8 @@ impl OitBuffers {
 
     /// Fits the tiles and the memory to what `frame` needed. The frame must have finished.
     pub fn adapt_to(&mut self, frame: &OitFrame) -> Result<()> {
-        let next = frame.tiling.after(&frame.usage(), &frame.budget)?;
+        let mut next = frame.tiling.after(&frame.usage(), &frame.budget)?;
+        next.capacity = next.capacity.max(self.reserved);
         if self.budget == frame.budget && next != *frame.tiling {
             self.tiling = Arc::new(next);
         }

@@ -76,21 +76,25 @@ fn update_buffers(
 
     // The buffers stay while the scene could need them, even if none of its blended surfaces is in view.
     buffers.take_if(|buffers| !config.possible_oit.is_exact() || buffers.budget != budget);
+    let samples = pixels(view.desc.size) * u64::from(config.attachments.samples);
+    let expected = |max_layers| (expected_layers(scene, view.visible, max_layers) * samples as f32) as u64;
     if config.oit.is_exact() && buffers.is_none() {
-        let samples = pixels(view.desc.size) * u64::from(config.attachments.samples);
-        let expected = (expected_layers(scene, view.visible) * samples as f32) as u64;
-        *buffers = Some(OitBuffers::new(device, &mut frame.resources.uploads.pending, budget, expected)?);
+        *buffers =
+            Some(OitBuffers::new(device, &mut frame.resources.uploads.pending, budget, expected(4.0))?);
     }
-    let used = buffers.as_mut().filter(|_| config.oit.is_exact());
+    let mut used = buffers.as_mut().filter(|_| config.oit.is_exact());
+    // A frame that the caller submits cannot be drawn again after an overflow, so it gets ample room beforehand.
+    if let Some(buffers) = used.as_mut().filter(|_| scene.external.is_some()) {
+        buffers.reserve(2 * expected(64.0));
+    }
     used.map(|buffers| buffers.for_frame(device, frame.slot)).transpose()
 }
 
 /// Estimates the mean number of blended fragments per sample from the instances' screen-space bounds. The
 /// estimate ignores occlusion, so it is capped; later frames use the device's count.
-fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
+fn expected_layers(scene: &PreparedScene, visible: &VisibleSet, max_layers: f32) -> f32 {
     let VisibleSet { instance_list: instances, sprite_list: sprites, .. } = visible;
-    const MAX_LAYERS: f32 = 4.0;
-    let mut layers = sprites.layers(scene, &visible.frustum, RenderPhase::Oit, MAX_LAYERS);
+    let mut layers = sprites.layers(scene, &visible.frustum, RenderPhase::Oit, max_layers);
     for batch in visible
         .batches
         .of(RenderPhase::Oit)
@@ -99,14 +103,16 @@ fn expected_layers(scene: &PreparedScene, visible: &VisibleSet) -> f32 {
     {
         let primitive = &scene.primitives[batch.primitive];
         let sides = if primitive.has_volume() && primitive.surface.cull == Cull::None { 2.0 } else { 1.0 };
-        for number in batch.instances.clone() {
+        // Of a large batch, some instances stand for the rest.
+        let stride = batch.instances.len().div_ceil(256).max(1);
+        for number in batch.instances.clone().step_by(stride) {
             let [min, max] = visible.frustum.rectangle_around(
                 instances.bounds(scene, batch.primitive, number),
                 instances.offset_from_mesh(number),
             );
-            layers += sides * (max - min).element_product() / 4.0;
-            if layers >= MAX_LAYERS {
-                return MAX_LAYERS;
+            layers += stride as f32 * sides * (max - min).element_product() / 4.0;
+            if layers >= max_layers {
+                return max_layers;
             }
         }
     }

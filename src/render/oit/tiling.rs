@@ -21,7 +21,7 @@ pub struct OitBudget {
     /// The number of equal pools, each with its own atomic counter. It is 1 without `Quirks::fragment_pools`.
     pub pools: u32,
     pixels: u64,
-    fragments: u64,
+    pub fragments: u64,
     /// The device's limit, up to which a tile of one pixel may overrun `fragments`.
     fragments_at_worst: u64,
 }

@@ -70,8 +70,8 @@ pub struct TriangleCuller {
 }
 
 impl TriangleCuller {
-    /// Appends to `kept` the triangles that may be visible in `instance`, one run for each entry of `faces`.
-    /// Returns where the last run starts.
+    /// Appends to `kept` the triangles that may be visible in `instance`, in one run, or in two where `faces`
+    /// asks for the back faces first. Returns where the last run starts.
     pub fn cull(
         &mut self,
         grid: &SampleGrid,

@@ -167,14 +167,31 @@ fn a_target_without_a_camera_takes_the_callers() {
     });
 }
 
+/// With so many faint panes that fill the view.
+fn behind_panes(count: u32) -> Split {
+    Split::new().with(|scene| {
+        let pane = scene.add_material(crate::unlit([0.0; 3]).with_color([0.9, 0.5, 0.1, 0.03]));
+        let panes = Object::new(Mesh::quad()).with_scale([9.0; 3]).with_position([0.0, 0.0, 2.5]);
+        scene.objects.push(panes.with_material(pane).with_grid(Grid::new([1, 1, count], [0.02; 3])));
+    })
+}
+
+#[test]
+fn neither_a_first_frame_nor_a_sudden_crowd_of_layers_lacks_fragments() {
+    on_each_host(&Options::default(), |host, embedded, _| {
+        let canvas = Canvas::new(host, USUAL, SIZE);
+        for count in [8, 50] {
+            let (_, is_complete) =
+                behind_panes(count).start(host, embedded, &canvas, 0.0).finish(host, embedded);
+            assert!(is_complete, "behind {count} panes");
+        }
+    });
+}
+
 #[test]
 fn a_frame_that_lacks_fragments_says_so_and_later_ones_have_room_in_tiles() {
     on_each_host(&Options::default().with_fragment_memory(1 << 20), |host, embedded, alone| {
-        let split = Split::new().with(|scene| {
-            let pane = scene.add_material(crate::unlit([0.0; 3]).with_color([0.9, 0.5, 0.1, 0.03]));
-            let panes = Object::new(Mesh::quad()).with_scale([9.0; 3]).with_position([0.0, 0.0, 2.5]);
-            scene.objects.push(panes.with_material(pane).with_grid(Grid::new([1, 1, 20], [0.02; 3])));
-        });
+        let split = behind_panes(20);
         for samples in [1, 4] {
             let canvas = Canvas::new(host, Formats { samples, color: FLOAT, ..USUAL }, SIZE);
             let lacking = embedded.stats().approximate_frames;
