@@ -9,6 +9,9 @@ use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind,
 
 use crate::{Result, Shader, Spirv, constants};
 
+/// A smaller module keeps all its names.
+const SMALL_MODULE_BYTES: usize = 16 << 10;
+
 pub fn all(shaders: &[Shader]) -> Result<Spirv> {
     // While one lives, the others share its tables.
     let _compiler = Compiler::new()?;
@@ -31,7 +34,10 @@ fn compile(Shader { file, switches }: &Shader, combination: u32) -> Result<Vec<u
         _ => ShaderKind::Compute,
     };
     let module = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
-    Ok(bytemuck::cast_slice(&without_local_names(module.as_binary())).into())
+    Ok(match module.len() {
+        ..SMALL_MODULE_BYTES => module.as_binary_u8().into(),
+        _ => bytemuck::cast_slice(&without_local_names(module.as_binary())).into(),
+    })
 }
 
 /// Drops the names of local variables and constants, which are an eighth of a module. Functions, types and

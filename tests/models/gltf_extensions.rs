@@ -71,14 +71,16 @@ fn specular_scales_and_tints_a_dielectrics_reflection() {
 }
 
 #[test]
-fn with_sixteen_samplers_the_least_important_map_is_dropped_with_a_warning() {
+fn with_sixteen_samplers_the_least_important_maps_are_dropped_with_a_warning() {
     let (_starts_the_log, mut model) = (Folder::new(), with_every_map());
     let white = json!({ "index": model.texture(&plain_png([255; 4])) });
     model.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = white;
     let scene = under_the_sky(model.load());
     on_each_driver_with(&Options::default().with_minimum_limits(true), |renderer| {
         assert!(covered(&draw(renderer, &scene)) > 0);
-        assert!(has_warned_of("without its `sheenRoughnessTexture`:"));
+        assert!(has_warned_of(
+            "without its `sheenRoughnessTexture`, `clearcoatRoughnessTexture`, `clearcoatNormalTexture`, `iridescenceThicknessTexture`:"
+        ));
     });
 }
 

@@ -58,7 +58,8 @@ fn out_of_memory_at_each_allocation_of_a_frame_is_an_error_that_passes() {
             // Drawing compiles every shader, which is too slow to do each time.
             if after % 8 == 0 {
                 assert!(renderer.render(&scene, SIZE, 0.0).unwrap() == expected, "after {after}");
-                assert!(renderer.stats().memory <= untroubled.stats().memory, "after {after}");
+                let (used, usual) = (renderer.stats().memory, untroubled.stats().memory);
+                assert!(used <= usual, "{used} bytes in place of {usual}, after {after}");
             }
             renderer.close().unwrap();
             failed

@@ -171,9 +171,11 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 
 #[test]
 fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_promises() {
-    let view = |physical, grids| SetKind::View { shadow_maps: MAX_SHADOWS, grids, refraction_view: physical };
-    // A material's five maps, its three stages and a transmission map.
-    assert!(view(false, 1).samplers() + 9 <= 16);
+    let view = |refraction_view, grids| SetKind::View { shadow_maps: MAX_SHADOWS, grids, refraction_view };
+    // A material's five maps, its three stages and a transmission map, under one light with shadows.
+    assert!(SetKind::BASIC_VIEW.samplers() + 9 <= 16);
+    // Its five maps and two of its stages, under four.
+    assert!(view(false, 1).samplers() + 7 <= 16);
     // Colour, normals, and roughness and metal.
     assert!(view(true, 1).samplers() + SetKind::Solid.samplers() + 3 <= 16);
     // With the fog's shadows and tints too, its colour.
@@ -196,8 +198,9 @@ fn specialization_constants_have_the_ids_of_their_fields() {
     let mut checked = BTreeSet::new();
     for spirv in Spirv::all() {
         for id in spirv.0.types_global_values.iter().filter_map(|value| value.result_id) {
-            if let Some(index) = spirv.decoration(id, Decoration::SpecId) {
-                assert_eq!(spirv.name(id).unwrap().to_lowercase(), fields[index]);
+            // Only the small modules keep the names of their constants.
+            if let Some((index, name)) = spirv.decoration(id, Decoration::SpecId).zip(spirv.name(id)) {
+                assert_eq!(name.to_lowercase(), fields[index]);
                 checked.insert(index);
             }
         }
