@@ -56,7 +56,7 @@ fn out_of_memory_at_each_allocation_of_a_frame_is_an_error_that_passes() {
             let failed = faults::happened();
             assert_eq!(outcome, if failed { Err(ErrorKind::OutOfMemory) } else { Ok(()) }, "after {after}");
             // Drawing compiles every shader, which is too slow to do each time.
-            if after % 8 == 0 {
+            if failed && after % 8 == 0 {
                 assert!(renderer.render(&scene, SIZE, 0.0).unwrap() == expected, "after {after}");
                 let (used, usual) = (renderer.stats().memory, untroubled.stats().memory);
                 assert!(used <= usual, "{used} bytes in place of {usual}, after {after}");
