@@ -18,7 +18,6 @@ const QUIRKS: &[(&str, &str)] = &[
     ("cheap_half_floats", "benches/scenes/glass-exact.toml"),
     ("fitted_srgb", "benches/scenes/field.toml"),
     ("uniforms_via_varyings", "benches/scenes/small.toml"),
-    ("bake_constants", "benches/scenes/small.toml"),
     ("bind_before_clear", "benches/scenes/small.toml"),
     ("skips_output_pass", "benches/scenes/field.toml"),
     ("sparse_timestamps", "benches/scenes/small.toml"),

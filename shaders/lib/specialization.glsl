@@ -1,5 +1,5 @@
-// The specialization constants. The driver removes the branches that they rule out, so a feature that a scene does not
-// use costs nothing.
+// The constants that a pipeline is specialised for. The branches that they rule out are removed before the driver
+// compiles the shader, so a feature that a scene does not use costs nothing.
 
 // build.rs writes this from src/render/pipeline/specialization_table.rs, which explains each constant.
 #include "specialization constants"

@@ -24,6 +24,7 @@ mod pipeline;
 mod pipeline_cache;
 pub mod quirks;
 mod recorder;
+pub mod specialize;
 #[cfg(test)]
 pub mod statistics;
 mod surface;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
+use super::specialize::specialize;
 use super::{Device, PipelineCache, SetLayout};
 use crate::Result;
 
@@ -15,7 +16,7 @@ fn module(
     spirv: &[u8],
     constants: &[u32],
 ) -> Result<Owned<vk::ShaderModule>> {
-    let words = device.capabilities.quirks.adapt_spirv(name, spirv, constants);
+    let words = specialize(spirv, constants);
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the code is shaderc's output, or an equivalent rewrite of it.
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
@@ -110,15 +111,10 @@ impl Pipeline {
         constants: &[u32],
         state: &GraphicsState,
     ) -> Result<Arc<Self>> {
-        let entries = map_entries(constants);
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let load = |spirv| module(&layout.owned.device, name, spirv, constants);
         let (vertex, fragment) = (load(vertex)?, fragment.map(load).transpose()?);
-        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex, &specialization)];
-        stages.extend(
-            fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module, &specialization)),
-        );
+        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex)];
+        stages.extend(fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module)));
 
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for (stream, binding) in state.streams.iter().zip(0..) {
@@ -211,10 +207,7 @@ impl Pipeline {
         constants: &[u32],
     ) -> Result<Arc<Self>> {
         let module = module(&layout.owned.device, name, spirv, constants)?;
-        let entries = map_entries(constants);
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
+        let stage = stage(vk::ShaderStageFlags::COMPUTE, &module);
         let info = vk::ComputePipelineCreateInfo::default()
             .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
             .stage(stage)
@@ -247,22 +240,11 @@ fn own(
     Ok(pipeline)
 }
 
-fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
-    (0..constants.len() as u32)
-        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 })
-        .collect()
-}
-
-fn stage<'a>(
+fn stage(
     stage: vk::ShaderStageFlags,
     module: &Owned<vk::ShaderModule>,
-    constants: &'a vk::SpecializationInfo,
-) -> vk::PipelineShaderStageCreateInfo<'a> {
-    vk::PipelineShaderStageCreateInfo::default()
-        .stage(stage)
-        .module(module.handle)
-        .name(c"main")
-        .specialization_info(constants)
+) -> vk::PipelineShaderStageCreateInfo<'static> {
+    vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.handle).name(c"main")
 }
 
 fn only(

@@ -1,14 +1,8 @@
-//! Every driver workaround, as a named flag. A GPU has none of them, but for two under MoltenVK.
+//! Every driver workaround, as a named flag. A GPU has none of them, but for one under MoltenVK.
 //!
 //! `benches/quirks.rs` measures those that are there for speed; `docs/performance.md` has the figures.
 
-mod bake;
-mod prune;
-
 use ash::vk;
-
-pub use bake::bake;
-pub use prune::prune;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Quirks {
@@ -27,8 +21,6 @@ pub struct Quirks {
     pub fitted_srgb: bool,
     /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
     pub uniforms_via_varyings: bool,
-    /// Branches that specialization constants rule out still run, or are slow to compile, so they are cut out.
-    pub bake_constants: bool,
     /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
     /// makes the driver clear in a sweep of its own, and then draw on a cold cache.
     pub bind_before_clear: bool,
@@ -63,9 +55,6 @@ pub struct Quirks {
     pub inlines_uniforms: bool,
     /// All of a shader's loops stop once they have run 65,535 iterations in total.
     pub limits_loops: bool,
-    /// Metal cannot size an array by a specialization constant, so such a constant may keep its default. Even the
-    /// longest default will not do, since a stage has only 16 samplers. So the constants are written into the SPIR-V.
-    pub ignores_array_lengths: bool,
     /// Making a `VkPipelineCache` compiles every entry that it is given, so none is used.
     pub compiles_whole_cache: bool,
 }
@@ -85,7 +74,6 @@ impl Quirks {
             cheap_half_floats: cpu,
             fitted_srgb: cpu,
             uniforms_via_varyings: lavapipe && mesa < 23,
-            bake_constants: swiftshader || lavapipe,
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
             sparse_timestamps: cpu,
@@ -100,21 +88,7 @@ impl Quirks {
             centroid_perspective: lavapipe && mesa < 26,
             inlines_uniforms: lavapipe && mesa < 24,
             limits_loops: lavapipe,
-            ignores_array_lengths: moltenvk,
             compiles_whole_cache: moltenvk,
-        }
-    }
-
-    /// The words of a module, as the driver should get them for a pipeline with these `constants`.
-    pub fn adapt_spirv(&self, name: &str, spirv: &[u8], constants: &[u32]) -> Vec<u32> {
-        let words = bytemuck::pod_collect_to_vec(spirv);
-        if self.bake_constants {
-            log::debug!("baking the constants of {name}");
-            prune(&bake(&words, constants))
-        } else if self.ignores_array_lengths {
-            bake(&words, constants)
-        } else {
-            words
         }
     }
 
@@ -131,7 +105,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 15] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 14] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
@@ -140,7 +114,6 @@ impl Quirks {
             ("cheap_half_floats", &mut self.cheap_half_floats),
             ("fitted_srgb", &mut self.fitted_srgb),
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
-            ("bake_constants", &mut self.bake_constants),
             ("bind_before_clear", &mut self.bind_before_clear),
             ("skips_output_pass", &mut self.skips_output_pass),
             ("sparse_timestamps", &mut self.sparse_timestamps),

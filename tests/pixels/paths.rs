@@ -22,12 +22,12 @@ fn a_cpu_driver_has_paths_of_its_own_until_its_quirks_are_disabled() {
             let mut renderer = Renderer::new(&options.with_disabled_features(disabled)).unwrap();
             let taken = PathsTaken::during(|| drop(renderer.render(&scene, [512, 288], 0.0).unwrap()));
             let sizes = (taken.fragment_pools, taken.anisotropies, taken.shadow_maps, taken.froxel_columns);
-            (renderer.device().kind, (taken.trimmed_meshes, taken.baked_shaders > 0), sizes)
+            (renderer.device().kind, taken.trimmed_meshes, sizes)
         });
-        assert_eq!(of_a_gpu.1, (0, false), "{device}");
+        assert_eq!(of_a_gpu.1, 0, "{device}");
         assert_eq!(of_a_gpu.2, (vec![1], vec![16], vec![[1, 4096]], vec![[256, 512]]), "{device}");
         if own.0 == "cpu" {
-            assert_eq!(own.1, (1, true), "{device}");
+            assert_eq!(own.1, 1, "{device}");
             assert_eq!(own.2, (vec![8], vec![1], vec![[1, 1536]], vec![[160, 512]]), "{device}");
         } else {
             assert_eq!(own, of_a_gpu, "{device}");

@@ -298,9 +298,6 @@ fn on_macos_the_loader_is_looked_for_in_the_sdk_and_in_homebrew() {
 #[test]
 fn moltenvk_has_two_quirks_and_a_native_driver_has_none() {
     let of = |driver| Quirks::of(&vk::PhysicalDeviceProperties::default(), driver);
-    assert_eq!(
-        of(vk::DriverId::MOLTENVK),
-        Quirks { ignores_array_lengths: true, compiles_whole_cache: true, ..Quirks::default() }
-    );
+    assert_eq!(of(vk::DriverId::MOLTENVK), Quirks { compiles_whole_cache: true, ..Quirks::default() });
     assert_eq!(of(vk::DriverId::INTEL_OPEN_SOURCE_MESA), Quirks::default());
 }

@@ -7,7 +7,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand, load_words};
 use rspirv::spirv::{BuiltIn, Op};
 
-use crate::gpu::quirks::prune;
+use crate::gpu::specialize::prune;
 use crate::render::pipeline::shaders;
 
 fn has_atomics(module: &Module) -> bool {

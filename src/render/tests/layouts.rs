@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
-use crate::gpu::quirks::bake;
+use crate::gpu::specialize::bake;
 use crate::render::culling::SpriteBlock;
 use crate::render::inspect::{BlendStep, Record};
 use crate::render::oit::{Counters, TileBlock, TileConstants};

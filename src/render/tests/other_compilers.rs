@@ -19,9 +19,7 @@ use crate::{Options, Source};
 fn pipelines_of_the_built_in_scenes() -> HashMap<PipelineKey, String> {
     let instance = Instance::new(false, &[]).unwrap();
     let lavapipe = devices::open(&instance, &Options::default().with_device("llvmpipe"), None).unwrap();
-    // Baking changes no key, and saves time.
-    let quirks = Quirks { bake_constants: true, ..Quirks::default() };
-    let capabilities = Capabilities { quirks, ..lavapipe.capabilities.clone() };
+    let capabilities = Capabilities { quirks: Quirks::default(), ..lavapipe.capabilities.clone() };
     let device = Device::new(&instance, lavapipe.physical, capabilities, false).unwrap();
 
     let (mut preparer, mut keys) = (Preparer::new(&device, 1 << 20).unwrap(), HashMap::new());

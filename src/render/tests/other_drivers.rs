@@ -64,8 +64,7 @@ fn lit_crate() -> Scene {
 
 #[test]
 fn under_moltenvk_there_is_no_pipeline_cache_and_the_picture_is_the_same() {
-    let Quirks { ignores_array_lengths, compiles_whole_cache, .. } =
-        Quirks::of(&Default::default(), vk::DriverId::MOLTENVK);
+    let Quirks { compiles_whole_cache, .. } = Quirks::of(&Default::default(), vk::DriverId::MOLTENVK);
     let objects_of_a_cache = |renderer: &Renderer| {
         let before = faults::count(Call::Create);
         drop(PipelineCache::new(&renderer.frame_loop.device).unwrap());
@@ -74,21 +73,8 @@ fn under_moltenvk_there_is_no_pipeline_cache_and_the_picture_is_the_same() {
     on_each_driver(|renderer| {
         let expected = renderer.render(&lit_crate(), [32; 2], 0.0).unwrap();
         assert_eq!(objects_of_a_cache(renderer), 1);
-        change_quirks(renderer, |quirks| {
-            *quirks =
-                Quirks { ignores_array_lengths, compiles_whole_cache, bake_constants: false, ..*quirks };
-        });
+        change_quirks(renderer, |quirks| quirks.compiles_whole_cache = compiles_whole_cache);
         assert_eq!(objects_of_a_cache(renderer), 0);
-        assert!(renderer.render(&lit_crate(), [32; 2], 0.0).unwrap() == expected);
-    });
-}
-
-/// A GPU's driver gets the modules as they are shipped, whose arrays are by default longer than the pipeline's.
-#[test]
-fn a_driver_that_specializes_for_itself_draws_the_same_picture() {
-    on_each_driver(|renderer| {
-        let expected = renderer.render(&lit_crate(), [32; 2], 0.0).unwrap();
-        change_quirks(renderer, |quirks| quirks.bake_constants = false);
         assert!(renderer.render(&lit_crate(), [32; 2], 0.0).unwrap() == expected);
     });
 }

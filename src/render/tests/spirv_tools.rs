@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use tempfile::NamedTempFile;
 
 use crate::gpu::quirks::Quirks;
+use crate::gpu::specialize::specialize;
 use crate::render::pipeline::Specialization;
 use crate::render::pipeline::constants::{MAX_GRIDS, MAX_MAPS, MAX_SHADOWS, OIT_OVER, OIT_WEIGHTED};
 use crate::render::pipeline::shaders::{self, Shader};
@@ -107,7 +108,7 @@ fn metal_gets_the_lengths_of_a_pipelines_own_arrays() {
             ..Specialization::new(&moltenvk)
         };
         let translate = |variant: &Variant| {
-            let words = moltenvk.adapt_spirv("", variant.spirv(), specialization.constants());
+            let words = specialize(variant.spirv(), specialization.constants());
             variant.metal_arrays(bytemuck::cast_slice(&words))
         };
         assert_lengths(Variant::extremes().par_iter().flat_map(translate).collect(), [2, inputs, 5, 3]);

@@ -54,23 +54,13 @@ pub fn run(setup: Setup, mut test: impl FnMut(&mut Renderer, bool)) {
     }
 }
 
-/// All that SwiftShader has for speed, but `bake_constants`.
-const OTHER_QUIRKS: &str = "trim_triangles shades_in_order fragment_pools cheap_half_floats fitted_srgb \
-    skips_output_pass sparse_timestamps small_shadow_maps coarse_froxels few_rays no_anisotropy";
-
 fn on_the_paths_of_a_gpu(
     device: &str,
     mut options: Options,
     is_shared: bool,
     test: impl FnOnce(&mut Renderer, bool),
 ) {
-    // SwiftShader compiles the branches that constants rule out too, which makes a test several
-    // times as long. So it goes on baking them, and lavapipe stands for a GPU in that.
-    let bakes = device.starts_with("SwiftShader");
-    match bakes {
-        true => options.disabled_features.extend(OTHER_QUIRKS.split(' ').map(|name| format!("quirk:{name}"))),
-        false => options.disabled_features.push("quirks".into()),
-    }
+    options.disabled_features.push("quirks".into());
     // Vulkan leaves the anisotropic filter to the driver. Lavapipe 22's is a Gaussian even where it
     // magnifies, which no GPU's is, so SwiftShader's stands for theirs.
     if device == "llvmpipe" {
@@ -81,10 +71,7 @@ fn on_the_paths_of_a_gpu(
     let on_driver = if is_shared { shared::on_shared_driver } else { common::on_driver };
     let test = |renderer: &mut Renderer| test(renderer, is_shared && anisotropy > 1);
     let taken = PathsTaken::during(|| on_driver(device, &options, test));
-    assert!(
-        taken.trimmed_meshes + taken.sets_of_points == 0 && (taken.baked_shaders == 0 || bakes),
-        "{taken:?}"
-    );
+    assert!(taken.trimmed_meshes + taken.sets_of_points == 0, "{taken:?}");
     assert!(taken.fragment_pools.iter().all(|&pools| pools == 1), "{taken:?}");
     assert!(taken.anisotropies.iter().all(|&taps| taps == anisotropy), "{taken:?}");
     assert!(taken.shadow_maps.iter().all(|&[cascades, side]| cascades.isqrt() * side == 4096), "{taken:?}");
@@ -96,7 +83,6 @@ fn on_the_paths_of_a_gpu(
 pub struct PathsTaken {
     pub trimmed_meshes: u32,
     pub sets_of_points: u32,
-    pub baked_shaders: usize,
     pub fragment_pools: Vec<u32>,
     pub anisotropies: Vec<u32>,
     /// The number of cascades, and the side of each.
@@ -118,7 +104,6 @@ impl PathsTaken {
         Self {
             trimmed_meshes: numbers_of("trimmed").map(|numbers| numbers[0]).sum(),
             sets_of_points: numbers_of("as points").map(|numbers| numbers[0]).sum(),
-            baked_shaders: numbers_of("baking").count(),
             fragment_pools: numbers_of("pool(s)").map(|numbers| numbers[2]).collect(),
             anisotropies: numbers_of("sampler with anisotropy").map(|numbers| numbers[0]).collect(),
             shadow_maps: numbers_of("cascade(s)").map(|numbers| [numbers[0], numbers[1]]).collect(),

@@ -1,5 +1,4 @@
-//! A workaround for SwiftShader, which optimises a shader before it looks at the specialization
-//! constants, and so runs every branch that they rule out. Plain constants it handles well.
+//! Turns specialization constants into plain constants.
 
 use rustc_hash::FxHashMap;
 

@@ -1,16 +1,17 @@
-//! A workaround for lavapipe, which inlines all of a shader before it drops the branches that constants rule
-//! out. For a shader with many features that is most of the time to compile it, so they are cut out first.
+//! Dead-code elimination: removes the branches that constants rule out, and the functions that only they call.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 // Opcodes, from the SPIR-V specification.
 const NAME: u32 = 5;
 const ENTRY_POINT: u32 = 15;
+const TYPE_STRUCT: u32 = 30;
 const TRUE: u32 = 41;
 const FALSE: u32 = 42;
 const FUNCTION: u32 = 54;
 const FUNCTION_END: u32 = 56;
 const CALL: u32 = 57;
+const VARIABLE: u32 = 59;
 const OR: u32 = 166;
 const AND: u32 = 167;
 const PHI: u32 = 245;
@@ -29,10 +30,17 @@ pub fn prune(spirv: &[u32]) -> Vec<u32> {
     let (header, mut rest) = spirv.split_at(5);
     let mut instructions = std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)).peekable();
     let (mut pruned, mut truths, mut wanted) = (header.to_vec(), FxHashMap::default(), Vec::new());
+    // Debug names are put back at the end, for the types, global variables and functions that are kept.
+    let (mut names, mut names_at, mut kept) = (Vec::new(), None, FxHashSet::default());
     while let Some(instruction) = instructions.next_if(|it| it[0] & 0xffff != FUNCTION) {
         match instruction[0] & 0xffff {
-            // Drop debug names, since the ids that they name may be pruned.
-            NAME => continue,
+            NAME => {
+                names_at.get_or_insert(pruned.len());
+                names.push(instruction);
+                continue;
+            }
+            TYPE_STRUCT => _ = kept.insert(instruction[1]),
+            VARIABLE => _ = kept.insert(instruction[2]),
             ENTRY_POINT => wanted.push(instruction[2]),
             opcode @ (TRUE | FALSE) => _ = truths.insert(instruction[2], opcode == TRUE),
             _ => {}
@@ -44,8 +52,12 @@ pub fn prune(spirv: &[u32]) -> Vec<u32> {
     let mut functions: FxHashMap<_, _> = functions.map(|function| (function[0][2], function)).collect();
     while let Some(id) = wanted.pop() {
         if let Some(function) = functions.remove(&id) {
+            kept.insert(id);
             prune_function(function, &mut truths, &mut pruned, &mut wanted);
         }
+    }
+    if let Some(at) = names_at {
+        pruned.splice(at..at, names.into_iter().filter(|name| kept.contains(&name[1])).flatten().copied());
     }
     pruned
 }
