@@ -101,7 +101,8 @@ bool is_light_leak(sampler2D map, Receiver receiver, vec3 normal, vec3 to_light,
         vec4 stored = gather_depths(map, receiver.inverse_side, first);
         vec2 slope = stored.yz - stored.x;
         vec4 heights = (stored - plane_offsets(receiver, first) - receiver.at.z) * (NoL / to_light.z);
-        bool all_rise = all(greaterThan(heights, vec4(1.0)));
+        // An empty texel holds no wall, though it seems to rise above a receiver that lies beyond the far plane.
+        bool all_rise = all(greaterThan(heights, vec4(1.0))) && all(greaterThan(stored, vec4(0.0)));
 
         // Undo the slope-scaled bias of one texel with which the casters were drawn.
         float wall = stored.x + max(abs(slope.x), abs(slope.y)) + dot(slope, receiver.at.xy - first);

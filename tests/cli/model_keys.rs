@@ -87,13 +87,12 @@ fn a_model_meets_its_shadow_without_a_gap() {
     sandbox.draw(&format!("{scene} -o a.png")).succeeds();
     let picture = sandbox.picture("a.png");
     let mut contacts = 0;
-    let foot_at = |x| Some((x, (0..250).rev().find(|&y| picture[(x, y)][3] == 255)?));
-    let feet: Vec<_> = (0..256).filter_map(foot_at).collect();
-    // The outermost columns end at the box's upright edges, and not at the ground.
-    for &(x, foot) in &feet[8..feet.len() - 8] {
-        let alpha = |y| picture[(x, y)][3];
-        // Below the box the shadow only fades, so a pixel at its foot is no clearer than the next, but for the rays' noise.
-        let (at_foot, further) = (alpha(foot + 1).min(alpha(foot + 2)), alpha(foot + 3));
+    for x in 2..254 {
+        let alpha = |x, y| picture[(x, y)][3];
+        let Some(foot) = (0..250).rev().find(|&y| alpha(x, y) == 255) else { continue };
+        // A pixel at the box's foot is no clearer than the shadow just beyond it, but for the rays' noise.
+        let at_foot = alpha(x, foot + 1).min(alpha(x, foot + 2));
+        let further = (x - 2..=x + 2).map(|x| alpha(x, foot + 3)).min().unwrap();
         assert!(
             at_foot.saturating_add(3) >= further,
             "column {x}: {at_foot} at the foot, {further} below it"

@@ -113,3 +113,24 @@ fn the_unit_changes_nothing() {
     }
     assert_same_shadows(&pairs);
 }
+
+#[test]
+fn a_floor_that_passes_through_the_far_plane_of_the_map_shows_no_line() {
+    // The caster is small and low, so its map ends well inside the view.
+    let scene = |shadows| {
+        scene(&format!(
+            "camera = {{ position = [0, 6, 0], up = [0, 0, -1], orthographic = 6 }}
+            light = [{{ direction = [1, -1, 0], shadows = {shadows} }}]
+            object = [{{ {} }}, {{ mesh = 'sphere', position = [0, 0.5, 0] }}]",
+            sheet(100.0)
+        ))
+    };
+    on_each_driver(|renderer| {
+        let [shadowed, plain] =
+            [true, false].map(|shadows| renderer.render(&scene(shadows), [600; 2], 0.0).unwrap());
+        // The ball and its shadow lie within half a unit, or 50 pixels, of the middle row.
+        for (x, y) in (0..600).flat_map(|x| (0..244).chain(356..600).map(move |y| (x, y))) {
+            assert_eq!(shadowed.pixel(x, y), plain.pixel(x, y), "at {x}, {y}");
+        }
+    });
+}

@@ -88,7 +88,7 @@ impl ViewPreparer<'_> {
         };
         let mut visible = cull(&mut self.frame, &viewpoint, &seen, phase)?;
         let in_view: Vec<_> = visible.primitives(scene).collect();
-        let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen);
+        let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen, desc.size);
         let mut config =
             PassConfig::new(&device.capabilities, scene, desc, &in_view, &mut self.frame.warnings);
         // A moving camera may come to need cascades, so a window's shaders can always read them.

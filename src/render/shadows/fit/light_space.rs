@@ -111,27 +111,34 @@ impl<'a> LightSpace<'a> {
     }
 
     /// For a directional light: a map for all receivers, and then a cascade for each of the `nearer` sets of them.
-    pub fn cascades(self, nearer: impl IntoIterator<Item = Vec<DVec3>>, texels: u32) -> FittedMap {
+    pub fn cascades(
+        self,
+        nearer: impl IntoIterator<Item = Vec<DVec3>>,
+        texels: u32,
+        min_texel: f32,
+    ) -> FittedMap {
         let nearer = nearer.into_iter().map(|receivers| {
             let within = self.casters_for(&receivers).map(|(bounds, _)| bounds.intersection(self.bounds));
             within.filter(|it| !it.is_empty()).unwrap_or(Bounds { max: self.bounds.min, ..self.bounds })
         });
         let boxes: Vec<_> = [self.bounds].into_iter().chain(nearer).collect();
-        let frusta: Vec<_> = boxes.iter().map(|&casters| self.parallel(casters, texels)).collect();
+        let frusta: Vec<_> = boxes.iter().map(|&casters| self.parallel(casters, texels, min_texel)).collect();
         let nearest_depths =
             boxes.iter().map(|it| 1.0 - (it.min.z - self.bounds.min.z) / frusta[0].far).collect();
         FittedMap { frusta, nearest_depths, skipped_primitives: self.skipped_primitives }
     }
 
     /// An orthographic frustum around `casters`. Its depth range spans all casters, so that cascades share it.
-    fn parallel(&self, casters: Bounds, texels: u32) -> Frustum {
+    fn parallel(&self, casters: Bounds, texels: u32, min_texel: f32) -> Frustum {
         let (all, (anchor, unit)) = (self.bounds, self.anchor);
         let min_size = 1e-4 * all.min.abs().max(all.max.abs()).max_element() + 1e-16;
         let room_for_filters = (1.0 + 36.0 / texels as f32).max(1.06);
         // Quantise the width and snap to whole texels, so that edges do not shimmer as the camera moves.
         let anchor = self.axes.as_dmat3().transpose() * anchor;
         let [(x, width), (y, height)] = [0, 1].map(|axis| {
-            let needed = f64::from(room_for_filters * casters.size()[axis].max(min_size));
+            let needed = f64::from(
+                (room_for_filters * casters.size()[axis].max(min_size)).max(min_texel * texels as f32),
+            );
             let width = unit * (((needed / unit).log2() * 4.0).ceil() / 4.0).exp2();
             let texel = width / f64::from(texels);
             let centre =

@@ -17,6 +17,9 @@ use crate::scene::LightKind;
 /// One map serves until it would be this many times as wide as the view is high at its focus.
 const WIDEST_SINGLE_MAP: f32 = 7.0;
 
+/// Even a small picture gets a map with this many texels to its height, if the map's size allows.
+const MIN_TEXELS_ACROSS_VIEW: f32 = 1024.0;
+
 #[derive(Default)]
 pub struct ShadowFit {
     /// A shadow map for each light with shadows.
@@ -38,6 +41,7 @@ impl ShadowFit {
         scene: &PreparedScene,
         viewpoint: &Viewpoint,
         seen: &CullVolume,
+        [_, rows]: [u32; 2],
     ) -> Self {
         let is_marched = scene.volumetrics.is_marched(scene.scatter() > 0.0);
         if scene.shadowed_lights().is_empty() && !is_marched {
@@ -55,11 +59,14 @@ impl ShadowFit {
         let finest = (1.5 * viewpoint.focus).min(reach / 8.0);
         let ends =
             (1..CASCADES).map(|index| reach * (finest / reach).powf(index as f32 / (CASCADES - 1) as f32));
+        // PCF antialiases a shadow's edge only if its texels are not much smaller than the pixels.
+        let nearest = if view.orthographic { 1.0 } else { receivers.nearest_surface(scene, viewpoint) };
+        let min_texel = 2.0 * view.down.length() * nearest / (1.5 * rows as f32).max(MIN_TEXELS_ACROSS_VIEW);
         let fit = |space: LightSpace, texels: u32, is_tint_map: bool| match space.light.kind {
             LightKind::Directional if space.width() > WIDEST_SINGLE_MAP * view_height => {
-                space.cascades(ends.clone().map(|end| receivers.points_up_to(end)), texels / 2)
+                space.cascades(ends.clone().map(|end| receivers.points_up_to(end)), texels / 2, min_texel)
             }
-            LightKind::Directional => space.cascades([], texels),
+            LightKind::Directional => space.cascades([], texels, min_texel),
             LightKind::Point | LightKind::Spot => space.for_punctual_light(is_tint_map),
         };
         let (mut maps, mut tints) = (Vec::new(), Vec::new());

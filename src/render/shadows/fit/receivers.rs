@@ -64,6 +64,14 @@ impl<'a> Receivers<'a> {
         self.within(&Hexahedron::of_frustum(&self.frustum.up_to(depth))).0
     }
 
+    /// The depth of the nearest surface in view, and at most that of the focus.
+    pub fn nearest_surface(&self, scene: &PreparedScene, viewpoint: &Viewpoint) -> f32 {
+        let surfaces = self.bodies.list.len() + usize::from(scene.ground_level.is_some());
+        let depths =
+            self.points[..self.starts[surfaces]].iter().map(|it| it.as_vec3a().dot(self.frustum.forward));
+        depths.fold(viewpoint.focus, f32::min).max(0.0)
+    }
+
     /// The distance to the farthest surface in view. Lit fog gets most of its froxels before that.
     pub fn farthest_surface(&self, scene: &PreparedScene, viewpoint: &Viewpoint) -> f32 {
         let farthest_of =
