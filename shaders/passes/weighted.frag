@@ -1,16 +1,17 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: RICH MSAA TEXTURED SHADOWS OPAQUE_DEPTH PHYSICAL GLASS FRAG_DEPTH
+// switches: FULL MSAA FRAG_DEPTH
 
-#if (FRAG_DEPTH && !RICH) || GLASS
+#if !FULL && (MSAA || FRAG_DEPTH)
 #error never used
 #endif
 
-#include "lib/surface.glsl"
+#define GLASS 0
+#include "lib/shade.glsl"
 #include "oit/weighted.glsl"
 
 layout(location = 0) out vec4 accumulation;
-layout(location = 1) out vec4 glow_and_depth;
+layout(location = 1) out vec4 additive_and_depth;
 
 void main() {
 #if FRAG_DEPTH
@@ -21,5 +22,5 @@ void main() {
     alpha_test(alpha);
     peel_test();
 
-    weigh(color, ray_to(offset_and_u.xyz).distance, accumulation, glow_and_depth);
+    weighted_terms(color, ray_to(offset_and_u.xyz).distance, accumulation, additive_and_depth);
 }

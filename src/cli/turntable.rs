@@ -6,10 +6,10 @@ use glam::Vec3;
 use super::failure::Outcome;
 use super::terminal;
 
-/// Of a turn, unless `--frames` says otherwise.
+/// The duration of a turn, unless `--frames` says otherwise.
 pub const USUAL_SECONDS: f64 = 4.0;
 /// The most by which an animation is sped up to fit a turn.
-const MOST_HASTE: f64 = 1.5;
+const MAX_SPEEDUP: f64 = 1.5;
 
 /// `source` is loaded twice, because the axis depends on the scene, and the framing on the orbit.
 pub fn scene(
@@ -23,7 +23,7 @@ pub fn scene(
     let orbit = Vec3::AXES[up.max_position()] * (360.0 / seconds) as f32;
     let mut source = source.with_override(format!("camera.orbit={:?}", orbit.to_array()));
     if still.camera.is_none() {
-        // With an angle, it is framed for the picture's own shape.
+        // A camera with an azimuth is framed for the picture's own aspect ratio.
         source = source.with_override("camera.azimuth=35");
     }
     let mut scene = load(&source)?;
@@ -31,7 +31,7 @@ pub fn scene(
     Ok(scene)
 }
 
-/// Changes its speed so that a turn of `seconds` holds whole loops.
+/// Changes the object's animation speed so that a turn of `seconds` holds a whole number of loops.
 fn fit_animation(object: &mut Object, seconds: f64, fps: f64) {
     let is_played = |choice: Choice| object.animation == Some(choice);
     let played = object.mesh.animations().enumerate().find(|&(index, (name, _))| {
@@ -44,7 +44,7 @@ fn fit_animation(object: &mut Object, seconds: f64, fps: f64) {
         return;
     };
     match (seconds / lap).round().max(1.0) * lap / seconds {
-        haste if haste <= MOST_HASTE => object.animation_speed *= haste as f32,
+        speedup if speedup <= MAX_SPEEDUP => object.animation_speed *= speedup as f32,
         _ => terminal::warn(format!(
             "the animation is longer than the turn, so it jumps at the end; give --frames 0..{:.0}",
             lap * fps

@@ -1,11 +1,11 @@
-//! What fogbank needs of a device, and how it is lent one.
+//! What fogbank needs of an external device, and how the caller describes one.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
-use super::given;
+use super::handle::given;
 use crate::gpu::{self, Capabilities, Handles, Instance};
 use crate::{Error, ErrorKind, Options, Result};
 
@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Options, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Needs {
-    /// The least `apiVersion`, of the instance and of the device.
+    /// The minimum `apiVersion`, of the instance and of the device.
     pub api_version: u32,
     /// The `VkQueueFlags` of the queue's family.
     pub queue_flags: u32,
@@ -57,7 +57,7 @@ pub struct Device {
     pub device: u64,
     /// The `VkQueue` to which you will submit the frames.
     pub queue: u64,
-    /// The index of its family.
+    /// The index of the queue's family.
     pub queue_family: u32,
     /// The features and extensions that you enabled, by their names in Vulkan. Those that are not among
     /// the [`Needs`] are ignored.
@@ -119,11 +119,12 @@ impl Device {
         if !has_vulkan_1_3 {
             return Err(lacks("Vulkan 1.3; the instance's `apiVersion` must ask for it too"));
         }
-        let instance = Instance::lent(entry, instance, self.debug_names && self.has("VK_EXT_debug_utils"));
+        let instance =
+            Instance::external(entry, instance, self.debug_names && self.has("VK_EXT_debug_utils"));
         let mut capabilities = Capabilities::read(&instance, physical, None)?;
         self.keep_what_is_enabled(&mut capabilities)?;
         capabilities.restrict(options.minimum_limits, &options.disabled_features)?;
-        gpu::Device::lent(
+        gpu::Device::external(
             &instance,
             Handles { raw, physical, queue, queue_family: self.queue_family },
             capabilities,
@@ -150,5 +151,5 @@ impl Device {
 }
 
 fn lacks(what: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Unavailable, format!("the lent device lacks {what}"))
+    Error::new(ErrorKind::Unavailable, format!("the device that you gave lacks {what}"))
 }

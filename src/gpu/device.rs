@@ -11,8 +11,20 @@ use gpu_allocator::vulkan::{
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
 use super::failure::{Call, Doing, attempt};
-use super::{Capabilities, Instance, Memory, choose, loader};
+use super::{Capabilities, Instance, choose, loader};
 use crate::{Error, ErrorKind, Result};
+
+/// Who reads and writes a buffer. Host-visible memory is always coherent, so it needs no flushing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Device-local memory. It is never mapped, even where a CPU driver would allow that.
+    Device,
+    /// Written by the host each frame, and read by shaders. On the device, if it has mappable memory.
+    PerFrame,
+    /// Written by the host and copied once. In the host's memory: the device's mappable heap is small.
+    Staging,
+    Readback,
+}
 
 pub struct Device {
     pub raw: ash::Device,
@@ -26,8 +38,8 @@ pub struct Device {
     allocator: Mutex<Option<Allocator>>,
     bytes_in_use: AtomicU64,
     objects_created: AtomicU64,
-    /// It is the caller's, who destroys it.
-    is_lent: bool,
+    /// The caller owns the `VkDevice`, and destroys it.
+    is_external: bool,
     pub instance: Arc<Instance>,
 }
 
@@ -69,7 +81,7 @@ impl Device {
             .enabled_features(&optional)
             .push_next(&mut vulkan_1_2)
             .push_next(&mut vulkan_1_3);
-        // Parts of plain Vulkan, such as comparing samplers, must be asked for on such a device.
+        // Some core features, such as comparison samplers, must be enabled explicitly on a portability device.
         let mut portable = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
         if capabilities.portability_subset {
             let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut portable);
@@ -84,7 +96,7 @@ impl Device {
                 .pipeline_executable_info(true),
         );
         #[cfg(test)]
-        if super::statistics::are_wanted() {
+        if super::faults::wants_statistics() {
             info = info.enabled_extension_names(&with_statistics).push_next(&mut statistics);
         }
 
@@ -99,8 +111,12 @@ impl Device {
         Self::of(instance, Handles { raw, physical, queue, queue_family }, capabilities, false)
     }
 
-    /// One that the caller made, and keeps alive. `capabilities` has only the features that it enabled.
-    pub fn lent(instance: &Arc<Instance>, handles: Handles, capabilities: Capabilities) -> Result<Arc<Self>> {
+    /// Wraps a device that the caller made and keeps alive. `capabilities` must list only enabled features.
+    pub fn external(
+        instance: &Arc<Instance>,
+        handles: Handles,
+        capabilities: Capabilities,
+    ) -> Result<Arc<Self>> {
         Self::of(instance, handles, capabilities, true)
     }
 
@@ -108,11 +124,11 @@ impl Device {
         instance: &Arc<Instance>,
         Handles { raw, physical, queue, queue_family }: Handles,
         capabilities: Capabilities,
-        is_lent: bool,
+        is_external: bool,
     ) -> Result<Arc<Self>> {
         let mut device = Self {
             queue,
-            is_lent,
+            is_external,
             debug_utils: instance.has_debug_utils.then(|| {
                 let _lock = loader::lock_for_lookup();
                 ext::debug_utils::Device::new(&instance.raw, &raw)
@@ -172,7 +188,7 @@ impl Device {
         unsafe { self.raw.device_wait_idle() }.doing("wait for the device")
     }
 
-    /// Without a `buffer` it is for an image. The two must not share a page.
+    /// Allocates memory for `buffer`, or else for an image. Buffers and images must not share a page.
     pub(super) fn allocate(
         self: &Arc<Self>,
         name: &str,
@@ -189,10 +205,11 @@ impl Device {
             requirements.memory_type_bits =
                 choose::staging_memory_types(&self.capabilities, requirements.memory_type_bits);
         }
-        // A large buffer that the host fills is soon gone, and in a shared block its memory would stay.
-        let passing = buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
+        // A large upload buffer is short-lived. It gets a dedicated allocation, so that its memory is really freed.
+        let dedicated =
+            buffer.filter(|_| location == MemoryLocation::CpuToGpu && requirements.size >= 4 << 20);
         let allocation_scheme =
-            passing.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);
+            dedicated.map_or(AllocationScheme::GpuAllocatorManaged, AllocationScheme::DedicatedBuffer);
         let linear = buffer.is_some();
         let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocate = || match self.with_allocator(|allocator| allocator.allocate(&request)) {
@@ -223,7 +240,7 @@ impl Drop for Device {
     fn drop(&mut self) {
         // The allocator frees its blocks through the device.
         self.allocator = Mutex::new(None);
-        if self.is_lent {
+        if self.is_external {
             return;
         }
         let _lock = loader::lock_for_change();

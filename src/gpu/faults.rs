@@ -5,12 +5,13 @@ use std::cell::Cell;
 use ash::prelude::VkResult;
 use ash::vk;
 
-pub use super::failure::Call;
+pub use super::call::Call;
 
 thread_local! {
     static PLAN: Cell<Option<(Call, u32, vk::Result)>> = const { Cell::new(None) };
     static COUNTS: Cell<[u32; 5]> = const { Cell::new([0; 5]) };
     static SKIP_BARRIERS: Cell<bool> = const { Cell::new(false) };
+    pub(super) static WANTS_STATISTICS: Cell<bool> = const { Cell::new(false) };
     static JOIN_BANDS: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -42,8 +43,7 @@ pub(super) fn planned(call: Call) -> VkResult<()> {
     }
 }
 
-/// Leaves out the barriers that change no image's layout, which only synchronization validation
-/// can miss.
+/// Omits the barriers that change no image layout. Only synchronization validation can detect that.
 pub fn skip_memory_barriers(skip: bool) {
     SKIP_BARRIERS.set(skip);
 }
@@ -61,7 +61,12 @@ pub fn joins_bands() -> bool {
     JOIN_BANDS.get()
 }
 
-/// What surfaces on other systems say of themselves.
+/// Whether a test is gathering what the driver's compiler says of each shader.
+pub(super) fn wants_statistics() -> bool {
+    WANTS_STATISTICS.get()
+}
+
+/// A surface state that tests can fake.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pretence {
     Lost,

@@ -18,8 +18,8 @@ pub struct Instance {
     pub messages: Arc<Messages>,
     pub(super) has_debug_utils: bool,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
-    /// It is the caller's, who destroys it.
-    is_lent: bool,
+    /// The caller owns the `VkInstance`, and destroys it.
+    is_external: bool,
 }
 
 impl Instance {
@@ -42,7 +42,7 @@ impl Instance {
         let validates = layer_extensions.is_some();
         let mut offered = [extensions_of(&entry, None)?, layer_extensions.unwrap_or_default()].concat();
         // A loader refuses an extension that is newer than itself, even if a layer brings it.
-        // SAFETY: this only asks.
+        // SAFETY: this is only a query.
         let loader =
             unsafe { entry.try_enumerate_instance_version() }.doing("ask for the loader's version")?;
         if loader < Some(vk::make_api_version(0, 1, 3, 272)) {
@@ -71,7 +71,7 @@ impl Instance {
         let features = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&features);
         let messages = Arc::new(Messages::default());
-        // In the chain, it also hears of what is still alive when the instance is destroyed.
+        // A messenger in the `pNext` chain also reports objects that leak when the instance is destroyed.
         let mut first_and_last_messenger = messages.messenger_info();
         if validates {
             info = info.enabled_layer_names(&layers).push_next(&mut first_and_last_messenger);
@@ -100,7 +100,8 @@ impl Instance {
         };
         drop(lock);
         let has_debug_utils = offers(ext::debug_utils::NAME);
-        let mut instance = Self { entry, raw, messages, has_debug_utils, messenger: None, is_lent: false };
+        let mut instance =
+            Self { entry, raw, messages, has_debug_utils, messenger: None, is_external: false };
         if validates {
             let lock = loader::lock_for_lookup();
             let (functions, info) = (instance.debug_utils(), instance.messages.messenger_info());
@@ -113,15 +114,15 @@ impl Instance {
         Ok(Arc::new(instance))
     }
 
-    /// One that the caller made, and keeps alive.
-    pub fn lent(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
+    /// Wraps an instance that the caller made and keeps alive.
+    pub fn external(entry: ash::Entry, raw: ash::Instance, has_debug_utils: bool) -> Arc<Self> {
         Arc::new(Self {
             entry,
             raw,
             messages: Arc::default(),
             has_debug_utils,
             messenger: None,
-            is_lent: true,
+            is_external: true,
         })
     }
 
@@ -163,7 +164,7 @@ fn switched_on(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        if self.is_lent {
+        if self.is_external {
             return;
         }
         let _lock = loader::lock_for_change();

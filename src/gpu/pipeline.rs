@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::owned::Owned;
+use super::specialize::specialize;
 use super::{Device, PipelineCache, SetLayout};
 use crate::Result;
 
@@ -15,9 +16,9 @@ fn module(
     spirv: &[u8],
     constants: &[u32],
 ) -> Result<Owned<vk::ShaderModule>> {
-    let words = device.capabilities.quirks.adapt_spirv(name, spirv, constants);
+    let words = specialize(spirv, constants);
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
-    // SAFETY: the code is what shaderc compiled, or means the same.
+    // SAFETY: the code is shaderc's output, or an equivalent rewrite of it.
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
 }
 
@@ -31,7 +32,7 @@ impl PipelineLayout {
         vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
     );
 
-    /// With all 128 bytes of push constants that Vulkan promises.
+    /// Every layout has all 128 bytes of push constants that Vulkan guarantees.
     pub fn new(device: &Arc<Device>, sets: Vec<Arc<SetLayout>>) -> Result<Arc<Self>> {
         let handles: Vec<_> = sets.iter().map(|set| set.owned.handle).collect();
         let ranges = [vk::PushConstantRange { stage_flags: Self::PUSH_STAGES, offset: 0, size: 128 }];
@@ -42,7 +43,7 @@ impl PipelineLayout {
         Ok(Arc::new(Self { owned: Owned::new(device, "a pipeline layout", create)?, sets }))
     }
 
-    /// How many sets, from the first on, the two have alike.
+    /// The number of leading set layouts that the two pipeline layouts share.
     pub(super) fn sets_in_common(&self, other: &Self) -> usize {
         self.sets.iter().zip(&other.sets).take_while(|(own, other)| Arc::ptr_eq(own, other)).count()
     }
@@ -52,7 +53,7 @@ impl PipelineLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VertexStream {
     pub location: u32,
-    /// Each attribute's location, counted from that one, its format and its offset.
+    /// Each attribute's location relative to `location`, its format and its offset.
     pub attributes: &'static [(u32, vk::Format, u32)],
     pub stride: u32,
     pub rate: vk::VertexInputRate,
@@ -65,14 +66,14 @@ pub struct BlendState {
     pub alpha: (vk::BlendOp, vk::BlendFactor, vk::BlendFactor),
 }
 
-/// What a graphics pipeline fixes. The viewport, the scissor, the blend constant and
-/// [`RasterState`](super::RasterState) are set while recording.
+/// The static state of a graphics pipeline. The viewport, the scissor, the blend constant and
+/// [`RasterState`](super::RasterState) are dynamic.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GraphicsState {
     pub streams: Vec<VertexStream>,
     pub topology: vk::PrimitiveTopology,
     pub samples: u32,
-    /// They share `blend` and `channels`; separate states are an optional feature.
+    /// The colour attachments' formats. All share `blend` and `channels`, as `independentBlend` is optional.
     pub colors: Vec<vk::Format>,
     pub blend: Option<BlendState>,
     pub channels: vk::ColorComponentFlags,
@@ -110,15 +111,10 @@ impl Pipeline {
         constants: &[u32],
         state: &GraphicsState,
     ) -> Result<Arc<Self>> {
-        let entries = map_entries(constants);
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let load = |spirv| module(&layout.owned.device, name, spirv, constants);
         let (vertex, fragment) = (load(vertex)?, fragment.map(load).transpose()?);
-        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex, &specialization)];
-        stages.extend(
-            fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module, &specialization)),
-        );
+        let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex)];
+        stages.extend(fragment.as_ref().map(|module| stage(vk::ShaderStageFlags::FRAGMENT, module)));
 
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for (stream, binding) in state.streams.iter().zip(0..) {
@@ -211,10 +207,7 @@ impl Pipeline {
         constants: &[u32],
     ) -> Result<Arc<Self>> {
         let module = module(&layout.owned.device, name, spirv, constants)?;
-        let entries = map_entries(constants);
-        let specialization =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
-        let stage = stage(vk::ShaderStageFlags::COMPUTE, &module, &specialization);
+        let stage = stage(vk::ShaderStageFlags::COMPUTE, &module);
         let info = vk::ComputePipelineCreateInfo::default()
             .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
             .stage(stage)
@@ -247,22 +240,11 @@ fn own(
     Ok(pipeline)
 }
 
-fn map_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
-    (0..constants.len() as u32)
-        .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 })
-        .collect()
-}
-
-fn stage<'a>(
+fn stage(
     stage: vk::ShaderStageFlags,
     module: &Owned<vk::ShaderModule>,
-    constants: &'a vk::SpecializationInfo,
-) -> vk::PipelineShaderStageCreateInfo<'a> {
-    vk::PipelineShaderStageCreateInfo::default()
-        .stage(stage)
-        .module(module.handle)
-        .name(c"main")
-        .specialization_info(constants)
+) -> vk::PipelineShaderStageCreateInfo<'static> {
+    vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.handle).name(c"main")
 }
 
 fn only(

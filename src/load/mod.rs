@@ -8,6 +8,8 @@ mod density;
 mod doubled;
 mod file;
 mod gltf;
+#[cfg(not(all(feature = "basis", feature = "draco", feature = "openvdb")))]
+mod missing_feature;
 mod model;
 mod normals;
 mod npy;
@@ -23,11 +25,12 @@ mod stamps;
 mod stl;
 mod tangents;
 mod texture;
+#[cfg(feature = "openvdb")]
 mod vdb;
 mod vertices;
 mod words;
 
 #[cfg(feature = "viewer")]
-pub(crate) use scene_file::Shelves;
+pub(crate) use scene_file::Caches;
 pub use scene_file::{AssetCache, Source};
 pub(crate) use stamps::FileStamps;

@@ -1,14 +1,17 @@
-//! Every pass of a frame and every barrier between them, in order. Nothing here can fail, and
-//! nothing is decided here: it all stands in the [`PreparedFrame`].
+//! Every pass of a frame and every barrier between them, in order. Nothing here can fail, and nothing is
+//! decided here: the [`PreparedFrame`] holds all decisions.
 
 use std::sync::Arc;
 
-use super::oit::TileConstants;
-use super::passes::{
-    CapturePass, Composite, Destination, ExplainPass, GlassDepthPass, LayersPass, LightPasses, OcclusionPass,
-    OutputPass, PreparedFrame, PreparedView, ReplayPass, ScenePass, TintPass, WeightedPass, WindowImage,
-};
+use super::forward::ScenePass;
+use super::glass::GlassDepthPass;
+use super::inspect::{ExplainPass, LayersPass, ReplayPass};
+use super::oit::{CapturePass, OitPass, TileConstants, WeightedPass};
+use super::post::{Destination, OutputPass, WindowImage};
+use super::prepare::{PreparedFrame, PreparedView};
 use super::resources::{LayerImages, OcclusionImages, Uploads};
+use super::shadows::TintPass;
+use super::tracing::OcclusionPass;
 use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder};
 
@@ -19,8 +22,8 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
         view(recorder, target);
         mip_levels(recorder, &target.result);
     }
-    if let Destination::Lent { color, depth } = &frame.destination {
-        borrow(recorder, color, depth.as_ref());
+    if let Destination::External { color, depth } = &frame.destination {
+        acquire_external(recorder, color, depth.as_ref());
     }
     view(recorder, &frame.picture);
 
@@ -43,14 +46,14 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
             present.record(recorder, window);
             recorder.barrier([Barrier::image(image, ColorAttachment, Present)]);
         }
-        (Destination::Lent { depth, .. }, _) => recorder
+        (Destination::External { depth, .. }, _) => recorder
             .barrier(depth.iter().map(|depth| Barrier::image(depth, FragmentSampled, DepthAttachment))),
         (Destination::Window(_), None) | (Destination::Nowhere, _) => {}
     }
 }
 
-/// A caller's images come as attachments, and go back so.
-fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageView>>) {
+/// Transitions the caller's images, which arrive as attachments and must be left as attachments.
+fn acquire_external(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageView>>) {
     match depth {
         Some(depth) => recorder.barrier([
             Barrier::image(color, ColorAttachment, FragmentSampled),
@@ -60,8 +63,8 @@ fn borrow(recorder: &mut Recorder, color: &ImageView, depth: Option<&Arc<ImageVi
     }
 }
 
-/// Fills what is new on the device.
-pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &Uploads) {
+/// Copies the staged data into new buffers and images.
+pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwritten }: &Uploads) {
     recorder.barrier(textures.iter().map(|texture| Barrier::image(&texture.view, Nothing, CopyDestination)));
     for texture in textures {
         recorder.copy_buffer_to_image(&texture.staging, &texture.level_offsets, &texture.view.image);
@@ -76,16 +79,17 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed }: &U
         textures
             .iter()
             .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled | ComputeSampled))
+            .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, FragmentSampled)))
             .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
             .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
     );
 }
 
-/// What one camera sees. Leaves `view.result` as a colour attachment.
+/// Records the passes of one camera. Leaves `view.result` as a colour attachment.
 fn view(recorder: &mut Recorder, view: &PreparedView) {
     recorder.begin_label(&view.name);
     view.occlusion.iter().for_each(|pass| occlusion(recorder, pass));
-    light(recorder, &view.light);
+    light(recorder, view);
     view.glass_depth.iter().for_each(|pass| glass_depth(recorder, pass));
     if let Some(refraction_view) = &view.refraction_view {
         self::view(recorder, refraction_view);
@@ -93,12 +97,11 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     }
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);
-    // The frame before left the result there, or read it back, or showed it.
+    // The previous frame last drew to the result, read it back or presented it.
     let result =
         Barrier::reuse(&view.result, ColorAttachment | (CopySource | FragmentSampled), ColorAttachment);
     // Unless the scene pass draws straight to the result, the output pass read its image last.
-    let intermediate =
-        view.composite.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
+    let intermediate = view.output.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
     recorder.barrier(
         [result, Barrier::reuse(depth, DepthAttachment, DepthAttachment)].into_iter().chain(intermediate),
     );
@@ -107,15 +110,18 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
         blended_with_opaque_depth(recorder, &view.scene, copy);
     }
 
-    if let Some(composite) = &view.composite {
-        let OutputPass { image, draws_over, linear, .. } = composite.output();
+    if let Some(output @ OutputPass { image, draws_over, linear, .. }) = &view.output {
         let linear = linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
-        let lent = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
-        recorder.barrier(linear.chain(lent).chain([Barrier::image(color, ColorAttachment, FragmentSampled)]));
-        match composite {
-            Composite::Plain(output) => output.record(recorder, None),
-            Composite::Weighted(weighted, output) => weighted_oit(recorder, weighted, output),
-            Composite::Exact(capture, output) => exact_oit(recorder, capture, output),
+        let external = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
+        recorder.barrier(linear.chain(external).chain([Barrier::image(
+            color,
+            ColorAttachment,
+            FragmentSampled,
+        )]));
+        match &view.oit {
+            None => output.record(recorder, None),
+            Some(OitPass::Weighted(weighted)) => weighted_oit(recorder, weighted, output),
+            Some(OitPass::Exact(capture, _)) => exact_oit(recorder, capture, output),
         }
     }
     view.layers.iter().for_each(|pass| layers(recorder, pass));
@@ -172,8 +178,8 @@ fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
     recorder.barrier([Barrier::image(&pass.image, ColorAttachment, FragmentSampled)]);
 }
 
-/// Each pass may read what those before it wrote. All views share the lights' maps.
-fn light(recorder: &mut Recorder, passes: &LightPasses) {
+/// Records the shadow, tint and fog passes. Each may read the earlier ones' output. All views share the maps.
+fn light(recorder: &mut Recorder, passes: &PreparedView) {
     let sampled = FragmentSampled | ComputeSampled;
     if let Some(shadows) = &passes.shadows {
         let maps = || shadows.maps.iter().map(|map| &map.image);
@@ -186,7 +192,7 @@ fn light(recorder: &mut Recorder, passes: &LightPasses) {
         passes.tints.iter().for_each(|pass| tint(recorder, pass));
         recorder.barrier([Barrier::image(&first.merge.grid, ComputeStorage, sampled)]);
     }
-    for pass in passes.fog_shadows.iter().chain(&passes.froxels) {
+    for pass in &passes.fog {
         recorder.barrier([Barrier::reuse(&pass.grid, sampled, ComputeStorage)]);
         pass.record(recorder);
         recorder.barrier([Barrier::image(&pass.grid, ComputeStorage, sampled)]);
@@ -204,7 +210,7 @@ fn tint(recorder: &mut Recorder, pass: &TintPass) {
     recorder.barrier(pass.colors.iter().map(|color| Barrier::reuse(color, ComputeSampled, ColorAttachment)));
     pass.record_colors(recorder);
     recorder.end_pass();
-    // The light before wrote other slices of the same image.
+    // The previous light wrote other slices of the same image.
     let tints = Barrier::image(&pass.merge.grid, ComputeStorage, ComputeStorage);
     recorder.barrier(
         pass.colors.iter().map(|color| Barrier::image(color, ColorAttachment, ComputeSampled)).chain([tints]),
@@ -225,7 +231,7 @@ fn weighted_oit(recorder: &mut Recorder, weighted: &WeightedPass, output: &Outpu
 }
 
 fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass) {
-    // The frame before counted in the counters, and copied them.
+    // The previous frame incremented the counters and copied them.
     recorder.barrier([Barrier::buffers(FragmentStorage | CopySource, Filled)]);
     recorder.zero_buffer(&capture.counters);
     recorder.barrier([Barrier::buffers(Filled, FragmentStorage)]);
@@ -244,8 +250,9 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
         );
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
+        // Lists of over 128 fragments are first sorted in rounds. There are usually none.
         for (round, round_steps) in (1..).zip(tile.rounds.steps()) {
-            // A system resets a GPU that spends two seconds on one submission.
+            // The operating system resets a GPU that spends two seconds on one submission.
             recorder.start_submission();
             output
                 .record(recorder, Some((tile.area, TileConstants { round, round_steps, ..tile.constants })));
@@ -276,13 +283,13 @@ fn explain(recorder: &mut Recorder, pass: &ExplainPass) {
     recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
 }
 
-/// A submission of its own, after the frame that is explained.
+/// Records the blend replay, which is submitted separately after the frame that is explained.
 pub fn replay(recorder: &mut Recorder, pass: &ReplayPass) {
     pass.record(recorder);
     recorder.barrier([Barrier::buffers(ComputeStorage, HostRead)]);
 }
 
-/// The layout stays, but the next pass must wait for the depths.
+/// A barrier that keeps the layout, but makes the next pass wait for the depth writes.
 fn depth_is_written(depth: &Arc<ImageView>) -> Barrier<'_> {
     Barrier::image(depth, DepthAttachment, DepthAttachment)
 }

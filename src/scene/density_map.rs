@@ -9,6 +9,9 @@ use rayon::prelude::*;
 use super::{Origin, Serial, cumulus, limits};
 use crate::{Error, Result};
 
+/// The number of cells of a grid along x, y and z, and its values with x running fastest.
+pub(crate) type Cells = ([u32; 3], Vec<f32>);
+
 /// A simulation may undershoot 0 by this share of its peak, which counts as 0.
 const UNDERSHOOT: f32 = 1e-3;
 
@@ -23,12 +26,12 @@ pub struct DensityMap(pub(crate) Arc<Densities>);
 pub(crate) struct Densities {
     pub origin: Origin,
     pub serial: Serial,
-    /// Along x, y and z.
+    /// The number of cells along x, y and z.
     pub size: [u32; 3],
-    /// As shares of `peak`, with x running fastest.
+    /// The densities as fractions of `peak`, with x running fastest.
     pub cells: Vec<f16>,
     pub peak: f32,
-    /// As a share of `peak`.
+    /// The mean density as a fraction of `peak`.
     pub mean: f32,
 }
 
@@ -41,7 +44,8 @@ impl DensityMap {
     pub fn cloud() -> Self {
         static CLOUD: OnceLock<DensityMap> = OnceLock::new();
         CLOUD.get().cloned().unwrap_or_else(|| {
-            // Outside the lock, because a thread that waits for its helpers may take up other work.
+            // The cloud is built outside the lock. A thread that waits in rayon may steal a job that needs the
+            // same lock.
             let cloud = Self::of(cumulus::SIZE, &cumulus::cells(), Origin::BuiltIn("cloud"));
             CLOUD.get_or_init(|| cloud.expect("its cells are from 0 to 1")).clone()
         })
@@ -62,12 +66,12 @@ impl DensityMap {
 
     /// Returns the number of cells.
     pub(crate) fn check_size(size: [u64; 3]) -> Result<usize> {
-        let ([x, y, z], side, most) = (size, limits::GRID_SIDE, limits::GRID_CELLS);
-        if size.iter().all(|length| (1..=side.into()).contains(length)) && x * y * z <= most {
+        let ([x, y, z], side, max) = (size, limits::GRID_SIDE, limits::GRID_CELLS);
+        if size.iter().all(|length| (1..=side.into()).contains(length)) && x * y * z <= max {
             return Ok((x * y * z) as usize);
         }
         Err(Error::input(format!(
-            "the grid has {x} by {y} by {z} cells along x, y and z; the limit is 1 to {side} a side, and {most} in all"
+            "the grid has {x} by {y} by {z} cells along x, y and z; the limit is 1 to {side} a side, and {max} in all"
         )))
     }
 
@@ -76,7 +80,7 @@ impl DensityMap {
         if values.len() != count {
             return Err(Error::input(format!("a grid of {count} cells cannot have {} values", values.len())));
         }
-        let largest = |values: &[f32]| values.iter().fold(0.0, |most: f32, &value| most.max(value));
+        let largest = |values: &[f32]| values.iter().fold(0.0, |max: f32, &value| max.max(value));
         let peak = values.par_chunks(CHUNK).map(largest).reduce(|| 0.0, f32::max).min(limits::MAGNITUDE);
         let is_bad = |value: &f32| !(-UNDERSHOOT * peak..=limits::MAGNITUDE).contains(value);
         if let Some(index) = values.par_iter().position_first(is_bad) {
@@ -94,7 +98,7 @@ impl DensityMap {
             cells.convert_from_f32_slice(&shares);
             shares.iter().sum::<f32>()
         });
-        // In one order, so that the picture is the same on every run.
+        // The partial sums are added in a fixed order, so that the picture is the same on every run.
         let mean = sums.collect::<Vec<_>>().into_iter().sum::<f32>() / count as f32;
         Ok(Self(Arc::new(Densities { origin, serial: Serial::next(), size, cells, peak, mean })))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, DVec2, Mat2, Vec2};
 
-use super::{Filter, Sampling, Serial, Wrap, limits};
+use super::{Filter, Sampling, Serial, StageOp, Wrap, limits};
 use crate::{Error, Result};
 
 /// Where a mesh or a texture came from, so that a saved scene can name it again.
@@ -33,7 +33,7 @@ pub struct Texture {
     pub(crate) content: Content,
     pub(crate) sampling: Sampling,
     pub(crate) uv_set: u32,
-    /// Only a model's can turn or shear.
+    /// Only the textures of a loaded model can have rotation or shear here.
     pub(crate) uv_transform: Affine2,
     pub(crate) scroll: [f32; 2],
     pub(crate) frames: [u32; 2],
@@ -46,7 +46,7 @@ pub(crate) enum Content {
     Target(Arc<str>),
 }
 
-/// Rows from the top, of sRGB or data bytes with straight alpha.
+/// The bytes of an image, in rows from the top. They are sRGB or data, with straight alpha.
 pub(crate) struct Pixels {
     pub size: [u32; 2],
     pub rgba: Vec<u8>,
@@ -56,7 +56,7 @@ pub(crate) struct Pixels {
     pub lacks_blue: bool,
     /// Its file declares a linear transfer function, so it is not decoded from sRGB even where it is a colour.
     pub is_linear: bool,
-    /// They are likely to be replaced in the next frame.
+    /// Whether the pixels are likely to be replaced in the next frame.
     pub is_streamed: bool,
     pub origin: Origin,
     pub serial: Serial,
@@ -77,11 +77,9 @@ impl Pixels {
     }
 
     fn checked(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Result<Self> {
-        let ([width, height], most) = (size, limits::TEXTURE_SIDE);
-        if size.iter().any(|side| !(1..=most).contains(side)) {
-            return Err(Error::input(format!(
-                "a texture of {width}x{height}: each side must be 1 to {most}"
-            )));
+        let ([width, height], max) = (size, limits::TEXTURE_SIDE);
+        if size.iter().any(|side| !(1..=max).contains(side)) {
+            return Err(Error::input(format!("a texture of {width}x{height}: each side must be 1 to {max}")));
         }
         let (needed, given) = (width as usize * height as usize * 4, rgba.len());
         if given != needed {
@@ -227,8 +225,8 @@ impl Texture {
     pub(crate) fn scrolled(&self, time: f64) -> Vec2 {
         let moved = Vec2::from(self.scroll).as_dvec2() * time;
         let repeats = self.sampling.wrap.map(|wrap| matches!(wrap, Wrap::Repeat | Wrap::Mirror));
-        let most = DVec2::splat(limits::MAGNITUDE.into());
-        DVec2::select(repeats.into(), moved % 2.0, moved.clamp(-most, most)).as_vec2()
+        let max = DVec2::splat(limits::MAGNITUDE.into());
+        DVec2::select(repeats.into(), moved % 2.0, moved.clamp(-max, max)).as_vec2()
     }
 
     pub(crate) fn frame_count(&self) -> u32 {
@@ -239,5 +237,22 @@ impl Texture {
     #[cfg(feature = "viewer")]
     pub(crate) fn moves(&self) -> bool {
         self.scroll != [0.0; 2] || (self.frame_count() > 1 && self.fps.is_some())
+    }
+}
+
+/// A further texture, such as a light map, as in Direct3D's texture stages. It leaves alpha alone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TextureStage {
+    /// The stage's texture, with its own coordinates and sampler.
+    pub texture: Texture,
+    /// How the texel combines with the colour so far. In the gamma colour space, the result is clamped.
+    pub op: StageOp,
+}
+
+impl TextureStage {
+    /// Lays `texture` over the colour so far, by `op`.
+    pub fn new(texture: Texture, op: StageOp) -> Self {
+        Self { texture, op }
     }
 }

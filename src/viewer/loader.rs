@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use winit::event_loop::EventLoopProxy;
 
-use super::Message;
 use super::document::Document;
 use super::watch::Watch;
-use crate::load::{FileStamps, Shelves};
+use crate::load::{Caches, FileStamps};
 use crate::{Result, Scene, Source};
 
 pub(super) struct Loader {
@@ -15,13 +14,13 @@ pub(super) struct Loader {
     messages: EventLoopProxy<Message>,
     latest_request: u64,
     pending: Option<(Source, Purpose)>,
-    // Those of the scene that is open.
-    shelves: Shelves,
+    // The cached assets of the scene that is open.
+    caches: Caches,
     files: FileStamps,
     watch: Option<Watch>,
 }
 
-/// The one that the viewer started in, or the one that has taken its place since.
+/// The folder that the viewer started in, or the folder that has replaced it at the same path.
 pub(super) struct WorkingFolder(Option<PathBuf>);
 
 impl WorkingFolder {
@@ -29,7 +28,7 @@ impl WorkingFolder {
         Self(std::env::current_dir().ok())
     }
 
-    /// Empty while the process is still in it, so that messages name files as the user did.
+    /// This is empty while the process is still in the folder, so that messages name files as the user did.
     pub fn path(&self) -> &Path {
         self.0.as_deref().filter(|_| Self::current().0 != self.0).unwrap_or(Path::new(""))
     }
@@ -44,7 +43,7 @@ pub(super) enum Purpose {
 pub(super) struct Answer {
     request: u64,
     scene: Result<Scene>,
-    shelves: Shelves,
+    caches: Caches,
     files: FileStamps,
 }
 
@@ -53,11 +52,11 @@ impl Loader {
     pub fn new(
         messages: EventLoopProxy<Message>,
         folder: WorkingFolder,
-        shelves: Shelves,
+        caches: Caches,
         files: FileStamps,
     ) -> Self {
         let mut loader =
-            Self { folder, messages, latest_request: 0, pending: None, shelves, files, watch: None };
+            Self { folder, messages, latest_request: 0, pending: None, caches, files, watch: None };
         loader.watch_files();
         loader
     }
@@ -68,43 +67,43 @@ impl Loader {
     }
 
     pub fn open(&mut self, source: Source) {
-        self.request(source, Purpose::Open, Shelves::default());
+        self.request(source, Purpose::Open, Caches::default());
     }
 
     /// Reads every file again.
     pub fn reload(&mut self, document: &Document) {
-        self.request(document.source.clone(), Purpose::Reload, Shelves::default());
+        self.request(document.source.clone(), Purpose::Reload, Caches::default());
     }
 
-    /// After [`Message::FileChanged`]. Reads again what has changed, if anything has.
+    /// Handles [`Message::FileChanged`] by reading the changed files again, if there are any.
     pub fn catch_up(&mut self, document: &Document) {
         if self.files.have_changed() {
-            self.request(document.source.clone(), Purpose::Reload, self.shelves.clone());
+            self.request(document.source.clone(), Purpose::Reload, self.caches.clone());
         } else {
             // A folder on the way to the files has come or gone.
             self.watch_files();
         }
     }
 
-    fn request(&mut self, source: Source, purpose: Purpose, mut shelves: Shelves) {
+    fn request(&mut self, source: Source, purpose: Purpose, mut caches: Caches) {
         self.latest_request += 1;
         self.pending = Some((source.clone(), purpose));
         let (messages, request) = (self.messages.clone(), self.latest_request);
         let folder = self.folder.path().to_owned();
         std::thread::spawn(move || {
-            let (scene, files) = source.load_reusing(&folder, &mut shelves);
+            let (scene, files) = source.load_reusing(&folder, &mut caches);
             // Sending fails only after the window has closed.
-            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, shelves, files }))).ok();
+            messages.send_event(Message::Loaded(Box::new(Answer { request, scene, caches, files }))).ok();
         });
     }
 
-    /// Applies `answer`, unless a later request has overtaken it. Returns what it was for, if the
-    /// document has a new scene.
+    /// Applies `answer`, unless a later request has replaced it. Returns its purpose if the document now has a
+    /// new scene.
     pub fn receive(&mut self, answer: Answer, document: &mut Document) -> Option<Purpose> {
         let (source, purpose) = self.pending.take_if(|_| answer.request == self.latest_request)?;
-        // After a failed reload too: the mend may be a texture that was missing.
+        // The files are watched after a failed reload too, because the fix may be to add a missing texture.
         if answer.scene.is_ok() || purpose == Purpose::Reload {
-            (self.shelves, self.files) = (answer.shelves, answer.files);
+            (self.caches, self.files) = (answer.caches, answer.files);
         }
         self.watch_files();
         match (answer.scene, purpose) {
@@ -129,4 +128,10 @@ impl Loader {
         let messages = self.messages.clone();
         self.watch = Watch::start(&self.files, move || _ = messages.send_event(Message::FileChanged));
     }
+}
+
+/// What other threads tell the event loop.
+pub(super) enum Message {
+    FileChanged,
+    Loaded(Box<Answer>),
 }

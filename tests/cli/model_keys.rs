@@ -87,13 +87,14 @@ fn a_model_meets_its_shadow_without_a_gap() {
     sandbox.draw(&format!("{scene} -o a.png")).succeeds();
     let picture = sandbox.picture("a.png");
     let mut contacts = 0;
-    for x in 0..256 {
-        let alpha = |y| picture[(x, y)][3];
-        let Some(foot) = (0..250).rev().find(|&y| alpha(y) == 255) else { continue };
-        // Below the box the shadow only fades, so a pixel at its foot is no clearer than the next, but for the rays' noise.
-        let (at_foot, further) = (alpha(foot + 1).min(alpha(foot + 2)), alpha(foot + 3));
+    for x in 2..254 {
+        let alpha = |x, y| picture[(x, y)][3];
+        let Some(foot) = (0..250).rev().find(|&y| alpha(x, y) == 255) else { continue };
+        // A pixel at the box's foot is no clearer than the shadow just beyond it, but for the rays' noise.
+        let at_foot = alpha(x, foot + 1).min(alpha(x, foot + 2));
+        let further = (x - 2..=x + 2).map(|x| alpha(x, foot + 3)).min().unwrap();
         assert!(
-            at_foot.saturating_add(8) >= further,
+            at_foot.saturating_add(3) >= further,
             "column {x}: {at_foot} at the foot, {further} below it"
         );
         contacts += usize::from(further > 30);

@@ -1,16 +1,42 @@
 //! The drivers that every GPU test runs on. A missing driver or layer fails the test.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod shared;
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use fogbank::{Options, Renderer};
 
+/// Whether `FOGBANK_TEST_MATRIX=full` asks for both CPU drivers, each with its quirks and without.
+pub fn is_full_matrix() -> bool {
+    match std::env::var("FOGBANK_TEST_MATRIX").unwrap_or_default().as_str() {
+        "" => false,
+        "full" => true,
+        other => panic!("FOGBANK_TEST_MATRIX is `{other}`, but must be `full` or empty"),
+    }
+}
+
+/// The drivers that a test runs on: all of [`all_devices`] if they were asked for, and otherwise the first.
+pub fn devices() -> &'static [String] {
+    if wants_all_devices() { all_devices() } else { &all_devices()[..1] }
+}
+
+/// For a test of a fault that only SwiftShader has. Where [`devices`] has only lavapipe, this has only SwiftShader.
+pub fn devices_with_swiftshader() -> &'static [String] {
+    let all = all_devices();
+    if wants_all_devices() { all } else { &all[all.len() - 1..] }
+}
+
+fn wants_all_devices() -> bool {
+    is_full_matrix() || std::env::var_os("FOGBANK_TEST_DEVICES").is_some()
+}
+
 /// Parts of device names: the list in `FOGBANK_TEST_DEVICES`; or else lavapipe and SwiftShader on Linux, and
 /// elsewhere the machine's own device.
 ///
 /// Also makes SwiftShader known to this process and to those that it starts.
-pub fn devices() -> &'static [String] {
+fn all_devices() -> &'static [String] {
     static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let names =
             std::env::var("FOGBANK_TEST_DEVICES").unwrap_or_else(|_| match cfg!(target_os = "linux") {
@@ -58,8 +84,12 @@ pub fn on_each_driver_with(options: &Options, mut test: impl FnMut(&mut Renderer
 
 pub fn on_driver(device: &str, options: &Options, test: impl FnOnce(&mut Renderer)) {
     println!("on {device}");
-    let options = options.clone().with_device(device).with_validate(true);
-    let mut renderer = Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"));
+    let mut renderer = validated_renderer(device, options);
     test(&mut renderer);
     renderer.close().unwrap_or_else(|error| panic!("{device}: {error}"));
+}
+
+fn validated_renderer(device: &str, options: &Options) -> Renderer {
+    let options = options.clone().with_device(device).with_validate(true);
+    Renderer::new(&options).unwrap_or_else(|error| panic!("{device}: {error}"))
 }

@@ -5,6 +5,8 @@
 mod copy;
 mod draw;
 mod pool;
+mod state;
+mod timer;
 mod timing;
 
 use std::ffi::CString;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-pub use draw::{Attachment, Load, RasterState};
+pub use state::{Attachment, Load, RasterState};
 
 use super::descriptors::Resource;
 use super::failure::Doing;
@@ -22,16 +24,16 @@ use crate::{Error, Result};
 /// The `unsafe` blocks of its methods all rest on the same facts: the command buffer is recording,
 /// only this thread has it, and each object that a command names is in `kept`.
 pub struct Recorder {
-    /// The one that is recording.
+    /// The command buffer that is being recorded.
     commands: vk::CommandBuffer,
     /// `None` where the command buffers are the caller's.
     pool: Option<pool::CommandPool>,
     /// All layouts have the same push constants, so this one serves to push them for any pipeline.
     push_layout: Arc<PipelineLayout>,
     kept: Vec<Resource>,
-    timer: timing::Timer,
+    timer: timer::Timer,
     open_labels: Vec<CString>,
-    bound: draw::Bound,
+    bound: state::Bound,
     failure: Option<Error>,
     pub draw_calls: u64,
     pub triangles: u64,
@@ -43,16 +45,16 @@ impl Recorder {
         Ok(Self { pool: Some(pool::CommandPool::new(device, name)?), ..Self::without_pool(device, name)? })
     }
 
-    /// For [`begin_in`](Self::begin_in).
+    /// A recorder for the caller's command buffers. See [`begin_in`](Self::begin_in).
     pub fn without_pool(device: &Arc<Device>, name: &str) -> Result<Self> {
         Ok(Self {
             commands: vk::CommandBuffer::null(),
             pool: None,
             push_layout: PipelineLayout::new(device, Vec::new())?,
             kept: Vec::new(),
-            timer: timing::Timer::new(device, name)?,
+            timer: timer::Timer::new(device, name)?,
             open_labels: Vec::new(),
-            bound: draw::Bound::default(),
+            bound: state::Bound::default(),
             failure: None,
             draw_calls: 0,
             triangles: 0,
@@ -64,35 +66,35 @@ impl Recorder {
         &self.device.raw
     }
 
-    /// Only while the frame is not in flight.
+    /// Releases the resources that the last frame used. That frame must not be in flight.
     pub fn release(&mut self) -> Result<()> {
         self.pool.as_mut().map_or(Ok(()), pool::CommandPool::reset)?;
         self.kept.clear();
-        self.bound = draw::Bound::default();
+        self.bound = state::Bound::default();
         Ok(())
     }
 
-    /// Only after [`release`](Self::release).
+    /// Begins a frame. Call [`release`](Self::release) first.
     pub(super) fn begin(&mut self, timed: bool) -> Result<()> {
         let commands = self.pool.as_mut().expect("it was made with a pool").begin()?;
         self.begin_in(commands, timed);
         Ok(())
     }
 
-    /// Likewise, in a command buffer that is recording already.
+    /// Begins a frame in a command buffer that is already recording.
     pub fn begin_in(&mut self, commands: vk::CommandBuffer, timed: bool) {
         self.timer.reset(timed);
         (self.commands, self.draw_calls, self.triangles, self.failure) = (commands, 0, 0, None);
     }
 
-    /// What follows goes to the queue by itself, unless the caller does the submitting. A driver's
-    /// watchdog times each submission.
+    /// Puts the commands that follow in a new submission, unless the caller does the submitting. Long work is
+    /// split in this way because the driver's watchdog times each submission.
     pub fn start_submission(&mut self) {
         match self.pool.as_mut().map(pool::CommandPool::begin) {
             Some(Ok(next)) => {
                 self.close_labels();
                 self.end_command_buffer();
-                (self.commands, self.bound) = (next, draw::Bound::default());
+                (self.commands, self.bound) = (next, state::Bound::default());
                 self.reopen_labels();
             }
             Some(Err(error)) => self.fail(error),
@@ -137,8 +139,8 @@ impl Recorder {
     }
 
     /// Lends the command buffer to code outside this module, which may bind anything.
-    pub fn lend(&mut self, record: impl FnOnce(vk::CommandBuffer) -> Result<()>) {
-        self.bound = draw::Bound::default();
+    pub fn with_command_buffer(&mut self, record: impl FnOnce(vk::CommandBuffer) -> Result<()>) {
+        self.bound = state::Bound::default();
         record(self.commands).unwrap_or_else(|error| self.fail(error));
     }
 }

@@ -9,9 +9,11 @@ mod buffers;
 mod cameras;
 mod document;
 mod doubled;
+#[cfg_attr(not(feature = "draco"), path = "draco_missing.rs")]
 mod draco;
 mod lights;
 mod material;
+mod matrices;
 mod meshopt;
 mod nodes;
 mod parts;
@@ -19,6 +21,7 @@ mod physical;
 mod placements;
 mod pose;
 mod primitive;
+mod source;
 mod textures;
 mod variants;
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::assets::{Assets, Shelves};
+use super::assets::{Assets, Caches};
 use super::built_in::{self, BuiltIn};
 use super::named_files::{strings_in, strings_in_overrides};
-use super::read;
+use super::pipeline;
 use crate::load::access::ReadAccess;
 use crate::load::{FileStamps, file, model};
 use crate::scene::{limits, suggestion};
@@ -44,7 +44,7 @@ impl Source {
         }
     }
 
-    pub(super) fn file(path: &Path) -> Self {
+    fn file(path: &Path) -> Self {
         Self {
             place: Place::File(path.to_owned()),
             overrides: Vec::new(),
@@ -124,8 +124,8 @@ impl Source {
     /// This loads no geometry and no pixels, and never fails. The list errs on the long side: it also has
     /// files that are missing or are not drawn.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let (mut names, mut shelves) = (strings_in_overrides(&self.overrides), Shelves::default());
-        let (mut assets, mut access) = (Assets::new(Path::new(""), &mut shelves), self.access(Path::new("")));
+        let (mut names, mut caches) = (strings_in_overrides(&self.overrides), Caches::default());
+        let (mut assets, mut access) = (Assets::new(Path::new(""), &mut caches), self.access(Path::new("")));
         let mut paths = Vec::new();
         if let Place::File(path) = &self.place {
             paths.push(path.clone());
@@ -162,30 +162,30 @@ impl Source {
 
     /// Reads the scene and every file that it names, afresh each time, and checks it.
     pub fn load(&self) -> Result<Scene> {
-        self.load_reusing(Path::new(""), &mut Shelves::default()).0
+        self.load_reusing(Path::new(""), &mut Caches::default()).0
     }
 
     /// As [`load`](Self::load), but takes from `cache` the models, textures and maps whose files have not changed.
     pub fn load_with(&self, cache: &mut AssetCache) -> Result<Scene> {
-        cache.0.keeps_spares = true;
+        cache.0.keeps_unused = true;
         self.load_reusing(Path::new(""), &mut cache.0).0
     }
 
     /// As [`load`](Self::load), but reads only the headers of images, and gives each of their textures
     /// one white texel. That is enough to count and measure a scene, but not to draw it.
     pub fn load_without_pixels(&self) -> Result<Scene> {
-        self.load_reusing(Path::new(""), &mut Shelves::without_pixels()).0
+        self.load_reusing(Path::new(""), &mut Caches::without_pixels()).0
     }
 
-    /// Reads only the models and textures that `shelves` lacks in their present state. Relative
+    /// Reads only the models and textures that `caches` lacks in their present state. Relative
     /// paths count from `folder`. Also returns the files used, whether or not the scene loads.
-    pub(crate) fn load_reusing(&self, folder: &Path, shelves: &mut Shelves) -> (Result<Scene>, FileStamps) {
+    pub(crate) fn load_reusing(&self, folder: &Path, caches: &mut Caches) -> (Result<Scene>, FileStamps) {
         let mut files = FileStamps::default();
         let (access, given) =
             (self.access(folder), self.is_confined.then(|| strings_in_overrides(&self.overrides)));
-        let mut assets = Assets::new(folder, shelves).with_access(access.clone(), given);
+        let mut assets = Assets::new(folder, caches).with_access(access.clone(), given);
         let scene = match &self.place {
-            Place::BuiltIn(scene) => read::scene(scene.name, scene.text, &self.overrides, &mut assets),
+            Place::BuiltIn(scene) => pipeline::scene(scene.name, scene.text, &self.overrides, &mut assets),
             Place::File(path) => {
                 let path = folder.join(path);
                 files.insert(path.clone());
@@ -196,7 +196,7 @@ impl Source {
                     .and_then(|()| self.read_file(&path, assets))
             }
         };
-        shelves.finish(scene.is_ok(), &mut files);
+        caches.finish(scene.is_ok(), &mut files);
         (scene, files)
     }
 
@@ -210,7 +210,7 @@ impl Source {
         match Format::of(path).filter(|_| path.is_file()) {
             Some(Format::Scene) => {
                 let text = read_text(path).map_err(|error| error.within(&name))?;
-                read::scene(
+                pipeline::scene(
                     &name,
                     &text,
                     &self.overrides,
@@ -219,12 +219,37 @@ impl Source {
             }
             Some(Format::Model) => {
                 let mut assets = assets.around_model(path);
-                let scene = read::model(&name, &self.overrides, &mut assets);
+                let scene = pipeline::model(&name, &self.overrides, &mut assets);
                 // A model's own errors name it already, and no user wrote the key `mesh`.
                 scene.map_err(|error| assets.failure_of(path).unwrap_or(error))
             }
             None => Err(Error::input(why_not_a_scene(path))),
         }
+    }
+}
+
+impl Scene {
+    /// Reads a scene file (`.toml`), or a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`) as a scene of one object.
+    ///
+    /// An error names the file, the line and the key. [`Source`] also opens the built-in scenes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Source::file(path.as_ref()).load()
+    }
+
+    /// Reads the text of a scene file whose paths are relative to `folder`. Its models may read from that folder.
+    ///
+    /// ```
+    /// let scene = fogbank::Scene::from_toml("[[object]]\nmesh = 'cube'", ".")?;
+    /// assert_eq!(scene.triangles(), 12);
+    /// # Ok::<(), fogbank::Error>(())
+    /// ```
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        pipeline::scene(
+            "the scene",
+            text,
+            &[],
+            &mut Assets::new(Path::new(""), &mut Default::default()).in_folder(folder.as_ref()),
+        )
     }
 }
 
@@ -234,7 +259,7 @@ impl Source {
 /// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, which together take
 /// at most 32 MiB of memory.
 #[derive(Clone, Default)]
-pub struct AssetCache(Shelves);
+pub struct AssetCache(Caches);
 
 impl std::fmt::Debug for AssetCache {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -281,7 +306,7 @@ fn why_not_a_scene(path: &Path) -> String {
     }
 }
 
-/// For a file that is missing: one that differs in its ending or letter case, or a built-in scene.
+/// Suggests a replacement for a missing file: one that differs in its ending or letter case, or a built-in scene.
 fn what_was_meant(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
     let is_namesake = |file: &PathBuf| file.file_stem().is_some_and(|other| other.eq_ignore_ascii_case(stem));

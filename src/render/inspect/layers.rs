@@ -1,8 +1,10 @@
-//! The data layers. The picture's own frame gives all but `clear`, which takes a second.
+//! The data layers (AOVs). The picture's own frame gives all but `clear`, which takes a second frame.
 
+use crate::render::culling::Owners;
 use crate::render::frame::FrameLoop;
-use crate::render::passes::{Destination, PreparedFrame, Readback};
-use crate::render::prepare::{Extras, Linear, Owners, Request};
+use crate::render::post::{Destination, Readback};
+use crate::render::prepare::PreparedFrame;
+use crate::render::snapshot::{ExtraOutputs, LinearColor, Request};
 use crate::{Image, Layer, LayerImage, Result};
 
 impl FrameLoop {
@@ -10,18 +12,18 @@ impl FrameLoop {
         let Request { scene, size, .. } = request;
         let has_fog = scene.world_fog().is_some() || scene.has_atmosphere();
         let is_color = |layer: &Layer| *layer == Layer::Color || (*layer == Layer::Clear && !has_fog);
-        let extras = Extras {
-            linear: if layers.iter().any(is_color) { Linear::IfFree } else { Linear::Never },
+        let extras = ExtraOutputs {
+            linear: if layers.iter().any(is_color) { LinearColor::IfFree } else { LinearColor::Never },
             surfaces: layers.iter().any(|layer| !matches!(layer, Layer::Color | Layer::Clear)),
-            ..Extras::default()
+            ..ExtraOutputs::default()
         };
-        let (picture, frame) = self.render_whole(Request { extras, ..request })?;
-        let inspection = self.preparer.inspection.take();
+        let (picture, mut frame) = self.render_complete(Request { extras, ..request })?;
+        let inspection = frame.picture.inspection.take();
         let PreparedFrame { destination: Destination::Host { mut linear, layers: surfaces, .. }, .. } = frame
         else {
             unreachable!("it was asked for")
         };
-        if linear.is_none() && extras.linear == Linear::IfFree {
+        if linear.is_none() && extras.linear == LinearColor::IfFree {
             linear = Some(self.linear_color(request)?);
         }
 
@@ -42,15 +44,16 @@ impl FrameLoop {
     }
 
     fn linear_color(&mut self, request: Request) -> Result<Readback> {
-        let extras = Extras { linear: Linear::Always, is_a_supplement: true, ..Extras::default() };
-        match self.render_whole(Request { extras, ..request })?.1.destination {
+        let extras =
+            ExtraOutputs { linear: LinearColor::Always, is_supplement: true, ..ExtraOutputs::default() };
+        match self.render_complete(Request { extras, ..request })?.1.destination {
             Destination::Host { linear: Some(linear), .. } => Ok(linear),
             _ => unreachable!("it was asked for"),
         }
     }
 }
 
-/// From the two images of `shaders/inspect/layers.glsl`.
+/// Extracts one layer from the two images that `shaders/inspect/layers.glsl` writes.
 fn of_surfaces(layer: Layer, [distances, normals]: &[Readback; 2], owners: &Owners) -> LayerImage {
     fn each<T>(image: &Readback, pick: impl Fn([u32; 4]) -> T) -> Vec<T> {
         image.buffer.read(|bytes| bytemuck::cast_slice(bytes).iter().copied().map(pick).collect())

@@ -3,13 +3,15 @@
 
 use glam::Vec2;
 
-use crate::render::oit::OitMode;
-use crate::render::passes::Record;
-use crate::render::pipeline::constants::{RECORD_BACKGROUND, RECORD_GROUND};
-use crate::render::prepare::{Inspection, Owner, PreparedScene, Primitive, RenderPhase};
+use super::explain_pass::Record;
+use super::prepare::Inspection;
+use crate::render::culling::Owner;
+use crate::render::pipeline::OitMode;
+use crate::render::pipeline::constants::*;
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::scene::Cull;
 
-/// A record, and what it is of.
+/// A fragment's record, and the object that it belongs to.
 pub struct Listed<'a> {
     pub record: Record,
     /// `None` for the background and the ground.
@@ -17,9 +19,9 @@ pub struct Listed<'a> {
     pub phase: RenderPhase,
 }
 
-/// The last two name the fragment that won.
+/// Why a fragment was discarded. The last two variants hold the index of the fragment that won.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Defeat {
+pub enum Rejection {
     Culled,
     BelowCutoff,
     Behind(usize),
@@ -27,15 +29,15 @@ pub enum Defeat {
     PaintedOver(usize),
 }
 
-/// Of one sample. Fragments go by their places in the list.
+/// What became of the fragments of one sample, which are identified by their indices in the list.
 #[derive(Default)]
-pub struct Verdicts {
+pub struct SampleOutcome {
     pub blended: Vec<usize>,
-    pub lost: Vec<(usize, Defeat)>,
+    pub lost: Vec<(usize, Rejection)>,
 }
 
 impl Listed<'_> {
-    /// As in the `id` layer.
+    /// The fragment's value in the `id` layer.
     pub fn id(&self) -> u32 {
         self.of.map_or(0, |(owner, _)| owner.id)
     }
@@ -47,7 +49,7 @@ impl Listed<'_> {
         })
     }
 
-    /// Whether it tests the depth, and whether it writes it.
+    /// Whether the fragment tests depth, and whether it writes depth.
     fn depth_rules(&self) -> (bool, bool) {
         match (self.of, self.phase) {
             (None, _) => (true, self.record.kind == RECORD_BACKGROUND),
@@ -77,18 +79,18 @@ pub fn in_drawing_order<'a>(
     };
     let mut listed: Vec<_> = records.into_iter().map(list).collect();
     listed.sort_by_key(|Listed { record, of, phase }| {
-        let turn = of.map(|(owner, primitive)| {
-            let in_two_turns = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
-            (owner.turn, in_two_turns && record.is_front != 0)
+        let order = of.map(|(owner, primitive)| {
+            let in_two_passes = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
+            (owner.order, in_two_passes && record.is_front != 0)
         });
-        (*phase, turn, record.rank)
+        (*phase, order, record.rank)
     });
     listed
 }
 
-/// `listed` is in drawing order.
-pub fn verdicts(listed: &[Listed], inspection: &Inspection, sample: u32) -> Verdicts {
-    let (mut verdicts, mut unordered) = (Verdicts::default(), Vec::new());
+/// Emulates culling, the depth test and the alpha test for one sample. `listed` is in drawing order.
+pub fn outcome(listed: &[Listed], inspection: &Inspection, sample: u32) -> SampleOutcome {
+    let (mut outcome, mut unordered) = (SampleOutcome::default(), Vec::new());
     let from_centre = sample_position(inspection.samples, sample) - 0.5;
     // The depth image's z, and the fragment that wrote it.
     let (mut nearest, mut writer) = (0.0, 0);
@@ -96,51 +98,55 @@ pub fn verdicts(listed: &[Listed], inspection: &Inspection, sample: u32) -> Verd
     {
         let (record, (tests, writes)) = (&fragment.record, fragment.depth_rules());
         let z = (record.z + Vec2::from(record.slope).dot(from_centre)).clamp(0.0, 1.0);
-        let defeat = match () {
-            _ if fragment.is_culled() => Some(Defeat::Culled),
-            _ if tests && z < nearest => Some(Defeat::Behind(writer)),
-            _ => (record.above_cutoff >> sample & 1 == 0).then_some(Defeat::BelowCutoff),
+        let rejection = match () {
+            _ if fragment.is_culled() => Some(Rejection::Culled),
+            _ if tests && z < nearest => Some(Rejection::Behind(writer)),
+            _ => (record.above_cutoff >> sample & 1 == 0).then_some(Rejection::BelowCutoff),
         };
-        match (defeat, fragment.phase) {
-            (Some(defeat), _) => verdicts.lost.push((index, defeat)),
+        match (rejection, fragment.phase) {
+            (Some(rejection), _) => outcome.lost.push((index, rejection)),
             (None, RenderPhase::Oit) => unordered.push(index),
             (None, RenderPhase::Opaque) => {
-                let defeat = |old: usize| {
-                    if tests && old == writer { Defeat::Behind(index) } else { Defeat::PaintedOver(index) }
+                let rejection = |old: usize| {
+                    if tests && old == writer {
+                        Rejection::Behind(index)
+                    } else {
+                        Rejection::PaintedOver(index)
+                    }
                 };
-                verdicts.lost.extend(verdicts.blended.pop().map(|old| (old, defeat(old))));
-                verdicts.blended.push(index);
+                outcome.lost.extend(outcome.blended.pop().map(|old| (old, rejection(old))));
+                outcome.blended.push(index);
             }
-            (None, _) => verdicts.blended.push(index),
+            (None, _) => outcome.blended.push(index),
         }
-        if writes && defeat.is_none() {
+        if writes && rejection.is_none() {
             (nearest, writer) = (z, index);
         }
     }
     sort_far_to_near(&mut unordered, listed, inspection.oit);
-    verdicts.blended.extend(unordered);
-    verdicts
+    outcome.blended.extend(unordered);
+    outcome
 }
 
-/// As `shaders/oit/order.glsl` does. A weighted sum has no order, and only reads best in this one.
+/// Sorts as `shaders/oit/order.glsl` does. A weighted sum has no order, but is easiest to read in this one.
 fn sort_far_to_near(fragments: &mut [usize], listed: &[Listed], oit: OitMode) {
     let record = |index: usize| &listed[index].record;
     fragments.sort_by_key(|&index| (record(index).depth_word, record(index).rank));
     if oit.is_exact() {
-        let planes = fragments.chunk_by_mut(|&a, &b| lie_in_one_plane(record(a), record(b)));
+        let planes = fragments.chunk_by_mut(|&a, &b| are_coplanar(record(a), record(b)));
         planes.for_each(|plane| plane.sort_by_key(|&index| (record(index).rank, index)));
     }
 }
 
-/// Matches the function of this name in that shader, and `depth_words.glsl`.
-fn lie_in_one_plane(farther: &Record, nearer: &Record) -> bool {
-    const DIRECTIONS: u32 = 16;
-    const ROUNDING: f32 = 1.0 / 524_288.0;
-    let least = farther.tolerance.min(nearer.tolerance);
-    let depth = |record: &Record| f32::from_bits(record.depth_word / DIRECTIONS * 4);
-    (least <= 1 || (nearer.depth_word - farther.depth_word + 1) % DIRECTIONS <= 2)
-        && farther.tolerance.abs_diff(nearer.tolerance) <= 2
-        && depth(farther) >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (least << 22)))
+/// Matches the function of this name in `shaders/oit/order.glsl`, and the encoding in `depth_words.glsl`.
+fn are_coplanar(farther: &Record, nearer: &Record) -> bool {
+    const ROUNDING: f32 = 1.0 / (1 << DEPTH_PRECISION_BITS) as f32;
+    let min_tolerance = farther.tolerance.min(nearer.tolerance);
+    let depth = |record: &Record| f32::from_bits(record.depth_word / SLOPE_DIRECTIONS * 4);
+    (min_tolerance <= 1 || (nearer.depth_word - farther.depth_word + 1) % SLOPE_DIRECTIONS <= TIE_STEPS)
+        && farther.tolerance.abs_diff(nearer.tolerance) <= TIE_STEPS
+        && depth(farther)
+            >= depth(nearer) * (1.0 - f32::from_bits(ROUNDING.to_bits() + (min_tolerance << TOLERANCE_SHIFT)))
 }
 
 /// Vulkan's standard sample locations, in a pixel from 0 to 1.

@@ -1,4 +1,4 @@
-//! Exact transparency's buffers, sized by what the frames before needed.
+//! Exact transparency's buffers, sized by what earlier frames needed.
 
 use std::sync::Arc;
 
@@ -8,25 +8,27 @@ use bytemuck::{Pod, Zeroable};
 use super::rounds::Rounds;
 use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
-use crate::gpu::{Buffer, Device, MOST_SLOTS, Memory};
+use crate::gpu::{Buffer, Descriptor, Device, MAX_SLOTS, Memory};
 use crate::render::resources::Uploads;
 
 /// A frame with more tiles than this puts several in each submission.
-const MOST_SUBMISSIONS: usize = 1024;
+const MAX_SUBMISSIONS: usize = 1024;
 
-/// One view's, kept from frame to frame.
+/// The buffers of one view, kept from frame to frame.
 pub struct OitBuffers {
     pub budget: OitBudget,
     tiling: Arc<Tiling>,
-    /// For each sample, the link to its latest fragment. The output pass leaves them zero again.
+    /// The capacity does not shrink below this.
+    reserved: u64,
+    /// The head of each sample's linked list. The output pass resets the heads to zero.
     heads: Arc<Buffer>,
     keys: Option<Arc<Buffer>>,
     colors: Option<Arc<Buffer>>,
     counters: Option<Arc<Buffer>>,
-    counters_on_host: [Option<Arc<Buffer>>; MOST_SLOTS],
+    counters_on_host: [Option<Arc<Buffer>>; MAX_SLOTS],
 }
 
-/// The buffers as one frame uses them. Once that has finished, they tell how it went.
+/// The buffers as one frame uses them. Once the frame has finished, its counters show any overflow.
 #[derive(Clone)]
 pub struct OitFrame {
     budget: OitBudget,
@@ -42,7 +44,7 @@ pub struct OitFrame {
 pub struct PreparedTile {
     pub area: vk::Rect2D,
     pub constants: TileConstants,
-    /// Of work on long lists.
+    /// The rounds in which long lists are sorted.
     pub rounds: Rounds,
     /// A GPU's driver resets the device if one submission runs for a few seconds.
     pub starts_submission: bool,
@@ -56,7 +58,7 @@ pub struct TileConstants {
     pub vertex_rank_mask: u32,
     pub round: u32,
     pub round_steps: u32,
-    /// The output pass gives these two, with lists or without.
+    /// The output pass sets this field and the next, with or without lists.
     pub exposure: f32,
     pub untoned_background: [f32; 4],
 }
@@ -74,7 +76,7 @@ const USAGE: Use =
     Use::from_raw(Use::STORAGE_BUFFER.as_raw() | Use::TRANSFER_SRC.as_raw() | Use::TRANSFER_DST.as_raw());
 
 impl OitBuffers {
-    /// `expected` is a guess at the fragments of the first frame.
+    /// `expected` is an estimate of the first frame's fragment count.
     pub fn new(
         device: &Arc<Device>,
         uploads: &mut Uploads,
@@ -87,12 +89,21 @@ impl OitBuffers {
         Ok(Self {
             budget,
             tiling,
+            reserved: 0,
             heads,
             keys: None,
             colors: None,
             counters: None,
             counters_on_host: Default::default(),
         })
+    }
+
+    /// Keeps room for so many fragments from now on, as far as the budget allows.
+    pub fn reserve(&mut self, fragments: u64) {
+        self.reserved = self.reserved.max(fragments.next_power_of_two()).min(self.budget.fragments);
+        if self.tiling.capacity < self.reserved {
+            Arc::make_mut(&mut self.tiling).capacity = self.reserved;
+        }
     }
 
     /// Sizes the buffers for the frame in `slot`.
@@ -120,9 +131,10 @@ impl OitBuffers {
         })
     }
 
-    /// Once `frame` has finished: fits the tiles and the memory to what it needed.
+    /// Fits the tiles and the memory to what `frame` needed. The frame must have finished.
     pub fn adapt_to(&mut self, frame: &OitFrame) -> Result<()> {
-        let next = frame.tiling.after(&frame.usage(), &frame.budget)?;
+        let mut next = frame.tiling.after(&frame.usage(), &frame.budget)?;
+        next.capacity = next.capacity.max(self.reserved);
         if self.budget == frame.budget && next != *frame.tiling {
             self.tiling = Arc::new(next);
         }
@@ -131,11 +143,16 @@ impl OitBuffers {
 }
 
 impl OitFrame {
+    /// In the order of the `PASS_*` constants.
+    pub fn descriptors(&self) -> [Descriptor<'_>; 4] {
+        [&self.heads, &self.keys, &self.colors, &self.counters].map(Descriptor::Storage)
+    }
+
     /// `free_rank_bits` are the low bits of each instance's rank that are left for its vertices.
     pub fn tiles(&self, free_rank_bits: u32) -> Vec<PreparedTile> {
         let (pools, tiles) = (self.budget.pools, &self.tiling.tiles);
         let capacity = (self.tiling.capacity / u64::from(pools)) as u32;
-        let per_submission = tiles.len().div_ceil(MOST_SUBMISSIONS);
+        let per_submission = tiles.len().div_ceil(MAX_SUBMISSIONS);
         let prepare = |(index, tile): (usize, &Tile)| {
             let Tile { corner: [x, y], size: [width, _] } = *tile;
             let block = TileBlock {
@@ -168,8 +185,8 @@ impl OitFrame {
         self.tiling.rounds > 0
     }
 
-    /// Once the frame has finished: whether every fragment is in the picture.
-    pub fn was_whole(&self) -> bool {
+    /// Whether every fragment is in the picture. The frame must have finished.
+    pub fn was_complete(&self) -> bool {
         self.tiling.was_enough(&self.usage())
     }
 

@@ -1,4 +1,4 @@
-//! What a pipeline is specialised for.
+//! A pipeline's specialization constants.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -20,7 +20,7 @@ macro_rules! specialization_constants {
 include!("specialization_table.rs");
 
 impl Specialization {
-    /// With no feature on.
+    /// The device's quirks, with every feature off.
     pub fn new(quirks: &Quirks) -> Self {
         Self {
             quirk_uniforms_via_varyings: quirks.uniforms_via_varyings.into(),
@@ -33,11 +33,13 @@ impl Specialization {
             quirk_centroid_perspective: quirks.centroid_perspective.into(),
             quirk_inlines_uniforms: quirks.inlines_uniforms.into(),
             quirk_limits_loops: quirks.limits_loops.into(),
+            shadow_map_count: 1,
+            grid_count: 1,
             ..Self::default()
         }
     }
 
-    /// Numbers the `maps` that are there, which go in the order of the fields.
+    /// Assigns slots to the `maps` that are present. They are given in the order of the fields.
     pub fn with_maps(mut self, maps: [Option<&Texture>; MAX_MAPS as usize]) -> Self {
         [
             self.color_map,
@@ -66,10 +68,11 @@ impl Specialization {
             self.flipbooks |= u32::from(map.frame_count() > 1) << self.map_count;
             self.map_count
         });
+        // An array of samplers cannot be empty, so a material without maps binds a placeholder.
+        self.map_count = self.map_count.max(1);
         self
     }
 
-    /// Every light reaches everything.
     pub fn without_shadows(self) -> Self {
         Self {
             shadow_count: 0,
@@ -82,17 +85,7 @@ impl Specialization {
         }
     }
 
-    /// Whether the shader needs its `SHADOWS` variant, which has the shadow maps and the grids.
-    pub fn reads_light_maps(&self) -> bool {
-        self.shadow_count + self.marched + self.self_shadow > 0
-    }
-
-    /// Likewise, for one that lights no surface.
-    pub fn reads_froxels(&self) -> bool {
-        self.marched != 0 || (self.scatter != 0 && self.shadow_count > 0)
-    }
-
-    /// Those that draw the same: a black highlight or glow adds nothing, and nor does a `metallic` of 0.
+    /// The specializations with more features that give the same result, as a zero specular, emissive or metallic does.
     pub fn supersets(self) -> impl Iterator<Item = Self> {
         let or_on = |flag: u32| flag..=1;
         or_on(self.specular)

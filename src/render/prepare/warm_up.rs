@@ -1,31 +1,28 @@
-//! Compiles ahead, for a window, what moving the camera or a slider could come to need. After that,
+//! Precompiles, for a window, the pipelines that moving the camera or a slider could need. After that,
 //! only turning a feature on for the first time stops a frame to compile.
 //!
 //! | what may change | is covered by |
 //! | --- | --- |
 //! | which primitives and targets are in view | all of them |
 //! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
-//! | `fog.scatter` or the background's alpha goes back to its default | likewise |
+//! | `fog.scatter` or the background's alpha goes back to its default | each [`PassConfig`] |
 //! | a material's alpha goes to 1 | its opaque twin |
-//! | a highlight, a glow or `metallic` goes to 0 | `Pipelines::allows_supersets` |
+//! | `specular`, `emissive` or `metallic` goes to 0 | `Pipelines::in_window` |
 //! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::PreparedScene;
-use super::draw_state::ViewPipelines;
-use super::for_cpu_drivers::may_be_points;
-use super::pass_config::PassConfig;
-use super::primitive::{Primitive, RenderPhase};
-use super::view_desc::ViewDesc;
 use crate::Result;
-use crate::gpu::Pipeline;
-use crate::render::oit::OitMode;
+use crate::gpu::{Capabilities, Pipeline};
+use crate::render::pipeline::OitMode;
 use crate::render::pipeline::PipelineKey;
 use crate::render::resources::{ColorTarget, Resources};
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::software;
+use crate::render::view::{PassConfig, ViewDesc, ViewPipelines, may_be_points};
+use crate::scene::FogMode;
 
 #[derive(Default)]
 pub struct WarmUp {
@@ -36,9 +33,9 @@ pub struct WarmUp {
 /// Tells apart the primitives whose pipelines differ in some view.
 #[derive(PartialEq, Eq, Hash)]
 struct Compiled {
-    /// What the view may draw to.
+    /// The colour targets and OIT modes that the view may use.
     targets: Vec<(ColorTarget, OitMode)>,
-    /// The others follow from this one.
+    /// The primitive's other pipelines are determined by this one.
     first_pipeline: PipelineKey,
     phase: RenderPhase,
     merges: bool,
@@ -51,7 +48,8 @@ impl WarmUp {
         let mut before = std::mem::take(&mut self.done);
         let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
         for desc in targets.chain([ViewDesc::picture(scene)]) {
-            let configs = PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(scene);
+            let configs =
+                PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(device, scene);
             let views: Vec<_> =
                 configs.iter().map(|config| (config, ViewPipelines::new(device, scene, config))).collect();
             for (config, view) in &views {
@@ -62,7 +60,7 @@ impl WarmUp {
                     .chain(view.background())
                     .chain(view.ground())
                     .chain(view.froxels())
-                    .chain(scene.air.tiles.map(|_| view.fog_shadows()))
+                    .chain(scene.volumetrics.tiles.map(|_| view.fog_shadows()))
                 {
                     cache.get(&key)?;
                 }
@@ -102,7 +100,7 @@ impl WarmUp {
     }
 }
 
-/// All with which a view that has `config` can draw `primitive`.
+/// All pipelines with which a view that has `config` can draw `primitive`.
 fn pipelines_of(
     scene: &PreparedScene,
     primitive: &Primitive,
@@ -128,8 +126,44 @@ fn pipelines_of(
     if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
         keys.extend(view.caster(primitive).pipelines);
     }
-    if primitive.tints_light() && scene.air.tinted_lights != 0 {
+    if primitive.tints_light() && scene.volumetrics.tinted_lights != 0 {
         keys.extend([true, false].into_iter().flat_map(|peels| view.tint(primitive, peels).pipelines));
     }
     keys
+}
+
+impl PassConfig {
+    /// The configurations that the view can come to have by a move of the camera or of a slider.
+    fn alternatives(self, device: &Capabilities, scene: &PreparedScene) -> Vec<Self> {
+        let mut settings = vec![self.clone()];
+        if self.scatter {
+            let is_height_fog = scene.source.world_fog().is_some_and(|fog| fog.mode == FogMode::Height);
+            let atmosphere =
+                is_height_fog || scene.volumetrics.is_shaped || !scene.source.fog_volumes.is_empty();
+            settings.push(Self { scatter: false, atmosphere, ..self.clone() });
+        }
+        if self.see_through {
+            settings.extend(settings.clone().into_iter().map(|config| Self { see_through: false, ..config }));
+        }
+        let blends =
+            scene.primitives.iter().any(|primitive| self.phase(scene, primitive) == RenderPhase::Blended);
+        let blends_light = blends && !self.attachments.gamma;
+        let choices = [
+            (ColorTarget::Intermediate, self.possible_oit, self.possible_oit != OitMode::None),
+            (ColorTarget::Picture, OitMode::None, true),
+            (ColorTarget::PictureAsSrgb, OitMode::None, blends_light),
+            (ColorTarget::Intermediate, OitMode::None, blends_light),
+        ];
+        let with_choices = |setting: Self| {
+            choices.into_iter().filter(|(.., possible)| *possible).map(move |(color_target, oit, _)| {
+                let config = Self { color_target, oit, ..setting.clone() };
+                if !device.quirks.skips_output_pass || config.needs_output_pass() {
+                    Self { color_target: ColorTarget::Intermediate, ..config }
+                } else {
+                    config
+                }
+            })
+        };
+        settings.into_iter().flat_map(with_choices).collect()
+    }
 }

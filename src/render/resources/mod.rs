@@ -2,6 +2,7 @@
 
 mod attachments;
 mod backdrop;
+mod bvhs;
 mod cut_outs;
 mod density_maps;
 mod environment;
@@ -10,8 +11,8 @@ mod meshes;
 mod mips;
 mod pool;
 mod samplers;
+mod texels;
 mod textures;
-mod trees;
 mod uploads;
 
 use std::sync::Arc;
@@ -24,14 +25,14 @@ pub use attachments::{
     LayerImages, OcclusionImages,
 };
 pub use backdrop::DeviceBackdrop;
+pub use bvhs::{Bvhs, WORDS_FORMAT};
 pub use density_maps::DeviceDensityMaps;
 pub use environment::DeviceEnvironment;
 pub use light_maps::LightMaps;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
-pub use mips::Alpha;
 pub use samplers::Samplers;
-pub use textures::{TextureUsage, Textures};
-pub use trees::{Trees, WORDS_FORMAT};
+pub use texels::{Alpha, TextureUsage};
+pub use textures::Textures;
 pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};
@@ -46,6 +47,8 @@ pub enum Placeholder {
     Floats,
     Words,
     Volume,
+    /// Its texel is undefined, because a buffer cannot be copied to a multisampled image.
+    Multisampled,
 }
 
 /// What all views share.
@@ -56,8 +59,8 @@ pub struct Resources {
     pub samplers: Samplers,
     pub meshes: Meshes,
     pub textures: Textures,
-    pub trees: Trees,
-    /// There, with or without a map, if some shader is physical.
+    pub bvhs: Bvhs,
+    /// Present if any shader is physical, even without an environment map.
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
     pub density_maps: Option<DeviceDensityMaps>,
@@ -81,7 +84,7 @@ impl Resources {
             backdrop: None,
             light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
-            trees: Trees::default(),
+            bvhs: Bvhs::default(),
             environment: None,
             sprite_indices: None,
         })
@@ -99,12 +102,21 @@ impl Resources {
             if kind == Placeholder::Words { (WORDS_FORMAT, 16) } else { (FLOAT16_FORMAT, 8) };
         let flat = ImageDescription::new([1; 2], format, Use::SAMPLED | Use::TRANSFER_DST);
         let description = ImageDescription { slices: (kind == Placeholder::Volume).then_some(1), ..flat };
-        let view =
-            self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?;
+        let view = if kind == Placeholder::Multisampled {
+            let usage = Use::SAMPLED | Use::COLOR_ATTACHMENT;
+            let view = ImageView::of_new_image(
+                &self.device,
+                "a placeholder",
+                ImageDescription { samples: 4, usage, ..flat },
+            )?;
+            self.uploads.pending.unwritten.push(view.clone());
+            view
+        } else {
+            self.uploads.texture(&self.device, "a placeholder", description, &[&[0; 16][..bytes]], false)?
+        };
         Ok(self.placeholders.entry(kind).or_insert(view).clone())
     }
 
-    /// `image`, or else a placeholder.
     pub fn or_placeholder(
         &mut self,
         image: Option<&Arc<ImageView>>,
@@ -113,7 +125,7 @@ impl Resources {
         image.cloned().map_or_else(|| self.placeholder(kind), Ok)
     }
 
-    /// Two triangles for each of at least `sprites`, whose four corners are numbered in turn.
+    /// An index buffer of quads, for at least `sprites` sprites with four consecutive vertices each.
     pub fn sprite_indices(&mut self, sprites: usize) -> Result<Slice> {
         const CORNERS: [u32; 6] = [0, 2, 1, 1, 2, 3];
         let kept = self
@@ -128,10 +140,10 @@ impl Resources {
         Ok(Slice { buffer: self.sprite_indices.insert(buffer).clone(), offset: 0 })
     }
 
-    /// Frees all that a frame makes again if it needs it.
+    /// Frees every resource that a later frame can recreate.
     pub fn free_memory(&mut self) {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
-        (self.trees, self.environment, self.density_maps, self.backdrop) = Default::default();
+        (self.bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
     }
 }

@@ -11,16 +11,15 @@ use crate::gpu::statistics::{self, Statistics};
 use crate::gpu::{Arena, Capabilities, Device, Instance};
 use crate::render::devices;
 use crate::render::pipeline::{PipelineKey, Pipelines};
-use crate::render::prepare::{Delivery, PreparedScene, Preparer, Request};
+use crate::render::prepare::Preparer;
+use crate::render::snapshot::{Delivery, PreparedScene, Request};
 use crate::{Options, Source};
 
 /// All that a window compiles for the built-in scenes on a GPU, each with the first scene that needs it.
 fn pipelines_of_the_built_in_scenes() -> HashMap<PipelineKey, String> {
     let instance = Instance::new(false, &[]).unwrap();
     let lavapipe = devices::open(&instance, &Options::default().with_device("llvmpipe"), None).unwrap();
-    // Baking changes no key, and saves time.
-    let quirks = Quirks { bake_constants: true, ..Quirks::default() };
-    let capabilities = Capabilities { quirks, ..lavapipe.capabilities.clone() };
+    let capabilities = Capabilities { quirks: Quirks::default(), ..lavapipe.capabilities.clone() };
     let device = Device::new(&instance, lavapipe.physical, capabilities, false).unwrap();
 
     let (mut preparer, mut keys) = (Preparer::new(&device, 1 << 20).unwrap(), HashMap::new());

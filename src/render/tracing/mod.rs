@@ -1,11 +1,10 @@
-//! The bounding volume hierarchies that shaders trace rays through. No Vulkan.
-//!
-//! They are plain images, read by plain loops, so they need no ray tracing hardware.
+//! Ray-traced occlusion of the environment's light.
 
-mod blockers;
-mod bvh;
-mod solids;
+mod occluders;
+mod pass;
+mod prepare;
 
-pub use blockers::{Blocker, BlockerMesh, InstanceTree, MeshTrees};
-pub use bvh::Texel;
-pub use solids::solid_tree;
+pub use pass::OcclusionPass;
+#[cfg(test)]
+pub use prepare::RoundBlock;
+pub use prepare::{OcclusionState, prepare};

@@ -1,9 +1,9 @@
 //! Skinning and morphing. The device does them for the picture, in `shaders/lib/deformation.glsl`. The
 //! host does them here for a default pose, for bounds and for traced shadows.
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec3};
 
-use crate::scene::{Bounds, Extras, Topology, Vertices};
+use crate::scene::Bounds;
 
 /// What a morph target can move. The shader knows them by their numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ pub(crate) enum Morphed {
     SecondUv,
 }
 
-/// More than there are [`Morphed`] attributes.
+/// The stride of one morph target in a packed word. It is larger than the number of [`Morphed`] attributes.
 const ATTRIBUTE_SLOTS: usize = 8;
 
 /// What a morph target adds to one attribute of a vertex.
@@ -28,30 +28,31 @@ pub(crate) struct Displacement {
     pub offset: Vec3,
 }
 
-/// For all the vertices of a primitive. Each may have any number of joints and of displacements.
+/// The skinning and morph data of a primitive's vertices. A vertex may have any number of joints and displacements.
 #[derive(Default)]
 pub(crate) struct Deformation {
     /// For each vertex: those two counts; a joint and a weight for each joint; then for each displacement,
     /// eight times its target plus its attribute, and its x, y and z. Floats are their bits.
     pub words: Vec<u32>,
-    /// Around the vertices that each joint moves, for those that move any. `None` is no joint.
+    /// The bounds of the vertices that each joint moves. `None` stands for the vertices that no joint moves.
     boxes: Vec<(Option<u32>, Bounds)>,
-    /// Around what each target adds to positions.
+    /// The bounds of the offsets that each morph target adds to positions.
     reaches: Vec<Bounds>,
     /// For each joint, the sum of its weights. It is negative if the joint mirrors in the default pose.
     signed_weights: Vec<f32>,
 }
 
 impl Deformation {
-    /// Returns each vertex's place in `words` too. `influences` are joints and weights, and both lists go by vertex.
+    /// Also returns each vertex's offset into `words`. `influences` are (vertex, joint, weight). Both lists are
+    /// sorted by vertex.
     pub fn new(
         positions: &[[f32; 3]],
         influences: &[(u32, u32, f32)],
         displacements: &[(u32, Displacement)],
         joints_at_rest: &[Affine3A],
     ) -> (Self, Vec<u32>) {
-        let (mut whole, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
-        whole.signed_weights = vec![0.0; joints_at_rest.len()];
+        let (mut deformation, mut boxes, mut starts) = (Self::default(), Vec::new(), Vec::new());
+        deformation.signed_weights = vec![0.0; joints_at_rest.len()];
         let grow = |boxes: &mut Vec<Bounds>, index: usize, point: Vec3| {
             boxes.resize(boxes.len().max(index + 1), Bounds::EMPTY);
             boxes[index] = boxes[index].union(Bounds { min: point, max: point });
@@ -65,11 +66,11 @@ impl Deformation {
                 displacements.split_at(displacements.iter().take_while(|it| it.0 == vertex).count());
             let sum: f32 = joints.iter().map(|&(.., weight)| weight).sum();
             let joints = if sum.is_normal() { joints } else { &[] };
-            starts.push(whole.words.len() as u32);
-            whole.words.extend([joints.len() as u32, morphs.len() as u32]);
+            starts.push(deformation.words.len() as u32);
+            deformation.words.extend([joints.len() as u32, morphs.len() as u32]);
             for &(_, joint, weight) in joints {
-                whole.words.extend([joint, (weight / sum).to_bits()]);
-                whole.signed_weights[joint as usize] +=
+                deformation.words.extend([joint, (weight / sum).to_bits()]);
+                deformation.signed_weights[joint as usize] +=
                     weight / sum * handedness(&joints_at_rest[joint as usize]);
                 grow(&mut boxes, joint as usize + 1, position.into());
             }
@@ -77,24 +78,24 @@ impl Deformation {
                 grow(&mut boxes, 0, position.into());
             }
             for &(_, Displacement { target, attribute, offset }) in morphs {
-                whole.words.push(ATTRIBUTE_SLOTS as u32 * target + attribute as u32);
-                whole.words.extend(offset.to_array().map(f32::to_bits));
+                deformation.words.push(ATTRIBUTE_SLOTS as u32 * target + attribute as u32);
+                deformation.words.extend(offset.to_array().map(f32::to_bits));
                 grow(
-                    &mut whole.reaches,
+                    &mut deformation.reaches,
                     target as usize,
                     if attribute == Morphed::Position { offset } else { Vec3::ZERO },
                 );
             }
         }
-        whole.boxes = (0_u32..)
+        deformation.boxes = (0_u32..)
             .map(|place| place.checked_sub(1))
             .zip(boxes)
             .filter(|(_, bounds)| !bounds.is_empty())
             .collect();
-        (whole, starts)
+        (deformation, starts)
     }
 
-    /// How many weights a pose must have for it.
+    /// The number of morph weights that a pose must supply.
     pub fn targets(&self) -> usize {
         self.reaches.len()
     }
@@ -105,7 +106,7 @@ impl Deformation {
         used.map(|(weight, joint)| weight * handedness(joint)).sum::<f32>() < 0.0
     }
 
-    /// Holds all its vertices in a pose, since each is a mean of where its joints would take it.
+    /// Conservative bounds in a pose. A skinned vertex is a weighted mean of points in its joints' transformed boxes.
     pub fn bounds(&self, joints: &[Affine3A], weights: &[f32]) -> Bounds {
         let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
         for (reach, &weight) in self.reaches.iter().zip(weights).filter(|(reach, _)| !reach.is_empty()) {
@@ -120,7 +121,7 @@ impl Deformation {
     }
 
     /// For the vertex at `start`: what the targets add to its attributes, and the joints' matrix, if it has any.
-    fn of_vertex(
+    pub(super) fn of_vertex(
         &self,
         start: u32,
         joints: &[Affine3A],
@@ -149,64 +150,6 @@ impl Deformation {
 }
 
 /// -1 for a transform that mirrors, and otherwise 1.
-fn handedness(transform: &Affine3A) -> f32 {
+pub(super) fn handedness(transform: &Affine3A) -> f32 {
     if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 }
-}
-
-impl Extras {
-    /// Reverses the triangles that `joints` mirror, which would otherwise be inside out.
-    pub(crate) fn rewind_mirrored_triangles(&self, indices: &mut [u32], joints: &[Affine3A]) {
-        let mirrors = self.topology == Topology::Triangles && joints.iter().any(|it| handedness(it) < 0.0);
-        let Some(deformation) = self.deformation.as_ref().filter(|_| mirrors) else { return };
-        let no_weights = vec![0.0; deformation.targets()];
-        let sign = |index: u32| {
-            let (_, skin) =
-                deformation.of_vertex(self.deformation_starts[index as usize], joints, &no_weights);
-            skin.as_ref().map_or(1.0, handedness)
-        };
-        for triangle in indices.as_chunks_mut::<3>().0 {
-            if triangle.map(sign).iter().sum::<f32>() < 0.0 {
-                triangle.swap(1, 2);
-            }
-        }
-    }
-
-    /// Poses `vertices` for good.
-    pub(crate) fn bake(&mut self, vertices: &mut Vertices, joints: &[Affine3A], weights: &[f32]) {
-        let Some(deformation) = self.deformation.take() else { return };
-        for (index, start) in std::mem::take(&mut self.deformation_starts).into_iter().enumerate() {
-            let (added, skin) = deformation.of_vertex(start, joints, weights);
-            let position = &mut vertices.positions[index];
-            *position = skin
-                .unwrap_or_default()
-                .transform_point3(Vec3::from(*position) + added[Morphed::Position as usize])
-                .into();
-            if let Some(normal) = vertices.normals.get_mut(index) {
-                let morphed = Vec3::from(*normal) + added[Morphed::Normal as usize];
-                *normal = skin
-                    .map_or(morphed, |skin| {
-                        (skin.matrix3.inverse().transpose() * morphed).normalize_or_zero()
-                    })
-                    .into();
-            }
-            if let Some(tangent) = self.tangents.get_mut(index) {
-                let morphed = Vec4::from(*tangent).truncate() + added[Morphed::Tangent as usize];
-                *tangent = skin
-                    .map_or(morphed, |skin| skin.transform_vector3(morphed).normalize_or_zero())
-                    .extend(tangent[3] * skin.as_ref().map_or(1.0, handedness))
-                    .into();
-            }
-            if let Some(color) = vertices.colors.get_mut(index) {
-                let added = added[Morphed::Color as usize].extend(added[Morphed::Alpha as usize].x);
-                *color = (Vec4::from(*color) + added).clamp(Vec4::ZERO, Vec4::ONE).into();
-            }
-            for (uvs, attribute) in
-                [(&mut vertices.uvs, Morphed::Uv), (&mut vertices.uvs1, Morphed::SecondUv)]
-            {
-                if let Some(uv) = uvs.get_mut(index) {
-                    *uv = (Vec2::from(*uv) + added[attribute as usize].truncate()).into();
-                }
-            }
-        }
-    }
 }

@@ -12,18 +12,18 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
+use super::action::Action;
 use super::document::Document;
 use super::figures::Figures;
 use super::input::{self, Input};
 use super::inspector::Shown;
-use super::loader::{Loader, Purpose};
+use super::loader::{Loader, Message, Purpose};
 use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
 use super::screen::Screen;
 use super::stand_in::{self, StandIn, is_survivable};
-use super::{Action, Message, Viewer};
 use crate::render::Pace;
-use crate::{Error, ErrorKind, Options, Result, Scene, Source};
+use crate::{Error, ErrorKind, Options, Result, Source};
 
 /// Saving a file takes several steps. Reloading waits until they have stopped for this long.
 const SETTLING_TIME: Duration = Duration::from_millis(80);
@@ -32,7 +32,8 @@ const RETRY_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct App {
     options: Options,
-    /// To open with. One in pixels stays so at any scale, and follows the user's resizing.
+    /// The size that the window opens with. A size in pixels is kept at any display scale, and follows the
+    /// user's resizing.
     size: Size,
     frames_left: Option<u64>,
     document: Document,
@@ -51,12 +52,18 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(viewer: Viewer, scene: Scene, loader: Loader) -> Self {
+    pub fn new(
+        document: Document,
+        loader: Loader,
+        options: Options,
+        size: Size,
+        frames: Option<u64>,
+    ) -> Self {
         Self {
-            size: viewer.size_for(&scene),
-            options: viewer.options,
-            frames_left: viewer.frames,
-            document: Document::new(viewer.source, scene),
+            size,
+            options,
+            frames_left: frames,
+            document,
             stand_in: StandIn::default(),
             figures: Figures::default(),
             loader,
@@ -140,7 +147,7 @@ impl App {
             WindowEvent::MouseInput { .. } => {
                 if let Some(place) = self.input.release().and_then(|pointer| screen.place_in_picture(pointer))
                 {
-                    // The pixel would show something else in the next frame.
+                    // Picking pauses the clock, because the pixel would show something else in the next frame.
                     (self.panel.inspector.picked, self.document.clock.paused) = (Some(place), true);
                 }
             }
@@ -277,7 +284,7 @@ impl App {
         let could_be_drawn = self.document.draw_error.is_none();
         let up_to_date = self.stand_in.present(screen, &mut self.document, pace)?;
         match &self.document.draw_error {
-            // A count of frames is for scripts, which read no window.
+            // A frame count is given by scripts, which cannot read an error in the window.
             Some(error) if self.frames_left.is_some() => return Err(error.clone()),
             Some(error) if could_be_drawn => log::error!("{error}"),
             _ => {}
@@ -340,7 +347,7 @@ impl ApplicationHandler<Message> for App {
         events.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    /// The surface must go while the connection to the display still stands.
+    /// The surface must be destroyed while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let closed = self.screen.take().map_or(Ok(()), Screen::close).and(self.panel.inspector.close());
         self.outcome = self.outcome.clone().and(closed);

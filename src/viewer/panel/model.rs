@@ -8,7 +8,7 @@ use crate::scene::Topology;
 use crate::viewer::document::Document;
 use crate::{Choice, ModelLights, Object};
 
-/// They are for the first object that has any such choice, and take no room in other scenes.
+/// Shows a menu each for animations, variants and cameras, for the first object that has any.
 pub(super) fn show(ui: &mut Ui, document: &mut Document) {
     if let Some(object) =
         document.scene.objects.iter_mut().find(|object| object.mesh.animations().next().is_some())
@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
         );
     }
     let has_points = |object: &&mut Object| {
-        object.mesh.0.parts.iter().any(|part| part.geometry.extras.topology == Topology::Points)
+        object.mesh.0.parts.iter().any(|part| part.geometry.attributes.topology == Topology::Points)
     };
     if let Some(object) = document.scene.objects.iter_mut().find(has_points) {
         let bounds = object.mesh.0.bounds;

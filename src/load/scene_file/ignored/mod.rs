@@ -1,45 +1,38 @@
 //! Keys that a fog's mode, a light's kind, a projection or a shading has no use for.
 
+mod finding;
 mod materials;
 
 use toml::{Table, Value};
 
+use self::finding::{Found, Ignored, by_choice, users};
 use super::address::{Address, cameras};
 use super::overrides::Applied;
-use super::spelling;
-use super::wording::listed;
-use crate::scene::{Named, Warnings};
-use crate::{Camera, Fog, FogMode, Light, LightKind, Scene};
+use super::read::spelling;
+use super::read::wording::listed;
+use crate::scene::Warnings;
+use crate::{Camera, Fog, FogMode, Light, Scene};
 
-/// Keys of one table that are of no use, for one reason.
-struct Ignored<'a> {
-    table: Address<'a>,
-    keys: Vec<&'static str>,
-    /// The key whose value is the reason.
-    decider: Address<'a>,
-    /// What follows the decider's name in a warning: its value, and the remedy.
-    reason: String,
-    /// The table with its defaults, where a saved scene lists all keys.
-    usual: Option<fn() -> Value>,
-}
-
-/// `given` has the file's tables but for its objects, emitters and materials, which know their own keys.
+/// Logs a warning for each group of ignored keys. `given` has the file's tables, without the objects, emitters
+/// and materials.
 pub fn warn(scene: &Scene, given: &Value, overrides: &[Applied]) {
     let is_overridden = |key: &Address| {
         let key = key.to_string();
         overrides.iter().any(|set| set.touches(&key))
     };
     let mut warnings = Warnings::default();
-    each(scene, &mut |Ignored { table, mut keys, decider, reason, usual }| {
+    each(scene, &mut |Ignored { table, mut keys, decider, reason, defaults }| {
         if keys.is_empty() {
             return;
         }
         let written = table.find(given);
-        // Who tries another mode from the command line expects the file's keys to drop out.
+        // A user who overrides the mode expects the file's keys for the old mode to be ignored, so that gets no
+        // warning.
         let is_a_trial = is_overridden(&decider);
         keys.retain(|key| {
-            let is_filler =
-                || written.zip(usual).is_some_and(|(written, usual)| is_filler(key, written, &usual()));
+            let is_filler = || {
+                written.zip(defaults).is_some_and(|(written, defaults)| is_filler(key, written, &defaults()))
+            };
             written.is_none_or(|written| written.get(key).is_some())
                 && (is_overridden(&table.clone().key(key)) || !is_a_trial && !is_filler())
         });
@@ -65,17 +58,15 @@ pub fn remove(scene: &Scene, file: &mut Value) {
 }
 
 /// Whether `key` only has its default, in a table that lists every key.
-fn is_filler(key: &str, written: &Value, usual: &Value) -> bool {
-    let mut every_key = usual.as_table().into_iter().flat_map(Table::keys);
-    every_key.all(|key| written.get(key).is_some()) && written.get(key) == usual.get(key)
+fn is_filler(key: &str, written: &Value, defaults: &Value) -> bool {
+    let mut every_key = defaults.as_table().into_iter().flat_map(Table::keys);
+    every_key.all(|key| written.get(key).is_some()) && written.get(key) == defaults.get(key)
 }
 
 fn as_saved<T: Default + serde::Serialize>() -> Value {
     let text = toml::to_string(&T::default()).unwrap_or_default();
-    spelling::evened(text.parse().unwrap_or_default())
+    spelling::with_integers(text.parse().unwrap_or_default())
 }
-
-type Found<'f, 'a> = &'f mut dyn FnMut(Ignored<'a>);
 
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     for (table, camera) in cameras(scene) {
@@ -86,7 +77,7 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             (None, None) => continue,
         };
         let (decider, reason) = (table.clone().key(decider), format!("replaces it; {remedy}"));
-        found(Ignored { table, keys, decider, reason, usual: Some(as_saved::<Camera>) });
+        found(Ignored { table, keys, decider, reason, defaults: Some(as_saved::<Camera>) });
     }
     for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.animation.is_none()) {
         let keys = [
@@ -97,62 +88,35 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             let (table, keys) =
                 (Address::of("object").entry(index), keys.iter().filter(|it| it.1).map(|it| it.0).collect());
             let (decider, reason) = (table.clone().key("animation"), "is not set; name one".to_owned());
-            found(Ignored { table, keys, decider, reason, usual: None });
+            found(Ignored { table, keys, decider, reason, defaults: None });
         }
     }
     scene.fog.iter().for_each(|fog| of_fog(scene, fog, found));
     for (index, light) in scene.lights.iter().enumerate() {
-        use LightKind::{Directional, Point, Spot};
-        let uses: Uses<_> = &[
-            (&["direction"], &[Directional, Spot]),
-            (&["position", "range", "attenuation"], &[Point, Spot]),
-            (&["inner_angle", "outer_angle", "falloff"], &[Spot]),
-        ];
+        let uses = Light::KEYS.iter().filter_map(users);
         let table = Address::of("light").entry(index);
         by_choice(&table, "kind", &[light.kind], uses, Some(as_saved::<Light>)).for_each(&mut *found);
         if !light.casts_shadows() && light.radius > 0.0 {
             let (decider, reason) = (table.clone().key("shadows"), "is false; set that to true".to_owned());
-            found(Ignored { table, keys: vec!["radius"], decider, reason, usual: None });
+            found(Ignored { table, keys: vec!["radius"], decider, reason, defaults: None });
         }
     }
     materials::each(scene, found);
 }
 
-/// Keys, and the choices that use them.
-type Uses<T> = &'static [(&'static [&'static str], &'static [T])];
-
-/// The keys that none of the `chosen` values of the key `decider` uses.
-fn by_choice<'a, T: Named + PartialEq>(
-    table: &Address<'a>,
-    decider: &'static str,
-    chosen: &[T],
-    uses: Uses<T>,
-    usual: Option<fn() -> Value>,
-) -> impl Iterator<Item = Ignored<'a>> {
-    let names = |values: &[T]| listed(values.iter().map(|value| format!("\"{}\"", value.name())), "or");
-    let unused = uses.iter().filter(|(_, users)| !users.iter().any(|user| chosen.contains(user)));
-    unused.map(move |(keys, users)| Ignored {
-        table: table.clone(),
-        keys: keys.to_vec(),
-        decider: table.clone().key(decider),
-        reason: format!("is {}; set that to {}", names(chosen), names(users)),
-        usual,
-    })
-}
-
 fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
-    use FogMode::{Exp, Exp2, Height, Linear};
-    let (table, usual) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
-    let uses: Uses<_> = &[
-        (&["color", "distance", "stage"], &[Linear, Exp, Exp2, Height]),
-        (&["start", "end"], &[Linear]),
-        (&["density"], &[Exp, Exp2, Height]),
-        (&["height", "falloff"], &[Height]),
-        (&["noise"], &[Exp, Height]),
-    ];
-    by_choice(&table, "mode", &[fog.mode], uses, usual).for_each(&mut *found);
+    use FogMode::{Exp, Height};
+    let (table, defaults) = (Address::of("fog"), Some(as_saved::<Fog> as fn() -> Value));
+    let uses = Fog::KEYS.iter().filter_map(users);
+    by_choice(&table, "mode", &[fog.mode], uses, defaults).for_each(&mut *found);
     let mut because = |key, decider, reason: &str| {
-        found(Ignored { table: table.clone(), keys: vec![key], decider, reason: reason.to_owned(), usual });
+        found(Ignored {
+            table: table.clone(),
+            keys: vec![key],
+            decider,
+            reason: reason.to_owned(),
+            defaults,
+        });
     };
     if fog.self_shadow && !scene.has_self_shadow() {
         because(
@@ -172,10 +136,8 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
         because("distance", Address::of("camera").key("orthographic"), reason);
     }
     if !has_medium {
-        let lit: Uses<_> = match fog.scatter > 0.0 {
-            true => &[(&["scatter", "anisotropy"], &[Exp, Height])],
-            false => &[(&["anisotropy"], &[Exp, Height])],
-        };
-        by_choice(&table, "mode", &[fog.mode], lit, usual).for_each(found);
+        let keys: &[_] = if fog.scatter > 0.0 { &["scatter", "anisotropy"] } else { &["anisotropy"] };
+        let lit = keys.iter().map(|&key| (key, &[Exp, Height][..]));
+        by_choice(&table, "mode", &[fog.mode], lit, defaults).for_each(found);
     }
 }

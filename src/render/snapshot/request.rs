@@ -1,0 +1,59 @@
+//! What the caller asks of a frame.
+
+use ash::vk;
+
+use super::external::ExternalImages;
+use crate::Scene;
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub scene: &'a Scene,
+    pub size: [u32; 2],
+    pub time: f64,
+    /// The size to which `camera.intrinsics` refers. The picture may be a scaled-down version.
+    pub full_size: [u32; 2],
+    pub extras: ExtraOutputs,
+    pub external: Option<&'a ExternalImages>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
+        Self { scene, size, time, full_size: size, extras: ExtraOutputs::default(), external: None }
+    }
+}
+
+/// What is asked of a frame beside its picture.
+#[derive(Clone, Copy, Default)]
+pub struct ExtraOutputs {
+    pub linear: LinearColor,
+    /// Whether to write the data layers of the nearest surface.
+    pub surfaces: bool,
+    pub explained: Option<[u32; 2]>,
+    /// The frame only adds a layer to the previous one, so it gives no warnings and keeps that frame's fog resources.
+    pub is_supplement: bool,
+}
+
+/// Whether a frame keeps its colour from before the tone map.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum LinearColor {
+    #[default]
+    Never,
+    /// Only if that cannot change a byte of the picture.
+    IfFree,
+    Always,
+}
+
+/// Where the caller wants the picture.
+#[derive(Clone, Copy)]
+pub enum Delivery {
+    Nowhere,
+    Host,
+    /// In the request's external image.
+    External,
+    /// In `area` of a swapchain with this format and size.
+    Window {
+        format: vk::Format,
+        size: [u32; 2],
+        area: vk::Rect2D,
+    },
+}

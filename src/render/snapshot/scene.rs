@@ -1,0 +1,149 @@
+//! [`PreparedScene`], and the queries that passes make of it.
+
+use std::borrow::Cow;
+
+use glam::{DVec3, Mat3A};
+
+use super::external::{ExternalDepth, ExternalImages};
+use super::poses::Poses;
+use super::primitive::Primitive;
+use super::request::ExtraOutputs;
+use super::volumetrics::Volumetrics;
+use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
+use crate::render::pipeline::SetKind;
+use crate::scene::{Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, Transparency};
+
+/// The sprites of one emitter or batch. They have a primitive of their own.
+pub struct SpriteSet<'a> {
+    pub sprites: Cow<'a, [Sprite]>,
+    /// The world-space point to which the sprites' positions and `limits` are relative.
+    pub origin: DVec3,
+    pub limits: SpriteLimits,
+    pub primitive: u32,
+    /// How many sprites the earlier sets have.
+    pub earlier: u32,
+}
+
+/// A scene at one moment.
+pub struct PreparedScene<'a> {
+    pub source: &'a Scene,
+    pub extras: ExtraOutputs,
+    pub external: Option<&'a ExternalImages>,
+    /// The size of the picture.
+    pub size: [u32; 2],
+    pub time: f64,
+    /// The scene's transparency mode, or the fallback that the device supports.
+    pub transparency: Transparency,
+    /// Exact transparency was replaced by sorting, with the same result: see [`Self::only_sprites_blend`].
+    pub sorts_exactly: bool,
+    /// Exact transparency learns the order of a mesh's triangles from their provoking vertices.
+    pub ranks_triangles: bool,
+    pub primitives: Vec<Primitive<'a>>,
+    /// For each object, the primitive of its first part. Those of the other parts follow it.
+    pub first_primitives: Vec<u32>,
+    pub poses: Poses,
+    pub sprite_sets: Vec<SpriteSet<'a>>,
+    /// The number of mesh instances, visible or not.
+    pub instances: u64,
+    /// The scene's camera, or an automatic one that frames the scene.
+    pub camera: Camera,
+    /// The lights of the scene and of its models, those with shadows first.
+    pub lights: Vec<Light>,
+    /// An upper bound on the width of any blended instance.
+    pub widest_blended: f32,
+    /// How many layers of glass, one behind the other, may refract. 0 if the scene has no refracting glass.
+    pub glass_layers: u32,
+    /// Some shader reads the environment or a refraction view, or has a material's layers.
+    pub is_physical: bool,
+    pub volumetrics: Volumetrics,
+    /// The ground's place along the up axis.
+    pub ground_level: Option<f64>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> PreparedScene<'a> {
+    /// The depth of the caller's scene, if this scene is drawn over it.
+    pub fn external_depth(&self) -> Option<&'a ExternalDepth> {
+        self.external?.depth.as_ref()
+    }
+
+    /// Whether surfaces that are not the scene's fill the picture: a photograph's, or the caller's.
+    pub fn has_backdrop(&self) -> bool {
+        self.source.backdrop.is_some() || self.external_depth().is_some()
+    }
+
+    /// The layout of each view's descriptor set.
+    pub fn view_set(&self) -> SetKind {
+        let (lights, [fog_shadows, tints]) =
+            (self.shadowed_lights().len() as u32, self.volumetrics.grid_places());
+        SetKind::View {
+            shadow_maps: lights.max(1),
+            grids: 1 + fog_shadows.max(tints),
+            refraction_view: self.glass_layers > 0,
+        }
+    }
+
+    /// The bounds of the objects and sprites with a primitive that `counts`, relative to `origin` and along `axes`.
+    pub fn bounds_along(&self, axes: Mat3A, origin: DVec3, counts: impl Fn(&Primitive) -> bool) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for (index, (object, &first)) in self.source.objects.iter().zip(&self.first_primitives).enumerate() {
+            let primitives = &self.primitives[first as usize..][..object.parts().len()];
+            if primitives.iter().any(&counts) {
+                let model = self.poses.of(index).map_or(object.mesh.0.bounds, |posed| posed.pose.bounds);
+                bounds = bounds.union(box_along(axes, self.source, (object, model), self.time, origin));
+            }
+        }
+        for set in &self.sprite_sets {
+            if counts(&self.primitives[set.primitive as usize]) {
+                bounds =
+                    bounds.union(box_of_sprites_along(axes, set.limits.bounds.moved(set.origin - origin)));
+            }
+        }
+        bounds
+    }
+
+    /// Whether any of `primitives` needs the opaque surfaces' depth in its shader.
+    pub fn reads_opaque_depth<'p>(&self, mut primitives: impl Iterator<Item = &'p Primitive<'p>>) -> bool {
+        primitives
+            .any(|primitive| primitive.surface.soft > 0.0 || primitive.tests_own_depth(self.transparency))
+    }
+
+    pub fn shadowed_lights(&self) -> &[Light] {
+        &self.lights[..self.lights.partition_point(Light::casts_shadows)]
+    }
+
+    /// The frustum that a view is drawn with. Orthographic depth is linear, so its range is fitted to the
+    /// scene to keep its precision.
+    pub fn clipping(&self, viewpoint: &Viewpoint) -> Frustum {
+        let mut frustum = viewpoint.frustum;
+        let is_deep = frustum.far - frustum.near > 8.0 * frustum.down.length();
+        if frustum.orthographic && is_deep && !self.has_backdrop() {
+            let bounds = self.bounds_along(viewpoint.axes(), viewpoint.eye, |_| true);
+            let bias = self.primitives.iter().map(|it| it.surface.depth_bias.abs()).fold(0.0, f32::max);
+            let margin = 0.25 * bounds.min.abs().max(bounds.max.abs()).max_element() + bias;
+            let (near, far) =
+                (frustum.near.max(bounds.min.z - margin), frustum.far.min(bounds.max.z + margin));
+            if near < far && !bounds.is_empty() {
+                (frustum.near, frustum.far) = (near, far);
+            }
+        }
+        frustum
+    }
+
+    /// The camera of a render target: its own, or else the picture's.
+    pub fn camera_of(&self, target: &Target) -> Camera {
+        let (scene, aspect) = (self.source, target.size[0] as f32 / target.size[1] as f32);
+        let is_given =
+            scene.camera.is_some() || self.external.is_some_and(|external| external.camera.is_some());
+        match &target.camera {
+            Some(own) => scene.placed(own, aspect, self.time),
+            None if is_given => self.camera.clone().resized(self.size, target.size),
+            None => scene.framing_camera(aspect),
+        }
+    }
+
+    /// The strength of the fog's single scattering of the lights.
+    pub fn scatter(&self) -> f32 {
+        self.source.fog.as_ref().filter(|_| self.source.has_atmosphere()).map_or(0.0, |fog| fog.scatter)
+    }
+}

@@ -1,0 +1,120 @@
+//! Which of the costlier ways of drawing fog and shadows a scene needs.
+
+use super::primitive::Primitive;
+use crate::gpu::{Capabilities, choose};
+use crate::scene::{Light, Scene};
+
+/// The number of froxel slices when the froxels hold only light shafts.
+const SHAFT_SLICES: u32 = 64;
+
+#[derive(Default)]
+pub struct Volumetrics {
+    /// Some fog has noise, a soft edge or a density map.
+    pub is_shaped: bool,
+    pub self_shadow: bool,
+    /// Bit masks of the lights with soft shadows, and of those with tinted shadows.
+    pub soft_lights: u32,
+    pub tinted_lights: u32,
+    /// The light that reaches the fog has no closed form.
+    has_uneven_light: bool,
+    /// The number of participating media: the world's fog and the volumes.
+    media: u32,
+    pub march: MarchBudget,
+    /// The layout of the fog's shadow atlas, if a shaped volume casts a shadow.
+    pub tiles: Option<Tiles>,
+}
+
+/// An atlas with a tile for each pair of a shaped volume and a light.
+#[derive(Clone, Copy)]
+pub struct Tiles {
+    pub for_each_volume: u32,
+    /// The numbers of tiles across and down.
+    pub count: [u32; 2],
+    pub side: u32,
+}
+
+/// Bounds the work of `march.comp`, since a system resets a GPU that spends two seconds on one submission.
+/// Work is counted in iterations of the shader's inner loops.
+#[derive(Clone, Copy, Default)]
+pub struct MarchBudget {
+    /// The most ray-marching steps in one column.
+    pub steps: u32,
+    iterations_per_step: u32,
+}
+
+impl MarchBudget {
+    const MAX_STEPS: u32 = 1500;
+
+    fn new(device: &Capabilities, [lights, volumes]: [u32; 2], self_shadow: bool, soft_lights: u32) -> Self {
+        let for_self_shadow = if self_shadow { (lights + 2) * (volumes + 1) } else { 0 };
+        // A loop of n iterations counts as n + 1, as it does toward lavapipe's limit.
+        let iterations_per_step = 12 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
+        let steps = (choose::iterations_per_thread(device) / iterations_per_step).min(Self::MAX_STEPS);
+        Self { steps, iterations_per_step }
+    }
+
+    /// How many rows of a grid that is `columns` wide go into one submission.
+    pub fn rows_per_submission(self, columns: u32) -> u32 {
+        let per_row = u64::from(columns) * u64::from(self.steps * self.iterations_per_step);
+        (choose::ITERATIONS_PER_SUBMISSION / per_row) as u32
+    }
+}
+
+impl Volumetrics {
+    pub fn new(device: &Capabilities, source: &Scene, lights: &[Light], primitives: &[Primitive]) -> Self {
+        let (fog, counts) = (source.world_fog(), [lights.len() as u32, source.fog_volumes.len() as u32]);
+        let bits = |has: &dyn Fn(&Light) -> bool| {
+            lights
+                .iter()
+                .filter(|light| light.casts_shadows())
+                .rev()
+                .fold(0, |bits, light| bits << 1 | u32::from(has(light)))
+        };
+        let soft_lights = bits(&|light| light.radius > 0.0);
+        let tinted_lights =
+            bits(&|light| light.tinted_shadows && primitives.iter().any(Primitive::tints_light));
+        let (self_shadow, has_sky) = (source.has_self_shadow(), source.is_lit_by_environment());
+
+        let shaped_volumes = source.fog_volumes.iter().filter(|volume| volume.is_shaped()).count() as u32;
+        let for_each_volume = lights.len() as u32 + u32::from(has_sky);
+        let tiles =
+            Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
+                let across = (tiles - 1).isqrt() + 1;
+                Tiles {
+                    for_each_volume,
+                    count: [across, tiles.div_ceil(across)],
+                    side: choose::fog_shadow_side(device, across),
+                }
+            });
+        Self {
+            is_shaped: shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some()),
+            self_shadow,
+            soft_lights,
+            tinted_lights,
+            has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
+            media: source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium())),
+            march: MarchBudget::new(device, counts, self_shadow, soft_lights.count_ones()),
+            tiles,
+        }
+    }
+
+    /// Whether the froxels hold the fog itself.
+    pub fn is_marched(&self, is_lit: bool) -> bool {
+        self.is_shaped || (is_lit && self.has_uneven_light)
+    }
+
+    /// The columns and the slices of the froxels, for a picture of `size`.
+    pub fn froxels(&self, device: &Capabilities, size: [u32; 2], is_lit: bool) -> ([u32; 2], u32) {
+        let (columns, slices) = match self.is_marched(is_lit) {
+            true => (choose::marched_columns(device), (32 * (1 + self.media)).min(256)),
+            false => (choose::froxel_columns(device), SHAFT_SLICES),
+        };
+        (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
+    }
+
+    /// The indices of the fog's shadows and of the tint maps among the view's 3D images, or 0 if absent.
+    pub fn grid_places(&self) -> [u32; 2] {
+        let fog_shadows = u32::from(self.tiles.is_some());
+        [fog_shadows, if self.tinted_lights != 0 { fog_shadows + 1 } else { 0 }]
+    }
+}
