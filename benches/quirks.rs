@@ -20,6 +20,7 @@ const QUIRKS: &[(&str, &str)] = &[
     ("uniforms_via_varyings", "benches/scenes/small.toml"),
     ("bind_before_clear", "benches/scenes/small.toml"),
     ("skips_output_pass", "benches/scenes/field.toml"),
+    ("unrolls_few_lights", "shafts"),
     ("sparse_timestamps", "benches/scenes/small.toml"),
     ("small_shadow_maps", "shafts"),
     ("coarse_froxels", "shafts"),

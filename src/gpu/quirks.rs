@@ -26,6 +26,8 @@ pub struct Quirks {
     pub bind_before_clear: bool,
     /// A fullscreen pass is slow, so a simple scene is drawn straight to the picture: `render/view/skip_output_pass.rs`.
     pub skips_output_pass: bool,
+    /// A loop over lights is slow if its count is a uniform, so a large picture is specialised for two or three.
+    pub unrolls_few_lights: bool,
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,
 
@@ -76,6 +78,7 @@ impl Quirks {
             uniforms_via_varyings: lavapipe && mesa < 23,
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
+            unrolls_few_lights: lavapipe,
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,
             coarse_froxels: cpu,
@@ -105,7 +108,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 14] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 15] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
@@ -116,6 +119,7 @@ impl Quirks {
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
             ("bind_before_clear", &mut self.bind_before_clear),
             ("skips_output_pass", &mut self.skips_output_pass),
+            ("unrolls_few_lights", &mut self.unrolls_few_lights),
             ("sparse_timestamps", &mut self.sparse_timestamps),
             ("small_shadow_maps", &mut self.small_shadow_maps),
             ("coarse_froxels", &mut self.coarse_froxels),

@@ -12,8 +12,8 @@ macro_rules! shared {
 
 shared! {
     MAX_LIGHTS = 64;
-    /// A pipeline is specialised for no light, for one, or for any number from this one on.
-    LIGHTS_MANY = 2;
+    /// The `light_class` of a pipeline that reads the number of lights from a uniform.
+    LIGHTS_MANY = 255;
     MAX_VOLUMES = 32;
     MAX_SHADOWS = 4;
     CASCADES = 4;

@@ -43,7 +43,7 @@ specialization_constants! {
     self_shadow: bool,
 
     // Lights. Those with shadows come first.
-    /// The number of lights: 0, 1, or `LIGHTS_MANY` for any larger number, which is then a uniform.
+    /// The number of lights, or `LIGHTS_MANY` if that is a uniform.
     light_class: int,
     /// Some lights are point or spot lights.
     local_lights: bool,

@@ -76,7 +76,7 @@ impl<'a> ViewPipelines<'a> {
             volume_noise: volumes.iter().any(|volume| volume.active_noise().is_some()).into(),
             density_maps: volumes.iter().any(|volume| volume.density_map.is_some()).into(),
             self_shadow: volumetrics.self_shadow.into(),
-            light_class: (scene.lights.len() as u32).min(LIGHTS_MANY),
+            light_class: light_class(device, scene),
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
             classic_lights: scene
                 .lights
@@ -186,4 +186,12 @@ impl<'a> ViewPipelines<'a> {
 
 pub fn fullscreen(fragment: ShaderVariant, state: GraphicsState) -> Program {
     Program::Graphics { vertex: shaders::FULLSCREEN_VERT.with(&[]), fragment: Some(fragment), state }
+}
+
+/// Pipelines are shared by all counts of lights from two on, so that a batch of varied scenes compiles few.
+fn light_class(device: &Capabilities, scene: &PreparedScene) -> u32 {
+    // In a small picture, the compile would cost more than it saves.
+    let is_large = scene.size[0] * scene.size[1] >= 1 << 18;
+    let max_unrolled = if device.quirks.unrolls_few_lights && is_large { 3 } else { 1 };
+    Some(scene.lights.len() as u32).filter(|&count| count <= max_unrolled).unwrap_or(LIGHTS_MANY)
 }
