@@ -124,7 +124,7 @@ fn fingerprint(frame: &mut FrameContext, view: &View, occluders: &[ListedOcclude
     view.pipelines.unlit().hash(&mut hasher);
     frame.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
     for primitive in scene.primitives.iter().filter(|primitive| primitive.blocks_light()) {
-        hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, &frame.resources)));
+        hasher.write(bytemuck::bytes_of(&MaterialBlock::new(primitive, scene, frame.resources)));
         (primitive.part.geometry.serial, primitive.surface.cull, primitive.surface.is_opaque())
             .hash(&mut hasher);
         primitive.textures(scene.source.color_space).for_each(|(pixels, _)| pixels.serial.hash(&mut hasher));
