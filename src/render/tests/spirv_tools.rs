@@ -11,7 +11,9 @@ use tempfile::NamedTempFile;
 use crate::gpu::quirks::Quirks;
 use crate::gpu::specialize::specialize;
 use crate::render::pipeline::Specialization;
-use crate::render::pipeline::constants::{MAX_GRIDS, MAX_MAPS, MAX_SHADOWS, OIT_OVER, OIT_WEIGHTED};
+use crate::render::pipeline::constants::{
+    MAX_GRIDS, MAX_MAPS, MAX_SHADOWS, OIT_OVER, OIT_WEIGHTED, SHADING_PHONG,
+};
 use crate::render::pipeline::shaders::{self, Shader};
 
 struct Variant {
@@ -26,21 +28,6 @@ impl Variant {
             (0..shader.variants.len()).map(move |switches| Self { shader, switches })
         };
         shaders::ALL.iter().flat_map(of_shader).filter(|variant| !variant.spirv().is_empty()).collect()
-    }
-
-    /// Few enough for slow tools. A switch mostly adds code, so of a shader with many these are the variants with the
-    /// fewest switches and those that no other contains. `MSAA` replaces code, so each of its settings has its own.
-    fn extremes() -> Vec<Self> {
-        let is_extreme = |&Self { shader, switches }: &Self| {
-            let msaa = shader.switches.iter().position(|&name| name == "MSAA").map_or(0, |bit| 1 << bit);
-            let others = (0..shader.variants.len()).filter(|&other| {
-                other != switches && (other ^ switches) & msaa == 0 && !shader.variants[other].is_empty()
-            });
-            shader.switches.len() <= 4
-                || others.clone().all(|other| other & switches != switches)
-                || others.clone().all(|other| other & switches != other)
-        };
-        Self::all().into_iter().filter(is_extreme).collect()
     }
 
     fn spirv(&self) -> &'static [u8] {
@@ -105,13 +92,18 @@ fn metal_gets_the_lengths_of_a_pipelines_own_arrays() {
             grid_count: 2,
             map_count: 5,
             shadow_map_count: 3,
+            // These keep the code that reads the arrays.
+            shading: SHADING_PHONG,
+            color_map: 1,
+            shadow_count: 3,
+            marched: 1,
             ..Specialization::new(&moltenvk)
         };
         let translate = |variant: &Variant| {
             let words = specialize(variant.spirv(), specialization.constants());
             variant.metal_arrays(bytemuck::cast_slice(&words))
         };
-        assert_lengths(Variant::extremes().par_iter().flat_map(translate).collect(), [2, inputs, 5, 3]);
+        assert_lengths(Variant::all().par_iter().flat_map(translate).collect(), [2, inputs, 5, 3]);
     }
 }
 
@@ -137,7 +129,7 @@ fn no_derivative_is_taken_in_non_uniform_control_flow() {
         let start = printed.lines().take(40).collect::<Vec<_>>().join("\n");
         (!printed.is_empty()).then(|| format!("{}:\n{start}", variant.name()))
     };
-    let mut variants = Variant::extremes();
+    let mut variants = Variant::all();
     variants.retain(|variant| variant.shader.name.ends_with(".frag"));
     assert!(variants.len() > 50);
     let complaints: Vec<_> = variants.par_iter().filter_map(complaint).collect();
