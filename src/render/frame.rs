@@ -15,7 +15,7 @@ use crate::{Error, Image, Result};
 /// Whether a frame in a window is followed by another.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
-    /// The frame may stay on the screen, so the caller must learn now if it lacks fragments.
+    /// The frame may stay on the screen, so the caller must learn now if its fragment buffer overflowed.
     Still,
     /// The next frame follows at once, and the host prepares it while the device draws this one.
     Animated,
@@ -33,7 +33,7 @@ pub struct FrameLoop {
     pub(super) frames: Frames,
     pub(super) window: Option<WindowOutput>,
     pub(super) preparer: Preparer,
-    /// For each frame in flight, true if it will not be drawn again should it lack fragments.
+    /// For each frame in flight, true if it will not be drawn again should its fragment buffer overflow.
     is_final: [bool; FRAMES_IN_FLIGHT],
     pub(super) blank: BlankWarnings,
     pub stats: Stats,
@@ -165,7 +165,7 @@ impl FrameLoop {
         Ok(PendingImage { request, slot, frame: PreparedFrame { uploads: Default::default(), ..frame } })
     }
 
-    /// Waits for the picture. Returns `None` if it lacks fragments; there is more room next time.
+    /// Waits for the picture. Returns `None` if its fragment buffer overflowed; there is more room next time.
     pub fn take_image(&mut self, pending: &PendingImage) -> Result<Option<Image>> {
         if !self.wait(pending.slot)? {
             return Ok(None);

@@ -250,7 +250,7 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
         );
         capture.record(recorder, tile);
         recorder.barrier([Barrier::buffers(FragmentStorage, FragmentStorage)]);
-        // Lists of over 128 fragments are first sorted in rounds. There are usually none.
+        // Lists of over 128 fragments are first sorted in rounds. Usually no list is that long.
         for (round, round_steps) in (1..).zip(tile.rounds.steps()) {
             // The operating system resets a GPU that spends two seconds on one submission.
             recorder.start_submission();

@@ -70,7 +70,7 @@ fn sheen(view: Vec3, alpha: f32) -> f32 {
         |cosine: f32| if cosine < 0.5 { fit(cosine) } else { 2.0 * middle - fit(1.0 - cosine) }.exp();
     let masking = 1.0 + lambda(view.z);
     let samples = (0..SAMPLES).map(|index| {
-        // The lobe is the same on both sides of the view.
+        // The lobe is symmetric about the plane of the view direction and the normal, so only one half is sampled.
         let point = hammersley_point(index, SAMPLES);
         let light = on_sphere(0.5 * point.y, point.x);
         let fibres = (2.0 + 1.0 / alpha) / TAU

@@ -1,14 +1,14 @@
 //! Precompiles, for a window, the pipelines that moving the camera or a slider could need. After that,
 //! only turning a feature on for the first time stops a frame to compile.
 //!
-//! | what may change | is covered by |
+//! | If this changes | nothing compiles, because |
 //! | --- | --- |
-//! | which primitives and targets are in view | all of them |
-//! | what the scene pass draws to, and whether there is glass in view | each [`PassConfig`] |
-//! | `fog.scatter` or the background's alpha goes back to its default | each [`PassConfig`] |
-//! | a material's alpha goes to 1 | its opaque twin |
-//! | `specular`, `emissive` or `metallic` goes to 0 | `Pipelines::in_window` |
-//! | shadow cascades, fog volumes without density, a step in linear fog | uniforms |
+//! | which primitives and targets are in view | pipelines are compiled for all of them |
+//! | the scene pass's colour target, or whether a blended surface is in view | every [`PassConfig`] is compiled |
+//! | `fog.scatter` or the background's alpha goes back to its default | every [`PassConfig`] is compiled |
+//! | a material's alpha goes to 1 | an opaque version is compiled too |
+//! | `specular`, `emissive` or `metallic` goes to 0 | the pipeline with that feature stands in |
+//! | shadow cascades, a fog volume's density, a step in linear fog | these are uniforms |
 
 use std::sync::Arc;
 

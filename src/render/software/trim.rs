@@ -46,8 +46,8 @@ pub struct TrimmedMesh {
 }
 
 impl TrimmedMesh {
-    /// The index and instance ranges to draw in place of `instances`, which must be a single instance unless
-    /// they are merged. `back_faces` selects the first of two passes.
+    /// The index and instance ranges that draw `instances` from the trimmed mesh. Pass one instance, unless
+    /// `merged_instances` is set. `back_faces` selects the back faces, which a two-sided mesh draws first.
     pub fn ranges(&self, instances: Range<u32>, back_faces: bool) -> (Range<u32>, Range<u32>) {
         let first = self.spans.partition_point(|(number, _)| *number < instances.start);
         let ([start, fronts, _], [.., end]) =

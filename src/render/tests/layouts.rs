@@ -29,7 +29,7 @@ macro_rules! host_layout {
     }};
 }
 
-/// By their names in GLSL, each with its whole size.
+/// The layout and the total size of each Rust struct, by its name in GLSL.
 fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     let view = host_layout!(ViewBlock: unread clip_from_offset background forward far right weight_distance down scatter
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach

@@ -25,7 +25,7 @@ fn plane_through(point: DVec3, outward: DVec3) -> DVec4 {
 }
 
 impl Hexahedron {
-    /// The image of `bounds` under `axes` and then a `shift`. The box may be flat, and `axes` may be singular.
+    /// The box `bounds`, transformed by `axes` and moved by `shift`. The box may be flat, and `axes` may be singular.
     pub fn of_box(bounds: Bounds, axes: DMat3, shift: DVec3) -> Self {
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
         let corners = std::array::from_fn(|index| {
