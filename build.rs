@@ -11,6 +11,9 @@ mod compile;
 mod constants;
 #[path = "build/shipped.rs"]
 mod shipped;
+#[cfg(feature = "glsl")]
+#[path = "src/gpu/specialize/spirv.rs"]
+mod spirv;
 
 use std::error::Error;
 use std::fmt::Write as _;

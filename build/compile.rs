@@ -7,7 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-use crate::{Result, Shader, Spirv, constants};
+use crate::{Result, Shader, Spirv, constants, spirv};
 
 /// A smaller module keeps all its names.
 const SMALL_MODULE_BYTES: usize = 16 << 10;
@@ -49,9 +49,8 @@ fn without_local_names(module: &[u32]) -> Vec<u32> {
     const FUNCTION: u32 = 54;
     const VARIABLE: u32 = 59;
     const FUNCTION_STORAGE: u32 = 7;
-    let (header, mut rest) = module.split_at(5);
-    let instructions: Vec<_> =
-        std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)).collect();
+    let (header, instructions) = spirv::split(module);
+    let instructions: Vec<_> = instructions.collect();
     let named: HashSet<_> = (instructions.iter())
         .filter_map(|words| match (words[0] & 0xffff, &words[1..]) {
             (TYPE_STRUCT, &[id, ..]) | (FUNCTION, &[_, id, ..]) => Some(id),

@@ -87,7 +87,6 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float column_width;              // the width of a froxel, in pixels
     uint tiles_across;               // tiles per row of the fog shadow atlas
     vec4 external_depth;             // see external_scene.frag
-    float exposure;
     int light_count;
     int march_steps;                 // the maximum number of ray marching steps per column
     uvec4 zeros;                     // see quirks/inlines_uniforms.glsl

@@ -9,7 +9,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// The loader has global lists of all instances and devices. It walks them without a lock of its own in
 /// `vkGetDeviceProcAddr`, in the debug-utils calls and when it makes a swapchain, and crashes if another
-/// thread destroys a device meanwhile (Vulkan-Loader issue 2018).
+/// thread destroys a device meanwhile.
 static LISTS: RwLock<()> = RwLock::new(());
 
 /// Hold this while creating or destroying an instance or a device, or listing the physical devices.

@@ -7,6 +7,7 @@ use ash::khr::pipeline_executable_properties as extension;
 use ash::vk;
 
 use super::Device;
+use super::faults::{WANTS_STATISTICS, wants_statistics};
 
 pub struct Statistics {
     pub pipeline: String,
@@ -16,29 +17,26 @@ pub struct Statistics {
 }
 
 thread_local! {
-    static GATHERED: RefCell<Option<Vec<Statistics>>> = const { RefCell::new(None) };
+    static GATHERED: RefCell<Vec<Statistics>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Gathers the statistics of the pipelines that `work` compiles. `work` must open the device itself.
 pub fn gather(work: impl FnOnce()) -> Vec<Statistics> {
-    GATHERED.set(Some(Vec::new()));
-    super::faults::WANTS_STATISTICS.set(true);
+    WANTS_STATISTICS.set(true);
     work();
-    super::faults::WANTS_STATISTICS.set(false);
-    GATHERED.take().unwrap_or_default()
-}
-
-pub(super) fn are_wanted() -> bool {
-    super::faults::wants_statistics()
+    WANTS_STATISTICS.set(false);
+    GATHERED.take()
 }
 
 pub(super) fn flags() -> vk::PipelineCreateFlags {
-    if are_wanted() { vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR } else { Default::default() }
+    if wants_statistics() { vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR } else { Default::default() }
 }
 
 pub(super) fn note(device: &Device, name: &str, pipeline: vk::Pipeline) {
+    if !wants_statistics() {
+        return;
+    }
     GATHERED.with_borrow_mut(|gathered| {
-        let Some(gathered) = gathered else { return };
         let functions = extension::Device::new(&device.instance.raw, &device.raw);
         // SAFETY: the device has the extension, and the pipeline was made with the flag.
         unsafe {

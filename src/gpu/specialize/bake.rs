@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-const HEADER_WORDS: usize = 5;
+use super::spirv::split;
 
 // Opcodes, from the SPIR-V specification.
 const TYPE_BOOL: u32 = 20;
@@ -20,12 +20,10 @@ const SPEC_ID: u32 = 1;
 /// Turns the specialization constants of `spirv`, and expressions of them, into plain constants.
 /// `constants[n]` is the one with id `n`.
 pub fn bake(spirv: &[u32], constants: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = spirv.split_at(HEADER_WORDS);
+    let (header, instructions) = split(spirv);
     let (mut baked, mut values, mut bool_type) = (header.to_vec(), FxHashMap::default(), 0);
-    while let Some(first) = rest.first() {
-        let instruction =
-            rest.split_off(..(first >> 16) as usize).expect("shaderc writes whole instructions");
-        let known = match (first & 0xffff, &instruction[1..]) {
+    for instruction in instructions {
+        let known = match (instruction[0] & 0xffff, &instruction[1..]) {
             (DECORATE, &[id, SPEC_ID, index]) => {
                 values.insert(id, constants[index as usize]);
                 continue;

@@ -9,6 +9,7 @@
 
 mod bake;
 mod prune;
+mod spirv;
 
 /// `constants[n]` is the value of the specialization constant with id `n`.
 pub fn specialize(spirv: &[u8], constants: &[u32]) -> Vec<u32> {

@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spirv::split;
+
 // Opcodes, from the SPIR-V specification.
 const NAME: u32 = 5;
 const ENTRY_POINT: u32 = 15;
@@ -27,8 +29,8 @@ const UNREACHABLE: u32 = 255;
 /// holds for shaderc's unoptimised code: a block comes after all that lead to it, loops aside, and no
 /// instruction in a function has a decoration.
 pub fn prune(spirv: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = spirv.split_at(5);
-    let mut instructions = std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)).peekable();
+    let (header, instructions) = split(spirv);
+    let mut instructions = instructions.peekable();
     let (mut pruned, mut truths, mut wanted) = (header.to_vec(), FxHashMap::default(), Vec::new());
     // Debug names are put back at the end, for the types, global variables and functions that are kept.
     let (mut names, mut names_at, mut kept) = (Vec::new(), None, FxHashSet::default());

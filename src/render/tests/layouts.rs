@@ -35,7 +35,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_rotation
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
-        fog_crowding column_width tiles_across external_depth exposure light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
+        fog_crowding column_width tiles_across external_depth light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic

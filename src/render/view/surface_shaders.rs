@@ -178,17 +178,6 @@ impl<'a> SurfaceShaders<'a> {
         if self.full { &[Position, Normal, Uv, SecondUv, Color, Tangent] } else { &[Position, Normal, Uv] }
     }
 
-    /// The values of the shader switches. The pass's `own` switches take precedence over the surface's.
-    fn switches<'s>(&self, own: &[(&'s str, bool)]) -> Vec<(&'s str, bool)> {
-        let surface = [
-            ("FULL", self.full),
-            ("MSAA", self.specialization.samples > 1),
-            ("GLASS", self.glass),
-            ("DEFORMED", self.primitive.part.is_deformed()),
-        ];
-        [own, &surface].concat()
-    }
-
     /// The pipeline that draws the surface with `fragment`. With `ranked`, that shader gets the instance's rank.
     pub fn key(
         &self,
@@ -197,7 +186,15 @@ impl<'a> SurfaceShaders<'a> {
         ranked: bool,
         state: GraphicsState,
     ) -> PipelineKey {
-        let switches = self.switches(&[own_switches, &[("RANKED", ranked)]].concat());
+        let of_surface = [
+            ("FULL", self.full),
+            ("MSAA", self.specialization.samples > 1),
+            ("GLASS", self.glass),
+            ("DEFORMED", self.primitive.part.is_deformed()),
+            ("RANKED", ranked),
+        ];
+        // The first value of a switch counts, so the pass's own take precedence.
+        let switches = [own_switches, &of_surface].concat();
         let vertex =
             if self.primitive.sprites.is_some() { &shaders::SPRITE_VERT } else { &shaders::MESH_VERT };
         let program = Program::Graphics {
