@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Validation,
     /// Any other failure of the driver.
     Driver,
+    /// The function given to [`Renderer::on_progress`](crate::Renderer::on_progress) stopped the picture.
+    Interrupted,
 }
 
 impl Error {

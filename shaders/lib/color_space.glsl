@@ -53,6 +53,32 @@ vec4 display_color(vec4 D, float exposure, vec4 background) {
     return vec4(tone_mapped(max(foreground, 0.0), exposure) + min(foreground, 0.0), D.a) + behind;
 }
 
+// Converts a premultiplied colour to what an 8-bit picture stores.
+vec4 with_straight_alpha(vec4 color) {
+    if (!SEE_THROUGH) return vec4(color.rgb, 1.0);
+    // Straight alpha cannot represent a colour brighter than its alpha, so raise the alpha to match. Quantise it to
+    // 8 bits before dividing, so that colour times alpha stays correct.
+    float brightest = clamp(max(color.r, max(color.g, color.b)), 0.0, 1.0);
+    float alpha = max(round(clamp(color.a, brightest, 1.0) * 255.0), ceil(brightest * 255.0 - 0.01)) / 255.0;
+    return alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
+}
+
+// The least alpha, above 0, that a premultiplied colour could be divided by without exceeding white.
+float effective_alpha(vec4 color) {
+    return SEE_THROUGH ? max(max(color.a, color.r), max(max(color.g, color.b), 1e-4)) : 1.0;
+}
+
+// The film averages linear light, also in the gamma colour space. These two convert a premultiplied colour.
+vec4 decode_premultiplied(vec4 color) {
+    float alpha = effective_alpha(color);
+    return vec4(alpha * decode_srgb(color.rgb / alpha), color.a);
+}
+
+vec4 encode_premultiplied(vec4 color) {
+    float alpha = effective_alpha(color);
+    return vec4(alpha * encode_srgb(min(color.rgb / alpha, 1.0)), color.a);
+}
+
 // Dither noise of just under half an 8-bit step, so that exactly representable values are unchanged. It follows
 // Roberts's R2 low-discrepancy sequence, which is evenly distributed along every row and column.
 float dither(vec2 pixel) {

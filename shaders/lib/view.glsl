@@ -80,8 +80,8 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec2 environment_rotation;       // the cosine and the sine of its rotation
     vec2 inverse_atlas_size;
     vec2 panorama_size;
-    float environment_scale;         // converts atlas values to the environment map's radiance
-    float environment_light;         // the same, times its intensity
+    float environment_scale;         // converts atlas values to the radiance of a visible environment
+    float environment_light;         // converts them to the radiance that lights the scene
     float inverse_environment_power; // 1 / the integral of the atlas's luminance over the sphere
     float fog_crowding;              // how strongly marched slices concentrate where the global fog begins
     float column_width;              // the width of a froxel, in pixels
@@ -89,6 +89,9 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec4 external_depth;             // see external_scene.frag
     int light_count;
     int march_steps;                 // the maximum number of ray marching steps per column
+    uint subframe;                   // its index in the picture, which varies every sampling pattern
+    float inverse_ground_fade;       // 0 if the ground's shadow does not fade
+    vec4 ground_footprint;           // the objects' least and greatest upright x and z
     uvec4 zeros;                     // see quirks/inlines_uniforms.glsl
     Noise fog_noise;
     vec2 tile_size;                  // as a fraction of the fog shadow atlas

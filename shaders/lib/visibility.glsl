@@ -61,7 +61,7 @@ vec3 visible_in_medium(sampler2D map, int light, vec3 point, float rotation) {
 
 Visibility visibility_on_surface(vec3 point, vec3 normal, vec3 to_eye, float thickness, vec2 pixel) {
     Visibility visibility = ALL_VISIBLE;
-    float rotation = interleaved_gradient_noise(pixel);
+    float rotation = fract(interleaved_gradient_noise(pixel) + 0.618034 * view.subframe);
     if (SHADOW_COUNT > 0) visibility[0] = visible_on_surface(SHADOW_MAP(0), 0, point, normal, to_eye, thickness, rotation);
     if (SHADOW_COUNT > 1) visibility[1] = visible_on_surface(SHADOW_MAP(1), 1, point, normal, to_eye, thickness, rotation);
     if (SHADOW_COUNT > 2) visibility[2] = visible_on_surface(SHADOW_MAP(2), 2, point, normal, to_eye, thickness, rotation);

@@ -48,7 +48,7 @@ const int SAMPLES_TAKEN = 1;
 const int SAMPLES_TAKEN = SAMPLES;
 #endif
 
-const bool IS_HDR = (TO_TEXTURE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
+const bool IS_HDR = (TO_TEXTURE || FILM == FILM_RADIANCE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
 
 void main() {
 #if EXACT && PER_SAMPLE
@@ -65,7 +65,7 @@ void main() {
 #endif
         D = max(D, 0.0);
         // Tone-map before the resolve, or one very bright sample would turn its whole pixel white.
-        vec4 mapped = display_color(D, pushed.exposure, pushed.untoned_background);
+        vec4 mapped = FILM == FILM_RADIANCE ? vec4(D.rgb, min(D.a, 1.0)) : display_color(D, pushed.exposure, pushed.untoned_background);
         linear += vec4(D.rgb, SEE_THROUGH ? min(mapped.a, 1.0) : 1.0);
         color += min(mapped, IS_HDR ? MAX_HALF_FLOAT : 1.0);
     }
@@ -74,18 +74,14 @@ void main() {
     linear_pixel = linear * (1.0 / SAMPLES);
 #endif
 
-    if (PEELED || EXTERNAL_COLOR == EXTERNAL_FLOAT) {
-        // These targets are filtered or blended later, so they stay premultiplied.
-        color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
-    } else if (SEE_THROUGH) {
-        // Straight alpha cannot represent a colour brighter than its alpha, so raise the alpha to match. Quantise it to
-        // 8 bits before dividing, so that colour times alpha stays correct.
-        float alpha = saturate(max(color.a, max3(color.rgb)));
-        alpha = max(round(alpha * 255.0), ceil(saturate(max3(color.rgb)) * 255.0 - 0.01)) / 255.0;
-        color = alpha > 0.0 ? vec4(color.rgb / alpha, alpha) : vec4(0.0);
-    } else {
-        color.a = 1.0;
+    if (FILM != FILM_NONE) {
+        // develop.frag does the rest, once the subframes have been averaged.
+        pixel = GAMMA ? decode_premultiplied(color) : color;
+        return;
     }
+    // These targets are filtered or blended later, so they stay premultiplied.
+    if (PEELED || EXTERNAL_COLOR == EXTERNAL_FLOAT) color.a = SEE_THROUGH ? min(color.a, 1.0) : 1.0;
+    else color = with_straight_alpha(color);
 
     // An external sRGB or float image takes linear values. Dithering needs encoded ones, so encode and then decode.
     const bool WRITES_LINEAR = EXTERNAL_COLOR >= EXTERNAL_SRGB;

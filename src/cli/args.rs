@@ -73,7 +73,8 @@ Examples:
   fogbank render fog-cubes -o 'f-%04d.png' --frames 0..600
   fogbank render valley -o v.png --layer depth=depth.npy --layer id=id.exr --camera camera.json
   fogbank render model.glb -o turn.gif --turntable --size 480x360
-  fogbank render models/ scenes/*.toml -o 'out/{name}.jpg'")]
+  fogbank render chapel -o chapel.png --quality 16
+  fogbank render models/ -o 'out/{name}.png' --shadow --set 'background=[1,1,1]'")]
     Render(Render),
     /// Say why a pixel has its colour: its fragments, their fog and their blends
     #[command(after_help = "\
@@ -188,6 +189,12 @@ pub struct Overrides {
     /// Override one scene key, as in fog.mode=exp2 or 'object.0.position=[0,1,5]'; repeatable
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
+    /// Average N frames for a cleaner picture, 1 to 256; the same as --set quality=N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256), allow_negative_numbers = true)]
+    quality: Option<u32>,
+    /// Stand the model on a ground with a soft shadow, at a quality that suits a catalogue
+    #[arg(long)]
+    shadow: bool,
     /// Let models read files in and below this folder too, as one with ../textures needs; repeatable
     #[arg(long, value_name = "FOLDER", value_parser = clap::builder::PathBufValueParser::new().try_map(folder), value_hint = ValueHint::DirPath)]
     allow_read: Vec<PathBuf>,
@@ -196,7 +203,9 @@ pub struct Overrides {
 impl Overrides {
     pub fn applied_to(&self, scene: &Path) -> Source {
         let source = self.allow_read.iter().fold(Source::new(scene), Source::with_readable_folder);
-        self.overrides.iter().fold(source, Source::with_override)
+        let source = if self.shadow { source.with_shadow() } else { source };
+        let quality = self.quality.map(|quality| format!("quality={quality}"));
+        self.overrides.iter().chain(&quality).fold(source, Source::with_override)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `fogbank render`: a picture or a sequence, of one scene or of many.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fogbank::{AssetCache, ErrorKind, Image, LayerImage, Renderer, Scene, Source};
@@ -11,6 +12,7 @@ use super::movies::{Frame, Kind, Movie};
 use super::output::{self, Template};
 use super::plan::{Content, Input, Plan};
 use super::startup::Starting;
+use super::terminal::SubframeCount;
 use super::{stills, terminal, turntable};
 
 struct Job<'a> {
@@ -19,15 +21,17 @@ struct Job<'a> {
     cache: AssetCache,
     starting: Option<Starting>,
     renderer: Option<Renderer>,
+    /// Shows the progress within a picture, if the run has only one.
+    progress: Option<SubframeCount>,
 }
 
 pub fn run(args: &Render) -> Outcome {
     let plan = &Plan::new(args)?;
     let starting = Some(Starting::new(args.drawing.options()));
-    let job = Job { args, plan, cache: AssetCache::default(), starting, renderer: None };
+    let job = Job { args, plan, cache: AssetCache::default(), starting, renderer: None, progress: None };
     let (scenes, frames) = (plan.inputs.len() as u64, plan.frames.as_ref().map(|frames| frames.len() as u64));
     match (scenes, frames) {
-        (..=1, None) => job.run(&|| ()),
+        (..=1, None) => Job { progress: Some(SubframeCount::new()), ..job }.run(&|| ()),
         (_, None) => terminal::with_count("pictures", scenes, |one_more| job.run(one_more)),
         (_, Some(frames)) => terminal::with_count("frames", scenes * frames, |one_more| job.run(one_more)),
     }
@@ -87,7 +91,13 @@ impl Job<'_> {
             template.make_ready(&template.path(&input.name, frames.start))?;
         }
         if let Some(starting) = self.starting.take() {
-            self.renderer = Some(starting.wait()?);
+            let renderer = self.renderer.insert(starting.wait()?);
+            if let Some(mut progress) = self.progress.take() {
+                renderer.on_progress(move |done, count| {
+                    progress.show(done, count);
+                    ControlFlow::Continue(())
+                });
+            }
         }
         let size = self.args.drawing.size_of(&scene);
         self.draw(&scene, size, input, save)

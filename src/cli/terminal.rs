@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use log::{Level, LevelFilter, Log, Metadata, Record};
@@ -139,19 +139,54 @@ pub fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
 /// Hands `work` a function to call after each of `total` things. Shows a bar on a terminal, and
 /// elsewhere, as in a render farm's log, a line for each tenth.
 pub fn with_count<T>(things: &str, total: u64, work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> T {
-    let bar = ProgressBar::new(total)
-        .with_style(style("{pos}/{len} {prefix} {wide_bar} {eta} left"))
-        .with_prefix(things.to_owned());
-    let count = Mutex::new(0);
+    let (bar, count) = (counting_bar(things, total), Mutex::new(0));
     let one_more = || {
         let mut done = count.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
-        bar.set_position(*done);
-        if bar.is_hidden() && *done * 10 / total > (*done - 1) * 10 / total {
-            say(things, &format_args!("{done}/{total}"));
-        }
+        count_up_to(&bar, *done);
     };
     showing(&bar, || work(&one_more))
+}
+
+/// Shows how far one picture has come, as [`with_count`] does, once it has taken long enough to make someone wonder.
+pub struct SubframeCount {
+    start: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl SubframeCount {
+    const PATIENCE: Duration = Duration::from_secs(2);
+
+    pub fn new() -> Self {
+        Self { start: Instant::now(), bar: None }
+    }
+
+    pub fn show(&mut self, done: u32, total: u32) {
+        if self.bar.is_none() && done < total && self.start.elapsed() > Self::PATIENCE {
+            self.bar = Some(counting_bar("subframes", total.into()));
+            set_shown(self.bar.clone());
+        }
+        if let Some(bar) = &self.bar {
+            count_up_to(bar, done.into());
+        }
+        if let Some(bar) = self.bar.take_if(|_| done == total) {
+            set_shown(None);
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn counting_bar(things: &str, total: u64) -> ProgressBar {
+    let style = style("{pos}/{len} {prefix} {wide_bar} {eta} left");
+    ProgressBar::new(total).with_style(style).with_prefix(things.to_owned())
+}
+
+fn count_up_to(bar: &ProgressBar, done: u64) {
+    let total = bar.length().unwrap_or(done);
+    bar.set_position(done);
+    if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
+        say(&bar.prefix(), &format_args!("{done}/{total}"));
+    }
 }
 
 fn style(template: &str) -> ProgressStyle {
@@ -162,11 +197,14 @@ fn shown() -> Option<ProgressBar> {
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
+fn set_shown(bar: Option<ProgressBar>) {
+    *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+}
+
 fn showing<T>(bar: &ProgressBar, work: impl FnOnce() -> T) -> T {
-    let show = |bar| *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = bar;
-    show(Some(bar.clone()));
+    set_shown(Some(bar.clone()));
     let result = work();
-    show(None);
+    set_shown(None);
     bar.finish_and_clear();
     result
 }

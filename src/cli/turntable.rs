@@ -1,6 +1,6 @@
 //! `--turntable`: the camera goes once around, so that the last frame leads into the first.
 
-use fogbank::{Choice, Object, Scene, Source};
+use fogbank::{Axis, Choice, Object, Scene, Source};
 use glam::Vec3;
 
 use super::failure::Outcome;
@@ -27,8 +27,23 @@ pub fn scene(
         source = source.with_override("camera.azimuth=35");
     }
     let mut scene = load(&source)?;
+    // The light stays with the camera, as if the model turned. Lights of the scene's own belong to its world.
+    if let Some(environment) = scene.environment.as_mut().filter(|_| scene.lights.is_empty()) {
+        environment.spin += orbit.dot(direction_of(scene.up.unwrap_or_default()));
+    }
     scene.objects.iter_mut().for_each(|object| fit_animation(object, seconds, fps));
     Ok(scene)
+}
+
+fn direction_of(axis: Axis) -> Vec3 {
+    match axis {
+        Axis::X => Vec3::X,
+        Axis::Z => Vec3::Z,
+        Axis::NegativeX => Vec3::NEG_X,
+        Axis::NegativeY => Vec3::NEG_Y,
+        Axis::NegativeZ => Vec3::NEG_Z,
+        _ => Vec3::Y,
+    }
 }
 
 /// Changes the object's animation speed so that a turn of `seconds` holds a whole number of loops.

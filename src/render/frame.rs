@@ -7,6 +7,7 @@ use super::blank::BlankWarnings;
 use super::post::{Destination, Overlay, WindowImage};
 use super::prepare::{PreparedFrame, Preparer};
 use super::snapshot::{Delivery, PreparedScene, Request};
+use super::subframes::{self, ProgressCallback, Refinement};
 use super::window::WindowOutput;
 use super::{Options, Stats, record};
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, Frames, Recorder};
@@ -36,6 +37,8 @@ pub struct FrameLoop {
     /// For each frame in flight, true if it will not be drawn again should its fragment buffer overflow.
     is_final: [bool; FRAMES_IN_FLIGHT],
     pub(super) blank: BlankWarnings,
+    pub(super) on_progress: Option<ProgressCallback>,
+    refinement: Refinement,
     pub stats: Stats,
     pub device: Arc<Device>,
 }
@@ -49,6 +52,8 @@ impl FrameLoop {
             preparer,
             is_final: Default::default(),
             blank: BlankWarnings::default(),
+            on_progress: None,
+            refinement: Refinement::default(),
             stats: Stats::default(),
             device,
         })
@@ -67,7 +72,11 @@ impl FrameLoop {
 
         // Wait for the frame that last used this one's command buffers and memory.
         self.wait(slot)?;
-        self.is_final[slot] = !matches!(delivery, Delivery::Host);
+        self.is_final[slot] = !matches!(delivery, Delivery::Host) && request.subframe.is_last();
+        if !matches!(delivery, Delivery::Window { .. }) {
+            // This frame overwrites the film, so a window must start its picture again.
+            self.refinement = Refinement::default();
+        }
 
         let steps = || {
             // 1. Prepare.
@@ -100,7 +109,7 @@ impl FrameLoop {
         self.stats.cpu_ms = host_time.as_secs_f64() * 1000.0;
         self.stats.count_resources(&self.device);
         // A picture that is read back is judged by its pixels.
-        if outcome.is_ok() && self.stats.instances == 0 && !matches!(delivery, Delivery::Host) {
+        if outcome.is_ok() && self.stats.instances == 0 && self.is_final[slot] {
             self.blank.explain_empty_view(request.scene, request.size, request.time);
         }
         outcome
@@ -140,8 +149,25 @@ impl FrameLoop {
         (0..FRAMES_IN_FLIGHT).try_for_each(|age| self.wait((oldest + age) % FRAMES_IN_FLIGHT).map(drop))
     }
 
+    /// Draws all of a picture's subframes but the last, and returns the request for that one.
+    fn run_early_subframes<'a>(&mut self, request: Request<'a>) -> Result<Request<'a>> {
+        let count = request.subframe.count;
+        for index in 0..count - 1 {
+            loop {
+                let slot = self.frames.current();
+                self.run(request.with_subframe(index), Delivery::Nowhere, None)?;
+                if !self.preparer.has_oit_counters(slot) || self.wait(slot)? {
+                    break;
+                }
+            }
+            subframes::report(&mut self.on_progress, index + 1, count)?;
+        }
+        Ok(request.with_subframe(count - 1))
+    }
+
     pub fn draw(&mut self, request: Request) -> Result<()> {
-        self.run(request, Delivery::Nowhere, None).map(drop)
+        let last = self.run_early_subframes(request)?;
+        self.run(last, Delivery::Nowhere, None).map(drop)
     }
 
     pub fn render(&mut self, request: Request) -> Result<Image> {
@@ -150,8 +176,9 @@ impl FrameLoop {
 
     /// Redraws the frame until exact transparency has room for all its fragments.
     pub fn render_complete(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
+        let last = self.run_early_subframes(request)?;
         loop {
-            let pending = self.start_image(request)?;
+            let pending = self.start_readback(last)?;
             if let Some(image) = self.take_image(&pending)? {
                 return Ok((image, pending.frame));
             }
@@ -159,6 +186,11 @@ impl FrameLoop {
     }
 
     pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
+        let last = self.run_early_subframes(request)?;
+        self.start_readback(last)
+    }
+
+    fn start_readback<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
         let (frame, _) = self.run(request, Delivery::Host, None)?;
         // Drop the uploads, so that their staging buffers are freed as soon as the device is done with them.
@@ -177,7 +209,8 @@ impl FrameLoop {
         let with_alpha = |pixel: &[u8; 4]| (u32::from_ne_bytes(*pixel) | opaque).to_ne_bytes();
         let pixels: Vec<_> =
             picture.buffer.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
-        let Request { scene, size, time, extras, .. } = pending.request;
+        let Request { scene, size, time, subframe, extras, .. } = pending.request;
+        subframes::report(&mut self.on_progress, subframe.count, subframe.count)?;
         if !extras.is_supplement {
             self.blank.check_pixels(scene, size, time, &pixels);
         }
@@ -226,12 +259,22 @@ impl FrameLoop {
 
         let request =
             Request { size: [area.extent.width, area.extent.height], full_size: window_size, ..request };
+        let request = match pace {
+            Pace::Still => self.refinement.next_frame(request),
+            Pace::Animated => {
+                self.refinement = Refinement::default();
+                request.in_one_frame()
+            }
+        };
         let (frame, shown) =
             self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
-        // Wait for a still frame's occlusion round, so that rounds do not queue up ahead of the next input.
-        let must_wait = pace == Pace::Still && (self.preparer.has_oit_counters(slot) || !frame.is_refined);
-        let complete = !must_wait || self.wait(slot)?;
-        Ok(shown && complete && (frame.is_refined || pace == Pace::Animated))
+        if pace == Pace::Animated {
+            return Ok(shown);
+        }
+        // Wait for a frame that others will refine, so that they do not queue up ahead of the next input.
+        let is_followed = !frame.is_refined || request.scene.subframes() > 1;
+        let complete = !(self.preparer.has_oit_counters(slot) || is_followed) || self.wait(slot)?;
+        Ok(complete && frame.is_refined && self.refinement.advance(request) && shown)
     }
 }
 

@@ -113,6 +113,20 @@ impl Viewpoint {
         Self { eye, pose: axes, frustum, focus }
     }
 
+    /// Moves the picture by `offset`, in clip space.
+    pub fn shifted(mut self, offset: Vec2) -> Self {
+        self.frustum.shift += offset;
+        self
+    }
+
+    /// The view from a `point` of the lens, in scene units right and down. The frustum is sheared so that
+    /// everything at the depth `focus` keeps its place in the picture.
+    pub fn through_lens(mut self, point: Vec2, focus: f32) -> Self {
+        let half_size = Vec2::new(self.frustum.right.length(), self.frustum.down.length());
+        self.eye += (self.axes() * Vec3A::from(point.extend(0.0))).as_dvec3();
+        self.shifted(point / (focus * half_size))
+    }
+
     /// The picture's right, down and forward, as unit vectors.
     pub fn axes(&self) -> Mat3A {
         Mat3A::from_cols(self.frustum.right.normalize(), self.frustum.down.normalize(), self.frustum.forward)

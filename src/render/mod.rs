@@ -21,6 +21,7 @@ mod snapshot;
 mod view;
 
 // The features. Each has its state, a `prepare` function and its passes.
+mod film;
 mod fog;
 mod forward;
 mod glass;
@@ -35,6 +36,7 @@ mod external_frames;
 mod frame;
 mod prepare;
 mod record;
+mod subframes;
 
 // The public API.
 mod blank;

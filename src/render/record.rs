@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::film::{FilmPass, FilmPasses};
 use super::forward::ScenePass;
 use super::glass::GlassDepthPass;
 use super::inspect::{ExplainPass, LayersPass, ReplayPass};
@@ -111,9 +112,11 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     }
 
     if let Some(output @ OutputPass { image, draws_over, linear, .. }) = &view.output {
-        let linear = linear.iter().map(|it| Barrier::reuse(it, CopySource, ColorAttachment));
+        // The previous frame read these back, or added them to the film's mean.
+        let own = linear.iter().chain(view.film.as_ref().map(|_| image));
+        let own = own.map(|it| Barrier::reuse(it, CopySource | FragmentSampled, ColorAttachment));
         let external = draws_over.then(|| Barrier::image(image, FragmentSampled, ColorAttachment));
-        recorder.barrier(linear.chain(external).chain([Barrier::image(
+        recorder.barrier(own.chain(external).chain([Barrier::image(
             color,
             ColorAttachment,
             FragmentSampled,
@@ -124,6 +127,7 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
             Some(OitPass::Exact(capture, _)) => exact_oit(recorder, capture, output),
         }
     }
+    view.film.iter().for_each(|passes| film(recorder, passes));
     view.layers.iter().for_each(|pass| layers(recorder, pass));
     view.explain.iter().for_each(|pass| explain(recorder, pass));
     recorder.end_label();
@@ -265,6 +269,20 @@ fn exact_oit(recorder: &mut Recorder, capture: &CapturePass, output: &OutputPass
     recorder.barrier([Barrier::buffers(FragmentStorage, CopySource)]);
     recorder.copy_buffer(&capture.counters, &capture.counters_on_host);
     recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
+}
+
+fn film(recorder: &mut Recorder, FilmPasses { subframe, filters, develop }: &FilmPasses) {
+    recorder.barrier(subframe.all().map(|image| Barrier::image(image, ColorAttachment, FragmentSampled)));
+    for filter @ FilmPass { images, .. } in filters {
+        recorder.barrier(images.iter().map(|image| Barrier::reuse(image, FragmentSampled, ColorAttachment)));
+        filter.record(recorder);
+        recorder.barrier(images.iter().map(|image| Barrier::image(image, ColorAttachment, FragmentSampled)));
+    }
+    if let Some(develop) = develop {
+        let linear = develop.images.get(1);
+        recorder.barrier(linear.map(|image| Barrier::reuse(image, ColorAttachment | CopySource, ColorAttachment)));
+        develop.record(recorder);
+    }
 }
 
 fn layers(recorder: &mut Recorder, pass: &LayersPass) {

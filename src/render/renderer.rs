@@ -1,5 +1,6 @@
 //! The public API. Each call is forwarded to `frame.rs`.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -116,6 +117,14 @@ impl Renderer {
         self.checked(|frame_loop| frame_loop.explain(request, pixel))
     }
 
+    /// Calls `progress` with the number of a picture's subframes that are done, and with its `quality`. That
+    /// happens after each subframe of each later image.
+    ///
+    /// If it returns `Break`, the picture fails with [`ErrorKind::Interrupted`], and the renderer stays usable.
+    pub fn on_progress(&mut self, progress: impl FnMut(u32, u32) -> ControlFlow<()> + Send + Sync + 'static) {
+        self.frame_loop.on_progress = Some(Box::new(progress));
+    }
+
     /// A warning is logged only once, however many frames cause it. Call this between unrelated scenes, to
     /// get each scene's warnings.
     pub fn forget_warnings(&mut self) {
@@ -162,7 +171,8 @@ impl Renderer {
     }
 
     /// Shows `scene` in the window, whose size in pixels is `size`. Returns whether the window
-    /// is up to date; if not, present again soon. A window with no area needs nothing.
+    /// is up to date; if not, present again soon, and a scene with `quality` or `occlusion` is refined further.
+    /// A window with no area needs nothing.
     pub fn present(&mut self, scene: &Scene, size: [u32; 2], time: f64) -> Result<bool> {
         self.present_with(scene, size, time, Pace::Still, None)
     }

@@ -5,6 +5,7 @@ use std::ops::Bound::{Excluded, Included};
 use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::keys::is_default;
 use super::{Choice, Precise, space};
 
 named_values! {
@@ -76,6 +77,16 @@ keys! {
         /// The pixels are the backdrop's, if there is one, and else the picture's. Default: none.
         #[serde(skip_serializing_if = "Option::is_none")]
         intrinsics: Option<[f32; 4]> = None => with_intrinsics(impl Into<[f32; 4]>);
+        /// The lens's diameter in scene units, which gives depth of field. Default 0.
+        #[serde(skip_serializing_if = "is_default")]
+        aperture: f32 = 0.0 => with_aperture(f32), range(NotNegative), unit(Length), log_slider(0.5);
+        /// The depth that is sharp under an `aperture`, above 0. Default: the target's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        focus: Option<f32> = None => with_focus(f32), range(Positive), unit(Length), log_slider(10.0);
+        /// The seconds for which the shutter is open, which gives motion blur. They are centred on the picture's
+        /// time. Default 0.
+        #[serde(skip_serializing_if = "is_default")]
+        shutter: f32 = 0.0 => with_shutter(f32), range(NotNegative), unit(Seconds), log_slider(1.0);
         /// Degrees a second around `target`, about the X, then Y, then Z axis. Default `[0, 0, 0]`.
         orbit: [f32; 3] = [0.0; 3] => with_orbit(impl Into<[f32; 3]>), unit(DegreesPerSecond);
         /// Frames the scene from this side, in place of `position` and `target`: degrees about `up`, with 0
@@ -120,6 +131,11 @@ impl Camera {
     /// Its `intrinsics`, unless it is orthographic.
     pub(crate) fn lens(&self) -> Option<[f32; 4]> {
         self.intrinsics.filter(|_| self.orthographic.is_none())
+    }
+
+    /// Half its `aperture`. An orthographic camera has no lens.
+    pub(crate) fn lens_radius(&self) -> f32 {
+        if self.orthographic.is_some() { 0.0 } else { self.aperture / 2.0 }
     }
 
     /// The tangent of half the vertical field of view.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{
     Axis, Backdrop, Camera, Color, ColorSpace, Emitter, Environment, Fog, FogMode, FogVolume, Ground,
-    Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap,
+    Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap, limits,
 };
 
 named_values! {
@@ -28,7 +28,7 @@ keys! {
     /// Everything that decides a picture, but for its size and its time.
     ///
     /// A scene is plain data: change any of it between frames. A clone shares the meshes and textures.
-    #[derive(Clone, Debug)]
+    #[derive(Clone, Debug, PartialEq)]
     pub struct Scene {
         /// Light from all round, as a picture gives it. Default: none.
         pub environment: Option<Environment> = None => with_environment(Environment),
@@ -72,6 +72,11 @@ keys! {
         transparency: Transparency = Transparency::Exact => with_transparency(Transparency);
         /// MSAA: 1, 2, 4 or 8; lowered, with a warning, to what the device has. Default 1.
         samples: u32 = 1 => with_samples(u32);
+        /// How many frames with different sample positions are averaged, from 1 to 256. Default 1, or 64 if the
+        /// camera has an `aperture` or a `shutter`.
+        quality: Option<u32> = None => with_quality(u32);
+        /// The fraction of all light that the lens spreads into a wide glow, 0 to 1. Default 0.
+        bloom: f32 = 0.0 => with_bloom(f32), range(Fraction);
         /// How light brighter than white is brought into range. Default none.
         tone_map: ToneMap = ToneMap::None => with_tone_map(ToneMap);
         /// Scales the colour before the tone map. Default 1.
@@ -90,7 +95,7 @@ keys! {
     listed by scene_keys;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct MaterialSlot {
     id: MaterialId,
     name: Option<String>,
@@ -158,6 +163,17 @@ impl Scene {
         let of_object =
             |object: &Object| object.grid.copies().saturating_mul(object.model_lights().len() as u64);
         self.objects.iter().map(of_object).fold(self.lights.len() as u64, u64::saturating_add)
+    }
+
+    /// The number of subframes in a picture: `quality`, or its default.
+    pub(crate) fn subframes(&self) -> u32 {
+        const FOR_LENS_BLUR: u32 = 64;
+        self.quality.unwrap_or(if self.has_lens_blur() { FOR_LENS_BLUR } else { 1 }).clamp(1, limits::QUALITY)
+    }
+
+    /// Whether the camera has depth of field or motion blur.
+    pub(crate) fn has_lens_blur(&self) -> bool {
+        self.camera.as_ref().is_some_and(|camera| camera.lens_radius() > 0.0 || camera.shutter > 0.0)
     }
 
     /// The fog that fills the world, unless its mode is none.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EnvironmentMap;
+use super::keys::is_default;
 
 keys! {
     /// Image-based lighting: light from all round, as a picture gives it.
@@ -27,8 +28,13 @@ keys! {
         intensity: f32 = 1.0 => with_intensity(f32), range(NotNegative), log_slider(10.0);
         /// Turns the map by this many degrees about the up axis. Default 0.
         rotation: f32 = 0.0 => with_rotation(f32), unit(Degrees), slider(-180.0, 180.0);
+        /// Degrees a second by which `rotation` grows. Default 0.
+        spin: f32 = 0.0 => with_spin(f32), unit(DegreesPerSecond);
         /// Whether it is drawn as the background. Default false.
         visible: bool = false => with_visible(bool);
+        /// Scales its picture as a background, but not its light. Default 1.
+        background_intensity: f32 = 1.0 => with_background_intensity(f32),
+            range(NotNegative), log_slider(10.0), label("as background");
         /// Whether the scene blocks its light. Rays are traced for this, so it is for saved pictures
         /// and still views. Default false.
         occlusion: bool = false => with_occlusion(bool);
@@ -48,5 +54,8 @@ keys! {
         height: Option<f32> = None => with_height(f32), unit(Length);
         /// The alpha of a full shadow, 0 to 1. Default 1.
         opacity: f32 = 1.0 => with_opacity(f32), range(Fraction);
+        /// Above 0, the shadow has faded to nothing this far from the objects' footprint. Default 0.
+        #[serde(skip_serializing_if = "is_default")]
+        fade: f32 = 0.0 => with_fade(f32), range(NotNegative), unit(Length), log_slider(2.0);
     }
 }

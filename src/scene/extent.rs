@@ -24,6 +24,11 @@ impl Extent {
         self.origin + self.bounds.centre().as_dvec3()
     }
 
+    /// The box's least and greatest corners, relative to `point`.
+    pub fn corners_from(&self, point: DVec3) -> [Vec3; 2] {
+        [self.bounds.min, self.bounds.max].map(|corner| (self.origin - point + corner.as_dvec3()).as_vec3())
+    }
+
     /// The radius of the box's bounding sphere.
     pub fn radius(&self) -> f32 {
         // A single point has no size, and a small one must not be rounded away.
@@ -78,16 +83,15 @@ impl Scene {
     }
 
     /// The volume that each piece of each object sweeps over all time, relative to `origin`.
-    pub(super) fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
-        let of_objects = self.objects.iter().flat_map(move |object| {
+    pub(super) fn sweeps_of_objects(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
+        self.objects.iter().flat_map(move |object| {
             let boxes = match object.clip() {
                 _ if self.is_crowded() => std::slice::from_ref(object.lasting_bounds()),
                 Some(clip) => &clip.room().boxes,
                 None => object.mesh.0.boxes(),
             };
             object.sweeps(boxes, origin, self.handedness)
-        });
-        of_objects.chain(self.boxes_of_sprites(origin).map(Sweep::of_box))
+        })
     }
 
     /// The bounds of each emitter, and of each sprite batch that has sprites, relative to `origin`.

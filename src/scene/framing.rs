@@ -1,6 +1,6 @@
 //! The camera that sees all of a scene.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{DVec3, Vec2, Vec3, Vec3A};
 
 use super::extent::Extent;
 use super::limits::MAGNITUDE;
@@ -10,6 +10,8 @@ use super::{Camera, Object, Origin, Scene};
 
 /// The largest fraction of the picture's width or height that a framed scene fills.
 const FILL: f32 = 0.86;
+/// The faint rim of a fading shadow is a margin in itself.
+const FILL_WITH_SHADOW: f32 = 0.93;
 
 impl Scene {
     /// The camera that a scene without one gets, in a picture `aspect` times as wide as high.
@@ -26,9 +28,12 @@ impl Scene {
 
     /// As [`framed_with`](Self::framed_with), with the eye in the direction `backward` from the target.
     pub(super) fn framed_from_side(&self, lens: &Camera, backward: Vec3, aspect: f32) -> Camera {
-        let still = self.extent(0.0);
+        let mut still = self.extent(0.0);
         if still.bounds.is_empty() {
             return lens.clone();
+        }
+        if let Some(shadow) = self.sweep_of_shadow(still.origin) {
+            still.bounds = still.bounds.union(shadow.bounds());
         }
         let around_box = around(lens, still, backward, aspect);
         let framed = if lens.orbit != [0.0; 3] || self.objects.iter().any(Object::turns) {
@@ -36,7 +41,7 @@ impl Scene {
         } else if self.is_crowded() || lens.orthographic.is_some() {
             around_box
         } else {
-            closed_in(around_box, self.sweeps(still.origin), aspect)
+            self.closed_in(around_box, still.origin, aspect)
         };
         self.in_the_world(framed, still)
     }
@@ -82,15 +87,29 @@ impl Scene {
         let distance = around_box.target_distance();
         let [sides @ .., nearest] =
             reaches(&around_box, self.sweeps(still.origin), slopes(&around_box, aspect, 1.0));
-        if sides.iter().all(|&side| side <= distance) && nearest + around_box.near <= distance {
+        let holds_all = sides.iter().all(|&side| side <= distance) && nearest + around_box.near <= distance;
+        // The box around a shadow is much larger than the shadow.
+        if holds_all && self.shadow_footprint().is_none() {
             return around_box;
         }
         let Some(turns) = self.extent_of_turns(still) else { return around_box };
         let around_turns = around(&around_box, turns, backward, aspect);
         match around_turns.orthographic {
             Some(_) => around_turns,
-            None => closed_in(around_turns, self.sweeps(still.origin), aspect),
+            None => self.closed_in(around_turns, still.origin, aspect),
         }
+    }
+
+    /// All that the picture must hold, relative to `origin`.
+    fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
+        let of_sprites = self.boxes_of_sprites(origin).map(Sweep::of_box);
+        self.sweeps_of_objects(origin).chain(of_sprites).chain(self.sweep_of_shadow(origin))
+    }
+
+    fn closed_in(&self, camera: Camera, origin: DVec3, aspect: f32) -> Camera {
+        let fill = if self.shadow_footprint().is_some() { FILL_WITH_SHADOW } else { FILL };
+        let slopes = slopes(&camera, aspect, fill);
+        closed_in(camera, self.sweeps(origin), slopes)
     }
 
     /// Converts a camera that is relative to the extent's origin into world coordinates.
@@ -137,8 +156,8 @@ fn around(lens: &Camera, extent: Extent, backward: Vec3, aspect: f32) -> Camera 
 }
 
 /// Moves `camera`, without turning it, until `sweeps` are centred and fill the picture.
-fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, aspect: f32) -> Camera {
-    let ((_, axes), slopes) = (camera.pose(0.0), slopes(&camera, aspect, FILL));
+fn closed_in(camera: Camera, sweeps: impl Iterator<Item = Sweep>, slopes: Vec2) -> Camera {
+    let (_, axes) = camera.pose(0.0);
     let [right, left, top, bottom, nearest] = reaches(&camera, sweeps, slopes);
     if nearest == f32::NEG_INFINITY {
         return camera;

@@ -46,3 +46,5 @@ pub(crate) const REPEATED_BYTES: u64 = 1 << 30;
 /// Of the joints and morph targets of one primitive, and of all poses in a frame. Each fits the least storage
 /// buffer that Vulkan promises.
 pub(crate) const DEFORMATION_BYTES: usize = 128 << 20;
+/// The most subframes in a picture.
+pub const QUALITY: u32 = 256;

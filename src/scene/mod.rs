@@ -25,6 +25,7 @@ mod footprint;
 pub(crate) mod formula;
 mod framing;
 mod geometry;
+mod ground_shadow;
 mod imported;
 mod light;
 pub(crate) mod limits;

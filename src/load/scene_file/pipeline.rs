@@ -1,6 +1,6 @@
 //! Runs the steps of loading in order: read, override, build, and warn of ignored keys.
 
-use toml::Table;
+use toml::{Table, Value};
 
 use super::assets::Assets;
 use super::build::{self, Fitted};
@@ -9,33 +9,46 @@ use super::read::{self, Document, spelling};
 use super::{ignored, screening};
 use crate::{ColorSpace, Result, Scene};
 
+/// The `quality` of a catalogue picture. With four MSAA samples, that makes 16 in each pixel.
+const CATALOGUE_QUALITY: i64 = 4;
+
+/// What the caller changes in a scene as it is loaded.
+#[derive(Clone, Copy, Default)]
+pub struct Changes<'a> {
+    pub overrides: &'a [String],
+    pub adds_shadow: bool,
+}
+
 /// Loads a scene from `text`. Errors refer to the text as `name`.
-pub fn scene(name: &str, text: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
+pub fn scene(name: &str, text: &str, changes: Changes, assets: &mut Assets) -> Result<Scene> {
     let document = Document { name, text: &spelling::plain_text(text) };
     assets.distrust_names_in(document.text);
-    screening::screen(&document, overrides, assets)?;
+    screening::screen(&document, changes.overrides, assets)?;
     let table = read::plain(document.text).map_err(|error| document.syntax_error(&error))?;
     let fitted = if table.contains_key("camera") { Fitted::Nothing } else { Fitted::Framing };
-    override_and_build(&document, table, fitted, overrides, assets)
+    override_and_build(&document, table, fitted, changes, assets)
 }
 
 /// The scene whose one object is the model at `path`.
-pub fn model(path: &str, overrides: &[String], assets: &mut Assets) -> Result<Scene> {
+pub fn model(path: &str, changes: Changes, assets: &mut Assets) -> Result<Scene> {
     let table = toml::toml! { object = [{ mesh = path }] };
-    override_and_build(&Document { name: path, text: "" }, table, Fitted::CameraAndFog, overrides, assets)
+    override_and_build(&Document { name: path, text: "" }, table, Fitted::CameraAndFog, changes, assets)
 }
 
 fn override_and_build(
     document: &Document,
     mut table: Table,
     fitted: Fitted,
-    overrides: &[String],
+    changes: Changes,
     assets: &mut Assets,
 ) -> Result<Scene> {
     let applied: Vec<Applied> =
-        overrides.iter().map(|text| overrides::apply(text, &mut table)).collect::<Result<_>>()?;
+        changes.overrides.iter().map(|text| overrides::apply(text, &mut table)).collect::<Result<_>>()?;
     if !applied.is_empty() {
         spelling::lower_keys(&mut table);
+    }
+    if changes.adds_shadow {
+        add_shadow(&mut table);
     }
     if fitted == Fitted::CameraAndFog {
         add_studio(&mut table);
@@ -46,7 +59,7 @@ fn override_and_build(
     let settings = table.iter().filter(|(key, _)| !["object", "emitter", "material"].contains(&key.as_str()));
     let given = spelling::with_integers(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
     let scene = read::typed(spelling::with_integers(table))
-        .and_then(|file| build::fitted_scene(file, &given, fitted, &model_keys, assets));
+        .and_then(|file| build::fitted_scene(file, &given, fitted, changes.adds_shadow, &model_keys, assets));
     let scene = scene.map_err(|error| overrides::blame(document, error, &applied))?;
     applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
     ignored::warn(&scene, &given, &applied);
@@ -78,5 +91,18 @@ fn add_studio(table: &mut Table) {
     if is_linear && (!has_own_light || has_environment) {
         table.entry("environment").or_insert(Table::new().into());
         table.entry("tone_map").or_insert("neutral".into());
+    }
+}
+
+/// Adds a ground and what casts a soft shadow on it, unless those keys are given.
+fn add_shadow(table: &mut Table) {
+    let has_lens_blur = |camera: &Value| ["aperture", "shutter"].iter().any(|key| camera.get(key).is_some());
+    if !table.get("camera").is_some_and(has_lens_blur) {
+        table.entry("quality").or_insert(CATALOGUE_QUALITY.into());
+    }
+    table.entry("samples").or_insert(4.into());
+    table.entry("ground").or_insert(Table::new().into());
+    if let Value::Table(environment) = table.entry("environment").or_insert(Table::new().into()) {
+        environment.entry("occlusion").or_insert(true.into());
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::assets::{Assets, Caches};
 use super::built_in::{self, BuiltIn};
 use super::named_files::{strings_in, strings_in_overrides};
-use super::pipeline;
+use super::pipeline::{self, Changes};
 use crate::load::access::ReadAccess;
 use crate::load::{FileStamps, file, model};
 use crate::scene::{limits, suggestion};
@@ -25,6 +25,7 @@ pub struct Source {
     readable_folders: Vec<PathBuf>,
     /// The scene file itself may read only from `readable_folders`.
     is_confined: bool,
+    has_shadow: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +51,7 @@ impl Source {
             overrides: Vec::new(),
             readable_folders: Vec::new(),
             is_confined: false,
+            has_shadow: false,
         }
     }
 
@@ -59,6 +61,13 @@ impl Source {
     pub fn with_override(mut self, key_and_value: impl Into<String>) -> Self {
         self.overrides.push(key_and_value.into());
         self
+    }
+
+    /// Sets the scene up for a catalogue picture, as the command's `--shadow` does: it gets a ground, occlusion, and
+    /// a `quality` and a `ground.fade` that suit it. Keys that the file or an override gives are kept.
+    #[must_use]
+    pub fn with_shadow(self) -> Self {
+        Self { has_shadow: true, ..self }
     }
 
     /// Lets the scene's models read files in and below `folder`, as the command's `--allow-read` does.
@@ -185,7 +194,7 @@ impl Source {
             (self.access(folder), self.is_confined.then(|| strings_in_overrides(&self.overrides)));
         let mut assets = Assets::new(folder, caches).with_access(access.clone(), given);
         let scene = match &self.place {
-            Place::BuiltIn(scene) => pipeline::scene(scene.name, scene.text, &self.overrides, &mut assets),
+            Place::BuiltIn(scene) => pipeline::scene(scene.name, scene.text, self.changes(), &mut assets),
             Place::File(path) => {
                 let path = folder.join(path);
                 files.insert(path.clone());
@@ -198,6 +207,10 @@ impl Source {
         };
         caches.finish(scene.is_ok(), &mut files);
         (scene, files)
+    }
+
+    fn changes(&self) -> Changes<'_> {
+        Changes { overrides: &self.overrides, adds_shadow: self.has_shadow }
     }
 
     /// Relative paths count from `folder`.
@@ -213,13 +226,13 @@ impl Source {
                 pipeline::scene(
                     &name,
                     &text,
-                    &self.overrides,
+                    self.changes(),
                     &mut assets.in_folder(path.parent().unwrap_or(path)),
                 )
             }
             Some(Format::Model) => {
                 let mut assets = assets.around_model(path);
-                let scene = pipeline::model(&name, &self.overrides, &mut assets);
+                let scene = pipeline::model(&name, self.changes(), &mut assets);
                 // A model's own errors name it already, and no user wrote the key `mesh`.
                 scene.map_err(|error| assets.failure_of(path).unwrap_or(error))
             }
@@ -247,7 +260,7 @@ impl Scene {
         pipeline::scene(
             "the scene",
             text,
-            &[],
+            Changes::default(),
             &mut Assets::new(Path::new(""), &mut Default::default()).in_folder(folder.as_ref()),
         )
     }

@@ -23,7 +23,7 @@ const TOLERANCE: f32 = 3.0;
 impl FrameLoop {
     pub fn explain(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
         let request =
-            Request { extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() }, ..request };
+            Request { extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() }, ..request.in_one_frame() };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let ([x, y], [width, height]) = (pixel, request.size);
         if x >= width || y >= height {

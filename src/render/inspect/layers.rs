@@ -3,7 +3,6 @@
 use crate::render::culling::Owners;
 use crate::render::frame::FrameLoop;
 use crate::render::post::{Destination, Readback};
-use crate::render::prepare::PreparedFrame;
 use crate::render::snapshot::{ExtraOutputs, LinearColor, Request};
 use crate::{Image, Layer, LayerImage, Result};
 
@@ -17,12 +16,18 @@ impl FrameLoop {
             surfaces: layers.iter().any(|layer| !matches!(layer, Layer::Color | Layer::Clear)),
             ..ExtraOutputs::default()
         };
-        let (picture, mut frame) = self.render_complete(Request { extras, ..request })?;
+        // A surface's depth and id cannot be averaged, so those layers come from a frame of their own.
+        let is_averaged = request.subframe.count > 1;
+        let own_extras = ExtraOutputs { surfaces: extras.surfaces && !is_averaged, ..extras };
+        let (picture, mut frame) = self.render_complete(Request { extras: own_extras, ..request })?;
+        let Destination::Host { linear, .. } = &mut frame.destination else { unreachable!("it was asked for") };
+        let mut linear = linear.take();
+        if extras.surfaces && is_averaged {
+            let extras = ExtraOutputs { linear: LinearColor::Never, is_supplement: true, ..extras };
+            frame = self.render_complete(Request { extras, ..request.in_one_frame() })?.1;
+        }
         let inspection = frame.picture.inspection.take();
-        let PreparedFrame { destination: Destination::Host { mut linear, layers: surfaces, .. }, .. } = frame
-        else {
-            unreachable!("it was asked for")
-        };
+        let Destination::Host { layers: surfaces, .. } = frame.destination else { unreachable!("it was asked for") };
         if linear.is_none() && extras.linear == LinearColor::IfFree {
             linear = Some(self.linear_color(request)?);
         }

@@ -137,6 +137,11 @@ shared! {
     TONE_NEUTRAL = 2;
     TONE_ACES = 3;
 
+    /// What the film averages. With `FILM_NONE`, the output pass writes the picture itself.
+    FILM_NONE = 0;
+    FILM_TONE_MAPPED = 1;
+    FILM_RADIANCE = 2;
+
     /// The encoding of an external colour image, as a shader sees it: sRGB-encoded values; linear values up
     /// to 1, which the format encodes; or unbounded linear values.
     EXTERNAL_NONE = 0;

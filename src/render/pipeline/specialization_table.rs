@@ -142,6 +142,8 @@ specialization_constants! {
     /// The background bypasses the exposure and the tone map.
     untoned_background: bool,
     to_texture: bool,
+    /// One of the `FILM_*` constants.
+    film: int,
     long_lists: bool,
     /// One of the `EXTERNAL_*` constants, if the picture goes to the caller's image.
     external_color: int,

@@ -94,6 +94,7 @@ impl Preparer {
             scene,
             slot,
             in_window,
+            is_delivered: !matches!(delivery, Delivery::Nowhere) || scene.subframe.is_last(),
             fragment_memory: self.fragment_memory,
             materials: write_materials(arena, scene, &self.resources)?,
             poses: scene.poses.write(arena)?,
@@ -119,7 +120,10 @@ impl Preparer {
         let mut views = ViewPreparer { frame, kept: &mut self.views, targets: Vec::new() };
         let picture = views.prepare_view(&picture)?;
         let ViewPreparer { mut frame, targets, .. } = views;
-        let linear = picture.output.as_ref().and_then(|pass| pass.linear.as_ref());
+        let linear = match &picture.film {
+            Some(film) => film.develop.as_ref().and_then(|pass| pass.images.get(1)),
+            None => picture.output.as_ref().and_then(|pass| pass.linear.as_ref()),
+        };
         let images = (&picture.result, linear, picture.layers.as_ref().map(|pass| &pass.images));
         let destination =
             prepare_destination(&mut frame, delivery, &mut self.readbacks[slot], images, see_through)?;

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::gpu::{Device, ImageView};
 use crate::render::culling::seen_volume;
 use crate::render::forward::ScenePass;
-use crate::render::frustum::Viewpoint;
+use crate::render::film::{Film, FilmPasses};
 use crate::render::glass::GlassDepthPass;
 use crate::render::inspect::{ExplainPass, Inspection, LayersPass};
 use crate::render::oit::{OitBuffers, OitPass};
@@ -23,7 +23,7 @@ use crate::render::view::{
     FrameContext, GridPass, PassConfig, View, ViewBlock, ViewDesc, ViewId, ViewImages, ViewPipelines,
     choose_points_for_cpu, cull, trim_for_cpu, view_set,
 };
-use crate::render::{fog, forward, glass, inspect, oit, post, shadows, tracing};
+use crate::render::{film, fog, forward, glass, inspect, oit, post, shadows, tracing};
 
 /// The passes of one camera, in order. Each is plain data with a `record` method, and records no barrier.
 pub struct PreparedView {
@@ -41,6 +41,8 @@ pub struct PreparedView {
     pub scene: ScenePass,
     pub oit: Option<OitPass>,
     pub output: Option<OutputPass>,
+    /// Only a picture with `quality` or `bloom` has these.
+    pub film: Option<FilmPasses>,
     /// These passes run only on request, and `inspection` says how to read their output.
     pub layers: Option<LayersPass>,
     pub explain: Option<ExplainPass>,
@@ -55,6 +57,7 @@ pub struct ViewResources {
     attachments: Option<Attachments>,
     pub oit_buffers: Option<OitBuffers>,
     pub occlusion: OcclusionState,
+    film: Option<Film>,
 }
 
 /// Prepares all the views of one frame.
@@ -76,7 +79,7 @@ impl ViewPreparer<'_> {
 
     fn prepare_passes(&mut self, desc: &ViewDesc, kept: &mut ViewResources) -> Result<PreparedView> {
         let (scene, device) = (self.frame.scene, self.frame.resources.device.clone());
-        let viewpoint = Viewpoint::new(scene.source, &desc.camera, desc.size, scene.time);
+        let viewpoint = desc.viewpoint(scene);
         let seen = seen_volume(scene, viewpoint.frustum, (!desc.skips_tone_map).then_some(desc.background));
 
         // 1. What the camera sees decides which passes the view needs.
@@ -154,7 +157,8 @@ impl ViewPreparer<'_> {
         let set = &view_set(frame, pipelines.layout().view, &uniforms, &images)?;
         let scene = forward::prepare(frame, view, set, attachments)?;
         let oit = oit::prepare(frame, view, set, attachments, &mut kept.oit_buffers)?;
-        let output = post::prepare(frame, view, attachments, oit.as_ref())?;
+        let film = film::prepare(frame, view, attachments, &mut kept.film)?;
+        let output = post::prepare(frame, view, attachments, oit.as_ref(), film.as_ref().map(|it| &it.subframe))?;
         let layers = desc.extras.surfaces.then(|| inspect::prepare_layers(frame, view, set, attachments));
         let explain =
             desc.extras.explained.map(|it| inspect::prepare_explanation(frame, view, set, attachments, it));
@@ -172,6 +176,7 @@ impl ViewPreparer<'_> {
             scene,
             oit,
             output,
+            film,
             layers,
             explain,
             inspection: of_layers.or(of_pixel),

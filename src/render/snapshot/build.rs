@@ -20,18 +20,22 @@ use crate::{Error, ErrorKind, Result};
 
 impl<'a> PreparedScene<'a> {
     pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
-        let Request { scene, size, time, full_size, extras, external } = request;
+        let Request { scene, size, time, subframe, full_size, extras, external } = request;
         let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
         if !time.is_finite() {
             return Err(Error::input(format!("the time must be a finite number, not {time}")));
         }
         Self::check_size(device, "the picture", size)?;
+        let warnings = scene.check_settings()?;
+        let shutter = scene.camera.as_ref().map_or(0.0, |camera| camera.shutter);
+        let time = time + f64::from(shutter * subframe.in_shutter());
         let mut prepared = Self {
             source: scene,
             extras,
             external,
             size,
             time,
+            subframe,
             transparency: scene.transparency,
             sorts_exactly: false,
             ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
@@ -47,7 +51,7 @@ impl<'a> PreparedScene<'a> {
             is_physical: false,
             volumetrics: Volumetrics::default(),
             ground_level: None,
-            warnings: scene.check_settings()?,
+            warnings,
         };
         for target in &scene.targets {
             Self::check_size(device, &format!("target `{}`", target.name), target.size)?;
@@ -65,6 +69,10 @@ impl<'a> PreparedScene<'a> {
             prepared
                 .warnings
                 .push(format!("`{key}` is ignored, because the caller's scene fills the picture"));
+        }
+        if external.is_some() && (scene.subframes() > 1 || scene.bloom > 0.0) {
+            let keys = "`quality`, `bloom`, `camera.aperture` and `camera.shutter`";
+            prepared.warnings.push(format!("{keys} are ignored in a frame that is drawn to the caller's image"));
         }
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;

@@ -11,6 +11,7 @@ mod scan;
 mod scene;
 mod sprites;
 mod stand_ins;
+mod subframe;
 mod volumetrics;
 
 pub use external::ExternalImages;

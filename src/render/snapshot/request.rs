@@ -3,6 +3,7 @@
 use ash::vk;
 
 use super::external::ExternalImages;
+use super::subframe::Subframe;
 use crate::Scene;
 
 #[derive(Clone, Copy)]
@@ -10,6 +11,7 @@ pub struct Request<'a> {
     pub scene: &'a Scene,
     pub size: [u32; 2],
     pub time: f64,
+    pub subframe: Subframe,
     /// The size to which `camera.intrinsics` refers. The picture may be a scaled-down version.
     pub full_size: [u32; 2],
     pub extras: ExtraOutputs,
@@ -17,8 +19,19 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    /// The first subframe of a picture.
     pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
-        Self { scene, size, time, full_size: size, extras: ExtraOutputs::default(), external: None }
+        let subframe = Subframe { index: 0, count: scene.subframes() };
+        Self { scene, size, time, subframe, full_size: size, extras: ExtraOutputs::default(), external: None }
+    }
+
+    pub fn with_subframe(self, index: u32) -> Self {
+        Self { subframe: Subframe { index, ..self.subframe }, ..self }
+    }
+
+    /// The same scene in one frame, whatever its `quality`.
+    pub fn in_one_frame(self) -> Self {
+        Self { subframe: Subframe::ONLY, ..self }
     }
 }
 

@@ -8,6 +8,7 @@ use super::external::{ExternalDepth, ExternalImages};
 use super::poses::Poses;
 use super::primitive::Primitive;
 use super::request::ExtraOutputs;
+use super::subframe::Subframe;
 use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
@@ -31,7 +32,9 @@ pub struct PreparedScene<'a> {
     pub external: Option<&'a ExternalImages>,
     /// The size of the picture.
     pub size: [u32; 2],
+    /// The subframe's own time, within the shutter's.
     pub time: f64,
+    pub subframe: Subframe,
     /// The scene's transparency mode, or the fallback that the device supports.
     pub transparency: Transparency,
     /// Exact transparency was replaced by sorting, with the same result: see [`Self::only_sprites_blend`].
@@ -70,6 +73,12 @@ impl<'a> PreparedScene<'a> {
     /// Whether surfaces that are not the scene's fill the picture: a photograph's, or the caller's.
     pub fn has_backdrop(&self) -> bool {
         self.source.backdrop.is_some() || self.external_depth().is_some()
+    }
+
+    /// Whether the subframe before this one saw the same scene from the same place, to within a pixel. Then its
+    /// occlusion and its fog still hold.
+    pub fn repeats_view(&self) -> bool {
+        self.subframe.index > 0 && !self.source.has_lens_blur()
     }
 
     /// The layout of each view's descriptor set.

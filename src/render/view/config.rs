@@ -10,6 +10,15 @@ use crate::render::resources::{AttachmentsDesc, ColorTarget};
 use crate::render::snapshot::{LinearColor, PreparedScene, Primitive, RenderPhase};
 use crate::scene::{Blend, ColorSpace, LightKind, ToneMap, Transparency, decode_srgb, encode_srgb};
 
+/// What the film averages, in a picture with `quality` or `bloom`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FilmContent {
+    /// Linear colours after the tone map. The edges of very bright surfaces are then antialiased too.
+    ToneMapped,
+    /// The light itself. A highlight that the lens or the shutter spreads out must keep its energy.
+    Radiance,
+}
+
 #[derive(Clone)]
 pub struct PassConfig {
     pub attachments: AttachmentsDesc,
@@ -31,8 +40,9 @@ pub struct PassConfig {
     /// The output pass draws to the caller's image.
     pub is_external: bool,
     pub mirrored: bool,
-    /// The output pass writes the `color` layer too.
+    /// The `color` layer is written too.
     pub has_linear: bool,
+    pub film: Option<FilmContent>,
     /// The view's refracting glass samples a refraction view.
     pub has_refraction_view: bool,
     pub is_refraction_view: bool,
@@ -91,6 +101,13 @@ impl PassConfig {
             is_external: external.is_some(),
             mirrored: source.handedness.sign() * half_size.x < 0.0,
             has_linear: desc.extras.linear == LinearColor::Always,
+            film: match scene.subframe.count {
+                _ if desc.is_target || external.is_some() || desc.extras.explained.is_some() => None,
+                _ if source.bloom > 0.0 => Some(FilmContent::Radiance),
+                1 => None,
+                _ if source.has_lens_blur() => Some(FilmContent::Radiance),
+                _ => Some(FilmContent::ToneMapped),
+            },
             has_ground: scene.ground_level.is_some(),
             has_refraction_view,
             is_refraction_view,

@@ -22,6 +22,8 @@ pub struct FrameContext<'a> {
     /// Which of the frames in flight this is.
     pub slot: usize,
     pub in_window: bool,
+    /// False for a subframe that only adds to the mean, and is never looked at.
+    pub is_delivered: bool,
     /// The bytes that all views share for exact transparency.
     pub fragment_memory: u64,
     /// The uniform block of each primitive.

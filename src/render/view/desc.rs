@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{UVec2, Vec2, Vec4};
 
 use crate::gpu::ImageView;
+use crate::render::frustum::Viewpoint;
 use crate::render::snapshot::{ExternalImages, ExtraOutputs, PreparedScene};
 use crate::scene::Camera;
+
+/// From this `quality` on, the subframes alone antialias the picture, and MSAA would only add time.
+const QUALITY_WITHOUT_MSAA: u32 = 16;
 
 /// Identifies a view from frame to frame.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -24,6 +28,10 @@ pub struct ViewDesc {
     pub name: String,
     pub size: [u32; 2],
     pub camera: Camera,
+    /// The subframe's offset in the pixel, in pixels.
+    pub jitter: Vec2,
+    /// The subframe's point on the lens, in scene units.
+    pub on_lens: Vec2,
     /// The background colour, with straight alpha.
     pub background: Vec4,
     /// `background` bypasses the exposure and the tone map.
@@ -60,7 +68,12 @@ pub struct LightImages {
 
 impl ViewDesc {
     pub fn picture(scene: &PreparedScene) -> Self {
-        let PreparedScene { source, size, camera, glass_layers, extras, external, .. } = scene;
+        let PreparedScene { source, size, camera, subframe, glass_layers, extras, external, .. } = scene;
+        let samples = match external.map(ExternalImages::samples) {
+            Some(samples @ 2..) => samples,
+            None if source.subframes() >= QUALITY_WITHOUT_MSAA => 1,
+            _ => source.samples,
+        };
         Self {
             id: ViewId::default(),
             name: "the picture".into(),
@@ -71,10 +84,10 @@ impl ViewDesc {
                 && source.background.is_some()
                 && (source.tone_map != crate::ToneMap::None || source.exposure != 1.0)
                 && !(source.shows_environment() || scene.has_backdrop()),
-            samples: external
-                .map(ExternalImages::samples)
-                .filter(|&samples| samples > 1)
-                .unwrap_or(source.samples),
+            samples,
+            // Each of a pixel's MSAA samples wanders over its own part of the pixel.
+            jitter: subframe.in_pixel() / (samples as f32).sqrt(),
+            on_lens: camera.lens_radius() * subframe.on_lens(),
             is_target: false,
             shows_environment: source.shows_environment() && !scene.has_backdrop(),
             shows_backdrop: scene.has_backdrop(),
@@ -82,6 +95,12 @@ impl ViewDesc {
             glass_layers: *glass_layers,
             behind: None,
         }
+    }
+
+    pub fn viewpoint(&self, scene: &PreparedScene) -> Viewpoint {
+        let centred = Viewpoint::new(scene.source, &self.camera, self.size, scene.time);
+        let focus = self.camera.focus.unwrap_or(centred.focus);
+        centred.through_lens(self.on_lens, focus).shifted(2.0 * self.jitter / UVec2::from(self.size).as_vec2())
     }
 
     /// The background colour with straight alpha, or opaque black if an environment or a backdrop fills the view.
@@ -111,6 +130,8 @@ impl ViewDesc {
             name: format!("target `{}`", target.name),
             size: target.size,
             camera: prepared.camera_of(target),
+            jitter: Vec2::ZERO,
+            on_lens: Vec2::ZERO,
             background: target.background.unwrap_or(scene.background_or_default()).resolve(scene.color_space),
             skips_tone_map: false,
             samples: target.samples.unwrap_or(scene.samples),

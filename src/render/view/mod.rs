@@ -15,7 +15,7 @@ mod skip_output_pass;
 mod surface_shaders;
 mod uniforms;
 
-pub use config::PassConfig;
+pub use config::{FilmContent, PassConfig};
 pub use context::{FrameContext, View};
 pub use cull::cull;
 pub use desc::{BehindGlass, LightImages, ViewDesc, ViewId};

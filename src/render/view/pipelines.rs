@@ -3,7 +3,7 @@
 
 use ash::vk::CullModeFlags;
 
-use super::config::PassConfig;
+use super::config::{FilmContent, PassConfig};
 use super::surface_shaders::{SurfaceShaders, draw_set, with_vertex_input};
 use crate::gpu::{Capabilities, GraphicsState, RasterState, choose};
 use crate::render::pipeline::constants::*;
@@ -132,6 +132,24 @@ impl<'a> ViewPipelines<'a> {
     /// Draws a primitive's depth as the camera sees it, with the shadow caster's shaders.
     pub fn occluder(&self, primitive: &Primitive) -> DrawState {
         DrawState { raster: self.raster_state(primitive), ..self.caster(primitive) }
+    }
+
+    /// The constants that say how light becomes the picture's bytes.
+    pub fn display(&self) -> Specialization {
+        let config = self.config;
+        Specialization {
+            gamma: config.attachments.gamma.into(),
+            dither: config.dither.into(),
+            tone_map: config.tone_map,
+            see_through: config.see_through.into(),
+            untoned_background: config.untoned_background.is_some().into(),
+            film: match config.film {
+                None => FILM_NONE,
+                Some(FilmContent::ToneMapped) => FILM_TONE_MAPPED,
+                Some(FilmContent::Radiance) => FILM_RADIANCE,
+            },
+            ..Specialization::new(&self.device.quirks)
+        }
     }
 
     pub fn layout(&self) -> LayoutKey {

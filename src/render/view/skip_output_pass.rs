@@ -31,6 +31,7 @@ impl PassConfig {
             || self.has_refraction_view
             || self.has_ground
             || self.has_linear
+            || self.film.is_some()
             || self.is_external
     }
 

@@ -50,7 +50,9 @@ pub struct ViewBlock {
     pub external_depth: Vec4,
     pub light_count: u32,
     pub march_steps: u32,
-    pub _padding: [u32; 2],
+    pub subframe: u32,
+    pub inverse_ground_fade: f32,
+    pub ground_footprint: Vec4,
     pub zeros: [u32; 4],
     pub fog_noise: NoiseBlock,
     pub tile_size: [f32; 2],
@@ -94,6 +96,7 @@ impl ViewBlock {
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
             light_count: scene.lights.len() as u32,
+            subframe: scene.subframe.index,
             march_steps: scene.volumetrics.march.steps,
             external_depth: scene.external_depth().map_or(Vec4::ZERO, |depth| depth.mapping),
             ..Self::zeroed()
@@ -108,15 +111,23 @@ impl ViewBlock {
             };
             (block.ground_height, block.ground_opacity) =
                 if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
+            if let Some(footprint) = source.shadow_footprint() {
+                let [min, max] = footprint.corners_from(eye).map(|corner| up.world_from_upright().transpose() * corner);
+                let (min, max) = (min.min(max), min.max(max));
+                block.ground_footprint = Vec4::new(min.x, min.z, max.x, max.z);
+                block.inverse_ground_fade = ground.fade.max(1e-30).recip();
+            }
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
         }
         if let Some(DeviceEnvironment { atlas, scales, .. }) = &resources.environment {
-            let (intensity, rotation) =
-                source.environment.as_ref().map_or((0.0, 0.0), |it| (it.intensity, it.rotation));
-            block.environment_rotation = Vec2::from_angle((rotation % 360.0).to_radians());
+            let (intensity, background_intensity, rotation) = source.environment.as_ref().map_or((0.0, 0.0, 0.0), |it| {
+                (it.intensity, it.background_intensity, f64::from(it.rotation) + f64::from(it.spin) * scene.time)
+            });
+            block.environment_rotation = Vec2::from_angle(((rotation % 360.0) as f32).to_radians());
             block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
             block.panorama_size = scales.panorama_size.map(|side| side as f32);
-            (block.environment_scale, block.environment_light) = (scales.scale, scales.scale * intensity);
+            block.environment_scale = scales.scale * background_intensity;
+            block.environment_light = scales.scale * intensity;
             block.inverse_environment_power = scales.scale / scales.power.max(1e-20);
         }
         for (slot, light) in block.lights.iter_mut().zip(&scene.lights) {

@@ -5,6 +5,7 @@ mod environment;
 mod fog;
 mod lights;
 mod material;
+mod quality;
 mod slips;
 mod sprites;
 
@@ -38,6 +39,7 @@ impl Scene {
         let top = Table { name: &String::new };
         top.samples(self.samples)?;
         self.check_keys(&top)?;
+        self.check_quality(&top, &mut warnings)?;
         top.warn_of_bytes("background", self.background, &mut warnings);
         top.warn_of_bytes("ambient", Some(self.ambient), &mut warnings);
         top.at_most("light", self.lights.len(), limits::LIGHTS, "lights")?;

@@ -11,6 +11,7 @@ use crate::{Camera, ColorSpace, Scene, Transparency};
 const ELSEWHERE: &[&str] = &[
     "transparency",
     "samples",
+    "quality",
     "color_space",
     "tone_map",
     "background",
@@ -51,6 +52,11 @@ pub(super) fn show(
         row(ui, "samples", "MSAA; lowered to what the device has").among(samples, counts),
     );
 
+    let qualities = [(1, "1"), (4, "4"), (16, "16"), (64, "64"), (256, "256")];
+    let quality = row(ui, "quality", "How many frames are averaged while nothing changes");
+    let chosen = quality.among(scene.subframes(), qualities);
+    set(&mut scene.quality, chosen);
+
     widgets::heading(ui, "Output");
     rows.only(ui, scene, Scene::KEYS, &["color_space"]);
     ui.add_enabled_ui(color_space == ColorSpace::Linear, |ui| {
@@ -86,7 +92,15 @@ pub(super) fn show(
     } else if camera.orthographic.is_none() {
         rows.only(ui, &mut lens, Camera::KEYS, &["fov"]);
     }
-    rows.only(ui, &mut lens, Camera::KEYS, &["orbit"]);
+    if camera.orthographic.is_none() {
+        rows.only(ui, &mut lens, Camera::KEYS, &["aperture"]);
+    }
+    if camera.lens_radius() > 0.0 {
+        let distance = camera.target_distance();
+        let focus = row(ui, "focus", "The depth that is sharp").log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
+        set(&mut lens.focus, focus.filter(|&focus| focus > 0.0));
+    }
+    rows.only(ui, &mut lens, Camera::KEYS, &["shutter", "orbit"]);
     rows.only(ui, scene, Scene::KEYS, &["handedness", "pixel_center"]);
     ui.horizontal(|ui| {
         actions

@@ -47,6 +47,7 @@ pub fn fitted_scene(
     mut file: SceneTable,
     given: &Value,
     fitted: Fitted,
+    fits_fade: bool,
     model_keys: &[String],
     assets: &mut Assets,
 ) -> Result<Scene> {
@@ -61,6 +62,10 @@ pub fn fitted_scene(
     let mut scene = contents::scene(file, assets)?;
     if fitted == Fitted::CameraAndFog {
         follow_model(&mut scene, model_keys, given);
+    }
+    if fits_fade && given.get("ground").is_some_and(|ground| ground.get("fade").is_none()) {
+        let fade = scene.fitting_fade().min(limits::MAGNITUDE);
+        scene.ground.iter_mut().for_each(|ground| ground.fade = fade);
     }
     if let Some((lens, given)) = lens.zip(given_camera) {
         scene.camera = Some(fit::camera(&scene, lens, given));

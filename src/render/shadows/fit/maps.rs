@@ -1,7 +1,7 @@
 //! Decides what each map covers, and whether it has cascades.
 
 use ash::vk;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::bodies::Bodies;
 use super::hexahedron::Hexahedron;
@@ -9,7 +9,7 @@ use super::light_space::{FittedMap, LightSpace};
 use super::receivers::Receivers;
 use crate::gpu::{Capabilities, choose};
 use crate::render::culling::CullVolume;
-use crate::render::frustum::Viewpoint;
+use crate::render::frustum::{Frustum, Viewpoint};
 use crate::render::pipeline::constants::CASCADES;
 use crate::render::snapshot::PreparedScene;
 use crate::scene::LightKind;
@@ -80,12 +80,27 @@ impl ShadowFit {
                 FittedMap::default()
             });
         }
+        for (maps, side) in [(&mut maps, side), (&mut tints, tint_side)] {
+            maps.iter_mut().for_each(|map| jitter(&mut map.frusta, side, scene.subframe.in_shadow_texel()));
+        }
         let cascaded = maps.iter().chain(&tints).any(|map| map.frusta.len() == CASCADES as usize);
 
         // In the picture's corners, a surface may be further away than `far`.
         let longest_ray = view.corners().into_iter().map(Vec3::length).fold(0.0, f32::max);
         let marched_reach = (1.01 * farthest).min(longest_ray).max(1e-3 * viewpoint.focus);
         Self { maps, tints, side, tint_side, cascaded, reach: if is_marched { marched_reach } else { reach } }
+    }
+}
+
+/// Moves a map's grid by `offset` texels, so that the subframes average its steps away. A cube's faces cannot move.
+fn jitter(frusta: &mut [Frustum], side: u32, offset: Vec2) {
+    let count = frusta.len();
+    for frustum in frusta.iter_mut().filter(|_| count != 6) {
+        let shift = 2.0 * offset / area_of(0, count, side).extent.width as f32;
+        match frustum.orthographic {
+            true => frustum.origin += shift.x * frustum.right + shift.y * frustum.down,
+            false => frustum.shift += shift,
+        }
     }
 }
 
