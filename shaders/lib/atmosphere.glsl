@@ -6,6 +6,10 @@
 #include "lib/slices.glsl"
 #define froxels grids[0]
 
+#ifndef FOG_PIXEL
+#define FOG_PIXEL gl_FragCoord.xy
+#endif
+
 // Samples the froxel grid that march.comp wrote, at the end of the ray.
 vec4 marched_fog(Ray ray) {
     float w = 1.0;
@@ -14,7 +18,7 @@ vec4 marched_fog(Ray ray) {
 #endif
     w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
     // Bicubic B-spline filtering from four bilinear taps (Sigg and Hadwiger 2005) hides the froxel grid.
-    vec2 columns = vec2(textureSize(froxels, 0).xy), coord = gl_FragCoord.xy * view.inverse_size * columns - 0.5;
+    vec2 columns = vec2(textureSize(froxels, 0).xy), coord = FOG_PIXEL * view.inverse_size * columns - 0.5;
     vec2 first = floor(coord), t = coord - first, one_minus_t = 1.0 - t;
     vec2 before = one_minus_t * one_minus_t * one_minus_t / 6.0, after = t * t * t / 6.0;
     vec2 low_weight = before + 2.0 / 3.0 - t * t + 3.0 * after;
@@ -33,7 +37,7 @@ vec4 shaft_visibility(Ray ray) {
     float slices = float(textureSize(froxels, 0).z);
     float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 1.0;
     float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
-    vec3 coord = vec3(gl_FragCoord.xy * view.inverse_size, (slice + beyond + 0.5) / slices);
+    vec3 coord = vec3(FOG_PIXEL * view.inverse_size, (slice + beyond + 0.5) / slices);
     return textureLod(froxels, coord, 0.0);
 }
 

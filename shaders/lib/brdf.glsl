@@ -26,3 +26,9 @@ float schlick_weight(float cosine) {
 vec3 F_Schlick(vec3 f0, float weight) {
     return mix(f0, vec3(1.0), weight);
 }
+
+// The Fresnel reflectance of a smooth dielectric. It falls to 0 at an index of 1, even at grazing angles.
+float fresnel_of_index(float ior, float cosine) {
+    float root = (ior - 1.0) / (ior + 1.0), f0 = root * root;
+    return mix(f0, saturate(500.0 * f0), schlick_weight(cosine));
+}

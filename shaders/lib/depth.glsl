@@ -13,6 +13,7 @@ float z_at(float depth) {
     return saturate(near * (far - depth) / ((far - near) * depth));
 }
 
+#ifndef TRACES_RAYS
 // Vulkan's depth bias is in units of the depth format, and moving the vertices would tilt a large triangle. So the bias
 // is applied per fragment.
 float biased_z(float z) {
@@ -32,6 +33,7 @@ float biased_z_of_pixel(float z) {
     if (SAMPLES > 1) z += side * (QUIRK_ONE_DEPTH_PER_PIXEL ? 0.75 : 0.45) * (steepness.x + steepness.y);
     return biased_z(saturate(z * (1.0 + side * DEPTH_EPSILON)));
 }
+#endif
 
 #ifdef READS_OPAQUE_DEPTH
 #if MSAA

@@ -21,12 +21,16 @@ vec2 prefiltered_texel(vec2 uv, int level) {
 }
 
 // The first factor of the split-sum approximation (Karis 2013): prefiltered radiance around `direction`.
-vec3 radiance(vec3 direction, float roughness) {
+vec3 unscaled_radiance(vec3 direction, float roughness) {
     vec2 uv = panorama_uv(direction);
     float level = min(roughness * ROUGHNESS_LEVELS, ROUGHNESS_LEVELS - 0.001);
     int below = int(level);
     vec3 sharper = sample_atlas(below == 0 ? base_level_texel(uv) : prefiltered_texel(uv, below)).rgb;
-    return view.environment_light * mix(sharper, sample_atlas(prefiltered_texel(uv, below + 1)).rgb, level - below);
+    return mix(sharper, sample_atlas(prefiltered_texel(uv, below + 1)).rgb, level - below);
+}
+
+vec3 radiance(vec3 direction, float roughness) {
+    return view.environment_light * unscaled_radiance(direction, roughness);
 }
 
 // Returns irradiance divided by pi. The map prefiltered for roughness 1 equals a cosine convolution.

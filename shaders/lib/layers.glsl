@@ -1,11 +1,5 @@
 // The terms of glTF's material extensions: anisotropy, sheen and iridescence. See brdf.glsl for the names.
 
-// The Fresnel reflectance of a smooth dielectric. It falls to 0 at an index of 1, even at grazing angles.
-float fresnel_of_index(float ior, float cosine) {
-    float root = (ior - 1.0) / (ior + 1.0), f0 = root * root;
-    return mix(f0, saturate(500.0 * f0), schlick_weight(cosine));
-}
-
 // Returns D * V * pi for anisotropic GGX (Burley 2012, Heitz 2014). The vectors are in tangent space, and `alpha` holds
 // the roughness along the tangent and the bitangent.
 float anisotropic_GGX(vec3 v, vec3 l, vec3 h, vec2 alpha) {

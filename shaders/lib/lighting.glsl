@@ -10,7 +10,10 @@ struct ShadingPoint {
 };
 
 // Returns Lambertian diffuse lighting, and in `specular` the highlight of Phong (1975).
-vec3 phong(ShadingPoint point, out vec3 specular) {
+vec3 phong(ShadingPoint point, float normal_variance, out vec3 specular) {
+    // Bumps that are too fine to see make the highlight wider and dimmer. A reflection turns twice as far as its normal.
+    float widening = NORMAL_MAP > 0 ? 1.0 / (1.0 + 4.0 * normal_variance * material_shininess()) : 1.0;
+    float shininess = widening * material_shininess(), peak = NORMAL_MAP > 0 ? (1.0 + shininess) / (1.0 + material_shininess()) : 1.0;
     vec3 diffuse = vec3(0.0);
     specular = vec3(0.0);
     // Reflect the view vector once, instead of each light vector.
@@ -22,7 +25,7 @@ vec3 phong(ShadingPoint point, out vec3 specular) {
         if (SPECULAR) {
             // `pow` is undefined at 0.
             float RoL = clamp(dot(reflected, l), 1e-30, 1.0);
-            specular += (intensity * pow(RoL, material_shininess())) * light_specular(i);
+            specular += (intensity * (peak * pow(RoL, shininess))) * light_specular(i);
         }
     }
     return diffuse;

@@ -10,7 +10,7 @@ struct Map {
     uint has_mipmaps;
 };
 
-layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
+struct Material {
     uvec4 unread;              // see quirks/inlines_uniforms.glsl
     vec4 color;
     vec3 ambient;              // premultiplied by the ambient light
@@ -48,7 +48,16 @@ layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform Material {
     float anisotropy;
     float clearcoat_normal_scale;
     Map maps[MAX_MAPS];
-} material;
+};
+
+#ifdef MATERIAL_PER_HIT
+// One dispatch shades the hits of many primitives, so each hit picks its own material.
+layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS, std140) restrict readonly buffer Materials { Material materials[]; };
+uint material_index;
+#define material materials[material_index]
+#else
+layout(set = SET_MATERIAL, binding = MATERIAL_UNIFORMS) uniform OneMaterial { Material material; };
+#endif
 
 // Converts a *_MAP constant to an index into `maps` and `material.maps`.
 #define INDEX_OF(map) (map > 0 ? map - 1 : 0)
@@ -59,4 +68,12 @@ vec2 transformed_uv(int map, vec2 uv) {
 
 bool takes_second_uv(int map) {
     return material.maps[INDEX_OF(map)].uv_transform[0].w > 0.0;
+}
+
+bool reads_second_uv(int map) {
+    return SECOND_UVS != 0 && (SECOND_UVS & 1 << map) != 0;
+}
+
+bool has_uv_transform(int map) {
+    return UV_TRANSFORMS != 0 && (UV_TRANSFORMS & 1 << map) != 0;
 }

@@ -31,9 +31,13 @@ vec3 specular_albedo(vec2 dfg, vec3 f0, float f90, out vec3 scattered) {
 // Specular antialiasing (Kaplanyan et al. 2016): adds the normal's variance within the pixel to the roughness, which
 // keeps small bright lights from sparkling.
 float filtered_roughness(float roughness, vec3 normal) {
+#ifdef TRACES_RAYS
+    return roughness;
+#else
     vec3 dn_dx = dFdx(normal), dn_dy = dFdy(normal);
     float variance = min((dot(dn_dx, dn_dx) + dot(dn_dy, dn_dy)) / 24.0, 0.002);
     return min(sqrt(sqrt(roughness * roughness * roughness * roughness + variance)), 1.0);
+#endif
 }
 
 // A rough lobe's dominant direction leans from the reflection toward the normal (Lagarde and de Rousiers 2014).
@@ -51,8 +55,16 @@ vec3 bent_normal(ShadingPoint point, PhysicalMaterial surface) {
     return unit(mix(anisotropic_normal, point.normal, straight * straight * straight * straight));
 }
 
-// On entry `color` is the emission, which the clear coat also attenuates.
-vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 ambient, Occlusion occlusion, out vec3 transmitted) {
+// The radiance that a specular lobe reflects, of which `weight` comes from the traced reflection. `sky` and `environment`
+// are what it would reflect of the ambient light and of the environment, if nothing were in the way.
+vec3 specular_radiance(vec3 sky, vec3 environment, Surroundings around, float weight) {
+    vec3 estimate = sky + material.ambient_reflectance * (around.occlusion.reflected + around.occlusion.specular * environment);
+    if (REFLECTS == REFLECTS_NOTHING) return estimate;
+    return mix(estimate, around.reflection.rgb + around.reflection.a * (sky + material.ambient_reflectance * environment), weight);
+}
+
+// On entry `color` is the emission, which the clear coat also attenuates. `reflectance` receives the specular albedo.
+vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 ambient, Surroundings around, out vec3 transmitted, out vec3 reflectance) {
     PbrMaterial base = surface.base;
     vec3 n = point.normal, v = point.to_eye;
     float roughness = max(base.roughness, MIN_ROUGHNESS), alpha = roughness * roughness;
@@ -85,13 +97,12 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
         }
     }
 
-    vec3 diffuse_light = ambient, specular_light = ambient * ambient_sky(point, roughness);
+    vec3 diffuse_light = ambient, reflected = vec3(0.0);
     vec3 single_scattered, scattered = vec3(0.0);
     if (ENVIRONMENT) {
         float blur = filtered_roughness(base.roughness, n);
-        diffuse_light += material.ambient_reflectance * occlusion.diffuse * irradiance(n);
-        specular_light += material.ambient_reflectance * (occlusion.reflected + occlusion.specular
-            * reflected_radiance(ANISOTROPY ? bent_normal(point, surface) : n, v, blur));
+        diffuse_light += material.ambient_reflectance * around.occlusion.diffuse * irradiance(n);
+        reflected = reflected_radiance(ANISOTROPY ? bent_normal(point, surface) : n, v, blur);
 
         vec2 dfg = directional_albedo(NoV, base.roughness).xy;
         single_scattered = specular_albedo(dfg, surface.dielectric_f0, surface.dielectric_f90, scattered);
@@ -107,6 +118,8 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
         entering *= 1.0 - mix(max_f0, surface.dielectric_f90, fresnel);
     }
     transmitted = entering * base.transmission;
+    reflectance = single_scattered;
+    vec3 specular_light = specular_radiance(ambient * ambient_sky(point, roughness), reflected, around, around.reflection_weight.x);
     lit += single_scattered * specular_light + (scattered + entering - transmitted) * diffuse_light;
 
     // Albedo scaling: each layer attenuates the layers beneath it by the energy that it reflects.
@@ -115,19 +128,19 @@ vec3 physical(ShadingPoint point, PhysicalMaterial surface, vec3 color, vec3 amb
         float base_weight = 1.0 - albedo * max3(surface.sheen_color);
         lit = base_weight * lit + surface.sheen_color * (sheen + albedo * diffuse_light);
         transmitted *= base_weight;
+        reflectance *= base_weight;
     }
     color += lit;
     if (CLEARCOAT) {
         float albedo = dot(directional_albedo(coat_NoV, surface.clearcoat_roughness).xy, vec2(DIELECTRIC_F0, 1.0));
-        specular_light = ambient * ambient_sky(point, coat_roughness);
         if (ENVIRONMENT) {
-            float blur = filtered_roughness(surface.clearcoat_roughness, surface.clearcoat_normal);
-            specular_light += material.ambient_reflectance
-                * (occlusion.reflected + occlusion.specular * reflected_radiance(surface.clearcoat_normal, v, blur));
+            reflected = reflected_radiance(surface.clearcoat_normal, v, filtered_roughness(surface.clearcoat_roughness, surface.clearcoat_normal));
         }
+        specular_light = specular_radiance(ambient * ambient_sky(point, coat_roughness), reflected, around, around.reflection_weight.y);
         float base_weight = 1.0 - surface.clearcoat * albedo;
         color = base_weight * color + surface.clearcoat * (coat + albedo * specular_light);
         transmitted *= base_weight;
+        reflectance = base_weight * reflectance + surface.clearcoat * albedo;
     }
     return color;
 }

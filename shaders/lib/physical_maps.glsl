@@ -1,5 +1,15 @@
 // Evaluates a physical material's factors and textures. The channels are those of the glTF extensions.
 
+float coat_roughness() {
+    return CLEARCOAT ? material.clearcoat_roughness * READ(CLEARCOAT_ROUGHNESS_MAP).g : 0.0;
+}
+
+vec3 coat_normal(vec3 smooth_normal, float side) {
+    if (CLEARCOAT_NORMAL_MAP == 0) return side * smooth_normal;
+    vec3 bump = (READ(CLEARCOAT_NORMAL_MAP).xyz * 2.0 - 1.0) * vec3(vec2(material.clearcoat_normal_scale), 1.0);
+    return side * unit(tangent_frame(smooth_normal, CLEARCOAT_NORMAL_MAP) * bump);
+}
+
 // `smooth_normal` is the interpolated normal, without normal mapping. `side` is -1 on a back face.
 PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 smooth_normal, float side) {
     PhysicalMaterial surface;
@@ -33,15 +43,8 @@ PhysicalMaterial physical_material(ShadingPoint point, PbrMaterial base, vec3 sm
         surface.sheen_color = material.sheen_color * READ(SHEEN_COLOR_MAP).rgb;
         surface.sheen_roughness = material.sheen_roughness * READ(SHEEN_ROUGHNESS_MAP).a;
     }
-    surface.clearcoat_roughness = 0.0;
-    surface.clearcoat_normal = side * smooth_normal;
-    if (CLEARCOAT) {
-        surface.clearcoat = material.clearcoat * READ(CLEARCOAT_MAP).r;
-        surface.clearcoat_roughness = material.clearcoat_roughness * READ(CLEARCOAT_ROUGHNESS_MAP).g;
-        if (CLEARCOAT_NORMAL_MAP > 0) {
-            vec3 bump = (READ(CLEARCOAT_NORMAL_MAP).xyz * 2.0 - 1.0) * vec3(vec2(material.clearcoat_normal_scale), 1.0);
-            surface.clearcoat_normal = side * unit(tangent_frame(smooth_normal, CLEARCOAT_NORMAL_MAP) * bump);
-        }
-    }
+    surface.clearcoat_roughness = coat_roughness();
+    surface.clearcoat_normal = coat_normal(smooth_normal, side);
+    if (CLEARCOAT) surface.clearcoat = material.clearcoat * READ(CLEARCOAT_MAP).r;
     return surface;
 }

@@ -1,90 +1,44 @@
 // Shades a fragment with one of the shading models, then applies fog and forms the blend source. The entry point is
 // `shade`, which every transparency mode calls.
 
-#include "lib/surface.glsl"
-
-// The result of a shading model at a surface point.
-struct Shading {
-    vec3 color;       // outgoing radiance toward the camera
-    vec3 transmitted; // the fraction of the light from behind that passes through
-    vec4 behind;      // for refractive glass, the colour sampled from the refraction view
-};
-
-Shading opaque_shading(vec3 color) {
-    return Shading(color, vec3(0.0), vec4(0.0));
-}
-
-vec3 emission() {
-    return EMISSIVE ? material.emissive * READ(EMISSIVE_MAP).rgb : vec3(0.0);
-}
-
-float baked_occlusion() {
-    return OCCLUSION_MAP > 0 ? mix(1.0, READ(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
-}
-
+#include "lib/fragment_surface.glsl"
 #if FULL
-// Ray-traced occlusion replaces the baked occlusion map, since both estimate the same quantity.
-Occlusion occlusion_of(ShadingPoint point, float baked) {
-    return occlusion_at(point.offset, smooth_normal(), false, Occlusion(vec3(baked), baked, vec3(0.0)));
-}
+#include "lib/glass.glsl"
+#include "lib/traced.glsl"
 #endif
 
-// Unless the material has an `ambient` of its own, the vertex colours scale the ambient light too.
-vec3 tinted_ambient(vec3 ambient) {
-    return VERTEX_COLORS ? ambient * mix(vec3(1.0), vertex_color.rgb, material.ambient_tint) : ambient;
-}
+// Glass with an alpha fades toward the unrefracted view. Its second path finds that view, and not a reflection.
+const bool FADES = FORM == FORM_REFRACTED && FOG_SHARE != SHARE_ALL;
 
-// In each model, `base` is the material's colour times the vertex colour, and `texel` is from its texture.
-Shading shade_unlit(vec3 base, vec3 texel) {
-    return opaque_shading(apply_texture_stages(texel * base));
-}
-
-Shading shade_phong(ShadingPoint point, vec3 base, vec3 texel) {
-    float baked = baked_occlusion();
-    vec3 specular, ambient = material_ambient() * baked;
+// `roughness` is that of the base layer.
+Surroundings surroundings_of(ShadingPoint point, float roughness) {
+    // Ray-traced occlusion replaces the baked occlusion map, since both estimate the same quantity.
+    Occlusion occlusion = occlusion_near(ivec2(gl_FragCoord.xy), point.offset, smooth_normal(), false, baked_occlusion());
+    Surroundings around = Surroundings(occlusion, vec4(0.0), vec2(0.0));
 #if FULL
-    if (ENVIRONMENT) ambient += material.ambient_reflectance * occlusion_of(point, baked).diffuse * irradiance(point.normal);
-#endif
-    vec3 diffuse = tinted_ambient(ambient) + phong(point, specular) * base;
-    vec3 color = apply_texture_stages(texel * diffuse) + specular;
-    return opaque_shading(EMISSIVE ? color + emission() : color);
-}
-
-// Direct3D 9 lighting is per vertex, unless shadows or flat shading need it per fragment.
-Shading shade_direct3d9(vec3 offset, vec3 to_eye, vec3 base, vec3 texel) {
-    vec3 diffuse = vertex_color.rgb, specular = SPECULAR ? saturate(extra.xyz) : vec3(0.0);
-    if (!LIT_AT_VERTICES) {
-        ShadingPoint point = shading_point(offset, to_eye);
-        diffuse = direct3d9(offset, point.normal, point.visibility, base, tinted_ambient(material_ambient()), specular);
+    if (REFLECTS != REFLECTS_NOTHING && !FADES) {
+        // A rougher surface takes its reflection from the occlusion, which has more rays but cruder materials.
+        vec2 layers = vec2(roughness, coat_roughness());
+        around.reflection_weight = 1.0 - smoothstep(0.7 * MAX_MIRROR_ROUGHNESS, 0.95 * MAX_MIRROR_ROUGHNESS, layers);
+        if (REFLECTS == REFLECTS_IN_COAT) around.reflection_weight.x = 0.0;
+        else around.reflection_weight.y *= around.reflection_weight.x;
+        if (FORM == FORM_REFRACTED) around.reflection_weight = vec2(1.0);
+        if (around.reflection_weight != vec2(0.0)) around.reflection = traced_reflection(point.offset, smooth_normal());
     }
-    // Without a map, the emission is part of `diffuse`.
-    return opaque_shading(apply_texture_stages(texel * diffuse) + specular + (EMISSIVE_MAP > 0 ? emission() : vec3(0.0)));
+#endif
+    return around;
 }
 
-Shading shade_pbr(ShadingPoint point, vec3 base, vec3 texel) {
-    vec4 factors = READ(METALLIC_ROUGHNESS_MAP);
-    float transmission = FORM >= FORM_GLASS ? material.transmission * READ(TRANSMISSION_MAP).r : 0.0;
-    PbrMaterial surface = PbrMaterial(apply_texture_stages(texel * base), material_metallic() * factors.b, material_roughness() * factors.g, transmission);
-    float baked = baked_occlusion();
-    vec3 ambient = material_ambient() * baked, emitted = emission();
-    Shading shading = opaque_shading(vec3(0.0));
-    if (!PHYSICAL) {
-        shading.color = pbr(point, surface, ambient, shading.transmitted) + emitted;
-    } else {
+// `behind` receives the light that refracting glass shows.
+Shading shade_pbr_fragment(ShadingPoint point, vec3 base, vec3 texel, out vec4 behind) {
+    PbrMaterial surface = pbr_material(base, texel);
+    Shading shading = shade_pbr(point, surroundings_of(point, surface.roughness), surface, texel);
+    behind = vec4(0.0);
 #if FULL
-        if (!METAL) surface.metallic = 0.0;
-        PhysicalMaterial layered = physical_material(point, surface, smooth_normal(), face_sign());
-        shading.color = physical(point, layered, emitted, ambient, occlusion_of(point, baked), shading.transmitted);
+    if (TRACED) behind = traced_transmission(point.offset, smooth_normal());
+    else if (REFRACTS) behind = through_slab(point, surface.roughness, shading);
+    else if (PHYSICAL && SOLID) shading.transmitted *= exp(-material.absorption * world_thickness());
 #endif
-#if GLASS
-        Transmitted through = through_glass(point, surface.roughness, material.thickness * READ(THICKNESS_MAP).g);
-        shading.color += shading.transmitted * through.added;
-        shading.transmitted *= through.kept;
-        shading.behind = through.behind;
-#else
-        if (SOLID) shading.transmitted *= exp(-material.absorption * world_thickness());
-#endif
-    }
     return shading;
 }
 
@@ -108,25 +62,33 @@ BlendSource shade(out float alpha) {
         fog = Fog(1.0, vec3(0.0));
     }
 
-    vec4 texel = color_texel();
+    vec4 texel = color_texel(), behind;
     alpha = saturate((LIT_AT_VERTICES ? vertex_color.a : base.a) * texel.a);
     Shading shading;
-    if (SHADING == SHADING_UNLIT) shading = shade_unlit(base.rgb, texel.rgb);
-    if (SHADING == SHADING_PHONG) shading = shade_phong(shading_point(offset, -ray.direction), base.rgb, texel.rgb);
-    if (SHADING == SHADING_DIRECT3D9) shading = shade_direct3d9(offset, -ray.direction, base.rgb, texel.rgb);
-    if (SHADING == SHADING_PBR) shading = shade_pbr(shading_point(offset, -ray.direction), base.rgb, texel.rgb);
+    if (SHADING == SHADING_UNLIT) {
+        shading = shade_unlit(base.rgb, texel.rgb);
+    } else if (LIT_AT_VERTICES) {
+        shading = textured_direct3d9(vertex_color.rgb, SPECULAR ? saturate(extra.xyz) : vec3(0.0), texel.rgb);
+    } else {
+        ShadingPoint point = shading_point(offset, -ray.direction);
+        if (SHADING == SHADING_PHONG) shading = shade_phong(point, surroundings_of(point, 1.0), base.rgb, texel.rgb);
+        if (SHADING == SHADING_DIRECT3D9) shading = shade_direct3d9(point, base.rgb, texel.rgb);
+        if (SHADING == SHADING_PBR) shading = shade_pbr_fragment(point, base.rgb, texel.rgb, behind);
+    }
     vec3 S = shading.color;
 
-    // Glass on an opaque material ignores the alpha, as any opaque material does.
-    float a = FORM >= FORM_GLASS && FOG_SHARE == SHARE_ALL ? 1.0 : alpha;
+    float a = ignores_alpha() ? 1.0 : alpha;
     if (SOFT == SOFT_ALPHA) a *= soft_fade(offset);
-#if GLASS
+#if FULL
     if (FORM == FORM_REFRACTED) {
-        // Blend as other glass does, but over the refraction view. Alpha fades toward the unrefracted view.
+        // Blend as other glass does, but over the refracted light.
         BlendSource glass = blend_source(S, 1.0, fog, shading.transmitted);
-        shaded = Shaded(vec4(S, a), fog, glass.kept, shading.behind.rgb);
-        vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * shading.behind;
-        if (FOG_SHARE != SHARE_ALL) color = mix(refracted_color(gl_FragCoord.xy * view.inverse_size, 0.0), color, a);
+        shaded = Shaded(vec4(S, a), fog, glass.kept, behind.rgb);
+        vec4 color = glass.color + vec4(glass.kept, 1.0 - glass.color.a) * behind;
+        if (FADES) {
+            vec4 unrefracted = TRACED ? traced_reflection(offset, smooth_normal()) : refracted_color(gl_FragCoord.xy * view.inverse_size, 0.0);
+            color = mix(unrefracted, color, a);
+        }
         return BlendSource(clamp(color, 0.0, MAX_HALF_FLOAT), vec3(0.0));
     }
 #endif

@@ -110,6 +110,9 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
 // The relative rounding error allowed for in a depth value: 2^-19.
 const float DEPTH_EPSILON = 1.0 / (1 << DEPTH_PRECISION_BITS);
 
+// A smoother surface than this gets a traced reflection.
+const float MAX_MIRROR_ROUGHNESS = MAX_MIRROR_ROUGHNESS_PERCENT / 100.0;
+
 struct Ray {
     vec3 origin;
     vec3 direction;
@@ -131,6 +134,12 @@ Ray ray_through(vec2 point) {
     vec3 lateral = point.x * view.right + point.y * view.down;
     if (ORTHOGRAPHIC) return Ray(lateral, view.forward, max(view.far, 0.0));
     return Ray(vec3(0.0), normalize(view.forward + lateral), view.far);
+}
+
+// The inverse of `ray_through`, for a point in front of the camera.
+vec2 screen_position(vec3 offset) {
+    vec4 clip = view.clip_from_offset * vec4(offset, 1.0);
+    return 0.5 * clip.xy / max(clip.w, 1e-20) + 0.5;
 }
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }

@@ -1,9 +1,9 @@
 #version 450
 // Stores a shaded and fogged fragment in exact transparency's linked lists. With MSAA it runs per sample, so that
 // surfaces that intersect inside a pixel are sorted correctly at each sample.
-// switches: FULL MSAA GLASS
+// switches: FULL MSAA
 
-#if MSAA && (GLASS || !FULL)
+#if MSAA && !FULL
 #error never used
 #endif
 
@@ -40,9 +40,7 @@ void main() {
     if (is_hidden || (OIT == OIT_OVER && source.color == vec4(0.0))) return;
 
     Tile tile = pushed.tile;
-#ifndef NO_VARYINGS
     if (QUIRK_UNIFORMS_VIA_VARYINGS) tile = Tile(varying_tile.x, varying_tile.y, varying_tile.z, varying_tile.w);
-#endif
     if (QUIRK_SHADES_OUTSIDE_SCISSOR && SAMPLES > 1 && any(lessThan(pixel_in(tile), ivec2(0)))) return;
 
     uint link = allocate_fragments(tile, 1);

@@ -1,9 +1,9 @@
 #version 450
 // Shades a fragment as the main passes do, and records its intermediate values. Nothing is tested or discarded, so
 // rejected fragments are recorded too. PER_SAMPLE shades per sample, as capture.frag does.
-// switches: MSAA GLASS PER_SAMPLE
+// switches: MSAA PER_SAMPLE
 
-#if PER_SAMPLE && (GLASS || !MSAA)
+#if PER_SAMPLE && !MSAA
 #error never used
 #endif
 

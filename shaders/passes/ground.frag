@@ -9,7 +9,10 @@
 #include "lib/visibility.glsl"
 #include "lib/environment.glsl"
 #include "lib/occlusion.glsl"
-#include "lib/peeling.glsl"
+#include "lib/depth.glsl"
+#include "lib/refraction_view.glsl"
+#include "lib/ground.glsl"
+#include "lib/ground_shadow.glsl"
 
 #if EXPLAIN
 #include "oit/tile.glsl"
@@ -21,26 +24,12 @@ layout(location = 0) out vec4 color;
 void main() {
     Ray ray = ray_through(gl_FragCoord.xy * view.inverse_size);
     vec3 offset = ray.origin + ray.direction * (view.ground_height - height_of(ray.origin)) / min(height_of(ray.direction), -1e-9);
-    Visibility visibility = ALL_VISIBLE;
-    visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
+    Visibility visibility = visibility_on_surface(offset, UP, -ray.direction, 0.0, gl_FragCoord.xy);
 #if !EXPLAIN
     peel(gl_FragCoord.z);
 #endif
 
-    float total = view.ambient_luminance, blocked = 0.0;
-    if (ENVIRONMENT) {
-        vec3 light = irradiance(UP);
-        total += luminance(light);
-        blocked += luminance(light * (1.0 - occlusion_at(offset, UP, true, UNOCCLUDED).diffuse));
-    }
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        vec3 l;
-        float unblocked = attenuation(i, offset, l);
-        vec3 light = light_color(i) * max(height_of(l), 0.0);
-        total += luminance(light) * unblocked;
-        blocked += luminance(light * (unblocked - incident(i, offset, visibility, l)));
-    }
-    float a = view.ground_opacity * saturate(blocked / max(total, 1e-30));
+    float a = ground_alpha(offset, visibility, occlusion_near(ivec2(gl_FragCoord.xy), offset, UP, true, UNOCCLUDED).diffuse);
     Fog fog = fog_along(ray_to(offset), offset);
     vec4 source = a * vec4(fog.L, 1.0);
 #if EXPLAIN

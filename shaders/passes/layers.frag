@@ -4,9 +4,8 @@
 // switches: MSAA
 
 #define FULL 1
-#define GLASS 0
 #define RANKED 1
-#include "lib/surface.glsl"
+#include "lib/fragment_surface.glsl"
 #include "inspect/layers.glsl"
 
 layout(location = 2) flat in uint rank;

@@ -1,10 +1,9 @@
 #version 450
 // The vertex shader for meshes. FULL adds the optional attributes, and RANKED the scene order with which exact
-// transparency breaks depth ties. GLASS outputs the transform back to object space. DEFORMED adds skinning and morph
-// targets.
-// switches: FULL MSAA RANKED GLASS DEFORMED
+// transparency breaks depth ties. DEFORMED adds skinning and morph targets.
+// switches: FULL MSAA RANKED DEFORMED
 
-#if !FULL && (GLASS || DEFORMED || (MSAA && RANKED))
+#if !FULL && (DEFORMED || (MSAA && RANKED))
 #error never used
 #endif
 
@@ -29,10 +28,6 @@ layout(location = 10) in vec4 tint; // per instance
 
 #if RANKED
 layout(location = 3) in uint instance_rank; // the scene order; the vertex index goes in the low bits
-#endif
-
-#if GLASS
-layout(location = 6) flat out mat3x4 mesh_from_offset;
 #endif
 
 void main() {
@@ -68,11 +63,6 @@ void main() {
         world_tangent.w = world_tangent.w < 0.0 ? -scale : scale;
     }
     emit_optional_attributes(offset, world_normal, vertex.second_uv, own_color, world_tangent);
-#endif
-#if GLASS
-    vec3 translation = vec3(offset_from_mesh[0].w, offset_from_mesh[1].w, offset_from_mesh[2].w);
-    mat3 rows = transpose(cofactors) / dot(x, cofactors[0]);
-    for (int i = 0; i < 3; i++) mesh_from_offset[i] = vec4(rows[i], -dot(rows[i], translation));
 #endif
 #if RANKED
     // A flat output comes from the provoking (first) vertex, whose index increases from triangle to triangle.

@@ -1,14 +1,10 @@
 #version 450
 // Shades an opaque surface, or one that uses fixed-function blending. FRAG_DEPTH is a switch because a shader that may
 // write gl_FragDepth loses the early depth test.
-// switches: FULL MSAA GLASS FRAG_DEPTH DUAL_SOURCE COVERAGE
+// switches: FULL MSAA FRAG_DEPTH DUAL_SOURCE COVERAGE
 
 // Only the most common pipelines have a variant without FULL.
 #if !FULL && (FRAG_DEPTH || DUAL_SOURCE || COVERAGE)
-#error never used
-#endif
-// Refractive glass has no depth bias or alpha to coverage, and blends only in single-sampled refraction views.
-#if GLASS && (FRAG_DEPTH || COVERAGE || (DUAL_SOURCE && MSAA))
 #error never used
 #endif
 #if (DUAL_SOURCE && (FRAG_DEPTH || COVERAGE)) || (COVERAGE && !MSAA)

@@ -5,7 +5,6 @@
 
 #define FULL 1
 #define MSAA 0
-#define GLASS 0
 #include "lib/shade.glsl"
 
 #if PEEL

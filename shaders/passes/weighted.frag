@@ -6,7 +6,6 @@
 #error never used
 #endif
 
-#define GLASS 0
 #include "lib/shade.glsl"
 #include "oit/weighted.glsl"
 

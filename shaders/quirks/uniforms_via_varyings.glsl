@@ -2,12 +2,7 @@
 // lane, which takes half their time. So the vertex shader passes the most used uniforms as flat varyings. Without the
 // quirk these are unused, and the driver removes them.
 
-// GLASS uses these locations for `mesh_from_offset`.
-#if defined(GLASS) && GLASS
-#define NO_VARYINGS
-#endif
-
-#if (defined(MESH_VERTEX) || defined(MESH_FRAGMENT)) && !defined(NO_VARYINGS)
+#if defined(MESH_VERTEX) || defined(MESH_FRAGMENT)
 #ifdef MESH_VERTEX
 #define VARYING flat out
 #else
@@ -24,7 +19,7 @@ layout(location = 12) VARYING uvec4 varying_tile;
 #endif
 #endif
 
-#if defined(MESH_FRAGMENT) && !defined(NO_VARYINGS)
+#ifdef MESH_FRAGMENT
 #define OR_VARYING(value, input) (QUIRK_UNIFORMS_VIA_VARYINGS ? input : value)
 #else
 #define OR_VARYING(value, input) (value)
@@ -33,7 +28,6 @@ layout(location = 12) VARYING uvec4 varying_tile;
 
 #ifdef MESH_VERTEX
 void write_uniforms_to_varyings() {
-#ifndef NO_VARYINGS
     varying_color = material.color;
     varying_fog = vec4(view.fog_color, FOG_MODE == FOG_LINEAR ? view.fog_inverse_length : view.fog_density);
     varying_backward = vec4(view.lights[0].backward, view.fog_end);
@@ -46,6 +40,5 @@ void write_uniforms_to_varyings() {
     varying_light = vec4(view.lights[0].color, material.metallic);
     if (SHADING == SHADING_PBR) varying_specular = view.lights[0].specular;
     if (SPECULAR) varying_specular = view.lights[0].specular * material.specular;
-#endif
 }
 #endif

@@ -29,6 +29,8 @@ pub enum Usage {
     /// Read and written by fragment shaders.
     FragmentStorage,
     ComputeStorage,
+    /// Read as the size of a dispatch.
+    IndirectCommand,
     /// The fence says that the device is done; this makes its writes visible to the host.
     HostRead,
     /// The submission signals the present semaphore at this usage's stage.
@@ -82,6 +84,7 @@ impl From<Usage> for Scope {
             Usage::ComputeStorage => {
                 (Stage::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL)
             }
+            Usage::IndirectCommand => (Stage::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Layout::UNDEFINED),
             Usage::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             Usage::Present => (Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::PRESENT_SRC_KHR),
         };

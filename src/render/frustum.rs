@@ -63,7 +63,11 @@ impl Frustum {
         let clip_from_mesh = self.clip_from_offset() * offset_from_mesh;
         bounds.corners().into_iter().fold([Vec2::ONE, Vec2::NEG_ONE], |[min, max], corner| {
             let clip = clip_from_mesh * corner.extend(1.0);
-            let place = (Vec2::new(clip.x, clip.y) / clip.w.max(1e-30)).clamp(Vec2::NEG_ONE, Vec2::ONE);
+            // A box that reaches behind the eye may cover any part of the picture.
+            if clip.w <= 0.0 {
+                return [Vec2::NEG_ONE, Vec2::ONE];
+            }
+            let place = (Vec2::new(clip.x, clip.y) / clip.w).clamp(Vec2::NEG_ONE, Vec2::ONE);
             [min.min(place), max.max(place)]
         })
     }

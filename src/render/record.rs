@@ -10,11 +10,11 @@ use super::inspect::{ExplainPass, LayersPass, ReplayPass};
 use super::oit::{CapturePass, OitPass, TileConstants, WeightedPass};
 use super::post::{Destination, OutputPass, WindowImage};
 use super::prepare::{PreparedFrame, PreparedView};
-use super::resources::{LayerImages, OcclusionImages, Uploads};
+use super::resources::{LayerImages, Uploads};
 use super::shadows::TintPass;
-use super::tracing::OcclusionPass;
+use super::tracing::{FilterStep, GBufferPass, OcclusionPass, PathsPass};
 use crate::gpu::Usage::*;
-use crate::gpu::{Barrier, ImageView, Recorder};
+use crate::gpu::{Barrier, ImageView, Recorder, Scope};
 
 /// `window` is the swapchain image that was acquired for the frame, if any.
 pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<WindowImage>) {
@@ -79,7 +79,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwr
     recorder.barrier(
         textures
             .iter()
-            .map(|texture| Barrier::image(&texture.view, CopyDestination, FragmentSampled | ComputeSampled))
+            .map(|texture| Barrier::image(&texture.view, CopyDestination, sampled()))
             .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, FragmentSampled)))
             .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
             .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
@@ -96,11 +96,12 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
         self::view(recorder, refraction_view);
         mip_levels(recorder, &refraction_view.result);
     }
+    view.paths.iter().for_each(|pass| paths(recorder, pass));
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);
     // The previous frame last drew to the result, read it back or presented it.
     let result =
-        Barrier::reuse(&view.result, ColorAttachment | (CopySource | FragmentSampled), ColorAttachment);
+        Barrier::reuse(&view.result, ColorAttachment | (CopySource | sampled()), ColorAttachment);
     // Unless the scene pass draws straight to the result, the output pass read its image last.
     let intermediate = view.output.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
     recorder.barrier(
@@ -138,12 +139,12 @@ fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &
     recorder.begin_pass("blended");
     recorder.barrier([
         Barrier::image(&scene.depth, DepthAttachment, CopySource),
-        Barrier::reuse(copy, FragmentSampled, CopyDestination),
+        Barrier::reuse(copy, sampled(), CopyDestination),
     ]);
     recorder.copy_depth(&scene.depth.image, &copy.image);
     recorder.barrier([
         Barrier::image(&scene.depth, CopySource, DepthAttachment),
-        Barrier::image(copy, CopyDestination, FragmentSampled),
+        Barrier::image(copy, CopyDestination, sampled()),
         Barrier::image(&scene.color, ColorAttachment, ColorAttachment),
     ]);
     if !(scene.refracting.draws.is_empty() && scene.blended.draws.is_empty()) {
@@ -152,25 +153,71 @@ fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &
     recorder.end_pass();
 }
 
+fn g_buffer(recorder: &mut Recorder, pass: &GBufferPass) {
+    recorder.barrier([
+        Barrier::reuse(&pass.images.surfaces, ComputeSampled, ColorAttachment),
+        Barrier::reuse(&pass.images.depth, DepthAttachment, DepthAttachment),
+    ]);
+    pass.record(recorder);
+    recorder.barrier([Barrier::image(&pass.images.surfaces, ColorAttachment, ComputeSampled)]);
+}
+
 fn occlusion(recorder: &mut Recorder, pass: &OcclusionPass) {
-    let OcclusionImages { surfaces, depth, sums, result } = &pass.images;
-    if let Some(draws) = &pass.surfaces {
-        recorder.barrier([
-            Barrier::reuse(surfaces, ComputeSampled, ColorAttachment),
-            Barrier::reuse(depth, DepthAttachment, DepthAttachment),
-        ]);
-        pass.record_surfaces(recorder, draws);
-        let fresh_sums = sums.iter().map(|sum| Barrier::reuse(sum, ComputeStorage, ComputeStorage));
-        recorder.barrier(fresh_sums.chain([Barrier::image(surfaces, ColorAttachment, ComputeSampled)]));
+    let (sums, ratios) = (&pass.images.sums, &pass.images.ratios);
+    if let Some(first) = &pass.g_buffer {
+        g_buffer(recorder, first);
+        recorder.barrier(sums.iter().map(|sum| Barrier::reuse(sum, ComputeStorage, ComputeStorage)));
     }
     let sums_are_written = || sums.iter().map(|sum| Barrier::image(sum, ComputeStorage, ComputeStorage));
-    for round in &pass.rounds {
+    for round in pass.rounds.clone() {
         recorder.barrier(sums_are_written());
         pass.record_round(recorder, round);
     }
-    recorder.barrier(sums_are_written().chain([Barrier::reuse(result, FragmentSampled, ComputeStorage)]));
-    pass.record_filter(recorder);
-    recorder.barrier([Barrier::image(result, ComputeStorage, FragmentSampled)]);
+    recorder.barrier(sums_are_written().chain([Barrier::reuse(ratios, sampled(), ComputeStorage)]));
+    pass.record_ratios(recorder);
+    denoise(recorder, &pass.filter, &pass.images.result);
+}
+
+fn paths(recorder: &mut Recorder, pass: &PathsPass) {
+    // The queue's counters must start at zero. Each band leaves them so for the next.
+    recorder.barrier([Barrier::buffers(ComputeStorage | IndirectCommand, Filled)]);
+    recorder.zero_buffer(&pass.queue);
+    let results = pass.results.iter().map(|image| Barrier::reuse(image, sampled(), ComputeStorage));
+    recorder.barrier(results.chain([Barrier::buffers(Filled, ComputeStorage | IndirectCommand)]));
+
+    // Each kernel reads what the one before it wrote, and every band uses the same memory.
+    let hits_are_written = || [Barrier::buffers(ComputeStorage | IndirectCommand, ComputeStorage | IndirectCommand)];
+    for sweep in &pass.sweeps {
+        g_buffer(recorder, &sweep.g_buffer);
+        for band in sweep.bands() {
+            if band.starts_submission {
+                recorder.start_submission();
+            }
+            recorder.barrier(hits_are_written());
+            band.trace(recorder);
+            recorder.barrier(hits_are_written());
+            band.queue(recorder);
+            recorder.barrier(hits_are_written());
+            band.light(recorder);
+            recorder.barrier(hits_are_written());
+            band.shade(recorder, pass);
+            recorder.barrier(hits_are_written());
+            band.resolve(recorder);
+        }
+    }
+    pass.filters.iter().zip(&pass.results).for_each(|(steps, result)| denoise(recorder, steps, result));
+}
+
+/// Runs a filter on what a compute shader has just written, and hands its `result` to later passes.
+fn denoise(recorder: &mut Recorder, steps: &[FilterStep], result: &ImageView) {
+    for step in steps {
+        recorder.barrier([
+            Barrier::image(&step.source, ComputeStorage, ComputeSampled),
+            Barrier::reuse(&step.target, sampled(), ComputeStorage),
+        ]);
+        step.record(recorder);
+    }
+    recorder.barrier([Barrier::image(result, ComputeStorage, sampled())]);
 }
 
 fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
@@ -184,7 +231,7 @@ fn glass_depth(recorder: &mut Recorder, pass: &GlassDepthPass) {
 
 /// Records the shadow, tint and fog passes. Each may read the earlier ones' output. All views share the maps.
 fn light(recorder: &mut Recorder, passes: &PreparedView) {
-    let sampled = FragmentSampled | ComputeSampled;
+    let sampled = sampled();
     if let Some(shadows) = &passes.shadows {
         let maps = || shadows.maps.iter().map(|map| &map.image);
         recorder.barrier(maps().map(|map| Barrier::reuse(map, sampled, DepthAttachment)));
@@ -204,7 +251,7 @@ fn light(recorder: &mut Recorder, passes: &PreparedView) {
 }
 
 fn tint(recorder: &mut Recorder, pass: &TintPass) {
-    let sampled = FragmentSampled | ComputeSampled;
+    let sampled = sampled();
     recorder.begin_pass("tints");
     for (index, layer) in pass.layers.iter().enumerate() {
         recorder.barrier([Barrier::reuse(&layer.depth, sampled, DepthAttachment)]);
@@ -307,6 +354,11 @@ pub fn replay(recorder: &mut Recorder, pass: &ReplayPass) {
     recorder.barrier([Barrier::buffers(ComputeStorage, HostRead)]);
 }
 
+/// Fragment shaders sample most images, and so do the compute shaders of fog and of rays.
+fn sampled() -> Scope {
+    FragmentSampled | ComputeSampled
+}
+
 /// A barrier that keeps the layout, but makes the next pass wait for the depth writes.
 fn depth_is_written(depth: &Arc<ImageView>) -> Barrier<'_> {
     Barrier::image(depth, DepthAttachment, DepthAttachment)
@@ -321,5 +373,5 @@ fn mip_levels(recorder: &mut Recorder, target: &ImageView) {
         recorder.blit_into_level(&target.image, level);
         recorder.barrier([Barrier::levels(target, level..level + 1, BlitDestination, BlitSource)]);
     }
-    recorder.barrier([Barrier::image(target, BlitSource, FragmentSampled)]);
+    recorder.barrier([Barrier::image(target, BlitSource, sampled())]);
 }

@@ -26,7 +26,7 @@ impl Topology {
 }
 
 /// The vertex data that only a loaded model can have, beyond its [`Vertices`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ModelAttributes {
     pub topology: Topology,
     /// As in glTF: `w` is the sign of the bitangent.

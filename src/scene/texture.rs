@@ -63,6 +63,15 @@ pub(crate) struct Pixels {
 }
 
 impl Pixels {
+    /// The texels nearest to the centres of a grid of `side` by `side` cells, row by row.
+    pub fn on_grid(&self, side: u32) -> impl Iterator<Item = [u8; 4]> {
+        let [width, height] = self.size;
+        (0..side * side).map(move |index| {
+            let (x, y) = ((2 * (index % side) + 1) * width / (2 * side), (2 * (index / side) + 1) * height / (2 * side));
+            self.rgba.as_chunks().0[y as usize * width as usize + x as usize]
+        })
+    }
+
     pub fn new(size: [u32; 2], rgba: Vec<u8>, origin: Origin) -> Self {
         Self {
             size,

@@ -158,10 +158,21 @@ pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32) -> u32 {
     (device.max_grid_side.min(of_all) / tiles_across).min(of_one)
 }
 
-/// The number of rounds of ray-traced occlusion. Each round traces three paths from every pixel.
-pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2]) -> u32 {
-    const ALL: u32 = 16;
-    if device.quirks.few_rays { (3 * 512 * 512 / (width * height)).clamp(3, ALL) } else { ALL }
+/// The number of rounds of ray-traced occlusion in a picture, which is a power of two. Each round traces three paths
+/// from every pixel.
+pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2], quality: u32) -> u32 {
+    const USUAL: u32 = 16;
+    let rounds = match device.quirks.few_rays {
+        true => (4 * 512 * 512 / (width * height)).clamp(2, USUAL).max(quality),
+        false => USUAL.max(4 * quality),
+    };
+    1 << rounds.min(256).ilog2()
+}
+
+/// The bytes for the hits of one band of paths. A GPU needs many paths at once to keep busy.
+pub fn hit_memory(device: &Capabilities) -> u64 {
+    let wanted = if device.kind == vk::PhysicalDeviceType::CPU { 64 << 20 } else { 384 << 20 };
+    wanted.min(device.max_storage_range).min(device.device_heap / 16)
 }
 
 /// The limit on the inner-loop iterations of one compute shader invocation.

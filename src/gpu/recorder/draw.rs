@@ -7,7 +7,7 @@ use ash::vk;
 
 use super::Recorder;
 use super::state::{Attachment, RasterState};
-use crate::gpu::{DescriptorSet, Pipeline, PipelineLayout, Slice, Usage};
+use crate::gpu::{Buffer, DescriptorSet, Pipeline, PipelineLayout, Slice, Usage};
 
 impl Recorder {
     /// Begins dynamic rendering, scissored to `area`. The viewport covers the attachments, which have one size.
@@ -167,6 +167,13 @@ impl Recorder {
 
     pub fn dispatch(&mut self, [x, y]: [u32; 2]) {
         self.dispatch_rows(x, 0..y);
+    }
+
+    /// Runs as many workgroups as an earlier shader has written at `offset` in `buffer`.
+    pub fn dispatch_indirect(&mut self, buffer: &Arc<Buffer>, offset: u64) {
+        // SAFETY: see `Recorder`; the shader that writes the size keeps it within every device's limit.
+        unsafe { self.raw().cmd_dispatch_indirect(self.commands, buffer.handle(), offset) };
+        self.keep(buffer);
     }
 
     /// Runs only some rows of workgroups. They keep the ids that they have in the whole dispatch.

@@ -6,7 +6,7 @@
 //! | --- | --- |
 //! | min and max on that axis, as 16-bit integers of a [`Grid`] | the texels to its subtree's end, and [`LEAF`] |
 //!
-//! A leaf holds one triangle or instance, whose texels follow the node. `shaders/lib/bvh.glsl` traverses the BVH.
+//! A leaf holds one triangle or instance, whose texels follow the node. `shaders/tracing/bvh.glsl` traverses the BVH.
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -88,14 +88,14 @@ pub fn bvh<const N: usize>(
     texels
 }
 
-/// Builds a triangle BVH. A leaf has a vertex and two edges, with the three words from `carried` in their `w`s.
-pub fn of_triangles(geometry: &Geometry, carried: impl Fn([u32; 3]) -> [u32; 3] + Sync) -> Vec<Texel> {
+/// Builds a triangle BVH. A leaf has a vertex and two edges, with the vertices' indices in their `w`s.
+pub fn of_triangles(geometry: &Geometry) -> Vec<Texel> {
     let (triangles, grid) = (geometry.vertices.indices.as_chunks::<3>().0, Grid::around(geometry.bounds));
     let corners =
         |triangle: &[u32; 3]| triangle.map(|vertex| Vec3::from(geometry.vertices.positions[vertex as usize]));
     bvh(triangles.iter().map(|triangle| Bounds::around(corners(triangle))), grid, |index| {
         let ([a, b, c], words) =
-            (corners(&triangles[index]).map(|corner| grid.place(corner)), carried(triangles[index]));
+            (corners(&triangles[index]).map(|corner| grid.place(corner)), triangles[index]);
         std::array::from_fn::<_, TRIANGLE_TEXELS, _>(|which| texel([a, b - a, c - a][which], words[which]))
     })
 }

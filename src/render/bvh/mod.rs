@@ -2,9 +2,9 @@
 //! traversed by ordinary loops, so they need no ray-tracing hardware.
 
 mod build;
-mod occluders;
-mod solids;
+mod instances;
+mod meshes;
 
 pub use build::Texel;
-pub use occluders::{InstanceBvh, MeshBvhs, Occluder, OccluderMesh};
-pub use solids::solid_bvh;
+pub use instances::{InstanceTexels, Optics, TracedInstance};
+pub use meshes::{MeshPlace, MeshTexels, Thumbnail};

@@ -15,7 +15,7 @@ use half::slice::HalfFloatSliceExt;
 
 use super::resample::resampled;
 use super::{albedo, lights, prefilter};
-use crate::render::pipeline::constants::{ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_PANORAMA_Y, TABLE_SIDE};
+use crate::render::pipeline::constants::{ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_PANORAMA_Y, LIGHT_TABLE_SIDE, TABLE_SIDE};
 use crate::scene::{Panorama, encode_srgb};
 
 /// A sun may overflow a half float, so the whole map is scaled to stay below this.
@@ -83,7 +83,7 @@ impl Atlas {
 
     fn with_room_for([width, height]: [u32; 2]) -> Self {
         let size = [
-            (width + 2).max(ATLAS_LIGHTS_X + TABLE_SIDE),
+            (width + 2).max(ATLAS_LIGHTS_X + LIGHT_TABLE_SIDE),
             if height == 0 { TABLE_SIDE } else { ATLAS_PANORAMA_Y + height + 2 },
         ];
         let texels = bytemuck::zeroed_vec(4 * size[0] as usize * size[1] as usize);
@@ -93,7 +93,7 @@ impl Atlas {
     }
 
     fn put_table(&mut self, table: &Panorama, left: u32) {
-        for (row, y) in table.texels.chunks(TABLE_SIDE as usize).zip(0..) {
+        for (row, y) in table.texels.chunks(table.size[0] as usize).zip(0..) {
             self.put_row([left, y], row.iter().copied());
         }
     }

@@ -19,7 +19,8 @@ pub struct ScenePass {
     /// Gets a copy of the depth after the opaque surfaces, for the shaders that read it.
     pub opaque_depth: Option<Arc<ImageView>>,
     pub view_set: Arc<DescriptorSet>,
-    /// A depth-only pass of the refracting glass, so that the surfaces behind it are never shaded.
+    /// A depth-only pass of the refracting glass, so that the surfaces behind it are never shaded. In the
+    /// refraction view of traced glass, it has the opaque surfaces instead.
     pub depth_prepass: DrawList,
     pub opaque: DrawList,
     pub background: Background,

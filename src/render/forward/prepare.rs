@@ -7,6 +7,7 @@ use super::pass::{Background, ScenePass};
 use crate::Result;
 use crate::gpu::DescriptorSet;
 use crate::gpu::{GraphicsState, RasterState};
+use crate::render::glass;
 use crate::render::pipeline::{Program, shaders};
 use crate::render::resources::Attachments;
 use crate::render::snapshot::{Primitive, RenderPhase};
@@ -51,7 +52,11 @@ pub fn prepare(
         stores_depth: view.config.reads_depth_later(),
         view_set: view_set.clone(),
         bind_before_clear: bind_before_clear(frame, [&opaque, &refracting, &blended]),
-        depth_prepass: if opaque_depth.is_none() { glass_prepass(frame, view)? } else { DrawList::default() },
+        depth_prepass: match opaque_depth {
+            _ if view.config.is_beside_paths => glass::occluders_beside_paths(frame, view)?,
+            Some(_) => DrawList::default(),
+            None => glass_prepass(frame, view)?,
+        },
         opaque_depth,
         opaque,
         background,
@@ -106,7 +111,7 @@ impl ViewPipelines<'_> {
                 ..self.raster_state(primitive)
             },
             back_faces_first: primitive
-                .draws_back_faces_first(self.scene.transparency, self.config.has_refraction_view),
+                .draws_back_faces_first(self.scene.transparency, self.config.refraction),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Writes the depth of a layer of refracting glass, at which its refraction view begins.
+//! Writes the depth of the nearest refracting glass, at which its refraction view begins.
 //!
 //! Shaders: `caster.vert` and `peel.frag`.
 
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Mat4;
 
-use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, Recorder};
+use crate::gpu::{Attachment, ImageView, Load, Pipeline, Recorder};
 use crate::render::view::DrawList;
 
 pub struct GlassDepthPass {
@@ -14,8 +14,6 @@ pub struct GlassDepthPass {
     /// The depth attachment, which selects the nearest glass.
     pub depth: Arc<ImageView>,
     pub clip_from_offset: Mat4,
-    /// The descriptor set with the depth of the previous layer.
-    pub set: Arc<DescriptorSet>,
     pub draws: DrawList,
     /// See `Quirks::bind_before_clear`.
     pub bind_before_clear: Option<Arc<Pipeline>>,
@@ -32,7 +30,7 @@ impl GlassDepthPass {
             Some(depth),
         );
         recorder.push_constants(&self.clip_from_offset);
-        self.draws.record(recorder, None, Some(&self.set));
+        self.draws.record(recorder, None, None);
         recorder.end_rendering();
         recorder.end_pass();
     }

@@ -1,69 +1,56 @@
-//! Prepares refraction. Glass shows a refraction view: a view from the same camera, of all that lies behind the
-//! nearest glass. That view may have refracting glass and a refraction view of its own.
+//! Decides whether a view needs a refraction view and what that shows, and prepares the passes that only it has.
 
-use glam::Vec2;
+use ash::vk::ColorComponentFlags;
 
 use super::pass::GlassDepthPass;
 use crate::Result;
-use crate::gpu::{Descriptor, choose};
+use crate::gpu::{GraphicsState, choose};
 use crate::render::culling::VisibleSet;
-use crate::render::pipeline::{Program, SetKind, shaders};
-use crate::render::resources::{Attachments, GLASS_DEPTH_FORMAT, Placeholder};
+use crate::render::pipeline::{Program, shaders};
+use crate::render::resources::{Attachments, GLASS_DEPTH_FORMAT};
 use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::view::{
-    BehindGlass, DrawState, FrameContext, View, ViewDesc, ViewPipelines, bind_before_clear, cull, draw_list,
+    DrawList, DrawState, FrameContext, View, ViewDesc, ViewPipelines, bind_before_clear, cull, draw_list,
 };
 
-/// This many instances are assumed to overlap, without a test.
-const MAX_OVERLAP_TESTS: usize = 256;
+pub fn needs_refraction_view(scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> bool {
+    let has_content = || desc.shows_backdrop || visible.primitives(scene).any(|it| is_seen_behind_glass(scene, it));
+    !visible.batches.of(RenderPhase::Refracting).is_empty() && (!scene.tracing.glass || has_content())
+}
 
-/// How many layers may refract in the view's refraction view, or `None` if it needs none.
-pub fn layers_behind(scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> Option<u32> {
-    let rectangles = visible.batches.of(RenderPhase::Refracting).iter().flat_map(|batch| {
-        batch.instances.clone().map(move |number| {
-            let bounds = visible.instance_list.bounds(scene, batch.primitive, number);
-            visible.frustum.rectangle_around(bounds, visible.instance_list.offset_from_mesh(number))
-        })
-    });
-    let rectangles: Vec<_> = rectangles.take(MAX_OVERLAP_TESTS).collect();
-    let overlap = |[a, b]: [[Vec2; 2]; 2]| a[0].max(b[0]).cmplt(a[1].min(b[1])).all();
-    let any_overlap = rectangles.len() == MAX_OVERLAP_TESTS
-        || rectangles
-            .iter()
-            .enumerate()
-            .any(|(index, &a)| rectangles[..index].iter().any(|&b| overlap([a, b])));
-    (!rectangles.is_empty()).then(|| if any_overlap { desc.glass_layers - 1 } else { 0 })
+/// Whether a refraction view draws the primitive.
+pub fn is_seen_behind_glass(scene: &PreparedScene, primitive: &Primitive) -> bool {
+    // A blended surface without a depth test is drawn over the glass, wherever it lies.
+    let is_over_glass = !primitive.surface.is_opaque() && !primitive.surface.depth_test;
+    !(is_over_glass || (scene.tracing.glass && primitive.is_traceable()))
 }
 
 /// Prepares the pass that finds the depth at which a refraction view begins.
-pub fn prepare(
-    frame: &mut FrameContext,
-    view: &View,
-    behind: &BehindGlass,
-    attachments: &mut Attachments,
-) -> Result<GlassDepthPass> {
+pub fn prepare(frame: &mut FrameContext, view: &View, attachments: &mut Attachments) -> Result<GlassDepthPass> {
     let glass = cull(frame, view.viewpoint, view.seen, |primitive| {
         primitive.refracts().then_some(RenderPhase::Opaque)
     })?;
-    let state = |primitive: &Primitive| view.pipelines.glass_depth(primitive, behind.glass_depth.is_some());
-    let draws = draw_list(frame, &glass, RenderPhase::Opaque, state)?;
-    let before = frame.resources.or_placeholder(behind.glass_depth.as_ref(), Placeholder::Floats)?;
-    let sampler = frame.resources.samplers.fetch.clone();
+    let draws = draw_list(frame, &glass, RenderPhase::Opaque, |primitive| view.pipelines.glass_depth(primitive))?;
     Ok(GlassDepthPass {
         image: attachments.glass_depth()?,
         depth: attachments.depth.clone(),
         clip_from_offset: view.uniforms.clip_from_offset,
-        set: frame.resources.set(PREVIOUS_LAYER, &[Descriptor::Sampled(&before, &sampler)])?,
         bind_before_clear: bind_before_clear(frame, [&draws]),
         draws,
     })
 }
 
-const PREVIOUS_LAYER: SetKind = SetKind::Pass { inputs: 1, lists: false };
+/// The depth of the opaque surfaces that paths meet, which hides the sprites behind them. A backdrop stays whole, since
+/// a path may reach the part that such a surface hides from the camera.
+pub fn occluders_beside_paths(frame: &mut FrameContext, view: &View) -> Result<DrawList> {
+    let occludes = |it: &Primitive| it.is_traceable() && it.surface.is_opaque() && !view.config.shows_backdrop;
+    let occluders = cull(frame, view.viewpoint, view.seen, |it| occludes(it).then_some(RenderPhase::Opaque))?;
+    draw_list(frame, &occluders, RenderPhase::Opaque, |primitive| view.pipelines.peeled_depth(primitive))
+}
 
 impl ViewPipelines<'_> {
-    /// Draws like a shadow caster, with the depth-peeling fragment shader.
-    fn glass_depth(&self, primitive: &Primitive, has_previous_layer: bool) -> DrawState {
+    /// Draws like a shadow caster, with the fragment shader that stores the depth.
+    fn glass_depth(&self, primitive: &Primitive) -> DrawState {
         let mut draw = self.occluder(primitive);
         let key = &mut draw.pipelines[0];
         if let Program::Graphics { fragment, state, .. } = &mut key.program {
@@ -71,10 +58,21 @@ impl ViewPipelines<'_> {
             *fragment = Some(shaders::PEEL_FRAG.with(&switches));
             state.colors = vec![GLASS_DEPTH_FORMAT];
         }
-        key.layout.pass = PREVIOUS_LAYER;
-        key.specialization.peeled = has_previous_layer.into();
         key.specialization.tie_sub_pixels = choose::tie_sub_pixels(self.device);
         (draw.raster.depth_write, draw.raster.slope_bias) = (true, 0.0);
         draw
+    }
+
+    /// Draws no colour, but still needs the scene pass's fragment shader to discard what lies before the glass.
+    fn peeled_depth(&self, primitive: &Primitive) -> DrawState {
+        let chosen = self.surface_shaders(primitive).for_layers();
+        let state = GraphicsState { channels: ColorComponentFlags::empty(), ..self.scene_attachments() };
+        let switches = ["FRAG_DEPTH", "DUAL_SOURCE", "COVERAGE"].map(|switch| (switch, false));
+        DrawState {
+            pipelines: vec![chosen.key(&shaders::SCENE_FRAG, &switches, false, state)],
+            attributes: chosen.attributes(),
+            raster: self.raster_state(primitive),
+            back_faces_first: false,
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::{describe, order};
 use crate::render::frame::FrameLoop;
 use crate::render::pipeline::OitMode;
 use crate::render::pipeline::constants::*;
-use crate::render::pipeline::{Blending, Specialization};
+use crate::render::pipeline::Specialization;
 use crate::render::record;
 use crate::render::snapshot::{ExtraOutputs, PreparedScene, RenderPhase, Request};
 use crate::scene::{ColorSpace, decode_srgb, encode_srgb};
@@ -109,7 +109,7 @@ fn records_in(bytes: &[u8]) -> Result<Vec<Record>> {
 }
 
 fn step_of(Listed { record, of, phase }: &Listed, oit: OitMode) -> BlendStep {
-    let equation = of.map_or(Blending::PACKED_OVER, |(_, primitive)| primitive.blending.packed());
+    let equation = of.map_or(EQUATION_OVER, |(_, primitive)| primitive.blending.packed());
     let kind = match phase {
         _ if record.kind == RECORD_GROUND => STEP_FIXED_FUNCTION,
         RenderPhase::Opaque | RenderPhase::Refracting => STEP_REPLACE,

@@ -71,7 +71,7 @@ pub fn in_drawing_order<'a>(
         let owner = (record.kind > RECORD_GROUND).then(|| inspection.owners.of(record.rank));
         let of = owner.map(|owner| (owner, &scene.primitives[owner.primitive as usize]));
         let phase = match of {
-            Some((_, primitive)) => primitive.phase(scene.transparency, scene.glass_layers > 0),
+            Some((_, primitive)) => primitive.phase(scene.transparency, scene.has_glass),
             None if record.kind == RECORD_GROUND => RenderPhase::Refracting,
             None => RenderPhase::Opaque,
         };
@@ -80,7 +80,7 @@ pub fn in_drawing_order<'a>(
     let mut listed: Vec<_> = records.into_iter().map(list).collect();
     listed.sort_by_key(|Listed { record, of, phase }| {
         let order = of.map(|(owner, primitive)| {
-            let in_two_passes = primitive.draws_back_faces_first(scene.transparency, scene.glass_layers > 0);
+            let in_two_passes = primitive.draws_back_faces_first(scene.transparency, scene.has_glass);
             (owner.order, in_two_passes && record.is_front != 0)
         });
         (*phase, order, record.rank)

@@ -225,7 +225,7 @@ impl ViewPipelines<'_> {
                 ..self.raster_state(primitive)
             },
             back_faces_first: primitive
-                .draws_back_faces_first(self.scene.transparency, self.config.has_refraction_view),
+                .draws_back_faces_first(self.scene.transparency, self.config.refraction),
         }
     }
 

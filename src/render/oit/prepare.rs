@@ -65,10 +65,10 @@ fn update_buffers(
     buffers: &mut Option<OitBuffers>,
 ) -> Result<Option<OitFrame>> {
     let (scene, config, device) = (frame.scene, view.config, &frame.resources.device);
-    // The views share the memory in proportion to their sizes, and each shares with its refraction views.
+    // The views share the memory in proportion to their sizes, and each shares with its refraction view.
     let pixels = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
     let sizes = scene.source.targets.iter().map(|target| target.size).chain([scene.size]);
-    let shares = (1 + scene.glass_layers) * if scene.sprite_count() > MANY_SPRITES { 2 } else { 1 };
+    let shares = (1 + u32::from(scene.has_glass)) * if scene.sprite_count() > MANY_SPRITES { 2 } else { 1 };
     let bytes = frame.fragment_memory as f64 * pixels(view.desc.size) as f64
         / sizes.map(pixels).sum::<u64>() as f64
         / f64::from(shares);

@@ -39,10 +39,9 @@ const fn pack((op, src, dst): State) -> u32 {
     (op.as_raw() | src.as_raw() << 4 | dst.as_raw() << 8) as u32
 }
 
-impl Blending {
-    /// What [`packed`](Self::packed) gives for a premultiplied colour.
-    pub const PACKED_OVER: u32 = pack(OVER) | pack(OVER) << 12;
+const _: () = assert!(EQUATION_OVER == pack(OVER) | pack(OVER) << 12);
 
+impl Blending {
     pub fn new(surface: &Surface, scene_has_fog: bool) -> Self {
         use FogShare::{All, Alpha};
         let fogged = scene_has_fog && surface.fog != FogRule::Off;
@@ -89,7 +88,7 @@ impl Blending {
         Self { form, fog_share, fogged, state, constant, vanishes }
     }
 
-    /// Refracting glass composites the refraction view in its shader, so blending is disabled.
+    /// Refracting glass composites what lies behind it in its shader, so blending is disabled.
     pub fn refracted(self) -> Self {
         Self { form: FORM_REFRACTED, state: None, ..self }
     }

@@ -19,6 +19,8 @@ shared! {
     CASCADES = 4;
     /// The 3D images that a view samples: the froxels, the fog's shadows and the tint maps.
     MAX_GRIDS = 3;
+    /// The images with a texel for each pixel's surface: its occlusion, its two kinds of traced light, and its fog.
+    MAX_SCREEN_IMAGES = 4;
     MAX_SAMPLES = 8;
 
     /// This and the next three define coplanar fragments in exact transparency. Depths are compared to this many bits.
@@ -40,9 +42,8 @@ shared! {
     VIEW_GRIDS = 2;
     VIEW_OPAQUE_DEPTH = 3;
     VIEW_ENVIRONMENT = 4;
-    VIEW_OCCLUSION = 5;
-    VIEW_GLASS_DEPTH = 6;
-    VIEW_REFRACTION = 7;
+    VIEW_SCREEN_IMAGES = 5;
+    VIEW_REFRACTION = 6;
 
     SET_PASS = 1;
     PASS_INPUTS = 0;
@@ -54,11 +55,13 @@ shared! {
     PASS_GRID = 0;
     PASS_GRID_INPUTS = 1;
     PASS_DENSITY_MAPS = 2;
-    /// The pass set's bindings in the occlusion pass.
-    PASS_ROUND = 0;
-    PASS_TRACED = 1;
-    PASS_SUMS = 2;
-    PASS_OCCLUSION = 3;
+    /// The pass set's bindings in the passes that trace rays, and in their filters.
+    PASS_TRACED = 0;
+    PASS_SUMS = 1;
+    PASS_FILTERED = 2;
+    PASS_HITS = 3;
+    PASS_QUEUE = 4;
+    PASS_GROUPS = 5;
     /// The pass set's binding in the two passes that explain a pixel.
     PASS_RECORDS = 0;
 
@@ -68,9 +71,8 @@ shared! {
 
     SET_DRAW = 3;
     DRAW_SPRITES = 0;
-    DRAW_SOLID = 0;
-    DRAW_DEFORMATION = 1;
-    DRAW_POSES = 2;
+    DRAW_DEFORMATION = 0;
+    DRAW_POSES = 1;
     DRAW_BACKDROP = 0;
     DRAW_EXTERNAL_COLOR = 0;
     DRAW_EXTERNAL_DEPTH = 1;
@@ -183,11 +185,12 @@ shared! {
     TINT_SLICES = 3;
     BLURRED_TINT_SIDE = 128;
 
-    /// The environment atlas: its prefiltered levels, their widths, and the side of its two lookup tables.
+    /// The environment atlas: its prefiltered levels, their widths, and the sides of its two lookup tables.
     ROUGHNESS_LEVELS = 8;
     WIDEST_LEVEL = 512;
     NARROWEST_LEVEL = 64;
     TABLE_SIDE = 32;
+    LIGHT_TABLE_SIDE = 128;
     /// The texel offsets of the atlas's parts.
     ATLAS_ALBEDO_X = 1232;
     ATLAS_LIGHTS_X = 1264;
@@ -195,8 +198,48 @@ shared! {
 
     /// Texels in a row of an image that holds bounding volume hierarchies.
     BVH_WIDTH = 4096;
-    /// The side of a workgroup in the occlusion pass.
+    /// The texels of one primitive in the table that follows the top-level BVH.
+    PRIMITIVE_TEXELS = 6;
+    /// The side of a workgroup in the passes that trace rays.
     TRACE_GROUP = 8;
-    /// The most BVH nodes that one pixel's rays may visit in one round of the occlusion pass.
+    /// The most BVH nodes that one pixel's rays may visit in one dispatch.
     MAX_BOXES_PER_PIXEL = 32768;
+    /// The distance between the taps of the occlusion filter's last step, in pixels.
+    WIDEST_OCCLUSION_STRIDE = 16;
+    /// The size of a group's header in the queue of hits.
+    GROUP_WORDS = 8;
+    /// The blend equation of a premultiplied colour, as `Blending::packed` gives it.
+    EQUATION_OVER = 0x710710;
+
+    /// Which layer of a surface gets a traced reflection, and the roughness from which none does.
+    REFLECTS_NOTHING = 0;
+    REFLECTS_IN_BASE = 1;
+    REFLECTS_IN_COAT = 2;
+    MAX_MIRROR_ROUGHNESS_PERCENT = 35;
+
+    /// The flags of an instance in the BVH. The first five select the instances that a kind of ray can meet: a line of
+    /// sight, one that ignores refracting glass, a pixel's first ray, and the rays to the environment and to a light.
+    TRACE_VISIBLE = 1 << 0;
+    TRACE_UNBENT = 1 << 1;
+    TRACE_STARTS_PATHS = 1 << 2;
+    TRACE_BLOCKS_SKY = 1 << 3;
+    TRACE_CASTS_SHADOWS = 1 << 4;
+    TRACE_CULLS_FRONT = 1 << 5;
+    TRACE_CULLS_BACK = 1 << 6;
+    /// No light passes any part of it.
+    TRACE_OPAQUE = 1 << 7;
+    /// It has `transmission`. It may also refract, be a solid, be a closed solid, or fade by its alpha.
+    TRACE_GLASS = 1 << 8;
+    TRACE_REFRACTS = 1 << 9;
+    TRACE_SOLID = 1 << 10;
+    TRACE_CLOSED = 1 << 11;
+    TRACE_FADES = 1 << 12;
+    /// It is smooth all over, so a path that meets it is reflected.
+    TRACE_MIRROR = 1 << 13;
+    TRACE_NORMALS = 1 << 14;
+    TRACE_LIT = 1 << 15;
+    TRACE_FOGGED = 1 << 16;
+    /// It has a thumbnail of its colour map, which may use the second set of UVs.
+    TRACE_THUMBNAIL = 1 << 17;
+    TRACE_SECOND_UV = 1 << 18;
 }

@@ -6,7 +6,7 @@
 //! | `SET_VIEW` | camera | its uniforms; the shadow maps, the froxels, the environment and what lies behind glass |
 //! | `SET_PASS` | pass | the images and buffers that only this pass reads or writes |
 //! | `SET_MATERIAL` | material | its uniforms and its maps |
-//! | `SET_DRAW` | kind of geometry | the sprites, a solid's triangles, joints and poses, the backdrop, or the caller's scene |
+//! | `SET_DRAW` | kind of geometry | the sprites, joints and poses, the backdrop, or the caller's scene |
 //!
 //! `docs/architecture.md` budgets the 16 samplers that Vulkan guarantees.
 
@@ -27,8 +27,10 @@ pub enum SetKind {
         shadow_maps: u32,
         /// The number of 3D images: the froxels, plus the fog's shadows and the tint maps if there are any.
         grids: u32,
-        /// Whether the set has the three images of a refraction view.
-        refraction_view: bool,
+        /// The occlusion, plus the traced light and the fog at each pixel if there are any.
+        screen_images: u32,
+        /// A depth, plus the refraction view's colour if the scene has glass.
+        refraction_images: u32,
     },
     /// `inputs` sampled images and, with `lists`, exact transparency's four buffers.
     Pass {
@@ -40,17 +42,23 @@ pub enum SetKind {
         inputs: u32,
         density_maps: bool,
     },
-    Occlusion,
+    /// The G-buffer and two more images of words to sample. `sums` images to add to, and with `filtered` one to write.
+    Tracing {
+        sums: u32,
+        filtered: bool,
+    },
+    /// The G-buffer and the BVH, the images of traced light, and the buffers of hits.
+    Paths,
     Material {
         maps: u32,
     },
-    Sprites,
-    /// The BVH of a solid's triangles.
-    Solid,
-    /// A mesh's skinning and morph data, and the frame's poses. Glass also has the binding of `Solid`.
-    Deformed {
-        is_glass: bool,
+    /// The values of all materials, and the maps of one group of them.
+    HitMaterials {
+        maps: u32,
     },
+    Sprites,
+    /// A mesh's skinning and morph data, and the frame's poses.
+    Deformed,
     Backdrop,
     /// The caller's colour and depth.
     ExternalScene,
@@ -60,7 +68,7 @@ pub enum SetKind {
 
 impl SetKind {
     /// A view's set for a pass that reads no shadows and no refraction view.
-    pub const BASIC_VIEW: Self = Self::View { shadow_maps: 1, grids: 1, refraction_view: false };
+    pub const BASIC_VIEW: Self = Self::View { shadow_maps: 1, grids: 1, screen_images: 1, refraction_images: 1 };
 
     /// In the order of the `VIEW_*`, `PASS_*`, `MATERIAL_*` and `DRAW_*` constants.
     pub fn bindings(self) -> Vec<Binding> {
@@ -69,26 +77,32 @@ impl SetKind {
         let samplers = |count, stages| binding(Type::COMBINED_IMAGE_SAMPLER, count, stages);
         match self {
             Self::Unused => Vec::new(),
-            Self::View { shadow_maps, grids, refraction_view } => vec![
+            Self::View { shadow_maps, grids, screen_images, refraction_images } => vec![
                 uniforms(Stage::VERTEX | Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(shadow_maps, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(grids, Stage::FRAGMENT | Stage::COMPUTE),
                 samplers(1, Stage::FRAGMENT),
                 samplers(1, Stage::FRAGMENT | Stage::COMPUTE),
-                samplers(1, Stage::FRAGMENT),
-                samplers(1, Stage::FRAGMENT),
-                samplers(3 * u32::from(refraction_view), Stage::FRAGMENT),
+                samplers(screen_images, Stage::FRAGMENT | Stage::COMPUTE),
+                samplers(refraction_images, Stage::FRAGMENT | Stage::COMPUTE),
             ],
-            Self::Occlusion => vec![
-                uniforms(Stage::COMPUTE),
+            Self::Tracing { sums, filtered } => vec![
                 samplers(3, Stage::COMPUTE),
-                binding(Type::STORAGE_IMAGE, 3, Stage::COMPUTE),
-                binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
+                binding(Type::STORAGE_IMAGE, sums, Stage::COMPUTE),
+                binding(Type::STORAGE_IMAGE, filtered.into(), Stage::COMPUTE),
             ],
-            Self::Solid | Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
+            Self::Paths => {
+                let buffer = binding(Type::STORAGE_BUFFER, 1, Stage::COMPUTE);
+                let mut bindings = Self::Tracing { sums: 2, filtered: false }.bindings();
+                bindings.extend([buffer, buffer, binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::COMPUTE)]);
+                bindings
+            }
+            Self::HitMaterials { maps } => {
+                vec![binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::COMPUTE), samplers(maps, Stage::COMPUTE)]
+            }
+            Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
             Self::ExternalScene => vec![samplers(1, Stage::FRAGMENT); 2],
-            Self::Deformed { is_glass } => vec![
-                samplers(is_glass.into(), Stage::FRAGMENT),
+            Self::Deformed => vec![
                 binding(Type::STORAGE_BUFFER, 1, Stage::VERTEX),
                 binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::VERTEX),
             ],
@@ -109,8 +123,10 @@ impl SetKind {
         }
     }
 
-    pub fn samplers(self) -> u32 {
-        self.bindings().iter().filter(|it| it.kind == Type::COMBINED_IMAGE_SAMPLER).map(|it| it.count).sum()
+    /// How many samplers the set counts toward the limit of `stage`.
+    pub fn samplers(self, stage: Stage) -> u32 {
+        let counts = |it: &&Binding| it.kind == Type::COMBINED_IMAGE_SAMPLER && it.stages.contains(stage);
+        self.bindings().iter().filter(counts).map(|it| it.count).sum()
     }
 }
 

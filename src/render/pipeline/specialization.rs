@@ -35,6 +35,8 @@ impl Specialization {
             quirk_limits_loops: quirks.limits_loops.into(),
             shadow_map_count: 1,
             grid_count: 1,
+            screen_image_count: 1,
+            refraction_image_count: 1,
             ..Self::default()
         }
     }

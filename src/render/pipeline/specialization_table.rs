@@ -21,8 +21,11 @@ specialization_constants! {
     skybox: bool,
     /// The environment's light is scaled by traced occlusion.
     occluded: bool,
-    /// This is a refraction view, which holds only what lies behind a layer of glass.
+    /// This is a refraction view, which holds only what lies behind the nearest glass.
     peeled: bool,
+    /// Paths through glass also sample a refraction view, and that view has a backdrop.
+    has_refraction_view: bool,
+    backdrop_behind_glass: bool,
 
     // Fog.
     fog_mode: int,
@@ -57,11 +60,15 @@ specialization_constants! {
     /// A bit for each light that has a tint map.
     tinted_shadows: int,
 
-    // The view's two arrays of samplers. The froxels are grid 0.
+    // The view's arrays of samplers, and the places in them. The froxels are grid 0, and the occlusion is screen image 0.
     shadow_map_count: int = MAX_SHADOWS,
     grid_count: int = MAX_GRIDS,
     fog_shadow_grid: int,
     tint_grid: int,
+    screen_image_count: int = MAX_SCREEN_IMAGES,
+    reflected_image: int,
+    transmitted_image: int,
+    refraction_image_count: int = 2,
 
     // The surface.
     shading: int,
@@ -103,8 +110,14 @@ specialization_constants! {
     iridescence: bool,
     anisotropy: bool,
     solid: bool,
-    /// Rays through a solid are traced against the mesh's own triangles.
+    /// The glass bends or blurs what lies behind it.
+    refracts: bool,
+    /// Paths have found what lies behind it.
     traced: bool,
+    /// Those paths meet the colour map on the solid's far side too.
+    tints_on_both_faces: bool,
+    /// One of the `REFLECTS_*` constants.
+    reflects: int,
 
     // The material's maps: how many it binds, and the slot of each, from 1. Slot 0 means that it has none.
     map_count: int = MAX_MAPS,

@@ -13,7 +13,6 @@ use crate::render::post::{Destination, prepare_destination};
 use crate::render::resources::{DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
 use crate::render::snapshot::{Delivery, PreparedScene};
 use crate::render::software::Trimmer;
-use crate::render::tracing::OcclusionState;
 use crate::render::view::{FrameContext, ViewDesc, ViewId, write_materials};
 use crate::scene::limits;
 use crate::{Error, ErrorKind, Result};
@@ -129,9 +128,8 @@ impl Preparer {
             prepare_destination(&mut frame, delivery, &mut self.readbacks[slot], images, see_through)?;
         let FrameContext { instances, is_refined, warnings, .. } = frame;
 
-        let with_refraction_views =
-            |view| std::iter::successors(Some(view), |view: &&PreparedView| view.refraction_view.as_deref());
-        self.prepared_oit = (targets.iter().chain([&picture]).flat_map(with_refraction_views))
+        self.prepared_oit = (targets.iter().chain([&picture]))
+            .flat_map(|view| [view].into_iter().chain(view.refraction_view.as_deref()))
             .filter_map(|view| match &view.oit {
                 Some(OitPass::Exact(_, lists)) => Some((view.id, lists.clone())),
                 _ => None,
@@ -150,19 +148,18 @@ impl Preparer {
     /// Stages the scene's new meshes, and frees what it no longer has.
     fn update_resources(&mut self, scene: &PreparedScene) -> Result<()> {
         self.views.retain(|id, _| {
-            id.glass_depth <= scene.glass_layers
+            (scene.has_glass || !id.is_behind_glass)
                 && id.target.is_none_or(|index| index < scene.source.targets.len())
         });
-        let occludes = scene.source.occludes_environment();
-        if !occludes {
-            self.forget_occlusion();
+        if !scene.tracing.any() {
+            self.forget_tracing();
         }
         let Resources {
             device,
             meshes,
             uploads,
             sets,
-            bvhs,
+            mesh_bvhs,
             environment,
             density_maps,
             light_maps,
@@ -192,7 +189,7 @@ impl Preparer {
             .is_physical
             .then(|| DeviceEnvironment::of(scene.source, last, device, uploads))
             .transpose()?;
-        bvhs.free_what_is_unused(occludes);
+        mesh_bvhs.take_if(|_| !scene.tracing.any());
         let wanted =
             scene.primitives.iter().filter(|primitive| primitive.sprites.is_none()).map(|primitive| {
                 (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
@@ -203,8 +200,8 @@ impl Preparer {
         Ok(())
     }
 
-    fn forget_occlusion(&mut self) {
-        self.views.values_mut().for_each(|view| view.occlusion = OcclusionState::default());
+    fn forget_tracing(&mut self) {
+        self.views.values_mut().for_each(ViewResources::forget_tracing);
     }
 
     fn log_new_warnings(&mut self, mut warnings: Vec<String>) {
@@ -246,7 +243,7 @@ impl Preparer {
     /// Call this if the frame in `slot` was handed over but will never run.
     pub fn discarded(&mut self, slot: usize, had_uploads: bool) {
         self.submitted_oit[slot].clear();
-        self.forget_occlusion();
+        self.forget_tracing();
         if had_uploads {
             self.free_memory();
         }
@@ -254,7 +251,7 @@ impl Preparer {
 
     /// Recovers from a frame that was prepared but not drawn.
     pub fn recover(&mut self, error: &Error) {
-        self.forget_occlusion();
+        self.forget_tracing();
         if error.kind() == ErrorKind::OutOfMemory {
             self.free_memory();
         }

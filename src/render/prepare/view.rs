@@ -18,7 +18,7 @@ use crate::render::post::OutputPass;
 use crate::render::resources::{Attachments, ColorTarget};
 use crate::render::shadows::{ShadowFit, ShadowPass, TintPass};
 use crate::render::snapshot::{ExtraOutputs, LinearColor, Primitive};
-use crate::render::tracing::{OcclusionPass, OcclusionState};
+use crate::render::tracing::{OcclusionPass, OcclusionState, PathResources, PathsPass, TracedScene};
 use crate::render::view::{
     FrameContext, GridPass, PassConfig, View, ViewBlock, ViewDesc, ViewId, ViewImages, ViewPipelines,
     choose_points_for_cpu, cull, trim_for_cpu, view_set,
@@ -38,6 +38,7 @@ pub struct PreparedView {
     pub glass_depth: Option<GlassDepthPass>,
     /// What lies behind the view's refracting glass, as the same camera sees it.
     pub refraction_view: Option<Box<PreparedView>>,
+    pub paths: Option<PathsPass>,
     pub scene: ScenePass,
     pub oit: Option<OitPass>,
     pub output: Option<OutputPass>,
@@ -56,8 +57,17 @@ pub struct PreparedView {
 pub struct ViewResources {
     attachments: Option<Attachments>,
     pub oit_buffers: Option<OitBuffers>,
-    pub occlusion: OcclusionState,
+    traced: TracedScene,
+    occlusion: Option<OcclusionState>,
+    paths: Option<PathResources>,
     film: Option<Film>,
+}
+
+impl ViewResources {
+    /// Drops the BVH and the sums of occlusion, which a frame that never ran has not written.
+    pub fn forget_tracing(&mut self) {
+        (self.traced, self.occlusion, self.paths) = Default::default();
+    }
 }
 
 /// Prepares all the views of one frame.
@@ -84,10 +94,8 @@ impl ViewPreparer<'_> {
 
         // 1. What the camera sees decides which passes the view needs.
         let phase = |primitive: &Primitive| {
-            // A blended surface without a depth test is drawn over the glass, wherever it lies.
-            let is_over_glass =
-                desc.behind.is_some() && !primitive.surface.is_opaque() && !primitive.surface.depth_test;
-            (!is_over_glass).then(|| primitive.phase(scene.transparency, desc.glass_layers > 0))
+            let is_drawn = desc.behind.is_none() || glass::is_seen_behind_glass(scene, primitive);
+            is_drawn.then(|| primitive.phase(scene.transparency, desc.behind.is_none()))
         };
         let mut visible = cull(&mut self.frame, &viewpoint, &seen, phase)?;
         let in_view: Vec<_> = visible.primitives(scene).collect();
@@ -125,34 +133,41 @@ impl ViewPreparer<'_> {
         // 4. The passes whose results the surfaces sample. A refraction view shares its parent view's results.
         let frame = &mut self.frame;
         let (mut shadows, mut tints, mut fog, mut occlusion) = (None, Vec::new(), Vec::new(), None);
-        let mut shared = desc.behind.clone().unwrap_or_default();
+        let mut light = desc.behind.clone().unwrap_or_default();
+        kept.traced.begin_frame(frame);
         if desc.behind.is_none() {
             let eye_depths = froxels.as_ref().filter(|_| pipelines.has_shafts()).map(|it| &it.depths);
             shadows = shadows::prepare(frame, view, &shadow_fit, eye_depths)?;
             tints = shadows::prepare_tints(frame, view, &shadow_fit)?;
-            shared.light.shadow_maps = frame.resources.light_maps.shadows.clone();
-            shared.light.tints = frame.resources.light_maps.tints.clone();
-            fog = fog::prepare(frame, view, froxels.as_ref(), &mut shared.light)?;
-            if scene.source.occludes_environment() {
-                (occlusion, shared.occlusion) = tracing::prepare(frame, view, &mut kept.occlusion)?;
+            light.shadow_maps = frame.resources.light_maps.shadows.clone();
+            light.tints = frame.resources.light_maps.tints.clone();
+            fog = fog::prepare(frame, view, froxels.as_ref(), &mut light)?;
+            if scene.tracing.occlusion {
+                (occlusion, light.occlusion) = tracing::prepare_occlusion(frame, view, &mut kept.traced, &mut kept.occlusion)?;
             }
         }
-        let glass_depth =
-            desc.behind.as_ref().map(|it| glass::prepare(frame, view, it, attachments)).transpose()?;
-        shared.glass_depth = glass_depth.as_ref().map(|pass| pass.image.clone());
-        let refraction_view = glass::layers_behind(scene, desc, &visible)
-            .map(|layers| self.prepare_view(&desc.refraction_view(layers, shared.clone())))
+        kept.occlusion.take_if(|_| !scene.tracing.occlusion);
+        let glass_depth = desc.behind.as_ref().map(|_| glass::prepare(frame, view, attachments)).transpose()?;
+        let refraction_view = glass::needs_refraction_view(scene, desc, &visible)
+            .then(|| self.prepare_view(&desc.refraction_view(scene, light.clone())))
             .transpose()?;
+        let frame = &mut self.frame;
+        let refraction = match &refraction_view {
+            Some(behind) => [behind.scene.opaque_depth.as_ref(), Some(&behind.result)],
+            None => [glass_depth.as_ref().map(|pass| &pass.image), None],
+        };
+        let images = ViewImages { light, refraction, ..ViewImages::default() };
+        let paths = match desc.behind {
+            None => tracing::prepare_paths(frame, view, &images, &mut kept.traced, &mut kept.paths)?,
+            Some(_) => None,
+        };
 
         // 5. The passes that draw the surfaces, which all bind the view's descriptor set.
-        let frame = &mut self.frame;
         let images = ViewImages {
-            light: shared.light,
             opaque_depth: attachments.opaque_depth.as_ref(),
             is_multisampled: config.attachments.samples > 1,
-            occlusion: shared.occlusion.as_ref(),
-            glass_depth: shared.glass_depth.as_ref(),
-            refraction: refraction_view.as_ref().map(PreparedView::images_for_glass).unwrap_or_default(),
+            traced: [0, 1].map(|which| paths.as_ref().map(|pass| &pass.results[which])),
+            ..images
         };
         let set = &view_set(frame, pipelines.layout().view, &uniforms, &images)?;
         let scene = forward::prepare(frame, view, set, attachments)?;
@@ -173,6 +188,7 @@ impl ViewPreparer<'_> {
             fog,
             glass_depth,
             refraction_view: refraction_view.map(Box::new),
+            paths,
             scene,
             oit,
             output,
@@ -187,11 +203,13 @@ impl ViewPreparer<'_> {
     /// Prepares the render targets that any of the view's passes will sample, unless another view has.
     fn prepare_targets(&mut self, desc: &ViewDesc, in_view: &[&Primitive]) -> Result<()> {
         let scene = self.frame.scene;
-        // Inspection also draws what fog hides, and shadow casters out of view may sample their textures.
+        // Inspection also draws what fog hides, shadow casters out of view may sample their textures, and
+        // paths may meet anything.
         let is_inspected = desc.extras.surfaces || desc.extras.explained.is_some();
         let casts_texture = |it: &Primitive| it.surface.alpha_cutoff.is_some() || !it.surface.is_opaque();
         let has_shadows = !scene.shadowed_lights().is_empty();
-        let others = scene.primitives.iter().filter(|it| is_inspected || (has_shadows && casts_texture(it)));
+        let shows_all = is_inspected || scene.tracing.any();
+        let others = scene.primitives.iter().filter(|it| shows_all || (has_shadows && casts_texture(it)));
         let shown: BTreeSet<_> = in_view.iter().copied().chain(others).flat_map(Primitive::targets).collect();
         for target in shown {
             let FrameContext { targets, unfinished_targets, .. } = &mut self.frame;
@@ -204,14 +222,6 @@ impl ViewPreparer<'_> {
             }
         }
         Ok(())
-    }
-}
-
-impl PreparedView {
-    /// The images of a refraction view, in the order of [`ViewImages::refraction`].
-    fn images_for_glass(&self) -> [Option<&Arc<ImageView>>; 3] {
-        let next_glass = self.refraction_view.as_ref().and_then(|next| next.glass_depth.as_ref());
-        [Some(&self.result), self.scene.opaque_depth.as_ref(), next_glass.map(|pass| &pass.image)]
     }
 }
 

@@ -40,6 +40,7 @@ struct Compiled {
     phase: RenderPhase,
     merges: bool,
     as_points: bool,
+    is_traced: bool,
 }
 
 impl WarmUp {
@@ -76,6 +77,7 @@ impl WarmUp {
                     first_pipeline: views[0].1.scene(primitive).pipelines.swap_remove(0),
                     phase: configs[0].phase(scene, primitive),
                     merges,
+                    is_traced: scene.tracing.glass,
                     as_points: may_be_points(device, scene, &configs[0], primitive),
                 };
                 if self.done.contains_key(&entry) {
@@ -122,6 +124,9 @@ fn pipelines_of(
     }
     if may_be_points(view.device, scene, config, primitive) {
         keys.extend(keys.iter().map(software::point_pipeline).collect::<Vec<_>>());
+    }
+    if scene.tracing.glass {
+        keys.extend(view.for_paths(primitive));
     }
     if primitive.casts_shadows() && !scene.shadowed_lights().is_empty() {
         keys.extend(view.caster(primitive).pipelines);

@@ -72,38 +72,6 @@ pub struct Froxels {
     pub depths: Arc<ImageView>,
 }
 
-/// The occlusion pass's images, which keep their contents from frame to frame.
-#[derive(Clone)]
-pub struct OcclusionImages {
-    pub surfaces: Arc<ImageView>,
-    pub depth: Arc<ImageView>,
-    pub sums: [Arc<ImageView>; 3],
-    pub result: Arc<ImageView>,
-}
-
-impl OcclusionImages {
-    pub fn new(device: &Arc<Device>, name: &str, size: [u32; 2]) -> Result<Self> {
-        let new = |part: &str, format, usage| {
-            ImageView::of_new_image(
-                device,
-                &format!("{name}: {part}"),
-                ImageDescription::new(size, format, usage),
-            )
-        };
-        let sum = || new("sums of light", Format::R32G32B32A32_SFLOAT, Use::STORAGE);
-        Ok(Self {
-            surfaces: new("surfaces", WORDS_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED)?,
-            depth: new(
-                "the surfaces' depth",
-                choose::depth_format(&device.capabilities),
-                Use::DEPTH_STENCIL_ATTACHMENT,
-            )?,
-            sums: [sum()?, sum()?, sum()?],
-            result: new("occlusion", WORDS_FORMAT, Use::STORAGE | Use::SAMPLED)?,
-        })
-    }
-}
-
 /// The layers pass's attachments, which are never multisampled.
 #[derive(Clone)]
 pub struct LayerImages {
@@ -196,7 +164,7 @@ impl Attachments {
         Ok(self.weighted_sums.insert(sums).clone())
     }
 
-    /// The depth of the layer of glass that a refraction view lies behind.
+    /// The depth of the glass that a refraction view lies behind.
     pub fn glass_depth(&mut self) -> Result<Arc<ImageView>> {
         let image =
             self.glass_depth.take().map_or_else(|| self.new_color("glass depth", GLASS_DEPTH_FORMAT), Ok)?;

@@ -22,10 +22,10 @@ use rustc_hash::FxHashMap;
 
 pub use attachments::{
     Attachments, AttachmentsDesc, ColorTarget, FLOAT16_FORMAT, FLOAT32_FORMAT, Froxels, GLASS_DEPTH_FORMAT,
-    LayerImages, OcclusionImages,
+    LayerImages,
 };
 pub use backdrop::DeviceBackdrop;
-pub use bvhs::{Bvhs, WORDS_FORMAT};
+pub use bvhs::{DeviceMeshBvhs, WORDS_FORMAT, max_bvh_texels, upload_bvh};
 pub use density_maps::DeviceDensityMaps;
 pub use environment::DeviceEnvironment;
 pub use light_maps::LightMaps;
@@ -59,7 +59,7 @@ pub struct Resources {
     pub samplers: Samplers,
     pub meshes: Meshes,
     pub textures: Textures,
-    pub bvhs: Bvhs,
+    pub mesh_bvhs: Option<DeviceMeshBvhs>,
     /// Present if any shader is physical, even without an environment map.
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
@@ -84,7 +84,7 @@ impl Resources {
             backdrop: None,
             light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
-            bvhs: Bvhs::default(),
+            mesh_bvhs: None,
             environment: None,
             sprite_indices: None,
         })
@@ -144,6 +144,6 @@ impl Resources {
     pub fn free_memory(&mut self) {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
-        (self.bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
+        (self.mesh_bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
     }
 }

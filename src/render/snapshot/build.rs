@@ -1,5 +1,6 @@
 //! Checks a scene, and resolves it into a [`PreparedScene`].
 
+use ash::vk::ShaderStageFlags as Stage;
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -10,6 +11,7 @@ use super::request::Request;
 use super::scan::ObjectScan;
 use super::scene::PreparedScene;
 use super::stand_ins::StandIns;
+use super::tracing::Tracing;
 use super::volumetrics::Volumetrics;
 use crate::gpu::Capabilities;
 use crate::render::pipeline::SetKind;
@@ -47,7 +49,8 @@ impl<'a> PreparedScene<'a> {
             camera: Camera::default(),
             lights: scene.lights.clone(),
             widest_blended: 0.0,
-            glass_layers: 0,
+            has_glass: false,
+            tracing: Tracing::default(),
             is_physical: false,
             volumetrics: Volumetrics::default(),
             ground_level: None,
@@ -203,23 +206,25 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
+    /// The samplers that a shader of surfaces takes before its material's.
+    fn samplers_of_view(&self) -> u32 {
+        let of_fragments = self.view_set().samplers(Stage::FRAGMENT);
+        let of_hits = self.view_set().samplers(Stage::COMPUTE) + SetKind::Paths.samplers(Stage::COMPUTE);
+        if self.has_paths() { of_hits.max(of_fragments) } else { of_fragments }
+    }
+
     fn settle_physical(&mut self, device: &Capabilities) {
         let source = self.source;
-        if self.primitives.iter().any(Primitive::refracts) {
-            self.glass_layers = if self.transparency == Transparency::Exact { 2 } else { 1 };
-        }
+        self.has_glass = self.primitives.iter().any(Primitive::refracts);
+        self.settle_tracing(device);
         self.is_physical = source.environment.is_some()
             || source.ground.is_some()
-            || self.glass_layers > 0
+            || self.has_glass
             || self.primitives.iter().any(Primitive::has_layers);
         self.ground_level =
             source.ground.as_ref().and_then(|ground| ground.height.map(f64::from).or_else(|| source.floor()));
 
-        let has_glass = self.glass_layers > 0;
-        let view = self.view_set();
-        let limit = device
-            .max_samplers
-            .saturating_sub(view.samplers() + if has_glass { SetKind::Solid.samplers() } else { 0 });
+        let limit = device.max_samplers.saturating_sub(self.samplers_of_view());
         if limit < MAX_MAPS {
             for primitive in &mut self.primitives {
                 let dropped = primitive.limit_maps(limit as usize);

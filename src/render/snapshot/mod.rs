@@ -12,6 +12,7 @@ mod scene;
 mod sprites;
 mod stand_ins;
 mod subframe;
+mod tracing;
 mod volumetrics;
 
 pub use external::ExternalImages;
@@ -19,3 +20,4 @@ pub use poses::PoseBuffer;
 pub use primitive::{Primitive, RenderPhase, SpriteSource};
 pub use request::{Delivery, ExtraOutputs, LinearColor, Request};
 pub use scene::PreparedScene;
+pub use tracing::MAX_MIRROR_ROUGHNESS;

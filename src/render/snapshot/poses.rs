@@ -88,12 +88,11 @@ impl Poses {
     /// Skins and morphs `geometry` on the host, into the pose at `pose_start`.
     pub fn baked(&self, geometry: &Geometry, pose_start: u32) -> Result<Geometry> {
         let (pose, placed) = self.at(pose_start);
-        let positions =
-            (0..geometry.vertices.positions.len()).map(|index| pose.vertex(geometry, placed, index).into());
-        Geometry::new(
-            geometry.vertices.clone().with_positions(positions.collect::<Vec<_>>()),
-            Default::default(),
-        )
+        let (mut vertices, mut attributes) = (geometry.vertices.clone(), geometry.attributes.clone());
+        attributes.bake(&mut vertices, &pose.joints[placed.joints.clone()], &pose.weights[placed.weights.clone()]);
+        let mut baked = Geometry::new(vertices, attributes)?;
+        baked.is_streamed = true;
+        Ok(baked)
     }
 
     pub fn write(&self, arena: &mut Arena) -> Result<Option<PoseBuffer>> {

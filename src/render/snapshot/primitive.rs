@@ -13,7 +13,8 @@ use crate::scene::{
 pub enum RenderPhase {
     /// First, in the scene pass.
     Opaque,
-    /// Next in the scene pass: glass that reads what lies behind it from a refraction view, and so needs no order.
+    /// Next in the scene pass: glass whose shader knows what lies behind it, from paths or from a refraction view. It
+    /// needs no order.
     Refracting,
     /// Then, one after another, with fixed-function blending.
     Blended,
@@ -40,6 +41,8 @@ pub struct Primitive<'a> {
     pub max_tint: Option<f32>,
     /// The point size in scene units, if the primitive is drawn as points.
     pub point_size: f32,
+    /// One of the `REFLECTS_*` constants. Paths start from the primitive unless it is 0.
+    pub reflects: u32,
     /// `None` for a mesh.
     pub sprites: Option<SpriteSource>,
 }
@@ -82,6 +85,7 @@ impl<'a> Primitive<'a> {
             dropped_maps: 0,
             max_tint: None,
             point_size: 0.0,
+            reflects: 0,
             sprites: None,
         };
         for name in primitive.maps().into_iter().flatten().filter_map(Texture::target_name) {
@@ -155,11 +159,11 @@ impl<'a> Primitive<'a> {
             || maps.into_iter().any(|map| imported.map(map).is_some())
     }
 
-    /// Without a refraction view, refracting glass blends as thin glass does.
-    pub fn phase(&self, transparency: Transparency, has_refraction_view: bool) -> RenderPhase {
+    /// Unless the view has `refraction`, refracting glass blends as thin glass does.
+    pub fn phase(&self, transparency: Transparency, refraction: bool) -> RenderPhase {
         match transparency {
             _ if self.surface.is_opaque() => RenderPhase::Opaque,
-            _ if has_refraction_view && self.refracts() => RenderPhase::Refracting,
+            _ if refraction && self.refracts() => RenderPhase::Refracting,
             Transparency::Exact => RenderPhase::Oit,
             Transparency::Weighted if self.is_over_operator() => RenderPhase::Oit,
             _ => RenderPhase::Blended,
@@ -172,8 +176,8 @@ impl<'a> Primitive<'a> {
             && (self.part.is_deformed() || self.part.geometry.bounds.size().min_element() > 0.0)
     }
 
-    pub fn draws_back_faces_first(&self, transparency: Transparency, has_refraction_view: bool) -> bool {
-        let sorted = self.phase(transparency, has_refraction_view) == RenderPhase::Blended
+    pub fn draws_back_faces_first(&self, transparency: Transparency, refraction: bool) -> bool {
+        let sorted = self.phase(transparency, refraction) == RenderPhase::Blended
             && transparency != Transparency::Unsorted;
         sorted && self.has_volume() && self.surface.cull == Cull::None
     }

@@ -9,6 +9,7 @@ use super::poses::Poses;
 use super::primitive::Primitive;
 use super::request::ExtraOutputs;
 use super::subframe::Subframe;
+use super::tracing::Tracing;
 use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
@@ -54,8 +55,9 @@ pub struct PreparedScene<'a> {
     pub lights: Vec<Light>,
     /// An upper bound on the width of any blended instance.
     pub widest_blended: f32,
-    /// How many layers of glass, one behind the other, may refract. 0 if the scene has no refracting glass.
-    pub glass_layers: u32,
+    /// Some glass refracts.
+    pub has_glass: bool,
+    pub tracing: Tracing,
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
     pub volumetrics: Volumetrics,
@@ -88,8 +90,18 @@ impl<'a> PreparedScene<'a> {
         SetKind::View {
             shadow_maps: lights.max(1),
             grids: 1 + fog_shadows.max(tints),
-            refraction_view: self.glass_layers > 0,
+            screen_images: 1 + self.screen_image_places().into_iter().max().unwrap_or(0),
+            refraction_images: 1 + u32::from(self.has_glass),
         }
+    }
+
+    /// The indices of the reflected and the transmitted light among the view's screen images, or 0 if absent.
+    pub fn screen_image_places(&self) -> [u32; 2] {
+        let mut last = 0;
+        [self.has_paths(), self.tracing.glass].map(|is_present| {
+            last += u32::from(is_present);
+            if is_present { last } else { 0 }
+        })
     }
 
     /// The bounds of the objects and sprites with a primitive that `counts`, relative to `origin` and along `axes`.

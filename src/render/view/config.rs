@@ -43,9 +43,11 @@ pub struct PassConfig {
     /// The `color` layer is written too.
     pub has_linear: bool,
     pub film: Option<FilmContent>,
-    /// The view's refracting glass samples a refraction view.
-    pub has_refraction_view: bool,
+    /// The view's glass refracts. In a refraction view, further glass only tints.
+    pub refraction: bool,
     pub is_refraction_view: bool,
+    /// It is the refraction view of traced glass, and leaves out all that rays can meet.
+    pub is_beside_paths: bool,
     /// One of the `TONE_*` constants.
     pub tone_map: u32,
     pub exposure: f32,
@@ -66,13 +68,14 @@ impl PassConfig {
         in_view: &[&Primitive],
         warnings: &mut Vec<String>,
     ) -> Self {
-        let (source, has_refraction_view, is_refraction_view) =
-            (scene.source, desc.glass_layers > 0, desc.behind.is_some());
+        let (source, refraction, is_refraction_view) =
+            (scene.source, scene.has_glass && desc.behind.is_none(), desc.behind.is_some());
+        let is_beside_paths = is_refraction_view && scene.tracing.glass;
         let background = desc.plain_background();
         let (gamma, possible_oit) =
-            (source.color_space == ColorSpace::Gamma, possible_oit(scene, has_refraction_view));
+            (source.color_space == ColorSpace::Gamma, possible_oit(scene, refraction));
         let sees = |phase| {
-            in_view.iter().any(|primitive| primitive.phase(scene.transparency, has_refraction_view) == phase)
+            in_view.iter().any(|primitive| primitive.phase(scene.transparency, refraction) == phase)
         };
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let external = scene.external.filter(|_| !desc.is_target);
@@ -108,8 +111,9 @@ impl PassConfig {
                 _ if source.has_lens_blur() => Some(FilmContent::Radiance),
                 _ => Some(FilmContent::ToneMapped),
             },
-            has_ground: scene.ground_level.is_some(),
-            has_refraction_view,
+            has_ground: scene.ground_level.is_some() && !is_beside_paths,
+            is_beside_paths,
+            refraction,
             is_refraction_view,
             tone_map: match source.tone_map {
                 _ if desc.is_target => TONE_NONE,
@@ -151,7 +155,7 @@ impl PassConfig {
     }
 
     pub fn phase(&self, scene: &PreparedScene, primitive: &Primitive) -> RenderPhase {
-        primitive.phase(scene.transparency, self.has_refraction_view)
+        primitive.phase(scene.transparency, self.refraction)
     }
 
     /// Whether a later pass reads the depth. If not, the scene pass need not store it, which saves bandwidth.
@@ -190,9 +194,9 @@ impl PassConfig {
     }
 }
 
-fn possible_oit(scene: &PreparedScene, has_refraction_view: bool) -> OitMode {
+fn possible_oit(scene: &PreparedScene, refraction: bool) -> OitMode {
     let is_oit =
-        |primitive: &&Primitive| primitive.phase(scene.transparency, has_refraction_view) == RenderPhase::Oit;
+        |primitive: &&Primitive| primitive.phase(scene.transparency, refraction) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
     // In gamma space, additive blending must clamp after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;

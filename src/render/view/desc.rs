@@ -17,8 +17,7 @@ const QUALITY_WITHOUT_MSAA: u32 = 16;
 pub struct ViewId {
     /// The index of a render target in the scene, or `None` for the picture.
     pub target: Option<usize>,
-    /// How many layers of refracting glass the view lies behind.
-    pub glass_depth: u32,
+    pub is_behind_glass: bool,
 }
 
 /// Describes one view: the picture, a render target, or the refraction view behind the glass in either.
@@ -43,23 +42,14 @@ pub struct ViewDesc {
     pub shows_backdrop: bool,
     /// Only the picture has extra outputs.
     pub extras: ExtraOutputs,
-    /// How many more layers of glass may refract.
-    pub glass_layers: u32,
-    pub behind: Option<BehindGlass>,
+    /// Only a refraction view has this. It reads the light of the view whose glass it lies behind.
+    pub behind: Option<LightImages>,
 }
 
-/// What a refraction view takes from the view whose glass it lies behind.
-#[derive(Clone, Default)]
-pub struct BehindGlass {
-    /// The parent view's glass depth, if the parent is a refraction view too.
-    pub glass_depth: Option<Arc<ImageView>>,
-    pub occlusion: Option<Arc<ImageView>>,
-    pub light: LightImages,
-}
-
-/// What the shadow and fog passes of a view write.
+/// What the occlusion, shadow and fog passes of a view write.
 #[derive(Clone, Default)]
 pub struct LightImages {
+    pub occlusion: Option<Arc<ImageView>>,
     pub shadow_maps: Vec<Arc<ImageView>>,
     pub froxels: Option<Arc<ImageView>>,
     pub fog_shadows: Option<Arc<ImageView>>,
@@ -68,7 +58,7 @@ pub struct LightImages {
 
 impl ViewDesc {
     pub fn picture(scene: &PreparedScene) -> Self {
-        let PreparedScene { source, size, camera, subframe, glass_layers, extras, external, .. } = scene;
+        let PreparedScene { source, size, camera, subframe, extras, external, .. } = scene;
         let samples = match external.map(ExternalImages::samples) {
             Some(samples @ 2..) => samples,
             None if source.subframes() >= QUALITY_WITHOUT_MSAA => 1,
@@ -92,7 +82,6 @@ impl ViewDesc {
             shows_environment: source.shows_environment() && !scene.has_backdrop(),
             shows_backdrop: scene.has_backdrop(),
             extras: *extras,
-            glass_layers: *glass_layers,
             behind: None,
         }
     }
@@ -108,25 +97,29 @@ impl ViewDesc {
         if self.shows_environment || self.shows_backdrop { Vec4::W } else { self.background }
     }
 
-    pub fn refraction_view(&self, glass_layers: u32, behind: BehindGlass) -> Self {
-        Self {
-            id: ViewId { glass_depth: self.id.glass_depth + 1, ..self.id },
+    /// If the glass is traced, the view holds only what rays cannot meet, over nothing but the backdrop.
+    pub fn refraction_view(&self, scene: &PreparedScene, light: LightImages) -> Self {
+        let view = Self {
+            id: ViewId { is_behind_glass: true, ..self.id },
             name: format!("{}, behind glass", self.name),
             camera: self.camera.clone(),
             samples: 1,
             is_target: true,
-            glass_layers,
-            behind: Some(behind),
+            behind: Some(light),
             extras: ExtraOutputs::default(),
             ..*self
+        };
+        match scene.tracing.glass {
+            true => Self { background: Vec4::ZERO, skips_tone_map: false, shows_environment: false, ..view },
+            false => view,
         }
     }
 
     pub fn target(prepared: &PreparedScene, index: usize) -> Self {
-        let (scene, glass_layers) = (prepared.source, prepared.glass_layers);
+        let scene = prepared.source;
         let target = &scene.targets[index];
         Self {
-            id: ViewId { target: Some(index), glass_depth: 0 },
+            id: ViewId { target: Some(index), is_behind_glass: false },
             name: format!("target `{}`", target.name),
             size: target.size,
             camera: prepared.camera_of(target),
@@ -139,7 +132,6 @@ impl ViewDesc {
             shows_environment: scene.shows_environment() && target.background.is_none(),
             shows_backdrop: false,
             extras: ExtraOutputs::default(),
-            glass_layers,
             behind: None,
         }
     }

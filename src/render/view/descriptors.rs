@@ -12,16 +12,16 @@ use crate::render::resources::Placeholder::{Floats, Multisampled, Volume, Words}
 use crate::scene::{Sampling, Wrap};
 
 /// The images in a view's descriptor set. A placeholder is bound for each one that is missing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ViewImages<'a> {
     pub light: LightImages,
     pub opaque_depth: Option<&'a Arc<ImageView>>,
     /// The opaque depth has several samples, so its placeholder must too.
     pub is_multisampled: bool,
-    pub occlusion: Option<&'a Arc<ImageView>>,
-    pub glass_depth: Option<&'a Arc<ImageView>>,
-    /// The colour of the refraction view, its opaque depth, and the depth of the next layer of glass.
-    pub refraction: [Option<&'a Arc<ImageView>>; 3],
+    /// The light that paths have found in the reflection at each pixel, and behind its glass.
+    pub traced: [Option<&'a Arc<ImageView>>; 2],
+    /// The opaque depth and the colour of the refraction view. That view itself has the glass's depth instead.
+    pub refraction: [Option<&'a Arc<ImageView>>; 2],
 }
 
 pub fn view_set(
@@ -32,7 +32,7 @@ pub fn view_set(
 ) -> Result<Arc<DescriptorSet>> {
     let (resources, uniforms) = (&mut *frame.resources, frame.arena.write_one(uniforms)?);
     let (nearest, linear) = (resources.samplers.fetch.clone(), resources.samplers.linear.clone());
-    let SetKind::View { shadow_maps, grids, refraction_view } = kind else {
+    let SetKind::View { shadow_maps, grids, screen_images, refraction_images } = kind else {
         unreachable!("it is a view's set")
     };
     let (light, [fog_shadows, _]) = (&given.light, frame.scene.volumetrics.grid_places());
@@ -52,17 +52,17 @@ pub fn view_set(
     for (image, placeholder, sampler) in [
         (given.opaque_depth, if given.is_multisampled { Multisampled } else { Floats }, &nearest),
         (environment.as_ref(), Floats, &linear),
-        (given.occlusion, Words, &nearest),
-        (given.glass_depth, Floats, &nearest),
     ] {
         images.push((resources.or_placeholder(image, placeholder)?, sampler.clone()));
     }
-    if refraction_view {
-        let trilinear =
-            resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
-        for (image, sampler) in given.refraction.into_iter().zip([trilinear, nearest.clone(), nearest]) {
-            images.push((resources.or_placeholder(image, Floats)?, sampler));
-        }
+    let present = frame.scene.screen_image_places().into_iter().zip(given.traced).filter(|(place, _)| *place > 0);
+    for image in [light.occlusion.as_ref()].into_iter().chain(present.map(|(_, image)| image)).take(screen_images as usize) {
+        images.push((resources.or_placeholder(image, Words)?, nearest.clone()));
+    }
+    images.push((resources.or_placeholder(given.refraction[0], Floats)?, nearest));
+    if refraction_images > 1 {
+        let trilinear = resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
+        images.push((resources.or_placeholder(given.refraction[1], Floats)?, trilinear));
     }
     let mut descriptors = vec![Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())];
     descriptors.extend(images.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));

@@ -17,7 +17,7 @@ pub struct DrawBindings {
     pub pipeline: Arc<Pipeline>,
     /// The material's descriptor set. A shadow caster needs one only for an alpha test.
     pub material: Option<Arc<DescriptorSet>>,
-    /// The `SET_DRAW` descriptor set: the sprites, a solid's BVH, or skinning and morph data.
+    /// The `SET_DRAW` descriptor set: the sprites, or skinning and morph data.
     pub geometry: Option<Arc<DescriptorSet>>,
     /// The instances, then a stream for each vertex attribute.
     pub streams: Vec<Slice>,

@@ -12,7 +12,7 @@ use super::draw_list::{DrawBindings, DrawList, PreparedDraw};
 use super::materials::MaterialBlock;
 use super::pipelines::DrawState;
 use crate::Result;
-use crate::gpu::{Descriptor, DescriptorSet, RasterState};
+use crate::gpu::{Descriptor, DescriptorSet, ImageView, RasterState, Sampler};
 use crate::render::culling::{Batch, SpriteBuffer, VisibleSet};
 use crate::render::pipeline::{PipelineKey, SetKind};
 use crate::render::resources::Placeholder;
@@ -114,35 +114,31 @@ fn bind<'a>(
     })
 }
 
-/// The descriptor set with the primitive's BVH and its skinning and morph data, if its pipeline uses them.
+/// The descriptor set with the primitive's skinning and morph data, if its pipeline uses them.
 fn mesh_set(
     frame: &mut FrameContext,
     primitive: &Primitive,
     key: &PipelineKey,
 ) -> Result<Option<Arc<DescriptorSet>>> {
-    let (resources, geometry, kind) = (&mut *frame.resources, &primitive.part.geometry, key.layout.draw);
-    let bvh = match (kind, key.specialization.traced) {
-        (SetKind::Solid | SetKind::Deformed { is_glass: true }, 0) => {
-            Some(resources.placeholder(Placeholder::Words)?)
-        }
-        (SetKind::Solid, _) => {
-            Some(resources.bvhs.of_solid(&resources.device, &mut resources.uploads, geometry)?)
-        }
-        (SetKind::Deformed { .. }, _) => None,
-        _ => return Ok(None),
-    };
-    let (sampler, deformation) =
-        (resources.samplers.fetch.clone(), resources.meshes.get(geometry).deformation.clone());
-    let mut descriptors: Vec<_> = bvh.iter().map(|bvh| Descriptor::Sampled(bvh, &sampler)).collect();
-    if let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) {
-        descriptors.extend([Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]);
+    if key.layout.draw != SetKind::Deformed {
+        return Ok(None);
     }
-    resources.set(kind, &descriptors).map(Some)
+    let deformation = frame.resources.meshes.get(&primitive.part.geometry).deformation.clone();
+    let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) else { return Ok(None) };
+    frame.resources.set(SetKind::Deformed, &[Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]).map(Some)
 }
 
 /// The descriptor set with the primitive's uniforms, and as many of its maps as `kind` has room for.
 fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result<Option<Arc<DescriptorSet>>> {
     let SetKind::Material { maps: count } = kind else { return Ok(None) };
+    let maps = maps_of(frame, index, count)?;
+    let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
+    descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
+    frame.resources.set(kind, &descriptors).map(Some)
+}
+
+/// The first `count` maps of the primitive `index`, or a placeholder if it has none.
+pub fn maps_of(frame: &mut FrameContext, index: usize, count: u32) -> Result<Vec<(Arc<ImageView>, Arc<Sampler>)>> {
     let (primitive, resources) = (&frame.scene.primitives[index], &mut frame.resources);
     let mut maps = Vec::new();
     for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {
@@ -159,9 +155,7 @@ fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result
     if maps.is_empty() {
         maps.push((resources.placeholder(Placeholder::Floats)?, resources.samplers.fetch.clone()));
     }
-    let mut descriptors = vec![Descriptor::Dynamic(&frame.materials[index], size_of::<MaterialBlock>())];
-    descriptors.extend(maps.iter().map(|(image, sampler)| Descriptor::Sampled(image, sampler)));
-    resources.set(kind, &descriptors).map(Some)
+    Ok(maps)
 }
 
 impl Bound<'_> {

@@ -111,7 +111,7 @@ fn fogs_vertices(scene: &PreparedScene) -> bool {
 }
 
 fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &VisibleSet) -> Vec<TrimBatch<'a>> {
-    let has_refraction_view = !visible.batches.of(RenderPhase::Refracting).is_empty();
+    let refraction = !visible.batches.of(RenderPhase::Refracting).is_empty();
     // The host does not know where the vertices of a deformed mesh will be.
     let is_rigid_mesh = |primitive: &Primitive| primitive.sprites.is_none() && !primitive.part.is_deformed();
     let of_meshes = visible.batches.all().filter(|batch| is_rigid_mesh(&scene.primitives[batch.primitive]));
@@ -122,7 +122,7 @@ fn batches_of<'a>(scene: &'a PreparedScene, meshes: &'a Meshes, visible: &Visibl
             geometry: &primitive.part.geometry,
             mesh: meshes.get(&primitive.part.geometry),
             cull: primitive.surface.cull,
-            back_faces_first: primitive.draws_back_faces_first(scene.transparency, has_refraction_view),
+            back_faces_first: primitive.draws_back_faces_first(scene.transparency, refraction),
             mirrored: batch.mirrored,
             instances: batch.instances.clone(),
         }

@@ -18,10 +18,10 @@ mod uniforms;
 pub use config::{FilmContent, PassConfig};
 pub use context::{FrameContext, View};
 pub use cull::cull;
-pub use desc::{BehindGlass, LightImages, ViewDesc, ViewId};
+pub use desc::{LightImages, ViewDesc, ViewId};
 pub use descriptors::{ViewImages, view_set, view_set_with_light};
 pub use draw_list::DrawList;
-pub use draws::draw_list;
+pub use draws::{draw_list, maps_of};
 pub use for_cpu_drivers::{bind_before_clear, choose_points_for_cpu, may_be_points, trim_for_cpu};
 pub use grid_pass::{GridPass, bands};
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::render::pipeline::shaders::{self, ShaderVariant};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization};
 use crate::render::resources::{Attribute, Instance};
 use crate::render::snapshot::{PreparedScene, Primitive};
-use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind, Transparency};
+use crate::scene::{Cull, FogDistance, FogMode, FogStage, LightKind};
 
 /// How a pass draws one primitive.
 pub struct DrawState {
@@ -27,7 +27,8 @@ pub struct ViewPipelines<'a> {
     pub device: &'a Capabilities,
     pub scene: &'a PreparedScene<'a>,
     pub config: &'a PassConfig,
-    /// The constants that all the view's pipelines share: the camera, the fog and the lights.
+    /// The constants that all the view's pipelines share: the camera, the fog and the lights. `traced` and
+    /// `reflects` say here only that a surface may have those features.
     pub specialization: Specialization,
 }
 
@@ -36,7 +37,8 @@ impl<'a> ViewPipelines<'a> {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
         let (volumetrics, volumes, [fog_shadow_grid, tint_grid]) =
             (&scene.volumetrics, &scene.source.fog_volumes, scene.volumetrics.grid_places());
-        let SetKind::View { shadow_maps, grids, .. } = scene.view_set() else {
+        let [reflected_image, transmitted_image] = scene.screen_image_places();
+        let SetKind::View { shadow_maps, grids, screen_images, refraction_images } = scene.view_set() else {
             unreachable!("it is a view's set")
         };
         let specialization = Specialization {
@@ -47,9 +49,10 @@ impl<'a> ViewPipelines<'a> {
             mirrored: config.mirrored.into(),
             dither: (config.dither && gamma).into(),
             environment: scene.source.is_lit_by_environment().into(),
-            occluded: scene.source.occludes_environment().into(),
+            occluded: scene.tracing.occlusion.into(),
             peeled: config.is_refraction_view.into(),
-            traced: (scene.transparency == Transparency::Exact).into(),
+            traced: (scene.tracing.glass && config.refraction).into(),
+            reflects: (!config.is_refraction_view).into(),
             encode: config.shaders_encode_srgb().into(),
             fog_mode: match fog.map_or(FogMode::None, |fog| fog.mode) {
                 FogMode::Linear => FOG_LINEAR,
@@ -92,6 +95,10 @@ impl<'a> ViewPipelines<'a> {
             grid_count: grids,
             fog_shadow_grid,
             tint_grid,
+            screen_image_count: screen_images,
+            reflected_image,
+            transmitted_image,
+            refraction_image_count: refraction_images,
             ..Specialization::new(&device.quirks)
         };
         Self { device, scene, config, specialization }

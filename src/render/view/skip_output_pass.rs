@@ -28,7 +28,7 @@ impl PassConfig {
             || is_target
             || finishes_colors
             || self.untoned_background.is_some()
-            || self.has_refraction_view
+            || self.refraction
             || self.has_ground
             || self.has_linear
             || self.film.is_some()

@@ -10,15 +10,13 @@ use crate::render::resources::{Attribute, Instance};
 use crate::render::snapshot::Primitive;
 use crate::scene::{Cull, Fade, Shading, StageOp, Topology};
 
-/// The configuration of the shaders that include `vertex.glsl` and `surface.glsl`.
+/// The configuration of the shaders that include `vertex.glsl` and `fragment_surface.glsl`.
 pub struct SurfaceShaders<'a> {
     primitive: &'a Primitive<'a>,
     pub specialization: Specialization,
     layout: LayoutKey,
     /// The `FULL` switch: the surface needs attributes or code that plain surfaces do without.
     full: bool,
-    /// The `GLASS` switch: the surface refracts if it has a refraction view.
-    glass: bool,
 }
 
 impl<'a> SurfaceShaders<'a> {
@@ -107,7 +105,10 @@ impl<'a> SurfaceShaders<'a> {
             iridescence: has_layer(surface.iridescence),
             anisotropy: has_layer(surface.anisotropy),
             solid: surface.is_solid().into(),
-            traced: view.traced & u32::from(glass && surface.is_solid() && !primitive.part.is_deformed()),
+            refracts: glass.into(),
+            traced: view.traced & u32::from(glass),
+            tints_on_both_faces: view.traced & u32::from(glass && maps[0].is_some() && primitive.is_closed_solid()),
+            reflects: view.reflects * primitive.reflects,
             vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents())
                 .into(),
             two_channel_normals: normal_map
@@ -127,14 +128,10 @@ impl<'a> SurfaceShaders<'a> {
             || geometry.attributes.topology == Topology::Points;
         let layout = LayoutKey {
             material: SetKind::Material { maps: specialization.map_count },
-            draw: match draw_set(primitive) {
-                SetKind::Deformed { .. } => SetKind::Deformed { is_glass: glass },
-                _ if glass => SetKind::Solid,
-                other => other,
-            },
+            draw: draw_set(primitive),
             ..layout
         };
-        Self { primitive, specialization, layout, full, glass }
+        Self { primitive, specialization, layout, full }
     }
 
     /// Adapts to the layers pass, which needs the normal, the alpha and the fog of lit and unlit surfaces alike.
@@ -148,8 +145,7 @@ impl<'a> SurfaceShaders<'a> {
             back_faces: (primitive.surface.cull != Cull::Back && primitive.sprites.is_none()).into(),
             ..self.specialization
         };
-        let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
-        Self { specialization, layout, full: true, glass: false, ..self }
+        Self { specialization, full: true, ..self }
     }
 
     /// Takes the FULL variant if `is_needed`. Plain variants exist only for the commonest pipelines.
@@ -163,14 +159,14 @@ impl<'a> SurfaceShaders<'a> {
         let specialization = Specialization {
             seen_by_light: 1,
             physical: 0,
+            refracts: 0,
             shading: if primitive.surface.transmits { SHADING_PBR } else { SHADING_UNLIT },
             solid: self.specialization.solid & u32::from(primitive.part.geometry.is_closed()),
             soft: SOFT_NONE,
             biased: 0,
             ..self.specialization
         };
-        let layout = LayoutKey { draw: draw_set(primitive), ..self.layout };
-        Self { primitive, specialization, layout, full: true, glass: false }
+        Self { specialization, full: true, ..self }
     }
 
     pub fn attributes(&self) -> &'static [Attribute] {
@@ -189,7 +185,6 @@ impl<'a> SurfaceShaders<'a> {
         let of_surface = [
             ("FULL", self.full),
             ("MSAA", self.specialization.samples > 1),
-            ("GLASS", self.glass),
             ("DEFORMED", self.primitive.part.is_deformed()),
             ("RANKED", ranked),
         ];
@@ -225,7 +220,7 @@ fn op_constant(op: StageOp) -> u32 {
 pub fn draw_set(primitive: &Primitive) -> SetKind {
     match primitive.sprites {
         Some(_) => SetKind::Sprites,
-        None if primitive.part.is_deformed() => SetKind::Deformed { is_glass: false },
+        None if primitive.part.is_deformed() => SetKind::Deformed,
         None => SetKind::Unused,
     }
 }

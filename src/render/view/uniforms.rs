@@ -136,6 +136,12 @@ impl ViewBlock {
         block
     }
 
+    /// The same view with its picture moved by `offset`, in clip space.
+    pub fn shifted(&self, offset: Vec2) -> Self {
+        let clip_from_offset = Mat4::from_translation(offset.extend(0.0)) * self.clip_from_offset;
+        Self { clip_from_offset, shift: self.shift + offset, ..*self }
+    }
+
     /// The uniforms for drawing from a light's point of view. Positions are still camera-relative.
     pub fn seen_by_light(frustum: &Frustum) -> Self {
         let [forward, right, down] = [frustum.forward, frustum.right, frustum.down].map(Vec3::from);

@@ -41,7 +41,7 @@ uint next_leaf(usampler2D bvh, BvhRay ray, float t_max, inout uint next, uint en
 struct TriangleHit {
     float distance;
     vec3 weights;  // barycentric coordinates
-    uvec3 corners; // one packed attribute per vertex: a normal or texture coordinates
+    uvec3 corners; // the vertices' indices
     vec3 normal;   // the geometric normal in the BVH's space, not normalised
 };
 
@@ -54,16 +54,4 @@ bool intersect_triangle(usampler2D bvh, uint leaf, BvhRay ray, float t_max, out 
     hit = TriangleHit(found.z, vec3(1.0 - found.x - found.y, found.xy), uvec3(a.w, b.w, c.w), normal);
     // The tolerance keeps rays from slipping between adjacent triangles.
     return all(greaterThanEqual(hit.weights, vec3(-1e-5))) && hit.distance > 0.0 && hit.distance < t_max;
-}
-
-// Octahedral encoding of a unit vector (Meyer et al. 2010).
-uint pack_normal(vec3 n) {
-    n /= abs(n.x) + abs(n.y) + abs(n.z) + 1e-20;
-    return packSnorm2x16(n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * (step(0.0, n.xy) * 2.0 - 1.0));
-}
-
-vec3 unpack_normal(uint word) {
-    vec2 p = unpackSnorm2x16(word);
-    float z = 1.0 - abs(p.x) - abs(p.y);
-    return normalize(vec3(p - max(-z, 0.0) * (step(0.0, p) * 2.0 - 1.0), z));
 }

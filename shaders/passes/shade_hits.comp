@@ -1,0 +1,74 @@
+#version 450
+// Shades the hits of one group with the same functions as a fragment. The group's primitives share this pipeline and
+// their textures, and each hit reads its own material's values from a buffer.
+
+#define MATERIAL_PER_HIT
+#include "tracing/common.glsl"
+#include "tracing/hits.glsl"
+#include "lib/color_space.glsl"
+#include "lib/maps.glsl"
+#include "lib/lights.glsl"
+#include "lib/fog.glsl"
+#include "lib/visibility.glsl"
+#include "lib/blend.glsl"
+#include "tracing/hit_surface.glsl"
+#define FULL 1
+#include "lib/shading.glsl"
+
+// The material's factors count once, where a ray enters a solid. What is printed on it counts on the far side too, so
+// there the glass is clear but for its maps.
+float clear_fraction_of_far_side(PbrMaterial surface) {
+    return READ(TRANSMISSION_MAP).r * (METALLIC_ROUGHNESS_MAP > 0 ? 1.0 - surface.metallic : 1.0);
+}
+
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    if (gl_GlobalInvocationID.x >= QUEUE_LENGTH(pushed.group)) return;
+    uint index = queue[QUEUE_START(pushed.group) + gl_GlobalInvocationID.x];
+    Hit hit = hits[index];
+    Instance instance = instance_at(hit.instance);
+    material_index = instance.primitive;
+    vec3 direction = unpack_normal(hit.direction);
+    load_surface(hit, instance, direction);
+
+    ShadingPoint point = ShadingPoint(hit.position, shading_normal(), -direction, ALL_VISIBLE);
+    for (int i = 0; i < SHADOW_COUNT; i++) point.visibility[i] = pow(unpackUnorm4x8(hit.second_result[i]).rgb, vec3(2.0));
+    bool has_reflection = (hit.flags & HIT_HAS_REFLECTION) != 0;
+    Surroundings around = Surroundings(baked_occlusion(), vec4(0.0), vec2(has_reflection));
+    if (OCCLUDED && FORM < FORM_GLASS) {
+        vec3 sky = unpack_halves(hit.first_result.xy).rgb;
+        around.occlusion = Occlusion(sky, min(luminance(sky), 1.0), vec3(0.0));
+    }
+
+    vec4 base = VERTEX_COLORS ? material.color * vertex_color : material.color, texel = READ(COLOR_MAP);
+    float alpha = saturate(base.a * texel.a);
+    bool leaves_solid = SOLID && (hit.flags & HIT_LEAVES_SOLID) != 0;
+    Shading shading;
+    if (SHADING == SHADING_UNLIT) shading = shade_unlit(base.rgb, texel.rgb);
+    if (SHADING == SHADING_PHONG) shading = shade_phong(point, around, base.rgb, texel.rgb);
+    if (SHADING == SHADING_DIRECT3D9) shading = shade_direct3d9(point, base.rgb, texel.rgb);
+    if (SHADING == SHADING_PBR) {
+        PbrMaterial surface = pbr_material(base.rgb, texel.rgb);
+        float clear = leaves_solid ? clear_fraction_of_far_side(surface) : 0.0, fresnel = unpack_halves(hit.kept).w;
+        if (leaves_solid) surface.transmission = 0.0;
+        shading = shade_pbr(point, around, surface, texel.rgb);
+        if (leaves_solid) {
+            shading.color = mix(shading.color, EMISSIVE_MAP > 0 ? emission() : vec3(0.0), clear);
+            shading.reflectance = mix(shading.reflectance, vec3(fresnel), clear);
+            shading.transmitted = clear * (1.0 - fresnel) * (TINTS_ON_BOTH_FACES ? sqrt(texel.rgb) : vec3(1.0));
+            if (!has_reflection && ENVIRONMENT) shading.color += clear * fresnel * radiance(reflect(direction, point.normal), 0.3);
+            if (!has_reflection) shading.color += clear * fresnel * material.ambient;
+        }
+    }
+
+    vec4 stored = unpack_halves(hit.fog);
+    Fog fog = has(instance, TRACE_FOGGED) ? Fog(stored.w, stored.rgb) : Fog(1.0, vec3(0.0));
+    float a = ignores_alpha() ? 1.0 : alpha;
+    BlendSource source = blend_source(shading.color, a, fog, shading.transmitted);
+    if (CUT_OUT && alpha < material.alpha_cutoff) {
+        store_over(index, vec4(0.0));
+    } else {
+        store_blend(index, FORM == FORM_OPAQUE ? EQUATION_OVER : material.equation, source.color,
+                    TWO_TERMS ? vec4(source.kept, 0.0) : material.blend_constant, (FORM == FORM_OPAQUE ? 1.0 : a) * fog.T * shading.reflectance);
+    }
+}

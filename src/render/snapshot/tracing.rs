@@ -1,0 +1,136 @@
+//! Decides which surfaces rays can meet, and from which they start.
+
+use rustc_hash::FxHashSet;
+
+use super::primitive::Primitive;
+use super::scene::PreparedScene;
+use crate::gpu::Capabilities;
+use crate::render::bvh::{InstanceTexels, MeshTexels};
+use crate::render::pipeline::constants::*;
+use crate::render::resources::max_bvh_texels;
+use crate::scene::{Blend, Shading, Transparency, limits};
+
+pub const MAX_MIRROR_ROUGHNESS: f32 = MAX_MIRROR_ROUGHNESS_PERCENT as f32 / 100.0;
+/// The materials of all primitives must fit in the 128 MiB that a storage buffer is sure to have.
+const MAX_TRACED_PRIMITIVES: usize = 65_536;
+
+/// What a scene traces rays for.
+#[derive(Clone, Copy, Default)]
+pub struct Tracing {
+    /// The environment's light is occluded, and smooth surfaces reflect the scene.
+    pub occlusion: bool,
+    pub glass: bool,
+}
+
+impl Tracing {
+    pub fn any(self) -> bool {
+        self.occlusion || self.glass
+    }
+}
+
+/// A material's roughness and metalness over all of its map.
+pub struct Finish {
+    pub least_roughness: f32,
+    pub mean_roughness: f32,
+    pub mean_metallic: f32,
+}
+
+impl Primitive<'_> {
+    /// Whether a line of sight can meet the primitive. It cannot meet a sprite, a line, or a surface whose place in the
+    /// picture is not its place in the world.
+    pub fn is_traceable(&self) -> bool {
+        let surface = &self.surface;
+        self.sprites.is_none()
+            && self.part.geometry.triangles() > 0
+            && surface.depth_test
+            && (surface.depth_write || !surface.is_opaque())
+            && (surface.soft, surface.depth_bias) == (0.0, 0.0)
+    }
+
+    /// Whether the primitive is an occluder. Sprites, lines and additive surfaces are not.
+    pub fn blocks_light(&self) -> bool {
+        let covers = matches!(self.surface.blend, Blend::Opaque | Blend::Alpha | Blend::Premultiplied);
+        covers && self.sprites.is_none() && self.part.geometry.triangles() > 0
+    }
+
+    pub fn is_closed_solid(&self) -> bool {
+        self.surface.is_solid() && self.part.geometry.is_closed()
+    }
+
+    /// A sparse sample of the map is enough for this.
+    pub fn finish(&self) -> Finish {
+        const SIDE: u32 = 24;
+        let (roughness, metallic) =
+            if self.surface.shading == Shading::Pbr { (self.surface.roughness, self.surface.metallic) } else { (1.0, 0.0) };
+        let map = self.surface.metallic_roughness_map.and_then(|map| map.pixels()).filter(|_| self.surface.shading == Shading::Pbr);
+        let Some(pixels) = map else {
+            return Finish { least_roughness: roughness, mean_roughness: roughness, mean_metallic: metallic };
+        };
+        let (least, green, blue) = pixels.on_grid(SIDE).fold((u8::MAX, 0, 0), |(least, green, blue), [_, g, b, _]| {
+            (least.min(g), green + u32::from(g), blue + u32::from(b))
+        });
+        let mean = |sum: u32| sum as f32 / (255 * SIDE * SIDE) as f32;
+        Finish {
+            least_roughness: roughness * f32::from(least) / 255.0,
+            mean_roughness: roughness * mean(green),
+            mean_metallic: metallic * mean(blue),
+        }
+    }
+
+    /// The `REFLECTS_*` constant of an opaque surface: the smoothest of its layers, if that is smooth enough.
+    fn mirroring_layer(&self) -> u32 {
+        let surface = &self.surface;
+        if !(surface.shading == Shading::Pbr && surface.is_opaque() && self.is_traceable()) {
+            return REFLECTS_NOTHING;
+        }
+        let finish = self.finish();
+        if surface.clearcoat > 0.0 && surface.clearcoat_roughness < finish.mean_roughness.min(MAX_MIRROR_ROUGHNESS) {
+            REFLECTS_IN_COAT
+        } else if finish.least_roughness < MAX_MIRROR_ROUGHNESS && surface.anisotropy == 0.0 {
+            REFLECTS_IN_BASE
+        } else {
+            REFLECTS_NOTHING
+        }
+    }
+}
+
+impl PreparedScene<'_> {
+    pub(super) fn settle_tracing(&mut self, device: &Capabilities) {
+        let glass = self.has_glass && self.source.transparency == Transparency::Exact;
+        self.tracing = Tracing { occlusion: self.source.occludes_environment(), glass };
+        if self.tracing.any() && !self.fits_in_bvh(device) {
+            let cause = "the scene has too many triangles or instances to be traced on this device";
+            self.warnings.extend(self.tracing.occlusion.then(|| format!("`environment.occlusion` is ignored: {cause}")));
+            self.warnings.extend(glass.then(|| format!("glass is drawn as under \"sorted\" transparency: {cause}")));
+            self.tracing = Tracing::default();
+        }
+        let tracing = self.tracing;
+        for primitive in self.primitives.iter_mut().filter(|_| tracing.any()) {
+            primitive.reflects = match primitive.refracts() {
+                true if tracing.glass => REFLECTS_IN_BASE,
+                false if tracing.occlusion => primitive.mirroring_layer(),
+                _ => REFLECTS_NOTHING,
+            };
+        }
+    }
+
+    /// Whether any surface starts paths.
+    pub fn has_paths(&self) -> bool {
+        self.tracing.any() && self.primitives.iter().any(|primitive| primitive.reflects != REFLECTS_NOTHING)
+    }
+
+    fn fits_in_bvh(&self, device: &Capabilities) -> bool {
+        let (limit, mut counted) = (max_bvh_texels(device), FxHashSet::default());
+        let geometries = self.primitives.iter().map(|primitive| &primitive.part.geometry);
+        let rigid: usize = geometries.filter(|it| counted.insert(it.serial)).map(|it| MeshTexels::count_for(it)).sum();
+        // Each pose of a mesh has a BVH of its own.
+        let posed_parts = self.poses.all().iter().flat_map(|posed| self.source.objects[posed.object].parts());
+        let posed: usize =
+            posed_parts.filter(|part| part.is_deformed()).map(|part| MeshTexels::count_for(&part.geometry)).sum();
+        self.primitives.len() <= MAX_TRACED_PRIMITIVES
+            && self.instances <= limits::VISIBLE_INSTANCES as u64
+            && InstanceTexels::count_for(self.instances as usize, self.primitives.len()) <= limit
+            // The rest is left for thumbnails.
+            && rigid + posed <= limit - limit / 8
+    }
+}
