@@ -2,44 +2,8 @@
 
 #include "quirks/limits_loops.glsl"
 
-#include "lib/grids.glsl"
 #include "lib/slices.glsl"
-#define froxels grids[0]
-
-#ifndef FOG_PIXEL
-#define FOG_PIXEL gl_FragCoord.xy
-#endif
-
-// Samples the froxel grid that march.comp wrote, at the end of the ray.
-vec4 marched_fog(Ray ray) {
-    float w = 1.0;
-#ifdef IS_AT_FAR
-    if (!IS_AT_FAR)
-#endif
-    w = (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
-    // Bicubic B-spline filtering from four bilinear taps (Sigg and Hadwiger 2005) hides the froxel grid.
-    vec2 columns = vec2(textureSize(froxels, 0).xy), coord = FOG_PIXEL * view.inverse_size * columns - 0.5;
-    vec2 first = floor(coord), t = coord - first, one_minus_t = 1.0 - t;
-    vec2 before = one_minus_t * one_minus_t * one_minus_t / 6.0, after = t * t * t / 6.0;
-    vec2 low_weight = before + 2.0 / 3.0 - t * t + 3.0 * after;
-    vec2 low = first - before / low_weight, high = first + 1.0 + after / (1.0 - low_weight);
-    // At low resolutions there is one froxel column per pixel, and no filtering is needed.
-    vec4 taps = (view.column_width > 1.0 ? vec4(low, high) : coord.xyxy) + 0.5;
-    taps /= columns.xyxy;
-    return mix(mix(textureLod(froxels, vec3(taps.zw, w), 0.0), textureLod(froxels, vec3(taps.xw, w), 0.0), low_weight.x),
-               mix(textureLod(froxels, vec3(taps.zy, w), 0.0), textureLod(froxels, vec3(taps.xy, w), 0.0), low_weight.x),
-               low_weight.y);
-}
-
-// Returns, for each shadow-casting light, the unshadowed fraction of its in-scattering along the ray. Only this smooth
-// ratio is stored at low resolution; the in-scattering itself is computed per pixel.
-vec4 shaft_visibility(Ray ray) {
-    float slices = float(textureSize(froxels, 0).z);
-    float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (slices - 1.0) - 1.0;
-    float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
-    vec3 coord = vec3(FOG_PIXEL * view.inverse_size, (slice + beyond + 0.5) / slices);
-    return textureLod(froxels, coord, 0.0);
-}
+#include "lib/froxels.glsl"
 
 float shaft_visibility_of(vec4 visibility, int light) {
     return light < SHADOW_COUNT ? visibility[min(light, MAX_SHADOWS - 1)] : 1.0;
@@ -136,7 +100,7 @@ Fog integrate_volumes(Ray ray, vec4 visibility) {
 
 // Fog without noise, soft edges or density maps is evaluated per pixel in closed form, so its edges stay sharp.
 Fog analytic_fog(Ray ray, vec3 offset) {
-    vec4 visibility = SCATTER && !MARCHED ? shaft_visibility(ray) : vec4(1.0);
+    vec4 visibility = SCATTER && !MARCHED && SHADOW_COUNT > 0 ? froxels_along(ray) : vec4(1.0);
     Fog fog;
     if (VOLUME_COUNT > 0) {
         fog = integrate_volumes(ray, visibility);
@@ -154,7 +118,7 @@ Fog analytic_fog(Ray ray, vec3 offset) {
     }
     if (MARCHED) {
         // Rescale the froxels' in-scattering from their opacity, 1 - T, to the opacity of this pixel's ray.
-        vec4 marched = marched_fog(ray);
+        vec4 marched = froxels_along(ray);
         fog.L += marched.rgb * ((1.0 - fog.T) / max(marched.a, 1e-5));
     }
     return fog;
@@ -165,7 +129,7 @@ Fog fog_along(Ray ray, vec3 offset) {
     if (UNFOGGED) return Fog(1.0, vec3(0.0));
     Fog fog;
     if (SHAPED) {
-        vec4 marched = marched_fog(ray);
+        vec4 marched = froxels_along(ray);
         fog = Fog(marched.a, marched.rgb);
     } else {
         fog = analytic_fog(ray, offset);

@@ -33,6 +33,12 @@ vec3 radiance(vec3 direction, float roughness) {
     return view.environment_light * unscaled_radiance(direction, roughness);
 }
 
+// A rough lobe's dominant direction leans from the reflection toward the normal (Lagarde and de Rousiers 2014).
+vec3 reflected_radiance(vec3 normal, vec3 to_eye, float roughness) {
+    float alpha = roughness * roughness;
+    return radiance(mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)), roughness);
+}
+
 // Returns irradiance divided by pi. The map prefiltered for roughness 1 equals a cosine convolution.
 vec3 irradiance(vec3 normal) {
     return view.environment_light * sample_atlas(prefiltered_texel(panorama_uv(normal), ROUGHNESS_LEVELS)).rgb;

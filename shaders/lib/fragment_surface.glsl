@@ -11,6 +11,7 @@
 #define READS_OPAQUE_DEPTH
 #endif
 #include "lib/view.glsl"
+#include "lib/brdf.glsl"
 #include "lib/maps.glsl"
 #include "lib/lights.glsl"
 #include "lib/fog.glsl"

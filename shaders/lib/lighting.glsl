@@ -1,7 +1,5 @@
 // The Phong and basic PBR shading models, which give the radiance that leaves a surface toward the camera.
 
-#include "lib/brdf.glsl"
-
 struct ShadingPoint {
     vec3 offset;
     vec3 normal;

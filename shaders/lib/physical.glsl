@@ -40,12 +40,6 @@ float filtered_roughness(float roughness, vec3 normal) {
 #endif
 }
 
-// A rough lobe's dominant direction leans from the reflection toward the normal (Lagarde and de Rousiers 2014).
-vec3 reflected_radiance(vec3 normal, vec3 to_eye, float roughness) {
-    float alpha = roughness * roughness;
-    return radiance(mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)), roughness);
-}
-
 // The prefiltered environment has only isotropic lobes. As KHR_materials_anisotropy advises, bending the normal
 // approximates anisotropy by stretching the reflection along the tangent (McAuley 2015).
 vec3 bent_normal(ShadingPoint point, PhysicalMaterial surface) {

@@ -8,9 +8,14 @@ const int VOLUME_STEPS = SHADOW_COUNT > 0 && !HAS_WORLD_MEDIUM ? 48 : 24, BEAM_S
 const bool SHADOWS_FALL_ON_FOG = SCATTER && SELF_SHADOW && MEDIA > 1;
 const int SLOTS = VOLUME_COUNT + 1; // an array cannot be empty
 
-// Returns the world-space width of a froxel column at `distance`.
+// Returns the world-space width of the ray's column at `distance`.
 float footprint(float distance) {
-    return view.column_width * pixel_size(distance);
+    return (PER_PIXEL == 1 ? 1.0 : view.column_width) * pixel_size(distance);
+}
+
+// Where only some pixels are marched, they must not show finer noise than the froxels around them.
+float noise_footprint(float distance) {
+    return view.fine_fog_threshold > 0.0 ? view.column_width * pixel_size(distance) : footprint(distance);
 }
 
 // The marching state for one volume.
@@ -67,7 +72,7 @@ float distance_at_depth(Ray ray, float near, float depth) {
 // The steps are uniform in `world_progress`, so they are short where the fog is dense or near the camera.
 float world_step_size(Ray ray, float near) {
     float advance = near < view.froxel_reach ? progress_at_reach / WORLD_STEPS : progress_at_end / BACKGROUND_STEPS;
-    float before = world_progress(world_depth), after = before + max(advance, 1e-12);
+    float before = world_progress(world_depth), after = before + max(advance / STEP_DIVISOR, 1e-12);
     return after < 1.0 ? distance_at_depth(ray, near, (after - before) / ((1.0 - before) * (1.0 - after) * view.fog_crowding)) : 1e30;
 }
 
@@ -76,13 +81,13 @@ float volume_step_size(int volume, float near) {
     VolumeCrossing crossing = crossings[volume];
     float span_length = crossing.span.y - crossing.span.x;
     float wanted = max(max(view.volumes[volume].stride, 0.03 * (near - crossing.span.x)), span_length / 200.0);
-    return min(min(wanted, span_length / VOLUME_STEPS), crossing.cell);
+    return min(min(wanted, span_length / VOLUME_STEPS), crossing.cell) / STEP_DIVISOR;
 }
 
 // Returns the farthest end of a step from `near` that still divides `span` into BEAM_STEPS steps.
 float max_step_end(vec2 span, float near) {
     bool is_ahead = span.x < span.y && near < span.y * 0.9999;
-    return !is_ahead ? 1e30 : near < span.x ? span.x : min(near + (span.y - span.x) / BEAM_STEPS, span.y);
+    return !is_ahead ? 1e30 : near < span.x ? span.x : min(near + (span.y - span.x) / (BEAM_STEPS * STEP_DIVISOR), span.y);
 }
 
 struct Step {
@@ -114,7 +119,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
         // Take shorter steps near a local light. The last term ensures progress when the light is at the camera.
         vec3 to_origin = ray.origin - view.lights[i].position;
         float light_distance = length(to_origin + near * ray.direction) + footprint(near) + 1e-3 * view.froxel_focus;
-        far_for_light = min(far_for_light, near + 0.25 * light_distance);
+        far_for_light = min(far_for_light, near + (i < SHADOW_COUNT ? 0.18 : 0.25) / STEP_DIVISOR * light_distance);
         vec2 cone = span_in_cone(ray, i, to_origin, vec2(0.0, ray.distance));
         if (view.lights[i].cone_scale > 0.0) far_for_light = min(far_for_light, max_step_end(cone, near));
     }
@@ -129,7 +134,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     vec3 point = ray.origin + middle * ray.direction;
     world_depth += world;
     float progress = HAS_WORLD_MEDIUM ? world_progress(world_depth) / progress_at_reach : 0.0;
-    if (FOG_NOISE) world *= noise_factor(view.fog_noise, point, max(min(step_size, far), footprint(middle)));
+    if (FOG_NOISE) world *= noise_factor(view.fog_noise, point, max(min(step_size, far), noise_footprint(middle)));
 
     float depth = world;
     vec3 color = min(world, 1e20) * view.fog_color;
@@ -139,7 +144,7 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
         vec2 overlap = vec2(max(near, crossing.span.x), min(far, crossing.span.y));
         float volume_depth = view.volumes[i].density * max(overlap.y - overlap.x, 0.0);
         if (SHAPED && volume_depth > 0.0) {
-            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_step_size(i, near), footprint(at));
+            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_step_size(i, near), noise_footprint(at));
             vec3 position = crossing.ray.origin + at * crossing.ray.direction;
             Density density = density_at(view.volumes[i], position, ray.origin + at * ray.direction, spacing);
             volume_depth *= density.factor;

@@ -93,6 +93,9 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float inverse_ground_fade;       // 0 if the ground's shadow does not fade
     vec4 ground_footprint;           // the objects' least and greatest upright x and z
     uvec4 zeros;                     // see quirks/inlines_uniforms.glsl
+    vec2 unused;
+    float fine_fog_threshold;        // how uneven the froxels may be before a pixel is marched; at 0, all pixels are
+    float fine_fog_steps;            // how many times finer than a column's the steps of a pixel are
     Noise fog_noise;
     vec2 tile_size;                  // as a fraction of the fog shadow atlas
     float tile_inset;                // half a texel, as a fraction of a tile

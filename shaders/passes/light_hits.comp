@@ -20,7 +20,7 @@ Visibility visibility_at(vec3 point, vec3 normal, vec3 to_eye, float ray_offset,
         float reach = is_local(light) ? distance(view.lights[light].position, point) : 1e30;
         if (attenuation(light, point, to_light) == 0.0 || (coord.inside && coord.at.z > 0.0) || dot(normal, to_light) <= 0.0) continue;
         uint mask = IS_TINTED(light) ? TRACE_BLOCKS_SKY : TRACE_CASTS_SHADOWS;
-        Occluder found = trace_occluders(point + ray_offset * normal, to_light, reach, mask, false);
+        Occluder found = trace_occluders(point + ray_offset * normal, to_light, reach, mask, false, true);
         vec3 visible = found.hits ? vec3(0.0) : found.transmittance;
         for (int i = 0; i < MAX_SHADOWS; i++) visibility[i] = i == light ? visible : visibility[i];
     }

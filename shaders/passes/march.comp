@@ -3,6 +3,7 @@
 // camera and itself. Its alpha is the transmittance T with SHAPED, and 1 - T otherwise.
 //
 // There is no jitter and no temporal accumulation. Instead, the step size adapts to each medium.
+// switches: PER_PIXEL
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -33,25 +34,27 @@ Visibility visible_at(float distance) {
     return visibility_in_medium(shadow_ray.origin + min(distance, shadow_ray.distance) * shadow_ray.direction, rotation);
 }
 
-// Returns the mean visibility over a step. Substeps at shadow edges prevent banding.
+// Returns the mean visibility over a step. A substep that holds a shadow's edge is taken again in finer ones, which
+// prevents banding. Soft shadows need none.
 Visibility mean_visibility(float near, float far) {
-    const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4;
-    Visibility at_far, sum = Visibility(0.0);
+    const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4 + 4 * PER_PIXEL;
     // A narrow shaft could fall between the step's ends, near a local light or in a long step through a volume.
-    bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * footprint(far);
-    int steps = LOCAL_LIGHTS || is_long ? FINE_STEPS : 1;
-    // Iteration -1 samples the ray's origin, because a second inlined copy of the lookup would spill registers.
-    [[dont_unroll]] for (int step = near == 0.0 ? -1 : 0; step < steps; step++) {
-        Visibility visible = visible_at(step < 0 ? near : mix(far, near, float(step) / steps));
-        if (step < 0) visible_at_near = visible;
-        if (step <= 0) at_far = visible;
-        sum += (step < 0 ? 0.0 : step == 0 ? 0.5 : 1.0) * visible;
-        Visibility change = at_far - visible_at_near;
-        if (max3(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) steps = FINE_STEPS;
+    bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * view.column_width * pixel_size(far);
+    int end = FINE_STEPS * (SOFT_SHADOWS == 0 && (LOCAL_LIGHTS || is_long) ? 4 : 1), fine_until = 0;
+    Visibility sum = Visibility(0.0);
+    // Starting at -1 samples the ray's origin, because a second inlined copy of the lookup would spill registers.
+    [[dont_unroll]] for (int at = near == 0.0 ? -1 : 0; at < end;) {
+        int stride = at < fine_until ? 1 : FINE_STEPS;
+        Visibility visible = visible_at(mix(near, far, float(at + stride) / end)), change = visible - visible_at_near;
+        if (stride > 1 && max3(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) {
+            fine_until = at + stride;
+            continue;
+        }
+        if (at >= 0) sum += stride * (visible - 0.5 * change);
+        visible_at_near = visible;
+        at += stride;
     }
-    sum += 0.5 * visible_at_near;
-    visible_at_near = at_far;
-    return sum / steps;
+    return sum / end;
 }
 
 // Returns the radiance scattered toward the camera at `distance`, per unit of opacity (single scattering).
@@ -75,35 +78,69 @@ vec4 froxel_value(vec3 L, float T) {
     return vec4(min(L, 65504.0), SHAPED ? saturate((T - MIN_TRANSMITTANCE) / (1.0 - MIN_TRANSMITTANCE)) : 1.0 - T);
 }
 
-void main() {
-    KEEP_UNIFORMS_UNINLINED;
-    ivec3 size = imageSize(froxels);
-    ivec2 column = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(column, size.xy))) return;
+void begin_march(ivec2 column) {
     ray = ray_of(column);
-    float background = ray.distance;
-    ray.distance = max(background, view.froxel_reach);
+    ray.distance = max(ray.distance, view.froxel_reach);
     begin_steps(ray);
-
-    float end = ray.distance, wall = 1e30, slice_past_wall = 0.0;
-    Ray deepest;
+    shadow_ray = ray;
+    if (SCATTER && SHADOW_COUNT > 0) shadow_ray.distance = max(end_of(column), 0.0);
     visible_at_near = ALL_VISIBLE;
-    if (SCATTER && SHADOW_COUNT > 0) {
-        ivec2 furthest = deepest_around(column, 2);
-        shadow_ray = ray_of(column);
-        shadow_ray.distance = max(end_of(column), 0.0);
-        deepest = ray_of(furthest);
-        deepest.distance = max(shadow_ray.distance, end_of(furthest));
-        wall = shadow_ray.distance / WALL_MARGIN;
-        // Without SHAPED, pixels use only the mean in-scattering, so average it over the visible part of the ray.
-        if (!SHAPED) end = min(end, deepest.distance / WALL_MARGIN);
-    }
     if (SCATTER && ENVIRONMENT) {
         vec2 uv = panorama_uv(ray.direction);
         float width = textureSize(scattered_environment, 0).x;
         uv.x = (0.5 + uv.x * (width - 1.0)) / width;
         // A uniform environment of 1 scatters as much as lights whose intensities sum to 4.
         from_environment = 4.0 * view.environment_light * textureLod(scattered_environment, uv, 0.0).rgb;
+    }
+}
+
+// Adds the fog of one step from `near` to the in-scattering L and the transmittance T.
+void integrate(Step step, float near, inout vec3 L, inout float T) {
+    float opacity = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
+                                                   : 1.0 - exp(-step.optical_depth));
+    vec3 light = SHAPED ? step.color : vec3(0.0);
+    if (SCATTER) {
+        Visibility visibility = SHADOW_COUNT > 0 ? mean_visibility(near, step.far) : ALL_VISIBLE;
+        if (opacity > 0.0) light += scattered_at(step.middle, visibility);
+    }
+    L += opacity * light;
+    T -= opacity;
+}
+
+#if PER_PIXEL
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    ivec2 place = column_of_invocation();
+    if (any(greaterThanEqual(place, imageSize(columns)))) return;
+    FinePixel pixel = fine_pixel_at(place);
+    begin_march(place);
+
+    vec3 L = vec3(0.0);
+    float T = 1.0, near = 0.0, end = pixel.weight > 0.0 ? pixel.ray.distance : 0.0;
+    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > MIN_TRANSMITTANCE; steps_left--) {
+        Step step = next_step(ray, near, end, steps_left);
+        integrate(step, near, L, T);
+        near = step.far;
+    }
+    store_fine_fog(pixel, froxel_value(L, T));
+}
+#else
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    ivec3 size = imageSize(columns);
+    ivec2 column = column_of_invocation();
+    if (any(greaterThanEqual(column, size.xy))) return;
+    begin_march(column);
+
+    float background = ray_of(column).distance, end = ray.distance, wall = 1e30, slice_past_wall = 0.0;
+    Ray deepest;
+    if (SCATTER && SHADOW_COUNT > 0) {
+        ivec2 furthest = deepest_around(column, 2);
+        deepest = ray_of(furthest);
+        deepest.distance = max(shadow_ray.distance, end_of(furthest));
+        wall = shadow_ray.distance / WALL_MARGIN;
+        // Without SHAPED, pixels use only the mean in-scattering, so average it over the visible part of the ray.
+        if (!SHAPED) end = min(end, deepest.distance / WALL_MARGIN);
     }
 
     vec3 L = vec3(0.0);
@@ -112,17 +149,9 @@ void main() {
     int slice = 0;
     for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > MIN_TRANSMITTANCE; steps_left--) {
         Step step = next_step(ray, near, near < background ? min(background, end) : end, steps_left);
-        float opacity = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
-                                                       : 1.0 - exp(-step.optical_depth));
-        vec3 light = SHAPED ? step.color : vec3(0.0);
-        if (SCATTER) {
-            Visibility visibility = SHADOW_COUNT > 0 ? mean_visibility(near, step.far) : ALL_VISIBLE;
-            if (opacity > 0.0) light += scattered_at(step.middle, visibility);
-        }
         vec4 at_near = froxel_value(L, T);
-        if (near <= background && background < step.far) imageStore(froxels, at_background, at_near);
-        L += opacity * light;
-        T -= opacity;
+        if (near <= background && background < step.far) imageStore(columns, at_background, at_near);
+        integrate(step, near, L, T);
         // Pixels on the surface also filter the next slice, so it must not include light from behind the surface.
         if (near < wall) slice_past_wall = ceil(step.slice);
         near = step.far;
@@ -132,10 +161,11 @@ void main() {
         float slice_at_far = step.slice, last = near < view.froxel_reach ? min(slice_at_far, size.z - 2.0) : size.z - 2.0;
         for (; slice <= last; slice++) {
             float fraction = saturate((slice - slice_at_near) / max(slice_at_far - slice_at_near, 1e-6));
-            imageStore(froxels, ivec3(column, slice), mix(at_near, froxel_value(L, T), fraction));
+            imageStore(columns, ivec3(column, slice), mix(at_near, froxel_value(L, T), fraction));
         }
         slice_at_near = slice_at_far;
     }
-    for (; slice < size.z - 1; slice++) imageStore(froxels, ivec3(column, slice), froxel_value(L, T));
-    if (near <= background) imageStore(froxels, at_background, froxel_value(L, T));
+    for (; slice < size.z - 1; slice++) imageStore(columns, ivec3(column, slice), froxel_value(L, T));
+    if (near <= background) imageStore(columns, at_background, froxel_value(L, T));
 }
+#endif

@@ -6,7 +6,6 @@
 #include "tracing/common.glsl"
 #include "tracing/sky_light.glsl"
 #include "tracing/sums.glsl"
-#include "lib/brdf.glsl"
 
 // The sampling strategies for a path's first direction: the environment's luminance, the cosine lobe, and a narrow lobe.
 // That is GGX's or, on the ground, the cone around all occluders.
@@ -38,6 +37,10 @@ void main() {
     // Pixels take the rounds in different orders, so that the first rounds of a window already cover all directions.
     uint place = index_in_pattern(pixel), index = place * pushed.count + (pushed.index + hash(place & 15)) % pushed.count;
     float per_light = 1.0 / max(PI * luminance(irradiance(n)), 1e-30);
+    // The prefiltered environment assumes a round lobe, but a real one stretches at grazing angles. With that estimate
+    // as the denominator, the specular ratio corrects this too. A narrow lobe varies too fast for the ratio to follow.
+    float prefiltered = luminance(reflected_radiance(n, v, surface.roughness)), corrects_lobe = smoothstep(0.12, 0.25, surface.roughness);
+    float per_fresnel = 1.0 / mix(surface.is_metal ? 0.6 : DIELECTRIC_F0, 1.0, schlick_weight(NoV));
     [[dont_unroll]] for (int strategy = 0; strategy < STRATEGIES && within_budget(); strategy++) {
         uint seed = STRATEGIES * view.subframe + strategy;
         vec2 point = stratified_point(index, seed);
@@ -56,7 +59,8 @@ void main() {
                                              : 0.5 * D / (NoV + sqrt(alpha2 + (1.0 - alpha2) * NoV * NoV));
         float pdf = light.w + NoL / PI + narrow_pdf;
         float diffuse = NoL / pdf, specular = surface.is_ground ? 0.0 : D * V_SmithGGX(NoV, NoL, alpha2) * NoL / pdf;
-        sum.unblocked += vec4(diffuse * light.rgb, specular * luminance(light.rgb));
+        specular *= mix(surface.is_metal ? 0.6 : DIELECTRIC_F0, 1.0, schlick_weight(dot(v, unit(l + v)))) * per_fresnel;
+        sum.unblocked += vec4(diffuse * light.rgb, specular * mix(luminance(light.rgb), prefiltered, corrects_lobe));
 
         SkyLight found = trace_sky_light(origin, l, light.rgb, surface.is_ground ? 0 : MAX_BOUNCES, ray_offset, index + (seed << 20));
         sum.arriving += vec4(diffuse * found.radiance, found.is_direct ? specular * luminance(found.radiance) : 0.0);

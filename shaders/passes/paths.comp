@@ -6,7 +6,6 @@
 #include "tracing/hits.glsl"
 #include "tracing/closest_hit.glsl"
 #include "tracing/path_fog.glsl"
-#include "lib/brdf.glsl"
 #include "lib/depth.glsl"
 #include "lib/refraction_view.glsl"
 
@@ -94,7 +93,7 @@ vec4 light_from_afar() {
     float roughness = sqrt(0.4 * chain.spread);
     vec4 background = SKYBOX ? vec4(view.environment_scale * unscaled_radiance(direction, roughness), 1.0) : view.background;
     if (!ENVIRONMENT) return background;
-    float aside = !chain.is_from_camera ? 1.0 : SKYBOX ? 0.0 : smoothstep(0.9, 0.6, dot(direction, camera_ray.direction));
+    float aside = !chain.is_from_camera ? 1.0 : SKYBOX ? 0.0 : 1.0 - smoothstep(0.6, 0.9, dot(direction, camera_ray.direction));
     return aside > 0.0 ? mix(background, vec4(radiance(direction, roughness), 1.0), aside) : background;
 }
 

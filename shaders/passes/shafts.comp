@@ -4,11 +4,13 @@
 //
 // A pixel blends nearby columns, and some of those may run on behind the wall that the pixel shows. So a column
 // samples only the space that the camera sees, or light from behind the wall would leak in.
+// switches: PER_PIXEL
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
 #include "lib/media.glsl"
 #include "lib/shadow.glsl"
+#include "lib/slices.glsl"
 #include "lib/columns.glsl"
 
 // The visible part of a column's ray.
@@ -36,7 +38,7 @@ ColumnRay column_ray_of(ivec2 column) {
 
 vec4 lit_at(float distance) {
     mat4 clips = own.origins + distance * own.directions;
-    if (distance > own.end) clips = deepest.origins + distance * deepest.directions;
+    if (PER_PIXEL == 0 && distance > own.end) clips = deepest.origins + distance * deepest.directions;
     vec4 lit = vec4(1.0);
     if (SHADOW_COUNT > 0) lit.x = shadow_bilinear(SHADOW_MAP(0), 0, clips[0]);
     if (SHADOW_COUNT > 1) lit.y = shadow_bilinear(SHADOW_MAP(1), 1, clips[1]);
@@ -81,25 +83,55 @@ void march(float near, float far) {
     unblocked += light * mean_lit(near, far);
 }
 
-void main() {
-    KEEP_UNIFORMS_UNINLINED;
-    ivec3 size = imageSize(froxels);
-    ivec2 column = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(column, size.xy))) return;
+// The number of steps up to the far side of the scene, and from there to the background.
+const float STEPS = 100.0;
+const int LAST_STEPS = 24;
+
+void begin_march(ivec2 column) {
     ray = ray_of(column);
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
-
     own = column_ray_of(column);
-    deepest = column_ray_of(deepest_around(column, 1));
-    float end = max(max(own.end, deepest.end), 0.0);
     lit_at_near = lit_at(0.0);
     scattered = vec4(1e-30);
     unblocked = 1e-30 * lit_at_near;
+}
+
+#if PER_PIXEL
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    ivec2 place = column_of_invocation();
+    if (any(greaterThanEqual(place, imageSize(columns)))) return;
+    FinePixel pixel = fine_pixel_at(place);
+    begin_march(place);
+
+    float end = pixel.weight > 0.0 ? own.end : 0.0, near = 0.0;
+    float stride = froxel_depth(min(end, view.froxel_reach)) / (STEPS * STEP_DIVISOR);
+    float growth = pow(max(end / view.froxel_reach, 1.0), 1.0 / (LAST_STEPS * STEP_DIVISOR));
+    for (int step = 0; step < view.march_steps && near < end; step++) {
+        float far = near < view.froxel_reach ? froxel_distance(min(froxel_depth(near) + stride, 1.0001)) : near * growth;
+        // A lamp's shadows spread out from it, so equal angles at the lamp resolve them equally well.
+        for (int i = 0; LOCAL_LIGHTS && i < SHADOW_COUNT; i++) {
+            float to_lamp = distance(ray.origin + near * ray.direction, view.lights[i].position) + 4.0 * abs(pixel_size(near));
+            if (is_local(i)) far = min(far, near + 0.025 / STEP_DIVISOR * to_lamp + 1e-5 * view.froxel_focus);
+        }
+        far = step + 1 < view.march_steps ? min(far, end) : end;
+        march(near, far);
+        near = far;
+    }
+    store_fine_fog(pixel, unblocked / scattered);
+}
+#else
+void main() {
+    KEEP_UNIFORMS_UNINLINED;
+    ivec3 size = imageSize(columns);
+    ivec2 column = column_of_invocation();
+    if (any(greaterThanEqual(column, size.xy))) return;
+    deepest = column_ray_of(deepest_around(column, 1));
+    begin_march(column);
+    float end = max(max(own.end, deepest.end), 0.0);
 
     // The steps are divided among the visible slices. The last slice spans from the far side of the scene to the
     // background, in geometrically growing steps.
-    const float STEPS = 100.0;
-    const int LAST_STEPS = 24;
     int last = size.z - 1;
     int steps_per_slice = int(ceil(STEPS / max(last * froxel_depth(min(end, view.froxel_reach)), 4.0)));
     float growth = pow(max(end / view.froxel_reach, 1.0), 1.0 / LAST_STEPS), near = 0.0;
@@ -110,6 +142,7 @@ void main() {
             march(near, far);
             near = far;
         }
-        imageStore(froxels, ivec3(column, slice), unblocked / scattered);
+        imageStore(columns, ivec3(column, slice), unblocked / scattered);
     }
 }
+#endif

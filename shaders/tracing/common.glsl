@@ -6,6 +6,7 @@ layout(local_size_x = TRACE_GROUP * TRACE_GROUP) in;
 
 #define TRACES_RAYS
 #include "lib/view.glsl"
+#include "lib/brdf.glsl"
 #include "lib/packing.glsl"
 #include "lib/ground.glsl"
 #include "lib/environment.glsl"

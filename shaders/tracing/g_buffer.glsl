@@ -7,6 +7,7 @@ struct SurfacePoint {
     bool exists;
     bool is_ground;
     bool is_glass;
+    bool is_metal;
     vec3 offset;
     vec3 normal;
     vec3 face_normal;
@@ -20,10 +21,10 @@ SurfacePoint surface_point_at(ivec2 pixel, bool with_ground) {
     float to_ground = distance_to_ground(ray);
     if (with_ground && to_ground < distance - 0.001 * abs(distance)) {
         vec3 offset = ray.origin + to_ground * ray.direction;
-        return SurfacePoint(ground_opacity_at(offset) > 0.0, true, false, offset, UP, UP, 1.0);
+        return SurfacePoint(ground_opacity_at(offset) > 0.0, true, false, false, offset, UP, UP, 1.0);
     }
     float roughness = uintBitsToFloat(words.z);
-    return SurfacePoint(words.z != 0, false, roughness < 0.0, ray.origin + distance * ray.direction,
+    return SurfacePoint(words.z != 0, false, roughness < 0.0, (words.y & 1) != 0, ray.origin + distance * ray.direction,
                         unpack_normal(words.x), unpack_normal(words.y), abs(roughness) - 1.0);
 }
 

@@ -10,9 +10,12 @@ struct Occluder {
 
 // Only instances with a bit of `mask` count. Unless `finds_nearest`, the first opaque surface that is found ends the ray.
 //
+// Glass reflects about as much of the environment toward a surface within or beside it as away from it. So the reflection
+// is lost only with `loses_reflection`: for a lamp, and for the ground, whose light comes from one side.
+//
 // The budget, or lavapipe's loop limit, may end traversal early. Such a ray has passed thousands of boxes or surfaces,
 // so it counts as fully occluded.
-Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bool finds_nearest) {
+Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bool finds_nearest, bool loses_reflection) {
     Occluder result = Occluder(false, vec3(1.0), t_max, 0, TriangleHit(0.0, vec3(0.0), uvec3(0), vec3(0.0)));
     vec3 optical_depth = vec3(0.0);
     BvhRay outer = ray_among_instances(origin, direction);
@@ -35,7 +38,11 @@ Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bo
                 Optics optics = optics_of(instance);
                 float alpha = optics.color.a * tint_of(index).a * thumbnail(instance, hit.corners, hit.weights).a;
                 alpha = optics.alpha_cutoff < 0.0 ? saturate(alpha) : step(optics.alpha_cutoff, alpha);
-                transmittance = mix(vec3(1.0), optics.transmittance, alpha);
+                vec3 passing = optics.transmittance;
+                if (loses_reflection && has(instance, TRACE_GLASS)) {
+                    passing *= 1.0 - fresnel_of_index(optics.ior, abs(dot(face_normal_of(index, hit.normal), direction)));
+                }
+                transmittance = mix(vec3(1.0), passing, alpha);
                 // The path length in a solid is the sum of exit distances minus entry distances, in any order.
                 if (has(instance, TRACE_CLOSED)) optical_depth += optics.absorption * hit.distance * sign(dot(hit.normal, ray.direction));
             }

@@ -14,7 +14,7 @@ SkyLight trace_sky_light(vec3 origin, vec3 direction, vec3 light, int max_bounce
     SkyLight result = SkyLight(vec3(0.0), true, 1e30);
     vec3 throughput = vec3(1.0);
     [[dont_unroll]] for (int bounce = 0;; bounce++) {
-        Occluder hit = trace_occluders(origin, direction, 1e30, TRACE_BLOCKS_SKY, bounce < max_bounces);
+        Occluder hit = trace_occluders(origin, direction, 1e30, TRACE_BLOCKS_SKY, bounce < max_bounces, max_bounces == 0);
         if (bounce == 0) result.distance = hit.distance;
         if (!hit.hits) result.radiance = throughput * hit.transmittance * light;
         if (!hit.hits || bounce == max_bounces || !within_budget()) break;
@@ -24,6 +24,7 @@ SkyLight trace_sky_light(vec3 origin, vec3 direction, vec3 light, int max_bounce
         vec3 albedo = min(optics.color.rgb * tint_of(hit.instance).rgb * thumbnail(instance, hit.triangle.corners, hit.triangle.weights).rgb, 1.0);
         vec3 normal = face_normal_of(hit.instance, hit.triangle.normal);
         normal = faceforward(normal, direction, normal);
+        throughput *= hit.transmittance;
         origin += hit.distance * direction + ray_offset * normal;
 
         seed = hash(seed);

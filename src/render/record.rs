@@ -189,6 +189,7 @@ fn paths(recorder: &mut Recorder, pass: &PathsPass) {
     let hits_are_written = || [Barrier::buffers(ComputeStorage | IndirectCommand, ComputeStorage | IndirectCommand)];
     for sweep in &pass.sweeps {
         g_buffer(recorder, &sweep.g_buffer);
+        recorder.begin_pass("paths");
         for band in sweep.bands() {
             if band.starts_submission {
                 recorder.start_submission();
@@ -204,6 +205,7 @@ fn paths(recorder: &mut Recorder, pass: &PathsPass) {
             recorder.barrier(hits_are_written());
             band.resolve(recorder);
         }
+        recorder.end_pass();
     }
     pass.filters.iter().zip(&pass.results).for_each(|(steps, result)| denoise(recorder, steps, result));
 }

@@ -153,8 +153,12 @@ pub fn tint_map_side(device: &Capabilities) -> u32 {
 }
 
 /// The side of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row.
-pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32) -> u32 {
-    let (of_one, of_all) = if device.quirks.small_shadow_maps { (96, 192) } else { (192, 512) };
+pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32, quality: u32) -> u32 {
+    let (of_one, of_all) = match quality {
+        16.. => (384, 768),
+        1 if device.quirks.small_shadow_maps => (96, 192),
+        _ => (192, 512),
+    };
     (device.max_grid_side.min(of_all) / tiles_across).min(of_one)
 }
 

@@ -8,7 +8,10 @@ use crate::render::pipeline::constants::NOISE_PERIOD;
 use crate::render::resources::Resources;
 use crate::render::snapshot::PreparedScene;
 use crate::render::view::{NoiseBlock, PassConfig, ViewBlock, VolumeBlock};
-use crate::scene::{Fog, FogMode, FogVolume, Noise, VolumeShape, limits};
+use crate::scene::{Fog, FogMode, FogVolume, LightKind, Noise, VolumeShape, limits};
+
+/// A pixel is marched by itself where the froxels around it differ by about this much of the display's range.
+const FINE_FOG_THRESHOLD: f32 = 0.008;
 
 impl ViewBlock {
     pub fn set_media(
@@ -23,6 +26,14 @@ impl ViewBlock {
             scene.volumetrics.froxels(&resources.device.capabilities, size, config.scatter);
         self.column_width = (size[0] as f32 / columns[0] as f32).max(size[1] as f32 / columns[1] as f32);
         self.froxel_slices = slices as f32;
+        // Subframes that see the same view share one march, so it can be as fine as all of them together.
+        let quality = if scene.source.has_lens_blur() { 1.0 } else { scene.subframe.count as f32 };
+        let marches_all = scene.volumetrics.is_shaped && quality > 1.0;
+        let has_sharp_light = config.scatter && scene.lights.iter().any(|it| it.casts_shadows() || it.kind != LightKind::Directional);
+        self.fine_fog_threshold = if marches_all { 0.0 } else { FINE_FOG_THRESHOLD / quality };
+        if scene.volumetrics.may_have_fine_fog && (quality > 1.0 || (has_sharp_light && self.column_width > 1.0)) {
+            self.fine_fog_steps = quality.powf(0.25);
+        }
         if let Some(fog) = scene.source.world_fog() {
             self.fog_noise = NoiseBlock::new(fog.active_noise(), viewpoint.eye, scene.time);
             self.fog_crowding = crowding(fog, viewpoint.focus);

@@ -68,6 +68,7 @@ specialization_constants! {
     screen_image_count: int = MAX_SCREEN_IMAGES,
     reflected_image: int,
     transmitted_image: int,
+    fine_fog_image: int,
     refraction_image_count: int = 2,
 
     // The surface.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::gpu::{Device, ImageView};
 use crate::render::culling::seen_volume;
+use crate::render::fog::FogImages;
 use crate::render::forward::ScenePass;
 use crate::render::film::{Film, FilmPasses};
 use crate::render::glass::GlassDepthPass;
@@ -57,6 +58,7 @@ pub struct PreparedView {
 pub struct ViewResources {
     attachments: Option<Attachments>,
     pub oit_buffers: Option<OitBuffers>,
+    fog: FogImages,
     traced: TracedScene,
     occlusion: Option<OcclusionState>,
     paths: Option<PathResources>,
@@ -124,11 +126,11 @@ impl ViewPreparer<'_> {
             uniforms: &uniforms,
             pipelines: &pipelines,
         };
-        let has_froxels = desc.behind.is_none() && pipelines.froxels().is_some();
-        let attachments =
-            update_attachments(&mut kept.attachments, &device, view, has_froxels, scene.extras)?;
-        let (columns, slices) = scene.volumetrics.froxels(&device.capabilities, desc.size, config.scatter);
-        let froxels = has_froxels.then(|| attachments.froxels(columns, slices)).transpose()?;
+        let attachments = update_attachments(&mut kept.attachments, &device, view, scene.extras)?;
+        // A supplement without fog leaves the images of the picture that it belongs to alone.
+        let mut no_fog = FogImages::default();
+        let fog_images = if scene.extras.is_supplement && pipelines.march(false).is_none() { &mut no_fog } else { &mut kept.fog };
+        fog_images.update(&self.frame, view)?;
 
         // 4. The passes whose results the surfaces sample. A refraction view shares its parent view's results.
         let frame = &mut self.frame;
@@ -136,12 +138,11 @@ impl ViewPreparer<'_> {
         let mut light = desc.behind.clone().unwrap_or_default();
         kept.traced.begin_frame(frame);
         if desc.behind.is_none() {
-            let eye_depths = froxels.as_ref().filter(|_| pipelines.has_shafts()).map(|it| &it.depths);
-            shadows = shadows::prepare(frame, view, &shadow_fit, eye_depths)?;
+            shadows = shadows::prepare(frame, view, &shadow_fit, &fog_images.eye_depths(view))?;
             tints = shadows::prepare_tints(frame, view, &shadow_fit)?;
             light.shadow_maps = frame.resources.light_maps.shadows.clone();
             light.tints = frame.resources.light_maps.tints.clone();
-            fog = fog::prepare(frame, view, froxels.as_ref(), &mut light)?;
+            fog = fog::prepare(frame, view, fog_images, &mut light)?;
             if scene.tracing.occlusion {
                 (occlusion, light.occlusion) = tracing::prepare_occlusion(frame, view, &mut kept.traced, &mut kept.occlusion)?;
             }
@@ -230,7 +231,6 @@ fn update_attachments<'a>(
     kept: &'a mut Option<Attachments>,
     device: &Arc<Device>,
     View { desc, config, .. }: &View,
-    has_froxels: bool,
     extras: ExtraOutputs,
 ) -> Result<&'a mut Attachments> {
     let suitable = kept.take().filter(|old| old.desc == config.attachments);
@@ -241,7 +241,6 @@ fn update_attachments<'a>(
         .take_if(|_| config.color_target != ColorTarget::Intermediate && !config.may_blend);
     attachments.weighted_sums.take_if(|_| config.possible_oit != OitMode::Weighted);
     if !extras.is_supplement {
-        attachments.froxels.take_if(|_| !has_froxels);
         attachments.linear.take_if(|_| extras.linear == LinearColor::Never);
         attachments.layers.take_if(|_| !extras.surfaces);
     }

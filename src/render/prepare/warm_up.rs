@@ -60,7 +60,7 @@ impl WarmUp {
                 for key in outputs
                     .chain(view.background())
                     .chain(view.ground())
-                    .chain(view.froxels())
+                    .chain([false, true].into_iter().filter_map(|per_pixel| view.march(per_pixel)))
                     .chain(scene.volumetrics.tiles.map(|_| view.fog_shadows()))
                 {
                     cache.get(&key)?;

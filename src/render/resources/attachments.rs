@@ -64,14 +64,6 @@ impl AttachmentsDesc {
     }
 }
 
-/// A coarse grid of cells that fills the view's frustum, for light shafts or marched fog.
-#[derive(Clone)]
-pub struct Froxels {
-    pub cells: Arc<ImageView>,
-    /// The depth of the opaque surface at which each column ends.
-    pub depths: Arc<ImageView>,
-}
-
 /// The layers pass's attachments, which are never multisampled.
 #[derive(Clone)]
 pub struct LayerImages {
@@ -91,7 +83,6 @@ pub struct Attachments {
     // These are made when first asked for.
     pub intermediate: Option<Arc<ImageView>>,
     pub weighted_sums: Option<[Arc<ImageView>; 2]>,
-    pub froxels: Option<Froxels>,
     pub linear: Option<Arc<ImageView>>,
     pub layers: Option<LayerImages>,
     glass_depth: Option<Arc<ImageView>>,
@@ -132,7 +123,6 @@ impl Attachments {
                 .transpose()?,
             intermediate: None,
             weighted_sums: None,
-            froxels: None,
             linear: None,
             layers: None,
             glass_depth: None,
@@ -197,22 +187,6 @@ impl Attachments {
         let description =
             ImageDescription::new(self.desc.size, format, Use::COLOR_ATTACHMENT | Use::TRANSFER_SRC);
         ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)
-    }
-
-    pub fn froxels(&mut self, size: [u32; 2], slices: u32) -> Result<Froxels> {
-        let flat = ImageDescription::new(size, FLOAT16_FORMAT, Use::STORAGE | Use::SAMPLED);
-        let description = ImageDescription { slices: Some(slices), ..flat };
-        if let Some(froxels) = self.froxels.take().filter(|old| old.cells.image.description == description) {
-            return Ok(self.froxels.insert(froxels).clone());
-        }
-        let format = choose::sampled_depth_format(&self.device.capabilities);
-        let depths = ImageDescription::new(size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
-        let new = |part, description| {
-            ImageView::of_new_image(&self.device, &format!("{}: {part}", self.name), description)
-        };
-        let froxels =
-            Froxels { cells: new("froxels", description)?, depths: new("the froxels' depths", depths)? };
-        Ok(self.froxels.insert(froxels).clone())
     }
 
     fn new_color(&self, part: &str, format: Format) -> Result<Arc<ImageView>> {

@@ -21,7 +21,7 @@ use ash::vk::ImageUsageFlags as Use;
 use rustc_hash::FxHashMap;
 
 pub use attachments::{
-    Attachments, AttachmentsDesc, ColorTarget, FLOAT16_FORMAT, FLOAT32_FORMAT, Froxels, GLASS_DEPTH_FORMAT,
+    Attachments, AttachmentsDesc, ColorTarget, FLOAT16_FORMAT, FLOAT32_FORMAT, GLASS_DEPTH_FORMAT,
     LayerImages,
 };
 pub use backdrop::DeviceBackdrop;

@@ -1,5 +1,5 @@
-//! Writes each light's shadow map: the depth of the casters nearest to it. For lit fog, one more
-//! map is drawn from the camera, with a texel for each column of froxels.
+//! Writes each light's shadow map: the depth of the casters nearest to it. For marched fog, maps are
+//! also drawn from the camera, with a texel for each column of froxels and for each pixel.
 //!
 //! Shaders: `caster.vert`, and `caster.frag` for cut-outs.
 

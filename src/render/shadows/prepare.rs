@@ -27,12 +27,12 @@ pub fn cull_casters(
     cull(frame, view.viewpoint, &volume, phase)
 }
 
-/// With `eye_depths`, it also draws the depth at which each column of froxels ends.
+/// It also draws the camera's view to each of `eye_depths`, which tell the fog's rays where to end.
 pub fn prepare(
     frame: &mut FrameContext,
     view: &View,
     fit: &ShadowFit,
-    eye_depths: Option<&Arc<ImageView>>,
+    eye_depths: &[Arc<ImageView>],
 ) -> Result<Option<ShadowPass>> {
     let (scene, images, mut maps) = (frame.scene, frame.resources.light_maps.shadows.clone(), Vec::new());
     for ((image, map @ FittedMap { frusta, .. }), light) in
@@ -56,7 +56,7 @@ pub fn prepare(
         );
         maps.push(ShadowMap { image: image.clone(), cascades });
     }
-    if let Some(depths) = eye_depths {
+    for depths in eye_depths {
         let occludes_fog =
             |it: &Primitive| (it.casts_shadows() && it.uses_depth_as_usual()).then_some(RenderPhase::Opaque);
         let occluders = cull(frame, view.viewpoint, view.seen, occludes_fog)?;

@@ -95,10 +95,11 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
-    /// The indices of the reflected and the transmitted light among the view's screen images, or 0 if absent.
-    pub fn screen_image_places(&self) -> [u32; 2] {
+    /// The indices of the reflected light, the transmitted light and the fine fog among the view's screen images,
+    /// or 0 if absent.
+    pub fn screen_image_places(&self) -> [u32; 3] {
         let mut last = 0;
-        [self.has_paths(), self.tracing.glass].map(|is_present| {
+        [self.has_paths(), self.tracing.glass, self.volumetrics.may_have_fine_fog].map(|is_present| {
             last += u32::from(is_present);
             if is_present { last } else { 0 }
         })

@@ -2,7 +2,7 @@
 
 use super::primitive::Primitive;
 use crate::gpu::{Capabilities, choose};
-use crate::scene::{Light, Scene};
+use crate::scene::{Light, LightKind, Scene};
 
 /// The number of froxel slices when the froxels hold only light shafts.
 const SHAFT_SLICES: u32 = 64;
@@ -17,6 +17,8 @@ pub struct Volumetrics {
     pub tinted_lights: u32,
     /// The light that reaches the fog has no closed form.
     has_uneven_light: bool,
+    /// Some pixels may be marched by themselves. This holds whatever `fog.scatter` is, so that the layout stays.
+    pub may_have_fine_fog: bool,
     /// The number of participating media: the world's fog and the volumes.
     media: u32,
     pub march: MarchBudget,
@@ -83,16 +85,21 @@ impl Volumetrics {
                 Tiles {
                     for_each_volume,
                     count: [across, tiles.div_ceil(across)],
-                    side: choose::fog_shadow_side(device, across),
+                    side: choose::fog_shadow_side(device, across, source.subframes()),
                 }
             });
+        let is_shaped = shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some());
+        let media = source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium()));
+        let is_marched = is_shaped || self_shadow || has_sky;
+        let has_sharp_light = |it: &Light| it.casts_shadows() || (is_marched && it.kind != LightKind::Directional);
         Self {
-            is_shaped: shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some()),
+            is_shaped,
+            may_have_fine_fog: media > 0 && (lights.iter().any(has_sharp_light) || (is_shaped && source.subframes() > 1)),
             self_shadow,
             soft_lights,
             tinted_lights,
             has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
-            media: source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium())),
+            media,
             march: MarchBudget::new(device, counts, self_shadow, soft_lights.count_ones()),
             tiles,
         }

@@ -59,7 +59,7 @@ impl Primitive<'_> {
         let uv_transform = surface.texture.map(|map| self.uv_transform(map)).unwrap_or_default();
         Optics {
             color,
-            transmittance: self.transmittance(space, offset_from_mesh) * (1.0 - finish.mean_metallic) * (1.0 - dielectric),
+            transmittance: self.transmittance(space, offset_from_mesh),
             alpha_cutoff: if surface.blend == Blend::Opaque { surface.alpha_cutoff.unwrap_or(0.0) } else { -1.0 },
             absorption: surface.absorption(space),
             metallic: finish.mean_metallic,
@@ -76,7 +76,9 @@ impl Primitive<'_> {
     /// The tint of one face. A closed solid's is split between its entry and exit faces.
     fn transmittance(&self, space: ColorSpace, offset_from_mesh: &Affine3A) -> Vec3 {
         let surface = &self.surface;
-        let tint = surface.color.resolve(space).truncate() * surface.transmission;
+        // With a metallic map the factor says little, so assume that the glass is not metal.
+        let metallic = if surface.metallic_roughness_map.is_some() { 0.0 } else { surface.metallic };
+        let tint = surface.color.resolve(space).truncate() * surface.transmission * (1.0 - metallic);
         let thickness = surface.thickness * offset_from_mesh.matrix3.determinant().abs().cbrt();
         if !surface.transmits {
             Vec3::ZERO

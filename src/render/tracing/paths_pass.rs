@@ -70,11 +70,11 @@ impl Sweep {
 
 impl Band<'_> {
     pub fn trace(&self, recorder: &mut Recorder) {
-        self.run(recorder, "paths", &self.sweep.trace, self.tiles);
+        self.run(recorder, "trace", &self.sweep.trace, self.tiles);
     }
 
     pub fn queue(&self, recorder: &mut Recorder) {
-        self.run(recorder, "paths", &self.sweep.queue, 1);
+        self.run(recorder, "queue hits", &self.sweep.queue, 1);
     }
 
     pub fn light(&self, recorder: &mut Recorder) {
@@ -82,24 +82,24 @@ impl Band<'_> {
     }
 
     pub fn shade(&self, recorder: &mut Recorder, PathsPass { groups, queue, .. }: &PathsPass) {
-        recorder.begin_pass("shade hits");
+        recorder.begin_label("shade hits");
         for (HitGroup { pipeline, materials }, group) in groups.iter().zip(0..) {
             let kernel = Kernel { pipeline: pipeline.clone(), ..self.sweep.light.clone() };
             kernel.bind(recorder, &TraceConstants { group, ..self.constants });
             recorder.bind_set(SET_MATERIAL, materials);
             recorder.dispatch_indirect(queue, u64::from(4 * GROUP_WORDS * group));
         }
-        recorder.end_pass();
+        recorder.end_label();
     }
 
     pub fn resolve(&self, recorder: &mut Recorder) {
-        self.run(recorder, "shade hits", &self.sweep.resolve, self.tiles);
+        self.run(recorder, "resolve", &self.sweep.resolve, self.tiles);
     }
 
     fn run(&self, recorder: &mut Recorder, name: &'static str, kernel: &Kernel, workgroups: u32) {
-        recorder.begin_pass(name);
+        recorder.begin_label(name);
         kernel.bind(recorder, &self.constants);
         recorder.dispatch([workgroups, 1]);
-        recorder.end_pass();
+        recorder.end_label();
     }
 }

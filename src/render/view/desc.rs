@@ -52,6 +52,7 @@ pub struct LightImages {
     pub occlusion: Option<Arc<ImageView>>,
     pub shadow_maps: Vec<Arc<ImageView>>,
     pub froxels: Option<Arc<ImageView>>,
+    pub fine_fog: Option<Arc<ImageView>>,
     pub fog_shadows: Option<Arc<ImageView>>,
     pub tints: Option<Arc<ImageView>>,
 }

@@ -55,7 +55,7 @@ pub fn view_set(
     ] {
         images.push((resources.or_placeholder(image, placeholder)?, sampler.clone()));
     }
-    let present = frame.scene.screen_image_places().into_iter().zip(given.traced).filter(|(place, _)| *place > 0);
+    let present = frame.scene.screen_image_places().into_iter().zip([given.traced[0], given.traced[1], light.fine_fog.as_ref()]).filter(|(place, _)| *place > 0);
     for image in [light.occlusion.as_ref()].into_iter().chain(present.map(|(_, image)| image)).take(screen_images as usize) {
         images.push((resources.or_placeholder(image, Words)?, nearest.clone()));
     }

@@ -1,4 +1,4 @@
-//! A compute pass that fills a 3D image, with a thread for each column.
+//! A compute pass that fills a 3D image with a thread for each column, or the fine fog with one for each pixel.
 //!
 //! | shader | writes |
 //! | --- | --- |

@@ -37,7 +37,7 @@ impl<'a> ViewPipelines<'a> {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
         let (volumetrics, volumes, [fog_shadow_grid, tint_grid]) =
             (&scene.volumetrics, &scene.source.fog_volumes, scene.volumetrics.grid_places());
-        let [reflected_image, transmitted_image] = scene.screen_image_places();
+        let [reflected_image, transmitted_image, fine_fog_image] = scene.screen_image_places();
         let SetKind::View { shadow_maps, grids, screen_images, refraction_images } = scene.view_set() else {
             unreachable!("it is a view's set")
         };
@@ -98,6 +98,7 @@ impl<'a> ViewPipelines<'a> {
             screen_image_count: screen_images,
             reflected_image,
             transmitted_image,
+            fine_fog_image,
             refraction_image_count: refraction_images,
             ..Specialization::new(&device.quirks)
         };
