@@ -21,7 +21,7 @@ vec2 optical_depths_to(int light, Ray ray) {
             vec2 uv = (corner + clamp(0.5 + 0.5 * column, view.tile_inset, 1.0 - view.tile_inset)) * view.tile_size;
             float slices = textureSize(grids[FOG_SHADOW_GRID], 0).z;
             float w = (lengths.x / lengths.y * (slices - 1.0) + 0.5) / slices;
-            means = textureLod(grids[FOG_SHADOW_GRID], vec3(uv, w), 0.0).rg;
+            means = vec2(textureLod(grids[FOG_SHADOW_GRID], vec3(uv, w), 0.0).r, textureLod(grids[FOG_SHADOW_GRID], vec3(uv, 1.0), 0.0).r);
         }
         sum += view.volumes[i].density * lengths * means;
     }

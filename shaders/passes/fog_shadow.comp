@@ -1,6 +1,6 @@
 #version 450
 // Builds the volumes' deep shadow maps. Each invocation marches one light ray through one volume. A slice stores the
-// mean density factor from the entry point to that slice, and the mean over the whole path.
+// mean density factor from the entry point to that slice.
 
 #include "lib/view.glsl"
 #include "lib/lights.glsl"
@@ -26,7 +26,7 @@ void main() {
     if (any(greaterThanEqual(texel, size.xy))) return;
     if (owner < 0) {
         // Filtering may read an unused tile, so it must not contain NaNs.
-        for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) imageStore(shadows, ivec3(texel, slice), vec4(0.0));
+        for (int slice = 0; slice < size.z; slice++) imageStore(shadows, ivec3(texel, slice), vec4(0.0));
         return;
     }
 
@@ -50,14 +50,13 @@ void main() {
     vec2 texel_size = 4.0 * view.tile_inset * frame.extent * (frame.is_local ? 0.5 * (span.x + span.y) : 1.0);
     mat3 apart = offset_from_volume * mat3(texel_size.x * frame.axes[0], texel_size.y * frame.axes[1], step_size * ray.direction);
     float spacing = max(max(length(apart[0]), length(apart[1])), length(apart[2]));
-    float sums[FOG_SHADOW_SLICES], sum = 0.0;
-    for (int step = 0; step < (FOG_SHADOW_SLICES - 1) * steps_per_slice; step++) {
-        vec3 position = ray.origin + (span.x + (step + 0.5) * step_size) * ray.direction;
-        sum += density_at(volume, position, offset_from_volume * (position - eye), spacing).factor / steps_per_slice;
-        sums[int((step + 0.5) / steps_per_slice) + 1] = sum;
-    }
-    for (int slice = 0; slice < FOG_SHADOW_SLICES; slice++) {
-        int upto = max(slice, 1);
-        imageStore(shadows, ivec3(texel, slice), vec4(sums[upto] / upto, sum / (FOG_SHADOW_SLICES - 1), 0.0, 0.0));
+    float sum = 0.0;
+    for (int slice = 1; slice < size.z; slice++) {
+        for (int step = (slice - 1) * steps_per_slice; step < slice * steps_per_slice; step++) {
+            vec3 position = ray.origin + (span.x + (step + 0.5) * step_size) * ray.direction;
+            sum += density_at(volume, position, offset_from_volume * (position - eye), spacing).factor / steps_per_slice;
+        }
+        imageStore(shadows, ivec3(texel, slice), vec4(sum / slice));
+        if (slice == 1) imageStore(shadows, ivec3(texel, 0), vec4(sum));
     }
 }

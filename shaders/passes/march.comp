@@ -38,15 +38,16 @@ Visibility visible_at(float distance) {
 // prevents banding. Soft shadows need none.
 Visibility mean_visibility(float near, float far) {
     const int FINE_STEPS = SOFT_SHADOWS != 0 ? 1 : 4 + 4 * PER_PIXEL;
+    const float MAX_CHANGE = PER_PIXEL == 1 ? 0.02 : 0.2;
     // A narrow shaft could fall between the step's ends, near a local light or in a long step through a volume.
     bool is_long = !HAS_WORLD_MEDIUM && far - near > 4.0 * view.column_width * pixel_size(far);
-    int end = FINE_STEPS * (SOFT_SHADOWS == 0 && (LOCAL_LIGHTS || is_long) ? 4 : 1), fine_until = 0;
+    int end = FINE_STEPS * (SOFT_SHADOWS == 0 && (LOCAL_LIGHTS || is_long) ? 4 : 1 + PER_PIXEL), fine_until = 0;
     Visibility sum = Visibility(0.0);
     // Starting at -1 samples the ray's origin, because a second inlined copy of the lookup would spill registers.
     [[dont_unroll]] for (int at = near == 0.0 ? -1 : 0; at < end;) {
         int stride = at < fine_until ? 1 : FINE_STEPS;
         Visibility visible = visible_at(mix(near, far, float(at + stride) / end)), change = visible - visible_at_near;
-        if (stride > 1 && max3(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > 0.2) {
+        if (stride > 1 && max3(abs(change[0]) + abs(change[1]) + abs(change[2]) + abs(change[3])) > MAX_CHANGE) {
             fine_until = at + stride;
             continue;
         }
@@ -114,6 +115,7 @@ void main() {
     if (any(greaterThanEqual(place, imageSize(columns)))) return;
     FinePixel pixel = fine_pixel_at(place);
     begin_march(place);
+    rotation = interleaved_gradient_noise(vec2(place));
 
     vec3 L = vec3(0.0);
     float T = 1.0, near = 0.0, end = pixel.weight > 0.0 ? pixel.ray.distance : 0.0;

@@ -84,7 +84,9 @@ impl From<Usage> for Scope {
             Usage::ComputeStorage => {
                 (Stage::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE, Layout::GENERAL)
             }
-            Usage::IndirectCommand => (Stage::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Layout::UNDEFINED),
+            Usage::IndirectCommand => {
+                (Stage::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Layout::UNDEFINED)
+            }
             Usage::HostRead => (Stage::HOST, Access::HOST_READ, Layout::UNDEFINED),
             Usage::Present => (Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::PRESENT_SRC_KHR),
         };

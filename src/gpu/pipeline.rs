@@ -29,7 +29,9 @@ pub struct PipelineLayout {
 
 impl PipelineLayout {
     pub(super) const PUSH_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-        vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw() | vk::ShaderStageFlags::COMPUTE.as_raw(),
+        vk::ShaderStageFlags::VERTEX.as_raw()
+            | vk::ShaderStageFlags::FRAGMENT.as_raw()
+            | vk::ShaderStageFlags::COMPUTE.as_raw(),
     );
 
     /// Every layout has all 128 bytes of push constants that Vulkan guarantees.

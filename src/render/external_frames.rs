@@ -43,8 +43,10 @@ impl ExternalFrames {
         external: &ExternalImages,
     ) -> Result<Serial> {
         let start = Instant::now();
-        let request =
-            Request { external: Some(external), ..Request::new(scene, external.color.size(), time).in_one_frame() };
+        let request = Request {
+            external: Some(external),
+            ..Request::new(scene, external.color.size(), time).in_one_frame()
+        };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let index = self.free_slot()?;
         let Slot { recorder, arena, frame: serial, has_uploads } = &mut self.slots[index];

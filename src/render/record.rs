@@ -100,8 +100,7 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
 
     let (color, depth) = (&view.scene.color, &view.scene.depth);
     // The previous frame last drew to the result, read it back or presented it.
-    let result =
-        Barrier::reuse(&view.result, ColorAttachment | (CopySource | sampled()), ColorAttachment);
+    let result = Barrier::reuse(&view.result, ColorAttachment | (CopySource | sampled()), ColorAttachment);
     // Unless the scene pass draws straight to the result, the output pass read its image last.
     let intermediate = view.output.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
     recorder.barrier(
@@ -186,7 +185,8 @@ fn paths(recorder: &mut Recorder, pass: &PathsPass) {
     recorder.barrier(results.chain([Barrier::buffers(Filled, ComputeStorage | IndirectCommand)]));
 
     // Each kernel reads what the one before it wrote, and every band uses the same memory.
-    let hits_are_written = || [Barrier::buffers(ComputeStorage | IndirectCommand, ComputeStorage | IndirectCommand)];
+    let hits_are_written =
+        || [Barrier::buffers(ComputeStorage | IndirectCommand, ComputeStorage | IndirectCommand)];
     for sweep in &pass.sweeps {
         g_buffer(recorder, &sweep.g_buffer);
         recorder.begin_pass("paths");
@@ -329,7 +329,9 @@ fn film(recorder: &mut Recorder, FilmPasses { subframe, filters, develop }: &Fil
     }
     if let Some(develop) = develop {
         let linear = develop.images.get(1);
-        recorder.barrier(linear.map(|image| Barrier::reuse(image, ColorAttachment | CopySource, ColorAttachment)));
+        recorder.barrier(
+            linear.map(|image| Barrier::reuse(image, ColorAttachment | CopySource, ColorAttachment)),
+        );
         develop.record(recorder);
     }
 }

@@ -10,7 +10,9 @@ pub type ProgressCallback = Box<dyn FnMut(u32, u32) -> ControlFlow<()> + Send + 
 
 pub fn report(callback: &mut Option<ProgressCallback>, done: u32, count: u32) -> Result<()> {
     match callback.as_mut().map(|callback| callback(done, count)) {
-        Some(ControlFlow::Break(())) => Err(Error::new(ErrorKind::Interrupted, "the picture was interrupted")),
+        Some(ControlFlow::Break(())) => {
+            Err(Error::new(ErrorKind::Interrupted, "the picture was interrupted"))
+        }
         _ => Ok(()),
     }
 }

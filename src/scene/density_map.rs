@@ -38,16 +38,27 @@ pub(crate) struct Densities {
 type BuiltIn = (&'static str, fn() -> DensityMap);
 
 impl DensityMap {
-    pub(crate) const BUILT_IN: &[BuiltIn] = &[("cloud", Self::cloud)];
+    pub(crate) const BUILT_IN: &[BuiltIn] = &[("cloud", Self::cloud), ("cumulus", Self::cumulus)];
 
     /// A cumulus with a flat base, from 0 to 1. It has its own proportions in a box of 8 by 5 by 6.
     pub fn cloud() -> Self {
         static CLOUD: OnceLock<DensityMap> = OnceLock::new();
-        CLOUD.get().cloned().unwrap_or_else(|| {
+        Self::built_in(&CLOUD, "cloud", 1)
+    }
+
+    /// A cloud like [`cloud`](Self::cloud) with twice the cells along each side, and finer puffs, for a close view.
+    pub fn cumulus() -> Self {
+        static CUMULUS: OnceLock<DensityMap> = OnceLock::new();
+        Self::built_in(&CUMULUS, "cumulus", 2)
+    }
+
+    fn built_in(shared: &OnceLock<Self>, name: &'static str, cells_per_unit: u32) -> Self {
+        shared.get().cloned().unwrap_or_else(|| {
             // The cloud is built outside the lock. A thread that waits in rayon may steal a job that needs the
             // same lock.
-            let cloud = Self::of(cumulus::SIZE, &cumulus::cells(), Origin::BuiltIn("cloud"));
-            CLOUD.get_or_init(|| cloud.expect("its cells are from 0 to 1")).clone()
+            let (size, cells) = cumulus::cells(cells_per_unit);
+            let cloud = Self::of(size, &cells, Origin::BuiltIn(name));
+            shared.get_or_init(|| cloud.expect("its cells are from 0 to 1")).clone()
         })
     }
 

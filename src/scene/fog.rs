@@ -143,7 +143,7 @@ keys! {
         #[serde(skip)]
         pub density_map: Option<DensityMap> = None => with_density_map(DensityMap),
         /// A grid that multiplies the density and fills the volume's box: a .npy file of floats, indexed
-        /// z, y, x; a .vdb file; or "builtin:cloud". Default: none.
+        /// z, y, x; a .vdb file; "builtin:cloud"; or "builtin:cumulus". Default: none.
         #[serde(rename = "density_map", skip_serializing_if = "Option::is_none")]
         pub(crate) name_of_map: Option<String> = None,
         #[serde(skip)]

@@ -13,7 +13,9 @@ impl Scene {
         let Extent { origin, bounds } = self.extent_of_objects()?;
         let up = self.up_axis().direction();
         let lowest = up.dot(bounds.min).min(up.dot(bounds.max));
-        let height = ground.height.map_or(lowest, |height| (f64::from(height) - self.up_axis().height_of(origin)) as f32);
+        let height = ground
+            .height
+            .map_or(lowest, |height| (f64::from(height) - self.up_axis().height_of(origin)) as f32);
         let [min, max] = [bounds.min, bounds.max].map(|corner| corner + (height - corner.dot(up)) * up);
         Some(Extent { origin, bounds: Bounds { min, max } })
     }
@@ -21,7 +23,10 @@ impl Scene {
     /// All of the ground that has a fading shadow on it, relative to `origin`.
     pub(super) fn sweep_of_shadow(&self, origin: DVec3) -> Option<Sweep> {
         let [min, max] = self.shadow_footprint()?.corners_from(origin);
-        Some(Sweep::of_box(Bounds { min, max }).widened(self.up_axis().direction(), self.ground.as_ref()?.fade))
+        Some(
+            Sweep::of_box(Bounds { min, max })
+                .widened(self.up_axis().direction(), self.ground.as_ref()?.fade),
+        )
     }
 
     /// A `ground.fade` that leaves room for the objects' soft shadow, without making them small in the picture.

@@ -67,7 +67,10 @@ impl Pixels {
     pub fn on_grid(&self, side: u32) -> impl Iterator<Item = [u8; 4]> {
         let [width, height] = self.size;
         (0..side * side).map(move |index| {
-            let (x, y) = ((2 * (index % side) + 1) * width / (2 * side), (2 * (index / side) + 1) * height / (2 * side));
+            let (x, y) = (
+                (2 * (index % side) + 1) * width / (2 * side),
+                (2 * (index / side) + 1) * height / (2 * side),
+            );
             self.rgba.as_chunks().0[y as usize * width as usize + x as usize]
         })
     }

@@ -152,14 +152,15 @@ pub fn tint_map_side(device: &Capabilities) -> u32 {
     if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) }
 }
 
-/// The side of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row.
-pub fn fog_shadow_side(device: &Capabilities, tiles_across: u32, quality: u32) -> u32 {
-    let (of_one, of_all) = match quality {
-        16.. => (384, 768),
-        1 if device.quirks.small_shadow_maps => (96, 192),
-        _ => (192, 512),
+/// The side and the slices of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row. With a
+/// `quality`, the fog is as sharp as the pixels, and would show a coarse atlas.
+pub fn fog_shadow_tile(device: &Capabilities, tiles_across: u32, quality: u32) -> (u32, u32) {
+    let (of_one, of_all, slices) = match quality {
+        2.. => (224, 448, 192),
+        _ if device.quirks.small_shadow_maps => (96, 192, 64),
+        _ => (192, 512, 64),
     };
-    (device.max_grid_side.min(of_all) / tiles_across).min(of_one)
+    ((device.max_grid_side.min(of_all) / tiles_across).min(of_one), slices)
 }
 
 /// The number of rounds of ray-traced occlusion in a picture, which is a power of two. Each round traces three paths

@@ -66,7 +66,8 @@ impl InstanceTexels {
         let all = boxes.clone().reduce(Bounds::union).unwrap_or(Bounds::around([Vec3::ZERO]));
         let (grid, bits) = (Grid::around(all), |floats: Vec4| floats.to_array().map(f32::to_bits));
         let tree = bvh::<INSTANCE_TEXELS>(boxes, grid, |index| {
-            let TracedInstance { offset_from_mesh, bounds, mesh, primitive, flags, tint, priority } = instances[index];
+            let TracedInstance { offset_from_mesh, bounds, mesh, primitive, flags, tint, priority } =
+                instances[index];
             let own_grid = Grid::around(bounds);
             let grid_from_offset = own_grid.transform().as_daffine3() * flat_inverse(offset_from_mesh);
             let rows = Mat4::from(grid_from_offset.as_affine3a()).transpose();

@@ -71,7 +71,10 @@ impl MeshTexels {
         };
         let place = |geometry: &Arc<Geometry>| {
             let first_node = take(Self::count_for(geometry));
-            MeshPlace { first_node, first_vertex: first_node.wrapping_add(texels_of_triangles(geometry) as u32) }
+            MeshPlace {
+                first_node,
+                first_vertex: first_node.wrapping_add(texels_of_triangles(geometry) as u32),
+            }
         };
         let meshes = geometries.iter().map(place).collect();
         let thumbnail_starts = thumbnails.iter().map(|thumbnail| take(thumbnail.texel_count())).collect();
@@ -89,8 +92,8 @@ fn vertex_texels(Geometry { vertices, attributes, .. }: &Geometry) -> Vec<Texel>
         let tangent = attributes.tangents.get(index).map_or(Vec4::X, |&tangent| tangent.into());
         let color = vertices.colors.get(index).copied().unwrap_or([1.0; 4]);
         let [red_green, blue_alpha]: [u32; 2] = bytemuck::cast(color.map(f16::from_f32));
-        let [[u, v], [second_u, second_v]] =
-            [&vertices.uvs, &vertices.uvs1].map(|uvs| uvs.get(index).copied().unwrap_or_default().map(f32::to_bits));
+        let [[u, v], [second_u, second_v]] = [&vertices.uvs, &vertices.uvs1]
+            .map(|uvs| uvs.get(index).copied().unwrap_or_default().map(f32::to_bits));
         let tangent = packed_normal(tangent.truncate()) & !1 | u32::from(tangent.w < 0.0);
         [[packed_normal(normal), tangent, u, v], [red_green, blue_alpha, second_u, second_v]]
     };

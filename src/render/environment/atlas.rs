@@ -15,7 +15,9 @@ use half::slice::HalfFloatSliceExt;
 
 use super::resample::resampled;
 use super::{albedo, lights, prefilter};
-use crate::render::pipeline::constants::{ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_PANORAMA_Y, LIGHT_TABLE_SIDE, TABLE_SIDE};
+use crate::render::pipeline::constants::{
+    ATLAS_ALBEDO_X, ATLAS_LIGHTS_X, ATLAS_PANORAMA_Y, LIGHT_TABLE_SIDE, TABLE_SIDE,
+};
 use crate::scene::{Panorama, encode_srgb};
 
 /// A sun may overflow a half float, so the whole map is scaled to stay below this.

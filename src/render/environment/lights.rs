@@ -17,12 +17,16 @@ pub fn table(map: &Panorama) -> (Panorama, f32) {
         4.0 * PI * band_area(y as f32 / height as f32, (y + 1) as f32 / height as f32) / width as f32
     };
     // The cumulative distributions (CDFs) within each row, and over the rows.
-    let in_rows: Vec<_> =
-        map.texels.par_chunks(width).map(|row| running_sums(row.iter().map(|&light| luminance(light)))).collect();
+    let in_rows: Vec<_> = map
+        .texels
+        .par_chunks(width)
+        .map(|row| running_sums(row.iter().map(|&light| luminance(light))))
+        .collect();
     let of_rows = running_sums(in_rows.iter().enumerate().map(|(y, sums)| sums[width - 1] * area(y)));
     let direction = |index: u32| {
         // Roberts's R2 sequence places a point in each texel, so that the directions do not line up.
-        let jitter = [3_242_174_889_u32, 2_447_445_413].map(|stride| index.wrapping_mul(stride) as f32 / 2_f32.powi(32));
+        let jitter = [3_242_174_889_u32, 2_447_445_413]
+            .map(|stride| index.wrapping_mul(stride) as f32 / 2_f32.powi(32));
         let texel = Vec2::new((index % LIGHT_TABLE_SIDE) as f32, (index / LIGHT_TABLE_SIDE) as f32);
         let point = (texel + Vec2::from(jitter)) / LIGHT_TABLE_SIDE as f32;
         let y = where_sum_reaches(&of_rows, point.x);

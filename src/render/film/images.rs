@@ -58,7 +58,10 @@ impl Film {
         };
         let subframe = SubframeImages {
             color: new("a subframe", desc.size, FLOAT16_FORMAT)?,
-            linear: desc.has_linear.then(|| new("a subframe's light", desc.size, FLOAT32_FORMAT)).transpose()?,
+            linear: desc
+                .has_linear
+                .then(|| new("a subframe's light", desc.size, FLOAT32_FORMAT))
+                .transpose()?,
         };
         let mean = || new("a mean of subframes", desc.size, FLOAT32_FORMAT);
         let means = subframe.all().filter(|_| desc.averages).map(|_| Ok([mean()?, mean()?]));

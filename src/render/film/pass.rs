@@ -38,7 +38,8 @@ pub struct FilmPass {
 impl FilmPass {
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass(self.name);
-        let images: Vec<_> = self.images.iter().map(|image| Attachment::stored(image, Load::Nothing)).collect();
+        let images: Vec<_> =
+            self.images.iter().map(|image| Attachment::stored(image, Load::Nothing)).collect();
         recorder.begin_rendering(self.images[0].area(), &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.inputs);

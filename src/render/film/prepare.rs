@@ -66,7 +66,11 @@ struct PassList<'a, 'frame> {
 
 impl PassList<'_, '_> {
     /// Adds the passes that go down the pyramid and up again. Returns the glow, or `light` if there are no levels.
-    fn add_bloom<'i>(&mut self, light: &'i Arc<ImageView>, levels: &'i [BloomLevel]) -> Result<&'i Arc<ImageView>> {
+    fn add_bloom<'i>(
+        &mut self,
+        light: &'i Arc<ImageView>,
+        levels: &'i [BloomLevel],
+    ) -> Result<&'i Arc<ImageView>> {
         let mut source = light;
         for BloomLevel { downsampled, .. } in levels {
             self.add_filter("bloom", &shaders::DOWNSAMPLE_FRAG, &[source], downsampled, 0.0)?;
@@ -107,7 +111,10 @@ impl PassList<'_, '_> {
         let key = PipelineKey {
             program: fullscreen(shader.with(&[("LINEAR", images.len() > 1)]), state),
             specialization: self.view.pipelines.display(),
-            layout: LayoutKey { pass: SetKind::Pass { inputs: inputs.len() as u32, lists: false }, ..LayoutKey::NO_SETS },
+            layout: LayoutKey {
+                pass: SetKind::Pass { inputs: inputs.len() as u32, lists: false },
+                ..LayoutKey::NO_SETS
+            },
         };
         let sampler = resources.samplers.fetch.clone();
         let descriptors: Vec<_> = inputs.iter().map(|image| Descriptor::Sampled(image, &sampler)).collect();

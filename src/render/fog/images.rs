@@ -33,16 +33,20 @@ impl FogImages {
         let (scene, device, size) = (frame.scene, &frame.resources.device, view.desc.size);
         let (columns, slices) = scene.volumetrics.froxels(&device.capabilities, size, view.config.scatter);
         let usage = Use::STORAGE | Use::SAMPLED;
-        let froxels = ImageDescription { slices: Some(slices), ..ImageDescription::new(columns, FLOAT16_FORMAT, usage) };
+        let froxels = ImageDescription {
+            slices: Some(slices),
+            ..ImageDescription::new(columns, FLOAT16_FORMAT, usage)
+        };
         let fine = ImageDescription::new(size, WORDS_FORMAT, usage);
         let has_froxels = view.desc.behind.is_none() && view.pipelines.march(false).is_some();
         let has_fine = has_froxels && view.uniforms.fine_fog_steps > 0.0;
 
         // A render target may come into view in any subframe, so it is always marched.
         self.are_current = scene.repeats_view() && !view.desc.is_target;
-        for (kept, is_needed, part, description) in
-            [(&mut self.froxels, has_froxels, "froxels", froxels), (&mut self.fine, has_fine, "fine fog", fine)]
-        {
+        for (kept, is_needed, part, description) in [
+            (&mut self.froxels, has_froxels, "froxels", froxels),
+            (&mut self.fine, has_fine, "fine fog", fine),
+        ] {
             kept.take_if(|old| !is_needed || old.fog.image.description != description);
             if is_needed && kept.is_none() {
                 *kept = Some(Columns::new(device, &format!("{}: {part}", view.desc.name), description)?);
@@ -62,7 +66,8 @@ impl FogImages {
 impl Columns {
     fn new(device: &Arc<Device>, name: &str, description: ImageDescription) -> Result<Self> {
         let format = choose::sampled_depth_format(&device.capabilities);
-        let depths = ImageDescription::new(description.size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
+        let depths =
+            ImageDescription::new(description.size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::SAMPLED);
         Ok(Self {
             fog: ImageView::of_new_image(device, name, description)?,
             depths: ImageView::of_new_image(device, &format!("{name}: depths"), depths)?,

@@ -19,7 +19,8 @@ pub fn prepare(
     let mut passes = Vec::new();
     if images.are_current {
         light.fog_shadows = frame.resources.light_maps.fog_shadows.clone();
-        [light.froxels, light.fine_fog] = [&images.froxels, &images.fine].map(|it| Some(it.as_ref()?.fog.clone()));
+        [light.froxels, light.fine_fog] =
+            [&images.froxels, &images.fine].map(|it| Some(it.as_ref()?.fog.clone()));
         return Ok(passes);
     }
     let linear = frame.resources.samplers.linear.clone();
@@ -41,12 +42,23 @@ pub fn prepare(
     Ok(passes)
 }
 
-fn march(frame: &mut FrameContext, view: &View, columns: &Columns, per_pixel: bool, light: &LightImages) -> Result<GridPass> {
+fn march(
+    frame: &mut FrameContext,
+    view: &View,
+    columns: &Columns,
+    per_pixel: bool,
+    light: &LightImages,
+) -> Result<GridPass> {
     let key = view.pipelines.march(per_pixel).expect("a view with columns has their pipeline");
     let is_marched = key.specialization.marched != 0;
     let (name, holding) = if is_marched { ("fog", "fog") } else { ("shafts", "froxels") };
     if !per_pixel {
-        log::debug!("{}: {:?} columns of {holding} for {:?} pixels", view.desc.name, columns.fog.size(), view.desc.size);
+        log::debug!(
+            "{}: {:?} columns of {holding} for {:?} pixels",
+            view.desc.name,
+            columns.fog.size(),
+            view.desc.size
+        );
     }
     let resources = &mut *frame.resources;
     let (linear, nearest) = (resources.samplers.linear.clone(), resources.samplers.fetch.clone());
@@ -57,7 +69,14 @@ fn march(frame: &mut FrameContext, view: &View, columns: &Columns, per_pixel: bo
     let inputs = [(&depths, &nearest), (&environment, &linear), (&density_maps, &linear)];
     let inputs = inputs.map(|(image, sampler)| Descriptor::Sampled(image, sampler));
     let set = view_set_with_light(frame, view, key.layout.view, light)?;
-    let mut pass = GridPass::new(frame.resources, if per_pixel { "fine fog" } else { name }, &key, Some(set), &columns.fog, &inputs)?;
+    let mut pass = GridPass::new(
+        frame.resources,
+        if per_pixel { "fine fog" } else { name },
+        &key,
+        Some(set),
+        &columns.fog,
+        &inputs,
+    )?;
     if is_marched || per_pixel {
         pass.rows_per_submission = frame.scene.volumetrics.march.rows_per_submission(columns.fog.size()[0]);
     }
@@ -90,7 +109,8 @@ impl ViewPipelines<'_> {
     pub fn march(&self, per_pixel: bool) -> Option<PipelineKey> {
         let is_marched = self.specialization.marched != 0;
         let shader = if is_marched { &shaders::MARCH_COMP } else { &shaders::SHAFTS_COMP };
-        let exists = (is_marched || self.has_shafts()) && (!per_pixel || self.scene.volumetrics.may_have_fine_fog);
+        let exists =
+            (is_marched || self.has_shafts()) && (!per_pixel || self.scene.volumetrics.may_have_fine_fog);
         exists.then(|| self.grid(shader.with(&[("PER_PIXEL", per_pixel)]), 2))
     }
 

@@ -29,9 +29,12 @@ impl ViewBlock {
         // Subframes that see the same view share one march, so it can be as fine as all of them together.
         let quality = if scene.source.has_lens_blur() { 1.0 } else { scene.subframe.count as f32 };
         let marches_all = scene.volumetrics.is_shaped && quality > 1.0;
-        let has_sharp_light = config.scatter && scene.lights.iter().any(|it| it.casts_shadows() || it.kind != LightKind::Directional);
+        let has_sharp_light = config.scatter
+            && scene.lights.iter().any(|it| it.casts_shadows() || it.kind != LightKind::Directional);
         self.fine_fog_threshold = if marches_all { 0.0 } else { FINE_FOG_THRESHOLD / quality };
-        if scene.volumetrics.may_have_fine_fog && (quality > 1.0 || (has_sharp_light && self.column_width > 1.0)) {
+        if scene.volumetrics.may_have_fine_fog
+            && (quality > 1.0 || (has_sharp_light && self.column_width > 1.0))
+        {
             self.fine_fog_steps = quality.powf(0.25);
         }
         if let Some(fog) = scene.source.world_fog() {

@@ -43,7 +43,9 @@ impl ViewPipelines<'_> {
         {
             return Some(self.external_scene(external));
         }
-        let is_shaded = (self.config.atmosphere && !self.config.is_beside_paths) || self.config.shows_environment || self.config.shows_backdrop;
+        let is_shaded = (self.config.atmosphere && !self.config.is_beside_paths)
+            || self.config.shows_environment
+            || self.config.shows_backdrop;
         is_shaded.then(|| self.background_for(DrawnFor::Scene, self.specialization, self.scene_attachments()))
     }
 

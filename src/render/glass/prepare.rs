@@ -14,7 +14,8 @@ use crate::render::view::{
 };
 
 pub fn needs_refraction_view(scene: &PreparedScene, desc: &ViewDesc, visible: &VisibleSet) -> bool {
-    let has_content = || desc.shows_backdrop || visible.primitives(scene).any(|it| is_seen_behind_glass(scene, it));
+    let has_content =
+        || desc.shows_backdrop || visible.primitives(scene).any(|it| is_seen_behind_glass(scene, it));
     !visible.batches.of(RenderPhase::Refracting).is_empty() && (!scene.tracing.glass || has_content())
 }
 
@@ -26,11 +27,16 @@ pub fn is_seen_behind_glass(scene: &PreparedScene, primitive: &Primitive) -> boo
 }
 
 /// Prepares the pass that finds the depth at which a refraction view begins.
-pub fn prepare(frame: &mut FrameContext, view: &View, attachments: &mut Attachments) -> Result<GlassDepthPass> {
+pub fn prepare(
+    frame: &mut FrameContext,
+    view: &View,
+    attachments: &mut Attachments,
+) -> Result<GlassDepthPass> {
     let glass = cull(frame, view.viewpoint, view.seen, |primitive| {
         primitive.refracts().then_some(RenderPhase::Opaque)
     })?;
-    let draws = draw_list(frame, &glass, RenderPhase::Opaque, |primitive| view.pipelines.glass_depth(primitive))?;
+    let draws =
+        draw_list(frame, &glass, RenderPhase::Opaque, |primitive| view.pipelines.glass_depth(primitive))?;
     Ok(GlassDepthPass {
         image: attachments.glass_depth()?,
         depth: attachments.depth.clone(),
@@ -43,7 +49,8 @@ pub fn prepare(frame: &mut FrameContext, view: &View, attachments: &mut Attachme
 /// The depth of the opaque surfaces that paths meet, which hides the sprites behind them. A backdrop stays whole, since
 /// a path may reach the part that such a surface hides from the camera.
 pub fn occluders_beside_paths(frame: &mut FrameContext, view: &View) -> Result<DrawList> {
-    let occludes = |it: &Primitive| it.is_traceable() && it.surface.is_opaque() && !view.config.shows_backdrop;
+    let occludes =
+        |it: &Primitive| it.is_traceable() && it.surface.is_opaque() && !view.config.shows_backdrop;
     let occluders = cull(frame, view.viewpoint, view.seen, |it| occludes(it).then_some(RenderPhase::Opaque))?;
     draw_list(frame, &occluders, RenderPhase::Opaque, |primitive| view.pipelines.peeled_depth(primitive))
 }

@@ -10,8 +10,8 @@ use super::prepare::{Inspection, prepare_replay};
 use super::{describe, order};
 use crate::render::frame::FrameLoop;
 use crate::render::pipeline::OitMode;
-use crate::render::pipeline::constants::*;
 use crate::render::pipeline::Specialization;
+use crate::render::pipeline::constants::*;
 use crate::render::record;
 use crate::render::snapshot::{ExtraOutputs, PreparedScene, RenderPhase, Request};
 use crate::scene::{ColorSpace, decode_srgb, encode_srgb};
@@ -22,8 +22,10 @@ const TOLERANCE: f32 = 3.0;
 
 impl FrameLoop {
     pub fn explain(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
-        let request =
-            Request { extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() }, ..request.in_one_frame() };
+        let request = Request {
+            extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() },
+            ..request.in_one_frame()
+        };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let ([x, y], [width, height]) = (pixel, request.size);
         if x >= width || y >= height {

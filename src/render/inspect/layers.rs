@@ -20,14 +20,18 @@ impl FrameLoop {
         let is_averaged = request.subframe.count > 1;
         let own_extras = ExtraOutputs { surfaces: extras.surfaces && !is_averaged, ..extras };
         let (picture, mut frame) = self.render_complete(Request { extras: own_extras, ..request })?;
-        let Destination::Host { linear, .. } = &mut frame.destination else { unreachable!("it was asked for") };
+        let Destination::Host { linear, .. } = &mut frame.destination else {
+            unreachable!("it was asked for")
+        };
         let mut linear = linear.take();
         if extras.surfaces && is_averaged {
             let extras = ExtraOutputs { linear: LinearColor::Never, is_supplement: true, ..extras };
             frame = self.render_complete(Request { extras, ..request.in_one_frame() })?.1;
         }
         let inspection = frame.picture.inspection.take();
-        let Destination::Host { layers: surfaces, .. } = frame.destination else { unreachable!("it was asked for") };
+        let Destination::Host { layers: surfaces, .. } = frame.destination else {
+            unreachable!("it was asked for")
+        };
         if linear.is_none() && extras.linear == LinearColor::IfFree {
             linear = Some(self.linear_color(request)?);
         }

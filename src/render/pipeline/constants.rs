@@ -175,7 +175,6 @@ shared! {
 
     /// The side of a workgroup in the passes that write a 3D image.
     GRID_GROUP = 8;
-    FOG_SHADOW_SLICES = 64;
     /// The period of the noise lattice, in cells.
     NOISE_PERIOD = 1024;
     /// The tangent of half a cube face's angle, in percent. What is over 100 leaves room for filters.

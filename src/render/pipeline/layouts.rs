@@ -68,7 +68,8 @@ pub enum SetKind {
 
 impl SetKind {
     /// A view's set for a pass that reads no shadows and no refraction view.
-    pub const BASIC_VIEW: Self = Self::View { shadow_maps: 1, grids: 1, screen_images: 1, refraction_images: 1 };
+    pub const BASIC_VIEW: Self =
+        Self::View { shadow_maps: 1, grids: 1, screen_images: 1, refraction_images: 1 };
 
     /// In the order of the `VIEW_*`, `PASS_*`, `MATERIAL_*` and `DRAW_*` constants.
     pub fn bindings(self) -> Vec<Binding> {

@@ -177,7 +177,8 @@ impl Preparer {
             .filter(|_| scene.external_depth().is_none())
             .map(|it| DeviceBackdrop::of(it, scene.size, last, device, uploads));
         *backdrop = new.transpose()?;
-        let tiles = scene.volumetrics.tiles.map(|tiles| tiles.count.map(|count| count * tiles.side));
+        let tiles =
+            scene.volumetrics.tiles.map(|tiles| (tiles.count.map(|count| count * tiles.side), tiles.slices));
         light_maps.update(
             device,
             scene.shadowed_lights().len() as u32,

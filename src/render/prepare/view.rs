@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::gpu::{Device, ImageView};
 use crate::render::culling::seen_volume;
+use crate::render::film::{Film, FilmPasses};
 use crate::render::fog::FogImages;
 use crate::render::forward::ScenePass;
-use crate::render::film::{Film, FilmPasses};
 use crate::render::glass::GlassDepthPass;
 use crate::render::inspect::{ExplainPass, Inspection, LayersPass};
 use crate::render::oit::{OitBuffers, OitPass};
@@ -129,7 +129,11 @@ impl ViewPreparer<'_> {
         let attachments = update_attachments(&mut kept.attachments, &device, view, scene.extras)?;
         // A supplement without fog leaves the images of the picture that it belongs to alone.
         let mut no_fog = FogImages::default();
-        let fog_images = if scene.extras.is_supplement && pipelines.march(false).is_none() { &mut no_fog } else { &mut kept.fog };
+        let fog_images = if scene.extras.is_supplement && pipelines.march(false).is_none() {
+            &mut no_fog
+        } else {
+            &mut kept.fog
+        };
         fog_images.update(&self.frame, view)?;
 
         // 4. The passes whose results the surfaces sample. A refraction view shares its parent view's results.
@@ -144,11 +148,13 @@ impl ViewPreparer<'_> {
             light.tints = frame.resources.light_maps.tints.clone();
             fog = fog::prepare(frame, view, fog_images, &mut light)?;
             if scene.tracing.occlusion {
-                (occlusion, light.occlusion) = tracing::prepare_occlusion(frame, view, &mut kept.traced, &mut kept.occlusion)?;
+                (occlusion, light.occlusion) =
+                    tracing::prepare_occlusion(frame, view, &mut kept.traced, &mut kept.occlusion)?;
             }
         }
         kept.occlusion.take_if(|_| !scene.tracing.occlusion);
-        let glass_depth = desc.behind.as_ref().map(|_| glass::prepare(frame, view, attachments)).transpose()?;
+        let glass_depth =
+            desc.behind.as_ref().map(|_| glass::prepare(frame, view, attachments)).transpose()?;
         let refraction_view = glass::needs_refraction_view(scene, desc, &visible)
             .then(|| self.prepare_view(&desc.refraction_view(scene, light.clone())))
             .transpose()?;
@@ -174,7 +180,8 @@ impl ViewPreparer<'_> {
         let scene = forward::prepare(frame, view, set, attachments)?;
         let oit = oit::prepare(frame, view, set, attachments, &mut kept.oit_buffers)?;
         let film = film::prepare(frame, view, attachments, &mut kept.film)?;
-        let output = post::prepare(frame, view, attachments, oit.as_ref(), film.as_ref().map(|it| &it.subframe))?;
+        let output =
+            post::prepare(frame, view, attachments, oit.as_ref(), film.as_ref().map(|it| &it.subframe))?;
         let layers = desc.extras.surfaces.then(|| inspect::prepare_layers(frame, view, set, attachments));
         let explain =
             desc.extras.explained.map(|it| inspect::prepare_explanation(frame, view, set, attachments, it));

@@ -32,14 +32,22 @@ impl DeviceMeshBvhs {
         device: &Arc<Device>,
         uploads: &mut Uploader,
     ) -> Result<Option<Self>> {
-        let made_for = (geometries.iter().map(|it| it.serial).collect(), thumbnails.iter().map(Thumbnail::key).collect());
+        let made_for = (
+            geometries.iter().map(|it| it.serial).collect(),
+            thumbnails.iter().map(Thumbnail::key).collect(),
+        );
         if let Some(last) = last.filter(|last| last.made_for == made_for) {
             return Ok(Some(last));
         }
         let built = MeshTexels::new(geometries, thumbnails, max_bvh_texels(&device.capabilities));
         let Some(MeshTexels { texels, meshes, thumbnail_starts }) = built else { return Ok(None) };
         let is_streamed = geometries.iter().any(|geometry| geometry.is_streamed);
-        Ok(Some(Self { made_for, image: upload_bvh(device, uploads, texels, is_streamed)?, meshes, thumbnail_starts }))
+        Ok(Some(Self {
+            made_for,
+            image: upload_bvh(device, uploads, texels, is_streamed)?,
+            meshes,
+            thumbnail_starts,
+        }))
     }
 }
 

@@ -7,7 +7,7 @@ use ash::vk::{Format, ImageUsageFlags as Use};
 use super::FLOAT16_FORMAT;
 use crate::Result;
 use crate::gpu::{Device, ImageDescription, ImageView, choose};
-use crate::render::pipeline::constants::{FOG_SHADOW_SLICES, TINT_LAYERS, TINT_SLICES};
+use crate::render::pipeline::constants::{TINT_LAYERS, TINT_SLICES};
 
 #[derive(Clone, Default)]
 pub struct LightMaps {
@@ -28,7 +28,7 @@ impl LightMaps {
         device: &Arc<Device>,
         shadows: u32,
         tints: u32,
-        fog_shadows: Option<[u32; 2]>,
+        fog_shadows: Option<([u32; 2], u32)>,
     ) -> Result<()> {
         let depth_format = choose::sampled_depth_format(&device.capabilities);
         let depth = |side| {
@@ -60,7 +60,7 @@ impl LightMaps {
             (
                 &mut self.fog_shadows,
                 "the fog's shadows",
-                fog_shadows.map(|size| grid(size, FOG_SHADOW_SLICES, FLOAT16_FORMAT)),
+                fog_shadows.map(|(size, slices)| grid(size, slices, FLOAT16_FORMAT)),
             ),
         ] {
             image.take_if(|old| Some(old.image.description) != description);

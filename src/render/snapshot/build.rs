@@ -75,7 +75,9 @@ impl<'a> PreparedScene<'a> {
         }
         if external.is_some() && (scene.subframes() > 1 || scene.bloom > 0.0) {
             let keys = "`quality`, `bloom`, `camera.aperture` and `camera.shutter`";
-            prepared.warnings.push(format!("{keys} are ignored in a frame that is drawn to the caller's image"));
+            prepared
+                .warnings
+                .push(format!("{keys} are ignored in a frame that is drawn to the caller's image"));
         }
         prepared.list_primitives(&scans, pairings)?;
         prepared.list_sprites()?;

@@ -89,7 +89,11 @@ impl Poses {
     pub fn baked(&self, geometry: &Geometry, pose_start: u32) -> Result<Geometry> {
         let (pose, placed) = self.at(pose_start);
         let (mut vertices, mut attributes) = (geometry.vertices.clone(), geometry.attributes.clone());
-        attributes.bake(&mut vertices, &pose.joints[placed.joints.clone()], &pose.weights[placed.weights.clone()]);
+        attributes.bake(
+            &mut vertices,
+            &pose.joints[placed.joints.clone()],
+            &pose.weights[placed.weights.clone()],
+        );
         let mut baked = Geometry::new(vertices, attributes)?;
         baked.is_streamed = true;
         Ok(baked)

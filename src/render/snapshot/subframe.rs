@@ -71,7 +71,8 @@ mod tests {
             let dimensions: [fn(Subframe) -> f32; 3] =
                 [|it| it.in_pixel().x, |it| it.in_pixel().y, Subframe::in_shutter];
             for dimension in dimensions {
-                let mut strata: Vec<_> = all().map(|it| ((dimension(it) + 0.5) * count as f32) as u32).collect();
+                let mut strata: Vec<_> =
+                    all().map(|it| ((dimension(it) + 0.5) * count as f32) as u32).collect();
                 strata.sort();
                 assert_eq!(strata, Vec::from_iter(0..count));
             }

@@ -60,15 +60,23 @@ impl Primitive<'_> {
     /// A sparse sample of the map is enough for this.
     pub fn finish(&self) -> Finish {
         const SIDE: u32 = 24;
-        let (roughness, metallic) =
-            if self.surface.shading == Shading::Pbr { (self.surface.roughness, self.surface.metallic) } else { (1.0, 0.0) };
-        let map = self.surface.metallic_roughness_map.and_then(|map| map.pixels()).filter(|_| self.surface.shading == Shading::Pbr);
+        let (roughness, metallic) = if self.surface.shading == Shading::Pbr {
+            (self.surface.roughness, self.surface.metallic)
+        } else {
+            (1.0, 0.0)
+        };
+        let map = self
+            .surface
+            .metallic_roughness_map
+            .and_then(|map| map.pixels())
+            .filter(|_| self.surface.shading == Shading::Pbr);
         let Some(pixels) = map else {
             return Finish { least_roughness: roughness, mean_roughness: roughness, mean_metallic: metallic };
         };
-        let (least, green, blue) = pixels.on_grid(SIDE).fold((u8::MAX, 0, 0), |(least, green, blue), [_, g, b, _]| {
-            (least.min(g), green + u32::from(g), blue + u32::from(b))
-        });
+        let (least, green, blue) =
+            pixels.on_grid(SIDE).fold((u8::MAX, 0, 0), |(least, green, blue), [_, g, b, _]| {
+                (least.min(g), green + u32::from(g), blue + u32::from(b))
+            });
         let mean = |sum: u32| sum as f32 / (255 * SIDE * SIDE) as f32;
         Finish {
             least_roughness: roughness * f32::from(least) / 255.0,
@@ -84,7 +92,9 @@ impl Primitive<'_> {
             return REFLECTS_NOTHING;
         }
         let finish = self.finish();
-        if surface.clearcoat > 0.0 && surface.clearcoat_roughness < finish.mean_roughness.min(MAX_MIRROR_ROUGHNESS) {
+        if surface.clearcoat > 0.0
+            && surface.clearcoat_roughness < finish.mean_roughness.min(MAX_MIRROR_ROUGHNESS)
+        {
             REFLECTS_IN_COAT
         } else if finish.least_roughness < MAX_MIRROR_ROUGHNESS && surface.anisotropy == 0.0 {
             REFLECTS_IN_BASE
@@ -100,8 +110,11 @@ impl PreparedScene<'_> {
         self.tracing = Tracing { occlusion: self.source.occludes_environment(), glass };
         if self.tracing.any() && !self.fits_in_bvh(device) {
             let cause = "the scene has too many triangles or instances to be traced on this device";
-            self.warnings.extend(self.tracing.occlusion.then(|| format!("`environment.occlusion` is ignored: {cause}")));
-            self.warnings.extend(glass.then(|| format!("glass is drawn as under \"sorted\" transparency: {cause}")));
+            self.warnings.extend(
+                self.tracing.occlusion.then(|| format!("`environment.occlusion` is ignored: {cause}")),
+            );
+            self.warnings
+                .extend(glass.then(|| format!("glass is drawn as under \"sorted\" transparency: {cause}")));
             self.tracing = Tracing::default();
         }
         let tracing = self.tracing;
@@ -122,11 +135,14 @@ impl PreparedScene<'_> {
     fn fits_in_bvh(&self, device: &Capabilities) -> bool {
         let (limit, mut counted) = (max_bvh_texels(device), FxHashSet::default());
         let geometries = self.primitives.iter().map(|primitive| &primitive.part.geometry);
-        let rigid: usize = geometries.filter(|it| counted.insert(it.serial)).map(|it| MeshTexels::count_for(it)).sum();
+        let rigid: usize =
+            geometries.filter(|it| counted.insert(it.serial)).map(|it| MeshTexels::count_for(it)).sum();
         // Each pose of a mesh has a BVH of its own.
         let posed_parts = self.poses.all().iter().flat_map(|posed| self.source.objects[posed.object].parts());
-        let posed: usize =
-            posed_parts.filter(|part| part.is_deformed()).map(|part| MeshTexels::count_for(&part.geometry)).sum();
+        let posed: usize = posed_parts
+            .filter(|part| part.is_deformed())
+            .map(|part| MeshTexels::count_for(&part.geometry))
+            .sum();
         self.primitives.len() <= MAX_TRACED_PRIMITIVES
             && self.instances <= limits::VISIBLE_INSTANCES as u64
             && InstanceTexels::count_for(self.instances as usize, self.primitives.len()) <= limit

@@ -33,6 +33,7 @@ pub struct Tiles {
     /// The numbers of tiles across and down.
     pub count: [u32; 2],
     pub side: u32,
+    pub slices: u32,
 }
 
 /// Bounds the work of `march.comp`, since a system resets a GPU that spends two seconds on one submission.
@@ -82,19 +83,18 @@ impl Volumetrics {
         let tiles =
             Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
                 let across = (tiles - 1).isqrt() + 1;
-                Tiles {
-                    for_each_volume,
-                    count: [across, tiles.div_ceil(across)],
-                    side: choose::fog_shadow_side(device, across, source.subframes()),
-                }
+                let (side, slices) = choose::fog_shadow_tile(device, across, source.subframes());
+                Tiles { for_each_volume, count: [across, tiles.div_ceil(across)], side, slices }
             });
         let is_shaped = shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some());
         let media = source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium()));
         let is_marched = is_shaped || self_shadow || has_sky;
-        let has_sharp_light = |it: &Light| it.casts_shadows() || (is_marched && it.kind != LightKind::Directional);
+        let has_sharp_light =
+            |it: &Light| it.casts_shadows() || (is_marched && it.kind != LightKind::Directional);
         Self {
             is_shaped,
-            may_have_fine_fog: media > 0 && (lights.iter().any(has_sharp_light) || (is_shaped && source.subframes() > 1)),
+            may_have_fine_fog: media > 0
+                && (lights.iter().any(has_sharp_light) || (is_shaped && source.subframes() > 1)),
             self_shadow,
             soft_lights,
             tinted_lights,

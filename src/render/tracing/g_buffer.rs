@@ -8,14 +8,16 @@ use ash::vk::ImageUsageFlags as Use;
 
 use crate::Result;
 use crate::gpu::{
-    Attachment, DescriptorSet, Device, GraphicsState, ImageDescription, ImageView, Load, Pipeline, RasterState, Recorder, choose,
+    Attachment, DescriptorSet, Device, GraphicsState, ImageDescription, ImageView, Load, Pipeline,
+    RasterState, Recorder, choose,
 };
 use crate::render::pipeline::constants::{REFLECTS_IN_COAT, SHADING_PBR};
 use crate::render::pipeline::{LayoutKey, SetKind, Specialization, shaders};
 use crate::render::resources::WORDS_FORMAT;
 use crate::render::snapshot::Primitive;
 use crate::render::view::{
-    DrawList, DrawState, FrameContext, SurfaceShaders, ViewBlock, ViewImages, ViewPipelines, bind_before_clear, view_set,
+    DrawList, DrawState, FrameContext, SurfaceShaders, ViewBlock, ViewImages, ViewPipelines,
+    bind_before_clear, view_set,
 };
 
 #[derive(Clone)]
@@ -27,11 +29,19 @@ pub struct GBuffer {
 impl GBuffer {
     pub fn new(device: &Arc<Device>, name: &str, size: [u32; 2]) -> Result<Self> {
         let new = |part: &str, format, usage| {
-            ImageView::of_new_image(device, &format!("{name}: {part}"), ImageDescription::new(size, format, usage))
+            ImageView::of_new_image(
+                device,
+                &format!("{name}: {part}"),
+                ImageDescription::new(size, format, usage),
+            )
         };
         Ok(Self {
             surfaces: new("surfaces", WORDS_FORMAT, Use::COLOR_ATTACHMENT | Use::SAMPLED)?,
-            depth: new("the surfaces' depth", choose::depth_format(&device.capabilities), Use::DEPTH_STENCIL_ATTACHMENT)?,
+            depth: new(
+                "the surfaces' depth",
+                choose::depth_format(&device.capabilities),
+                Use::DEPTH_STENCIL_ATTACHMENT,
+            )?,
         })
     }
 }
@@ -45,7 +55,12 @@ pub struct GBufferPass {
 }
 
 impl GBufferPass {
-    pub fn new(frame: &mut FrameContext, images: &GBuffer, uniforms: &ViewBlock, draws: Arc<Vec<DrawList>>) -> Result<Self> {
+    pub fn new(
+        frame: &mut FrameContext,
+        images: &GBuffer,
+        uniforms: &ViewBlock,
+        draws: Arc<Vec<DrawList>>,
+    ) -> Result<Self> {
         Ok(Self {
             images: images.clone(),
             view_set: view_set(frame, SetKind::BASIC_VIEW, uniforms, &ViewImages::default())?,
@@ -59,7 +74,11 @@ impl GBufferPass {
         recorder.begin_pass("surfaces");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
         let depth = Attachment { view: depth, load: Load::Clear([0.0; 4]), store: false };
-        recorder.begin_rendering(surfaces.area(), &[Attachment::stored(surfaces, Load::Clear([0.0; 4]))], Some(depth));
+        recorder.begin_rendering(
+            surfaces.area(),
+            &[Attachment::stored(surfaces, Load::Clear([0.0; 4]))],
+            Some(depth),
+        );
         self.draws.iter().for_each(|list| list.record(recorder, Some(&self.view_set), None));
         recorder.end_rendering();
         recorder.end_pass();
@@ -70,7 +89,14 @@ impl ViewPipelines<'_> {
     /// The specialization with only the constants that affect geometry and colour space.
     pub(super) fn unlit(&self) -> Specialization {
         let Specialization { orthographic, up_axis, mirrored, gamma, .. } = self.specialization;
-        Specialization { orthographic, up_axis, mirrored, gamma, samples: 1, ..Specialization::new(&self.device.quirks) }
+        Specialization {
+            orthographic,
+            up_axis,
+            mirrored,
+            gamma,
+            samples: 1,
+            ..Specialization::new(&self.device.quirks)
+        }
     }
 
     /// With `of_coat`, a surface whose clear coat reflects the scene writes the coat's normal and roughness.
@@ -95,7 +121,11 @@ impl ViewPipelines<'_> {
             anisotropy: 0,
             ..constants
         };
-        let state = GraphicsState { colors: vec![WORDS_FORMAT], depth: Some(choose::depth_format(self.device)), ..GraphicsState::default() };
+        let state = GraphicsState {
+            colors: vec![WORDS_FORMAT],
+            depth: Some(choose::depth_format(self.device)),
+            ..GraphicsState::default()
+        };
         DrawState {
             pipelines: vec![chosen.key(&shaders::SURFACES_FRAG, &[], false, state)],
             attributes: chosen.attributes(),

@@ -12,9 +12,9 @@ mod scene_bvh;
 
 pub use g_buffer::GBufferPass;
 pub use occlusion::{OcclusionPass, OcclusionState, prepare as prepare_occlusion};
+pub use pass::FilterStep;
 #[cfg(test)]
 pub use pass::TraceConstants;
-pub use pass::FilterStep;
 pub use paths::{PathResources, prepare as prepare_paths};
 pub use paths_pass::PathsPass;
 pub use scene_bvh::TracedScene;

@@ -17,7 +17,9 @@ use crate::gpu::{Descriptor, Device, ImageView, Recorder, choose};
 use crate::render::pipeline::constants::{TRACE_GROUP, WIDEST_OCCLUSION_STRIDE};
 use crate::render::pipeline::{SetKind, shaders};
 use crate::render::snapshot::{Primitive, RenderPhase};
-use crate::render::view::{FrameContext, MaterialBlock, View, ViewBlock, ViewImages, bands, cull, draw_list, view_set};
+use crate::render::view::{
+    FrameContext, MaterialBlock, View, ViewBlock, ViewImages, bands, cull, draw_list, view_set,
+};
 
 /// The occlusion pass's images, which keep their contents from frame to frame.
 #[derive(Clone)]
@@ -92,7 +94,9 @@ pub fn prepare(
     let (scene, device, size) = (frame.scene, frame.resources.device.clone(), view.desc.size);
     let all_rounds = match scene.subframe.count {
         // Each subframe sees other surfaces, so the rounds are shared out among them.
-        count if scene.source.has_lens_blur() => 1 << (choose::occlusion_rounds(&device.capabilities, size, count) / count).max(1).ilog2(),
+        count if scene.source.has_lens_blur() => {
+            1 << (choose::occlusion_rounds(&device.capabilities, size, count) / count).max(1).ilog2()
+        }
         count => choose::occlusion_rounds(&device.capabilities, size, count),
     };
     let last = kept.take().filter(|last| last.images.result.size() == size);
@@ -104,7 +108,11 @@ pub fn prepare(
     let state = kept.insert(match last {
         Some(last) if !has_changed => last,
         Some(last) => OcclusionState { fingerprint, rounds: 0, ..last },
-        None => OcclusionState { images: OcclusionImages::new(&device, &view.desc.name, size)?, fingerprint, rounds: 0 },
+        None => OcclusionState {
+            images: OcclusionImages::new(&device, &view.desc.name, size)?,
+            fingerprint,
+            rounds: 0,
+        },
     });
 
     let is_preview = frame.in_window && scene.subframe.count < scene.source.subframes();
@@ -114,7 +122,9 @@ pub fn prepare(
         true => (state.rounds + 1).min(all_rounds),
         false => all_rounds,
     };
-    let pass = (end > state.rounds).then(|| pass(frame, view, traced, &state.images, state.rounds..end, all_rounds)).transpose()?;
+    let pass = (end > state.rounds)
+        .then(|| pass(frame, view, traced, &state.images, state.rounds..end, all_rounds))
+        .transpose()?;
     state.rounds = end;
     frame.is_refined &= end == all_rounds || is_preview;
     Ok((pass, (end > 0).then(|| state.images.result.clone())))
@@ -123,9 +133,29 @@ pub fn prepare(
 fn fingerprint(of_bvh: u64, all_rounds: u32, frame: &FrameContext, view: &View) -> u64 {
     let (scene, uniforms, mut hasher) = (frame.scene, view.uniforms, DefaultHasher::new());
     // Fog and punctual lights affect none of the rays, so they may change without restarting the sums.
-    let ViewBlock { environment_light, ground_height, ground_opacity, inverse_ground_fade, weight_distance, .. } = *uniforms;
-    let numbers = [environment_light, ground_height, ground_opacity, inverse_ground_fade, weight_distance, view.seen.reach, view.seen.frustum.far];
-    let lists = [&uniforms.clip_from_offset.to_cols_array()[..], &uniforms.environment_rotation.to_array(), &uniforms.ground_footprint.to_array(), &numbers];
+    let ViewBlock {
+        environment_light,
+        ground_height,
+        ground_opacity,
+        inverse_ground_fade,
+        weight_distance,
+        ..
+    } = *uniforms;
+    let numbers = [
+        environment_light,
+        ground_height,
+        ground_opacity,
+        inverse_ground_fade,
+        weight_distance,
+        view.seen.reach,
+        view.seen.frustum.far,
+    ];
+    let lists = [
+        &uniforms.clip_from_offset.to_cols_array()[..],
+        &uniforms.environment_rotation.to_array(),
+        &uniforms.ground_footprint.to_array(),
+        &numbers,
+    ];
     lists.iter().for_each(|list| hasher.write(bytemuck::cast_slice(list)));
     (of_bvh, all_rounds, uniforms.subframe, view.pipelines.unlit()).hash(&mut hasher);
     frame.resources.environment.as_ref().map(|it| it.made_for).hash(&mut hasher);
@@ -147,7 +177,8 @@ fn pass(
     let mut g_buffer = None;
     if rounds.start == 0 {
         // Rays start from what is seen through glass, not from the glass.
-        let phase = |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
+        let phase =
+            |it: &Primitive| (it.blocks_light() && !it.surface.transmits).then_some(RenderPhase::Opaque);
         let visible = cull(frame, view.viewpoint, view.seen, phase)?;
         let draws = draw_list(frame, &visible, RenderPhase::Opaque, |it| view.pipelines.g_buffer(it, false))?;
         g_buffer = Some(GBufferPass::new(frame, &images.g_buffer, view.uniforms, Arc::new(vec![draws]))?);
@@ -155,14 +186,25 @@ fn pass(
     let (bvh, sampler) = (traced.bvh(frame, view.viewpoint)?, frame.resources.samplers.fetch.clone());
     let view_set = view_set(frame, SetKind::BASIC_VIEW, view.uniforms, &ViewImages::default())?;
     let mut kernel = |shader, filtered: Option<&Arc<ImageView>>| -> Result<Kernel> {
-        let key = view.pipelines.unlit_kernel(shader, SetKind::Tracing { sums: 3, filtered: filtered.is_some() });
-        let sampled = [&images.g_buffer.surfaces, &bvh.instances, &bvh.meshes].map(|it| Descriptor::Sampled(it, &sampler));
+        let key =
+            view.pipelines.unlit_kernel(shader, SetKind::Tracing { sums: 3, filtered: filtered.is_some() });
+        let sampled = [&images.g_buffer.surfaces, &bvh.instances, &bvh.meshes]
+            .map(|it| Descriptor::Sampled(it, &sampler));
         let written = images.sums.iter().chain(filtered).map(Descriptor::StorageImage);
-        let set = frame.resources.set(key.layout.pass, &sampled.into_iter().chain(written).collect::<Vec<_>>())?;
+        let set =
+            frame.resources.set(key.layout.pass, &sampled.into_iter().chain(written).collect::<Vec<_>>())?;
         Ok(Kernel { pipeline: frame.resources.pipelines.get(&key)?, view_set: view_set.clone(), set })
     };
-    let (trace, divide) = (kernel(&shaders::OCCLUSION_COMP, None)?, kernel(&shaders::OCCLUSION_RATIOS_COMP, Some(&images.ratios))?);
-    let constants = TraceConstants { size: view.desc.size, index: rounds.end - 1, count: all_rounds, ..TraceConstants::zeroed() };
+    let (trace, divide) = (
+        kernel(&shaders::OCCLUSION_COMP, None)?,
+        kernel(&shaders::OCCLUSION_RATIOS_COMP, Some(&images.ratios))?,
+    );
+    let constants = TraceConstants {
+        size: view.desc.size,
+        index: rounds.end - 1,
+        count: all_rounds,
+        ..TraceConstants::zeroed()
+    };
     let filter = FilterStep::each(
         frame,
         &view.pipelines.filter(&shaders::OCCLUSION_FILTER_COMP),

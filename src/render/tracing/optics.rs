@@ -19,7 +19,8 @@ impl Primitive<'_> {
         let (surface, refracts) = (&self.surface, self.refracts());
         let culls = |side| surface.cull == side && !surface.is_solid();
         let is_even = surface.metallic_roughness_map.is_none() && surface.normal_map.is_none();
-        let is_mirror = self.reflects == REFLECTS_IN_BASE && is_even && surface.roughness < 0.7 * MAX_MIRROR_ROUGHNESS;
+        let is_mirror =
+            self.reflects == REFLECTS_IN_BASE && is_even && surface.roughness < 0.7 * MAX_MIRROR_ROUGHNESS;
         let flags = [
             (TRACE_VISIBLE, self.is_traceable()),
             (TRACE_UNBENT, self.is_traceable() && !refracts),
@@ -60,13 +61,18 @@ impl Primitive<'_> {
         Optics {
             color,
             transmittance: self.transmittance(space, offset_from_mesh),
-            alpha_cutoff: if surface.blend == Blend::Opaque { surface.alpha_cutoff.unwrap_or(0.0) } else { -1.0 },
+            alpha_cutoff: if surface.blend == Blend::Opaque {
+                surface.alpha_cutoff.unwrap_or(0.0)
+            } else {
+                -1.0
+            },
             absorption: surface.absorption(space),
             metallic: finish.mean_metallic,
             ior: surface.ior,
             roughness: finish.mean_roughness,
             thickness: surface.thickness,
-            reflectance: dielectric + finish.mean_metallic * (color.truncate().max_element().min(1.0) - dielectric),
+            reflectance: dielectric
+                + finish.mean_metallic * (color.truncate().max_element().min(1.0) - dielectric),
             uv_translation: uv_transform.translation,
             uv_matrix: uv_transform.matrix2.to_cols_array(),
             ..Optics::zeroed()

@@ -75,12 +75,16 @@ impl FilterStep {
         constants: TraceConstants,
         strides: &[u32],
     ) -> Result<Vec<Self>> {
-        let (pipeline, sampler) = (frame.resources.pipelines.get(key)?, frame.resources.samplers.fetch.clone());
+        let (pipeline, sampler) =
+            (frame.resources.pipelines.get(key)?, frame.resources.samplers.fetch.clone());
         let step = |&stride: &u32| {
             let [source, target] = images;
             images.reverse();
-            let sampled = [&g_buffer.surfaces, source, source].map(|image| Descriptor::Sampled(image, &sampler));
-            let set = frame.resources.set(key.layout.pass, &[&sampled[..], &[Descriptor::StorageImage(target)]].concat())?;
+            let sampled =
+                [&g_buffer.surfaces, source, source].map(|image| Descriptor::Sampled(image, &sampler));
+            let set = frame
+                .resources
+                .set(key.layout.pass, &[&sampled[..], &[Descriptor::StorageImage(target)]].concat())?;
             Ok(Self {
                 kernel: Kernel { pipeline: pipeline.clone(), view_set: view_set.clone(), set },
                 constants: TraceConstants { stride, ..constants },
@@ -101,7 +105,11 @@ impl FilterStep {
 
 /// An image of four words for each pixel, which compute shaders write and any shader samples.
 pub fn image_of_words(device: &Arc<Device>, name: &str, size: [u32; 2]) -> Result<Arc<ImageView>> {
-    ImageView::of_new_image(device, name, ImageDescription::new(size, WORDS_FORMAT, Use::STORAGE | Use::SAMPLED))
+    ImageView::of_new_image(
+        device,
+        name,
+        ImageDescription::new(size, WORDS_FORMAT, Use::STORAGE | Use::SAMPLED),
+    )
 }
 
 impl ViewPipelines<'_> {

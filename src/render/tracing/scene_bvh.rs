@@ -85,11 +85,15 @@ impl TracedScene {
         for batch in all.batches.all() {
             let primitive = &scene.primitives[batch.primitive];
             for number in batch.instances.clone() {
-                let (instance, mut geometry) = (all.instance_list.instance(number), primitive.part.geometry.clone());
+                let (instance, mut geometry) =
+                    (all.instance_list.instance(number), primitive.part.geometry.clone());
                 if geometry.attributes.deformation.is_some() {
                     let key = (geometry.serial, scene.poses.fingerprint(instance.pose_start));
                     let known = self.posed.get(&key).cloned().or_else(|| posed_before.remove(&key));
-                    geometry = known.map_or_else(|| scene.poses.baked(&geometry, instance.pose_start).map(Arc::new), Ok)?;
+                    geometry = known.map_or_else(
+                        || scene.poses.baked(&geometry, instance.pose_start).map(Arc::new),
+                        Ok,
+                    )?;
                     self.posed.insert(key, geometry.clone());
                 }
                 self.instances.push(ListedInstance {
@@ -104,7 +108,8 @@ impl TracedScene {
         self.instances.sort_by_key(|instance| (instance.primitive, instance.rank));
         for same in self.instances.chunk_by(|a, b| a.primitive == b.primitive) {
             let primitive = &scene.primitives[same[0].primitive];
-            self.primitives[same[0].primitive] = (primitive.trace_flags(), primitive.optics(scene, &same[0].offset_from_mesh));
+            self.primitives[same[0].primitive] =
+                (primitive.trace_flags(), primitive.optics(scene, &same[0].offset_from_mesh));
         }
         Ok(())
     }
@@ -116,7 +121,8 @@ impl TracedScene {
         }
         for ListedInstance { primitive, geometry, offset_from_mesh, tint, rank } in &self.instances {
             let (transform, tint) = (offset_from_mesh.to_cols_array(), tint.to_array());
-            (primitive, geometry.serial, transform.map(f32::to_bits), tint.map(f32::to_bits), rank).hash(&mut hasher);
+            (primitive, geometry.serial, transform.map(f32::to_bits), tint.map(f32::to_bits), rank)
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -125,41 +131,64 @@ impl TracedScene {
         let (scene, resources) = (frame.scene, &mut *frame.resources);
         let geometries = self.instances.iter().map(|instance| Some(instance.geometry.clone()));
         let (geometries, geometry_of) = distinct(geometries, |geometry| geometry.serial);
-        let thumbnails = scene.primitives.iter().zip(&self.primitives).map(|(it, (flags, _))| it.thumbnail().filter(|_| *flags != 0));
+        let thumbnails = scene
+            .primitives
+            .iter()
+            .zip(&self.primitives)
+            .map(|(it, (flags, _))| it.thumbnail().filter(|_| *flags != 0));
         let (thumbnails, thumbnail_of) = distinct(thumbnails, |thumbnail| thumbnail.key());
         let last = resources.mesh_bvhs.take();
-        let meshes = DeviceMeshBvhs::of(&geometries, &thumbnails, last, &resources.device, &mut resources.uploads)?;
-        let too_many = || Error::input("the scene has too many textures or poses to be traced on this device");
+        let meshes =
+            DeviceMeshBvhs::of(&geometries, &thumbnails, last, &resources.device, &mut resources.uploads)?;
+        let too_many =
+            || Error::input("the scene has too many textures or poses to be traced on this device");
         let meshes = resources.mesh_bvhs.insert(meshes.ok_or_else(too_many)?);
 
-        let optics = self.primitives.iter().zip(thumbnail_of).map(|(&(_, optics), thumbnail)| match thumbnail {
-            Some(index) => Optics { thumbnail_start: meshes.thumbnail_starts[index], thumbnail_side: thumbnails[index].side, ..optics },
-            None => optics,
-        });
+        let optics =
+            self.primitives.iter().zip(thumbnail_of).map(|(&(_, optics), thumbnail)| match thumbnail {
+                Some(index) => Optics {
+                    thumbnail_start: meshes.thumbnail_starts[index],
+                    thumbnail_side: thumbnails[index].side,
+                    ..optics
+                },
+                None => optics,
+            });
         // Of coplanar surfaces, the blended ones lie over glass and glass over the opaque ones. A later one is on top.
-        let is_blended = |it: &ListedInstance| !(scene.primitives[it.primitive].surface.is_opaque() || scene.primitives[it.primitive].refracts());
+        let is_blended = |it: &ListedInstance| {
+            !(scene.primitives[it.primitive].surface.is_opaque() || scene.primitives[it.primitive].refracts())
+        };
         let mut ranks: Vec<_> = self.instances.iter().filter(|it| is_blended(it)).map(|it| it.rank).collect();
         ranks.sort_unstable();
         let priority = |instance: &ListedInstance| match ranks.binary_search(&instance.rank) {
             Ok(place) => 0.25 + 0.75 * (place + 1) as f32 / ranks.len() as f32,
             Err(_) => 0.2 * f32::from(scene.primitives[instance.primitive].refracts()),
         };
-        let instances = self.instances.iter().zip(geometry_of.into_iter().flatten()).map(|(instance, mesh)| TracedInstance {
-            offset_from_mesh: instance.offset_from_mesh,
-            bounds: instance.geometry.bounds,
-            mesh: meshes.meshes[mesh],
-            primitive: instance.primitive as u32,
-            flags: self.primitives[instance.primitive].0,
-            tint: instance.tint,
-            priority: priority(instance),
-        });
-        let InstanceTexels(texels) = InstanceTexels::new(&instances.collect::<Vec<_>>(), &optics.collect::<Vec<_>>());
-        Ok(SceneBvh { meshes: meshes.image.clone(), instances: upload_bvh(&resources.device, &mut resources.uploads, texels, true)? })
+        let instances =
+            self.instances.iter().zip(geometry_of.into_iter().flatten()).map(|(instance, mesh)| {
+                TracedInstance {
+                    offset_from_mesh: instance.offset_from_mesh,
+                    bounds: instance.geometry.bounds,
+                    mesh: meshes.meshes[mesh],
+                    primitive: instance.primitive as u32,
+                    flags: self.primitives[instance.primitive].0,
+                    tint: instance.tint,
+                    priority: priority(instance),
+                }
+            });
+        let InstanceTexels(texels) =
+            InstanceTexels::new(&instances.collect::<Vec<_>>(), &optics.collect::<Vec<_>>());
+        Ok(SceneBvh {
+            meshes: meshes.image.clone(),
+            instances: upload_bvh(&resources.device, &mut resources.uploads, texels, true)?,
+        })
     }
 }
 
 /// Returns the items that differ in their `key`, and for each given item its place among those.
-fn distinct<T, K: Eq + Hash>(items: impl Iterator<Item = Option<T>>, key: impl Fn(&T) -> K) -> (Vec<T>, Vec<Option<usize>>) {
+fn distinct<T, K: Eq + Hash>(
+    items: impl Iterator<Item = Option<T>>,
+    key: impl Fn(&T) -> K,
+) -> (Vec<T>, Vec<Option<usize>>) {
     let (mut kept, mut places) = (Vec::new(), FxHashMap::default());
     let mut place_of = |item: T| {
         *places.entry(key(&item)).or_insert_with(|| {
@@ -174,7 +203,8 @@ fn distinct<T, K: Eq + Hash>(items: impl Iterator<Item = Option<T>>, key: impl F
 /// A volume that culls nothing.
 fn everything(frame: &FrameContext, viewpoint: &Viewpoint) -> CullVolume {
     let bounds = frame.scene.bounds_along(Mat3A::IDENTITY, viewpoint.eye, |_| true);
-    let reach = 2.0 * if bounds.is_empty() { 1.0 } else { bounds.min.abs().max(bounds.max.abs()).max_element() + 1e-15 };
+    let reach = 2.0
+        * if bounds.is_empty() { 1.0 } else { bounds.min.abs().max(bounds.max.abs()).max_element() + 1e-15 };
     let frustum = Frustum {
         origin: Vec3A::ZERO,
         forward: Vec3A::Z,

@@ -74,9 +74,8 @@ impl PassConfig {
         let background = desc.plain_background();
         let (gamma, possible_oit) =
             (source.color_space == ColorSpace::Gamma, possible_oit(scene, refraction));
-        let sees = |phase| {
-            in_view.iter().any(|primitive| primitive.phase(scene.transparency, refraction) == phase)
-        };
+        let sees =
+            |phase| in_view.iter().any(|primitive| primitive.phase(scene.transparency, refraction) == phase);
         let samples = samples_on(device, desc.samples, possible_oit, warnings);
         let external = scene.external.filter(|_| !desc.is_target);
         let is_float = external.is_some_and(|external| external.encoding == EXTERNAL_FLOAT);
@@ -195,8 +194,7 @@ impl PassConfig {
 }
 
 fn possible_oit(scene: &PreparedScene, refraction: bool) -> OitMode {
-    let is_oit =
-        |primitive: &&Primitive| primitive.phase(scene.transparency, refraction) == RenderPhase::Oit;
+    let is_oit = |primitive: &&Primitive| primitive.phase(scene.transparency, refraction) == RenderPhase::Oit;
     let mut primitives = scene.primitives.iter().filter(is_oit).peekable();
     // In gamma space, additive blending must clamp after each fragment.
     let gamma = scene.source.color_space == ColorSpace::Gamma;

@@ -90,7 +90,9 @@ impl ViewDesc {
     pub fn viewpoint(&self, scene: &PreparedScene) -> Viewpoint {
         let centred = Viewpoint::new(scene.source, &self.camera, self.size, scene.time);
         let focus = self.camera.focus.unwrap_or(centred.focus);
-        centred.through_lens(self.on_lens, focus).shifted(2.0 * self.jitter / UVec2::from(self.size).as_vec2())
+        centred
+            .through_lens(self.on_lens, focus)
+            .shifted(2.0 * self.jitter / UVec2::from(self.size).as_vec2())
     }
 
     /// The background colour with straight alpha, or opaque black if an environment or a backdrop fills the view.

@@ -55,13 +55,23 @@ pub fn view_set(
     ] {
         images.push((resources.or_placeholder(image, placeholder)?, sampler.clone()));
     }
-    let present = frame.scene.screen_image_places().into_iter().zip([given.traced[0], given.traced[1], light.fine_fog.as_ref()]).filter(|(place, _)| *place > 0);
-    for image in [light.occlusion.as_ref()].into_iter().chain(present.map(|(_, image)| image)).take(screen_images as usize) {
+    let present = frame
+        .scene
+        .screen_image_places()
+        .into_iter()
+        .zip([given.traced[0], given.traced[1], light.fine_fog.as_ref()])
+        .filter(|(place, _)| *place > 0);
+    for image in [light.occlusion.as_ref()]
+        .into_iter()
+        .chain(present.map(|(_, image)| image))
+        .take(screen_images as usize)
+    {
         images.push((resources.or_placeholder(image, Words)?, nearest.clone()));
     }
     images.push((resources.or_placeholder(given.refraction[0], Floats)?, nearest));
     if refraction_images > 1 {
-        let trilinear = resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
+        let trilinear =
+            resources.samplers.for_map(Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() })?;
         images.push((resources.or_placeholder(given.refraction[1], Floats)?, trilinear));
     }
     let mut descriptors = vec![Descriptor::Dynamic(&uniforms, size_of::<ViewBlock>())];

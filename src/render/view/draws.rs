@@ -124,8 +124,13 @@ fn mesh_set(
         return Ok(None);
     }
     let deformation = frame.resources.meshes.get(&primitive.part.geometry).deformation.clone();
-    let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) else { return Ok(None) };
-    frame.resources.set(SetKind::Deformed, &[Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)]).map(Some)
+    let Some(((words, _), (poses, bytes))) = deformation.as_ref().zip(frame.poses.as_ref()) else {
+        return Ok(None);
+    };
+    frame
+        .resources
+        .set(SetKind::Deformed, &[Descriptor::Storage(words), Descriptor::Dynamic(poses, *bytes)])
+        .map(Some)
 }
 
 /// The descriptor set with the primitive's uniforms, and as many of its maps as `kind` has room for.
@@ -138,7 +143,11 @@ fn material_set(frame: &mut FrameContext, index: usize, kind: SetKind) -> Result
 }
 
 /// The first `count` maps of the primitive `index`, or a placeholder if it has none.
-pub fn maps_of(frame: &mut FrameContext, index: usize, count: u32) -> Result<Vec<(Arc<ImageView>, Arc<Sampler>)>> {
+pub fn maps_of(
+    frame: &mut FrameContext,
+    index: usize,
+    count: u32,
+) -> Result<Vec<(Arc<ImageView>, Arc<Sampler>)>> {
     let (primitive, resources) = (&frame.scene.primitives[index], &mut frame.resources);
     let mut maps = Vec::new();
     for (map, usage) in primitive.maps_with_usage(frame.scene.source.color_space).take(count as usize) {

@@ -107,7 +107,8 @@ impl<'a> SurfaceShaders<'a> {
             solid: surface.is_solid().into(),
             refracts: glass.into(),
             traced: view.traced & u32::from(glass),
-            tints_on_both_faces: view.traced & u32::from(glass && maps[0].is_some() && primitive.is_closed_solid()),
+            tints_on_both_faces: view.traced
+                & u32::from(glass && maps[0].is_some() && primitive.is_closed_solid()),
             reflects: view.reflects * primitive.reflects,
             vertex_tangents: ((normal_map.is_some() || primitive.has_layers()) && primitive.has_tangents())
                 .into(),

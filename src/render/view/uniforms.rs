@@ -115,7 +115,8 @@ impl ViewBlock {
             (block.ground_height, block.ground_opacity) =
                 if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
             if let Some(footprint) = source.shadow_footprint() {
-                let [min, max] = footprint.corners_from(eye).map(|corner| up.world_from_upright().transpose() * corner);
+                let [min, max] =
+                    footprint.corners_from(eye).map(|corner| up.world_from_upright().transpose() * corner);
                 let (min, max) = (min.min(max), min.max(max));
                 block.ground_footprint = Vec4::new(min.x, min.z, max.x, max.z);
                 block.inverse_ground_fade = ground.fade.max(1e-30).recip();
@@ -123,9 +124,14 @@ impl ViewBlock {
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
         }
         if let Some(DeviceEnvironment { atlas, scales, .. }) = &resources.environment {
-            let (intensity, background_intensity, rotation) = source.environment.as_ref().map_or((0.0, 0.0, 0.0), |it| {
-                (it.intensity, it.background_intensity, f64::from(it.rotation) + f64::from(it.spin) * scene.time)
-            });
+            let (intensity, background_intensity, rotation) =
+                source.environment.as_ref().map_or((0.0, 0.0, 0.0), |it| {
+                    (
+                        it.intensity,
+                        it.background_intensity,
+                        f64::from(it.rotation) + f64::from(it.spin) * scene.time,
+                    )
+                });
             block.environment_rotation = Vec2::from_angle(((rotation % 360.0) as f32).to_radians());
             block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
             block.panorama_size = scales.panorama_size.map(|side| side as f32);

@@ -17,9 +17,13 @@ impl Scene {
         }
         if let Some(camera) = &self.camera {
             if camera.aperture > 0.0 && camera.orthographic.is_some() {
-                warnings.add(|| "`camera.aperture` is ignored, because the camera is orthographic; remove it".to_owned());
+                warnings.add(|| {
+                    "`camera.aperture` is ignored, because the camera is orthographic; remove it".to_owned()
+                });
             } else if camera.aperture == 0.0 && camera.focus.is_some() {
-                warnings.add(|| "`camera.focus` is ignored, because `camera.aperture` is 0; raise that".to_owned());
+                warnings.add(|| {
+                    "`camera.focus` is ignored, because `camera.aperture` is 0; raise that".to_owned()
+                });
             }
         }
         for target in &self.targets {

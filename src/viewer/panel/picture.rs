@@ -97,7 +97,8 @@ pub(super) fn show(
     }
     if camera.lens_radius() > 0.0 {
         let distance = camera.target_distance();
-        let focus = row(ui, "focus", "The depth that is sharp").log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
+        let focus = row(ui, "focus", "The depth that is sharp")
+            .log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
         set(&mut lens.focus, focus.filter(|&focus| focus > 0.0));
     }
     rows.only(ui, &mut lens, Camera::KEYS, &["shutter", "orbit"]);
