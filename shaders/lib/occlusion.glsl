@@ -15,7 +15,7 @@ const Occlusion UNOCCLUDED = Occlusion(vec3(1.0), 1.0, vec3(0.0));
 //
 // Where an object touches the ground, the two have the same depth but very different occlusion, so each prefers a texel
 // of its own kind. A negative specular term marks the ground's texels.
-Occlusion occlusion_near(ivec2 pixel, vec3 offset, vec3 normal, bool is_ground, Occlusion fallback) {
+Occlusion occlusion_near(ivec2 pixel, vec3 offset, vec3 normal, bool is_ground, bool takes_any, Occlusion fallback) {
     if (!OCCLUDED) return fallback;
     uvec4 best;
     float best_cost = 1e30;
@@ -26,10 +26,11 @@ Occlusion occlusion_near(ivec2 pixel, vec3 offset, vec3 normal, bool is_ground, 
         // The ground is one plane, so any of its texels will do.
         if (is_same_kind && is_ground) mismatch = min(mismatch, 0.99);
         float cost = is_same_kind ? mismatch : mismatch + 1.0;
-        if (mismatch < 1.0 && cost < best_cost) {
+        // An opaque surface that lies between the pixels' centres is in much the same shade as those around it.
+        if (mismatch < (takes_any ? 1e29 : 1.0) && cost < best_cost) {
             best = words;
             best_cost = cost;
-            if (i == 0 && is_same_kind) break;
+            if (i == 0 && cost < 1.0) break;
         }
     }
     if (best_cost == 1e30) return fallback;

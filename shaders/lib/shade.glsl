@@ -13,7 +13,7 @@ const bool FADES = FORM == FORM_REFRACTED && FOG_SHARE != SHARE_ALL;
 // `roughness` is that of the base layer.
 Surroundings surroundings_of(ShadingPoint point, float roughness) {
     // Ray-traced occlusion replaces the baked occlusion map, since both estimate the same quantity.
-    Occlusion occlusion = occlusion_near(ivec2(gl_FragCoord.xy), point.offset, smooth_normal(), false, baked_occlusion());
+    Occlusion occlusion = occlusion_near(ivec2(gl_FragCoord.xy), point.offset, smooth_normal(), false, FORM == FORM_OPAQUE && !PEELED, baked_occlusion());
     Surroundings around = Surroundings(occlusion, vec4(0.0), vec2(0.0));
 #if FULL
     if (REFLECTS != REFLECTS_NOTHING && !FADES) {

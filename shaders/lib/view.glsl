@@ -91,7 +91,7 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     int march_steps;                 // the maximum number of ray marching steps per column
     uint subframe;                   // its index in the picture, which varies every sampling pattern
     float inverse_ground_fade;       // 0 if the ground's shadow does not fade
-    vec4 ground_footprint;           // the objects' least and greatest upright x and z
+    vec4 ground_footprint[2];        // how far the sides of an octagon around the objects reach, from +x toward +z
     uvec4 zeros;                     // see quirks/inlines_uniforms.glsl
     vec2 unused;
     float fine_fog_threshold;        // how uneven the froxels may be before a pixel is marched; at 0, all pixels are

@@ -29,7 +29,7 @@ void main() {
     peel(gl_FragCoord.z);
 #endif
 
-    float a = ground_alpha(offset, visibility, occlusion_near(ivec2(gl_FragCoord.xy), offset, UP, true, UNOCCLUDED).diffuse);
+    float a = ground_alpha(offset, visibility, occlusion_near(ivec2(gl_FragCoord.xy), offset, UP, true, false, UNOCCLUDED).diffuse);
     Fog fog = fog_along(ray_to(offset), offset);
     vec4 source = a * vec4(fog.L, 1.0);
 #if EXPLAIN

@@ -32,15 +32,16 @@ vec3 sky_visibility_at(vec3 point, vec3 normal, bool is_ground, float weight, fl
     vec2 place = screen_position(point);
     bool faces_camera = dot(normal, ray_to(point).direction) < -0.1 && (ORTHOGRAPHIC || dot(point, view.forward) > 0.0);
     if (faces_camera && place == clamp(place, 0.0, 1.0)) {
-        Occlusion known = occlusion_near(ivec2(place / view.inverse_size), point, normal, is_ground, Occlusion(vec3(-1.0), 0.0, vec3(0.0)));
+        Occlusion known = occlusion_near(ivec2(place / view.inverse_size), point, normal, is_ground, false, Occlusion(vec3(-1.0), 0.0, vec3(0.0)));
         if (known.diffuse.r >= 0.0) return known.diffuse;
     }
 
     // The same ratio estimator as in occlusion.comp. A faint reflection gets few rays.
     uint pairs = weight > 0.25 ? 8 : weight > 0.08 ? 2 : 1;
+    uint first = (index_in_blue_noise(pixel, view.subframe) * pushed.count + pushed.index) * pairs;
     vec3 arriving = vec3(0.0), unblocked = vec3(0.0);
     [[dont_unroll]] for (uint ray = 0; ray < 2 * pairs && within_budget(); ray++) {
-        uint index = (index_in_pattern(pixel) * pushed.count + pushed.index) * pairs + ray / 2, seed = 2 * view.subframe + ray % 2;
+        uint index = first + ray / 2, seed = 2 * view.subframe + ray % 2;
         vec2 random = stratified_point(index, seed);
         vec3 l = ray % 2 == 0 ? sample_environment(random) : sample_cosine(normal, random);
         float NoL = dot(normal, l);

@@ -115,7 +115,7 @@ void main() {
     if (any(greaterThanEqual(place, imageSize(columns)))) return;
     FinePixel pixel = fine_pixel_at(place);
     begin_march(place);
-    rotation = interleaved_gradient_noise(vec2(place));
+    rotation = interleaved_gradient_noise(vec2(place)) + 0.309017 * view.subframe;
 
     vec3 L = vec3(0.0);
     float T = 1.0, near = 0.0, end = pixel.weight > 0.0 ? pixel.ray.distance : 0.0;

@@ -7,6 +7,9 @@
 #include "tracing/sky_light.glsl"
 #include "tracing/sums.glsl"
 
+// The number of further batches of rounds that each pixel needs.
+layout(set = SET_PASS, binding = PASS_FILTERED, rgba32ui) uniform restrict readonly uimage2D survey;
+
 // The sampling strategies for a path's first direction: the environment's luminance, the cosine lobe, and a narrow lobe.
 // That is GGX's or, on the ground, the cone around all occluders.
 const int SAMPLE_LIGHT = 0, SAMPLE_COSINE = 1, SAMPLE_NARROW = 2, STRATEGIES = 3;
@@ -16,7 +19,8 @@ void main() {
     KEEP_UNIFORMS_UNINLINED;
     // All pixels of a workgroup have the same place in the pattern's blocks of 4 x 4, so their rays are coherent.
     ivec2 group = ivec2(gl_WorkGroupID.xy), phase = group % 4, pixel = (group / 4 * TRACE_GROUP + place_in_group()) * 4 + phase;
-    if (!is_in_rectangle(pixel)) return;
+    uint batch = pushed.index / pushed.count;
+    if (!is_in_rectangle(pixel) || (batch > 0 && imageLoad(survey, pixel).x < batch)) return;
     SurfacePoint surface = surface_point_at(pixel, true);
     if (!surface.exists) return;
 
@@ -33,16 +37,17 @@ void main() {
     float cone_cosine = is_under_occluders ? 0.0 : min(sqrt(1.0 - cone_sine * cone_sine), 0.9999);
     if (is_under_occluders) to_occluders = n;
 
-    Sums sum = pushed.index > 0 ? sums_at(pixel) : NO_SUMS;
+    Sums sum = NO_SUMS;
     // Pixels take the rounds in different orders, so that the first rounds of a window already cover all directions.
-    uint place = index_in_pattern(pixel), index = place * pushed.count + (pushed.index + hash(place & 15)) % pushed.count;
+    uint place = index_in_pattern(pixel), rounds = pushed.shares * pushed.count;
+    uint index = place * rounds + (pushed.share * pushed.count + pushed.index % pushed.count + hash(place & 15)) % rounds;
     float per_light = 1.0 / max(PI * luminance(irradiance(n)), 1e-30);
     // The prefiltered environment assumes a round lobe, but a real one stretches at grazing angles. With that estimate
     // as the denominator, the specular ratio corrects this too. A narrow lobe varies too fast for the ratio to follow.
     float prefiltered = luminance(reflected_radiance(n, v, surface.roughness)), corrects_lobe = smoothstep(0.12, 0.25, surface.roughness);
     float per_fresnel = 1.0 / mix(surface.is_metal ? 0.6 : DIELECTRIC_F0, 1.0, schlick_weight(NoV));
     [[dont_unroll]] for (int strategy = 0; strategy < STRATEGIES && within_budget(); strategy++) {
-        uint seed = STRATEGIES * view.subframe + strategy;
+        uint seed = STRATEGIES * batch + strategy;
         vec2 point = stratified_point(index, seed);
         vec3 l = strategy == SAMPLE_LIGHT ? sample_environment(point)
                : strategy == SAMPLE_COSINE ? sample_cosine(n, point)
@@ -62,7 +67,7 @@ void main() {
         specular *= mix(surface.is_metal ? 0.6 : DIELECTRIC_F0, 1.0, schlick_weight(dot(v, unit(l + v)))) * per_fresnel;
         sum.unblocked += vec4(diffuse * light.rgb, specular * mix(luminance(light.rgb), prefiltered, corrects_lobe));
 
-        SkyLight found = trace_sky_light(origin, l, light.rgb, surface.is_ground ? 0 : MAX_BOUNCES, ray_offset, index + (seed << 20));
+        SkyLight found = trace_sky_light(origin, l, light.rgb, surface.is_ground ? 0 : MAX_BOUNCES, ray_offset, index + (seed << 24));
         sum.arriving += vec4(diffuse * found.radiance, found.is_direct ? specular * luminance(found.radiance) : 0.0);
         sum.reflected += specular * vec4(found.is_direct ? vec3(0.0) : found.radiance, 1.0);
 
@@ -72,5 +77,6 @@ void main() {
         if (surface.roughness > MAX_MIRROR_ROUGHNESS && !found.is_direct) narrowness += 0.25 * specular / (2.0 * alpha + 0.5);
         sum.sharpness += narrowness * pixel_width / (sqrt(max(dot(surface.face_normal, v), 0.1)) * max(found.distance, pixel_width));
     }
-    store_sums(pixel, sum);
+    float share = 1.0 / (pushed.index + 1.0);
+    store_sums(pixel, pushed.index > 0 ? weighted_sum(share, sum, 1.0 - share, sums_at(pixel)) : sum);
 }

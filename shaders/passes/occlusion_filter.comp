@@ -5,7 +5,10 @@
 #include "tracing/common.glsl"
 #include "tracing/filter.glsl"
 
-#define RATIOS traced[1]
+mat2x4 ratios_at(ivec2 pixel) {
+    uvec4 words = texelFetch(traced[1], pixel, 0);
+    return mat2x4(unpack_halves(words.xy), unpack_halves(words.zw));
+}
 
 void main() {
     ivec2 pixel = pixel_of_invocation();
@@ -16,24 +19,22 @@ void main() {
         return;
     }
 
-    uvec4 own = texelFetch(RATIOS, pixel, 0);
-    mat2x4 value = mat2x4(unpack_halves(own.xy), unpack_halves(own.zw)), sum = mat2x4(0.0);
+    mat2x4 value = ratios_at(pixel), sum = tap_weight(TAPS / 2) * value;
     // The more rays there are, the less blur is tolerated.
-    float stride = pushed.stride, tolerance = 0.22 / sqrt(sqrt(pushed.index + 1.0)), total = 0.0;
-    for (int tap = 0; tap < TAPS && stride * value[1].w < 2.0 * tolerance; tap++) {
-        ivec2 neighbour = pixel + tap_offset(tap);
-        if (!is_in_rectangle(neighbour)) continue;
-        float weight = tap_weight(tap) * surface_weight(centre, surface_point_at(neighbour, true), stride);
+    float stride = pushed.stride, tolerance = 0.3 / sqrt(sqrt(pushed.shares * min(pushed.index + 1.0, pushed.count))), total = tap_weight(TAPS / 2);
+    // A catcher has no detail of its own to hide the pattern of the samples.
+    if (centre.is_ground && pushed.stride == 2) tolerance *= 3.0;
+    // Taps count only in opposite pairs. Otherwise, beside an edge, their mean would be that of another place.
+    for (int tap = 0; tap < TAPS / 2 && stride * value[1].w < 2.0 * tolerance; tap++) {
+        ivec2 one = pixel + tap_offset(tap), other = pixel - tap_offset(tap);
+        if (!is_in_rectangle(one) || !is_in_rectangle(other)) continue;
+        float weight = tap_weight(tap) * min(surface_weight(centre, surface_point_at(one, true), stride),
+                                             surface_weight(centre, surface_point_at(other, true), stride));
         if (weight == 0.0) continue;
-        uvec4 words = texelFetch(RATIOS, neighbour, 0);
-        sum += weight * mat2x4(unpack_halves(words.xy), unpack_halves(words.zw));
-        total += weight;
+        sum += weight * (ratios_at(one) + ratios_at(other));
+        total += 2.0 * weight;
     }
-    if (total > 0.0) {
-        // Where taps are missing on one side, as at an edge, their mean would be that of another place.
-        float blend = saturate(2.0 - 2.0 * stride * sum[1].w / (total * tolerance)) * smoothstep(6.0, 15.0, total);
-        value += blend * (sum / total - value);
-    }
+    value += saturate(2.0 - 2.0 * stride * sum[1].w / (total * tolerance)) * (sum / total - value);
     if (pushed.stride == WIDEST_OCCLUSION_STRIDE) value[1].w = dot(centre.offset, view.forward) / view.weight_distance;
     imageStore(filtered, pixel, uvec4(pack_halves(value[0]), pack_halves(value[1])));
 }

@@ -1,10 +1,14 @@
 #version 450
 // Pools the occlusion sums of 4 x 4 pixels on the same surface, and divides them. The result is laid out as
 // lib/occlusion.glsl reads it, but has the sharpness in place of the depth until occlusion_filter.comp is done.
+//
+// With a stride of 0 this is the survey, which writes how many further batches of rounds each pixel needs.
 
 #include "tracing/common.glsl"
 #include "tracing/sums.glsl"
 #include "tracing/filter.glsl"
+
+const float NOISY_SHARPNESS = 0.014;
 
 void main() {
     ivec2 pixel = pixel_of_invocation();
@@ -23,15 +27,20 @@ void main() {
         vec2 ends = mix(vec2(1.0), vec2(0.5), equal(abs(shift), ivec2(2)));
         float weight = i == 12 ? 1.0 : ends.x * ends.y * surface_weight(centre, surface_point_at(neighbour, true), 2.0);
         if (weight == 0.0) continue;
-        Sums sum = sums_at(neighbour);
-        pooled = Sums(pooled.arriving + weight * sum.arriving, pooled.unblocked + weight * sum.unblocked,
-                      pooled.reflected + weight * sum.reflected, pooled.sharpness + weight * sum.sharpness);
+        pooled = weighted_sum(1.0, pooled, weight, sums_at(neighbour));
         total += weight;
     }
 
     // A surface that would receive no light anyway counts as unoccluded.
     vec4 ratios = mix(vec4(1.0), pooled.arriving / pooled.unblocked, greaterThan(pooled.unblocked, vec4(1e-30)));
+    // A blur's error grows with the shadow's depth, but with the square of the blur's width.
+    float sharpness = pooled.sharpness / total * inversesqrt(clamp(1.0 - luminance(ratios.rgb), centre.is_ground ? 0.02 : 0.3, 1.0));
+    if (pushed.stride == 0) {
+        // Noise stays where the shadow is too sharp to be filtered, or the surface has few pixels.
+        float need = sharpness / NOISY_SHARPNESS * (total < 11.0 ? 8.0 : 1.0);
+        imageStore(filtered, pixel, uvec4(min(need * need, OCCLUSION_BATCHES)));
+        return;
+    }
     if (centre.is_ground) ratios.w = -1.0;
-    vec4 rest = vec4(pooled.reflected.rgb / max(pooled.reflected.w, 1e-30), pooled.sharpness / (total * (pushed.index + 1)));
-    imageStore(filtered, pixel, uvec4(pack_halves(ratios), pack_halves(rest)));
+    imageStore(filtered, pixel, uvec4(pack_halves(ratios), pack_halves(vec4(pooled.reflected.rgb / max(pooled.reflected.w, 1e-30), sharpness))));
 }

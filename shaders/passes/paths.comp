@@ -117,7 +117,7 @@ void add_refraction_view(float distance) {
 // the G-buffer for hit 0, and zero for the others.
 bool meet_surface(SceneHit hit, vec3 normal, float roughness, out vec3 face) {
     Instance instance = instance_at(hit.instance);
-    Optics optics = optics_of(instance);
+    Optics optics = optics_at(instance, hit.triangle);
     vec3 direction = chain.query.direction;
     face = face_normal_of(hit.instance, hit.triangle.normal);
     face = faceforward(face, direction, face);
@@ -158,7 +158,7 @@ bool meet_surface(SceneHit hit, vec3 normal, float roughness, out vec3 face) {
     float threshold = MIN_REFLECTION_WEIGHT * (0.3 + 0.7 * stratified_point(sample_index, view.subframe).x) * inversesqrt(1.0 + view.subframe);
     bool reflects = is_first || (has(instance, TRACE_REFRACTS | TRACE_MIRROR) && !is_trapped && chain.weight * max3(chain.kept) * fresnel > threshold);
     uint flags = (reflects ? HIT_WANTS_REFLECTION : 0) | (hit.is_back ? HIT_IS_BACK_FACE : 0) | (leaves ? HIT_LEAVES_SOLID : 0);
-    uint index = add_hit(hit.instance, flags, is_trapped ? 0.0 : fresnel);
+    uint index = add_hit(hit.instance, flags | uint(255.0 * roughness + 0.5) << HIT_ROUGHNESS_SHIFT, is_trapped ? 0.0 : fresnel);
     hits[index].normal = pack_normal(normal);
     hits[index].leaf = hit.leaf;
     hits[index].weights = hit.triangle.weights.yz;
@@ -179,8 +179,7 @@ bool meet_surface(SceneHit hit, vec3 normal, float roughness, out vec3 face) {
         }
     } else {
         // The thumbnail only estimates how much a blended surface or a cut-out hides, so some weight always goes on.
-        float opacity = optics.color.a * thumbnail(instance, hit.triangle.corners, hit.triangle.weights).a;
-        if (has(instance, TRACE_BLOCKS_SKY) && optics.transmittance == vec3(0.0)) chain.weight *= clamp(1.0 - opacity, 0.1, 1.0);
+        if (has(instance, TRACE_BLOCKS_SKY) && optics.transmittance == vec3(0.0)) chain.weight *= clamp(1.0 - optics.color.a, 0.1, 1.0);
         chain.query.t_min = hit.key;
         chain.query.just_left = uvec2(hit.instance, chain.query.just_left.x);
         chain.query.t_clear = hit.triangle.distance + COPLANAR * length(chain.position);
@@ -208,12 +207,12 @@ void cross_slab(vec3 face) {
 }
 
 // Starts the reflected chain of an earlier hit. For glass with an alpha, hit 0's second chain goes straight on instead.
-void start_reflection(uint parent, float first_roughness, vec3 first_face) {
+void start_reflection(uint parent, vec3 first_face) {
     Hit hit = hits[hit_index(parent)];
     Instance instance = instance_at(hit.instance);
     bool is_first = parent == 0, goes_straight = is_first && has(instance, TRACE_FADES);
     vec3 direction = is_first ? camera_ray.direction : unpack_normal(hit.direction), normal = unpack_normal(hit.normal);
-    float roughness = is_first ? first_roughness : optics_of(instance).roughness, alpha = roughness * roughness;
+    float roughness = (hit.flags >> HIT_ROUGHNESS_SHIFT & 255) / 255.0, alpha = roughness * roughness;
     vec4 medium = unpack_halves(hit.medium), fog = unpack_halves(hit.fog);
     vec2 spread = unpackHalf2x16(hit.spread);
     chain = Chain(chain.query, hit.position, 0.0, HIT_STARTS_CHAIN | HIT_STARTS_REFLECTION | parent << HIT_PARENT_SHIFT, goes_straight,
@@ -299,7 +298,7 @@ void main() {
         while (next_parent < hit_count && (hits[hit_index(next_parent)].flags & HIT_WANTS_REFLECTION) == 0) next_parent++;
         if (next_parent == hit_count || hit_count + 4 >= pushed.max_hits || !within_budget()) break;
         parent = next_parent++;
-        start_reflection(parent, surface.roughness, first_face);
+        start_reflection(parent, first_face);
     }
     hits[hit_index(0)].rank = hit_count;
 }

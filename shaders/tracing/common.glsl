@@ -19,7 +19,9 @@ layout(push_constant) uniform TraceConstants {
     ivec2 corner;    // of the rectangle of pixels that the pass covers
     ivec2 size;
     uint index;      // of the round of occlusion, or of the ray in the pixel
-    uint count;      // of those
+    uint count;      // of the rounds in a batch, or of those rays
+    uint share;      // which of the subframes that trace occlusion this is
+    uint shares;     // a power of two, at least their number
     uint stride;     // between a filter's taps
     uint first_tile; // this and the rest are for paths; see tracing/hits.glsl
     uint rays;

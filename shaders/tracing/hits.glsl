@@ -9,7 +9,7 @@ struct Hit {
     uint direction;  // of the arriving ray
     uint normal;     // facing that ray, interpolated but without a normal map
     uint leaf;
-    uint flags;      // the HIT_* bits; above them, the hit that this one's chain starts from
+    uint flags;      // the HIT_* bits; above them, the surface's roughness, and the hit that this one's chain starts from
     vec2 weights;    // two of the barycentric coordinates
     float footprint; // the width of the pixel's ray cone
     float travelled; // the path's length from the camera
@@ -24,7 +24,8 @@ struct Hit {
 };
 
 const uint HIT_STARTS_CHAIN = 1, HIT_STARTS_REFLECTION = 2, HIT_WANTS_REFLECTION = 4, HIT_HAS_REFLECTION = 8;
-const uint HIT_IS_BACK_FACE = 16, HIT_LEAVES_SOLID = 32, HIT_IS_GROUND = 64, HIT_IS_IN_SOLID = 128, HIT_PARENT_SHIFT = 16;
+const uint HIT_IS_BACK_FACE = 16, HIT_LEAVES_SOLID = 32, HIT_IS_GROUND = 64, HIT_IS_IN_SOLID = 128;
+const uint HIT_ROUGHNESS_SHIFT = 8, HIT_PARENT_SHIFT = 16;
 
 layout(set = SET_PASS, binding = PASS_HITS, std430) restrict buffer Hits { Hit hits[]; };
 

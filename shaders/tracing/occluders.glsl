@@ -35,10 +35,10 @@ Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bo
 
             vec3 transmittance = vec3(0.0);
             if (!has(instance, TRACE_OPAQUE)) {
-                Optics optics = optics_of(instance);
-                float alpha = optics.color.a * tint_of(index).a * thumbnail(instance, hit.corners, hit.weights).a;
+                Optics optics = optics_at(instance, hit);
+                float alpha = optics.color.a * tint_of(index).a;
                 alpha = optics.alpha_cutoff < 0.0 ? saturate(alpha) : step(optics.alpha_cutoff, alpha);
-                vec3 passing = optics.transmittance;
+                vec3 passing = optics.transmittance * (1.0 - optics.metallic);
                 if (loses_reflection && has(instance, TRACE_GLASS)) {
                     passing *= 1.0 - fresnel_of_index(optics.ior, abs(dot(face_normal_of(index, hit.normal), direction)));
                 }

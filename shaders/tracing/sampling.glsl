@@ -16,15 +16,19 @@ uint even_bits(uint x) {
     return (x | x >> 8) & 0xffffu;
 }
 
-// A point of the unit square. Any 2^k indices that differ in their low k bits fall into 2^k different cells of a grid,
-// for every k at once. The hash is an Owen scramble (Laine and Karras 2011): each bit changes only the bits above it.
-vec2 stratified_point(uint index, uint seed) {
-    uint x = index + hash(seed);
+// An Owen scramble (Laine and Karras 2011): each bit changes only the bits above it.
+uint owen_scramble(uint x, uint seed) {
+    x += hash(seed);
     x ^= x * 0x6c50b47cu;
     x ^= x * 0xb82f1e52u;
     x ^= x * 0xc7afe638u;
-    x ^= x * 0x8d22f6e6u;
-    x = bitfieldReverse(x);
+    return x ^ x * 0x8d22f6e6u;
+}
+
+// A point of the unit square. Any 2^k indices that differ in their low k bits fall into 2^k different cells of a grid,
+// for every k at once.
+vec2 stratified_point(uint index, uint seed) {
+    uint x = bitfieldReverse(owen_scramble(index, seed));
     return (vec2(even_bits(x >> 1), even_bits(x)) + 0.5) / 65536.0;
 }
 
@@ -36,6 +40,13 @@ uint index_in_pattern(ivec2 pixel) {
     bits = (bits | bits << 2) & 0x3333u;
     bits = (bits | bits << 1) & 0x5555u;
     return bits.x | bits.y << 1;
+}
+
+// The same with every square's quarters shuffled (Ahmed and Wonka 2020). Where no filter follows, that turns the regular
+// pattern into blue noise.
+uint index_in_blue_noise(ivec2 pixel, uint seed) {
+    uint of_tile = hash(seed) + uint(pixel.x >> 5) + (uint(pixel.y >> 5) << 10);
+    return bitfieldReverse(owen_scramble(bitfieldReverse(index_in_pattern(pixel) << 22), of_tile)) >> 22;
 }
 
 // Returns the direction whose angle to `axis` has this cosine, at `azimuth` turns around it.

@@ -112,17 +112,30 @@ Optics optics_of(Instance instance) {
     return Optics(floats_at(INSTANCES, first), a.rgb, a.w, b.rgb, b.w, c.x, c.y, c.z, c.w);
 }
 
-// Samples a low-resolution copy of the colour map, stored as four RGBA8 texels per BVH texel.
-vec4 thumbnail(Instance instance, uvec3 indices, vec3 weights) {
-    if (!has(instance, TRACE_THUMBNAIL)) return vec4(1.0);
-    uvec4 place = bvh_texel(INSTANCES, primitive_texel(instance) + 4); // its start, its side, and the UV translation
-    vec4 matrix = floats_at(INSTANCES, primitive_texel(instance) + 5);
-    vec2 uv = uvs_of(corners_of(instance, indices, uint(has(instance, TRACE_SECOND_UV)))) * weights;
+// Samples a low-resolution copy of a map, stored as four RGBA8 texels per BVH texel. `first` is its `ThumbnailPlace`.
+vec4 thumbnail(Instance instance, uint first, TriangleHit hit) {
+    uvec4 place = bvh_texel(INSTANCES, first);
+    vec4 matrix = floats_at(INSTANCES, first + 1);
+    uint side = place.y & 0xffffu;
+    vec2 uv = uvs_of(corners_of(instance, hit.corners, place.y >> 16)) * hit.weights;
     uv = mat2(matrix.xy, matrix.zw) * uv + uintBitsToFloat(place.zw);
-    uvec2 texel = min(uvec2(fract(uv) * place.y), place.y - 1);
-    uint index = texel.y * place.y + texel.x;
-    vec4 color = unpackUnorm4x8(bvh_texel(MESHES, place.x + index / 4)[index % 4]);
-    return vec4(color.rgb * color.rgb, color.a);
+    uvec2 texel = min(uvec2(fract(uv) * side), side - 1);
+    uint index = texel.y * side + texel.x;
+    return unpackUnorm4x8(bvh_texel(MESHES, place.x + index / 4)[index % 4]);
+}
+
+// The optics at one point of a surface, with its maps applied.
+Optics optics_at(Instance instance, TriangleHit hit) {
+    Optics optics = optics_of(instance);
+    [[dont_unroll]] for (uint maps = instance.flags & (TRACE_COLOR_MAP | TRACE_FINISH_MAP); maps != 0; maps &= maps - 1) {
+        bool is_color = (maps & TRACE_COLOR_MAP) != 0;
+        vec4 texel = thumbnail(instance, primitive_texel(instance) + (is_color ? 4 : 6), hit);
+        optics.color *= is_color ? vec4(texel.rgb * texel.rgb, texel.a) : vec4(1.0);
+        optics.transmittance *= !is_color ? vec3(1.0) : has(instance, TRACE_CLOSED) ? texel.rgb : texel.rgb * texel.rgb;
+        optics.roughness *= is_color ? 1.0 : texel.g;
+        optics.metallic *= is_color ? 1.0 : texel.b;
+    }
+    return optics;
 }
 
 // All rays of an invocation share a budget of box tests, which bounds the duration of a submission.

@@ -20,8 +20,8 @@ SkyLight trace_sky_light(vec3 origin, vec3 direction, vec3 light, int max_bounce
         if (!hit.hits || bounce == max_bounces || !within_budget()) break;
 
         Instance instance = instance_at(hit.instance);
-        Optics optics = optics_of(instance);
-        vec3 albedo = min(optics.color.rgb * tint_of(hit.instance).rgb * thumbnail(instance, hit.triangle.corners, hit.triangle.weights).rgb, 1.0);
+        Optics optics = optics_at(instance, hit.triangle);
+        vec3 albedo = min(optics.color.rgb * tint_of(hit.instance).rgb, 1.0);
         vec3 normal = face_normal_of(hit.instance, hit.triangle.normal);
         normal = faceforward(normal, direction, normal);
         throughput *= hit.transmittance;

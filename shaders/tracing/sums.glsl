@@ -1,4 +1,4 @@
-// The weighted sums of each pixel's occlusion samples, accumulated over the rounds.
+// The weighted sums of each pixel's occlusion samples, as a mean over the rounds that it has had.
 
 layout(set = SET_PASS, binding = PASS_SUMS, rgba32ui) uniform restrict uimage2D sums[3];
 
@@ -22,4 +22,9 @@ void store_sums(ivec2 pixel, Sums sum) {
     imageStore(sums[0], pixel, floatBitsToUint(sum.arriving));
     imageStore(sums[1], pixel, floatBitsToUint(sum.unblocked));
     imageStore(sums[2], pixel, uvec4(floatBitsToUint(sum.reflected.rgb), packHalf2x16(min(vec2(sum.reflected.w, sum.sharpness), 65000.0))));
+}
+
+Sums weighted_sum(float a, Sums first, float b, Sums second) {
+    return Sums(a * first.arriving + b * second.arriving, a * first.unblocked + b * second.unblocked,
+                a * first.reflected + b * second.reflected, a * first.sharpness + b * second.sharpness);
 }

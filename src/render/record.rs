@@ -162,19 +162,24 @@ fn g_buffer(recorder: &mut Recorder, pass: &GBufferPass) {
 }
 
 fn occlusion(recorder: &mut Recorder, pass: &OcclusionPass) {
-    let (sums, ratios) = (&pass.images.sums, &pass.images.ratios);
+    let stored = || pass.images.sums.iter().chain([&pass.images.survey]);
     if let Some(first) = &pass.g_buffer {
         g_buffer(recorder, first);
-        recorder.barrier(sums.iter().map(|sum| Barrier::reuse(sum, ComputeStorage, ComputeStorage)));
+        recorder.barrier(stored().map(|image| Barrier::reuse(image, ComputeStorage, ComputeStorage)));
     }
-    let sums_are_written = || sums.iter().map(|sum| Barrier::image(sum, ComputeStorage, ComputeStorage));
+    let sums_are_written = || stored().map(|image| Barrier::image(image, ComputeStorage, ComputeStorage));
     for round in pass.rounds.clone() {
         recorder.barrier(sums_are_written());
         pass.record_round(recorder, round);
+        if pass.ends_first_batch(round) {
+            recorder.barrier(sums_are_written());
+            pass.record_survey(recorder);
+        }
     }
-    recorder.barrier(sums_are_written().chain([Barrier::reuse(ratios, sampled(), ComputeStorage)]));
+    let result = &pass.images.result;
+    recorder.barrier(sums_are_written().chain([Barrier::reuse(result, sampled(), ComputeStorage)]));
     pass.record_ratios(recorder);
-    denoise(recorder, &pass.filter, &pass.images.result);
+    denoise(recorder, &pass.filter, result);
 }
 
 fn paths(recorder: &mut Recorder, pass: &PathsPass) {

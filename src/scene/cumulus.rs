@@ -3,7 +3,6 @@
 use glam::{UVec3, Vec3};
 use rayon::prelude::*;
 
-use super::density_map::Cells;
 use super::patterns::smoothstep;
 
 /// The size of the cloud's box, in the units of `BODY`.
@@ -21,8 +20,8 @@ const BODY: [([f32; 3], f32); 8] = [
     ([52.0, 15.0, 27.0], 13.0),
 ];
 
-/// The cloud's densities from 0 to 1. With more `cells_per_unit`, it has smaller puffs and a sharper edge.
-pub fn cells(cells_per_unit: u32) -> Cells {
+/// The grid's size, and its densities from 0 to 1. With more `cells_per_unit`, it has smaller puffs and a sharper edge.
+pub fn cells(cells_per_unit: u32) -> ([u32; 3], Vec<f32>) {
     let (size, scale) = (SIZE * cells_per_unit, cells_per_unit as f32);
     let (mut puffs, mut count) = (Vec::new(), 0);
     for (centre, radius) in BODY {

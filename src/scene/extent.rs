@@ -24,11 +24,6 @@ impl Extent {
         self.origin + self.bounds.centre().as_dvec3()
     }
 
-    /// The box's least and greatest corners, relative to `point`.
-    pub fn corners_from(&self, point: DVec3) -> [Vec3; 2] {
-        [self.bounds.min, self.bounds.max].map(|corner| (self.origin - point + corner.as_dvec3()).as_vec3())
-    }
-
     /// The radius of the box's bounding sphere.
     pub fn radius(&self) -> f32 {
         // A single point has no size, and a small one must not be rounded away.

@@ -6,12 +6,10 @@ use super::extent::Extent;
 use super::limits::MAGNITUDE;
 use super::precise::digits;
 use super::sweep::{Sweep, Turn};
-use super::{Camera, Object, Origin, Scene};
+use super::{Bounds, Camera, Object, Origin, Scene};
 
 /// The largest fraction of the picture's width or height that a framed scene fills.
 const FILL: f32 = 0.86;
-/// The faint rim of a fading shadow is a margin in itself.
-const FILL_WITH_SHADOW: f32 = 0.93;
 
 impl Scene {
     /// The camera that a scene without one gets, in a picture `aspect` times as wide as high.
@@ -32,9 +30,8 @@ impl Scene {
         if still.bounds.is_empty() {
             return lens.clone();
         }
-        if let Some(shadow) = self.sweep_of_shadow(still.origin) {
-            still.bounds = still.bounds.union(shadow.bounds());
-        }
+        still.bounds =
+            self.sweeps_of_shadow(still.origin).map(|it| it.bounds()).fold(still.bounds, Bounds::union);
         let around_box = around(lens, still, backward, aspect);
         let framed = if lens.orbit != [0.0; 3] || self.objects.iter().any(Object::turns) {
             self.backed_off_for_turns(around_box, still, backward, aspect)
@@ -103,12 +100,11 @@ impl Scene {
     /// All that the picture must hold, relative to `origin`.
     fn sweeps(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
         let of_sprites = self.boxes_of_sprites(origin).map(Sweep::of_box);
-        self.sweeps_of_objects(origin).chain(of_sprites).chain(self.sweep_of_shadow(origin))
+        self.sweeps_of_objects(origin).chain(of_sprites).chain(self.sweeps_of_shadow(origin))
     }
 
     fn closed_in(&self, camera: Camera, origin: DVec3, aspect: f32) -> Camera {
-        let fill = if self.shadow_footprint().is_some() { FILL_WITH_SHADOW } else { FILL };
-        let slopes = slopes(&camera, aspect, fill);
+        let slopes = slopes(&camera, aspect, FILL);
         closed_in(camera, self.sweeps(origin), slopes)
     }
 

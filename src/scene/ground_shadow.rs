@@ -1,45 +1,81 @@
 //! Where the ground's shadow lies, when it fades away from the objects.
 
-use glam::{DVec3, Vec3};
+use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
-use super::extent::Extent;
+use glam::{DVec3, Vec2, Vec3};
+
 use super::sweep::Sweep;
 use super::{Bounds, Scene};
 
-impl Scene {
-    /// The rectangle of the ground that the objects stand or move over, if the shadow fades away from it.
-    pub(crate) fn shadow_footprint(&self) -> Option<Extent> {
-        let ground = self.ground.as_ref().filter(|ground| ground.fade > 0.0)?;
-        let Extent { origin, bounds } = self.extent_of_objects()?;
-        let up = self.up_axis().direction();
-        let lowest = up.dot(bounds.min).min(up.dot(bounds.max));
-        let height = ground
-            .height
-            .map_or(lowest, |height| (f64::from(height) - self.up_axis().height_of(origin)) as f32);
-        let [min, max] = [bounds.min, bounds.max].map(|corner| corner + (height - corner.dot(up)) * up);
-        Some(Extent { origin, bounds: Bounds { min, max } })
+/// The octagon of the ground that the objects stand or move over.
+pub(crate) struct Footprint {
+    origin: DVec3,
+    /// The outward normal of each side, and how far the side lies from `origin` along it. The first normal is the upright
+    /// x axis, and each is turned 45 degrees further toward z.
+    sides: [(Vec3, f32); 8],
+    /// From `origin` straight up or down to the ground.
+    to_ground: Vec3,
+}
+
+impl Footprint {
+    /// How far each side lies from `point`, along its normal.
+    pub fn reaches_from(&self, point: DVec3) -> [f32; 8] {
+        self.sides
+            .map(|(normal, reach)| (f64::from(reach) + (self.origin - point).dot(normal.as_dvec3())) as f32)
     }
 
-    /// All of the ground that has a fading shadow on it, relative to `origin`.
-    pub(super) fn sweep_of_shadow(&self, origin: DVec3) -> Option<Sweep> {
-        let [min, max] = self.shadow_footprint()?.corners_from(origin);
-        Some(
-            Sweep::of_box(Bounds { min, max })
-                .widened(self.up_axis().direction(), self.ground.as_ref()?.fade),
-        )
+    /// The corners relative to `point`, once all sides have moved out by `margin`.
+    fn corners(&self, point: DVec3, margin: f32) -> [Vec3; 8] {
+        std::array::from_fn(|index| {
+            let [(normal, reach), (_, next_reach), (along, _)] =
+                [0, 1, 2].map(|it| self.sides[(index + it) % 8]);
+            let (outward, next) = (reach + margin, next_reach + margin);
+            (self.origin - point).as_vec3()
+                + self.to_ground
+                + outward * normal
+                + (SQRT_2 * next - outward) * along
+        })
+    }
+}
+
+impl Scene {
+    /// `None` unless the ground's shadow fades away from the objects.
+    pub(crate) fn shadow_footprint(&self) -> Option<Footprint> {
+        let ground = self.ground.as_ref().filter(|ground| ground.fade > 0.0)?;
+        let (origin, up) = (self.extent(0.0).origin, self.up_axis());
+        let sweeps: Vec<_> = self.sweeps_of_objects(origin).collect();
+        let reach = |normal: Vec3| {
+            sweeps.iter().map(|it| it.reach(normal.into(), Default::default())).reduce(f32::max)
+        };
+        let lowest = -reach(-up.direction())?;
+        let height = ground.height.map_or(lowest, |height| (f64::from(height) - up.height_of(origin)) as f32);
+        let sides = std::array::from_fn(|index| {
+            let Vec2 { x, y } = Vec2::from_angle(index as f32 * FRAC_PI_4);
+            let normal = up.world_from_upright() * Vec3::new(x, 0.0, y);
+            (normal, reach(normal).unwrap_or_default())
+        });
+        Some(Footprint { origin, sides, to_ground: height * up.direction() })
+    }
+
+    /// The points around the ground's fading shadow, relative to `origin`. Its faint rim may lie in a picture's margin.
+    pub(super) fn sweeps_of_shadow(&self, origin: DVec3) -> impl Iterator<Item = Sweep> {
+        let corners = self.shadow_footprint().zip(self.ground.as_ref()).map(|(footprint, ground)| {
+            let rim = (0.25 * ground.fade).min(0.04 * self.size_of_objects().max_element());
+            footprint.corners(origin, ground.fade - rim)
+        });
+        corners.into_iter().flatten().map(|corner| Sweep::of_box(Bounds { min: corner, max: corner }))
     }
 
     /// A `ground.fade` that leaves room for the objects' soft shadow, without making them small in the picture.
     pub(crate) fn fitting_fade(&self) -> f32 {
-        let size = self.extent_of_objects().map_or(Vec3::ZERO, |extent| extent.bounds.size());
+        let size = self.size_of_objects();
         let height = size.dot(self.up_axis().direction().abs());
-        (0.4 * height).clamp(0.08 * size.max_element(), 0.3 * size.max_element())
+        (0.35 * height).clamp(0.08 * size.max_element(), 0.24 * size.max_element())
     }
 
-    /// The bounds of the objects at all times.
-    fn extent_of_objects(&self) -> Option<Extent> {
-        let origin = self.extent(0.0).origin;
-        let bounds = self.sweeps_of_objects(origin).map(|sweep| sweep.bounds()).reduce(Bounds::union)?;
-        Some(Extent { origin, bounds })
+    /// The size of the objects' bounds at all times.
+    fn size_of_objects(&self) -> Vec3 {
+        let bounds = self.sweeps_of_objects(self.extent(0.0).origin).map(|sweep| sweep.bounds());
+        bounds.reduce(Bounds::union).map_or(Vec3::ZERO, |bounds| bounds.size())
     }
 }

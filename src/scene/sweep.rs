@@ -56,11 +56,6 @@ impl Sweep {
         Self { half_box: self.half_box + Vec3A::from(margin), ..self }
     }
 
-    /// Widens a box by `radius` in all directions perpendicular to `axis`.
-    pub fn widened(self, axis: Vec3, radius: f32) -> Self {
-        Self { axis: axis.abs().into(), cylinder_radius: radius, ..self }
-    }
-
     /// The support function: the greatest `normal · (point - from)` of any point in the volume.
     pub fn reach(&self, normal: Vec3A, from: Vec3A) -> f32 {
         normal.dot(self.centre - from)

@@ -4,6 +4,7 @@
 mod backdrops;
 mod bad_input;
 mod built_ins;
+mod catalogue;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
@@ -54,6 +55,7 @@ const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");
 /// The model that `PHYSICAL_KEYS` names.
 const VARIANTS: &str = include_str!("../compatibility/variants.gltf");
+const LENS_KEYS: &str = include_str!("../compatibility/lens-v1.toml");
 const MODEL_KEYS: &str = include_str!("../compatibility/model-keys-v1.toml");
 /// The model that `MODEL_KEYS` names.
 const LAMP: &str = include_str!("../compatibility/lamp.gltf");

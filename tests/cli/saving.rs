@@ -35,7 +35,8 @@ pub fn content(scene: &Scene) -> String {
 fn every_key_and_every_built_in_scene_survives() {
     let built_in = Source::built_ins().map(|(name, _)| Source::new(name).load().unwrap());
     for scene in built_in.chain(
-        [EVERY_KEY, SPRITE_KEYS, crate::SHAPED_FOG_KEYS].map(|text| Scene::from_toml(text, "").unwrap()),
+        [EVERY_KEY, SPRITE_KEYS, crate::SHAPED_FOG_KEYS, crate::LENS_KEYS]
+            .map(|text| Scene::from_toml(text, "").unwrap()),
     ) {
         assert_eq!(content(&Scene::from_toml(&saved(&scene), "").unwrap()), content(&scene));
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
-use crate::{BACKDROP_KEYS, EVERY_KEY, MODEL_KEYS, MOTION_KEYS, PHYSICAL_KEYS, SHAPED_FOG_KEYS, SPRITE_KEYS};
+use crate::{
+    BACKDROP_KEYS, EVERY_KEY, LENS_KEYS, MODEL_KEYS, MOTION_KEYS, PHYSICAL_KEYS, SHAPED_FOG_KEYS, SPRITE_KEYS,
+};
 
 /// A key, after the name of the table that it is in.
 type Keys = BTreeSet<(String, String)>;
@@ -62,9 +64,16 @@ fn fits(schema: &Value, table: &str, rule: &Value, value: &Value, met: &mut Keys
 #[test]
 fn the_compatibility_files_have_every_key_of_the_schema() {
     let (schema, mut met) = (schema(), Keys::new());
-    for text in
-        [EVERY_KEY, SPRITE_KEYS, PHYSICAL_KEYS, SHAPED_FOG_KEYS, BACKDROP_KEYS, MOTION_KEYS, MODEL_KEYS]
-    {
+    for text in [
+        EVERY_KEY,
+        SPRITE_KEYS,
+        PHYSICAL_KEYS,
+        SHAPED_FOG_KEYS,
+        BACKDROP_KEYS,
+        MOTION_KEYS,
+        MODEL_KEYS,
+        LENS_KEYS,
+    ] {
         assert!(fits(&schema, "", &schema, &toml::from_str(text).unwrap(), &mut met));
     }
     assert_eq!(met, keys_of(&schema));

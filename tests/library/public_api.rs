@@ -69,7 +69,7 @@ variants! {
     BlendOp: Add Subtract ReverseSubtract Min Max;
     ColorSpace: Linear Gamma;
     Cull: Back Front None;
-    ErrorKind: Input Output Unavailable OutOfMemory DeviceLost Window Validation Driver;
+    ErrorKind: Input Output Unavailable OutOfMemory DeviceLost Window Validation Driver Interrupted;
     FogDistance: Range Depth;
     FogMode: Linear Exp Exp2 Height None;
     FogRule: Auto Classic Off;
@@ -657,4 +657,22 @@ fn what_a_model_may_read_and_the_keys_that_adjust_it() {
         named_files: fn(&Source) -> Vec<PathBuf>,
     });
     assert_eq!(Mesh::cube().nodes().collect::<Vec<&str>>(), [""; 0]);
+}
+
+#[test]
+fn quality_the_lens_and_the_catalogue_picture() {
+    fields!(Scene { quality: Option<u32> = with_quality(u32), bloom: f32 = with_bloom(f32) });
+    fields!(Camera {
+        aperture: f32 = with_aperture(f32),
+        focus: Option<f32> = with_focus(f32),
+        shutter: f32 = with_shutter(f32),
+    });
+    fields!(Ground { fade: f32 = with_fade(f32) });
+    fields!(Environment {
+        spin: f32 = with_spin(f32),
+        background_intensity: f32 = with_background_intensity(f32),
+    });
+    functions!(Source { with_shadow: fn(Source) -> Source });
+    functions!(Renderer { on_progress: fn(&mut Renderer, fn(u32, u32) -> std::ops::ControlFlow<()>) });
+    assert!(DensityMap::cumulus() != DensityMap::cloud());
 }

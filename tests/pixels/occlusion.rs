@@ -1,7 +1,7 @@
 //! The scene's shadows in the environment's light, and the ground.
 
 use fogbank::{Blend, Camera, Ground, Image, Light, Material, Mesh, Object, Scene};
-use glam::DVec3;
+use glam::{DVec2, DVec3, dvec2, uvec2};
 
 use crate::harness::*;
 
@@ -99,5 +99,55 @@ fn the_grounds_alpha_is_the_share_of_its_light_that_is_blocked() {
         let mut raised = under_lamp.clone();
         raised.ground = Some(Ground::default());
         assert_eq!(alpha(&draw(renderer, &raised)), 0.0);
+    });
+}
+
+const SIDE: u32 = 160;
+
+/// Looks straight down on 8 by 8 units of the ground, under an even sky.
+fn on_the_ground(object: Object, ground: Ground) -> Scene {
+    let camera =
+        Camera::default().with_position([0.0, 5.0, 0.0]).with_up([0.0, 0.0, -1.0]).with_orthographic(8.0);
+    let scene =
+        stage().with_camera(camera).with_background([0.0; 4]).with_ambient([0.0; 3]).with_ground(ground);
+    let mut scene = scene.with_environment(even_environment(1.0).with_occlusion(true));
+    add(&mut scene, object, pbr());
+    scene
+}
+
+/// The place on the ground and the alpha of each pixel.
+fn alphas(picture: &Image) -> impl Iterator<Item = (DVec2, f64)> {
+    let place = |index| (uvec2(index % SIDE, index / SIDE).as_dvec2() + 0.5) * 8.0 / f64::from(SIDE) - 4.0;
+    pixels(picture).iter().zip(0..).map(move |(pixel, index)| (place(index), f64::from(pixel[3])))
+}
+
+/// A ball of radius 1 that rests on the ground hides (1 + r²)^-1.5 of an even sky from a point r from its foot.
+#[test]
+fn a_ball_on_the_ground_casts_its_closed_form_shadow_in_every_pixel() {
+    let scene =
+        on_the_ground(Object::new(Mesh::sphere()).with_scale([2.0; 3]), Ground::default()).with_quality(16);
+    on_each_driver_with_quirks(|renderer| {
+        for (at, alpha) in alphas(&renderer.render(&scene, [SIDE; 2], 0.0).unwrap()) {
+            let expected = 255.0 * (1.0 + at.length_squared()).powf(-1.5);
+            assert!(
+                at.length() < 1.04 || (alpha - expected).abs() <= 3.0,
+                "{alpha} at {at}, not {expected:.1}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_shadow_fades_out_by_its_distance_from_the_footprint() {
+    let block = Object::new(Mesh::cube()).with_scale([2.0, 4.0, 3.0]).with_position([0.5, 0.0, 0.0]);
+    let scenes = [0.0, 2.0].map(|fade| on_the_ground(block.clone(), Ground::default().with_fade(fade)));
+    on_each_driver(|renderer| {
+        let [whole, faded] = scenes.each_ref().map(|scene| renderer.render(scene, [SIDE; 2], 0.0).unwrap());
+        for ((at, whole), (_, faded)) in alphas(&whole).zip(alphas(&faded)) {
+            let distance = ((at - dvec2(0.5, 0.0)).abs() - dvec2(1.0, 1.5)).max(DVec2::ZERO).length();
+            let left = (1.0 - distance / 2.0).max(0.0);
+            let error = (faded - whole * left * left * (3.0 - 2.0 * left)).abs();
+            assert!(error <= if left > 0.0 { 2.0 } else { 0.0 }, "{faded} of {whole} at {at}");
+        }
     });
 }

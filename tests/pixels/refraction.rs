@@ -140,22 +140,30 @@ fn a_see_through_background_shows_through_a_solid() {
 #[test]
 fn rough_glass_blurs_more_the_rougher_it_is() {
     on_each_driver(|renderer| {
-        let widths = [0.0, 0.15, 0.3].map(|roughness| {
-            let mut scene = unlit_stage();
-            add(&mut scene, wall(0.0), pbr().with_transmission(1.0).with_roughness(roughness));
-            add(&mut scene, quad([5.0, 0.0, -2.0], [10.0; 2]), unlit([1.0; 3]));
-            add(&mut scene, quad([-5.0, 0.0, -2.0], [10.0; 2]), unlit([0.0; 3]));
-            let picture = draw(renderer, &scene);
-            let row: Vec<_> = (0..SIZE[0]).map(|x| light_at(&picture, [x, MIDDLE[1]]).x).collect();
-            let mean = row.iter().sum::<f64>() / row.len() as f64;
-            assert!((mean - 0.48).abs() < 0.02, "blurring keeps the light, but the mean is {mean}");
-            row.iter().filter(|light| (0.1..0.86).contains(*light)).count() as f64
-        });
-        // The lobe falls to half at 1.3 alpha from its axis, which here is 8.4 pixels to each side.
+        let mut widths = |mode| {
+            [0.0, 0.15, 0.3].map(|roughness| {
+                let mut scene = unlit_stage().with_transparency(mode);
+                add(&mut scene, wall(0.0), pbr().with_transmission(1.0).with_roughness(roughness));
+                add(&mut scene, quad([5.0, 0.0, -2.0], [10.0; 2]), unlit([1.0; 3]));
+                add(&mut scene, quad([-5.0, 0.0, -2.0], [10.0; 2]), unlit([0.0; 3]));
+                let picture = draw(renderer, &scene);
+                let row: Vec<_> = (0..SIZE[0]).map(|x| light_at(&picture, [x, MIDDLE[1]]).x).collect();
+                let mean = row.iter().sum::<f64>() / row.len() as f64;
+                assert!((mean - 0.48).abs() < 0.02, "blurring keeps the light, but the mean is {mean}");
+                row.iter().filter(|light| (0.1..0.86).contains(*light)).count() as f64
+            })
+        };
+        // The lookup blurs as far as the lobe falls to half, at 1.3 alpha. Here that is 8.4 pixels to each side.
+        let [smooth, fine, rough] = widths(Transparency::Sorted);
         assert!(
-            widths[0] == 0.0 && (2.0..8.0).contains(&widths[1]) && (12.0..26.0).contains(&widths[2]),
-            "{widths:?}"
+            smooth == 0.0 && (2.0..8.0).contains(&fine) && (12.0..26.0).contains(&rough),
+            "{fine} {rough}"
         );
+        // Rays have GGX's tails too. Four fifths of its slopes lie within 4/3 alpha, and turn a ray twice as far.
+        for (width, roughness) in widths(Transparency::Exact).into_iter().zip([0.0, 0.15, 0.3]) {
+            let expected = 2.0 * (2.0 * 4.0 / 3.0 * roughness * roughness) * 2.0 * 36.0;
+            assert!((width - expected).abs() <= 0.25 * expected, "{width}, not {expected}");
+        }
     });
 }
 

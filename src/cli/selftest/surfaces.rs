@@ -29,6 +29,9 @@ fn geometry() -> Vec<Check> {
         Check::new("msaa", "samples = 4", HALVES, |at| {
             sides(at.x, PIXEL / 2.0, RED, BLUE).or(Some(RED.midpoint(BLUE)))
         }),
+        Check::new("quality", "quality = 4", HALVES, |at| {
+            sides(at.x, PIXEL / 2.0, RED, BLUE).or(Some(RED.midpoint(BLUE)))
+        }),
         Check::new("render-target", "target.view.size = [32, 32]", &screen, |at| {
             sides(at.x - 0.5, 2.0 * PIXEL, RED, BLUE)
         }),
@@ -97,6 +100,8 @@ fn light() -> Vec<Check> {
     let beside_a_wall = format!(
         "{WALL}, {{ mesh = 'quad', scale = 900, rotation = [0, -90, 0], position = [1.5, 0, 0], material = {{ color = [0, 0, 0] }} }}"
     );
+    let mirrored_wall = "{ mesh = 'quad', scale = 4, rotation = [0, 45, 0], material = { shading = 'pbr', metallic = 1, roughness = 0 } },
+        { mesh = 'quad', scale = 4, rotation = [0, -90, 0], position = [6, 2, 0], material = 'red' }";
     let slab = format!(
         "{HALVES}, {{ mesh = 'cube', scale = [4, 4, 1], rotation = [0, 30, 0], position = [0, 0, 1], \
          material = {{ shading = 'pbr', roughness = 0, transmission = 1, thickness = 1 }} }}"
@@ -135,5 +140,8 @@ fn light() -> Vec<Check> {
             sides(at.x - 0.194, 2.0 * PIXEL, 0.9216 * RED, 0.9216 * BLUE)
                 .filter(|_| at.abs().max_element() < 0.6)
         }),
+        // The mirror sends each line of sight to the right, where a red wall stands above y = 0.
+        Check::new("mirror", "", mirrored_wall, |at| sides(at.y, PIXEL, Vec3::splat(0.5), RED))
+            .completed_by(|scene| light_evenly(scene, true)),
     ]
 }

@@ -163,8 +163,8 @@ pub fn fog_shadow_tile(device: &Capabilities, tiles_across: u32, quality: u32) -
     ((device.max_grid_side.min(of_all) / tiles_across).min(of_one), slices)
 }
 
-/// The number of rounds of ray-traced occlusion in a picture, which is a power of two. Each round traces three paths
-/// from every pixel.
+/// The number of rounds in a batch of ray-traced occlusion, which is a power of two. Each round traces three paths
+/// from a pixel.
 pub fn occlusion_rounds(device: &Capabilities, [width, height]: [u32; 2], quality: u32) -> u32 {
     const USUAL: u32 = 16;
     let rounds = match device.quirks.few_rays {

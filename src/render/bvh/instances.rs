@@ -46,8 +46,17 @@ pub struct Optics {
     pub roughness: f32,
     pub thickness: f32,
     pub reflectance: f32,
-    pub thumbnail_start: u32,
-    pub thumbnail_side: u32,
+    /// Of the colour map, and of the metallic-roughness map.
+    pub thumbnails: [ThumbnailPlace; 2],
+}
+
+/// Where a thumbnail lies among the meshes' texels, and how it is mapped.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ThumbnailPlace {
+    pub start: u32,
+    pub side: u16,
+    pub uv_set: u16,
     pub uv_translation: Vec2,
     pub uv_matrix: [f32; 4],
 }

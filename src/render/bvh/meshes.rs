@@ -6,7 +6,7 @@
 //! | the normal | the tangent, with its sign in the lowest bit | the UV |
 //! | red and green | blue and alpha | the second UV |
 //!
-//! The thumbnails of the colour maps follow the meshes.
+//! The thumbnails of the maps follow the meshes.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::build::{Texel, of_triangles, texels_of_triangles};
 use crate::scene::{Geometry, Pixels, Serial};
 
-/// A low-resolution copy of a colour map, for the rays that find occlusion. They cannot bind every material's maps.
+/// A low-resolution copy of a map, for rays to go on by. They cannot bind every material's maps.
 #[derive(Clone)]
 pub struct Thumbnail {
     pub pixels: Arc<Pixels>,
@@ -25,9 +25,9 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
-    /// `has_holes` says that the map's alpha decides where light passes, which needs more detail.
-    pub fn new(pixels: &Arc<Pixels>, has_holes: bool) -> Self {
-        Self { pixels: pixels.clone(), side: if has_holes { 256 } else { 32 } }
+    /// A map that decides where light passes, or how it is bent, `needs_detail`.
+    pub fn new(pixels: &Arc<Pixels>, needs_detail: bool) -> Self {
+        Self { pixels: pixels.clone(), side: if needs_detail { 256 } else { 32 } }
     }
 
     pub fn key(&self) -> (Serial, u32) {

@@ -6,5 +6,5 @@ mod instances;
 mod meshes;
 
 pub use build::Texel;
-pub use instances::{InstanceTexels, Optics, TracedInstance};
+pub use instances::{InstanceTexels, Optics, ThumbnailPlace, TracedInstance};
 pub use meshes::{MeshPlace, MeshTexels, Thumbnail};

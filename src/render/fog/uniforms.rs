@@ -26,8 +26,8 @@ impl ViewBlock {
             scene.volumetrics.froxels(&resources.device.capabilities, size, config.scatter);
         self.column_width = (size[0] as f32 / columns[0] as f32).max(size[1] as f32 / columns[1] as f32);
         self.froxel_slices = slices as f32;
-        // Subframes that see the same view share one march, so it can be as fine as all of them together.
-        let quality = if scene.source.has_lens_blur() { 1.0 } else { scene.subframe.count as f32 };
+        // Subframes that share one march let it be as fine as all of them together.
+        let quality = scene.subframes_per_view() as f32;
         let marches_all = scene.volumetrics.is_shaped && quality > 1.0;
         let has_sharp_light = config.scatter
             && scene.lights.iter().any(|it| it.casts_shadows() || it.kind != LightKind::Directional);

@@ -198,11 +198,13 @@ shared! {
     /// Texels in a row of an image that holds bounding volume hierarchies.
     BVH_WIDTH = 4096;
     /// The texels of one primitive in the table that follows the top-level BVH.
-    PRIMITIVE_TEXELS = 6;
+    PRIMITIVE_TEXELS = 8;
     /// The side of a workgroup in the passes that trace rays.
     TRACE_GROUP = 8;
     /// The most BVH nodes that one pixel's rays may visit in one dispatch.
     MAX_BOXES_PER_PIXEL = 32768;
+    /// Every pixel gets the first batch of occlusion's rounds. The noisiest get this many.
+    OCCLUSION_BATCHES = 4;
     /// The distance between the taps of the occlusion filter's last step, in pixels.
     WIDEST_OCCLUSION_STRIDE = 16;
     /// The size of a group's header in the queue of hits.
@@ -238,7 +240,7 @@ shared! {
     TRACE_NORMALS = 1 << 14;
     TRACE_LIT = 1 << 15;
     TRACE_FOGGED = 1 << 16;
-    /// It has a thumbnail of its colour map, which may use the second set of UVs.
-    TRACE_THUMBNAIL = 1 << 17;
-    TRACE_SECOND_UV = 1 << 18;
+    /// It has a thumbnail of its colour map, or of its metallic-roughness map.
+    TRACE_COLOR_MAP = 1 << 17;
+    TRACE_FINISH_MAP = 1 << 18;
 }

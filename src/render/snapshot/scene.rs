@@ -9,7 +9,6 @@ use super::poses::Poses;
 use super::primitive::Primitive;
 use super::request::ExtraOutputs;
 use super::subframe::Subframe;
-use super::tracing::Tracing;
 use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
@@ -24,6 +23,20 @@ pub struct SpriteSet<'a> {
     pub primitive: u32,
     /// How many sprites the earlier sets have.
     pub earlier: u32,
+}
+
+/// What a scene traces rays for.
+#[derive(Clone, Copy, Default)]
+pub struct Tracing {
+    /// The environment's light is occluded, and smooth surfaces reflect the scene.
+    pub occlusion: bool,
+    pub glass: bool,
+}
+
+impl Tracing {
+    pub fn any(self) -> bool {
+        self.occlusion || self.glass
+    }
 }
 
 /// A scene at one moment.
@@ -77,10 +90,15 @@ impl<'a> PreparedScene<'a> {
         self.source.backdrop.is_some() || self.external_depth().is_some()
     }
 
-    /// Whether the subframe before this one saw the same scene from the same place, to within a pixel. Then its
-    /// occlusion and its fog still hold.
+    /// How many subframes in a row share their occlusion and their fog. Without lens blur, they see the same scene from the
+    /// same place, to within a pixel.
+    pub fn subframes_per_view(&self) -> u32 {
+        if self.source.has_lens_blur() { 1 } else { self.subframe.count.min(4) }
+    }
+
+    /// Whether this subframe uses the occlusion and the fog of the one before it.
     pub fn repeats_view(&self) -> bool {
-        self.subframe.index > 0 && !self.source.has_lens_blur()
+        !self.subframe.index.is_multiple_of(self.subframes_per_view())
     }
 
     /// The layout of each view's descriptor set.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::primitive::Primitive;
-use super::scene::PreparedScene;
+use super::scene::{PreparedScene, Tracing};
 use crate::gpu::Capabilities;
 use crate::render::bvh::{InstanceTexels, MeshTexels};
 use crate::render::pipeline::constants::*;
@@ -13,20 +13,6 @@ use crate::scene::{Blend, Shading, Transparency, limits};
 pub const MAX_MIRROR_ROUGHNESS: f32 = MAX_MIRROR_ROUGHNESS_PERCENT as f32 / 100.0;
 /// The materials of all primitives must fit in the 128 MiB that a storage buffer is sure to have.
 const MAX_TRACED_PRIMITIVES: usize = 65_536;
-
-/// What a scene traces rays for.
-#[derive(Clone, Copy, Default)]
-pub struct Tracing {
-    /// The environment's light is occluded, and smooth surfaces reflect the scene.
-    pub occlusion: bool,
-    pub glass: bool,
-}
-
-impl Tracing {
-    pub fn any(self) -> bool {
-        self.occlusion || self.glass
-    }
-}
 
 /// A material's roughness and metalness over all of its map.
 pub struct Finish {
@@ -57,14 +43,18 @@ impl Primitive<'_> {
         self.surface.is_solid() && self.part.geometry.is_closed()
     }
 
+    /// The factors that a map multiplies. Other shading models count as matt.
+    pub fn roughness_and_metallic(&self) -> (f32, f32) {
+        match self.surface.shading {
+            Shading::Pbr => (self.surface.roughness, self.surface.metallic),
+            _ => (1.0, 0.0),
+        }
+    }
+
     /// A sparse sample of the map is enough for this.
     pub fn finish(&self) -> Finish {
         const SIDE: u32 = 24;
-        let (roughness, metallic) = if self.surface.shading == Shading::Pbr {
-            (self.surface.roughness, self.surface.metallic)
-        } else {
-            (1.0, 0.0)
-        };
+        let (roughness, metallic) = self.roughness_and_metallic();
         let map = self
             .surface
             .metallic_roughness_map

@@ -3,17 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
+use ash::vk::ShaderStageFlags;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
 use crate::gpu::specialize::bake;
 use crate::render::culling::SpriteBlock;
+use crate::render::film::FilmConstants;
 use crate::render::inspect::{BlendStep, Record};
 use crate::render::oit::{Counters, TileBlock, TileConstants};
 use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::post::PresentConstants;
-use crate::render::tracing::RoundBlock;
+use crate::render::tracing::{HIT_BYTES, TraceConstants};
 use crate::render::view::{
     LightBlock, MapBlock, MaterialBlock, NoiseBlock, ShadowBlock, ViewBlock, VolumeBlock,
 };
@@ -35,7 +37,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         fog_color fog_density fog_end fog_inverse_length fog_falloff height_in_fog inverse_size froxel_reach
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_rotation
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
-        fog_crowding column_width tiles_across external_depth light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices lights volumes shadows);
+        fog_crowding column_width tiles_across external_depth light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices
+        subframe inverse_ground_fade ground_footprint unused fine_fog_threshold fine_fog_steps lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic
@@ -46,7 +49,11 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
     BTreeMap::from([
         ("View", view),
         ("Light", light),
-        ("Round", host_layout!(RoundBlock: bvh_scale bvh_end bvh_centre number)),
+        (
+            "TraceConstants",
+            host_layout!(TraceConstants: corner size index count share shares stride first_tile rays max_hits group),
+        ),
+        ("FilmConstants", host_layout!(FilmConstants: untoned_background exposure weight)),
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),
@@ -164,6 +171,18 @@ fn blocks_have_the_same_offsets_sizes_and_strides_on_both_sides() {
 }
 
 #[test]
+fn the_host_knows_the_size_of_a_hit() {
+    let strides = Spirv::all().flat_map(|spirv| {
+        let arrays = spirv.0.types_global_values.iter().filter(|it| it.class.opcode == Op::TypeRuntimeArray);
+        let of_hits = arrays.filter(|array| spirv.name(array.operands[0].unwrap_id_ref()) == Some("Hit"));
+        Vec::from_iter(
+            of_hits.map(|array| spirv.decoration(array.result_id.unwrap(), Decoration::ArrayStride)),
+        )
+    });
+    assert_eq!(BTreeSet::from_iter(strides), [Some(HIT_BYTES as usize)].into());
+}
+
+#[test]
 fn blocks_fit_the_least_limits_that_vulkan_promises() {
     assert!(size_of::<ViewBlock>().max(size_of::<MaterialBlock>()) <= 16 << 10);
     assert!(size_of::<TileConstants>() <= 128);
@@ -171,15 +190,18 @@ fn blocks_fit_the_least_limits_that_vulkan_promises() {
 
 #[test]
 fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_promises() {
-    let view = |refraction_view, grids| SetKind::View { shadow_maps: MAX_SHADOWS, grids, refraction_view };
+    let samplers = |set: SetKind| set.samplers(ShaderStageFlags::FRAGMENT);
+    let view = |grids, screen_images, refraction_images| {
+        samplers(SetKind::View { shadow_maps: MAX_SHADOWS, grids, screen_images, refraction_images })
+    };
     // A material's five maps, its three stages and a transmission map, under one light with shadows.
-    assert!(SetKind::BASIC_VIEW.samplers() + 9 <= 16);
+    assert!(samplers(SetKind::BASIC_VIEW) + 9 <= 16);
     // Its five maps and two of its stages, under four.
-    assert!(view(false, 1).samplers() + 7 <= 16);
-    // Colour, normals, and roughness and metal.
-    assert!(view(true, 1).samplers() + SetKind::Solid.samplers() + 3 <= 16);
-    // With the fog's shadows and tints too, its colour.
-    assert!(view(true, 3).samplers() + SetKind::Solid.samplers() < 16);
+    assert!(view(1, 1, 1) + 7 <= 16);
+    // With traced glass: colour, normals, and roughness and metal.
+    assert!(view(1, 3, 2) + 3 <= 16);
+    // With the fog's shadows, tints and fine fog too, its colour.
+    assert!(view(3, 4, 2) < 16);
 }
 
 #[test]

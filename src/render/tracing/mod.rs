@@ -13,8 +13,8 @@ mod scene_bvh;
 pub use g_buffer::GBufferPass;
 pub use occlusion::{OcclusionPass, OcclusionState, prepare as prepare_occlusion};
 pub use pass::FilterStep;
-#[cfg(test)]
-pub use pass::TraceConstants;
 pub use paths::{PathResources, prepare as prepare_paths};
 pub use paths_pass::PathsPass;
 pub use scene_bvh::TracedScene;
+#[cfg(test)]
+pub use {pass::TraceConstants, paths::HIT_BYTES};

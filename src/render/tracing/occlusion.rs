@@ -1,5 +1,6 @@
 //! Finds how much of the environment's light reaches each pixel's surface. A picture gets all its rounds of rays at
-//! once; a window gets one in each frame, for as long as nothing changes.
+//! once; a window gets one in each frame, for as long as nothing changes. After a first batch of rounds, a *survey* finds
+//! the pixels that are still noisy, and only those get further batches.
 //!
 //! Shaders: `occlusion.comp`; `occlusion_ratios.comp`; `occlusion_filter.comp`.
 
@@ -14,9 +15,9 @@ use super::pass::{FilterStep, Kernel, PIXELS_PER_SUBMISSION, TraceConstants, ima
 use super::scene_bvh::TracedScene;
 use crate::Result;
 use crate::gpu::{Descriptor, Device, ImageView, Recorder, choose};
-use crate::render::pipeline::constants::{TRACE_GROUP, WIDEST_OCCLUSION_STRIDE};
+use crate::render::pipeline::constants::{OCCLUSION_BATCHES, TRACE_GROUP, WIDEST_OCCLUSION_STRIDE};
 use crate::render::pipeline::{SetKind, shaders};
-use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::view::{
     FrameContext, MaterialBlock, View, ViewBlock, ViewImages, bands, cull, draw_list, view_set,
 };
@@ -26,8 +27,10 @@ use crate::render::view::{
 pub struct OcclusionImages {
     g_buffer: GBuffer,
     pub sums: [Arc<ImageView>; 3],
-    /// The ratios of the sums. The filter's steps write this and `result` in turn.
-    pub ratios: Arc<ImageView>,
+    pub survey: Arc<ImageView>,
+    /// The filter's steps write this and `result` in turn.
+    between_steps: Arc<ImageView>,
+    /// The ratios of the sums.
     pub result: Arc<ImageView>,
 }
 
@@ -37,7 +40,8 @@ impl OcclusionImages {
         Ok(Self {
             g_buffer: GBuffer::new(device, name, size)?,
             sums: [new("sums of light")?, new("sums of light")?, new("sums of light")?],
-            ratios: new("unfiltered occlusion")?,
+            survey: new("survey of noise")?,
+            between_steps: new("occlusion in the filter")?,
             result: new("occlusion")?,
         })
     }
@@ -50,6 +54,7 @@ pub struct OcclusionPass {
     pub rounds: Range<u32>,
     constants: TraceConstants,
     trace: Kernel,
+    survey: Kernel,
     divide: Kernel,
     pub filter: Vec<FilterStep>,
 }
@@ -68,9 +73,21 @@ impl OcclusionPass {
         recorder.end_pass();
     }
 
+    pub fn ends_first_batch(&self, round: u32) -> bool {
+        round + 1 == self.constants.count
+    }
+
+    pub fn record_survey(&self, recorder: &mut Recorder) {
+        self.pool(recorder, &self.survey, TraceConstants { stride: 0, ..self.constants });
+    }
+
     pub fn record_ratios(&self, recorder: &mut Recorder) {
+        self.pool(recorder, &self.divide, TraceConstants { stride: 1, ..self.constants });
+    }
+
+    fn pool(&self, recorder: &mut Recorder, kernel: &Kernel, constants: TraceConstants) {
         recorder.begin_pass("denoise");
-        self.divide.bind(recorder, &self.constants);
+        kernel.bind(recorder, &constants);
         recorder.dispatch(self.constants.tiles());
         recorder.end_pass();
     }
@@ -92,13 +109,11 @@ pub fn prepare(
     kept: &mut Option<OcclusionState>,
 ) -> Result<(Option<OcclusionPass>, Option<Arc<ImageView>>)> {
     let (scene, device, size) = (frame.scene, frame.resources.device.clone(), view.desc.size);
-    let all_rounds = match scene.subframe.count {
-        // Each subframe sees other surfaces, so the rounds are shared out among them.
-        count if scene.source.has_lens_blur() => {
-            1 << (choose::occlusion_rounds(&device.capabilities, size, count) / count).max(1).ilog2()
-        }
-        count => choose::occlusion_rounds(&device.capabilities, size, count),
-    };
+    // The picture's rounds are shared out among the subframes that trace.
+    let of_picture = choose::occlusion_rounds(&device.capabilities, size, scene.subframe.count);
+    let batch = (of_picture / shares(scene)).max(1);
+    // A single round is too noisy to be surveyed.
+    let all_rounds = if batch > 1 { OCCLUSION_BATCHES * batch } else { 1 };
     let last = kept.take().filter(|last| last.images.result.size() == size);
     let fingerprint = match &last {
         Some(last) if scene.repeats_view() => last.fingerprint,
@@ -123,11 +138,16 @@ pub fn prepare(
         false => all_rounds,
     };
     let pass = (end > state.rounds)
-        .then(|| pass(frame, view, traced, &state.images, state.rounds..end, all_rounds))
+        .then(|| pass(frame, view, traced, &state.images, state.rounds..end, batch))
         .transpose()?;
     state.rounds = end;
     frame.is_refined &= end == all_rounds || is_preview;
     Ok((pass, (end > 0).then(|| state.images.result.clone())))
+}
+
+/// How many of a picture's subframes trace occlusion, rounded up to a power of two.
+fn shares(scene: &PreparedScene) -> u32 {
+    scene.subframe.count.div_ceil(scene.subframes_per_view()).next_power_of_two()
 }
 
 fn fingerprint(of_bvh: u64, all_rounds: u32, frame: &FrameContext, view: &View) -> u64 {
@@ -153,7 +173,7 @@ fn fingerprint(of_bvh: u64, all_rounds: u32, frame: &FrameContext, view: &View) 
     let lists = [
         &uniforms.clip_from_offset.to_cols_array()[..],
         &uniforms.environment_rotation.to_array(),
-        &uniforms.ground_footprint.to_array(),
+        &uniforms.ground_footprint,
         &numbers,
     ];
     lists.iter().for_each(|list| hasher.write(bytemuck::cast_slice(list)));
@@ -172,7 +192,7 @@ fn pass(
     traced: &mut TracedScene,
     images: &OcclusionImages,
     rounds: Range<u32>,
-    all_rounds: u32,
+    batch: u32,
 ) -> Result<OcclusionPass> {
     let mut g_buffer = None;
     if rounds.start == 0 {
@@ -185,33 +205,33 @@ fn pass(
     }
     let (bvh, sampler) = (traced.bvh(frame, view.viewpoint)?, frame.resources.samplers.fetch.clone());
     let view_set = view_set(frame, SetKind::BASIC_VIEW, view.uniforms, &ViewImages::default())?;
-    let mut kernel = |shader, filtered: Option<&Arc<ImageView>>| -> Result<Kernel> {
-        let key =
-            view.pipelines.unlit_kernel(shader, SetKind::Tracing { sums: 3, filtered: filtered.is_some() });
+    let mut kernel = |shader, other: &Arc<ImageView>| -> Result<Kernel> {
+        let key = view.pipelines.unlit_kernel(shader, SetKind::Tracing { sums: 3, filtered: true });
         let sampled = [&images.g_buffer.surfaces, &bvh.instances, &bvh.meshes]
             .map(|it| Descriptor::Sampled(it, &sampler));
-        let written = images.sums.iter().chain(filtered).map(Descriptor::StorageImage);
+        let stored = images.sums.iter().chain([other]).map(Descriptor::StorageImage);
         let set =
-            frame.resources.set(key.layout.pass, &sampled.into_iter().chain(written).collect::<Vec<_>>())?;
+            frame.resources.set(key.layout.pass, &sampled.into_iter().chain(stored).collect::<Vec<_>>())?;
         Ok(Kernel { pipeline: frame.resources.pipelines.get(&key)?, view_set: view_set.clone(), set })
     };
-    let (trace, divide) = (
-        kernel(&shaders::OCCLUSION_COMP, None)?,
-        kernel(&shaders::OCCLUSION_RATIOS_COMP, Some(&images.ratios))?,
-    );
+    let trace = kernel(&shaders::OCCLUSION_COMP, &images.survey)?;
+    let survey = kernel(&shaders::OCCLUSION_RATIOS_COMP, &images.survey)?;
+    let divide = kernel(&shaders::OCCLUSION_RATIOS_COMP, &images.result)?;
     let constants = TraceConstants {
         size: view.desc.size,
         index: rounds.end - 1,
-        count: all_rounds,
+        count: batch,
+        share: frame.scene.subframe.index / frame.scene.subframes_per_view(),
+        shares: shares(frame.scene),
         ..TraceConstants::zeroed()
     };
     let filter = FilterStep::each(
         frame,
         &view.pipelines.filter(&shaders::OCCLUSION_FILTER_COMP),
         (&view_set, &images.g_buffer),
-        [&images.ratios, &images.result],
+        [&images.result, &images.between_steps],
         constants,
-        &[4, 8, WIDEST_OCCLUSION_STRIDE],
+        &[2, 4, 8, WIDEST_OCCLUSION_STRIDE],
     )?;
-    Ok(OcclusionPass { images: images.clone(), g_buffer, rounds, constants, trace, divide, filter })
+    Ok(OcclusionPass { images: images.clone(), g_buffer, rounds, constants, trace, survey, divide, filter })
 }

@@ -3,15 +3,25 @@
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3, Vec4};
 
-use crate::render::bvh::{Optics, Thumbnail};
+use crate::render::bvh::{Optics, Thumbnail, ThumbnailPlace};
 use crate::render::pipeline::constants::*;
 use crate::render::snapshot::{MAX_MIRROR_ROUGHNESS, PreparedScene, Primitive};
-use crate::scene::{Blend, ColorSpace, Cull, Shading};
+use crate::scene::{Blend, ColorSpace, Cull, ExtensionMap, Shading, Texture};
 
 impl Primitive<'_> {
-    pub(super) fn thumbnail(&self) -> Option<Thumbnail> {
+    /// The maps that rays read: the colour map, and the metallic-roughness map.
+    fn traced_maps(&self) -> [Option<&Texture>; 2] {
+        let [color, finish, ..] = self.maps();
+        [color, finish].map(|map| map.filter(|map| map.pixels().is_some()))
+    }
+
+    pub(super) fn thumbnails(&self) -> [Option<Thumbnail>; 2] {
         let has_holes = self.surface.blend != Blend::Opaque || self.surface.alpha_cutoff.is_some();
-        Some(Thumbnail::new(self.surface.texture?.pixels()?, has_holes))
+        let [color, finish] = self.traced_maps().map(|map| map?.pixels());
+        [
+            color.map(|it| Thumbnail::new(it, has_holes)),
+            finish.map(|it| Thumbnail::new(it, self.surface.transmits)),
+        ]
     }
 
     /// The `TRACE_*` bits of its instances.
@@ -39,13 +49,13 @@ impl Primitive<'_> {
             (TRACE_NORMALS, !self.part.geometry.vertices.normals.is_empty()),
             (TRACE_LIT, surface.shading != Shading::Unlit),
             (TRACE_FOGGED, self.blending.fogged),
-            (TRACE_THUMBNAIL, self.thumbnail().is_some()),
-            (TRACE_SECOND_UV, surface.texture.is_some_and(|map| map.uv_set != 0)),
+            (TRACE_COLOR_MAP, self.traced_maps()[0].is_some()),
+            (TRACE_FINISH_MAP, self.traced_maps()[1].is_some()),
         ];
         flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum()
     }
 
-    /// `offset_from_mesh` is that of any instance. The caller fills in the thumbnail's place.
+    /// `offset_from_mesh` is that of any instance. The caller fills in the thumbnails' starts and sides.
     pub(super) fn optics(&self, scene: &PreparedScene, offset_from_mesh: &Affine3A) -> Optics {
         let (surface, space, finish) = (&self.surface, scene.source.color_space, self.finish());
         // A few of the vertices give their mean colour well enough.
@@ -57,7 +67,16 @@ impl Primitive<'_> {
         };
         let color = surface.color.resolve(space) * mean;
         let dielectric = ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2);
-        let uv_transform = surface.texture.map(|map| self.uv_transform(map)).unwrap_or_default();
+        let (roughness, metallic) = self.roughness_and_metallic();
+        let place = |map: &Texture| {
+            let transform = self.uv_transform(map);
+            ThumbnailPlace {
+                uv_set: (map.uv_set != 0).into(),
+                uv_translation: transform.translation,
+                uv_matrix: transform.matrix2.to_cols_array(),
+                ..ThumbnailPlace::zeroed()
+            }
+        };
         Optics {
             color,
             transmittance: self.transmittance(space, offset_from_mesh),
@@ -67,24 +86,27 @@ impl Primitive<'_> {
                 -1.0
             },
             absorption: surface.absorption(space),
-            metallic: finish.mean_metallic,
+            metallic,
             ior: surface.ior,
-            roughness: finish.mean_roughness,
-            thickness: surface.thickness,
+            roughness,
+            thickness: surface.thickness * self.mean_of_thickness_map(),
             reflectance: dielectric
                 + finish.mean_metallic * (color.truncate().max_element().min(1.0) - dielectric),
-            uv_translation: uv_transform.translation,
-            uv_matrix: uv_transform.matrix2.to_cols_array(),
-            ..Optics::zeroed()
+            thumbnails: self.traced_maps().map(|map| map.map_or(ThumbnailPlace::zeroed(), place)),
         }
     }
 
-    /// The tint of one face. A closed solid's is split between its entry and exit faces.
+    fn mean_of_thickness_map(&self) -> f32 {
+        let map = self.surface.imported.map(ExtensionMap::Thickness).and_then(|map| map.pixels());
+        map.map_or(1.0, |pixels| {
+            pixels.on_grid(16).map(|[_, green, ..]| f32::from(green)).sum::<f32>() / (255.0 * 256.0)
+        })
+    }
+
+    /// The tint of one face, where it is not metal. A closed solid's is split between its entry and exit faces.
     fn transmittance(&self, space: ColorSpace, offset_from_mesh: &Affine3A) -> Vec3 {
         let surface = &self.surface;
-        // With a metallic map the factor says little, so assume that the glass is not metal.
-        let metallic = if surface.metallic_roughness_map.is_some() { 0.0 } else { surface.metallic };
-        let tint = surface.color.resolve(space).truncate() * surface.transmission * (1.0 - metallic);
+        let tint = surface.color.resolve(space).truncate() * surface.transmission;
         let thickness = surface.thickness * offset_from_mesh.matrix3.determinant().abs().cbrt();
         if !surface.transmits {
             Vec3::ZERO

@@ -26,6 +26,8 @@ pub struct TraceConstants {
     pub size: [u32; 2],
     pub index: u32,
     pub count: u32,
+    pub share: u32,
+    pub shares: u32,
     pub stride: u32,
     pub first_tile: u32,
     pub rays: u32,

@@ -117,7 +117,8 @@ impl TracedScene {
     fn hash(&self, frame: &FrameContext) -> u64 {
         let mut hasher = FxHasher::default();
         for ((flags, optics), primitive) in self.primitives.iter().zip(&frame.scene.primitives) {
-            (flags, bytemuck::bytes_of(optics), primitive.thumbnail().map(|it| it.key())).hash(&mut hasher);
+            let thumbnails = primitive.thumbnails().map(|it| it.map(|it| it.key()));
+            (flags, bytemuck::bytes_of(optics), thumbnails).hash(&mut hasher);
         }
         for ListedInstance { primitive, geometry, offset_from_mesh, tint, rank } in &self.instances {
             let (transform, tint) = (offset_from_mesh.to_cols_array(), tint.to_array());
@@ -135,7 +136,7 @@ impl TracedScene {
             .primitives
             .iter()
             .zip(&self.primitives)
-            .map(|(it, (flags, _))| it.thumbnail().filter(|_| *flags != 0));
+            .flat_map(|(it, (flags, _))| it.thumbnails().map(|it| it.filter(|_| *flags != 0)));
         let (thumbnails, thumbnail_of) = distinct(thumbnails, |thumbnail| thumbnail.key());
         let last = resources.mesh_bvhs.take();
         let meshes =
@@ -144,15 +145,12 @@ impl TracedScene {
             || Error::input("the scene has too many textures or poses to be traced on this device");
         let meshes = resources.mesh_bvhs.insert(meshes.ok_or_else(too_many)?);
 
-        let optics =
-            self.primitives.iter().zip(thumbnail_of).map(|(&(_, optics), thumbnail)| match thumbnail {
-                Some(index) => Optics {
-                    thumbnail_start: meshes.thumbnail_starts[index],
-                    thumbnail_side: thumbnails[index].side,
-                    ..optics
-                },
-                None => optics,
-            });
+        let mut optics: Vec<_> = self.primitives.iter().map(|(_, optics)| *optics).collect();
+        for (place, index) in optics.iter_mut().flat_map(|it| &mut it.thumbnails).zip(thumbnail_of) {
+            if let Some(index) = index {
+                (place.start, place.side) = (meshes.thumbnail_starts[index], thumbnails[index].side as u16);
+            }
+        }
         // Of coplanar surfaces, the blended ones lie over glass and glass over the opaque ones. A later one is on top.
         let is_blended = |it: &ListedInstance| {
             !(scene.primitives[it.primitive].surface.is_opaque() || scene.primitives[it.primitive].refracts())
@@ -175,8 +173,7 @@ impl TracedScene {
                     priority: priority(instance),
                 }
             });
-        let InstanceTexels(texels) =
-            InstanceTexels::new(&instances.collect::<Vec<_>>(), &optics.collect::<Vec<_>>());
+        let InstanceTexels(texels) = InstanceTexels::new(&instances.collect::<Vec<_>>(), &optics);
         Ok(SceneBvh {
             meshes: meshes.image.clone(),
             instances: upload_bvh(&resources.device, &mut resources.uploads, texels, true)?,

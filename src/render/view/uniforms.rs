@@ -52,7 +52,7 @@ pub struct ViewBlock {
     pub march_steps: u32,
     pub subframe: u32,
     pub inverse_ground_fade: f32,
-    pub ground_footprint: Vec4,
+    pub ground_footprint: [f32; 8],
     pub zeros: [u32; 4],
     pub unused: [u32; 2],
     pub fine_fog_threshold: f32,
@@ -115,10 +115,7 @@ impl ViewBlock {
             (block.ground_height, block.ground_opacity) =
                 if is_seen { (height, ground.opacity) } else { (-1.0, 0.0) };
             if let Some(footprint) = source.shadow_footprint() {
-                let [min, max] =
-                    footprint.corners_from(eye).map(|corner| up.world_from_upright().transpose() * corner);
-                let (min, max) = (min.min(max), min.max(max));
-                block.ground_footprint = Vec4::new(min.x, min.z, max.x, max.z);
+                block.ground_footprint = footprint.reaches_from(eye);
                 block.inverse_ground_fade = ground.fade.max(1e-30).recip();
             }
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());

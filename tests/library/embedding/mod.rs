@@ -122,14 +122,19 @@ fn a_medium_reaches_the_hosts_sky_and_glass_bends_its_scene() {
         scene.transparency = Transparency::Sorted;
         scene.fog = scene.fog.take().map(|fog| fog.with_mode(FogMode::Height).with_density(0.1));
     });
-    let lens = Split::new().with(|scene| {
-        let glass =
-            Material::default().with_shading(fogbank::Shading::Pbr).with_roughness(0.0).with_metallic(0.0);
-        let glass = scene.add_material(glass.with_transmission(1.0).with_thickness(1.0));
-        scene.objects = vec![Object::new(Mesh::sphere()).with_material(glass).with_position([0.0, 0.0, 2.0])];
-    });
+    let ball = |transparency, ior| {
+        Split::new().with(|scene| {
+            let glass =
+                Material::default().with_shading(fogbank::Shading::Pbr).with_roughness(0.0).with_ior(ior);
+            let glass = glass.with_transmission(1.0).with_thickness(1.0).with_color([0.5, 1.0, 0.8]);
+            let ball = Object::new(Mesh::sphere()).with_material(scene.add_material(glass));
+            (scene.objects, scene.transparency) = (vec![ball.with_position([0.0, 0.0, 2.0])], transparency);
+        })
+    };
+    // Rays cannot meet the host's surfaces, so traced glass matches only where it bends and reflects nothing.
+    let (lens, traced) = (ball(Transparency::Sorted, 1.5), ball(Transparency::Exact, 1.0));
     let float = Formats { color: FLOAT, reversed: true, ..USUAL };
-    check(&Options::default(), &[(USUAL, height_fog), (float, lens)]);
+    check(&Options::default(), &[(USUAL, height_fog), (float, lens), (float, traced)]);
 }
 
 #[test]
