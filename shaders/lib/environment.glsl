@@ -29,6 +29,13 @@ vec3 unscaled_radiance(vec3 direction, float roughness) {
     return mix(sharper, sample_atlas(prefiltered_texel(uv, below + 1)).rgb, level - below);
 }
 
+// A scattered ray that chances on the sun would leave a bright speck. So such a ray sees at most this many times the
+// environment's mean radiance, as in a path tracer that clamps its indirect light.
+vec3 without_fireflies(vec3 unscaled) {
+    const float LIMIT = 16.0;
+    return unscaled / max(4.0 * PI * luminance(unscaled) * view.inverse_environment_power / LIMIT, 1.0);
+}
+
 vec3 radiance(vec3 direction, float roughness) {
     return view.environment_light * unscaled_radiance(direction, roughness);
 }

@@ -36,15 +36,12 @@ float normal_variance = 0.0;
 vec3 shading_normal() {
     vec3 normal = smooth_normal();
     if (NORMAL_MAP > 0) {
-        vec3 bump = READ(NORMAL_MAP).xyz * 2.0 - 1.0;
+        vec4 texel = READ(NORMAL_MAP);
+        vec3 bump = texel.xyz * 2.0 - 1.0;
         if (TWO_CHANNEL_NORMALS) bump.z = sqrt(saturate(1.0 - dot(bump.xy, bump.xy)));
-        // The more the averaged normals differ, the shorter their mean is (Toksvig 2005). A map that is not minified
-        // has averaged nothing, and 8-bit rounding alone changes a length by up to 0.004.
-        mat2 steps = uv_steps(NORMAL_MAP);
-        vec2 texels = vec2(textureSize(maps[INDEX_OF(NORMAL_MAP)], 0));
-        float minified = saturate(max(length(steps[0] * texels), length(steps[1] * texels)) - 0.75);
-        float shortening = max(1.0 / max(length(bump), 0.2) - 1.004, 0.0);
-        normal_variance = minified * shortening * material.normal_scale * material.normal_scale;
+        // The alpha says how much the normals differ that a mip level has averaged. See src/render/resources/normal_maps.rs.
+        float deviation = (1.0 - texel.a) * material.normal_scale;
+        normal_variance = deviation * deviation;
         normal = unit(tangent_frame(normal, NORMAL_MAP) * vec3(bump.xy * material.normal_scale, bump.z));
     }
     return face_sign() * normal;

@@ -46,9 +46,11 @@ void main() {
     // as the denominator, the specular ratio corrects this too. A narrow lobe varies too fast for the ratio to follow.
     float prefiltered = luminance(reflected_radiance(n, v, surface.roughness)), corrects_lobe = smoothstep(0.12, 0.25, surface.roughness);
     float per_fresnel = 1.0 / mix(surface.is_metal ? 0.6 : DIELECTRIC_F0, 1.0, schlick_weight(NoV));
-    [[dont_unroll]] for (int strategy = 0; strategy < STRATEGIES && within_budget(); strategy++) {
-        uint seed = STRATEGIES * batch + strategy;
-        vec2 point = stratified_point(index, seed);
+    // Noise shows most on the ground, and its rays are cheap because they do not bounce. So a high quality gives it more.
+    uint repeats = surface.is_ground ? min(pushed.shares, 4) : 1;
+    [[dont_unroll]] for (uint ray = 0; ray < repeats * STRATEGIES && within_budget(); ray++) {
+        uint strategy = ray % STRATEGIES, seed = STRATEGIES * batch + strategy;
+        vec2 point = stratified_point(repeats * index + ray / STRATEGIES, seed);
         vec3 l = strategy == SAMPLE_LIGHT ? sample_environment(point)
                : strategy == SAMPLE_COSINE ? sample_cosine(n, point)
                : surface.is_ground ? direction_around(to_occluders, mix(1.0, cone_cosine, point.x), point.y)
@@ -78,5 +80,5 @@ void main() {
         sum.sharpness += narrowness * pixel_width / (sqrt(max(dot(surface.face_normal, v), 0.1)) * max(found.distance, pixel_width));
     }
     float share = 1.0 / (pushed.index + 1.0);
-    store_sums(pixel, pushed.index > 0 ? weighted_sum(share, sum, 1.0 - share, sums_at(pixel)) : sum);
+    store_sums(pixel, weighted_sum(share / repeats, sum, 1.0 - share, pushed.index > 0 ? sums_at(pixel) : NO_SUMS));
 }

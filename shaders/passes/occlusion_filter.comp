@@ -20,10 +20,9 @@ void main() {
     }
 
     mat2x4 value = ratios_at(pixel), sum = tap_weight(TAPS / 2) * value;
-    // The more rays there are, the less blur is tolerated.
-    float stride = pushed.stride, tolerance = 0.3 / sqrt(sqrt(pushed.shares * min(pushed.index + 1.0, pushed.count))), total = tap_weight(TAPS / 2);
-    // A catcher has no detail of its own to hide the pattern of the samples.
-    if (centre.is_ground && pushed.stride == 2) tolerance *= 3.0;
+    float stride = pushed.stride, tolerance = tolerated_blur(centre), total = tap_weight(TAPS / 2);
+    // The first step cancels what is left of the samples' pattern, which shows most in a narrow penumbra.
+    if (pushed.stride == 2) tolerance *= max(12.0 * tolerance, 1.0);
     // Taps count only in opposite pairs. Otherwise, beside an edge, their mean would be that of another place.
     for (int tap = 0; tap < TAPS / 2 && stride * value[1].w < 2.0 * tolerance; tap++) {
         ivec2 one = pixel + tap_offset(tap), other = pixel - tap_offset(tap);

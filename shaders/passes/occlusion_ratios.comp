@@ -8,7 +8,8 @@
 #include "tracing/sums.glsl"
 #include "tracing/filter.glsl"
 
-const float NOISY_SHARPNESS = 0.014;
+// A pixel needs more rays if its shadow may not be blurred over this many pixels.
+const float SMOOTH_BLUR = 12.0;
 
 void main() {
     ivec2 pixel = pixel_of_invocation();
@@ -18,6 +19,9 @@ void main() {
 
     Sums pooled = NO_SUMS;
     float total = 0.0;
+    // The sums of least squares, for a plane through the neighbours' ratios as a function of (x, y, 1).
+    mat3 moments = mat3(0.0);
+    vec3 fitted = vec3(0.0);
     for (int i = 0; i < 25; i++) {
         ivec2 shift = ivec2(i % 5, i / 5) - 2, neighbour = pixel + shift;
         // At the picture's edge, another pixel with the same place in the pattern stands in.
@@ -27,17 +31,27 @@ void main() {
         vec2 ends = mix(vec2(1.0), vec2(0.5), equal(abs(shift), ivec2(2)));
         float weight = i == 12 ? 1.0 : ends.x * ends.y * surface_weight(centre, surface_point_at(neighbour, true), 2.0);
         if (weight == 0.0) continue;
-        pooled = weighted_sum(1.0, pooled, weight, sums_at(neighbour));
+        Sums sum = sums_at(neighbour);
+        pooled = weighted_sum(1.0, pooled, weight, sum);
         total += weight;
+        vec3 place = vec3(shift, 1.0);
+        moments += outerProduct(weight * luminance(sum.unblocked.rgb) * place, place);
+        fitted += weight * luminance(sum.arriving.rgb) * place;
     }
 
     // A surface that would receive no light anyway counts as unoccluded.
     vec4 ratios = mix(vec4(1.0), pooled.arriving / pooled.unblocked, greaterThan(pooled.unblocked, vec4(1e-30)));
+    // Beside an object, all of the ground's neighbours lie on one side, and their mean is that of another place. The plane
+    // corrects that. A prior of no slope keeps it from following the noise.
+    if (centre.is_ground && total < 15.9 && moments[2].z > 1e-30) {
+        const mat3 PRIOR = mat3(0.2, 0.0, 0.0, 0.0, 0.2, 0.0, 0.0, 0.0, 0.0);
+        ratios.rgb += (inverse(moments / moments[2].z + PRIOR) * (fitted / moments[2].z)).z - fitted.z / moments[2].z;
+    }
     // A blur's error grows with the shadow's depth, but with the square of the blur's width.
-    float sharpness = pooled.sharpness / total * inversesqrt(clamp(1.0 - luminance(ratios.rgb), centre.is_ground ? 0.02 : 0.3, 1.0));
+    float sharpness = pooled.sharpness / total * inversesqrt(clamp(1.0 - luminance(ratios.rgb), 0.02, 1.0));
     if (pushed.stride == 0) {
         // Noise stays where the shadow is too sharp to be filtered, or the surface has few pixels.
-        float need = sharpness / NOISY_SHARPNESS * (total < 11.0 ? 8.0 : 1.0);
+        float need = SMOOTH_BLUR * sharpness / tolerated_blur(centre) * (total < 11.0 ? 8.0 : 1.0);
         imageStore(filtered, pixel, uvec4(min(need * need, OCCLUSION_BATCHES)));
         return;
     }

@@ -10,7 +10,7 @@
 #include "lib/refraction_view.glsl"
 
 // A reflection with less weight in the pixel than this shows only the environment, and a chain with less than that ends.
-const float MIN_REFLECTION_WEIGHT = 0.05, MIN_CHAIN_WEIGHT = 0.002;
+const float MIN_REFLECTION_WEIGHT = 0.018, MIN_CHAIN_WEIGHT = 0.002;
 
 // The state of the chain that is being followed.
 struct Chain {
@@ -91,10 +91,13 @@ vec3 on_side_of(vec3 face, vec3 direction) {
 vec4 light_from_afar() {
     vec3 direction = chain.query.direction;
     float roughness = sqrt(0.4 * chain.spread);
-    vec4 background = SKYBOX ? vec4(view.environment_scale * unscaled_radiance(direction, roughness), 1.0) : view.background;
+    if (!ENVIRONMENT && !SKYBOX) return view.background;
+    vec3 sky = unscaled_radiance(direction, roughness);
+    if (chain.spread > 0.0) sky = without_fireflies(sky);
+    vec4 background = SKYBOX ? vec4(view.environment_scale * sky, 1.0) : view.background;
     if (!ENVIRONMENT) return background;
     float aside = !chain.is_from_camera ? 1.0 : SKYBOX ? 0.0 : 1.0 - smoothstep(0.6, 0.9, dot(direction, camera_ray.direction));
-    return aside > 0.0 ? mix(background, vec4(radiance(direction, roughness), 1.0), aside) : background;
+    return mix(background, vec4(view.environment_light * sky, 1.0), aside);
 }
 
 // The refraction view holds what rays cannot meet: sprites, lines and the backdrop. It is added before the chain's last hit,
@@ -137,7 +140,7 @@ bool meet_surface(SceneHit hit, vec3 normal, float roughness, out vec3 face) {
     bool is_solid = has(instance, TRACE_SOLID);
     bool leaves = is_solid && hit.is_back && !is_first && (chain.solids > 0 || has(instance, TRACE_CLOSED));
     float alpha = roughness * roughness, cosine = -dot(normal, direction), spread = 0.0;
-    float fresnel = mix(optics.reflectance, optics.reflectance > 0.0 ? 1.0 : 0.0, schlick_weight(cosine));
+    float f0 = mix(optics.f0, min(max3(optics.color.rgb), 1.0), optics.metallic), fresnel = f0 > 0.0 ? mix(f0, 1.0, schlick_weight(cosine)) : 0.0;
     vec3 onward = direction;
     bool is_trapped = false;
     if (is_solid) {
@@ -155,8 +158,9 @@ bool meet_surface(SceneHit hit, vec3 normal, float roughness, out vec3 face) {
     }
 
     // The threshold differs from ray to ray, so that it leaves no contour in the picture.
-    float threshold = MIN_REFLECTION_WEIGHT * (0.3 + 0.7 * stratified_point(sample_index, view.subframe).x) * inversesqrt(1.0 + view.subframe);
-    bool reflects = is_first || (has(instance, TRACE_REFRACTS | TRACE_MIRROR) && !is_trapped && chain.weight * max3(chain.kept) * fresnel > threshold);
+    float threshold = MIN_REFLECTION_WEIGHT * (0.6 + 0.4 * stratified_point(index_in_blue_noise(pixel_of_path(), view.subframe), pushed.index).x) * inversesqrt(1.0 + view.subframe);
+    bool is_smooth = has(instance, TRACE_REFRACTS) || (has(instance, TRACE_MIRROR) && roughness < 0.7 * MAX_MIRROR_ROUGHNESS);
+    bool reflects = is_first || (is_smooth && !is_trapped && chain.weight * max3(chain.kept) * fresnel > threshold);
     uint flags = (reflects ? HIT_WANTS_REFLECTION : 0) | (hit.is_back ? HIT_IS_BACK_FACE : 0) | (leaves ? HIT_LEAVES_SOLID : 0);
     uint index = add_hit(hit.instance, flags | uint(255.0 * roughness + 0.5) << HIT_ROUGHNESS_SHIFT, is_trapped ? 0.0 : fresnel);
     hits[index].normal = pack_normal(normal);
@@ -194,7 +198,7 @@ void cross_slab(vec3 face) {
     Optics optics = optics_of(instance_at(index));
     vec3 inward = chain.query.direction;
     float distance = optics.thickness / max(length(vec4(inward, 0.0) * grid_from_offset(index) * cell_and_priority(index).xyz), 1e-30);
-    chain.kept *= (1.0 - optics.reflectance) * exp(-optics.absorption * distance);
+    chain.kept *= (1.0 - optics.f0) * exp(-optics.absorption * distance);
     chain.absorption = max(chain.absorption - optics.absorption, 0.0);
     chain.solids--;
     // The ray moves only along the surface, so that it cannot skip what lies close behind the slab.

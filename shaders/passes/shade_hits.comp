@@ -49,6 +49,9 @@ void main() {
     if (SHADING == SHADING_DIRECT3D9) shading = shade_direct3d9(point, base.rgb, texel.rgb);
     if (SHADING == SHADING_PBR) {
         PbrMaterial surface = pbr_material(base.rgb, texel.rgb);
+        // Behind a rough surface, a sharp highlight would be found by few rays, and leave blotches. So it is widened as much
+        // as it is blurred anyway (Kaplanyan and Dachsbacher 2013).
+        surface.roughness = min(sqrt(length(vec2(surface.roughness * surface.roughness, unpackHalf2x16(hit.spread).x))), 1.0);
         float clear = leaves_solid ? clear_fraction_of_far_side(surface) : 0.0, fresnel = unpack_halves(hit.kept).w;
         if (leaves_solid) surface.transmission = 0.0;
         shading = shade_pbr(point, around, surface, texel.rgb);
@@ -56,8 +59,10 @@ void main() {
             shading.color = mix(shading.color, EMISSIVE_MAP > 0 ? emission() : vec3(0.0), clear);
             shading.reflectance = mix(shading.reflectance, vec3(fresnel), clear);
             shading.transmitted = clear * (1.0 - fresnel) * (TINTS_ON_BOTH_FACES ? sqrt(texel.rgb) : vec3(1.0));
-            if (!has_reflection && ENVIRONMENT) shading.color += clear * fresnel * radiance(reflect(direction, point.normal), 0.3);
-            if (!has_reflection) shading.color += clear * fresnel * material.ambient;
+            // A reflection that is too faint to be traced shows the surroundings, blurred.
+            vec3 surroundings = material.ambient;
+            if (ENVIRONMENT) surroundings += view.environment_light * without_fireflies(unscaled_radiance(reflect(direction, point.normal), 0.3));
+            if (!has_reflection) shading.color += clear * fresnel * surroundings;
         }
     }
 

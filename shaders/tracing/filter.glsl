@@ -21,3 +21,9 @@ ivec2 tap_offset(int tap) {
 float tap_weight(int tap) {
     return (tap % 3 == 1 ? 2.0 : 1.0) * (tap / 3 == 1 ? 2.0 : 1.0);
 }
+
+// How far occlusion may be blurred, in pixels times its sharpness. The more rays there are, the less is tolerated. The
+// ground has no texture to hide noise, so it tolerates more.
+float tolerated_blur(SurfacePoint surface) {
+    return (surface.is_ground ? 0.55 / sqrt(sqrt(min(pushed.shares, 4.0))) : 0.4) * pow(pushed.shares * min(pushed.index + 1.0, pushed.count), -0.7);
+}

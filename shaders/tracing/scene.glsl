@@ -99,7 +99,7 @@ struct Optics {
     float ior;
     float roughness;
     float thickness;
-    float reflectance;  // at normal incidence
+    float f0;           // where it is not metal
 };
 
 uint primitive_texel(Instance instance) {

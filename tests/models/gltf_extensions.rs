@@ -79,7 +79,7 @@ fn with_sixteen_samplers_the_least_important_maps_are_dropped_with_a_warning() {
     on_each_driver_with(&Options::default().with_minimum_limits(true), |renderer| {
         assert!(covered(&draw(renderer, &scene)) > 0);
         assert!(has_warned_of(
-            "without its `sheenRoughnessTexture`, `clearcoatRoughnessTexture`, `iridescenceThicknessTexture`:"
+            "without its `sheenRoughnessTexture`, `clearcoatRoughnessTexture`, `iridescenceThicknessTexture`"
         ));
     });
 }

@@ -1,6 +1,6 @@
 //! The scene's shadows in the environment's light, and the ground.
 
-use fogbank::{Blend, Camera, Ground, Image, Light, Material, Mesh, Object, Scene};
+use fogbank::{Blend, Camera, Ground, Image, Light, LightKind, Material, Mesh, Object, Scene};
 use glam::{DVec2, DVec3, dvec2, uvec2};
 
 use crate::harness::*;
@@ -102,7 +102,7 @@ fn the_grounds_alpha_is_the_share_of_its_light_that_is_blocked() {
     });
 }
 
-const SIDE: u32 = 160;
+const SIDE: u32 = 256;
 
 /// Looks straight down on 8 by 8 units of the ground, under an even sky.
 fn on_the_ground(object: Object, ground: Ground) -> Scene {
@@ -140,14 +140,15 @@ fn a_ball_on_the_ground_casts_its_closed_form_shadow_in_every_pixel() {
 #[test]
 fn a_shadow_fades_out_by_its_distance_from_the_footprint() {
     let block = Object::new(Mesh::cube()).with_scale([2.0, 4.0, 3.0]).with_position([0.5, 0.0, 0.0]);
-    let scenes = [0.0, 2.0].map(|fade| on_the_ground(block.clone(), Ground::default().with_fade(fade)));
+    let mut scene = on_the_ground(block, Ground::default().with_fade(2.0).with_height(-3.0));
+    // The only light is shut in the block.
+    scene.environment = None;
+    scene.lights.push(Light::default().with_kind(LightKind::Point).with_shadows(true));
     on_each_driver(|renderer| {
-        let [whole, faded] = scenes.each_ref().map(|scene| renderer.render(scene, [SIDE; 2], 0.0).unwrap());
-        for ((at, whole), (_, faded)) in alphas(&whole).zip(alphas(&faded)) {
+        for (at, alpha) in alphas(&renderer.render(&scene, [SIDE; 2], 0.0).unwrap()) {
             let distance = ((at - dvec2(0.5, 0.0)).abs() - dvec2(1.0, 1.5)).max(DVec2::ZERO).length();
             let left = (1.0 - distance / 2.0).max(0.0);
-            let error = (faded - whole * left * left * (3.0 - 2.0 * left)).abs();
-            assert!(error <= if left > 0.0 { 2.0 } else { 0.0 }, "{faded} of {whole} at {at}");
+            assert!((alpha - 255.0 * left * left * (3.0 - 2.0 * left)).abs() <= 1.0, "{alpha} at {at}");
         }
     });
 }

@@ -141,9 +141,12 @@ fn a_dimmed_sky_lights_the_scene_as_before() {
 #[test]
 fn a_normal_map_too_fine_to_see_roughens_a_highlight_and_does_not_sparkle() {
     let mut random = fastrand::Rng::with_seed(1);
+    let mut variance = 0.0;
     let bumps = texture([2048; 2], |_, _| {
         let mut slope = || (random.f64() - 0.5) * 80.0 / 127.5;
-        (DVec3::new(slope(), slope(), 1.0).normalize().extend(1.0) * 127.5 + 128.0).as_u8vec4().to_array()
+        let normal = DVec3::new(slope(), slope(), 1.0).normalize();
+        variance += (normal.x / 2048.0).powi(2);
+        (normal.extend(1.0) * 127.5 + 128.0).as_u8vec4().to_array()
     });
     let mut scene =
         scene("camera = {}\nambient = [0, 0, 0]\nlight = [{ direction = [0, 0, -1], intensity = 0.1 }]");
@@ -152,15 +155,15 @@ fn a_normal_map_too_fine_to_see_roughens_a_highlight_and_does_not_sparkle() {
         quad([0.0; 3], [6.0; 2]),
         pbr().with_metallic(1.0).with_roughness(0.15).with_normal_map(bumps),
     );
-    // The square of GGX's alpha grows by twice the variance of a slope, which is uniform here.
-    let alpha2 = 0.15_f64.powi(4) + 2.0 * (80.0_f64 / 127.5).powi(2) / 12.0;
+    // The square of GGX's alpha grows by twice the variance of the normals along one axis.
+    let alpha2 = 0.15_f64.powi(4) + 2.0 * variance;
     on_each_driver(|renderer| {
         let picture = draw(renderer, &scene);
         for x in 0..SIZE[0] {
             let view_angle = (centred([x, 0]).x / 36.0 * 22.5_f64.to_radians().tan()).atan();
             let lobe = alpha2 / ((view_angle / 2.0).cos().powi(2) * (alpha2 - 1.0) + 1.0).powi(2);
             let expected = DVec3::splat(0.1 * lobe / (4.0 * view_angle.cos()));
-            assert_light(&picture, [x, SIZE[1] / 2], expected, 0.3, "the highlight");
+            assert_light(&picture, [x, SIZE[1] / 2], expected, 0.2, "the highlight");
         }
     });
 }

@@ -45,7 +45,8 @@ pub struct Optics {
     pub ior: f32,
     pub roughness: f32,
     pub thickness: f32,
-    pub reflectance: f32,
+    /// The reflectance at normal incidence, where it is not metal.
+    pub f0: f32,
     /// Of the colour map, and of the metallic-roughness map.
     pub thumbnails: [ThumbnailPlace; 2],
 }

@@ -235,7 +235,7 @@ shared! {
     TRACE_SOLID = 1 << 10;
     TRACE_CLOSED = 1 << 11;
     TRACE_FADES = 1 << 12;
-    /// It is smooth all over, so a path that meets it is reflected.
+    /// Some part of it is smooth enough to reflect a path that meets it.
     TRACE_MIRROR = 1 << 13;
     TRACE_NORMALS = 1 << 14;
     TRACE_LIT = 1 << 15;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use glam::Vec4;
 
-use super::cut_outs;
 use super::texels::{Alpha, Level, TextureUsage};
+use super::{cut_outs, normal_maps};
 use crate::scene::{Pixels, decode_srgb, encode_srgb};
 
 /// Builds the mip chain, largest level first, without levels whose side exceeds `limit`. Mip levels from the
@@ -20,7 +20,8 @@ pub fn chain(
     let mut levels: Vec<_> = given
         .map(|(rgba, halvings)| Level { size: size(halvings), texels: rgba.as_chunks().0.into() })
         .collect();
-    let weighs = alpha != Alpha::Plain && levels[0].texels.iter().any(|texel| texel[3] < 255);
+    let weighs = matches!(alpha, Alpha::Coverage | Alpha::CutOut(_))
+        && levels[0].texels.iter().any(|texel| texel[3] < 255);
     let is_too_large = |level: &Level| level.size.iter().any(|&side| side > limit);
     let needs_next = |last: &&Level| last.size != [1, 1] && (mipmaps || weighs || is_too_large(last));
     let codec = Codec::new(srgb);
@@ -32,6 +33,9 @@ pub fn chain(
         if let (Alpha::CutOut(threshold), true) = (alpha, pixels.smaller.is_empty()) {
             cut_outs::keep_coverage(&mut levels, threshold);
         }
+    }
+    if alpha == Alpha::NormalDeviation {
+        normal_maps::store_deviations(&mut levels);
     }
     levels.drain(..levels.partition_point(is_too_large));
     levels.truncate(if mipmaps { levels.len() } else { 1 });

@@ -9,6 +9,7 @@ mod environment;
 mod light_maps;
 mod meshes;
 mod mips;
+mod normal_maps;
 mod pool;
 mod samplers;
 mod texels;

@@ -17,6 +17,8 @@ pub struct TextureUsage {
 pub enum Alpha {
     /// Alpha is an independent fourth channel.
     Plain,
+    /// The texture is a normal map, and its alpha is replaced by how much the normals in each texel differ.
+    NormalDeviation,
     /// Alpha is opacity, so colours are weighted by it.
     Coverage,
     /// Alpha is tested against this threshold.

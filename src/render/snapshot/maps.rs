@@ -110,7 +110,11 @@ impl<'a> Primitive<'a> {
             };
             let usage = TextureUsage {
                 srgb: is_light && space == ColorSpace::Linear && !map.pixels().is_some_and(|it| it.is_linear),
-                alpha: if place == 0 { alpha } else { Alpha::Plain },
+                alpha: match BASIC.get(place) {
+                    Some(&"texture") => alpha,
+                    Some(&"normal_map") => Alpha::NormalDeviation,
+                    _ => Alpha::Plain,
+                },
                 mipmaps: map.sampling.mip.is_some(),
             };
             Some((map, usage))

@@ -20,4 +20,3 @@ pub use poses::PoseBuffer;
 pub use primitive::{Primitive, RenderPhase, SpriteSource};
 pub use request::{Delivery, ExtraOutputs, LinearColor, Request};
 pub use scene::PreparedScene;
-pub use tracing::MAX_MIRROR_ROUGHNESS;

@@ -8,7 +8,7 @@ use super::external::{ExternalDepth, ExternalImages};
 use super::poses::Poses;
 use super::primitive::Primitive;
 use super::request::ExtraOutputs;
-use super::subframe::Subframe;
+use super::subframe::{GROUP, Subframe};
 use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
@@ -93,7 +93,7 @@ impl<'a> PreparedScene<'a> {
     /// How many subframes in a row share their occlusion and their fog. Without lens blur, they see the same scene from the
     /// same place, to within a pixel.
     pub fn subframes_per_view(&self) -> u32 {
-        if self.source.has_lens_blur() { 1 } else { self.subframe.count.min(4) }
+        if self.source.has_lens_blur() { 1 } else { self.subframe.count.min(GROUP) }
     }
 
     /// Whether this subframe uses the occlusion and the fog of the one before it.

@@ -11,6 +11,9 @@ use glam::Vec2;
 /// The fractional part of the golden ratio.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
+/// So many subframes in a row can share their occlusion and their fog.
+pub const GROUP: u32 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Subframe {
     pub index: u32,
@@ -27,7 +30,12 @@ impl Subframe {
 
     /// The sample's offset from the pixel's centre, from -0.5 to 0.5.
     pub fn in_pixel(self) -> Vec2 {
-        Vec2::new(self.centred(self.index), self.centred(self.stratum(GOLDEN)))
+        // The first subframes of the groups that share a view must cover the pixel evenly too.
+        let shift = if self.count > GROUP { GROUP / 2 } else { 0 };
+        Vec2::new(
+            self.centred(self.index + shift),
+            self.centred(self.stratum((1.0 + GOLDEN) / f64::from(GROUP))),
+        )
     }
 
     /// The offset of the shadow maps' texel grid, from -0.5 to 0.5.

@@ -10,15 +10,14 @@ use crate::render::pipeline::constants::*;
 use crate::render::resources::max_bvh_texels;
 use crate::scene::{Blend, Shading, Transparency, limits};
 
-pub const MAX_MIRROR_ROUGHNESS: f32 = MAX_MIRROR_ROUGHNESS_PERCENT as f32 / 100.0;
+const MAX_MIRROR_ROUGHNESS: f32 = MAX_MIRROR_ROUGHNESS_PERCENT as f32 / 100.0;
 /// The materials of all primitives must fit in the 128 MiB that a storage buffer is sure to have.
 const MAX_TRACED_PRIMITIVES: usize = 65_536;
 
-/// A material's roughness and metalness over all of its map.
-pub struct Finish {
-    pub least_roughness: f32,
-    pub mean_roughness: f32,
-    pub mean_metallic: f32,
+/// A material's roughness over all of its map.
+struct Roughness {
+    least: f32,
+    mean: f32,
 }
 
 impl Primitive<'_> {
@@ -52,26 +51,16 @@ impl Primitive<'_> {
     }
 
     /// A sparse sample of the map is enough for this.
-    pub fn finish(&self) -> Finish {
+    fn roughness_over_map(&self) -> Roughness {
         const SIDE: u32 = 24;
-        let (roughness, metallic) = self.roughness_and_metallic();
-        let map = self
-            .surface
-            .metallic_roughness_map
-            .and_then(|map| map.pixels())
-            .filter(|_| self.surface.shading == Shading::Pbr);
-        let Some(pixels) = map else {
-            return Finish { least_roughness: roughness, mean_roughness: roughness, mean_metallic: metallic };
+        let factor = self.surface.roughness;
+        let Some(pixels) = self.surface.metallic_roughness_map.and_then(|map| map.pixels()) else {
+            return Roughness { least: factor, mean: factor };
         };
-        let (least, green, blue) =
-            pixels.on_grid(SIDE).fold((u8::MAX, 0, 0), |(least, green, blue), [_, g, b, _]| {
-                (least.min(g), green + u32::from(g), blue + u32::from(b))
-            });
-        let mean = |sum: u32| sum as f32 / (255 * SIDE * SIDE) as f32;
-        Finish {
-            least_roughness: roughness * f32::from(least) / 255.0,
-            mean_roughness: roughness * mean(green),
-            mean_metallic: metallic * mean(blue),
+        let samples = || pixels.on_grid(SIDE).map(|[_, green, ..]| factor * f32::from(green) / 255.0);
+        Roughness {
+            least: samples().fold(factor, f32::min),
+            mean: samples().sum::<f32>() / (SIDE * SIDE) as f32,
         }
     }
 
@@ -81,12 +70,10 @@ impl Primitive<'_> {
         if !(surface.shading == Shading::Pbr && surface.is_opaque() && self.is_traceable()) {
             return REFLECTS_NOTHING;
         }
-        let finish = self.finish();
-        if surface.clearcoat > 0.0
-            && surface.clearcoat_roughness < finish.mean_roughness.min(MAX_MIRROR_ROUGHNESS)
-        {
+        let roughness = self.roughness_over_map();
+        if surface.clearcoat > 0.0 && surface.clearcoat_roughness < roughness.mean.min(MAX_MIRROR_ROUGHNESS) {
             REFLECTS_IN_COAT
-        } else if finish.least_roughness < MAX_MIRROR_ROUGHNESS && surface.anisotropy == 0.0 {
+        } else if roughness.least < MAX_MIRROR_ROUGHNESS && surface.anisotropy == 0.0 {
             REFLECTS_IN_BASE
         } else {
             REFLECTS_NOTHING

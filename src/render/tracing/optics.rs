@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use crate::render::bvh::{Optics, Thumbnail, ThumbnailPlace};
 use crate::render::pipeline::constants::*;
-use crate::render::snapshot::{MAX_MIRROR_ROUGHNESS, PreparedScene, Primitive};
+use crate::render::snapshot::{PreparedScene, Primitive};
 use crate::scene::{Blend, ColorSpace, Cull, ExtensionMap, Shading, Texture};
 
 impl Primitive<'_> {
@@ -28,9 +28,6 @@ impl Primitive<'_> {
     pub(super) fn trace_flags(&self) -> u32 {
         let (surface, refracts) = (&self.surface, self.refracts());
         let culls = |side| surface.cull == side && !surface.is_solid();
-        let is_even = surface.metallic_roughness_map.is_none() && surface.normal_map.is_none();
-        let is_mirror =
-            self.reflects == REFLECTS_IN_BASE && is_even && surface.roughness < 0.7 * MAX_MIRROR_ROUGHNESS;
         let flags = [
             (TRACE_VISIBLE, self.is_traceable()),
             (TRACE_UNBENT, self.is_traceable() && !refracts),
@@ -45,7 +42,7 @@ impl Primitive<'_> {
             (TRACE_SOLID, refracts && surface.is_solid()),
             (TRACE_CLOSED, self.is_closed_solid()),
             (TRACE_FADES, refracts && self.blending.fog_share != SHARE_ALL),
-            (TRACE_MIRROR, is_mirror),
+            (TRACE_MIRROR, self.reflects == REFLECTS_IN_BASE),
             (TRACE_NORMALS, !self.part.geometry.vertices.normals.is_empty()),
             (TRACE_LIT, surface.shading != Shading::Unlit),
             (TRACE_FOGGED, self.blending.fogged),
@@ -57,7 +54,7 @@ impl Primitive<'_> {
 
     /// `offset_from_mesh` is that of any instance. The caller fills in the thumbnails' starts and sides.
     pub(super) fn optics(&self, scene: &PreparedScene, offset_from_mesh: &Affine3A) -> Optics {
-        let (surface, space, finish) = (&self.surface, scene.source.color_space, self.finish());
+        let (surface, space) = (&self.surface, scene.source.color_space);
         // A few of the vertices give their mean colour well enough.
         let colors = &self.part.geometry.vertices.colors;
         let colors = colors.iter().step_by(colors.len() / 64 + 1);
@@ -66,7 +63,6 @@ impl Primitive<'_> {
             count => colors.map(|&color| Vec4::from(color)).sum::<Vec4>() / count as f32,
         };
         let color = surface.color.resolve(space) * mean;
-        let dielectric = ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2);
         let (roughness, metallic) = self.roughness_and_metallic();
         let place = |map: &Texture| {
             let transform = self.uv_transform(map);
@@ -90,8 +86,7 @@ impl Primitive<'_> {
             ior: surface.ior,
             roughness,
             thickness: surface.thickness * self.mean_of_thickness_map(),
-            reflectance: dielectric
-                + finish.mean_metallic * (color.truncate().max_element().min(1.0) - dielectric),
+            f0: ((surface.ior - 1.0) / (surface.ior + 1.0)).powi(2),
             thumbnails: self.traced_maps().map(|map| map.map_or(ThumbnailPlace::zeroed(), place)),
         }
     }
