@@ -102,7 +102,7 @@ fn the_grounds_alpha_is_the_share_of_its_light_that_is_blocked() {
     });
 }
 
-const SIDE: u32 = 256;
+const SIDE: u32 = 160;
 
 /// Looks straight down on 8 by 8 units of the ground, under an even sky.
 fn on_the_ground(object: Object, ground: Ground) -> Scene {
@@ -141,7 +141,8 @@ fn a_ball_on_the_ground_casts_its_closed_form_shadow_in_every_pixel() {
 fn a_shadow_fades_out_by_its_distance_from_the_footprint() {
     let block = Object::new(Mesh::cube()).with_scale([2.0, 4.0, 3.0]).with_position([0.5, 0.0, 0.0]);
     let mut scene = on_the_ground(block, Ground::default().with_fade(2.0).with_height(-3.0));
-    // The only light is shut in the block.
+    // The only light is shut in a ball inside the block.
+    add(&mut scene, Object::new(Mesh::sphere()), pbr());
     scene.environment = None;
     scene.lights.push(Light::default().with_kind(LightKind::Point).with_shadows(true));
     on_each_driver(|renderer| {

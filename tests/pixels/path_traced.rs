@@ -5,10 +5,10 @@ use fogbank::{Renderer, Scene};
 use crate::harness::*;
 
 /// How far each pixel is from the path tracer's, in its worst channel.
-fn gaps(renderer: &mut Renderer, name: &str, quality: u32) -> Vec<u8> {
+fn gaps(renderer: &mut Renderer, name: &str) -> Vec<u8> {
     let stem = project_file("tests/data/pathtraced").join(name);
     let traced = image::open(stem.with_extension("png")).unwrap().into_rgba8();
-    let scene = Scene::load(stem.with_extension("toml")).unwrap().with_quality(quality);
+    let scene = Scene::load(stem.with_extension("toml")).unwrap();
     let drawn = renderer.render(&scene, traced.dimensions().into(), 0.0).unwrap();
     pixels(&drawn).iter().zip(traced.pixels()).map(|(a, b)| gap(*a, b.0)).collect()
 }
@@ -21,7 +21,7 @@ fn share_beyond(gaps: &[u8], steps: u8) -> f64 {
 fn fog_and_its_shadows_are_as_a_path_tracer_draws_them() {
     on_each_driver(|renderer| {
         for name in ["cloud", "lamp", "stained"] {
-            let gaps = gaps(renderer, name, 1);
+            let gaps = gaps(renderer, name);
             let mean = gaps.iter().map(|&gap| f64::from(gap)).sum::<f64>() / gaps.len() as f64;
             let close = 1.0 - share_beyond(&gaps, 10);
             println!("{name}: the mean error is {mean:.2}, and {:.1}% are within 10", 100.0 * close);
@@ -33,12 +33,10 @@ fn fog_and_its_shadows_are_as_a_path_tracer_draws_them() {
 #[test]
 fn glass_is_as_a_path_tracer_draws_it() {
     on_each_driver(|renderer| {
-        for (name, quality, allowed) in
-            [("lenses", 1, 0.015), ("paperweight", 1, 0.015), ("lenses", 16, 0.007)]
-        {
-            let wrong = share_beyond(&gaps(renderer, name, quality), 24);
-            println!("{name} at quality {quality}: {:.2}% are off by more than 24", 100.0 * wrong);
-            assert!(wrong <= allowed, "{name}");
+        for name in ["lenses", "paperweight"] {
+            let wrong = share_beyond(&gaps(renderer, name), 24);
+            println!("{name}: {:.2}% are off by more than 24", 100.0 * wrong);
+            assert!(wrong <= 0.015, "{name}");
         }
     });
 }

@@ -55,7 +55,8 @@ fn an_edge_out_of_focus_is_blurred_by_the_disc_of_a_thin_lens() {
         Some(0.5 + (x * (1.0 - x * x).sqrt() + x.asin()) / PI)
     };
     on_each_driver(|renderer| {
-        let blurred = worst_error(&draw(renderer, &half_plane(camera.clone(), -5.0)), segment);
+        let blurred =
+            worst_error(&draw(renderer, &half_plane(camera.clone(), -5.0).with_quality(128)), segment);
         assert!(blurred < 0.04, "{blurred}");
         for sharp in [half_plane(camera.clone(), 0.0), half_plane(camera.clone().with_focus(10.0), -5.0)] {
             assert!(worst_error(&draw(renderer, &sharp), |at| Some(f64::from(at.x > 0.0))) < 0.02);

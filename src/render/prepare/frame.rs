@@ -196,7 +196,10 @@ impl Preparer {
                 (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
             });
         meshes.update(device, uploads, wanted)?;
-        uploads.free_what_is_idle();
+        // What one subframe of a picture has used, the same subframe of the next will need again.
+        if scene.subframe.index == 0 {
+            uploads.free_what_is_idle();
+        }
         sets.sweep();
         Ok(())
     }
