@@ -10,7 +10,7 @@ use crate::scene::Named;
 use crate::{Error, ErrorKind, Result};
 
 named_values! {
-    /// One kind of data for each pixel. The last five describe the nearest surface at the pixel's centre that
+    /// One kind of data for each pixel. All but the first two describe the nearest surface at the pixel's centre that
     /// is opaque, glass, or at least half covering.
     pub enum Layer {
         /// Red, green, blue and alpha, premultiplied, before the exposure and the tone map. It is linear light,
@@ -29,6 +29,11 @@ named_values! {
         /// The object's place in the scene, from 1; then the emitters, and then the sprite batches. 0 for the
         /// background and the backdrop.
         Id = "id",
+        /// The object's `label`. 0 for all else.
+        Label = "label",
+        /// Another number, from 1, for each copy of each object, in the order of the objects and their grids. The emitters and
+        /// the sprite batches follow. 0 for the background and the backdrop.
+        Instance = "instance",
     }
 }
 
@@ -36,6 +41,11 @@ impl Layer {
     /// How many numbers it has for each pixel.
     pub fn channels(self) -> usize {
         self.channel_names().len()
+    }
+
+    /// Whether it holds whole numbers that name things, and not floats.
+    pub fn is_mask(self) -> bool {
+        matches!(self, Self::Id | Self::Label | Self::Instance)
     }
 
     /// In an OpenEXR file. Every reader takes a lone `Y`.
@@ -76,8 +86,8 @@ impl LayerImage {
         Self { layer, size, values: Values::Floats(floats) }
     }
 
-    pub(crate) fn of_ids(size: [u32; 2], ids: Vec<u32>) -> Self {
-        Self { layer: Layer::Id, size, values: Values::Ids(ids) }
+    pub(crate) fn of_ids(layer: Layer, size: [u32; 2], ids: Vec<u32>) -> Self {
+        Self { layer, size, values: Values::Ids(ids) }
     }
 
     /// Which one it is.
@@ -90,17 +100,17 @@ impl LayerImage {
         self.size
     }
 
-    /// Its values, unless it is [`Layer::Id`].
+    /// Its values, unless it is a [mask](Layer::is_mask).
     pub fn floats(&self) -> Option<&[f32]> {
         if let Values::Floats(floats) = &self.values { Some(floats) } else { None }
     }
 
-    /// Its values, if it is [`Layer::Id`].
+    /// Its values, if it is a [mask](Layer::is_mask).
     pub fn ids(&self) -> Option<&[u32]> {
         if let Values::Ids(ids) = &self.values { Some(ids) } else { None }
     }
 
-    /// Writes a `.npy` or an `.exr` file, whole or not at all. Fails for any other extension.
+    /// Writes a `.npy`, an `.exr` or, for a mask, a `.png` file, whole or not at all. Fails for any other extension.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         match path
@@ -110,9 +120,13 @@ impl LayerImage {
         {
             Some("npy") => crate::output::write_whole(path, &self.to_npy()),
             Some("exr") => crate::output::write_whole(path, &self.to_exr()),
+            Some("png") if self.layer.is_mask() => crate::output::write_whole(path, &self.to_png()?),
             _ => Err(Error::new(
                 ErrorKind::Output,
-                format!("cannot write {}: a layer is a .npy or an .exr file", path.display()),
+                format!(
+                    "cannot write {}: a layer is a .npy or an .exr file, and a mask may be a .png file",
+                    path.display()
+                ),
             )),
         }
     }
@@ -137,6 +151,29 @@ impl LayerImage {
             Values::Ids(ids) => written(shape, ids),
         };
         file.expect("a header always fits into memory")
+    }
+
+    /// The bytes of a grey PNG file of 16 bits. Fails unless this is a [mask](Layer::is_mask) whose values fit.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let name = self.layer.name();
+        let ids = self
+            .ids()
+            .ok_or_else(|| Error::input(format!("the layer `{name}` has floats, which no PNG file holds")))?;
+        let too_large = |id| {
+            Error::input(format!(
+                "the layer `{name}` has the value {id}, and a PNG file holds at most 65535; write .npy"
+            ))
+        };
+        let samples =
+            ids.iter().map(|&id| u16::try_from(id).map(u16::to_be_bytes).map_err(|_| too_large(id)));
+        let (samples, mut file) = (samples.collect::<Result<Vec<_>>>()?, Vec::new());
+        let mut encoder = png::Encoder::new(&mut file, self.size[0], self.size[1]);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        encoder.set_compression(png::Compression::Fast);
+        let written =
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(samples.as_flattened()));
+        written.expect("a mask always encodes into memory");
+        Ok(file)
     }
 
     /// The bytes of an uncompressed OpenEXR file of 32-bit channels: `R`, `G`, `B` and `A`, or `Y` for one.

@@ -30,11 +30,18 @@
 #[macro_use]
 mod macros;
 
+#[cfg(feature = "binding")]
+#[doc(hidden)]
+pub mod binding;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod difference;
 pub mod embed;
 mod error;
 mod explanation;
 mod gpu;
+mod instance;
 mod layer;
 mod load;
 pub mod output;
@@ -44,8 +51,8 @@ mod scene;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-// Unit tests share these with the test programs, which know this crate by its name.
-#[cfg(test)]
+// The command, and the files that unit tests share with the test programs, know this crate by its name.
+#[cfg(any(test, feature = "cli"))]
 extern crate self as fogbank;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
@@ -57,6 +64,7 @@ mod test_x11;
 pub use difference::Difference;
 pub use error::{Error, ErrorKind, Result};
 pub use explanation::{Explanation, Fragment, Loss, LostFragment};
+pub use instance::Instance;
 pub use layer::{Layer, LayerImage};
 pub use load::{AssetCache, Source};
 pub use picture::Image;
@@ -64,9 +72,9 @@ pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
     Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorSpace,
     Cull, DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode,
-    FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Mesh,
-    ModelLights, Noise, Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target, Texture,
-    TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
+    FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Matrix,
+    Mesh, ModelLights, Noise, Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target,
+    Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

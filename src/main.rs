@@ -1,7 +1,5 @@
-//! The `fogbank` command. It uses only the library's public API.
-
-mod cli;
+//! The `fogbank` command.
 
 fn main() {
-    cli::main();
+    fogbank::cli::main(std::env::args_os());
 }

@@ -1,16 +1,6 @@
-// Reads the backdrop: a photograph with per-pixel depth, which the host has resized to the framebuffer.
+// The surface that the backdrop's depths describe.
 
-// x is the RGBA8 colour. y holds the bits of the linear depth, or 0 where the depth is unknown.
-layout(set = SET_DRAW, binding = DRAW_BACKDROP) uniform usampler2D backdrop;
-
-uvec2 backdrop_texel(ivec2 pixel) {
-    return texelFetch(backdrop, clamp(pixel, ivec2(0), textureSize(backdrop, 0) - 1), 0).xy;
-}
-
-vec3 backdrop_color(ivec2 pixel) {
-    vec3 encoded = unpackUnorm4x8(backdrop_texel(pixel).x).rgb;
-    return GAMMA ? encoded : decode_srgb(encoded);
-}
+#include "lib/photograph.glsl"
 
 bool backdrop_is_at_far(ivec2 pixel) {
     return backdrop_texel(pixel).y == 0;
@@ -28,11 +18,12 @@ vec3 backdrop_offset(ivec2 pixel) {
 // Estimates a tangent from the closer of two neighbours, which is less likely to lie across a silhouette.
 vec3 backdrop_tangent(ivec2 pixel, ivec2 step) {
     vec3 here = backdrop_offset(pixel), ahead = backdrop_offset(pixel + step) - here, back = here - backdrop_offset(pixel - step);
-    bool is_first = dot(pixel, step) == 0, is_last = dot(textureSize(backdrop, 0) - 1 - pixel, step) == 0;
+    bool is_first = any(lessThan(pixel, step)), is_last = any(greaterThanEqual(pixel + step, textureSize(backdrop, 0)));
     return unit(is_first || (!is_last && length(ahead) < length(back)) ? ahead : back);
 }
 
-vec3 backdrop_normal(ivec2 pixel) {
-    vec3 normal = unit(cross(backdrop_tangent(pixel, ivec2(0, 1)), backdrop_tangent(pixel, ivec2(1, 0))));
+// The neighbours lie `reach` pixels away.
+vec3 backdrop_normal(ivec2 pixel, int reach) {
+    vec3 normal = unit(cross(backdrop_tangent(pixel, ivec2(0, reach)), backdrop_tangent(pixel, ivec2(reach, 0))));
     return backdrop_is_at_far(pixel) ? vec3(0.0) : MIRRORED ? -normal : normal;
 }

@@ -20,6 +20,9 @@
 #include "lib/fog.glsl"
 #include "lib/atmosphere.glsl"
 #include "lib/environment.glsl"
+#if BACKDROP && !LAYERS
+#include "lib/visibility.glsl"
+#endif
 
 #if LAYERS
 #include "inspect/layers.glsl"
@@ -28,6 +31,23 @@
 #include "inspect/records.glsl"
 #else
 layout(location = 0) out vec4 color;
+#endif
+
+#if BACKDROP && !LAYERS
+// The light that the scene's lamps add to a point of the photograph, as a Lambertian surface.
+vec3 light_on_backdrop(ivec2 pixel, vec3 offset, vec3 to_eye) {
+    // Measured depths are noisy, so the normal is the mean of several wide estimates.
+    vec3 normal = vec3(0.0), sum = vec3(0.0);
+    int reach = max(textureSize(backdrop, 0).y / 256, 1);
+    for (int i = 1; i <= 4; i++) normal += backdrop_normal(pixel, i * reach);
+    normal = unit(normal);
+    Visibility visibility = visibility_on_surface(offset, normal, to_eye, 0.0, vec2(pixel));
+    for (int i = 0; i < LIGHT_COUNT; i++) {
+        vec3 l, intensity = incident(i, offset, visibility, l);
+        sum += intensity * max(dot(normal, l), 0.0) * light_color(i);
+    }
+    return backdrop_is_at_far(pixel) ? vec3(0.0) : sum;
+}
 #endif
 
 void main() {
@@ -42,12 +62,15 @@ void main() {
     offset = backdrop_offset(pixel);
     ray = ray_to(offset);
     gl_FragDepth = z = z_at(backdrop_depth(pixel));
+#if !LAYERS
+    if (LIT_BACKDROP) S.rgb *= 1.0 + light_on_backdrop(pixel, offset, -ray.direction);
+#endif
 #endif
     Fog fog = fog_along(ray, offset);
     vec4 fogged = vec4(min(fog.T * S.rgb + fog.L, 65504.0), S.a);
 
 #if LAYERS && BACKDROP
-    write_layers(vec2(backdrop_depth(pixel), ray.distance), fog.T, backdrop_normal(pixel), 0);
+    write_layers(vec2(backdrop_depth(pixel), ray.distance), fog.T, backdrop_normal(pixel, 1), 0);
 #elif LAYERS
     write_layers(vec2(uintBitsToFloat(INFINITY_BITS)), fog.T, vec3(0.0), 0);
 #elif EXPLAIN
@@ -56,6 +79,7 @@ void main() {
     add_record(record);
 #else
     color = fogged;
+    if (UNTONED_BACKDROP) color.a = 1.0 - fog.T;
     if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
 #endif

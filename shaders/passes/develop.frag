@@ -6,6 +6,7 @@
 #include "lib/specialization.glsl"
 #include "lib/film.glsl"
 #include "lib/color_space.glsl"
+#include "lib/photograph.glsl"
 
 layout(set = SET_PASS, binding = PASS_INPUTS) uniform sampler2D inputs[3];
 #define MEAN inputs[0]
@@ -26,7 +27,8 @@ void main() {
     vec4 linear = texelFetch(MEAN_OF_LINEAR, texel, 0);
     if (FILM == FILM_RADIANCE) {
         linear.rgb = color.rgb;
-        color = min(display_color(color, pushed.exposure, pushed.untoned_background), 1.0);
+        color = min(UNTONED_BACKDROP ? display_over_photograph(color, pushed.exposure, texel)
+                                     : display_color(color, pushed.exposure, pushed.untoned_background), 1.0);
         linear.a = SEE_THROUGH ? color.a : 1.0;
     }
 #if LINEAR

@@ -12,6 +12,7 @@
 #include "lib/fog.glsl"
 #include "lib/blend.glsl"
 #include "lib/color_space.glsl"
+#include "lib/photograph.glsl"
 #if EXACT
 #include "oit/resolve.glsl"
 #else
@@ -65,7 +66,9 @@ void main() {
 #endif
         D = max(D, 0.0);
         // Tone-map before the resolve, or one very bright sample would turn its whole pixel white.
-        vec4 mapped = FILM == FILM_RADIANCE ? vec4(D.rgb, min(D.a, 1.0)) : display_color(D, pushed.exposure, pushed.untoned_background);
+        vec4 mapped = FILM == FILM_RADIANCE ? vec4(D.rgb, min(D.a, 1.0))
+                    : UNTONED_BACKDROP ? display_over_photograph(D, pushed.exposure, ivec2(gl_FragCoord.xy))
+                    : display_color(D, pushed.exposure, pushed.untoned_background);
         linear += vec4(D.rgb, SEE_THROUGH ? min(mapped.a, 1.0) : 1.0);
         color += min(mapped, IS_HDR ? MAX_HALF_FLOAT : 1.0);
     }

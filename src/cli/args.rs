@@ -35,8 +35,8 @@ pub struct Args {
 
 impl Args {
     /// Exits on a mistake, or after the help.
-    pub fn from_command_line() -> Self {
-        Self::try_parse().unwrap_or_else(|mut error| {
+    pub fn from_command_line(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> Self {
+        Self::try_parse_from(arguments).unwrap_or_else(|mut error| {
             if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
                 && (Source::built_in_text(word).is_ok() || Path::new(word).is_file())
             {
@@ -249,12 +249,16 @@ pub struct Render {
     /// is the frame's number, and {name} the scene's name
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
-    /// Also write color, clear, depth, range, transmittance, normal or id to a .npy or .exr file; repeatable
+    /// Also write color, clear, depth, range, transmittance, normal, id, label or instance to a .npy or .exr file, or one
+    /// of the last three to a .png file; repeatable
     #[arg(long = "layer", value_name = "NAME=FILE", value_parser = layer)]
     pub layers: Vec<(Layer, PathBuf)>,
     /// Also write the camera's K and world_from_camera to a .json file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub camera: Option<PathBuf>,
+    /// Also write the pose, box and visible pixels of each copy of each object to a .json file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub instances: Option<PathBuf>,
     /// The moment to draw
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     #[arg(allow_negative_numbers = true, conflicts_with = "sequence")]

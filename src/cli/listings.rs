@@ -9,8 +9,9 @@ use serde_json::json;
 use super::failure::Outcome;
 use super::terminal;
 
+/// What a scene holds.
 #[derive(Serialize)]
-struct Info {
+pub struct Info {
     name: String,
     objects: usize,
     /// The number of objects, with every copy in a grid counted.
@@ -42,34 +43,41 @@ struct Bounds {
     max: [f64; 3],
 }
 
+impl Info {
+    /// The bounds are those at `time`.
+    pub fn of(scene: &Scene, name: String, time: f64) -> Self {
+        let copies = scene
+            .objects
+            .iter()
+            .map(|object| object.grid.count.map(u64::from).into_iter().fold(1, u64::saturating_mul));
+        Self {
+            name,
+            objects: scene.objects.len(),
+            copies: copies.fold(0, u64::saturating_add),
+            triangles: scene.triangles(),
+            bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
+            emitters: scene.emitters.len(),
+            particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
+            lights: scene.light_count(),
+            fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
+            fog_volumes: scene.fog_volumes.len(),
+            targets: scene.targets.len(),
+            color_space: scene.color_space,
+            transparency: scene.transparency,
+            samples: scene.samples,
+            animations: names(scene, |mesh| mesh.animations().map(|(name, _)| name).collect()),
+            variants: names(scene, |mesh| mesh.variants().map(Some).collect()),
+            cameras: names(scene, |mesh| mesh.cameras().map(|(name, _)| name).collect()),
+            nodes: names(scene, |mesh| mesh.nodes().map(Some).collect()),
+        }
+    }
+}
+
 pub fn info(source: &Source, time: f64, json: bool) -> Outcome {
     let scene =
         terminal::with_spinner(format!("loading {}", source.name()), || source.load_without_pixels())?;
     scene.check()?.into_iter().for_each(terminal::warn);
-    let copies = scene
-        .objects
-        .iter()
-        .map(|object| object.grid.count.map(u64::from).into_iter().fold(1, u64::saturating_mul));
-    let info = Info {
-        name: source.name(),
-        objects: scene.objects.len(),
-        copies: copies.fold(0, u64::saturating_add),
-        triangles: scene.triangles(),
-        bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
-        emitters: scene.emitters.len(),
-        particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
-        lights: scene.light_count(),
-        fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
-        fog_volumes: scene.fog_volumes.len(),
-        targets: scene.targets.len(),
-        color_space: scene.color_space,
-        transparency: scene.transparency,
-        samples: scene.samples,
-        animations: names(&scene, |mesh| mesh.animations().map(|(name, _)| name).collect()),
-        variants: names(&scene, |mesh| mesh.variants().map(Some).collect()),
-        cameras: names(&scene, |mesh| mesh.cameras().map(|(name, _)| name).collect()),
-        nodes: names(&scene, |mesh| mesh.nodes().map(Some).collect()),
-    };
+    let info = Info::of(&scene, source.name(), time);
     if json {
         return terminal::print_json(&info);
     }

@@ -1,4 +1,6 @@
-//! The commands. `docs/command-line.md` describes them.
+//! The commands. `docs/command-line.md` describes them. They use only the library's public API.
+//!
+//! They are a module of the library so that Python's package has them too.
 
 mod args;
 mod bench;
@@ -24,10 +26,12 @@ use fogbank::{ErrorKind, Scene, Source, Viewer};
 
 use args::{Args, Command, Drawing};
 use failure::{Failure, Outcome};
+pub use listings::Info;
 use startup::{Starting, load};
 
-pub fn main() {
-    let args = Args::from_command_line();
+/// Runs the command, and exits the process if it fails.
+pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) {
+    let args = Args::from_command_line(arguments);
     process::handle_signals();
     terminal::show_logs();
     match args.command.map_or_else(showcase, run) {

@@ -23,7 +23,10 @@ pub enum Content {
     Movie(Kind),
     Npy(Layer),
     Exr(Layer),
+    /// A layer of whole numbers as a PNG file.
+    Mask(Layer),
     Camera,
+    Instances,
 }
 
 const PICTURES: [(&str, Content); 8] = [
@@ -143,15 +146,26 @@ impl Plan {
                     path.display()
                 )));
             }
-            output::check_name(path, &["npy", "exr"], "layers are NumPy or OpenEXR files")?;
-            outputs.push((
-                if has_ending(path, "exr") { Content::Exr(*layer) } else { Content::Npy(*layer) },
-                path,
-            ));
+            let is_mask = layer.is_mask() && has_ending(path, "png");
+            if !is_mask {
+                output::check_name(path, &["npy", "exr"], "layers are NumPy or OpenEXR files")?;
+            }
+            let form = if is_mask {
+                Content::Mask
+            } else if has_ending(path, "exr") {
+                Content::Exr
+            } else {
+                Content::Npy
+            };
+            outputs.push((form(*layer), path));
         }
         if let Some(path) = &args.camera {
             output::check_name(path, &["json"], "the camera is a JSON file")?;
             outputs.push((Content::Camera, path));
+        }
+        if let Some(path) = &args.instances {
+            output::check_name(path, &["json"], "the instances are a JSON file")?;
+            outputs.push((Content::Instances, path));
         }
         for (content, path) in outputs.into_iter().chain([(picture, &args.output)]) {
             let holds_all_frames = matches!(content, Content::Movie(_)) && !Template::is_numbered(path);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use fogbank::{AssetCache, ErrorKind, Image, LayerImage, Renderer, Scene, Source};
+use fogbank::{AssetCache, ErrorKind, Image, Layer, LayerImage, Renderer, Scene, Source};
 
 use super::args::Render;
 use super::encoders::{Saving, with_encoders};
@@ -126,6 +126,15 @@ impl Job<'_> {
                         let text = terminal::json(&scene.calibration(size, time(frame))?)?;
                         Saving::new(|| Ok(text.into_bytes()), write)
                     }
+                    Content::Instances => {
+                        let layer = layers.next().expect("each was asked for");
+                        let text = terminal::json(&scene.instances(&layer, time(frame))?)?;
+                        Saving::new(|| Ok(text.into_bytes()), write)
+                    }
+                    Content::Mask(_) => {
+                        let layer = layers.next().expect("each was asked for");
+                        Saving::new(move || Ok(layer.to_png()?), write)
+                    }
                     Content::Npy(_) | Content::Exr(_) => {
                         let layer = layers.next().expect("each was asked for");
                         Saving::new(
@@ -167,8 +176,10 @@ impl Job<'_> {
             Ok(())
         };
 
-        let layer_of = |(content, _): &(Content, Template)| {
-            if let Content::Npy(layer) | Content::Exr(layer) = content { Some(*layer) } else { None }
+        let layer_of = |(content, _): &(Content, Template)| match content {
+            Content::Npy(layer) | Content::Exr(layer) | Content::Mask(layer) => Some(*layer),
+            Content::Instances => Some(Layer::Instance),
+            _ => None,
         };
         let (layers, mut frames): (Vec<_>, _) =
             (plan.outputs.iter().filter_map(layer_of).collect(), plan.frames());

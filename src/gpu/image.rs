@@ -29,9 +29,13 @@ impl ImageDescription {
     }
 
     /// The size of mip level 0, for one of the formats that are read back.
+    pub fn is_depth(&self) -> bool {
+        self.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
+    }
+
     pub fn readback_bytes(&self) -> u64 {
         let texel = match self.format {
-            vk::Format::R8G8B8A8_UNORM => 4,
+            vk::Format::R8G8B8A8_UNORM | vk::Format::D32_SFLOAT => 4,
             vk::Format::R32G32B32A32_SFLOAT | vk::Format::R32G32B32A32_UINT => 16,
             other => unreachable!("no image of {other:?} is read back"),
         };

@@ -3,11 +3,11 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use ash::{ext, khr, vk};
+use ash::{ext, khr, lunarg, vk};
 
 use super::Messages;
 use super::failure::{Call, Doing, attempt};
-use super::loader::{self, no_driver};
+use super::loader::{self, Loader, no_driver};
 use crate::{Error, ErrorKind, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -25,7 +25,7 @@ pub struct Instance {
 impl Instance {
     /// `window_extensions` are those that a surface needs. Debug builds validate if they can.
     pub fn new(must_validate: bool, window_extensions: &[&CStr]) -> Result<Arc<Self>> {
-        let entry = loader::entry()?;
+        let Loader { entry, driver } = loader::loader()?;
         let lock = loader::lock_for_change();
         loader::keep_drivers_loaded(&entry);
 
@@ -50,12 +50,14 @@ impl Instance {
         }
         let offers =
             |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
-        if let Some(missing) = window_extensions.iter().find(|name| !offers(name)) {
+        // The loader does not know a spare driver's extensions before there is an instance.
+        if let Some(missing) = window_extensions.iter().find(|name| driver.is_none() && !offers(name)) {
             return Err(no_driver(format!("none has {}", missing.to_string_lossy())));
         }
 
         let (mut extensions, flags) = super::choose::instance_extensions(offers, validates);
         extensions.extend(window_extensions);
+        extensions.extend(driver.map(|_| lunarg::direct_driver_loading::NAME));
         let extension_names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
         let application =
             vk::ApplicationInfo::default().engine_name(c"fogbank").api_version(vk::API_VERSION_1_3);
@@ -63,6 +65,12 @@ impl Instance {
             .flags(flags)
             .application_info(&application)
             .enabled_extension_names(&extension_names);
+
+        let drivers = [vk::DirectDriverLoadingInfoLUNARG::default().pfn_get_instance_proc_addr(driver)];
+        let mut only_driver = vk::DirectDriverLoadingListLUNARG::default().drivers(&drivers);
+        if driver.is_some() {
+            info = info.push_next(&mut only_driver);
+        }
 
         // Synchronization checks are off by default. Newer layers take settings; older ones, features.
         let layers = [VALIDATION_LAYER.as_ptr()];

@@ -28,6 +28,14 @@ impl Backdrop {
         Self::with_depths_from(load_photograph(image.as_ref())?, [image.as_ref(), depth.as_ref()])
     }
 
+    /// `depths` has rows of `size[0]`.
+    pub(super) fn with_depths(image: Texture, size: [u32; 2], depths: Vec<f32>) -> Result<Self> {
+        match image.pixels().expect("it is no target").size {
+            of_image if of_image == size => Ok(Self::of(image, depths, None)),
+            of_image => Err(of_another_size(size.map(u64::from), of_image)),
+        }
+    }
+
     /// `image` has been read from the first of the two files, by [`load_photograph`].
     pub(super) fn with_depths_from(image: Texture, files @ [image_path, path]: [&Path; 2]) -> Result<Self> {
         let upright @ [width, height] = image.pixels().expect("it is from a file").size;
@@ -36,20 +44,25 @@ impl Backdrop {
                 return Ok(Orientation::NoTransforms);
             }
             let is_swapped = found == [height, width].map(u64::from);
-            let orientation = Encoded::in_file(image_path)?.orientation()?;
-            if is_swapped && swaps_axes(orientation) {
+            let orientation = Encoded::in_file(image_path).and_then(|file| file.orientation());
+            if let Some(orientation) = orientation.ok().filter(|&it| is_swapped && swaps_axes(it)) {
                 return Ok(orientation);
             }
-            let hint = if is_swapped { "; its rows and columns are swapped" } else { "" };
-            Err(Error::input(format!(
-                "the depth map is {}x{}, but the image is {width}x{height}{hint}",
-                found[0], found[1]
-            )))
+            Err(of_another_size(found, upright))
         };
         let depths = read_depths(path, orientation_for).map_err(|error| error.within(path.display()))?;
         let [image_file, depth_file] = files.map(|file| std::path::absolute(file).map_err(Error::input));
         Ok(Self::of(image, depths, Some([image_file?, depth_file?])))
     }
+}
+
+fn of_another_size(found: [u64; 2], [width, height]: [u32; 2]) -> Error {
+    let hint =
+        if found == [height, width].map(u64::from) { "; its rows and columns are swapped" } else { "" };
+    Error::input(format!(
+        "the depth map is {}x{}, but the image is {width}x{height}{hint}",
+        found[0], found[1]
+    ))
 }
 
 /// `orientation_for` gets the width and height in the file's header, before any depth is read. It refuses them, or

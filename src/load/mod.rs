@@ -32,5 +32,7 @@ mod words;
 
 #[cfg(feature = "viewer")]
 pub(crate) use scene_file::Caches;
+#[cfg(feature = "binding")]
+pub use scene_file::{Asset, Editor, MeshLists, Step, VertexColors};
 pub use scene_file::{AssetCache, Source};
 pub(crate) use stamps::FileStamps;

@@ -158,7 +158,7 @@ fn distance_to_middle(bounds: Bounds) -> f32 {
 fn may_be_fogged_at(scene: &Scene, distance: f32) -> bool {
     scene.world_fog().is_some_and(|fog| match fog.mode {
         FogMode::Linear => fog.start > fog.end || distance >= fog.start.midpoint(fog.end),
-        FogMode::Exp | FogMode::Exp2 => fog.density * distance > 2.0,
+        FogMode::Exp | FogMode::Exp2 => fog.density_in_effect() * distance > 2.0,
         _ => true,
     })
 }

@@ -81,6 +81,18 @@ impl Frustum {
         Self { far: self.far.min(depth).max(self.near), ..self }
     }
 
+    /// The depth along the view axis that a reversed-Z value stands for. At 0, where nothing was drawn, it is infinite.
+    #[inline]
+    pub fn depth_of(&self, z: f32) -> f32 {
+        let Self { near, far, .. } = *self;
+        let depth = if self.orthographic {
+            far + z * (near - far)
+        } else {
+            near / (near / far + z * (1.0 - near / far))
+        };
+        if z > 0.0 { depth } else { f32::INFINITY }
+    }
+
     /// The distance by which instances are sorted.
     #[inline]
     pub fn distance(&self, point: Vec3A) -> f32 {

@@ -31,8 +31,11 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
     let picture = &frame.picture.result;
     match (&frame.destination, window) {
         (Destination::Host { picture, linear, layers }, _) => {
-            let all = || [picture].into_iter().chain(linear).chain(layers.iter().flatten());
-            recorder.barrier(all().map(|it| Barrier::image(&it.image, ColorAttachment, CopySource)));
+            let all = || [picture].into_iter().chain(linear).chain(layers);
+            let drawn = |image: &ImageView| {
+                if image.image.description.is_depth() { DepthAttachment } else { ColorAttachment }
+            };
+            recorder.barrier(all().map(|it| Barrier::image(&it.image, drawn(&it.image), CopySource)));
             recorder.begin_pass("readback");
             all().for_each(|it| recorder.copy_image_to_buffer(&it.image.image, &it.buffer));
             recorder.end_pass();
@@ -104,7 +107,9 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     // Unless the scene pass draws straight to the result, the output pass read its image last.
     let intermediate = view.output.as_ref().map(|_| Barrier::reuse(color, FragmentSampled, ColorAttachment));
     recorder.barrier(
-        [result, Barrier::reuse(depth, DepthAttachment, DepthAttachment)].into_iter().chain(intermediate),
+        [result, Barrier::reuse(depth, DepthAttachment | CopySource, DepthAttachment)]
+            .into_iter()
+            .chain(intermediate),
     );
     view.scene.record(recorder);
     if let Some(copy) = &view.scene.opaque_depth {
@@ -342,10 +347,27 @@ fn film(recorder: &mut Recorder, FilmPasses { subframe, filters, develop }: &Fil
 }
 
 fn layers(recorder: &mut Recorder, pass: &LayersPass) {
-    let LayerImages { words, depth } = &pass.images;
-    let colors = words.iter().map(|image| Barrier::reuse(image, CopySource, ColorAttachment));
-    recorder.barrier(colors.chain([Barrier::reuse(depth, DepthAttachment, DepthAttachment)]));
-    pass.record(recorder);
+    match pass {
+        LayersPass::SceneDepth(_) => {}
+        LayersPass::Depth(pass) => {
+            recorder.barrier([Barrier::reuse(
+                &pass.maps[0].image,
+                DepthAttachment | CopySource,
+                DepthAttachment,
+            )]);
+            pass.record(recorder);
+        }
+        LayersPass::Surfaces(pass) => {
+            let LayerImages { words, depth } = &pass.images;
+            let colors = words.iter().map(|image| Barrier::reuse(image, CopySource, ColorAttachment));
+            recorder.barrier(colors.chain([Barrier::reuse(
+                depth,
+                DepthAttachment | CopySource,
+                DepthAttachment,
+            )]));
+            pass.record(recorder);
+        }
+    }
 }
 
 fn explain(recorder: &mut Recorder, pass: &ExplainPass) {

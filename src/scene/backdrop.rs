@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use image::imageops::{FilterType, resize};
 
+use super::holes::Filled;
 use super::{Serial, Texture, limits};
 use crate::{Error, Result};
 
@@ -23,13 +24,21 @@ use crate::{Error, Result};
 pub struct Backdrop {
     /// Multiplies the depths, to bring them to the scene's unit; above 0. Default 1.
     pub depth_scale: f32,
+    /// Holes in the depth map take the depth of their farther neighbour. Default false.
+    pub fill: bool,
+    /// The scene's lights add to the photograph, which stands for its surfaces' colour. It casts their shadows too. Default
+    /// false.
+    pub lit: bool,
+    /// If false, the photograph's own pixels pass the exposure and the tone map unchanged. Default true.
+    pub tone_mapped: bool,
     pub(crate) photograph: Arc<Photograph>,
 }
 
 pub(crate) struct Photograph {
     pub image: Texture,
-    /// The depth of each pixel, or 0 for a pixel that has none.
+    /// The depth of each pixel. It is 0 where it is unknown, and may be infinite.
     depths: Vec<f32>,
+    filled: OnceLock<Filled>,
     /// The median and the largest of the depths that are above 0.
     median_and_deepest: Option<[f32; 2]>,
     /// The absolute paths of the image and the depth map.
@@ -37,7 +46,12 @@ pub(crate) struct Photograph {
     pub serial: Serial,
 }
 
-setters!(Backdrop { with_depth_scale => depth_scale: (f32), });
+setters!(Backdrop {
+    with_depth_scale => depth_scale: (f32),
+    with_fill => fill: (bool),
+    with_lit => lit: (bool),
+    with_tone_mapped => tone_mapped: (bool),
+});
 
 impl Backdrop {
     /// Takes pixels as [`Texture::new`] does, whose alpha is ignored, and a depth along the view axis for each.
@@ -68,18 +82,26 @@ impl Backdrop {
     }
 
     pub(crate) fn of(image: Texture, mut depths: Vec<f32>, files: Option<[PathBuf; 2]>) -> Self {
-        depths
-            .iter_mut()
-            .filter(|depth| !(**depth > 0.0 && depth.is_finite()))
-            .for_each(|depth| *depth = 0.0);
-        let mut known: Vec<_> = depths.iter().copied().filter(|&depth| depth > 0.0).collect();
+        depths.iter_mut().for_each(|depth| *depth = depth.max(0.0));
+        let mut known: Vec<_> =
+            depths.iter().copied().filter(|&depth| depth > 0.0 && depth.is_finite()).collect();
         let (middle, deepest) = (known.len() / 2, known.iter().copied().reduce(f32::max));
         let median_and_deepest =
             deepest.map(|deepest| [*known.select_nth_unstable_by(middle, f32::total_cmp).1, deepest]);
         Self {
             depth_scale: 1.0,
-            photograph: Photograph { image, depths, median_and_deepest, files, serial: Serial::next() }
-                .into(),
+            fill: false,
+            lit: false,
+            tone_mapped: true,
+            photograph: Photograph {
+                image,
+                depths,
+                filled: OnceLock::new(),
+                median_and_deepest,
+                files,
+                serial: Serial::next(),
+            }
+            .into(),
         }
     }
 
@@ -87,8 +109,13 @@ impl Backdrop {
         self.photograph.image.pixels().expect("it is no target")
     }
 
+    /// The result is 0 for what lies at the camera's `far`.
     fn scaled(&self, depth: f32) -> f32 {
-        (depth * self.depth_scale).min(limits::MAGNITUDE)
+        if depth.is_finite() { (depth * self.depth_scale).min(limits::MAGNITUDE) } else { 0.0 }
+    }
+
+    pub(super) fn filled(&self) -> &Filled {
+        self.photograph.filled.get_or_init(|| Filled::new(&self.photograph.depths, self.size()[0] as usize))
     }
 
     /// The median of the depths, or `None` if no pixel has one.
@@ -116,8 +143,9 @@ impl Backdrop {
     pub(crate) fn depths_at(&self, size: [u32; 2]) -> impl Iterator<Item = f32> {
         let ([across, down], [width, height]) =
             (size.map(|side| side as usize), self.size().map(|side| side as usize));
+        let depths = if self.fill { &self.filled().depths } else { &self.photograph.depths };
         (0..down).flat_map(move |y| {
-            let row = &self.photograph.depths[(2 * y + 1) * height / (2 * down) * width..];
+            let row = &depths[(2 * y + 1) * height / (2 * down) * width..];
             (0..across).map(move |x| self.scaled(row[(2 * x + 1) * width / (2 * across)]))
         })
     }
@@ -125,7 +153,9 @@ impl Backdrop {
 
 impl PartialEq for Backdrop {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.photograph, &other.photograph) && self.depth_scale == other.depth_scale
+        Arc::ptr_eq(&self.photograph, &other.photograph)
+            && (self.depth_scale, self.fill, self.lit, self.tone_mapped)
+                == (other.depth_scale, other.fill, other.lit, other.tone_mapped)
     }
 }
 

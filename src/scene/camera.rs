@@ -6,7 +6,7 @@ use glam::{DVec3, Mat3A, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::keys::is_default;
-use super::{Choice, Precise, space};
+use super::{Choice, Matrix, Precise, space};
 
 named_values! {
     /// Which way Z points, with X to the right and Y up.
@@ -62,6 +62,10 @@ keys! {
         target: [f32; 3] = [0.0; 3] => with_target(impl Into<[f32; 3]>), unit(Length);
         /// The direction that points up in the picture. Default `[0, 1, 0]`.
         up: [f32; 3] = [0.0, 1.0, 0.0] => with_up(impl Into<[f32; 3]>);
+        /// The camera's pose as a 4x4 matrix by rows, in place of `position`, `target` and `up`. Its axes are OpenCV's: X points
+        /// right, Y down and Z forward. Default: none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        world_from_camera: Option<Matrix> = None => with_world_from_camera(Matrix);
         /// The vertical field of view in degrees, between 0 and 180. Default 45.
         fov: f32 = 45.0 => with_fov(f32),
             range(Between(Excluded(1e-4), Excluded(180.0), "above 0.0001 and below 180 degrees")),

@@ -234,7 +234,9 @@ impl Scene {
     /// The up axis of the default camera. Without `up`, it is Z if every object is an STL model that stands
     /// as it was built.
     pub(crate) fn camera_up_axis(&self) -> Axis {
-        let stands_on_z = |object: &Object| object.mesh.0.is_z_up && object.rotation[..2] == [0.0; 2];
+        let stands_on_z = |object: &Object| {
+            object.mesh.0.is_z_up && object.matrix.is_none() && object.rotation[..2] == [0.0; 2]
+        };
         let all_stand_on_z = || !self.objects.is_empty() && self.objects.iter().all(stands_on_z);
         self.up.unwrap_or_else(|| if all_stand_on_z() { Axis::Z } else { Axis::Y })
     }

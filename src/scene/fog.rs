@@ -6,6 +6,7 @@ use glam::{Affine3A, DVec3};
 use serde::{Deserialize, Serialize};
 
 use self::FogMode::{Exp, Exp2, Height, Linear};
+use super::limits::MAGNITUDE;
 use super::{Color, DensityMap, Noise, Precise, space};
 
 named_values! {
@@ -85,6 +86,10 @@ keys! {
         /// Exp, exp2 and height fog: thickness per unit of length, 0 or more. Default 0.1.
         density: f32 = 0.1 => with_density(f32),
             range(NotNegative), unit(PerLength), log_slider(100.0), used_by(&[Exp, Exp2, Height]);
+        /// Exp and height fog: if above 0, the distance at which 5% of the contrast is left. The density is then 3 over it.
+        /// Default 0.
+        #[serde(skip_serializing_if = "super::keys::is_default")]
+        visibility: f32 = 0.0 => with_visibility(f32), range(NotNegative), unit(Length), log_slider(10.0), used_by(&[Exp, Height]);
         /// Height fog: the level at which the density is `density`. Default 0.
         height: f32 = 0.0 => with_height(f32), unit(Length), slider(-0.25, 0.25), used_by(&[Height]);
         /// Height fog: the density falls by a factor of e for each `1 / falloff` of height. Default 1.
@@ -115,6 +120,15 @@ impl Fog {
     /// Whether the mode defines a density at each point, which volumes, lighting and noise need.
     pub(crate) fn is_medium(&self) -> bool {
         matches!(self.mode, FogMode::Exp | FogMode::Height)
+    }
+
+    /// `density`, or what `visibility` puts in its place. The 3 is Koschmieder's, for a contrast threshold of 5%.
+    pub(crate) fn density_in_effect(&self) -> f32 {
+        if self.visibility > 0.0 && self.is_medium() {
+            (3.0 / self.visibility).min(MAGNITUDE)
+        } else {
+            self.density
+        }
     }
 
     /// `noise`, if that does anything.

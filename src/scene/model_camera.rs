@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{Camera, Choice, Mesh, ModelCamera, Object, Scene};
+use super::matrix::{linear_part, translation};
+use super::{Camera, Choice, Matrix, Mesh, ModelCamera, Object, Scene};
 
 /// The angles of the default view, in degrees.
 const AZIMUTH: f32 = 35.0;
@@ -28,12 +29,16 @@ impl Scene {
         })
     }
 
-    /// Resolves the `model` or the angles of `camera` into a `position` and a `target`, for a picture with this
+    /// Resolves the `model`, the matrix or the angles of `camera` into a `position` and a `target`, for a picture with this
     /// aspect ratio.
     pub(crate) fn placed(&self, camera: &Camera, aspect: f32, time: f64) -> Camera {
-        let plain = Camera { model: None, azimuth: None, elevation: None, ..camera.clone() };
+        let plain =
+            Camera { model: None, world_from_camera: None, azimuth: None, elevation: None, ..camera.clone() };
         if let Some((object, own)) = camera.model.as_ref().and_then(|choice| self.find_camera(choice)) {
             return self.carried_by(object, own, plain, time);
+        }
+        if let Some(pose) = &camera.world_from_camera {
+            return self.posed_by(pose, plain, time);
         }
         if !camera.has_angles() {
             return plain;
@@ -48,6 +53,19 @@ impl Scene {
         let (usual, chosen) = (Camera::default(), [camera.near, camera.far]);
         let [near, far] = if chosen == [usual.near, usual.far] { [framed.near, framed.far] } else { chosen };
         Camera { near, far, ..framed }
+    }
+
+    /// The target sets where precision is needed, and what is in focus. So it lies at the depth of the scene's middle.
+    fn posed_by(&self, pose: &Matrix, lens: Camera, time: f64) -> Camera {
+        let (axes, eye, extent) = (linear_part(pose).as_dmat3(), translation(pose), self.extent(time));
+        let of_objects = (!extent.bounds.is_empty()).then(|| {
+            (extent.centre() - eye)
+                .dot(axes.z_axis)
+                .max(extent.radius().min(extent.centre().distance(eye) as f32).into())
+        });
+        let of_backdrop = self.backdrop.as_ref().and_then(|backdrop| backdrop.median_depth()).map(f64::from);
+        let depth = of_backdrop.or(of_objects).filter(|depth| depth.is_normal()).unwrap_or(1.0);
+        Camera { up: (-axes.y_axis).as_vec3().into(), ..lens }.with_ends(eye, eye + depth * axes.z_axis)
     }
 
     fn carried_by(&self, object: &Object, own: &ModelCamera, lens: Camera, time: f64) -> Camera {

@@ -4,7 +4,8 @@ use glam::{Affine3A, DVec3, Mat3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::keys::{KeyValue, Range, Table};
-use super::{Bounds, Choice, Color, Handedness, Light, MaterialId, Mesh, Precise, space};
+use super::matrix::{largest_stretch, linear_part, translation};
+use super::{Bounds, Choice, Color, Handedness, Light, MaterialId, Matrix, Mesh, Precise, space};
 
 named_values! {
     /// How an object turns to the view, after its own `rotation`.
@@ -55,6 +56,8 @@ keys! {
     keys {
         /// Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`.
         rotation: [f32; 3] = [0.0; 3] => with_rotation(impl Into<[f32; 3]>), unit(Degrees);
+        /// A 4x4 matrix by rows, for column vectors, in place of `scale`, `rotation` and `position`. Default: none.
+        matrix: Option<Box<Matrix>> = None;
         /// Degrees a second, added to `rotation`. Default `[0, 0, 0]`.
         spin: [f32; 3] = [0.0; 3] => with_spin(impl Into<[f32; 3]>), unit(DegreesPerSecond);
         /// Degrees a second about the world's origin, applied last. Default `[0, 0, 0]`.
@@ -78,6 +81,8 @@ keys! {
         /// The side of the square that each of the mesh's points is drawn as, in scene units. A point is at
         /// least one pixel wide. Default 0.
         point_size: f32 = 0.0 => with_point_size(f32), range(NotNegative), unit(Length);
+        /// A class number, which the `label` layer holds. Default 0.
+        label: u32 = 0 => with_label(u32);
     }
     listed by object_keys;
 
@@ -127,6 +132,12 @@ impl Grid {
 }
 
 impl Object {
+    /// Sets [`matrix`](Self::matrix).
+    #[must_use]
+    pub fn with_matrix(self, rows: Matrix) -> Self {
+        Self { matrix: Some(rows.into()), ..self }
+    }
+
     /// Those of its model's lights that shine, each with its node.
     #[inline]
     pub(crate) fn model_lights(&self) -> &[(Light, u32)] {
@@ -140,21 +151,45 @@ impl Object {
         self.mesh.variants().position(|known| known == name).map(|index| index as u32)
     }
 
-    /// `position` in double precision.
+    /// Where the mesh's origin is, in double precision.
     #[inline]
     pub(crate) fn place(&self) -> DVec3 {
-        self.precise_position.of(self.position)
+        self.matrix.as_deref().map_or_else(|| self.precise_position.of(self.position), translation)
     }
 
     pub(crate) fn move_to(&mut self, place: DVec3) {
         (self.position, self.precise_position) = Precise::split(place);
     }
 
-    /// `scale`, with Z mirrored if the mesh is of the other handedness.
+    /// At least the factor by which it stretches any length of its mesh.
     #[inline]
-    pub(crate) fn scale_in(&self, handedness: Handedness) -> [f32; 3] {
-        let [x, y, z] = self.scale;
-        [x, y, if self.mesh.0.is_right_handed { z * handedness.sign() } else { z }]
+    pub(crate) fn largest_scale(&self) -> f32 {
+        match &self.matrix {
+            Some(matrix) => largest_stretch(linear_part(matrix)),
+            None => Vec3A::from(self.scale).abs().max_element(),
+        }
+    }
+
+    /// Whether it turns its mesh into the mirror image.
+    #[inline]
+    pub(crate) fn mirrors(&self, handedness: Handedness) -> bool {
+        let by_itself = match &self.matrix {
+            Some(matrix) => linear_part(matrix).as_dmat3().determinant() < 0.0,
+            None => Vec3A::from(self.scale).is_negative_bitmask().count_ones() % 2 == 1,
+        };
+        by_itself != (self.sign_of_z(handedness) < 0.0)
+    }
+
+    /// Z is mirrored if the mesh is of the other handedness.
+    #[inline]
+    fn sign_of_z(&self, handedness: Handedness) -> f32 {
+        if self.mesh.0.is_right_handed { handedness.sign() } else { 1.0 }
+    }
+
+    /// The angles of `rotation`, unless a matrix replaces them.
+    #[inline]
+    pub(crate) fn angles(&self) -> [f32; 3] {
+        if self.matrix.is_some() { [0.0; 3] } else { self.rotation }
     }
 
     /// Places the middle of the grid at `time`, as offsets from the world's point `origin`. The
@@ -198,10 +233,14 @@ impl Object {
         origin: DVec3,
         handedness: Handedness,
     ) -> Affine3A {
-        let angles = Vec3A::from(self.rotation) + space::turned(self.spin, time);
+        let angles = Vec3A::from(self.angles()) + space::turned(self.spin, time);
         let turn = if angles == Vec3A::ZERO { Mat3A::IDENTITY } else { space::rotation(angles) };
-        let [x, y, z] = self.scale_in(handedness);
-        let mut matrix3 = Mat3A::from_cols(turn.x_axis * x, turn.y_axis * y, turn.z_axis * z);
+        let [x, y, z] = self.scale;
+        let mut matrix3 = match &self.matrix {
+            Some(matrix) => turn * linear_part(matrix),
+            None => Mat3A::from_cols(turn.x_axis * x, turn.y_axis * y, turn.z_axis * z),
+        };
+        matrix3.z_axis *= self.sign_of_z(handedness);
         let (mut place, anchor) = (self.place(), self.mesh.0.anchor);
         let orbit = (self.orbit != [0.0; 3]).then(|| self.orbit_at(time));
         if let Some(orbit) = orbit {
@@ -228,7 +267,7 @@ impl Object {
         } else {
             self.mesh.0.reach
         };
-        let radius = reach * Vec3::from(self.scale).abs().max_element();
+        let radius = reach * self.largest_scale();
         Bounds::around([pivot]).grown(Vec3::splat(radius))
     }
 

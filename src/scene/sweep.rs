@@ -20,7 +20,7 @@ impl Turn {
 
     /// The later angles of `rotation` tilt the axes of the earlier ones.
     pub fn spin(object: &Object) -> Self {
-        let [_, y, z] = object.rotation;
+        let [_, y, z] = object.angles();
         let after = |y| space::rotation(Vec3A::new(0.0, y, z));
         Self::about_one_of(object.spin, || Mat3A::from_cols(after(y).x_axis, after(0.0).y_axis, Vec3A::Z))
     }

@@ -34,6 +34,8 @@ impl Scale {
             Layer::Transmittance => "White is clear air, and black is full fog".into(),
             Layer::Normal => "Red, green and blue are the world's x, y and z".into(),
             Layer::Id => "A colour for each object; the background is black".into(),
+            Layer::Label => "A colour for each label; 0 is black".into(),
+            Layer::Instance => "A colour for each copy of each object; the background is black".into(),
         }
     }
 

@@ -16,7 +16,11 @@ fn layers(level: u32) -> vk::ImageSubresourceLayers {
 
 /// A whole mip level, with tightly packed rows.
 fn level_region(image: &Image, level: u32, offset: u64) -> vk::BufferImageCopy {
-    let region = vk::BufferImageCopy::default().buffer_offset(offset).image_subresource(layers(level));
+    let aspect =
+        if image.description.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
+    let region = vk::BufferImageCopy::default()
+        .buffer_offset(offset)
+        .image_subresource(layers(level).aspect_mask(aspect));
     region.image_extent(image.description.level_extent(level))
 }
 

@@ -160,9 +160,14 @@ impl Recorder {
 
     /// The one triangle of `fullscreen.vert`, which needs no buffers.
     pub fn draw_fullscreen(&mut self) {
+        self.draw(3);
+    }
+
+    /// Draws triangles whose vertex shader makes its own vertices.
+    pub fn draw(&mut self, vertices: u32) {
         self.draw_calls += 1;
         // SAFETY: see `Recorder`.
-        unsafe { self.raw().cmd_draw(self.commands, 3, 1, 0, 0) };
+        unsafe { self.raw().cmd_draw(self.commands, vertices, 1, 0, 0) };
     }
 
     pub fn dispatch(&mut self, [x, y]: [u32; 2]) {

@@ -1,9 +1,10 @@
 //! The meshes and textures that a scene file names, each loaded once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::cache::{FileCache, KeepUnused};
+use super::given::{Asset, Given};
 use crate::load::FileStamps;
 use crate::load::access::ReadAccess;
 use crate::load::model::Draft;
@@ -31,6 +32,10 @@ pub struct Caches {
     photograph: FileCache<Texture>,
     /// A backdrop is cached under the path of its depth map.
     backdrop: FileCache<Backdrop>,
+    /// A backdrop whose depths were handed over, with their name.
+    given_backdrop: Option<(String, Backdrop)>,
+    /// The last scene's inline meshes, by their content.
+    pub(super) inline_meshes: HashMap<String, Mesh>,
     skips_pixels: bool,
     /// Whether to keep recent assets that this load does not use, because later loads are of other scenes.
     pub(super) keeps_unused: bool,
@@ -68,12 +73,25 @@ pub struct Assets<'a> {
     /// For a scene from an input folder, `access` limits the scene file too. These names, which the user gave,
     /// are exempt.
     confined_except: Option<BTreeSet<String>>,
-    caches: &'a mut Caches,
+    given: Given,
+    pub(super) caches: &'a mut Caches,
 }
 
 impl<'s> Assets<'s> {
     pub fn new(folder: &'s Path, caches: &'s mut Caches) -> Self {
-        Self { folder, model: None, access: ReadAccess::default(), confined_except: None, caches }
+        Self {
+            folder,
+            model: None,
+            access: ReadAccess::default(),
+            confined_except: None,
+            given: Given::new(),
+            caches,
+        }
+    }
+
+    #[cfg(feature = "binding")]
+    pub fn with_given(self, given: Given) -> Self {
+        Self { given, ..self }
     }
 
     pub(in crate::load) fn with_access(
@@ -113,8 +131,7 @@ impl<'s> Assets<'s> {
         }
         let meshes = meshes.filter(|name| is_path(name)).flat_map(|name| self.readable(name)).collect();
         let meshes = self.caches.meshes.open(meshes, |path, files| Draft::read(path, &self.access, files));
-        let textures =
-            textures.filter(|name| without(BUILT_IN_PREFIX, name).or(without(TARGET_PREFIX, name)).is_none());
+        let textures = textures.filter(|name| self.is_file(name) && without(TARGET_PREFIX, name).is_none());
         let textures: Vec<_> = textures.flat_map(|name| self.readable(name)).collect();
         let textures = self.caches.textures.open(textures, |path, files| {
             files.insert(path.to_owned());
@@ -133,6 +150,9 @@ impl<'s> Assets<'s> {
     }
 
     pub fn mesh(&self, name: &str) -> Result<Mesh> {
+        if let Some(Asset::Mesh(mesh)) = self.given.get(name) {
+            return Ok(mesh.clone());
+        }
         if is_path(name) {
             return self.caches.meshes.get(&self.readable(name)?).expect("`load` came first");
         }
@@ -140,9 +160,13 @@ impl<'s> Assets<'s> {
     }
 
     pub fn texture(&self, name: &str) -> Result<Texture> {
+        if let Some(Asset::Texture(texture)) = self.given.get(name) {
+            return Ok(texture.clone());
+        }
         match (without(BUILT_IN_PREFIX, name), without(TARGET_PREFIX, name)) {
             (Some(name), _) => built_in(patterns::ALL, name, "built-in texture", ""),
             (_, Some(name)) => Ok(Texture::target(name)),
+            _ if !self.is_file(name) => Err(Error::input("it is not an image")),
             _ => self
                 .caches
                 .textures
@@ -154,6 +178,9 @@ impl<'s> Assets<'s> {
 
     /// Loads a panorama from one name, or a cube map from six.
     pub fn environment_map(&mut self, names: &[String]) -> Result<EnvironmentMap> {
+        if let ([_], Some(Asset::EnvironmentMap(map))) = (names, self.given.get(&names[0])) {
+            return Ok(map.clone());
+        }
         if let [name] = names
             && let Some(name) = without(BUILT_IN_PREFIX, name)
         {
@@ -183,18 +210,23 @@ impl<'s> Assets<'s> {
 
     /// Loads one density map for each name.
     pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
-        let files = names.iter().filter(|name| without(BUILT_IN_PREFIX, name).is_none());
+        let files = names.iter().filter(|name| self.is_file(name));
         let paths = files.flat_map(|name| self.readable(name)).collect();
         self.caches.density_maps.load(paths, |path| DensityMap::load(path));
-        let map = |name: &&str| match without(BUILT_IN_PREFIX, name) {
-            Some(name) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
-            None => (self.caches.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
+        let map = |name: &&str| match (without(BUILT_IN_PREFIX, name), self.given.get(*name)) {
+            (_, Some(Asset::DensityMap(map))) => Ok(map.clone()),
+            (_, Some(_)) => Err(Error::input("it is not a grid")),
+            (Some(name), _) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
+            _ => (self.caches.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
                 .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
         };
         names.iter().map(map).collect()
     }
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
+        if self.given.contains_key(name) {
+            return self.texture(name);
+        }
         let (path, cache) = (self.readable(name)?, &mut self.caches.photograph);
         cache.load(vec![path.clone()], load_photograph);
         cache.get(&path).expect("it was just asked for")
@@ -202,6 +234,14 @@ impl<'s> Assets<'s> {
 
     /// `names` are those of `photograph` and of its depth map.
     pub fn backdrop(&mut self, photograph: Texture, names: [&str; 2]) -> Result<Backdrop> {
+        if let Some(Asset::Depths(size, depths)) = self.given.get(names[1]) {
+            let is_same =
+                |(name, last): &(String, Backdrop)| name == names[1] && last.photograph.image == photograph;
+            let last = self.caches.given_backdrop.take().filter(is_same).map(|(_, backdrop)| backdrop);
+            let backdrop =
+                last.map_or_else(|| Backdrop::with_depths(photograph, *size, depths.to_vec()), Ok)?;
+            return Ok(self.caches.given_backdrop.insert((names[1].to_owned(), backdrop)).1.clone());
+        }
         let (image, depth, cache) =
             (self.path(names[0]), self.readable(names[1])?, &mut self.caches.backdrop);
         cache.retain(|backdrop| backdrop.photograph.image == photograph);
@@ -209,6 +249,10 @@ impl<'s> Assets<'s> {
             Backdrop::with_depths_from(photograph.clone(), [&image, depth])
         });
         cache.get(&depth).expect("it was just asked for")
+    }
+
+    fn is_file(&self, name: &str) -> bool {
+        without(BUILT_IN_PREFIX, name).is_none() && !self.given.contains_key(name)
     }
 
     pub fn failure_of(&self, model: &Path) -> Option<Error> {

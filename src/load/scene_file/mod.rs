@@ -17,6 +17,9 @@ mod assets;
 mod build;
 mod built_in;
 mod cache;
+#[cfg(feature = "binding")]
+mod editor;
+mod given;
 mod ignored;
 mod named_files;
 mod overrides;
@@ -33,3 +36,9 @@ mod write;
 #[cfg(feature = "viewer")]
 pub(crate) use assets::Caches;
 pub use source::{AssetCache, Source};
+#[cfg(feature = "binding")]
+pub use {
+    editor::Editor,
+    editor::Step,
+    given::{Asset, MeshLists, VertexColors},
+};

@@ -35,7 +35,7 @@ pub fn model(path: &str, changes: Changes, assets: &mut Assets) -> Result<Scene>
     override_and_build(&Document { name: path, text: "" }, table, Fitted::CameraAndFog, changes, assets)
 }
 
-fn override_and_build(
+pub fn override_and_build(
     document: &Document,
     mut table: Table,
     fitted: Fitted,

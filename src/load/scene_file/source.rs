@@ -209,6 +209,16 @@ impl Source {
         (scene, files)
     }
 
+    /// The text of its scene file, or `None` for a model; and the file, unless it is built in.
+    #[cfg(feature = "binding")]
+    pub(super) fn text_and_path(&self) -> Result<(Option<String>, Option<&Path>)> {
+        Ok(match &self.place {
+            Place::BuiltIn(scene) => (Some(scene.text.to_owned()), None),
+            Place::File(path) if matches!(Format::of(path), Some(Format::Model)) => (None, Some(path)),
+            Place::File(path) => (Some(read_text(path)?), Some(path)),
+        })
+    }
+
     fn changes(&self) -> Changes<'_> {
         Changes { overrides: &self.overrides, adds_shadow: self.has_shadow }
     }
@@ -272,7 +282,7 @@ impl Scene {
 /// It holds those of the latest scene. Of each kind, it also keeps up to 64 recent ones, which together take
 /// at most 32 MiB of memory.
 #[derive(Clone, Default)]
-pub struct AssetCache(Caches);
+pub struct AssetCache(pub(super) Caches);
 
 impl std::fmt::Debug for AssetCache {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -8,6 +8,7 @@ use super::grid::GridSearch;
 use super::volume::{CullVolume, Extent};
 use crate::render::frustum::Viewpoint;
 use crate::render::snapshot::{PreparedScene, RenderPhase};
+use crate::scene::matrix::largest_stretch;
 use crate::scene::{Bounds, Geometry, Object};
 
 /// Frustum culling, of each part of each copy of each object.
@@ -29,6 +30,8 @@ pub(super) struct VisibleInstance {
     pub tint: Vec4,
     /// See [`Instance`](crate::render::resources::Instance).
     pub pose_start: u32,
+    /// Its place among the copies of its object's grid.
+    pub copy: u32,
     /// The distance to the instance's centre.
     pub distance: f32,
 }
@@ -43,7 +46,7 @@ impl VisibleInstance {
         tint: Vec4,
     ) -> Self {
         let mirrored = (offset_from_mesh.matrix3.determinant() < 0.0) != view_mirrors;
-        Self { phase, primitive, mirrored, offset_from_mesh, tint, pose_start: 0, distance: 0.0 }
+        Self { phase, primitive, mirrored, offset_from_mesh, tint, pose_start: 0, copy: 0, distance: 0.0 }
     }
 }
 
@@ -64,11 +67,11 @@ impl Culler<'_> {
                 self.run_on_pose(object, index, primitive, view_mirrors, &mut found)?;
                 continue;
             }
-            let (model, scale) = (&*object.mesh.0, Vec3A::from(object.scale_in(handedness)));
+            let model = &*object.mesh.0;
             let position = (object.place() - eye).as_vec3a();
             let stays_put = object.grid.count == [1; 3] && object.orbit == [0.0; 3];
             // This sphere bounds the object in any orientation, so it can be tested before the costly rotation.
-            let sphere = Extent::of_sphere(model.reach * scale.abs().max_element());
+            let sphere = Extent::of_sphere(model.reach * object.largest_scale());
             if stays_put && !self.volume.touches(position, sphere) {
                 continue;
             }
@@ -77,10 +80,8 @@ impl Culler<'_> {
             if !(stays_put && model.is_centred) {
                 self.run_on_parts(object, primitive, &offset_from_model, view_mirrors, tint, &mut found)?;
             } else if let Some(phase) = self.phases[primitive as usize] {
-                let (mirrored, distance) = (
-                    (scale.is_negative_bitmask().count_ones() % 2 == 1) != view_mirrors,
-                    self.volume.frustum.distance(position),
-                );
+                let (mirrored, distance) =
+                    (object.mirrors(handedness) != view_mirrors, self.volume.frustum.distance(position));
                 found(VisibleInstance {
                     phase,
                     primitive,
@@ -88,6 +89,7 @@ impl Culler<'_> {
                     offset_from_mesh: offset_from_model,
                     tint,
                     pose_start: 0,
+                    copy: 0,
                     distance,
                 })?;
             }
@@ -160,11 +162,12 @@ impl Culler<'_> {
     ) -> Result<(), E> {
         let transform = middle.offset_from_mesh;
         let centre = transform.transform_point3a(mesh_bounds.centre.into());
-        let sphere = Extent::of_sphere(mesh_bounds.radius * max_scale(transform.matrix3));
-        let mut copy_found = |shift: Vec3A| {
+        let sphere = Extent::of_sphere(mesh_bounds.radius * largest_stretch(transform.matrix3));
+        let mut copy_found = |shift: Vec3A, copy: u32| {
             let offset_from_mesh = Affine3A { translation: transform.translation + shift, ..transform };
             found(VisibleInstance {
                 offset_from_mesh,
+                copy,
                 distance: self.volume.frustum.distance(centre + shift),
                 ..middle
             })
@@ -175,7 +178,7 @@ impl Culler<'_> {
             let (grid, axes) = (object.grid, object.orbit_at(self.scene.time));
             GridSearch { volume: self.volume, grid, axes, centre, extent }.run(&mut copy_found)
         } else if self.volume.touches(centre, sphere) {
-            copy_found(Vec3A::ZERO)
+            copy_found(Vec3A::ZERO, 0)
         } else {
             Ok(())
         }
@@ -199,11 +202,4 @@ struct MeshBounds {
     bounds: Bounds,
     centre: Vec3,
     radius: f32,
-}
-
-/// An upper bound on the scale factor of `matrix`, which is exact if it has no shear.
-#[inline]
-fn max_scale(matrix: Mat3A) -> f32 {
-    let products = (matrix.transpose() * matrix).abs();
-    (products.x_axis + products.y_axis + products.z_axis).max_element().sqrt()
 }

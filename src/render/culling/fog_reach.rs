@@ -63,8 +63,8 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
     };
     match fog.mode {
         FogMode::Linear => (fog.start <= fog.end).then_some(fog.end.max(0.0)),
-        FogMode::Exp => Some(optical_depth() / fog.density),
-        FogMode::Exp2 => Some(optical_depth().sqrt() / fog.density),
+        FogMode::Exp => Some(optical_depth() / fog.density_in_effect()),
+        FogMode::Exp2 => Some(optical_depth().sqrt() / fog.density_in_effect()),
         FogMode::Height | FogMode::None => None,
     }
 }

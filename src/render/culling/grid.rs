@@ -16,8 +16,8 @@ pub struct GridSearch<'a> {
 }
 
 impl GridSearch<'_> {
-    /// Calls `found` with each visible copy's offset from the middle, in grid order. Stops at the first error.
-    pub fn run<E>(&self, found: &mut impl FnMut(Vec3A) -> Result<(), E>) -> Result<(), E> {
+    /// Calls `found` with each visible copy's offset from the middle and its number, in that order. Stops at the first error.
+    pub fn run<E>(&self, found: &mut impl FnMut(Vec3A, u32) -> Result<(), E>) -> Result<(), E> {
         let in_grid = |corner: Vec3| self.axes.transpose() * (corner - Vec3::from(self.centre));
         let around =
             Bounds::around(self.volume.frustum.corners().map(in_grid)).grown(Vec3::splat(self.extent.radius));
@@ -36,7 +36,7 @@ impl GridSearch<'_> {
         &self,
         first: UVec3,
         end: UVec3,
-        found: &mut impl FnMut(Vec3A) -> Result<(), E>,
+        found: &mut impl FnMut(Vec3A, u32) -> Result<(), E>,
     ) -> Result<(), E> {
         let steps = self.axes * Mat3A::from_diagonal(self.grid.step.into());
         let from_middle = |doubled_index: UVec3| {
@@ -61,7 +61,8 @@ impl GridSearch<'_> {
         for x in first.x..end.x {
             for y in first.y..end.y {
                 for z in first.z..end.z {
-                    found(steps * from_middle(2 * UVec3::new(x, y, z)))?;
+                    let number = (x * self.grid.count[1] + y) * self.grid.count[2] + z;
+                    found(steps * from_middle(2 * UVec3::new(x, y, z)), number)?;
                 }
             }
         }

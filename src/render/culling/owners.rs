@@ -10,6 +10,8 @@ use super::visible_set::VisibleSet;
 pub struct Owner {
     /// The object's value in the `id` layer.
     pub id: u32,
+    /// Its place among the copies of the object.
+    pub copy: u32,
     pub primitive: u32,
     /// The instance's position in the drawing order.
     pub order: u32,
@@ -29,14 +31,19 @@ impl Owners {
         let objects = scene.source.objects.len();
         for object in 0..objects {
             let Ok(()) = culler.run::<Infallible>(object..object + 1, |found| {
-                by_rank.push(Owner { id: object as u32 + 1, primitive: found.primitive, order: 0 });
+                by_rank.push(Owner {
+                    id: object as u32 + 1,
+                    copy: found.copy,
+                    primitive: found.primitive,
+                    order: 0,
+                });
                 Ok(())
             });
         }
         let first_sprite = by_rank.len() as u32;
         for (set, id) in scene.sprite_sets.iter().zip(objects as u32 + 1..) {
             by_rank.extend(std::iter::repeat_n(
-                Owner { id, primitive: set.primitive, order: 0 },
+                Owner { id, copy: 0, primitive: set.primitive, order: 0 },
                 set.sprites.len(),
             ));
         }

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::images::SubframeImages;
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
-use crate::render::pipeline::constants::SET_PASS;
+use crate::render::pipeline::constants::{SET_DRAW, SET_PASS};
 
 pub struct FilmPasses {
     pub subframe: SubframeImages,
@@ -31,6 +31,8 @@ pub struct FilmPass {
     pub name: &'static str,
     pub pipeline: Arc<Pipeline>,
     pub inputs: Arc<DescriptorSet>,
+    /// The photograph, if it skips the tone map.
+    pub backdrop: Option<Arc<DescriptorSet>>,
     pub constants: FilmConstants,
     pub images: Vec<Arc<ImageView>>,
 }
@@ -43,6 +45,7 @@ impl FilmPass {
         recorder.begin_rendering(self.images[0].area(), &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.inputs);
+        self.backdrop.iter().for_each(|set| recorder.bind_set(SET_DRAW, set));
         recorder.push_constants(&self.constants);
         recorder.set_raster_state(RasterState::default());
         recorder.draw_fullscreen();

@@ -113,7 +113,7 @@ impl PassList<'_, '_> {
             specialization: self.view.pipelines.display(),
             layout: LayoutKey {
                 pass: SetKind::Pass { inputs: inputs.len() as u32, lists: false },
-                ..LayoutKey::NO_SETS
+                ..self.view.pipelines.display_layout()
             },
         };
         let sampler = resources.samplers.fetch.clone();
@@ -123,6 +123,7 @@ impl PassList<'_, '_> {
             name,
             pipeline: resources.pipelines.get(&key)?,
             inputs: resources.set(key.layout.pass, &descriptors)?,
+            backdrop: config.untoned_backdrop.then(|| resources.backdrop_set()).transpose()?,
             constants: FilmConstants { untoned_background, exposure: config.exposure, weight },
             images,
         })

@@ -63,7 +63,7 @@ impl ViewBlock {
 /// Controls the spacing of froxel slices: half lie before an optical depth of 1 / crowding, the focus in thin fog.
 fn crowding(fog: &Fog, focus: f32) -> f32 {
     // Height fog may be thousands of times as thick below the focus as on the way there.
-    (fog.density * focus).recip().clamp(0.5, if fog.mode == FogMode::Height { 3.0 } else { 1e6 })
+    (fog.density_in_effect() * focus).recip().clamp(0.5, if fog.mode == FogMode::Height { 3.0 } else { 1e6 })
 }
 
 impl NoiseBlock {

@@ -21,18 +21,16 @@ pub fn fullscreen_draw(
     key: &PipelineKey,
     raster: RasterState,
 ) -> Result<FullscreenDraw> {
-    let resources = &mut frame.resources;
-    let sampler = resources.samplers.fetch.clone();
-    let images = match (key.layout.draw, &resources.backdrop, frame.scene.external) {
-        (SetKind::Backdrop, Some(backdrop), _) => vec![backdrop.image.clone()],
-        (SetKind::ExternalScene, _, Some(ExternalImages { color, depth: Some(depth), .. })) => {
-            vec![color.clone(), depth.image.clone()]
+    let backdrop = match (key.layout.draw, frame.scene.external) {
+        (SetKind::Backdrop, _) => Some(frame.resources.backdrop_set()?),
+        (SetKind::ExternalScene, Some(ExternalImages { color, depth: Some(depth), .. })) => {
+            let sampler = frame.resources.samplers.fetch.clone();
+            let images = [color, &depth.image].map(|image| Descriptor::Sampled(image, &sampler));
+            Some(frame.resources.set(key.layout.draw, &images)?)
         }
-        _ => Vec::new(),
+        _ => None,
     };
-    let descriptors: Vec<_> = images.iter().map(|image| Descriptor::Sampled(image, &sampler)).collect();
-    let backdrop = (!images.is_empty()).then(|| resources.set(key.layout.draw, &descriptors));
-    Ok(FullscreenDraw { backdrop: backdrop.transpose()?, pipeline: resources.pipelines.get(key)?, raster })
+    Ok(FullscreenDraw { backdrop, pipeline: frame.resources.pipelines.get(key)?, raster })
 }
 
 impl ViewPipelines<'_> {
@@ -72,6 +70,11 @@ impl ViewPipelines<'_> {
             specialization: Specialization {
                 fog_mode: if is_medium || is_backdrop { view.fog_mode } else { FOG_NONE },
                 skybox: self.config.shows_environment.into(),
+                lit_backdrop: (is_backdrop
+                    && pass != DrawnFor::Layers
+                    && self.scene.lit_backdrop().is_some())
+                .into(),
+                untoned_backdrop: (pass == DrawnFor::Scene && self.config.untoned_backdrop).into(),
                 ..view
             },
             layout: LayoutKey {

@@ -6,13 +6,34 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use crate::gpu::{Attachment, DescriptorSet, Load, Recorder};
+use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
 use crate::render::forward::FullscreenDraw;
 use crate::render::oit::TileConstants;
 use crate::render::resources::LayerImages;
+use crate::render::shadows::ShadowPass;
 use crate::render::view::DrawList;
 
-pub struct LayersPass {
+/// Where the layers of surfaces come from. The first two give only the depth, and only of plain opaque meshes.
+pub enum LayersPass {
+    /// The scene pass's own depth buffer, if it has one sample and fog has hidden nothing from it.
+    SceneDepth(Arc<ImageView>),
+    /// A depth-only pass from the camera.
+    Depth(ShadowPass),
+    Surfaces(SurfacesPass),
+}
+
+impl LayersPass {
+    /// The images that the host reads.
+    pub fn images(&self) -> &[Arc<ImageView>] {
+        match self {
+            Self::SceneDepth(image) => std::slice::from_ref(image),
+            Self::Depth(pass) => std::slice::from_ref(&pass.maps[0].image),
+            Self::Surfaces(pass) => &pass.images.words,
+        }
+    }
+}
+
+pub struct SurfacesPass {
     pub images: LayerImages,
     pub view_set: Arc<DescriptorSet>,
     pub background: FullscreenDraw,
@@ -20,7 +41,7 @@ pub struct LayersPass {
     pub draws: Vec<DrawList>,
 }
 
-impl LayersPass {
+impl SurfacesPass {
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("layers");
         let LayerImages { words, depth } = &self.images;

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use ash::vk::{BufferUsageFlags as Use, CullModeFlags};
+use ash::vk::{BufferUsageFlags as Use, CullModeFlags, Format};
 
 use super::explain_pass::{BlendStep, ExplainPass, Record, ReplayHeader, ReplayPass};
-use super::layers_pass::LayersPass;
+use super::layers_pass::{LayersPass, SurfacesPass};
 use crate::gpu::{Buffer, Descriptor, DescriptorSet, GraphicsState, Memory, RasterState, choose};
 use crate::render::culling::{CullVolume, Culler, Owners, VisibleSet};
-use crate::render::forward::{DrawnFor, fullscreen_draw};
+use crate::render::forward::{DrawnFor, ScenePass, fullscreen_draw};
+use crate::render::frustum::Frustum;
 use crate::render::pipeline::OitMode;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization, shaders};
 use crate::render::resources::{Attachments, Resources, WORDS_FORMAT};
+use crate::render::shadows::ShadowPass;
 use crate::render::snapshot::{Primitive, RenderPhase};
 use crate::render::view::{
     DrawList, DrawState, FrameContext, SurfaceShaders, View, ViewPipelines, cull, draw_list, trim_for_cpu,
@@ -22,6 +24,7 @@ use crate::{Error, Result};
 /// What the host needs to interpret the inspection passes' output.
 pub struct Inspection {
     pub owners: Owners,
+    pub frustum: Frustum,
     pub samples: u32,
     pub oit: OitMode,
     pub tone_map: u32,
@@ -44,21 +47,52 @@ pub fn prepare_layers(
     view: &View,
     view_set: &Arc<DescriptorSet>,
     attachments: &mut Attachments,
+    scene: &mut ScenePass,
 ) -> Result<(LayersPass, Inspection)> {
     let (mut visible, inspection) = cull_for_inspection(frame, view, |it| coverage(it).is_some())?;
+    let (pipelines, is_depth_enough) = (&view.pipelines, is_depth_buffer_enough(frame, view, &visible));
+    let has_all = view.visible.instance_list.count() == visible.instance_list.count()
+        && view.visible.sprite_list.count() == 0;
+    let is_same = has_all && view.visible.primitives(frame.scene).all(is_plain_opaque);
+    if is_depth_enough && is_same && view.config.attachments.samples == 1 {
+        scene.stores_depth = true;
+        return Ok((LayersPass::SceneDepth(scene.depth.clone()), inspection));
+    }
     let mut one_sample = view.config.clone();
     one_sample.attachments.samples = 1;
     trim_for_cpu(frame, &one_sample, &mut visible)?;
-    let pipelines = &view.pipelines;
+    if is_depth_enough {
+        let casters =
+            draw_list(frame, &visible, RenderPhase::Opaque, |primitive| pipelines.occluder(primitive))?;
+        let pass =
+            ShadowPass::from_camera(attachments.layers()?.depth, view.uniforms.clip_from_offset, casters);
+        return Ok((LayersPass::Depth(pass), inspection));
+    }
     let background =
         pipelines.background_for(DrawnFor::Layers, pipelines.unlit_fog(), pipelines.layer_attachments());
-    let pass = LayersPass {
+    let pass = SurfacesPass {
         draws: all_phases(frame, &visible, |primitive| pipelines.layers(primitive))?,
         background: fullscreen_draw(frame, &background, UNTESTED)?,
         images: attachments.layers()?,
         view_set: view_set.clone(),
     };
-    Ok((pass, inspection))
+    Ok((LayersPass::Surfaces(pass), inspection))
+}
+
+fn is_depth_buffer_enough(frame: &FrameContext, view: &View, visible: &VisibleSet) -> bool {
+    let device = &frame.resources.device.capabilities;
+    frame.scene.extras.only_depth
+        && [choose::depth_format(device), choose::sampled_depth_format(device)] == [Format::D32_SFLOAT; 2]
+        && !view.config.shows_backdrop
+        && visible.primitives(frame.scene).all(is_plain_opaque)
+}
+
+/// Whether the depth buffer gets all of the primitive's surface, and where it really lies.
+fn is_plain_opaque(primitive: &Primitive) -> bool {
+    primitive.casts_shadows()
+        && primitive.uses_depth_as_usual()
+        && primitive.sprites.is_none()
+        && (primitive.surface.alpha_cutoff, primitive.surface.depth_bias) == (None, 0.0)
 }
 
 pub fn prepare_explanation(
@@ -142,6 +176,7 @@ fn cull_for_inspection(
     };
     let inspection = Inspection {
         owners: Owners::new(&culler, &visible),
+        frustum: viewpoint.frustum,
         samples: config.attachments.samples,
         oit: config.possible_oit,
         tone_map: config.tone_map,

@@ -101,7 +101,7 @@ impl SetKind {
             Self::HitMaterials { maps } => {
                 vec![binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::COMPUTE), samplers(maps, Stage::COMPUTE)]
             }
-            Self::Backdrop => vec![samplers(1, Stage::FRAGMENT)],
+            Self::Backdrop => vec![samplers(1, Stage::VERTEX | Stage::FRAGMENT)],
             Self::ExternalScene => vec![samplers(1, Stage::FRAGMENT); 2],
             Self::Deformed => vec![
                 binding(Type::STORAGE_BUFFER, 1, Stage::VERTEX),

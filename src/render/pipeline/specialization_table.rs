@@ -26,6 +26,7 @@ specialization_constants! {
     /// Paths through glass also sample a refraction view, and that view has a backdrop.
     has_refraction_view: bool,
     backdrop_behind_glass: bool,
+    lit_backdrop: bool,
 
     // Fog.
     fog_mode: int,
@@ -155,6 +156,8 @@ specialization_constants! {
     see_through: bool,
     /// The background bypasses the exposure and the tone map.
     untoned_background: bool,
+    /// The photograph skips the tone map. A pixel's alpha is then the fraction of it that is hidden.
+    untoned_backdrop: bool,
     to_texture: bool,
     /// One of the `FILM_*` constants.
     film: int,

@@ -8,7 +8,6 @@ use super::present_pass::{PresentConstants, PresentPass};
 use crate::gpu::GraphicsState;
 use crate::gpu::{Buffer, Descriptor, ImageView, Load, Memory, choose};
 use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
-use crate::render::resources::LayerImages;
 use crate::render::snapshot::Delivery;
 use crate::render::view::{FrameContext, fullscreen};
 use crate::scene::decode_srgb;
@@ -29,7 +28,7 @@ pub enum Destination {
     Host {
         picture: Readback,
         linear: Option<Readback>,
-        layers: Option<[Readback; 2]>,
+        layers: Vec<Readback>,
     },
     Window(PresentPass),
     /// The output pass draws to the caller's image. With a `depth`, the scene pass first reads both.
@@ -39,12 +38,14 @@ pub enum Destination {
     },
 }
 
-/// `readback` is the buffer that the frame slot used last time.
+/// The buffers that a frame slot used last time: for the picture, for its linear colour, and for two images of layers.
+pub type Readbacks = [Option<Arc<Buffer>>; 4];
+
 pub fn prepare_destination(
     frame: &mut FrameContext,
     delivery: Delivery,
-    readback: &mut Option<Arc<Buffer>>,
-    (picture, linear, layers): (&Arc<ImageView>, Option<&Arc<ImageView>>, Option<&LayerImages>),
+    [of_picture, of_linear, of_layers @ ..]: &mut Readbacks,
+    (picture, linear, layers): (&Arc<ImageView>, Option<&Arc<ImageView>>, &[Arc<ImageView>]),
     see_through: bool,
 ) -> Result<Destination> {
     let (scene, resources) = (frame.scene, &mut *frame.resources);
@@ -68,13 +69,14 @@ pub fn prepare_destination(
                 )?;
                 Ok::<_, Error>(Readback { image: image.clone(), buffer })
             };
-            let layers = layers.map(|images| images.words.each_ref().map(|it| read_back(&mut None, it)));
             Destination::Host {
-                picture: read_back(readback, picture)?,
-                linear: linear.map(|image| read_back(&mut None, image)).transpose()?,
-                layers: layers
-                    .map(|[distances, normals]| Ok::<_, Error>([distances?, normals?]))
-                    .transpose()?,
+                picture: read_back(of_picture, picture)?,
+                linear: linear.map(|image| read_back(of_linear, image)).transpose()?,
+                layers: of_layers
+                    .iter_mut()
+                    .zip(layers)
+                    .map(|(place, image)| read_back(place, image))
+                    .collect::<Result<_>>()?,
             }
         }
         Delivery::Window { format, size, area } => {

@@ -5,7 +5,7 @@ mod output_pass;
 mod prepare;
 mod present_pass;
 
-pub use destination::{Destination, Readback, prepare_destination};
+pub use destination::{Destination, Readback, Readbacks, prepare_destination};
 pub use output_pass::OutputPass;
 pub use prepare::prepare;
 #[cfg(test)]

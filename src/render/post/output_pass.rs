@@ -9,12 +9,14 @@ use bytemuck::Zeroable;
 
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
 use crate::render::oit::TileConstants;
-use crate::render::pipeline::constants::SET_PASS;
+use crate::render::pipeline::constants::{SET_DRAW, SET_PASS};
 
 pub struct OutputPass {
     pub pipeline: Arc<Pipeline>,
     /// The descriptor set with the pass's inputs.
     pub set: Arc<DescriptorSet>,
+    /// The photograph, if it skips the tone map.
+    pub backdrop: Option<Arc<DescriptorSet>>,
     pub image: Arc<ImageView>,
     /// `image` is the caller's, and the scene pass has read it.
     pub draws_over: bool,
@@ -39,6 +41,7 @@ impl OutputPass {
         recorder.begin_rendering(area, &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
+        self.backdrop.iter().for_each(|set| recorder.bind_set(SET_DRAW, set));
         let constants = tile.map_or_else(TileConstants::zeroed, |(_, constants)| constants);
         recorder.push_constants(&TileConstants {
             exposure: self.exposure,

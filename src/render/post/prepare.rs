@@ -49,6 +49,7 @@ pub fn prepare(
     Ok(Some(OutputPass {
         pipeline: frame.resources.pipelines.get(&key)?,
         set: frame.resources.set(key.layout.pass, &descriptors)?,
+        backdrop: view.config.untoned_backdrop.then(|| frame.resources.backdrop_set()).transpose()?,
         image,
         draws_over: external.is_some_and(|external| external.depth.is_some()),
         linear,
@@ -90,7 +91,7 @@ impl ViewPipelines<'_> {
                 long_lists: (lists && long_lists).into(),
                 ..self.display()
             },
-            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..LayoutKey::NO_SETS },
+            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..self.display_layout() },
         }
     }
 }

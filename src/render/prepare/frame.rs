@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::view::{PreparedView, ViewPreparer, ViewResources};
 use super::warm_up::WarmUp;
-use crate::gpu::{Arena, Buffer, Capabilities, Device, MAX_SLOTS, choose};
+use crate::gpu::{Arena, Capabilities, Device, MAX_SLOTS, choose};
 use crate::render::culling::ListPool;
 use crate::render::oit::{OitFrame, OitPass};
-use crate::render::post::{Destination, prepare_destination};
+use crate::render::post::{Destination, Readbacks, prepare_destination};
 use crate::render::resources::{DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
 use crate::render::snapshot::{Delivery, PreparedScene};
 use crate::render::software::Trimmer;
@@ -42,7 +42,7 @@ pub struct Preparer {
     prepared_oit: Vec<(ViewId, OitFrame)>,
     /// The same list for each frame in flight, until its counters have been read.
     submitted_oit: [Vec<(ViewId, OitFrame)>; MAX_SLOTS],
-    readbacks: [Option<Arc<Buffer>>; MAX_SLOTS],
+    readbacks: [Readbacks; MAX_SLOTS],
     lists: ListPool,
     /// Culls triangles on the host, for a CPU driver only.
     trimmer: Option<Trimmer>,
@@ -123,7 +123,7 @@ impl Preparer {
             Some(film) => film.develop.as_ref().and_then(|pass| pass.images.get(1)),
             None => picture.output.as_ref().and_then(|pass| pass.linear.as_ref()),
         };
-        let images = (&picture.result, linear, picture.layers.as_ref().map(|pass| &pass.images));
+        let images = (&picture.result, linear, picture.layers.as_ref().map_or(&[][..], |pass| pass.images()));
         let destination =
             prepare_destination(&mut frame, delivery, &mut self.readbacks[slot], images, see_through)?;
         let FrameContext { instances, is_refined, warnings, .. } = frame;

@@ -177,12 +177,13 @@ impl ViewPreparer<'_> {
             ..images
         };
         let set = &view_set(frame, pipelines.layout().view, &uniforms, &images)?;
-        let scene = forward::prepare(frame, view, set, attachments)?;
+        let mut scene = forward::prepare(frame, view, set, attachments)?;
         let oit = oit::prepare(frame, view, set, attachments, &mut kept.oit_buffers)?;
         let film = film::prepare(frame, view, attachments, &mut kept.film)?;
         let output =
             post::prepare(frame, view, attachments, oit.as_ref(), film.as_ref().map(|it| &it.subframe))?;
-        let layers = desc.extras.surfaces.then(|| inspect::prepare_layers(frame, view, set, attachments));
+        let layers =
+            desc.extras.surfaces.then(|| inspect::prepare_layers(frame, view, set, attachments, &mut scene));
         let explain =
             desc.extras.explained.map(|it| inspect::prepare_explanation(frame, view, set, attachments, it));
         let ((layers, of_layers), (explain, of_pixel)) =

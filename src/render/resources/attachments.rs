@@ -116,7 +116,7 @@ impl Attachments {
             result: ImageView::new(&image, format, result.levels)?,
             first_level: ImageView::new(&image, format, 1)?,
             first_level_as_srgb: result.alias.map(|alias| ImageView::new(&image, alias, 1)).transpose()?,
-            depth: depth("depth", if desc.has_opaque_depth { Use::TRANSFER_SRC } else { Use::empty() })?,
+            depth: depth("depth", Use::TRANSFER_SRC)?,
             opaque_depth: desc
                 .has_opaque_depth
                 .then(|| depth("opaque depth", Use::TRANSFER_DST | Use::SAMPLED))
@@ -171,7 +171,8 @@ impl Attachments {
             return Ok(layers.clone());
         }
         let format = choose::depth_format(&self.device.capabilities);
-        let depth = ImageDescription::new(self.desc.size, format, Use::DEPTH_STENCIL_ATTACHMENT);
+        let depth =
+            ImageDescription::new(self.desc.size, format, Use::DEPTH_STENCIL_ATTACHMENT | Use::TRANSFER_SRC);
         let layers = LayerImages {
             words: [self.new_layer("distances", WORDS_FORMAT)?, self.new_layer("normals", WORDS_FORMAT)?],
             depth: ImageView::of_new_image(

@@ -11,7 +11,7 @@ use crate::{Backdrop, Result};
 
 pub struct DeviceBackdrop {
     pub image: Arc<ImageView>,
-    made_for: (Serial, f32, [u32; 2]),
+    made_for: (Serial, f32, bool, [u32; 2]),
 }
 
 impl DeviceBackdrop {
@@ -23,7 +23,7 @@ impl DeviceBackdrop {
         device: &Arc<Device>,
         uploads: &mut Uploader,
     ) -> Result<Self> {
-        let made_for = (backdrop.photograph.serial, backdrop.depth_scale, size);
+        let made_for = (backdrop.photograph.serial, backdrop.depth_scale, backdrop.fill, size);
         if let Some(last) = last.filter(|last| last.made_for == made_for) {
             return Ok(last);
         }

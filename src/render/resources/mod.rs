@@ -91,6 +91,15 @@ impl Resources {
         })
     }
 
+    /// The descriptor set of the scene's backdrop, which must have one.
+    pub fn backdrop_set(&mut self) -> Result<Arc<DescriptorSet>> {
+        let (image, sampler) = (
+            self.backdrop.as_ref().expect("it is uploaded first").image.clone(),
+            self.samplers.fetch.clone(),
+        );
+        self.set(SetKind::Backdrop, &[Descriptor::Sampled(&image, &sampler)])
+    }
+
     pub fn set(&mut self, kind: SetKind, descriptors: &[Descriptor]) -> Result<Arc<DescriptorSet>> {
         self.sets.get(self.pipelines.layouts.set(kind)?, descriptors)
     }

@@ -1,5 +1,6 @@
 //! Shadow maps, and tint maps for the light that passes blended surfaces.
 
+mod backdrop;
 mod fit;
 mod pass;
 mod prepare;

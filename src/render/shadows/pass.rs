@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ash::vk;
 use glam::Mat4;
 
+use super::backdrop::BackdropCaster;
 use crate::gpu::{Attachment, ImageView, Load, Pipeline, Recorder};
 use crate::render::view::DrawList;
 
@@ -21,6 +22,7 @@ pub struct ShadowMap {
     pub image: Arc<ImageView>,
     /// One cascade that fills the image, four in a 2x2 atlas, or the six faces of a cube.
     pub cascades: Vec<Cascade>,
+    pub backdrop: Option<BackdropCaster>,
 }
 
 pub struct Cascade {
@@ -30,10 +32,16 @@ pub struct Cascade {
 }
 
 impl ShadowPass {
+    /// A pass that draws only the depth that the camera sees.
+    pub fn from_camera(image: Arc<ImageView>, clip_from_offset: Mat4, casters: DrawList) -> Self {
+        let cascades = vec![Cascade { area: image.area(), map_from_offset: clip_from_offset, casters }];
+        Self { maps: vec![ShadowMap { image, cascades, backdrop: None }], bind_before_clear: None }
+    }
+
     pub fn record(&self, recorder: &mut Recorder) {
         recorder.begin_pass("shadows");
         self.bind_before_clear.iter().for_each(|pipeline| recorder.bind_pipeline(pipeline));
-        for ShadowMap { image, cascades } in &self.maps {
+        for ShadowMap { image, cascades, backdrop } in &self.maps {
             recorder.begin_rendering(
                 image.area(),
                 &[],
@@ -43,6 +51,7 @@ impl ShadowPass {
                 recorder.set_viewport(cascade.area, cascade.area);
                 recorder.push_constants(&cascade.map_from_offset);
                 cascade.casters.record(recorder, None, None);
+                backdrop.iter().for_each(|it| it.record(recorder, cascade.map_from_offset));
             }
             recorder.end_rendering();
         }

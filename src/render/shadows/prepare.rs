@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::backdrop::BackdropCaster;
 use super::fit::{FittedMap, ShadowFit, area_of};
 use super::pass::{Cascade, ShadowMap, ShadowPass};
 use crate::Result;
@@ -35,6 +36,7 @@ pub fn prepare(
     eye_depths: &[Arc<ImageView>],
 ) -> Result<Option<ShadowPass>> {
     let (scene, images, mut maps) = (frame.scene, frame.resources.light_maps.shadows.clone(), Vec::new());
+    let backdrop = BackdropCaster::prepare(frame, view)?;
     for ((image, map @ FittedMap { frusta, .. }), light) in
         images.iter().zip(&fit.maps).zip(scene.shadowed_lights())
     {
@@ -54,7 +56,11 @@ pub fn prepare(
             view.desc.name,
             if count == 6 { "faces" } else { "cascade(s)" }
         );
-        maps.push(ShadowMap { image: image.clone(), cascades });
+        maps.push(ShadowMap {
+            image: image.clone(),
+            cascades,
+            backdrop: backdrop.clone().filter(|_| light.shadows),
+        });
     }
     for depths in eye_depths {
         let occludes_fog =
@@ -63,7 +69,7 @@ pub fn prepare(
         let casters = draw_list(frame, &occluders, RenderPhase::Opaque, |it| view.pipelines.occluder(it))?;
         let camera =
             Cascade { area: depths.area(), map_from_offset: view.uniforms.clip_from_offset, casters };
-        maps.push(ShadowMap { image: depths.clone(), cascades: vec![camera] });
+        maps.push(ShadowMap { image: depths.clone(), cascades: vec![camera], backdrop: backdrop.clone() });
     }
     let Some(first) = maps.first() else { return Ok(None) };
     Ok(Some(ShadowPass { bind_before_clear: bind_before_clear(frame, [&first.cascades[0].casters]), maps }))

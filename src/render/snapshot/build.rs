@@ -1,7 +1,6 @@
 //! Checks a scene, and resolves it into a [`PreparedScene`].
 
 use ash::vk::ShaderStageFlags as Stage;
-use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -153,7 +152,7 @@ impl<'a> PreparedScene<'a> {
         }
         self.first_primitives = first_primitives;
         for posed in self.poses.all() {
-            let scale = Vec3::from(scene.objects[posed.object].scale).abs().max_element();
+            let scale = scene.objects[posed.object].largest_scale();
             self.widest_blended = self.widest_blended.max(scale * posed.pose.bounds.size().length());
         }
         let uses = scans.iter().flat_map(|scan| &scan.pairings);

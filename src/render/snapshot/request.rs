@@ -41,6 +41,8 @@ pub struct ExtraOutputs {
     pub linear: LinearColor,
     /// Whether to write the data layers of the nearest surface.
     pub surfaces: bool,
+    /// Of those layers only the depth is wanted, which a depth buffer can give.
+    pub only_depth: bool,
     pub explained: Option<[u32; 2]>,
     /// The frame only adds a layer to the previous one, so it gives no warnings and keeps that frame's fog resources.
     pub is_supplement: bool,

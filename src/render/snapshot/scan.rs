@@ -1,6 +1,6 @@
 //! One thread's first pass over its share of the objects.
 
-use glam::{Vec3A, Vec4};
+use glam::Vec4;
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -52,7 +52,7 @@ impl<'a> ObjectScan<'a> {
                 new
             });
             let used = &mut scan.pairings[*pairing as usize];
-            used.largest_scale = used.largest_scale.max(Vec3A::from(object.scale).abs().max_element());
+            used.largest_scale = used.largest_scale.max(object.largest_scale());
             let tint = object.tint.resolve(ColorSpace::Gamma);
             if tint != Vec4::ONE {
                 used.max_tint = Some(tint.max_element().max(used.max_tint.unwrap_or(1.0)));

@@ -12,7 +12,7 @@ use super::subframe::{GROUP, Subframe};
 use super::volumetrics::Volumetrics;
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
-use crate::scene::{Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, Transparency};
+use crate::scene::{Backdrop, Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, Transparency};
 
 /// The sprites of one emitter or batch. They have a primitive of their own.
 pub struct SpriteSet<'a> {
@@ -88,6 +88,13 @@ impl<'a> PreparedScene<'a> {
     /// Whether surfaces that are not the scene's fill the picture: a photograph's, or the caller's.
     pub fn has_backdrop(&self) -> bool {
         self.source.backdrop.is_some() || self.external_depth().is_some()
+    }
+
+    /// The backdrop, if it receives light and casts shadows. The default light does not count.
+    pub fn lit_backdrop(&self) -> Option<&'a Backdrop> {
+        let is_lit =
+            |it: &&Backdrop| it.lit && self.external_depth().is_none() && self.source.light_count() > 0;
+        self.source.backdrop.as_ref().filter(is_lit)
     }
 
     /// How many subframes in a row share their occlusion and their fog. Without lens blur, they see the same scene from the

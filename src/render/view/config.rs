@@ -57,6 +57,7 @@ pub struct PassConfig {
     pub background: Vec4,
     /// The background with its own alpha, if the output pass keeps it out of the tone map.
     pub untoned_background: Option<Vec4>,
+    pub untoned_backdrop: bool,
     pub fog_color: Vec3,
 }
 
@@ -126,6 +127,7 @@ impl PassConfig {
             see_through: background.w < 1.0,
             background: background.truncate().min(Vec3::splat(brightest)).extend(1.0) * background.w,
             untoned_background: None,
+            untoned_backdrop: false,
             fog_color: source
                 .fog
                 .as_ref()
@@ -135,6 +137,10 @@ impl PassConfig {
             config.untoned_background = Some(config.background).filter(|_| !is_refraction_view);
             (config.background.w, config.see_through) = (0.0, config.see_through || is_refraction_view);
         }
+        config.untoned_backdrop = config.tone_map != TONE_NONE
+            && config.shows_backdrop
+            && scene.external_depth().is_none()
+            && source.backdrop.as_ref().is_some_and(|backdrop| !backdrop.tone_mapped);
         let fog_color = config.fog_color;
         let is_only_encoded = gamma || (config.tone_map == TONE_NONE && !desc.is_target);
         if is_only_encoded && !config.has_linear && !is_float {

@@ -151,12 +151,21 @@ impl<'a> ViewPipelines<'a> {
             tone_map: config.tone_map,
             see_through: config.see_through.into(),
             untoned_background: config.untoned_background.is_some().into(),
+            untoned_backdrop: config.untoned_backdrop.into(),
             film: match config.film {
                 None => FILM_NONE,
                 Some(FilmContent::ToneMapped) => FILM_TONE_MAPPED,
                 Some(FilmContent::Radiance) => FILM_RADIANCE,
             },
             ..Specialization::new(&self.device.quirks)
+        }
+    }
+
+    /// The layout of a pass that tone-maps.
+    pub fn display_layout(&self) -> LayoutKey {
+        LayoutKey {
+            draw: if self.config.untoned_backdrop { SetKind::Backdrop } else { SetKind::Unused },
+            ..LayoutKey::NO_SETS
         }
     }
 

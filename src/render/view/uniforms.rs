@@ -89,7 +89,7 @@ impl ViewBlock {
             down: frustum.down.into(),
             scatter: scene.scatter(),
             fog_color: config.fog_color,
-            fog_density: fog.density,
+            fog_density: fog.density_in_effect(),
             fog_end: fog.end,
             // Where `start` equals `end`, this makes the ramp a step.
             fog_inverse_length: (fog.end - fog.start).recip().clamp(-1e25, 1e25),

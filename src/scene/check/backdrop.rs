@@ -22,6 +22,16 @@ impl Scene {
                 )
             }),
         };
-        stretched.into_iter().chain(depths).collect()
+        let has_fog = self.world_fog().is_some() || self.has_atmosphere();
+        let holes = (has_fog && !backdrop.fill)
+            .then(|| backdrop.filled().share_of_holes)
+            .filter(|&share| share > 0.002);
+        let holes = holes.map(|share| {
+            format!(
+                "{:.1}% of `backdrop.depth` are holes, which lie at `camera.far` and so are all fog; set `backdrop.fill` to true",
+                100.0 * share
+            )
+        });
+        stretched.into_iter().chain(depths).chain(holes).collect()
     }
 }

@@ -46,7 +46,7 @@ impl Scene {
         // A ray toward such a directional light never leaves the height fog.
         let is_smothered =
             |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
-        let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density > 0.0;
+        let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density_in_effect() > 0.0;
         if let Some(index) = self.lights.iter().position(is_smothered).filter(|_| has_layer) {
             warnings.add(|| {
                 format!(

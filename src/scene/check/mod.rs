@@ -9,11 +9,14 @@ mod quality;
 mod slips;
 mod sprites;
 
-use glam::{Vec3A, Vec4};
+use glam::{Mat3A, Vec3A, Vec4};
 
 use super::keys::{Table, typed};
 use super::limits::{self, MAGNITUDE};
-use super::{Camera, ColorSpace, MaterialId, Object, Scene, Target, ToneMap, Warnings, suggestion};
+use super::matrix::linear_part;
+use super::{
+    Camera, ColorSpace, Handedness, MaterialId, Object, Scene, Target, ToneMap, Warnings, suggestion,
+};
 use crate::Result;
 
 impl Scene {
@@ -71,7 +74,7 @@ impl Scene {
         }
 
         match &self.camera {
-            Some(camera) => check_camera(camera, Table { name: &|| "camera".to_owned() })?,
+            Some(camera) => check_camera(camera, self.handedness, Table { name: &|| "camera".to_owned() })?,
             None => self.framing_warnings().into_iter().for_each(|warning| warnings.add(|| warning)),
         }
         self.check_fog(&mut warnings)?;
@@ -125,8 +128,8 @@ impl Scene {
         table.require(is_known, "material", "was removed or belongs to another scene")
     }
 
-    /// This runs for every object in every frame, so a valid object takes one branch. The condition must cover
-    /// every key of [`Object`].
+    /// This runs for every object in every frame, so a valid object without a `matrix` takes one branch. The
+    /// condition must cover every key of [`Object`].
     #[inline]
     pub(crate) fn check_object(&self, index: usize, tally: &mut Tally) -> Result<()> {
         let object = &self.objects[index];
@@ -142,6 +145,7 @@ impl Scene {
         let tint = object.tint.resolve(ColorSpace::Gamma);
         let sound = sizes.cmple(Vec3A::splat(MAGNITUDE)).all()
             && (tint.cmpge(Vec4::ZERO) & tint.cmple(Vec4::splat(MAGNITUDE).with_w(1.0))).all()
+            && object.matrix.is_none()
             && tally.instances <= limits::INSTANCES
             && (object.variant.is_none() || object.variant_index().is_some())
             && (object.animation.is_none() || object.clip().is_some())
@@ -157,9 +161,7 @@ impl Scene {
 
     #[cold]
     fn explain_object(&self, object: &Object, tally: &Tally, table: Table) -> Result<()> {
-        table.finite("position", &object.position)?;
-        table.finite("scale", &object.scale)?;
-        object.check_keys(&table)?;
+        object.check_numbers(&table)?;
         let too_many = format_args!("takes the scene past the limit of {} instances", limits::INSTANCES);
         let key = if object.grid.copies() > 1 { "grid.count" } else { "mesh" };
         table.require(tally.instances <= limits::INSTANCES, key, too_many)?;
@@ -192,10 +194,17 @@ impl Scene {
         table.require(fits, "size", format_args!("must be 1 to {max} a side, not {size:?}"))?;
         table.color("background", target.background)?;
         table.samples(target.samples.unwrap_or(1))?;
-        target
-            .camera
-            .iter()
-            .try_for_each(|camera| check_camera(camera, Table { name: &|| table.key("camera") }))
+        target.camera.iter().try_for_each(|camera| {
+            check_camera(camera, self.handedness, Table { name: &|| table.key("camera") })
+        })
+    }
+}
+
+impl Object {
+    pub(crate) fn check_numbers(&self, table: &Table) -> Result<()> {
+        table.finite("position", &self.position)?;
+        table.finite("scale", &self.scale)?;
+        self.check_keys(table)
     }
 }
 
@@ -205,7 +214,7 @@ pub(crate) struct Tally {
     pub instances: u64,
 }
 
-fn check_camera(camera: &Camera, table: Table) -> Result<()> {
+fn check_camera(camera: &Camera, handedness: Handedness, table: Table) -> Result<()> {
     if let Some(intrinsics @ [fx, fy, cx, cy]) = camera.intrinsics {
         let is_sound = [fx, fy].iter().all(|focal| (1e-3..=1e9).contains(focal))
             && [cx, cy].iter().all(|it| it.abs() <= 1e6);
@@ -214,6 +223,16 @@ fn check_camera(camera: &Camera, table: Table) -> Result<()> {
         table.require(is_sound, "intrinsics", problem)?;
     }
     camera.check_keys(&table)?;
+    if let Some(axes) = camera.world_from_camera.as_ref().map(linear_part) {
+        let is_rigid = (axes.transpose() * axes).abs_diff_eq(Mat3A::IDENTITY, 1e-2);
+        table.require(
+            is_rigid,
+            "world_from_camera",
+            "must be a rotation and a translation, with no scale or shear",
+        )?;
+        let problem = "has the other handedness than the scene; its axes are OpenCV's, with X right, Y down and Z forward";
+        table.require(axes.determinant() * handedness.sign() > 0.0, "world_from_camera", problem)?;
+    }
     table.positive("near", Some(camera.near).filter(|_| camera.orthographic.is_none()))?;
     if camera.near >= camera.far {
         let [near, far] = [camera.near, camera.far].map(typed);

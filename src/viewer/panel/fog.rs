@@ -72,7 +72,7 @@ fn reach(scene: &Scene, camera: &Camera) -> f32 {
     let view = camera.target_distance() * 3.0;
     let wanted = match scene.world_fog() {
         Some(fog) if fog.mode == FogMode::Linear => fog.start.max(fog.end) * 1.25,
-        Some(fog) if fog.mode != FogMode::Height => (2.5 / fog.density).min(camera.far),
+        Some(fog) if fog.mode != FogMode::Height => (2.5 / fog.density_in_effect()).min(camera.far),
         _ => view,
     };
     let wanted = wanted.max(view / 2.0).max(1.0 / limits::MAGNITUDE);

@@ -1,7 +1,6 @@
 //! The rows that pick among what a model brings: animations, variants, lights, points and cameras.
 
 use egui::Ui;
-use glam::Vec3;
 
 use super::widgets::{row, set};
 use crate::scene::Topology;
@@ -53,8 +52,7 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
     };
     if let Some(object) = document.scene.objects.iter_mut().find(has_points) {
         let bounds = object.mesh.0.bounds;
-        let widest =
-            0.1 * (bounds.max - bounds.min).max_element() * Vec3::from(object.scale).abs().max_element();
+        let widest = 0.1 * (bounds.max - bounds.min).max_element() * object.largest_scale();
         let size = row(ui, "point_size", "The side of a point, in scene units")
             .log_slider(object.point_size, widest.max(1e-6));
         set(&mut object.point_size, size);

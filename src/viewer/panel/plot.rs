@@ -64,9 +64,9 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
             density_of(volume, volume_from_offset.transform_point3(offset).as_vec3())
         });
         let of_world = match scene.world_fog() {
-            Some(fog) if fog.mode == FogMode::Exp => fog.density,
+            Some(fog) if fog.mode == FogMode::Exp => fog.density_in_effect(),
             Some(fog) if fog.mode == FogMode::Height => {
-                fog.density
+                fog.density_in_effect()
                     * (-fog.falloff * (scene.up_axis().height_of(eye + offset) - fog.level()) as f32)
                         .min(80.0)
                         .exp()
@@ -81,7 +81,7 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
         let share = match scene.world_fog() {
             Some(fog) if fog.mode == FogMode::Linear && fog.start == fog.end => f32::from(distance < fog.end),
             Some(fog) if fog.mode == FogMode::Linear => (fog.end - distance) / (fog.end - fog.start),
-            Some(fog) if fog.mode == FogMode::Exp2 => (-(fog.density * distance).powi(2)).exp(),
+            Some(fog) if fog.mode == FogMode::Exp2 => (-(fog.density_in_effect() * distance).powi(2)).exp(),
             _ => 1.0,
         };
         let through_media = (-thickness).exp();

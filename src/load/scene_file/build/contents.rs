@@ -10,6 +10,7 @@ use crate::load::scene_file::tables::texture::TextureKey;
 use crate::load::scene_file::tables::{
     BackdropTable, EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
 };
+use crate::scene::keys::Table;
 use crate::scene::suggestion;
 use crate::{
     Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result,
@@ -54,12 +55,14 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     let meshes = file.object.iter().filter_map(|object| object.mesh.as_ref()?.as_name());
     assets.load(meshes, textures.map(TextureKey::file))?;
 
+    let earlier_meshes = std::mem::take(&mut assets.caches.inline_meshes);
     let mut builder = Builder {
         scene,
         assets,
         named: HashMap::new(),
         inline: HashMap::new(),
         meshes: HashMap::new(),
+        earlier_meshes,
         pruned: HashMap::new(),
     };
     for (name, table) in &named {
@@ -74,8 +77,10 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
         builder.scene.emitters[index].material =
             builder.material_id(table.material.as_ref(), &|| format!("emitter[{index}].material"))?;
     }
-    builder.scene.check()?;
-    Ok(builder.scene)
+    let Builder { scene, meshes, .. } = builder;
+    assets.caches.inline_meshes = meshes;
+    scene.check()?;
+    Ok(scene)
 }
 
 fn backdrop(table: BackdropTable, assets: &mut Assets) -> Result<Backdrop> {
@@ -88,7 +93,13 @@ fn backdrop(table: BackdropTable, assets: &mut Assets) -> Result<Backdrop> {
     let backdrop = assets
         .backdrop(photograph, [&image, &depth])
         .map_err(|error| unusable("backdrop.depth".into(), &depth, error))?;
-    Ok(backdrop.with_depth_scale(table.depth_scale.unwrap_or(1.0)))
+    Ok(Backdrop {
+        depth_scale: table.depth_scale.unwrap_or(backdrop.depth_scale),
+        fill: table.fill.unwrap_or(backdrop.fill),
+        lit: table.lit.unwrap_or(backdrop.lit),
+        tone_mapped: table.tone_mapped.unwrap_or(backdrop.tone_mapped),
+        ..backdrop
+    })
 }
 
 fn environment_map(names: &[String], assets: &mut Assets) -> Result<EnvironmentMap> {
@@ -123,6 +134,8 @@ struct Builder<'a> {
     inline: HashMap<String, MaterialId>,
     /// Inline meshes by their content, for the same reason.
     meshes: HashMap<String, Mesh>,
+    /// Those of the scene that was loaded before, which a renderer need not upload again.
+    earlier_meshes: HashMap<String, Mesh>,
     /// The models that have a `hide`, by their names and that list.
     pruned: HashMap<(String, Vec<String>), Mesh>,
 }
@@ -149,6 +162,33 @@ impl Builder<'_> {
         table.apply_to(&mut object);
         object.move_to(table.position.unwrap_or_default().into());
         object.scale = table.scale.unwrap_or(object.scale);
+        if object.matrix.is_some() {
+            let given = [
+                ("scale", table.scale.is_some()),
+                ("rotation", table.rotation.is_some()),
+                ("position", table.position.is_some()),
+            ];
+            for (key, _) in given.into_iter().filter(|(_, is_given)| *is_given) {
+                log::warn!(
+                    "`object[{index}].{key}` is ignored, because `object[{index}].matrix` replaces it; remove one of them"
+                );
+            }
+        }
+        if table.fit.is_none() && table.rest != Some(true) {
+            return Ok(object);
+        }
+
+        // A wrong number must be named by its own key, and not by one that it would be carried into.
+        let (keys, scene) = (Table { name: &|| format!("object[{index}]") }, &self.scene);
+        object.check_numbers(&keys)?;
+        keys.positive("fit", table.fit)?;
+        if let Some(size) = table.fit {
+            object = object.fitted_in(size, scene.handedness);
+        }
+        if table.rest == Some(true) {
+            let height = scene.ground.as_ref().and_then(|ground| ground.height).unwrap_or(0.0);
+            object = object.resting_in(height, scene.up_axis(), scene.handedness);
+        }
         Ok(object)
     }
 
@@ -157,12 +197,17 @@ impl Builder<'_> {
         match &object.mesh {
             None => Err(Error::at_key(format!("object[{index}]"), "needs the key `mesh`")),
             Some(NameOr::Name(name)) => self.assets.mesh(name).map_err(|error| unusable(key(), name, error)),
-            Some(NameOr::Table(table)) => match self.meshes.entry(format!("{table:?}")) {
-                Entry::Occupied(known) => Ok(known.get().clone()),
-                Entry::Vacant(place) => {
-                    Ok(place.insert(table.build(&key(), self.scene.color_space)?).clone())
+            Some(NameOr::Table(table)) => {
+                match self.meshes.entry(format!("{table:?} {:?}", self.scene.color_space)) {
+                    Entry::Occupied(known) => Ok(known.get().clone()),
+                    Entry::Vacant(place) => {
+                        let earlier = self.earlier_meshes.remove(place.key());
+                        Ok(place
+                            .insert(earlier.map_or_else(|| table.build(&key(), self.scene.color_space), Ok)?)
+                            .clone())
+                    }
                 }
-            },
+            }
         }
     }
 

@@ -3,12 +3,18 @@
 use toml::Value;
 
 use crate::load::scene_file::address::cameras;
+use crate::scene::keys::{KeyValue, Range, Table};
 use crate::scene::limits::MAGNITUDE;
 use crate::{Camera, Fog, Result, Scene};
 
 /// Checks those keys of `lens` that fitting reads. The others may not agree with its defaults yet.
 pub fn check_lens(lens: &Camera) -> Result<()> {
     let Camera { up, fov, orthographic, intrinsics, orbit, azimuth, elevation, .. } = *lens;
+    lens.world_from_camera.check(
+        "world_from_camera",
+        &Range::Finite,
+        &Table { name: &|| "camera".to_owned() },
+    )?;
     Scene::default()
         .with_camera(Camera {
             up,
@@ -32,7 +38,9 @@ pub fn camera(scene: &Scene, lens: Camera, given: &Value) -> Camera {
     if lens.model.is_some() {
         return lens;
     }
-    let (camera, [near, far]) = if has("position") {
+    let (camera, [near, far]) = if lens.world_from_camera.is_some() {
+        (lens.clone(), scene.fitting_depths(&scene.placed(&lens, 1.0, 0.0)))
+    } else if has("position") {
         let camera = if has("target") { lens.clone() } else { scene.aimed(lens.clone()) };
         let depths = scene.fitting_depths(&camera);
         (camera, depths)
@@ -72,7 +80,7 @@ pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
             }
         };
         if let Some((_, own)) = camera.model.as_ref().and_then(|choice| scene.find_camera(choice)) {
-            ignore(&["position", "target", "up", "azimuth", "elevation"], "model");
+            ignore(&["position", "target", "up", "azimuth", "elevation", "world_from_camera"], "model");
             let from =
                 |keys: &[&'static str]| if keys.iter().any(|key| has(key)) { &camera } else { &own.lens };
             let (projection, near, far) =
@@ -84,6 +92,8 @@ pub fn cameras_that_follow(scene: &mut Scene, given: &Value) {
                 far,
                 ..camera.clone()
             };
+        } else if camera.world_from_camera.is_some() {
+            ignore(&["position", "target", "up", "azimuth", "elevation"], "world_from_camera");
         } else if has("position") {
             ignore(&["azimuth", "elevation"], "position");
             (camera.azimuth, camera.elevation) = (None, None);

@@ -35,7 +35,7 @@ fn follow_model(scene: &mut Scene, keys: &[String], given: &Value) {
         model.animation = Some(0.into());
     }
     if lacks("point_size") {
-        let scale = model.scale.into_iter().map(f32::abs).fold(0.0, f32::max);
+        let scale = model.largest_scale();
         model.point_size = (scale * model.mesh.point_spacing().unwrap_or(0.0)).min(limits::MAGNITUDE);
     }
 }

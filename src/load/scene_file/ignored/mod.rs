@@ -118,6 +118,9 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
             defaults,
         });
     };
+    if fog.visibility > 0.0 && fog.is_medium() {
+        because("density", Address::of("fog").key("visibility"), "replaces it; set that to 0");
+    }
     if fog.self_shadow && !scene.has_self_shadow() {
         because(
             "self_shadow",

@@ -6,7 +6,7 @@ use super::blend::BlendKey;
 use super::shapes::OneOrList;
 use super::texture::TextureKey;
 use crate::scene::Named;
-use crate::{Blend, Color, Grid, Texture};
+use crate::{Blend, Color, Grid, Matrix, Texture};
 
 /// Declares the table in which a file spells a scene type.
 ///
@@ -79,6 +79,7 @@ impl Plain for bool {}
 impl Plain for u32 {}
 impl Plain for f32 {}
 impl Plain for [f32; 3] {}
+impl Plain for Box<Matrix> {}
 impl Plain for String {}
 impl Plain for Color {}
 impl Plain for Grid {}

@@ -96,6 +96,12 @@ pub struct BackdropTable {
     pub depth: Option<String>,
     /// Multiplies the depths: 0.001 for millimetres in a scene of metres. Default 1.
     pub depth_scale: Option<f32>,
+    /// Holes in the depth map take the depth of their farther neighbour. Default false.
+    pub fill: Option<bool>,
+    /// The lights add to the photograph, and it casts their shadows. Default false.
+    pub lit: Option<bool>,
+    /// If false, the photograph's own pixels pass the exposure and the tone map unchanged. Default true.
+    pub tone_mapped: Option<bool>,
 }
 
 file_table! {
@@ -164,6 +170,10 @@ file_table! {
         pub animation: Option<Choice>,
         /// The names of a glTF model's nodes to leave out, each with all that is below it. Default: none.
         pub hide: Option<OneOrList<String>>,
+        /// Scales the mesh so that the longest side of its box has this length, and centres that box on `position`. Default: none.
+        pub fit: Option<f32>,
+        /// Moves the object up or down until it touches `ground.height`, or else the height 0. Default false.
+        pub rest: Option<bool>,
     }
 }
 

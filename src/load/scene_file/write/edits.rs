@@ -26,11 +26,14 @@ pub fn add_precise_places(scene: &Scene, file: &mut Value) {
     }
 }
 
-/// Takes out of `file`, which was written from `scene`, the keys that a `model` or angles replace.
+/// Takes out of `file`, which was written from `scene`, the keys that a `model`, a matrix or angles replace.
 pub fn remove_replaced_places(scene: &Scene, file: &mut Value) {
     for (table, camera) in cameras(scene) {
         let replaced: &[&str] = match camera.model {
             Some(_) => &["position", "target", "up", "azimuth", "elevation"],
+            None if camera.world_from_camera.is_some() => {
+                &["position", "target", "up", "azimuth", "elevation"]
+            }
             None if camera.has_angles() => &["position", "target"],
             None => continue,
         };

@@ -58,7 +58,9 @@ impl Scene {
         let text = toml::to_string(&self.to_tables(folder, is_precise)?).map_err(Error::input)?;
         let text =
             if is_precise { edited(&text, |file| edits::add_precise_places(self, file))? } else { text };
-        let text = match cameras(self).any(|(_, camera)| camera.has_angles() || camera.model.is_some()) {
+        let text = match cameras(self).any(|(_, camera)| {
+            camera.has_angles() || camera.model.is_some() || camera.world_from_camera.is_some()
+        }) {
             true => edited(&text, |file| edits::remove_replaced_places(self, file))?,
             false => text,
         };
@@ -143,8 +145,9 @@ impl Writer<'_> {
         Ok(ObjectTable {
             mesh: Some(mesh),
             material: self.material_key(object.material, &format!("object[{index}].material"))?,
-            position: unless(position, [0.0; 3]),
-            scale: unless(object.scale, defaults.scale),
+            position: unless(position, [0.0; 3]).filter(|_| object.matrix.is_none()),
+            scale: unless(object.scale, defaults.scale).filter(|_| object.matrix.is_none()),
+            rotation: unless(object.angles(), [0.0; 3]),
             animation: object.animation.clone(),
             hide: unless(object.mesh.0.hidden_nodes.clone(), Vec::new()).map(OneOrList),
             ..ObjectTable::of(object, &defaults)
@@ -180,6 +183,9 @@ impl Writer<'_> {
             image: Some(image?),
             depth: Some(depth?),
             depth_scale: unless(backdrop.depth_scale, 1.0),
+            fill: unless(backdrop.fill, false),
+            lit: unless(backdrop.lit, false),
+            tone_mapped: unless(backdrop.tone_mapped, true),
         })
     }
 

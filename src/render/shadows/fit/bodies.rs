@@ -36,8 +36,9 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    /// Positions are relative to `eye`. Of the shared boxes, only the one around objects in `view` is a receiver.
-    pub fn new(scene: &PreparedScene, eye: DVec3, view: &Hexahedron) -> Self {
+    /// Positions are relative to `eye`. Of the shared boxes, only the one around objects in `frustum` is a receiver.
+    pub fn new(scene: &PreparedScene, eye: DVec3, frustum: &Frustum) -> Self {
+        let view = &Hexahedron::of_frustum(frustum);
         let mut bodies = Self { list: Vec::new(), is_shared: vec![false; scene.primitives.len()] };
         let world_box = |(index, object): (usize, &crate::Object)| {
             let model = scene.poses.of(index).map_or(object.mesh.0.bounds, |posed| posed.pose.bounds);
@@ -63,6 +64,11 @@ impl Bodies {
                 primitive..primitive + 1,
                 (origin, set.limits.radius.into()),
             ));
+        }
+        if let Some(backdrop) = scene.lit_backdrop() {
+            let hull = Hexahedron::of_frustum(&frustum.up_to(1.1 * backdrop.deepest()));
+            let anchor = (DVec3::ZERO, hull.diagonal());
+            bodies.list.push(Body { casts_shadows: true, ..Body::new(scene, hull, 0..0, anchor) });
         }
         bodies.list.sort_by(|a, b| b.hull.diagonal().total_cmp(&a.hull.diagonal()));
         bodies
@@ -177,7 +183,9 @@ fn primitives_of(scene: &PreparedScene, object: usize) -> Range<usize> {
 
 fn anchor_of(scene: &PreparedScene, eye: DVec3, object: usize) -> (DVec3, f64) {
     let object = &scene.source.objects[object];
-    (object.place() - eye, (object.mesh.0.bounds.size() * Vec3::from(object.scale)).as_dvec3().length())
+    let scale =
+        if object.matrix.is_some() { Vec3::splat(object.largest_scale()) } else { object.scale.into() };
+    (object.place() - eye, (object.mesh.0.bounds.size() * scale).as_dvec3().length())
 }
 
 /// Computes [`Body::solid_faces`], for a quad or a box only.

@@ -4,7 +4,6 @@ use ash::vk;
 use glam::{Vec2, Vec3};
 
 use super::bodies::Bodies;
-use super::hexahedron::Hexahedron;
 use super::light_space::{FittedMap, LightSpace};
 use super::receivers::Receivers;
 use crate::gpu::{Capabilities, choose};
@@ -48,7 +47,7 @@ impl ShadowFit {
             return Self::default();
         }
         let (side, tint_side) = (choose::shadow_map_side(device), choose::tint_map_side(device));
-        let bodies = Bodies::new(scene, viewpoint.eye, &Hexahedron::of_frustum(&seen.frustum));
+        let bodies = Bodies::new(scene, viewpoint.eye, &seen.frustum);
         let receivers = Receivers::new(scene, viewpoint.eye, &bodies, seen.frustum);
         let farthest = receivers.farthest_surface(scene, viewpoint);
         let reach = farthest.min(seen.frustum.far).max(seen.frustum.near).max(1e-15);
