@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from . import _native
 
 Array = NDArray[Any]
+MODEL_FORMATS = ("glb", "ply")
 MESH_LISTS = {"positions": (3,), "indices": (), "normals": (3,), "uvs": (2,), "uvs1": (2,), "colors": (3, 4)}
 
 
@@ -29,9 +30,9 @@ class Asset:
         try:
             if kind == "mesh":
                 self.native = _native.Asset.mesh(key, contents, arrays[-1].dtype == np.uint8)
-            elif kind == "model":
+            elif kind in MODEL_FORMATS:
                 with tempfile.TemporaryDirectory() as folder:
-                    (path := Path(folder, "model.glb")).write_bytes(contents[0])
+                    (path := Path(folder, f"model.{kind}")).write_bytes(contents[0])
                     self.native = _native.Asset.model(path)
             else:
                 sides = arrays[0].shape[: 3 if kind == "grid" else 2][::-1]
@@ -85,7 +86,7 @@ def _floats(array: Array) -> Array:
         return array.astype(np.float32, copy=False)
 
 
-def _require_finite(array: Array, key: str) -> None:
+def require_finite(array: Array, key: str) -> None:
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         place = np.argwhere(~np.isfinite(array))[0]
         raise ValueError(f"`{key}` must hold finite numbers, but has {array[tuple(place)]} at {place.tolist()}")
@@ -99,7 +100,7 @@ def _pixels(value: object, key: str) -> Array:
     array = numbers(value, key)
     if array.ndim not in (2, 3) or 0 in array.shape or (array.ndim == 3 and array.shape[2] > 4):
         raise ValueError(f"`{key}` must have the shape (H, W) or (H, W, 1 to 4), not {array.shape}")
-    _require_finite(array, key)
+    require_finite(array, key)
     array = np.atleast_3d(array)
     if array.dtype.kind in "iu" and array.dtype != np.uint8:
         array = array / (65535 if array.dtype.kind == "u" and array.itemsize == 2 else 255)
@@ -149,7 +150,7 @@ def mesh(lists: Mapping[str, object], key: str) -> Asset:
     for name, widths in MESH_LISTS.items():
         given = lists.get(name)
         array = numbers([] if given is None else given, f"{key}.{name}")
-        _require_finite(array, f"{key}.{name}")
+        require_finite(array, f"{key}.{name}")
         if name == "indices":
             arrays.append(_indices(array, f"{key}.indices"))
             continue

@@ -90,7 +90,7 @@ def _pair(numbers: Sequence[int], name: str) -> list[int]:
     except TypeError:
         pair = []
     if len(pair) != 2 or not all(0 <= number < 1 << 32 for number in pair):
-        raise ValueError(f"`{name}` must be two whole numbers from 0, not {numbers!r}")
+        raise ValueError(f"`{name}` must be two whole numbers of pixels, not {numbers!r}")
     return pair
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _warnings
-from ._arrays import Asset
+from ._arrays import MODEL_FORMATS, Asset
 from ._tables import Table, whole_schema
 from ._values import Path, plain
 
@@ -71,9 +71,9 @@ class Scene(SceneKeys):
 
     def save(self, path: FilePath) -> None:
         """Writes a scene file, which the command and the viewer open. Images and grids from arrays cannot be saved."""
-        if any(asset.kind == "model" for asset in _assets(self._owner.keys)):
+        if any(asset.kind in MODEL_FORMATS for asset in _assets(self._owner.keys)):
             raise ValueError(
-                "a trimesh scene or a textured trimesh mesh cannot be saved; export it, and name that file"
+                "a trimesh scene, point cloud or textured mesh cannot be saved; export it, and name that file"
             )
         self._owner.built().save(path)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from . import _native
-from ._arrays import Asset
+from ._arrays import MODEL_FORMATS, Asset
 from ._values import Path, plain, spelled
 
 Schema = dict[str, Any]
@@ -104,7 +104,7 @@ class View:
         if (entry := entry_form(schema)) and isinstance(given, list | None):
             return TableList(self._owner, self, step, entry, given)
         if isinstance(given, Asset):
-            return given.arrays[0] if given.kind not in ("mesh", "model") else given
+            return given.arrays[0] if given.kind not in ("mesh", *MODEL_FORMATS) else given
         if given is None:
             given = self._owner._in_effect((*self._path(), step))
         if not isinstance(given, list):

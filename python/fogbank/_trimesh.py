@@ -16,12 +16,15 @@ def is_trimesh(value: object) -> bool:
 
 
 def asset(geometry: Any, key: str) -> Asset:
-    """A plain mesh is taken as arrays. Materials, nodes and points come by way of glTF."""
+    """A plain mesh is taken as arrays. Points come by way of PLY, and materials and nodes by way of glTF."""
     if getattr(geometry, "is_empty", False):
         raise ValueError(f"`{key}` is empty")
+    if hasattr(geometry, "colors") and not hasattr(geometry, "faces") and not hasattr(geometry, "entities"):
+        _arrays.require_finite(np.asarray(geometry.vertices), f"{key}.vertices")
+        return Asset.of("ply", [np.frombuffer(geometry.export(file_type="ply"), np.uint8)], key)
     if not hasattr(geometry, "faces") or geometry.visual.kind == "texture":
         scene = geometry if hasattr(geometry, "graph") else geometry.scene()
-        return Asset.of("model", [np.frombuffer(scene.export(file_type="glb"), np.uint8)], key)
+        return Asset.of("glb", [np.frombuffer(scene.export(file_type="glb"), np.uint8)], key)
 
     positions, faces, kind = np.asarray(geometry.vertices), np.asarray(geometry.faces), geometry.visual.kind
     lists = dict(positions=positions, indices=faces, colors=geometry.visual.vertex_colors if kind == "vertex" else None)

@@ -95,3 +95,10 @@ def test_poses_colours_and_fog_upload_and_compile_nothing(renderer, stage):
         renderer.render(scene, SIZE, layers=["depth", "instance"])
         created.append(renderer.stats["objects_created"])
     assert created[4] == created[-1]
+
+
+def test_a_point_cloud_has_the_colours_of_its_bytes(renderer, stage):
+    cloud = trimesh.PointCloud([[0, 0, 0], [5, 5, 0]], [[128, 64, 200]] * 2)
+    assert renderer.render(stage(dict(mesh=cloud, point_size=1)), (8, 8)).image[4, 4].tolist() == [128, 64, 200, 255]
+    with pytest.raises(ValueError, match=r"object\[0\].mesh.vertices.*nan"):
+        stage(dict(mesh=trimesh.PointCloud([[0, 0, 0], [np.nan, 0, 0]])))

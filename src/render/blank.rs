@@ -114,7 +114,11 @@ fn diagnose(
     };
     let Some(nearest) = within(frustum.near, frustum.far).map(distance).reduce(f32::min) else {
         return Some(if ahead.is_empty() {
-            let advice = "aim `camera.target` at the scene, or leave out `camera` to have it framed";
+            let advice = if scene.camera.as_ref().is_some_and(|camera| camera.world_from_camera.is_some()) {
+                "`camera.world_from_camera` looks along its +Z, so negate the Y and Z columns of an OpenGL pose"
+            } else {
+                "aim `camera.target` at the scene, or leave out `camera` to have it framed"
+            };
             (Cause::Aside, format!("no object is in the camera's view; {advice}"))
         } else if ahead.max.z > frustum.far {
             let far = frustum.far;

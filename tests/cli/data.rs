@@ -129,3 +129,55 @@ fn the_manuals_wrong_blend_is_explained_as_it_says() {
         |text: &str| text.replace(|letter: char| letter.is_ascii_digit() || letter == '.', "");
     assert!(without_numbers(&text).starts_with(&without_numbers(block("text"))), "{text}");
 }
+
+#[test]
+fn masks_are_png_files_and_instances_are_json() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.toml",
+        "camera = { orthographic = 6 }
+        object = [{ mesh = 'quad', scale = [2, 4, 1], label = 300, grid = { count = [2, 1, 1], step = [4, 0, 0] } }]",
+    );
+    sandbox.draw("render a.toml -o a.png --size 8x6 --layer label=label.png --instances a.json").succeeds();
+    let mask = image::open(sandbox.path("label.png")).unwrap().into_luma16();
+    assert_eq!(mask.as_raw()[8..16], [0, 300, 300, 0, 0, 300, 300, 0]);
+    let instances: serde_json::Value = serde_json::from_slice(&sandbox.read("a.json")).unwrap();
+    let pose =
+        json!([[2.0, 0.0, 0.0, 2.0], [0.0, 4.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]]);
+    assert_eq!(
+        instances[1],
+        json!({ "instance": 2, "id": 1, "label": 300, "world_from_object": pose, "bbox": [5, 1, 2, 4], "pixels": 8 })
+    );
+    sandbox
+        .draw("render a.toml -o b.png --size 8x6 --layer label=b-label.png --set object.0.label=70000")
+        .ends_with(2, &["at most 65535"]);
+}
+
+#[test]
+fn a_wrong_matrix_is_refused_with_its_cause() {
+    let sandbox = Sandbox::without_driver();
+    for (keys, cause) in [
+        (
+            "object = [{ mesh = 'cube', matrix = [[1,0,0,0],[0,1,0,0],[0,0,1,0],[5,0,0,1]] }]",
+            "looks transposed",
+        ),
+        ("camera.world_from_camera = [[2,0,0,0],[0,2,0,0],[0,0,2,0],[0,0,0,1]]", "no scale or shear"),
+        ("camera.world_from_camera = [[1,0,0,0],[0,1,0,0],[0,0,-1,0],[0,0,0,1]]", "other handedness"),
+        ("object = [{ mesh = 'cube', fit = 0 }]", "`object[0].fit`"),
+    ] {
+        sandbox.write("a.toml", keys);
+        sandbox.run("info a.toml").ends_with(2, &[cause]);
+    }
+}
+
+#[test]
+fn the_keys_for_data_sets_keep_their_picture_and_survive_saving() {
+    let sandbox = Sandbox::new();
+    sandbox.write("backdrop-image.png", include_bytes!("../compatibility/backdrop-image.png"));
+    sandbox.write("backdrop-depth.png", include_bytes!("../compatibility/backdrop-depth.png"));
+    sandbox.write("a.toml", crate::DATA_KEYS);
+    fogbank::Scene::load(sandbox.path("a.toml")).unwrap().save(sandbox.path("saved.toml")).unwrap();
+    for file in ["a.toml", "saved.toml"] {
+        sandbox.assert_draws(file, "tests/compatibility/data-v1.png");
+    }
+}

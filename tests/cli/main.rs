@@ -50,6 +50,8 @@ const PHYSICAL_KEYS: &str = include_str!("../compatibility/physical-v1.toml");
 const SHAPED_FOG_KEYS: &str = include_str!("../compatibility/shaped-fog-v1.toml");
 /// It names two files that lie beside it.
 const BACKDROP_KEYS: &str = include_str!("../compatibility/backdrop-v1.toml");
+/// It names the same two files.
+const DATA_KEYS: &str = include_str!("../compatibility/data-v1.toml");
 const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 /// The model that `MOTION_KEYS` names.
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");

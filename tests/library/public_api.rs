@@ -571,6 +571,28 @@ fn layers_explanations_backdrops_and_differences() {
 }
 
 #[test]
+fn matrices_labels_and_instances() {
+    let pose: Matrix =
+        [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+    let object =
+        Object::new(Mesh::cube()).with_matrix(pose).with_label(3).fitted_to(1.0).resting_at(-0.5, Axis::Y);
+    assert_eq!((object.matrix.as_deref(), object.label), (Some(&pose), 3));
+    assert_eq!(Camera::default().with_world_from_camera(pose).world_from_camera, Some(pose));
+    assert_eq!(Fog::default().with_visibility(9.0).visibility, 9.0);
+    let backdrop =
+        Backdrop::new([1, 1], [0; 4], [1.0]).unwrap().with_fill(true).with_lit(true).with_tone_mapped(false);
+    assert_eq!([backdrop.fill, backdrop.lit, backdrop.tone_mapped], [true, true, false]);
+    assert_eq!([Layer::Label, Layer::Instance, Layer::Depth].map(Layer::is_mask), [true, true, false]);
+
+    traits!(Instance: Clone + Debug + PartialEq + Serialize);
+    let _: fn(&LayerImage) -> Result<Vec<u8>> = LayerImage::to_png;
+    let _: fn(&Scene, &LayerImage, f64) -> Result<Vec<Instance>> = Scene::instances;
+    let _ = |Instance { instance, id, label, world_from_object, bbox, pixels, .. }| {
+        let _: ([u32; 4], Matrix, [u32; 4]) = ([instance, id, label, pixels], world_from_object, bbox);
+    };
+}
+
+#[test]
 fn animations_and_the_cameras_of_models() {
     traits!(Choice: Clone + Debug + Eq + Hash + Serialize + DeserializeOwned + From<usize> + From<&'static str>);
     let object =

@@ -161,3 +161,67 @@ fn at_another_size_its_intrinsics_follow_it() {
         );
     });
 }
+
+/// A grey wall at the depth 4, which `change` may alter at each pixel.
+fn grey_wall(change: impl Fn([u32; 2]) -> Option<f32>) -> Backdrop {
+    let depths =
+        (0..SIZE[0] * SIZE[1]).map(|index| change([index % SIZE[0], index / SIZE[0]]).unwrap_or(4.0));
+    Backdrop::new(SIZE, grey(0.2).repeat((SIZE[0] * SIZE[1]) as usize), Vec::from_iter(depths)).unwrap()
+}
+
+#[test]
+fn holes_are_filled_or_else_named_in_a_warning() {
+    let holed = grey_wall(|[x, y]| ((20..30).contains(&x) && (20..30).contains(&y)).then_some(f32::NAN));
+    let foggy = street("fog = { mode = 'exp', density = 0.1, color = [1, 1, 1] }");
+    on_each_driver(|renderer| {
+        let whole = draw(renderer, &foggy.clone().with_backdrop(grey_wall(|_| None)));
+        assert_alike(
+            &draw(renderer, &foggy.clone().with_backdrop(holed.clone().with_fill(true))),
+            &whole,
+            0,
+            "filled",
+        );
+    });
+    assert!(
+        foggy.with_backdrop(holed).check().unwrap().concat().contains("1.4% of `backdrop.depth` are holes")
+    );
+}
+
+#[test]
+fn a_lamp_adds_its_light_to_a_lit_photograph_but_for_the_shadows_that_it_casts() {
+    // A post at half the wall's depth covers the columns 36 to 44, which are x = -0.1 to 0.1.
+    let photograph = grey_wall(|[x, _]| (36..=44).contains(&x).then_some(2.0)).with_lit(true);
+    let scene = street("light = [{ kind = 'point', position = [-1, 0, 0], intensity = 20, shadows = true }]")
+        .with_backdrop(photograph);
+    on_each_driver(|renderer| {
+        let picture = draw(renderer, &scene);
+        for column in [5, 20, 80, 90] {
+            let to_lamp = DVec3::new(-1.0 - 4.0 * (f64::from(column) - 40.0) / 80.0, 0.0, 4.0);
+            let added = 20.0 * to_lamp.normalize().z / to_lamp.length_squared();
+            assert_light(&picture, [column, 30], DVec3::splat(0.2 * (1.0 + added)), 0.02, "the lamp's light");
+        }
+        // The post's shadow falls on x = 1.
+        assert_light(&picture, [60, 30], DVec3::splat(0.2), 0.02, "the post's shadow");
+    });
+}
+
+#[test]
+fn its_own_pixels_can_pass_the_tone_map_while_a_beam_rolls_off() {
+    let with_glow = |level: f32| {
+        let keys = format!(
+            "tone_map = 'neutral'
+            exposure = 1.5
+            object = [{{ mesh = 'quad', position = [0, 0, -1], scale = 0.2, material = {{ shading = 'unlit', blend = 'additive', color = [{level}, {level}, {level}] }} }}]"
+        );
+        street(&keys)
+    };
+    on_each_driver(|renderer| {
+        let picture = draw(renderer, &with_glow(1.0).with_backdrop(backdrop().with_tone_mapped(false)));
+        assert!(picture.rgba()[..20 * 96 * 4] == photograph()[..20 * 96 * 4]);
+        let cores = [0.5, 1.0, 3.0].map(|level| {
+            let scene = with_glow(level).with_backdrop(grey_wall(|_| None).with_tone_mapped(false));
+            draw(renderer, &scene).pixel(40, 30).unwrap()[0]
+        });
+        assert!(cores[0] < cores[1] && cores[1] < cores[2] && cores[2] < 255, "{cores:?}");
+    });
+}

@@ -223,3 +223,44 @@ fn asking_for_layers_changes_no_byte_of_the_picture() {
         }
     });
 }
+
+#[test]
+fn depth_alone_is_the_depth_that_comes_with_the_other_layers() {
+    let streets = [
+        "",
+        "samples = 4",
+        "fog = { mode = 'exp', density = 0.5 }",
+        "quality = 2",
+        "camera.orthographic = 4",
+        "camera.orthographic = 4\nsamples = 4",
+        "camera.intrinsics = [70, 90, 20, 30]",
+    ];
+    let streets = streets.map(|keys| scene(&format!("camera.position = [0, 1, 5]\n{keys}\n{STREET}")));
+    on_each_driver(|renderer| {
+        for (number, scene) in streets.iter().cloned().chain([0, 1, 2, 4].map(random_scene)).enumerate() {
+            let (picture, all) = with_layers(renderer, &scene);
+            let (alone, layers) = renderer.render_layers(&scene, SIZE, 0.0, &[Layer::Depth]).unwrap();
+            assert_alike(&alone, &picture, 0, "the picture");
+            for (data, &depth) in all.iter().zip(layers[0].floats().unwrap()) {
+                assert!(
+                    depth == data.depth || (depth / data.depth - 1.0).abs() < 2e-3,
+                    "{number}: {depth} {data:?}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn at_the_distance_of_its_visibility_fog_leaves_a_twentieth() {
+    let scene = scene(
+        "camera = { orthographic = 1 }
+        fog = { mode = 'exp', visibility = 5 }
+        object = [{ mesh = 'quad', scale = 9 }]",
+    );
+    on_each_driver(|renderer| {
+        assert!(
+            with_layers(renderer, &scene).1.iter().all(|data| (data.transmittance - 0.0498).abs() < 1e-4)
+        );
+    });
+}

@@ -24,6 +24,7 @@ use crate::{Error, Result};
 /// What the host needs to interpret the inspection passes' output.
 pub struct Inspection {
     pub owners: Owners,
+    /// The one that the depth buffer spans.
     pub frustum: Frustum,
     pub samples: u32,
     pub oit: OitMode,
@@ -176,7 +177,7 @@ fn cull_for_inspection(
     };
     let inspection = Inspection {
         owners: Owners::new(&culler, &visible),
-        frustum: viewpoint.frustum,
+        frustum: scene.clipping(viewpoint),
         samples: config.attachments.samples,
         oit: config.possible_oit,
         tone_map: config.tone_map,

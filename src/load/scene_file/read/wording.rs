@@ -139,6 +139,16 @@ pub fn in_plain_words(error: &serde_path_to_error::Error<toml::de::Error>) -> Er
     let Some((found, expected)) = message.rsplit_once("expected ") else {
         return Error::at_key(key, format!("has the {message}"));
     };
+    for (name, shape) in [
+        (".matrix", "4 rows of 4 numbers"),
+        (".world_from_camera", "4 rows of 4 numbers"),
+        (".intrinsics", "a list of 4 numbers, [fx, fy, cx, cy]"),
+    ] {
+        let whole = key.trim_end_matches(|letter: char| letter.is_ascii_digit() || "[]".contains(letter));
+        if whole.ends_with(name) {
+            return Error::at_key(whole, format!("must be {shape}"));
+        }
+    }
     let is_huge =
         |found: &str| found.split('`').any(|part| part.parse().is_ok_and(|number: f64| number > 4e9));
     let expected = match expected {
