@@ -36,15 +36,43 @@ fn compile(Shader { file, switches }: &Shader, combination: u32) -> Result<Vec<u
     let module = compiler.compile_into_spirv(&source, kind, &name, "main", Some(&options))?;
     Ok(match module.len() {
         ..SMALL_MODULE_BYTES => module.as_binary_u8().into(),
-        _ => bytemuck::cast_slice(&without_local_names(module.as_binary())).into(),
+        _ => bytemuck::cast_slice(&without_local_names(&without_unused_constants(module.as_binary()))).into(),
     })
 }
 
-/// Drops the names of local variables and constants, which are an eighth of a module. Functions, types and
+/// Every shader declares all the specialization constants, and uses few of them.
+fn without_unused_constants(module: &[u32]) -> Vec<u32> {
+    // From the SPIR-V specification.
+    const NAME: u32 = 5;
+    const DECORATE: u32 = 71;
+    const SPECIALIZATION_CONSTANTS: std::ops::RangeInclusive<u32> = 48..=52;
+    let (header, instructions) = spirv::split(module);
+    let (instructions, mut used, mut unused) =
+        (Vec::from_iter(instructions), HashSet::<u32>::new(), HashSet::new());
+    // A constant comes before its uses. A literal that is mistaken for an id only keeps a constant.
+    for words in instructions.iter().rev() {
+        match words[0] & 0xffff {
+            NAME | DECORATE => {}
+            opcode if SPECIALIZATION_CONSTANTS.contains(&opcode) && !used.contains(&words[2]) => {
+                _ = unused.insert(words[2])
+            }
+            _ => used.extend(&words[1..]),
+        }
+    }
+    let kept = instructions.into_iter().filter(|words| match words[0] & 0xffff {
+        NAME | DECORATE => !unused.contains(&words[1]),
+        opcode => !(SPECIALIZATION_CONSTANTS.contains(&opcode) && unused.contains(&words[2])),
+    });
+    [header].into_iter().chain(kept).flatten().copied().collect()
+}
+
+/// Drops the names of local variables, their members and constants, which are an eighth of a module. Functions, types and
 /// global variables keep theirs, for debuggers and for the validation layer's messages.
 fn without_local_names(module: &[u32]) -> Vec<u32> {
     // From the SPIR-V specification.
     const NAME: u32 = 5;
+    const MEMBER_NAME: u32 = 6;
+    const MEMBER_DECORATE: u32 = 72;
     const TYPE_STRUCT: u32 = 30;
     const FUNCTION: u32 = 54;
     const VARIABLE: u32 = 59;
@@ -58,8 +86,17 @@ fn without_local_names(module: &[u32]) -> Vec<u32> {
             _ => None,
         })
         .collect();
-    let kept =
-        instructions.into_iter().filter(|words| words[0] & 0xffff != NAME || named.contains(&words[1]));
+    // Only the structs in buffers have a layout.
+    let laid_out: HashSet<_> = instructions
+        .iter()
+        .filter(|words| words[0] & 0xffff == MEMBER_DECORATE)
+        .map(|words| words[1])
+        .collect();
+    let kept = instructions.into_iter().filter(|words| match words[0] & 0xffff {
+        NAME => named.contains(&words[1]),
+        MEMBER_NAME => laid_out.contains(&words[1]),
+        _ => true,
+    });
     [header].into_iter().chain(kept).flatten().copied().collect()
 }
 

@@ -44,8 +44,10 @@ pub struct Fragment {
     pub coverage: f32,
     /// S and a: its lit colour before fog, and its alpha.
     pub surface: [f32; 4],
-    /// T: the share of S that the fog lets through.
+    /// T: the share of S that the fog lets through. It is the mean of the channels.
     pub transmittance: f32,
+    /// T in red, green and blue.
+    pub transmittance_rgb: [f32; 3],
     /// L: the light that the fog adds in front of it.
     pub fog_light: [f32; 3],
     /// A preset's name, `equation` or `glass`.
@@ -147,7 +149,7 @@ impl Display for Explanation {
                 out,
                 "   S = {}, a = {a}, T = {}, L = {fog}",
                 list(&surface[..3]),
-                number(fragment.transmittance)
+                number_or_list(fragment.transmittance_rgb)
             )?;
             writeln!(out, "   {blend}: {formula}\n   {equation}")?;
             writeln!(out, "   D = {}\n", list(&fragment.result))?;
@@ -166,4 +168,9 @@ impl Display for Explanation {
         }
         writeln!(out, "{}", self.legend())
     }
+}
+
+/// One number for a grey colour.
+pub(crate) fn number_or_list(color: [f32; 3]) -> String {
+    if color == [color[0]; 3] { number(color[0]) } else { list(&color) }
 }

@@ -24,6 +24,8 @@ named_values! {
         Range = "range",
         /// The share of the surface's light, or of the background's, that the fog lets through.
         Transmittance = "transmittance",
+        /// The same in red, green and blue, of which that is the mean.
+        TransmittanceRgb = "transmittance_rgb",
         /// The shading normal's x, y and z in world space, on the side that is seen. 0 for the background.
         Normal = "normal",
         /// The object's place in the scene, from 1; then the emitters, and then the sprite batches. 0 for the
@@ -52,7 +54,7 @@ impl Layer {
     fn channel_names(self) -> &'static [&'static str] {
         match self {
             Self::Color | Self::Clear => &["R", "G", "B", "A"],
-            Self::Normal => &["R", "G", "B"],
+            Self::Normal | Self::TransmittanceRgb => &["R", "G", "B"],
             _ => &["Y"],
         }
     }

@@ -44,6 +44,7 @@ mod gpu;
 mod instance;
 mod layer;
 mod load;
+mod numbered;
 pub mod output;
 mod picture;
 mod render;
@@ -70,11 +71,11 @@ pub use load::{AssetCache, Source};
 pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
-    Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorSpace,
-    Cull, DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance, FogMode,
-    FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId, Matrix,
-    Mesh, ModelLights, Noise, Object, PixelCenter, Scene, Shading, Sprite, SpriteBatch, StageOp, Target,
-    Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
+    Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorMap,
+    ColorSpace, Cull, DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance,
+    FogMode, FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId,
+    Matrix, Mesh, ModelLights, Noise, Object, Palette, PixelCenter, Placement, Scene, Shading, Sprite,
+    SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

@@ -65,6 +65,8 @@ class Frame:
         """H x W: from the eye. Infinity for the background."""
         transmittance: NDArray[np.float32] = ...  # type: ignore[assignment]
         """H x W: the fraction of the surface's light that the fog lets through."""
+        transmittance_rgb: NDArray[np.float32] = ...  # type: ignore[assignment]
+        """H x W x 3: the same for each channel."""
         normal: NDArray[np.float32] = ...  # type: ignore[assignment]
         """H x W x 3: in world space."""
         id: NDArray[np.uint32] = ...  # type: ignore[assignment]

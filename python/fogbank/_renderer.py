@@ -115,7 +115,7 @@ def render(
     """Draws `scene` as it is `time` seconds in, with the one renderer that each process has for this.
 
     `size` is (width, height): by default the backdrop's, or 1280 by 720. `layers` names any of color, clear, depth,
-    range, transmittance, normal, id, label and instance.
+    range, transmittance, transmittance_rgb, normal, id, label and instance.
     """
     return _shared.render(scene, size, time, layers)
 

@@ -27,8 +27,8 @@ def _reader_of_arrays(path: Path) -> Callable[[object, str], _arrays.Asset] | No
             return _arrays.environment
         case ("backdrop", "depth"):
             return _arrays.depths
-        case ("fog_volume", _, str(name)) if name.endswith("_map"):
-            return _arrays.grid
+        case ("fog_volume", _, str(name)):
+            return _arrays.grid if name in ("density_map", "temperature_map") else None
         case ("backdrop", "image") | (*_, "texture" | "file") | (*_, "stages", int()):
             return _arrays.texture
         case (_, _, *_, str(name)) if name.endswith("_map"):

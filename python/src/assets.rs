@@ -70,7 +70,7 @@ impl Asset {
     #[staticmethod]
     fn grid(python: Python, size: [u32; 3], cells: &[u8]) -> PyResult<Self> {
         let cells: Vec<f32> = pod_collect_to_vec(cells);
-        Self::made_by(python, move || DensityMap::new(size, &cells).map(Content::DensityMap))
+        Self::made_by(python, move || DensityMap::of_measurements(size, &cells).map(Content::DensityMap))
     }
 
     #[staticmethod]

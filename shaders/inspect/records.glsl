@@ -18,7 +18,7 @@ struct Record {
     uint covered;      // the coverage mask
     uint above_cutoff; // the mask of samples that pass the alpha test
     uint is_front;
-    uint padding[3];
+    float transmittance_rgb[3];
 };
 
 layout(set = SET_PASS, binding = PASS_RECORDS) restrict buffer Records {
@@ -27,8 +27,8 @@ layout(set = SET_PASS, binding = PASS_RECORDS) restrict buffer Records {
 };
 
 Record new_record(uint kind, vec4 surface, Fog fog, float distance, vec4 source) {
-    return Record(surface, fog.L, fog.T, source, vec4(0.0), vec3(0.0), distance, vec3(0.0), 0.0, vec2(0.0), 0, 0, kind, 0,
-                  SAMPLES > 1 ? uint(gl_SampleMaskIn[0]) : 1, ~0u, uint(gl_FrontFacing), uint[](0, 0, 0));
+    return Record(surface, fog.L, grey(fog.T), source, vec4(0.0), vec3(0.0), distance, vec3(0.0), 0.0, vec2(0.0), 0, 0, kind, 0,
+                  SAMPLES > 1 ? uint(gl_SampleMaskIn[0]) : 1, ~0u, uint(gl_FrontFacing), float[](fog.T.r, fog.T.g, fog.T.b));
 }
 
 #include "quirks/one_depth_per_pixel.glsl"

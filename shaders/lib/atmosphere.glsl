@@ -46,14 +46,14 @@ float in_scattering(Ray ray, int light, vec2 span, float extra) {
         float s = max(closest + past, start);
         vec3 to_light = -(to_origin + s * ray.direction) / r;
         float T = exp(-optical_depth(ray, start, s) - extra * (s - start));
-        sum += T * (extinction(ray, s) + extra) * range_and_cone(light, to_light, r * r) * phase_HG(-past / r) / r;
+        sum += T * (extinction(ray, s) + extra) * range_and_cone(light, to_light, r * r) * phase_HG(-past / r, view.anisotropy) / r;
     }
     return sum * step;
 }
 
 vec3 local_in_scattering(Ray ray, vec2 span, float extra, vec4 visibility) {
     vec3 sum = vec3(0.0);
-    if (SCATTER && LOCAL_LIGHTS && !(MARCHED && SELF_SHADOW)) {
+    if (SCATTER && LOCAL_LIGHTS && !MARCHES_ALL_LIGHTS) {
         for (int i = 0; i < LIGHT_COUNT; i++) {
             if (!is_local(i) || is_marched(i)) continue;
             sum += light_color(i) * (in_scattering(ray, i, span, extra) * shaft_visibility_of(visibility, i));
@@ -69,11 +69,11 @@ Fog integrate_volumes(Ray ray, vec4 visibility) {
     vec2 spans[SLOTS];
     for (int i = 0; i < VOLUME_COUNT; i++) spans[i] = span_in_volume(ray, i);
 
-    Fog fog = Fog(1.0, vec3(0.0));
+    Fog fog = NO_FOG;
     float near = 0.0;
     for (int segment = 0; segment <= 6 * VOLUME_COUNT && near < ray.distance; segment++) {
-        float far = ray.distance, density = 0.0;
-        vec3 tint = vec3(0.0);
+        float far = ray.distance;
+        vec3 density = vec3(0.0), tint = vec3(0.0);
         for (int i = 0; i < VOLUME_COUNT; i++) {
             bool inside = spans[i].x <= near && near < spans[i].y;
             float boundary = inside ? spans[i].y : spans[i].x;
@@ -82,16 +82,16 @@ Fog integrate_volumes(Ray ray, vec4 visibility) {
             if (FOG_MODE == FOG_HEIGHT && inside && step_end > near && !must_limit_loops()) boundary = min(boundary, step_end);
             if (boundary > near) far = min(far, boundary);
             if (inside) {
-                density += view.volumes[i].density;
-                tint += view.volumes[i].density * view.volumes[i].color;
+                density += view.volumes[i].density * extinction_of(i);
+                tint += view.volumes[i].density * extinction_of(i) * view.volumes[i].color;
             }
         }
-        float world = optical_depth(ray, near, far);
-        float depth = world + density * (far - near);
-        float inverse = 1.0 / max(depth, 1e-30);
+        vec3 world = optical_depth(ray, near, far) * extinction_of(WORLD);
+        vec3 depth = world + density * (far - near);
+        vec3 inverse = 1.0 / max(depth, 1e-30);
         vec3 color = (world * inverse) * fog_color() + ((far - near) * tint) * inverse;
-        float segment_T = exp(-depth);
-        fog.L += fog.T * ((1.0 - segment_T) * color + local_in_scattering(ray, vec2(near, far), density, visibility));
+        vec3 segment_T = exp(-depth);
+        fog.L += fog.T * ((1.0 - segment_T) * color + local_in_scattering(ray, vec2(near, far), density.r, visibility));
         fog.T *= segment_T;
         near = far;
     }
@@ -112,25 +112,25 @@ Fog analytic_fog(Ray ray, vec3 offset) {
         // A directional light is constant along the ray, and T * extinction integrates to 1 - T.
         for (int i = 0; i < LIGHT_COUNT; i++) {
             if (is_local(i) || is_marched(i)) continue;
-            float phase = phase_HG(dot(ray.direction, light_backward(i))) * shaft_visibility_of(visibility, i);
+            float phase = phase_HG(dot(ray.direction, light_backward(i)), view.anisotropy) * shaft_visibility_of(visibility, i);
             fog.L += light_color(i) * (view.scatter * phase * (1.0 - fog.T));
         }
     }
     if (MARCHED) {
         // Rescale the froxels' in-scattering from their opacity, 1 - T, to the opacity of this pixel's ray.
         vec4 marched = froxels_along(ray);
-        fog.L += marched.rgb * ((1.0 - fog.T) / max(marched.a, 1e-5));
+        fog.L += marched.rgb * ((1.0 - grey(fog.T)) / max(marched.a, 1e-5));
     }
     return fog;
 }
 
 // Returns the fog between the camera and the camera-relative position `offset`, where `ray` ends.
 Fog fog_along(Ray ray, vec3 offset) {
-    if (UNFOGGED) return Fog(1.0, vec3(0.0));
+    if (UNFOGGED) return NO_FOG;
     Fog fog;
     if (SHAPED) {
         vec4 marched = froxels_along(ray);
-        fog = Fog(marched.a, marched.rgb);
+        fog = Fog(COLORED_FOG ? colored_transmittance(ray, marched.a) : marched.aaa, marched.rgb);
     } else {
         fog = analytic_fog(ray, offset);
     }

@@ -7,8 +7,12 @@
 #include "lib/screen_images.glsl"
 #define froxels grids[0]
 
+// Shaped fog of a colour needs more than four channels, so a second set of slices follows, with the transmittance.
+const bool HAS_SECOND_SLICES = SHAPED && COLORED_FOG;
+
 // Returns the third texture coordinate of the end of the ray. The last slice belongs to the background.
 float froxel_w(Ray ray, bool is_at_far) {
+    if (HAS_SECOND_SLICES) return 0.5 * (is_at_far ? view.froxel_slices - 0.5 : slice_at_end_of(ray) + 0.5) / view.froxel_slices;
     if (MARCHED) return is_at_far ? 1.0 : (slice_at_end_of(ray) + 0.5) / view.froxel_slices;
     float slice = froxel_depth(min(ray.distance, view.froxel_reach)) * (view.froxel_slices - 1.0) - 1.0;
     float beyond = saturate((ray.distance - view.froxel_reach) / max(view.far - view.froxel_reach, 1e-20));
@@ -65,12 +69,20 @@ vec4 with_fine_fog(vec4 coarse, float distance) {
     return MARCHED ? vec4(fine.rgb, saturate(fine.a)) : saturate(fine);
 }
 
-vec4 froxels_along(Ray ray) {
 #ifdef IS_AT_FAR
-    vec4 coarse = filtered_froxels(FOG_PIXEL, froxel_w(ray, IS_AT_FAR));
+#define FROXEL_W(ray) froxel_w(ray, IS_AT_FAR)
 #else
-    vec4 coarse = filtered_froxels(FOG_PIXEL, froxel_w(ray, false));
+#define FROXEL_W(ray) froxel_w(ray, false)
 #endif
+
+vec4 froxels_along(Ray ray) {
+    vec4 coarse = filtered_froxels(FOG_PIXEL, FROXEL_W(ray));
     return FINE_FOG_IMAGE > 0 ? with_fine_fog(coarse, ray.distance) : coarse;
+}
+
+// Returns the froxels' transmittance, moved toward black or white until its mean is `mean`, which may be the fine fog's.
+vec3 colored_transmittance(Ray ray, float mean) {
+    vec3 T = filtered_froxels(FOG_PIXEL, FROXEL_W(ray) + 0.5).rgb;
+    return saturate(mean < grey(T) ? T * (mean / grey(T)) : 1.0 - (1.0 - T) * ((1.0 - mean) / max(1.0 - grey(T), 1e-6)));
 }
 #endif

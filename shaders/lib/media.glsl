@@ -1,5 +1,22 @@
 // Closed forms for participating media: extinction, optical depth and ray-volume intersection.
 
+// The media are numbered as the volumes are, and the global fog comes last.
+const int WORLD = VOLUME_COUNT;
+#define VOLUME(medium) view.volumes[min(medium, MAX_VOLUMES - 1)]
+
+// Multiplies the medium's density in each channel.
+vec3 extinction_of(int medium) {
+    return !COLORED_FOG ? vec3(1.0) : medium == WORLD ? view.fog_extinction : VOLUME(medium).extinction;
+}
+
+vec3 albedo_of(int medium) {
+    return medium == WORLD ? view.fog_albedo : VOLUME(medium).albedo;
+}
+
+float anisotropy_of(int medium) {
+    return medium == WORLD ? view.anisotropy : VOLUME(medium).anisotropy;
+}
+
 // Returns ln(height fog's density / `fog_density`) at distance `s` along the ray. The clamp prevents overflow far below
 // the layer, where the fog is already opaque.
 float log_density_ratio(Ray ray, float s) {
@@ -55,15 +72,18 @@ vec2 span_in_volume(Ray ray, int volume) {
 }
 
 // The Henyey-Greenstein phase function (1941) times 4 pi, so that isotropic scattering gives 1.
-float phase_HG(float cosine) {
-    float g = view.anisotropy;
+float phase_HG(float cosine, float g) {
     float inverse_root = inversesqrt(max(1.0 + g * g - 2.0 * g * cosine, 1e-8));
     return (1.0 - g * g) * inverse_root * inverse_root * inverse_root;
 }
 
+// In one expression, glslang would short-circuit these with a branch, which a constant cannot have.
+const bool LIGHT_HAS_NO_CLOSED_FORM = SHAPED || SELF_SHADOW || MIXED_MEDIA;
+const bool MARCHES_ALL_LIGHTS = MARCHED && LIGHT_HAS_NO_CLOSED_FORM;
+
 // Whether this light's in-scattering is ray marched per froxel column, instead of integrated per pixel.
 bool is_marched(int light) {
-    return MARCHED && (SHAPED || SELF_SHADOW || light < SHADOW_COUNT);
+    return MARCHES_ALL_LIGHTS || (MARCHED && light < SHADOW_COUNT);
 }
 
 // Froxels are the cells of a frustum-aligned grid. For light shafts, this maps a slice coordinate from 0 to 1 to a

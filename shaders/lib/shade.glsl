@@ -56,10 +56,10 @@ BlendSource shade(out float alpha) {
     Ray ray = ray_to(offset);
     vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
 
-    Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.z);
+    Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.zzz);
     if (FOG_STAGE == STAGE_VERTEX_COLOR) {
         base.rgb = fogged_color(base, fog);
-        fog = Fog(1.0, vec3(0.0));
+        fog = NO_FOG;
     }
 
     vec4 texel = color_texel(), behind;

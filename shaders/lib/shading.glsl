@@ -13,6 +13,7 @@ struct Surroundings {
 };
 
 #if FULL
+#include "lib/diffuse_light.glsl"
 #include "lib/physical.glsl"
 #include "lib/physical_maps.glsl"
 #endif
@@ -47,16 +48,34 @@ vec3 tinted_ambient(vec3 ambient) {
     return VERTEX_COLORS ? ambient * mix(vec3(1.0), vertex_color.rgb, material.ambient_tint) : ambient;
 }
 
+// Returns the ambient light that the material reflects. Under multiple scattering, that includes the light from the fog,
+// which dims the environment in `around` too.
+vec3 ambient_light(ShadingPoint point, inout Surroundings around) {
+    vec3 ambient = material_ambient();
+#if FULL
+    if (MULTIPLE_SCATTERING) {
+        DiffuseLight light = diffuse_light_at(point.offset);
+        // Traced occlusion has already taken off the light that surfaces block.
+        vec3 least = ENVIRONMENT && !OCCLUDED ? -light.sky * irradiance(point.normal) : vec3(0.0);
+        ambient += material.ambient_reflectance * max(beyond_the_sky(light, -2.0 * point.normal), least);
+        around.occlusion.diffuse *= light.sky;
+        around.occlusion.specular *= light.sky;
+    }
+#endif
+    return ambient * baked_occlusion().diffuse;
+}
+
 // In each model, `base` is the material's colour times the vertex colour, and `texel` is from its texture.
 Shading shade_unlit(vec3 base, vec3 texel) {
     return opaque_shading(apply_texture_stages(texel * base));
 }
 
 Shading shade_phong(ShadingPoint point, Surroundings around, vec3 base, vec3 texel) {
-    vec3 specular, ambient = material_ambient() * baked_occlusion().diffuse;
+    vec3 specular, ambient = ambient_light(point, around);
 #if FULL
     if (ENVIRONMENT) ambient += material.ambient_reflectance * around.occlusion.diffuse * irradiance(point.normal);
 #endif
+    if (MULTIPLE_SCATTERING) ambient = max(ambient, 0.0);
     vec3 diffuse = tinted_ambient(ambient) + phong(point, normal_variance, specular) * base;
     vec3 color = apply_texture_stages(texel * diffuse) + specular;
     return opaque_shading(EMISSIVE ? color + emission() : color);
@@ -85,7 +104,7 @@ PbrMaterial pbr_material(vec3 base, vec3 texel) {
 }
 
 Shading shade_pbr(ShadingPoint point, Surroundings around, PbrMaterial surface, vec3 texel) {
-    vec3 ambient = material_ambient() * baked_occlusion().diffuse, emitted = emission();
+    vec3 ambient = ambient_light(point, around), emitted = emission();
     Shading shading = opaque_shading(vec3(0.0));
     if (!PHYSICAL) {
         shading.color = pbr(point, surface, ambient, shading.transmitted) + emitted;
@@ -95,6 +114,7 @@ Shading shade_pbr(ShadingPoint point, Surroundings around, PbrMaterial surface, 
         shading.color = physical(point, layered, emitted, ambient, around, shading.transmitted, shading.reflectance);
 #endif
     }
+    if (MULTIPLE_SCATTERING) shading.color = max(shading.color, 0.0);
     // A ray meets the texture again where it leaves the solid, so each face tints by the square root of its texel.
     if (TINTS_ON_BOTH_FACES) shading.transmitted *= inversesqrt(max(texel, 1e-8));
     return shading;

@@ -4,5 +4,7 @@
 // build.rs writes this from src/render/pipeline/specialization_table.rs, which explains each constant.
 #include "specialization constants"
 
+const bool MULTIPLE_SCATTERING = DIFFUSE_LIGHT_GRID > 0;
+
 const bool VERTEX_COLORS = VERTEX_COLOR_FORM != COLORS_NONE || TINTED;
 const bool LIT_AT_VERTICES = SHADING == SHADING_DIRECT3D9 && NORMALS && SHADOW_COUNT == 0 && !SELF_SHADOW;

@@ -1,4 +1,4 @@
-// Chooses the ray marching steps for march.comp, and evaluates the media within each step.
+// Chooses the ray marching steps for march.comp.
 
 // The step counts for the global fog, up to the farthest surface and from there to the background. Shadows and noise
 // need more steps than smooth fog, and height fog wastes many below the ground.
@@ -24,6 +24,7 @@ struct VolumeCrossing {
     vec2 span, sliced_span, shadow_span;
     float cell;
     float empty_until; // the density map is empty up to this distance
+    float stored;      // the map's value where the last step ended, if the volume has a transfer function
 };
 
 VolumeCrossing crossings[SLOTS];
@@ -55,7 +56,9 @@ void begin_steps(Ray ray) {
         Volume volume = view.volumes[i];
         Ray inside = to_volume_space(ray, volume.volume_from_offset);
         vec2 shadow = SHADOWS_FALL_ON_FOG ? shadow_span(volume, inside) : vec2(0.0);
-        crossings[i] = VolumeCrossing(inside, span_in_volume(ray, i), sliced_span(ray, i), shadow, cell_length(volume, inside), 0.0);
+        vec2 span = span_in_volume(ray, i);
+        float stored = has_transfer(volume) ? stored_at(volume, inside.origin + span.x * inside.direction) : 0.0;
+        crossings[i] = VolumeCrossing(inside, span, sliced_span(ray, i), shadow, cell_length(volume, inside), 0.0, stored);
     }
     progress_at_reach = max(world_progress(optical_depth(ray, 0.0, view.froxel_reach)), 1e-30);
     progress_at_end = world_progress(optical_depth(ray, 0.0, ray.distance));
@@ -90,18 +93,10 @@ float max_step_end(vec2 span, float near) {
     return !is_ahead ? 1e30 : near < span.x ? span.x : min(near + (span.y - span.x) / (BEAM_STEPS * STEP_DIVISOR), span.y);
 }
 
-struct Step {
-    float far;
-    float middle; // the distance at which lighting is sampled
-    float optical_depth;
-    vec3 color;
-    float slice;  // the slice coordinate at `far`
-};
-
-Step next_step(Ray ray, float near, float end, int steps_left) {
-    float step_size = HAS_WORLD_MEDIUM ? world_step_size(ray, near) : 1e30;
-    float far = min(near + step_size, near < view.froxel_reach ? min(view.froxel_reach, end) : end);
-    bool is_in_volume = false;
+// Returns where the step from `near` ends. `world_step` is the size that the global fog asks for.
+float end_of_step(Ray ray, float near, float end, int steps_left, float world_step, out bool is_in_volume) {
+    float far = min(near + world_step, near < view.froxel_reach ? min(view.froxel_reach, end) : end);
+    is_in_volume = false;
     float far_for_light = 1e30;
     for (int i = 0; i < VOLUME_COUNT; i++) {
         VolumeCrossing crossing = crossings[i];
@@ -127,33 +122,5 @@ Step next_step(Ray ray, float near, float end, int steps_left) {
     // When few steps remain, grow them geometrically so that the march still reaches `end`.
     float start = max(near, 1e-4 * end);
     if (steps_left <= view.march_steps / 4) far = max(far, start * pow(end / start, 1.0 / max(steps_left - 1, 1)));
-    far = min(max(far, near * 1.00001), end);
-
-    float world = optical_depth(ray, near, far), middle = 0.5 * (near + far);
-    if (FOG_MODE == FOG_HEIGHT && !is_in_volume) middle = min(near + distance_at_depth(ray, near, 0.5 * min(world, 2.0)), far);
-    vec3 point = ray.origin + middle * ray.direction;
-    world_depth += world;
-    float progress = HAS_WORLD_MEDIUM ? world_progress(world_depth) / progress_at_reach : 0.0;
-    if (FOG_NOISE) world *= noise_factor(view.fog_noise, point, max(min(step_size, far), noise_footprint(middle)));
-
-    float depth = world;
-    vec3 color = min(world, 1e20) * view.fog_color;
-    for (int i = 0; i < VOLUME_COUNT; i++) {
-        VolumeCrossing crossing = crossings[i];
-        progress += volume_progress(crossing.sliced_span, view.volumes[i].crowding, far);
-        vec2 overlap = vec2(max(near, crossing.span.x), min(far, crossing.span.y));
-        float volume_depth = view.volumes[i].density * max(overlap.y - overlap.x, 0.0);
-        if (SHAPED && volume_depth > 0.0) {
-            float at = 0.5 * (overlap.x + overlap.y), spacing = max(volume_step_size(i, near), noise_footprint(at));
-            vec3 position = crossing.ray.origin + at * crossing.ray.direction;
-            Density density = density_at(view.volumes[i], position, ray.origin + at * ray.direction, spacing);
-            volume_depth *= density.factor;
-            // Skip empty space in whole cells, so that neighbouring columns keep sampling at matching positions.
-            float empty_cells = floor((at - crossing.span.x) / crossing.cell + density.empty_cells);
-            if (DENSITY_MAPS && density.empty_cells > 0.0) crossings[i].empty_until = crossing.span.x + empty_cells * crossing.cell;
-        }
-        depth += volume_depth;
-        color += min(volume_depth, 1e20) * view.volumes[i].color;
-    }
-    return Step(far, middle, depth, color / clamp(depth, 1e-30, 1e20), slice_of(progress));
+    return min(max(far, near * 1.00001), end);
 }

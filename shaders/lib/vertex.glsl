@@ -56,13 +56,13 @@ void emit_vertex(vec3 offset, vec3 normal, vec2 uv) {
 
 #if FULL
 void emit_optional_attributes(vec3 offset, vec3 normal, vec2 second_uv, vec4 color, vec4 tangent_or_frame) {
-    float T = FOG_STAGE == STAGE_PIXEL ? 1.0 : transmittance(ray_to(offset), offset);
+    float T = FOG_STAGE == STAGE_PIXEL ? 1.0 : transmittance(ray_to(offset), offset).r;
     second_uv_and_transmittance = vec3(second_uv, T);
     vertex_color = color;
     extra = tangent_or_frame;
     if (LIT_AT_VERTICES) {
         vec4 base = material.color * color;
-        if (FOG_STAGE == STAGE_VERTEX_COLOR) base.rgb = fogged_color(base, plain_fog(T));
+        if (FOG_STAGE == STAGE_VERTEX_COLOR) base.rgb = fogged_color(base, plain_fog(vec3(T)));
         vec3 specular, ambient = material.ambient * mix(vec3(1.0), color.rgb, material.ambient_tint);
         vertex_color = vec4(direct3d9(offset, unit(normal), ALL_VISIBLE, base.rgb, ambient, specular), base.a);
         extra.xyz = specular;

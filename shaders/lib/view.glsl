@@ -38,6 +38,14 @@ struct Volume {
     float softness;
     float stride;              // a step size that resolves the volume's noise and density
     int first_tile;            // in the fog shadow atlas; negative for a homogeneous volume, which needs none
+    vec3 extinction;           // multiplies `density` in each channel
+    float anisotropy;
+    vec3 albedo;
+    float map_floor;           // the density where the map stores 0, as a fraction of `density`
+    int transfer_row;          // the first of its two rows in `transfer_functions`; negative if it has none
+    uint is_fire;              // it has no density, and its transfer function gives the radiance per unit of length
+    uint is_shaded;
+    uint skips_empty_cells;
 };
 
 struct Shadow {
@@ -100,6 +108,14 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec2 tile_size;                  // as a fraction of the fog shadow atlas
     float tile_inset;                // half a texel, as a fraction of a tile
     float froxel_slices;
+    vec3 fog_extinction;             // multiplies `fog_density` in each channel
+    float diffuse_light_scale;       // converts the lattice's values to radiance
+    vec3 fog_albedo;
+    vec3 ambient;                    // with the environment's mean, for shaded volumes
+    vec3 sky_mean;                   // the environment as a DiffuseLight, where nothing is in its way
+    vec3 sky_flow;
+    vec3 lattice_knots[LATTICE_SEGMENTS + 1]; // see diffuse_light.glsl
+    vec3 lattice_slopes[LATTICE_SEGMENTS];
     Light lights[MAX_LIGHTS];
     Volume volumes[MAX_VOLUMES];
     Shadow shadows[2 * MAX_SHADOWS]; // the lights' shadow maps, then their tint maps
@@ -152,6 +168,9 @@ float max3(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
 // Like `normalize`, but returns zero instead of NaN for a zero vector.
 vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-37)); }
+
+// The mean of a transmittance's channels. Unless the fog is coloured, they are all alike.
+float grey(vec3 T) { return COLORED_FOG ? dot(T, vec3(1.0 / 3.0)) : T.r; }
 
 float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 

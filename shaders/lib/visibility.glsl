@@ -79,12 +79,20 @@ Visibility visibility_in_medium(vec3 point, float rotation) {
 }
 #endif
 
-// Returns the light's attenuation times its visibility at `point`, and the unit vector toward the light.
-vec3 incident(int light, vec3 point, Visibility visibility, out vec3 to_light) {
+// Returns the light's attenuation times its visibility past surfaces at `point`, and the unit vector toward the light.
+vec3 incident_without_fog(int light, vec3 point, Visibility visibility, out vec3 to_light) {
     vec3 intensity = vec3(attenuation(light, point, to_light));
-    if (light < SHADOW_COUNT) intensity *= visibility[min(light, MAX_SHADOWS - 1)];
+    return light < SHADOW_COUNT ? intensity * visibility[min(light, MAX_SHADOWS - 1)] : intensity;
+}
+
+// The same with the fog's shadow.
+vec3 incident(int light, vec3 point, Visibility visibility, out vec3 to_light) {
+    vec3 intensity = incident_without_fog(light, point, visibility, to_light);
 #ifndef MESH_VERTEX
-    if (SELF_SHADOW) intensity *= fog_shadow(light, point, to_light);
+    if (SELF_SHADOW) {
+        LightPath path = path_to_light(light, point, to_light);
+        intensity *= exp(path.peak - path.depth);
+    }
 #endif
     return intensity;
 }

@@ -79,7 +79,7 @@ void main() {
     add_record(record);
 #else
     color = fogged;
-    if (UNTONED_BACKDROP) color.a = 1.0 - fog.T;
+    if (UNTONED_BACKDROP) color.a = 1.0 - grey(fog.T);
     if (ENCODE) color.rgb = encode_srgb(saturate(color.rgb));
     if (GAMMA && DITHER) color.rgb += dither(gl_FragCoord.xy);
 #endif

@@ -11,7 +11,7 @@
 layout(local_size_x = GRID_GROUP, local_size_y = GRID_GROUP) in;
 layout(set = SET_PASS, binding = PASS_GRID, rgba16f) uniform restrict writeonly image3D shadows;
 
-#define TILES_PER_VOLUME (LIGHT_COUNT + (ENVIRONMENT ? 1 : 0))
+#define TILES_PER_VOLUME (LIGHT_COUNT + (ENVIRONMENT && !MULTIPLE_SCATTERING ? 1 : 0))
 
 void main() {
     KEEP_UNIFORMS_UNINLINED;
@@ -38,9 +38,11 @@ void main() {
     if (span.y <= span.x) span = vec2(closest_approach(ray));
     span = max(span, 0.0);
 
-    // The matrix's rows are orthogonal, so its inverse is a scaled transpose.
-    mat3 offset_from_volume = mat3(volume.volume_from_offset);
-    for (int i = 0; i < 3; i++) offset_from_volume[i] /= max(dot(offset_from_volume[i], offset_from_volume[i]), 1e-30);
+    // Its rows are scaled to unit length first, because the determinant of a very small or large volume would overflow.
+    mat3 rows = mat3(volume.volume_from_offset);
+    vec3 lengths = max(vec3(length(rows[0]), length(rows[1]), length(rows[2])), 1e-15);
+    mat3 offset_from_volume = inverse(transpose(mat3(rows[0] / lengths.x, rows[1] / lengths.y, rows[2] / lengths.z)));
+    for (int i = 0; i < 3; i++) offset_from_volume[i] /= lengths[i];
     vec3 eye = vec4(0.0, 0.0, 0.0, 1.0) * volume.volume_from_offset;
 
     float slice_length = (span.y - span.x) / (size.z - 1.0);
@@ -50,11 +52,19 @@ void main() {
     vec2 texel_size = 4.0 * view.tile_inset * frame.extent * (frame.is_local ? 0.5 * (span.x + span.y) : 1.0);
     mat3 apart = offset_from_volume * mat3(texel_size.x * frame.axes[0], texel_size.y * frame.axes[1], step_size * ray.direction);
     float spacing = max(max(length(apart[0]), length(apart[1])), length(apart[2]));
-    float sum = 0.0;
+    float sum = 0.0, stored_before = has_transfer(volume) ? stored_at(volume, ray.origin + span.x * ray.direction) : 0.0;
     for (int slice = 1; slice < size.z; slice++) {
         for (int step = (slice - 1) * steps_per_slice; step < slice * steps_per_slice; step++) {
             vec3 position = ray.origin + (span.x + (step + 0.5) * step_size) * ray.direction;
-            sum += density_at(volume, position, offset_from_volume * (position - eye), spacing).factor / steps_per_slice;
+            float share = 1.0;
+            if (has_transfer(volume)) {
+                float stored = stored_at(volume, position + 0.5 * step_size * ray.direction);
+                share = mean_transfer(volume.transfer_row, max(vec2(stored_before, stored), 0.0)).a;
+                stored_before = stored;
+            } else if (has_map(volume)) {
+                share = plain_share(volume, stored_at(volume, position));
+            }
+            sum += share * shape_factor(volume, position, offset_from_volume * (position - eye), spacing) / steps_per_slice;
         }
         imageStore(shadows, ivec3(texel, slice), vec4(sum / slice));
         if (slice == 1) imageStore(shadows, ivec3(texel, 0), vec4(sum));

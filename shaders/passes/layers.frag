@@ -15,7 +15,7 @@ void main() {
     vec3 offset = offset_and_u.xyz;
     Ray ray = ray_to(offset);
     vec3 normal = shading_normal();
-    float T = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset).T : second_uv_and_transmittance.z;
+    vec3 T = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset).T : second_uv_and_transmittance.zzz;
 
     float alpha = saturate(material_color().a * vertex_color.a * color_texel().a);
     alpha_test(alpha);

@@ -1,6 +1,6 @@
 #version 450
 // Ray marches one froxel column through fog that has no closed form. Each froxel stores the in-scattering between the
-// camera and itself. Its alpha is the transmittance T with SHAPED, and 1 - T otherwise.
+// camera and itself. Its alpha is the mean transmittance T with SHAPED, and 1 - T otherwise.
 //
 // There is no jitter and no temporal accumulation. Instead, the step size adapts to each medium.
 // switches: PER_PIXEL
@@ -12,11 +12,8 @@
 #include "lib/density.glsl"
 #include "lib/slices.glsl"
 #include "lib/columns.glsl"
-#include "lib/panorama.glsl"
-#include "lib/strides.glsl"
-
-// The environment convolved with the phase function. Its first column is repeated at the end, for wrapping.
-#define scattered_environment inputs[1]
+#include "lib/step.glsl"
+#include "lib/in_scattering.glsl"
 
 // Marching ends early below this transmittance.
 const float MIN_TRANSMITTANCE = 5e-4;
@@ -27,7 +24,6 @@ Ray ray;
 Ray shadow_ray;
 Visibility visible_at_near;
 float rotation = 0.0;
-vec3 from_environment = vec3(0.0);
 
 Visibility visible_at(float distance) {
     rotation = fract(rotation + 0.618034);
@@ -58,25 +54,13 @@ Visibility mean_visibility(float near, float far) {
     return sum / end;
 }
 
-// Returns the radiance scattered toward the camera at `distance`, per unit of opacity (single scattering).
-vec3 scattered_at(float distance, Visibility visibility) {
-    vec3 point = ray.origin + distance * ray.direction, sum = from_environment;
-    if (ENVIRONMENT && SELF_SHADOW) sum *= sky_shadow(point);
-    for (int i = 0; i < LIGHT_COUNT; i++) {
-        if (!is_marched(i)) continue;
-        vec3 to_light, light = light_color(i) * incident(i, point, visibility, to_light);
-        // Soften the 1 / r^2 peak to a column's width, or it would flicker as the light moves between columns.
-        if (is_local(i)) {
-            vec3 light_vector = view.lights[i].position - point;
-            light /= 1.0 + 0.16 * footprint(distance) * footprint(distance) / max(dot(light_vector, light_vector), 1e-26);
-        }
-        sum += light * phase_HG(dot(ray.direction, to_light));
-    }
-    return view.scatter * sum;
+// So that the march may end early, T is stored as 0 from MIN_TRANSMITTANCE down.
+vec3 stored_transmittance(vec3 T) {
+    return saturate((T - MIN_TRANSMITTANCE) / (1.0 - MIN_TRANSMITTANCE));
 }
 
-vec4 froxel_value(vec3 L, float T) {
-    return vec4(min(L, 65504.0), SHAPED ? saturate((T - MIN_TRANSMITTANCE) / (1.0 - MIN_TRANSMITTANCE)) : 1.0 - T);
+vec4 froxel_value(vec3 L, vec3 T) {
+    return vec4(min(L, 65504.0), SHAPED ? grey(stored_transmittance(T)) : 1.0 - grey(T));
 }
 
 void begin_march(ivec2 column) {
@@ -86,25 +70,21 @@ void begin_march(ivec2 column) {
     shadow_ray = ray;
     if (SCATTER && SHADOW_COUNT > 0) shadow_ray.distance = max(end_of(column), 0.0);
     visible_at_near = ALL_VISIBLE;
-    if (SCATTER && ENVIRONMENT) {
-        vec2 uv = panorama_uv(ray.direction);
-        float width = textureSize(scattered_environment, 0).x;
-        uv.x = (0.5 + uv.x * (width - 1.0)) / width;
-        // A uniform environment of 1 scatters as much as lights whose intensities sum to 4.
-        from_environment = 4.0 * view.environment_light * textureLod(scattered_environment, uv, 0.0).rgb;
-    }
+    if (SCATTER && ENVIRONMENT) look_up_environment(ray.direction);
 }
 
 // Adds the fog of one step from `near` to the in-scattering L and the transmittance T.
-void integrate(Step step, float near, inout vec3 L, inout float T) {
-    float opacity = T * (step.optical_depth < 0.01 ? step.optical_depth * (1.0 - 0.5 * step.optical_depth)
-                                                   : 1.0 - exp(-step.optical_depth));
+void integrate(Step step, float near, inout vec3 L, inout vec3 T) {
+    vec3 depth = step.optical_depth;
+    bvec3 is_thin = lessThan(depth, vec3(0.01));
+    vec3 opacity = T * mix(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), is_thin);
     vec3 light = SHAPED ? step.color : vec3(0.0);
     if (SCATTER) {
         Visibility visibility = SHADOW_COUNT > 0 ? mean_visibility(near, step.far) : ALL_VISIBLE;
-        if (opacity > 0.0) light += scattered_at(step.middle, visibility);
+        if (grey(opacity) > 0.0) light += in_scattering_at(ray, step, visibility);
     }
     L += opacity * light;
+    if (TRANSFER_FUNCTIONS) L += step.glow * mix(opacity / max(depth, 0.01), T, is_thin);
     T -= opacity;
 }
 
@@ -117,9 +97,9 @@ void main() {
     begin_march(place);
     rotation = interleaved_gradient_noise(vec2(place)) + 0.309017 * view.subframe;
 
-    vec3 L = vec3(0.0);
-    float T = 1.0, near = 0.0, end = pixel.weight > 0.0 ? pixel.ray.distance : 0.0;
-    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > MIN_TRANSMITTANCE; steps_left--) {
+    vec3 L = vec3(0.0), T = vec3(1.0);
+    float near = 0.0, end = pixel.weight > 0.0 ? pixel.ray.distance : 0.0;
+    for (int steps_left = view.march_steps; steps_left > 0 && near < end && max3(T) > MIN_TRANSMITTANCE; steps_left--) {
         Step step = next_step(ray, near, end, steps_left);
         integrate(step, near, L, T);
         near = step.far;
@@ -127,9 +107,19 @@ void main() {
     store_fine_fog(pixel, froxel_value(L, T));
 }
 #else
+// The second column is for the second set of slices, which shaped fog of a colour has.
+mat2x4 froxel_of(vec3 L, vec3 T) {
+    return mat2x4(froxel_value(L, T), vec4(stored_transmittance(T), 0.0));
+}
+
+void store_froxel(ivec2 column, int slice, mat2x4 froxel) {
+    imageStore(columns, ivec3(column, slice), froxel[0]);
+    if (SHAPED && COLORED_FOG) imageStore(columns, ivec3(column, slice + int(view.froxel_slices)), froxel[1]);
+}
+
 void main() {
     KEEP_UNIFORMS_UNINLINED;
-    ivec3 size = imageSize(columns);
+    ivec3 size = ivec3(imageSize(columns).xy, view.froxel_slices);
     ivec2 column = column_of_invocation();
     if (any(greaterThanEqual(column, size.xy))) return;
     begin_march(column);
@@ -145,14 +135,13 @@ void main() {
         if (!SHAPED) end = min(end, deepest.distance / WALL_MARGIN);
     }
 
-    vec3 L = vec3(0.0);
-    float T = 1.0, near = 0.0, slice_at_near = 0.0;
-    ivec3 at_background = ivec3(column, size.z - 1);
+    vec3 L = vec3(0.0), T = vec3(1.0);
+    float near = 0.0, slice_at_near = 0.0;
     int slice = 0;
-    for (int steps_left = view.march_steps; steps_left > 0 && near < end && T > MIN_TRANSMITTANCE; steps_left--) {
+    for (int steps_left = view.march_steps; steps_left > 0 && near < end && max3(T) > MIN_TRANSMITTANCE; steps_left--) {
         Step step = next_step(ray, near, near < background ? min(background, end) : end, steps_left);
-        vec4 at_near = froxel_value(L, T);
-        if (near <= background && background < step.far) imageStore(columns, at_background, at_near);
+        mat2x4 at_near = froxel_of(L, T);
+        if (near <= background && background < step.far) store_froxel(column, size.z - 1, at_near);
         integrate(step, near, L, T);
         // Pixels on the surface also filter the next slice, so it must not include light from behind the surface.
         if (near < wall) slice_past_wall = ceil(step.slice);
@@ -163,11 +152,12 @@ void main() {
         float slice_at_far = step.slice, last = near < view.froxel_reach ? min(slice_at_far, size.z - 2.0) : size.z - 2.0;
         for (; slice <= last; slice++) {
             float fraction = saturate((slice - slice_at_near) / max(slice_at_far - slice_at_near, 1e-6));
-            imageStore(columns, ivec3(column, slice), mix(at_near, froxel_value(L, T), fraction));
+            mat2x4 at_far = froxel_of(L, T);
+            store_froxel(column, slice, mat2x4(mix(at_near[0], at_far[0], fraction), mix(at_near[1], at_far[1], fraction)));
         }
         slice_at_near = slice_at_far;
     }
-    for (; slice < size.z - 1; slice++) imageStore(columns, ivec3(column, slice), froxel_value(L, T));
-    if (near <= background) imageStore(columns, at_background, froxel_value(L, T));
+    for (; slice < size.z - 1; slice++) store_froxel(column, slice, froxel_of(L, T));
+    if (near <= background) store_froxel(column, size.z - 1, froxel_of(L, T));
 }
 #endif

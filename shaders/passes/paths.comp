@@ -45,7 +45,7 @@ void advance(float distance, bool is_to_background) {
         camera_ray.distance = chain.travelled;
         chain.fog = followed_by(chain.fog, fog_of_segment(Ray(chain.position, chain.query.direction, distance), camera_ray, is_to_background));
     } else if (chain.is_from_camera) {
-        chain.fog = Fog(1.0, vec3(0.0));
+        chain.fog = NO_FOG;
     }
     if (is_to_background) return;
     chain.kept *= exp(-chain.absorption * distance);
@@ -66,7 +66,8 @@ uint add_hit(uint instance, uint flags, float fresnel) {
     hits[index].flags = chain.flags | flags | (chain.solids > 0 ? HIT_IS_IN_SOLID : 0);
     hits[index].footprint = pixel_width + 0.25 * chain.blur;
     hits[index].travelled = chain.travelled;
-    hits[index].fog = pack_halves(vec4(chain.fog.L, chain.fog.T));
+    hits[index].fog = pack_halves(vec4(chain.fog.L, chain.fog.T.r));
+    if (COLORED_FOG) hits[index].first_result.z = packHalf2x16(chain.fog.T.gb);
     hits[index].kept = pack_halves(vec4(chain.kept, fresnel));
     hits[index].medium = pack_halves(vec4(chain.absorption * view.weight_distance, chain.weight));
     hits[index].spread = packHalf2x16(vec2(chain.spread, min(chain.blur / pixel_width, 1000.0)));
@@ -217,11 +218,11 @@ void start_reflection(uint parent, vec3 first_face) {
     bool is_first = parent == 0, goes_straight = is_first && has(instance, TRACE_FADES);
     vec3 direction = is_first ? camera_ray.direction : unpack_normal(hit.direction), normal = unpack_normal(hit.normal);
     float roughness = (hit.flags >> HIT_ROUGHNESS_SHIFT & 255) / 255.0, alpha = roughness * roughness;
-    vec4 medium = unpack_halves(hit.medium), fog = unpack_halves(hit.fog);
+    vec4 medium = unpack_halves(hit.medium);
     vec2 spread = unpackHalf2x16(hit.spread);
     chain = Chain(chain.query, hit.position, 0.0, HIT_STARTS_CHAIN | HIT_STARTS_REFLECTION | parent << HIT_PARENT_SHIFT, goes_straight,
                   goes_straight ? 1.0 : medium.w * max(unpack_halves(hit.kept).w, 0.04), int((hit.flags & HIT_IS_IN_SOLID) != 0),
-                  medium.rgb / view.weight_distance, vec3(1.0), goes_straight ? Fog(fog.w, fog.rgb) : Fog(1.0, vec3(0.0)), hit.travelled,
+                  medium.rgb / view.weight_distance, vec3(1.0), goes_straight ? FOG_OF(hit) : NO_FOG, hit.travelled,
                   goes_straight ? 0.0 : spread.x + 1.5 * alpha, spread.y * abs(pixel_size(hit.travelled)));
     chain.query.just_left = uvec2(0);
     turn(goes_straight ? direction : on_side_of(is_first ? first_face : normal, reflect(direction, microfacet(normal, direction, alpha))), hit.instance);
@@ -245,7 +246,7 @@ void main() {
     float margin = abs(pixel_size(depth)) / max(abs(dot(surface.face_normal, camera_ray.direction)), 0.05) + 1e-3 * abs(depth);
     Query first = Query(surface.offset - margin * camera_ray.direction, camera_ray.direction, -margin, 2.0 * margin,
                         surface.is_glass ? TRACE_REFRACTS : TRACE_STARTS_PATHS, uvec2(0), 0.0, 0);
-    chain = Chain(first, camera_ray.origin, margin - depth, 0, true, 1.0, 0, vec3(0.0), vec3(1.0), Fog(1.0, vec3(0.0)), 0.0, 0.0, 0.0);
+    chain = Chain(first, camera_ray.origin, margin - depth, 0, true, 1.0, 0, vec3(0.0), vec3(1.0), NO_FOG, 0.0, 0.0, 0.0);
 
     uint next_parent = 0, parent = 0;
     vec3 first_face, face;

@@ -66,8 +66,7 @@ void main() {
         }
     }
 
-    vec4 stored = unpack_halves(hit.fog);
-    Fog fog = has(instance, TRACE_FOGGED) ? Fog(stored.w, stored.rgb) : Fog(1.0, vec3(0.0));
+    Fog fog = has(instance, TRACE_FOGGED) ? FOG_OF(hit) : NO_FOG;
     float a = ignores_alpha() ? 1.0 : alpha;
     BlendSource source = blend_source(shading.color, a, fog, shading.transmitted);
     if (CUT_OUT && alpha < material.alpha_cutoff) {

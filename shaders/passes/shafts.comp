@@ -75,7 +75,7 @@ void march(float near, float far) {
     vec4 light = vec4(opacity);
     for (int i = 0; i < SHADOW_COUNT; i++) {
         vec3 to_light;
-        if (is_local(i)) light[i] *= attenuation(i, point, to_light) * phase_HG(dot(ray.direction, to_light));
+        if (is_local(i)) light[i] *= attenuation(i, point, to_light) * phase_HG(dot(ray.direction, to_light), view.anisotropy);
     }
     // A tiny weight keeps the ratio defined before the ray has met any fog or light.
     light += 1e-30;

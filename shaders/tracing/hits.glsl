@@ -13,15 +13,19 @@ struct Hit {
     vec2 weights;    // two of the barycentric coordinates
     float footprint; // the width of the pixel's ray cone
     float travelled; // the path's length from the camera
-    uvec2 fog;       // L and T, from the start of the chain; for a chain that goes through hit 0, from the camera
+    uvec2 fog;       // L and T.r, from the start of the chain; for a chain that goes through hit 0, from the camera
     uvec2 kept;      // the transmittance of the glass since the hit before; w is the Fresnel reflectance here
     uvec2 medium;    // the absorption coefficient before the surface; w is about the hit's weight in the pixel
     uint spread;     // the roughness gathered so far, and the blur that it has caused, in pixels
     uint rank;       // the hit's place in its group's queue. For hit 0, the number of hits
     // light_hits.comp writes the occlusion and the visibility here, and shade_hits.comp then the surface's blend.
+    // Until then, the third word has the other two channels of a coloured T.
     uvec4 first_result;
     uvec4 second_result;
 };
+
+#define FOG_OF(hit) Fog(COLORED_FOG ? vec3(unpack_halves(hit.fog).w, unpackHalf2x16(hit.first_result.z)) : unpack_halves(hit.fog).www, \
+                        unpack_halves(hit.fog).rgb)
 
 const uint HIT_STARTS_CHAIN = 1, HIT_STARTS_REFLECTION = 2, HIT_WANTS_REFLECTION = 4, HIT_HAS_REFLECTION = 8;
 const uint HIT_IS_BACK_FACE = 16, HIT_LEAVES_SOLID = 32, HIT_IS_GROUND = 64, HIT_IS_IN_SOLID = 128;

@@ -17,7 +17,7 @@ const bool FOG_COVERS_BACKGROUND = VOLUME_COUNT > 0 || SCATTER || SHAPED || FOG_
 
 // `camera_ray` is the pixel's ray, and ends at the path's length before the segment.
 Fog fog_of_segment(Ray segment, Ray camera_ray, bool is_to_background) {
-    if (FOG_MODE == FOG_NONE && VOLUME_COUNT == 0) return Fog(1.0, vec3(0.0));
+    if (FOG_MODE == FOG_NONE && VOLUME_COUNT == 0) return NO_FOG;
     vec3 end = segment.origin + segment.distance * segment.direction;
     if (FOLLOWS_ANY_RAY) return fog_along(segment, end);
 
@@ -29,14 +29,14 @@ Fog fog_of_segment(Ray segment, Ray camera_ray, bool is_to_background) {
         fog_pixel = place / view.inverse_size;
         ray = Ray(ray.origin, ray_through(place).direction, ray.distance);
     }
-    Fog near = Fog(1.0, vec3(0.0)), far;
+    Fog near = NO_FOG, far;
     [[dont_unroll]] for (int i = 0; i < 2; i++) {
         far = near;
         fog_is_at_far = is_to_background && i == 0;
-        near = ray.distance > 0.0 ? fog_along(ray, ray.origin + ray.distance * ray.direction) : Fog(1.0, vec3(0.0));
+        near = ray.distance > 0.0 ? fog_along(ray, ray.origin + ray.distance * ray.direction) : NO_FOG;
         ray.distance -= 1.00001 * segment.distance;
     }
-    float undimmed = 1.0 / max(near.T, 1e-6);
+    vec3 undimmed = 1.0 / max(near.T, 1e-6);
     return Fog(saturate(far.T * undimmed), max(far.L - near.L, 0.0) * undimmed);
 }
 

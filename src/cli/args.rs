@@ -171,7 +171,7 @@ Example:
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A built-in name (see `fogbank scenes`), a scene file (.toml) or a model (.gltf, .glb, .obj, .stl, .ply)
+    /// A built-in name (see `fogbank scenes`), a scene file (.toml), a model (.gltf, .glb, .obj, .stl, .ply) or a grid (.vdb, .npy, .npz)
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     #[command(flatten)]
@@ -238,7 +238,7 @@ impl Drawing {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sequence").multiple(true))]
 pub struct Render {
-    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply) or folders, which are searched to any depth
+    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply), grids (.vdb, .npy, .npz) or folders, which are searched to any depth
     #[arg(value_name = "SCENE", required = true, value_hint = ValueHint::FilePath)]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -249,7 +249,7 @@ pub struct Render {
     /// is the frame's number, and {name} the scene's name
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: PathBuf,
-    /// Also write color, clear, depth, range, transmittance, normal, id, label or instance to a .npy or .exr file, or one
+    /// Also write color, clear, depth, range, transmittance, transmittance_rgb, normal, id, label or instance to a .npy or .exr file, or one
     /// of the last three to a .png file; repeatable
     #[arg(long = "layer", value_name = "NAME=FILE", value_parser = layer)]
     pub layers: Vec<(Layer, PathBuf)>,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
 use super::terminal;
+use crate::numbered::Pattern;
 
 pub const STANDARD_OUTPUT: &str = "-";
 const NAME: &str = "{name}";
@@ -68,38 +69,6 @@ impl Template {
             std::fs::create_dir_all(folder).map_err(failed)?;
         }
         if path == STANDARD_OUTPUT { Ok(()) } else { Ok(fogbank::output::check_writable(path)?) }
-    }
-}
-
-/// A name with a placeholder for the frame's number, written as for ffmpeg: `f-%04d.png`.
-struct Pattern {
-    before: String,
-    digits: usize,
-    after: String,
-}
-
-impl Pattern {
-    fn find(path: &Path) -> Option<Self> {
-        let text = path.to_str()?;
-        let mut start = 0;
-        loop {
-            start += text[start..].find('%')?;
-            let tail = &text[start + 1..];
-            let rest = tail.trim_start_matches(|letter: char| letter.is_ascii_digit());
-            let digits = match &tail[..tail.len() - rest.len()] {
-                "" => Some(0),
-                digits => digits.parse::<u8>().ok().filter(|digits| *digits < 20),
-            };
-            if let (Some(digits), Some(after)) = (digits, rest.strip_prefix('d')) {
-                let [before, after] = [&text[..start], after].map(|part| part.replace("%%", "%"));
-                return Some(Self { before, digits: digits.into(), after });
-            }
-            start += if tail.starts_with('%') { 2 } else { 1 };
-        }
-    }
-
-    fn path(&self, frame: u32) -> PathBuf {
-        format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits).into()
     }
 }
 

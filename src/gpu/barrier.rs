@@ -24,6 +24,7 @@ pub enum Usage {
     Geometry,
     ColorAttachment,
     DepthAttachment,
+    VertexSampled,
     FragmentSampled,
     ComputeSampled,
     /// Read and written by fragment shaders.
@@ -72,6 +73,9 @@ impl From<Usage> for Scope {
                 Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
                 Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
             ),
+            Usage::VertexSampled => {
+                (Stage::VERTEX_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL)
+            }
             Usage::FragmentSampled => {
                 (Stage::FRAGMENT_SHADER, Access::SHADER_READ, Layout::SHADER_READ_ONLY_OPTIMAL)
             }

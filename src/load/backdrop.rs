@@ -94,7 +94,7 @@ fn read_npy(path: &Path, check_size: impl Fn([u64; 2]) -> Result<()>) -> Result<
     check_size([width, height])?;
     Ok((
         [width, height],
-        array.into_floats(true, "a depth map needs floats, or integers of 16 bits or more")?,
+        array.into_floats(false, "a depth map needs floats, or integers of 16 bits or more")?,
     ))
 }
 

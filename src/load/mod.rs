@@ -8,6 +8,7 @@ mod density;
 mod doubled;
 mod file;
 mod gltf;
+mod grid_choice;
 #[cfg(not(all(feature = "basis", feature = "draco", feature = "openvdb")))]
 mod missing_feature;
 mod model;

@@ -1,7 +1,6 @@
 //! NumPy files.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Take};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use half::f16;
@@ -12,12 +11,12 @@ use super::file;
 use crate::scene::limits;
 use crate::{Error, Result};
 
-type Reader = NpyFile<BufReader<Take<File>>>;
+type Reader<'a> = NpyFile<BufReader<Box<dyn Read + 'a>>>;
 
 /// A file of which only the header is read so far.
-pub struct Array {
-    file: Reader,
-    /// The number of bytes that follow the header.
+pub struct Array<'a> {
+    file: Reader<'a>,
+    /// The size of the whole file.
     bytes: u64,
 }
 
@@ -25,9 +24,15 @@ fn damaged(error: impl std::fmt::Display) -> Error {
     Error::input(format!("not a whole .npy file, as `numpy.save` writes one: {error}"))
 }
 
-impl Array {
+impl<'a> Array<'a> {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut source = BufReader::new(file::open(path, limits::GRID_FILE_BYTES)?);
+        let file = file::open(path, limits::GRID_FILE_BYTES)?;
+        Self::read(file.limit(), file)
+    }
+
+    /// `file` has so many `bytes`.
+    pub fn read(bytes: u64, file: impl Read + 'a) -> Result<Self> {
+        let mut source = BufReader::with_capacity(1 << 16, Box::new(file) as Box<dyn Read>);
         // From version 2 on, a header may claim 4 GiB, which the parser would allocate and read.
         if let [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, _, _, high, highest, ..] =
             *source.fill_buf().map_err(damaged)?
@@ -36,7 +41,6 @@ impl Array {
             return Err(damaged("its header is longer than the limit of 64 KiB"));
         }
         let header = NpyHeader::from_reader(&mut source).map_err(damaged)?;
-        let bytes = source.get_ref().limit() + source.buffer().len() as u64;
         Ok(Self { file: NpyFile::with_header(header, source), bytes })
     }
 
@@ -55,13 +59,20 @@ impl Array {
         })
     }
 
+    /// NumPy's name for the type, unless it is one of floats.
+    pub fn integer_type(&self) -> Option<String> {
+        let dtype = self.file.dtype();
+        (!matches!(&dtype, DType::Plain(plain) if plain.type_char() == TypeChar::Float))
+            .then(|| dtype.descr())
+    }
+
     /// With the last axis running fastest. The caller has checked the shape. `rule` is for the error about the type.
-    pub fn into_floats(self, takes_integers: bool, rule: &str) -> Result<Vec<f32>> {
+    pub fn into_floats(self, takes_bytes: bool, rule: &str) -> Result<Vec<f32>> {
         let Self { file, bytes } = self;
         let shape: Vec<_> = file.shape().iter().map(|&side| side as usize).collect();
         let (count, order, dtype) = (shape.iter().product::<usize>(), file.order(), file.dtype());
         let (kind, size) = match &dtype {
-            DType::Plain(plain) if plain.type_char() == TypeChar::Float || takes_integers => {
+            DType::Plain(plain) if plain.size_field() > 1 || takes_bytes => {
                 (plain.type_char(), plain.size_field() as usize)
             }
             _ => (TypeChar::RawData, 0),
@@ -76,6 +87,10 @@ impl Array {
             (TypeChar::Float, 2) => converted::<f16>(file, f32::from),
             (TypeChar::Float, 4) => file.into_vec(),
             (TypeChar::Float, 8) => converted(file, |value: f64| value as f32),
+            (TypeChar::Bool, 1) => converted::<bool>(file, f32::from),
+            (TypeChar::Uint, 1) => converted::<u8>(file, f32::from),
+            (TypeChar::Int, 1) => converted::<i8>(file, f32::from),
+            (TypeChar::Uint, 8) => converted(file, |value: u64| value as f32),
             (TypeChar::Uint, 2) => converted::<u16>(file, f32::from),
             (TypeChar::Uint, 4) => converted(file, |value: u32| value as f32),
             (TypeChar::Int, 2) => converted::<i16>(file, f32::from),

@@ -169,7 +169,7 @@ fn may_be_fogged_at(scene: &Scene, distance: f32) -> bool {
 
 /// Whether `color` could be displayed as `pixel`. With tone mapping or lit fog, any pixel is possible.
 fn shows_as(scene: &Scene, color: Color, pixel: [u8; 4]) -> bool {
-    let is_lit = scene.fog.as_ref().is_some_and(|fog| fog.scatter > 0.0);
+    let is_lit = scene.has_lit_fog();
     let color = color.resolve(scene.color_space).min(Vec4::ONE);
     let encoded = if scene.color_space == ColorSpace::Gamma { color } else { color.map(encode_srgb) };
     let bytes = (encoded.with_w(color.w) * 255.0).round().to_array().map(|byte| byte as u8);

@@ -28,6 +28,7 @@ mod glass;
 mod inspect;
 mod oit;
 mod post;
+mod scattering;
 mod shadows;
 mod tracing;
 

@@ -82,7 +82,7 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwr
     recorder.barrier(
         textures
             .iter()
-            .map(|texture| Barrier::image(&texture.view, CopyDestination, sampled()))
+            .map(|texture| Barrier::image(&texture.view, CopyDestination, VertexSampled | sampled()))
             .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, FragmentSampled)))
             .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
             .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),

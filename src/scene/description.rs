@@ -3,6 +3,9 @@
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use glam::Vec3;
+
+use super::Medium;
 use super::{
     Axis, Backdrop, Camera, Color, ColorSpace, Emitter, Environment, Fog, FogMode, FogVolume, Ground,
     Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap, limits,
@@ -205,8 +208,43 @@ impl Scene {
     pub(crate) fn has_atmosphere(&self) -> bool {
         !self.fog_volumes.is_empty()
             || self.world_fog().is_some_and(|fog| {
-                fog.mode == FogMode::Height || fog.scatter > 0.0 || fog.active_noise().is_some()
+                let is_lit =
+                    fog.is_medium() && (fog.multiple_scattering || fog.medium().albedo != Vec3::ZERO);
+                fog.mode == FogMode::Height || fog.scatter > 0.0 || is_lit || fog.active_noise().is_some()
             })
+    }
+
+    /// The world's fog, if it has a density at each point.
+    pub(crate) fn world_medium(&self) -> Option<&Fog> {
+        self.fog.as_ref().filter(|fog| fog.is_medium())
+    }
+
+    /// The medium of each volume, and then that of the world's fog.
+    pub(crate) fn media(&self) -> impl Iterator<Item = Medium> {
+        let of_volumes = self.fog_volumes.iter().map(|volume| volume.medium(self.fog.as_ref()));
+        of_volumes.chain(self.world_medium().map(Fog::medium))
+    }
+
+    /// Whether some fog scatters the lights.
+    pub(crate) fn has_lit_fog(&self) -> bool {
+        self.media().any(|medium| medium.albedo != Vec3::ZERO)
+    }
+
+    /// Whether some fog's transmittance may differ between the channels.
+    pub(crate) fn has_colored_fog(&self) -> bool {
+        self.media().chain(self.world_fog().map(Fog::medium)).any(|medium| medium.extinction != Vec3::ONE)
+    }
+
+    /// Whether `fog.scatter` and `fog.anisotropy` do not suffice to say how the media scatter.
+    pub(crate) fn has_mixed_media(&self) -> bool {
+        self.has_colored_fog()
+            || self.has_multiple_scattering()
+            || self.world_medium().is_some_and(|fog| fog.albedo.is_some())
+            || self.fog_volumes.iter().any(|volume| volume.albedo.is_some() || volume.anisotropy.is_some())
+    }
+
+    pub(crate) fn has_multiple_scattering(&self) -> bool {
+        self.fog.as_ref().is_some_and(|fog| fog.multiple_scattering) && self.media().next().is_some()
     }
 
     /// A copy of the scene without fog, for a picture of `size`. It keeps the background and framing that the fog gave.
@@ -224,6 +262,7 @@ impl Scene {
     pub(crate) fn has_self_shadow(&self) -> bool {
         let has_a_body = |fog: &Fog| fog.mode == FogMode::Height || !self.fog_volumes.is_empty();
         self.fog.as_ref().is_some_and(|fog| fog.self_shadow && has_a_body(fog))
+            || self.has_multiple_scattering()
     }
 
     /// The up axis of the ground, the environment and height fog.

@@ -59,3 +59,10 @@ keys! {
         fade: f32 = 0.0 => with_fade(f32), range(NotNegative), unit(Length), log_slider(2.0);
     }
 }
+
+impl Environment {
+    /// Its rotation in degrees, with its spin.
+    pub(crate) fn rotation_at(&self, time: f64) -> f32 {
+        ((f64::from(self.rotation) + f64::from(self.spin) * time) % 360.0) as f32
+    }
+}

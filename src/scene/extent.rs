@@ -1,6 +1,6 @@
 //! Where a scene is, as far as a view of it is concerned.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::precise::is_far_out;
 use super::sweep::{Sweep, Turn};
@@ -129,10 +129,7 @@ impl Scene {
         if !objects.is_empty() {
             return objects;
         }
-        let unit_box = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) };
-        let volumes =
-            self.fog_volumes.iter().map(|volume| unit_box.transformed(&volume.offset_from_volume(origin)));
-        volumes.fold(Bounds::EMPTY, Bounds::union)
+        self.fog_volumes.iter().map(|volume| volume.lasting_bounds(origin)).fold(Bounds::EMPTY, Bounds::union)
     }
 }
 

@@ -48,3 +48,4 @@ pub(crate) const REPEATED_BYTES: u64 = 1 << 30;
 pub(crate) const DEFORMATION_BYTES: usize = 128 << 20;
 /// The most subframes in a picture.
 pub const QUALITY: u32 = 256;
+pub const COLOR_MAP_ROWS: usize = 4096;

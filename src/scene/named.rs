@@ -12,7 +12,7 @@ pub(crate) trait Named: Copy + 'static {
 
     fn parse(text: &str) -> Result<Self, String> {
         let spelling = Self::from_alias(&plain_spelling(text));
-        let found = Self::ALL.iter().find(|value| value.name() == spelling);
+        let found = Self::ALL.iter().find(|value| value.name().replace('_', "-") == spelling);
         found.copied().ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(|value| value.name()).collect();
             let hint = suggestion(&spelling, names.iter().copied());

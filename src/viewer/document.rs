@@ -69,6 +69,7 @@ impl Document {
                 .objects
                 .iter()
                 .any(|object| object.clip().is_some_and(|clip| clip.animation.duration > 0.0))
+            || scene.fog_volumes.iter().flat_map(|volume| volume.maps()).any(|map| map.0.sequence.is_some())
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
             || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
     }

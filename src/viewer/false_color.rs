@@ -32,6 +32,7 @@ impl Scale {
                 format!("White is {near} away and dark grey {far}; the background is blue")
             }
             Layer::Transmittance => "White is clear air, and black is full fog".into(),
+            Layer::TransmittanceRgb => "The colour that white has behind the fog".into(),
             Layer::Normal => "Red, green and blue are the world's x, y and z".into(),
             Layer::Id => "A colour for each object; the background is black".into(),
             Layer::Label => "A colour for each label; 0 is black".into(),
@@ -57,6 +58,9 @@ impl Scale {
         let along = |distance: f32| ((distance - near) / (far - near).max(f32::MIN_POSITIVE)).max(0.0).sqrt();
         let color = |pixel: &[f32]| match *pixel {
             [r, g, b, _] => on_screen([r, g, b], self.space),
+            [r, g, b] if self.layer == Layer::TransmittanceRgb => {
+                Color32::from_rgb(byte(r), byte(g), byte(b))
+            }
             [0.0, 0.0, 0.0] => Color32::BLACK,
             [x, y, z] => Color32::from_rgb(byte(0.5 + 0.5 * x), byte(0.5 + 0.5 * y), byte(0.5 + 0.5 * z)),
             [share] if self.layer == Layer::Transmittance => Color32::from_gray(byte(share)),

@@ -133,7 +133,8 @@ fn its_keys_keep_their_picture_and_are_saved() {
     let (sandbox, file) =
         (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compatibility/backdrop-v1.toml"));
     fogbank::Scene::load(file).unwrap().save(sandbox.path("saved.toml")).unwrap();
-    sandbox.assert_draws("saved.toml", "tests/compatibility/backdrop-v1.png");
+    // The sky that shows between its teapots cannot be told from holes.
+    sandbox.assert_draws_and_warns("saved.toml", "tests/compatibility/backdrop-v1.png", &["are holes"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod diff;
 mod environment;
 mod framing;
 mod fuzz;
+mod grids;
 #[cfg(target_os = "linux")]
 mod headers;
 mod ignored_keys;
@@ -52,6 +53,8 @@ const SHAPED_FOG_KEYS: &str = include_str!("../compatibility/shaped-fog-v1.toml"
 const BACKDROP_KEYS: &str = include_str!("../compatibility/backdrop-v1.toml");
 /// It names the same two files.
 const DATA_KEYS: &str = include_str!("../compatibility/data-v1.toml");
+/// It names a sequence of one file, which lies beside it.
+const MEDIA_KEYS: &str = include_str!("../compatibility/media-v1.toml");
 const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 /// The model that `MOTION_KEYS` names.
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");

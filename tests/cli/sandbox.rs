@@ -106,12 +106,22 @@ impl Sandbox {
     /// Drivers differ in how they filter textures and which pixels an edge covers, so a few pixels
     /// may be far off. Those must lie between their neighbours, but for a few strays.
     pub fn assert_draws(&self, scene: &str, golden: &str) {
+        self.assert_draws_and_warns(scene, golden, &[]);
+    }
+
+    /// The same for a scene that gives a warning with each of `causes`, and no other.
+    pub fn assert_draws_and_warns(&self, scene: &str, golden: &str, causes: &[&str]) {
         let golden = image::open(format!("{}/{golden}", env!("CARGO_MANIFEST_DIR"))).unwrap().into_rgba8();
         for device in crate::common::devices() {
             let run =
                 self.run(&format!("render {scene} -o a.png --size 192x108 --validate --device {device}"));
             run.succeeds();
-            assert!(!run.stderr.contains("warning"), "{scene} on {device}: {}", run.stderr);
+            let has_causes = causes.iter().all(|cause| run.stderr.contains(cause));
+            assert!(
+                has_causes && run.stderr.matches("warning").count() == causes.len(),
+                "{scene} on {device}: {}",
+                run.stderr
+            );
             let drawn = self.picture("a.png");
             assert_eq!(drawn.dimensions(), golden.dimensions());
             let pairs = drawn.pixels().zip(golden.pixels());

@@ -571,6 +571,37 @@ fn layers_explanations_backdrops_and_differences() {
 }
 
 #[test]
+fn media_colour_maps_and_fire() {
+    let fog = Fog::default().with_extinction([2.0; 3]).with_albedo([0.5; 3]).with_multiple_scattering(true);
+    assert_eq!((fog.extinction, fog.albedo, fog.multiple_scattering), ([2.0; 3], Some([0.5; 3]), true));
+    let volume = FogVolume::default().with_extinction([2.0; 3]).with_albedo([0.5; 3]).with_anisotropy(0.3);
+    assert_eq!((volume.extinction, volume.albedo, volume.anisotropy), ([2.0; 3], Some([0.5; 3]), Some(0.3)));
+    let volume = volume
+        .with_placement(Placement::File)
+        .with_fps(12.0)
+        .with_color_map(Palette::Magma)
+        .with_shaded(true);
+    let _: (Placement, f32, &Option<ColorMap>, bool) =
+        (volume.placement, volume.fps, &volume.color_map, volume.shaded);
+    let volume = volume.with_temperature_map(DensityMap::of_measurements([1; 3], &[-1.0]).unwrap());
+    let volume = volume.with_temperature(1500.0).with_glow(2.0).with_color_map(vec![[0.0; 5]]);
+    let _: (Option<DensityMap>, Option<f32>, f32) = (volume.temperature_map, volume.temperature, volume.glow);
+
+    traits!(ColorMap, Palette, Placement: Clone + Debug + PartialEq + Serialize + DeserializeOwned);
+    let _ = (
+        ColorMap::Palette(Palette::Viridis),
+        ColorMap::Rows(Vec::new()),
+        Placement::Box,
+        Layer::TransmittanceRgb,
+    );
+    let _ = [Palette::Plasma, Palette::Inferno, Palette::Coolwarm, Palette::Bone, Palette::Grey];
+    let _: [fn() -> DensityMap; 2] = [DensityMap::flames, DensityMap::smoke];
+    let _: fn(&str, Option<&str>) -> Result<DensityMap> =
+        |path, grid| DensityMap::load_measurements(path, grid);
+    let _ = |fragment: Fragment| -> Xyz { fragment.transmittance_rgb };
+}
+
+#[test]
 fn matrices_labels_and_instances() {
     let pose: Matrix =
         [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];

@@ -129,9 +129,11 @@ fn a_grid_that_is_wrong_is_refused_by_name() {
 #[test]
 fn a_damaged_file_is_read_or_refused_and_never_panics() {
     let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
-    for (name, whole) in
-        [("a.npy", plain(&in_c_order())), ("a.vdb", vdb(&["density"], openvdb::grid::GridClass::FogVolume))]
-    {
+    for (name, whole) in [
+        ("a.npy", plain(&in_c_order())),
+        ("a.npz", npz(&[("a", plain(&in_c_order()))])),
+        ("a.vdb", vdb(&["density"], openvdb::grid::GridClass::FogVolume)),
+    ] {
         let refused = (0..600).filter(|_| {
             let mut bytes = whole.clone();
             // Most of a .vdb file is the empty masks of its nodes.
@@ -191,4 +193,127 @@ fn a_vdb_grid_that_is_too_large_is_refused_by_its_metadata() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), archive(&[grid.into()]));
     let error = load(folder.path(), "a.vdb", &whole[..whole.len() - 50]).unwrap_err();
     assert!(error.to_string().contains("4001 by 1 by 1 cells"), "{error}");
+}
+
+fn npz(arrays: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, array) in arrays {
+        archive.start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, array).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// The optical depth through the middle of a scene's one volume, along Z.
+fn depth_at(renderer: &mut fogbank::Renderer, scene: &Scene, time: f64) -> f32 {
+    let scene = scene.clone().with_camera(Camera::default().with_orthographic(0.01));
+    let (_, layers) = renderer.render_layers(&scene, [1, 1], time, &[fogbank::Layer::Transmittance]).unwrap();
+    (-100.0 * layers[0].floats().unwrap()[0].ln()).round() / 100.0
+}
+
+fn volume_in(folder: &Path, keys: &str) -> fogbank::Result<Scene> {
+    Scene::from_toml(&format!("[[fog_volume]]\nshape = 'box'\n{keys}"), folder)
+}
+
+#[test]
+fn a_grid_is_picked_by_its_name_and_saved_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let arrays = [
+        ("time", npy("<f4", "False", "()", &[0; 4])),
+        ("soot", plain(&[0.5; 24])),
+        ("Density", plain(&[2.0; 24])),
+    ];
+    std::fs::write(folder.path().join("a.npz"), npz(&arrays)).unwrap();
+    std::fs::write(folder.path().join("one.npz"), npz(&arrays[..2])).unwrap();
+    std::fs::write(
+        folder.path().join("a.vdb"),
+        vdb(&["heat", "density"], openvdb::grid::GridClass::FogVolume),
+    )
+    .unwrap();
+    on_each_driver(|renderer| {
+        for (keys, depth) in [
+            ("density_map = 'a.npz'", 2.0),
+            ("density_map = 'one.npz'", 0.5),
+            ("density_map = 'a.npz'\ndensity_grid = 'soot'", 0.5),
+            ("density_map = 'a.vdb'\ndensity_grid = 'heat'\ndensity = 0.1", 0.9),
+        ] {
+            let (scene, saved) = (volume_in(folder.path(), keys).unwrap(), folder.path().join("saved.toml"));
+            scene.save(&saved).unwrap();
+            assert_eq!(
+                [scene, Scene::load(&saved).unwrap()].map(|it| depth_at(renderer, &it, 0.0)),
+                [depth; 2],
+                "{keys}"
+            );
+        }
+    });
+    let error = volume_in(folder.path(), "density_map = 'a.npz'\ndensity_grid = 'sot'").unwrap_err();
+    assert!(error.to_string().contains("did you mean `soot`?"), "{error}");
+}
+
+#[test]
+fn a_sequence_plays_from_its_first_file_and_names_a_frame_that_is_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in (101..=120_u8).filter(|&it| it != 104) {
+        let bytes =
+            if number == 108 { b"junk".to_vec() } else { plain(&[f32::from(number - 100) / 10.0; 24]) };
+        std::fs::write(folder.path().join(format!("s-{number:04}.npy")), bytes).unwrap();
+    }
+    let scene = volume_in(folder.path(), "density_map = 's-%04d.npy'\nfps = 10").unwrap();
+    on_each_driver(|renderer| {
+        let depths = [-1.0, 0.0, 0.19, 0.3, 0.4, 99.0, 0.1].map(|time| depth_at(renderer, &scene, time));
+        assert_eq!(depths, [0.1, 0.1, 0.2, 0.3, 0.5, 2.0, 0.2]);
+        let error = renderer.render(&scene, [1, 1], 0.7).unwrap_err();
+        assert!(error.kind() == ErrorKind::Input && error.to_string().contains("s-0108.npy"), "{error}");
+    });
+}
+
+#[test]
+fn with_its_files_placement_a_grid_keeps_its_own_place_and_size() {
+    let folder = tempfile::tempdir().unwrap();
+    // The voxels of 0.5 cover x from 1.75 to 3.75, y from -0.25 to 0.25, and z from -0.25 to 0.75.
+    let transform = openvdb::math::Transform::create_linear_transform(0.5);
+    let mut grid = openvdb::grid::FloatGrid::new(0.0).with_name("density").with_transform(transform);
+    (0..8).for_each(|at| grid.set_value(&openvdb::math::Coord::new(4 + at % 4, 0, at / 4), 1.0));
+    std::fs::write(folder.path().join("a.vdb"), archive(&[grid.into()])).unwrap();
+    on_each_driver(|renderer| {
+        for (keys, depth) in [
+            ("position = [-1.7, 0, 0]", 0.0),
+            ("position = [-1.8, 0, 0]", 1.0),
+            ("position = [-7.4, 0, 0]\nscale = 2", 2.0),
+            ("position = [-7.6, 0, 0]\nscale = 2", 0.0),
+            ("rotation = [0, 90, 0]", 2.0),
+        ] {
+            let scene =
+                volume_in(folder.path(), &format!("density_map = 'a.vdb'\nplacement = 'file'\n{keys}"))
+                    .unwrap();
+            assert_eq!(depth_at(renderer, &scene, 0.0), depth, "{keys}");
+        }
+    });
+}
+
+#[test]
+fn a_colour_map_takes_integers_and_a_wrong_one_is_refused_by_its_row() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("ct.npy"),
+        npy("<i2", "False", "(2, 3, 4)", bytemuck::cast_slice(&[-500_i16; 24])),
+    )
+    .unwrap();
+    let with = |map: &str| volume_in(folder.path(), &format!("density_map = 'ct.npy'\ncolor_map = {map}"));
+    let scene = with("[[-1000, 1, 1, 1, 0], [1000, 1, 1, 1, 1]]").unwrap();
+    on_each_driver(|renderer| assert_eq!(depth_at(renderer, &scene, 0.0), 0.25));
+    for (map, cause) in [
+        ("[[0, 1, 1, 1, 0], [1, 1, 1, 1]]", "row [1] with 4 numbers"),
+        (
+            "[[2, 1, 1, 1, 0], [1, 1, 1, 1, 1]]",
+            "`fog_volume[0].color_map[1]` has the value 1, after a row with 2",
+        ),
+        ("[[0, 1, 1, 1, -1]]", "color_map[0]"),
+        ("[[0, 1, nan, 1, 1]]", "color_map[0]"),
+        ("[]", "no rows"),
+        ("'virdis'", "did you mean `viridis`?"),
+    ] {
+        let error = with(map).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }

@@ -181,10 +181,9 @@ fn holes_are_filled_or_else_named_in_a_warning() {
             0,
             "filled",
         );
+        let warnings = warnings_during(|| drop(draw(renderer, &foggy.clone().with_backdrop(holed.clone()))));
+        assert!(warnings.contains("1.4% of `backdrop.depth` are holes"), "{warnings}");
     });
-    assert!(
-        foggy.with_backdrop(holed).check().unwrap().concat().contains("1.4% of `backdrop.depth` are holes")
-    );
 }
 
 #[test]

@@ -105,9 +105,10 @@ fn a_picture_is_the_same_every_time_and_its_memory_does_not_grow_with_the_qualit
             let picture = renderer.render(&scene.clone().with_quality(quality), [32, 24], 0.0).unwrap();
             (picture, renderer.stats().memory)
         };
-        let [first, _, (_, memory), again] = [3, 3, 12, 3].map(&mut drawn);
+        let [first, _, twelve, twenty_four, again] = [3, 3, 12, 24, 3].map(&mut drawn);
         assert!(first.0 == again.0);
-        assert!(memory <= again.1 && again.1 <= drawn(3).1 && memory <= first.1 + first.1 / 10);
+        let memory = [first.1, twelve.1, twenty_four.1];
+        assert!(memory[1] <= memory[0] + memory[0] / 10 && memory[2] <= memory[1], "{memory:?}");
     });
 }
 

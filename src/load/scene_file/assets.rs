@@ -7,6 +7,8 @@ use super::cache::{FileCache, KeepUnused};
 use super::given::{Asset, Given};
 use crate::load::FileStamps;
 use crate::load::access::ReadAccess;
+use crate::load::density::frames_of;
+use crate::load::grid_choice::GridChoice;
 use crate::load::model::Draft;
 use crate::load::texture::{Cost, ImageFile, MapFiles, load_photograph};
 use crate::scene::{MapOrigin, patterns, plain_spelling, suggestion};
@@ -208,19 +210,45 @@ impl<'s> Assets<'s> {
         map.map_err(|error| with_missing_prefix(error, EnvironmentMap::BUILT_IN, &names[0]))
     }
 
-    /// Loads one density map for each name.
-    pub fn density_maps(&mut self, names: &[&str]) -> Vec<Result<DensityMap>> {
-        let files = names.iter().filter(|name| self.is_file(name));
-        let paths = files.flat_map(|name| self.readable(name)).collect();
-        self.caches.density_maps.load(paths, |path| DensityMap::load(path));
-        let map = |name: &&str| match (without(BUILT_IN_PREFIX, name), self.given.get(*name)) {
+    /// Loads one grid for each name.
+    pub(in crate::load) fn density_maps(&mut self, wanted: &[(&str, GridChoice)]) -> Vec<Result<DensityMap>> {
+        // One file may hold several grids, so each is cached as if it lay within that file.
+        let key = |path: &Path, choice: &GridChoice| path.join(format!("{choice:?}"));
+        let readable = |name: &str| {
+            let path = self.readable(name)?;
+            frames_of(&path).iter().try_for_each(|(_, frame)| self.check_access(name, frame))?;
+            Ok(path)
+        };
+        let paths = Vec::from_iter(wanted.iter().map(|(name, _)| self.is_file(name).then(|| readable(name))));
+        let files = paths.iter().zip(wanted).filter_map(|(path, (_, choice))| {
+            let path: &PathBuf = path.as_ref()?.as_ref().ok()?;
+            Some((key(path, choice), (path, choice)))
+        });
+        let files: HashMap<_, _> = files.collect();
+        let opened = self.caches.density_maps.open(files.keys().cloned().collect(), |key, stamps| {
+            let (path, choice) = files[key];
+            frames_of(path)
+                .into_iter()
+                .map(|(_, frame)| frame)
+                .chain([path.clone()])
+                .for_each(|file| stamps.insert(file));
+            DensityMap::load_chosen(path, choice)
+        });
+        self.caches.density_maps.insert(opened, |map, _| Ok(map), true);
+
+        let map = |(path, (name, choice)): (Option<Result<PathBuf>>, &(&str, GridChoice))| match (
+            path,
+            self.given.get(*name),
+        ) {
+            (Some(path), _) => {
+                (self.caches.density_maps.get(&key(&path?, choice)).expect("it was just asked for"))
+                    .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name))
+            }
             (_, Some(Asset::DensityMap(map))) => Ok(map.clone()),
             (_, Some(_)) => Err(Error::input("it is not a grid")),
-            (Some(name), _) => built_in(DensityMap::BUILT_IN, name, "built-in density map", ""),
-            _ => (self.caches.density_maps.get(&self.readable(name)?).expect("it was just asked for"))
-                .map_err(|error| with_missing_prefix(error, DensityMap::BUILT_IN, name)),
+            _ => built_in(DensityMap::BUILT_IN, &name[BUILT_IN_PREFIX.len()..], "built-in density map", ""),
         };
-        names.iter().map(map).collect()
+        paths.into_iter().zip(wanted).map(map).collect()
     }
 
     pub fn photograph(&mut self, name: &str) -> Result<Texture> {
@@ -262,10 +290,14 @@ impl<'s> Assets<'s> {
     /// The [`path`](Self::path) of `name`, if the scene may read that file.
     fn readable(&self, name: &str) -> Result<PathBuf> {
         let path = self.path(name);
-        if self.confined_except.as_ref().is_some_and(|given| !given.contains(name)) {
-            self.access.check(&path)?;
-        }
+        self.check_access(name, &path)?;
         Ok(path)
+    }
+
+    /// `path` is a file that `name` stands for.
+    fn check_access(&self, name: &str, path: &Path) -> Result<()> {
+        let is_confined = self.confined_except.as_ref().is_some_and(|given| !given.contains(name));
+        if is_confined { self.access.check(path) } else { Ok(()) }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -29,7 +29,9 @@ pub const ALL: &[BuiltIn] = embed![
     "dungeon",
     "crystal",
     "chapel",
-    "clouds"
+    "clouds",
+    "reef",
+    "fire"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

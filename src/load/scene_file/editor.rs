@@ -61,7 +61,7 @@ impl Editor {
         let source =
             editor.readable_folders.iter().fold(Source::new(name_or_path), Source::with_readable_folder);
         let source = if adds_shadow { source.with_shadow() } else { source };
-        let (scene, (text, path)) = (source.load_with(cache)?, source.text_and_path()?);
+        let (scene, (text, path)) = (source.load_with(cache)?, source.text_and_path(cache)?);
         let path = path.map(|path| editor.folder.join(path));
         let keys = match text {
             Some(text) => {

@@ -21,6 +21,7 @@ mod cache;
 mod editor;
 mod given;
 mod ignored;
+mod lone_grid;
 mod named_files;
 mod overrides;
 mod pieces;

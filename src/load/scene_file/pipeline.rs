@@ -6,7 +6,7 @@ use super::assets::Assets;
 use super::build::{self, Fitted};
 use super::overrides::{self, Applied};
 use super::read::{self, Document, spelling};
-use super::{ignored, screening};
+use super::{ignored, lone_grid, screening};
 use crate::{ColorSpace, Result, Scene};
 
 /// The `quality` of a catalogue picture. With four MSAA samples, that makes 16 in each pixel.
@@ -33,6 +33,12 @@ pub fn scene(name: &str, text: &str, changes: Changes, assets: &mut Assets) -> R
 pub fn model(path: &str, changes: Changes, assets: &mut Assets) -> Result<Scene> {
     let table = toml::toml! { object = [{ mesh = path }] };
     override_and_build(&Document { name: path, text: "" }, table, Fitted::CameraAndFog, changes, assets)
+}
+
+/// The scene that shows the grid at `path`.
+pub fn grid(path: &str, changes: Changes, assets: &mut Assets) -> Result<Scene> {
+    let table = lone_grid::keys(path, assets)?;
+    override_and_build(&Document { name: path, text: "" }, table, Fitted::Framing, changes, assets)
 }
 
 pub fn override_and_build(

@@ -7,6 +7,7 @@ use super::built_in::{self, BuiltIn};
 use super::named_files::{strings_in, strings_in_overrides};
 use super::pipeline::{self, Changes};
 use crate::load::access::ReadAccess;
+use crate::load::density::frames_of;
 use crate::load::{FileStamps, file, model};
 use crate::scene::{limits, suggestion};
 use crate::{Error, Result, Scene};
@@ -36,7 +37,7 @@ enum Place {
 
 impl Source {
     /// Takes the name of a [built-in scene](Self::built_ins), or the path of a scene file
-    /// (`.toml`) or a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`). Nothing is read yet.
+    /// (`.toml`), a model (`.gltf`, `.glb`, `.obj`, `.stl`, `.ply`) or a grid (`.vdb`, `.npy`, `.npz`). Nothing is read yet.
     pub fn new(name_or_path: impl AsRef<Path>) -> Self {
         let path = name_or_path.as_ref();
         match path.to_str().and_then(built_in::find) {
@@ -111,7 +112,12 @@ impl Source {
         let entries = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
             match entry.map(walkdir::DirEntry::into_path) {
-                Ok(path) if Format::of(&path).is_some() && path.is_file() => files.push(path),
+                // Arrays in a folder are seldom meant as scenes: they are a scene's grids, or layers.
+                Ok(path)
+                    if matches!(Format::of(&path), Some(Format::Scene | Format::Model)) && path.is_file() =>
+                {
+                    files.push(path)
+                }
                 Ok(path) if path.is_symlink() && path.is_dir() => {
                     log::warn!("{}: a link to a folder is not searched; name it as an input", path.display());
                 }
@@ -148,7 +154,8 @@ impl Source {
         for model in paths.iter().filter(|path| matches!(Format::of(path), Some(Format::Model))) {
             files.extend(&model::named_files(model, &access));
         }
-        paths.extend(files.paths().map(Path::to_owned));
+        let frames = Vec::from_iter(paths.iter().flat_map(|path| frames_of(path)).map(|(_, frame)| frame));
+        paths.extend(files.paths().map(Path::to_owned).chain(frames));
         paths
     }
 
@@ -209,12 +216,18 @@ impl Source {
         (scene, files)
     }
 
-    /// The text of its scene file, or `None` for a model; and the file, unless it is built in.
+    /// The text of its scene, or `None` for a model; and the file, unless it is built in.
     #[cfg(feature = "binding")]
-    pub(super) fn text_and_path(&self) -> Result<(Option<String>, Option<&Path>)> {
+    pub(super) fn text_and_path(&self, cache: &mut AssetCache) -> Result<(Option<String>, Option<&Path>)> {
         Ok(match &self.place {
             Place::BuiltIn(scene) => (Some(scene.text.to_owned()), None),
             Place::File(path) if matches!(Format::of(path), Some(Format::Model)) => (None, Some(path)),
+            Place::File(path) if matches!(Format::of(path), Some(Format::Grid)) => {
+                let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+                let keys =
+                    super::lone_grid::keys(&name.to_string_lossy(), &mut Assets::new(folder, &mut cache.0))?;
+                (Some(keys.to_string()), Some(path))
+            }
             Place::File(path) => (Some(read_text(path)?), Some(path)),
         })
     }
@@ -230,7 +243,10 @@ impl Source {
 
     fn read_file<'a>(&self, path: &'a Path, assets: Assets<'a>) -> Result<Scene> {
         let name = path.to_string_lossy();
-        match Format::of(path).filter(|_| path.is_file()) {
+        match Format::of(path).filter(|format| {
+            path.is_file() || (matches!(format, Format::Grid) && !frames_of(path).is_empty())
+        }) {
+            Some(Format::Grid) => pipeline::grid(&name, self.changes(), &mut assets.around_model(path)),
             Some(Format::Scene) => {
                 let text = read_text(path).map_err(|error| error.within(&name))?;
                 pipeline::scene(
@@ -295,6 +311,7 @@ const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj, .stl,
 enum Format {
     Scene,
     Model,
+    Grid,
 }
 
 impl Format {
@@ -302,6 +319,7 @@ impl Format {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "toml" => Some(Self::Scene),
             "gltf" | "glb" | "vrm" | "obj" | "stl" | "ply" => Some(Self::Model),
+            "vdb" | "npy" | "npz" => Some(Self::Grid),
             _ => None,
         }
     }

@@ -61,10 +61,11 @@ fn hidden_from(scene: &PreparedScene, background: Vec4) -> Option<f32> {
             .map(|primitive| primitive.peak(source, lights).unwrap_or(ASSUMED_PEAK) * layers(primitive));
         (peaks.fold(background.max_element(), f32::max) / MIN_VISIBLE_LIGHT).ln()
     };
+    let density = fog.density_in_effect() * fog.medium().extinction.min_element();
     match fog.mode {
         FogMode::Linear => (fog.start <= fog.end).then_some(fog.end.max(0.0)),
-        FogMode::Exp => Some(optical_depth() / fog.density_in_effect()),
-        FogMode::Exp2 => Some(optical_depth().sqrt() / fog.density_in_effect()),
+        FogMode::Exp => Some(optical_depth() / density),
+        FogMode::Exp2 => Some(optical_depth().sqrt() / density),
         FogMode::Height | FogMode::None => None,
     }
 }

@@ -34,7 +34,7 @@ impl FogImages {
         let (columns, slices) = scene.volumetrics.froxels(&device.capabilities, size, view.config.scatter);
         let usage = Use::STORAGE | Use::SAMPLED;
         let froxels = ImageDescription {
-            slices: Some(slices),
+            slices: Some(slices * scene.volumetrics.sets_of_slices()),
             ..ImageDescription::new(columns, FLOAT16_FORMAT, usage)
         };
         let fine = ImageDescription::new(size, WORDS_FORMAT, usage);

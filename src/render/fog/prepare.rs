@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::images::{Columns, FogImages};
 use crate::Result;
 use crate::gpu::{Descriptor, ImageView};
+use crate::render::pipeline::constants::{FOG_EXP, FOG_HEIGHT};
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Specialization, shaders};
 use crate::render::resources::{Placeholder, Resources};
-use crate::render::view::{FrameContext, GridPass, LightImages, View, ViewPipelines, view_set_with_light};
+use crate::render::view::{
+    FrameContext, GridPass, LightImages, View, ViewBlock, ViewPipelines, view_set_with_light,
+};
 
 /// Returns the passes in order, and adds what they write to `light`.
 pub fn prepare(
@@ -23,11 +26,12 @@ pub fn prepare(
             [&images.froxels, &images.fine].map(|it| Some(it.as_ref()?.fog.clone()));
         return Ok(passes);
     }
-    let linear = frame.resources.samplers.linear.clone();
+    let (linear, nearest) = (frame.resources.samplers.linear.clone(), frame.resources.samplers.fetch.clone());
     if let Some(grid) = frame.resources.light_maps.fog_shadows.clone() {
-        let (key, density_maps) = (view.pipelines.fog_shadows(), density_maps(frame.resources)?);
+        let (key, [density_maps, transfers]) =
+            (view.pipelines.fog_shadows(), grids_of_volumes(frame.resources)?);
         let set = view_set_with_light(frame, view, key.layout.view, light)?;
-        let inputs = [Descriptor::Sampled(&density_maps, &linear)];
+        let inputs = [Descriptor::Sampled(&density_maps, &linear), Descriptor::Sampled(&transfers, &nearest)];
         passes.push(GridPass::new(frame.resources, "fog shadows", &key, Some(set), &grid, &inputs)?);
         light.fog_shadows = Some(grid);
     }
@@ -64,9 +68,10 @@ fn march(
     let (linear, nearest) = (resources.samplers.linear.clone(), resources.samplers.fetch.clone());
     let depths = (per_pixel || view.pipelines.has_shafts()).then_some(&columns.depths);
     let depths = resources.or_placeholder(depths, Placeholder::Floats)?;
-    let environment = environment_in_fog(resources, &key.specialization, view.uniforms.anisotropy)?;
-    let density_maps = density_maps(resources)?;
-    let inputs = [(&depths, &nearest), (&environment, &linear), (&density_maps, &linear)];
+    let environment = environment_in_fog(resources, &key.specialization, view.uniforms)?;
+    let [density_maps, transfers] = grids_of_volumes(resources)?;
+    let inputs =
+        [(&depths, &nearest), (&environment, &linear), (&density_maps, &linear), (&transfers, &nearest)];
     let inputs = inputs.map(|(image, sampler)| Descriptor::Sampled(image, sampler));
     let set = view_set_with_light(frame, view, key.layout.view, light)?;
     let mut pass = GridPass::new(
@@ -83,18 +88,29 @@ fn march(
     Ok(pass)
 }
 
-fn density_maps(resources: &mut Resources) -> Result<Arc<ImageView>> {
-    let image = resources.density_maps.as_ref().map(|maps| maps.image.clone());
-    resources.or_placeholder(image.as_ref(), Placeholder::Volume)
+/// The density maps, and the transfer functions.
+fn grids_of_volumes(resources: &mut Resources) -> Result<[Arc<ImageView>; 2]> {
+    let maps = resources.density_maps.as_ref().map(|maps| maps.image.clone());
+    let transfers = resources.transfer_functions.as_ref().map(|tables| tables.image.clone());
+    Ok([
+        resources.or_placeholder(maps.as_ref(), Placeholder::Volume)?,
+        resources.or_placeholder(transfers.as_ref(), Placeholder::Floats)?,
+    ])
 }
 
 fn environment_in_fog(
     resources: &mut Resources,
     pass: &Specialization,
-    anisotropy: f32,
+    view: &ViewBlock,
 ) -> Result<Arc<ImageView>> {
+    let of_volumes =
+        view.volumes[..(pass.mixed_media * pass.volume_count) as usize].iter().map(|it| it.anisotropy);
+    let has_world = pass.mixed_media == 0 || [FOG_EXP, FOG_HEIGHT].contains(&pass.fog_mode);
+    let anisotropies = Vec::from_iter(of_volumes.chain(has_world.then_some(view.anisotropy)));
     let image = match resources.environment.as_mut().filter(|_| pass.environment & pass.scatter != 0) {
-        Some(environment) => environment.scattered(anisotropy, &resources.device, &mut resources.uploads)?,
+        Some(environment) => {
+            environment.scattered(anisotropies, &resources.device, &mut resources.uploads)?
+        }
         None => None,
     };
     resources.or_placeholder(image.as_ref(), Placeholder::Floats)

@@ -1,14 +1,14 @@
 //! The volumes and the noise in a view's block, laid out as in `view.glsl`.
 
 use bytemuck::Zeroable;
-use glam::{DMat3, DVec3, Vec3, Vec4, Vec4Swizzles};
+use glam::{DMat3, DVec3, Vec3, Vec4};
 
 use crate::render::frustum::{Viewpoint, rows_of};
 use crate::render::pipeline::constants::NOISE_PERIOD;
 use crate::render::resources::Resources;
 use crate::render::snapshot::PreparedScene;
 use crate::render::view::{NoiseBlock, PassConfig, ViewBlock, VolumeBlock};
-use crate::scene::{Fog, FogMode, FogVolume, LightKind, Noise, VolumeShape, limits};
+use crate::scene::{Fog, FogMode, LightKind, Noise, PlacedVolume};
 
 /// A pixel is marched by itself where the froxels around it differ by about this much of the display's range.
 const FINE_FOG_THRESHOLD: f32 = 0.008;
@@ -28,12 +28,13 @@ impl ViewBlock {
         self.froxel_slices = slices as f32;
         // Subframes that share one march let it be as fine as all of them together.
         let quality = scene.subframes_per_view() as f32;
-        let marches_all = scene.volumetrics.is_shaped && quality > 1.0;
+        let marches_all =
+            (scene.volumetrics.is_shaped && quality > 1.0) || scene.volumetrics.has_transfer_functions;
         let has_sharp_light = config.scatter
             && scene.lights.iter().any(|it| it.casts_shadows() || it.kind != LightKind::Directional);
         self.fine_fog_threshold = if marches_all { 0.0 } else { FINE_FOG_THRESHOLD / quality };
         if scene.volumetrics.may_have_fine_fog
-            && (quality > 1.0 || (has_sharp_light && self.column_width > 1.0))
+            && (quality > 1.0 || ((has_sharp_light || marches_all) && self.column_width > 1.0))
         {
             self.fine_fog_steps = quality.powf(0.25);
         }
@@ -46,15 +47,25 @@ impl ViewBlock {
             self.tile_size = tiles.count.map(|count| 1.0 / count as f32);
         }
 
+        if let Some(light) = &resources.diffuse_light {
+            (self.diffuse_light_scale, self.sky_mean, self.sky_flow) =
+                (light.scale, light.sky_mean.extend(0.0), light.sky_flow.extend(0.0));
+            self.lattice_knots = light.knots.map(|knot| (knot - viewpoint.eye).as_vec3().extend(0.0));
+            self.lattice_slopes = light.slopes.map(|slope| slope.extend(0.0));
+        }
+
         let column = 2.0 * frustum.down.length() / columns[1] as f32;
-        let mut next_tile = 0;
-        for (slot, volume) in self.volumes.iter_mut().zip(&scene.source.fog_volumes) {
+        let (mut next_tile, mut next_row) = (0, 0);
+        for (slot, volume) in self.volumes.iter_mut().zip(&scene.volumes) {
             let distance =
-                if frustum.orthographic { 1.0 } else { volume.place().distance(viewpoint.eye) as f32 };
+                if frustum.orthographic { 1.0 } else { volume.centre.distance(viewpoint.eye) as f32 };
             *slot = VolumeBlock::new(volume, scene, viewpoint.eye, column * distance, resources);
-            slot.first_tile = -1;
-            if let Some(tiles) = scene.volumetrics.tiles.filter(|_| volume.is_shaped()) {
+            (slot.first_tile, slot.transfer_row) = (-1, -1);
+            if let Some(tiles) = scene.volumetrics.tiles.filter(|_| volume.is_shaped() && !volume.is_fire) {
                 (slot.first_tile, next_tile) = (next_tile, next_tile + tiles.for_each_volume as i32);
+            }
+            if volume.transfer.is_some() {
+                (slot.transfer_row, next_row) = (if volume.is_empty() { -1 } else { next_row }, next_row + 2);
             }
         }
     }
@@ -85,36 +96,52 @@ impl NoiseBlock {
 impl VolumeBlock {
     /// `column` is the width of a froxel at the volume's distance.
     fn new(
-        volume: &FogVolume,
+        volume: &PlacedVolume,
         scene: &PreparedScene,
         eye: DVec3,
         column: f32,
         resources: &Resources,
     ) -> Self {
-        let map = volume.density_map.as_ref();
-        let (peak, mean) = map.map_or((1.0, 1.0), |map| (map.0.peak, map.0.mean));
-        let (density, sides) = (volume.density * peak, Vec3::from(volume.scale).abs());
-        if density == 0.0 || sides.min_element() < 1.0 / limits::MAGNITUDE {
+        if volume.is_empty() {
             // An empty volume keeps its slot, so that the pipeline stays the same. No ray intersects this box.
             return Self { volume_from_offset: [Vec4::W; 3], is_box: 1, ..Self::zeroed() };
         }
-        // The determinant of a very small or large volume is beyond a 32-bit float.
-        let volume_from_offset = volume.offset_from_volume(eye).as_daffine3().inverse();
+        let (map, density, sides) = (volume.map.as_ref(), volume.density, volume.sides());
         let place = map.and_then(|map| resources.density_maps.as_ref()?.place_of(map));
-        let noise = volume.active_noise();
+        let map_floor = map.map_or(0.0, |map| map.0.floor());
+        let (mean, stride, is_empty_at_zero) = match &volume.transfer {
+            // Pre-integration needs no shorter steps for a higher density.
+            Some(transfer) if volume.is_fire => {
+                (0.0, f32::MAX, transfer.at(0.0).x <= 1e-9 * transfer.at(1.0).x)
+            }
+            Some(transfer) => (0.0, f32::MAX, transfer.at(0.0).w == 0.0),
+            None => (
+                map.map_or(1.0, |map| map.0.mean),
+                0.5 / (density * volume.medium.extinction.max_element()),
+                map_floor == 0.0,
+            ),
+        };
         Self {
-            volume_from_offset: rows_of(&volume_from_offset.as_affine3a()),
-            color: volume.color.resolve(scene.source.color_space).xyz(),
+            volume_from_offset: rows_of(&volume.volume_from_offset(eye)),
+            color: volume.color,
             density,
-            noise: NoiseBlock::new(noise, eye, scene.time),
+            noise: NoiseBlock::new(volume.noise, eye, scene.time),
             map_size: place.map_or(Vec3::ZERO, |place| place.size.as_vec3()),
             map_start: place.map_or(0.0, |place| place.first_slice as f32),
             margin: (3.0 * column / sides).clamp(Vec3::splat(0.02), Vec3::splat(0.25)),
             crowding: (0.5 * density * mean).min(3.0 / sides.min_element()),
-            is_box: (volume.shape == VolumeShape::Box).into(),
+            is_box: volume.is_box.into(),
             softness: volume.softness,
-            stride: noise.map_or(f32::MAX, |noise| noise.scale / 9.0).min(0.5 / density),
+            stride: volume.noise.map_or(f32::MAX, |noise| noise.scale / 9.0).min(stride),
             first_tile: -1,
+            extinction: volume.medium.extinction,
+            anisotropy: volume.medium.anisotropy,
+            albedo: volume.medium.albedo,
+            map_floor,
+            transfer_row: -1,
+            is_fire: volume.is_fire.into(),
+            is_shaded: volume.is_shaded.into(),
+            skips_empty_cells: is_empty_at_zero.into(),
         }
     }
 }

@@ -72,7 +72,7 @@ pub fn filled_in(formula: &str, figures: &Record, before: Vec4, after: Vec4) -> 
         ("D.a", number(before.w)),
         ("C.a", number(figures.constant[3])),
         ("a", number(figures.surface[3])),
-        ("T", number(figures.transmittance)),
+        ("T", crate::explanation::number_or_list(figures.transmittance_rgb)),
         ("S", list(&figures.surface[..3])),
         ("L", list(&figures.fog_light)),
         ("D", list(&before.to_array()[..3])),

@@ -179,6 +179,9 @@ fn fragments(
             surface: mean(records().map(|it| it.surface)).into(),
             fog_light: fog.truncate().into(),
             transmittance: fog.w,
+            transmittance_rgb: mean(records().map(|it| Vec3::from(it.transmittance_rgb).extend(0.0).into()))
+                .truncate()
+                .into(),
             ..fragment.record
         };
         let (blend, formula) = describe::blend(scene, fragment, inspection.oit);
@@ -190,6 +193,7 @@ fn fragments(
             coverage: parts.len() as f32 / samples.len() as f32,
             surface: figures.surface,
             transmittance: figures.transmittance,
+            transmittance_rgb: figures.transmittance_rgb,
             fog_light: figures.fog_light,
             blend,
             equation: describe::filled_in(&formula, &figures, before, after),

@@ -35,7 +35,7 @@ pub struct Record {
     pub covered: u32,
     pub above_cutoff: u32,
     pub is_front: u32,
-    pub padding: [u32; 3],
+    pub transmittance_rgb: [f32; 3],
 }
 
 impl Record {

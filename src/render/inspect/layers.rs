@@ -93,6 +93,16 @@ fn of_surfaces(layer: Layer, frame: &PreparedFrame, scene: &Scene) -> LayerImage
         Layer::Depth => channel(0),
         Layer::Range => channel(1),
         Layer::Transmittance => channel(2),
+        Layer::TransmittanceRgb if !scene.has_colored_fog() => {
+            each(distances, |texel: [f32; 4]| [texel[2]; 3]).into_flattened()
+        }
+        Layer::TransmittanceRgb => {
+            let red_and_blue =
+                each(normals, |[.., red, blue]: [u16; 8]| [red, blue].map(|it| f32::from(it) / 65535.0));
+            let color =
+                |([red, blue], mean): ([f32; 2], f32)| [red, (3.0 * mean - red - blue).clamp(0.0, 1.0), blue];
+            red_and_blue.into_iter().zip(channel(2)).flat_map(color).collect()
+        }
         Layer::Normal => each(normals, |[x, y, z, _]: [f32; 4]| [x, y, z]).into_flattened(),
         Layer::Label => return mask(&|index, _| scene.objects.get(index).map_or(0, |object| object.label)),
         Layer::Instance => {

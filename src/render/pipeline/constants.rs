@@ -17,8 +17,13 @@ shared! {
     MAX_VOLUMES = 32;
     MAX_SHADOWS = 4;
     CASCADES = 4;
-    /// The 3D images that a view samples: the froxels, the fog's shadows and the tint maps.
-    MAX_GRIDS = 3;
+    /// The 3D images that a view samples: the froxels, the fog's shadows, the tint maps and the diffuse light.
+    MAX_GRIDS = 4;
+    /// Each axis of the diffuse light's lattice has up to this many stretches of equal cells.
+    LATTICE_SEGMENTS = 12;
+    /// A transfer function is tabulated in this many steps, and searched with this many bisections.
+    TRANSFER_STEPS = 2048;
+    TRANSFER_BISECTIONS = 7;
     /// The images with a texel for each pixel's surface: its occlusion, its two kinds of traced light, and its fog.
     MAX_SCREEN_IMAGES = 4;
     MAX_SAMPLES = 8;
@@ -55,6 +60,7 @@ shared! {
     PASS_GRID = 0;
     PASS_GRID_INPUTS = 1;
     PASS_DENSITY_MAPS = 2;
+    PASS_TRANSFER_FUNCTIONS = 3;
     /// The pass set's bindings in the passes that trace rays, and in their filters.
     PASS_TRACED = 0;
     PASS_SUMS = 1;

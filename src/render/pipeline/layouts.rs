@@ -25,7 +25,7 @@ pub enum SetKind {
     Unused,
     View {
         shadow_maps: u32,
-        /// The number of 3D images: the froxels, plus the fog's shadows and the tint maps if there are any.
+        /// The number of 3D images: the froxels, plus the fog's shadows, the tint maps and the diffuse light if there are any.
         grids: u32,
         /// The occlusion, plus the traced light and the fog at each pixel if there are any.
         screen_images: u32,
@@ -37,7 +37,7 @@ pub enum SetKind {
         inputs: u32,
         lists: bool,
     },
-    /// A storage 3D image to write, and `inputs` 2D images to sample.
+    /// A storage 3D image to write, and `inputs` 2D images to sample. `density_maps` adds those, and their transfer functions.
     Grid {
         inputs: u32,
         density_maps: bool,
@@ -115,6 +115,7 @@ impl SetKind {
             Self::Grid { inputs, density_maps } => vec![
                 binding(Type::STORAGE_IMAGE, 1, Stage::COMPUTE),
                 samplers(inputs, Stage::COMPUTE),
+                samplers(density_maps.into(), Stage::COMPUTE),
                 samplers(density_maps.into(), Stage::COMPUTE),
             ],
             Self::Material { maps } => {

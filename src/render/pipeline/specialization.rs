@@ -83,6 +83,7 @@ impl Specialization {
             soft_shadows: 0,
             tinted_shadows: 0,
             self_shadow: 0,
+            diffuse_light_grid: 0,
             ..self
         }
     }

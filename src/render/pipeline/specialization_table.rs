@@ -44,6 +44,12 @@ specialization_constants! {
     fog_noise: bool,
     volume_noise: bool,
     density_maps: bool,
+    /// Some volume has a colour map, or is a fire.
+    transfer_functions: bool,
+    /// The transmittance may differ between the channels.
+    colored_fog: bool,
+    /// Each medium has its own albedo and phase function.
+    mixed_media: bool,
     self_shadow: bool,
 
     // Lights. Those with shadows come first.
@@ -66,6 +72,7 @@ specialization_constants! {
     grid_count: int = MAX_GRIDS,
     fog_shadow_grid: int,
     tint_grid: int,
+    diffuse_light_grid: int,
     screen_image_count: int = MAX_SCREEN_IMAGES,
     reflected_image: int,
     transmitted_image: int,

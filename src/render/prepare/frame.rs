@@ -10,7 +10,10 @@ use crate::gpu::{Arena, Capabilities, Device, MAX_SLOTS, choose};
 use crate::render::culling::ListPool;
 use crate::render::oit::{OitFrame, OitPass};
 use crate::render::post::{Destination, Readbacks, prepare_destination};
-use crate::render::resources::{DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, Resources, Uploads};
+use crate::render::resources::{
+    DeviceBackdrop, DeviceDensityMaps, DeviceEnvironment, DeviceTransferFunctions, Resources, Uploads,
+};
+use crate::render::scattering::MultipleScattering;
 use crate::render::snapshot::{Delivery, PreparedScene};
 use crate::render::software::Trimmer;
 use crate::render::view::{FrameContext, ViewDesc, ViewId, write_materials};
@@ -44,6 +47,7 @@ pub struct Preparer {
     submitted_oit: [Vec<(ViewId, OitFrame)>; MAX_SLOTS],
     readbacks: [Readbacks; MAX_SLOTS],
     lists: ListPool,
+    scattering: MultipleScattering,
     /// Culls triangles on the host, for a CPU driver only.
     trimmer: Option<Trimmer>,
     warm_up: WarmUp,
@@ -61,6 +65,7 @@ impl Preparer {
             submitted_oit: Default::default(),
             readbacks: Default::default(),
             lists: ListPool::default(),
+            scattering: MultipleScattering::default(),
             trimmer: device.capabilities.quirks.trim_triangles.then(Trimmer::default),
             warm_up: WarmUp::default(),
             warnings: Vec::new(),
@@ -86,6 +91,7 @@ impl Preparer {
     ) -> Result<PreparedFrame> {
         let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
         self.update_resources(scene)?;
+        self.scattering.update(scene, &mut self.resources)?;
         self.resources.pipelines.in_window = in_window;
         self.resources.pipelines.evict_idle()?;
 
@@ -162,12 +168,15 @@ impl Preparer {
             mesh_bvhs,
             environment,
             density_maps,
+            transfer_functions,
             light_maps,
             backdrop,
             ..
         } = &mut self.resources;
         if !scene.extras.is_supplement {
-            *density_maps = DeviceDensityMaps::of(scene.source, density_maps.take(), device, uploads)?;
+            *density_maps = DeviceDensityMaps::of(&scene.volumes, density_maps.take(), device, uploads)?;
+            *transfer_functions =
+                DeviceTransferFunctions::of(&scene.volumes, transfer_functions.take(), device, uploads)?;
         }
         let last = backdrop.take();
         let new = scene
@@ -264,6 +273,6 @@ impl Preparer {
     /// Frees every resource that a later frame can recreate.
     pub fn free_memory(&mut self) {
         self.resources.free_memory();
-        (self.views, self.lists, self.prepared_oit, self.readbacks) = Default::default();
+        (self.views, self.lists, self.scattering, self.prepared_oit, self.readbacks) = Default::default();
     }
 }

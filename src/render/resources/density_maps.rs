@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::Uploader;
 use crate::gpu::{Device, ImageDescription, ImageView};
-use crate::scene::{Serial, limits};
-use crate::{DensityMap, Result, Scene};
+use crate::scene::{PlacedVolume, Serial, limits};
+use crate::{DensityMap, Result};
 
 /// Empty-space skipping works in blocks of `BLOCK` cells a side, up to `FARTHEST_BLOCK` blocks away.
 const BLOCK: usize = 4;
@@ -34,13 +34,13 @@ pub struct Place {
 impl DeviceDensityMaps {
     /// Uploads the scene's maps, or returns `last` if that is still valid. Returns `None` if there are no maps.
     pub fn of(
-        scene: &Scene,
+        volumes: &[PlacedVolume],
         last: Option<Self>,
         device: &Arc<Device>,
         uploads: &mut Uploader,
     ) -> Result<Option<Self>> {
         let mut maps: Vec<&DensityMap> = Vec::new();
-        for map in scene.fog_volumes.iter().filter_map(|volume| volume.density_map.as_ref()) {
+        for map in volumes.iter().filter_map(|volume| volume.map.as_ref()) {
             if !maps.contains(&map) {
                 maps.push(map);
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::ImageUsageFlags as Use;
 use half::f16;
+use rustc_hash::FxHashMap;
 
 use super::{FLOAT16_FORMAT, Uploader};
 use crate::gpu::{Device, ImageDescription, ImageView};
@@ -19,9 +20,10 @@ pub struct DeviceEnvironment {
     pub atlas: Arc<ImageView>,
     pub scales: AtlasScales,
     pub made_for: MadeFor,
-    coarse: Option<Panorama>,
-    /// The map convolved with the fog's phase function, and the anisotropy that was used.
-    scattered: Option<(f32, Arc<ImageView>)>,
+    /// The map at the resolution that fog needs.
+    pub coarse: Option<Panorama>,
+    /// The map convolved with the fog's phase functions, and the anisotropies that were used.
+    scattered: Option<(Vec<f32>, Arc<ImageView>)>,
 }
 
 /// The cache key: the map, the atlas's largest side, and the colour space.
@@ -61,18 +63,24 @@ impl DeviceEnvironment {
         Ok(Self { atlas, scales, made_for, coarse, scattered: None })
     }
 
-    /// The map convolved with the fog's phase function, scaled as the atlas is. `None` without a map.
+    /// The map convolved with each phase function, one below the other, and scaled as the atlas is. `None` without a map.
     pub fn scattered(
         &mut self,
-        anisotropy: f32,
+        anisotropies: Vec<f32>,
         device: &Arc<Device>,
         uploads: &mut Uploader,
     ) -> Result<Option<Arc<ImageView>>> {
-        self.scattered.take_if(|(made_for, _)| *made_for != anisotropy);
+        self.scattered.take_if(|(made_for, _)| *made_for != anisotropies);
         if let Some(map) = self.coarse.as_ref().filter(|_| self.scattered.is_none()) {
-            let Panorama { size, texels } = scattered(map, anisotropy);
-            let texels = texels
+            let mut known = FxHashMap::default();
+            anisotropies
                 .iter()
+                .for_each(|g| _ = known.entry(g.to_bits()).or_insert_with(|| scattered(map, *g)));
+            let panoramas = Vec::from_iter(anisotropies.iter().map(|g| &known[&g.to_bits()]));
+            let size = [panoramas[0].size[0], panoramas.iter().map(|it| it.size[1]).sum()];
+            let texels = panoramas
+                .iter()
+                .flat_map(|it| &it.texels)
                 .map(|&light| (light / self.scales.scale).extend(1.0).to_array().map(f16::from_f32));
             let description = ImageDescription::new(size, FLOAT16_FORMAT, Use::SAMPLED | Use::TRANSFER_DST);
             let texels: Vec<_> = texels.collect();
@@ -83,7 +91,7 @@ impl DeviceEnvironment {
                 &[bytemuck::cast_slice(&texels)],
                 false,
             )?;
-            self.scattered = Some((anisotropy, image));
+            self.scattered = Some((anisotropies, image));
         }
         Ok(self.scattered.as_ref().map(|(_, image)| image.clone()))
     }

@@ -5,6 +5,7 @@ mod backdrop;
 mod bvhs;
 mod cut_outs;
 mod density_maps;
+mod diffuse_light;
 mod environment;
 mod light_maps;
 mod meshes;
@@ -14,6 +15,7 @@ mod pool;
 mod samplers;
 mod texels;
 mod textures;
+mod transfer_functions;
 mod uploads;
 
 use std::sync::Arc;
@@ -28,12 +30,14 @@ pub use attachments::{
 pub use backdrop::DeviceBackdrop;
 pub use bvhs::{DeviceMeshBvhs, WORDS_FORMAT, max_bvh_texels, upload_bvh};
 pub use density_maps::DeviceDensityMaps;
-pub use environment::DeviceEnvironment;
+pub use diffuse_light::DeviceDiffuseLight;
+pub use environment::{DeviceEnvironment, MadeFor};
 pub use light_maps::LightMaps;
 pub use meshes::{Attribute, DeviceMesh, Instance, Meshes};
 pub use samplers::Samplers;
 pub use texels::{Alpha, TextureUsage};
 pub use textures::Textures;
+pub use transfer_functions::DeviceTransferFunctions;
 pub use uploads::{Uploader, Uploads};
 
 use super::pipeline::{Pipelines, SetKind};
@@ -65,6 +69,8 @@ pub struct Resources {
     pub environment: Option<DeviceEnvironment>,
     pub uploads: Uploader,
     pub density_maps: Option<DeviceDensityMaps>,
+    pub transfer_functions: Option<DeviceTransferFunctions>,
+    pub diffuse_light: Option<DeviceDiffuseLight>,
     pub backdrop: Option<DeviceBackdrop>,
     pub light_maps: LightMaps,
     placeholders: FxHashMap<Placeholder, Arc<ImageView>>,
@@ -82,6 +88,8 @@ impl Resources {
             textures: Textures::default(),
             uploads: Uploader::default(),
             density_maps: None,
+            transfer_functions: None,
+            diffuse_light: None,
             backdrop: None,
             light_maps: LightMaps::default(),
             placeholders: FxHashMap::default(),
@@ -155,5 +163,6 @@ impl Resources {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
         (self.mesh_bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
+        (self.transfer_functions, self.diffuse_light) = Default::default();
     }
 }

@@ -50,6 +50,7 @@ impl<'a> PreparedScene<'a> {
             has_glass: false,
             tracing: Tracing::default(),
             is_physical: false,
+            volumes: scene.volumes_at(time)?,
             volumetrics: Volumetrics::default(),
             ground_level: None,
             warnings,
@@ -88,7 +89,8 @@ impl<'a> PreparedScene<'a> {
             ));
         }
         prepared.settle_lights();
-        prepared.volumetrics = Volumetrics::new(device, scene, &prepared.lights, &prepared.primitives);
+        prepared.volumetrics =
+            Volumetrics::new(device, scene, &prepared.volumes, &prepared.lights, &prepared.primitives);
         prepared.settle_transparency(device);
         prepared.settle_physical(device);
         Ok(prepared)

@@ -30,9 +30,14 @@ impl PreparedScene<'_> {
     }
 
     pub(super) fn settle_lights(&mut self) {
+        let fires = self.volumes.array_windows().filter(|[_, fire]| fire.is_fire);
+        self.lights
+            .extend(fires.flat_map(|[smoke, fire]| fire.fire_lights(smoke, self.source.has_self_shadow())));
         if self.lights.len() > limits::LIGHTS {
+            let cause =
+                if self.volumes.iter().any(|volume| volume.is_fire) { "fires and models" } else { "models" };
             self.warnings
-                .push(format!("the models bring too many lights; the first {} shine", limits::LIGHTS));
+                .push(format!("the {cause} bring too many lights; the first {} shine", limits::LIGHTS));
             self.lights.truncate(limits::LIGHTS);
         }
         if self.lights.is_empty() && self.source.environment.is_none() {

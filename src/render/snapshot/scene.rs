@@ -9,10 +9,12 @@ use super::poses::Poses;
 use super::primitive::Primitive;
 use super::request::ExtraOutputs;
 use super::subframe::{GROUP, Subframe};
-use super::volumetrics::Volumetrics;
+use super::volumetrics::{Volumetrics, places_of};
 use crate::render::frustum::{Frustum, Viewpoint, box_along, box_of_sprites_along};
 use crate::render::pipeline::SetKind;
-use crate::scene::{Backdrop, Bounds, Camera, Light, Scene, Sprite, SpriteLimits, Target, Transparency};
+use crate::scene::{
+    Backdrop, Bounds, Camera, Light, PlacedVolume, Scene, Sprite, SpriteLimits, Target, Transparency,
+};
 
 /// The sprites of one emitter or batch. They have a primitive of their own.
 pub struct SpriteSet<'a> {
@@ -73,6 +75,8 @@ pub struct PreparedScene<'a> {
     pub tracing: Tracing,
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,
+    /// The fog volumes, each followed by its fire if it has one.
+    pub volumes: Vec<PlacedVolume>,
     pub volumetrics: Volumetrics,
     /// The ground's place along the up axis.
     pub ground_level: Option<f64>,
@@ -110,11 +114,9 @@ impl<'a> PreparedScene<'a> {
 
     /// The layout of each view's descriptor set.
     pub fn view_set(&self) -> SetKind {
-        let (lights, [fog_shadows, tints]) =
-            (self.shadowed_lights().len() as u32, self.volumetrics.grid_places());
         SetKind::View {
-            shadow_maps: lights.max(1),
-            grids: 1 + fog_shadows.max(tints),
+            shadow_maps: (self.shadowed_lights().len() as u32).max(1),
+            grids: 1 + self.volumetrics.grid_places().into_iter().max().unwrap_or(0),
             screen_images: 1 + self.screen_image_places().into_iter().max().unwrap_or(0),
             refraction_images: 1 + u32::from(self.has_glass),
         }
@@ -123,11 +125,7 @@ impl<'a> PreparedScene<'a> {
     /// The indices of the reflected light, the transmitted light and the fine fog among the view's screen images,
     /// or 0 if absent.
     pub fn screen_image_places(&self) -> [u32; 3] {
-        let mut last = 0;
-        [self.has_paths(), self.tracing.glass, self.volumetrics.may_have_fine_fog].map(|is_present| {
-            last += u32::from(is_present);
-            if is_present { last } else { 0 }
-        })
+        places_of([self.has_paths(), self.tracing.glass, self.volumetrics.may_have_fine_fog])
     }
 
     /// The bounds of the objects and sprites with a primitive that `counts`, relative to `origin` and along `axes`.
@@ -189,8 +187,16 @@ impl<'a> PreparedScene<'a> {
         }
     }
 
-    /// The strength of the fog's single scattering of the lights.
+    /// The factor on all light that the fog scatters. Mixed media apply their own albedos, of which 1 is a `scatter` of 0.25.
     pub fn scatter(&self) -> f32 {
-        self.source.fog.as_ref().filter(|_| self.source.has_atmosphere()).map_or(0.0, |fog| fog.scatter)
+        match self.source.has_mixed_media() {
+            true => 0.25 * f32::from(self.source.has_lit_fog()),
+            false => self
+                .source
+                .fog
+                .as_ref()
+                .filter(|_| self.source.has_atmosphere())
+                .map_or(0.0, |fog| fog.scatter),
+        }
     }
 }

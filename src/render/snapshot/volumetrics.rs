@@ -2,7 +2,8 @@
 
 use super::primitive::Primitive;
 use crate::gpu::{Capabilities, choose};
-use crate::scene::{Light, LightKind, Scene};
+use crate::render::pipeline::constants::TRANSFER_BISECTIONS;
+use crate::scene::{Light, LightKind, PlacedVolume, Scene};
 
 /// The number of froxel slices when the froxels hold only light shafts.
 const SHAFT_SLICES: u32 = 64;
@@ -11,7 +12,11 @@ const SHAFT_SLICES: u32 = 64;
 pub struct Volumetrics {
     /// Some fog has noise, a soft edge or a density map.
     pub is_shaped: bool,
+    /// Some volume has a colour map, or is a fire. Either may have detail as fine as the pixels.
+    pub has_transfer_functions: bool,
+    pub is_colored: bool,
     pub self_shadow: bool,
+    multiple_scattering: bool,
     /// Bit masks of the lights with soft shadows, and of those with tinted shadows.
     pub soft_lights: u32,
     pub tinted_lights: u32,
@@ -48,10 +53,25 @@ pub struct MarchBudget {
 impl MarchBudget {
     const MAX_STEPS: u32 = 1500;
 
-    fn new(device: &Capabilities, [lights, volumes]: [u32; 2], self_shadow: bool, soft_lights: u32) -> Self {
-        let for_self_shadow = if self_shadow { (lights + 2) * (volumes + 1) } else { 0 };
+    fn new(
+        device: &Capabilities,
+        source: &Scene,
+        volumes: &[PlacedVolume],
+        lights: u32,
+        soft_lights: u32,
+    ) -> Self {
         // A loop of n iterations counts as n + 1, as it does toward lavapipe's limit.
-        let iterations_per_step = 12 + 2 * (volumes + lights) + 80 * soft_lights + for_self_shadow;
+        let over_pairs = (lights + 2) * (volumes.len() as u32 + 1);
+        let for_pairs =
+            over_pairs * (u32::from(source.has_self_shadow()) + u32::from(source.has_mixed_media()));
+        // A march ends after a few thick steps, so their bisections hardly count.
+        let for_shading =
+            |volume: &PlacedVolume| if volume.is_shaded { 6 + lights + TRANSFER_BISECTIONS / 2 } else { 0 };
+        let iterations_per_step = 12
+            + 2 * (volumes.len() as u32 + lights)
+            + 80 * soft_lights
+            + for_pairs
+            + volumes.iter().map(for_shading).sum::<u32>();
         let steps = (choose::iterations_per_thread(device) / iterations_per_step).min(Self::MAX_STEPS);
         Self { steps, iterations_per_step }
     }
@@ -64,8 +84,14 @@ impl MarchBudget {
 }
 
 impl Volumetrics {
-    pub fn new(device: &Capabilities, source: &Scene, lights: &[Light], primitives: &[Primitive]) -> Self {
-        let (fog, counts) = (source.world_fog(), [lights.len() as u32, source.fog_volumes.len() as u32]);
+    pub fn new(
+        device: &Capabilities,
+        source: &Scene,
+        volumes: &[PlacedVolume],
+        lights: &[Light],
+        primitives: &[Primitive],
+    ) -> Self {
+        let (fog, multiple_scattering) = (source.world_fog(), source.has_multiple_scattering());
         let bits = |has: &dyn Fn(&Light) -> bool| {
             lights
                 .iter()
@@ -78,29 +104,40 @@ impl Volumetrics {
             bits(&|light| light.tinted_shadows && primitives.iter().any(Primitive::tints_light));
         let (self_shadow, has_sky) = (source.has_self_shadow(), source.is_lit_by_environment());
 
-        let shaped_volumes = source.fog_volumes.iter().filter(|volume| volume.is_shaped()).count() as u32;
-        let for_each_volume = lights.len() as u32 + u32::from(has_sky);
+        let shaped_volumes =
+            volumes.iter().filter(|volume| volume.is_shaped() && !volume.is_fire).count() as u32;
+        let for_each_volume = lights.len() as u32 + u32::from(has_sky && !multiple_scattering);
         let tiles =
             Some(shaped_volumes * for_each_volume).filter(|&tiles| self_shadow && tiles > 0).map(|tiles| {
                 let across = (tiles - 1).isqrt() + 1;
                 let (side, slices) = choose::fog_shadow_tile(device, across, source.subframes());
                 Tiles { for_each_volume, count: [across, tiles.div_ceil(across)], side, slices }
             });
-        let is_shaped = shaped_volumes > 0 || fog.is_some_and(|fog| fog.active_noise().is_some());
-        let media = source.fog_volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium()));
-        let is_marched = is_shaped || self_shadow || has_sky;
+        let has_transfer_functions = volumes.iter().any(|volume| volume.transfer.is_some());
+        let is_shaped = volumes.iter().any(PlacedVolume::is_shaped)
+            || fog.is_some_and(|fog| fog.active_noise().is_some());
+        let media = volumes.len() as u32 + u32::from(fog.is_some_and(|fog| fog.is_medium()));
+        let is_marched = is_shaped || self_shadow || has_sky || source.has_mixed_media();
         let has_sharp_light =
             |it: &Light| it.casts_shadows() || (is_marched && it.kind != LightKind::Directional);
         Self {
             is_shaped,
+            has_transfer_functions,
+            is_colored: source.has_colored_fog(),
+            multiple_scattering,
             may_have_fine_fog: media > 0
-                && (lights.iter().any(has_sharp_light) || (is_shaped && source.subframes() > 1)),
+                && (lights.iter().any(has_sharp_light)
+                    || has_transfer_functions
+                    || (is_shaped && source.subframes() > 1)),
             self_shadow,
             soft_lights,
             tinted_lights,
-            has_uneven_light: self_shadow || has_sky || soft_lights | tinted_lights != 0,
+            has_uneven_light: self_shadow
+                || has_sky
+                || source.has_mixed_media()
+                || soft_lights | tinted_lights != 0,
             media,
-            march: MarchBudget::new(device, counts, self_shadow, soft_lights.count_ones()),
+            march: MarchBudget::new(device, source, volumes, lights.len() as u32, soft_lights.count_ones()),
             tiles,
         }
     }
@@ -112,16 +149,31 @@ impl Volumetrics {
 
     /// The columns and the slices of the froxels, for a picture of `size`.
     pub fn froxels(&self, device: &Capabilities, size: [u32; 2], is_lit: bool) -> ([u32; 2], u32) {
+        let most_slices = (device.max_grid_side / self.sets_of_slices()).min(256);
+        let for_each_medium = if self.has_transfer_functions { 64 } else { 32 };
         let (columns, slices) = match self.is_marched(is_lit) {
-            true => (choose::marched_columns(device), (32 * (1 + self.media)).min(256)),
+            true => (choose::marched_columns(device), (for_each_medium * (1 + self.media)).min(most_slices)),
             false => (choose::froxel_columns(device), SHAFT_SLICES),
         };
         (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
     }
 
-    /// The indices of the fog's shadows and of the tint maps among the view's 3D images, or 0 if absent.
-    pub fn grid_places(&self) -> [u32; 2] {
-        let fog_shadows = u32::from(self.tiles.is_some());
-        [fog_shadows, if self.tinted_lights != 0 { fog_shadows + 1 } else { 0 }]
+    /// Shaped fog of a colour keeps its transmittance in a second set of slices.
+    pub fn sets_of_slices(&self) -> u32 {
+        1 + u32::from(self.is_shaped && self.is_colored)
     }
+
+    /// The indices of the fog's shadows, the tint maps and the diffuse light among the view's 3D images, or 0 if absent.
+    pub fn grid_places(&self) -> [u32; 3] {
+        places_of([self.tiles.is_some(), self.tinted_lights != 0, self.multiple_scattering])
+    }
+}
+
+/// Numbers the images that are present from 1, and gives the others 0.
+pub fn places_of<const N: usize>(are_present: [bool; N]) -> [u32; N] {
+    let mut last = 0;
+    are_present.map(|is_present| {
+        last += u32::from(is_present);
+        if is_present { last } else { 0 }
+    })
 }

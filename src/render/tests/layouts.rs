@@ -38,7 +38,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         froxel_focus depth_range shift anisotropy ground_height ground_opacity ambient_luminance environment_rotation
         inverse_atlas_size panorama_size environment_scale environment_light inverse_environment_power
         fog_crowding column_width tiles_across external_depth light_count march_steps zeros fog_noise tile_size tile_inset froxel_slices
-        subframe inverse_ground_fade ground_footprint unused fine_fog_threshold fine_fog_steps lights volumes shadows);
+        subframe inverse_ground_fade ground_footprint unused fine_fog_threshold fine_fog_steps
+        fog_extinction diffuse_light_scale fog_albedo ambient sky_mean sky_flow lattice_knots lattice_slopes lights volumes shadows);
     let light = host_layout!(LightBlock: position inverse_range_squared backward is_local color cone_scale specular
         cone_offset attenuation falloff);
     let material = host_layout!(MaterialBlock: unread color ambient shininess specular alpha_cutoff emissive metallic
@@ -60,7 +61,8 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         (
             "Volume",
             host_layout!(VolumeBlock: volume_from_offset color density noise map_size map_start margin
-            crowding is_box softness stride first_tile),
+            crowding is_box softness stride first_tile extinction anisotropy albedo map_floor transfer_row is_fire is_shaded
+            skips_empty_cells),
         ),
         ("Noise", host_layout!(NoiseBlock: shift frequency amount)),
         (
@@ -71,7 +73,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         (
             "Record",
             host_layout!(Record: surface fog_light transmittance source constant kept distance behind z slope
-            depth_word tolerance kind rank covered above_cutoff is_front padding),
+            depth_word tolerance kind rank covered above_cutoff is_front transmittance_rgb),
         ),
         ("BlendStep", host_layout!(BlendStep: source constant result shown kind equation padding)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),

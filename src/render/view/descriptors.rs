@@ -35,7 +35,8 @@ pub fn view_set(
     let SetKind::View { shadow_maps, grids, screen_images, refraction_images } = kind else {
         unreachable!("it is a view's set")
     };
-    let (light, [fog_shadows, _]) = (&given.light, frame.scene.volumetrics.grid_places());
+    let (light, [fog_shadows, tints, _]) = (&given.light, frame.scene.volumetrics.grid_places());
+    let diffuse_light = resources.diffuse_light.as_ref().map(|it| it.image.clone());
     let mut images = Vec::new();
     for index in 0..shadow_maps as usize {
         images.push((resources.or_placeholder(light.shadow_maps.get(index), Floats)?, nearest.clone()));
@@ -44,7 +45,8 @@ pub fn view_set(
         let (image, sampler) = match place {
             0 => (&light.froxels, &linear),
             _ if place == fog_shadows => (&light.fog_shadows, &linear),
-            _ => (&light.tints, &nearest),
+            _ if place == tints => (&light.tints, &nearest),
+            _ => (&diffuse_light, &linear),
         };
         images.push((resources.or_placeholder(image.as_ref(), Volume)?, sampler.clone()));
     }

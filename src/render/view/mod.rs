@@ -29,6 +29,5 @@ pub use materials::MapBlock;
 pub use materials::{MaterialBlock, write_materials};
 pub use pipelines::{DrawState, ViewPipelines, fullscreen};
 pub use surface_shaders::SurfaceShaders;
-#[cfg(test)]
 pub use uniforms::LightBlock;
 pub use uniforms::{NoiseBlock, ShadowBlock, ViewBlock, VolumeBlock};

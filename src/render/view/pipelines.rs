@@ -35,8 +35,8 @@ pub struct ViewPipelines<'a> {
 impl<'a> ViewPipelines<'a> {
     pub fn new(device: &'a Capabilities, scene: &'a PreparedScene, config: &'a PassConfig) -> Self {
         let (fog, gamma) = (scene.source.world_fog(), config.attachments.gamma);
-        let (volumetrics, volumes, [fog_shadow_grid, tint_grid]) =
-            (&scene.volumetrics, &scene.source.fog_volumes, scene.volumetrics.grid_places());
+        let (volumetrics, volumes, [fog_shadow_grid, tint_grid, diffuse_light_grid]) =
+            (&scene.volumetrics, &scene.volumes, scene.volumetrics.grid_places());
         let [reflected_image, transmitted_image, fine_fog_image] = scene.screen_image_places();
         let SetKind::View { shadow_maps, grids, screen_images, refraction_images } = scene.view_set() else {
             unreachable!("it is a view's set")
@@ -71,13 +71,16 @@ impl<'a> ViewPipelines<'a> {
                 FogStage::Vertex => STAGE_VERTEX,
                 FogStage::VertexColor => STAGE_VERTEX_COLOR,
             },
-            volume_count: scene.source.fog_volumes.len() as u32,
+            volume_count: volumes.len() as u32,
             scatter: config.scatter.into(),
             marched: volumetrics.is_marched(config.scatter).into(),
             shaped: volumetrics.is_shaped.into(),
             fog_noise: fog.is_some_and(|fog| fog.active_noise().is_some()).into(),
-            volume_noise: volumes.iter().any(|volume| volume.active_noise().is_some()).into(),
-            density_maps: volumes.iter().any(|volume| volume.density_map.is_some()).into(),
+            volume_noise: volumes.iter().any(|volume| volume.noise.is_some()).into(),
+            density_maps: volumes.iter().any(|volume| volume.map.is_some()).into(),
+            transfer_functions: volumetrics.has_transfer_functions.into(),
+            colored_fog: volumetrics.is_colored.into(),
+            mixed_media: scene.source.has_mixed_media().into(),
             self_shadow: volumetrics.self_shadow.into(),
             light_class: light_class(device, scene),
             local_lights: scene.lights.iter().any(|light| light.kind != LightKind::Directional).into(),
@@ -95,6 +98,7 @@ impl<'a> ViewPipelines<'a> {
             grid_count: grids,
             fog_shadow_grid,
             tint_grid,
+            diffuse_light_grid,
             screen_image_count: screen_images,
             reflected_image,
             transmitted_image,

@@ -25,7 +25,7 @@ impl<'a> SurfaceShaders<'a> {
         let (surface, geometry, maps) = (&primitive.surface, &primitive.part.geometry, primitive.maps());
         let lit = surface.shading != Shading::Unlit;
         // Only the compute passes that fill 3D images evaluate the fog's density.
-        (view.fog_noise, view.volume_noise, view.density_maps) = (0, 0, 0);
+        (view.fog_noise, view.volume_noise, view.density_maps, view.transfer_functions) = (0, 0, 0, 0);
         if !primitive.blending.fogged {
             (view.fog_by_depth, view.fog_stage, view.scatter, view.marched, view.shaped) =
                 (0, STAGE_PIXEL, 0, 0, 0);
@@ -120,13 +120,15 @@ impl<'a> SurfaceShaders<'a> {
         };
         let Specialization { vertex_color_form, tinted, uv_transforms, normal_map, soft, biased, .. } =
             specialization;
-        let full = vertex_color_form + tinted + uv_transforms + normal_map + soft + biased > 0
-            || specialization.second_uvs != 0
-            || physical
-            || primitive.part.is_deformed()
-            || surface.shading == Shading::Direct3d9
-            || specialization.fog_stage != STAGE_PIXEL
-            || geometry.attributes.topology == Topology::Points;
+        let full =
+            view.diffuse_light_grid + vertex_color_form + tinted + uv_transforms + normal_map + soft + biased
+                > 0
+                || specialization.second_uvs != 0
+                || physical
+                || primitive.part.is_deformed()
+                || surface.shading == Shading::Direct3d9
+                || specialization.fog_stage != STAGE_PIXEL
+                || geometry.attributes.topology == Topology::Points;
         let layout = LayoutKey {
             material: SetKind::Material { maps: specialization.map_count },
             draw: draw_set(primitive),

@@ -6,7 +6,7 @@ use glam::{DVec3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::config::PassConfig;
 use crate::render::frustum::{Frustum, Viewpoint};
-use crate::render::pipeline::constants::{CASCADES, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
+use crate::render::pipeline::constants::{CASCADES, LATTICE_SEGMENTS, MAX_LIGHTS, MAX_SHADOWS, MAX_VOLUMES};
 use crate::render::resources::{DeviceEnvironment, Resources};
 use crate::render::snapshot::PreparedScene;
 use crate::scene::{ColorSpace, Light, LightKind, luminance};
@@ -61,6 +61,14 @@ pub struct ViewBlock {
     pub tile_size: [f32; 2],
     pub tile_inset: f32,
     pub froxel_slices: f32,
+    pub fog_extinction: Vec3,
+    pub diffuse_light_scale: f32,
+    pub fog_albedo: Vec4,
+    pub ambient: Vec4,
+    pub sky_mean: Vec4,
+    pub sky_flow: Vec4,
+    pub lattice_knots: [Vec4; LATTICE_SEGMENTS as usize + 1],
+    pub lattice_slopes: [Vec4; LATTICE_SEGMENTS as usize],
     pub lights: [LightBlock; MAX_LIGHTS as usize],
     pub volumes: [VolumeBlock; MAX_VOLUMES as usize],
     pub shadows: [ShadowBlock; 2 * MAX_SHADOWS as usize],
@@ -98,6 +106,9 @@ impl ViewBlock {
             inverse_size: config.attachments.size.map(|side| 1.0 / side as f32),
             froxel_focus: 2.0 * viewpoint.focus,
             anisotropy: fog.anisotropy,
+            fog_extinction: fog.medium().extinction,
+            fog_albedo: fog.medium().albedo.extend(0.0),
+            ambient: source.ambient.resolve(space),
             light_count: scene.lights.len() as u32,
             subframe: scene.subframe.index,
             march_steps: scene.volumetrics.march.steps,
@@ -121,18 +132,15 @@ impl ViewBlock {
             block.ambient_luminance = luminance(source.ambient.resolve(space).xyz());
         }
         if let Some(DeviceEnvironment { atlas, scales, .. }) = &resources.environment {
-            let (intensity, background_intensity, rotation) =
-                source.environment.as_ref().map_or((0.0, 0.0, 0.0), |it| {
-                    (
-                        it.intensity,
-                        it.background_intensity,
-                        f64::from(it.rotation) + f64::from(it.spin) * scene.time,
-                    )
-                });
-            block.environment_rotation = Vec2::from_angle(((rotation % 360.0) as f32).to_radians());
+            let settings = source.environment.as_ref();
+            let (intensity, background_intensity, degrees) = settings.map_or((0.0, 0.0, 0.0), |it| {
+                (it.intensity, it.background_intensity, it.rotation_at(scene.time))
+            });
+            block.environment_rotation = Vec2::from_angle(degrees.to_radians());
             block.inverse_atlas_size = atlas.size().map(|side| 1.0 / side as f32);
             block.panorama_size = scales.panorama_size.map(|side| side as f32);
             block.environment_scale = scales.scale * background_intensity;
+            block.ambient += (scales.mean * intensity).extend(0.0);
             block.environment_light = scales.scale * intensity;
             block.inverse_environment_power = scales.scale / scales.power.max(1e-20);
         }
@@ -171,7 +179,7 @@ pub struct LightBlock {
 }
 
 impl LightBlock {
-    fn new(light: &Light, eye: DVec3, space: ColorSpace) -> Self {
+    pub fn new(light: &Light, eye: DVec3, space: ColorSpace) -> Self {
         // The squared chord, 2 (1 - cos), keeps the precision that a cosine loses in a narrow beam.
         let chord_squared = |degrees: f32| (2.0 * (degrees.max(1e-4).to_radians() / 2.0).sin()).powi(2);
         let (inner, outer) = (chord_squared(light.inner_angle), chord_squared(light.outer_angle));
@@ -189,6 +197,23 @@ impl LightBlock {
             cone_offset: if light.kind == LightKind::Spot { outer * cone_scale } else { 1.0 },
             attenuation: light.attenuation.unwrap_or_default(),
             falloff: light.falloff.unwrap_or(2.0),
+        }
+    }
+
+    /// The factor on a lamp's inverse square, as `range_and_cone` in `lights.glsl` gives it.
+    pub fn range_and_cone(&self, to_light: Vec3, distance_squared: f32) -> f32 {
+        let cone =
+            (self.cone_offset - to_light.distance_squared(self.backward) * self.cone_scale).clamp(0.0, 1.0);
+        let range_fraction_squared = distance_squared * self.inverse_range_squared;
+        let divisor =
+            Vec3::from(self.attenuation).dot(Vec3::new(1.0, distance_squared.sqrt(), distance_squared));
+        let window = match divisor > 0.0 {
+            true => f32::from(range_fraction_squared <= 1.0) * (distance_squared / divisor).min(1e30),
+            false => (1.0 - range_fraction_squared.powi(2)).max(0.0),
+        };
+        match cone {
+            0.0 | 1.0 => window * cone,
+            _ => window * cone.powf(self.falloff),
         }
     }
 }
@@ -232,4 +257,12 @@ pub struct VolumeBlock {
     pub softness: f32,
     pub stride: f32,
     pub first_tile: i32,
+    pub extinction: Vec3,
+    pub anisotropy: f32,
+    pub albedo: Vec3,
+    pub map_floor: f32,
+    pub transfer_row: i32,
+    pub is_fire: u32,
+    pub is_shaded: u32,
+    pub skips_empty_cells: u32,
 }

@@ -1,8 +1,8 @@
 //! Checks the fog and the volumes.
 
 use crate::scene::keys::Table;
-use crate::scene::{Named, Warnings};
-use crate::{Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Result, Scene};
+use crate::scene::{Named, Warnings, limits};
+use crate::{Error, Fog, FogDistance, FogMode, FogStage, FogVolume, Light, LightKind, Result, Scene};
 
 impl Scene {
     pub(super) fn check_fog(&self, warnings: &mut Warnings) -> Result<()> {
@@ -12,15 +12,25 @@ impl Scene {
         for (index, volume) in self.fog_volumes.iter().enumerate() {
             check_volume(volume, Table { name: &|| format!("fog_volume[{index}]") }, warnings)?;
         }
-        Ok(())
+        let with_fires =
+            self.fog_volumes.iter().map(|volume| 1 + usize::from(volume.temperature_map.is_some())).sum();
+        Table { name: &String::new }.at_most(
+            "fog_volume",
+            with_fires,
+            limits::FOG_VOLUMES,
+            "volumes and fires",
+        )
     }
 
     fn check_world_fog(&self, fog: &Fog, table: Table, warnings: &mut Warnings) -> Result<()> {
         fog.check_keys(&table)?;
         table.warn_of_bytes("color", Some(fog.color), warnings);
 
-        let (is_lit, mode, stage) =
-            (fog.scatter > 0.0 && fog.mode != FogMode::None, fog.mode.name(), fog.stage.name());
+        let (is_lit, mode, stage) = (
+            (fog.scatter > 0.0 && fog.mode != FogMode::None) || self.has_lit_fog(),
+            fog.mode.name(),
+            fog.stage.name(),
+        );
         let advice = format_args!(
             "is \"{mode}\", which has no density to go with `fog.scatter`; use \"exp\" or \"height\", or add a `fog_volume`"
         );
@@ -28,6 +38,8 @@ impl Scene {
         let media = [
             (!self.fog_volumes.is_empty(), "a `fog_volume`"),
             (is_lit, "`fog.scatter`"),
+            (self.has_colored_fog(), "`fog.extinction`"),
+            (self.has_multiple_scattering(), "`fog.multiple_scattering`"),
             (fog.active_noise().is_some(), "`fog.noise`"),
         ];
         if let Some((_, medium)) = media.into_iter().find(|(is_there, _)| *is_there) {
@@ -46,7 +58,8 @@ impl Scene {
         // A ray toward such a directional light never leaves the height fog.
         let is_smothered =
             |light: &Light| light.kind == LightKind::Directional && fog.falloff * light.direction[1] >= 0.0;
-        let has_layer = fog.self_shadow && fog.mode == FogMode::Height && fog.density_in_effect() > 0.0;
+        let has_layer =
+            self.has_self_shadow() && fog.mode == FogMode::Height && fog.density_in_effect() > 0.0;
         if let Some(index) = self.lights.iter().position(is_smothered).filter(|_| has_layer) {
             warnings.add(|| {
                 format!(
@@ -62,12 +75,22 @@ impl Scene {
 fn check_volume(volume: &FogVolume, table: Table, warnings: &mut Warnings) -> Result<()> {
     volume.check_keys(&table)?;
     table.warn_of_bytes("color", Some(volume.color), warnings);
-    table.require(
-        volume.name_of_map.is_none(),
-        "density_map",
-        "is a name, which only a scene file can have; use `DensityMap::load`",
-    )?;
-    if volume.density_map.as_ref().is_some_and(|map| map.0.peak == 0.0) {
+    for (key, name) in [
+        ("density_map", &volume.name_of_map),
+        ("density_grid", &volume.density_grid),
+        ("temperature_map", &volume.name_of_temperatures),
+        ("temperature_grid", &volume.temperature_grid),
+    ] {
+        table.require(
+            name.is_none(),
+            key,
+            "is a name, which only a scene file can have; use `DensityMap::load`",
+        )?;
+    }
+    let Some(map) = volume.density_map.as_ref().filter(|_| volume.color_map.is_none()) else { return Ok(()) };
+    let unusable = |error| Error::at_key(table.key("density_map"), format!("cannot be used: {error}"));
+    map.clone().checked(true).map_err(unusable)?;
+    if map.0.range[1] == 0.0 && volume.temperature_map.is_none() {
         warnings.add(|| format!("`{}` is 0 in every cell, so the volume is empty", table.key("density_map")));
     }
     Ok(())

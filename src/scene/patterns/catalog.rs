@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec4};
 
 use super::surfaces::SIDE;
-use super::{light_map, sprites, surfaces, window};
+use super::{light_map, sea_life, sprites, surfaces, window};
 use crate::scene::{Origin, Pixels, Texture};
 
 macro_rules! built_in {
@@ -23,18 +23,23 @@ built_in! {
     "crate": SIDE, surfaces::wooden_crate;
     "masonry": 512, by_uv(512, surfaces::masonry);
     "soil": 512, by_uv(512, surfaces::soil);
+    "caustics": SIDE, by_uv(SIDE, surfaces::caustics);
     "torchlight": 192, by_uv(192, light_map::torchlight);
     "stained-glass": 768, by_uv(768, window::stained_glass);
     "glow": 128, by_uv(128, sprites::glow);
     "smoke": 128, by_uv(128, sprites::smoke);
     "flame": 512, by_uv(512, sprites::flame);
     "pine": 512, by_uv(512, sprites::pine);
+    "fish": SIDE, by_uv(SIDE, sea_life::fish);
+    "sea-fan": 512, by_uv(512, sea_life::sea_fan);
+    "sea-grass": 512, by_uv(512, sea_life::sea_grass);
     "stain": SIDE, by_uv(SIDE, sprites::stain);
     "rune": 512, by_uv(512, sprites::rune);
 }
 
 /// The textures whose shape is in their alpha channel.
-pub const WITH_ALPHA: [&str; 6] = ["glow", "smoke", "flame", "pine", "stain", "rune"];
+pub const WITH_ALPHA: [&str; 9] =
+    ["glow", "smoke", "flame", "pine", "fish", "sea-fan", "sea-grass", "stain", "rune"];
 
 impl Texture {
     /// Eight by eight light and dark squares.

@@ -3,6 +3,7 @@
 mod catalog;
 mod functions;
 mod light_map;
+mod sea_life;
 mod sprites;
 mod surfaces;
 mod window;

@@ -76,3 +76,17 @@ pub(super) fn soil(uv: Vec2) -> Vec4 {
     let relief = fractal(uv + 0.003, 24, 8) - fractal(uv, 24, 8);
     (earth * (0.6 + 0.7 * fractal(uv, 12, 9) + 1.1 * relief) + 0.2 * grit).extend(1.0)
 }
+
+/// The net of bright lines that ripples throw on a sea bed. It is the edges of Voronoi cells, which noise has bent.
+pub(super) fn caustics(uv: Vec2) -> Vec4 {
+    const CELLS: f32 = 6.0;
+    let bent = CELLS * (uv + 0.16 * (Vec2::new(fractal(uv, 4, 10), fractal(uv, 4, 11)) - 0.5));
+    let mut distances: [f32; 9] = std::array::from_fn(|index| {
+        let cell = bent.floor() + Vec2::new((index % 3) as f32, (index / 3) as f32) - 1.0;
+        let Vec2 { x, y } = cell.rem_euclid(Vec2::splat(CELLS));
+        bent.distance(cell + Vec2::new(noise(x, y), noise(x + 9.0, y)))
+    });
+    distances.sort_by(f32::total_cmp);
+    let line = (-7.0 * (distances[1] - distances[0])).exp() * (0.5 + fractal(uv, 3, 12));
+    Vec3::splat((0.4 + 0.6 * line).min(1.0)).extend(1.0)
+}

@@ -56,7 +56,11 @@ fn contents(ui: &mut Ui, explanation: &Explanation, space: ColorSpace) {
         swatch(
             ui,
             on_screen(fragment.fog_light, space),
-            format!("L = {}, T = {}", list(&fragment.fog_light), number(fragment.transmittance)),
+            format!(
+                "L = {}, T = {}",
+                list(&fragment.fog_light),
+                crate::explanation::number_or_list(fragment.transmittance_rgb)
+            ),
         );
         ui.label(RichText::new(format!("{blend}: {formula}")).monospace().color(super::style::ACCENT));
         ui.label(RichText::new(equation).weak().size(11.0));

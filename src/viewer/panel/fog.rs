@@ -2,9 +2,9 @@
 
 use egui::Ui;
 
-use super::plot;
 use super::rows::Rows;
 use super::widgets::{self, row, set};
+use super::{color_map, plot};
 use crate::scene::{Origin, limits};
 use crate::{Camera, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
 
@@ -32,7 +32,7 @@ impl FogTab {
         settings(ui, &mut fog, scene, rows);
         // Only a medium with a density at each pixel can be lit. Whatever was clicked last wins.
         if (fog.mode, fog.stage) != (before.mode, before.stage) && !can_scatter(&fog, scene) {
-            (fog.scatter, fog.noise) = (0.0, None);
+            (fog.scatter, fog.albedo, fog.noise, fog.multiple_scattering) = (0.0, None, None, false);
         }
         if fog != before {
             scene.fog = Some(fog);
@@ -94,7 +94,17 @@ fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, rows: Rows) {
         fog,
         Fog::KEYS,
         mode,
-        &["mode", "distance", "stage", "scatter", "anisotropy", "self_shadow"],
+        &[
+            "mode",
+            "distance",
+            "stage",
+            "extinction",
+            "scatter",
+            "albedo",
+            "anisotropy",
+            "self_shadow",
+            "multiple_scattering",
+        ],
     );
     rows.only(ui, fog, Fog::KEYS, &["distance", "stage"]);
     ui.add_enabled_ui(can_scatter(fog, scene), |ui| {
@@ -105,13 +115,29 @@ fn settings(ui: &mut Ui, fog: &mut Fog, scene: &Scene, rows: Rows) {
     if mode == FogMode::Height || !scene.fog_volumes.is_empty() {
         rows.only(ui, fog, Fog::KEYS, &["self_shadow"]);
     }
+    if stage == FogStage::Pixel && (fog.is_medium() || !scene.fog_volumes.is_empty()) {
+        rows.only(ui, fog, Fog::KEYS, &["multiple_scattering"]);
+    }
+    if stage == FogStage::Pixel && (fog.is_medium() || mode == FogMode::Exp2) {
+        rows.only(ui, fog, Fog::KEYS, &["extinction"]);
+    }
     if fog.is_medium() && stage == FogStage::Pixel {
+        let is_own = row(ui, "own albedo", "Gives it an albedo for each channel, in place of scatter")
+            .switch(fog.albedo.is_some());
+        set(&mut fog.albedo, is_own.map(|is_own| is_own.then_some([1.0; 3])));
+        rows.only(ui, fog, Fog::KEYS, &["albedo"]);
         edit_noise(ui, &mut fog.noise, Rows { length: rows.length / 20.0, ..rows });
     }
 }
 
 fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
-    rows.rest(ui, volume, FogVolume::KEYS, (), &[]);
+    let placed_below = ["albedo", "anisotropy", "placement", "fps", "shaded", "temperature", "glow"];
+    rows.rest(ui, volume, FogVolume::KEYS, (), &placed_below);
+    let hint = "Gives it an albedo and an anisotropy, in place of the fog's scatter and anisotropy";
+    if let Some(is_own) = row(ui, "own albedo", hint).switch(volume.albedo.is_some()) {
+        (volume.albedo, volume.anisotropy) = (is_own.then_some([1.0; 3]), is_own.then_some(0.0));
+    }
+    rows.only(ui, volume, FogVolume::KEYS, &["albedo", "anisotropy"]);
     if volume.density_map.as_ref().is_none_or(|map| matches!(map.0.origin, Origin::BuiltIn(_))) {
         let is_cloud = row(ui, "cloud", "Gives it the built-in cloud as its density map")
             .switch(volume.density_map.is_some());
@@ -120,8 +146,30 @@ fn edit_volume(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
             (volume.density_map, volume.shape) = (is_cloud.then(DensityMap::cloud), VolumeShape::Box);
         }
     }
-    let length = volume.scale.into_iter().map(f32::abs).fold(1e-6, f32::max) / 5.0;
+    edit_grids(ui, volume, rows);
+    let length = volume.lasting_bounds(volume.place()).longest_side().max(1e-6) / 5.0;
     edit_noise(ui, &mut volume.noise, Rows { length, ..rows });
+}
+
+fn edit_grids(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
+    if volume.maps().any(|map| matches!(map.0.origin, Origin::File(_))) {
+        rows.only(ui, volume, FogVolume::KEYS, &["placement"]);
+    }
+    if volume.maps().any(|map| map.0.sequence.is_some()) {
+        rows.only(ui, volume, FogVolume::KEYS, &["fps"]);
+    }
+    if let Some(DensityMap(grid)) = &volume.density_map {
+        color_map::edit(ui, &mut volume.color_map, grid, rows.space);
+    }
+    if volume.color_map.is_some() {
+        rows.only(ui, volume, FogVolume::KEYS, &["shaded"]);
+    }
+    if volume.temperature_map.is_some() {
+        let kelvins = row(ui, "temperature", "The kelvins of the hottest cell")
+            .slider(volume.hottest(), 1000.0..=8000.0);
+        set(&mut volume.temperature, kelvins.filter(|&kelvins| kelvins > 0.0));
+        rows.only(ui, volume, FogVolume::KEYS, &["glow"]);
+    }
 }
 
 /// New noise gets `rows.length` as its scale.

@@ -1,5 +1,6 @@
 //! The widgets: a panel with a tab for each kind of setting, the help, and error messages.
 
+mod color_map;
 mod cost;
 mod environment;
 mod explanation;

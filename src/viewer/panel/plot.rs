@@ -1,12 +1,11 @@
 //! The plot of visibility against distance, along the ray through the middle of the picture.
 
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
-use glam::{DVec3, UVec3, Vec3};
+use glam::DVec3;
 
 use super::style::ACCENT;
 use super::widgets::short;
-use crate::scene::patterns::smoothstep;
-use crate::{Camera, DensityMap, FogMode, FogVolume, Scene, VolumeShape};
+use crate::{Camera, FogMode, Scene};
 
 const STEPS: usize = 280;
 
@@ -54,14 +53,12 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, camera: &Camera, time: f64, reach
 /// `T` at even steps from the eye to `reach`, both included.
 fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32> {
     let (eye, axes) = camera.pose(time);
-    let volumes: Vec<_> = scene
-        .fog_volumes
-        .iter()
-        .map(|volume| (volume, volume.offset_from_volume(eye).as_daffine3().inverse()))
-        .collect();
+    let volumes = scene.volumes_at(time).unwrap_or_default();
+    let volumes =
+        Vec::from_iter(volumes.iter().filter(|it| !it.is_empty()).map(|it| (it, it.volume_from_offset(eye))));
     let density_at = |offset: DVec3| {
         let of_volumes = volumes.iter().map(|(volume, volume_from_offset)| {
-            density_of(volume, volume_from_offset.transform_point3(offset).as_vec3())
+            volume.density * volume.share_at(volume_from_offset.transform_point3(offset.as_vec3()))
         });
         let of_world = match scene.world_fog() {
             Some(fog) if fog.mode == FogMode::Exp => fog.density_in_effect(),
@@ -92,23 +89,10 @@ fn visibility(scene: &Scene, camera: &Camera, time: f64, reach: f32) -> Vec<f32>
     (0..=STEPS).map(at_step).collect()
 }
 
-/// The volume's density at a point in its own space. Noise counts as its mean.
-fn density_of(volume: &FogVolume, place: Vec3) -> f32 {
-    let way_in =
-        1.0 - 2.0 * if volume.shape == VolumeShape::Box { place.abs() } else { Vec3::X * place.length() };
-    let edge = way_in.map(|way_in| smoothstep(0.0, volume.softness.max(1e-6), way_in)).element_product();
-    let mapped = volume.density_map.as_ref().map_or(1.0, |DensityMap(map)| {
-        let size = UVec3::from(map.size);
-        let cell = ((place + 0.5) * size.as_vec3()).as_uvec3().min(size - 1);
-        map.peak * map.cells[((cell.z * size.y + cell.y) * size.x + cell.x) as usize].to_f32()
-    });
-    volume.density * edge * mapped
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Fog;
+    use crate::{Fog, FogVolume};
 
     #[test]
     fn the_curve_follows_each_law() {

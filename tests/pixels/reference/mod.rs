@@ -441,7 +441,7 @@ fn darkest_and_brightest(choices: &[Vec<DVec4>]) -> [DVec4; 2] {
 }
 
 fn fog_vertex(vertex: &mut Vertex, air: &Air, view: &View) {
-    vertex.clearness = air.haze(view, vertex.position, &|_| Vec::new()).clearness;
+    vertex.clearness = air.haze(view, vertex.position, &|_| Vec::new()).clearness.x;
 }
 
 fn is_lit_at_vertices(surface: &Surface, lamps: &[Lamp]) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use crate::load::grid_choice::GridChoice;
 use crate::load::scene_file::assets::Assets;
 use crate::load::scene_file::read::BACKSLASHES;
 use crate::load::scene_file::tables::shapes::{NameOr, OneOrList};
@@ -13,8 +14,8 @@ use crate::load::scene_file::tables::{
 use crate::scene::keys::Table;
 use crate::scene::suggestion;
 use crate::{
-    Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, Material, MaterialId, Mesh, Object, Result,
-    Scene, Target, Texture, TextureStage,
+    Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, FogVolume, Material, MaterialId, Mesh,
+    Object, Result, Scene, Target, Texture, TextureStage,
 };
 
 pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
@@ -28,9 +29,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.camera = file.camera;
     scene.fog = file.fog;
     scene.fog_volumes = file.fog_volume;
-    let named_maps = scene.fog_volumes.iter_mut().enumerate();
-    let named_maps: Vec<_> =
-        named_maps.filter_map(|(index, it)| Some((index, it.name_of_map.take()?))).collect();
+    let grids = take_named_grids(&mut scene.fog_volumes)?;
     scene.lights = file.light;
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
     scene.emitters = file.emitter.iter().map(emitter).collect();
@@ -42,10 +41,12 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     if let Some((environment, names)) = scene.environment.as_mut().zip(map) {
         environment.map = environment_map(&names.0, assets)?;
     }
-    let maps = assets.density_maps(&named_maps.iter().map(|(_, name)| name.as_str()).collect::<Vec<_>>());
-    for ((index, name), map) in named_maps.iter().zip(maps) {
-        let map = map.map_err(|error| unusable(format!("fog_volume[{index}].density_map"), name, error))?;
-        scene.fog_volumes[*index].density_map = Some(map);
+    let maps =
+        assets.density_maps(&Vec::from_iter(grids.iter().map(|it| (it.name.as_str(), it.choice.clone()))));
+    for (NamedGrid { volume: index, key, name, .. }, map) in grids.iter().zip(maps) {
+        let volume = &mut scene.fog_volumes[*index];
+        let place = if *key == "density_map" { &mut volume.density_map } else { &mut volume.temperature_map };
+        *place = Some(map.map_err(|error| unusable(format!("fog_volume[{index}].{key}"), name, error))?);
     }
     let named = file.material.map(|materials| materials.0).unwrap_or_default();
     let used =
@@ -81,6 +82,43 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     assets.caches.inline_meshes = meshes;
     scene.check()?;
     Ok(scene)
+}
+
+struct NamedGrid {
+    volume: usize,
+    key: &'static str,
+    name: String,
+    choice: GridChoice,
+}
+
+fn take_named_grids(volumes: &mut [FogVolume]) -> Result<Vec<NamedGrid>> {
+    let mut grids = Vec::new();
+    for (index, volume) in volumes.iter_mut().enumerate() {
+        for (key, name, grid, usual) in [
+            ("density_map", volume.name_of_map.take(), volume.density_grid.take(), GridChoice::Density),
+            (
+                "temperature_map",
+                volume.name_of_temperatures.take(),
+                volume.temperature_grid.take(),
+                GridChoice::Temperature,
+            ),
+        ] {
+            if name.is_none() && grid.is_some() {
+                let key_of_grid = format!("fog_volume[{index}].{}", key.replace("map", "grid"));
+                return Err(Error::at_key(
+                    key_of_grid,
+                    format!("names a grid within `{key}`, which is not given"),
+                ));
+            }
+            grids.extend(name.map(|name| NamedGrid {
+                volume: index,
+                key,
+                name,
+                choice: grid.map_or(usual, GridChoice::Named),
+            }));
+        }
+    }
+    Ok(grids)
 }
 
 fn backdrop(table: BackdropTable, assets: &mut Assets) -> Result<Backdrop> {

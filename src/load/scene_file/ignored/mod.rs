@@ -10,6 +10,7 @@ use super::address::{Address, cameras};
 use super::overrides::Applied;
 use super::read::spelling;
 use super::read::wording::listed;
+use crate::FogVolume;
 use crate::scene::Warnings;
 use crate::{Camera, Fog, FogMode, Light, Scene};
 
@@ -59,7 +60,9 @@ pub fn remove(scene: &Scene, file: &mut Value) {
 
 /// Whether `key` only has its default, in a table that lists every key.
 fn is_filler(key: &str, written: &Value, defaults: &Value) -> bool {
-    let mut every_key = defaults.as_table().into_iter().flat_map(Table::keys);
+    // A saved camera lacks these if something else places it.
+    let is_always_saved = |key: &&String| !["position", "target", "up"].contains(&key.as_str());
+    let mut every_key = defaults.as_table().into_iter().flat_map(Table::keys).filter(is_always_saved);
     every_key.all(|key| written.get(key).is_some()) && written.get(key) == defaults.get(key)
 }
 
@@ -78,6 +81,37 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         };
         let (decider, reason) = (table.clone().key(decider), format!("replaces it; {remedy}"));
         found(Ignored { table, keys, decider, reason, defaults: Some(as_saved::<Camera>) });
+    }
+    for (index, volume) in scene.fog_volumes.iter().enumerate() {
+        let (table, usual) = (Address::of("fog_volume").entry(index), FogVolume::default());
+        let (has_grid, has_fire) = (volume.density_map.is_some(), volume.temperature_map.is_some());
+        let is_sequence = volume.maps().any(|map| map.0.sequence.is_some());
+        let is_lit = volume.medium(scene.fog.as_ref()).albedo != glam::Vec3::ZERO;
+        let missing = "is not given; add that";
+        for (key, is_idle, decider, reason) in [
+            ("anisotropy", volume.anisotropy.is_some() && !is_lit, "albedo", "is 0; raise that"),
+            (
+                "placement",
+                volume.placement != usual.placement && !(has_grid || has_fire),
+                "density_map",
+                missing,
+            ),
+            (
+                "fps",
+                volume.fps != usual.fps && !is_sequence,
+                "density_map",
+                "has no %04d for the frame's number; add that",
+            ),
+            ("color_map", volume.color_map.is_some() && !has_grid, "density_map", missing),
+            ("shaded", volume.shaded && volume.color_map.is_none(), "color_map", missing),
+            ("temperature", volume.temperature.is_some() && !has_fire, "temperature_map", missing),
+            ("glow", volume.glow != usual.glow && !has_fire, "temperature_map", missing),
+        ] {
+            if is_idle {
+                let (decider, reason) = (table.clone().key(decider), reason.to_owned());
+                found(Ignored { table: table.clone(), keys: vec![key], decider, reason, defaults: None });
+            }
+        }
     }
     for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| object.animation.is_none()) {
         let keys = [
@@ -129,7 +163,14 @@ fn of_fog<'a>(scene: &Scene, fog: &Fog, found: Found<'_, 'a>) {
         );
     }
     let has_medium = fog.is_medium() || !scene.fog_volumes.is_empty();
-    if has_medium && fog.scatter == 0.0 {
+    if fog.multiple_scattering && !has_medium {
+        because(
+            "multiple_scattering",
+            Address::of("fog").key("mode"),
+            "is not \"exp\" or \"height\"; set that, or add a `fog_volume`",
+        );
+    }
+    if has_medium && !scene.has_lit_fog() {
         because("anisotropy", Address::of("fog").key("scatter"), "is 0; raise that");
     }
     let is_parallel = |(_, camera): (_, &Camera)| camera.orthographic.is_some();

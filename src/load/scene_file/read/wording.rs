@@ -26,6 +26,7 @@ const OTHER_NAMES: &[(&[&str], &[&str])] = &[
     (&["faces", "triangles"], &["indices"]),
     (&["velocity", "speed", "drift"], &["wind"]),
     (&["grid", "vdb"], &["density_map"]),
+    (&["colormap", "cmap", "transfer-function"], &["color_map"]),
     (&["gravity"], &["acceleration"]),
     (&["address"], &["wrap"]),
     (&["power"], &["shininess"]),

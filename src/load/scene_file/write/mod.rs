@@ -14,6 +14,7 @@ use super::tables::{
     BackdropTable, EmitterTable, EnvironmentTable, MaterialKey, MaterialTable, ObjectTable, SceneTable,
     TargetTable, VERSION,
 };
+use crate::DensityMap;
 use crate::scene::{Content, MapOrigin, Origin, limits, shortest};
 use crate::{
     Backdrop, Emitter, Environment, Error, FogVolume, Material, MaterialId, Object, Result, Scene, StageOp,
@@ -155,9 +156,14 @@ impl Writer<'_> {
     }
 
     fn volume(&self, volume: &FogVolume, index: usize) -> Result<FogVolume> {
-        let key = format!("fog_volume[{index}].density_map");
-        let name = volume.density_map.as_ref().map(|map| self.name(&map.0.origin, BUILT_IN_PREFIX, &key));
-        Ok(FogVolume { name_of_map: name.transpose()?, ..volume.clone() })
+        let named = |key: &str, map: &Option<DensityMap>| -> Result<_> {
+            let Some(DensityMap(map)) = map else { return Ok((None, None)) };
+            let name = self.name(&map.origin, BUILT_IN_PREFIX, &format!("fog_volume[{index}].{key}"))?;
+            Ok((Some(name), map.name.clone().filter(|_| map.names_in_file.len() > 1)))
+        };
+        let (name_of_map, density_grid) = named("density_map", &volume.density_map)?;
+        let (name_of_temperatures, temperature_grid) = named("temperature_map", &volume.temperature_map)?;
+        Ok(FogVolume { name_of_map, density_grid, name_of_temperatures, temperature_grid, ..volume.clone() })
     }
 
     fn environment(&self, environment: &Environment) -> Result<EnvironmentTable> {

@@ -37,12 +37,9 @@ impl<'a> Receivers<'a> {
         if scene.scatter() > 0.0 && source.world_fog().is_some_and(|fog| fog.is_medium()) {
             others.push(view.clone());
         } else if scene.scatter() > 0.0 {
-            others.extend(source.fog_volumes.iter().map(|volume| {
-                let (unit, placed) = (
-                    Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5) },
-                    volume.offset_from_volume(eye),
-                );
-                Hexahedron::of_box(unit, placed.matrix3.as_dmat3(), placed.translation.as_dvec3())
+            others.extend(scene.volumes.iter().filter(|volume| !volume.is_fire).map(|volume| {
+                let placed = volume.offset_from_volume(eye);
+                Hexahedron::of_box(Bounds::UNIT, placed.matrix3.as_dmat3(), placed.translation.as_dvec3())
             }));
         }
         let mut receivers = Self { bodies, frustum, others, points: Vec::new(), starts: Vec::new() };
@@ -80,9 +77,8 @@ impl<'a> Receivers<'a> {
         let mut farthest = farthest_of(&self.points[..self.starts[count]]).max(2.0 * viewpoint.focus);
         if scene.ground_level.is_some() {
             // The ground is infinite, but the shadows on it stay near their casters.
-            let of_volumes = scene.source.fog_volumes.iter().map(|volume| {
-                volume.place().distance(viewpoint.eye) as f32 + Vec3::from(volume.scale).length()
-            });
+            let of_volumes =
+                scene.volumes.iter().map(|it| it.centre.distance(viewpoint.eye) as f32 + it.sides().length());
             let of_bodies = self.bodies.list.iter().map(|body| farthest_of(&body.hull.corners));
             let shadows = 4.0 * of_volumes.chain(of_bodies).fold(0.0, f32::max);
             farthest = farthest
