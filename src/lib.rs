@@ -74,8 +74,9 @@ pub use scene::{
     Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorMap,
     ColorSpace, Cull, DensityMap, Emitter, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance,
     FogMode, FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId,
-    Matrix, Mesh, ModelLights, Noise, Object, Palette, PixelCenter, Placement, Scene, Shading, Sprite,
-    SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices, VolumeShape, Wrap,
+    Matrix, Mesh, ModelLights, Noise, Object, Palette, PixelCenter, Placement, Scene, Shading, Splats,
+    Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices,
+    VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

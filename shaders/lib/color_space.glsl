@@ -8,6 +8,11 @@ vec3 encode_srgb(vec3 linear) {
     return mix(curve, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
 }
 
+// The same, continued above 1.
+vec3 encode_extended_srgb(vec3 linear) {
+    return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
+}
+
 vec3 decode_srgb(vec3 encoded) {
     vec3 curve = pow((encoded + 0.055) / 1.055, vec3(2.4));
     return mix(curve, encoded / 12.92, lessThanEqual(encoded, vec3(0.04045)));

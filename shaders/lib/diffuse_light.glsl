@@ -16,7 +16,7 @@ struct DiffuseLight {
 DiffuseLight diffuse_light_at(vec3 offset) {
     vec3 cell = vec3(0.0), size = vec3(textureSize(grids[DIFFUSE_LIGHT_GRID], 0));
     [[unroll]] for (int i = 0; i < LATTICE_SEGMENTS; i++) {
-        cell += view.lattice_slopes[i] * (clamp(offset, view.lattice_knots[i], view.lattice_knots[i + 1]) - view.lattice_knots[i]);
+        cell += view.lattice_slopes[i].xyz * (clamp(offset, view.lattice_knots[i].xyz, view.lattice_knots[i + 1].xyz) - view.lattice_knots[i].xyz);
     }
     vec3 uvw = clamp(cell, vec3(0.5), size * vec3(1.0, 1.0, 0.5) - 0.5) / size;
     vec4 mean = textureLod(grids[DIFFUSE_LIGHT_GRID], uvw, 0.0);
@@ -28,5 +28,5 @@ DiffuseLight diffuse_light_at(vec3 offset) {
 // the directions: it is -2 times a surface's normal, or 3 g times the direction into which a medium scatters.
 vec3 beyond_the_sky(DiffuseLight light, vec3 lobe) {
     vec3 whole = light.mean * (1.0 + dot(light.flow, lobe));
-    return ENVIRONMENT ? whole - light.sky * view.sky_mean * (1.0 + dot(view.sky_flow, lobe)) : whole;
+    return ENVIRONMENT ? whole - light.sky * view.sky_mean.xyz * (1.0 + dot(view.sky_flow.xyz, lobe)) : whole;
 }

@@ -10,7 +10,7 @@ vec3 extinction_of(int medium) {
 }
 
 vec3 albedo_of(int medium) {
-    return medium == WORLD ? view.fog_albedo : VOLUME(medium).albedo;
+    return medium == WORLD ? view.fog_albedo.xyz : VOLUME(medium).albedo;
 }
 
 float anisotropy_of(int medium) {

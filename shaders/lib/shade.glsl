@@ -56,7 +56,11 @@ BlendSource shade(out float alpha) {
     Ray ray = ray_to(offset);
     vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
 
+#ifdef WITHOUT_FOG
+    Fog fog = NO_FOG;
+#else
     Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.zzz);
+#endif
     if (FOG_STAGE == STAGE_VERTEX_COLOR) {
         base.rgb = fogged_color(base, fog);
         fog = NO_FOG;

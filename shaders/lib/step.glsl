@@ -16,7 +16,7 @@ float depths[SLOTS];
 
 // Returns the light on the level surface of a grid. Where the grid is nearly even it has none, and all light counts.
 vec3 light_on_level(Volume volume, vec3 position, vec3 offset, vec3 direction) {
-    vec3 gradient = gradient_at(volume, position), normal = faceforward(unit(gradient), direction, gradient), sum = view.ambient;
+    vec3 gradient = gradient_at(volume, position), normal = faceforward(unit(gradient), direction, gradient), sum = view.ambient.xyz;
     float steepness = smoothstep(0.0, 0.004, length(gradient));
     for (int i = 0; i < LIGHT_COUNT; i++) {
         vec3 to_light;

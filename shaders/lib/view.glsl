@@ -110,12 +110,12 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     float froxel_slices;
     vec3 fog_extinction;             // multiplies `fog_density` in each channel
     float diffuse_light_scale;       // converts the lattice's values to radiance
-    vec3 fog_albedo;
-    vec3 ambient;                    // with the environment's mean, for shaded volumes
-    vec3 sky_mean;                   // the environment as a DiffuseLight, where nothing is in its way
-    vec3 sky_flow;
-    vec3 lattice_knots[LATTICE_SEGMENTS + 1]; // see diffuse_light.glsl
-    vec3 lattice_slopes[LATTICE_SEGMENTS];
+    vec4 fog_albedo;                 // this and the next three have an unused w
+    vec4 ambient;                    // with the environment's mean, for shaded volumes
+    vec4 sky_mean;                   // the environment as a DiffuseLight, where nothing is in its way
+    vec4 sky_flow;
+    vec4 lattice_knots[LATTICE_SEGMENTS + 1]; // see diffuse_light.glsl
+    vec4 lattice_slopes[LATTICE_SEGMENTS];
     Light lights[MAX_LIGHTS];
     Volume volumes[MAX_VOLUMES];
     Shadow shadows[2 * MAX_SHADOWS]; // the lights' shadow maps, then their tint maps

@@ -99,9 +99,9 @@ void work_on_long_list(uint list, uint head, vec4 D) {
     atomicMax(counters[pushed.tile.counters].rounds, pushed.round);
 }
 
-// Reads the blended colour into D. Returns false if the list needs more rounds.
-bool finish_long_list(uint head, inout vec4 D) {
+// Reads the blended colour. Returns false if the list needs more rounds.
+bool finish_long_list(uint head, out BlendState blended) {
     LongList state = load_state(head - HAS_STATE);
-    D = state.blended.D;
+    blended = state.blended;
     return state.phase == DONE;
 }

@@ -51,6 +51,7 @@ BlendState begin_blending(vec4 D) {
 }
 
 void blend_fragment(inout BlendState blended, Key key) {
+    if (SPLAT_TILE > 0) blended.D = blend_splats_between(unpack_depth(blended.previous.x), unpack_depth(key.x), blended.D);
     uint link = link_of(key);
     vec4 source = unpack_color(COLOR(link)); // already fogged and premultiplied
     if (OIT == OIT_OVER) blended.D = source + (1.0 - source.a) * blended.D;

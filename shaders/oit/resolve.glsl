@@ -7,8 +7,8 @@
 const int BATCH = 8;
 
 // Each traversal insertion-sorts the next BATCH fragments in registers. Returns false if the list is too long.
-bool blend_in_batches(uint head, inout vec4 D) {
-    BlendState blended = begin_blending(D);
+bool blend_in_batches(uint head, inout BlendState blended) {
+    vec4 D = blended.D;
     bool is_second_try = false;
     while (head != 0) {
         Key batch[BATCH];
@@ -37,11 +37,11 @@ bool blend_in_batches(uint head, inout vec4 D) {
         blended = begin_blending(D);
         is_second_try = true;
     }
-    D = blended.D;
     return true;
 }
 
-vec4 resolve_exact(vec4 D, int sample_index) {
+// `nearest_z` receives the z of the fragment that is blended last, if there is any.
+vec4 resolve_exact(vec4 D, int sample_index, inout float nearest_z) {
     // A helper invocation in a 2x2 quad may lie outside the tile, where it has no list.
     if (gl_HelperInvocation) return D;
     uint list = list_of(pushed.tile, sample_index), head = heads[list];
@@ -52,8 +52,10 @@ vec4 resolve_exact(vec4 D, int sample_index) {
     }
     heads[list] = 0; // ready for the next tile or frame
 
-    bool is_done = LONG_LISTS && head >= HAS_STATE ? finish_long_list(head, D) : blend_in_batches(head, D);
+    BlendState blended = begin_blending(D);
+    bool is_done = LONG_LISTS && head >= HAS_STATE ? finish_long_list(head, blended) : blend_in_batches(head, blended);
     // The host then draws again, with more rounds for long lists.
     if (!is_done) counters[pushed.tile.counters].unfinished = 1;
-    return D;
+    nearest_z = unpack_depth(blended.previous.x);
+    return blended.D;
 }

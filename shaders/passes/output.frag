@@ -1,5 +1,5 @@
 #version 450
-// Composites order-independent transparency over the scene, tone-maps, resolves the samples, and encodes the result for
+// Composites order-independent transparency and splats over the scene, tone-maps, resolves the samples, and encodes the result for
 // the target. LINEAR also writes the linear `color` layer. PER_SAMPLE skips the resolve, for a caller that does its
 // own.
 // switches: MULTISAMPLED EXACT LINEAR PER_SAMPLE
@@ -13,6 +13,7 @@
 #include "lib/blend.glsl"
 #include "lib/color_space.glsl"
 #include "lib/photograph.glsl"
+#include "splats/merge.glsl"
 #if EXACT
 #include "oit/resolve.glsl"
 #else
@@ -59,11 +60,14 @@ void main() {
     for (int taken = 0; taken < SAMPLES_TAKEN; taken++) {
         int i = FIRST_SAMPLE + taken;
         vec4 D = fetch(SCENE, i);
+        if (SPLAT_TILE > 0) begin_splats_of(i);
+        float nearest_fragment_z = 0.0;
 #if EXACT
-        D = resolve_exact(D, i);
+        D = resolve_exact(D, i, nearest_fragment_z);
 #else
         if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(ADDITIVE_AND_DEPTH, i));
 #endif
+        if (SPLAT_TILE > 0) D = blend_splats_before(nearest_fragment_z, D);
         D = max(D, 0.0);
         // Tone-map before the resolve, or one very bright sample would turn its whole pixel white.
         vec4 mapped = FILM == FILM_RADIANCE ? vec4(D.rgb, min(D.a, 1.0))

@@ -6,6 +6,7 @@
 #include "lib/blend.glsl"
 #include "lib/color_space.glsl"
 #include "oit/weighted.glsl"
+#include "splats/blend.glsl"
 
 layout(local_size_x = 1) in;
 
@@ -35,6 +36,8 @@ void main() {
         if (step.kind == STEP_WEIGHTED) {
             accumulation += step.source;
             additive_and_depth += step.constant;
+        } else if (step.kind == STEP_SPLAT) {
+            D = blend_splats(step.source, D);
         } else {
             D = step.kind == STEP_REPLACE ? step.source : blend(step.equation, step.source, D, step.constant);
             // In gamma space the scene pass blends into an 8-bit attachment, so quantise to match.

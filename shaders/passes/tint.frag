@@ -5,6 +5,7 @@
 
 #define FULL 1
 #define MSAA 0
+#define WITHOUT_FOG
 #include "lib/shade.glsl"
 
 #if PEEL

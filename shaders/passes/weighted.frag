@@ -1,11 +1,8 @@
 #version 450
 // Adds a fragment to the sums of weighted blended transparency.
-// switches: FULL MSAA FRAG_DEPTH
+// switches: MSAA FRAG_DEPTH
 
-#if !FULL && (MSAA || FRAG_DEPTH)
-#error never used
-#endif
-
+#define FULL 1
 #include "lib/shade.glsl"
 #include "oit/weighted.glsl"
 

@@ -171,7 +171,7 @@ Example:
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A built-in name (see `fogbank scenes`), a scene file (.toml), a model (.gltf, .glb, .obj, .stl, .ply) or a grid (.vdb, .npy, .npz)
+    /// A built-in name (see `fogbank scenes`), a scene file (.toml), a model (.gltf, .glb, .obj, .stl, .ply, .splat, .spz, .sog) or a grid (.vdb, .npy, .npz)
     #[arg(value_hint = ValueHint::FilePath)]
     scene: PathBuf,
     #[command(flatten)]
@@ -238,7 +238,7 @@ impl Drawing {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sequence").multiple(true))]
 pub struct Render {
-    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply), grids (.vdb, .npy, .npz) or folders, which are searched to any depth
+    /// Built-in names (see `fogbank scenes`), scene files (.toml), models (.gltf, .glb, .obj, .stl, .ply, .splat, .spz, .sog), grids (.vdb, .npy, .npz) or folders, which are searched to any depth
     #[arg(value_name = "SCENE", required = true, value_hint = ValueHint::FilePath)]
     pub scenes: Vec<PathBuf>,
     #[command(flatten)]

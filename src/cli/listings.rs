@@ -17,6 +17,7 @@ pub struct Info {
     /// The number of objects, with every copy in a grid counted.
     copies: u64,
     triangles: u64,
+    splats: u64,
     bounds: Option<Bounds>,
     emitters: usize,
     /// The number of particles that are alive at any moment.
@@ -55,6 +56,7 @@ impl Info {
             objects: scene.objects.len(),
             copies: copies.fold(0, u64::saturating_add),
             triangles: scene.triangles(),
+            splats: scene.splats(),
             bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
             emitters: scene.emitters.len(),
             particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
@@ -86,6 +88,7 @@ pub fn info(source: &Source, time: f64, json: bool) -> Outcome {
         ("objects", info.objects.to_string()),
         ("copies", info.copies.to_string()),
         ("triangles", info.triangles.to_string()),
+        ("splats", info.splats.to_string()),
         ("bounds", info.bounds.map_or("none".into(), |Bounds { min, max }| format!("{min:?} to {max:?}"))),
         ("emitters", info.emitters.to_string()),
         ("particles", info.particles.to_string()),

@@ -28,6 +28,8 @@ pub struct Quirks {
     pub skips_output_pass: bool,
     /// A loop over lights is slow if its count is a uniform, so a large picture is specialised for two or three.
     pub unrolls_few_lights: bool,
+    /// Fetching a splat is slow and registers can spill cheaply, so a thread composites 4 by 4 pixels in place of 2 by 2.
+    pub large_splat_blocks: bool,
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,
 
@@ -79,6 +81,7 @@ impl Quirks {
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
             unrolls_few_lights: lavapipe,
+            large_splat_blocks: cpu,
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,
             coarse_froxels: cpu,
@@ -108,7 +111,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 15] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 16] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
@@ -120,6 +123,7 @@ impl Quirks {
             ("bind_before_clear", &mut self.bind_before_clear),
             ("skips_output_pass", &mut self.skips_output_pass),
             ("unrolls_few_lights", &mut self.unrolls_few_lights),
+            ("large_splat_blocks", &mut self.large_splat_blocks),
             ("sparse_timestamps", &mut self.sparse_timestamps),
             ("small_shadow_maps", &mut self.small_shadow_maps),
             ("coarse_froxels", &mut self.coarse_froxels),

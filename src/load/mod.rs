@@ -22,6 +22,7 @@ mod polygon;
 mod references;
 mod scene_file;
 mod single_mesh;
+mod splats;
 mod stamps;
 mod stl;
 mod tangents;

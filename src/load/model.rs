@@ -6,13 +6,13 @@ use super::access::ReadAccess;
 use super::file::progress;
 use super::references::References;
 use super::texture::{Cost, Images};
-use super::{FileStamps, gltf, obj, ply, stl};
+use super::{FileStamps, gltf, obj, ply, splats, stl};
 use crate::scene::{Contents, Origin, limits};
 use crate::{Error, Mesh, Result};
 
 impl Mesh {
     /// Reads a `.gltf`, `.glb`, `.vrm`, `.obj`, `.stl` or `.ply` model with its materials, textures, lights,
-    /// cameras and animations.
+    /// cameras and animations. It also reads Gaussian splats: `.ply`, `.splat`, `.spz`, `.sog`, SOG's `meta.json`, and glTF.
     ///
     /// The model may read only regular files in and below its own folder, and nothing from a network. A
     /// missing texture or MTL file is logged as a warning, and so is whatever is ignored.
@@ -91,8 +91,12 @@ fn read(path: &Path, references: &mut References, images: &mut Images) -> Result
         Some("obj") => obj::read(path, references, images)?,
         Some("stl") => stl::read(path, references)?,
         Some("ply") => ply::read(path, references, images)?,
+        Some("splat") => splats::antimatter::read(path, references)?,
+        Some("spz") => splats::spz::read(path, references)?,
+        Some("sog") => splats::sog::read_archive(path, references)?,
+        Some("json") => splats::sog::read_folder(path, references)?,
         _ => {
-            let problem = "a model's name must end in .gltf, .glb, .obj, .stl or .ply";
+            let problem = "a model's name must end in .gltf, .glb, .obj, .stl or .ply, or for splats in .splat, .spz or .sog";
             return Err(Error::input(format!("{problem}; {}", super::converters::for_model(path))));
         }
     };
@@ -111,6 +115,7 @@ pub(super) fn named_files(path: &Path, access: &ReadAccess) -> FileStamps {
         Some("gltf" | "glb" | "vrm") => gltf::list_files(path, &mut references),
         Some("obj") => obj::list_files(path, &mut references),
         Some("ply") => ply::list_files(path, &mut references),
+        Some("json") => splats::sog::list_files(path, &mut references),
         _ => Ok(()),
     };
     references.into_files()

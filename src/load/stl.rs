@@ -38,7 +38,7 @@ pub(super) fn read(path: &Path, references: &mut References) -> Result<Contents>
         true => of_text(&file::read_decoded(path, limits::MODEL_BYTES)?)?,
         false => of_binary(path, facet_count(&start, length)?, references)?,
     };
-    Ok(Contents { is_z_up: true, ..contents })
+    Ok(Contents { up: crate::Axis::Z, ..contents })
 }
 
 fn facets_promised(bytes: &[u8]) -> Option<usize> {

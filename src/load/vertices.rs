@@ -26,6 +26,7 @@ pub(super) fn picked(
             tangents,
             deformation_starts,
             deformation: attributes.deformation.clone(),
+            capture: None,
             ..*attributes
         },
     )

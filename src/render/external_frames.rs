@@ -100,7 +100,7 @@ impl ExternalFrames {
     pub fn finished(&mut self, frame: Serial) -> Result<bool> {
         let index = self.release(frame)?;
         self.slots[index].recorder.pass_times().inspect(|passes| self.stats.set_passes(passes));
-        let complete = self.preparer.read_oit_counters(index)?;
+        let complete = self.preparer.read_counters(index)?;
         self.stats.approximate_frames += u64::from(!complete);
         self.stats.count_resources(&self.device);
         Ok(complete)

@@ -137,7 +137,7 @@ impl FrameLoop {
     /// Waits for the frame in `slot`, and returns whether it had all its fragments.
     fn wait(&mut self, slot: usize) -> Result<bool> {
         self.frames.wait(slot)?;
-        let complete = self.preparer.read_oit_counters(slot)?;
+        let complete = self.preparer.read_counters(slot)?;
         self.stats.approximate_frames += u64::from(!complete && self.is_final[slot]);
         self.stats.set_passes(&self.frames.pass_times);
         self.stats.count_resources(&self.device);
@@ -156,7 +156,7 @@ impl FrameLoop {
             loop {
                 let slot = self.frames.current();
                 self.run(request.with_subframe(index), Delivery::Nowhere, None)?;
-                if !self.preparer.has_oit_counters(slot) || self.wait(slot)? {
+                if !self.preparer.has_counters(slot) || self.wait(slot)? {
                     break;
                 }
             }
@@ -273,7 +273,7 @@ impl FrameLoop {
         }
         // Wait for a frame that others will refine, so that they do not queue up ahead of the next input.
         let is_followed = !frame.is_refined || request.scene.subframes() > 1;
-        let complete = !(self.preparer.has_oit_counters(slot) || is_followed) || self.wait(slot)?;
+        let complete = !(self.preparer.has_counters(slot) || is_followed) || self.wait(slot)?;
         Ok(complete && frame.is_refined && self.refinement.advance(request) && shown)
     }
 }

@@ -30,6 +30,7 @@ mod oit;
 mod post;
 mod scattering;
 mod shadows;
+mod splats;
 mod tracing;
 
 // The steps of a frame.

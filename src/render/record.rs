@@ -12,6 +12,7 @@ use super::post::{Destination, OutputPass, WindowImage};
 use super::prepare::{PreparedFrame, PreparedView};
 use super::resources::{LayerImages, Uploads};
 use super::shadows::TintPass;
+use super::splats::{Dispatch, SortedSplats, SplatPass};
 use super::tracing::{FilterStep, GBufferPass, OcclusionPass, PathsPass};
 use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder, Scope};
@@ -83,9 +84,9 @@ pub fn uploads(recorder: &mut Recorder, Uploads { meshes, textures, zeroed, unwr
         textures
             .iter()
             .map(|texture| Barrier::image(&texture.view, CopyDestination, VertexSampled | sampled()))
-            .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, FragmentSampled)))
-            .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry)))
-            .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage))),
+            .chain(unwritten.iter().map(|image| Barrier::image(image, Nothing, sampled())))
+            .chain(meshes.first().map(|_| Barrier::buffers(CopyDestination, Geometry | ComputeStorage)))
+            .chain(zeroed.first().map(|_| Barrier::buffers(Filled, FragmentStorage | ComputeStorage))),
     );
 }
 
@@ -114,7 +115,12 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     view.scene.record(recorder);
     if let Some(copy) = &view.scene.opaque_depth {
         blended_with_opaque_depth(recorder, &view.scene, copy);
+        // Refracting glass has written its depth since, and hides splats too.
+        if view.splats.is_some() && !view.scene.refracting.draws.is_empty() {
+            copy_depth(recorder, &view.scene, copy);
+        }
     }
+    view.splats.iter().for_each(|pass| splats(recorder, pass));
 
     if let Some(output @ OutputPass { image, draws_over, linear, .. }) = &view.output {
         // The previous frame read these back, or added them to the film's mean.
@@ -138,9 +144,17 @@ fn view(recorder: &mut Recorder, view: &PreparedView) {
     recorder.end_label();
 }
 
-/// A shader may not read the image that the depth test is using, so it reads a copy.
 fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &Arc<ImageView>) {
     recorder.begin_pass("blended");
+    copy_depth(recorder, scene, copy);
+    if !(scene.refracting.draws.is_empty() && scene.blended.draws.is_empty()) {
+        scene.record_blended(recorder);
+    }
+    recorder.end_pass();
+}
+
+/// A shader may not read the image that the depth test is using, so it reads a copy.
+fn copy_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &Arc<ImageView>) {
     recorder.barrier([
         Barrier::image(&scene.depth, DepthAttachment, CopySource),
         Barrier::reuse(copy, sampled(), CopyDestination),
@@ -151,10 +165,34 @@ fn blended_with_opaque_depth(recorder: &mut Recorder, scene: &ScenePass, copy: &
         Barrier::image(copy, CopyDestination, sampled()),
         Barrier::image(&scene.color, ColorAttachment, ColorAttachment),
     ]);
-    if !(scene.refracting.draws.is_empty() && scene.blended.draws.is_empty()) {
-        scene.record_blended(recorder);
+}
+
+fn splats(recorder: &mut Recorder, pass: &SplatPass) {
+    /// Each dispatch reads what the one before it wrote.
+    fn in_turn(recorder: &mut Recorder, name: &'static str, dispatches: &[Dispatch<impl bytemuck::Pod>]) {
+        recorder.begin_pass(name);
+        for dispatch in dispatches {
+            recorder.barrier([Barrier::buffers(ComputeStorage, ComputeStorage)]);
+            dispatch.record(recorder);
+        }
+        recorder.end_pass();
     }
-    recorder.end_pass();
+    let lists = [&pass.projected, &pass.lists];
+    recorder.barrier(pass.front.iter().map(|front| Barrier::reuse(front, sampled(), ComputeStorage)));
+    for SortedSplats { projections, sort, rounds } in &pass.faces {
+        let reused = lists.map(|image| Barrier::reuse(image, sampled(), ComputeStorage));
+        recorder.barrier(reused.into_iter().chain([Barrier::buffers(CopySource, ComputeStorage)]));
+        in_turn(recorder, "project splats", projections);
+        in_turn(recorder, "sort splats", sort);
+        recorder.barrier(lists.map(|image| Barrier::image(image, ComputeStorage, sampled())));
+        in_turn(recorder, "composite splats", rounds);
+    }
+    let front = pass.front.iter().map(|front| Barrier::image(front, ComputeStorage, sampled()));
+    recorder.barrier(
+        front.chain([Barrier::buffers(ComputeStorage | CopyDestination, CopySource | CopyDestination)]),
+    );
+    recorder.copy_buffer(&pass.lengths, &pass.used.on_host);
+    recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
 }
 
 fn g_buffer(recorder: &mut Recorder, pass: &GBufferPass) {
@@ -273,6 +311,7 @@ fn tint(recorder: &mut Recorder, pass: &TintPass) {
     recorder.barrier(pass.colors.iter().map(|color| Barrier::reuse(color, ComputeSampled, ColorAttachment)));
     pass.record_colors(recorder);
     recorder.end_pass();
+    pass.splats.iter().for_each(|pass| splats(recorder, pass));
     // The previous light wrote other slices of the same image.
     let tints = Barrier::image(&pass.merge.grid, ComputeStorage, ComputeStorage);
     recorder.barrier(
@@ -358,6 +397,7 @@ fn layers(recorder: &mut Recorder, pass: &LayersPass) {
             pass.record(recorder);
         }
         LayersPass::Surfaces(pass) => {
+            pass.splats.iter().for_each(|inspected| splats(recorder, &inspected.pass));
             let LayerImages { words, depth } = &pass.images;
             let colors = words.iter().map(|image| Barrier::reuse(image, CopySource, ColorAttachment));
             recorder.barrier(colors.chain([Barrier::reuse(
@@ -371,6 +411,7 @@ fn layers(recorder: &mut Recorder, pass: &LayersPass) {
 }
 
 fn explain(recorder: &mut Recorder, pass: &ExplainPass) {
+    pass.splats.iter().for_each(|inspected| splats(recorder, &inspected.pass));
     recorder.zero_buffer(&pass.records);
     recorder.barrier([Barrier::buffers(Filled, FragmentStorage), depth_is_written(&pass.depth)]);
     pass.record(recorder);

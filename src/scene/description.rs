@@ -270,13 +270,15 @@ impl Scene {
         self.up.unwrap_or_default()
     }
 
-    /// The up axis of the default camera. Without `up`, it is Z if every object is an STL model that stands
-    /// as it was built.
+    /// The up axis of the default camera. Without `up`, it is that of the objects' file format, if they all have the same and
+    /// stand as they were made.
     pub(crate) fn camera_up_axis(&self) -> Axis {
-        let stands_on_z = |object: &Object| {
-            object.mesh.0.is_z_up && object.matrix.is_none() && object.rotation[..2] == [0.0; 2]
+        let own = self.objects.first().map_or(Axis::Y, |object| object.mesh.0.up);
+        let stands = |object: &Object| {
+            let tilt = glam::Vec3::from(object.rotation).reject_from_normalized(own.direction());
+            object.mesh.0.up == own && object.matrix.is_none() && tilt == glam::Vec3::ZERO
         };
-        let all_stand_on_z = || !self.objects.is_empty() && self.objects.iter().all(stands_on_z);
-        self.up.unwrap_or_else(|| if all_stand_on_z() { Axis::Z } else { Axis::Y })
+        self.up
+            .unwrap_or_else(|| if own != Axis::Y && self.objects.iter().all(stands) { own } else { Axis::Y })
     }
 }

@@ -120,7 +120,7 @@ impl Scene {
 
 fn of_strays(index: usize, object: &Object) -> Option<String> {
     let model = &object.mesh.0;
-    let strays = object.strays()?;
+    let strays = object.strays().filter(|strays| strays.vertices > 0)?;
     let name = match &model.origin {
         Origin::File(path) => path.file_name().unwrap_or_default().display().to_string(),
         _ => format!("`object[{index}].mesh`"),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
-use super::{Bounds, Deformation, Serial, Vertices, limits};
+use super::{Bounds, Capture, Deformation, Serial, Vertices, limits};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +36,8 @@ pub(crate) struct ModelAttributes {
     /// The joints and morph targets. `deformation_starts` has each vertex's offset into them.
     pub deformation: Option<Arc<Deformation>>,
     pub deformation_starts: Vec<u32>,
+    /// The splats that are drawn in place of the vertices, which are then a sample of their centres.
+    pub capture: Option<Arc<Capture>>,
 }
 
 /// Vertices that passed their checks: every number is finite and every index in range.
@@ -120,6 +122,11 @@ impl Geometry {
 
     pub(super) fn centred_on(self, centre: Vec3) -> Self {
         Self { centre, radius: farthest(self.corners(), centre), ..self }
+    }
+
+    /// For what is drawn beyond its vertices.
+    pub(super) fn reaching_to(self, bounds: Bounds) -> Self {
+        Self { bounds, centre: bounds.centre(), radius: bounds.size().length() / 2.0, ..self }
     }
 
     /// The position that each index names.

@@ -12,6 +12,8 @@ pub(crate) const VISIBLE_INSTANCES: usize = 8_000_000;
 pub(crate) const TRIANGLES: usize = 50_000_000;
 /// The sprites and particles in a scene. They fit the smallest storage buffer range that Vulkan guarantees.
 pub(crate) const SPRITES: usize = 2_000_000;
+/// The splats of one capture, and those of all the copies that one view sees.
+pub(crate) const SPLATS: u64 = 16_000_000;
 pub(crate) const TEXTURE_STAGES: usize = 3;
 /// The columns of a flipbook, and its rows.
 pub(crate) const FLIPBOOK_SIDE: u32 = 256;

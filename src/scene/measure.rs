@@ -1,9 +1,10 @@
 //! How big a scene is.
 
 use glam::{Affine3A, DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::precise::{digits, is_far_out, shortest};
-use super::{Bounds, Object, Part, Scene, Topology};
+use super::{Bounds, Capture, Object, Part, Scene, Topology};
 
 impl Scene {
     /// The number of the objects' triangles, every copy and instance counted.
@@ -17,8 +18,17 @@ impl Scene {
         self.objects.iter().map(of_object).fold(0, u64::saturating_add)
     }
 
-    /// The least and greatest coordinates of the triangles' vertices in the world at time 0, or
-    /// `None` without triangles. Visits the vertices of all but the inner instances. Sprites
+    /// The number of the objects' Gaussian splats, every copy and instance counted.
+    pub fn splats(&self) -> u64 {
+        let of_object = |object: &Object| {
+            let of_copy: u64 = object.captures().map(|(capture, _)| capture.count() as u64).sum();
+            of_copy.saturating_mul(object.grid.copies())
+        };
+        self.objects.iter().map(of_object).fold(0, u64::saturating_add)
+    }
+
+    /// The least and greatest coordinates of the triangles' vertices and the splats' centres in the world at time 0, or
+    /// `None` without any. Visits the vertices of all but the inner instances. Sprites
     /// do not count, and billboards count unturned.
     pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
         self.precise_bounds().map(|corners| corners.map(|corner| corner.map(|at| at as f32)))
@@ -50,7 +60,16 @@ impl Scene {
                 });
                 exact.fold(Bounds::EMPTY, Bounds::union)
             }
-            None => object.bounds_of_triangles(offset_from_mesh),
+            None => object.captures().fold(
+                object.bounds_of_triangles(offset_from_mesh),
+                |bounds, (capture, place)| {
+                    let to_offset = offset_from_mesh * *place;
+                    let centres = capture
+                        .spheres()
+                        .map(|(centre, _)| Bounds::around([to_offset.transform_point3(centre)]));
+                    bounds.union(centres.reduce(|| Bounds::EMPTY, Bounds::union))
+                },
+            ),
         })
     }
 
@@ -63,7 +82,12 @@ impl Scene {
                 .iter()
                 .map(|it| it.transformed(&offset_from_mesh))
                 .fold(Bounds::EMPTY, Bounds::union),
-            None => object.bounds_of_triangles(offset_from_mesh),
+            None => object.captures().fold(
+                object.bounds_of_triangles(offset_from_mesh),
+                |bounds, (capture, place)| {
+                    bounds.union(capture.core.transformed(&(offset_from_mesh * *place)))
+                },
+            ),
         });
         bounds.map(|corners| corners.map(|corner| self.up_axis().height_of(corner))).map(|[a, b]| a.min(b))
     }
@@ -98,6 +122,13 @@ impl Scene {
 }
 
 impl Object {
+    /// Each placement of each capture in its model.
+    fn captures(&self) -> impl Iterator<Item = (&Capture, &Affine3A)> {
+        let captures =
+            self.mesh.0.parts.iter().filter_map(|part| Some((&**part.capture()?, &part.placements)));
+        captures.flat_map(|(capture, places)| places.iter().map(move |place| (capture, place)))
+    }
+
     /// The exact bounds of the object's triangles in its default pose.
     fn bounds_of_triangles(&self, offset_from_mesh: Affine3A) -> Bounds {
         let parts =

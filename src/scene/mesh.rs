@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use super::strays::Strays;
 use super::{
-    Bounds, Camera, Geometry, Light, Material, ModelAttributes, Origin, Part, Rig, Vertices, shapes,
+    Axis, Bounds, Camera, Geometry, Light, Material, ModelAttributes, Origin, Part, Rig, Vertices, shapes,
 };
 use crate::Result;
 
@@ -22,7 +22,7 @@ pub(crate) struct Contents {
     pub hidden_nodes: Vec<String>,
     pub anchor: DVec3,
     pub is_right_handed: bool,
-    pub is_z_up: bool,
+    pub up: Axis,
 }
 
 pub(crate) struct Model {
@@ -46,8 +46,8 @@ pub(crate) struct Model {
     pub is_centred: bool,
     /// Whether the file format is right-handed, so that a left-handed scene mirrors the model.
     pub is_right_handed: bool,
-    /// Whether Z is up by the format's convention. The default camera follows this.
-    pub is_z_up: bool,
+    /// The axis that is up by the format's convention. The default camera follows this.
+    pub up: Axis,
     pub cameras: Vec<ModelCamera>,
     /// The animated form of the model, if it has animations.
     pub rig: Option<Rig>,
@@ -164,7 +164,7 @@ impl Mesh {
             hidden_nodes,
             anchor,
             is_right_handed,
-            is_z_up,
+            up,
         } = contents;
         for parts in rig.iter_mut().map(|rig| &mut rig.parts).chain([&mut parts]) {
             parts.retain(|part| !part.placements.is_empty() && !part.geometry.vertices.indices.is_empty());
@@ -195,7 +195,7 @@ impl Mesh {
             reach,
             is_centred,
             is_right_handed,
-            is_z_up,
+            up,
             cameras,
             rig,
             hierarchy,
@@ -219,6 +219,10 @@ impl Mesh {
 }
 
 impl Model {
+    pub fn has_only_splats(&self) -> bool {
+        !self.parts.is_empty() && self.parts.iter().all(|part| part.capture().is_some())
+    }
+
     /// The radius, about the origin of the file's coordinates, that holds `bounds`.
     pub(super) fn reach_of(&self, bounds: Bounds) -> f32 {
         reach_of(bounds, self.anchor)

@@ -54,7 +54,7 @@ impl Mesh {
             hidden_nodes,
             anchor: model.anchor,
             is_right_handed: model.is_right_handed,
-            is_z_up: model.is_z_up,
+            up: model.up,
         };
         Ok(Self::of(contents, model.origin.clone()))
     }

@@ -81,6 +81,9 @@ keys! {
         /// The side of the square that each of the mesh's points is drawn as, in scene units. A point is at
         /// least one pixel wide. Default 0.
         point_size: f32 = 0.0 => with_point_size(f32), range(NotNegative), unit(Length);
+        /// The variance of the screen filter that a capture of splats was trained with, in square pixels, if it was trained with
+        /// antialiasing. gsplat's is 0.3. Default 0, for what its file says.
+        antialiasing: f32 = 0.0 => with_antialiasing(f32), range(Fraction);
         /// A class number, which the `label` layer holds. Default 0.
         label: u32 = 0 => with_label(u32);
     }

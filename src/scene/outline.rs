@@ -13,7 +13,11 @@ const CELLS: usize = 16;
 
 impl Model {
     pub(super) fn strays(&self) -> Option<&Strays> {
-        self.strays.get_or_init(|| strays::find(&self.parts, self.bounds)).as_ref()
+        let find = || match self.has_only_splats() {
+            true => Some(strays::of_captures(&self.parts)),
+            false => strays::find(&self.parts, self.bounds),
+        };
+        self.strays.get_or_init(find).as_ref()
     }
 
     pub(super) fn bounds_without_strays(&self) -> &Bounds {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Affine3A;
 
-use super::{Blend, Geometry, Material, ModelAttributes, Vertices, shapes};
+use super::{Blend, Capture, Geometry, Material, ModelAttributes, Vertices, shapes};
 
 /// One geometry in one material, drawn at each of its placements.
 #[derive(Clone)]
@@ -37,6 +37,10 @@ impl Part {
     /// Whether joints or morph targets move its vertices.
     pub fn is_deformed(&self) -> bool {
         self.geometry.attributes.deformation.is_some()
+    }
+
+    pub fn capture(&self) -> Option<&Arc<Capture>> {
+        self.geometry.attributes.capture.as_ref()
     }
 
     pub fn material_in(&self, variant: Option<u32>) -> &Material {

@@ -17,7 +17,10 @@ impl Mesh {
     /// The distance between neighbouring points, if the model has nothing but points.
     pub(crate) fn point_spacing(&self) -> Option<f32> {
         let parts = &self.0.parts;
-        if parts.iter().any(|part| part.geometry.attributes.topology != Topology::Points) {
+        if parts
+            .iter()
+            .any(|part| part.geometry.attributes.topology != Topology::Points || part.capture().is_some())
+        {
             return None;
         }
         let largest = parts.iter().max_by_key(|part| part.geometry.vertices.indices.len())?;

@@ -30,6 +30,13 @@ struct Vertex {
     weights: [f64; 2],
 }
 
+/// Every capture has stray splats, so they are not counted, and give no warning.
+pub(super) fn of_captures(parts: &[Part]) -> Strays {
+    let cores = placed(parts)
+        .filter_map(|(geometry, place)| Some(geometry.attributes.capture.as_ref()?.core.transformed(place)));
+    Strays { rest: cores.fold(Bounds::EMPTY, Bounds::union), vertices: 0, farthest: Vec3::ZERO }
+}
+
 pub(super) fn find(parts: &[Part], bounds: Bounds) -> Option<Strays> {
     let length = bounds.longest_side();
     let sizes =

@@ -13,11 +13,12 @@ use serde_json::value::RawValue;
 use crate::load::references::References;
 use crate::{Error, Result};
 
-const SUPPORTED: [&str; 21] = [
+const SUPPORTED: [&str; 22] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
+    "KHR_gaussian_splatting",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -115,7 +116,7 @@ pub(super) struct Mesh {
 
 #[derive(Deserialize)]
 pub(super) struct Primitive {
-    pub attributes: Attributes,
+    pub attributes: AllAttributes,
     pub extensions: Option<json::extensions::mesh::Primitive>,
     pub indices: Option<Index<json::Accessor>>,
     pub material: Option<Index<json::Material>>,
@@ -125,6 +126,31 @@ pub(super) struct Primitive {
 }
 
 pub(super) type Attributes = BTreeMap<Checked<json::mesh::Semantic>, Index<json::Accessor>>;
+
+/// The attributes of `KHR_gaussian_splatting`, by their names after its prefix.
+pub(super) type SplatAttributes = BTreeMap<String, Index<json::Accessor>>;
+
+#[derive(Deserialize)]
+#[serde(from = "BTreeMap<String, Index<json::Accessor>>")]
+pub(super) struct AllAttributes {
+    pub core: Attributes,
+    pub of_splats: SplatAttributes,
+}
+
+impl From<BTreeMap<String, Index<json::Accessor>>> for AllAttributes {
+    fn from(by_name: BTreeMap<String, Index<json::Accessor>>) -> Self {
+        let mut all = Self { core: Attributes::new(), of_splats: SplatAttributes::new() };
+        for (name, accessor) in by_name {
+            match name.strip_prefix("KHR_gaussian_splatting:") {
+                Some(name) => all.of_splats.insert(name.to_owned(), accessor),
+                None => all
+                    .core
+                    .insert(Checked::deserialize(Value::String(name)).unwrap_or(Checked::Invalid), accessor),
+            };
+        }
+        all
+    }
+}
 
 impl Document {
     /// Also returns the binary chunk of a GLB file.

@@ -22,6 +22,7 @@ mod placements;
 mod pose;
 mod primitive;
 mod source;
+mod splats;
 mod textures;
 mod variants;
 

@@ -22,7 +22,7 @@ use super::variants::{self, Mapping};
 use crate::load::numbers::at_most;
 use crate::load::references::References;
 use crate::scene::{Geometry, Mount, Part, Topology, limits};
-use crate::{Error, Result, Shading};
+use crate::{Error, Material, Result, Shading};
 
 /// The most that compressed data may hold beyond what its accessors declare, as a factor.
 const MAX_SLACK: f64 = 3.0;
@@ -119,7 +119,7 @@ impl<'a> Plan<'a> {
             }
             let materials: Vec<_> = indices.map(|index| &self.materials[&index]).collect();
             let (material, needs) = (materials[0], Needs::of(&materials));
-            let has = |semantic| primitive.attributes.contains_key(&Checked::Valid(semantic));
+            let has = |semantic| primitive.attributes.core.contains_key(&Checked::Valid(semantic));
             if !has(Semantic::Positions) {
                 references.warn("ignoring a primitive without `POSITION`; export the model again");
             } else if material.wanted_uv_sets().any(|set| !has(Semantic::TexCoords(set))) {
@@ -194,6 +194,9 @@ impl<'a> Plan<'a> {
                     && part.geometry.vertices.normals.is_empty()
                 {
                     part.materials_mut().for_each(|material| material.shading = Some(Shading::Unlit));
+                }
+                if part.capture().is_some() {
+                    (part.material, part.variants) = (Material::of_captures(), Vec::new());
                 }
                 parts.push(part);
             }

@@ -41,7 +41,9 @@ impl Placements {
 
     /// A better origin for a geometry whose own vertices lie far out, or zero.
     pub fn origin_for(&self, geometry: &Geometry, anchor: DVec3) -> Vec3 {
-        let Some(first) = self.rounded.first() else { return Vec3::ZERO };
+        let Some(first) = self.rounded.first().filter(|_| geometry.attributes.capture.is_none()) else {
+            return Vec3::ZERO;
+        };
         let (centre, radius) = (geometry.centre.as_dvec3(), f64::from(geometry.radius));
         // Neighbours that are placed alike then share an origin, and no crack opens between them.
         let at_anchor =

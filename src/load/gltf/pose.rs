@@ -34,8 +34,9 @@ pub(super) type Target = [Option<Index<Accessor>>; MORPHED.len()];
 
 impl Pose {
     pub fn of(node: &Node, mesh: &Mesh) -> Self {
-        let has_joints =
-            |primitive: &Primitive| primitive.attributes.contains_key(&Checked::Valid(Semantic::Joints(0)));
+        let has_joints = |primitive: &Primitive| {
+            primitive.attributes.core.contains_key(&Checked::Valid(Semantic::Joints(0)))
+        };
         let weights = node.weights.as_deref().or(mesh.weights.as_deref()).into_iter().flatten();
         Self {
             skin: node.skin.filter(|_| mesh.primitives.iter().any(has_joints)),

@@ -12,6 +12,7 @@ use super::material::Needs;
 use super::nodes::Nodes;
 use super::pose::{Pose, Target};
 use super::source::Source;
+use super::splats::SplatRecipe;
 use super::{draco, pose};
 use crate::load::numbers::{at_most, fraction};
 use crate::load::{normals, tangents};
@@ -24,6 +25,7 @@ pub(super) struct Recipe<'a> {
     attributes: &'a Attributes,
     indices: Option<Index<Accessor>>,
     draco: Option<draco::Compressed>,
+    splats: Option<SplatRecipe<'a>>,
     topology: Topology,
     chain: Chain,
     /// How many indices the geometry will have, by the file's own account.
@@ -62,7 +64,7 @@ impl<'a> Recipe<'a> {
         pose: &Pose,
         needs: Needs,
     ) -> Result<Option<Self>> {
-        let Primitive { attributes, indices, .. } = primitive;
+        let (attributes, indices) = (&primitive.attributes.core, &primitive.indices);
         let Some(&positions) = attributes.get(&Checked::Valid(Semantic::Positions)) else { return Ok(None) };
         let count = get(&document.accessors, indices.unwrap_or(positions), "accessor")?.count.0;
         at_most(count / 3, limits::TRIANGLES as u64, "triangles")?;
@@ -80,6 +82,7 @@ impl<'a> Recipe<'a> {
             attributes,
             indices: *indices,
             draco: draco::Compressed::of(primitive)?,
+            splats: SplatRecipe::of(primitive).filter(|_| topology == Topology::Points),
             topology,
             chain,
             corners,
@@ -92,7 +95,7 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn can_deform(&self) -> bool {
-        self.skin.is_some() || !self.targets.is_empty()
+        self.splats.is_none() && (self.skin.is_some() || !self.targets.is_empty())
     }
 
     /// Compressed data may hold `slack` times the triangles that the file declares.
@@ -103,6 +106,9 @@ impl<'a> Recipe<'a> {
             Source::new(buffers, self.attributes, self.indices, draco, |indices| self.listed(indices))?;
         if indices.is_empty() {
             return Geometry::new(Vertices::default(), ModelAttributes::default());
+        }
+        if let Some(splats) = &self.splats {
+            return splats.build(&source);
         }
         let [uvs, uvs1] = self.uv_sets.map(|set| match set {
             Some(set) => source.read(Semantic::TexCoords(set), Elements::floats),

@@ -31,6 +31,7 @@ pub(super) struct Header<'a> {
     pub elements: Vec<Element<'a>>,
     /// From MeshLab's `comment TextureFile NAME`.
     pub textures: Vec<&'a [u8]>,
+    pub comments: Vec<&'a [u8]>,
 }
 
 pub(super) enum Body<'a> {
@@ -94,7 +95,8 @@ fn parse(file: &[u8], length: u64) -> Result<(Header<'_>, Format, Words<'_>)> {
             limits::PLY_HEADER_BYTES >> 20
         )));
     }
-    let (mut header, mut format) = (Header { elements: Vec::new(), textures: Vec::new() }, None);
+    let (mut header, mut format) =
+        (Header { elements: Vec::new(), textures: Vec::new(), comments: Vec::new() }, None);
     loop {
         let keyword = words
             .next()
@@ -104,8 +106,13 @@ fn parse(file: &[u8], length: u64) -> Result<(Header<'_>, Format, Words<'_>)> {
         match keyword {
             b"end_header" => break,
             b"format" => format = Some(word()),
-            b"comment" if word().eq_ignore_ascii_case(b"TextureFile") => {
-                header.textures.push(words.rest_of_line())
+            b"comment" => {
+                let comment = words.rest_of_line();
+                let mut own_words = Words::new(comment);
+                match own_words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"TextureFile")) {
+                    true => header.textures.push(own_words.rest_of_line()),
+                    false => header.comments.push(comment),
+                }
             }
             b"element" => match (word(), str::from_utf8(word()).ok().and_then(|count| count.parse().ok())) {
                 (name, Some(count)) => header.elements.push(Element { name, count, properties: Vec::new() }),
@@ -151,9 +158,26 @@ fn property<'a>(mut word: impl FnMut() -> &'a [u8]) -> Option<Property> {
 }
 
 impl Scalar {
-    fn bytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         let (Self::Signed(bytes) | Self::Unsigned(bytes) | Self::Float(bytes)) = self;
         bytes
+    }
+
+    /// The number that `bytes` start with.
+    #[inline]
+    pub fn number(self, bytes: &[u8], is_big_endian: bool) -> f64 {
+        let (size, shift_in) = (self.bytes(), |bits: u64, byte: &u8| bits << 8 | u64::from(*byte));
+        let bits = match bytes[..size] {
+            [a, b, c, d] if !is_big_endian => u32::from_le_bytes([a, b, c, d]).into(),
+            ref all if is_big_endian => all.iter().fold(0, shift_in),
+            ref all => all.iter().rfold(0, shift_in),
+        };
+        match self {
+            Self::Unsigned(_) => bits as f64,
+            Self::Signed(_) => ((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)) as f64,
+            Self::Float(4) => f32::from_bits(bits as u32).into(),
+            Self::Float(_) => f64::from_bits(bits),
+        }
     }
 
     fn named(name: &[u8]) -> Option<Self> {
@@ -207,18 +231,7 @@ impl Body<'_> {
             Self::Text(words) => return words.number(),
             Self::Binary { bytes, is_big_endian } => (bytes, *is_big_endian),
         };
-        let size = kind.bytes();
-        let (number, shift_in) =
-            (bytes.split_off(..size).ok_or_else(cut_off)?.iter(), |bits: u64, byte: &u8| {
-                bits << 8 | u64::from(*byte)
-            });
-        let bits = if is_big_endian { number.fold(0, shift_in) } else { number.rfold(0, shift_in) };
-        Ok(match kind {
-            Scalar::Unsigned(_) => bits as f64,
-            Scalar::Signed(_) => ((bits << (64 - 8 * size)) as i64 >> (64 - 8 * size)) as f64,
-            Scalar::Float(4) => f32::from_bits(bits as u32).into(),
-            Scalar::Float(_) => f64::from_bits(bits),
-        })
+        Ok(kind.number(bytes.split_off(..kind.bytes()).ok_or_else(cut_off)?, is_big_endian))
     }
 
     /// Whether the elements of `header` take up all of a binary body.

@@ -1,10 +1,12 @@
-//! PLY, binary and text: faces, or else edges, or else points.
+//! PLY, binary and text: faces, or else Gaussian splats, edges or points.
 //!
 //! It is read here rather than by `ply-rs`, which refuses comments that are not UTF-8, blank lines, and numbers
 //! such as `.5` and `nan`.
 
 mod header;
 mod lists;
+mod rows;
+mod splats;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -32,7 +34,10 @@ fn start_of(path: &Path) -> Result<(Vec<u8>, u64)> {
 
 pub(super) fn read(path: &Path, references: &mut References, images: &mut Images) -> Result<Contents> {
     let (start, length) = start_of(path)?;
-    header::check(&start, length)?;
+    let header = header::check(&start, length)?;
+    if header.has_splats() {
+        return splats::read(path, &start, &header, references);
+    }
 
     let bytes = file::read_decoded(path, limits::MODEL_BYTES)?;
     let (header, mut body) = header::read(&bytes)?;

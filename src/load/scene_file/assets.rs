@@ -18,8 +18,13 @@ pub const BUILT_IN_PREFIX: &str = "builtin:";
 pub const TARGET_PREFIX: &str = "target:";
 
 type BuiltIns<T> = &'static [(&'static str, fn() -> T)];
-const MESHES: BuiltIns<Mesh> =
-    &[("cube", Mesh::cube), ("quad", Mesh::quad), ("sphere", Mesh::sphere), ("teapot", Mesh::teapot)];
+const MESHES: BuiltIns<Mesh> = &[
+    ("cube", Mesh::cube),
+    ("quad", Mesh::quad),
+    ("sphere", Mesh::sphere),
+    ("teapot", Mesh::teapot),
+    ("cherry-tree", Mesh::cherry_tree),
+];
 
 /// The assets that one load keeps for the next, which then reads only the files that have changed.
 #[derive(Clone, Default)]

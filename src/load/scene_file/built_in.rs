@@ -31,7 +31,8 @@ pub const ALL: &[BuiltIn] = embed![
     "chapel",
     "clouds",
     "reef",
-    "fire"
+    "fire",
+    "garden"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

@@ -56,6 +56,7 @@ pub fn override_and_build(
     if changes.adds_shadow {
         add_shadow(&mut table);
     }
+    let own_keys = Vec::from_iter(table.keys().cloned());
     if fitted == Fitted::CameraAndFog {
         add_studio(&mut table);
     }
@@ -66,7 +67,10 @@ pub fn override_and_build(
     let given = spelling::with_integers(settings.map(|(key, value)| (key.clone(), value.clone())).collect());
     let scene = read::typed(spelling::with_integers(table))
         .and_then(|file| build::fitted_scene(file, &given, fitted, changes.adds_shadow, &model_keys, assets));
-    let scene = scene.map_err(|error| overrides::blame(document, error, &applied))?;
+    let mut scene = scene.map_err(|error| overrides::blame(document, error, &applied))?;
+    if fitted == Fitted::CameraAndFog && scene.objects.iter().all(|object| object.mesh.0.has_only_splats()) {
+        remove_studio(&mut scene, &own_keys);
+    }
     applied.iter().for_each(|applied| applied.warn_if_idle(&scene));
     ignored::warn(&scene, &given, &applied);
     let has_no_parts = |object: &crate::Object| object.mesh.0.parts.is_empty();
@@ -97,6 +101,18 @@ fn add_studio(table: &mut Table) {
     if is_linear && (!has_own_light || has_environment) {
         table.entry("environment").or_insert(Table::new().into());
         table.entry("tone_map").or_insert("neutral".into());
+    }
+}
+
+/// A capture has its own light, and no edges for MSAA to smooth. `own_keys` are those that were given.
+fn remove_studio(scene: &mut Scene, own_keys: &[String]) {
+    let (lacks, plain) = (|key: &str| own_keys.iter().all(|own| own != key), Scene::default());
+    scene.environment.take_if(|_| lacks("environment"));
+    if lacks("tone_map") {
+        scene.tone_map = plain.tone_map;
+    }
+    if lacks("samples") {
+        scene.samples = plain.samples;
     }
 }
 

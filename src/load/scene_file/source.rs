@@ -306,7 +306,7 @@ impl std::fmt::Debug for AssetCache {
     }
 }
 
-const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj, .stl, .ply)";
+const FORMATS: &str = "a scene file (.toml) or a model (.gltf, .glb, .obj, .stl, .ply, .splat, .spz, .sog)";
 
 enum Format {
     Scene,
@@ -318,7 +318,8 @@ impl Format {
     fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "toml" => Some(Self::Scene),
-            "gltf" | "glb" | "vrm" | "obj" | "stl" | "ply" => Some(Self::Model),
+            "gltf" | "glb" | "vrm" | "obj" | "stl" | "ply" | "splat" | "spz" | "sog" => Some(Self::Model),
+            "json" if path.file_stem()?.eq_ignore_ascii_case("meta") => Some(Self::Model),
             "vdb" | "npy" | "npz" => Some(Self::Grid),
             _ => None,
         }

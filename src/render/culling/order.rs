@@ -39,7 +39,7 @@ impl Batches {
 
 impl InstanceList {
     pub fn sort(&mut self, primitives: &[Primitive], transparency: Transparency) {
-        let ([opaque, refracting, blended, oit], spare) = (&mut self.phases, &mut self.spare);
+        let ([opaque, refracting, blended, oit, _], spare) = (&mut self.phases, &mut self.spare);
         // Reorder only if the depth test decides visibility. Otherwise the scene's order matters.
         if primitives
             .iter()

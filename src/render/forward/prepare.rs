@@ -43,6 +43,7 @@ pub fn prepare(
     let is_inspected = scene.extras.surfaces || scene.extras.explained.is_some();
     let reads_opaque_depth = view.config.is_refraction_view
         || is_inspected
+        || scene.splats > 0
         || scene.reads_opaque_depth(view.visible.primitives(scene));
     let opaque_depth = attachments.opaque_depth.clone().filter(|_| reads_opaque_depth);
     Ok(ScenePass {
@@ -72,7 +73,7 @@ fn glass_prepass(frame: &mut FrameContext, view: &View) -> Result<DrawList> {
     let is_plain = |it: &Primitive| match view.config.phase(frame.scene, it) {
         RenderPhase::Opaque => it.uses_depth_as_usual(),
         RenderPhase::Refracting => it.surface.alpha_cutoff.is_none(),
-        RenderPhase::Blended | RenderPhase::Oit => true,
+        RenderPhase::Blended | RenderPhase::Oit | RenderPhase::Splats => true,
     };
     if !view.visible.primitives(frame.scene).all(is_plain) {
         return Ok(DrawList::default());

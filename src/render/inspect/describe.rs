@@ -55,6 +55,10 @@ pub fn blend(scene: &PreparedScene, fragment: &Listed, oit: OitMode) -> (String,
             ("glass", "T·S + (1-M)·L + M·B".to_owned())
         }
         RenderPhase::Refracting => ("glass", "a·(T·S + (1-M)·L + M·B) + (1-a)·D".to_owned()),
+        RenderPhase::Splats if scene.source.color_space == ColorSpace::Linear => {
+            ("splat", "decode(a·encode(T·S + L) + (1-a)·encode(D))".to_owned())
+        }
+        RenderPhase::Splats => ("splat", "a·(T·S + L) + (1-a)·D".to_owned()),
         _ if surface.transmits => ("glass", "a·T·S + (1-M)·L + M·D".to_owned()),
         _ => (surface.blend.name(), formula::in_fog(surface.blend, rule)),
     };

@@ -85,6 +85,7 @@ impl FrameLoop {
             gamma: (scene.source.color_space == ColorSpace::Gamma).into(),
             samples: inspection.samples,
             tone_map: inspection.tone_map,
+            see_through: inspection.see_through.into(),
             untoned_background: inspection.untoned_background.is_some().into(),
             ..Specialization::default()
         };
@@ -118,6 +119,7 @@ fn step_of(Listed { record, of, phase }: &Listed, oit: OitMode) -> BlendStep {
         RenderPhase::Blended => STEP_FIXED_FUNCTION,
         RenderPhase::Oit if oit.is_exact() => STEP_EXACT,
         RenderPhase::Oit => STEP_WEIGHTED,
+        RenderPhase::Splats => STEP_SPLAT,
     };
     BlendStep { source: record.source, constant: record.constant, kind, equation, ..Zeroable::zeroed() }
 }
@@ -125,7 +127,7 @@ fn step_of(Listed { record, of, phase }: &Listed, oit: OitMode) -> BlendStep {
 /// The triangles of one side of one instance count as one fragment, where they share a pixel.
 fn is_same_fragment(a: &Listed, b: &Listed) -> bool {
     let identity = |it: &Listed| (it.record.kind, it.of.map(|(owner, _)| owner.order), it.record.is_front);
-    identity(a) == identity(b)
+    identity(a) == identity(b) && (a.phase != RenderPhase::Splats || a.record.source == b.record.source)
 }
 
 fn mean(values: impl ExactSizeIterator<Item = [f32; 4]>) -> Vec4 {
@@ -147,7 +149,9 @@ fn fragments(
     loop {
         let next = |sample: usize| samples[sample].blended.get(taken[sample]).copied();
         let order = |&index: &usize| match &listed[index] {
-            Listed { phase: RenderPhase::Oit, record, .. } => (usize::MAX, record.depth_word),
+            Listed { phase: RenderPhase::Oit | RenderPhase::Splats, record, .. } => {
+                (usize::MAX, record.depth_word)
+            }
             _ => (index, 0),
         };
         let Some(first) = (0..samples.len()).filter_map(next).min_by_key(order) else {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
+use super::splats::InspectedSplats;
 use crate::gpu::{Attachment, Buffer, DescriptorSet, ImageView, Load, Pipeline, Recorder};
 use crate::render::forward::FullscreenDraw;
 use crate::render::oit::{TileBlock, TileConstants};
@@ -57,6 +58,7 @@ pub struct ExplainPass {
     pub background_and_ground: Vec<FullscreenDraw>,
     /// One list for each render phase.
     pub draws: Vec<DrawList>,
+    pub splats: Option<InspectedSplats>,
 }
 
 impl ExplainPass {
@@ -81,6 +83,7 @@ impl ExplainPass {
             .iter()
             .for_each(|draw| draw.record(recorder, &self.view_set, Some(&self.set)));
         self.draws.iter().for_each(|list| list.record(recorder, Some(&self.view_set), Some(&self.set)));
+        self.splats.iter().for_each(|splats| splats.record(recorder, &self.view_set, Some(&self.set)));
         recorder.end_rendering();
         recorder.end_pass();
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
+use super::splats::InspectedSplats;
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
 use crate::render::forward::FullscreenDraw;
 use crate::render::oit::TileConstants;
@@ -19,7 +20,7 @@ pub enum LayersPass {
     SceneDepth(Arc<ImageView>),
     /// A depth-only pass from the camera.
     Depth(ShadowPass),
-    Surfaces(SurfacesPass),
+    Surfaces(Box<SurfacesPass>),
 }
 
 impl LayersPass {
@@ -39,6 +40,7 @@ pub struct SurfacesPass {
     pub background: FullscreenDraw,
     /// One list for each render phase.
     pub draws: Vec<DrawList>,
+    pub splats: Option<InspectedSplats>,
 }
 
 impl SurfacesPass {
@@ -56,6 +58,7 @@ impl SurfacesPass {
         recorder.push_constants(&TileConstants::zeroed());
         self.background.record(recorder, &self.view_set, None);
         self.draws.iter().for_each(|list| list.record(recorder, Some(&self.view_set), None));
+        self.splats.iter().for_each(|splats| splats.record(recorder, &self.view_set, None));
         recorder.end_rendering();
         recorder.end_pass();
     }

@@ -15,6 +15,7 @@ mod layers;
 mod layers_pass;
 mod order;
 mod prepare;
+mod splats;
 
 #[cfg(test)]
 pub use explain_pass::{BlendStep, Record};

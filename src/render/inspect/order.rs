@@ -45,7 +45,9 @@ impl Listed<'_> {
     fn is_culled(&self) -> bool {
         self.of.is_some_and(|(_, primitive)| {
             let unseen = if self.record.is_front != 0 { Cull::Front } else { Cull::Back };
-            primitive.sprites.is_none() && primitive.surface.cull == unseen
+            primitive.sprites.is_none()
+                && self.phase != RenderPhase::Splats
+                && primitive.surface.cull == unseen
         })
     }
 
@@ -53,7 +55,9 @@ impl Listed<'_> {
     fn depth_rules(&self) -> (bool, bool) {
         match (self.of, self.phase) {
             (None, _) => (true, self.record.kind == RECORD_BACKGROUND),
-            (Some((_, primitive)), RenderPhase::Oit) => (primitive.surface.depth_test, false),
+            (Some((_, primitive)), RenderPhase::Oit | RenderPhase::Splats) => {
+                (primitive.surface.depth_test, false)
+            }
             (Some((_, primitive)), phase) => (
                 primitive.surface.depth_test,
                 primitive.surface.depth_write || phase == RenderPhase::Refracting,
@@ -105,7 +109,7 @@ pub fn outcome(listed: &[Listed], inspection: &Inspection, sample: u32) -> Sampl
         };
         match (rejection, fragment.phase) {
             (Some(rejection), _) => outcome.lost.push((index, rejection)),
-            (None, RenderPhase::Oit) => unordered.push(index),
+            (None, RenderPhase::Oit | RenderPhase::Splats) => unordered.push(index),
             (None, RenderPhase::Opaque) => {
                 let rejection = |old: usize| {
                     if tests && old == writer {

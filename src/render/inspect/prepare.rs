@@ -6,6 +6,7 @@ use ash::vk::{BufferUsageFlags as Use, CullModeFlags, Format};
 
 use super::explain_pass::{BlendStep, ExplainPass, Record, ReplayHeader, ReplayPass};
 use super::layers_pass::{LayersPass, SurfacesPass};
+use super::splats::InspectedSplats;
 use crate::gpu::{Buffer, Descriptor, DescriptorSet, GraphicsState, Memory, RasterState, choose};
 use crate::render::culling::{CullVolume, Culler, Owners, VisibleSet};
 use crate::render::forward::{DrawnFor, ScenePass, fullscreen_draw};
@@ -15,6 +16,7 @@ use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SetKind, Speciali
 use crate::render::resources::{Attachments, Resources, WORDS_FORMAT};
 use crate::render::shadows::ShadowPass;
 use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::splats::{Face, SplatBuffers};
 use crate::render::view::{
     DrawList, DrawState, FrameContext, SurfaceShaders, View, ViewPipelines, cull, draw_list, trim_for_cpu,
 };
@@ -49,6 +51,7 @@ pub fn prepare_layers(
     view_set: &Arc<DescriptorSet>,
     attachments: &mut Attachments,
     scene: &mut ScenePass,
+    buffers: &mut SplatBuffers,
 ) -> Result<(LayersPass, Inspection)> {
     let (mut visible, inspection) = cull_for_inspection(frame, view, |it| coverage(it).is_some())?;
     let (pipelines, is_depth_enough) = (&view.pipelines, is_depth_buffer_enough(frame, view, &visible));
@@ -71,13 +74,16 @@ pub fn prepare_layers(
     }
     let background =
         pipelines.background_for(DrawnFor::Layers, pipelines.unlit_fog(), pipelines.layer_attachments());
+    let face = (Face { visible: &visible, view_set, area: attachments.depth.area() }, pipelines.unlit_fog());
+    let state = (pipelines.layer_attachments(), RasterState { depth_test: true, ..UNTESTED });
     let pass = SurfacesPass {
+        splats: InspectedSplats::prepare(frame, view, face, state, buffers)?,
         draws: all_phases(frame, &visible, |primitive| pipelines.layers(primitive))?,
         background: fullscreen_draw(frame, &background, UNTESTED)?,
         images: attachments.layers()?,
         view_set: view_set.clone(),
     };
-    Ok((LayersPass::Surfaces(pass), inspection))
+    Ok((LayersPass::Surfaces(pass.into()), inspection))
 }
 
 fn is_depth_buffer_enough(frame: &FrameContext, view: &View, visible: &VisibleSet) -> bool {
@@ -102,6 +108,7 @@ pub fn prepare_explanation(
     view_set: &Arc<DescriptorSet>,
     attachments: &Attachments,
     pixel: [u32; 2],
+    buffers: &mut SplatBuffers,
 ) -> Result<(ExplainPass, Inspection)> {
     let (device, pipelines) = (frame.resources.device.clone(), &view.pipelines);
     if !device.capabilities.fragment_stores {
@@ -117,7 +124,10 @@ pub fn prepare_explanation(
     let keys =
         [background].into_iter().chain(pipelines.ground_for(DrawnFor::Explain, pipelines.depth_only()));
     let rank_bits = if frame.scene.ranks_triangles { visible.batches.free_rank_bits } else { 0 };
+    let face =
+        (Face { visible: &visible, view_set, area: attachments.depth.area() }, pipelines.specialization);
     let pass = ExplainPass {
+        splats: InspectedSplats::prepare(frame, view, face, (pipelines.depth_only(), UNTESTED), buffers)?,
         pixel,
         vertex_rank_mask: (1 << rank_bits) - 1,
         depth: attachments.depth.clone(),
@@ -192,7 +202,7 @@ fn all_phases(
     visible: &VisibleSet,
     state: impl Fn(&Primitive) -> DrawState,
 ) -> Result<Vec<DrawList>> {
-    RenderPhase::ALL.into_iter().map(|phase| draw_list(frame, visible, phase, &state)).collect()
+    RenderPhase::RASTERISED.into_iter().map(|phase| draw_list(frame, visible, phase, &state)).collect()
 }
 
 #[derive(PartialEq)]

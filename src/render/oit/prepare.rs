@@ -122,8 +122,10 @@ fn expected_layers(scene: &PreparedScene, visible: &VisibleSet, max_layers: f32)
 impl ViewPipelines<'_> {
     /// How the capture pass or the weighted pass draws a primitive.
     pub fn oit(&self, primitive: &Primitive) -> DrawState {
-        let (mut chosen, oit) =
-            (self.surface_shaders(primitive).full_if(self.specialization.samples > 1), self.config.oit);
+        let oit = self.config.oit;
+        let mut chosen = self
+            .surface_shaders(primitive)
+            .full_if(self.specialization.samples > 1 || oit == OitMode::Weighted);
         let tests_own_depth = primitive.tests_own_depth(self.scene.transparency);
         chosen.specialization.tests_own_depth = tests_own_depth.into();
         let depth_only = self.depth_only();

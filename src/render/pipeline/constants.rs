@@ -71,6 +71,20 @@ shared! {
     /// The pass set's binding in the two passes that explain a pixel.
     PASS_RECORDS = 0;
 
+    /// The pass set's bindings in the passes that project and sort splats.
+    PASS_PROJECTED = 0;
+    PASS_TILE_LISTS = 1;
+    PASS_SOURCE = 2;
+    PASS_TARGET = 3;
+    PASS_BUCKETS = 4;
+    PASS_LENGTHS = 5;
+
+    /// Passes that read the sorted splats have no material, so they use its set.
+    SET_SPLATS = 2;
+    SPLAT_IMAGES = 0;
+    SPLAT_DEPTHS = 1;
+    SPLAT_SAMPLE_DEPTHS = 2;
+
     SET_MATERIAL = 2;
     MATERIAL_UNIFORMS = 0;
     MATERIAL_MAPS = 1;
@@ -173,11 +187,34 @@ shared! {
     RECORD_BACKGROUND = 0;
     RECORD_GROUND = 1;
     RECORD_SURFACE = 2;
+    RECORD_SPLAT = 3;
     /// How a recorded fragment is blended in the replay.
     STEP_REPLACE = 0;
     STEP_FIXED_FUNCTION = 1;
     STEP_EXACT = 2;
     STEP_WEIGHTED = 3;
+    STEP_SPLAT = 4;
+
+    /// The texels in a row of the images of projected splats and of their tiles' lists.
+    SPLAT_IMAGE_WIDTH = 4096;
+    /// The most columns or rows of tiles.
+    MAX_SPLAT_TILES = 128;
+    /// The lists follow a table of where each starts, whose rows have this stride.
+    SPLAT_TABLE_STRIDE = 256;
+    SPLAT_TABLE_TEXELS = SPLAT_TABLE_STRIDE * MAX_SPLAT_TILES;
+    SPLAT_GROUP = 64;
+    /// A thread of the sort takes this many items or counts.
+    SORT_CHUNK = 256;
+    /// The kernels of one pass of the sort, and what a pass sorts by.
+    SORT_COUNT = 0;
+    SORT_SUM = 1;
+    SORT_SCAN = 2;
+    SORT_SCATTER = 3;
+    BY_DEPTH = 0;
+    BY_COLUMN = 1;
+    BY_ROW = 2;
+    /// The most splats of a list that one dispatch composites. Lavapipe allows a shader 65,535 iterations.
+    SPLATS_PER_ROUND = 60000;
 
     /// The side of a workgroup in the passes that write a 3D image.
     GRID_GROUP = 8;

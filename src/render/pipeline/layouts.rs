@@ -57,6 +57,10 @@ pub enum SetKind {
         maps: u32,
     },
     Sprites,
+    /// The two images that sorting splats writes, and its four buffers.
+    SplatSort,
+    /// Those images, the splats that are already composited, and the depths that hide splats.
+    SortedSplats,
     /// A mesh's skinning and morph data, and the frame's poses.
     Deformed,
     Backdrop,
@@ -120,6 +124,14 @@ impl SetKind {
             ],
             Self::Material { maps } => {
                 vec![uniforms(Stage::VERTEX | Stage::FRAGMENT), samplers(maps, Stage::FRAGMENT)]
+            }
+            Self::SplatSort => {
+                let [image, buffer] =
+                    [Type::STORAGE_IMAGE, Type::STORAGE_BUFFER].map(|kind| binding(kind, 1, Stage::COMPUTE));
+                vec![image, image, buffer, buffer, buffer, buffer]
+            }
+            Self::SortedSplats => {
+                [3, 2, 1].map(|count| samplers(count, Stage::FRAGMENT | Stage::COMPUTE)).into()
             }
             Self::Sprites => vec![binding(Type::STORAGE_BUFFER_DYNAMIC, 1, Stage::VERTEX)],
         }

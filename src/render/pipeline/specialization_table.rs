@@ -158,6 +158,20 @@ specialization_constants! {
     vertex_tangents: bool,
     two_channel_normals: bool,
 
+    // Gaussian splats.
+    /// The side of a tile in pixels, or 0 if the view has no splats.
+    splat_tile: int,
+    /// The side of the square of pixels that one thread composites.
+    splat_block: int = 1,
+    /// The compositing goes on from an earlier round.
+    resumes: bool,
+    splat_degree: int,
+    /// A projected splat also holds what the layers and an explanation need.
+    splat_details: bool,
+    /// One of the `SORT_*` constants, and one of the `BY_*` constants.
+    sort_kernel: int,
+    sort_key: int,
+
     // The output pass.
     tone_map: int,
     see_through: bool,

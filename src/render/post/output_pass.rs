@@ -9,12 +9,13 @@ use bytemuck::Zeroable;
 
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
 use crate::render::oit::TileConstants;
-use crate::render::pipeline::constants::{SET_DRAW, SET_PASS};
+use crate::render::pipeline::constants::{SET_DRAW, SET_PASS, SET_SPLATS};
 
 pub struct OutputPass {
     pub pipeline: Arc<Pipeline>,
     /// The descriptor set with the pass's inputs.
     pub set: Arc<DescriptorSet>,
+    pub splats: Option<Arc<DescriptorSet>>,
     /// The photograph, if it skips the tone map.
     pub backdrop: Option<Arc<DescriptorSet>>,
     pub image: Arc<ImageView>,
@@ -41,6 +42,7 @@ impl OutputPass {
         recorder.begin_rendering(area, &images, None);
         recorder.bind_pipeline(&self.pipeline);
         recorder.bind_set(SET_PASS, &self.set);
+        self.splats.iter().for_each(|set| recorder.bind_set(SET_SPLATS, set));
         self.backdrop.iter().for_each(|set| recorder.bind_set(SET_DRAW, set));
         let constants = tile.map_or_else(TileConstants::zeroed, |(_, constants)| constants);
         recorder.push_constants(&TileConstants {

@@ -13,6 +13,7 @@ use crate::render::pipeline::constants::*;
 use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
 use crate::render::resources::{Attachments, ColorTarget, FLOAT16_FORMAT, FLOAT32_FORMAT};
 use crate::render::snapshot::ExternalImages;
+use crate::render::splats::SplatPass;
 use crate::render::view::{FilmContent, FrameContext, View, ViewPipelines, fullscreen};
 
 /// With `subframe`, the pass draws to the film's images and not to the picture.
@@ -23,6 +24,7 @@ pub fn prepare(
     view: &View,
     attachments: &mut Attachments,
     oit: Option<&OitPass>,
+    splats: Option<&SplatPass>,
     subframe: Option<&SubframeImages>,
 ) -> Result<Option<OutputPass>> {
     if view.config.color_target != ColorTarget::Intermediate {
@@ -49,6 +51,7 @@ pub fn prepare(
     Ok(Some(OutputPass {
         pipeline: frame.resources.pipelines.get(&key)?,
         set: frame.resources.set(key.layout.pass, &descriptors)?,
+        splats: splats.map(|pass| pass.set.clone()),
         backdrop: view.config.untoned_backdrop.then(|| frame.resources.backdrop_set()).transpose()?,
         image,
         draws_over: external.is_some_and(|external| external.depth.is_some()),
@@ -86,12 +89,17 @@ impl ViewPipelines<'_> {
                 samples: desc.samples,
                 oit: config.oit.constant(),
                 peeled: config.is_refraction_view.into(),
+                splat_tile: config.splat_tile,
                 to_texture: desc.is_target.into(),
                 external_color: external.map_or(EXTERNAL_NONE, |external| external.encoding),
                 long_lists: (lists && long_lists).into(),
                 ..self.display()
             },
-            layout: LayoutKey { pass: SetKind::Pass { inputs, lists }, ..self.display_layout() },
+            layout: LayoutKey {
+                pass: SetKind::Pass { inputs, lists },
+                material: if config.splat_tile > 0 { SetKind::SortedSplats } else { SetKind::Unused },
+                ..self.display_layout()
+            },
         }
     }
 }

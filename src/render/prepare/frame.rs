@@ -16,6 +16,7 @@ use crate::render::resources::{
 use crate::render::scattering::MultipleScattering;
 use crate::render::snapshot::{Delivery, PreparedScene};
 use crate::render::software::Trimmer;
+use crate::render::splats::SplatUse;
 use crate::render::view::{FrameContext, ViewDesc, ViewId, write_materials};
 use crate::scene::limits;
 use crate::{Error, ErrorKind, Result};
@@ -35,16 +36,22 @@ pub struct PreparedFrame {
     pub is_refined: bool,
 }
 
+/// Lists whose length only the device finds out.
+enum Lists {
+    OfFragments(OitFrame),
+    OfSplats(SplatUse),
+}
+
 /// Prepares frames, and keeps what one leaves for the next.
 pub struct Preparer {
     pub resources: Resources,
     views: FxHashMap<ViewId, ViewResources>,
     /// The bytes that all views share for exact transparency.
     fragment_memory: u64,
-    /// The views with exact transparency in the frame that was prepared last.
-    prepared_oit: Vec<(ViewId, OitFrame)>,
-    /// The same list for each frame in flight, until its counters have been read.
-    submitted_oit: [Vec<(ViewId, OitFrame)>; MAX_SLOTS],
+    /// The buffers that could overflow in the frame that was prepared last.
+    prepared_lists: Vec<(ViewId, Lists)>,
+    /// The same for each frame in flight, until its counters have been read.
+    submitted_lists: [Vec<(ViewId, Lists)>; MAX_SLOTS],
     readbacks: [Readbacks; MAX_SLOTS],
     lists: ListPool,
     scattering: MultipleScattering,
@@ -61,8 +68,8 @@ impl Preparer {
             resources: Resources::new(device)?,
             views: FxHashMap::default(),
             fragment_memory: choose::fragment_memory(&device.capabilities, fragment_memory),
-            prepared_oit: Vec::new(),
-            submitted_oit: Default::default(),
+            prepared_lists: Vec::new(),
+            submitted_lists: Default::default(),
             readbacks: Default::default(),
             lists: ListPool::default(),
             scattering: MultipleScattering::default(),
@@ -134,11 +141,15 @@ impl Preparer {
             prepare_destination(&mut frame, delivery, &mut self.readbacks[slot], images, see_through)?;
         let FrameContext { instances, is_refined, warnings, .. } = frame;
 
-        self.prepared_oit = (targets.iter().chain([&picture]))
+        self.prepared_lists = (targets.iter().chain([&picture]))
             .flat_map(|view| [view].into_iter().chain(view.refraction_view.as_deref()))
-            .filter_map(|view| match &view.oit {
-                Some(OitPass::Exact(_, lists)) => Some((view.id, lists.clone())),
-                _ => None,
+            .flat_map(|view| {
+                let fragments = match &view.oit {
+                    Some(OitPass::Exact(_, lists)) => Some(Lists::OfFragments(lists.clone())),
+                    _ => None,
+                };
+                let splats = view.splat_passes().map(|pass| Lists::OfSplats(pass.used.clone()));
+                fragments.into_iter().chain(splats).map(|lists| (view.id, lists))
             })
             .collect();
         if in_window {
@@ -163,6 +174,7 @@ impl Preparer {
         let Resources {
             device,
             meshes,
+            captures,
             uploads,
             sets,
             mesh_bvhs,
@@ -205,6 +217,11 @@ impl Preparer {
                 (&primitive.part.geometry, scene.ranks_triangles && !primitive.surface.is_opaque())
             });
         meshes.update(device, uploads, wanted)?;
+        captures.update(
+            device,
+            uploads,
+            scene.primitives.iter().filter_map(|primitive| primitive.part.capture()),
+        )?;
         // What one subframe of a picture has used, the same subframe of the next will need again.
         if scene.subframe.index == 0 {
             uploads.free_what_is_idle();
@@ -234,28 +251,37 @@ impl Preparer {
     /// Call this once the last prepared frame has been submitted, or handed to the caller to submit.
     pub fn handed_over(&mut self, slot: usize) {
         self.uploaded();
-        self.submitted_oit[slot] = std::mem::take(&mut self.prepared_oit);
+        self.submitted_lists[slot] = std::mem::take(&mut self.prepared_lists);
     }
 
-    /// Whether the frame in `slot` could turn out to lack fragments.
-    pub fn has_oit_counters(&self, slot: usize) -> bool {
-        !self.submitted_oit[slot].is_empty()
+    /// Whether the frame in `slot` could turn out to lack fragments or splats.
+    pub fn has_counters(&self, slot: usize) -> bool {
+        !self.submitted_lists[slot].is_empty()
     }
 
-    /// Resizes the OIT buffers after the frame in `slot` has finished, and returns whether it was complete.
-    pub fn read_oit_counters(&mut self, slot: usize) -> Result<bool> {
+    /// Resizes the lists' buffers after the frame in `slot` has finished, and returns whether it was complete.
+    pub fn read_counters(&mut self, slot: usize) -> Result<bool> {
         let mut complete = true;
-        for (view, frame) in std::mem::take(&mut self.submitted_oit[slot]) {
-            complete &= frame.was_complete();
-            let buffers = self.views.get_mut(&view).and_then(|view| view.oit_buffers.as_mut());
-            buffers.map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
+        for (view, lists) in std::mem::take(&mut self.submitted_lists[slot]) {
+            let view = self.views.get_mut(&view);
+            match lists {
+                Lists::OfFragments(frame) => {
+                    complete &= frame.was_complete();
+                    let buffers = view.and_then(|view| view.oit_buffers.as_mut());
+                    buffers.map_or(Ok(()), |buffers| buffers.adapt_to(&frame))?;
+                }
+                Lists::OfSplats(used) => {
+                    complete &= used.was_enough();
+                    view.into_iter().for_each(|view| view.splats.adapt_to(&used));
+                }
+            }
         }
         Ok(complete)
     }
 
     /// Call this if the frame in `slot` was handed over but will never run.
     pub fn discarded(&mut self, slot: usize, had_uploads: bool) {
-        self.submitted_oit[slot].clear();
+        self.submitted_lists[slot].clear();
         self.forget_tracing();
         if had_uploads {
             self.free_memory();
@@ -273,6 +299,6 @@ impl Preparer {
     /// Frees every resource that a later frame can recreate.
     pub fn free_memory(&mut self) {
         self.resources.free_memory();
-        (self.views, self.lists, self.scattering, self.prepared_oit, self.readbacks) = Default::default();
+        (self.views, self.lists, self.scattering, self.prepared_lists, self.readbacks) = Default::default();
     }
 }

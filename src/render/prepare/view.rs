@@ -19,12 +19,13 @@ use crate::render::post::OutputPass;
 use crate::render::resources::{Attachments, ColorTarget};
 use crate::render::shadows::{ShadowFit, ShadowPass, TintPass};
 use crate::render::snapshot::{ExtraOutputs, LinearColor, Primitive};
+use crate::render::splats::{SplatBuffers, SplatPass};
 use crate::render::tracing::{OcclusionPass, OcclusionState, PathResources, PathsPass, TracedScene};
 use crate::render::view::{
     FrameContext, GridPass, PassConfig, View, ViewBlock, ViewDesc, ViewId, ViewImages, ViewPipelines,
     choose_points_for_cpu, cull, trim_for_cpu, view_set,
 };
-use crate::render::{film, fog, forward, glass, inspect, oit, post, shadows, tracing};
+use crate::render::{film, fog, forward, glass, inspect, oit, post, shadows, splats, tracing};
 
 /// The passes of one camera, in order. Each is plain data with a `record` method, and records no barrier.
 pub struct PreparedView {
@@ -41,6 +42,7 @@ pub struct PreparedView {
     pub refraction_view: Option<Box<PreparedView>>,
     pub paths: Option<PathsPass>,
     pub scene: ScenePass,
+    pub splats: Option<SplatPass>,
     pub oit: Option<OitPass>,
     pub output: Option<OutputPass>,
     /// Only a picture with `quality` or `bloom` has these.
@@ -53,11 +55,27 @@ pub struct PreparedView {
     pub result: Arc<ImageView>,
 }
 
+impl PreparedView {
+    pub fn splat_passes(&self) -> impl Iterator<Item = &SplatPass> {
+        let of_layers = match &self.layers {
+            Some(LayersPass::Surfaces(pass)) => pass.splats.as_ref(),
+            _ => None,
+        };
+        let inspected = of_layers.into_iter().chain(self.explain.iter().flat_map(|pass| &pass.splats));
+        self.tints
+            .iter()
+            .flat_map(|pass| &pass.splats)
+            .chain(&self.splats)
+            .chain(inspected.map(|it| &it.pass))
+    }
+}
+
 /// What one view keeps from frame to frame.
 #[derive(Default)]
 pub struct ViewResources {
     attachments: Option<Attachments>,
     pub oit_buffers: Option<OitBuffers>,
+    pub splats: SplatBuffers,
     fog: FogImages,
     traced: TracedScene,
     occlusion: Option<OcclusionState>,
@@ -102,8 +120,16 @@ impl ViewPreparer<'_> {
         let mut visible = cull(&mut self.frame, &viewpoint, &seen, phase)?;
         let in_view: Vec<_> = visible.primitives(scene).collect();
         let shadow_fit = ShadowFit::new(&device.capabilities, scene, &viewpoint, &seen, desc.size);
-        let mut config =
-            PassConfig::new(&device.capabilities, scene, desc, &in_view, &mut self.frame.warnings);
+        kept.splats.begin_frame(scene.splats);
+        let splat_tile = kept.splats.tile_for(desc.size);
+        let mut config = PassConfig::new(
+            &device.capabilities,
+            scene,
+            desc,
+            &in_view,
+            splat_tile,
+            &mut self.frame.warnings,
+        );
         // A moving camera may come to need cascades, so a window's shaders can always read them.
         config.cascades &= self.frame.in_window || shadow_fit.cascaded;
         trim_for_cpu(&mut self.frame, &config, &mut visible)?;
@@ -143,7 +169,7 @@ impl ViewPreparer<'_> {
         kept.traced.begin_frame(frame);
         if desc.behind.is_none() {
             shadows = shadows::prepare(frame, view, &shadow_fit, &fog_images.eye_depths(view))?;
-            tints = shadows::prepare_tints(frame, view, &shadow_fit)?;
+            tints = shadows::prepare_tints(frame, view, &shadow_fit, &mut kept.splats)?;
             light.shadow_maps = frame.resources.light_maps.shadows.clone();
             light.tints = frame.resources.light_maps.tints.clone();
             fog = fog::prepare(frame, view, fog_images, &mut light)?;
@@ -178,14 +204,28 @@ impl ViewPreparer<'_> {
         };
         let set = &view_set(frame, pipelines.layout().view, &uniforms, &images)?;
         let mut scene = forward::prepare(frame, view, set, attachments)?;
+        let depths = (&*attachments, glass_depth.as_ref().map(|pass| &pass.image));
+        let splats = (config.splat_tile > 0)
+            .then(|| splats::prepare(frame, view, set, depths, &mut kept.splats))
+            .transpose()?;
         let oit = oit::prepare(frame, view, set, attachments, &mut kept.oit_buffers)?;
         let film = film::prepare(frame, view, attachments, &mut kept.film)?;
-        let output =
-            post::prepare(frame, view, attachments, oit.as_ref(), film.as_ref().map(|it| &it.subframe))?;
-        let layers =
-            desc.extras.surfaces.then(|| inspect::prepare_layers(frame, view, set, attachments, &mut scene));
-        let explain =
-            desc.extras.explained.map(|it| inspect::prepare_explanation(frame, view, set, attachments, it));
+        let output = post::prepare(
+            frame,
+            view,
+            attachments,
+            oit.as_ref(),
+            splats.as_ref(),
+            film.as_ref().map(|it| &it.subframe),
+        )?;
+        let layers = desc
+            .extras
+            .surfaces
+            .then(|| inspect::prepare_layers(frame, view, set, attachments, &mut scene, &mut kept.splats));
+        let explain = desc
+            .extras
+            .explained
+            .map(|it| inspect::prepare_explanation(frame, view, set, attachments, it, &mut kept.splats));
         let ((layers, of_layers), (explain, of_pixel)) =
             (layers.transpose()?.unzip(), explain.transpose()?.unzip());
         Ok(PreparedView {
@@ -199,6 +239,7 @@ impl ViewPreparer<'_> {
             refraction_view: refraction_view.map(Box::new),
             paths,
             scene,
+            splats,
             oit,
             output,
             film,

@@ -21,6 +21,7 @@ use crate::render::pipeline::PipelineKey;
 use crate::render::resources::{ColorTarget, Resources};
 use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::software;
+use crate::render::splats::SplatBuffers;
 use crate::render::view::{PassConfig, ViewDesc, ViewPipelines, may_be_points};
 use crate::scene::FogMode;
 
@@ -49,8 +50,15 @@ impl WarmUp {
         let mut before = std::mem::take(&mut self.done);
         let targets = (0..scene.source.targets.len()).map(|target| ViewDesc::target(scene, target));
         for desc in targets.chain([ViewDesc::picture(scene)]) {
-            let configs =
-                PassConfig::new(device, scene, &desc, &[], &mut Vec::new()).alternatives(device, scene);
+            let configs = PassConfig::new(
+                device,
+                scene,
+                &desc,
+                &[],
+                SplatBuffers::default().tile_for(desc.size),
+                &mut Vec::new(),
+            )
+            .alternatives(device, scene);
             let views: Vec<_> =
                 configs.iter().map(|config| (config, ViewPipelines::new(device, scene, config))).collect();
             for (config, view) in &views {
@@ -68,7 +76,7 @@ impl WarmUp {
             }
 
             let targets: Vec<_> = configs.iter().map(|config| (config.color_target, config.oit)).collect();
-            for primitive in &scene.primitives {
+            for primitive in scene.primitives.iter().filter(|it| it.part.capture().is_none()) {
                 let merges = device.quirks.trim_triangles
                     && primitive.sprites.is_none()
                     && software::may_merge(&primitive.part.geometry, scene.instances);

@@ -3,6 +3,7 @@
 mod attachments;
 mod backdrop;
 mod bvhs;
+mod captures;
 mod cut_outs;
 mod density_maps;
 mod diffuse_light;
@@ -29,6 +30,7 @@ pub use attachments::{
 };
 pub use backdrop::DeviceBackdrop;
 pub use bvhs::{DeviceMeshBvhs, WORDS_FORMAT, max_bvh_texels, upload_bvh};
+pub use captures::{Captures, SPLATS_PER_BUFFER};
 pub use density_maps::DeviceDensityMaps;
 pub use diffuse_light::DeviceDiffuseLight;
 pub use environment::{DeviceEnvironment, MadeFor};
@@ -63,6 +65,7 @@ pub struct Resources {
     pub sets: DescriptorSets,
     pub samplers: Samplers,
     pub meshes: Meshes,
+    pub captures: Captures,
     pub textures: Textures,
     pub mesh_bvhs: Option<DeviceMeshBvhs>,
     /// Present if any shader is physical, even without an environment map.
@@ -85,6 +88,7 @@ impl Resources {
             sets: DescriptorSets::default(),
             samplers: Samplers::new(device)?,
             meshes: Meshes::default(),
+            captures: Captures::default(),
             textures: Textures::default(),
             uploads: Uploader::default(),
             density_maps: None,
@@ -163,6 +167,6 @@ impl Resources {
         (self.meshes, self.textures, self.uploads, self.light_maps, self.placeholders, self.sprite_indices) =
             Default::default();
         (self.mesh_bvhs, self.environment, self.density_maps, self.backdrop) = Default::default();
-        (self.transfer_functions, self.diffuse_light) = Default::default();
+        (self.transfer_functions, self.diffuse_light, self.captures) = Default::default();
     }
 }

@@ -24,7 +24,10 @@ pub fn cull_casters(
     let is_skipped = |it: &Primitive| {
         map.skipped_primitives.iter().any(|&index| std::ptr::addr_eq(it, &primitives[index]))
     };
-    let phase = |it: &Primitive| (casts(it) && !is_skipped(it)).then_some(RenderPhase::Opaque);
+    let phase = |it: &Primitive| {
+        let phase = if it.part.capture().is_some() { RenderPhase::Splats } else { RenderPhase::Opaque };
+        (casts(it) && !is_skipped(it)).then_some(phase)
+    };
     cull(frame, view.viewpoint, &volume, phase)
 }
 

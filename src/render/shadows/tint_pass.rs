@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Recorder};
+use crate::render::splats::SplatPass;
 use crate::render::view::{DrawList, GridPass};
 
 pub struct TintPass {
@@ -17,6 +18,7 @@ pub struct TintPass {
     pub set: Arc<DescriptorSet>,
     /// One face that fills the images, or the six faces of a cube.
     pub faces: Vec<TintFace>,
+    pub splats: Option<SplatPass>,
     /// Packs the depths and the colours into the light's tint map.
     pub merge: GridPass,
 }

@@ -11,6 +11,7 @@ use crate::render::pipeline::constants::TINT_LAYERS;
 use crate::render::pipeline::{LayoutKey, PipelineKey, Program, SUM, SetKind, Specialization, shaders};
 use crate::render::resources::{FLOAT16_FORMAT, LightMaps, Placeholder};
 use crate::render::snapshot::{Primitive, RenderPhase};
+use crate::render::splats::{self, Face, SplatBuffers};
 use crate::render::view::{
     DrawState, FrameContext, GridPass, SurfaceShaders, View, ViewBlock, ViewImages, ViewPipelines, draw_list,
     view_set,
@@ -19,7 +20,12 @@ use crate::render::view::{
 const PREVIOUS_LAYER: SetKind = SetKind::Pass { inputs: 1, lists: false };
 const ALL_LAYERS: SetKind = SetKind::Pass { inputs: TINT_LAYERS, lists: false };
 
-pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> Result<Vec<TintPass>> {
+pub fn prepare_tints(
+    frame: &mut FrameContext,
+    view: &View,
+    fit: &ShadowFit,
+    buffers: &mut SplatBuffers,
+) -> Result<Vec<TintPass>> {
     let LightMaps { tints, tint_depths: depths, tint_colors: colors, .. } =
         frame.resources.light_maps.clone();
     let Some(tints) = tints else { return Ok(Vec::new()) };
@@ -32,7 +38,7 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
     for (map @ FittedMap { frusta, .. }, place) in
         fit.tints.iter().filter(|map| !map.frusta.is_empty()).zip(0..)
     {
-        let mut faces = Vec::new();
+        let (mut faces, mut all_casters) = (Vec::new(), Vec::new());
         for (frustum, index) in frusta.iter().zip(0..) {
             let casters = cull_casters(frame, view, (map, *frustum), |it| it.tints_light())?;
             let uniforms = ViewBlock::seen_by_light(frustum);
@@ -44,7 +50,17 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
                 color_draws: draws(false)?,
                 view_set: view_set(frame, SetKind::BASIC_VIEW, &uniforms, &ViewImages::default())?,
             });
+            all_casters.push(casters);
         }
+        let of_splats = faces
+            .iter()
+            .zip(&all_casters)
+            .map(|(TintFace { area, view_set, .. }, visible)| Face { visible, view_set, area: *area });
+        let splats = (frame.scene.splats > 0)
+            .then(|| splats::prepare_for_light(frame, &Vec::from_iter(of_splats), fit.tint_side, buffers));
+        let splats = splats.transpose()?;
+        let key = merge(place, splats.as_ref().map_or(0, |pass| pass.tile));
+        let merge = GridPass::new(frame.resources, "tint map", &key, None, &tints, &inputs)?;
         let layers = depths.iter().zip([&none].into_iter().chain(&depths)).map(|(depth, before)| {
             Ok(TintLayer {
                 depth: depth.clone(),
@@ -56,19 +72,21 @@ pub fn prepare_tints(frame: &mut FrameContext, view: &View, fit: &ShadowFit) -> 
             colors: colors.clone(),
             set: frame.resources.set(ALL_LAYERS, &inputs[..depths.len()])?,
             faces,
-            merge: GridPass::new(frame.resources, "tint map", &merge(place), None, &tints, &inputs)?,
+            merge: GridPass { splats: splats.as_ref().map(|pass| pass.set.clone()), ..merge },
+            splats,
         });
     }
     Ok(passes)
 }
 
 /// The merge pipeline for the light with index `place` among those with tint maps.
-fn merge(place: u32) -> PipelineKey {
+fn merge(place: u32, splat_tile: u32) -> PipelineKey {
     PipelineKey {
         program: Program::Compute(shaders::TINT_MERGE_COMP.with(&[])),
-        specialization: Specialization { channel: place, ..Specialization::default() },
+        specialization: Specialization { channel: place, splat_tile, ..Specialization::default() },
         layout: LayoutKey {
             pass: SetKind::Grid { inputs: 2 * TINT_LAYERS, density_maps: false },
+            material: if splat_tile > 0 { SetKind::SortedSplats } else { SetKind::Unused },
             ..LayoutKey::NO_SETS
         },
     }

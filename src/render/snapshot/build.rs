@@ -21,7 +21,6 @@ use crate::{Error, ErrorKind, Result};
 impl<'a> PreparedScene<'a> {
     pub fn new(device: &Capabilities, request: Request<'a>) -> Result<Self> {
         let Request { scene, size, time, subframe, full_size, extras, external } = request;
-        let orders_triangles = scene.transparency == Transparency::Exact || extras.explained.is_some();
         if !time.is_finite() {
             return Err(Error::input(format!("the time must be a finite number, not {time}")));
         }
@@ -38,7 +37,7 @@ impl<'a> PreparedScene<'a> {
             subframe,
             transparency: scene.transparency,
             sorts_exactly: false,
-            ranks_triangles: orders_triangles && !device.quirks.shades_in_order,
+            ranks_triangles: false,
             primitives: Vec::new(),
             first_primitives: Vec::new(),
             poses: Poses::default(),
@@ -48,6 +47,7 @@ impl<'a> PreparedScene<'a> {
             lights: scene.lights.clone(),
             widest_blended: 0.0,
             has_glass: false,
+            splats: 0,
             tracing: Tracing::default(),
             is_physical: false,
             volumes: scene.volumes_at(time)?,
@@ -185,8 +185,12 @@ impl<'a> PreparedScene<'a> {
         let material = object.material.and_then(|id| self.source.material(id)).unwrap_or(Material::plain());
         self.primitives.extend(object.parts().iter().map(|part| Primitive {
             point_size: object.point_size,
+            antialiasing: Some(object.antialiasing).filter(|&variance| variance > 0.0),
             ..Primitive::new(self.source, part, object.variant_index(), material)
         }));
+        if object.material.is_some() && model.has_only_splats() {
+            self.warnings.push("splats take no `material`, so it is ignored; use `tint`".into());
+        }
         let clear_texels = self.primitives[first..].iter().find_map(|it| it.surface.clear_texels());
         self.warnings.extend(clear_texels.map(str::to_owned));
         let blended = self.primitives[first..].iter().any(|primitive| !primitive.surface.is_opaque());
@@ -194,6 +198,12 @@ impl<'a> PreparedScene<'a> {
     }
 
     fn settle_transparency(&mut self, device: &Capabilities) {
+        if self.primitives.iter().any(|primitive| primitive.part.capture().is_some()) {
+            // Only the lists of fragments can be merged with splats.
+            (self.splats, self.transparency) = (self.source.splats(), Transparency::Exact);
+        }
+        let orders_triangles = self.transparency == Transparency::Exact || self.extras.explained.is_some();
+        self.ranks_triangles = orders_triangles && !device.quirks.shades_in_order;
         // Sorting can replace the per-pixel lists only if it also blends in 32-bit floats, as the lists do.
         let is_precise = device.blends_32_bit_floats && self.source.color_space == ColorSpace::Linear;
         if self.transparency == Transparency::Exact && is_precise && self.only_sprites_blend() {

@@ -20,11 +20,13 @@ pub enum RenderPhase {
     Blended,
     /// Last, in any order, by order-independent transparency: the capture pass or the weighted pass.
     Oit,
+    /// A capture of Gaussian splats, which compute shaders draw.
+    Splats,
 }
 
 impl RenderPhase {
-    pub const ALL: [Self; 4] = [Self::Opaque, Self::Refracting, Self::Blended, Self::Oit];
-    pub const COUNT: usize = Self::ALL.len();
+    pub const RASTERISED: [Self; 4] = [Self::Opaque, Self::Refracting, Self::Blended, Self::Oit];
+    pub const COUNT: usize = Self::RASTERISED.len() + 1;
 }
 
 pub struct Primitive<'a> {
@@ -41,6 +43,8 @@ pub struct Primitive<'a> {
     pub max_tint: Option<f32>,
     /// The point size in scene units, if the primitive is drawn as points.
     pub point_size: f32,
+    /// The filter that its splats were trained with, if the object says so.
+    pub antialiasing: Option<f32>,
     /// One of the `REFLECTS_*` constants. Paths start from the primitive unless it is 0.
     pub reflects: u32,
     /// `None` for a mesh.
@@ -58,6 +62,7 @@ pub enum SpriteSource {
 
 impl<'a> Primitive<'a> {
     pub fn new(scene: &Scene, part: &'a Part, variant: Option<u32>, material: &'a Material) -> Self {
+        let material = if part.capture().is_some() { Material::plain() } else { material };
         let mut surface = material.over(part.material_in(variant));
         // A solid's front faces account for the whole path through it, so its back faces are culled.
         if surface.is_solid() && surface.cull == Cull::None && part.geometry.is_closed() {
@@ -85,6 +90,7 @@ impl<'a> Primitive<'a> {
             dropped_maps: 0,
             max_tint: None,
             point_size: 0.0,
+            antialiasing: None,
             reflects: 0,
             sprites: None,
         };
@@ -163,6 +169,7 @@ impl<'a> Primitive<'a> {
     pub fn phase(&self, transparency: Transparency, refraction: bool) -> RenderPhase {
         match transparency {
             _ if self.surface.is_opaque() => RenderPhase::Opaque,
+            _ if self.part.capture().is_some() => RenderPhase::Splats,
             _ if refraction && self.refracts() => RenderPhase::Refracting,
             Transparency::Exact => RenderPhase::Oit,
             Transparency::Weighted if self.is_over_operator() => RenderPhase::Oit,
@@ -203,8 +210,9 @@ impl<'a> Primitive<'a> {
     /// Whether the primitive attenuates the light that passes it, and so casts a tinted shadow.
     pub fn tints_light(&self) -> bool {
         let multiplies = matches!(self.surface.blend, Blend::Alpha | Blend::Premultiplied | Blend::Multiply);
-        (multiplies || self.surface.transmits)
-            && self.part.geometry.attributes.topology == Topology::Triangles
+        let has_area =
+            self.part.geometry.attributes.topology == Topology::Triangles || self.part.capture().is_some();
+        (multiplies || self.surface.transmits) && has_area
     }
 
     pub fn uses_depth_as_usual(&self) -> bool {
@@ -226,7 +234,10 @@ impl<'a> Primitive<'a> {
         let rgb = |color: crate::Color| color.resolve(space).truncate();
         let base = rgb(surface.color) * self.part.geometry.brightest_color * self.max_tint.unwrap_or(1.0);
         let peak = match surface.shading {
-            _ if self.targets != 0 || surface.stages.iter().any(|stage| stage.op != StageOp::Modulate) => {
+            _ if self.targets != 0
+                || self.part.capture().is_some()
+                || surface.stages.iter().any(|stage| stage.op != StageOp::Modulate) =>
+            {
                 return None;
             }
             Shading::Unlit => base,

@@ -25,12 +25,17 @@ pub struct PairingUse<'a> {
     pub doubtful: Option<usize>,
 }
 
-/// The address of a mesh's parts, a material, the mesh's variant, and the bits of the point size.
-pub type Pairing = (usize, Option<MaterialId>, Option<u32>, u32);
+/// The address of a mesh's parts, a material, the mesh's variant, and the bits of the point size and of `antialiasing`.
+pub type Pairing = (usize, Option<MaterialId>, Option<u32>, [u32; 2]);
 
 /// Objects with the same mesh and material have the same primitives.
 pub fn pairing_of(object: &Object) -> Pairing {
-    (object.parts().as_ptr().addr(), object.material, object.variant_index(), object.point_size.to_bits())
+    (
+        object.parts().as_ptr().addr(),
+        object.material,
+        object.variant_index(),
+        [object.point_size, object.antialiasing].map(f32::to_bits),
+    )
 }
 
 impl<'a> ObjectScan<'a> {

@@ -72,6 +72,8 @@ pub struct PreparedScene<'a> {
     pub widest_blended: f32,
     /// Some glass refracts.
     pub has_glass: bool,
+    /// The number of Gaussian splats, visible or not.
+    pub splats: u64,
     pub tracing: Tracing,
     /// Some shader reads the environment or a refraction view, or has a material's layers.
     pub is_physical: bool,

@@ -15,6 +15,7 @@ use crate::render::oit::{Counters, TileBlock, TileConstants};
 use crate::render::pipeline::constants::MAX_SHADOWS;
 use crate::render::pipeline::{SetKind, Specialization, shaders};
 use crate::render::post::PresentConstants;
+use crate::render::splats::{CompositeConstants, ProjectionConstants, SortConstants};
 use crate::render::tracing::{HIT_BYTES, TraceConstants};
 use crate::render::view::{
     LightBlock, MapBlock, MaterialBlock, NoiseBlock, ShadowBlock, ViewBlock, VolumeBlock,
@@ -55,6 +56,15 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
             host_layout!(TraceConstants: corner size index count share shares stride first_tile rays max_hits group),
         ),
         ("FilmConstants", host_layout!(FilmConstants: untoned_background exposure weight)),
+        (
+            "ProjectionConstants",
+            host_layout!(ProjectionConstants: offset_from_capture tint eye size first count rank antialiasing is_linear),
+        ),
+        (
+            "SortConstants",
+            host_layout!(SortConstants: tiles splats capacity pass buckets level level_start next_level_start),
+        ),
+        ("CompositeConstants", host_layout!(CompositeConstants: corner size round)),
         ("Material", material),
         ("Map", host_layout!(MapBlock: uv_transform frames wrap first_frame frame_rate has_mipmaps)),
         ("Sprite", host_layout!(SpriteBlock: offset angle color size frame rank)),

@@ -27,6 +27,8 @@ pub struct PassConfig {
     /// What `oit` would be with all of the scene in view.
     pub possible_oit: OitMode,
     pub may_blend: bool,
+    /// The side of the tiles for which splats are listed, or 0 if the scene has none.
+    pub splat_tile: u32,
     pub orthographic: bool,
     /// Fog is a medium that reaches the background, which then needs a shader.
     pub atmosphere: bool,
@@ -67,6 +69,7 @@ impl PassConfig {
         scene: &PreparedScene,
         desc: &ViewDesc,
         in_view: &[&Primitive],
+        splat_tile: u32,
         warnings: &mut Vec<String>,
     ) -> Self {
         let (source, refraction, is_refraction_view) =
@@ -89,11 +92,14 @@ impl PassConfig {
                 gamma,
                 blends_in_32_bits: scene.sorts_exactly,
                 is_target: desc.is_target,
-                has_opaque_depth: is_refraction_view || scene.reads_opaque_depth(scene.primitives.iter()),
+                has_opaque_depth: is_refraction_view
+                    || scene.splats > 0
+                    || scene.reads_opaque_depth(scene.primitives.iter()),
             },
             color_target: ColorTarget::Intermediate,
             oit: if sees(RenderPhase::Oit) { possible_oit } else { OitMode::None },
             possible_oit,
+            splat_tile: if scene.splats > 0 { splat_tile } else { 0 },
             may_blend: scene.primitives.iter().any(|primitive| !primitive.surface.is_opaque()),
             orthographic: desc.camera.orthographic.is_some(),
             atmosphere: source.has_atmosphere(),
@@ -165,7 +171,7 @@ impl PassConfig {
 
     /// Whether a later pass reads the depth. If not, the scene pass need not store it, which saves bandwidth.
     pub fn reads_depth_later(&self) -> bool {
-        self.oit != OitMode::None
+        self.oit != OitMode::None || self.splat_tile > 0
     }
 
     pub fn shaders_encode_srgb(&self) -> bool {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::gpu::{Descriptor, DescriptorSet, ImageView, Pipeline, Recorder};
 use crate::render::pipeline::PipelineKey;
-use crate::render::pipeline::constants::{GRID_GROUP, SET_PASS, SET_VIEW};
+use crate::render::pipeline::constants::{GRID_GROUP, SET_PASS, SET_SPLATS, SET_VIEW};
 use crate::render::resources::Resources;
 
 pub struct GridPass {
@@ -22,6 +22,8 @@ pub struct GridPass {
     pub view_set: Option<Arc<DescriptorSet>>,
     /// The descriptor set with `grid` as a storage image, and the pass's own inputs.
     pub set: Arc<DescriptorSet>,
+    /// The splats that a tint map takes in.
+    pub splats: Option<Arc<DescriptorSet>>,
     pub grid: Arc<ImageView>,
     /// A long ray march is split into bands of this many rows, each in a submission of its own.
     pub rows_per_submission: u32,
@@ -39,7 +41,15 @@ impl GridPass {
     ) -> Result<Self> {
         let set = resources.set(key.layout.pass, &[&[Descriptor::StorageImage(grid)], inputs].concat())?;
         let pipeline = resources.pipelines.get(key)?;
-        Ok(Self { name, pipeline, view_set, set, grid: grid.clone(), rows_per_submission: u32::MAX })
+        Ok(Self {
+            name,
+            pipeline,
+            view_set,
+            set,
+            splats: None,
+            grid: grid.clone(),
+            rows_per_submission: u32::MAX,
+        })
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
@@ -52,6 +62,7 @@ impl GridPass {
             recorder.bind_pipeline(&self.pipeline);
             self.view_set.iter().for_each(|set| recorder.bind_set(SET_VIEW, set));
             recorder.bind_set(SET_PASS, &self.set);
+            self.splats.iter().for_each(|set| recorder.bind_set(SET_SPLATS, set));
             recorder.dispatch_rows(columns, band);
         }
         recorder.end_pass();

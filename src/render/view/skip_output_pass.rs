@@ -25,6 +25,7 @@ impl PassConfig {
         let finishes_colors = self.tone_map != TONE_NONE || self.see_through || (self.dither && !gamma);
         samples > 1
             || self.oit != OitMode::None
+            || self.splat_tile > 0
             || is_target
             || finishes_colors
             || self.untoned_background.is_some()

@@ -151,6 +151,7 @@ impl Scene {
             && (object.animation.is_none() || object.clip().is_some())
             && object.animation_speed.abs() + object.animation_offset.abs() <= MAGNITUDE
             && (0.0..=MAGNITUDE).contains(&object.point_size)
+            && (0.0..=1.0).contains(&object.antialiasing)
             && object.material.is_none_or(|id| self.material(id).is_some());
         if sound {
             Ok(())

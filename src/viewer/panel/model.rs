@@ -48,7 +48,12 @@ pub(super) fn show(ui: &mut Ui, document: &mut Document) {
         );
     }
     let has_points = |object: &&mut Object| {
-        object.mesh.0.parts.iter().any(|part| part.geometry.attributes.topology == Topology::Points)
+        object
+            .mesh
+            .0
+            .parts
+            .iter()
+            .any(|part| part.geometry.attributes.topology == Topology::Points && part.capture().is_none())
     };
     if let Some(object) = document.scene.objects.iter_mut().find(has_points) {
         let bounds = object.mesh.0.bounds;

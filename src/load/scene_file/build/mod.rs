@@ -4,6 +4,7 @@ pub mod contents;
 mod fit;
 mod places;
 
+use glam::Vec3;
 use toml::Value;
 
 use super::assets::Assets;
@@ -26,8 +27,10 @@ fn follow_model(scene: &mut Scene, keys: &[String], given: &Value) {
     // A camera with an up of its own says that the model does not stand as its format suggests.
     let camera_up =
         given.get("camera").and_then(|camera| camera.get("up")?.clone().try_into::<[f32; 3]>().ok());
-    if scene.camera_up_axis() == Axis::Z && camera_up.is_none_or(|[x, y, z]| z > x.abs().max(y.abs())) {
-        scene.up = Some(Axis::Z);
+    let (up, along) = (scene.camera_up_axis(), scene.camera_up_axis().direction());
+    let agrees = |given: Vec3| given.dot(along) > given.reject_from_normalized(along).abs().max_element();
+    if up != Axis::Y && camera_up.map(Vec3::from).is_none_or(agrees) {
+        scene.up = Some(up);
     }
     let Some(model) = scene.objects.first_mut() else { return };
     let lacks = |key: &str| keys.iter().all(|given| given != key);

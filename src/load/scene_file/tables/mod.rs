@@ -152,7 +152,8 @@ file_table! {
     /// A mesh in a material, at a place.
     #[cfg_attr(feature = "schema", schemars(rename = "Object"))]
     pub struct ObjectTable for Object {
-        /// "cube", "quad", "sphere", "teapot", the path of a .gltf, .glb, .obj, .stl or .ply model, or a table of vertices.
+        /// "cube", "quad", "sphere", "teapot", "cherry-tree", the path of a .gltf, .glb, .obj, .stl or .ply model or of
+        /// Gaussian splats, or a table of vertices.
         // It is an option, because a piece of a long file may lack it.
         #[cfg_attr(feature = "schema", schemars(required))]
         pub mesh: Option<NameOr<Box<MeshTable>>>,
