@@ -17,6 +17,8 @@ const QUIRKS: &[(&str, &str)] = &[
     ("fragment_pools", "benches/scenes/glass-exact.toml"),
     ("cheap_half_floats", "benches/scenes/glass-exact.toml"),
     ("fitted_srgb", "benches/scenes/field.toml"),
+    ("fitted_gaussian", "benches/scenes/splats.toml"),
+    ("large_splat_blocks", "benches/scenes/splats.toml"),
     ("uniforms_via_varyings", "benches/scenes/small.toml"),
     ("bind_before_clear", "benches/scenes/small.toml"),
     ("skips_output_pass", "benches/scenes/field.toml"),

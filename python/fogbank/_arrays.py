@@ -1,4 +1,4 @@
-"""Arrays in place of files: images, grids and meshes."""
+"""Arrays in place of files: images, grids, meshes and splats."""
 
 import hashlib
 import tempfile
@@ -14,6 +14,15 @@ from . import _native
 
 Array = NDArray[Any]
 MODEL_FORMATS = ("glb", "ply")
+# The shapes of one splat's entry in each list.
+SPLAT_LISTS: dict[str, list[tuple[int, ...]]] = {
+    "positions": [(3,)],
+    "scales": [(3,)],
+    "rotations": [(4,)],
+    "opacities": [(), (1,)],
+    "colors": [(3,)],
+    "harmonics": [(1, 3), (4, 3), (9, 3), (16, 3)],
+}
 MESH_LISTS = {"positions": (3,), "indices": (), "normals": (3,), "uvs": (2,), "uvs1": (2,), "colors": (3, 4)}
 
 
@@ -30,6 +39,8 @@ class Asset:
         try:
             if kind == "mesh":
                 self.native = _native.Asset.mesh(key, contents, arrays[-1].dtype == np.uint8)
+            elif kind == "splats":
+                self.native = _native.Asset.splats(contents)
             elif kind in MODEL_FORMATS:
                 with tempfile.TemporaryDirectory() as folder:
                     (path := Path(folder, f"model.{kind}")).write_bytes(contents[0])
@@ -163,6 +174,20 @@ def mesh(lists: Mapping[str, object], key: str) -> Asset:
             array = np.column_stack([array, np.full(len(array), 255 if is_bytes else 1, array.dtype)])
         arrays.append(array if is_bytes else _floats(array))
     return Asset.of("mesh", arrays, key)
+
+
+def splats(lists: Mapping[str, object], key: str) -> Asset:
+    if unknown := lists.keys() - SPLAT_LISTS.keys():
+        raise ValueError(f"`{key}.{min(unknown)}` is an unknown key; splats have {', '.join(SPLAT_LISTS)}")
+    arrays = []
+    for name, shapes in SPLAT_LISTS.items():
+        given = lists.get(name)
+        array = numbers([] if given is None else given, f"{key}.{name}")
+        if array.size and (array.ndim == 0 or array.shape[1:] not in shapes):
+            wanted = " or ".join(str(("N", *shape)).replace("'", "") for shape in shapes)
+            raise ValueError(f"`{key}.{name}` must have the shape {wanted}, not {array.shape}")
+        arrays.append(_floats(array / 255 if name == "colors" and array.dtype == np.uint8 else array))
+    return Asset.of("splats", arrays, key)
 
 
 def _indices(array: Array, key: str) -> Array:

@@ -59,6 +59,8 @@ def plain(value: Any, path: Path) -> Any:
     if isinstance(value, Mapping):
         if path in [("object",), ("light",), ("emitter",), ("fog_volume",)]:
             raise ValueError(f"`{path[0]}` must be a list of dicts, not one dict")
+        if is_mesh and "scales" in value:
+            return _arrays.splats(value, spelled(path))
         if is_mesh and set(value) <= set(_arrays.MESH_LISTS) and not all(isinstance(it, list) for it in value.values()):
             return _arrays.mesh(value, spelled(path))
         return {_text(key, path): plain(item, (*path, key)) for key, item in value.items() if item is not None}

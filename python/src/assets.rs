@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::pod_collect_to_vec;
 use fogbank::binding::{Asset as Content, MeshLists, VertexColors};
-use fogbank::{DensityMap, EnvironmentMap, Mesh, Texture};
+use fogbank::{DensityMap, EnvironmentMap, Mesh, Splats, Texture};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
@@ -48,6 +48,21 @@ impl Asset {
             },
         };
         Self::made_by(python, move || lists.build(&key).map(Content::Mesh))
+    }
+
+    /// `lists` are the positions, the scales, the rotations, the opacities, the colours and the harmonics.
+    #[staticmethod]
+    fn splats(python: Python, lists: [Bytes; 6]) -> PyResult<Self> {
+        let [positions, scales, rotations, opacities, colors, harmonics] =
+            lists.each_ref().map(|list| &list[..]);
+        let splats = Splats::default()
+            .with_positions(pod_collect_to_vec(positions))
+            .with_scales(pod_collect_to_vec(scales))
+            .with_rotations(pod_collect_to_vec(rotations))
+            .with_opacities(pod_collect_to_vec(opacities))
+            .with_colors(pod_collect_to_vec(colors))
+            .with_harmonics(pod_collect_to_vec(harmonics));
+        Self::made_by(python, move || Mesh::of_splats(&splats).map(Content::Mesh))
     }
 
     #[staticmethod]

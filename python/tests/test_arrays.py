@@ -102,3 +102,12 @@ def test_a_point_cloud_has_the_colours_of_its_bytes(renderer, stage):
     assert renderer.render(stage(dict(mesh=cloud, point_size=1)), (8, 8)).image[4, 4].tolist() == [128, 64, 200, 255]
     with pytest.raises(ValueError, match=r"object\[0\].mesh.vertices.*nan"):
         stage(dict(mesh=trimesh.PointCloud([[0, 0, 0], [np.nan, 0, 0]])))
+
+
+def test_splats_from_arrays_blend_in_encoded_colour_and_pickle(renderer):
+    splats = dict(positions=np.zeros((1, 3)), scales=np.full((1, 3), 50), opacities=[0.5], colors=np.uint8([[200, 0, 100]]))
+    scene = fogbank.Scene(background=[0, 0, 0], camera=dict(orthographic=1), object=[dict(mesh=splats)])
+    image = renderer.render(pickle.loads(pickle.dumps(scene)), size=SIZE).image
+    assert np.abs(image.astype(int) - [100, 0, 50, 255]).max() <= 1
+    with pytest.raises(ValueError, match=r"mesh.rotations` must have the shape \(N, 4\)"):
+        scene.object[0].mesh = dict(splats, rotations=np.ones((1, 3)))

@@ -112,11 +112,13 @@ float face_sign() {
 
 ShadingPoint shading_point(vec3 offset, vec3 to_eye) {
     Visibility visibility = ALL_VISIBLE;
+#ifndef TRANSMITTANCE_ONLY
     if (SHADOW_COUNT > 0) {
         // A sprite faces the light when it casts a shadow, so skip its radius to avoid self-shadowing.
         float thickness = SPRITES ? extra.x : 0.0;
         visibility = visibility_on_surface(offset, face_sign() * smooth_normal(), to_eye, thickness, gl_FragCoord.xy);
     }
+#endif
     // In a tint map, glass is evaluated at normal incidence, because the angle to the light is unknown.
     vec3 normal = shading_normal();
     return ShadingPoint(offset, normal, SEEN_BY_LIGHT ? normal : to_eye, visibility);

@@ -56,7 +56,7 @@ BlendSource shade(out float alpha) {
     Ray ray = ray_to(offset);
     vec4 base = VERTEX_COLORS ? material_color() * vertex_color : material_color();
 
-#ifdef WITHOUT_FOG
+#ifdef TRANSMITTANCE_ONLY
     Fog fog = NO_FOG;
 #else
     Fog fog = FOG_STAGE == STAGE_PIXEL ? fog_along(ray, offset) : plain_fog(second_uv_and_transmittance.zzz);

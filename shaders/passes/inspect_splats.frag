@@ -38,7 +38,7 @@ void main() {
     for (uint entry = list.y; entry > list.x; entry--) {
         ivec2 place = place_of_entry(entry - 1);
         Projected splat = splat_at(place);
-        float alpha = alpha_at(splat, gl_FragCoord.xy);
+        float alpha = alpha_at(splat, gl_FragCoord.xy - splat.centre);
         if (alpha == 0.0) continue;
         Details details = details_at(place);
         Record record = new_record(RECORD_SPLAT, vec4(details.S, alpha), details.fog, details.distance, vec4(alpha * splat.color, 1.0 - alpha));
@@ -52,7 +52,8 @@ void main() {
     float clear = 1.0;
     for (uint entry = list.x; entry < list.y && clear > 0.5; entry++) {
         place = place_of_entry(entry);
-        clear *= 1.0 - alpha_at(splat_at(place), gl_FragCoord.xy);
+        Projected splat = splat_at(place);
+        clear *= 1.0 - alpha_at(splat, gl_FragCoord.xy - splat.centre);
     }
     if (clear > 0.5) discard;
     Details details = details_at(place);

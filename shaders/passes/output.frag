@@ -51,6 +51,9 @@ const int SAMPLES_TAKEN = SAMPLES;
 #endif
 
 const bool IS_HDR = (TO_TEXTURE || FILM == FILM_RADIANCE || EXTERNAL_COLOR == EXTERNAL_FLOAT) && !GAMMA;
+// Splats blend in encoded colour. If nothing comes after them, that is the pixel, and need not be decoded and encoded again.
+#define ENDS_WITH_SPLATS (SPLAT_TILE > 0 && LINEAR == 0 && SAMPLES == 1 && TONE_MAP == TONE_NONE && FILM == FILM_NONE \
+                          && EXTERNAL_COLOR == EXTERNAL_NONE && !GAMMA && !TO_TEXTURE && !SEE_THROUGH)
 
 void main() {
 #if EXACT && PER_SAMPLE
@@ -67,7 +70,12 @@ void main() {
 #else
         if (OIT == OIT_WEIGHTED) D = resolve_weighted(D, fetch(ACCUMULATION, i), fetch(ADDITIVE_AND_DEPTH, i));
 #endif
-        if (SPLAT_TILE > 0) D = blend_splats_before(nearest_fragment_z, D);
+        vec4 splats = SPLAT_TILE > 0 ? splats_before(nearest_fragment_z) : NO_SPLATS;
+        if (ENDS_WITH_SPLATS) {
+            pixel = vec4(splats.rgb + splats.a * encode_extended_srgb(max(D.rgb, 0.0)) + (DITHER ? dither(gl_FragCoord.xy) : 0.0), 1.0);
+            return;
+        }
+        if (SPLAT_TILE > 0) D = blend_splats(splats, D);
         D = max(D, 0.0);
         // Tone-map before the resolve, or one very bright sample would turn its whole pixel white.
         vec4 mapped = FILM == FILM_RADIANCE ? vec4(D.rgb, min(D.a, 1.0))

@@ -98,8 +98,11 @@ void main() {
     vec2 reach = vec2(radius / shape.x, half_height(shape, radius));
     bool is_seen = clip.w > 0.0 && place.z >= 0.0 && place.z <= 1.0 && radius > 0.0 && determinant < 1e37
                 && all(lessThan(abs(pixel - 0.5 * pushed.size), 0.5 * pushed.size + reach));
-    // Positive floats sort as their bits do. The sort drops an item with the largest key.
-    items[index] = uvec2(is_seen ? floatBitsToUint(1.0) - floatBitsToUint(abs(place.z)) : ~0u, index);
+    // Positive floats sort as their bits do. The key has three bytes, so z is rounded up to 18 significant bits.
+    uint key = floatBitsToUint(1.0) - floatBitsToUint(abs(place.z)) >> 6;
+    float z = uintBitsToFloat(floatBitsToUint(1.0) - (key << 6));
+    // The sort drops an item with the largest key.
+    items[index] = uvec2(is_seen ? key : ~0u, index);
     if (!is_seen) return;
 
     vec3 color = vec3(0.0), S = vec3(0.0);
@@ -113,9 +116,10 @@ void main() {
         fog = fog_along(ray, offset);
         color = GAMMA ? fog.T * S + fog.L : encode_extended_srgb(fog.T * S + fog.L);
     }
+    uvec2 encoded = pack_encoded(vec4(color, opacity), MAX_SPLAT_OPACITY);
     ivec2 texel = texel_at(SPLAT_TEXELS * index);
-    imageStore(projected, texel, uvec4(floatBitsToUint(vec3(pixel, abs(place.z))), pack_halves(color.r, color.g)));
-    imageStore(projected, texel + ivec2(1, 0), uvec4(floatBitsToUint(shape), pack_halves(color.b, opacity)));
+    imageStore(projected, texel, uvec4(floatBitsToUint(vec3(pixel, z)), encoded.x));
+    imageStore(projected, texel + ivec2(1, 0), uvec4(floatBitsToUint(shape), encoded.y));
     if (!SPLAT_DETAILS) return;
 
     // The normal is that of the plane of the two longest axes, on the side of the eye.

@@ -1,6 +1,6 @@
 #version 450
 // Sorts the splats by depth, and then lists them for each tile of the picture. It is a radix sort from the least significant
-// digit on: four passes for the bytes of the depth, one for the tile's column and one for its row. In the last two, an item is
+// digit on: three passes for the bytes of the depth, one for the tile's column and one for its row. In the last two, an item is
 // copied to every bucket that its ellipse touches.
 //
 // A pass is a stable counting sort in three steps. Each thread counts the items of its own chunk by bucket. A prefix sum
@@ -46,9 +46,10 @@ uvec2 own_chunk_of(uint count) {
     return min(SORT_CHUNK * (gl_GlobalInvocationID.x + uvec2(0, 1)), count);
 }
 
-// The tiles that hold a stretch of pixels along one axis. If there are none, the first is after the last.
+// The tiles that hold the pixels' centres between two ends, along one axis. If there are none, the first is after the last.
 ivec2 tiles_between(vec2 ends, uint count) {
-    ivec2 tiles = ivec2(floor(clamp(ends / SPLAT_TILE, -1.0, float(count))));
+    vec2 pixels = vec2(ceil(ends.x - 0.5), floor(ends.y - 0.5));
+    ivec2 tiles = ivec2(floor(clamp((pixels + 0.5) / SPLAT_TILE, -1.0, float(count))));
     return ivec2(max(tiles.x, 0), min(tiles.y, int(count) - 1));
 }
 
@@ -78,7 +79,14 @@ void count(uvec2 chunk, uint chunks) {
     for (uint i = chunk.x; i < chunk.y; i++) {
         Projected splat;
         ivec2 buckets = buckets_of(source[i], splat);
-        for (int bucket = buckets.x; bucket <= buckets.y; bucket++) COUNT_OF(bucket)++;
+        if (buckets.x > buckets.y) continue;
+        // For a range of buckets, only its two ends are marked, and a running sum fills it in.
+        COUNT_OF(buckets.x)++;
+        if (SORT_KEY != BY_DEPTH && buckets.y + 1 < pushed.buckets) COUNT_OF(buckets.y + 1)--;
+    }
+    for (uint bucket = 0, sum = 0; SORT_KEY != BY_DEPTH && bucket < pushed.buckets; bucket++) {
+        sum += COUNT_OF(bucket);
+        COUNT_OF(bucket) = sum;
     }
 }
 
@@ -91,27 +99,38 @@ void begin_columns(uint first, uint last, uint chunks) {
     }
 }
 
-void scatter(uvec2 chunk, uint chunks) {
-    uint next_column = SORT_KEY == BY_ROW && chunk.x > 0 ? (source[chunk.x - 1].x >> 16) + 1 : 0;
-    for (uint i = chunk.x; i < chunk.y; i++) {
-        Projected splat;
-        uvec2 item = source[i];
-        ivec2 buckets = buckets_of(item, splat);
-        if (SORT_KEY == BY_ROW) begin_columns(next_column, item.x >> 16, chunks);
-        next_column = (item.x >> 16) + 1;
-        float radius = SORT_KEY == BY_COLUMN ? cutoff_radius(splat.opacity) : 0.0;
-        for (int bucket = buckets.x; bucket <= buckets.y; bucket++) {
-            uint place = COUNT_OF(bucket)++;
-            if (SORT_KEY == BY_COLUMN) {
-                ivec2 rows = rows_in(bucket, splat, radius);
-                item.x = bucket << 16 | (rows.x <= rows.y ? rows.y << 8 | rows.x : 1);
-            }
-            if (place >= pushed.capacity) continue;
-            if (SORT_KEY == BY_ROW) imageStore(tile_lists, texel_at(SPLAT_TABLE_TEXELS + place), uvec4(item.y));
-            else target[place] = item;
+void scatter(uvec2 item, uint chunks) {
+    Projected splat;
+    ivec2 buckets = buckets_of(item, splat);
+    if (SORT_KEY == BY_DEPTH) {
+        if (buckets.x <= buckets.y) target[COUNT_OF(buckets.x)++] = item;
+        return;
+    }
+    float radius = SORT_KEY == BY_COLUMN ? cutoff_radius(splat.opacity) : 0.0;
+    for (int bucket = buckets.x; bucket <= buckets.y; bucket++) {
+        // Past the capacity, the frame is drawn again anyway.
+        uint place = min(COUNT_OF(bucket)++, pushed.capacity - 1);
+        if (SORT_KEY == BY_ROW) {
+            imageStore(tile_lists, texel_at(SPLAT_TABLE_TEXELS + place), uvec4(item.y));
+        } else {
+            ivec2 rows = rows_in(bucket, splat, radius);
+            target[place] = uvec2(bucket << 16 | (rows.x <= rows.y ? rows.y << 8 | rows.x : 1), item.y);
         }
     }
-    if (SORT_KEY == BY_ROW && gl_GlobalInvocationID.x == chunks - 1) begin_columns(next_column, pushed.tiles.x, chunks);
+}
+
+void scatter_by_rows(uvec2 chunk, uint chunks) {
+    uint next_column = chunk.x > 0 ? (source[chunk.x - 1].x >> 16) + 1 : 0;
+    for (uint i = chunk.x; i < chunk.y;) {
+        uvec2 item = source[i];
+        begin_columns(next_column, item.x >> 16, chunks);
+        next_column = (item.x >> 16) + 1;
+        do {
+            scatter(item, chunks);
+            item = source[min(++i, chunk.y - 1)];
+        } while (i < chunk.y && item.x >> 16 < next_column);
+    }
+    if (gl_GlobalInvocationID.x == chunks - 1) begin_columns(next_column, pushed.tiles.x, chunks);
 }
 
 // SORT_SUM adds up each chunk of a level into the next. SORT_SCAN then comes back down, and leaves exclusive prefix sums.
@@ -139,6 +158,8 @@ void main() {
     uint chunks = max(chunks_of(length), 1);
     if (SORT_KERNEL == SORT_SUM || SORT_KERNEL == SORT_SCAN) prefix_sum(pushed.buckets * chunks);
     else if (gl_GlobalInvocationID.x >= chunks) return;
-    if (SORT_KERNEL == SORT_COUNT) count(own_chunk_of(length), chunks);
-    if (SORT_KERNEL == SORT_SCATTER) scatter(own_chunk_of(length), chunks);
+    uvec2 chunk = own_chunk_of(length);
+    if (SORT_KERNEL == SORT_COUNT) count(chunk, chunks);
+    else if (SORT_KERNEL == SORT_SCATTER && SORT_KEY == BY_ROW) scatter_by_rows(chunk, chunks);
+    else if (SORT_KERNEL == SORT_SCATTER) for (uint i = chunk.x; i < chunk.y; i++) scatter(source[i], chunks);
 }

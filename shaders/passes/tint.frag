@@ -5,7 +5,8 @@
 
 #define FULL 1
 #define MSAA 0
-#define WITHOUT_FOG
+// The surface needs neither fog nor shadows here, and leaving them out halves the module.
+#define TRANSMITTANCE_ONLY
 #include "lib/shade.glsl"
 
 #if PEEL

@@ -28,7 +28,7 @@ vec4 continue_run(vec4 run, vec2 z) {
     for (uint entry = list.x; entry < list.y && run.a > MIN_TRANSMITTANCE && splat_steps_left-- > 0; entry++) {
         Projected splat = splat_at(place_of_entry(entry));
         if (splat.z < z.y) break;
-        run += run.a * alpha_at(splat, gl_FragCoord.xy) * vec4(splat.color, -1.0);
+        run += run.a * alpha_at(splat, gl_FragCoord.xy - splat.centre) * vec4(splat.color, -1.0);
     }
     return run;
 }
@@ -39,11 +39,12 @@ vec4 blend_splats_between(float farther_z, float nearer_z, vec4 D) {
     return blend_splats(continue_run(NO_SPLATS, z), D);
 }
 
-// The same for all the splats in front of a fragment.
-vec4 blend_splats_before(float farther_z, vec4 D) {
+// Returns the run of all the splats in front of a fragment, or in front of the opaque surface if `farther_z` is 0.
+vec4 splats_before(float farther_z) {
     uvec4 front = texelFetch(FRONT_SPLATS, ivec2(gl_FragCoord.xy), 0);
+    vec4 run = unpack_encoded(front.xy, 1.0);
+    if (EXACT == 0 && SAMPLES == 1) return run;
     float end = max(farther_z, opaque_sample_z), last_z = uintBitsToFloat(front.z), front_end = uintBitsToFloat(front.w);
     bool is_all_before = end <= max(last_z, front_end);
-    vec4 run = is_all_before ? vec4(unpackHalf2x16(front.x), unpackHalf2x16(front.y)) : NO_SPLATS;
-    return blend_splats(continue_run(run, vec2(is_all_before ? front_end : peeling_z(ivec2(gl_FragCoord.xy)), end)), D);
+    return continue_run(is_all_before ? run : NO_SPLATS, vec2(is_all_before ? front_end : peeling_z(ivec2(gl_FragCoord.xy)), end));
 }

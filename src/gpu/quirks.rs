@@ -19,6 +19,8 @@ pub struct Quirks {
     pub cheap_half_floats: bool,
     /// `pow` is slow, so sRGB is encoded by a fit made of square roots.
     pub fitted_srgb: bool,
+    /// `exp2` is slow, so a splat's Gaussian is a polynomial.
+    pub fitted_gaussian: bool,
     /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
     pub uniforms_via_varyings: bool,
     /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
@@ -28,7 +30,7 @@ pub struct Quirks {
     pub skips_output_pass: bool,
     /// A loop over lights is slow if its count is a uniform, so a large picture is specialised for two or three.
     pub unrolls_few_lights: bool,
-    /// Fetching a splat is slow and registers can spill cheaply, so a thread composites 4 by 4 pixels in place of 2 by 2.
+    /// Fetching a splat is slow and registers can spill cheaply, so a thread composites 8 by 4 pixels in place of 2 by 2.
     pub large_splat_blocks: bool,
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,
@@ -77,6 +79,7 @@ impl Quirks {
             fragment_pools: cpu,
             cheap_half_floats: cpu,
             fitted_srgb: cpu,
+            fitted_gaussian: cpu,
             uniforms_via_varyings: lavapipe && mesa < 23,
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
@@ -111,7 +114,7 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 16] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 17] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
@@ -119,6 +122,7 @@ impl Quirks {
             ("fragment_pools", &mut self.fragment_pools),
             ("cheap_half_floats", &mut self.cheap_half_floats),
             ("fitted_srgb", &mut self.fitted_srgb),
+            ("fitted_gaussian", &mut self.fitted_gaussian),
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
             ("bind_before_clear", &mut self.bind_before_clear),
             ("skips_output_pass", &mut self.skips_output_pass),

@@ -55,6 +55,8 @@ const BACKDROP_KEYS: &str = include_str!("../compatibility/backdrop-v1.toml");
 const DATA_KEYS: &str = include_str!("../compatibility/data-v1.toml");
 /// It names a sequence of one file, which lies beside it.
 const MEDIA_KEYS: &str = include_str!("../compatibility/media-v1.toml");
+/// It names a capture in `tests/data/splats`.
+const SPLAT_KEYS: &str = include_str!("../compatibility/splats-v1.toml");
 const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 /// The model that `MOTION_KEYS` names.
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");

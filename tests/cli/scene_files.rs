@@ -33,6 +33,17 @@ fn every_key_of_version_1_still_gives_its_picture() {
 }
 
 #[test]
+fn the_keys_for_splats_keep_their_picture_and_survive_saving() {
+    let sandbox = Sandbox::new();
+    sandbox.write("axes.ply", include_bytes!("../data/splats/axes.ply"));
+    let file = sandbox.write("a.toml", crate::SPLAT_KEYS.replace("../data/splats/", ""));
+    Scene::load(file).unwrap().save(sandbox.path("saved.toml")).unwrap();
+    for file in ["a.toml", "saved.toml"] {
+        sandbox.assert_draws(file, "tests/compatibility/splats-v1.png");
+    }
+}
+
+#[test]
 fn the_examples_in_the_manual_load() {
     let pages = [
         include_str!("../../docs/atmosphere.md"),
@@ -42,6 +53,7 @@ fn the_examples_in_the_manual_load() {
         include_str!("../../docs/materials.md"),
         include_str!("../../docs/particles.md"),
         include_str!("../../docs/quality.md"),
+        include_str!("../../docs/splats.md"),
         include_str!("../../docs/textures.md"),
         include_str!("../../docs/scene-file.md"),
     ];

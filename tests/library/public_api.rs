@@ -729,3 +729,21 @@ fn quality_the_lens_and_the_catalogue_picture() {
     functions!(Renderer { on_progress: fn(&mut Renderer, fn(u32, u32) -> std::ops::ControlFlow<()>) });
     assert!(DensityMap::cumulus() != DensityMap::cloud());
 }
+
+#[test]
+fn gaussian_splats() {
+    traits!(Splats: Clone + Debug + Default + PartialEq);
+    fields!(Splats {
+        positions: Vec<Xyz> = with_positions([Xyz; 1]),
+        scales: Vec<Xyz> = with_scales([Xyz; 1]),
+        rotations: Vec<[f32; 4]> = with_rotations([[f32; 4]; 1]),
+        opacities: Vec<f32> = with_opacities([f32; 1]),
+        colors: Vec<Xyz> = with_colors([Xyz; 1]),
+        harmonics: Vec<Xyz> = with_harmonics([Xyz; 1]),
+    });
+    fields!(Object { antialiasing: f32 = with_antialiasing(f32) });
+    functions!(Mesh { of_splats: fn(&Splats) -> Result<Mesh> });
+    let mut scene = Scene::default();
+    scene.objects.push(Object::new(Mesh::cherry_tree()));
+    assert!(scene.splats() > 0 && scene.triangles() == 0);
+}

@@ -303,6 +303,19 @@ fn damaged_stl_and_ply() {
 }
 
 #[test]
+fn damaged_splats() {
+    let files = crate::splats::FILES.map(|name| (name, crate::splats::bytes_of(name)));
+    fuzz(|random, folder| {
+        let (name, mut bytes) = random.choice(&files).unwrap().clone();
+        // Most of a file is numbers, so half of the damage goes to its header.
+        let rest = bytes.split_off(if random.bool() { random.usize(16..2000) } else { bytes.len() });
+        (0..random.usize(1..4)).for_each(|_| damage_bytes(random, &mut bytes));
+        folder.write(name, [bytes, rest].concat());
+        name
+    });
+}
+
+#[test]
 fn damaged_ktx2() {
     let files = ktx2::quarters();
     fuzz(|random, folder| {

@@ -31,5 +31,6 @@ mod obj_geometry;
 mod obj_materials;
 mod paths;
 mod ply;
+mod splats;
 mod stl;
 mod textures;

@@ -57,6 +57,7 @@ mod shaped_fog;
 mod sharp_fog;
 mod small_sprites;
 mod soft_and_biased;
+mod splats;
 mod sprites;
 mod targets;
 mod textures;

@@ -2,7 +2,7 @@
 //!
 //! Each scene is seen in parallel from `z` = 5, and spans -1 to 1. So a pixel's colour has a closed form.
 
-use fogbank::{Backdrop, DensityMap, Scene, Sprite, SpriteBatch};
+use fogbank::{Backdrop, DensityMap, Mesh, Object, Scene, Splats, Sprite, SpriteBatch};
 use glam::{Vec2, Vec3, vec3};
 
 use crate::cli::failure::Outcome;
@@ -103,6 +103,12 @@ pub fn fog() -> Vec<Check> {
         Check::new("height-fog", "fog = { mode = 'height', density = 0.1, falloff = 2 }", RAMP, |at| {
             Some(fogged(RED, 0.1 * (-2.0 * at.y).exp() * (5.0 + at.x)))
         }),
+        Check::new(
+            "coloured-fog",
+            "fog = { mode = 'exp', density = 0.2, extinction = [2, 1, 0] }",
+            RAMP,
+            |at| Some(FOG + (RED - FOG) * (-0.2 * (5.0 + at.x) * vec3(2.0, 1.0, 0.0)).exp()),
+        ),
         Check::new("fog-volume", "fog_volume = [{ position = [0, 0, 3], scale = 1.6 }]", RAMP, |at| {
             let half_chord = (0.64 - at.length_squared()).max(0.0).sqrt();
             ((at.length() - 0.8).abs() > 0.01).then(|| fogged(RED, 2.0 * half_chord))
@@ -183,6 +189,22 @@ pub fn transparency() -> Vec<Check> {
         .needing(&[EXACT]),
         Check::new("blends-in-fog", &format!("transparency = 'sorted'\n{exp_fog}"), &blends, blended),
         Check::new("exact-blends-in-fog", exp_fog, &blends, blended).needing(&[EXACT]),
+        // The ramp hides a white splat on the left. In gamma space, splats blend as all else does.
+        Check::new("splats", "color_space = 'gamma'", RAMP, |at| {
+            let variance = 0.25 + 0.3 * PIXEL * PIXEL;
+            sides(
+                at.x,
+                PIXEL,
+                RED,
+                RED.lerp(Vec3::ONE, 0.8 * (-at.length_squared() / (2.0 * variance)).exp()),
+            )
+        })
+        .completed_by(|scene| {
+            let splats =
+                Splats::default().with_positions([[0.0; 3]]).with_scales([[0.5; 3]]).with_opacities([0.8]);
+            scene.objects.push(Object::new(Mesh::of_splats(&splats)?));
+            Ok(())
+        }),
         Check::new(
             "soft-sprite",
             "transparency = 'sorted'\nmaterial.smoke = { shading = 'unlit', blend = 'alpha', soft = 1 }",

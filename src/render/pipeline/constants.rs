@@ -197,11 +197,12 @@ shared! {
 
     /// The texels in a row of the images of projected splats and of their tiles' lists.
     SPLAT_IMAGE_WIDTH = 4096;
-    /// The most columns or rows of tiles.
-    MAX_SPLAT_TILES = 128;
+    /// The most columns and rows of tiles. With them, a thread of the sort stays within lavapipe's 65,535 iterations.
+    MAX_SPLAT_COLUMNS = 192;
+    MAX_SPLAT_ROWS = 128;
     /// The lists follow a table of where each starts, whose rows have this stride.
     SPLAT_TABLE_STRIDE = 256;
-    SPLAT_TABLE_TEXELS = SPLAT_TABLE_STRIDE * MAX_SPLAT_TILES;
+    SPLAT_TABLE_TEXELS = SPLAT_TABLE_STRIDE * MAX_SPLAT_ROWS;
     SPLAT_GROUP = 64;
     /// A thread of the sort takes this many items or counts.
     SORT_CHUNK = 256;

@@ -27,6 +27,7 @@ impl Specialization {
             quirk_fragment_pools: quirks.fragment_pools.into(),
             quirk_cheap_half_floats: quirks.cheap_half_floats.into(),
             quirk_fitted_srgb: quirks.fitted_srgb.into(),
+            quirk_fitted_gaussian: quirks.fitted_gaussian.into(),
             quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),
             quirk_shades_outside_scissor: quirks.shades_outside_scissor.into(),
             quirk_interpolates_unsnapped: quirks.interpolates_unsnapped.into(),

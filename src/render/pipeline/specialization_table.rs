@@ -161,10 +161,13 @@ specialization_constants! {
     // Gaussian splats.
     /// The side of a tile in pixels, or 0 if the view has no splats.
     splat_tile: int,
-    /// The side of the square of pixels that one thread composites.
-    splat_block: int = 1,
+    /// The block of pixels that one thread composites.
+    splat_block_width: int = 1,
+    splat_block_height: int = 1,
     /// The compositing goes on from an earlier round.
     resumes: bool,
+    /// Some surface has written depth.
+    hides_splats: bool,
     splat_degree: int,
     /// A projected splat also holds what the layers and an explanation need.
     splat_details: bool,
@@ -194,6 +197,7 @@ specialization_constants! {
     quirk_fragment_pools: bool,
     quirk_cheap_half_floats: bool,
     quirk_fitted_srgb: bool,
+    quirk_fitted_gaussian: bool,
     quirk_one_depth_per_pixel: bool,
     quirk_shades_outside_scissor: bool,
     quirk_interpolates_unsnapped: bool,

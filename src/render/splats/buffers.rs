@@ -81,7 +81,8 @@ impl SplatBuffers {
 
     /// The side of a tile in a view of this size, in pixels.
     pub fn tile_for(&self, size: [u32; 2]) -> u32 {
-        size[0].max(size[1]).div_ceil(MAX_SPLAT_TILES).next_power_of_two().max(16) << self.doublings
+        let least = size[0].div_ceil(MAX_SPLAT_COLUMNS).max(size[1].div_ceil(MAX_SPLAT_ROWS));
+        least.next_multiple_of(8) << self.doublings
     }
 
     /// Has room for at least `expected` items.

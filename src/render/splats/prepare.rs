@@ -38,7 +38,11 @@ pub fn prepare(
 ) -> Result<SplatPass> {
     let front = buffers.front(&frame.resources.device, view.desc.size, false)?;
     let face = Face { visible: view.visible, view_set, area: front.area() };
-    let constants = Specialization { splat_tile: view.config.splat_tile, ..view.pipelines.specialization };
+    let hides_splats = (frame.scene.has_backdrop()
+        || frame.scene.primitives.iter().any(|it| it.part.capture().is_none()))
+    .into();
+    let constants =
+        Specialization { splat_tile: view.config.splat_tile, hides_splats, ..view.pipelines.specialization };
     let depths = [attachments.opaque_depth.as_ref(), glass];
     prepare_faces(frame, &[face], (constants, view.pipelines.layout()), Some(front), depths, buffers)
 }
@@ -86,7 +90,7 @@ fn prepare_faces(
     let counts = faces.iter().map(|face| count_in(frame.scene, face.visible)).collect::<Result<Vec<_>>>()?;
     let (device, most) = (frame.resources.device.clone(), counts.iter().copied().max().unwrap_or(0));
     // A frame that the caller submits cannot be drawn again, so it gets ample room beforehand.
-    let (per_splat, spare) = if frame.scene.external.is_some() { (12, 1 << 21) } else { (4, 1 << 17) };
+    let (per_splat, spare) = if frame.scene.external.is_some() { (12, 1 << 21) } else { (6, 1 << 17) };
     let sorting = buffers.sorting(&device, per_splat * most + spare)?;
     let work = Work {
         constants,
@@ -258,7 +262,7 @@ impl Work {
             .map(|side| side.div_ceil(self.constants.splat_tile));
         let (starts, mut dispatches) = (level_starts(*capacity), Vec::new());
         // Only the device knows how many items a pass has, so it is dispatched for the most that it can have.
-        let by_depth = [(BY_DEPTH, 256, splats); 4];
+        let by_depth = [(BY_DEPTH, 256, splats); 3];
         let passes =
             by_depth.into_iter().chain([(BY_COLUMN, tiles[0], splats), (BY_ROW, tiles[1], *capacity)]);
         for ((key, buckets, most), pass) in passes.zip(0..) {
@@ -318,11 +322,18 @@ impl Work {
         lists: &Arc<DescriptorSet>,
     ) -> Result<Vec<Dispatch<CompositeConstants>>> {
         let quirks = frame.resources.device.capabilities.quirks;
-        let Specialization { samples, peeled, seen_by_light, .. } = self.constants;
-        let (size, splat_block) =
-            (UVec2::new(extent.width, extent.height), if quirks.large_splat_blocks { 4 } else { 2 });
-        let constants =
-            Specialization { samples, peeled, seen_by_light, splat_block, ..self.plain_constants(frame) };
+        let Specialization { samples, peeled, seen_by_light, hides_splats, .. } = self.constants;
+        let size = UVec2::new(extent.width, extent.height);
+        let block = if quirks.large_splat_blocks { UVec2::new(8, 4) } else { UVec2::splat(2) };
+        let constants = Specialization {
+            samples,
+            peeled,
+            seen_by_light,
+            hides_splats,
+            splat_block_width: block.x,
+            splat_block_height: block.y,
+            ..self.plain_constants(frame)
+        };
         let layout = LayoutKey { pass: FRONT, material: SetKind::SortedSplats, ..LayoutKey::NO_SETS };
         let sets = vec![
             (SET_PASS, frame.resources.set(FRONT, &[Descriptor::StorageImage(front)])?),
@@ -338,7 +349,7 @@ impl Work {
                 pipeline: frame.resources.pipelines.get(&key)?,
                 sets: sets.clone(),
                 constants: CompositeConstants { corner: [offset.x, offset.y], size: size.into(), round },
-                groups: size.map(|side| side.div_ceil(8 * splat_block)).into(),
+                groups: [0, 1].map(|axis| size[axis].div_ceil(8 * block[axis])),
             })
         };
         (0..splats.div_ceil(SPLATS_PER_ROUND).max(1)).map(round).collect()

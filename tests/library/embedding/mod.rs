@@ -138,6 +138,16 @@ fn a_medium_reaches_the_hosts_sky_and_glass_bends_its_scene() {
 }
 
 #[test]
+fn the_hosts_surfaces_hide_splats() {
+    let split = Split::new().with(|scene| {
+        let capture = Mesh::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/splats/axes.ply")).unwrap();
+        scene.objects.push(Object::new(capture).with_position([-1.5, -0.7, -0.4]));
+        scene.emitters.clear();
+    });
+    check(&Options::default(), &[(USUAL, split.clone()), (Formats { samples: 4, ..USUAL }, split)]);
+}
+
+#[test]
 fn without_a_depth_the_picture_replaces_what_was_there() {
     on_each_host(&Options::default(), |host, embedded, alone| {
         let canvas = Canvas::new(host, Formats { color: Format::R8G8B8A8_UNORM, ..USUAL }, SIZE);

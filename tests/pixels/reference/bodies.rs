@@ -4,6 +4,7 @@ use fogbank::{Billboard, Blend, Cull, Emitter, Handedness, Material, MaterialId,
 use glam::{DMat3, DVec2, DVec3, DVec4, Vec2, Vec4};
 
 use super::shapes::{self, Triangles};
+use super::splats::{self, Ellipse};
 use super::texture::Playhead;
 use super::{View, color, rotation, vector};
 
@@ -16,6 +17,7 @@ pub struct Group {
 pub struct Placed {
     pub centre: DVec3,
     pub triangles: Triangles,
+    pub splats: Vec<Ellipse>,
     pub playhead: Playhead,
 }
 
@@ -51,17 +53,27 @@ fn copies(object: &Object, scene: &Scene, view: &View, time: f64) -> Vec<Placed>
         _ => orbit,
     };
     let turn = rotation(vector(object.rotation) + vector(object.spin) * time);
-    let mirror = DVec3::ONE.with_z(if shapes::is_built_in(&object.mesh) { hand } else { 1.0 });
+    let mirror =
+        DVec3::ONE.with_z(if shapes::is_built_in(&object.mesh) || splats::is_capture(&object.mesh) {
+            hand
+        } else {
+            1.0
+        });
     let matrix = facing * turn * DMat3::from_diagonal(vector(object.scale) * mirror);
     let [columns, rows, layers] = object.grid.count;
     let middle = (DVec3::from(object.grid.count.map(f64::from)) - 1.0) / 2.0;
     let copies = (0..columns * rows * layers).map(|index| {
         let cell = DVec3::from([index / layers / rows, index / layers % rows, index % layers].map(f64::from));
         let centre = orbit * (vector(object.position) + (cell - middle) * vector(object.grid.step));
-        let mut triangles = shapes::placed(&object.mesh, matrix, centre);
+        let mut triangles = if splats::is_capture(&object.mesh) {
+            Vec::new()
+        } else {
+            shapes::placed(&object.mesh, matrix, centre)
+        };
         let tint = color(object.tint, scene.color_space);
         triangles.as_flattened_mut().iter_mut().for_each(|corner| corner.color *= tint);
-        Placed { centre, triangles, playhead: Playhead::Clock { time, ahead: 0 } }
+        let splats = splats::project(object, (matrix, centre), tint, view, scene.color_space);
+        Placed { centre, triangles, splats, playhead: Playhead::Clock { time, ahead: 0 } }
     });
     copies.collect()
 }
@@ -84,7 +96,7 @@ fn particles(emitter: &Emitter, scene: &Scene, view: &View, time: f64) -> Vec<Pl
             + vector(emitter.velocity) * age
             + vector(emitter.acceleration) * age * age / 2.0;
         let triangles = facing(view, centre, DVec2::splat(now(&sizes).x), 0.0, now(&colors));
-        Placed { centre, triangles, playhead: Playhead::Life { age, lifetime } }
+        Placed { centre, triangles, splats: Vec::new(), playhead: Playhead::Life { age, lifetime } }
     };
     (0..emitter.count).rev().map(particle).collect()
 }
@@ -92,7 +104,7 @@ fn particles(emitter: &Emitter, scene: &Scene, view: &View, time: f64) -> Vec<Pl
 fn sprite(sprite: &Sprite, view: &View, time: f64) -> Placed {
     let (centre, size) = (vector(sprite.position), Vec2::from(sprite.size).as_dvec2());
     let triangles = facing(view, centre, size, sprite.angle.into(), Vec4::from(sprite.color).as_dvec4());
-    Placed { centre, triangles, playhead: Playhead::Clock { time, ahead: sprite.frame } }
+    Placed { centre, triangles, splats: Vec::new(), playhead: Playhead::Clock { time, ahead: sprite.frame } }
 }
 
 /// A rectangle whose front is toward the view.

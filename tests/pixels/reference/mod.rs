@@ -15,6 +15,7 @@ mod pbr;
 mod rays;
 mod shapes;
 mod sheen;
+mod splats;
 mod surface;
 mod texture;
 mod thin_film;
@@ -38,6 +39,7 @@ use view::View;
 pub use environment::{environment, painted_environment};
 pub use output::{decode, encode};
 pub use shapes::{ball, mesh, sheet};
+pub use splats::capture;
 pub use texture::{Reading, texture};
 
 const CENTRE: [f64; 2] = [0.5; 2];
@@ -52,6 +54,8 @@ pub struct Reference {
     environment: Option<EnvironmentLight>,
     bodies: Rc<[Body]>,
     tree: Rc<Tree>,
+    /// From far to near, with their fog.
+    splats: Rc<[splats::Ellipse]>,
     /// SwiftShader's depth test takes a sample's depth at its mirror image across the pixel's middle.
     pub mirrors_depth: bool,
     /// A blended surface within so many pixels of another counts as lying in its plane.
@@ -107,11 +111,12 @@ impl Reference {
         let lamps: Rc<[Lamp]> =
             scene.lights.iter().map(|light| Lamp::new(light, scene.color_space)).collect();
         let environment = scene.environment.as_ref().map(EnvironmentLight::new);
-        let (mut bodies, mut triangles) = (Vec::new(), Vec::new());
+        let (mut bodies, mut triangles, mut splats) = (Vec::new(), Vec::new(), Vec::new());
         for bodies::Group { material, copies } in bodies::groups(scene, &view, time) {
             let texels = |texture: &_, space| Texels::of(texture, space, scene, time, lean);
             let surface = Rc::new(Surface::new(&material, scene.color_space, &texels));
-            for bodies::Placed { centre, triangles: placed, playhead } in copies {
+            for bodies::Placed { centre, triangles: placed, splats: own, playhead } in copies {
+                splats.extend(own);
                 for mut corners in placed {
                     if air.stage() != FogStage::Pixel {
                         corners.iter_mut().for_each(|corner| fog_vertex(corner, &air, &view));
@@ -135,7 +140,8 @@ impl Reference {
                 bodies.push(Body { surface: surface.clone(), centre, playhead });
             }
         }
-        Self {
+        let plain = Self {
+            splats: Rc::new([]),
             scene: scene.clone(),
             size,
             view: view.into(),
@@ -148,7 +154,15 @@ impl Reference {
             tie_pixels: 0.0,
             is_anisotropic: false,
             is_target: false,
+        };
+        splats.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        for splat in &mut splats {
+            splat.color = plain
+                .air
+                .haze(&plain.view, splat.centre, &|point| plain.light_at(point, None))
+                .over(splat.color);
         }
+        Self { splats: splats.into(), ..plain }
     }
 
     /// The picture's four values from 0 to 255, unrounded, for a pixel whose top left is `corner`.
@@ -262,7 +276,13 @@ impl Reference {
 
         let last_opaque = hits.iter().rposition(|hit| self.surface(hit).blend == Blend::Opaque);
         let start = if last_opaque.is_some() { DVec4::ZERO } else { self.sky(central_ray) };
+        let mut splats = self.splats.iter().peekable();
+        let mut with_splats_beyond = |depth: f64, behind: DVec4| {
+            let farther = std::iter::from_fn(|| splats.next_if(|splat| splat.depth > depth));
+            farther.fold(behind, |behind, splat| splat.over(behind, corner + 0.5, self.scene.color_space))
+        };
         let light = hits[last_opaque.unwrap_or(0)..].iter().fold(start, |behind, hit| {
+            let behind = with_splats_beyond(hit.along, behind);
             let shaded = self.shaded_place(hit.triangle, corner, shaded_at).unwrap_or(corner + dvec2(x, y));
             let on_plane = hit.triangle.meet_plane(self.view.ray(shaded)).unwrap_or(*hit);
             let slip = slip.and_then(|(lamp, step)| {
@@ -271,6 +291,7 @@ impl Reference {
             });
             self.draw(hit, self.footprint(&on_plane, shaded), self.fade(&on_plane, corner), behind, slip)
         });
+        let light = with_splats_beyond(f64::MIN, light);
         if self.is_target { light } else { output::displayed(light, &self.scene) }
     }
 

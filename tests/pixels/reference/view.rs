@@ -14,6 +14,7 @@ pub struct View {
     across: DVec3,
     down: DVec3,
     middle: DVec2,
+    size: DVec2,
     orthographic: bool,
 }
 
@@ -35,6 +36,7 @@ impl View {
             down: forward.cross(right) * pitch,
             middle: DVec2::from(size.map(f64::from)) / 2.0
                 + if scene.pixel_center == PixelCenter::Integer { 0.5 } else { 0.0 },
+            size: size.map(f64::from).into(),
             orthographic: camera.orthographic.is_some(),
         }
     }
@@ -67,6 +69,25 @@ impl View {
             pixel * scale * ((place * 16.0).round() / 16.0 - place)
         };
         point + shift(self.across, self.middle.x) + shift(self.down, self.middle.y)
+    }
+
+    /// In pixels at depth 1.
+    fn aside(&self, offset: DVec3) -> DVec2 {
+        [self.across, self.down].map(|step| offset.dot(step) / step.length_squared()).into()
+    }
+
+    pub fn pixel_of(&self, point: DVec3) -> DVec2 {
+        self.middle + self.aside(point - self.eye) / if self.orthographic { 1.0 } else { self.depth(point) }
+    }
+
+    /// How fast a point's pixel moves as the point moves along `arm`. The pixel counts as at most 15% outside the picture.
+    pub fn slope_of_projection(&self, point: DVec3, arm: DVec3) -> DVec2 {
+        let held = self.pixel_of(point).clamp(-0.15 * self.size, 1.15 * self.size) - self.middle;
+        if self.orthographic {
+            self.aside(arm)
+        } else {
+            (self.aside(arm) - held * arm.dot(self.forward)) / self.depth(point)
+        }
     }
 
     pub fn depth(&self, point: DVec3) -> f64 {
