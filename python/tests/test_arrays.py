@@ -105,7 +105,9 @@ def test_a_point_cloud_has_the_colours_of_its_bytes(renderer, stage):
 
 
 def test_splats_from_arrays_blend_in_encoded_colour_and_pickle(renderer):
-    splats = dict(positions=np.zeros((1, 3)), scales=np.full((1, 3), 50), opacities=[0.5], colors=np.uint8([[200, 0, 100]]))
+    splats = dict(
+        positions=np.zeros((1, 3)), scales=np.full((1, 3), 50), opacities=[0.5], colors=np.uint8([[200, 0, 100]])
+    )
     scene = fogbank.Scene(background=[0, 0, 0], camera=dict(orthographic=1), object=[dict(mesh=splats)])
     image = renderer.render(pickle.loads(pickle.dumps(scene)), size=SIZE).image
     assert np.abs(image.astype(int) - [100, 0, 50, 255]).max() <= 1

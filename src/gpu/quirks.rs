@@ -84,7 +84,7 @@ impl Quirks {
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
             unrolls_few_lights: lavapipe,
-            large_splat_blocks: cpu,
+            large_splat_blocks: lavapipe,
             sparse_timestamps: cpu,
             small_shadow_maps: cpu,
             coarse_froxels: cpu,
