@@ -35,7 +35,7 @@ void main() {
     // A workgroup is 8 by 8 blocks, in the order of a Z curve, so that neighbouring threads share a tile.
     int thread = int(gl_LocalInvocationIndex);
     ivec2 block = 8 * ivec2(gl_WorkGroupID.xy) + ivec2(thread >> 1 & 1 | thread >> 2 & 2 | thread >> 3 & 4, thread & 1 | thread >> 1 & 2 | thread >> 2 & 4);
-    ivec2 first = ivec2(SPLAT_BLOCK_WIDTH, SPLAT_BLOCK_HEIGHT) * block;
+    ivec2 first = ivec2(SPLAT_BLOCK_WIDTH * block.x, SPLAT_BLOCK_HEIGHT * block.y);
     if (any(greaterThanEqual(first, pushed.size))) return;
     uvec2 list = list_at(first);
     list.x += pushed.round * SPLATS_PER_ROUND;

@@ -12,6 +12,7 @@ mod bonfire;
 mod calibration;
 mod camera;
 mod capture;
+mod capture_builder;
 mod check;
 mod cherry_tree;
 mod choice;
@@ -101,7 +102,8 @@ pub use texture::{Texture, TextureStage};
 pub use vertices::Vertices;
 
 pub(crate) use blend::{Fade, FogShare};
-pub(crate) use capture::{Capture, CaptureBuilder, Splat};
+pub(crate) use capture::{Capture, Splat};
+pub(crate) use capture_builder::CaptureBuilder;
 pub(crate) use check::Tally;
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use density_map::{Densities, Sequence};
