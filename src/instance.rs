@@ -42,10 +42,11 @@ impl Scene {
             }
         }
 
-        let firsts = self.first_instances();
+        let moment = self.at(time)?;
+        let firsts = moment.first_instances();
         let described = seen.into_iter().filter_map(|(instance, ([left, top, right, bottom], pixels))| {
             let index = firsts.partition_point(|&first| first <= instance).checked_sub(1)?;
-            let object = self.objects.get(index)?;
+            let object = moment.objects.get(index)?;
             let world_from_object = self.pose_of(object, instance - firsts[index], time);
             let bbox = [left, top, right - left, bottom - top];
             Some(Instance {

@@ -59,6 +59,8 @@ macro_rules! named_values {
             })?
         }
 
+        impl $crate::scene::keys::Numbers for $type {}
+
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str($crate::scene::Named::name(*self))

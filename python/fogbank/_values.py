@@ -57,7 +57,7 @@ def plain(value: Any, path: Path) -> Any:
     if is_mesh and _trimesh.is_trimesh(value):
         return _trimesh.asset(value, spelled(path))
     if isinstance(value, Mapping):
-        if path in [("object",), ("light",), ("emitter",), ("fog_volume",)]:
+        if path in [("object",), ("light",), ("emitter",), ("fog_volume",), ("track",)]:
             raise ValueError(f"`{path[0]}` must be a list of dicts, not one dict")
         if is_mesh and "scales" in value:
             return _arrays.splats(value, spelled(path))
@@ -71,7 +71,7 @@ def plain(value: Any, path: Path) -> Any:
     if reader := _reader_of_arrays(path):
         return reader(value, spelled(path))
     array = _arrays.numbers(value, spelled(path))
-    if array.size > MOST_NUMBERS or array.ndim > 2:
+    if array.size > MOST_NUMBERS or array.ndim > 2 + (path[-1] == "values"):
         raise ValueError(f"`{spelled(path)}` cannot take an array of the shape {array.shape}")
     return array.astype(float if array.dtype.kind in "fu" else array.dtype).tolist()
 

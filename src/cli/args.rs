@@ -263,14 +263,14 @@ pub struct Render {
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds)]
     #[arg(allow_negative_numbers = true, conflicts_with = "sequence")]
     pub time: f64,
-    /// Write the frames A to B-1, frame n at n/fps seconds
+    /// Write the frames A to B-1, frame n at n/fps seconds [default for a video: as long as the tracks]
     #[arg(long, value_name = "A..B", value_parser = frame_range, allow_hyphen_values = true, group = "sequence")]
     pub frames: Option<Range<u32>>,
     /// Take the camera once around, in the time of the frames [default: 4 seconds]
     #[arg(long, group = "sequence")]
     pub turntable: bool,
     /// Frames a second [default: 60; for a GIF 25, and at most 50]
-    #[arg(long, value_parser = frame_rate, requires = "sequence", allow_negative_numbers = true)]
+    #[arg(long, value_parser = frame_rate, allow_negative_numbers = true)]
     pub fps: Option<f64>,
 }
 

@@ -59,7 +59,7 @@ impl Info {
             splats: scene.splats(),
             bounds: scene.bounds_at(time).map(|[min, max]| Bounds { min, max }),
             emitters: scene.emitters.len(),
-            particles: scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum(),
+            particles: scene.emitters.iter().map(|emitter| emitter.most_alive()).sum(),
             lights: scene.light_count(),
             fog: scene.fog.as_ref().map_or(FogMode::None, |fog| fog.mode),
             fog_volumes: scene.fog_volumes.len(),

@@ -50,6 +50,8 @@ pub struct Input {
     /// What `{name}` stands for: the path within that folder, or else the file's name, without its ending.
     pub name: PathBuf,
     pub source: Source,
+    /// The frames that its tracks last, if the run names none.
+    tracked_frames: Option<Range<u32>>,
 }
 
 pub struct Plan {
@@ -59,6 +61,7 @@ pub struct Plan {
     pub barren_folders: usize,
     /// The picture is written last, so that if it exists, its other outputs do too.
     pub outputs: Vec<(Content, Template)>,
+    /// The frames of the longest sequence.
     pub frames: Option<Range<u32>>,
     pub fps: f64,
     /// All that the run reads, and all that it writes in the frames before `first_unclaimed_frame`.
@@ -87,12 +90,6 @@ impl Plan {
         }
         let usual_turn = 0..(turntable::USUAL_SECONDS * fps).round().max(1.0) as u32;
         let frames = args.frames.clone().or(args.turntable.then_some(usual_turn));
-        if frames.is_none() && matches!(picture, Content::Movie(_)) && !is_gif {
-            return Err(Failure::Arguments(format!(
-                "the video {} needs frames: give --frames 0..120, or --turntable",
-                args.output.display()
-            )));
-        }
         let mut plan = Self {
             inputs: Vec::new(),
             barren_folders: 0,
@@ -103,9 +100,37 @@ impl Plan {
             first_unclaimed_frame: 0,
         };
         plan.find_inputs(args)?;
+        let is_sequence = matches!(picture, Content::Movie(_)) || Template::is_numbered(&args.output);
+        if plan.frames.is_none() && is_sequence && args.time == 0.0 {
+            plan.last_as_long_as_tracks();
+        }
+        if plan.frames.is_none() && matches!(picture, Content::Movie(_)) && !is_gif {
+            // A mistake in the scene may be what hides its tracks.
+            if let [only] = &plan.inputs[..] {
+                only.source.load_without_pixels()?;
+            }
+            return Err(Failure::Arguments(format!(
+                "the video {} needs frames: give --frames 0..120, --turntable, or a scene with tracks",
+                args.output.display()
+            )));
+        }
+        if plan.frames.is_none() && args.fps.is_some() {
+            let advice = "give --frames 0..120, --turntable, or a scene with tracks and a name like shot.mp4";
+            return Err(Failure::Arguments(format!("--fps needs a sequence: {advice}")));
+        }
         plan.add_outputs(args, picture)?;
         plan.claim_files()?;
         Ok(plan)
+    }
+
+    /// Among scenes with tracks, one without any gets a single frame.
+    fn last_as_long_as_tracks(&mut self) {
+        let ends: Vec<_> = self.inputs.par_iter().map(|input| input.source.tracks_end()).collect();
+        let frames = |end: f64| 0..(end * self.fps).round().max(1.0) as u32;
+        self.frames = ends.iter().flatten().copied().reduce(f64::max).map(frames);
+        for (input, end) in self.inputs.iter_mut().zip(ends) {
+            input.tracked_frames = Some(frames(end.unwrap_or(0.0)));
+        }
     }
 
     fn find_inputs(&mut self, args: &Render) -> Outcome {
@@ -117,12 +142,14 @@ impl Plan {
                     path: given.clone(),
                     name,
                     source: args.overrides.applied_to(given),
+                    tracked_frames: None,
                 });
                 continue;
             }
             let found = |path: PathBuf| Input {
                 name: path.strip_prefix(given).unwrap_or(&path).with_extension(""),
                 source: args.overrides.applied_to(&path).confined_to(given),
+                tracked_frames: None,
                 path,
             };
             match Source::files_in(given) {
@@ -209,8 +236,12 @@ impl Plan {
         Ok(path)
     }
 
+    pub fn frames_of(&self, input: &Input) -> Range<u32> {
+        input.tracked_frames.clone().unwrap_or(self.frames())
+    }
+
     /// A single picture is frame 0.
-    pub fn frames(&self) -> Range<u32> {
+    fn frames(&self) -> Range<u32> {
         self.frames.clone().unwrap_or(0..1)
     }
 }

@@ -20,6 +20,8 @@ pub struct Capabilities {
     /// The device is not fully conformant, as under MoltenVK, so `VK_KHR_portability_subset` must be enabled.
     pub portability_subset: bool,
     pub quirks: Quirks,
+    /// The device draws only the viewer's drafts, which have coarse shadows and fog, and give no warnings.
+    pub is_for_drafts: bool,
     /// Differs between devices and drivers that cannot share compiled pipelines.
     pub pipeline_cache_id: String,
 
@@ -103,6 +105,7 @@ impl Capabilities {
             presents: surface.is_none_or(|surface| surface.is_served_by(device, index)),
         });
         Ok(Self {
+            is_for_drafts: false,
             name: text(properties.device_name_as_c_str()),
             driver: format!(
                 "{} {}",

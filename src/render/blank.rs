@@ -28,6 +28,10 @@ impl BlankWarnings {
     /// Warns if a picture that has been read back is blank.
     pub fn check_pixels(&mut self, scene: &Scene, size: [u32; 2], time: f64, pixels: &[[u8; 4]]) {
         let first = pixels[0];
+        // A shot may well begin or end with nothing in view.
+        if !scene.tracks.is_empty() || scene.emitters.iter().any(|emitter| !emitter.is_steady()) {
+            return;
+        }
         if pixels.iter().all(|&pixel| pixel == first || is_like(pixel, first)) {
             self.warn("the picture is blank", diagnose(scene, size, time, Some(first)));
         } else if has_varied_background(scene) {

@@ -23,6 +23,7 @@ pub fn open(instance: &Arc<Instance>, options: &Options, surface: Option<&Surfac
     let chosen = choose::device(&all, options.device.as_deref(), surface.is_some())?;
     let mut capabilities = all.swap_remove(chosen);
     capabilities.restrict(options.minimum_limits, &options.disabled_features)?;
+    capabilities.is_for_drafts = options.is_for_drafts;
     Device::new(instance, physical[chosen], capabilities, surface.is_some())
 }
 

@@ -43,9 +43,10 @@ impl ExternalFrames {
         external: &ExternalImages,
     ) -> Result<Serial> {
         let start = Instant::now();
+        let moment = scene.at(time)?;
         let request = Request {
             external: Some(external),
-            ..Request::new(scene, external.color.size(), time).in_one_frame()
+            ..Request::new(&moment, external.color.size(), time).in_one_frame()
         };
         let scene = PreparedScene::new(&self.device.capabilities, request)?;
         let index = self.free_slot()?;

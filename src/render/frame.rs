@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::blank::BlankWarnings;
-use super::post::{Destination, Overlay, WindowImage};
+use super::post::Destination;
 use super::prepare::{PreparedFrame, Preparer};
 use super::snapshot::{Delivery, PreparedScene, Request};
 use super::subframes::{self, ProgressCallback, Refinement};
@@ -38,7 +38,7 @@ pub struct FrameLoop {
     is_final: [bool; FRAMES_IN_FLIGHT],
     pub(super) blank: BlankWarnings,
     pub(super) on_progress: Option<ProgressCallback>,
-    refinement: Refinement,
+    pub(super) refinement: Refinement,
     pub stats: Stats,
     pub device: Arc<Device>,
 }
@@ -64,21 +64,22 @@ impl FrameLoop {
         &mut self,
         request: Request,
         delivery: Delivery,
-        overlay: Option<&mut (dyn Overlay + '_)>,
     ) -> Result<(PreparedFrame, bool)> {
         let (slot, mut host_time) = (self.frames.current(), Duration::ZERO);
         // This part needs nothing from the device, which may still be drawing two earlier frames.
+        let moment = timed(&mut host_time, || request.moment())?;
+        let request = Request { scene: &moment, ..request };
         let scene = timed(&mut host_time, || PreparedScene::new(&self.device.capabilities, request))?;
 
         // Wait for the frame that last used this one's command buffers and memory.
         self.wait(slot)?;
-        self.is_final[slot] = !matches!(delivery, Delivery::Host) && request.subframe.is_last();
-        if !matches!(delivery, Delivery::Window { .. }) {
+        self.is_final[slot] = !matches!(delivery, Delivery::Host | Delivery::HostForWindow) && request.subframe.is_last();
+        if !delivery.is_for_window() {
             // This frame overwrites the film, so a window must start its picture again.
             self.refinement = Refinement::default();
         }
 
-        let steps = || {
+        let mut steps = || {
             // 1. Prepare.
             self.frames.begin()?;
             timed(&mut host_time, || self.upload_large_textures(&scene))?;
@@ -91,8 +92,7 @@ impl FrameLoop {
             let acquired = swapchain.as_mut().map_or(Ok(None), |swapchain| swapchain.acquire(slot))?;
 
             // 2. Record.
-            let overlay = overlay.map(|overlay| overlay as _);
-            let window_image = acquired.as_ref().map(|image| WindowImage { view: &image.view, overlay });
+            let window_image = acquired.as_ref().map(|image| &image.view);
             let recorder = self.frames.recorder();
             timed(&mut host_time, || record::frame(recorder, &frame, window_image));
             (self.stats.draw_calls, self.stats.triangles) = (recorder.draw_calls, recorder.triangles);
@@ -127,7 +127,7 @@ impl FrameLoop {
     }
 
     /// Recovers from a failed frame. Its uploads stay pending for the next frame.
-    fn recover(&mut self, slot: usize, error: &Error) {
+    pub(super) fn recover(&mut self, slot: usize, error: &Error) {
         // This fails only if the device is lost, which the next call will find out.
         let _released_or_lost = self.frames.wait(slot);
         self.preparer.recover(error);
@@ -155,7 +155,7 @@ impl FrameLoop {
         for index in 0..count - 1 {
             loop {
                 let slot = self.frames.current();
-                self.run(request.with_subframe(index), Delivery::Nowhere, None)?;
+                self.run(request.with_subframe(index), Delivery::Nowhere)?;
                 if !self.preparer.has_counters(slot) || self.wait(slot)? {
                     break;
                 }
@@ -167,7 +167,7 @@ impl FrameLoop {
 
     pub fn draw(&mut self, request: Request) -> Result<()> {
         let last = self.run_early_subframes(request)?;
-        self.run(last, Delivery::Nowhere, None).map(drop)
+        self.run(last, Delivery::Nowhere).map(drop)
     }
 
     pub fn render(&mut self, request: Request) -> Result<Image> {
@@ -178,7 +178,7 @@ impl FrameLoop {
     pub fn render_complete(&mut self, request: Request) -> Result<(Image, PreparedFrame)> {
         let last = self.run_early_subframes(request)?;
         loop {
-            let pending = self.start_readback(last)?;
+            let pending = self.start_readback(last, Delivery::Host)?;
             if let Some(image) = self.take_image(&pending)? {
                 return Ok((image, pending.frame));
             }
@@ -187,12 +187,12 @@ impl FrameLoop {
 
     pub fn start_image<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
         let last = self.run_early_subframes(request)?;
-        self.start_readback(last)
+        self.start_readback(last, Delivery::Host)
     }
 
-    fn start_readback<'a>(&mut self, request: Request<'a>) -> Result<PendingImage<'a>> {
+    pub(super) fn start_readback<'a>(&mut self, request: Request<'a>, delivery: Delivery) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
-        let (frame, _) = self.run(request, Delivery::Host, None)?;
+        let (frame, _) = self.run(request, delivery)?;
         // Drop the uploads, so that their staging buffers are freed as soon as the device is done with them.
         Ok(PendingImage { request, slot, frame: PreparedFrame { uploads: Default::default(), ..frame } })
     }
@@ -211,7 +211,7 @@ impl FrameLoop {
             picture.buffer.read(|bytes| bytes.as_chunks().0.iter().map(with_alpha).collect());
         let Request { scene, size, time, subframe, extras, .. } = pending.request;
         subframes::report(&mut self.on_progress, subframe.count, subframe.count)?;
-        if !extras.is_supplement {
+        if !extras.is_supplement && !self.device.capabilities.is_for_drafts {
             self.blank.check_pixels(scene, size, time, &pixels);
         }
         Ok(Some(Image { size, rgba: pixels.into_flattened() }))
@@ -227,38 +227,28 @@ impl FrameLoop {
         self.frames.wait(slot)
     }
 
-    /// Returns whether the window is up to date, as far as `pace` lets that be known.
-    pub fn present(
-        &mut self,
-        request: Request,
-        pace: Pace,
-        mut overlay: Option<&mut (dyn Overlay + '_)>,
-    ) -> Result<bool> {
+    /// Makes the swapchain suit a window of `size`. Returns its format and its own size, unless the window has no area.
+    pub(super) fn fit_swapchain(&mut self, size: [u32; 2]) -> Result<Option<(ash::vk::Format, [u32; 2])>> {
         let Some(window) = &self.window else {
             return Err(Error::input("this renderer has no window; make one with `Renderer::for_window`"));
         };
-        if request.size.contains(&0) {
-            return Ok(true);
+        if size.contains(&0) {
+            return Ok(None);
         }
-        if !window.suits(request.size) {
-            PreparedScene::check_size(&self.device.capabilities, "the window", request.size)?;
+        if !window.suits(size) {
+            PreparedScene::check_size(&self.device.capabilities, "the window", size)?;
             self.finish()?;
             let window = self.window.as_mut().expect("checked above");
-            window.rebuild(&self.device, request.size).inspect_err(|error| window.recover(error))?;
+            window.rebuild(&self.device, size).inspect_err(|error| window.recover(error))?;
         }
-        let Some(swapchain) = self.window.as_ref().and_then(|window| window.swapchain.as_ref()) else {
-            return Ok(true);
-        };
-        let (format, window_size, slot) = (swapchain.format, swapchain.size, self.frames.current());
-        let mut area = ash::vk::Extent2D { width: window_size[0], height: window_size[1] }.into();
-        if let Some(overlay) = &mut overlay {
-            self.wait(slot)?;
-            overlay.prepare(format)?;
-            area = overlay.picture_area(window_size);
-        }
+        let swapchain = self.window.as_ref().and_then(|window| window.swapchain.as_ref());
+        Ok(swapchain.map(|swapchain| (swapchain.format, swapchain.size)))
+    }
 
-        let request =
-            Request { size: [area.extent.width, area.extent.height], full_size: window_size, ..request };
+    /// Returns whether the window is up to date, as far as `pace` lets that be known.
+    pub fn present(&mut self, request: Request, pace: Pace) -> Result<bool> {
+        let Some((format, size)) = self.fit_swapchain(request.size)? else { return Ok(true) };
+        let (request, slot) = (Request { size, full_size: size, ..request }, self.frames.current());
         let request = match pace {
             Pace::Still => self.refinement.next_frame(request),
             Pace::Animated => {
@@ -266,13 +256,12 @@ impl FrameLoop {
                 request.in_one_frame()
             }
         };
-        let (frame, shown) =
-            self.run(request, Delivery::Window { format, size: window_size, area }, overlay)?;
+        let (frame, shown) = self.run(request, Delivery::Window { format })?;
         if pace == Pace::Animated {
             return Ok(shown);
         }
         // Wait for a frame that others will refine, so that they do not queue up ahead of the next input.
-        let is_followed = !frame.is_refined || request.scene.subframes() > 1;
+        let is_followed = !frame.is_refined || request.scene.subframes_at(request.time) > 1;
         let complete = !(self.preparer.has_counters(slot) || is_followed) || self.wait(slot)?;
         Ok(complete && frame.is_refined && self.refinement.advance(request) && shown)
     }

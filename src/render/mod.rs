@@ -35,6 +35,8 @@ mod tracing;
 
 // The steps of a frame.
 mod external_frames;
+#[cfg(feature = "viewer")]
+mod for_viewer;
 mod frame;
 mod prepare;
 mod record;
@@ -58,4 +60,4 @@ pub use renderer::Renderer;
 pub(crate) use snapshot::ExternalImages;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]
-pub(crate) use {frame::Pace, post::Overlay, snapshot::Request};
+pub(crate) use {for_viewer::{Overlay, ShownImage}, post::SURROUND, snapshot::Request};

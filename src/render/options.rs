@@ -24,6 +24,7 @@ pub struct Options {
     /// Whether to keep to the minimum limits and formats that Vulkan 1.3 guarantees, and to the code
     /// paths meant for GPUs, whatever the device. Default false.
     pub minimum_limits: bool,
+    pub(crate) is_for_drafts: bool,
 }
 
 impl Default for Options {
@@ -34,6 +35,7 @@ impl Default for Options {
             fragment_memory: 512 << 20,
             disabled_features: Vec::new(),
             minimum_limits: false,
+            is_for_drafts: false,
         }
     }
 }

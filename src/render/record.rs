@@ -8,7 +8,7 @@ use super::forward::ScenePass;
 use super::glass::GlassDepthPass;
 use super::inspect::{ExplainPass, LayersPass, ReplayPass};
 use super::oit::{CapturePass, OitPass, TileConstants, WeightedPass};
-use super::post::{Destination, OutputPass, WindowImage};
+use super::post::{Destination, OutputPass};
 use super::prepare::{PreparedFrame, PreparedView};
 use super::resources::{LayerImages, Uploads};
 use super::shadows::TintPass;
@@ -18,7 +18,7 @@ use crate::gpu::Usage::*;
 use crate::gpu::{Barrier, ImageView, Recorder, Scope};
 
 /// `window` is the swapchain image that was acquired for the frame, if any.
-pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<WindowImage>) {
+pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<&Arc<ImageView>>) {
     uploads(recorder, &frame.uploads);
     for target in &frame.targets {
         view(recorder, target);
@@ -42,13 +42,12 @@ pub fn frame(recorder: &mut Recorder, frame: &PreparedFrame, window: Option<Wind
             recorder.end_pass();
             recorder.barrier([Barrier::buffers(CopyDestination, HostRead)]);
         }
-        (Destination::Window(present), Some(window)) => {
-            let image = window.view;
+        (Destination::Window(present), Some(image)) => {
             recorder.barrier([
                 Barrier::image(picture, ColorAttachment, FragmentSampled),
                 Barrier::image(image, Acquired, ColorAttachment),
             ]);
-            present.record(recorder, window);
+            present.record(recorder, image, |_| ());
             recorder.barrier([Barrier::image(image, ColorAttachment, Present)]);
         }
         (Destination::External { depth, .. }, _) => recorder

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::frame::{FrameLoop, Pace};
-use super::post::Overlay;
 use super::snapshot::Request;
 use super::window::WindowOutput;
 use super::{DeviceInfo, Options, Stats, devices};
@@ -174,7 +173,7 @@ impl Renderer {
     /// is up to date; if not, present again soon, and a scene with `quality` or `occlusion` is refined further.
     /// A window with no area needs nothing.
     pub fn present(&mut self, scene: &Scene, size: [u32; 2], time: f64) -> Result<bool> {
-        self.present_with(scene, size, time, Pace::Still, None)
+        self.in_window(|frame_loop| frame_loop.present(Request::new(scene, size, time), Pace::Still))
     }
 
     /// As [`present`](Self::present), for a frame that another follows at once. It never waits to
@@ -183,29 +182,15 @@ impl Renderer {
     /// A frame that lacked fragments counts in [`Stats::approximate_frames`], and later ones have
     /// room. When the frames stop, show the last with `present`.
     pub fn present_animated(&mut self, scene: &Scene, size: [u32; 2], time: f64) -> Result<bool> {
-        self.present_with(scene, size, time, Pace::Animated, None)
+        self.in_window(|frame_loop| frame_loop.present(Request::new(scene, size, time), Pace::Animated))
     }
 
-    pub(crate) fn present_with(
-        &mut self,
-        scene: &Scene,
-        size: [u32; 2],
-        time: f64,
-        pace: Pace,
-        mut overlay: Option<&mut dyn Overlay>,
-    ) -> Result<bool> {
-        let request = Request::new(scene, size, time);
-        self.checked(|frame_loop| match frame_loop.present(request, pace, overlay.as_deref_mut()) {
+    pub(super) fn in_window(&mut self, mut present: impl FnMut(&mut FrameLoop) -> Result<bool>) -> Result<bool> {
+        self.checked(|frame_loop| match present(frame_loop) {
             // A lost surface can be made again, unless the window is gone too.
-            Err(error) if error.kind() == ErrorKind::Window => frame_loop.present(request, pace, overlay),
+            Err(error) if error.kind() == ErrorKind::Window => present(frame_loop),
             outcome => outcome,
         })
-    }
-
-    /// The device, for an overlay to create its resources on.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn shared_device(&self) -> Arc<crate::gpu::Device> {
-        self.frame_loop.device.clone()
     }
 
     /// The device in use.
@@ -226,7 +211,7 @@ impl Renderer {
     }
 
     /// Does `work` unless the device is lost, and fails if validation had anything to say.
-    fn checked<T>(&mut self, work: impl FnOnce(&mut FrameLoop) -> Result<T>) -> Result<T> {
+    pub(super) fn checked<T>(&mut self, work: impl FnOnce(&mut FrameLoop) -> Result<T>) -> Result<T> {
         self.lost.clone().map_or(Ok(()), Err)?;
         let outcome = work(&mut self.frame_loop);
         self.lost = outcome.as_ref().err().filter(|error| error.kind() == ErrorKind::DeviceLost).cloned();

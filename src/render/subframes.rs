@@ -38,7 +38,7 @@ impl Refinement {
 
     /// Call this once `drawn` is complete. Returns whether the whole picture is.
     pub fn advance(&mut self, drawn: Request) -> bool {
-        let is_preview = drawn.subframe.count < drawn.scene.subframes();
+        let is_preview = drawn.subframe.count < drawn.scene.subframes_at(drawn.time);
         // The last subframe is drawn again whenever the window needs a frame.
         if !drawn.subframe.is_last() {
             self.next += 1;

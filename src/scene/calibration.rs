@@ -34,8 +34,9 @@ pub struct Calibration {
 impl Scene {
     /// The camera of the picture of this `size` at `time`. Fails if the scene's settings cannot be drawn.
     pub fn calibration(&self, size: [u32; 2], time: f64) -> Result<Calibration> {
-        self.check_settings()?;
-        let camera = self.camera_for(size, size, time);
+        let moment = self.at(time)?;
+        moment.check_settings()?;
+        let camera = moment.camera_for(size, size, time);
         let (half_size, shift) = camera.projection(size, self.pixel_center);
         let middle = Vec2::from(size.map(|side| side as f32)).as_dvec2() / 2.0;
         let (focal, centre) = (middle / half_size.as_dvec2(), middle * (1.0 + shift.as_dvec2()) - 0.5);

@@ -72,6 +72,10 @@ impl Color {
         self.channels[3]
     }
 
+    pub(super) fn channels_mut(&mut self) -> &mut [f32; 4] {
+        &mut self.channels
+    }
+
     pub(crate) fn is_srgb(self) -> bool {
         self.is_srgb
     }

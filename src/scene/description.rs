@@ -1,11 +1,12 @@
 //! The scene itself: its top-level keys, and the lists of what is in it.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Vec3;
 
-use super::Medium;
+use super::{Medium, Track};
 use super::{
     Axis, Backdrop, Camera, Color, ColorSpace, Emitter, Environment, Fog, FogMode, FogVolume, Ground,
     Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap, limits,
@@ -57,6 +58,10 @@ keys! {
         pub sprite_batches: Vec<SpriteBatch> = Vec::new(),
         /// Render targets; at most 16. Default: none.
         pub targets: Vec<Target> = Vec::new(),
+        /// Each moves one key in time; at most 4,096. Default: none.
+        pub tracks: Vec<Track> = Vec::new(),
+        pub(crate) placings: Vec<Placing> = Vec::new(),
+        pub(crate) envelope: Envelope = Envelope::default(),
         materials: Vec<Option<MaterialSlot>> = Vec::new(),
         free_slots: Vec<u32> = Vec::new(),
     }
@@ -96,6 +101,24 @@ keys! {
         ambient: Color = Color::grey(0.2) => with_ambient(impl Into<Color>);
     }
     listed by scene_keys;
+}
+
+/// The `fit` and the `rest` of an object that tracks move. Those of other objects are applied as they are loaded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placing {
+    pub object: usize,
+    pub fit: Option<f32>,
+    pub rest: bool,
+}
+
+/// A scene with a copy of each tracked body at each of many times. Framing and the ground go by it, and so hold still.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Envelope(pub Option<Arc<Scene>>);
+
+impl PartialEq for Envelope {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -248,8 +271,11 @@ impl Scene {
     }
 
     /// A copy of the scene without fog, for a picture of `size`. It keeps the background and framing that the fog gave.
-    pub(crate) fn without_fog(&self, size: [u32; 2]) -> Self {
-        let mut clear = self.clone().with_background(self.background_or_default());
+    pub(crate) fn without_fog(&self, size: [u32; 2], time: f64) -> Self {
+        let (mut clear, moment) = (self.clone(), self.at(time));
+        let background = moment.as_deref().unwrap_or(self).background_or_default();
+        clear.background = Some(background);
+        clear.tracks.retain(|track| track.steps().first().is_none_or(|table| !table.starts_with("fog")));
         // The default camera frames fog volumes only if there are no objects, so only then must it be pinned.
         if self.objects.is_empty() {
             clear.camera = Some(self.camera_in_effect(size[0] as f32 / size[1] as f32, 0.0));

@@ -61,8 +61,10 @@ impl Scene {
 
     /// The extent that a view should hold at all times.
     pub(super) fn lasting_extent(&self) -> Extent {
-        let still = self.extent(0.0);
-        self.extent_of_turns(still).unwrap_or(still)
+        let all = self.envelope();
+        let scene = all.as_deref().unwrap_or(self);
+        let still = scene.extent(0.0);
+        scene.extent_of_turns(still).unwrap_or(still)
     }
 
     /// The largest distance from `point` to any stray geometry, at time 0.

@@ -26,6 +26,9 @@ impl Scene {
 
     /// As [`framed_with`](Self::framed_with), with the eye in the direction `backward` from the target.
     pub(super) fn framed_from_side(&self, lens: &Camera, backward: Vec3, aspect: f32) -> Camera {
+        if let Some(all) = self.envelope() {
+            return all.framed_from_side(lens, backward, aspect);
+        }
         let mut still = self.extent(0.0);
         if still.bounds.is_empty() {
             return lens.clone();

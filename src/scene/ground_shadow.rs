@@ -42,8 +42,7 @@ impl Scene {
     /// `None` unless the ground's shadow fades away from the objects.
     pub(crate) fn shadow_footprint(&self) -> Option<Footprint> {
         let ground = self.ground.as_ref().filter(|ground| ground.fade > 0.0)?;
-        let (origin, up) = (self.extent(0.0).origin, self.up_axis());
-        let sweeps: Vec<_> = self.sweeps_of_objects(origin).collect();
+        let ((origin, sweeps), up) = (self.lasting_sweeps(), self.up_axis());
         let reach = |normal: Vec3| {
             sweeps.iter().map(|it| it.reach(normal.into(), Default::default())).reduce(f32::max)
         };
@@ -75,7 +74,15 @@ impl Scene {
 
     /// The size of the objects' bounds at all times.
     fn size_of_objects(&self) -> Vec3 {
-        let bounds = self.sweeps_of_objects(self.extent(0.0).origin).map(|sweep| sweep.bounds());
+        let bounds = self.lasting_sweeps().1.into_iter().map(|sweep| sweep.bounds());
         bounds.reduce(Bounds::union).map_or(Vec3::ZERO, |bounds| bounds.size())
+    }
+
+    /// An origin near the objects, and their room at all times, with their tracks.
+    fn lasting_sweeps(&self) -> (DVec3, Vec<Sweep>) {
+        let all = self.envelope();
+        let scene = all.as_deref().unwrap_or(self);
+        let origin = scene.extent(0.0).origin;
+        (origin, scene.sweeps_of_objects(origin).collect())
     }
 }

@@ -19,6 +19,7 @@ pub(crate) const TEXTURE_STAGES: usize = 3;
 pub(crate) const FLIPBOOK_SIDE: u32 = 256;
 pub(crate) const LIGHTS: usize = 64;
 pub(crate) const SHADOWED_LIGHTS: usize = 4;
+pub(crate) const TRACKS: usize = 4096;
 pub(crate) const FOG_VOLUMES: usize = 32;
 /// The cells along one side of a density map.
 pub(crate) const GRID_SIDE: u32 = 2048;

@@ -40,9 +40,10 @@ impl Scene {
         self.bounds_at(0.0)
     }
 
-    /// As [`precise_bounds`](Self::precise_bounds), with the turns and the poses of `time`.
+    /// As [`precise_bounds`](Self::precise_bounds), with the turns, the poses and the tracks' values of `time`.
     pub fn bounds_at(&self, time: f64) -> Option<[[f64; 3]; 2]> {
-        self.measured(time, |object, offset_from_mesh| match object.clip() {
+        let moment = self.at(time);
+        self.measured(&moment.as_deref().unwrap_or(self).objects, time, |object, offset_from_mesh| match object.clip() {
             Some(clip) => {
                 let pose = clip.pose(object.time_in(clip, time));
                 let placed = clip
@@ -73,9 +74,26 @@ impl Scene {
         })
     }
 
-    /// The height of the objects' lowest point along the up axis, at time 0 or in any pose of an animation.
+    /// The height of the objects' lowest point along the up axis, at time 0, in any pose of an animation, or anywhere on a track.
     pub(crate) fn floor(&self) -> Option<f64> {
-        let bounds = self.measured(0.0, |object, offset_from_mesh| match object.clip() {
+        let Some(all) = self.envelope() else { return self.floor_of(&self.objects) };
+        // Most copies of a tracked object need no visit to their vertices, because even their box is too high.
+        let below = |object: &Object| {
+            let placed = object.offset_from_mesh(0.0, object.place(), self.handedness);
+            let Bounds { min, max } = object.spread(object.lasting_bounds().transformed(&placed), 0.0);
+            let [a, b] = [min, max].map(|corner| self.up_axis().height_of(object.place() + corner.as_dvec3()));
+            a.min(b) + 1e-6 * (a - b).abs()
+        };
+        let mut objects = Vec::from_iter(all.objects.iter().map(|object| (below(object), object)));
+        objects.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        objects.into_iter().fold(None, |floor, (below, object)| match floor {
+            Some(floor) if floor <= below => Some(floor),
+            _ => self.floor_of(std::slice::from_ref(object)).into_iter().chain(floor).reduce(f64::min),
+        })
+    }
+
+    fn floor_of(&self, objects: &[Object]) -> Option<f64> {
+        let bounds = self.measured(objects, 0.0, |object, offset_from_mesh| match object.clip() {
             Some(clip) => clip
                 .room()
                 .boxes
@@ -92,11 +110,11 @@ impl Scene {
         bounds.map(|corners| corners.map(|corner| self.up_axis().height_of(corner))).map(|[a, b]| a.min(b))
     }
 
-    /// The bounds of all objects. `measure` gives those of one copy of an object, under a transform.
-    fn measured(&self, time: f64, measure: impl Fn(&Object, Affine3A) -> Bounds) -> Option<[[f64; 3]; 2]> {
+    /// The bounds of `objects`. `measure` gives those of one copy of an object, under a transform.
+    fn measured(&self, objects: &[Object], time: f64, measure: impl Fn(&Object, Affine3A) -> Bounds) -> Option<[[f64; 3]; 2]> {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let (mut any_far_out, mut largest) = (false, 0.0_f32);
-        for object in &self.objects {
+        for object in objects {
             let loose = object.mesh.0.bounds.transformed(&object.offset_from_mesh(
                 time,
                 DVec3::ZERO,

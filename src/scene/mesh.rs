@@ -132,6 +132,24 @@ impl Mesh {
         SPHERE.clone()
     }
 
+    /// A closed cylinder along Y, of diameter 1 and height 1.
+    pub fn cylinder() -> Self {
+        static CYLINDER: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("cylinder", shapes::cylinder()));
+        CYLINDER.clone()
+    }
+
+    /// A closed cone with its tip toward +Y, of diameter 1 and height 1.
+    pub fn cone() -> Self {
+        static CONE: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("cone", shapes::cone()));
+        CONE.clone()
+    }
+
+    /// A ring about Y, of diameter 1, whose tube is 0.25 thick.
+    pub fn torus() -> Self {
+        static TORUS: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("torus", shapes::torus()));
+        TORUS.clone()
+    }
+
     /// Martin Newell's teapot, 1 high, with the spout toward +X.
     pub fn teapot() -> Self {
         static TEAPOT: LazyLock<Mesh> = LazyLock::new(|| Mesh::built_in("teapot", shapes::teapot()));

@@ -53,6 +53,7 @@ mod object;
 mod outline;
 mod panorama;
 mod part;
+mod particles;
 pub(crate) mod patterns;
 mod placed_volume;
 mod placing;
@@ -70,6 +71,7 @@ mod strays;
 mod sweep;
 mod target;
 mod texture;
+mod tracks;
 mod transfer_function;
 mod vertices;
 mod warnings;
@@ -84,7 +86,7 @@ pub use color::{Color, ColorSpace, ToneMap};
 pub use color_map::{ColorMap, Palette};
 pub use density_map::DensityMap;
 pub use description::{Scene, Transparency};
-pub use emitter::Emitter;
+pub use emitter::{Emitter, EmitterShape};
 pub use environment::{Environment, Ground};
 pub use environment_map::EnvironmentMap;
 pub use fog::{Fog, FogDistance, FogMode, FogStage};
@@ -99,6 +101,7 @@ pub use splats::Splats;
 pub use sprite::{Sprite, SpriteBatch};
 pub use target::Target;
 pub use texture::{Texture, TextureStage};
+pub use tracks::{Interpolation, Track, TrackValue};
 pub use vertices::Vertices;
 
 pub(crate) use blend::{Fade, FogShare};
@@ -107,7 +110,7 @@ pub(crate) use capture_builder::CaptureBuilder;
 pub(crate) use check::Tally;
 pub(crate) use color::{decode_srgb, encode_srgb, luminance};
 pub(crate) use density_map::{Densities, Sequence};
-pub(crate) use description::scene_keys;
+pub(crate) use description::{Envelope, Placing, scene_keys};
 pub(crate) use emitter::emitter_keys;
 pub(crate) use environment::environment_keys;
 pub(crate) use environment_map::MapOrigin;
@@ -122,8 +125,8 @@ pub use matrix::Matrix;
 pub(crate) use medium::Medium;
 pub(crate) use mesh::{Contents, Hierarchy, ModelCamera};
 pub(crate) use motion::{
-    Animation, Curve, Deformation, Displacement, Interpolation, Morphed, Placed, Pose, Rig, RigNode, Skin,
-    Track,
+    Animation, Curve, Deformation, Displacement, CurveKind, Morphed, Placed, Pose, Rig, RigNode, Skin,
+    NodeCurves,
 };
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use object::object_keys;

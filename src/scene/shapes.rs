@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::Vertices;
 
@@ -41,6 +41,49 @@ pub(super) fn sphere() -> Vertices {
         (normal / 2.0, normal, [u, 1.0 - v])
     });
     mesh
+}
+
+pub(super) fn cylinder() -> Vertices {
+    let mut mesh = Vertices::default();
+    add_lathe(&mut mesh, 1, |v| (Vec2::new(0.5, v - 0.5), Vec2::X));
+    add_cap(&mut mesh, -1.0);
+    add_cap(&mut mesh, 1.0);
+    mesh
+}
+
+pub(super) fn cone() -> Vertices {
+    let mut mesh = Vertices::default();
+    // With a single row, the normals of the thin triangles at the tip would show as facets.
+    add_lathe(&mut mesh, 12, |v| (Vec2::new(0.5 - 0.5 * v, v - 0.5), Vec2::new(1.0, 0.5).normalize()));
+    add_cap(&mut mesh, -1.0);
+    mesh
+}
+
+pub(super) fn torus() -> Vertices {
+    let mut mesh = Vertices::default();
+    add_lathe(&mut mesh, 24, |v| {
+        let normal = Vec2::from_angle((v % 1.0 - 0.5) * TAU);
+        (Vec2::new(0.375, 0.0) + 0.125 * normal, normal)
+    });
+    mesh
+}
+
+/// A surface of revolution about Y. `profile` gives a point's radius and height, and its normal in that plane.
+fn add_lathe(mesh: &mut Vertices, rows: u32, profile: impl Fn(f32) -> (Vec2, Vec2)) {
+    add_sheet(mesh, 48, rows, |u, v| {
+        let ((point, normal), (x, z)) = (profile(v), ((u % 1.0 - 0.5) * TAU).sin_cos());
+        let turned = |it: Vec2| Vec3::new(it.x * x, it.y, it.x * z);
+        (turned(point), turned(normal), [u, 1.0 - v])
+    });
+}
+
+/// The disc at the top of a cylinder if `side` is 1, or at its bottom if it is -1. The texture lies on it as on a cube.
+fn add_cap(mesh: &mut Vertices, side: f32) {
+    let first = mesh.positions.len();
+    add_lathe(mesh, 1, |v| (Vec2::new(0.25 + 0.5 * side * (0.5 - v), 0.5 * side), Vec2::Y * side));
+    for (uv, [x, _, z]) in mesh.uvs.iter_mut().zip(&mesh.positions).skip(first) {
+        *uv = [0.5 + x, 0.5 + side * z];
+    }
 }
 
 /// 32 bicubic Bézier patches, stored with Z up and 3.15 high.

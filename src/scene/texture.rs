@@ -166,6 +166,13 @@ impl Texture {
         self
     }
 
+    /// How mip levels are mixed, if not as the texels are. Call it after [`with_filter`](Self::with_filter).
+    #[must_use]
+    pub fn with_mip_filter(mut self, filter: Filter) -> Self {
+        self.sampling.mip = self.sampling.mip.and(Some(filter));
+        self
+    }
+
     /// Which of a mesh's texture coordinates it goes by: 0 for `uvs`, 1 for `uvs1`. Default 0.
     #[must_use]
     pub fn with_uv(self, uv: u32) -> Self {

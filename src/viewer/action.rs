@@ -13,6 +13,8 @@ pub(super) enum Action {
     SaveScene,
     FrameScene,
     ResetCamera,
+    /// Sets a keyframe for the camera at the present time.
+    KeyCamera,
     TogglePause,
     Rewind,
     TogglePanel,

@@ -23,11 +23,12 @@ impl Clock {
         }
     }
 
-    /// Starts a frame. The clock does not advance while nothing in the scene moves.
-    pub fn tick(&mut self, now: Instant, scene_moves: bool) {
+    /// Starts a frame. The clock does not advance while nothing in the scene moves. It starts again from 0 after a `lap`.
+    pub fn tick(&mut self, now: Instant, scene_moves: bool, lap: Option<f64>) {
         let last_tick = self.last_tick.take();
         if scene_moves && !self.paused {
             self.seconds += last_tick.map_or(0.0, |last| (now - last).as_secs_f64());
+            self.seconds = lap.filter(|&lap| self.seconds > lap).map_or(self.seconds, |lap| self.seconds % lap);
             self.last_tick = Some(now);
         }
     }
@@ -45,7 +46,7 @@ mod tests {
             [(0, false, 0.0), (2, false, 2.0), (3, true, 2.0), (60, false, 2.0), (61, false, 3.0)]
         {
             clock.paused = paused;
-            clock.tick(start + Duration::from_secs(second), true);
+            clock.tick(start + Duration::from_secs(second), true, None);
             assert_eq!(clock.time(), expected, "at second {second}");
         }
     }

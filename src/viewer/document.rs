@@ -16,11 +16,13 @@ pub(super) struct Document {
     pub draw_error: Option<Error>,
     /// The file's camera, once the user has moved away from it.
     left_camera: Option<Option<Camera>>,
+    /// The time at which `scene` has its tracks' values.
+    pub(super) followed_time: Option<f64>,
 }
 
 impl Document {
     pub fn new(source: Source, scene: Scene) -> Self {
-        Self { source, scene, clock: Clock::default(), file_error: None, draw_error: None, left_camera: None }
+        Self { source, scene, clock: Clock::default(), file_error: None, draw_error: None, left_camera: None, followed_time: None }
     }
 
     pub fn title(&self) -> String {
@@ -32,7 +34,7 @@ impl Document {
         if let Some(left) = &mut self.left_camera {
             *left = std::mem::replace(&mut scene.camera, self.scene.camera.take());
         }
-        (self.scene, self.file_error) = (scene, None);
+        (self.scene, self.file_error, self.followed_time) = (scene, None, None);
     }
 
     /// The camera in effect, in a picture `aspect` times as wide as high.
@@ -48,12 +50,15 @@ impl Document {
     pub fn choose_camera(&mut self, camera: Option<Camera>) {
         let before = std::mem::replace(&mut self.scene.camera, camera);
         self.left_camera.get_or_insert(before);
+        // The next frame of a running time would undo the move.
+        self.clock.paused |= self.scene.tracks.iter().any(|track| track.steps().first().is_some_and(|it| it == "camera"));
     }
 
     pub fn reset_camera(&mut self) {
         if let Some(camera) = self.left_camera.take() {
             self.scene.camera = camera;
         }
+        self.followed_time = None;
     }
 
     /// Whether the picture depends on the time.
@@ -70,15 +75,24 @@ impl Document {
                 .iter()
                 .any(|object| object.clip().is_some_and(|clip| clip.animation.duration > 0.0))
             || scene.fog_volumes.iter().flat_map(|volume| volume.maps()).any(|map| map.0.sequence.is_some())
+            || !scene.tracks.is_empty()
+            || scene.environment.as_ref().is_some_and(|environment| environment.spin != 0.0)
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
             || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
     }
 
-    /// The first of `NAME-1.EXTENSION`, `NAME-2.EXTENSION`, ... that `folder` lacks.
-    pub fn unused_path(&self, folder: &Path, extension: &str) -> PathBuf {
-        let name = PathBuf::from(self.source.name());
-        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-        let paths = (1..=u32::MAX).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
-        paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    /// The start of the names under which the scene and its screenshots are saved in `folder`.
+    pub fn stem_in(&self, folder: &Path) -> PathBuf {
+        folder.join(Path::new(&self.source.name()).file_stem().unwrap_or_default())
     }
+}
+
+/// The first of `STEM-1.EXTENSION`, `STEM-2.EXTENSION`, ... that does not exist.
+pub(super) fn unused_path(stem: &Path, extension: &str) -> PathBuf {
+    let paths = (1..=u32::MAX).map(|number| {
+        let mut path = stem.as_os_str().to_owned();
+        path.push(format!("-{number}.{extension}"));
+        PathBuf::from(path)
+    });
+    paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

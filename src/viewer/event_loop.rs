@@ -5,7 +5,7 @@ use std::fmt::Display;
 use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
-use super::loader::Message;
+use super::message::Message;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn event_loop() -> Result<EventLoop<Message>> {

@@ -22,6 +22,7 @@ pub(super) const CONTROLS: &[(&str, &str)] = &[
     ("W A S D, Q E", "Fly; down and up. Shift is faster"),
     ("F", "Frame the whole scene"),
     ("R", "Return to the scene's own camera"),
+    ("K", "Set a keyframe for the camera"),
     ("Space", "Pause or play"),
     ("Home", "Rewind to time 0"),
     ("Page Up, Page Down", "Previous or next built-in scene"),
@@ -90,6 +91,7 @@ impl Input {
                 (true, "s") => Action::SaveScene,
                 (false, "f") => Action::FrameScene,
                 (false, "r") => Action::ResetCamera,
+                (false, "k") => Action::KeyCamera,
                 (false, "p") => Action::SaveScreenshot,
                 (false, "h" | "?") => Action::ToggleHelp,
                 _ => return None,
@@ -120,10 +122,6 @@ impl Input {
         self.click.take()
     }
 
-    pub fn is_dragging(&self) -> bool {
-        self.dragging.is_some()
-    }
-
     pub fn pointer_moved(&mut self, to: Vec2, picture_height: u32) -> Option<Motion> {
         let last = self.pointer.replace(to)?;
         if self.click.is_some_and(|start| start.distance(to) <= CLICK_PLAY) {
@@ -136,6 +134,11 @@ impl Input {
             _ => Motion::Pan(drag),
         };
         (drag != Vec2::ZERO).then_some(motion)
+    }
+
+    /// Whether the mouse or the keys are moving the camera.
+    pub fn is_steering(&self) -> bool {
+        self.dragging.is_some() || self.is_flying()
     }
 
     pub fn is_flying(&self) -> bool {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use winit::event_loop::EventLoopProxy;
 
 use super::document::Document;
+use super::message::{Answer, Message};
 use super::watch::Watch;
 use crate::load::{Caches, FileStamps};
-use crate::{Result, Scene, Source};
+use crate::Source;
 
 pub(super) struct Loader {
     pub folder: WorkingFolder,
@@ -38,13 +39,6 @@ impl WorkingFolder {
 pub(super) enum Purpose {
     Open,
     Reload,
-}
-
-pub(super) struct Answer {
-    request: u64,
-    scene: Result<Scene>,
-    caches: Caches,
-    files: FileStamps,
 }
 
 impl Loader {
@@ -128,10 +122,4 @@ impl Loader {
         let messages = self.messages.clone();
         self.watch = Watch::start(&self.files, move || _ = messages.send_event(Message::FileChanged));
     }
-}
-
-/// What other threads tell the event loop.
-pub(super) enum Message {
-    FileChanged,
-    Loaded(Box<Answer>),
 }

@@ -1,7 +1,8 @@
 //! A window that shows a scene, with a panel of its settings.
 //!
 //! `app` turns events into [`Action`](action::Action)s and frames. `document` is the scene being edited, `screen`
-//! the window that shows it, and `panel` the widgets that change it. `loader` and `watch` keep the
+//! the window that shows it, and `panel` the widgets that change it. `pictures` draws it on other threads.
+//! `loader` and `watch` keep the
 //! document in step with its files, and `inspector` looks into its picture.
 
 mod action;
@@ -10,15 +11,16 @@ mod clock;
 mod document;
 mod event_loop;
 mod false_color;
-mod figures;
 mod input;
+mod keyframes;
+mod message;
 mod inspector;
 mod loader;
 mod navigation;
 mod painter;
 mod panel;
+mod pictures;
 mod screen;
-mod stand_in;
 mod watch;
 
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
@@ -89,7 +91,7 @@ impl Viewer {
         let loader = Loader::new(events.create_proxy(), folder, caches, files);
         let size = self.size_for(&scene);
         let document = document::Document::new(self.source, scene);
-        let mut app = app::App::new(document, loader, self.options, size, self.frames);
+        let mut app = app::App::new(document, loader, events.create_proxy(), self.options, size, self.frames);
         let ran = events.run_app(&mut app).map_err(|error| window_error("the window system failed", error));
         app.into_outcome().and(ran)
     }

@@ -10,13 +10,9 @@ use winit::window::Window;
 
 use crate::gpu::{Device, FRAMES_IN_FLIGHT, choose};
 use crate::render::Overlay;
-use crate::scene::encode_srgb;
 use crate::{Error, ErrorKind, Result};
 
 type EguiRenderer = egui_ash_renderer::Renderer<DefaultAllocator>;
-
-/// The inspector's image. The only other texture is egui's font atlas.
-pub(super) const INSPECTED: egui::TextureId = egui::TextureId::Managed(u64::MAX);
 
 /// The corner and the size of the picture, in pixels. It lies beside the panel and in the window's shape, so that
 /// it shows just what a screenshot would.
@@ -35,8 +31,6 @@ pub(super) struct Painter {
     /// The panel's width in pixels, which is 0 while it is hidden.
     panel_width: u32,
     atlas_is_stale: bool,
-    inspected: ImageDelta,
-    inspected_is_stale: bool,
     /// Made for one swapchain format, when there is first something to draw.
     pipeline: Option<(vk::Format, EguiRenderer)>,
     upload_pool: vk::CommandPool,
@@ -59,8 +53,6 @@ impl Painter {
             pixels_per_point: 1.0,
             panel_width: 0,
             atlas_is_stale: true,
-            inspected: unfiltered(None),
-            inspected_is_stale: true,
             pipeline,
             upload_pool,
             device,
@@ -74,12 +66,6 @@ impl Painter {
         output.textures_delta.clear();
         self.pixels_per_point = output.pixels_per_point;
         self.triangles = self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-    }
-
-    pub fn set_inspected(&mut self, image: Option<egui::ColorImage>) {
-        if image.is_some() || self.inspected.image.size() != [1; 2] {
-            (self.inspected, self.inspected_is_stale) = (unfiltered(image), true);
-        }
     }
 
     /// The picture's top left corner and its size, in a window of `size`.
@@ -132,7 +118,7 @@ impl Overlay for Painter {
         if self.pipeline.as_ref().is_none_or(|(made_for, _)| *made_for != format) {
             self.wait_for_frames()?;
             self.pipeline = Some((format, self.new_pipeline(format)?));
-            (self.atlas_is_stale, self.inspected_is_stale) = (true, true);
+            self.atlas_is_stale = true;
         }
         if self.atlas_is_stale {
             // Always the whole atlas: egui-ash-renderer's partial update starts from the undefined
@@ -141,14 +127,7 @@ impl Overlay for Painter {
                 ImageDelta::full(self.context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
             self.upload(egui::TextureId::default(), &atlas)?;
         }
-        if self.inspected_is_stale {
-            let image = self.inspected.clone();
-            self.upload(
-                INSPECTED,
-                &if choose::encodes_srgb(format) { image } else { for_plain_gamma(image) },
-            )?;
-        }
-        (self.atlas_is_stale, self.inspected_is_stale) = (false, false);
+        self.atlas_is_stale = false;
         Ok(())
     }
 
@@ -170,24 +149,6 @@ impl Drop for Painter {
         // SAFETY: the queue is idle, and `device` still holds the device.
         unsafe { self.device.raw.destroy_command_pool(self.upload_pool, None) };
     }
-}
-
-fn unfiltered(image: Option<egui::ColorImage>) -> ImageDelta {
-    let blank = || egui::ColorImage::filled([1; 2], egui::Color32::TRANSPARENT);
-    ImageDelta::full(image.unwrap_or_else(blank), egui::TextureOptions::NEAREST)
-}
-
-/// egui-ash-renderer decodes a texture as sRGB, but encodes it again with a plain gamma of 2.2. Uncorrected, the two
-/// sides of a split view would differ even where their pictures do not.
-fn for_plain_gamma(mut delta: ImageDelta) -> ImageDelta {
-    let corrected: [u8; 256] =
-        std::array::from_fn(|byte| (255.0 * encode_srgb((byte as f32 / 255.0).powf(2.2))).round() as u8);
-    let egui::ImageData::Color(image) = &mut delta.image;
-    for pixel in &mut Arc::make_mut(image).pixels {
-        let [r, g, b] = [pixel.r(), pixel.g(), pixel.b()].map(|byte| corrected[usize::from(byte)]);
-        *pixel = egui::Color32::from_rgba_premultiplied(r, g, b, pixel.a());
-    }
-    delta
 }
 
 fn failed(error: impl Into<RendererError>) -> Error {

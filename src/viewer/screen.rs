@@ -10,11 +10,12 @@ use winit::window::{Fullscreen, Window};
 
 use super::event_loop::window_error;
 use super::painter::Painter;
-use crate::render::Pace;
-use crate::{Options, Renderer, Result, Scene};
+use crate::render::{SURROUND, ShownImage};
+use crate::{Image, Options, Renderer, Result};
 
 pub(super) struct Screen {
     pub painter: Painter,
+    picture: ShownImage,
     pub renderer: Renderer,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
@@ -40,19 +41,20 @@ impl Screen {
     fn with_new_renderer(window: Arc<Window>, egui: egui_winit::State, options: &Options) -> Result<Self> {
         let renderer = Renderer::for_window(options, window.clone())?;
         let painter = Painter::new(renderer.shared_device(), egui.egui_ctx().clone(), window.clone())?;
-        Ok(Self { painter, renderer, egui, window })
+        Ok(Self { painter, picture: blank().into(), renderer, egui, window })
     }
 
     /// The same window on a new device, after the old one was lost.
     pub fn restart(self, options: &Options) -> Result<Self> {
         // A window can have only one swapchain, so the old one goes first.
-        drop((self.painter, self.renderer));
+        drop((self.painter, self.picture, self.renderer));
         Self::with_new_renderer(self.window, self.egui, options)
     }
 
     /// Frees everything, and reports what validation said meanwhile.
     pub fn close(self) -> Result<()> {
-        drop(self.painter);
+        self.window.set_visible(false);
+        drop((self.painter, self.picture));
         self.renderer.close()
     }
 
@@ -93,8 +95,10 @@ impl Screen {
     }
 
     /// Lays out the next frame's widgets, which return the width that they keep from the picture.
-    /// Returns how long they can do without another frame.
-    pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> std::time::Duration {
+    /// Returns how long they can do without another frame, and whether the input may have changed anything.
+    pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> (std::time::Duration, bool) {
+        let hovers = |event: &_| matches!(event, egui::Event::PointerMoved(_));
+        let had_input = self.egui.egui_ctx().egui_is_using_pointer() || !self.egui.egui_input().events.iter().all(hovers);
         loop {
             // A slider misses a tap whose press and release come in one pass, so the events are split after each press.
             let mut input = self.egui.take_egui_input(&self.window);
@@ -108,13 +112,23 @@ impl Screen {
             self.egui.handle_platform_output(&self.window, output.platform_output);
             if self.egui.egui_input().events.is_empty() {
                 let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
-                return viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay);
+                return (viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay), had_input);
             }
         }
     }
 
-    /// Returns whether the window is up to date.
-    pub fn present(&mut self, scene: &Scene, time: f64, pace: Pace) -> Result<bool> {
-        self.renderer.present_with(scene, self.size(), time, pace, Some(&mut self.painter))
+    /// `None` leaves the picture's area empty.
+    pub fn set_picture(&mut self, image: Option<Image>) {
+        self.picture = image.unwrap_or_else(blank).into();
     }
+
+    /// Returns whether the window is up to date.
+    pub fn present(&mut self) -> Result<bool> {
+        let size = self.size();
+        self.renderer.show(&mut self.picture, size, &mut self.painter)
+    }
+}
+
+fn blank() -> Image {
+    Image { size: [1; 2], rgba: vec![SURROUND, SURROUND, SURROUND, u8::MAX] }
 }

@@ -11,7 +11,7 @@ fn each_is_listed_and_prints_as_a_file_that_gives_the_same_scene() {
     let list = sandbox.run("scenes").text();
     let names: Vec<_> = list.lines().map(|line| line.split_once("  ").unwrap().0).collect();
     let promised = "showcase fog-cubes fog-sphere alpha-teapot render-target blend-ops blend-in-fog glass valley shafts \
-        campfire dungeon crystal chapel clouds reef fire garden";
+        campfire dungeon crystal chapel clouds reef fire garden lighthouse";
     assert_eq!(names.join(" "), promised);
     for name in names {
         let printed = Scene::from_toml(&sandbox.run(&format!("scenes {name}")).text(), "").unwrap();

@@ -43,6 +43,7 @@ mod sequences;
 #[cfg(unix)]
 mod signals;
 mod sprites;
+mod tracks;
 
 const EVERY_KEY: &str = include_str!("../compatibility/every-key-v1.toml");
 /// The keys that came after the first release.
@@ -57,6 +58,7 @@ const DATA_KEYS: &str = include_str!("../compatibility/data-v1.toml");
 const MEDIA_KEYS: &str = include_str!("../compatibility/media-v1.toml");
 /// It names a capture in `tests/data/splats`.
 const SPLAT_KEYS: &str = include_str!("../compatibility/splats-v1.toml");
+const TRACK_KEYS: &str = include_str!("../compatibility/tracks-v1.toml");
 const MOTION_KEYS: &str = include_str!("../compatibility/motion-v1.toml");
 /// The model that `MOTION_KEYS` names.
 const TENTACLE: &str = include_str!("../compatibility/tentacle.gltf");

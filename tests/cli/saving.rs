@@ -28,14 +28,14 @@ pub fn content(scene: &Scene) -> String {
         (space, scene.color_space, scene.transparency, scene.samples, scene.tone_map, scene.dither);
     let world =
         (scene.background, scene.ambient, &scene.camera, &scene.fog, &scene.fog_volumes, &scene.lights);
-    format!("{settings:?}\n{world:?}\n{:?}\n{}", scene.targets, objects.chain(emitters).collect::<String>())
+    format!("{settings:?}\n{world:?}\n{:?}\n{}", (&scene.targets, &scene.tracks), objects.chain(emitters).collect::<String>())
 }
 
 #[test]
 fn every_key_and_every_built_in_scene_survives() {
     let built_in = Source::built_ins().map(|(name, _)| Source::new(name).load().unwrap());
     for scene in built_in.chain(
-        [EVERY_KEY, SPRITE_KEYS, crate::SHAPED_FOG_KEYS, crate::LENS_KEYS]
+        [EVERY_KEY, SPRITE_KEYS, crate::SHAPED_FOG_KEYS, crate::LENS_KEYS, crate::TRACK_KEYS]
             .map(|text| Scene::from_toml(text, "").unwrap()),
     ) {
         assert_eq!(content(&Scene::from_toml(&saved(&scene), "").unwrap()), content(&scene));

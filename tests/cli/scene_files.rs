@@ -24,7 +24,7 @@ fn every_key_of_version_1_still_gives_its_picture() {
     sandbox.assert_draws("a.toml --set fog.mode=height --set samples=1", first_release);
     sandbox.write("b.toml", SPRITE_KEYS);
     sandbox.assert_draws("b.toml", "tests/compatibility/sprites-v1.png");
-    for name in ["blend-in-fog", "valley", "showcase", "shaped-fog", "lens"] {
+    for name in ["blend-in-fog", "valley", "showcase", "shaped-fog", "lens", "tracks"] {
         let stem = format!("tests/compatibility/{name}-v1");
         sandbox
             .write("c.toml", std::fs::read(format!("{}/{stem}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap());
@@ -55,6 +55,7 @@ fn the_examples_in_the_manual_load() {
         include_str!("../../docs/quality.md"),
         include_str!("../../docs/splats.md"),
         include_str!("../../docs/textures.md"),
+        include_str!("../../docs/tracks.md"),
         include_str!("../../docs/scene-file.md"),
     ];
     for page in pages {

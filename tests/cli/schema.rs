@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::sandbox::Sandbox;
 use crate::{
     BACKDROP_KEYS, DATA_KEYS, EVERY_KEY, LENS_KEYS, MEDIA_KEYS, MODEL_KEYS, MOTION_KEYS, PHYSICAL_KEYS,
-    SHAPED_FOG_KEYS, SPLAT_KEYS, SPRITE_KEYS,
+    SHAPED_FOG_KEYS, SPLAT_KEYS, SPRITE_KEYS, TRACK_KEYS,
 };
 
 /// A key, after the name of the table that it is in.
@@ -77,6 +77,7 @@ fn the_compatibility_files_have_every_key_of_the_schema() {
         DATA_KEYS,
         MEDIA_KEYS,
         SPLAT_KEYS,
+        TRACK_KEYS,
     ] {
         assert!(fits(&schema, "", &schema, &toml::from_str(text).unwrap(), &mut met));
     }

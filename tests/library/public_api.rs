@@ -747,3 +747,37 @@ fn gaussian_splats() {
     scene.objects.push(Object::new(Mesh::cherry_tree()));
     assert!(scene.splats() > 0 && scene.triangles() == 0);
 }
+
+#[test]
+fn tracks_and_the_later_keys_of_emitters() {
+    traits!(Track: Clone + Debug + Default + PartialEq);
+    traits!(TrackValue: Clone + Debug + PartialEq + From<f32> + From<f64> + From<Xyz> + From<Color> + From<Matrix>);
+    variants!(Interpolation: Linear Smooth Step; EmitterShape: Box Sphere Ring;);
+    fields!(Scene { tracks: Vec<Track> });
+    fields!(Track {
+        key: String,
+        times: Vec<f64>,
+        values: Vec<TrackValue>,
+        interpolation: Interpolation = with_interpolation(Interpolation),
+        repeat: bool = with_repeat(bool),
+    });
+    fields!(Emitter {
+        lifetime_spread: f32 = with_lifetime_spread(f32),
+        burst: bool = with_burst(bool),
+        start: Option<f32> = with_start(f32),
+        end: Option<f32> = with_end(f32),
+        interval: f32 = with_interval(f32),
+        shape: EmitterShape = with_shape(EmitterShape),
+        velocity_spread: Xyz = with_velocity_spread(Xyz),
+        outward: f32 = with_outward(f32),
+        drag: f32 = with_drag(f32),
+        size_spread: f32 = with_size_spread(f32),
+        other_color: Vec<Color> = with_other_color([Xyz; 1]),
+        trail: bool = with_trail(bool),
+    });
+    functions!(Mesh { cylinder: fn() -> Mesh, cone: fn() -> Mesh, torus: fn() -> Mesh });
+    functions!(Texture { with_mip_filter: fn(Texture, Filter) -> Texture });
+    let mut scene = Scene::default();
+    scene.tracks.push(Track::new("exposure").with_keyframe(2.5, 1.0));
+    assert_eq!(scene.tracks_end(), Some(2.5));
+}

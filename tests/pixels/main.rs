@@ -64,4 +64,5 @@ mod textures;
 mod ties;
 mod tinted_shadows;
 mod traced;
+mod tracks;
 mod transparency;

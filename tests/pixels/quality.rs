@@ -59,7 +59,10 @@ fn an_edge_out_of_focus_is_blurred_by_the_disc_of_a_thin_lens() {
             worst_error(&draw(renderer, &half_plane(camera.clone(), -5.0).with_quality(128)), segment);
         assert!(blurred < 0.04, "{blurred}");
         for sharp in [half_plane(camera.clone(), 0.0), half_plane(camera.clone().with_focus(10.0), -5.0)] {
-            assert!(worst_error(&draw(renderer, &sharp), |at| Some(f64::from(at.x > 0.0))) < 0.02);
+            // SwiftShader snaps an edge to 16ths of a pixel, so it can put a 32nd of the samples on the wrong side.
+            let snapping = if renderer.device().name.contains("SwiftShader") { 1.0 / 32.0 } else { 0.0 };
+            let error = worst_error(&draw(renderer, &sharp), |at| Some(f64::from(at.x > 0.0)));
+            assert!(error < f64::max(0.02, snapping + 0.004), "{error}");
         }
     });
 }

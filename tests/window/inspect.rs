@@ -6,9 +6,9 @@ use crate::{SIZE, picture, with_still_scene};
 
 // Places in the panel, in pixels.
 const PICTURE_TAB: [u32; 2] = [249, 109];
-const ID_LAYER: [u32; 2] = [254, 168];
+const ID_LAYER: [u32; 2] = [167, 189];
 const NO_LAYER: [u32; 2] = [124, 147];
-const WITHOUT_FOG: [u32; 2] = [180, 192];
+const WITHOUT_FOG: [u32; 2] = [185, 213];
 
 #[test]
 fn a_click_shows_the_pixels_swatches_and_escape_closes_them() {

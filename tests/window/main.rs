@@ -17,6 +17,7 @@ mod inspect;
 mod panel;
 mod picture;
 mod rest;
+mod shot;
 mod soak;
 mod wayland;
 mod x11;

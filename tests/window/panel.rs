@@ -4,7 +4,7 @@ use crate::{STILL_SCENE, picture, with_still_scene};
 
 // Places in the panel, in pixels.
 const EXP2_MODE: [u32; 2] = [197, 147];
-const VERTEX_STAGE: [u32; 2] = [160, 422];
+const VERTEX_STAGE: [u32; 2] = [168, 422];
 const END_SLIDER: [u32; 2] = [180, 398];
 const MATERIALS_TAB: [u32; 2] = [77, 109];
 const ADDITIVE_BLEND: [u32; 2] = [131, 272];
@@ -46,7 +46,7 @@ fn a_click_changes_the_picture_and_the_saved_scene() {
 #[test]
 fn a_setting_that_cannot_be_drawn_is_explained_and_can_be_undone() {
     with_still_scene(|desktop, viewer| {
-        desktop.write("still.toml", STILL_SCENE.replace("start = 1", "mode = 'exp'") + "fog_volume = [{}]");
+        desktop.write("still.toml", STILL_SCENE.replace("start = 1", "mode = 'exp2'") + "fog_volume = [{}]");
         let good = viewer.wait_to_show("still.toml");
         viewer.press("Tab");
         viewer.wait_for_picture("the panel", |shot| *shot != good);

@@ -216,8 +216,7 @@ pub fn transparency() -> Vec<Check> {
                 .with_position([0.0, 0.0, 0.5])
                 .with_size([4.0; 2])
                 .with_color(BLUE.extend(1.0));
-            let mut batch = SpriteBatch::default();
-            batch.material = scene.find_material("smoke");
+            let mut batch = SpriteBatch { material: scene.find_material("smoke"), ..SpriteBatch::default() };
             batch.set_sprites(&[sprite]);
             scene.sprite_batches.push(batch);
             Ok(())

@@ -56,8 +56,7 @@ enum Verdict {
 }
 
 pub fn run(device: Option<String>, json: bool) -> Outcome {
-    let mut options = Options::default();
-    options.device = device;
+    let options = Options { device, ..Options::default() };
     let (mut renderer, validated) = match Renderer::new(&options.clone().with_validate(true)) {
         Err(error) if error.kind() == ErrorKind::Unavailable => (Renderer::new(&options)?, false),
         opened => (opened?, true),

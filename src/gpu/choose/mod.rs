@@ -132,30 +132,36 @@ pub fn tie_sub_pixels(device: &Capabilities) -> u32 {
     (1100 >> device.sub_pixel_bits.min(16)).max(12)
 }
 
+/// A draft has a quarter of each side.
+fn unless_drafting(device: &Capabilities, side: u32) -> u32 {
+    if device.is_for_drafts { side / 4 } else { side }
+}
+
 /// The side of a shadow map, in texels.
 pub fn shadow_map_side(device: &Capabilities) -> u32 {
-    if device.quirks.small_shadow_maps { 1536 } else { 4096 }
+    unless_drafting(device, if device.quirks.small_shadow_maps { 1536 } else { 4096 })
 }
 
 /// The number of froxel columns along the picture's longer side. Every device supports 3D images of 256 a side.
 pub fn froxel_columns(device: &Capabilities) -> u32 {
-    if device.quirks.coarse_froxels { 160 } else { 256 }
+    unless_drafting(device, if device.quirks.coarse_froxels { 160 } else { 256 })
 }
 
 /// As [`froxel_columns`], for ray-marched fog, whose edges are only as sharp as the froxels.
 pub fn marched_columns(device: &Capabilities) -> u32 {
-    if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) }
+    unless_drafting(device, if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) })
 }
 
 /// The side of each light's tint map, which is fitted to the blended surfaces alone.
 pub fn tint_map_side(device: &Capabilities) -> u32 {
-    if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) }
+    unless_drafting(device, if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) })
 }
 
 /// The side and the slices of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row. With a
 /// `quality`, the fog is as sharp as the pixels, and would show a coarse atlas.
 pub fn fog_shadow_tile(device: &Capabilities, tiles_across: u32, quality: u32) -> (u32, u32) {
     let (of_one, of_all, slices) = match quality {
+        _ if device.is_for_drafts => (32, 64, 32),
         2.. => (224, 448, 192),
         _ if device.quirks.small_shadow_maps => (96, 192, 64),
         _ => (192, 512, 64),

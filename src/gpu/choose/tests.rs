@@ -10,6 +10,7 @@ const UNIVERSAL: Queue = Queue::from_raw(0b111);
 
 fn typical(name: &str, kind: Kind, queues: &[Queue], samples: u32, depths: &[Format]) -> Capabilities {
     Capabilities {
+        is_for_drafts: false,
         max_point_size: 64.0,
         name: name.to_owned(),
         driver: String::new(),

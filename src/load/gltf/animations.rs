@@ -14,7 +14,7 @@ use super::buffers::Buffers;
 use super::document::{Node, get, parsed};
 use super::nodes::{Nodes, children, factors_of, parent_from_node};
 use super::pose::{self, usable};
-use crate::scene::{Animation, Curve, Interpolation, Part, Rig, RigNode, Skin, Track};
+use crate::scene::{Animation, Curve, CurveKind, Part, Rig, RigNode, Skin, NodeCurves};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
@@ -87,7 +87,7 @@ impl Reader<'_> {
             let Some(index) = node else { continue };
             let (node, rest) =
                 (index.value() as u32, factors_of(get(&self.buffers.document.nodes, index, "node")?));
-            let track = tracks.entry(node).or_insert(Track {
+            let track = tracks.entry(node).or_insert(NodeCurves {
                 node,
                 rest,
                 scale: None,
@@ -120,9 +120,9 @@ impl Reader<'_> {
     fn curve(&mut self, sampler: &Sampler, width: Option<usize>) -> Result<Curve> {
         let ((times, never_fall), (values, _)) = (self.list(sampler.input)?, self.list(sampler.output)?);
         let (interpolation, values_a_key) = match sampler.interpolation.as_deref() {
-            None | Some("LINEAR") => (Interpolation::Linear, 1),
-            Some("STEP") => (Interpolation::Step, 1),
-            Some("CUBICSPLINE") => (Interpolation::CubicSpline, 3),
+            None | Some("LINEAR") => (CurveKind::Linear, 1),
+            Some("STEP") => (CurveKind::Step, 1),
+            Some("CUBICSPLINE") => (CurveKind::CubicSpline, 3),
             Some(other) => {
                 return Err(Error::input(format!("`{other}` is no interpolation that glTF defines")));
             }

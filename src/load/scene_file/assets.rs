@@ -22,6 +22,9 @@ const MESHES: BuiltIns<Mesh> = &[
     ("cube", Mesh::cube),
     ("quad", Mesh::quad),
     ("sphere", Mesh::sphere),
+    ("cylinder", Mesh::cylinder),
+    ("cone", Mesh::cone),
+    ("torus", Mesh::torus),
     ("teapot", Mesh::teapot),
     ("cherry-tree", Mesh::cherry_tree),
 ];

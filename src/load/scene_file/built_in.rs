@@ -32,7 +32,8 @@ pub const ALL: &[BuiltIn] = embed![
     "clouds",
     "reef",
     "fire",
-    "garden"
+    "garden",
+    "lighthouse"
 ];
 
 pub fn find(name: &str) -> Option<&'static BuiltIn> {

@@ -4,12 +4,9 @@ use toml::{Table, Value};
 
 use super::address::after;
 use super::read::Document;
-use super::tables::{BY_NAME, LISTS};
+use crate::scene::keys::path::{self, LISTS, is_name};
 use crate::scene::suggestion;
 use crate::{Error, Material, Result, Scene};
-
-/// No key of a scene lies deeper than `object.0.material.stages.0.scale.0`.
-const DEEPEST: usize = 7;
 
 pub struct Applied<'a> {
     pub text: &'a str,
@@ -53,12 +50,12 @@ pub fn apply<'a>(text: &'a str, file: &mut Table) -> Result<Applied<'a>> {
 
 fn set<'a>(text: &'a str, root: &mut Value) -> Result<Applied<'a>, String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, such as fog.mode=exp2")?;
-    let steps = lowered(split(key)?);
+    let steps = path::steps(key)?;
     let mut steps: Vec<_> = steps.iter().map(String::as_str).collect();
     if value.trim().is_empty() {
         return Err("the value after the = is missing".to_owned());
     }
-    if LISTS.contains(&steps[0]) && steps.len() > 1 {
+    if path::lacks_index(&steps) {
         number_the_entry(&mut steps, root)?;
     }
     if let [list @ ("object" | "emitter"), index, "material", _, ..] = steps[..] {
@@ -116,23 +113,10 @@ fn parsed(text: &str) -> Value {
     text.parse().ok().or_else(switch).or_else(number).unwrap_or_else(|| text.into())
 }
 
-fn is_name(steps: &[&str], depth: usize) -> bool {
-    depth == 1 && BY_NAME.iter().any(|key| key.eq_ignore_ascii_case(steps[0]))
-}
-
 /// Whether a step can only be meant as an index into a list.
 fn is_entry(steps: &[&str], depth: usize) -> bool {
     let step = steps[depth];
     depth > 0 && !is_name(steps, depth) && (step.parse::<usize>().is_ok() || ["x", "y", "z"].contains(&step))
-}
-
-/// Puts keys in lower case, and leaves the names of materials and targets as they are.
-fn lowered(steps: Vec<&str>) -> Vec<String> {
-    let spelled = |depth: usize| match is_name(&steps, depth) {
-        true => steps[depth].to_owned(),
-        false => steps[depth].to_ascii_lowercase(),
-    };
-    (0..steps.len()).map(spelled).collect()
 }
 
 /// Replaces `value` with an empty table unless it is a table already. Setting `blend.op` replaces a preset in this way.
@@ -143,33 +127,14 @@ fn as_table(value: &mut Value) -> &mut Table {
     value.as_table_mut().expect("it was just made a table")
 }
 
-/// The steps of `object[0].scale`, `object.0.scale` or `material."a.b".color`.
-fn split(key: &str) -> Result<Vec<&str>, String> {
-    let mut steps = Vec::new();
-    for (index, part) in key.split(['"', '\'']).enumerate() {
-        if index % 2 == 1 {
-            steps.push(part);
-        } else {
-            steps.extend(part.split(['.', '[', ']']).map(str::trim).filter(|step| !step.is_empty()));
-        }
-    }
-    if (1..=DEEPEST).contains(&steps.len()) {
-        Ok(steps)
-    } else {
-        Err(format!("`{key}` is no key of a scene"))
-    }
-}
-
 /// Lets `object.scale` stand for `object.0.scale` where there is no other object.
 fn number_the_entry(steps: &mut Vec<&str>, root: &Value) -> Result<(), String> {
     let (list, step) = (steps[0], steps[1]);
-    if step.starts_with(|letter: char| !letter.is_ascii_digit()) {
-        let count = root.get(list).and_then(Value::as_array).map_or(0, Vec::len);
-        if count > 1 {
-            return Err(format!("`{list}` is a list of {count}; say which, as in `{list}.0.{step}`"));
-        }
-        steps.insert(1, "0");
+    let count = root.get(list).and_then(Value::as_array).map_or(0, Vec::len);
+    if count > 1 {
+        return Err(path::which_entry(list, count, step));
     }
+    steps.insert(1, "0");
     Ok(())
 }
 

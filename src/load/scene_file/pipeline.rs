@@ -7,7 +7,8 @@ use super::build::{self, Fitted};
 use super::overrides::{self, Applied};
 use super::read::{self, Document, spelling};
 use super::{ignored, lone_grid, screening};
-use crate::{ColorSpace, Result, Scene};
+use crate::scene::is_usable;
+use crate::{Track, ColorSpace, Result, Scene};
 
 /// The `quality` of a catalogue picture. With four MSAA samples, that makes 16 in each pixel.
 const CATALOGUE_QUALITY: i64 = 4;
@@ -53,6 +54,9 @@ pub fn override_and_build(
     if !applied.is_empty() {
         spelling::lower_keys(&mut table);
     }
+    if fitted != Fitted::Nothing {
+        add_tracked_camera(&mut table);
+    }
     if changes.adds_shadow {
         add_shadow(&mut table);
     }
@@ -89,6 +93,36 @@ pub fn override_and_build(
         );
     }
     Ok(scene)
+}
+
+/// The time of the last keyframe in the scene file `text`. This loads nothing, and is `None` if the tracks cannot be read.
+#[cfg(feature = "cli")]
+pub fn tracks_end(text: &str, overrides: &[String]) -> Option<f64> {
+    let mut table = read::plain(&spelling::plain_text(text)).ok()?;
+    overrides.iter().try_for_each(|text| overrides::apply(text, &mut table).map(drop)).ok()?;
+    let mut scene = Scene::default();
+    scene.tracks = tracks_in(&table);
+    scene.tracks_end()
+}
+
+fn tracks_in(table: &Table) -> Vec<Track> {
+    table.get("track").and_then(|tracks| tracks.clone().try_into().ok()).unwrap_or_default()
+}
+
+/// Gives a file without a camera the first place of its camera's tracks, to which the other keys are then fitted.
+fn add_tracked_camera(table: &mut Table) {
+    for track in tracks_in(table) {
+        let first = track.values.first().map(|value| value.numbers(ColorSpace::Linear)).unwrap_or_default();
+        if let [camera, key] = &track.steps()[..]
+            && camera == "camera"
+            && ["position", "target"].contains(&key.as_str())
+            && first.len() == 3
+            && first.iter().all(|&number| is_usable(number as f32))
+            && let Value::Table(camera) = table.entry("camera").or_insert(Table::new().into())
+        {
+            camera.entry(key).or_insert(first.into());
+        }
+    }
 }
 
 /// Adds studio lighting and MSAA for a model that is opened by itself, unless overrides have set those keys.

@@ -147,6 +147,7 @@ fn count_and_check(
         materials: file.material.iter().flat_map(|named| &named.0).map(|(name, _)| name.clone()).collect(),
     };
     (file.camera, file.fog, file.backdrop) = (Some(crate::Camera::default()), None, None);
+    file.track.clear();
     file.material.iter_mut().flat_map(|named| &mut named.0).for_each(|(_, table)| table.remove_textures());
     // The first and the last entry of a list may be cut apart, and lack what another piece has.
     let may_be_cut = |index: usize, count: usize| (index == 0 && !is_first) || index + 1 == count;

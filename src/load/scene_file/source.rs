@@ -159,6 +159,17 @@ impl Source {
         paths
     }
 
+    /// The time of the scene's last keyframe, without loading it. `None` if it has no tracks, or they cannot be read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn tracks_end(&self) -> Option<f64> {
+        let text = match &self.place {
+            Place::BuiltIn(scene) => scene.text.to_owned(),
+            Place::File(path) if matches!(Format::of(path), Some(Format::Scene)) => read_text(path).ok()?,
+            Place::File(_) => String::new(),
+        };
+        pipeline::tracks_end(&text, &self.overrides)
+    }
+
     /// The name and a one-line description of each built-in scene.
     pub fn built_ins() -> impl Iterator<Item = (&'static str, &'static str)> {
         built_in::ALL.iter().map(|scene| (scene.name, scene.description()))

@@ -22,7 +22,9 @@ const TOLERANCE: f32 = 3.0;
 
 impl FrameLoop {
     pub fn explain(&mut self, request: Request, pixel: [u32; 2]) -> Result<Explanation> {
+        let moment = request.scene.at(request.time)?;
         let request = Request {
+            scene: &moment,
             extras: ExtraOutputs { explained: Some(pixel), ..ExtraOutputs::default() },
             ..request.in_one_frame()
         };

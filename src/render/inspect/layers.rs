@@ -10,7 +10,8 @@ use crate::{Image, Layer, LayerImage, Result, Scene};
 impl FrameLoop {
     pub fn render_layers(&mut self, request: Request, layers: &[Layer]) -> Result<(Image, Vec<LayerImage>)> {
         let Request { scene, size, .. } = request;
-        let has_fog = scene.world_fog().is_some() || scene.has_atmosphere();
+        let moment = scene.at(request.time)?;
+        let has_fog = moment.world_fog().is_some() || moment.has_atmosphere();
         let is_color = |layer: &Layer| *layer == Layer::Color || (*layer == Layer::Clear && !has_fog);
         let is_of_surfaces = |layer: &&Layer| !matches!(layer, Layer::Color | Layer::Clear);
         let extras = ExtraOutputs {
@@ -31,7 +32,7 @@ impl FrameLoop {
             frame = self.render_complete(Request { extras, ..request.in_one_frame() })?.1;
         }
         let of_surfaces =
-            Vec::from_iter(layers.iter().filter(is_of_surfaces).map(|&it| of_surfaces(it, &frame, scene)));
+            Vec::from_iter(layers.iter().filter(is_of_surfaces).map(|&it| of_surfaces(it, &frame, &moment)));
         if color.is_none() && extras.linear == LinearColor::IfFree {
             color = Some(self.linear_color(request)?);
         }
@@ -42,7 +43,7 @@ impl FrameLoop {
                 _ if is_of_surfaces(&layer) => return Ok(of_surfaces.next().expect("each was read")),
                 _ if layers[index + 1..].iter().any(is_color) && is_color(layer) => color.clone(),
                 _ if is_color(layer) => color.take(),
-                _ => Some(self.linear_color(Request { scene: &scene.without_fog(size), ..request })?),
+                _ => Some(self.linear_color(Request { scene: &scene.without_fog(size, request.time), ..request })?),
             };
             Ok(LayerImage::of_floats(*layer, size, floats.expect("it was asked for")))
         });

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 
@@ -43,13 +44,15 @@ pub struct Pipelines {
     pub layouts: Layouts,
     /// In a window, a pipeline may stand in for one with fewer features, so that turning one off compiles nothing.
     pub in_window: bool,
+    /// Is set whenever a pipeline is compiled, so that another thread can say what a frame is waiting for.
+    pub has_compiled: Arc<AtomicBool>,
     on_disk: PipelineCache,
 }
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (layouts, on_disk) = (Layouts::new(device), PipelineCache::new(device)?);
-        Ok(Self { compiled: FxHashMap::default(), frame: 0, total: 0, layouts, in_window: false, on_disk })
+        Ok(Self { compiled: FxHashMap::default(), frame: 0, total: 0, layouts, in_window: false, has_compiled: Arc::default(), on_disk })
     }
 
     pub fn get(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {
@@ -57,6 +60,7 @@ impl Pipelines {
             entry.last_used.set(self.frame);
             return Ok(entry.pipeline.clone());
         }
+        self.has_compiled.store(true, Ordering::Relaxed);
         let (layout, constants) = (self.layouts.pipeline(key.layout)?, key.specialization.constants());
         let name = |shader: &ShaderVariant| format!("{} #{}", shader.name(), self.total);
         let pipeline = match &key.program {

@@ -4,17 +4,11 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::present_pass::{PresentConstants, PresentPass};
-use crate::gpu::GraphicsState;
-use crate::gpu::{Buffer, Descriptor, ImageView, Load, Memory, choose};
-use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
+use super::present_pass::PresentPass;
+use crate::gpu::{Buffer, ImageView, Memory};
 use crate::render::snapshot::Delivery;
-use crate::render::view::{FrameContext, fullscreen};
-use crate::scene::decode_srgb;
+use crate::render::view::FrameContext;
 use crate::{Error, Result};
-
-/// The sRGB grey of the window around the picture. It is also the panel's background.
-const SURROUND: f32 = 27.0 / 255.0;
 
 /// An image that is copied to the host.
 pub struct Readback {
@@ -55,7 +49,7 @@ pub fn prepare_destination(
             color: scene.external.expect("the request lends an image").color.clone(),
             depth: scene.external_depth().map(|depth| depth.image.clone()),
         },
-        Delivery::Host => {
+        Delivery::Host | Delivery::HostForWindow => {
             let read_back = |place: &mut Option<Arc<Buffer>>, image: &Arc<ImageView>| {
                 let (bytes, usage) =
                     (image.image.description.readback_bytes(), vk::BufferUsageFlags::TRANSFER_DST);
@@ -79,34 +73,8 @@ pub fn prepare_destination(
                     .collect::<Result<_>>()?,
             }
         }
-        Delivery::Window { format, size, area } => {
-            let sampler = resources.samplers.fetch.clone();
-            let inputs = SetKind::Pass { inputs: 1, lists: false };
-            let grey = if choose::encodes_srgb(format) { decode_srgb(SURROUND) } else { SURROUND };
-            let fills_window = picture.size() == size;
-            Destination::Window(PresentPass {
-                pipeline: resources.pipelines.get(&present(format))?,
-                set: resources.set(inputs, &[Descriptor::Sampled(picture, &sampler)])?,
-                area,
-                constants: PresentConstants {
-                    corner: [area.offset.x, area.offset.y],
-                    see_through: see_through.into(),
-                },
-                load: if fills_window { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
-            })
+        Delivery::Window { format } => {
+            Destination::Window(PresentPass::new(resources, picture, see_through, (format, picture.size()), picture.area())?)
         }
     })
-}
-
-/// The present pass's pipeline, for a swapchain of this format.
-fn present(format: vk::Format) -> PipelineKey {
-    let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
-    PipelineKey {
-        program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
-        specialization: Specialization {
-            gamma: (!choose::encodes_srgb(format)).into(),
-            ..Default::default()
-        },
-        layout: LayoutKey { pass: SetKind::Pass { inputs: 1, lists: false }, ..LayoutKey::NO_SETS },
-    }
 }

@@ -10,4 +10,5 @@ pub use output_pass::OutputPass;
 pub use prepare::prepare;
 #[cfg(test)]
 pub use present_pass::PresentConstants;
-pub use present_pass::{Overlay, WindowImage};
+#[cfg(feature = "viewer")]
+pub use present_pass::{PresentPass, SURROUND};

@@ -1,4 +1,4 @@
-//! Reads the picture and writes the swapchain's image, with the viewer's panel beside it.
+//! Reads the picture and writes the swapchain's image.
 //!
 //! Shaders: `fullscreen.vert` and `present.frag`.
 
@@ -8,18 +8,27 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::gpu::{Attachment, DescriptorSet, ImageView, Load, Pipeline, RasterState, Recorder};
+use crate::gpu::{
+    Attachment, Descriptor, DescriptorSet, GraphicsState, ImageView, Load, Pipeline, RasterState, Recorder, choose,
+};
 use crate::render::pipeline::constants::SET_PASS;
+use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
+use crate::render::resources::Resources;
+use crate::render::view::fullscreen;
+use crate::scene::decode_srgb;
+
+/// The sRGB grey of the window around the picture. It is also the background of the viewer's panel.
+pub const SURROUND: u8 = 27;
 
 pub struct PresentPass {
-    pub pipeline: Arc<Pipeline>,
+    pipeline: Arc<Pipeline>,
     /// The descriptor set with the picture.
-    pub set: Arc<DescriptorSet>,
+    set: Arc<DescriptorSet>,
     /// The picture's part of the window.
-    pub area: vk::Rect2D,
-    pub constants: PresentConstants,
+    area: vk::Rect2D,
+    constants: PresentConstants,
     /// The load operation, which clears the rest of the window.
-    pub load: Load,
+    load: Load,
 }
 
 /// Matches `present.frag`.
@@ -27,31 +36,44 @@ pub struct PresentPass {
 #[repr(C)]
 pub struct PresentConstants {
     pub corner: [i32; 2],
+    pub size: [f32; 2],
     pub see_through: u32,
 }
 
-/// A swapchain image, which is known only once the frame has been prepared.
-pub struct WindowImage<'a> {
-    pub view: &'a Arc<ImageView>,
-    pub overlay: Option<&'a mut dyn Overlay>,
-}
-
-/// What draws over the picture in a window.
-pub trait Overlay {
-    /// The part of a window of this size that the picture gets; never empty.
-    fn picture_area(&self, window: [u32; 2]) -> vk::Rect2D;
-
-    /// Called before the frame is prepared, while the queue is free for uploads. Two frames are in
-    /// flight: all but the latest one have finished.
-    fn prepare(&mut self, format: vk::Format) -> Result<()>;
-
-    /// Records draws inside dynamic rendering to the swapchain image, which has no depth. An error
-    /// is reported when the frame is submitted.
-    fn record(&mut self, commands: vk::CommandBuffer, extent: vk::Extent2D) -> Result<()>;
-}
-
 impl PresentPass {
-    pub fn record(&self, recorder: &mut Recorder, WindowImage { view, overlay }: WindowImage) {
+    /// Stretches `picture` over `area` of a swapchain with this format and size.
+    pub fn new(
+        resources: &mut Resources,
+        picture: &Arc<ImageView>,
+        see_through: bool,
+        (format, window_size): (vk::Format, [u32; 2]),
+        area: vk::Rect2D,
+    ) -> Result<Self> {
+        let (size, inputs) = ([area.extent.width, area.extent.height], SetKind::Pass { inputs: 1, lists: false });
+        let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
+        let key = PipelineKey {
+            program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
+            specialization: Specialization { gamma: (!choose::encodes_srgb(format)).into(), ..Default::default() },
+            layout: LayoutKey { pass: inputs, ..LayoutKey::NO_SETS },
+        };
+        let sampler = if picture.size() == size { &resources.samplers.fetch } else { &resources.samplers.linear }.clone();
+        let grey = f32::from(SURROUND) / 255.0;
+        let grey = if choose::encodes_srgb(format) { decode_srgb(grey) } else { grey };
+        Ok(Self {
+            pipeline: resources.pipelines.get(&key)?,
+            set: resources.set(inputs, &[Descriptor::Sampled(picture, &sampler)])?,
+            area,
+            constants: PresentConstants {
+                corner: [area.offset.x, area.offset.y],
+                size: size.map(|side| side as f32),
+                see_through: see_through.into(),
+            },
+            load: if size == window_size { Load::Nothing } else { Load::Clear([grey, grey, grey, 1.0]) },
+        })
+    }
+
+    /// `view` is the swapchain's image. `draw_over` records further draws to it.
+    pub fn record(&self, recorder: &mut Recorder, view: &Arc<ImageView>, draw_over: impl FnOnce(&mut Recorder)) {
         recorder.begin_pass("present");
         recorder.begin_rendering(view.area(), &[Attachment::stored(view, self.load)], None);
         recorder.bind_pipeline(&self.pipeline);
@@ -60,9 +82,7 @@ impl PresentPass {
         recorder.set_viewport(self.area, self.area);
         recorder.push_constants(&self.constants);
         recorder.draw_fullscreen();
-        if let Some(overlay) = overlay {
-            recorder.with_command_buffer(|commands| overlay.record(commands, view.area().extent));
-        }
+        draw_over(recorder);
         recorder.end_rendering();
         recorder.end_pass();
     }

@@ -96,7 +96,7 @@ impl Preparer {
         slot: usize,
         arena: &mut Arena,
     ) -> Result<PreparedFrame> {
-        let (picture, in_window) = (ViewDesc::picture(scene), matches!(delivery, Delivery::Window { .. }));
+        let (picture, in_window) = (ViewDesc::picture(scene), delivery.is_for_window());
         self.update_resources(scene)?;
         self.scattering.update(scene, &mut self.resources)?;
         self.resources.pipelines.in_window = in_window;
@@ -155,7 +155,7 @@ impl Preparer {
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
-        if !scene.extras.is_supplement {
+        if !scene.extras.is_supplement && !self.resources.device.capabilities.is_for_drafts {
             self.log_new_warnings(warnings);
         }
         let uploads = self.resources.uploads.pending.clone();

@@ -110,7 +110,7 @@ fn of_buildings(scene: &PreparedScene, origin: DVec3) -> impl Iterator<Item = Fe
 }
 
 /// A volume with a density map has small cells anyway.
-fn around_lamp(scene: &PreparedScene, lamp: DVec3, origin: DVec3) -> Option<[Feature; 2]> {
+fn around_lamp(scene: &PreparedScene, lamp: DVec3, origin: DVec3) -> Option<impl Iterator<Item = Feature>> {
     let of_world = scene.source.world_medium().map_or(0.0, |fog| {
         let height = (scene.source.up_axis().height_of(lamp) - fog.level()) as f32;
         let thinning = if fog.mode == FogMode::Height { (-fog.falloff * height).exp() } else { 1.0 };
@@ -124,8 +124,10 @@ fn around_lamp(scene: &PreparedScene, lamp: DVec3, origin: DVec3) -> Option<[Fea
     let room = holding.map(|it| it.sides().max_element() / 4.0).fold(f32::MAX, f32::min);
     let radius = (of_world + of_volumes).recip().min(room);
     let place = Bounds::around([(lamp - origin).as_vec3()]);
+    // Light comes back from several mean free paths away, unless the cells there are so thick that they let it leak out.
+    let rings = [(1.0, 4.0), (0.1, 12.0)].into_iter().chain((room == f32::MAX).then_some((3.0, 2.0)));
     (radius < 1e12).then(|| {
-        [(1.0, 4.0), (0.1, 12.0)].map(|(reach, cells)| Feature {
+        rings.map(move |(reach, cells)| Feature {
             bounds: place.grown(Vec3::splat(reach * radius)),
             spacing: Vec3::splat(radius / cells),
         })

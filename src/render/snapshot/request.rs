@@ -1,10 +1,12 @@
 //! What the caller asks of a frame.
 
+use std::borrow::Cow;
+
 use ash::vk;
 
 use super::external::ExternalImages;
 use super::subframe::Subframe;
-use crate::Scene;
+use crate::{Result, Scene};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -21,8 +23,17 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// The first subframe of a picture.
     pub fn new(scene: &'a Scene, size: [u32; 2], time: f64) -> Self {
-        let subframe = Subframe { index: 0, count: scene.subframes() };
+        let subframe = Subframe { index: 0, count: scene.subframes_at(time) };
         Self { scene, size, time, subframe, full_size: size, extras: ExtraOutputs::default(), external: None }
+    }
+
+    /// The scene with its tracks' values at this subframe's time within the shutter's.
+    pub fn moment(&self) -> Result<Cow<'a, Scene>> {
+        let middle = self.scene.at(self.time)?;
+        match middle.camera.as_ref().map_or(0.0, |camera| camera.shutter) * self.subframe.in_shutter() {
+            0.0 => Ok(middle),
+            offset => self.scene.at(self.time + f64::from(offset)),
+        }
     }
 
     pub fn with_subframe(self, index: u32) -> Self {
@@ -63,12 +74,18 @@ pub enum LinearColor {
 pub enum Delivery {
     Nowhere,
     Host,
+    /// On the host, from where the viewer takes it to its window.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only the viewer asks for it"))]
+    HostForWindow,
     /// In the request's external image.
     External,
-    /// In `area` of a swapchain with this format and size.
-    Window {
-        format: vk::Format,
-        size: [u32; 2],
-        area: vk::Rect2D,
-    },
+    /// In a swapchain of this format, which has the picture's size.
+    Window { format: vk::Format },
+}
+
+impl Delivery {
+    /// Whether someone is watching, so that the picture is refined frame by frame, and pipelines are compiled ahead.
+    pub fn is_for_window(self) -> bool {
+        matches!(self, Self::Window { .. } | Self::HostForWindow)
+    }
 }

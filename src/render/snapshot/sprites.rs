@@ -15,9 +15,14 @@ impl<'a> PreparedScene<'a> {
     pub(super) fn list_sprites(&mut self) -> Result<()> {
         let scene = self.source;
         for emitter in &scene.emitters {
-            let places =
-                (0..emitter.count).into_par_iter().with_min_len(items_per_thread(emitter.count as usize));
-            let particles: Vec<_> = places.map(emitter.particles(self.time, scene.color_space)).collect();
+            let (slots, particle) = (emitter.most_alive() as u32, emitter.particles(self.time, scene.color_space));
+            let slots = (0..slots).into_par_iter().with_min_len(items_per_thread(slots as usize));
+            // Threads can write in place only if every slot gives a sprite, so the empty slots are taken out afterwards.
+            let unborn = Sprite { frame: u32::MAX, ..Sprite::default() };
+            let mut particles: Vec<_> = slots.map(|slot| particle(slot).unwrap_or(unborn)).collect();
+            if !emitter.is_steady() || emitter.lifetime_spread > 0.0 {
+                particles.retain(|particle| particle.frame != unborn.frame);
+            }
             let (source, limits) =
                 (SpriteSource::Emitter { lifetime: emitter.lifetime }, emitter.limits(scene.color_space));
             self.add_set(source, emitter.material, particles.into(), emitter.place(), limits);

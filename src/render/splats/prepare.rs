@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{Mat4, UVec2, Vec3A, Vec4};
+use glam::{Mat4, UVec2, Vec3A};
 
 use super::buffers::{Sorting, SplatBuffers, level_starts};
 use super::pass::{
@@ -225,7 +225,7 @@ impl Work {
                     let constants = ProjectionConstants {
                         offset_from_capture: instance.offset_from_mesh,
                         tint: instance.tint,
-                        eye: (capture_from_offset.map_or(Mat4::ZERO, |it| it.as_mat4()) * Vec4::from(eye))
+                        eye: (capture_from_offset.map_or(Mat4::ZERO, |it| it.as_mat4()) * eye)
                             .into(),
                         size: [face.area.extent.width as f32, face.area.extent.height as f32],
                         first,

@@ -87,7 +87,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ),
         ("BlendStep", host_layout!(BlendStep: source constant result shown kind equation padding)),
         ("Tile", host_layout!(TileBlock: corner width_and_pool_mask counters capacity)),
-        ("PresentConstants", host_layout!(PresentConstants: corner see_through)),
+        ("PresentConstants", host_layout!(PresentConstants: corner size see_through)),
         (
             "TileConstants",
             host_layout!(TileConstants: tile vertex_rank_mask round round_steps exposure untoned_background),

@@ -23,11 +23,12 @@ fn pipelines_of_the_built_in_scenes() -> HashMap<PipelineKey, String> {
     let device = Device::new(&instance, lavapipe.physical, capabilities, false).unwrap();
 
     let (mut preparer, mut keys) = (Preparer::new(&device, 1 << 20).unwrap(), HashMap::new());
-    let (size, area) = ([64, 36], vk::Extent2D { width: 64, height: 36 }.into());
-    let window = Delivery::Window { format: vk::Format::B8G8R8A8_UNORM, size, area };
+    let size = [64, 36];
+    let window = Delivery::Window { format: vk::Format::B8G8R8A8_UNORM };
     let sources = Source::built_ins().map(|(name, _)| Source::new(name));
     for source in sources.chain([Source::new("crystal").with_override("environment.occlusion=true")]) {
         let scene = source.load().unwrap();
+        let scene = scene.at(0.0).unwrap();
         let scene = PreparedScene::new(&device.capabilities, Request::new(&scene, size, 0.0)).unwrap();
         while preparer.stage_textures(&scene).unwrap().is_some() {}
         preparer.prepare(&scene, window, 0, &mut Arena::new(&device)).unwrap();

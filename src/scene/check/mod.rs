@@ -25,6 +25,11 @@ impl Scene {
     ///
     /// Loading and rendering make the same checks, and rendering logs the warnings.
     pub fn check(&self) -> Result<Vec<String>> {
+        let warnings = self.check_without_tracks()?;
+        self.check_tracks().map(|()| warnings)
+    }
+
+    pub(crate) fn check_without_tracks(&self) -> Result<Vec<String>> {
         let mut warnings = self.check_settings()?;
         self.check_model_cameras()?;
         let mut tally = Tally::default();

@@ -25,6 +25,7 @@
 /// - `Default`, or instead the constructor whose signature follows the keys;
 /// - `KEYS`, the list of [`Key`](super::Key)s;
 /// - `check_keys`, which checks each value against its range;
+/// - `assign_key`, by which a track sets a key;
 /// - with `listed by NAME;`, a macro `NAME!` that hands the keys to `file_table!` in the scene file's reader.
 macro_rules! keys {
     (
@@ -89,6 +90,16 @@ macro_rules! keys {
                 let [$($key),*] = Self::KEYS else { unreachable!("`KEYS` has one entry for each key") };
                 $($crate::scene::keys::KeyValue::check(&self.$key, $key.name, &$key.range, table)?;)*
                 Ok(())
+            }
+
+            /// Sets the key `name`, or the part of it that `path` leads to.
+            pub(crate) fn assign_key(&mut self, name: &str, path: &[&str], numbers: &[f64]) -> $crate::scene::keys::Assigned {
+                use $crate::scene::keys::{Refusal, assign_checked};
+                let [$($key),*] = Self::KEYS else { unreachable!("`KEYS` has one entry for each key") };
+                $(if name == $key.name {
+                    return assign_checked(&mut self.$key, (name, &$key.range), path, numbers);
+                })*
+                Err(Refusal::unknown(name, Self::KEYS.iter().map(|key| key.name)))
             }
         }
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3, Quat, Vec3, Vec4};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Interpolation {
+pub(crate) enum CurveKind {
     Step,
     Linear,
     /// Each key has an in-tangent, a value and an out-tangent.
@@ -19,7 +19,7 @@ pub(crate) struct Curve {
     pub values: Arc<[f32]>,
     /// The number of components in one value.
     pub width: usize,
-    pub interpolation: Interpolation,
+    pub interpolation: CurveKind,
 }
 
 impl Curve {
@@ -27,7 +27,7 @@ impl Curve {
     fn around(&self, time: f32) -> (usize, usize, f32) {
         match self.times.partition_point(|&key| key <= time) {
             0 => (0, 0, 0.0),
-            next if next == self.times.len() || self.interpolation == Interpolation::Step => {
+            next if next == self.times.len() || self.interpolation == CurveKind::Step => {
                 (next - 1, next - 1, 0.0)
             }
             next => {
@@ -41,7 +41,7 @@ impl Curve {
         let (before, after, t) = self.around(time);
         for (component, value) in value.iter_mut().take(self.width).enumerate() {
             let at = |element: usize| self.values[element * self.width + component];
-            *value = if self.interpolation == Interpolation::CubicSpline {
+            *value = if self.interpolation == CurveKind::CubicSpline {
                 // Hermite's basis, as in Appendix C of the specification.
                 let (span, u) = (self.times[after] - self.times[before], 1.0 - t);
                 (1.0 + 2.0 * t) * u * u * at(3 * before + 1)
@@ -62,7 +62,7 @@ impl Curve {
 
     pub fn rotation(&self, time: f32) -> DQuat {
         let unit = |value: &[f32]| Quat::from_vec4(Vec4::from_slice(value).normalize_or(Vec4::W));
-        let rotation = if self.interpolation == Interpolation::Linear {
+        let rotation = if self.interpolation == CurveKind::Linear {
             let (before, after, t) = self.around(time);
             unit(&self.values[4 * before..]).slerp(unit(&self.values[4 * after..]), t)
         } else {

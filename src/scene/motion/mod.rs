@@ -18,7 +18,7 @@ mod pose;
 mod rig;
 mod room;
 
-pub(crate) use curve::{Curve, Interpolation};
+pub(crate) use curve::{Curve, CurveKind};
 pub(crate) use deformation::{Deformation, Displacement, Morphed};
 pub(crate) use pose::{Placed, Pose};
-pub(crate) use rig::{Animation, Rig, RigNode, Skin, Track};
+pub(crate) use rig::{Animation, Rig, RigNode, Skin, NodeCurves};

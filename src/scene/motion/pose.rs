@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, DAffine3, Vec3};
 
-use super::rig::{Clip, Track};
+use super::rig::{Clip, NodeCurves};
 use crate::scene::{Bounds, Geometry, Light, Part, limits};
 
 pub(crate) struct Pose {
@@ -108,7 +108,7 @@ impl Clip<'_> {
     }
 }
 
-impl Track {
+impl NodeCurves {
     fn place(&self, time: f32, parent_from_node: &mut DAffine3) {
         if self.scale.is_some() || self.rotation.is_some() || self.translation.is_some() {
             *parent_from_node = DAffine3::from_scale_rotation_translation(

@@ -57,13 +57,13 @@ pub(crate) struct Animation {
     /// The time of its last key.
     pub duration: f32,
     /// The tracks, sorted by node.
-    pub tracks: Vec<Track>,
+    pub tracks: Vec<NodeCurves>,
     pub room: OnceLock<Room>,
 }
 
 /// What an animation does to one node.
 #[derive(Clone)]
-pub(crate) struct Track {
+pub(crate) struct NodeCurves {
     pub node: u32,
     /// The scale, rotation and translation to use where the track has no curve.
     pub rest: (DVec3, DQuat, DVec3),

@@ -2,8 +2,9 @@
 
 use super::App;
 use crate::viewer::action::Action;
+use crate::viewer::document::unused_path;
+use crate::viewer::message::is_survivable;
 use crate::viewer::navigation;
-use crate::viewer::stand_in::is_survivable;
 use crate::{Error, ErrorKind, Result, Source};
 
 impl App {
@@ -22,18 +23,19 @@ impl App {
             }
             Action::Reload => self.loader.reload(document),
             Action::SaveScreenshot => {
-                let path = document.unused_path(self.loader.folder.path(), "png");
-                let picture = screen.renderer.render(&document.scene, screen.size(), time);
-                let saved = picture.and_then(|picture| picture.save(&path));
-                return self.report(saved, format!("Saved {}", path.display()));
+                let stem = document.stem_in(self.loader.folder.path());
+                self.view().into_iter().for_each(|view| self.pictures.save_screenshot(view, stem.clone()));
             }
             Action::SaveScene => {
-                let path = document.unused_path(self.loader.folder.path(), "toml");
+                let path = unused_path(&document.stem_in(self.loader.folder.path()), "toml");
                 let saved =
                     document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
-                let moment =
-                    if time == 0.0 { String::new() } else { format!("; this moment is --time {time}") };
-                return self.report(saved, format!("Saved {}{moment}", path.display()));
+                let advice = match document.scene.tracks_end() {
+                    Some(end) if end > 0.0 => format!("; for a video: fogbank render {} -o shot.mp4", path.display()),
+                    _ if time == 0.0 => String::new(),
+                    _ => format!("; this moment is --time {time}"),
+                };
+                return self.report(saved.map(|()| format!("Saved {}{advice}", path.display())));
             }
             Action::FrameScene => {
                 let aspect = screen.aspect();
@@ -44,6 +46,7 @@ impl App {
                     time,
                 ));
             }
+            Action::KeyCamera => document.key_camera(&document.camera(screen.aspect())),
             Action::ResetCamera => document.reset_camera(),
             Action::TogglePause => document.clock.paused ^= true,
             Action::Rewind => document.clock.set(0.0),
@@ -57,9 +60,9 @@ impl App {
     }
 
     /// Tells the user how saving went.
-    fn report(&mut self, saved: Result<()>, success: String) -> Result<()> {
+    pub(super) fn report(&mut self, saved: Result<String>) -> Result<()> {
         match saved {
-            Ok(()) => {
+            Ok(success) => {
                 log::info!("{success}");
                 self.panel.notice = Some(success);
                 self.document.file_error.take_if(|error| error.kind() == ErrorKind::Output);

@@ -1,6 +1,7 @@
 //! The event loop: events become actions, and a frame is drawn only when one is needed.
 
 mod actions;
+mod messages;
 
 use std::time::{Duration, Instant};
 
@@ -8,25 +9,25 @@ use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::Size;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::action::Action;
 use super::document::Document;
-use super::figures::Figures;
 use super::input::{self, Input};
-use super::inspector::Shown;
-use super::loader::{Loader, Message, Purpose};
+use super::loader::Loader;
+use super::message::Message;
 use super::navigation::{self, Motion};
 use super::panel::{Panel, Status};
+use super::pictures::{Pace, Pictures, View};
 use super::screen::Screen;
-use super::stand_in::{self, StandIn, is_survivable};
-use crate::render::Pace;
-use crate::{Error, ErrorKind, Options, Result, Source};
+use crate::{ErrorKind, Options, Result, Source, Stats};
 
-/// Saving a file takes several steps. Reloading waits until they have stopped for this long.
-const SETTLING_TIME: Duration = Duration::from_millis(80);
+/// On a CPU driver, the window's frames take their time from the pictures. So while one is awaited, they are this far apart.
+const BUSY_INTERVAL: Duration = Duration::from_millis(30);
+/// How often the line that says what is awaited is brought up to date.
+const STATUS_INTERVAL: Duration = Duration::from_millis(450);
 /// The wait before presenting again to a window that was not ready.
 const RETRY_TIME: Duration = Duration::from_millis(10);
 
@@ -37,8 +38,18 @@ pub(super) struct App {
     size: Size,
     frames_left: Option<u64>,
     document: Document,
-    stand_in: StandIn,
-    figures: Figures,
+    pictures: Pictures,
+    /// What the picture on screen cost.
+    stats: Option<Stats>,
+    /// Whether any scene has been drawn yet.
+    has_drawn: bool,
+    is_blank: bool,
+    /// Whether a picture has come since the last frame.
+    has_new_picture: bool,
+    /// Whether the view may differ from the one that was asked for last.
+    may_have_changed: bool,
+    last_frame: Instant,
+    messages: EventLoopProxy<Message>,
     loader: Loader,
     input: Input,
     panel: Panel,
@@ -55,17 +66,24 @@ impl App {
     pub fn new(
         document: Document,
         loader: Loader,
+        messages: EventLoopProxy<Message>,
         options: Options,
         size: Size,
         frames: Option<u64>,
     ) -> Self {
         Self {
+            pictures: Pictures::new(&options, messages.clone(), frames.is_some()),
             size,
             options,
             frames_left: frames,
             document,
-            stand_in: StandIn::default(),
-            figures: Figures::default(),
+            stats: None,
+            has_drawn: false,
+            is_blank: false,
+            has_new_picture: false,
+            may_have_changed: true,
+            last_frame: Instant::now(),
+            messages,
             loader,
             input: Input::default(),
             panel: Panel::default(),
@@ -79,8 +97,10 @@ impl App {
         }
     }
 
+    /// Waits for the drawing threads.
     pub fn into_outcome(self) -> Result<()> {
-        self.outcome
+        let closed = self.pictures.close();
+        self.outcome.and(closed)
     }
 
     /// Survives the first loss of the device. Any other error ends the viewer.
@@ -90,8 +110,9 @@ impl App {
             log::warn!("{error}; starting again on a new device");
             let restarted = self.screen.take().map(|screen| screen.restart(&self.options)).transpose();
             let restarted = restarted.map(|screen| self.screen = screen);
-            self.figures.forget();
-            self.panel.inspector = Default::default();
+            let pictures = Pictures::new(&self.options, self.messages.clone(), self.frames_left.is_some());
+            let _lost_with_the_device = std::mem::replace(&mut self.pictures, pictures).close();
+            (self.stats, self.may_have_changed) = (None, true);
             self.draw_within(Duration::ZERO);
             self.settle(restarted);
         } else if self.outcome.is_ok() {
@@ -158,17 +179,16 @@ impl App {
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = Vec2::new(position.x as f32, position.y as f32);
                 let motion = self.input.pointer_moved(pointer, screen.picture_size()[1]);
-                if motion.is_none() && !was_on_panel && !on_panel(self) && !context.egui_is_using_pointer() {
+                self.navigate(motion);
+                // While the camera is dragged, each picture brings a frame.
+                if motion.is_some() || (!was_on_panel && !on_panel(self) && !context.egui_is_using_pointer()) {
                     return Ok(());
                 }
-                self.navigate(motion);
             }
             WindowEvent::AxisMotion { .. } | WindowEvent::Moved(_) => return Ok(()),
             _ => {}
         }
-        if !only_hovers {
-            self.scene_may_have_changed();
-        }
+        self.may_have_changed |= !only_hovers;
         self.draw_within(Duration::ZERO);
         Ok(())
     }
@@ -182,19 +202,52 @@ impl App {
             document.clock.time(),
         ) {
             document.move_camera(camera);
-            self.scene_may_have_changed();
+            self.may_have_changed = true;
         }
     }
 
-    fn scene_may_have_changed(&mut self) {
-        self.stand_in.try_the_scene_again();
-        self.panel.inspector.is_stale = true;
+    /// Whether the scene's time is running.
+    fn is_playing(&self) -> bool {
+        !self.document.clock.paused && self.document.draw_error.is_none() && self.document.moves()
     }
 
+    /// What the picture should show, unless the window is minimised.
+    fn view(&self) -> Option<View> {
+        let screen = self.screen.as_ref().filter(|screen| !screen.size().contains(&0))?;
+        let (scene, size, time) = (self.document.scene_to_draw(), screen.picture_size(), self.document.clock.time());
+        let inspector = &self.panel.inspector;
+        let other = inspector.other_scene(&scene, size, time).map(|other| (other, inspector.split));
+        Some(View { scene, size, window_size: screen.size(), time, layer: inspector.layer, other })
+    }
+
+    /// Asks for the present view, if that may be a new one. Returns when to call again.
+    fn ask_for_picture(&mut self) -> Option<Instant> {
+        self.document.follow_tracks();
+        if let Some(view) = std::mem::take(&mut self.may_have_changed).then(|| self.view()).flatten() {
+            // The next frame of a running time would undo a change to a value that has a track.
+            self.document.clock.paused |= view.scene.tracks.len() < self.document.scene.tracks.len();
+            let is_steered = self.input.is_steering() || self.screen.iter().any(|it| it.egui.egui_ctx().egui_is_using_pointer());
+            let pace = if self.is_playing() && !is_steered { Pace::Playing } else { Pace::Input };
+            let picked = self.panel.inspector.picked.filter(|_| !self.is_playing());
+            if self.pictures.want(view, picked, pace) {
+                self.draw_within(STATUS_INTERVAL);
+            }
+            self.panel.inspector.explanation.take_if(|_| picked.is_none());
+        }
+        self.pictures.tend(self.is_playing() || self.input.is_flying())
+    }
+
+    /// Lays out the panel and presents the window, with whichever picture has come last.
     fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
-        self.draw_at = None;
-        self.document.clock.tick(start, self.document.moves() && self.document.draw_error.is_none());
+        (self.draw_at, self.last_frame, self.has_new_picture) = (None, start, false);
+        let is_playing = self.is_playing();
+        // A frame that only answers the panel must not make a picture out of date before it has been seen.
+        if !self.pictures.is_behind() || !is_playing {
+            self.document.clock.tick(start, is_playing, self.panel.timeline.lap(&self.document.scene));
+            self.document.follow_tracks();
+            self.may_have_changed |= is_playing;
+        }
         let flight = self.input.flight(start);
         self.navigate(flight);
 
@@ -202,94 +255,43 @@ impl App {
         let Some(screen) = self.screen.as_mut().filter(|screen| !screen.size().contains(&0)) else {
             return Ok(());
         };
-        if self.figures.need_finished_frames(start) {
-            stand_in::finish(screen)?;
-        }
+        let loading = self.loader.pending().map(|source| format!("Loading {}…", source.name()));
         let status = Status {
-            stats: self.figures.for_frame(start, screen.renderer.stats()),
-            is_blank: self.stand_in.is_blank(),
+            stats: self.stats.clone(),
+            is_blank: self.is_blank,
+            is_draft: self.pictures.shows_draft(),
             device: screen.renderer.device().clone(),
             size: screen.size(),
-            loading: self.loader.pending().map(Source::name),
+            awaited: loading.or_else(|| self.pictures.awaited()),
         };
         let mut actions = Vec::new();
-        let panel_rest = screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
+        let (panel_rest, had_input) = screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
         self.draw_within(panel_rest);
         for action in actions {
             self.act(action)?;
             self.draw_within(Duration::ZERO);
         }
 
-        let playing =
-            self.document.moves() && !self.document.clock.paused && self.document.draw_error.is_none();
-        let moving = playing || self.input.is_flying();
-        self.inspect(moving)?;
-        let is_followed = self.frames_left.map_or(moving, |frames| frames > 1);
-        if !self.present(if is_followed { Pace::Animated } else { Pace::Still })? {
+        // The drawing threads start on the next picture while this one is presented.
+        self.may_have_changed |= had_input;
+        match self.frames_left {
+            Some(_) if !self.pictures.is_final() => self.may_have_changed = false,
+            Some(left) => self.may_have_changed = left > 0,
+            None => {}
+        }
+        self.ask_for_picture();
+        if !self.screen.as_mut().map_or(Ok(true), Screen::present)? {
             self.draw_within(RETRY_TIME);
-            return Ok(());
+        } else if self.frames_left == Some(0) {
+            self.quitting = true;
         }
-        self.frames_left = self.frames_left.map(|frames| frames.saturating_sub(1));
-        let continues = moving || self.frames_left.is_some();
-        self.panel.frame_times.record(start, continues);
-        let stats = self.screen.as_ref().map(|screen| screen.renderer.stats());
-        let figures_due = stats.and_then(|stats| self.figures.after_frame(status.stats.as_ref(), stats));
-        if continues {
-            self.draw_within(Duration::ZERO);
-        } else if let Some(delay) = figures_due.filter(|_| !self.panel.is_hidden()) {
-            self.draw_within(delay);
+        log::trace!("the window's frame took {:.1?}", start.elapsed());
+        if (self.is_playing() || self.input.is_flying()) && !self.pictures.is_behind() {
+            self.draw_within(Duration::from_millis(1));
+        } else if !self.pictures.is_final() {
+            self.draw_within(STATUS_INTERVAL);
         }
         Ok(())
-    }
-
-    /// Brings the inspector up to date. An explanation waits until the picture rests.
-    fn inspect(&mut self, moving: bool) -> Result<()> {
-        let (Some(screen), inspector) = (&mut self.screen, &mut self.panel.inspector) else { return Ok(()) };
-        if !(std::mem::take(&mut inspector.is_stale) || moving) {
-            return Ok(());
-        }
-        let (scene, time) = (&self.document.scene, self.document.clock.time());
-        let shown = Shown { scene, size: screen.picture_size(), window_size: screen.size(), time };
-        let said = (inspector.explanation.clone(), inspector.legend.clone());
-        let mut update = || {
-            screen.painter.set_inspected(inspector.image(shown, &mut screen.renderer, &self.options)?);
-            if moving || self.input.is_dragging() {
-                inspector.explanation = None;
-                inspector.is_stale = moving;
-                return Ok(());
-            }
-            inspector.explain(shown, &mut screen.renderer, &self.options)
-        };
-        match update() {
-            // A scene that cannot be drawn shows its error anyway.
-            Err(error) if is_survivable(&error) && self.document.scene.check().is_ok() => {
-                (inspector.layer, inspector.comparison, inspector.picked) = Default::default();
-                self.document.file_error =
-                    Some(Error::new(ErrorKind::Output, format!("Nothing was inspected: {error}")));
-                self.draw_within(Duration::ZERO);
-            }
-            Err(error) if !is_survivable(&error) => return Err(error),
-            // The widgets were laid out before this was known.
-            _ if (&said.0, &said.1) != (&inspector.explanation, &inspector.legend) => {
-                self.draw_within(Duration::ZERO)
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Returns whether the window is up to date.
-    fn present(&mut self, pace: Pace) -> Result<bool> {
-        let Some(screen) = &mut self.screen else { return Ok(false) };
-        let could_be_drawn = self.document.draw_error.is_none();
-        let up_to_date = self.stand_in.present(screen, &mut self.document, pace)?;
-        match &self.document.draw_error {
-            // A frame count is given by scripts, which cannot read an error in the window.
-            Some(error) if self.frames_left.is_some() => return Err(error.clone()),
-            Some(error) if could_be_drawn => log::error!("{error}"),
-            _ => {}
-        }
-        Ok(up_to_date)
     }
 }
 
@@ -310,26 +312,12 @@ impl ApplicationHandler<Message> for App {
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
-        match message {
-            Message::FileChanged => self.reload_at = Some(Instant::now() + SETTLING_TIME),
-            Message::Loaded(answer) => {
-                let purpose = self.loader.receive(*answer, &mut self.document);
-                if purpose.is_some() {
-                    self.scene_may_have_changed();
-                    self.figures.forget();
-                    self.panel.frame_times = Default::default();
-                }
-                if purpose == Some(Purpose::Open) {
-                    self.panel.forget_scene();
-                    self.screen.iter().for_each(|screen| screen.window.set_title(&self.document.title()));
-                }
-                self.draw_within(Duration::ZERO);
-            }
-        }
+        let result = self.receive(message);
+        self.settle(result);
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.quitting || self.outcome.is_err() || self.frames_left == Some(0) {
+        if self.quitting || self.outcome.is_err() {
             return events.exit();
         }
         let now = Instant::now();
@@ -339,17 +327,23 @@ impl ApplicationHandler<Message> for App {
             self.loader.catch_up(&self.document);
         }
         let can_draw = !self.occluded || self.frames_left.is_some();
+        // Before the first frame, the picture's size is not known.
+        let ask_at = (self.frames_left.is_none() && self.pictures.wanted_number() > 0).then(|| self.ask_for_picture()).flatten();
+        let is_on_cpu = self.screen.as_ref().is_some_and(|screen| screen.renderer.device().kind == "cpu");
+        if is_on_cpu && self.pictures.is_behind() && !self.has_new_picture {
+            self.draw_at = self.draw_at.map(|at| at.max(self.last_frame + BUSY_INTERVAL));
+        }
         if self.draw_at.take_if(|at| can_draw && *at <= now).is_some() {
             self.screen.iter().for_each(|screen| screen.window.request_redraw());
         }
-        let deadlines = [self.reload_at.filter(|_| can_reload), self.draw_at.filter(|_| can_draw)];
+        let deadlines = [self.reload_at.filter(|_| can_reload), self.draw_at.filter(|_| can_draw), ask_at];
         let deadline = deadlines.into_iter().flatten().min();
         events.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// The surface must be destroyed while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let closed = self.screen.take().map_or(Ok(()), Screen::close).and(self.panel.inspector.close());
+        let closed = self.screen.take().map_or(Ok(()), Screen::close);
         self.outcome = self.outcome.clone().and(closed);
     }
 }

@@ -11,34 +11,30 @@ use crate::Stats;
 const SMOOTHING_MS: f64 = 300.0;
 const MEASURING: &str = "Measuring…";
 
-/// The time from one frame to the next.
+/// The time from one picture to the next.
 #[derive(Default)]
 pub(in crate::viewer) struct FrameTimes {
-    /// When the latest frame began, unless the viewer has rested since.
-    previous_start: Option<Instant>,
+    /// When the latest picture came, unless the viewer has rested since.
+    previous: Option<Instant>,
     smoothed_ms: f64,
 }
 
 impl FrameTimes {
-    /// Called as a frame ends. `continues` says that the next one follows at once.
-    pub fn record(&mut self, start: Instant, continues: bool) {
-        self.smoothed_ms = match self.previous_start {
-            Some(previous) => {
-                let ms = (start - previous).as_secs_f64() * 1000.0;
-                // The smoothing is weighted by time and not by frames, so that a slow device forgets a stall
-                // just as soon.
-                let weight = (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0);
-                self.smoothed_ms + (ms - self.smoothed_ms) * weight
-            }
-            None => start.elapsed().as_secs_f64() * 1000.0,
-        };
-        self.previous_start = continues.then_some(start);
+    /// Called as a picture comes. `continues` says that the next one is on its way.
+    pub fn record(&mut self, continues: bool) {
+        if let Some(previous) = self.previous {
+            let ms = previous.elapsed().as_secs_f64() * 1000.0;
+            // The smoothing is weighted by time and not by frames, so that a slow device forgets a stall just as soon.
+            let weight = if self.smoothed_ms > 0.0 { (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0) } else { 1.0 };
+            self.smoothed_ms += (ms - self.smoothed_ms) * weight;
+        }
+        self.previous = continues.then(Instant::now);
     }
 
-    fn text(&self) -> String {
-        match self.previous_start {
-            Some(_) => format!("{:.1} ms, {:.0} fps", self.smoothed_ms, 1000.0 / self.smoothed_ms),
-            None => format!("{:.1} ms, at rest", self.smoothed_ms),
+    fn text(&self, stats: &Stats) -> String {
+        match self.previous {
+            Some(_) if self.smoothed_ms > 0.0 => format!("{:.1} ms, {:.0} fps", self.smoothed_ms, 1000.0 / self.smoothed_ms),
+            _ => format!("{:.1} ms, at rest", stats.cpu_ms + stats.gpu_ms),
         }
     }
 }
@@ -47,13 +43,16 @@ fn memory(stats: &Stats) -> String {
     format!("{:.1} MiB", stats.memory as f64 / f64::from(1 << 20))
 }
 
-pub(super) fn summary(ui: &mut Ui, stats: Option<&Stats>, times: &FrameTimes) {
-    let Some(stats) = stats else {
+pub(super) fn summary(ui: &mut Ui, status: &Status, times: &FrameTimes) {
+    let Some(stats) = &status.stats else {
         ui.weak(MEASURING);
         return;
     };
     let calls = if stats.draw_calls == 1 { "draw call" } else { "draw calls" };
-    ui.weak(format!("{}  ·  {} {calls}  ·  {}", times.text(), stats.draw_calls, memory(stats)));
+    ui.weak(match status.is_draft {
+        true => format!("{}  ·  a draft, until the scene rests", times.text(stats)),
+        false => format!("{}  ·  {} {calls}  ·  {}", times.text(stats), stats.draw_calls, memory(stats)),
+    });
 }
 
 pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {
@@ -62,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {
         return;
     };
     let figures = [
-        ("frame", "From one frame to the next, waiting for the display included", times.text()),
+        ("frame", "From one picture to the next; at rest, the host and the device together", times.text(stats)),
         ("host", "Culling, sorting and recording", format!("{:.2} ms", stats.cpu_ms)),
         ("device", "All passes", format!("{:.2} ms", stats.gpu_ms)),
         ("draw calls", "In all passes, the panel's aside", stats.draw_calls.to_string()),

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::keying::within;
 use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::scene::MapOrigin;
@@ -22,18 +23,18 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, rows: Rows) {
             row(ui, "map", "The picture that gives the light. A scene file can name an image")
                 .among(map.clone(), built_in.chain(own)),
         );
-        rows.rest(ui, environment, Environment::KEYS, (), &[]);
+        within(ui, "environment", |ui| rows.rest(ui, environment, Environment::KEYS, (), &[]));
     }
 
     let is_on = row(ui, "ground", "A plane that shows only the shadows on it").switch(scene.ground.is_some());
     set(&mut scene.ground, is_on.map(|is_on| is_on.then(Ground::default)));
     let Some(mut ground) = scene.ground.clone() else { return };
-    rows.rest(ui, &mut ground, Ground::KEYS, (), &["height"]);
+    within(ui, "ground", |ui| rows.rest(ui, &mut ground, Ground::KEYS, (), &["height"]));
     if let Some(follows) =
         row(ui, "under all", "Whether it lies at the scene's lowest point").switch(ground.height.is_none())
     {
         ground.height = (!follows).then(|| scene.bounds().map_or(0.0, |[least, _]| least[1]));
     }
-    rows.only(ui, &mut ground, Ground::KEYS, &["height"]);
+    within(ui, "ground", |ui| rows.only(ui, &mut ground, Ground::KEYS, &["height"]));
     scene.ground = Some(ground);
 }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::rows::Rows;
 use super::widgets::{self, row, set};
-use super::{color_map, plot};
+use super::{color_map, keying, plot};
 use crate::scene::{Origin, limits};
 use crate::{Camera, DensityMap, Fog, FogMode, FogStage, FogVolume, Noise, Scene, VolumeShape};
 
@@ -29,17 +29,17 @@ impl FogTab {
         if plot::show(ui, scene, camera, time, reach).clicked() {
             self.reach = None;
         }
-        settings(ui, &mut fog, scene, rows);
+        keying::within(ui, "fog", |ui| settings(ui, &mut fog, scene, rows));
         // Only a medium with a density at each pixel can be lit. Whatever was clicked last wins.
         if (fog.mode, fog.stage) != (before.mode, before.stage) && !can_scatter(&fog, scene) {
             (fog.scatter, fog.albedo, fog.noise, fog.multiple_scattering) = (0.0, None, None, false);
         }
-        if fog != before {
+        if fog != before || keying::is_requested(ui) {
             scene.fog = Some(fog);
         }
 
         ui.add_space(6.0);
-        widgets::list(ui, "Volume", &mut scene.fog_volumes, |ui, volume| edit_volume(ui, volume, rows));
+        widgets::list(ui, "Volume", "fog_volume", &mut scene.fog_volumes, |ui, volume| edit_volume(ui, volume, rows));
         let allowed = scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel)
             && scene.fog_volumes.len() < limits::FOG_VOLUMES;
         let button = ui.add_enabled(allowed, egui::Button::new("Add a volume"));
@@ -165,7 +165,7 @@ fn edit_grids(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
         rows.only(ui, volume, FogVolume::KEYS, &["shaded"]);
     }
     if volume.temperature_map.is_some() {
-        let kelvins = row(ui, "temperature", "The kelvins of the hottest cell")
+        let kelvins = row(ui, "temperature", "The kelvins of the hottest cell").keyed("temperature", volume.hottest())
             .slider(volume.hottest(), 1000.0..=8000.0);
         set(&mut volume.temperature, kelvins.filter(|&kelvins| kelvins > 0.0));
         rows.only(ui, volume, FogVolume::KEYS, &["glow"]);
@@ -177,6 +177,6 @@ fn edit_noise(ui: &mut Ui, noise: &mut Option<Noise>, rows: Rows) {
     let is_on = row(ui, "noise", "Breaks the fog into wisps").switch(noise.is_some());
     set(noise, is_on.map(|is_on| is_on.then(|| Noise::default().with_amount(0.8).with_scale(rows.length))));
     if let Some(noise) = noise {
-        rows.rest(ui, noise, Noise::KEYS, (), &[]);
+        keying::within(ui, "noise", |ui| rows.rest(ui, noise, Noise::KEYS, (), &[]));
     }
 }

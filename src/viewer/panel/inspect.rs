@@ -1,11 +1,10 @@
 //! The rows that show a layer and split the view, and what they lay over the picture.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, Ui, vec2};
 
 use super::widgets::{row, set};
 use crate::scene::Named;
 use crate::viewer::inspector::{Comparison, Inspector};
-use crate::viewer::painter::INSPECTED;
 use crate::{Layer, Scene, Transparency};
 
 pub(super) fn show(ui: &mut Ui, inspector: &mut Inspector, scene: &Scene) {
@@ -41,8 +40,8 @@ fn name_of(comparison: Comparison) -> &'static str {
     }
 }
 
-/// Paints the inspector's overlay. `picture` is the picture's rectangle in the window.
-pub(super) fn paint_over(ui: &Ui, inspector: &Inspector, scene: &Scene, picture: Rect) {
+/// Paints the inspector's overlay, and what the picture is waiting for. `picture` is the picture's rectangle in the window.
+pub(super) fn paint_over(ui: &Ui, inspector: &Inspector, scene: &Scene, awaited: Option<&str>, picture: Rect) {
     let painter = ui.painter().with_clip_rect(picture);
     let at = |x: f32, y: f32| picture.lerp_inside(vec2(x, y));
     let caption = |place: Pos2, anchor: Align2, text: &str| {
@@ -51,9 +50,8 @@ pub(super) fn paint_over(ui: &Ui, inspector: &Inspector, scene: &Scene, picture:
         painter.rect_filled(area, 3, Color32::from_black_alpha(170));
         painter.galley(area.min + vec2(5.0, 3.0), text, Color32::WHITE);
     };
-    if let Some(from) = inspector.covers_from() {
-        let part = Rect::from_min_max(pos2(from, 0.0), pos2(1.0, 1.0));
-        painter.image(INSPECTED, Rect::from_min_max(at(from, 0.0), picture.max), part, Color32::WHITE);
+    if let Some(awaited) = awaited {
+        caption(picture.left_top() + vec2(6.0, 6.0), Align2::LEFT_TOP, awaited);
     }
     if inspector.layer.is_some() {
         caption(picture.left_bottom() + vec2(6.0, -6.0), Align2::LEFT_BOTTOM, &inspector.legend);

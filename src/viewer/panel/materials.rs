@@ -4,9 +4,9 @@ use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
 use super::rows::Rows;
-use super::textures;
+use super::{keying, textures};
 use super::widgets::{self, row, set};
-use crate::scene::keys::Key;
+use crate::scene::keys::{Key, path};
 use crate::scene::{Named, Need, Origin, Part, Surface, formula};
 use crate::{
     Blend, BlendFactor, BlendOp, ColorSpace, Equation, Material, MaterialId, Object, Scene, Shading,
@@ -38,6 +38,16 @@ impl Entry {
         };
         let given = self.id.and_then(|id| scene.material(id)).unwrap_or(usual);
         (given.clone(), part.map(|part| part.material.clone()).unwrap_or_default())
+    }
+
+    /// The path by which a track names the material.
+    fn path(&self, scene: &Scene) -> String {
+        let name = scene.materials().find_map(|(id, name, _)| name.filter(|_| Some(id) == self.id));
+        match (name, self.first_user.checked_sub(scene.objects.len())) {
+            (Some(name), _) => path::joined(&["material".to_owned(), name.to_owned()]),
+            (None, Some(emitter)) => format!("emitter.{emitter}.material"),
+            (None, None) => format!("object.{}.material", self.first_user),
+        }
     }
 
     /// A line of the list: the colour, the name and the blend.
@@ -88,7 +98,7 @@ impl MaterialsTab {
         let (before, own) = entry.layers(scene);
         let (mut material, surface) = (before.clone(), before.over(&own));
         let rows = Rows { space: scene.color_space, length: distance };
-        edit(ui, &mut material, &surface, rows);
+        keying::within(ui, &entry.path(scene), |ui| edit(ui, &mut material, &surface, rows));
         textures::show(ui, &mut material);
         if material != before {
             match entry.id.and_then(|id| scene.material_mut(id)) {
@@ -111,9 +121,22 @@ impl MaterialsTab {
                     .among(object.variant.clone(), choices);
                 set(&mut object.variant, chosen);
             }
-            rows.only(ui, object, Object::KEYS, &["billboard", "tint"]);
+            keying::within(ui, &format!("object.{}", entry.first_user), |ui| edit_object(ui, object, rows));
         }
     }
+}
+
+fn edit_object(ui: &mut Ui, object: &mut Object, rows: Rows) {
+    if object.matrix.is_none() {
+        let position = row(ui, "position", "Where the mesh's origin is").keyed("position", object.position);
+        let position = position.vector(object.position, rows.length / 200.0);
+        set(&mut object.position, position);
+        rows.only(ui, object, Object::KEYS, &["rotation"]);
+        let scale = row(ui, "scale", "The scale along the mesh's own axes").keyed("scale", object.scale);
+        let scale = scale.vector(object.scale, object.largest_scale().max(1e-6) / 100.0);
+        set(&mut object.scale, scale);
+    }
+    rows.only(ui, object, Object::KEYS, &["billboard", "tint"]);
 }
 
 /// Lists the materials in the order of the objects and emitters that use them.
@@ -197,7 +220,7 @@ fn edit(ui: &mut Ui, material: &mut Material, surface: &Surface, rows: Rows) {
 fn edit_blend(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
     set(
         &mut material.color,
-        row(ui, "alpha", "How much it covers: a in the formulas").alpha(surface.color, space),
+        row(ui, "alpha", "How much it covers: a in the formulas").keyed("color", surface.color).alpha(surface.color, space),
     );
 
     let equation = Blend::Equation(nearest_equation(surface.blend));

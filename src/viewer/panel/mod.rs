@@ -6,6 +6,7 @@ mod environment;
 mod explanation;
 mod fog;
 mod inspect;
+mod keying;
 mod lights;
 mod materials;
 mod model;
@@ -18,6 +19,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod timeline;
 mod widgets;
 
 use egui::{Align, Align2, Button, Color32, Layout, RichText, Ui, vec2};
@@ -26,7 +28,7 @@ use glam::Vec2;
 pub(super) use status::Status;
 pub(super) use style::set_style;
 
-use self::style::{ACCENT, WIDTH};
+use self::style::{ACCENT, MARGIN, WIDTH};
 use super::action::Action;
 use super::document::Document;
 use super::input::CONTROLS;
@@ -56,6 +58,7 @@ pub(super) struct Panel {
     pub notice: Option<String>,
     pub frame_times: cost::FrameTimes,
     pub inspector: Inspector,
+    pub timeline: timeline::Timeline,
     hidden: bool,
     /// The hint of the row under the pointer.
     hint: Option<String>,
@@ -71,13 +74,9 @@ impl Panel {
         self.shows_help = false;
     }
 
-    pub fn is_hidden(&self) -> bool {
-        self.hidden
-    }
-
     /// Called when another scene has been opened.
     pub fn forget_scene(&mut self) {
-        (self.fog, self.materials, self.notice) = Default::default();
+        (self.fog, self.materials, self.notice, self.timeline) = Default::default();
         self.inspector.forget_scene();
     }
 
@@ -85,7 +84,7 @@ impl Panel {
     pub fn covers(&self, context: &egui::Context, pixel: Vec2) -> bool {
         let point = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
         let floats = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
-        floats || (!self.hidden && point.x < WIDTH)
+        floats || (!self.hidden && (point.x < WIDTH || point.y > context.content_rect().bottom() - timeline::HEIGHT))
     }
 
     /// Returns the width that it takes from the picture.
@@ -97,9 +96,13 @@ impl Panel {
         actions: &mut Vec<Action>,
     ) -> f32 {
         if !self.hidden {
-            let frame = egui::Frame::NONE.inner_margin(10);
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: MARGIN as i8, right: 6, top: 10, bottom: 10 });
             let panel = egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame);
             panel.show(ui, |ui| self.contents(ui, document, status, actions));
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 3)).fill(ui.visuals().panel_fill);
+            let below = egui::Panel::bottom("timeline").exact_size(timeline::HEIGHT).resizable(false).frame(frame);
+            below.show_separator_line(false).show(ui, |ui| self.timeline.show(ui, document, actions));
+            document.follow_tracks();
         }
         let (room, width) = (ui.available_rect_before_wrap(), if self.hidden { 0.0 } else { WIDTH });
         if document.draw_error.is_none() {
@@ -107,7 +110,7 @@ impl Panel {
                 picture_beside((width * ui.pixels_per_point()).round() as u32, status.size);
             let picture =
                 egui::Rect::from_min_size([left as f32, top as f32].into(), vec2(across as f32, down as f32));
-            inspect::paint_over(ui, &self.inspector, &document.scene, picture / ui.pixels_per_point());
+            inspect::paint_over(ui, &self.inspector, &document.scene, status.awaited.as_deref(), picture / ui.pixels_per_point());
             explanation::show(ui, &mut self.inspector, document.scene.color_space, room);
         }
         show_errors(ui, document, status.is_blank, room);
@@ -133,6 +136,7 @@ impl Panel {
     fn contents(&mut self, ui: &mut Ui, document: &mut Document, status: &Status, actions: &mut Vec<Action>) {
         scene_menu(ui, document, actions);
         time_row(ui, document);
+        document.follow_tracks();
         model::show(ui, document);
         ui.separator();
         ui.horizontal(|ui| {
@@ -148,9 +152,7 @@ impl Panel {
             for warning in document.scene.check_settings().unwrap_or_default() {
                 ui.colored_label(ui.visuals().warn_fg_color, warning);
             }
-            if let Some(notice) =
-                status.loading.as_ref().map(|name| format!("Loading {name}…")).or(self.notice.clone())
-            {
+            if let Some(notice) = &self.notice {
                 ui.colored_label(ACCENT, notice);
             }
             // The hint's area has a fixed height. Otherwise a long hint could push its own row from under the pointer.
@@ -158,7 +160,7 @@ impl Panel {
                 ui.set_min_height(HINT_HEIGHT);
                 match &self.hint {
                     Some(hint) => _ = ui.label(hint),
-                    None => cost::summary(ui, status.stats.as_ref(), &self.frame_times),
+                    None => cost::summary(ui, status, &self.frame_times),
                 }
             });
             ui.min_rect().height()
@@ -170,10 +172,11 @@ impl Panel {
 
         let camera = document.camera(status.size[0] as f32 / status.size[1] as f32);
         let time = document.clock.time();
+        keying::begin(ui, &document.scene, time);
         egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Fog => self.fog.show(ui, &mut document.scene, &camera, time),
             Tab::Materials => self.materials.show(ui, &mut document.scene, camera.target_distance()),
-            Tab::Particles => particles::show(ui, &mut document.scene, &camera),
+            Tab::Particles => particles::show(ui, &mut document.scene, &camera, time),
             Tab::Lights => lights::show(ui, &mut document.scene, &camera, time),
             Tab::Picture => {
                 inspect::show(ui, &mut self.inspector, &document.scene);
@@ -183,6 +186,11 @@ impl Panel {
             }
             Tab::Cost => cost::show(ui, status, &self.frame_times),
         });
+        match keying::take_request(ui) {
+            Some(keying::Request::Toggle { key, value }) => document.toggle_keyframe(&key, value),
+            Some(keying::Request::Forget { list, index }) => document.forget_entry(list, index),
+            None => {}
+        }
         let hint = widgets::take_hint(ui);
         if std::mem::replace(&mut self.hint, hint) != self.hint {
             ui.ctx().request_repaint();
@@ -239,7 +247,7 @@ fn time_row(ui: &mut Ui, document: &mut Document) {
         let mut time = clock.time();
         let end = (time / lap).ceil().max(1.0) * lap;
         let span = if lap == 60.0 { 0.0..=end } else { end - lap + 0.001..=end - 0.001 };
-        ui.spacing_mut().slider_width = 195.0;
+        ui.spacing_mut().slider_width = 191.0;
         let slider = egui::Slider::new(&mut time, span).clamping(egui::SliderClamping::Never);
         if ui.add(slider.suffix(" s").fixed_decimals(if clock.paused { 3 } else { 1 })).changed() {
             clock.set(time);

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::keying;
 use super::rows::Rows;
 use super::widgets::{self, row, set};
 use crate::viewer::action::Action;
@@ -66,7 +67,7 @@ pub(super) fn show(
     let background = scene.background_or_default();
     set(
         &mut scene.background,
-        row(ui, "background", "What shows where nothing is drawn").color(background, color_space),
+        row(ui, "background", "What shows where nothing is drawn").keyed("background", background).color(background, color_space),
     );
     if let Some(follows) = row(ui, "follows fog", "Whether the background takes the fog's colour")
         .switch(scene.background.is_none())
@@ -82,26 +83,7 @@ pub(super) fn show(
 
     widgets::heading(ui, "Camera");
     let mut lens = camera.clone();
-    if let Some([fx, fy, cx, cy]) = camera.lens() {
-        let focal = row(ui, "fx, fy", "The focal lengths of `intrinsics`, in pixels").vector([fx, fy], 1.0);
-        let centre =
-            row(ui, "cx, cy", "The pixel at which the view axis meets the picture").vector([cx, cy], 1.0);
-        let ([fx, fy], [cx, cy]) =
-            (focal.map_or([fx, fy], |it| it.map(|focal| focal.max(1.0))), centre.unwrap_or([cx, cy]));
-        lens.intrinsics = Some([fx, fy, cx, cy]);
-    } else if camera.orthographic.is_none() {
-        rows.only(ui, &mut lens, Camera::KEYS, &["fov"]);
-    }
-    if camera.orthographic.is_none() {
-        rows.only(ui, &mut lens, Camera::KEYS, &["aperture"]);
-    }
-    if camera.lens_radius() > 0.0 {
-        let distance = camera.target_distance();
-        let focus = row(ui, "focus", "The depth that is sharp")
-            .log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
-        set(&mut lens.focus, focus.filter(|&focus| focus > 0.0));
-    }
-    rows.only(ui, &mut lens, Camera::KEYS, &["shutter", "orbit"]);
+    keying::within(ui, "camera", |ui| edit_lens(ui, &mut lens, camera, rows));
     rows.only(ui, scene, Scene::KEYS, &["handedness", "pixel_center"]);
     ui.horizontal(|ui| {
         actions
@@ -111,4 +93,27 @@ pub(super) fn show(
         );
     });
     (lens != *camera).then_some(lens)
+}
+
+fn edit_lens(ui: &mut Ui, lens: &mut Camera, camera: &Camera, rows: Rows) {
+    if let Some([fx, fy, cx, cy]) = camera.lens() {
+        let focal = row(ui, "fx, fy", "The focal lengths of `intrinsics`, in pixels").vector([fx, fy], 1.0);
+        let centre =
+            row(ui, "cx, cy", "The pixel at which the view axis meets the picture").vector([cx, cy], 1.0);
+        let ([fx, fy], [cx, cy]) =
+            (focal.map_or([fx, fy], |it| it.map(|focal| focal.max(1.0))), centre.unwrap_or([cx, cy]));
+        lens.intrinsics = Some([fx, fy, cx, cy]);
+    } else if camera.orthographic.is_none() {
+        rows.only(ui, lens, Camera::KEYS, &["fov"]);
+    }
+    if camera.orthographic.is_none() {
+        rows.only(ui, lens, Camera::KEYS, &["aperture"]);
+    }
+    if camera.lens_radius() > 0.0 {
+        let distance = camera.target_distance();
+        let focus = row(ui, "focus", "The depth that is sharp").keyed("focus", camera.focus.unwrap_or(distance))
+            .log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
+        set(&mut lens.focus, focus.filter(|&focus| focus > 0.0));
+    }
+    rows.only(ui, lens, Camera::KEYS, &["shutter", "orbit"]);
 }

@@ -59,7 +59,13 @@ impl Rows {
     /// There is no row for an optional key that is not set, nor for a list, a table or a texture.
     pub fn edit<T, Mode, Need>(self, ui: &mut Ui, key: &Key<T, Mode, Need>, table: &T) -> Option<Value> {
         let (value, hint) = ((key.get)(table)?, hint(key));
-        let row = row(ui, key.label, &hint);
+        let row = match (row(ui, key.label, &hint), value) {
+            (row, Value::Integer(value)) => row.keyed(key.name, f64::from(value)),
+            (row, Value::Number(value)) if value.is_finite() => row.keyed(key.name, value),
+            (row, Value::Vector(value)) => row.keyed(key.name, value),
+            (row, Value::Color(value)) => row.keyed(key.name, value),
+            (row, _) => row,
+        };
         let (scale, speed) = match key.unit {
             Unit::Length | Unit::Speed | Unit::Acceleration => (self.length, self.length / 200.0),
             Unit::PerLength => (1.0 / self.length, 0.005 / self.length),

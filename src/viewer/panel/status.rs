@@ -8,9 +8,10 @@ pub(in crate::viewer) struct Status {
     pub stats: Option<Stats>,
     /// Whether the window is blank, because not even an earlier scene can be drawn.
     pub is_blank: bool,
+    pub is_draft: bool,
     pub device: DeviceInfo,
     /// The window's size in pixels.
     pub size: [u32; 2],
-    /// The name of a scene that is on its way.
-    pub loading: Option<String>,
+    /// What the picture is waiting for.
+    pub awaited: Option<String>,
 }

@@ -37,7 +37,7 @@ impl Bench {
         let device = DeviceInfo { name, kind: "cpu", driver, vulkan_version, usable: true, lacks };
         let stats = Stats { passes: vec![("opaque", 1.5)], draw_calls: 7, ..Stats::default() };
         let status =
-            Status { stats: Some(stats), is_blank: false, device, size: [1280, 1200], loading: None };
+            Status { stats: Some(stats), is_blank: false, is_draft: false, device, size: [1280, 1200], awaited: None };
         for events in events.into_iter().map(|event| vec![event]).chain([vec![], vec![]]) {
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1200.0)));
             let input = egui::RawInput { events, screen_rect, ..Default::default() };
@@ -79,12 +79,12 @@ impl Bench {
 
     /// Clicks the middle of the slider in the row of `key`.
     fn halve(&mut self, key: &str) {
-        self.click_at(egui::pos2(180.0, self.find(key).y));
+        self.click_at(egui::pos2(184.0, self.find(key).y));
     }
 
     /// Clicks the switch in the row of `key`.
     fn toggle(&mut self, key: &str) {
-        self.click_at(egui::pos2(113.0, self.find(key).y));
+        self.click_at(egui::pos2(119.0, self.find(key).y));
     }
 
     fn first_material(&self) -> &crate::Material {
@@ -99,8 +99,9 @@ fn looking_at_every_tab_changes_nothing() {
         "fog = { start = -1.23456789, end = 1e6 }\nlight = [{ intensity = 77.7777, color = [3, 2, 1] }]";
     let built_ins = Source::built_ins().map(|(name, _)| Source::new(name).load().unwrap());
     for scene in built_ins.chain([Scene::default(), Scene::from_toml(odd, ".").unwrap()]) {
-        let before = format!("{scene:?}");
-        let mut bench = Bench::new(scene);
+        let mut document = Document::new(Source::new("test.toml"), scene.clone());
+        document.follow_tracks();
+        let (before, mut bench) = (format!("{:?}", document.scene), Bench::new(scene));
         bench.click(&TABS);
         assert_eq!(format!("{:?}", bench.document.scene), before);
         assert!(bench.actions.is_empty());
@@ -110,7 +111,7 @@ fn looking_at_every_tab_changes_nothing() {
 #[test]
 fn an_emitter_is_added_and_its_first_edit_keeps_its_glow() {
     let mut bench = Bench::of("object = [{ mesh = 'cube' }]");
-    bench.click(&["Particles", "Add an emitter"]);
+    bench.click(&["Particles", "Add a fountain"]);
     assert!(bench.find("Cost").x < WIDTH - 20.0 && bench.document.moves());
     bench.halve("count");
     assert!((50..1000).contains(&bench.document.scene.emitters[0].count));
@@ -297,7 +298,7 @@ fn every_row_says_what_it_does_in_the_room_of_the_footer() {
         for tab in TABS {
             bench.click(&[tab]);
             for y in (130..1140).step_by(16) {
-                bench.send([Event::PointerMoved(egui::pos2(12.0, y as f32))]);
+                bench.send([Event::PointerMoved(egui::pos2(20.0, y as f32))]);
                 let Some(hint) = bench.panel.hint.clone() else { continue };
                 assert!(bench.shows(&hint) && bench.panel.footer_height == footer_height, "{hint}");
                 hints.insert(hint);
@@ -323,4 +324,82 @@ fn a_models_animation_and_camera_are_picked() {
     assert_eq!(bench.document.camera(1.0).position, [0.0, 1.0, 3.5]);
     bench.click(&["front", "free"]);
     assert!(bench.document.scene.camera.is_none());
+}
+
+impl Bench {
+    /// Clicks the diamond in the row of `key`.
+    fn key(&mut self, key: &str) {
+        self.click_at(egui::pos2(8.0, self.find(key).y));
+    }
+
+    /// Clicks the ruler at a whole number of seconds.
+    fn go_to(&mut self, second: &str) {
+        let ticks = self.texts.iter().filter(|(_, place)| place.left() > WIDTH);
+        self.click_at(ticks.into_iter().find(|(text, _)| text == second).unwrap().1.center());
+    }
+}
+
+#[test]
+fn a_slider_is_keyed_at_two_times_and_follows_its_track() {
+    let mut bench = Bench::of("fog = { mode = 'exp', density = 0.5 }");
+    bench.key("density");
+    bench.go_to("4");
+    bench.document.scene.fog.as_mut().unwrap().density = 0.1;
+    assert!(bench.document.scene_to_draw().tracks.is_empty(), "the changed value is drawn");
+    bench.key("density");
+    let expected = crate::Track::new("fog.density").with_keyframe(0.0, 0.5).with_keyframe(4.0, 0.1);
+    assert_eq!(bench.document.scene_to_draw().tracks, [expected]);
+    bench.go_to("1");
+    assert!(bench.shows("fog.density") && bench.shows("0.4"));
+
+    bench.click(&["fog.density", "step"]);
+    assert_eq!(bench.document.scene.fog.as_ref().unwrap().density, 0.5);
+    for second in ["4", "0"] {
+        bench.go_to(second);
+        bench.key("density");
+    }
+    assert!(bench.document.scene.tracks.is_empty(), "a second click removes a keyframe");
+}
+
+#[test]
+fn every_diamond_makes_a_track_that_changes_nothing_at_its_time() {
+    let mut keys = std::collections::BTreeSet::new();
+    for name in ["lighthouse", "crystal", "fire", "valley"] {
+        let mut bench = Bench::new(Source::new(name).load().unwrap());
+        bench.document.scene.tracks.clear();
+        for tab in TABS {
+            bench.click(&[tab]);
+            let labels = bench.texts.iter().filter(|(_, place)| place.left() < 30.0 && place.top() > 125.0);
+            for y in Vec::from_iter(labels.map(|(_, place)| place.center().y)) {
+                bench.click_at(egui::pos2(8.0, y));
+                let scene = &mut bench.document.scene;
+                scene.check().unwrap_or_else(|error| panic!("{name}: {error}"));
+                keys.extend(std::mem::take(&mut scene.tracks).into_iter().map(|track| track.key));
+            }
+        }
+    }
+    for key in ["fog.noise.amount", "fog_volume.0.density", "light.0.direction", "camera.fov", "exposure", "emitter.0.drag"] {
+        assert!(keys.contains(key), "{key} is not among {keys:?}");
+    }
+}
+
+#[test]
+fn removing_a_light_takes_its_tracks_and_renumbers_the_others() {
+    let track = |light: u32| format!("[[track]]\nkey = 'light[{light}].intensity'\ntimes = [0]\nvalues = [{light}]\n");
+    let mut bench = Bench::of(&format!("light = [{{}}, {{}}]\n{}{}", track(0), track(1)));
+    bench.click(&["Lights"]);
+    bench.click_at(bench.texts.iter().find(|(text, _)| text == "Remove").unwrap().1.center());
+    assert_eq!(bench.document.scene.tracks, [crate::Track::new("light.0.intensity").with_keyframe(0.0, 1.0)]);
+}
+
+#[test]
+fn keying_an_orbiting_camera_keeps_the_view_of_that_moment() {
+    let mut bench = Bench::of("camera.orbit = [0, 45, 0]");
+    bench.go_to("2");
+    let pose = |document: &Document| document.scene.calibration([9, 9], 2.0).unwrap().world_from_camera;
+    let (before, camera) = (pose(&bench.document), bench.document.camera(1.0));
+    bench.document.key_camera(&camera);
+    let after = pose(&bench.document);
+    assert!(before.as_flattened().iter().zip(after.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-5), "{after:?}");
+    assert_eq!((bench.document.scene.tracks.len(), bench.document.camera(1.0).orbit), (2, [0.0; 3]));
 }

@@ -30,6 +30,10 @@ fn edit(ui: &mut Ui, texture: &mut Texture) {
     let mipmaps = row(ui, "mipmaps", "Smaller copies, so that distant surfaces do not shimmer")
         .switch(sampling.mip.is_some());
     set(texture, mipmaps.map(|mipmaps| before.clone().with_mipmaps(mipmaps)));
+    if let Some(mip) = sampling.mip {
+        let mip_filter = row(ui, "mip_filter", "How the smaller copies are mixed").choice(mip);
+        set(&mut texture.sampling.mip, mip_filter);
+    }
     let scale = row(ui, "scale", "Multiplies the texture coordinates").vector(before.scale(), 0.02);
     set(texture, scale.map(|scale| before.clone().with_scale(scale)));
     set(&mut texture.scroll, row(ui, "scroll", "Added to them each second").vector(before.scroll, 0.01));

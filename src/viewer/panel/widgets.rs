@@ -7,9 +7,10 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, DragValue, Id, RichText, Slider, SliderClamping, Ui, vec2};
 
+use super::keying;
 use crate::scene::{Named, decode_srgb};
 use crate::viewer::false_color;
-use crate::{Color, ColorSpace};
+use crate::{Color, ColorSpace, TrackValue};
 
 const LABEL_WIDTH: f32 = 84.0;
 
@@ -39,6 +40,12 @@ pub(super) fn row<'a>(ui: &'a mut Ui, key: &'a str, hint: &'a str) -> Row<'a> {
 }
 
 impl Row<'_> {
+    /// Gives the row a diamond, which sets a keyframe with `value` for the key `name` of the present table.
+    pub fn keyed(self, name: &str, value: impl Into<TrackValue>) -> Self {
+        keying::diamond(self.ui, self.ui.cursor().min, name, value.into());
+        self
+    }
+
     pub fn with<R>(self, contents: impl FnOnce(&mut Ui) -> R) -> R {
         let row = self.ui.horizontal_top(|ui| {
             let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
@@ -191,8 +198,8 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.strong(text);
 }
 
-/// A folding section for each of `items`, with a button that removes it.
-pub(super) fn list<T>(ui: &mut Ui, noun: &str, items: &mut Vec<T>, mut edit: impl FnMut(&mut Ui, &mut T)) {
+/// A folding section for each of `items`, with a button that removes it. `list` is their key in a scene file.
+pub(super) fn list<T>(ui: &mut Ui, noun: &str, list: &'static str, items: &mut Vec<T>, mut edit: impl FnMut(&mut Ui, &mut T)) {
     let mut removed = None;
     for (index, item) in items.iter_mut().enumerate() {
         let id = ui.make_persistent_id((noun, index));
@@ -203,9 +210,10 @@ pub(super) fn list<T>(ui: &mut Ui, noun: &str, items: &mut Vec<T>, mut edit: imp
                 removed = Some(index);
             }
         });
-        header.body_unindented(|ui| ui.push_id(id, |ui| edit(ui, item)));
+        header.body_unindented(|ui| ui.push_id(id, |ui| keying::within(ui, &format!("{list}.{index}"), |ui| edit(ui, item))));
     }
     if let Some(index) = removed {
         items.remove(index);
+        keying::request(ui, keying::Request::Forget { list, index });
     }
 }

@@ -1,6 +1,6 @@
 //! Turns each table into its part of the scene, and loads the files that the tables name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::collections::hash_map::Entry;
 
 use crate::load::grid_choice::GridChoice;
@@ -12,7 +12,7 @@ use crate::load::scene_file::tables::{
     BackdropTable, EmitterTable, MaterialKey, MaterialTable, ObjectTable, SceneTable, TargetTable,
 };
 use crate::scene::keys::Table;
-use crate::scene::suggestion;
+use crate::scene::{Placing, suggestion};
 use crate::{
     Backdrop, Color, Emitter, Environment, EnvironmentMap, Error, FogVolume, Material, MaterialId, Mesh,
     Object, Result, Scene, Target, Texture, TextureStage,
@@ -33,8 +33,10 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     scene.lights = file.light;
     scene.targets = file.target.into_iter().flat_map(|targets| targets.0).map(target).collect();
     scene.emitters = file.emitter.iter().map(emitter).collect();
+    scene.tracks = file.track;
     // A typing mistake must not wait for a big model to load.
     scene.check_settings()?;
+    scene.check_keyframes()?;
 
     scene.backdrop = file.backdrop.map(|table| backdrop(table, assets)).transpose()?;
     let map = file.environment.and_then(|table| table.map);
@@ -58,6 +60,7 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
 
     let earlier_meshes = std::mem::take(&mut assets.caches.inline_meshes);
     let mut builder = Builder {
+        tracked: scene.tracks.iter().map(|track| track.steps().into_iter().take(2).collect()).collect(),
         scene,
         assets,
         named: HashMap::new(),
@@ -80,7 +83,8 @@ pub fn scene(file: SceneTable, assets: &mut Assets) -> Result<Scene> {
     }
     let Builder { scene, meshes, .. } = builder;
     assets.caches.inline_meshes = meshes;
-    scene.check()?;
+    // The tracks are checked later, against the camera that is fitted to the scene.
+    scene.check_without_tracks()?;
     Ok(scene)
 }
 
@@ -166,6 +170,8 @@ fn emitter(table: &EmitterTable) -> Emitter {
 
 struct Builder<'a> {
     scene: Scene,
+    /// The first two steps of each track's path.
+    tracked: HashSet<Vec<String>>,
     assets: &'a Assets<'a>,
     named: HashMap<&'a str, MaterialId>,
     /// Inline materials by their content. Equal ones are shared, so that their objects are drawn together.
@@ -217,16 +223,15 @@ impl Builder<'_> {
         }
 
         // A wrong number must be named by its own key, and not by one that it would be carried into.
-        let (keys, scene) = (Table { name: &|| format!("object[{index}]") }, &self.scene);
+        let keys = Table { name: &|| format!("object[{index}]") };
         object.check_numbers(&keys)?;
         keys.positive("fit", table.fit)?;
-        if let Some(size) = table.fit {
-            object = object.fitted_in(size, scene.handedness);
+        let placing = Placing { object: index, fit: table.fit, rest: table.rest == Some(true) };
+        let is_tracked = |steps: [&str; 2]| self.tracked.contains(&steps.map(String::from)[..]);
+        if !is_tracked(["object", &index.to_string()]) && !is_tracked(["ground", "height"]) {
+            return Ok(self.scene.placed_by(&placing, object));
         }
-        if table.rest == Some(true) {
-            let height = scene.ground.as_ref().and_then(|ground| ground.height).unwrap_or(0.0);
-            object = object.resting_in(height, scene.up_axis(), scene.handedness);
-        }
+        self.scene.placings.push(placing);
         Ok(object)
     }
 

@@ -81,6 +81,7 @@ pub fn fitted_scene(
     {
         scene.fog = Some(fit::fog(&scene, fog, given));
     }
+    scene.check_tracks()?;
     scene.round_places_near_origin();
     Ok(scene)
 }

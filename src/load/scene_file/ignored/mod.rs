@@ -12,7 +12,7 @@ use super::read::spelling;
 use super::read::wording::listed;
 use crate::FogVolume;
 use crate::scene::Warnings;
-use crate::{Camera, Fog, FogMode, Light, Scene};
+use crate::{Camera, Fog, FogMode, Light, Scene, Track};
 
 /// Logs a warning for each group of ignored keys. `given` has the file's tables, without the objects, emitters
 /// and materials.
@@ -71,7 +71,18 @@ fn as_saved<T: Default + serde::Serialize>() -> Value {
     spelling::with_integers(text.parse().unwrap_or_default())
 }
 
+/// Leaves out the keys that a track could bring into effect.
 fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
+    let tracked = Vec::from_iter(scene.tracks.iter().map(Track::steps));
+    each_without_tracks(scene, &mut |ignored| {
+        let decider = Track::new(ignored.decider.to_string()).steps();
+        if !tracked.iter().any(|steps| steps.starts_with(&decider)) {
+            found(ignored);
+        }
+    });
+}
+
+fn each_without_tracks<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     for (table, camera) in cameras(scene) {
         let (keys, decider, remedy) = match (camera.orthographic, camera.intrinsics) {
             (Some(_), Some(_)) => (vec!["fov", "intrinsics"], "orthographic", "go back to perspective"),
@@ -134,6 +145,16 @@ fn each<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
             let (decider, reason) = (table.clone().key("shadows"), "is false; set that to true".to_owned());
             found(Ignored { table, keys: vec!["radius"], decider, reason, defaults: None });
         }
+    }
+    for (index, emitter) in scene.emitters.iter().enumerate() {
+        let table = Address::of("emitter").entry(index);
+        let (key, decider, reason) = match emitter.burst {
+            false if emitter.interval > 0.0 => ("interval", "burst", "is false; set that to true"),
+            true if emitter.end.is_some() && emitter.interval == 0.0 => ("end", "interval", "is 0; raise that"),
+            _ => continue,
+        };
+        let (decider, reason) = (table.clone().key(decider), reason.to_owned());
+        found(Ignored { table, keys: vec![key], decider, reason, defaults: None });
     }
     materials::each(scene, found);
 }

@@ -109,6 +109,7 @@ fn hint(key: &str, known: &[&str]) -> String {
         ("light", has_key::<Light>(key)),
         ("fog_volume", has_key::<FogVolume>(key)),
         ("target.NAME", has_key::<TargetTable>(key)),
+        ("track", has_key::<crate::Track>(key)),
     ];
     let homes = tables.iter().filter(|(_, has_it)| *has_it).map(|(table, _)| format!("`{table}.{key}`"));
     match listed(homes, "or") {

@@ -18,13 +18,10 @@ use self::shapes::{ByName, NameOr, OneOrList};
 use self::texture::TextureKey;
 // The declared keys may have any of the scene's types.
 use crate::scene::*;
+pub use crate::scene::keys::path::{BY_NAME, LISTS};
 
 /// The newest `version` that is read, and the one that is written.
 pub const VERSION: u32 = 1;
-/// The keys that are written `[[key]]`.
-pub const LISTS: [&str; 4] = ["fog_volume", "light", "object", "emitter"];
-/// The keys that are written `[key.NAME]`.
-pub const BY_NAME: [&str; 2] = ["material", "target"];
 
 file_table! {
     /// A fogbank scene. Y is up, and angles are degrees.
@@ -67,6 +64,9 @@ file_table! {
             schemars(with = "Option<std::collections::BTreeMap<String, TargetTable>>")
         )]
         pub target: Option<ByName<TargetTable>>,
+        /// Each moves one key in time.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub track: Vec<Track>,
     }
 }
 
@@ -152,8 +152,8 @@ file_table! {
     /// A mesh in a material, at a place.
     #[cfg_attr(feature = "schema", schemars(rename = "Object"))]
     pub struct ObjectTable for Object {
-        /// "cube", "quad", "sphere", "teapot", "cherry-tree", the path of a .gltf, .glb, .obj, .stl or .ply model or of
-        /// Gaussian splats, or a table of vertices.
+        /// "cube", "quad", "sphere", "cylinder", "cone", "torus", "teapot", "cherry-tree", the path of a .gltf, .glb, .obj, .stl
+        /// or .ply model or of Gaussian splats, or a table of vertices.
         // It is an option, because a piece of a long file may lack it.
         #[cfg_attr(feature = "schema", schemars(required))]
         pub mesh: Option<NameOr<Box<MeshTable>>>,
@@ -179,12 +179,12 @@ file_table! {
 }
 
 file_table! {
-    /// A steady stream of square sprites that face the view. At time 0 it has been running for ever.
+    /// A stream or bursts of square sprites that face the view. Without a `start`, a stream has been running for ever.
     #[cfg_attr(feature = "schema", schemars(rename = "Emitter"))]
     pub struct EmitterTable for Emitter {
         /// The name of a material, or a table; its blend defaults to alpha. Default: unlit, with "builtin:glow".
         pub material: Option<MaterialKey>,
-        /// The centre of the box in which the particles are born. Default `[0, 0, 0]`.
+        /// The centre of the shape in which the particles are born. Default `[0, 0, 0]`.
         pub position: Option<[f64; 3]>,
         ..emitter_keys,
     }

@@ -29,6 +29,9 @@ pub struct TextureTable {
     pub filter: Option<Filter>,
     /// Whether distant surfaces read smaller copies of the picture. Default true.
     pub mipmaps: Option<bool>,
+    /// How those copies are mixed: nearest reads only one. Default: as `filter`.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<OrApiName<Filter>>"))]
+    pub mip_filter: Option<Filter>,
     /// Which of the mesh's two sets of coordinates is used, 0 or 1. Default 0.
     pub uv: Option<u32>,
     /// It is read at uv · scale + offset + scroll · time. Default `[1, 1]`.
@@ -63,6 +66,7 @@ impl TextureKey {
             wrap: wrap.map(OneOrList),
             filter: unless(sampling.minify, Filter::Linear),
             mipmaps: unless(sampling.mip.is_some(), true),
+            mip_filter: sampling.mip.filter(|&filter| filter != sampling.minify),
             uv: unless(texture.uv_set, 0),
             scale: unless(texture.scale(), [1.0; 2]),
             offset: unless(texture.uv_transform.translation.into(), [0.0; 2]),
@@ -90,6 +94,7 @@ impl TextureTable {
             .with_wrap(wrap)
             .with_filter(self.filter.unwrap_or_default())
             .with_mipmaps(self.mipmaps.unwrap_or(true))
+            .with_mip_filter(self.mip_filter.or(self.filter).unwrap_or_default())
             .with_uv(self.uv.unwrap_or(0))
             .with_scale(self.scale.unwrap_or([1.0; 2]))
             .with_offset(self.offset.unwrap_or_default())

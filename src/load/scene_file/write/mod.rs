@@ -86,7 +86,11 @@ impl Scene {
         let materials = named.map(|(name, material)| {
             Ok((name.to_owned(), writer.material(material, &format!("material.{name}"))?))
         });
-        let objects = self.objects.iter().enumerate().map(|(index, object)| writer.object(object, index));
+        let objects = self.objects.iter().enumerate().map(|(index, object)| {
+            let placing = self.placings.iter().find(|placing| placing.object == index);
+            let (fit, rest) = (placing.and_then(|it| it.fit), placing.and_then(|it| unless(it.rest, false)));
+            Ok(ObjectTable { fit, rest, ..writer.object(object, index)? })
+        });
         let emitters =
             self.emitters.iter().enumerate().map(|(index, emitter)| writer.emitter(emitter, index));
         let volumes = self.fog_volumes.iter().enumerate().map(|(index, volume)| writer.volume(volume, index));
@@ -107,6 +111,7 @@ impl Scene {
             object: objects.collect::<Result<_>>()?,
             emitter: emitters.collect::<Result<_>>()?,
             target: by_name(self.targets.iter().map(target).collect()),
+            track: self.tracks.clone(),
             ..SceneTable::of(self, &defaults)
         })
     }
