@@ -72,11 +72,11 @@ pub use picture::Image;
 pub use render::{DeviceInfo, Options, Renderer, Stats};
 pub use scene::{
     Axis, Backdrop, Billboard, Blend, BlendFactor, BlendOp, Calibration, Camera, Choice, Color, ColorMap,
-    ColorSpace, Cull, DensityMap, Emitter, EmitterShape, Interpolation, Track, TrackValue, Environment, EnvironmentMap, Equation, Filter, Fog, FogDistance,
-    FogMode, FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Light, LightKind, Material, MaterialId,
-    Matrix, Mesh, ModelLights, Noise, Object, Palette, PixelCenter, Placement, Scene, Shading, Splats,
-    Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap, Transparency, Vertices,
-    VolumeShape, Wrap,
+    ColorSpace, Cull, DensityMap, Emitter, EmitterShape, Environment, EnvironmentMap, Equation, Filter, Fog,
+    FogDistance, FogMode, FogRule, FogStage, FogVolume, Grid, Ground, Handedness, Interpolation, Light,
+    LightKind, Material, MaterialId, Matrix, Mesh, ModelLights, Noise, Object, Palette, PixelCenter,
+    Placement, Scene, Shading, Splats, Sprite, SpriteBatch, StageOp, Target, Texture, TextureStage, ToneMap,
+    Track, TrackValue, Transparency, Vertices, VolumeShape, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::Viewer;

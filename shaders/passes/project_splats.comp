@@ -26,6 +26,7 @@ layout(push_constant) uniform ProjectionConstants {
     vec2 size;                  // of the view, in pixels
     uint first;                 // the index of the first splat among those of the view
     uint count;
+    uint step;                  // from one splat that is drawn to the next; above 1 only in the viewer's drafts
     uint rank;
     float antialiasing;         // the variance of the trainer's filter, or 0
     uint is_linear;
@@ -70,11 +71,12 @@ uint pack_halves(float first, float second) {
 void main() {
     KEEP_UNIFORMS_UNINLINED;
     if (gl_GlobalInvocationID.x >= pushed.count) return;
-    uint index = pushed.first + gl_GlobalInvocationID.x, start = gl_GlobalInvocationID.x * (SHAPE_WORDS + COLOR_WORDS);
+    uint index = pushed.first + gl_GlobalInvocationID.x, start = gl_GlobalInvocationID.x * pushed.step * (SHAPE_WORDS + COLOR_WORDS);
     vec3 centre = uintBitsToFloat(uvec3(words[start], words[start + 1], words[start + 2]));
     vec4 opacity_and_scale = vec4(unpackSnorm2x16(words[start + 3]), unpackSnorm2x16(words[start + 4]));
     mat3 rotation = rotation_of(normalize(vec4(unpackSnorm2x16(words[start + 5]), unpackSnorm2x16(words[start + 6]))));
-    vec3 scale = exp(32.0 * opacity_and_scale.yzw);
+    // A splat takes the volume of those that are skipped too.
+    vec3 scale = exp(32.0 * opacity_and_scale.yzw + (pushed.step > 1 ? log(float(pushed.step)) / 3.0 : 0.0));
 
     vec3 offset = vec4(centre, 1.0) * pushed.offset_from_capture;
     vec4 clip = view.clip_from_offset * vec4(offset, 1.0);

@@ -29,7 +29,8 @@ pub fn run(args: &Render) -> Outcome {
     let plan = &Plan::new(args)?;
     let starting = Some(Starting::new(args.drawing.options()));
     let job = Job { args, plan, cache: AssetCache::default(), starting, renderer: None, progress: None };
-    let (scenes, frames) = (plan.inputs.len() as u64, plan.inputs.iter().map(|it| plan.frames_of(it).len() as u64).sum());
+    let (scenes, frames) =
+        (plan.inputs.len() as u64, plan.inputs.iter().map(|it| plan.frames_of(it).len() as u64).sum());
     match (scenes, plan.frames.as_ref().map(|_| frames)) {
         (..=1, None) => Job { progress: Some(SubframeCount::new()), ..job }.run(&|| ()),
         (_, None) => terminal::with_count("pictures", scenes, |one_more| job.run(one_more)),
@@ -76,7 +77,8 @@ impl Job<'_> {
 
     fn render(&mut self, input: &Input, save: &dyn Fn(Saving) -> Outcome) -> Outcome {
         let Self { args, plan, cache, .. } = self;
-        let (source, frames, is_alone) = (input.source.clone(), plan.frames_of(input), plan.inputs.len() == 1);
+        let (source, frames, is_alone) =
+            (input.source.clone(), plan.frames_of(input), plan.inputs.len() == 1);
         let mut load = |source: &Source| match is_alone && plan.frames.is_none() {
             true => {
                 Ok(terminal::with_spinner(format!("loading {}", source.name()), || source.load_with(cache))?)
@@ -149,7 +151,8 @@ impl Job<'_> {
                         )
                     }
                     Content::Movie(kind) => {
-                        let is_last = frame + 1 == plan.frames_of(input).end || Template::is_numbered(&args.output);
+                        let is_last =
+                            frame + 1 == plan.frames_of(input).end || Template::is_numbered(&args.output);
                         let shared =
                             movie.take().unwrap_or_else(|| Arc::new(Mutex::new(Movie::new(kind, plan.fps))));
                         movie = (!is_last).then(|| shared.clone());

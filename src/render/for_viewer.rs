@@ -60,7 +60,12 @@ impl Renderer {
     }
 
     /// Shows `picture` in the window, which has `size`. Returns whether the window is up to date.
-    pub(crate) fn show(&mut self, picture: &mut ShownImage, size: [u32; 2], overlay: &mut dyn Overlay) -> Result<bool> {
+    pub(crate) fn show(
+        &mut self,
+        picture: &mut ShownImage,
+        size: [u32; 2],
+        overlay: &mut dyn Overlay,
+    ) -> Result<bool> {
         self.in_window(|frame_loop| {
             let Some(swapchain) = frame_loop.fit_swapchain(size)? else { return Ok(true) };
             let slot = frame_loop.frames.current();
@@ -94,13 +99,23 @@ impl FrameLoop {
             None => {
                 resources.uploads.free_what_is_idle();
                 resources.sets.sweep();
-                let description =
-                    ImageDescription::new(image.size, vk::Format::R8G8B8A8_UNORM, Use::SAMPLED | Use::TRANSFER_DST);
-                on_device.insert(resources.uploads.texture(&self.device, "the picture", description, &[&image.rgba], true)?)
+                let description = ImageDescription::new(
+                    image.size,
+                    vk::Format::R8G8B8A8_UNORM,
+                    Use::SAMPLED | Use::TRANSFER_DST,
+                );
+                on_device.insert(resources.uploads.texture(
+                    &self.device,
+                    "the picture",
+                    description,
+                    &[&image.rgba],
+                    true,
+                )?)
             }
         };
         let pass = PresentPass::new(resources, texture, true, (format, size), overlay.picture_area(size))?;
-        let swapchain = self.window.as_mut().and_then(|window| window.swapchain.as_mut()).expect("it has been fitted");
+        let swapchain =
+            self.window.as_mut().and_then(|window| window.swapchain.as_mut()).expect("it has been fitted");
         // Without an image the frame still runs, for its upload.
         let acquired = swapchain.acquire(slot)?;
 

@@ -60,11 +60,7 @@ impl FrameLoop {
     }
 
     /// Runs one frame. Returns the frame, and whether it was presented to a window.
-    fn run(
-        &mut self,
-        request: Request,
-        delivery: Delivery,
-    ) -> Result<(PreparedFrame, bool)> {
+    fn run(&mut self, request: Request, delivery: Delivery) -> Result<(PreparedFrame, bool)> {
         let (slot, mut host_time) = (self.frames.current(), Duration::ZERO);
         // This part needs nothing from the device, which may still be drawing two earlier frames.
         let moment = timed(&mut host_time, || request.moment())?;
@@ -73,7 +69,8 @@ impl FrameLoop {
 
         // Wait for the frame that last used this one's command buffers and memory.
         self.wait(slot)?;
-        self.is_final[slot] = !matches!(delivery, Delivery::Host | Delivery::HostForWindow) && request.subframe.is_last();
+        self.is_final[slot] =
+            !matches!(delivery, Delivery::Host | Delivery::HostForWindow) && request.subframe.is_last();
         if !delivery.is_for_window() {
             // This frame overwrites the film, so a window must start its picture again.
             self.refinement = Refinement::default();
@@ -190,7 +187,11 @@ impl FrameLoop {
         self.start_readback(last, Delivery::Host)
     }
 
-    pub(super) fn start_readback<'a>(&mut self, request: Request<'a>, delivery: Delivery) -> Result<PendingImage<'a>> {
+    pub(super) fn start_readback<'a>(
+        &mut self,
+        request: Request<'a>,
+        delivery: Delivery,
+    ) -> Result<PendingImage<'a>> {
         let slot = self.frames.current();
         let (frame, _) = self.run(request, delivery)?;
         // Drop the uploads, so that their staging buffers are freed as soon as the device is done with them.

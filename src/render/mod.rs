@@ -60,4 +60,8 @@ pub use renderer::Renderer;
 pub(crate) use snapshot::ExternalImages;
 pub use stats::{DeviceInfo, Stats};
 #[cfg(feature = "viewer")]
-pub(crate) use {for_viewer::{Overlay, ShownImage}, post::SURROUND, snapshot::Request};
+pub(crate) use {
+    for_viewer::{Overlay, ShownImage},
+    post::SURROUND,
+    snapshot::Request,
+};

@@ -185,7 +185,10 @@ impl Renderer {
         self.in_window(|frame_loop| frame_loop.present(Request::new(scene, size, time), Pace::Animated))
     }
 
-    pub(super) fn in_window(&mut self, mut present: impl FnMut(&mut FrameLoop) -> Result<bool>) -> Result<bool> {
+    pub(super) fn in_window(
+        &mut self,
+        mut present: impl FnMut(&mut FrameLoop) -> Result<bool>,
+    ) -> Result<bool> {
         self.checked(|frame_loop| match present(frame_loop) {
             // A lost surface can be made again, unless the window is gone too.
             Err(error) if error.kind() == ErrorKind::Window => present(frame_loop),

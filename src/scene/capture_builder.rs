@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::capture::MAX_TERMS;
 use super::{
-    Blend, Bounds, Capture, Contents, Geometry, Material, ModelAttributes, Part, Shading, Splat, Topology, Vertices, limits,
+    Blend, Bounds, Capture, Contents, Geometry, Material, ModelAttributes, Part, Shading, Splat, Topology,
+    Vertices, limits,
 };
 use crate::{Error, Result};
 

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Vec3;
 
-use super::{Medium, Track};
 use super::{
     Axis, Backdrop, Camera, Color, ColorSpace, Emitter, Environment, Fog, FogMode, FogVolume, Ground,
     Handedness, Light, Material, MaterialId, Object, PixelCenter, SpriteBatch, Target, ToneMap, limits,
 };
+use super::{Medium, Track};
 
 named_values! {
     /// The order in which blended surfaces are drawn, after the opaque ones.

@@ -117,7 +117,8 @@ impl Emitter {
 
     /// The most particles that can be alive at once. The lives of bursts may overlap.
     pub(crate) fn most_alive(&self) -> u64 {
-        let bursts = if self.burst && self.interval > 0.0 { (self.lifetime / self.interval).ceil() } else { 1.0 };
+        let bursts =
+            if self.burst && self.interval > 0.0 { (self.lifetime / self.interval).ceil() } else { 1.0 };
         u64::from(self.count).saturating_mul(bursts as u64)
     }
 }

@@ -43,34 +43,36 @@ impl Scene {
     /// As [`precise_bounds`](Self::precise_bounds), with the turns, the poses and the tracks' values of `time`.
     pub fn bounds_at(&self, time: f64) -> Option<[[f64; 3]; 2]> {
         let moment = self.at(time);
-        self.measured(&moment.as_deref().unwrap_or(self).objects, time, |object, offset_from_mesh| match object.clip() {
-            Some(clip) => {
-                let pose = clip.pose(object.time_in(clip, time));
-                let placed = clip
-                    .parts_by_placement()
-                    .zip(&pose.placed)
-                    .filter(|((_, part), _)| part.geometry.triangles() > 0);
-                let exact = placed.map(|((_, Part { geometry, .. }), placed)| {
-                    let to_offset = offset_from_mesh * placed.model_from_mesh;
-                    let corners = geometry
-                        .vertices
-                        .indices
-                        .iter()
-                        .map(|&index| pose.vertex(geometry, placed, index as usize));
-                    Bounds::around(corners.map(|corner| to_offset.transform_point3(corner)))
-                });
-                exact.fold(Bounds::EMPTY, Bounds::union)
+        self.measured(&moment.as_deref().unwrap_or(self).objects, time, |object, offset_from_mesh| {
+            match object.clip() {
+                Some(clip) => {
+                    let pose = clip.pose(object.time_in(clip, time));
+                    let placed = clip
+                        .parts_by_placement()
+                        .zip(&pose.placed)
+                        .filter(|((_, part), _)| part.geometry.triangles() > 0);
+                    let exact = placed.map(|((_, Part { geometry, .. }), placed)| {
+                        let to_offset = offset_from_mesh * placed.model_from_mesh;
+                        let corners = geometry
+                            .vertices
+                            .indices
+                            .iter()
+                            .map(|&index| pose.vertex(geometry, placed, index as usize));
+                        Bounds::around(corners.map(|corner| to_offset.transform_point3(corner)))
+                    });
+                    exact.fold(Bounds::EMPTY, Bounds::union)
+                }
+                None => object.captures().fold(
+                    object.bounds_of_triangles(offset_from_mesh),
+                    |bounds, (capture, place)| {
+                        let to_offset = offset_from_mesh * *place;
+                        let centres = capture
+                            .spheres()
+                            .map(|(centre, _)| Bounds::around([to_offset.transform_point3(centre)]));
+                        bounds.union(centres.reduce(|| Bounds::EMPTY, Bounds::union))
+                    },
+                ),
             }
-            None => object.captures().fold(
-                object.bounds_of_triangles(offset_from_mesh),
-                |bounds, (capture, place)| {
-                    let to_offset = offset_from_mesh * *place;
-                    let centres = capture
-                        .spheres()
-                        .map(|(centre, _)| Bounds::around([to_offset.transform_point3(centre)]));
-                    bounds.union(centres.reduce(|| Bounds::EMPTY, Bounds::union))
-                },
-            ),
         })
     }
 
@@ -81,7 +83,8 @@ impl Scene {
         let below = |object: &Object| {
             let placed = object.offset_from_mesh(0.0, object.place(), self.handedness);
             let Bounds { min, max } = object.spread(object.lasting_bounds().transformed(&placed), 0.0);
-            let [a, b] = [min, max].map(|corner| self.up_axis().height_of(object.place() + corner.as_dvec3()));
+            let [a, b] =
+                [min, max].map(|corner| self.up_axis().height_of(object.place() + corner.as_dvec3()));
             a.min(b) + 1e-6 * (a - b).abs()
         };
         let mut objects = Vec::from_iter(all.objects.iter().map(|object| (below(object), object)));
@@ -111,7 +114,12 @@ impl Scene {
     }
 
     /// The bounds of `objects`. `measure` gives those of one copy of an object, under a transform.
-    fn measured(&self, objects: &[Object], time: f64, measure: impl Fn(&Object, Affine3A) -> Bounds) -> Option<[[f64; 3]; 2]> {
+    fn measured(
+        &self,
+        objects: &[Object],
+        time: f64,
+        measure: impl Fn(&Object, Affine3A) -> Bounds,
+    ) -> Option<[[f64; 3]; 2]> {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let (mut any_far_out, mut largest) = (false, 0.0_f32);
         for object in objects {

@@ -125,8 +125,8 @@ pub use matrix::Matrix;
 pub(crate) use medium::Medium;
 pub(crate) use mesh::{Contents, Hierarchy, ModelCamera};
 pub(crate) use motion::{
-    Animation, Curve, Deformation, Displacement, CurveKind, Morphed, Placed, Pose, Rig, RigNode, Skin,
-    NodeCurves,
+    Animation, Curve, CurveKind, Deformation, Displacement, Morphed, NodeCurves, Placed, Pose, Rig, RigNode,
+    Skin,
 };
 pub(crate) use named::{Named, plain_spelling, suggestion};
 pub(crate) use object::object_keys;

@@ -40,7 +40,8 @@ impl Emitter {
             if self.velocity_spread != [0.0; 3] {
                 velocity += draw(1).in_cube() * Vec3A::from(self.velocity_spread);
             }
-            let [shorter, smaller, mix] = if varies { (draw(2).in_cube() * 0.5 + 0.5).into() } else { [0.0; 3] };
+            let [shorter, smaller, mix] =
+                if varies { (draw(2).in_cube() * 0.5 + 0.5).into() } else { [0.0; 3] };
 
             let life = longest_life / (1.0 - shorter * self.lifetime_spread);
             let mut position = in_shape * Vec3A::from(self.extent) / 2.0 + self.flight(velocity, age);
@@ -52,7 +53,12 @@ impl Emitter {
                 position: position.into(),
                 size: [along(&self.size, life) * (1.0 - smaller * self.size_spread); 2],
                 angle: spin * age,
-                color: if other_colors.is_empty() { color } else { color.lerp(along(&other_colors, life), mix) }.into(),
+                color: if other_colors.is_empty() {
+                    color
+                } else {
+                    color.lerp(along(&other_colors, life), mix)
+                }
+                .into(),
                 frame: ((life * Self::LIFE_STEPS as f32 + 0.5) as u32).min(Self::LIFE_STEPS - 1),
             })
         }
@@ -77,7 +83,8 @@ impl Emitter {
         let (newest, since_birth) = (now.floor() as i64, (now - now.floor()) as f32);
         move |slot| {
             let younger = (last_slot - slot) / per_batch;
-            let (batch, life) = (newest - i64::from(younger), (younger as f32 + since_birth) / per_lifetime as f32);
+            let (batch, life) =
+                (newest - i64::from(younger), (younger as f32 + since_birth) / per_lifetime as f32);
             let number = batch.wrapping_mul(per_batch.into()).wrapping_add((slot % per_batch).into());
             (first..end).contains(&batch).then_some((number, life))
         }
@@ -116,15 +123,21 @@ impl Emitter {
             // Along each axis, a path is at its furthest at either end, or where it turns.
             let turn = |axis: usize| {
                 let without_drag = (-velocity[axis] / self.acceleration[axis]).max(0.0);
-                let age = if self.drag > 0.0 { (self.drag * without_drag).ln_1p() / self.drag } else { without_drag };
+                let age = if self.drag > 0.0 {
+                    (self.drag * without_drag).ln_1p() / self.drag
+                } else {
+                    without_drag
+                };
                 age.min(self.lifetime)
             };
             [0.0, turn(0), turn(1), turn(2), self.lifetime].map(|age| self.flight(velocity, age).into())
         });
         let flown = Bounds::around(paths).grown(Vec3::from(self.extent).abs() / 2.0 + radius);
         // A track never overshoots its keyframes. Only a track that repeats does not reach its last one.
-        let times = self.path.iter().flat_map(|(track, _)| &track.times).flat_map(|&time| [time, time - 1e-6]);
-        let bounds = times.fold(flown, |bounds, time| bounds.union(flown.moved(self.place_at(time) - self.place())));
+        let times =
+            self.path.iter().flat_map(|(track, _)| &track.times).flat_map(|&time| [time, time - 1e-6]);
+        let bounds =
+            times.fold(flown, |bounds, time| bounds.union(flown.moved(self.place_at(time) - self.place())));
         let colors = self.color.iter().chain(&self.other_color);
         SpriteLimits {
             bounds: if self.count == 0 { Bounds::EMPTY } else { bounds },
@@ -227,7 +240,8 @@ mod tests {
 
     #[test]
     fn births_keep_between_the_start_and_the_end_and_bursts_overlap() {
-        let counts = |emitter: Emitter| [0.9, 1.01, 1.55, 2.5, 3.55, 9.0].map(|time| all(&emitter, time).len());
+        let counts =
+            |emitter: Emitter| [0.9, 1.01, 1.55, 2.5, 3.55, 9.0].map(|time| all(&emitter, time).len());
         let stream = Emitter::default().with_count(10).with_start(1.0);
         assert_eq!(counts(stream.clone().with_end(3.0)), [0, 1, 6, 10, 4, 0]);
         assert_eq!(counts(stream.clone().with_burst(true)), [0, 10, 10, 0, 0, 0]);
@@ -237,7 +251,8 @@ mod tests {
     #[test]
     fn drag_agrees_with_small_steps_of_the_equation_of_motion() {
         for drag in [1e-7, 0.01, 1.5, 40.0] {
-            let (mut velocity, acceleration, mut place) = (DVec3::new(3.0, 5.0, 0.0), DVec3::new(0.0, -9.0, 1.0), DVec3::ZERO);
+            let (mut velocity, acceleration, mut place) =
+                (DVec3::new(3.0, 5.0, 0.0), DVec3::new(0.0, -9.0, 1.0), DVec3::ZERO);
             let burst = Emitter::default().with_burst(true).with_lifetime(3.0).with_drag(drag);
             let emitter = burst.with_velocity(velocity.as_vec3()).with_acceleration(acceleration.as_vec3());
             for _ in 0..200_000 {
@@ -263,7 +278,12 @@ mod tests {
             (share(shell, 1.0, &|_, at| at.x > 2.0), 0.25),
             (share(ring.clone(), 1.0, &|_, at| at.y == 0.0 && (at.length() - 4.0).abs() < 1e-4), 1.0),
             (share(ring, 1.0, &|_, at| at.z > 2.0), 1.0 / 3.0),
-            (share(burst.clone().with_velocity_spread([0.0, 4.0, 1.0]), 1.0, &|_, at| at.x == 0.0 && at.y > 2.0), 0.25),
+            (
+                share(burst.clone().with_velocity_spread([0.0, 4.0, 1.0]), 1.0, &|_, at| {
+                    at.x == 0.0 && at.y > 2.0
+                }),
+                0.25,
+            ),
             (share(burst.clone().with_lifetime_spread(0.5), 1.25, &|_, _| true), 0.75),
             (share(burst.with_size_spread(0.8), 1.0, &|it, _| it.size[0] < 0.4), 0.25),
             (share(red_to_blue, 1.0, &|it, _| it.color[2] > 0.9 && it.color[0] < 0.1), 0.1),

@@ -28,7 +28,8 @@ impl Clock {
         let last_tick = self.last_tick.take();
         if scene_moves && !self.paused {
             self.seconds += last_tick.map_or(0.0, |last| (now - last).as_secs_f64());
-            self.seconds = lap.filter(|&lap| self.seconds > lap).map_or(self.seconds, |lap| self.seconds % lap);
+            self.seconds =
+                lap.filter(|&lap| self.seconds > lap).map_or(self.seconds, |lap| self.seconds % lap);
             self.last_tick = Some(now);
         }
     }

@@ -22,7 +22,15 @@ pub(super) struct Document {
 
 impl Document {
     pub fn new(source: Source, scene: Scene) -> Self {
-        Self { source, scene, clock: Clock::default(), file_error: None, draw_error: None, left_camera: None, followed_time: None }
+        Self {
+            source,
+            scene,
+            clock: Clock::default(),
+            file_error: None,
+            draw_error: None,
+            left_camera: None,
+            followed_time: None,
+        }
     }
 
     pub fn title(&self) -> String {
@@ -51,7 +59,8 @@ impl Document {
         let before = std::mem::replace(&mut self.scene.camera, camera);
         self.left_camera.get_or_insert(before);
         // The next frame of a running time would undo the move.
-        self.clock.paused |= self.scene.tracks.iter().any(|track| track.steps().first().is_some_and(|it| it == "camera"));
+        self.clock.paused |=
+            self.scene.tracks.iter().any(|track| track.steps().first().is_some_and(|it| it == "camera"));
     }
 
     pub fn reset_camera(&mut self) {

@@ -46,7 +46,8 @@ impl Inspector {
             Comparison::Transparency(mode) => scene.clone().with_transparency(mode),
             Comparison::Pinned => {
                 let mut pinned = self.pinned.clone()?;
-                let moves_camera = |track: &crate::Track| track.steps().first().is_some_and(|table| table == "camera");
+                let moves_camera =
+                    |track: &crate::Track| track.steps().first().is_some_and(|table| table == "camera");
                 pinned.camera.clone_from(&scene.camera);
                 pinned.tracks.retain(|track| !moves_camera(track));
                 pinned

@@ -25,19 +25,24 @@ impl Document {
             let mut trial = scene.clone();
             trial.follow(tracks.iter().enumerate(), time).is_ok() && trial != scene
         };
-        let any_is_changed = !tracks.is_empty() && self.scene.check_keyframes().is_ok() && is_changed(&tracks);
-        scene.tracks =
-            tracks.into_iter().filter(|track| !(any_is_changed && is_changed(std::slice::from_ref(track)))).collect();
+        let any_is_changed =
+            !tracks.is_empty() && self.scene.check_keyframes().is_ok() && is_changed(&tracks);
+        scene.tracks = tracks
+            .into_iter()
+            .filter(|track| !(any_is_changed && is_changed(std::slice::from_ref(track))))
+            .collect();
         scene
     }
 
     /// Gives `key` a keyframe at the present time. If it has one with this very value, that is removed.
     pub fn toggle_keyframe(&mut self, key: &str, value: TrackValue) {
         let (time, steps) = (self.clock.time(), Track::new(key).steps());
-        let same = self.scene.tracks.iter().enumerate().filter(|(_, track)| track.steps() == steps).find_map(|(index, track)| {
-            let keyframe = track.times.iter().position(|&own| own == time)?;
-            (track.values[keyframe] == value).then_some((index, keyframe))
-        });
+        let same = self.scene.tracks.iter().enumerate().filter(|(_, track)| track.steps() == steps).find_map(
+            |(index, track)| {
+                let keyframe = track.times.iter().position(|&own| own == time)?;
+                (track.values[keyframe] == value).then_some((index, keyframe))
+            },
+        );
         match same {
             Some((track, keyframe)) => self.remove_keyframe(track, keyframe),
             None => self.set_keyframe(key, value, Interpolation::Linear),
@@ -50,11 +55,18 @@ impl Document {
         // An orbit would turn the path on top of the keyframes.
         let still = camera.clone().with_orbit([0.0; 3]).with_ends(eye, target).rounded_near_origin();
         let (eye, target) = still.ends();
-        for (key, precise, public) in [("camera.position", eye, still.position), ("camera.target", target, still.target)] {
+        for (key, precise, public) in
+            [("camera.position", eye, still.position), ("camera.target", target, still.target)]
+        {
             let is_rounded = precise == glam::Vec3::from(public).as_dvec3();
-            self.set_keyframe(key, if is_rounded { public.into() } else { precise.to_array().into() }, Interpolation::Smooth);
+            self.set_keyframe(
+                key,
+                if is_rounded { public.into() } else { precise.to_array().into() },
+                Interpolation::Smooth,
+            );
         }
-        let places = ["azimuth", "elevation", "world_from_camera"].map(|key| vec!["camera".to_owned(), key.to_owned()]);
+        let places = ["azimuth", "elevation", "world_from_camera"]
+            .map(|key| vec!["camera".to_owned(), key.to_owned()]);
         self.scene.tracks.retain(|track| !places.contains(&track.steps()));
         self.move_camera(still);
     }
@@ -88,7 +100,8 @@ impl Document {
     pub fn forget_entry(&mut self, list: &str, removed: usize) {
         self.scene.tracks.retain_mut(|track| {
             let mut steps = track.steps();
-            let index = steps.get(1).and_then(|index| index.parse::<usize>().ok()).filter(|_| steps[0] == list);
+            let index =
+                steps.get(1).and_then(|index| index.parse::<usize>().ok()).filter(|_| steps[0] == list);
             if let Some(later) = index.filter(|&index| index > removed) {
                 steps[1] = (later - 1).to_string();
                 track.key = path::joined(&steps);

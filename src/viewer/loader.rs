@@ -7,8 +7,8 @@ use winit::event_loop::EventLoopProxy;
 use super::document::Document;
 use super::message::{Answer, Message};
 use super::watch::Watch;
-use crate::load::{Caches, FileStamps};
 use crate::Source;
+use crate::load::{Caches, FileStamps};
 
 pub(super) struct Loader {
     pub folder: WorkingFolder,

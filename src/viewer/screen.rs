@@ -98,7 +98,8 @@ impl Screen {
     /// Returns how long they can do without another frame, and whether the input may have changed anything.
     pub fn lay_out(&mut self, mut widgets: impl FnMut(&mut egui::Ui) -> f32) -> (std::time::Duration, bool) {
         let hovers = |event: &_| matches!(event, egui::Event::PointerMoved(_));
-        let had_input = self.egui.egui_ctx().egui_is_using_pointer() || !self.egui.egui_input().events.iter().all(hovers);
+        let had_input =
+            self.egui.egui_ctx().egui_is_using_pointer() || !self.egui.egui_input().events.iter().all(hovers);
         loop {
             // A slider misses a tap whose press and release come in one pass, so the events are split after each press.
             let mut input = self.egui.take_egui_input(&self.window);
@@ -112,7 +113,10 @@ impl Screen {
             self.egui.handle_platform_output(&self.window, output.platform_output);
             if self.egui.egui_input().events.is_empty() {
                 let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
-                return (viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay), had_input);
+                return (
+                    viewport.map_or(std::time::Duration::MAX, |viewport| viewport.repaint_delay),
+                    had_input,
+                );
             }
         }
     }

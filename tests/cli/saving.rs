@@ -28,7 +28,11 @@ pub fn content(scene: &Scene) -> String {
         (space, scene.color_space, scene.transparency, scene.samples, scene.tone_map, scene.dither);
     let world =
         (scene.background, scene.ambient, &scene.camera, &scene.fog, &scene.fog_volumes, &scene.lights);
-    format!("{settings:?}\n{world:?}\n{:?}\n{}", (&scene.targets, &scene.tracks), objects.chain(emitters).collect::<String>())
+    format!(
+        "{settings:?}\n{world:?}\n{:?}\n{}",
+        (&scene.targets, &scene.tracks),
+        objects.chain(emitters).collect::<String>()
+    )
 }
 
 #[test]

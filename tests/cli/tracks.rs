@@ -31,8 +31,13 @@ fn a_mistake_in_a_track_is_an_error_with_its_line_and_needs_no_driver() {
         ("emitter.0.size", "[0, 1]", "[[1, 2], [1, 2, 3]]", 8, "must have 2 numbers"),
         ("light.0.direction", "[0, 1]", "[[1, 0, 0], [-1, 0, 0]]", 8, "at 0.500 s"),
     ] {
-        sandbox.write("a.toml", format!("{STAGE}[[track]]\nkey = '{key}'\ntimes = {times}\nvalues = {values}\n"));
-        sandbox.run("render a.toml -o f-%d.png --frames 0..9").ends_with(2, &[&format!("a.toml:{line}:"), cause]);
+        sandbox.write(
+            "a.toml",
+            format!("{STAGE}[[track]]\nkey = '{key}'\ntimes = {times}\nvalues = {values}\n"),
+        );
+        sandbox
+            .run("render a.toml -o f-%d.png --frames 0..9")
+            .ends_with(2, &[&format!("a.toml:{line}:"), cause]);
     }
     assert_eq!(sandbox.files(), ["a.toml"]);
 
@@ -44,18 +49,23 @@ fn a_mistake_in_a_track_is_an_error_with_its_line_and_needs_no_driver() {
 #[test]
 fn a_sequence_lasts_as_long_as_the_tracks_unless_frames_are_given() {
     let sandbox = Sandbox::new();
-    let shot = |end| format!("{STAGE}track = [{{ key = 'fog.density', times = [0, {end}], values = [0, 1] }}]");
+    let shot =
+        |end| format!("{STAGE}track = [{{ key = 'fog.density', times = [0, {end}], values = [0, 1] }}]");
     sandbox.write("long.toml", shot(1.5));
     sandbox.write("short.toml", shot(0.5));
     sandbox.draw("render long.toml short.toml -o {name}-%d.png --fps 2 --size 16x16").succeeds();
     sandbox.draw("render long.toml -o part-%d.png --fps 2 --size 16x16 --frames 2..3").succeeds();
     let pictures = Vec::from_iter(sandbox.files().into_iter().filter(|name| name.ends_with("png")));
     assert_eq!(pictures, ["long-0.png", "long-1.png", "long-2.png", "part-2.png", "short-0.png"]);
-    assert!(sandbox.read("part-2.png") == sandbox.read("long-2.png") && sandbox.read("long-1.png") != sandbox.read("long-2.png"));
+    assert!(
+        sandbox.read("part-2.png") == sandbox.read("long-2.png")
+            && sandbox.read("long-1.png") != sandbox.read("long-2.png")
+    );
 
     sandbox.draw("render long.toml -o a.gif --fps 4 --size 16x16 --set track.0.times.1=2").succeeds();
     let gif = sandbox.read("a.gif");
-    let delays = gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter().map(|frame| frame.unwrap().delay);
+    let delays =
+        gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter().map(|frame| frame.unwrap().delay);
     assert_eq!(delays.sum::<u16>(), 200);
 }
 

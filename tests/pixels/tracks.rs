@@ -41,7 +41,9 @@ fn halfway_along_a_track_the_picture_is_that_of_the_override() {
         ("emitter.0.material.color", "[1, 0, 0], [1, 1, 0]", "[1, 0.5, 0]"),
     ];
     on_each_driver(|renderer| {
-        let mut with = |set: String| renderer.render(&Source::new(&path).with_override(set).load().unwrap(), SIZE, 2.0).unwrap();
+        let mut with = |set: String| {
+            renderer.render(&Source::new(&path).with_override(set).load().unwrap(), SIZE, 2.0).unwrap()
+        };
         let still = with("exposure=1".to_owned());
         for (key, values, halfway) in cases {
             let tracked = with(format!("track=[{{ key = '{key}', times = [1, 3], values = [{values}] }}]"));
@@ -52,7 +54,8 @@ fn halfway_along_a_track_the_picture_is_that_of_the_override() {
 
 #[test]
 fn the_shutter_blurs_a_tracked_edge_over_the_way_that_it_goes() {
-    let mut scene = stage().with_camera(Camera::default().with_orthographic(SIZE[1] as f32).with_shutter(0.5));
+    let mut scene =
+        stage().with_camera(Camera::default().with_orthographic(SIZE[1] as f32).with_shutter(0.5));
     add(&mut scene, quad([0.0; 3], [200.0; 2]), unlit([1.0; 3]));
     // The quad's left edge passes the middle at time 0, at 80 pixels a second.
     scene.tracks.push(Track::new("object.0.position.0").with_keyframe(-1.0, 20.0).with_keyframe(1.0, 180.0));
@@ -77,7 +80,10 @@ fn the_default_view_and_the_ground_hold_still_and_have_room_for_the_whole_track(
     on_its_floor.ground.as_mut().unwrap().height = Some(-2.5);
     on_each_driver(|renderer| {
         for time in [0.0, 0.6, 1.0, 1.4, 2.0] {
-            assert_eq!(shot.calibration(SIZE, time).unwrap().world_from_camera, shot.calibration(SIZE, 0.0).unwrap().world_from_camera);
+            assert_eq!(
+                shot.calibration(SIZE, time).unwrap().world_from_camera,
+                shot.calibration(SIZE, 0.0).unwrap().world_from_camera
+            );
             let (picture, layers) = renderer.render_layers(&shot, SIZE, time, &[Layer::Instance]).unwrap();
             let [left, top, width, height] = shot.instances(&layers[0], time).unwrap()[0].bbox;
             assert!(left.min(top) > 0 && left + width < SIZE[0] && top + height < SIZE[1], "at {time}");
@@ -91,16 +97,31 @@ fn a_trail_lies_where_the_emitter_was() {
     let emitter = Emitter::default().with_count(8).with_lifetime(2.0).with_size([0.4]);
     let (mut moved, mut flying) = (stage(), stage());
     moved.emitters.push(emitter.clone().with_trail(true));
-    moved.tracks.push(Track::new("emitter.0.position").with_keyframe(-3.0, [-4.0, 0.0, 0.0]).with_keyframe(1.0, [4.0, 0.0, 0.0]));
+    moved.tracks.push(
+        Track::new("emitter.0.position")
+            .with_keyframe(-3.0, [-4.0, 0.0, 0.0])
+            .with_keyframe(1.0, [4.0, 0.0, 0.0]),
+    );
     flying.emitters.push(emitter.with_position([2.0, 0.0, 0.0]).with_velocity([-2.0, 0.0, 0.0]));
-    on_each_driver(|renderer| assert_alike(&draw(renderer, &moved), &draw(renderer, &flying), 1, "the trail"));
+    on_each_driver(|renderer| {
+        assert_alike(&draw(renderer, &moved), &draw(renderer, &flying), 1, "the trail")
+    });
 }
 
 #[test]
 fn tracked_frames_create_nothing() {
     let mut shot = scene(STILL);
-    for (key, from, to) in [("fog.density", 0.02, 0.3), ("object.0.material.shininess", 5.0, 50.0), ("object.2.rotation.1", 0.0, 90.0)] {
-        shot.tracks.push(Track::new(key).with_keyframe(0.0, from).with_keyframe(1.0, to).with_interpolation(Interpolation::Smooth));
+    for (key, from, to) in [
+        ("fog.density", 0.02, 0.3),
+        ("object.0.material.shininess", 5.0, 50.0),
+        ("object.2.rotation.1", 0.0, 90.0),
+    ] {
+        shot.tracks.push(
+            Track::new(key)
+                .with_keyframe(0.0, from)
+                .with_keyframe(1.0, to)
+                .with_interpolation(Interpolation::Smooth),
+        );
     }
     on_each_driver(|renderer| {
         let created = Vec::from_iter((1..20).map(|frame| {
@@ -114,11 +135,16 @@ fn tracked_frames_create_nothing() {
 #[test]
 fn the_round_shapes_have_their_silhouettes_from_the_side_and_from_above() {
     let disc = std::f64::consts::FRAC_PI_4;
-    let shapes = [(Mesh::cylinder(), [1.0, disc]), (Mesh::cone(), [0.5, disc]), (Mesh::torus(), [0.1875 + disc / 16.0, 0.75 * disc])];
+    let shapes = [
+        (Mesh::cylinder(), [1.0, disc]),
+        (Mesh::cone(), [0.5, disc]),
+        (Mesh::torus(), [0.1875 + disc / 16.0, 0.75 * disc]),
+    ];
     on_each_driver(|renderer| {
         for (mesh, [side, top]) in &shapes {
             for (tilt, expected) in [(0.0, side), (90.0, top), (-90.0, top)] {
-                let mut scene = stage().with_camera(Camera::default().with_orthographic(SIZE[1] as f32 / 64.0));
+                let mut scene =
+                    stage().with_camera(Camera::default().with_orthographic(SIZE[1] as f32 / 64.0));
                 add(&mut scene, Object::new(mesh.clone()).with_rotation([tilt, 0.0, 0.0]), unlit([1.0; 3]));
                 let lit = pixels(&draw(renderer, &scene)).iter().filter(|pixel| pixel[0] > 128).count();
                 assert!((lit as f64 / 4096.0 - expected).abs() < 0.01, "{mesh:?} at {tilt}: {lit}");

@@ -20,9 +20,14 @@ fn a_shot_is_keyed_with_the_mouse_and_saved() {
         viewer.drag(1, [400, 200], [500, 200]);
         viewer.press("k");
         let scene = viewer.save_scene("still-1.toml");
-        let tracks = Vec::from_iter(scene.tracks.iter().map(|it| (it.key.as_str(), &it.times[..], it.values[0] != it.values[1])));
+        let tracks = Vec::from_iter(
+            scene.tracks.iter().map(|it| (it.key.as_str(), &it.times[..], it.values[0] != it.values[1])),
+        );
         let times = &[0.0, 5.0][..];
-        assert_eq!(tracks, [("camera.position", times, true), ("camera.target", times, false), ("fog.end", times, true)]);
+        assert_eq!(
+            tracks,
+            [("camera.position", times, true), ("camera.target", times, false), ("fog.end", times, true)]
+        );
 
         viewer.press("Tab");
         viewer.wait_to_show("still-1.toml --time 5");
@@ -35,7 +40,10 @@ fn a_shot_is_keyed_with_the_mouse_and_saved() {
 fn a_slow_scene_is_drafted_while_it_is_dragged_and_then_refined_to_its_png() {
     on_each_desktop(|desktop| {
         let panes = "{ mesh = 'quad', scale = 4, grid = { count = [1, 1, 60], step = [0, 0, 0.01] }, material.color = [0, 1, 0, 0.02] }";
-        desktop.write("slow.toml", format!("quality = 2\ncamera = {{}}\nobject = [{{ mesh = 'teapot' }}, {panes}]"));
+        desktop.write(
+            "slow.toml",
+            format!("quality = 2\ncamera = {{}}\nobject = [{{ mesh = 'teapot' }}, {panes}]"),
+        );
         let mut command = desktop.fogbank("view slow.toml", SIZE);
         let mut viewer = desktop.open(command.env("FOGBANK_LOG", "fogbank=debug"), "fogbank");
         viewer.press("Tab");

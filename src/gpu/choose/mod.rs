@@ -144,17 +144,20 @@ pub fn shadow_map_side(device: &Capabilities) -> u32 {
 
 /// The number of froxel columns along the picture's longer side. Every device supports 3D images of 256 a side.
 pub fn froxel_columns(device: &Capabilities) -> u32 {
-    unless_drafting(device, if device.quirks.coarse_froxels { 160 } else { 256 })
+    if device.quirks.coarse_froxels { 160 } else { 256 }
 }
 
 /// As [`froxel_columns`], for ray-marched fog, whose edges are only as sharp as the froxels.
 pub fn marched_columns(device: &Capabilities) -> u32 {
-    unless_drafting(device, if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) })
+    if device.quirks.coarse_froxels { 256 } else { device.max_grid_side.min(512) }
 }
 
 /// The side of each light's tint map, which is fitted to the blended surfaces alone.
 pub fn tint_map_side(device: &Capabilities) -> u32 {
-    unless_drafting(device, if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) })
+    unless_drafting(
+        device,
+        if device.quirks.small_shadow_maps { 512 } else { device.max_grid_side.min(1024) },
+    )
 }
 
 /// The side and the slices of each tile in the fog's shadow atlas, which has `tiles_across` tiles in a row. With a

@@ -78,7 +78,9 @@ fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
         (SUBTRACT, &[a, b]) => a.wrapping_sub(b),
         (MULTIPLY, &[a, b]) => a.wrapping_mul(b),
         (DIVIDE_UNSIGNED, &[a, b]) => a.checked_div(b).unwrap_or_default(),
-        (DIVIDE_SIGNED, &[a, b]) => a.cast_signed().checked_div(b.cast_signed()).unwrap_or_default().cast_unsigned(),
+        (DIVIDE_SIGNED, &[a, b]) => {
+            a.cast_signed().checked_div(b.cast_signed()).unwrap_or_default().cast_unsigned()
+        }
         (SHIFT_LEFT, &[a, b]) => a.wrapping_shl(b),
         (OR, &[a, b]) => a | b,
         (AND | BITWISE_AND, &[a, b]) => a & b,

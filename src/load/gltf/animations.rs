@@ -14,7 +14,7 @@ use super::buffers::Buffers;
 use super::document::{Node, get, parsed};
 use super::nodes::{Nodes, children, factors_of, parent_from_node};
 use super::pose::{self, usable};
-use crate::scene::{Animation, Curve, CurveKind, Part, Rig, RigNode, Skin, NodeCurves};
+use crate::scene::{Animation, Curve, CurveKind, NodeCurves, Part, Rig, RigNode, Skin};
 use crate::{Error, Result};
 
 #[derive(Deserialize)]

@@ -8,7 +8,7 @@ use super::overrides::{self, Applied};
 use super::read::{self, Document, spelling};
 use super::{ignored, lone_grid, screening};
 use crate::scene::is_usable;
-use crate::{Track, ColorSpace, Result, Scene};
+use crate::{ColorSpace, Result, Scene, Track};
 
 /// The `quality` of a catalogue picture. With four MSAA samples, that makes 16 in each pixel.
 const CATALOGUE_QUALITY: i64 = 4;

@@ -43,7 +43,9 @@ impl FrameLoop {
                 _ if is_of_surfaces(&layer) => return Ok(of_surfaces.next().expect("each was read")),
                 _ if layers[index + 1..].iter().any(is_color) && is_color(layer) => color.clone(),
                 _ if is_color(layer) => color.take(),
-                _ => Some(self.linear_color(Request { scene: &scene.without_fog(size, request.time), ..request })?),
+                _ => Some(
+                    self.linear_color(Request { scene: &scene.without_fog(size, request.time), ..request })?,
+                ),
             };
             Ok(LayerImage::of_floats(*layer, size, floats.expect("it was asked for")))
         });

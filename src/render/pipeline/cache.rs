@@ -52,7 +52,15 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (layouts, on_disk) = (Layouts::new(device), PipelineCache::new(device)?);
-        Ok(Self { compiled: FxHashMap::default(), frame: 0, total: 0, layouts, in_window: false, has_compiled: Arc::default(), on_disk })
+        Ok(Self {
+            compiled: FxHashMap::default(),
+            frame: 0,
+            total: 0,
+            layouts,
+            in_window: false,
+            has_compiled: Arc::default(),
+            on_disk,
+        })
     }
 
     pub fn get(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {

@@ -73,8 +73,12 @@ pub fn prepare_destination(
                     .collect::<Result<_>>()?,
             }
         }
-        Delivery::Window { format } => {
-            Destination::Window(PresentPass::new(resources, picture, see_through, (format, picture.size()), picture.area())?)
-        }
+        Delivery::Window { format } => Destination::Window(PresentPass::new(
+            resources,
+            picture,
+            see_through,
+            (format, picture.size()),
+            picture.area(),
+        )?),
     })
 }

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
 use crate::gpu::{
-    Attachment, Descriptor, DescriptorSet, GraphicsState, ImageView, Load, Pipeline, RasterState, Recorder, choose,
+    Attachment, Descriptor, DescriptorSet, GraphicsState, ImageView, Load, Pipeline, RasterState, Recorder,
+    choose,
 };
 use crate::render::pipeline::constants::SET_PASS;
 use crate::render::pipeline::{LayoutKey, PipelineKey, SetKind, Specialization, shaders};
@@ -49,14 +50,20 @@ impl PresentPass {
         (format, window_size): (vk::Format, [u32; 2]),
         area: vk::Rect2D,
     ) -> Result<Self> {
-        let (size, inputs) = ([area.extent.width, area.extent.height], SetKind::Pass { inputs: 1, lists: false });
+        let (size, inputs) =
+            ([area.extent.width, area.extent.height], SetKind::Pass { inputs: 1, lists: false });
         let state = GraphicsState { colors: vec![format], ..GraphicsState::default() };
         let key = PipelineKey {
             program: fullscreen(shaders::PRESENT_FRAG.with(&[]), state),
-            specialization: Specialization { gamma: (!choose::encodes_srgb(format)).into(), ..Default::default() },
+            specialization: Specialization {
+                gamma: (!choose::encodes_srgb(format)).into(),
+                ..Default::default()
+            },
             layout: LayoutKey { pass: inputs, ..LayoutKey::NO_SETS },
         };
-        let sampler = if picture.size() == size { &resources.samplers.fetch } else { &resources.samplers.linear }.clone();
+        let sampler =
+            if picture.size() == size { &resources.samplers.fetch } else { &resources.samplers.linear }
+                .clone();
         let grey = f32::from(SURROUND) / 255.0;
         let grey = if choose::encodes_srgb(format) { decode_srgb(grey) } else { grey };
         Ok(Self {
@@ -73,7 +80,12 @@ impl PresentPass {
     }
 
     /// `view` is the swapchain's image. `draw_over` records further draws to it.
-    pub fn record(&self, recorder: &mut Recorder, view: &Arc<ImageView>, draw_over: impl FnOnce(&mut Recorder)) {
+    pub fn record(
+        &self,
+        recorder: &mut Recorder,
+        view: &Arc<ImageView>,
+        draw_over: impl FnOnce(&mut Recorder),
+    ) {
         recorder.begin_pass("present");
         recorder.begin_rendering(view.area(), &[Attachment::stored(view, self.load)], None);
         recorder.bind_pipeline(&self.pipeline);

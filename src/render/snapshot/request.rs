@@ -80,7 +80,9 @@ pub enum Delivery {
     /// In the request's external image.
     External,
     /// In a swapchain of this format, which has the picture's size.
-    Window { format: vk::Format },
+    Window {
+        format: vk::Format,
+    },
 }
 
 impl Delivery {

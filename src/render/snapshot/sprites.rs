@@ -15,7 +15,8 @@ impl<'a> PreparedScene<'a> {
     pub(super) fn list_sprites(&mut self) -> Result<()> {
         let scene = self.source;
         for emitter in &scene.emitters {
-            let (slots, particle) = (emitter.most_alive() as u32, emitter.particles(self.time, scene.color_space));
+            let (slots, particle) =
+                (emitter.most_alive() as u32, emitter.particles(self.time, scene.color_space));
             let slots = (0..slots).into_par_iter().with_min_len(items_per_thread(slots as usize));
             // Threads can write in place only if every slot gives a sprite, so the empty slots are taken out afterwards.
             let unborn = Sprite { frame: u32::MAX, ..Sprite::default() };

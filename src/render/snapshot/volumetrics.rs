@@ -126,6 +126,7 @@ impl Volumetrics {
             is_colored: source.has_colored_fog(),
             multiple_scattering,
             may_have_fine_fog: media > 0
+                && !device.is_for_drafts
                 && (lights.iter().any(has_sharp_light)
                     || has_transfer_functions
                     || (is_shaped && source.subframes() > 1)),
@@ -155,6 +156,8 @@ impl Volumetrics {
             true => (choose::marched_columns(device), (for_each_medium * (1 + self.media)).min(most_slices)),
             false => (choose::froxel_columns(device), SHAFT_SLICES),
         };
+        let columns =
+            if device.is_for_drafts { (size[0].max(size[1]) / 3).clamp(32, columns) } else { columns };
         (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
     }
 

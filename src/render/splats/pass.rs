@@ -19,6 +19,7 @@ pub struct ProjectionConstants {
     pub size: [f32; 2],
     pub first: u32,
     pub count: u32,
+    pub step: u32,
     pub rank: u32,
     pub antialiasing: f32,
     pub is_linear: u32,

@@ -87,7 +87,9 @@ fn prepare_faces(
     depths: [Option<&Arc<ImageView>>; 2],
     buffers: &mut SplatBuffers,
 ) -> Result<SplatPass> {
-    let counts = faces.iter().map(|face| count_in(frame.scene, face.visible)).collect::<Result<Vec<_>>>()?;
+    let step = step_between_splats(frame);
+    let counts =
+        faces.iter().map(|face| count_in(frame.scene, face.visible, step)).collect::<Result<Vec<_>>>()?;
     let (device, most) = (frame.resources.device.clone(), counts.iter().copied().max().unwrap_or(0));
     // A frame that the caller submits cannot be drawn again, so it gets ample room beforehand.
     let (per_splat, spare) = if frame.scene.external.is_some() { (12, 1 << 21) } else { (6, 1 << 17) };
@@ -119,13 +121,28 @@ fn prepare_faces(
     })
 }
 
-fn count_in(scene: &PreparedScene, visible: &VisibleSet) -> Result<u32> {
+/// Every splat is drawn, except in a draft, which takes about two for each of its pixels. The step is odd, so that it does not
+/// keep to one column of a grid.
+fn step_between_splats(frame: &FrameContext) -> usize {
+    let wanted = 2 * u64::from(frame.scene.size[0]) * u64::from(frame.scene.size[1]);
+    if frame.resources.device.capabilities.is_for_drafts {
+        (frame.scene.splats / wanted).min(999) as usize | 1
+    } else {
+        1
+    }
+}
+
+/// How many of `count` splats in one buffer are drawn.
+fn taken_of(count: usize, step: usize) -> usize {
+    count.min(SPLATS_PER_BUFFER).div_ceil(step)
+}
+
+fn count_in(scene: &PreparedScene, visible: &VisibleSet, step: usize) -> Result<u32> {
     let batches = visible.batches.of(RenderPhase::Splats).iter();
     let count = batches.map(|it| {
-        scene.primitives[it.primitive]
-            .part
-            .capture()
-            .map_or(0, |capture| capture.count() * it.instances.len())
+        let count = scene.primitives[it.primitive].part.capture().map_or(0, |capture| capture.count());
+        let of_buffers = (0..count).step_by(SPLATS_PER_BUFFER).map(|start| taken_of(count - start, step));
+        of_buffers.sum::<usize>() * it.instances.len()
     });
     match count.sum::<usize>() as u64 {
         count @ ..=limits::SPLATS => Ok(count as u32),
@@ -204,7 +221,7 @@ impl Work {
     ) -> Result<Vec<Dispatch<ProjectionConstants>>> {
         let (scene, VisibleSet { frustum, instance_list, batches, .. }) = (frame.scene, face.visible);
         let eye = if frustum.orthographic { (-frustum.forward).extend(0.0) } else { Vec3A::ZERO.extend(1.0) };
-        let (mut dispatches, mut first) = (Vec::new(), 0);
+        let (mut dispatches, mut first, step) = (Vec::new(), 0, step_between_splats(frame));
         for batch in batches.of(RenderPhase::Splats) {
             let primitive = &scene.primitives[batch.primitive];
             let capture = primitive.part.capture().expect("only captures have this phase");
@@ -221,15 +238,15 @@ impl Work {
                 let instance = instance_list.instance(number);
                 let capture_from_offset = instance_list.offset_from_mesh(number).as_dmat4().try_inverse();
                 for (buffer, start) in buffers.iter().zip((0..).step_by(SPLATS_PER_BUFFER)) {
-                    let count = SPLATS_PER_BUFFER.min(capture.count() - start) as u32;
+                    let count = taken_of(capture.count() - start, step) as u32;
                     let constants = ProjectionConstants {
                         offset_from_capture: instance.offset_from_mesh,
                         tint: instance.tint,
-                        eye: (capture_from_offset.map_or(Mat4::ZERO, |it| it.as_mat4()) * eye)
-                            .into(),
+                        eye: (capture_from_offset.map_or(Mat4::ZERO, |it| it.as_mat4()) * eye).into(),
                         size: [face.area.extent.width as f32, face.area.extent.height as f32],
                         first,
                         count,
+                        step: step as u32,
                         rank: instance.rank,
                         antialiasing: primitive.antialiasing.or(capture.antialiasing).unwrap_or(0.0),
                         is_linear: capture.is_linear.into(),

@@ -58,7 +58,7 @@ fn host_layouts() -> BTreeMap<&'static str, (Layout, usize)> {
         ("FilmConstants", host_layout!(FilmConstants: untoned_background exposure weight)),
         (
             "ProjectionConstants",
-            host_layout!(ProjectionConstants: offset_from_capture tint eye size first count rank antialiasing is_linear),
+            host_layout!(ProjectionConstants: offset_from_capture tint eye size first count step rank antialiasing is_linear),
         ),
         (
             "SortConstants",

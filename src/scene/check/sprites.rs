@@ -18,7 +18,12 @@ impl Scene {
         for (index, emitter) in self.emitters.iter().enumerate() {
             let table = Table { name: &|| format!("emitter[{index}]") };
             emitter.check_keys(&table)?;
-            let key = if emitter.count as usize <= limits::SPRITES && emitter.most_alive() > emitter.count.into() { "interval" } else { "count" };
+            let key =
+                if emitter.count as usize <= limits::SPRITES && emitter.most_alive() > emitter.count.into() {
+                    "interval"
+                } else {
+                    "count"
+                };
             count(&table, key, emitter.most_alive() as usize)?;
             self.check_material_id(emitter.material, &table)?;
             self.check_emitter(emitter, table, warnings)?;
@@ -33,7 +38,11 @@ impl Scene {
 
     fn check_emitter(&self, emitter: &Emitter, table: Table, warnings: &mut Warnings) -> Result<()> {
         if let Some((start, end)) = emitter.start.or(emitter.burst.then_some(0.0)).zip(emitter.end) {
-            table.require(start < end, "end", format_args!("must be after `start`, but they are {end} and {start}"))?;
+            table.require(
+                start < end,
+                "end",
+                format_args!("must be after `start`, but they are {end} and {start}"),
+            )?;
         }
         table.finite("position", &emitter.position)?;
         table.require(!emitter.size.is_empty(), "size", "must have one number or more")?;

@@ -45,7 +45,8 @@ pub(crate) trait Numbers: Sized {
         if let [step, path @ ..] = path {
             return self.assign_part(step, path, numbers);
         }
-        let refusal = || Self::form().map_or_else(Refusal::no_numbers, |it| Refusal::Value(format!("it takes {it}")));
+        let refusal =
+            || Self::form().map_or_else(Refusal::no_numbers, |it| Refusal::Value(format!("it takes {it}")));
         *self = Self::from_numbers(numbers).ok_or_else(refusal)?;
         Ok(())
     }
@@ -71,7 +72,8 @@ pub(crate) fn assign_checked<T: Numbers + KeyValue>(
 pub(crate) fn entry<'a, T>(list: &'a mut [T], step: &str) -> Result<&'a mut T, Refusal> {
     let count = list.len();
     let found = step.parse::<usize>().ok().and_then(|index| list.get_mut(index));
-    found.ok_or_else(|| Refusal::Key(format!("that list has {count}, numbered from 0, and no entry `{step}`")))
+    found
+        .ok_or_else(|| Refusal::Key(format!("that list has {count}, numbered from 0, and no entry `{step}`")))
 }
 
 macro_rules! single_number {
@@ -134,7 +136,8 @@ impl<T: Numbers> Numbers for Option<T> {
     }
 
     fn assign_part(&mut self, step: &str, path: &[&str], numbers: &[f64]) -> Assigned {
-        let unset = || Refusal::Key(format!("the scene does not give the key that `{step}` is part of; add that"));
+        let unset =
+            || Refusal::Key(format!("the scene does not give the key that `{step}` is part of; add that"));
         self.as_mut().ok_or_else(unset)?.assign_part(step, path, numbers)
     }
 }
@@ -159,7 +162,9 @@ impl Numbers for Color {
     }
 
     fn from_numbers(numbers: &[f64]) -> Option<Self> {
-        <[f32; 3]>::from_numbers(numbers).map(Self::from).or(<[f32; 4]>::from_numbers(numbers).map(Self::from))
+        <[f32; 3]>::from_numbers(numbers)
+            .map(Self::from)
+            .or(<[f32; 4]>::from_numbers(numbers).map(Self::from))
     }
 
     fn assign_part(&mut self, step: &str, path: &[&str], numbers: &[f64]) -> Assigned {

@@ -21,4 +21,4 @@ mod room;
 pub(crate) use curve::{Curve, CurveKind};
 pub(crate) use deformation::{Deformation, Displacement, Morphed};
 pub(crate) use pose::{Placed, Pose};
-pub(crate) use rig::{Animation, Rig, RigNode, Skin, NodeCurves};
+pub(crate) use rig::{Animation, NodeCurves, Rig, RigNode, Skin};

@@ -5,8 +5,19 @@ use glam::DVec3;
 use crate::scene::keys::{Assigned, Numbers, Range, Refusal, Table, assign_checked, entry};
 use crate::scene::{Camera, Material, MaterialId, Precise, Scene, suggestion};
 
-const TABLES: [&str; 11] =
-    ["camera", "fog", "fog_volume", "light", "object", "emitter", "material", "environment", "ground", "backdrop", "target"];
+const TABLES: [&str; 11] = [
+    "camera",
+    "fog",
+    "fog_volume",
+    "light",
+    "object",
+    "emitter",
+    "material",
+    "environment",
+    "ground",
+    "backdrop",
+    "target",
+];
 
 impl Scene {
     pub(super) fn assign(&mut self, steps: &[String], numbers: &[f64]) -> Assigned {
@@ -18,8 +29,12 @@ impl Scene {
                 Ok(())
             }
             ["fog", key, ref path @ ..] => given(&mut self.fog, "fog")?.assign_key(key, path, numbers),
-            ["ground", key, ref path @ ..] => given(&mut self.ground, "ground")?.assign_key(key, path, numbers),
-            ["environment", key, ref path @ ..] => given(&mut self.environment, "environment")?.assign_key(key, path, numbers),
+            ["ground", key, ref path @ ..] => {
+                given(&mut self.ground, "ground")?.assign_key(key, path, numbers)
+            }
+            ["environment", key, ref path @ ..] => {
+                given(&mut self.environment, "environment")?.assign_key(key, path, numbers)
+            }
             ["backdrop", key @ "depth_scale", ref path @ ..] => {
                 let scale = &mut given(&mut self.backdrop, "backdrop")?.depth_scale;
                 assign_checked(scale, (key, &Range::Positive), path, numbers)
@@ -42,11 +57,17 @@ impl Scene {
             ["object", index, key, ref path @ ..] => {
                 let (number, object) = (index.parse().ok(), entry(&mut self.objects, index)?);
                 match (key, self.placings.iter_mut().find(|placing| Some(placing.object) == number)) {
-                    ("position", _) => assign_place(&mut object.position, &mut object.precise_position, path, numbers),
+                    ("position", _) => {
+                        assign_place(&mut object.position, &mut object.precise_position, path, numbers)
+                    }
                     ("scale", _) => assign_checked(&mut object.scale, (key, &Range::Finite), path, numbers),
-                    ("fit", Some(placing)) => assign_checked(&mut placing.fit, (key, &Range::Positive), path, numbers),
+                    ("fit", Some(placing)) => {
+                        assign_checked(&mut placing.fit, (key, &Range::Positive), path, numbers)
+                    }
                     ("fit", None) => Err(Refusal::Key("the object has no `fit`; add one".to_owned())),
-                    _ => object.assign_key(key, path, numbers).map_err(|it| or_among(it, key, &["position", "scale"])),
+                    _ => object
+                        .assign_key(key, path, numbers)
+                        .map_err(|it| or_among(it, key, &["position", "scale"])),
                 }
             }
             ["emitter", index, "material", key, ref path @ ..] => {
@@ -57,7 +78,9 @@ impl Scene {
             }
             ["emitter", index, key, ref path @ ..] => match (entry(&mut self.emitters, index)?, key) {
                 (it, "position") => assign_place(&mut it.position, &mut it.precise_position, path, numbers),
-                (emitter, _) => emitter.assign_key(key, path, numbers).map_err(|it| or_among(it, key, &["position"])),
+                (emitter, _) => {
+                    emitter.assign_key(key, path, numbers).map_err(|it| or_among(it, key, &["position"]))
+                }
             },
             ["material", name, key, ref path @ ..] => match self.find_material(name) {
                 None => Err(no_such("material", name, self.materials().filter_map(|(_, name, _)| name))),
@@ -65,7 +88,9 @@ impl Scene {
             },
             ["target", name, key, ref path @ ..] => self.assign_target(name, key, path, numbers),
             [table, ..] if TABLES.contains(&table) => Err(Refusal::no_numbers()),
-            [key, ref path @ ..] => self.assign_key(key, path, numbers).map_err(|it| or_among(it, key, &TABLES)),
+            [key, ref path @ ..] => {
+                self.assign_key(key, path, numbers).map_err(|it| or_among(it, key, &TABLES))
+            }
             [] => Err(Refusal::Key("that is no path of a key, such as \"camera.position\"".to_owned())),
         }
     }
@@ -85,9 +110,17 @@ impl Scene {
         }
     }
 
-    fn assign_material(&mut self, id: Option<MaterialId>, key: &str, path: &[&str], numbers: &[f64]) -> Assigned {
+    fn assign_material(
+        &mut self,
+        id: Option<MaterialId>,
+        key: &str,
+        path: &[&str],
+        numbers: &[f64],
+    ) -> Assigned {
         match (id.and_then(|id| self.material_mut(id)).expect("it was just found"), key, path) {
-            (material, "stages", [index, path @ ..]) => entry(&mut material.stages, index)?.texture.assign(path, numbers),
+            (material, "stages", [index, path @ ..]) => {
+                entry(&mut material.stages, index)?.texture.assign(path, numbers)
+            }
             (material, ..) => material.assign_key(key, path, numbers),
         }
     }
@@ -97,9 +130,8 @@ impl Scene {
             return Err(no_such("target", name, self.targets.iter().map(|target| target.name.as_str())));
         };
         match (key, path) {
-            ("camera", [key, path @ ..]) => {
-                given(&mut target.camera, &format!("target.{name}.camera"))?.assign_with_places(key, path, numbers)
-            }
+            ("camera", [key, path @ ..]) => given(&mut target.camera, &format!("target.{name}.camera"))?
+                .assign_with_places(key, path, numbers),
             ("background", _) => assign_checked(&mut target.background, (key, &Range::Finite), path, numbers),
             ("size", _) => target.size.assign(path, numbers),
             ("samples", _) => target.samples.assign(path, numbers),

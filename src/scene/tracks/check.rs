@@ -37,18 +37,27 @@ impl Scene {
 
         let mut paths = Vec::from_iter(self.tracks.iter().map(Track::steps).zip(0_usize..));
         paths.sort();
-        if let Some([(_, one), (_, other)]) = paths.array_windows().find(|[(outer, _), (inner, _)]| inner.starts_with(outer)) {
-            let problem = format!("moves the same numbers as `track[{}]`; remove one of them", one.min(other));
+        if let Some([(_, one), (_, other)]) =
+            paths.array_windows().find(|[(outer, _), (inner, _)]| inner.starts_with(outer))
+        {
+            let problem =
+                format!("moves the same numbers as `track[{}]`; remove one of them", one.min(other));
             return Err(Error::at_key(format!("track[{}].key", one.max(other)), problem));
         }
 
-        let objects = Vec::from_iter(paths.iter().filter(|(steps, _)| steps[0] == "object").flat_map(|(steps, _)| steps[1].parse()));
+        let objects = Vec::from_iter(
+            paths.iter().filter(|(steps, _)| steps[0] == "object").flat_map(|(steps, _)| steps[1].parse()),
+        );
         measured_times(self.tracks.iter(), CHECKED_KEYFRAMES).into_iter().try_for_each(|time| {
             trial.follow(self.tracks.iter().enumerate(), time)?;
-            let of_objects = objects.iter().try_for_each(|&index| trial.check_object(index, &mut Tally::default()));
+            let of_objects =
+                objects.iter().try_for_each(|&index| trial.check_object(index, &mut Tally::default()));
             trial.check_settings().and(of_objects).map_err(|error| {
                 let index = likeliest_cause(&error, &paths);
-                Error::at_key(format!("track[{index}].values"), format!("spoil the scene at {time:.3} s: {error}"))
+                Error::at_key(
+                    format!("track[{index}].values"),
+                    format!("spoil the scene at {time:.3} s: {error}"),
+                )
             })
         })
     }
@@ -65,10 +74,16 @@ impl Track {
     fn check_keyframes(&self, table: &Table) -> Result<()> {
         let (times, values) = (self.times.len(), self.values.len());
         table.require(times > 0, "times", "must have one time or more")?;
-        table.require(times == values, "values", format_args!("has {values}, but `times` has {times}; give one value for each time"))?;
+        table.require(
+            times == values,
+            "values",
+            format_args!("has {values}, but `times` has {times}; give one value for each time"),
+        )?;
         self.times.iter().try_for_each(|&time| table.finite("times", &[time as f32]))?;
         match self.times.array_windows().find(|[earlier, later]| earlier >= later) {
-            Some([earlier, later]) => table.require(false, "times", format_args!("must rise, but has {later} after {earlier}")),
+            Some([earlier, later]) => {
+                table.require(false, "times", format_args!("must rise, but has {later} after {earlier}"))
+            }
             None => Ok(()),
         }
     }
@@ -79,7 +94,11 @@ impl Track {
         let width = self.values[0].width();
         let odd = self.values.iter().position(|value| is_open && value.width() != width);
         odd.map_or(Ok(()), |odd| {
-            table.require(false, &format!("values[{odd}]"), format_args!("must have {width} numbers, as the first value has"))
+            table.require(
+                false,
+                &format!("values[{odd}]"),
+                format_args!("must have {width} numbers, as the first value has"),
+            )
         })
     }
 }

@@ -14,7 +14,8 @@ const MEASURED_KEYFRAMES: usize = 64;
 const MEASURED_STEPS: u32 = 24;
 
 /// The keys of an object, an emitter or a volume that do not change its room.
-const ROOMLESS: [&str; 8] = ["material", "tint", "label", "color", "other_color", "density", "albedo", "extinction"];
+const ROOMLESS: [&str; 8] =
+    ["material", "tint", "label", "color", "other_color", "density", "albedo", "extinction"];
 
 impl Scene {
     /// The time of the last keyframe of any track, or `None` without tracks.
@@ -45,13 +46,16 @@ impl Scene {
 
     /// The number of subframes in the picture at `time`.
     pub(crate) fn subframes_at(&self, time: f64) -> u32 {
-        let moment = self.moves_key(&["quality", "aperture", "shutter"]).then(|| self.at(time).ok()).flatten();
+        let moment =
+            self.moves_key(&["quality", "aperture", "shutter"]).then(|| self.at(time).ok()).flatten();
         moment.as_deref().unwrap_or(self).subframes()
     }
 
     /// Whether a track's path ends in one of `names`.
     pub(crate) fn moves_key(&self, names: &[&str]) -> bool {
-        self.tracks.iter().any(|track| track.steps().last().is_some_and(|last| names.contains(&last.as_str())))
+        self.tracks
+            .iter()
+            .any(|track| track.steps().last().is_some_and(|last| names.contains(&last.as_str())))
     }
 
     pub(super) fn without_tracks(&self) -> Self {
@@ -61,7 +65,11 @@ impl Scene {
     }
 
     /// Sets the values that `tracks`, each with its number, have at `time`. Their keyframes must have been checked.
-    pub(crate) fn follow<'a>(&mut self, tracks: impl Iterator<Item = (usize, &'a Track)>, time: f64) -> Result<()> {
+    pub(crate) fn follow<'a>(
+        &mut self,
+        tracks: impl Iterator<Item = (usize, &'a Track)>,
+        time: f64,
+    ) -> Result<()> {
         let mut tracks = Vec::from_iter(tracks.map(|(index, track)| (index, track, track.steps())));
         // An object's own copy of a named material must have that material's present values.
         tracks.sort_by_key(|(.., steps)| steps.first().is_none_or(|table| table != "material"));
@@ -93,7 +101,8 @@ impl Scene {
         for track in tracks.iter().filter(|_| !self.emitters.is_empty()).collect::<Vec<_>>() {
             if let [list, index, key, axis @ ..] = &track.steps()[..]
                 && (list.as_str(), key.as_str()) == ("emitter", "position")
-                && let Some(emitter) = index.parse().ok().and_then(|index: usize| self.emitters.get_mut(index))
+                && let Some(emitter) =
+                    index.parse().ok().and_then(|index: usize| self.emitters.get_mut(index))
                 && emitter.trail
             {
                 emitter.path.push((track.clone(), axis.first().and_then(|axis| axis.parse().ok())));
@@ -131,7 +140,9 @@ impl Scene {
                     "fog_volume" => all.fog_volumes.push(moving.fog_volumes[index].clone()),
                     _ => {
                         let placings = moving.placings.iter().filter(|placing| placing.object == index);
-                        all.objects.push(placings.fold(moving.objects[index].clone(), |it, by| moving.placed_by(by, it)));
+                        all.objects.push(
+                            placings.fold(moving.objects[index].clone(), |it, by| moving.placed_by(by, it)),
+                        );
                     }
                 }
             }
@@ -146,7 +157,8 @@ pub(super) fn measured_times<'a>(tracks: impl Iterator<Item = &'a Track>, limit:
     times.sort_by(f64::total_cmp);
     times.dedup();
     let (&[first, .., last], stride) = (&times[..], times.len().div_ceil(limit)) else { return times };
-    let steps = (1..=MEASURED_STEPS).map(|step| first + (last - first) * f64::from(step) / f64::from(MEASURED_STEPS));
+    let steps =
+        (1..=MEASURED_STEPS).map(|step| first + (last - first) * f64::from(step) / f64::from(MEASURED_STEPS));
     times.into_iter().step_by(stride).chain(steps).collect()
 }
 
@@ -154,7 +166,9 @@ impl Refusal {
     /// As an error of the track with this `index`. `values` is the key to blame if the numbers are wrong.
     pub(super) fn of(self, index: usize, Track { key, .. }: &Track, values: &str) -> Error {
         match self {
-            Self::Key(cause) => Error::at_key(format!("track[{index}].key"), format!("is \"{key}\", but {cause}")),
+            Self::Key(cause) => {
+                Error::at_key(format!("track[{index}].key"), format!("is \"{key}\", but {cause}"))
+            }
             Self::Value(cause) => {
                 Error::at_key(format!("track[{index}].{values}"), format!("does not suit \"{key}\": {cause}"))
             }

@@ -91,7 +91,8 @@ impl Track {
     pub(crate) fn number_at(&self, time: f64, index: usize, space: ColorSpace) -> f64 {
         let (times, last) = (&self.times, self.times.len() - 1);
         let period = times[last] - times[0];
-        let time = if self.repeat && last > 0 { times[0] + (time - times[0]).rem_euclid(period) } else { time };
+        let time =
+            if self.repeat && last > 0 { times[0] + (time - times[0]).rem_euclid(period) } else { time };
         let value = |keyframe: usize| self.values[keyframe].number(index, space);
         let after = times.partition_point(|&earlier| earlier <= time);
         if after == 0 || after > last || self.interpolation == Interpolation::Step {
@@ -122,7 +123,11 @@ fn monotone_slope([(t0, y0), (t1, y1), (t2, y2)]: [(f64, f64); 3]) -> f64 {
     let (span_before, span_after) = (t1 - t0, t2 - t1);
     let (before, after) = ((y1 - y0) / span_before, (y2 - y1) / span_after);
     let weights = [span_before + 2.0 * span_after, 2.0 * span_before + span_after];
-    if before * after > 0.0 { (weights[0] + weights[1]) / (weights[0] / before + weights[1] / after) } else { 0.0 }
+    if before * after > 0.0 {
+        (weights[0] + weights[1]) / (weights[0] / before + weights[1] / after)
+    } else {
+        0.0
+    }
 }
 
 #[cfg(test)]
@@ -153,7 +158,8 @@ mod tests {
     fn a_smooth_track_meets_its_values_without_a_kink_and_is_at_rest_at_its_ends() {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..200 {
-            let points = Vec::from_iter((0..6).map(|index| (f64::from(index) + 0.8 * random.f64(), random.f64())));
+            let points =
+                Vec::from_iter((0..6).map(|index| (f64::from(index) + 0.8 * random.f64(), random.f64())));
             let (track, step) = (through(&points).with_interpolation(Interpolation::Smooth), 1e-6);
             for (index, &(time, value)) in points.iter().enumerate() {
                 let [before, after] = [-step, step].map(|step| (at(&track, time + step) - value) / step);

@@ -14,7 +14,10 @@ pub struct TrackValue(Form);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
-#[serde(untagged, expecting = "expected a number, a list of numbers, a matrix or a colour such as \"#ff8000\"")]
+#[serde(
+    untagged,
+    expecting = "expected a number, a list of numbers, a matrix or a colour such as \"#ff8000\""
+)]
 enum Form {
     Number(f64),
     List(Vec<f64>),

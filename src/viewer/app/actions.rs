@@ -31,7 +31,9 @@ impl App {
                 let saved =
                     document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
                 let advice = match document.scene.tracks_end() {
-                    Some(end) if end > 0.0 => format!("; for a video: fogbank render {} -o shot.mp4", path.display()),
+                    Some(end) if end > 0.0 => {
+                        format!("; for a video: fogbank render {} -o shot.mp4", path.display())
+                    }
                     _ if time == 0.0 => String::new(),
                     _ => format!("; this moment is --time {time}"),
                 };

@@ -37,7 +37,8 @@ impl App {
             Message::NotInspected(error) => {
                 let inspector = &mut self.panel.inspector;
                 (inspector.layer, inspector.comparison, inspector.picked) = Default::default();
-                self.document.file_error = Some(Error::new(ErrorKind::Output, format!("Nothing was inspected: {error}")));
+                self.document.file_error =
+                    Some(Error::new(ErrorKind::Output, format!("Nothing was inspected: {error}")));
                 self.may_have_changed = true;
             }
             Message::Saved(saved) => self.report(saved)?,
@@ -51,7 +52,9 @@ impl App {
         match &error {
             // Bad input on the command line ends the viewer, as it ends `render`. A frame count is given by scripts, which
             // cannot read an error in the window.
-            Some(error) if self.frames_left.is_some() || (error.kind() == ErrorKind::Input && !self.has_drawn) => {
+            Some(error)
+                if self.frames_left.is_some() || (error.kind() == ErrorKind::Input && !self.has_drawn) =>
+            {
                 return Err(error.clone());
             }
             Some(error) if self.document.draw_error.is_none() => log::error!("{error}"),

@@ -181,7 +181,8 @@ impl App {
                 let motion = self.input.pointer_moved(pointer, screen.picture_size()[1]);
                 self.navigate(motion);
                 // While the camera is dragged, each picture brings a frame.
-                if motion.is_some() || (!was_on_panel && !on_panel(self) && !context.egui_is_using_pointer()) {
+                if motion.is_some() || (!was_on_panel && !on_panel(self) && !context.egui_is_using_pointer())
+                {
                     return Ok(());
                 }
             }
@@ -214,7 +215,8 @@ impl App {
     /// What the picture should show, unless the window is minimised.
     fn view(&self) -> Option<View> {
         let screen = self.screen.as_ref().filter(|screen| !screen.size().contains(&0))?;
-        let (scene, size, time) = (self.document.scene_to_draw(), screen.picture_size(), self.document.clock.time());
+        let (scene, size, time) =
+            (self.document.scene_to_draw(), screen.picture_size(), self.document.clock.time());
         let inspector = &self.panel.inspector;
         let other = inspector.other_scene(&scene, size, time).map(|other| (other, inspector.split));
         Some(View { scene, size, window_size: screen.size(), time, layer: inspector.layer, other })
@@ -226,7 +228,8 @@ impl App {
         if let Some(view) = std::mem::take(&mut self.may_have_changed).then(|| self.view()).flatten() {
             // The next frame of a running time would undo a change to a value that has a track.
             self.document.clock.paused |= view.scene.tracks.len() < self.document.scene.tracks.len();
-            let is_steered = self.input.is_steering() || self.screen.iter().any(|it| it.egui.egui_ctx().egui_is_using_pointer());
+            let is_steered = self.input.is_steering()
+                || self.screen.iter().any(|it| it.egui.egui_ctx().egui_is_using_pointer());
             let pace = if self.is_playing() && !is_steered { Pace::Playing } else { Pace::Input };
             let picked = self.panel.inspector.picked.filter(|_| !self.is_playing());
             if self.pictures.want(view, picked, pace) {
@@ -265,7 +268,8 @@ impl App {
             awaited: loading.or_else(|| self.pictures.awaited()),
         };
         let mut actions = Vec::new();
-        let (panel_rest, had_input) = screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
+        let (panel_rest, had_input) =
+            screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
         self.draw_within(panel_rest);
         for action in actions {
             self.act(action)?;
@@ -328,7 +332,9 @@ impl ApplicationHandler<Message> for App {
         }
         let can_draw = !self.occluded || self.frames_left.is_some();
         // Before the first frame, the picture's size is not known.
-        let ask_at = (self.frames_left.is_none() && self.pictures.wanted_number() > 0).then(|| self.ask_for_picture()).flatten();
+        let ask_at = (self.frames_left.is_none() && self.pictures.wanted_number() > 0)
+            .then(|| self.ask_for_picture())
+            .flatten();
         let is_on_cpu = self.screen.as_ref().is_some_and(|screen| screen.renderer.device().kind == "cpu");
         if is_on_cpu && self.pictures.is_behind() && !self.has_new_picture {
             self.draw_at = self.draw_at.map(|at| at.max(self.last_frame + BUSY_INTERVAL));

@@ -25,7 +25,8 @@ impl FrameTimes {
         if let Some(previous) = self.previous {
             let ms = previous.elapsed().as_secs_f64() * 1000.0;
             // The smoothing is weighted by time and not by frames, so that a slow device forgets a stall just as soon.
-            let weight = if self.smoothed_ms > 0.0 { (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0) } else { 1.0 };
+            let weight =
+                if self.smoothed_ms > 0.0 { (ms.max(self.smoothed_ms) / SMOOTHING_MS).min(1.0) } else { 1.0 };
             self.smoothed_ms += (ms - self.smoothed_ms) * weight;
         }
         self.previous = continues.then(Instant::now);
@@ -33,7 +34,9 @@ impl FrameTimes {
 
     fn text(&self, stats: &Stats) -> String {
         match self.previous {
-            Some(_) if self.smoothed_ms > 0.0 => format!("{:.1} ms, {:.0} fps", self.smoothed_ms, 1000.0 / self.smoothed_ms),
+            Some(_) if self.smoothed_ms > 0.0 => {
+                format!("{:.1} ms, {:.0} fps", self.smoothed_ms, 1000.0 / self.smoothed_ms)
+            }
             _ => format!("{:.1} ms, at rest", stats.cpu_ms + stats.gpu_ms),
         }
     }
@@ -61,7 +64,11 @@ pub(super) fn show(ui: &mut Ui, status: &Status, times: &FrameTimes) {
         return;
     };
     let figures = [
-        ("frame", "From one picture to the next; at rest, the host and the device together", times.text(stats)),
+        (
+            "frame",
+            "From one picture to the next; at rest, the host and the device together",
+            times.text(stats),
+        ),
         ("host", "Culling, sorting and recording", format!("{:.2} ms", stats.cpu_ms)),
         ("device", "All passes", format!("{:.2} ms", stats.gpu_ms)),
         ("draw calls", "In all passes, the panel's aside", stats.draw_calls.to_string()),

@@ -39,7 +39,9 @@ impl FogTab {
         }
 
         ui.add_space(6.0);
-        widgets::list(ui, "Volume", "fog_volume", &mut scene.fog_volumes, |ui, volume| edit_volume(ui, volume, rows));
+        widgets::list(ui, "Volume", "fog_volume", &mut scene.fog_volumes, |ui, volume| {
+            edit_volume(ui, volume, rows)
+        });
         let allowed = scene.fog.as_ref().is_none_or(|fog| fog.stage == FogStage::Pixel)
             && scene.fog_volumes.len() < limits::FOG_VOLUMES;
         let button = ui.add_enabled(allowed, egui::Button::new("Add a volume"));
@@ -165,7 +167,8 @@ fn edit_grids(ui: &mut Ui, volume: &mut FogVolume, rows: Rows) {
         rows.only(ui, volume, FogVolume::KEYS, &["shaded"]);
     }
     if volume.temperature_map.is_some() {
-        let kelvins = row(ui, "temperature", "The kelvins of the hottest cell").keyed("temperature", volume.hottest())
+        let kelvins = row(ui, "temperature", "The kelvins of the hottest cell")
+            .keyed("temperature", volume.hottest())
             .slider(volume.hottest(), 1000.0..=8000.0);
         set(&mut volume.temperature, kelvins.filter(|&kelvins| kelvins > 0.0));
         rows.only(ui, volume, FogVolume::KEYS, &["glow"]);

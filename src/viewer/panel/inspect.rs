@@ -41,7 +41,13 @@ fn name_of(comparison: Comparison) -> &'static str {
 }
 
 /// Paints the inspector's overlay, and what the picture is waiting for. `picture` is the picture's rectangle in the window.
-pub(super) fn paint_over(ui: &Ui, inspector: &Inspector, scene: &Scene, awaited: Option<&str>, picture: Rect) {
+pub(super) fn paint_over(
+    ui: &Ui,
+    inspector: &Inspector,
+    scene: &Scene,
+    awaited: Option<&str>,
+    picture: Rect,
+) {
     let painter = ui.painter().with_clip_rect(picture);
     let at = |x: f32, y: f32| picture.lerp_inside(vec2(x, y));
     let caption = |place: Pos2, anchor: Align2, text: &str| {

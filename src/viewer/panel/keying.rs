@@ -13,9 +13,15 @@ const MEMORY: &str = "keying";
 
 #[derive(Clone)]
 pub(super) enum Request {
-    Toggle { key: String, value: TrackValue },
+    Toggle {
+        key: String,
+        value: TrackValue,
+    },
     /// An entry of a list has been removed.
-    Forget { list: &'static str, index: usize },
+    Forget {
+        list: &'static str,
+        index: usize,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -33,7 +39,8 @@ fn with_memory<R>(ui: &Ui, access: impl FnOnce(&mut Keying) -> R) -> R {
 
 /// Call this before the rows are shown.
 pub(super) fn begin(ui: &Ui, scene: &Scene, time: f64) {
-    let tracked = Arc::new(scene.tracks.iter().map(|track| (track.steps(), track.times.contains(&time))).collect());
+    let tracked =
+        Arc::new(scene.tracks.iter().map(|track| (track.steps(), track.times.contains(&time))).collect());
     with_memory(ui, |keying| *keying = Keying { tracked, ..Keying::default() });
 }
 
@@ -62,9 +69,11 @@ pub(super) fn within<R>(ui: &mut Ui, steps: &str, rows: impl FnOnce(&mut Ui) -> 
 
 /// Shows the diamond of the key `name` in the margin, left of the row that begins at `corner`.
 pub(super) fn diamond(ui: &mut Ui, corner: Pos2, name: &str, value: TrackValue) {
-    let (key, tracked) = with_memory(ui, |keying| (format!("{}{name}", keying.table), keying.tracked.clone()));
+    let (key, tracked) =
+        with_memory(ui, |keying| (format!("{}{name}", keying.table), keying.tracked.clone()));
     let steps = Track::new(&key).steps();
-    let is_keyed_now = tracked.iter().find(|(tracked, _)| *tracked == steps).map(|(_, is_keyed_now)| *is_keyed_now);
+    let is_keyed_now =
+        tracked.iter().find(|(tracked, _)| *tracked == steps).map(|(_, is_keyed_now)| *is_keyed_now);
 
     let (area, clip) = (Rect::from_min_size(corner - vec2(MARGIN, 0.0), vec2(MARGIN, 18.0)), ui.clip_rect());
     ui.set_clip_rect(clip.with_min_x(area.left()));
@@ -82,7 +91,8 @@ pub(super) fn diamond(ui: &mut Ui, corner: Pos2, name: &str, value: TrackValue) 
 }
 
 pub(super) fn paint_diamond(painter: &Painter, centre: Pos2, color: Color32, is_filled: bool) {
-    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|corner| centre + 4.5 * corner);
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)]
+        .map(|corner| centre + 4.5 * corner);
     let fill = if is_filled { color } else { Color32::TRANSPARENT };
     painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, color)));
 }

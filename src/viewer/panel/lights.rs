@@ -41,10 +41,17 @@ fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     rows.only(ui, light, Light::KEYS, &["kind", "color"]);
     set(
         &mut light.specular,
-        row(ui, "specular", "The colour of its highlights").keyed("specular", specular.unwrap_or(color)).color(specular.unwrap_or(color), space),
+        row(ui, "specular", "The colour of its highlights")
+            .keyed("specular", specular.unwrap_or(color))
+            .color(specular.unwrap_or(color), space),
     );
     let brightest = if kind == LightKind::Directional { 20.0 } else { 20.0 * distance * distance };
-    set(&mut light.intensity, row(ui, "intensity", "Scales both colours").keyed("intensity", intensity).log_slider(intensity, brightest));
+    set(
+        &mut light.intensity,
+        row(ui, "intensity", "Scales both colours")
+            .keyed("intensity", intensity)
+            .log_slider(intensity, brightest),
+    );
     if kind != LightKind::Point {
         set(&mut light.direction, edit_direction(ui, direction.into()));
     }
@@ -58,7 +65,8 @@ fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     }
     if kind != LightKind::Directional {
         let hint = "Where the light has faded out; 0 for nowhere";
-        let range_row = range.into_iter().fold(row(ui, "range", hint), |row, range| row.keyed("range", range));
+        let range_row =
+            range.into_iter().fold(row(ui, "range", hint), |row, range| row.keyed("range", range));
         let range = range_row.slider(range.unwrap_or(0.0), 0.0..=distance * 4.0);
         set(&mut light.range, range.map(|range| (range > 0.0).then_some(range)));
         let hint = "Falls off as 1 / (a + b·d + c·d²), as in Direct3D, and not by the inverse square";
@@ -72,9 +80,15 @@ fn edit(ui: &mut Ui, light: &mut Light, rows: Rows) {
     }
     if kind == LightKind::Spot {
         let hint = "Degrees from the axis where the light starts to fade";
-        set(&mut light.inner_angle, row(ui, "inner_angle", hint).keyed("inner_angle", inner_angle).slider(inner_angle, 0.0..=outer_angle));
-        if let Some(angle) =
-            row(ui, "outer_angle", "Degrees from the axis where it ends").keyed("outer_angle", outer_angle).slider(outer_angle, 1.0..=90.0)
+        set(
+            &mut light.inner_angle,
+            row(ui, "inner_angle", hint)
+                .keyed("inner_angle", inner_angle)
+                .slider(inner_angle, 0.0..=outer_angle),
+        );
+        if let Some(angle) = row(ui, "outer_angle", "Degrees from the axis where it ends")
+            .keyed("outer_angle", outer_angle)
+            .slider(outer_angle, 1.0..=90.0)
         {
             (light.outer_angle, light.inner_angle) = (angle, inner_angle.min(angle));
         }
@@ -87,8 +101,11 @@ fn edit_direction(ui: &mut Ui, direction: Vec3) -> Option<Vec3> {
     let bearing = toward_light.x.atan2(toward_light.z).to_degrees();
     let elevation = toward_light.y.clamp(-1.0, 1.0).asin().to_degrees();
     let hint = "Where the light comes from: degrees from +Z toward +X";
-    let new_bearing = row(ui, "bearing", hint).keyed("direction", direction.to_array()).slider(bearing, -179.9..=179.9);
-    let new_elevation = row(ui, "elevation", "Degrees above the horizon").keyed("direction", direction.to_array()).slider(elevation, -89.0..=89.0);
+    let new_bearing =
+        row(ui, "bearing", hint).keyed("direction", direction.to_array()).slider(bearing, -179.9..=179.9);
+    let new_elevation = row(ui, "elevation", "Degrees above the horizon")
+        .keyed("direction", direction.to_array())
+        .slider(elevation, -89.0..=89.0);
     new_bearing.or(new_elevation)?;
     let (sideways, forward) = new_bearing.unwrap_or(bearing).to_radians().sin_cos();
     let (up, level) = new_elevation.unwrap_or(elevation.clamp(-89.0, 89.0)).to_radians().sin_cos();

@@ -4,8 +4,8 @@ use egui::{Button, RichText, Ui};
 use rustc_hash::FxHashMap;
 
 use super::rows::Rows;
-use super::{keying, textures};
 use super::widgets::{self, row, set};
+use super::{keying, textures};
 use crate::scene::keys::{Key, path};
 use crate::scene::{Named, Need, Origin, Part, Surface, formula};
 use crate::{
@@ -220,7 +220,9 @@ fn edit(ui: &mut Ui, material: &mut Material, surface: &Surface, rows: Rows) {
 fn edit_blend(ui: &mut Ui, material: &mut Material, surface: &Surface, space: ColorSpace) {
     set(
         &mut material.color,
-        row(ui, "alpha", "How much it covers: a in the formulas").keyed("color", surface.color).alpha(surface.color, space),
+        row(ui, "alpha", "How much it covers: a in the formulas")
+            .keyed("color", surface.color)
+            .alpha(surface.color, space),
     );
 
     let equation = Blend::Equation(nearest_equation(surface.blend));

@@ -84,7 +84,9 @@ impl Panel {
     pub fn covers(&self, context: &egui::Context, pixel: Vec2) -> bool {
         let point = egui::pos2(pixel.x, pixel.y) / context.pixels_per_point();
         let floats = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
-        floats || (!self.hidden && (point.x < WIDTH || point.y > context.content_rect().bottom() - timeline::HEIGHT))
+        floats
+            || (!self.hidden
+                && (point.x < WIDTH || point.y > context.content_rect().bottom() - timeline::HEIGHT))
     }
 
     /// Returns the width that it takes from the picture.
@@ -96,11 +98,18 @@ impl Panel {
         actions: &mut Vec<Action>,
     ) -> f32 {
         if !self.hidden {
-            let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: MARGIN as i8, right: 6, top: 10, bottom: 10 });
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin {
+                left: MARGIN as i8,
+                right: 6,
+                top: 10,
+                bottom: 10,
+            });
             let panel = egui::Panel::left("panel").exact_size(WIDTH).resizable(false).frame(frame);
             panel.show(ui, |ui| self.contents(ui, document, status, actions));
-            let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 3)).fill(ui.visuals().panel_fill);
-            let below = egui::Panel::bottom("timeline").exact_size(timeline::HEIGHT).resizable(false).frame(frame);
+            let frame =
+                egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 3)).fill(ui.visuals().panel_fill);
+            let below =
+                egui::Panel::bottom("timeline").exact_size(timeline::HEIGHT).resizable(false).frame(frame);
             below.show_separator_line(false).show(ui, |ui| self.timeline.show(ui, document, actions));
             document.follow_tracks();
         }
@@ -110,7 +119,13 @@ impl Panel {
                 picture_beside((width * ui.pixels_per_point()).round() as u32, status.size);
             let picture =
                 egui::Rect::from_min_size([left as f32, top as f32].into(), vec2(across as f32, down as f32));
-            inspect::paint_over(ui, &self.inspector, &document.scene, status.awaited.as_deref(), picture / ui.pixels_per_point());
+            inspect::paint_over(
+                ui,
+                &self.inspector,
+                &document.scene,
+                status.awaited.as_deref(),
+                picture / ui.pixels_per_point(),
+            );
             explanation::show(ui, &mut self.inspector, document.scene.color_space, room);
         }
         show_errors(ui, document, status.is_blank, room);

@@ -9,21 +9,42 @@ use crate::{Blend, Camera, ColorSpace, Emitter, EmitterShape, Material, Scene};
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene, camera: &Camera, time: f64) {
     let rows = Rows { space: scene.color_space, length: camera.target_distance() };
     ui.weak("An emitter's texture, blend and soft edge are under Materials.");
-    let [fountain, firework, snow] =
-        ui.horizontal(|ui| ["Add a fountain", "Add a firework", "Add snow"].map(|label| ui.button(label).clicked())).inner;
-    widgets::list(ui, "Emitter", "emitter", &mut scene.emitters, |ui, emitter| edit(ui, emitter, rows, time as f32));
+    let [fountain, firework, snow] = ui
+        .horizontal(|ui| {
+            ["Add a fountain", "Add a firework", "Add snow"].map(|label| ui.button(label).clicked())
+        })
+        .inner;
+    widgets::list(ui, "Emitter", "emitter", &mut scene.emitters, |ui, emitter| {
+        edit(ui, emitter, rows, time as f32)
+    });
 
     // A new emitter lies where the camera looks, and has a size that shows.
     let (unit, up) = (camera.view_height() / 4.0, scene.up_axis().direction());
     let (mut emitter, height) = if fountain {
-        (Emitter::default().with_velocity(up * unit).with_spread(unit / 2.0).with_size([unit / 4.0, 0.0]), 0.0)
+        (
+            Emitter::default().with_velocity(up * unit).with_spread(unit / 2.0).with_size([unit / 4.0, 0.0]),
+            0.0,
+        )
     } else if firework {
         let sparks = scene.add_material(Material::for_sprites().clone().with_blend(Blend::Additive));
-        (new_firework(unit, scene.color_space).with_acceleration(-0.25 * unit * up).with_material(sparks).with_start(time as f32), 0.8)
+        (
+            new_firework(unit, scene.color_space)
+                .with_acceleration(-0.25 * unit * up)
+                .with_material(sparks)
+                .with_start(time as f32),
+            0.8,
+        )
     } else if snow {
-        let flakes = Emitter::default().with_count(3000).with_lifetime(8.0).with_size([unit / 22.0]).with_size_spread(0.6);
+        let flakes = Emitter::default()
+            .with_count(3000)
+            .with_lifetime(8.0)
+            .with_size([unit / 22.0])
+            .with_size_spread(0.6);
         let sheet = (1.0 - up.abs()) * 8.0 * unit;
-        (flakes.with_extent(sheet).with_velocity(-0.7 * unit * up).with_velocity_spread([0.15 * unit; 3]), 3.0)
+        (
+            flakes.with_extent(sheet).with_velocity(-0.7 * unit * up).with_velocity_spread([0.15 * unit; 3]),
+            3.0,
+        )
     } else {
         return;
     };
@@ -61,20 +82,37 @@ fn edit(ui: &mut Ui, emitter: &mut Emitter, rows: Rows, time: f32) {
         let is_given = row(ui, label, hint).switch(key.is_some());
         set(key, is_given.map(|is_given| is_given.then_some(usual)));
     }
-    rows.only(ui, emitter, Emitter::KEYS, if emitter.burst { &["start", "end", "interval"] } else { &["start", "end"] });
+    rows.only(
+        ui,
+        emitter,
+        Emitter::KEYS,
+        if emitter.burst { &["start", "end", "interval"] } else { &["start", "end"] },
+    );
 
     widgets::heading(ui, "From birth to death");
     for (index, size) in emitter.size.iter_mut().enumerate() {
         let key = format!("size.{index}");
-        let change = ui.push_id(index, |ui| row(ui, "size", "The side of the square").keyed(&key, *size).log_slider(*size, distance));
+        let change = ui.push_id(index, |ui| {
+            row(ui, "size", "The side of the square").keyed(&key, *size).log_slider(*size, distance)
+        });
         set(size, change.inner);
     }
     for (name, colors) in [("color", &mut emitter.color), ("other_color", &mut emitter.other_color)] {
         for (index, color) in colors.iter_mut().enumerate() {
             let key = format!("{name}.{index}");
             ui.push_id(&key, |ui| {
-                set(color, row(ui, name, "Multiplies the material's colour").keyed(&key, *color).color(*color, space));
-                set(color, row(ui, "alpha", "Multiplies the material's alpha").keyed(&key, *color).alpha(*color, space));
+                set(
+                    color,
+                    row(ui, name, "Multiplies the material's colour")
+                        .keyed(&key, *color)
+                        .color(*color, space),
+                );
+                set(
+                    color,
+                    row(ui, "alpha", "Multiplies the material's alpha")
+                        .keyed(&key, *color)
+                        .alpha(*color, space),
+                );
             });
         }
     }

@@ -67,7 +67,9 @@ pub(super) fn show(
     let background = scene.background_or_default();
     set(
         &mut scene.background,
-        row(ui, "background", "What shows where nothing is drawn").keyed("background", background).color(background, color_space),
+        row(ui, "background", "What shows where nothing is drawn")
+            .keyed("background", background)
+            .color(background, color_space),
     );
     if let Some(follows) = row(ui, "follows fog", "Whether the background takes the fog's colour")
         .switch(scene.background.is_none())
@@ -111,7 +113,8 @@ fn edit_lens(ui: &mut Ui, lens: &mut Camera, camera: &Camera, rows: Rows) {
     }
     if camera.lens_radius() > 0.0 {
         let distance = camera.target_distance();
-        let focus = row(ui, "focus", "The depth that is sharp").keyed("focus", camera.focus.unwrap_or(distance))
+        let focus = row(ui, "focus", "The depth that is sharp")
+            .keyed("focus", camera.focus.unwrap_or(distance))
             .log_slider(camera.focus.unwrap_or(distance), 10.0 * distance);
         set(&mut lens.focus, focus.filter(|&focus| focus > 0.0));
     }

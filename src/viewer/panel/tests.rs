@@ -36,8 +36,14 @@ impl Bench {
         let (name, driver, vulkan_version, lacks) = Default::default();
         let device = DeviceInfo { name, kind: "cpu", driver, vulkan_version, usable: true, lacks };
         let stats = Stats { passes: vec![("opaque", 1.5)], draw_calls: 7, ..Stats::default() };
-        let status =
-            Status { stats: Some(stats), is_blank: false, is_draft: false, device, size: [1280, 1200], awaited: None };
+        let status = Status {
+            stats: Some(stats),
+            is_blank: false,
+            is_draft: false,
+            device,
+            size: [1280, 1200],
+            awaited: None,
+        };
         for events in events.into_iter().map(|event| vec![event]).chain([vec![], vec![]]) {
             let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 1200.0)));
             let input = egui::RawInput { events, screen_rect, ..Default::default() };
@@ -378,14 +384,23 @@ fn every_diamond_makes_a_track_that_changes_nothing_at_its_time() {
             }
         }
     }
-    for key in ["fog.noise.amount", "fog_volume.0.density", "light.0.direction", "camera.fov", "exposure", "emitter.0.drag"] {
+    for key in [
+        "fog.noise.amount",
+        "fog_volume.0.density",
+        "light.0.direction",
+        "camera.fov",
+        "exposure",
+        "emitter.0.drag",
+    ] {
         assert!(keys.contains(key), "{key} is not among {keys:?}");
     }
 }
 
 #[test]
 fn removing_a_light_takes_its_tracks_and_renumbers_the_others() {
-    let track = |light: u32| format!("[[track]]\nkey = 'light[{light}].intensity'\ntimes = [0]\nvalues = [{light}]\n");
+    let track = |light: u32| {
+        format!("[[track]]\nkey = 'light[{light}].intensity'\ntimes = [0]\nvalues = [{light}]\n")
+    };
     let mut bench = Bench::of(&format!("light = [{{}}, {{}}]\n{}{}", track(0), track(1)));
     bench.click(&["Lights"]);
     bench.click_at(bench.texts.iter().find(|(text, _)| text == "Remove").unwrap().1.center());
@@ -400,6 +415,9 @@ fn keying_an_orbiting_camera_keeps_the_view_of_that_moment() {
     let (before, camera) = (pose(&bench.document), bench.document.camera(1.0));
     bench.document.key_camera(&camera);
     let after = pose(&bench.document);
-    assert!(before.as_flattened().iter().zip(after.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-5), "{after:?}");
+    assert!(
+        before.as_flattened().iter().zip(after.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-5),
+        "{after:?}"
+    );
     assert_eq!((bench.document.scene.tracks.len(), bench.document.camera(1.0).orbit), (2, [0.0; 3]));
 }

@@ -60,7 +60,10 @@ impl Timeline {
     pub(super) fn show(&mut self, ui: &mut Ui, document: &mut Document, actions: &mut Vec<Action>) {
         let whole = ui.max_rect();
         let start = whole.left() + NAMES.min(whole.width() / 2.0);
-        let scale = Scale { across: Rangef::new(start, (whole.right() - 14.0).max(start + 1.0)), length: self.length(&document.scene) };
+        let scale = Scale {
+            across: Rangef::new(start, (whole.right() - 14.0).max(start + 1.0)),
+            length: self.length(&document.scene),
+        };
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal(|ui| {
             let hint = "Keep this view at the present time (K). Then choose another time, move the camera, and key it again";
@@ -70,7 +73,9 @@ impl Timeline {
         });
         let ruler = Rect::from_x_y_ranges(scale.across.expand(6.0), whole.top()..=whole.top() + 20.0);
         paint_ruler(ui, ruler, scale);
-        if let Some(time) = scale.time_under(&ui.interact(ruler, ui.id().with("ruler"), Sense::click_and_drag())) {
+        if let Some(time) =
+            scale.time_under(&ui.interact(ruler, ui.id().with("ruler"), Sense::click_and_drag()))
+        {
             document.clock.set(time);
             document.clock.paused = true;
         }
@@ -101,11 +106,22 @@ fn paint_ruler(ui: &Ui, ruler: Rect, scale: Scale) {
     ui.painter().rect_filled(ruler, 3, ui.visuals().extreme_bg_color);
     let least = scale.length * 50.0 / f64::from(scale.across.span());
     let power = 10f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
-    for time in (0..).map(|tick| f64::from(tick) * step).take_while(|&time| time <= scale.length * 1.000_001) {
+    let step = [1.0, 2.0, 5.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power);
+    for time in (0..).map(|tick| f64::from(tick) * step).take_while(|&time| time <= scale.length * 1.000_001)
+    {
         let (x, color) = (scale.x_of(time), ui.visuals().weak_text_color());
         ui.painter().vline(x, ruler.bottom() - 4.0..=ruler.bottom(), Stroke::new(1.0, color));
-        ui.painter().text(pos2(x, ruler.top() + 2.0), Align2::CENTER_TOP, short(time), FontId::proportional(11.0), color);
+        ui.painter().text(
+            pos2(x, ruler.top() + 2.0),
+            Align2::CENTER_TOP,
+            short(time),
+            FontId::proportional(11.0),
+            color,
+        );
     }
 }
 
@@ -114,20 +130,38 @@ fn lane(ui: &mut Ui, document: &mut Document, index: usize, scale: Scale) {
     let (track, name) = (document.scene.tracks[index].clone(), area.with_max_x(scale.across.min - 8.0));
     let response = ui.interact(name, ui.id().with("name"), Sense::click());
     let color = if response.hovered() { Color32::WHITE } else { ui.visuals().text_color() };
-    ui.painter().with_clip_rect(name).text(name.left_center(), Align2::LEFT_CENTER, &track.key, FontId::proportional(12.0), color);
+    ui.painter().with_clip_rect(name).text(
+        name.left_center(),
+        Align2::LEFT_CENTER,
+        &track.key,
+        FontId::proportional(12.0),
+        color,
+    );
     ui.painter().hline(scale.across, area.center().y, Stroke::new(1.0, Color32::from_gray(60)));
     let mut edited = Some(track.clone());
     egui::Popup::menu(&response).show(|ui| menu(ui, &mut edited));
 
     let mut removed = None;
-    for (keyframe, &time) in track.times.iter().enumerate().filter(|(_, time)| (0.0..=scale.length).contains(time)) {
+    for (keyframe, &time) in
+        track.times.iter().enumerate().filter(|(_, time)| (0.0..=scale.length).contains(time))
+    {
         let centre = pos2(scale.x_of(time), area.center().y);
-        let response = ui.interact(Rect::from_center_size(centre, vec2(11.0, LANE)), ui.id().with(keyframe), Sense::click_and_drag());
+        let response = ui.interact(
+            Rect::from_center_size(centre, vec2(11.0, LANE)),
+            ui.id().with(keyframe),
+            Sense::click_and_drag(),
+        );
         paint_diamond(ui.painter(), centre, if response.hovered() { Color32::WHITE } else { KEYED }, true);
-        let response = response.on_hover_text("Click to go to this keyframe, drag to move it, right-click to remove it");
+        let response =
+            response.on_hover_text("Click to go to this keyframe, drag to move it, right-click to remove it");
         // A keyframe stays between its neighbours.
-        let is_free = |new: &f64| track.times[..keyframe].iter().all(|it| it < new) && track.times[keyframe + 1..].iter().all(|it| it > new);
-        let moved = scale.time_under(&response).filter(|new| response.dragged_by(egui::PointerButton::Primary) && is_free(new));
+        let is_free = |new: &f64| {
+            track.times[..keyframe].iter().all(|it| it < new)
+                && track.times[keyframe + 1..].iter().all(|it| it > new)
+        };
+        let moved = scale
+            .time_under(&response)
+            .filter(|new| response.dragged_by(egui::PointerButton::Primary) && is_free(new));
         if let Some(time) = moved.or(response.clicked().then_some(time)) {
             edited.iter_mut().for_each(|track| track.times[keyframe] = time);
             document.clock.set(time);
@@ -138,7 +172,9 @@ fn lane(ui: &mut Ui, document: &mut Document, index: usize, scale: Scale) {
     match (edited, removed) {
         (_, Some(keyframe)) => document.remove_keyframe(index, keyframe),
         (None, _) => _ = document.scene.tracks.remove(index),
-        (Some(edited), _) if edited != track => (document.scene.tracks[index], document.followed_time) = (edited, None),
+        (Some(edited), _) if edited != track => {
+            (document.scene.tracks[index], document.followed_time) = (edited, None)
+        }
         _ => {}
     }
 }

@@ -199,7 +199,13 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
 }
 
 /// A folding section for each of `items`, with a button that removes it. `list` is their key in a scene file.
-pub(super) fn list<T>(ui: &mut Ui, noun: &str, list: &'static str, items: &mut Vec<T>, mut edit: impl FnMut(&mut Ui, &mut T)) {
+pub(super) fn list<T>(
+    ui: &mut Ui,
+    noun: &str,
+    list: &'static str,
+    items: &mut Vec<T>,
+    mut edit: impl FnMut(&mut Ui, &mut T),
+) {
     let mut removed = None;
     for (index, item) in items.iter_mut().enumerate() {
         let id = ui.make_persistent_id((noun, index));
@@ -210,7 +216,9 @@ pub(super) fn list<T>(ui: &mut Ui, noun: &str, list: &'static str, items: &mut V
                 removed = Some(index);
             }
         });
-        header.body_unindented(|ui| ui.push_id(id, |ui| keying::within(ui, &format!("{list}.{index}"), |ui| edit(ui, item))));
+        header.body_unindented(|ui| {
+            ui.push_id(id, |ui| keying::within(ui, &format!("{list}.{index}"), |ui| edit(ui, item)))
+        });
     }
     if let Some(index) = removed {
         items.remove(index);

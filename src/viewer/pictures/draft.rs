@@ -6,7 +6,7 @@ use super::inspection;
 use super::view::View;
 use super::worker::{Easel, Order};
 use crate::viewer::message::{Drawn, Message, is_survivable};
-use crate::{Result, Scene, Transparency};
+use crate::{Result, Scene, Stats, Transparency};
 
 /// By how much a draft divides the picture's sides. Each step about halves the pixels.
 const DIVISORS: [f32; 8] = [1.0, 1.4, 2.0, 2.8, 4.0, 5.6, 8.0, 11.0];
@@ -35,17 +35,35 @@ impl Drafts {
         };
         let drawn = match view.is_inspected() {
             true => inspection::draw(&mut easel.renderer, &draft, true),
-            false => easel.renderer.refine(draft.request(&draft.scene), true).map(|(image, _)| (image, String::new())),
+            false => easel
+                .renderer
+                .refine(draft.request(&draft.scene), true)
+                .map(|(image, _)| (image, String::new())),
         };
         let (image, legend, error) = match drawn {
             Ok((image, legend)) => (Some(image), legend, None),
             Err(error) if is_survivable(&error) => (None, String::new(), Some(error)),
             Err(error) => return Err(error),
         };
-        log::debug!("a draft of {:?} took {:.1?}", draft.size, start.elapsed());
+        let Stats { cpu_ms, passes, .. } = easel.renderer.stats();
+        log::debug!(
+            "a draft of {:?} took {:.1?}: the host {cpu_ms:.1} ms, and {passes:.1?}",
+            draft.size,
+            start.elapsed()
+        );
         self.adapt(start.elapsed(), order.budget);
         let (view, stats) = (order.number, easel.renderer.stats().clone());
-        let drawn = Drawn { view, is_draft: true, is_last: true, progress: [1; 2], is_slow: true, image, error, legend, stats };
+        let drawn = Drawn {
+            view,
+            is_draft: true,
+            is_last: true,
+            progress: [1; 2],
+            is_slow: true,
+            image,
+            error,
+            legend,
+            stats,
+        };
         easel.send(Message::Drawn(drawn.into()));
         Ok(())
     }

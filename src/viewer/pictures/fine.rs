@@ -24,7 +24,8 @@ impl Fine {
         if self.finished != Some(order.number) {
             let is_inspected = order.view.is_inspected();
             match self.refine(easel, order, is_inspected) {
-                Err(error) if is_inspected && is_survivable(&error) => match self.refine(easel, order, false) {
+                Err(error) if is_inspected && is_survivable(&error) => match self.refine(easel, order, false)
+                {
                     Ok(()) => easel.send(Message::NotInspected(error)),
                     Err(error) => return self.stand_in(easel, order, error),
                 },
@@ -48,17 +49,24 @@ impl Fine {
         loop {
             let start = Instant::now();
             let (image, legend, is_whole) = match is_inspected {
-                true => inspection::draw(&mut easel.renderer, view, step == 0).map(|it| (it.0, it.1, step > 0 || count == 1))?,
+                true => inspection::draw(&mut easel.renderer, view, step == 0)
+                    .map(|it| (it.0, it.1, step > 0 || count == 1))?,
                 false => easel.renderer.refine(request, step == 0).map(|it| (it.0, String::new(), it.1))?,
             };
             if step == 0 {
-                self.slow_previews = if start.elapsed() > DRAG_FRAME { self.slow_previews.saturating_add(1) } else { 0 };
+                self.slow_previews =
+                    if start.elapsed() > DRAG_FRAME { self.slow_previews.saturating_add(1) } else { 0 };
             }
             // A first slow preview is drawn again, to learn whether the scene itself is slow.
             let is_timed_again = step == 0 && self.slow_previews == 1;
             let is_last = is_whole && !is_timed_again;
             self.last_good = Some(view.clone());
-            let drawn = Drawn { is_last, legend, progress: [step.min(count), count], ..self.frame(easel, order, Some(image)) };
+            let drawn = Drawn {
+                is_last,
+                legend,
+                progress: [step.min(count), count],
+                ..self.frame(easel, order, Some(image))
+            };
             easel.send(Message::Drawn(drawn.into()));
             if is_last {
                 return Ok(());

@@ -11,7 +11,8 @@ pub(super) fn draw(renderer: &mut Renderer, view: &View, in_one_frame: bool) -> 
         let request = view.request(scene);
         renderer.render_request(if in_one_frame { request.in_one_frame() } else { request }, &layers)
     };
-    let right = view.other.as_ref().map(|(scene, split)| side(scene).map(|drawn| (drawn, split))).transpose()?;
+    let right =
+        view.other.as_ref().map(|(scene, split)| side(scene).map(|drawn| (drawn, split))).transpose()?;
     let left = side(&view.scene)?;
 
     // Both sides of a layer get one scale.

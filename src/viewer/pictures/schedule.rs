@@ -53,7 +53,9 @@ impl Pictures {
     pub fn new(options: &Options, messages: EventLoopProxy<Message>, counts_frames: bool) -> Self {
         let mut fine = Fine::default();
         Self {
-            fine: Worker::start(options.clone(), 10, messages.clone(), move |easel, order| fine.draw(easel, order)),
+            fine: Worker::start(options.clone(), 10, messages.clone(), move |easel, order| {
+                fine.draw(easel, order)
+            }),
             drafts: None,
             options: options.clone(),
             messages,
@@ -75,7 +77,9 @@ impl Pictures {
 
     /// Asks for `view`, and for the explanation of the point `picked`. Returns whether the view is a new one.
     pub fn want(&mut self, view: View, picked: Option<[f32; 2]>, pace: Pace) -> bool {
-        if let Some((order, _)) = self.wanted.as_mut().filter(|(order, _)| *order.view == view  && !self.counts_frames) {
+        if let Some((order, _)) =
+            self.wanted.as_mut().filter(|(order, _)| *order.view == view && !self.counts_frames)
+        {
             order.picked = picked;
             return false;
         }
@@ -83,7 +87,8 @@ impl Pictures {
         if !self.is_behind() {
             self.waiting_since = now;
         }
-        let (number, budget) = (self.wanted_number() + 1, if pace == Pace::Playing { PLAY_FRAME } else { DRAG_FRAME });
+        let (number, budget) =
+            (self.wanted_number() + 1, if pace == Pace::Playing { PLAY_FRAME } else { DRAG_FRAME });
         let order = Order { number, view: view.into(), picked, budget };
         if self.is_slow {
             self.draft(order.clone());
@@ -118,7 +123,8 @@ impl Pictures {
             self.is_slow = drawn.is_slow && !self.counts_frames;
         }
         // The first draft compiles its pipelines, which should happen before the user waits for one.
-        let is_due = self.is_slow && (self.is_behind() || drawn.is_last && !self.has_drafted) && !drawn.is_draft;
+        let is_due =
+            self.is_slow && (self.is_behind() || drawn.is_last && !self.has_drafted) && !drawn.is_draft;
         if let Some((order, _)) = self.wanted.clone().filter(|_| is_due) {
             self.draft(order);
         }
@@ -127,7 +133,8 @@ impl Pictures {
 
     fn draft(&mut self, order: Order) {
         let start = || {
-            let (options, mut drafts) = (Options { is_for_drafts: true, ..self.options.clone() }, Drafts::default());
+            let (options, mut drafts) =
+                (Options { is_for_drafts: true, ..self.options.clone() }, Drafts::default());
             Worker::start(options, 3, self.messages.clone(), move |easel, order| drafts.draw(easel, order))
         };
         self.drafts.get_or_insert_with(start).give(Job::Draw(order));

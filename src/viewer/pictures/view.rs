@@ -6,7 +6,7 @@ use crate::render::Request;
 use crate::{Layer, Scene};
 
 /// The longest that a frame may take while the user drags. The window needs the rest of a fifteenth of a second.
-pub(super) const DRAG_FRAME: Duration = Duration::from_millis(42);
+pub(super) const DRAG_FRAME: Duration = Duration::from_millis(48);
 /// The same while the scene plays, when detail matters more.
 pub(super) const PLAY_FRAME: Duration = Duration::from_millis(110);
 

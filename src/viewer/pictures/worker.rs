@@ -53,7 +53,11 @@ impl Easel {
         self.waiting_jobs.load(Relaxed) > 0
     }
 
-    fn work(&mut self, jobs: &mpsc::Receiver<Job>, mut draw: impl FnMut(&mut Self, &Order) -> Result<()>) -> Result<()> {
+    fn work(
+        &mut self,
+        jobs: &mpsc::Receiver<Job>,
+        mut draw: impl FnMut(&mut Self, &Order) -> Result<()>,
+    ) -> Result<()> {
         let mut order = None;
         while let Ok(first) = jobs.recv() {
             for job in [first].into_iter().chain(jobs.try_iter()) {
@@ -65,9 +69,11 @@ impl Easel {
                 }
             }
             let waiting_jobs = self.waiting_jobs.clone();
-            self.renderer.on_progress(move |done, count| match done < count && waiting_jobs.load(Relaxed) > 0 {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
+            self.renderer.on_progress(move |done, count| {
+                match done < count && waiting_jobs.load(Relaxed) > 0 {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
             });
             match order.as_ref().map_or(Ok(()), |order| draw(self, order)) {
                 Ok(()) => order = None,
@@ -111,13 +117,19 @@ impl Worker {
         messages: EventLoopProxy<Message>,
         draw: impl FnMut(&mut Easel, &Order) -> Result<()> + Send + 'static,
     ) -> Self {
-        let ((jobs, inbox), (waiting_jobs, is_compiling)) = (mpsc::channel(), <(Arc<AtomicU32>, Arc<AtomicBool>)>::default());
+        let ((jobs, inbox), (waiting_jobs, is_compiling)) =
+            (mpsc::channel(), <(Arc<AtomicU32>, Arc<AtomicBool>)>::default());
         let flags = (waiting_jobs.clone(), is_compiling.clone());
         let thread = std::thread::spawn(move || {
             lower_priority(niceness);
             let outcome = Renderer::new(&options).and_then(|mut renderer| {
                 renderer.report_compiles_to(flags.1.clone());
-                let mut easel = Easel { renderer, messages: messages.clone(), waiting_jobs: flags.0, is_compiling: flags.1 };
+                let mut easel = Easel {
+                    renderer,
+                    messages: messages.clone(),
+                    waiting_jobs: flags.0,
+                    is_compiling: flags.1,
+                };
                 easel.work(&inbox, draw).and_then(|()| easel.renderer.close())
             });
             outcome.inspect_err(|error| _ = messages.send_event(Message::Failed(error.clone())))

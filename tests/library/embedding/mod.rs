@@ -140,7 +140,10 @@ fn a_medium_reaches_the_hosts_sky_and_glass_bends_its_scene() {
 #[test]
 fn the_hosts_surfaces_hide_splats() {
     let capture = Mesh::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/splats/axes.ply")).unwrap();
-    let at = |z: f32| Split::new().with(|scene| scene.objects.push(Object::new(capture.clone()).with_position([-1.5, -0.7, z])));
+    let at = |z: f32| {
+        Split::new()
+            .with(|scene| scene.objects.push(Object::new(capture.clone()).with_position([-1.5, -0.7, z])))
+    };
     // A surface that crosses a capture cuts an edge into each splat, and rounding moves samples across all of those. So with
     // MSAA the capture lies behind the quad.
     check(&Options::default(), &[(USUAL, at(-0.4)), (Formats { samples: 4, ..USUAL }, at(-2.0))]);

@@ -1,7 +1,7 @@
 //! Turns each table into its part of the scene, and loads the files that the tables name.
 
-use std::collections::{HashMap, HashSet};
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use crate::load::grid_choice::GridChoice;
 use crate::load::scene_file::assets::Assets;

@@ -150,7 +150,9 @@ fn each_without_tracks<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
         let table = Address::of("emitter").entry(index);
         let (key, decider, reason) = match emitter.burst {
             false if emitter.interval > 0.0 => ("interval", "burst", "is false; set that to true"),
-            true if emitter.end.is_some() && emitter.interval == 0.0 => ("end", "interval", "is 0; raise that"),
+            true if emitter.end.is_some() && emitter.interval == 0.0 => {
+                ("end", "interval", "is 0; raise that")
+            }
             _ => continue,
         };
         let (decider, reason) = (table.clone().key(decider), reason.to_owned());

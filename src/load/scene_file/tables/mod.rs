@@ -17,8 +17,8 @@ use self::mesh::MeshTable;
 use self::shapes::{ByName, NameOr, OneOrList};
 use self::texture::TextureKey;
 // The declared keys may have any of the scene's types.
-use crate::scene::*;
 pub use crate::scene::keys::path::{BY_NAME, LISTS};
+use crate::scene::*;
 
 /// The newest `version` that is read, and the one that is written.
 pub const VERSION: u32 = 1;
