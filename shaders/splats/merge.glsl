@@ -28,7 +28,8 @@ vec4 continue_run(vec4 run, vec2 z) {
     for (uint entry = list.x; entry < list.y && run.a > MIN_TRANSMITTANCE && splat_steps_left-- > 0; entry++) {
         Projected splat = splat_at(place_of_entry(entry));
         if (splat.z < z.y) break;
-        run += run.a * alpha_at(splat, gl_FragCoord.xy - splat.centre) * vec4(splat.color, -1.0);
+        // Under sample shading too, a splat is taken at the pixel's centre.
+        run += run.a * alpha_at(splat, floor(gl_FragCoord.xy) + 0.5 - splat.centre) * vec4(splat.color, -1.0);
     }
     return run;
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::clock::Clock;
-use crate::{Camera, Error, Scene, Source};
+use crate::{Camera, Error, Scene, Source, Track};
 
 pub(super) struct Document {
     pub source: Source,
@@ -16,6 +16,8 @@ pub(super) struct Document {
     pub draw_error: Option<Error>,
     /// The file's camera, once the user has moved away from it.
     left_camera: Option<Option<Camera>>,
+    /// The tracks as they were last loaded or saved.
+    pub saved_tracks: Vec<Track>,
     /// The time at which `scene` has its tracks' values.
     pub(super) followed_time: Option<f64>,
 }
@@ -23,6 +25,7 @@ pub(super) struct Document {
 impl Document {
     pub fn new(source: Source, scene: Scene) -> Self {
         Self {
+            saved_tracks: scene.tracks.clone(),
             source,
             scene,
             clock: Clock::default(),
@@ -42,6 +45,7 @@ impl Document {
         if let Some(left) = &mut self.left_camera {
             *left = std::mem::replace(&mut scene.camera, self.scene.camera.take());
         }
+        self.saved_tracks.clone_from(&scene.tracks);
         (self.scene, self.file_error, self.followed_time) = (scene, None, None);
     }
 
@@ -88,6 +92,12 @@ impl Document {
             || scene.environment.as_ref().is_some_and(|environment| environment.spin != 0.0)
             || scene.emitters.iter().any(|emitter| emitter.count > 0)
             || scene.materials().flat_map(|(.., material)| material.textures()).any(|(_, map)| map.moves())
+    }
+
+    /// The time at which the last particle of a single burst dies, or 0.
+    pub fn end_of_bursts(&self) -> f64 {
+        let bursts = self.scene.emitters.iter().filter(|emitter| emitter.burst && emitter.interval == 0.0);
+        bursts.map(|emitter| f64::from(emitter.start.unwrap_or(0.0) + emitter.lifetime)).fold(0.0, f64::max)
     }
 
     /// The start of the names under which the scene and its screenshots are saved in `folder`.

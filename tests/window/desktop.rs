@@ -195,6 +195,12 @@ impl Program<'_> {
         self.kernel_figure(24)
     }
 
+    /// Those of the resident pages that are shared with other processes, or backed by files.
+    pub fn shared_pages(&self) -> u64 {
+        let figures = fs::read_to_string(format!("/proc/{}/statm", self.process.0.id())).unwrap();
+        figures.split(' ').nth(2).unwrap().parse().unwrap()
+    }
+
     /// The field of `/proc/PID/stat` that its manual gives this number.
     fn kernel_figure(&self, number: usize) -> u64 {
         let figures = fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();

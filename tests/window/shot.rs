@@ -33,6 +33,11 @@ fn a_shot_is_keyed_with_the_mouse_and_saved() {
         viewer.wait_to_show("still-1.toml --time 5");
         viewer.press("Home");
         viewer.wait_to_show("still.toml");
+
+        // A keyframe that no file has is not lost to another scene.
+        viewer.press("f k Prior");
+        viewer.wait_for_file("still-2.toml");
+        viewer.wait_for_title("lighthouse");
     });
 }
 

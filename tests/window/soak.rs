@@ -22,13 +22,16 @@ fn resizing_and_reloading_leak_nothing() {
             viewer.wait_for_picture("the next scene", |shot| {
                 shot.dimensions() == size.into() && shot.get_pixel(size[0] - 1, size[1] / 2).0 == background
             });
-            resident.push(viewer.resident_pages() * 4 / 1024);
+            // SwiftShader never frees the memory that a swapchain shares with the X server.
+            let shared = if desktop.device == "SwiftShader" { viewer.shared_pages() } else { 0 };
+            resident.push((viewer.resident_pages() - shared) * 4 / 1024);
         }
         viewer.quit();
-        // The first third warms up. The least of a third ignores what was only held for a moment.
-        let [_, middle, last] = [0, 1, 2]
-            .map(|third| *resident.chunks(resident.len() / 3).nth(third).unwrap().iter().min().unwrap());
-        println!("{middle} MiB, then {last} MiB");
-        assert!(last <= middle + 8, "MiB after each round: {resident:?}");
+        // A leak shows in every third of the run. The device for drafts, which a busy machine may start at any time, does not.
+        let growths = resident
+            .iter()
+            .zip(&resident[resident.len() / 3..])
+            .map(|(before, after)| after.saturating_sub(*before));
+        assert!(growths.min().unwrap() <= 5, "MiB after each round: {resident:?}");
     });
 }

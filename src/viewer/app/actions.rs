@@ -9,6 +9,9 @@ use crate::{Error, ErrorKind, Result, Source};
 
 impl App {
     pub(super) fn act(&mut self, action: Action) -> Result<()> {
+        if matches!(action, Action::Open(_) | Action::Browse(_)) {
+            self.rescue_keyframes()?;
+        }
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let (time, document) = (self.document.clock.time(), &mut self.document);
         match action {
@@ -26,19 +29,7 @@ impl App {
                 let stem = document.stem_in(self.loader.folder.path());
                 self.view().into_iter().for_each(|view| self.pictures.save_screenshot(view, stem.clone()));
             }
-            Action::SaveScene => {
-                let path = unused_path(&document.stem_in(self.loader.folder.path()), "toml");
-                let saved =
-                    document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
-                let advice = match document.scene.tracks_end() {
-                    Some(end) if end > 0.0 => {
-                        format!("; for a video: fogbank render {} -o shot.mp4", path.display())
-                    }
-                    _ if time == 0.0 => String::new(),
-                    _ => format!("; this moment is --time {time}"),
-                };
-                return self.report(saved.map(|()| format!("Saved {}{advice}", path.display())));
-            }
+            Action::SaveScene => return self.save_scene(),
             Action::FrameScene => {
                 let aspect = screen.aspect();
                 document.move_camera(navigation::framing(
@@ -59,6 +50,29 @@ impl App {
             Action::Leave => self.quitting = self.panel.inspector.picked.take().is_none(),
         }
         Ok(())
+    }
+
+    fn save_scene(&mut self) -> Result<()> {
+        let (document, time) = (&self.document, self.document.clock.time());
+        let path = unused_path(&document.stem_in(self.loader.folder.path()), "toml");
+        let saved = document.scene.check().and_then(|_| document.scene.save_without_ignored_keys(&path));
+        let command = format!("; for a video: fogbank render {} -o shot.mp4", path.display());
+        let advice = match (document.scene.tracks_end().unwrap_or(0.0), document.end_of_bursts()) {
+            (tracks, bursts) if bursts > tracks => format!("{command} --frames 0..{:.0}", bursts * 60.0),
+            (tracks, _) if tracks > 0.0 => command,
+            _ if time == 0.0 => String::new(),
+            _ => format!("; this moment is --time {time}"),
+        };
+        if saved.is_ok() {
+            self.document.saved_tracks.clone_from(&self.document.scene.tracks);
+        }
+        self.report(saved.map(|()| format!("Saved {}{advice}", path.display())))
+    }
+
+    /// Saves a scene that is about to be closed with keyframes that no file has.
+    pub(super) fn rescue_keyframes(&mut self) -> Result<()> {
+        let tracks = &self.document.scene.tracks;
+        if tracks.is_empty() || *tracks == self.document.saved_tracks { Ok(()) } else { self.save_scene() }
     }
 
     /// Tells the user how saving went.

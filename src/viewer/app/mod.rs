@@ -98,9 +98,10 @@ impl App {
     }
 
     /// Waits for the drawing threads.
-    pub fn into_outcome(self) -> Result<()> {
+    pub fn into_outcome(mut self) -> Result<()> {
+        let rescued = self.rescue_keyframes();
         let closed = self.pictures.close();
-        self.outcome.and(closed)
+        self.outcome.and(closed).and(rescued)
     }
 
     /// Survives the first loss of the device. Any other error ends the viewer.
@@ -267,17 +268,18 @@ impl App {
             size: screen.size(),
             awaited: loading.or_else(|| self.pictures.awaited()),
         };
-        let mut actions = Vec::new();
+        let (mut actions, picture_size) = (Vec::new(), screen.picture_size());
         let (panel_rest, had_input) =
             screen.lay_out(|ui| self.panel.show(ui, &mut self.document, &status, &mut actions));
+        self.may_have_changed |= had_input || screen.picture_size() != picture_size;
         self.draw_within(panel_rest);
         for action in actions {
             self.act(action)?;
+            self.may_have_changed = true;
             self.draw_within(Duration::ZERO);
         }
 
         // The drawing threads start on the next picture while this one is presented.
-        self.may_have_changed |= had_input;
         match self.frames_left {
             Some(_) if !self.pictures.is_final() => self.may_have_changed = false,
             Some(left) => self.may_have_changed = left > 0,

@@ -76,7 +76,7 @@ impl Panel {
 
     /// Called when another scene has been opened.
     pub fn forget_scene(&mut self) {
-        (self.fog, self.materials, self.notice, self.timeline) = Default::default();
+        (self.fog, self.materials, self.timeline) = Default::default();
         self.inspector.forget_scene();
     }
 

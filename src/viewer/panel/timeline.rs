@@ -68,11 +68,15 @@ impl Timeline {
         ui.horizontal(|ui| {
             let hint = "Keep this view at the present time (K). Then choose another time, move the camera, and key it again";
             actions.extend(ui.button("Key the camera").on_hover_text(hint).clicked().then_some(Action::KeyCamera));
-            let length = DragValue::new(&mut self.length).range(0.1..=86_400.0).speed(0.1).max_decimals(1).suffix(" s");
-            ui.add(length).on_hover_text("The length of the timeline. A video lasts until the last keyframe");
+            let mut seconds = scale.length;
+            let length = DragValue::new(&mut seconds).range(0.1..=86_400.0).speed(0.1).max_decimals(1).suffix(" s");
+            if ui.add(length).on_hover_text("The length of the ruler. A video lasts for the part that is underlined").changed() {
+                self.length = seconds;
+            }
         });
         let ruler = Rect::from_x_y_ranges(scale.across.expand(6.0), whole.top()..=whole.top() + 20.0);
         paint_ruler(ui, ruler, scale);
+        paint_events(ui, ruler, scale, &document.scene);
         if let Some(time) =
             scale.time_under(&ui.interact(ruler, ui.id().with("ruler"), Sense::click_and_drag()))
         {
@@ -122,6 +126,17 @@ fn paint_ruler(ui: &Ui, ruler: Rect, scale: Scale) {
             FontId::proportional(11.0),
             color,
         );
+    }
+}
+
+/// Underlines the time that the tracks last, and marks each emitter's start.
+fn paint_events(ui: &Ui, ruler: Rect, scale: Scale, scene: &Scene) {
+    let painter = ui.painter().with_clip_rect(ruler.expand(3.0));
+    if let Some(end) = scene.tracks_end() {
+        painter.hline(scale.x_of(0.0)..=scale.x_of(end.max(0.0)), ruler.bottom(), Stroke::new(2.0, KEYED));
+    }
+    for start in scene.emitters.iter().filter_map(|emitter| emitter.start) {
+        painter.circle_filled(pos2(scale.x_of(start.into()), ruler.bottom() - 2.0), 3.5, Color32::LIGHT_RED);
     }
 }
 

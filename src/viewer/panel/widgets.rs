@@ -206,12 +206,23 @@ pub(super) fn list<T>(
     items: &mut Vec<T>,
     mut edit: impl FnMut(&mut Ui, &mut T),
 ) {
-    let mut removed = None;
+    let (mut removed, count) = (None, items.len());
+    let count_before = ui.data_mut(|data| {
+        let before = data.get_temp::<usize>(Id::new(list));
+        data.insert_temp(Id::new(list), count);
+        before
+    });
     for (index, item) in items.iter_mut().enumerate() {
         let id = ui.make_persistent_id((noun, index));
-        let section = egui::collapsing_header::CollapsingState::load_with_default_open(ui, id, index < 2);
+        // An entry that has just been added is opened, and scrolled into view.
+        let is_new = index + 1 == count && count_before.is_some_and(|before| before + 1 == count);
+        let mut section = egui::collapsing_header::CollapsingState::load_with_default_open(ui, id, index < 2);
+        if is_new {
+            section.set_open(true);
+            ui.scroll_to_cursor(Some(egui::Align::TOP));
+        }
         let header = section.show_header(ui, |ui| {
-            ui.strong(format!("{noun} {}", index + 1));
+            ui.strong(format!("{noun} {index}"));
             if ui.small_button("Remove").clicked() {
                 removed = Some(index);
             }

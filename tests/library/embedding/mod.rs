@@ -139,14 +139,11 @@ fn a_medium_reaches_the_hosts_sky_and_glass_bends_its_scene() {
 
 #[test]
 fn the_hosts_surfaces_hide_splats() {
-    let capture = Mesh::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/splats/axes.ply")).unwrap();
-    let at = |z: f32| {
-        Split::new()
-            .with(|scene| scene.objects.push(Object::new(capture.clone()).with_position([-1.5, -0.7, z])))
-    };
-    // A surface that crosses a capture cuts an edge into each splat, and rounding moves samples across all of those. So with
-    // MSAA the capture lies behind the quad.
-    check(&Options::default(), &[(USUAL, at(-0.4)), (Formats { samples: 4, ..USUAL }, at(-2.0))]);
+    let split = Split::new().with(|scene| {
+        let capture = Mesh::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/splats/axes.ply")).unwrap();
+        scene.objects.push(Object::new(capture).with_position([-1.5, -0.7, -0.4]));
+    });
+    check(&Options::default(), &[(USUAL, split.clone()), (Formats { samples: 4, ..USUAL }, split)]);
 }
 
 #[test]

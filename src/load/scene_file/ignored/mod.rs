@@ -148,6 +148,10 @@ fn each_without_tracks<'a>(scene: &'a Scene, found: Found<'_, 'a>) {
     }
     for (index, emitter) in scene.emitters.iter().enumerate() {
         let table = Address::of("emitter").entry(index);
+        if emitter.trail {
+            let (decider, reason) = (table.clone().key("position"), "has no track; add one".to_owned());
+            found(Ignored { table: table.clone(), keys: vec!["trail"], decider, reason, defaults: None });
+        }
         let (key, decider, reason) = match emitter.burst {
             false if emitter.interval > 0.0 => ("interval", "burst", "is false; set that to true"),
             true if emitter.end.is_some() && emitter.interval == 0.0 => {
