@@ -84,36 +84,62 @@ class CameraKeys(Table):
     """
 
 class EmitterKeys(Table):
-    """A steady stream of square sprites that face the view. At time 0 it has been running for ever."""
+    """A stream or bursts of square sprites that face the view. Without a `start`, a stream has been running for
+    ever.
+    """
 
     acceleration: _Key[NDArray[Any], ArrayLike]
     """Gravity, lift or wind. Default `[0, 0, 0]`."""
+    burst: _Key[bool, bool]
+    """Whether all the particles are born at once, at `start`. Default false."""
     color: _Key[Any, ArrayLike]
     """Multiplies the material's colour. Several values are spread as for `size`. Default opaque white."""
     count: _Key[int, int]
-    """How many particles are alive at any moment. Their ages are spread evenly. Default 100."""
+    """How many particles are born in each `lifetime`, at even steps, or in each burst. Default 100."""
+    drag: _Key[float, float]
+    """Air resistance, which alone slows a particle by a factor of e in `1 / drag` seconds. Default 0."""
+    end: _Key[float, float]
+    """The time from which no more are born. Default: none."""
     extent: _Key[NDArray[Any], ArrayLike]
-    """The sides of the box in which the particles are born. Default `[0, 0, 0]`."""
+    """The size of the shape along each axis. Default `[0, 0, 0]`."""
+    interval: _Key[float, float]
+    """Above 0, the seconds from one burst to the next. Default 0."""
     lifetime: _Key[float, float]
     """How long each particle lives, in seconds; above 0. Default 1."""
+    lifetime_spread: _Key[float, float]
+    """Each particle's lifetime is shorter by a random share of up to this, 0 to 1. Default 0."""
     material: _Key[MaterialKeys, _Keys | str]
     """The name of a material, or a table; its blend defaults to alpha. Default: unlit, with "builtin:glow"."""
+    other_color: _Key[Any, ArrayLike]
+    """Each particle has a random mix of `color` and this. Several values are spread as for `size`. Default: none."""
+    outward: _Key[float, float]
+    """Adds this speed away from the shape's centre, or from a ring's axis. Default 0."""
     position: _Key[NDArray[Any], ArrayLike]
-    """The centre of the box in which the particles are born. Default `[0, 0, 0]`."""
+    """The centre of the shape in which the particles are born. Default `[0, 0, 0]`."""
     seed: _Key[int, int]
     """Another seed gives other random numbers. Default 0."""
+    shape: _Key[str, str]
+    """Particles are born in a box, on a sphere, or on a ring about the Y axis. Default box."""
     size: _Key[Any, ArrayLike]
     """The side of a particle's square. Several values are spread evenly over its life and interpolated. There must
     be at least one. Default 1.
     """
+    size_spread: _Key[float, float]
+    """Each particle is smaller by a random share of up to this, 0 to 1. Default 0."""
     spin: _Key[float, float]
     """The fastest that a particle turns, in degrees a second. Each starts upright and turns either way, at a rate
     of its own. Default 0.
     """
     spread: _Key[float, float]
     """Adds a velocity drawn evenly from a ball of this radius. Default 0."""
+    start: _Key[float, float]
+    """The time of the first birth. Default: none, or 0 for a burst."""
+    trail: _Key[bool, bool]
+    """Under a track of `position`, particles stay where they were born, and do not move along. Default false."""
     velocity: _Key[NDArray[Any], ArrayLike]
     """How fast, and which way, a particle moves at birth. Default `[0, 0, 0]`."""
+    velocity_spread: _Key[NDArray[Any], ArrayLike]
+    """Adds a random velocity of up to plus or minus this along each axis. Default `[0, 0, 0]`."""
 
 class EnvironmentKeys(Table):
     """Image-based lighting."""
@@ -158,6 +184,8 @@ class EquationKeys(Table):
 class FogKeys(Table):
     """Fog that fills the world."""
 
+    albedo: _Key[NDArray[Any], ArrayLike]
+    """Exp and height fog: the fraction of the stopped light that is scattered. Default: 4 times `scatter`."""
     anisotropy: _Key[float, float]
     """Above 0, lit fog glows toward a light; below 0, away from it. It is Henyey-Greenstein's g, between -1 and 1.
     Default 0.
@@ -170,12 +198,18 @@ class FogKeys(Table):
     """Range measures distance from the eye, and depth measures it along the view axis. Default range."""
     end: _Key[float, float]
     """Linear fog: the distance where it is full. Default 100."""
+    extinction: _Key[NDArray[Any], ArrayLike]
+    """Exp, exp2 and height fog: multiplies the density in each channel. Default `[1, 1, 1]`."""
     falloff: _Key[float, float]
     """Height fog: the density falls by a factor of e for each `1 / falloff` of height. Default 1."""
     height: _Key[float, float]
     """Height fog: the level at which the density is `density`. Default 0."""
     mode: _Key[str, str]
     """How the fog thickens with distance. Default linear."""
+    multiple_scattering: _Key[bool, bool]
+    """Light scatters any number of times, and lights the surfaces in the fog. It implies `self_shadow`. Default
+    false.
+    """
     noise: _Key[NoiseKeys, _Keys]
     """Exp and height fog: breaks it into wisps. Default: none."""
     scatter: _Key[float, float]
@@ -198,26 +232,56 @@ class FogKeys(Table):
 class FogVolumeKeys(Table):
     """A body of fog, in the world's fog or alone."""
 
+    albedo: _Key[NDArray[Any], ArrayLike]
+    """The fraction of the stopped light that is scattered. Default: 4 times `fog.scatter`."""
+    anisotropy: _Key[float, float]
+    """Henyey-Greenstein's g, between -1 and 1. Default: `fog.anisotropy`."""
     color: _Key[Any, ArrayLike]
     """The colour of this body of fog. Default 0.5 grey."""
+    color_map: _Key[Any, str | PathLike[str] | ArrayLike]
+    """Turns each value of `density_map` into a colour and a share of the density. It is a palette's name, or rows
+    of value, r, g, b and share. Default: none.
+    """
     density: _Key[float, float]
     """Thickness per unit of length, 0 or more. Default 1."""
+    density_grid: _Key[str, str]
+    """The name of that grid, in a .vdb or .npz file that has several. Default "density"."""
     density_map: _Key[Any, str | PathLike[str] | ArrayLike]
-    """A grid that multiplies the density and fills the volume's box: a .npy file of floats, indexed z, y, x; a
-    .vdb file; "builtin:cloud"; or "builtin:cumulus". Default: none.
+    """A grid that multiplies the density: a .npy or .npz file, indexed z, y, x; a .vdb file; or "builtin:" and
+    cloud, cumulus, smoke or flames. %04d in a file's name stands for the frame's number. Default: none.
+    """
+    extinction: _Key[NDArray[Any], ArrayLike]
+    """Multiplies the density in each channel. Default `[1, 1, 1]`."""
+    fps: _Key[float, float]
+    """The frames a second of a numbered sequence of grids. Default 24."""
+    glow: _Key[float, float]
+    """How bright the fire is. At 1, its hottest gas is as bright as white over a hundredth of the volume's longest
+    side. Default 1.
     """
     noise: _Key[NoiseKeys, _Keys]
     """Breaks it into wisps. Default: none."""
+    placement: _Key[str, str]
+    """Whether the grids fill the volume's box, or keep their own transform and size. Default box."""
     position: _Key[NDArray[Any], ArrayLike]
     """The volume's centre. Default `[0, 0, 0]`."""
     rotation: _Key[NDArray[Any], ArrayLike]
     """Degrees about the fixed X, then Y, then Z axis. Default `[0, 0, 0]`."""
     scale: _Key[Any, ArrayLike]
     """The size along each axis. Default `[1, 1, 1]`."""
+    shaded: _Key[bool, bool]
+    """The lights shade the colours of `color_map`, as if each level of the grid were a surface. Default false."""
     shape: _Key[str, str]
     """The shape, which is as large as the mesh of that name. Default sphere."""
     softness: _Key[float, float]
     """The share of the way in from its edge over which the density rises, 0 to 1. Default 0."""
+    temperature: _Key[float, float]
+    """The kelvins of the hottest cell of `temperature_map`. Default: that cell's value if it is above 500, and
+    else 2200.
+    """
+    temperature_grid: _Key[str, str]
+    """The name of that grid, in a .vdb or .npz file that has several. Default "temperature"."""
+    temperature_map: _Key[Any, str | PathLike[str] | ArrayLike]
+    """A grid of temperatures, which glows as a black body does. It is named as `density_map` is. Default: none."""
 
 class GridKeys(Table):
     """Rows of copies along the world's axes. Where order matters, X is the outermost loop and Z the innermost."""
@@ -400,6 +464,10 @@ class ObjectKeys(Table):
     """The animation's time when the scene's is 0. Default 0."""
     animation_speed: _Key[float, float]
     """How many seconds of the animation play in each second of the scene. Default 1."""
+    antialiasing: _Key[float, float]
+    """The variance of the screen filter that a capture of splats was trained with, in square pixels, if it was
+    trained with antialiasing. gsplat's is 0.3. Default 0, for what its file says.
+    """
     billboard: _Key[str, str]
     """How the object turns to face the view. Default none."""
     fit: _Key[float, float]
@@ -421,8 +489,8 @@ class ObjectKeys(Table):
     matrix: _Key[NDArray[Any], ArrayLike]
     """A 4x4 matrix by rows, for column vectors, in place of `scale`, `rotation` and `position`. Default: none."""
     mesh: _Key[Any, Any]
-    """"cube", "quad", "sphere", "teapot", the path of a .gltf, .glb, .obj, .stl or .ply model, or a table of
-    vertices.
+    """"cube", "quad", "sphere", "cylinder", "cone", "torus", "teapot", "cherry-tree", the path of a .gltf, .glb,
+    .obj, .stl or .ply model or of Gaussian splats, or a table of vertices.
     """
     orbit: _Key[NDArray[Any], ArrayLike]
     """Degrees a second about the world's origin, applied last. Default `[0, 0, 0]`."""
@@ -470,6 +538,8 @@ class TextureKeys(Table):
     """The flipbook's frames a second. Default: once in a particle's life, and still on an object."""
     frames: _Key[NDArray[Any], ArrayLike]
     """The columns and rows of a flipbook, played over a particle's life or at `fps`. Default `[1, 1]`."""
+    mip_filter: _Key[str, str]
+    """How those copies are mixed: nearest reads only one. Default: as `filter`."""
     mipmaps: _Key[bool, bool]
     """Whether distant surfaces read smaller copies of the picture. Default true."""
     offset: _Key[NDArray[Any], ArrayLike]
@@ -484,6 +554,22 @@ class TextureKeys(Table):
     """Which of the mesh's two sets of coordinates is used, 0 or 1. Default 0."""
     wrap: _Key[Any, ArrayLike]
     """What lies outside the coordinates 0 to 1: one rule, or `[u, v]`. Default repeat; for a target, clamp."""
+
+class TrackKeys(Table):
+    """Moves one key of the scene in time."""
+
+    interpolation: _Key[str, str]
+    """How it goes from one value to the next. Default linear."""
+    key: _Key[str, str]
+    """Any path that `--set` takes and that holds numbers, such as "camera.position" or "light.0.intensity"."""
+    repeat: _Key[bool, bool]
+    """Whether it loops from its last time to its first. Otherwise the first and the last value hold. Default
+    false.
+    """
+    times: _Key[NDArray[Any], ArrayLike]
+    """The keyframes' times in seconds, each later than the one before."""
+    values: _Key[NDArray[Any], ArrayLike]
+    """The key's value at each of the times."""
 
 class SceneKeys(Table):
     """A fogbank scene. Y is up, and angles are degrees."""
@@ -540,6 +626,8 @@ class SceneKeys(Table):
     """The scene drawn to textures, by name. A material shows one as "target:NAME"."""
     tone_map: _Key[Any, str | PathLike[str] | ArrayLike]
     """How light brighter than white is brought into range. Default none."""
+    track: _Key[MutableSequence[TrackKeys | Any], Sequence[Any]]
+    """Each moves one key in time."""
     transparency: _Key[str, str]
     """The order in which blended surfaces are drawn. Default exact."""
     up: _Key[str, str]

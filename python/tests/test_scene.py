@@ -132,3 +132,12 @@ def test_a_model_reads_outside_its_folder_only_if_that_is_allowed(tmp_path, monk
     fogbank.Scene(allow_read=["."], object=[dict(mesh="models/a.obj")])
     with pytest.raises(ValueError, match="allow-read"):
         fogbank.Scene(object=[dict(mesh="models/a.obj")])
+
+
+def test_a_track_takes_arrays_and_gives_the_picture_of_its_value(renderer, stage):
+    moving, still = stage(dict(mesh="torus")), stage(dict(mesh="torus", rotation=[60, 0, 0]))
+    moving.track = [dict(key="object.0.rotation", times=np.array([0, 2]), values=np.array([[0, 0, 0], [120, 0, 0]]))]
+    assert np.array_equal(renderer.render(moving, SIZE, time=1).image, renderer.render(still, SIZE).image)
+    moving.track[0].times = [0, 1, 2]
+    with pytest.raises(ValueError, match=r"track\[0\].values"):
+        renderer.render(moving, SIZE)

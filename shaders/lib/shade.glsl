@@ -23,7 +23,9 @@ Surroundings surroundings_of(ShadingPoint point, float roughness) {
         if (REFLECTS == REFLECTS_IN_COAT) around.reflection_weight.x = 0.0;
         else around.reflection_weight.y *= around.reflection_weight.x;
         if (FORM == FORM_REFRACTED) around.reflection_weight = vec2(1.0);
-        if (around.reflection_weight != vec2(0.0)) around.reflection = traced_reflection(point.offset, smooth_normal());
+        // The normal may take derivatives, which are undefined in a branch that neighbouring pixels do not share.
+        vec3 normal = smooth_normal();
+        if (around.reflection_weight != vec2(0.0)) around.reflection = traced_reflection(point.offset, normal);
     }
 #endif
     return around;

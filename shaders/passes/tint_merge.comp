@@ -59,20 +59,22 @@ Layers layers_at(vec2 uv) {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    Layers own = layers_at((texel + 0.5) / textureSize(inputs[0], 0));
-    // Here CHANNEL is the light's index among the lights that have tint maps.
-    imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL), own.depths);
-    imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL + 1), pack_tints(own.transmittances));
-
-    // A box filter two blurred texels wide, over covered texels only. The unfiltered depths keep silhouettes sharp.
     bool is_in_corner = all(lessThan(texel, ivec2(BLURRED_TINT_SIDE)));
     mat4 sum = mat4(0.0);
     float covered = 0.0;
-    [[dont_unroll]] for (int tap = 0; tap < 16 && is_in_corner; tap++) {
-        vec2 uv = (texel + 0.5 + (vec2(tap & 3, tap >> 2) - 1.5) / 2.0) / BLURRED_TINT_SIDE;
-        mat4 transmittances = layers_at(uv).transmittances;
-        sum += min(transmittances[3].a, 1.0) * transmittances;
-        covered += min(transmittances[3].a, 1.0);
+    // Tap -1 is the texel's own, because a second inlined copy of the lookup would spill registers. The others are a box
+    // filter two blurred texels wide, over covered texels only. The unfiltered depths keep silhouettes sharp.
+    [[dont_unroll]] for (int tap = -1; tap < (is_in_corner ? 16 : 0); tap++) {
+        Layers layers = layers_at(tap < 0 ? (texel + 0.5) / textureSize(inputs[0], 0)
+                                          : (texel + 0.5 + (vec2(tap & 3, tap >> 2) - 1.5) / 2.0) / BLURRED_TINT_SIDE);
+        if (tap < 0) {
+            // Here CHANNEL is the light's index among the lights that have tint maps.
+            imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL), layers.depths);
+            imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL + 1), pack_tints(layers.transmittances));
+        } else {
+            sum += min(layers.transmittances[3].a, 1.0) * layers.transmittances;
+            covered += min(layers.transmittances[3].a, 1.0);
+        }
     }
     if (is_in_corner) imageStore(tints, ivec3(texel, TINT_SLICES * CHANNEL + 2), pack_tints(sum / max(covered, 1.0)));
 }

@@ -124,7 +124,10 @@ fn progress_is_told_of_each_subframe_and_can_stop_the_picture() {
             |done, _| if done == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
         );
         assert_eq!(renderer.render(&scene, SIZE, 0.0).unwrap_err().kind(), ErrorKind::Interrupted);
-        renderer.on_progress(move |done, count| ControlFlow::Continue(sender.send((done, count)).unwrap()));
+        renderer.on_progress(move |done, count| {
+            sender.send((done, count)).unwrap();
+            ControlFlow::Continue(())
+        });
         assert_alike(&draw(renderer, &scene), &whole, 0, "after a stopped picture");
         assert_eq!(Vec::from_iter(told.try_iter()), [(1, 4), (2, 4), (3, 4), (4, 4)]);
     });

@@ -139,6 +139,7 @@ impl Recorder {
     }
 
     /// Lends the command buffer to code outside this module, which may bind anything.
+    #[cfg(feature = "viewer")]
     pub fn with_command_buffer(&mut self, record: impl FnOnce(vk::CommandBuffer) -> Result<()>) {
         self.bound = state::Bound::default();
         record(self.commands).unwrap_or_else(|error| self.fail(error));
