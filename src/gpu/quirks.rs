@@ -31,6 +31,7 @@ pub struct Quirks {
     /// A loop over lights is slow if its count is a uniform, so a large picture is specialised for two or three.
     pub unrolls_few_lights: bool,
     /// Fetching a splat is slow and registers can spill cheaply, so a thread composites 8 by 4 pixels in place of 2 by 2.
+    /// SwiftShader runs out of memory as it compiles that.
     pub large_splat_blocks: bool,
     /// Timestamps slow drawing, and reading them stops it, so few frames are timed.
     pub sparse_timestamps: bool,

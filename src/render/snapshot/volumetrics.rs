@@ -158,7 +158,9 @@ impl Volumetrics {
         };
         let columns =
             if device.is_for_drafts { (size[0].max(size[1]) / 3).clamp(32, columns) } else { columns };
-        (size.map(|side| (side * columns).div_ceil(size[0].max(size[1])).min(side)), slices)
+        // Drafts change their size, and lavapipe compiles a shader again when a side of its image becomes a power of two.
+        let odd = u32::from(device.is_for_drafts);
+        (size.map(|side| ((side * columns).div_ceil(size[0].max(size[1])) | odd).min(side)), slices)
     }
 
     /// Shaped fog of a colour keeps its transmittance in a second set of slices.
