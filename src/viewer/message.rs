@@ -14,7 +14,7 @@ pub(super) enum Message {
     /// What to tell the user of a screenshot.
     Saved(Result<String>),
     /// A drawing thread has ended.
-    Failed(Error),
+    Failed(std::thread::ThreadId, Error),
 }
 
 /// What a load has given.

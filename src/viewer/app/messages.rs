@@ -42,7 +42,8 @@ impl App {
                 self.may_have_changed = true;
             }
             Message::Saved(saved) => self.report(saved)?,
-            Message::Failed(error) => return Err(error),
+            Message::Failed(thread, error) if self.pictures.has_thread(thread) => return Err(error),
+            Message::Failed(..) => {}
         }
         self.draw_within(Duration::ZERO);
         Ok(())

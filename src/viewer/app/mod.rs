@@ -49,7 +49,6 @@ pub(super) struct App {
     /// Whether the view may differ from the one that was asked for last.
     may_have_changed: bool,
     last_frame: Instant,
-    messages: EventLoopProxy<Message>,
     loader: Loader,
     input: Input,
     panel: Panel,
@@ -72,7 +71,7 @@ impl App {
         frames: Option<u64>,
     ) -> Self {
         Self {
-            pictures: Pictures::new(&options, messages.clone(), frames.is_some()),
+            pictures: Pictures::new(&options, messages, frames.is_some()),
             size,
             options,
             frames_left: frames,
@@ -83,7 +82,6 @@ impl App {
             has_new_picture: false,
             may_have_changed: true,
             last_frame: Instant::now(),
-            messages,
             loader,
             input: Input::default(),
             panel: Panel::default(),
@@ -111,8 +109,7 @@ impl App {
             log::warn!("{error}; starting again on a new device");
             let restarted = self.screen.take().map(|screen| screen.restart(&self.options)).transpose();
             let restarted = restarted.map(|screen| self.screen = screen);
-            let pictures = Pictures::new(&self.options, self.messages.clone(), self.frames_left.is_some());
-            let _lost_with_the_device = std::mem::replace(&mut self.pictures, pictures).close();
+            self.pictures.restart();
             (self.stats, self.may_have_changed) = (None, true);
             self.draw_within(Duration::ZERO);
             self.settle(restarted);

@@ -70,6 +70,18 @@ impl Pictures {
         }
     }
 
+    /// Starts again on new devices, after one was lost. News from the old threads may still be on its way.
+    pub fn restart(&mut self) {
+        let mut new = Self::new(&self.options, self.messages.clone(), self.counts_frames);
+        new.wanted.clone_from(&self.wanted);
+        let _lost_with_the_device = std::mem::replace(self, new).close();
+    }
+
+    /// Whether `thread` is one of the present drawing threads.
+    pub fn has_thread(&self, thread: std::thread::ThreadId) -> bool {
+        self.drafts.iter().chain([&self.fine]).any(|worker| worker.thread_id() == thread)
+    }
+
     /// Called when another scene has been loaded.
     pub fn forget_scene(&mut self) {
         (self.is_slow, self.has_drafted) = (false, false);

@@ -132,7 +132,9 @@ impl Worker {
                 };
                 easel.work(&inbox, draw).and_then(|()| easel.renderer.close())
             });
-            outcome.inspect_err(|error| _ = messages.send_event(Message::Failed(error.clone())))
+            outcome.inspect_err(|error| {
+                _ = messages.send_event(Message::Failed(std::thread::current().id(), error.clone()))
+            })
         });
         Self { jobs, thread, waiting_jobs, is_compiling }
     }
@@ -141,6 +143,10 @@ impl Worker {
         self.waiting_jobs.fetch_add(1, Relaxed);
         // A thread that has ended has said why.
         self.jobs.send(job).ok();
+    }
+
+    pub fn thread_id(&self) -> std::thread::ThreadId {
+        self.thread.thread().id()
     }
 
     pub fn is_compiling(&self) -> bool {
