@@ -207,11 +207,11 @@ pub(super) fn list<T>(
     mut edit: impl FnMut(&mut Ui, &mut T),
 ) {
     let (mut removed, count) = (None, items.len());
-    let count_before = ui.data_mut(|data| {
-        let before = data.get_temp::<usize>(Id::new(list));
-        data.insert_temp(Id::new(list), count);
-        before
-    });
+    // The count is kept only from a pass with a click, so that an entry which a file brings does not move the panel.
+    let count_before = ui.data_mut(|data| data.remove_temp::<usize>(Id::new(list)));
+    if ui.input(|input| input.pointer.any_click()) {
+        ui.data_mut(|data| data.insert_temp(Id::new(list), count));
+    }
     for (index, item) in items.iter_mut().enumerate() {
         let id = ui.make_persistent_id((noun, index));
         // An entry that has just been added is opened, and scrolled into view.
