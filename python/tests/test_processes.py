@@ -30,7 +30,10 @@ if __name__ == "__main__":
 """
 
 INTERRUPTED = """
+import signal
 import fogbank
+# A process that a shell has started in the background ignores SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 scene = fogbank.Scene.load("clouds")
 fogbank.render(scene, (64, 64))
 scene.quality = 256
