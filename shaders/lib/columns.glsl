@@ -5,7 +5,7 @@
 
 layout(local_size_x = GRID_GROUP, local_size_y = GRID_GROUP) in;
 #if PER_PIXEL
-layout(set = SET_PASS, binding = PASS_GRID, rgba32ui) uniform restrict writeonly uimage2D columns;
+layout(set = SET_PASS, binding = PASS_GRID, rgba32ui) uniform restrict uimage2D columns;
 #else
 layout(set = SET_PASS, binding = PASS_GRID, rgba16f) uniform restrict writeonly image3D columns;
 #endif

@@ -1,14 +1,22 @@
 // The froxels are several pixels wide, which would turn a thin beam into beads and the edge of a shaft into steps. So a
 // second pass marches the ray of each pixel at which they are too coarse. This file chooses those pixels.
+//
+// The pass has two sweeps. The first takes a lattice of every other pixel in both directions. The second takes the pixels
+// between those, and marches only where the lattice is too coarse as well.
 
 #include "lib/froxels.glsl"
+#include "lib/packing.glsl"
+
+layout(push_constant) uniform Sweep { bool is_lattice; } sweep;
 
 // The ray of a pixel, up to its opaque surface, and what the froxels hold there.
 struct FinePixel {
     ivec2 place;
     Ray ray;
     vec4 coarse;
-    float weight; // of the marched value in the result; at 0 there is no need to march
+    float weight; // of the marched value in the result
+    vec4 value;   // the result, unless the pixel must be marched
+    bool must_march;
 };
 
 // Maps a froxel's value to steps that are about equally visible.
@@ -41,6 +49,37 @@ float nearness_to_thin_beam(Ray ray, int light) {
     return (1.0 - smoothstep(2.5, 4.0, miss_distance - radius)) * (1.0 - smoothstep(5.0, 8.0, radius));
 }
 
+// Interpolates the lattice at a pixel. Returns false if the lattice bends there, or its rays end on another surface.
+bool interpolate_lattice(ivec2 place, float ray_length, bool is_wanted, out vec4 value) {
+    vec2 fraction = 0.5 * (place & 1);
+    ivec2 last = imageSize(columns) - 1 & ~1;
+    float interpolated_length = 0.0, bend = 0.0;
+    value = vec4(0.0);
+    // Each turn takes a corner of the pixel's cell, and its two neighbours on that diagonal.
+    [[dont_unroll]] for (int i = 0; i < 4 && is_wanted; i++) {
+        ivec2 side = ivec2(i & 1, i >> 1), corner = (place & ~1) + 2 * side, outward = 4 * side - 2;
+        uvec4 words = imageLoad(columns, min(corner, last));
+        vec4 at_corner = unpack_halves(words.xy);
+        vec4 inner = unpack_halves(imageLoad(columns, clamp(corner - outward, ivec2(0), last)).xy);
+        vec4 outer = unpack_halves(imageLoad(columns, clamp(corner + outward, ivec2(0), last)).xy);
+        vec4 change = abs(perceived(0.5 * (inner + outer)) - perceived(at_corner));
+        bend = max(bend, max(max3(change.rgb), MARCHED ? abs(0.5 * (inner.a + outer.a) - at_corner.a) : change.a));
+
+        vec2 weights = mix(1.0 - fraction, fraction, vec2(side));
+        value += weights.x * weights.y * at_corner;
+        interpolated_length += weights.x * weights.y * abs(uintBitsToFloat(words.w));
+    }
+    // Along a curve, the error is about a quarter of the bend.
+    return is_wanted && 0.25 * bend < view.fine_fog_threshold && abs(interpolated_length - ray_length) < 0.005 * ray_length;
+}
+
+// Returns false if the invocation has no pixel in this sweep.
+bool find_place(out ivec2 place) {
+    place = column_of_invocation() * (sweep.is_lattice ? 2 : 1);
+    bool is_done = !sweep.is_lattice && view.fine_fog_threshold > 0.0 && (place & 1) == ivec2(0);
+    return all(lessThan(place, imageSize(columns))) && !is_done;
+}
+
 FinePixel fine_pixel_at(ivec2 place) {
     Ray ray = ray_of(place);
     bool is_at_far = texelFetch(column_depths, place, 0).r == 0.0;
@@ -49,19 +88,26 @@ FinePixel fine_pixel_at(ivec2 place) {
     vec4 coarse = filtered_froxels(vec2(place) + 0.5, w);
 
     float weight = smoothstep(view.fine_fog_threshold, 2.0 * view.fine_fog_threshold, unevenness(vec2(place) + 0.5, w, coarse));
+    float near_beam = 0.0;
     for (int i = 0; SCATTER && LOCAL_LIGHTS && i < LIGHT_COUNT; i++) {
-        if (view.lights[i].cone_scale > 0.0 && (is_marched(i) || i < SHADOW_COUNT)) weight = max(weight, nearness_to_thin_beam(ray, i));
+        if (view.lights[i].cone_scale > 0.0 && (is_marched(i) || i < SHADOW_COUNT)) near_beam = max(near_beam, nearness_to_thin_beam(ray, i));
         // A column leaves out the last stretch before a wall, which counts for much if a lamp is near.
         float to_lamp = distance(ray.origin + ray.distance * ray.direction, view.lights[i].position);
         if (i < SHADOW_COUNT && is_local(i)) weight = max(weight, 1.0 - smoothstep(0.12, 0.2, to_lamp / max(ray.distance, 1e-30)));
     }
-    return FinePixel(place, ray, coarse, view.fine_fog_threshold > 0.0 ? weight : 1.0);
+    weight = view.fine_fog_threshold > 0.0 ? max(weight, near_beam) : 1.0;
+
+    // A thin beam may pass between the lattice's rays too.
+    bool may_interpolate = weight > 0.0 && near_beam == 0.0 && !sweep.is_lattice && view.fine_fog_threshold > 0.0;
+    vec4 interpolated;
+    bool is_interpolated = interpolate_lattice(place, ray.distance, may_interpolate, interpolated);
+    return FinePixel(place, ray, coarse, weight, is_interpolated ? interpolated : coarse, weight > 0.0 && !is_interpolated);
 }
 
 // A texel holds the value, the amount of fog that the froxels have there, and the ray's length. A negative length says
 // that the froxels are good enough.
 void store_fine_fog(FinePixel pixel, vec4 marched) {
-    vec4 value = mix(pixel.coarse, marched, pixel.weight);
+    vec4 value = pixel.must_march ? mix(pixel.coarse, marched, pixel.weight) : pixel.value;
     float signed_length = max(pixel.ray.distance, 1e-30) * (pixel.weight > 0.0 ? 1.0 : -1.0);
     imageStore(columns, pixel.place, uvec4(packHalf2x16(value.xy), packHalf2x16(value.zw),
                                            packHalf2x16(min(amount_of(pixel.coarse), 65504.0)), floatBitsToUint(signed_length)));

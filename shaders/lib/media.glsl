@@ -2,7 +2,7 @@
 
 // The media are numbered as the volumes are, and the global fog comes last.
 const int WORLD = VOLUME_COUNT;
-#define VOLUME(medium) view.volumes[min(medium, MAX_VOLUMES - 1)]
+#define VOLUME(medium) view.volumes[min(medium, VOLUME_SLOTS - 1)]
 
 // Multiplies the medium's density in each channel.
 vec3 extinction_of(int medium) {

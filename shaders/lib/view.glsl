@@ -116,8 +116,8 @@ layout(set = SET_VIEW, binding = VIEW_UNIFORMS) uniform View {
     vec4 sky_flow;
     vec4 lattice_knots[LATTICE_SEGMENTS + 1]; // see diffuse_light.glsl
     vec4 lattice_slopes[LATTICE_SEGMENTS];
-    Light lights[MAX_LIGHTS];
-    Volume volumes[MAX_VOLUMES];
+    Light lights[LIGHT_SLOTS];
+    Volume volumes[VOLUME_SLOTS];
     Shadow shadows[2 * MAX_SHADOWS]; // the lights' shadow maps, then their tint maps
 } view;
 

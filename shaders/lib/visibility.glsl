@@ -56,7 +56,7 @@ vec3 visible_in_medium(sampler2D map, int light, vec3 point, float rotation) {
         return TINTED_SHADOWS != 0 && IS_TINTED(light) ? visible * soft_tint(light, disc, TAPS) : visible;
     }
     vec3 visible = vec3(shadow_bilinear(map, light, view.shadows[light].map_from_offset * vec4(point, 1.0)));
-    return TINTED_SHADOWS != 0 && IS_TINTED(light) ? visible * nearest_tint(light, point, true) : visible;
+    return TINTED_SHADOWS != 0 && IS_TINTED(light) && visible.r > 0.0 ? visible * nearest_tint(light, point, true) : visible;
 }
 
 Visibility visibility_on_surface(vec3 point, vec3 normal, vec3 to_eye, float thickness, vec2 pixel) {

@@ -1,6 +1,8 @@
 // Exact transparency's storage: a linked list of fragments for each sample of a tile, after Yang
 // et al., "Real-Time Concurrent Linked List Construction on the GPU" (2010).
 
+#extension GL_EXT_control_flow_attributes : require
+
 #include "oit/tile.glsl"
 #include "oit/depth_words.glsl"
 #include "quirks/oit.glsl"

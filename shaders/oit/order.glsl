@@ -9,10 +9,13 @@
 #define Key uvec3
 const Key LAST = Key(0xffffffffu);
 
-Key key_of(uint link, out uint next) {
-    uvec4 words = KEY(link);
+Key key_from(uvec4 words, uint link, out uint next) {
     next = words[NEXT] >> TOLERANCE_BITS;
     return Key(words[DEPTH], words[RANK], link << TOLERANCE_BITS | words[NEXT] & TOLERANCE_MASK);
+}
+
+Key key_of(uint link, out uint next) {
+    return key_from(KEY(link), link, next);
 }
 
 uint link_of(Key key) {
@@ -20,11 +23,12 @@ uint link_of(Key key) {
 }
 
 bool is_earlier_in_scene(Key a, Key b) {
-    return a.y != b.y ? a.y < b.y : a.z < b.z;
+    return a.y < b.y || (a.y == b.y && a.z < b.z);
 }
 
 bool precedes(Key a, Key b) {
-    return a.x != b.x ? a.x < b.x : is_earlier_in_scene(a, b);
+    bool is_farther = a.x < b.x, is_tied = a.x == b.x, is_earlier = is_earlier_in_scene(a, b);
+    return is_farther || (is_tied && is_earlier);
 }
 
 // Surfaces that intersect, or meet at a silhouette, also have equal depths, so the slopes are compared too.
@@ -50,11 +54,15 @@ BlendState begin_blending(vec4 D) {
     return BlendState(D, Key(0), 0, false);
 }
 
+vec4 over(vec4 premultiplied, vec4 D) {
+    return premultiplied + (1.0 - premultiplied.a) * D;
+}
+
 void blend_fragment(inout BlendState blended, Key key) {
     if (SPLAT_TILE > 0) blended.D = blend_splats_between(unpack_depth(blended.previous.x), unpack_depth(key.x), blended.D);
     uint link = link_of(key);
     vec4 source = unpack_color(COLOR(link)); // already fogged and premultiplied
-    if (OIT == OIT_OVER) blended.D = source + (1.0 - source.a) * blended.D;
+    if (OIT == OIT_OVER) blended.D = over(source, blended.D);
     else blended.D = blend(KEY(link)[EQUATION], source, blended.D, unpack_color(CONSTANT(link)));
 
     if (are_coplanar(blended.previous, key)) {

@@ -3,6 +3,7 @@
 #include "oit/lists.glsl"
 #include "oit/order.glsl"
 #include "oit/long_lists.glsl"
+#include "oit/nearly_sorted.glsl"
 
 const int BATCH = 8;
 
@@ -53,7 +54,9 @@ vec4 resolve_exact(vec4 D, int sample_index, inout float nearest_z) {
     heads[list] = 0; // ready for the next tile or frame
 
     BlendState blended = begin_blending(D);
-    bool is_done = LONG_LISTS && head >= HAS_STATE ? finish_long_list(head, blended) : blend_in_batches(head, blended);
+    bool is_done = false;
+    if (OIT == OIT_OVER && SPLAT_TILE == 0 && !LONG_LISTS) is_done = blend_if_nearly_sorted(head, blended);
+    if (!is_done) is_done = LONG_LISTS && head >= HAS_STATE ? finish_long_list(head, blended) : blend_in_batches(head, blended);
     // The host then draws again, with more rounds for long lists.
     if (!is_done) counters[pushed.tile.counters].unfinished = 1;
     nearest_z = unpack_depth(blended.previous.x);

@@ -51,12 +51,14 @@ vec4 lit_at(float distance) {
 vec4 mean_lit(float near, float far) {
     const int FINE_STEPS = 8;
     vec4 lit_at_far, sum = vec4(0.0);
-    int steps = 1;
+    // A ray that clips a shaft's corner may be lit only between the step's ends. Missing that would serrate the shaft.
+    int steps = PER_PIXEL == 1 ? 4 : 1;
     [[dont_unroll]] for (int step = 0; step < steps; step++) {
-        vec4 lit = lit_at(mix(far, near, float(step) / FINE_STEPS));
+        // In bit-reversed order, the first 2, 4 or 8 samples are evenly spaced.
+        vec4 lit = lit_at(mix(far, near, float(bitfieldReverse(uint(step)) >> 29) / FINE_STEPS));
         if (step > 0) sum += lit;
         else lit_at_far = lit;
-        if (distance(lit_at_far, lit_at_near) > 0.1) steps = FINE_STEPS;
+        if (distance(lit, lit_at_near) > 0.1) steps = FINE_STEPS;
     }
     sum += 0.5 * (lit_at_near + lit_at_far);
     lit_at_near = lit_at_far;
@@ -99,12 +101,12 @@ void begin_march(ivec2 column) {
 #if PER_PIXEL
 void main() {
     KEEP_UNIFORMS_UNINLINED;
-    ivec2 place = column_of_invocation();
-    if (any(greaterThanEqual(place, imageSize(columns)))) return;
+    ivec2 place;
+    if (!find_place(place)) return;
     FinePixel pixel = fine_pixel_at(place);
     begin_march(place);
 
-    float end = pixel.weight > 0.0 ? own.end : 0.0, near = 0.0;
+    float end = pixel.must_march ? own.end : 0.0, near = 0.0;
     float stride = froxel_depth(min(end, view.froxel_reach)) / (STEPS * STEP_DIVISOR);
     float growth = pow(max(end / view.froxel_reach, 1.0), 1.0 / (LAST_STEPS * STEP_DIVISOR));
     for (int step = 0; step < view.march_steps && near < end; step++) {

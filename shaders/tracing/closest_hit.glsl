@@ -27,7 +27,7 @@ SceneHit closest_hit(Query query) {
     BvhRay outer = ray_among_instances(query.origin, query.direction);
     float origin_bias = COPLANAR * length(query.origin), t_max = query.t_max;
     uint next_instance = FIRST_NODE, end = end_of_instances();
-    while (next_instance < end && within_budget()) {
+    [[dont_unroll]] while (next_instance < end && within_budget()) {
         uint index = next_leaf(INSTANCES, outer, t_max, next_instance, end);
         if (index == 0) break;
         Instance instance = instance_at(index);
@@ -44,7 +44,7 @@ SceneHit closest_hit(Query query) {
         float priority = cell_and_priority(index).w;
         float t_clear = index == query.just_left.x || index == query.just_left.y ? query.t_clear : -1e30;
         uint next = instance.first_node;
-        while (next < instance.first_vertex && within_budget()) {
+        [[dont_unroll]] while (next < instance.first_vertex && within_budget()) {
             uint leaf = next_leaf(MESHES, ray, t_max, next, instance.first_vertex);
             TriangleHit hit;
             if (leaf == 0 || !intersect_triangle(MESHES, leaf, ray, t_max, hit)) continue;

@@ -20,7 +20,7 @@ Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bo
     vec3 optical_depth = vec3(0.0);
     BvhRay outer = ray_among_instances(origin, direction);
     uint next_instance = FIRST_NODE, end = end_of_instances();
-    while (next_instance < end && within_budget()) {
+    [[dont_unroll]] while (next_instance < end && within_budget()) {
         uint index = next_leaf(INSTANCES, outer, t_max, next_instance, end);
         if (index == 0) break;
         Instance instance = instance_at(index);
@@ -28,7 +28,7 @@ Occluder trace_occluders(vec3 origin, vec3 direction, float t_max, uint mask, bo
         BvhRay ray = bvh_ray(vec4(origin, 1.0) * rows, vec4(direction, 0.0) * rows);
 
         uint next = has(instance, mask) ? instance.first_node : instance.first_vertex;
-        while (next < instance.first_vertex && within_budget()) {
+        [[dont_unroll]] while (next < instance.first_vertex && within_budget()) {
             uint leaf = next_leaf(MESHES, ray, t_max, next, instance.first_vertex);
             TriangleHit hit;
             if (leaf == 0 || !intersect_triangle(MESHES, leaf, ray, t_max, hit)) continue;

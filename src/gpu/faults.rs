@@ -66,6 +66,11 @@ pub(super) fn wants_statistics() -> bool {
     WANTS_STATISTICS.get()
 }
 
+/// Whether a test plans a failure or gathers statistics. It would miss the calls of other threads.
+pub fn watches_this_thread() -> bool {
+    PLAN.get().is_some() || wants_statistics()
+}
+
 /// A surface state that tests can fake.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pretence {

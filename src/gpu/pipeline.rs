@@ -1,7 +1,8 @@
 //! Pipelines, made from plain descriptions that can serve as cache keys.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use ash::prelude::VkResult;
 use ash::vk;
 
 use super::owned::Owned;
@@ -16,7 +17,7 @@ fn module(
     spirv: &[u8],
     constants: &[u32],
 ) -> Result<Owned<vk::ShaderModule>> {
-    let words = specialize(spirv, constants);
+    let words = specialize(spirv, constants, &device.capabilities.quirks);
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
     // SAFETY: the code is shaderc's output, or an equivalent rewrite of it.
     Owned::new(device, name, |raw| unsafe { raw.create_shader_module(&info, None) })
@@ -96,23 +97,43 @@ impl Default for GraphicsState {
     }
 }
 
+/// A frame can be prepared with a pipeline that is not compiled yet, so that all the frame's pipelines compile together.
 pub struct Pipeline {
-    pub(super) owned: Owned<vk::Pipeline>,
+    compiled: OnceLock<Owned<vk::Pipeline>>,
     pub(super) bind_point: vk::PipelineBindPoint,
     pub(super) layout: Arc<PipelineLayout>,
     pub(super) draws_triangles: bool,
 }
 
 impl Pipeline {
+    /// A graphics pipeline has a `state`, and a compute pipeline has none. Compile it before it is bound.
+    pub fn new(layout: &Arc<PipelineLayout>, state: Option<&GraphicsState>) -> Arc<Self> {
+        Arc::new(Self {
+            compiled: OnceLock::new(),
+            bind_point: state.map_or(vk::PipelineBindPoint::COMPUTE, |_| vk::PipelineBindPoint::GRAPHICS),
+            layout: layout.clone(),
+            draws_triangles: state.is_some_and(|it| it.topology == vk::PrimitiveTopology::TRIANGLE_LIST),
+        })
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.compiled.get().is_some()
+    }
+
+    pub(super) fn handle(&self) -> vk::Pipeline {
+        self.compiled.get().expect("a frame's pipelines are compiled before it is recorded").handle
+    }
+
     /// `constants[n]` is the specialization constant with id `n`.
-    pub fn graphics(
-        layout: &Arc<PipelineLayout>,
+    pub fn compile_graphics(
+        &self,
         cache: &PipelineCache,
         name: &str,
         (vertex, fragment): (&[u8], Option<&[u8]>),
         constants: &[u32],
         state: &GraphicsState,
-    ) -> Result<Arc<Self>> {
+    ) -> Result<()> {
+        let layout = &self.layout;
         let load = |spirv| module(&layout.owned.device, name, spirv, constants);
         let (vertex, fragment) = (load(vertex)?, fragment.map(load).transpose()?);
         let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, &vertex)];
@@ -193,21 +214,17 @@ impl Pipeline {
             // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_graphics_pipelines(cache.handle(), &[info], None) })
         };
-        Ok(Arc::new(Self {
-            owned: own(&layout.owned.device, name, create)?,
-            bind_point: vk::PipelineBindPoint::GRAPHICS,
-            layout: layout.clone(),
-            draws_triangles: state.topology == vk::PrimitiveTopology::TRIANGLE_LIST,
-        }))
+        self.keep(name, create)
     }
 
-    pub fn compute(
-        layout: &Arc<PipelineLayout>,
+    pub fn compile_compute(
+        &self,
         cache: &PipelineCache,
         name: &str,
         spirv: &[u8],
         constants: &[u32],
-    ) -> Result<Arc<Self>> {
+    ) -> Result<()> {
+        let layout = &self.layout;
         let module = module(&layout.owned.device, name, spirv, constants)?;
         let stage = stage(vk::ShaderStageFlags::COMPUTE, &module);
         let info = vk::ComputePipelineCreateInfo::default()
@@ -220,26 +237,18 @@ impl Pipeline {
             // SAFETY: everything that `info` points to lives through the call.
             only(unsafe { raw.create_compute_pipelines(cache.handle(), &[info], None) })
         };
-        Ok(Arc::new(Self {
-            owned: own(&layout.owned.device, name, create)?,
-            bind_point: vk::PipelineBindPoint::COMPUTE,
-            layout: layout.clone(),
-            draws_triangles: false,
-        }))
+        self.keep(name, create)
     }
-}
 
-fn own(
-    device: &Arc<Device>,
-    name: &str,
-    create: impl FnOnce(&ash::Device) -> Result<vk::Pipeline, vk::Result>,
-) -> Result<Owned<vk::Pipeline>> {
-    let start = std::time::Instant::now();
-    let pipeline = Owned::new(device, name, create)?;
-    log::debug!("{name} was compiled in {:.0?}", start.elapsed());
-    #[cfg(test)]
-    super::statistics::note(device, name, pipeline.handle);
-    Ok(pipeline)
+    fn keep(&self, name: &str, create: impl FnOnce(&ash::Device) -> VkResult<vk::Pipeline>) -> Result<()> {
+        let (device, start) = (&self.layout.owned.device, std::time::Instant::now());
+        let pipeline = Owned::new(device, name, create)?;
+        log::debug!("{name} was compiled in {:.0?}", start.elapsed());
+        #[cfg(test)]
+        super::statistics::note(device, name, pipeline.handle);
+        self.compiled.get_or_init(|| pipeline);
+        Ok(())
+    }
 }
 
 fn stage(

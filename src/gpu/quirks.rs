@@ -17,12 +17,18 @@ pub struct Quirks {
     pub fragment_pools: bool,
     /// `packHalf2x16` is slow, so fragments are stored in a 16-bit format without subnormals.
     pub cheap_half_floats: bool,
+    /// A storage buffer is read lane by lane, so exact transparency reads its fragments through texel buffers.
+    pub fetches_fragments: bool,
     /// `pow` is slow, so sRGB is encoded by a fit made of square roots.
     pub fitted_srgb: bool,
     /// `exp2` is slow, so a splat's Gaussian is a polynomial.
     pub fitted_gaussian: bool,
     /// Fragment shaders fetch uniforms lane by lane, so the vertex shader hands them on.
     pub uniforms_via_varyings: bool,
+    /// So does any shader inside a loop or a branch, so it copies them first: `gpu/specialize/hoist.rs`.
+    pub hoists_uniforms: bool,
+    /// A loop that is tested at its top runs one iteration too many: `gpu/specialize/retest.rs`.
+    pub retests_loops: bool,
     /// The sample count comes from the bound pipeline. Learning it only after rendering has begun
     /// makes the driver clear in a sweep of its own, and then draw on a cold cache.
     pub bind_before_clear: bool,
@@ -79,9 +85,12 @@ impl Quirks {
             shades_in_order: lavapipe || swiftshader,
             fragment_pools: cpu,
             cheap_half_floats: cpu,
+            fetches_fragments: lavapipe,
             fitted_srgb: cpu,
             fitted_gaussian: cpu,
             uniforms_via_varyings: lavapipe && mesa < 23,
+            hoists_uniforms: lavapipe && mesa < 23,
+            retests_loops: lavapipe,
             bind_before_clear: lavapipe,
             skips_output_pass: cpu,
             unrolls_few_lights: lavapipe,
@@ -115,16 +124,19 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 17] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 20] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
             ("shades_in_order", &mut self.shades_in_order),
             ("fragment_pools", &mut self.fragment_pools),
             ("cheap_half_floats", &mut self.cheap_half_floats),
+            ("fetches_fragments", &mut self.fetches_fragments),
             ("fitted_srgb", &mut self.fitted_srgb),
             ("fitted_gaussian", &mut self.fitted_gaussian),
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),
+            ("hoists_uniforms", &mut self.hoists_uniforms),
+            ("retests_loops", &mut self.retests_loops),
             ("bind_before_clear", &mut self.bind_before_clear),
             ("skips_output_pass", &mut self.skips_output_pass),
             ("unrolls_few_lights", &mut self.unrolls_few_lights),

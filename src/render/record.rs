@@ -294,6 +294,10 @@ fn light(recorder: &mut Recorder, passes: &PreparedView) {
     }
     for pass in &passes.fog {
         recorder.barrier([Barrier::reuse(&pass.grid, sampled, ComputeStorage)]);
+        if pass.has_lattice {
+            pass.record_lattice(recorder);
+            recorder.barrier([Barrier::image(&pass.grid, ComputeStorage, ComputeStorage)]);
+        }
         pass.record(recorder);
         recorder.barrier([Barrier::image(&pass.grid, ComputeStorage, sampled)]);
     }

@@ -62,6 +62,30 @@ fn a_shafts_edge_is_straight_and_leaves_no_halo() {
 }
 
 #[test]
+fn a_sheet_of_light_that_is_thinner_than_a_step_is_even() {
+    // Two roofs leave a slit. It is turned, so that neighbouring rays meet it at different places in a step.
+    let turn = 10_f64.to_radians();
+    let scene = scene(
+        "background = [0, 0, 0]
+        camera = { orthographic = 0.2, far = 10, position = [0, 0, 5] }
+        fog = { mode = 'exp', density = 0.1, color = [0, 0, 0], scatter = 0.5 }
+        light = [{ direction = [0, -1, 0], shadows = true, intensity = 100 }]
+        object = [
+            { mesh = 'cube', scale = [20, 0.01, 10], position = [0.885, 1, 4.955], rotation = [0, 10, 0] },
+            { mesh = 'cube', scale = [20, 0.01, 10], position = [-0.885, 1, -4.955], rotation = [0, 10, 0] },
+        ]",
+    );
+    let thickness = 2.0 * (0.885 * turn.sin() + 4.955 * turn.cos() - 5.0) / turn.cos();
+    let lit = 100.0 * 0.5 * 0.1 * thickness * (-0.5_f64).exp();
+    on_each_driver_with_quirks(|renderer| {
+        let picture = renderer.render(&scene, WIDE, 0.0).unwrap();
+        let uneven =
+            (0..WIDE[0]).filter(|&x| (light_at(&picture, [x, 24]).x / lit - 1.0).abs() > 0.3).count();
+        assert!(uneven < 48, "{uneven}");
+    });
+}
+
+#[test]
 fn with_quality_a_density_grid_is_as_sharp_as_the_pixels() {
     // Cells of three pixels, by turns empty and dense.
     let cells = Vec::from_iter((0..WIDE[0] / 3).map(|cell| (cell % 2) as f32));

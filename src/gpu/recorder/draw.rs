@@ -60,7 +60,7 @@ impl Recorder {
         let still_bound = old.map_or(0, |old| old.layout.sets_in_common(&pipeline.layout));
         self.bound.sets[still_bound..].fill(Default::default());
         // SAFETY: see `Recorder`.
-        unsafe { self.raw().cmd_bind_pipeline(self.commands, pipeline.bind_point, pipeline.owned.handle) };
+        unsafe { self.raw().cmd_bind_pipeline(self.commands, pipeline.bind_point, pipeline.handle()) };
         self.keep(pipeline);
     }
 

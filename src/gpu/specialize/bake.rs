@@ -2,19 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::opcodes::*;
 use super::spirv::split;
 
-// Opcodes, from the SPIR-V specification.
-const TYPE_BOOL: u32 = 20;
-const TRUE: u32 = 41;
-const FALSE: u32 = 42;
-const CONSTANT: u32 = 43;
-const SPEC_TRUE: u32 = 48;
-const SPEC_FALSE: u32 = 49;
-const SPEC_CONSTANT: u32 = 50;
-const SPEC_EXPRESSION: u32 = 52;
-const DECORATE: u32 = 71;
-
+/// A decoration, from the SPIR-V specification.
 const SPEC_ID: u32 = 1;
 
 /// Turns the specialization constants of `spirv`, and expressions of them, into plain constants.
@@ -55,24 +46,6 @@ pub fn bake(spirv: &[u32], constants: &[u32]) -> Vec<u32> {
 
 /// Evaluates the operations that fogbank's shaders use. Any other is left to the driver.
 fn evaluate(operation: u32, operands: &[u32]) -> Option<u32> {
-    const ADD: u32 = 128;
-    const SUBTRACT: u32 = 130;
-    const MULTIPLY: u32 = 132;
-    const DIVIDE_UNSIGNED: u32 = 134;
-    const DIVIDE_SIGNED: u32 = 135;
-    const OR: u32 = 166;
-    const AND: u32 = 167;
-    const NOT: u32 = 168;
-    const SELECT: u32 = 169;
-    const EQUAL: u32 = 170;
-    const NOT_EQUAL: u32 = 171;
-    const GREATER: u32 = 173;
-    const GREATER_OR_EQUAL: u32 = 175;
-    const LESS: u32 = 177;
-    const LESS_OR_EQUAL: u32 = 179;
-    const SHIFT_LEFT: u32 = 196;
-    const BITWISE_AND: u32 = 199;
-
     Some(match (operation, operands) {
         (ADD, &[a, b]) => a.wrapping_add(b),
         (SUBTRACT, &[a, b]) => a.wrapping_sub(b),

@@ -2,28 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::opcodes::*;
 use super::spirv::split;
-
-// Opcodes, from the SPIR-V specification.
-const NAME: u32 = 5;
-const ENTRY_POINT: u32 = 15;
-const TYPE_STRUCT: u32 = 30;
-const TRUE: u32 = 41;
-const FALSE: u32 = 42;
-const FUNCTION: u32 = 54;
-const FUNCTION_END: u32 = 56;
-const CALL: u32 = 57;
-const VARIABLE: u32 = 59;
-const OR: u32 = 166;
-const AND: u32 = 167;
-const PHI: u32 = 245;
-const LOOP_MERGE: u32 = 246;
-const SELECTION_MERGE: u32 = 247;
-const LABEL: u32 = 248;
-const BRANCH: u32 = 249;
-const CONDITIONAL: u32 = 250;
-const SWITCH: u32 = 251;
-const UNREACHABLE: u32 = 255;
 
 /// Removes the blocks and functions of baked `spirv` that nothing reaches. It relies on what
 /// holds for shaderc's unoptimised code: a block comes after all that lead to it, loops aside, and no
@@ -70,10 +50,6 @@ fn prune_function(
     out: &mut Vec<u32>,
     called: &mut Vec<u32>,
 ) {
-    let mut emit = |opcode: u32, operands: &[u32]| {
-        out.push((operands.len() as u32 + 1) << 16 | opcode);
-        out.extend(operands);
-    };
     let (mut edges, mut reached) = (FxHashSet::default(), FxHashSet::default());
     // A construct needs its merge block and its continue block, even if nothing reaches them. The
     // second must lead back to the loop's header.
@@ -84,8 +60,8 @@ fn prune_function(
         if opcode == LABEL {
             (block, is_live) = (operands[0], block == 0 || reached.contains(&operands[0]));
             if let Some(header) = needed.get(&block).filter(|_| !is_live) {
-                emit(LABEL, operands);
-                emit(if header.is_some() { BRANCH } else { UNREACHABLE }, header.as_slice());
+                emit(out, LABEL, operands);
+                emit(out, if header.is_some() { BRANCH } else { UNREACHABLE }, header.as_slice());
             }
         }
         if !is_live && opcode != FUNCTION_END {
@@ -120,7 +96,7 @@ fn prune_function(
         }
         if let Some(merge) = merge.take() {
             needed.entry(merge[0]).or_default();
-            emit(SELECTION_MERGE, &merge);
+            emit(out, SELECTION_MERGE, &merge);
         }
         let targets = match opcode {
             BRANCH => operands.clone(),
@@ -130,6 +106,6 @@ fn prune_function(
         };
         edges.extend(targets.iter().map(|&target| (block, target)));
         reached.extend(targets);
-        emit(opcode, &operands);
+        emit(out, opcode, &operands);
     }
 }

@@ -12,6 +12,9 @@ use crate::render::snapshot::{PreparedScene, Primitive, RenderPhase};
 use crate::render::threads::items_per_thread;
 use crate::scene::{Bounds, Transparency};
 
+/// Up to this many order-independent instances are drawn by distance alone, whatever their materials.
+const MAX_UNGROUPED: usize = 256;
+
 /// Neighbouring instances that one draw call can take.
 #[derive(Clone, Debug)]
 pub struct Batch {
@@ -58,7 +61,12 @@ impl InstanceList {
             radsort::sort_by_key(blended, |item| !item.key);
         }
         group_near_to_far(refracting, primitives.len(), spare);
-        group_near_to_far(oit, primitives.len(), spare);
+        // Lists whose fragments arrive from near to far are the quickest to sort. That is worth some more draw calls.
+        if transparency == Transparency::Exact && oit.len() <= MAX_UNGROUPED {
+            oit.sort_by_key(|item| item.key);
+        } else {
+            group_near_to_far(oit, primitives.len(), spare);
+        }
     }
 
     pub(super) fn free_rank_bits(&self) -> u32 {

@@ -85,6 +85,7 @@ fn march(
     if is_marched || per_pixel {
         pass.rows_per_submission = frame.scene.volumetrics.march.rows_per_submission(columns.fog.size()[0]);
     }
+    pass.has_lattice = per_pixel && view.uniforms.fine_fog_threshold > 0.0;
     Ok(pass)
 }
 

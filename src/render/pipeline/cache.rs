@@ -1,9 +1,10 @@
-//! Pipelines, compiled when first asked for and dropped when they have been idle the longest.
+//! Pipelines, compiled on all cores for the first frame that asks for them, and dropped when they have been idle the longest.
 
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::shaders::ShaderVariant;
@@ -37,7 +38,9 @@ struct Entry {
 }
 
 pub struct Pipelines {
-    compiled: FxHashMap<PipelineKey, Entry>,
+    entries: FxHashMap<PipelineKey, Entry>,
+    /// The pipelines that this frame has asked for, and that are not compiled yet.
+    wanted: Vec<(PipelineKey, Arc<Pipeline>)>,
     frame: u64,
     /// The number of pipelines compiled so far, which goes into their debug names.
     total: usize,
@@ -53,7 +56,8 @@ impl Pipelines {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let (layouts, on_disk) = (Layouts::new(device), PipelineCache::new(device)?);
         Ok(Self {
-            compiled: FxHashMap::default(),
+            entries: FxHashMap::default(),
+            wanted: Vec::new(),
             frame: 0,
             total: 0,
             layouts,
@@ -63,61 +67,85 @@ impl Pipelines {
         })
     }
 
+    /// The pipeline can be bound after [`compile_wanted`](Self::compile_wanted).
     pub fn get(&mut self, key: &PipelineKey) -> Result<Arc<Pipeline>> {
-        if let Some(entry) = self.compiled.get(key).or_else(|| self.superset_of(key)) {
+        if let Some(entry) = self.entries.get(key).or_else(|| self.superset_of(key)) {
             entry.last_used.set(self.frame);
             return Ok(entry.pipeline.clone());
         }
-        self.has_compiled.store(true, Ordering::Relaxed);
-        let (layout, constants) = (self.layouts.pipeline(key.layout)?, key.specialization.constants());
-        let name = |shader: &ShaderVariant| format!("{} #{}", shader.name(), self.total);
-        let pipeline = match &key.program {
-            Program::Graphics { vertex, fragment, state } => {
-                let (name, stages) = (
-                    name(&fragment.unwrap_or(*vertex)),
-                    (vertex.spirv(), fragment.map(ShaderVariant::spirv)),
-                );
-                Pipeline::graphics(layout, &self.on_disk, &name, stages, constants, state)?
-            }
-            Program::Compute(shader) => {
-                Pipeline::compute(layout, &self.on_disk, &name(shader), shader.spirv(), constants)?
-            }
+        let state = match &key.program {
+            Program::Graphics { state, .. } => Some(state),
+            Program::Compute(_) => None,
         };
-        self.total += 1;
-        self.compiled.insert(key.clone(), Entry { pipeline: pipeline.clone(), last_used: self.frame.into() });
+        let pipeline = Pipeline::new(self.layouts.pipeline(key.layout)?, state);
+        self.wanted.push((key.clone(), pipeline.clone()));
+        self.entries.insert(key.clone(), Entry { pipeline: pipeline.clone(), last_used: self.frame.into() });
         Ok(pipeline)
+    }
+
+    /// Call this once a frame has asked for all its pipelines.
+    pub fn compile_wanted(&mut self) -> Result<()> {
+        if self.wanted.is_empty() {
+            return Ok(());
+        }
+        self.has_compiled.store(true, Ordering::Relaxed);
+        let (cache, first_number) = (&self.on_disk, self.total);
+        let wanted = self.wanted.par_iter().enumerate().with_max_len(1);
+        #[cfg(test)]
+        let wanted =
+            wanted.with_min_len(if crate::gpu::faults::watches_this_thread() { usize::MAX } else { 1 });
+        wanted
+            .try_for_each(|(index, (key, pipeline))| compile(pipeline, key, cache, first_number + index))?;
+        self.total += std::mem::take(&mut self.wanted).len();
+        Ok(())
     }
 
     /// Call this before each frame. A pipeline is idle if the last frame did not ask for it and nothing holds it.
     pub fn evict_idle(&mut self) -> Result<()> {
+        // A frame that failed may have left pipelines that were never compiled.
+        if !std::mem::take(&mut self.wanted).is_empty() {
+            self.entries.retain(|_, entry| entry.pipeline.is_compiled());
+        }
         let last_frame = self.frame;
         self.frame += 1;
         let max_idle = if self.in_window { MAX_IDLE_IN_WINDOW } else { MAX_IDLE };
-        if self.compiled.len() <= max_idle {
+        if self.entries.len() <= max_idle {
             return Ok(());
         }
         let is_idle =
             |entry: &Entry| entry.last_used.get() < last_frame && Arc::strong_count(&entry.pipeline) == 1;
         let mut ages: Vec<_> =
-            self.compiled.values().filter(|it| is_idle(it)).map(|it| it.last_used.get()).collect();
+            self.entries.values().filter(|it| is_idle(it)).map(|it| it.last_used.get()).collect();
         let Some(excess) = ages.len().checked_sub(max_idle + 1) else { return Ok(()) };
         let newest_to_go = *ages.select_nth_unstable(excess).1;
-        self.compiled.retain(|_, entry| !is_idle(entry) || entry.last_used.get() > newest_to_go);
+        self.entries.retain(|_, entry| !is_idle(entry) || entry.last_used.get() > newest_to_go);
         self.on_disk.bound_memory()
     }
 
     fn superset_of(&self, key: &PipelineKey) -> Option<&Entry> {
         let mut supersets = key.specialization.supersets().filter(|_| self.in_window);
-        supersets.find_map(|specialization| self.compiled.get(&PipelineKey { specialization, ..key.clone() }))
+        supersets.find_map(|specialization| self.entries.get(&PipelineKey { specialization, ..key.clone() }))
     }
 
     #[cfg(all(test, target_os = "linux"))]
     pub fn keys(&self) -> impl Iterator<Item = &PipelineKey> {
-        self.compiled.keys()
+        self.entries.keys()
     }
 
     #[cfg(test)]
     pub fn count(&self) -> usize {
         self.total
+    }
+}
+
+fn compile(pipeline: &Pipeline, key: &PipelineKey, cache: &PipelineCache, number: usize) -> Result<()> {
+    let constants = &key.specialization.constants();
+    let name = |shader: &ShaderVariant| format!("{} #{number}", shader.name());
+    match &key.program {
+        Program::Graphics { vertex, fragment, state } => {
+            let stages = (vertex.spirv(), fragment.map(ShaderVariant::spirv));
+            pipeline.compile_graphics(cache, &name(&fragment.unwrap_or(*vertex)), stages, constants, state)
+        }
+        Program::Compute(shader) => pipeline.compile_compute(cache, &name(shader), shader.spirv(), constants),
     }
 }

@@ -176,7 +176,17 @@ impl Layouts {
 
     pub fn set(&mut self, kind: SetKind) -> Result<&Arc<SetLayout>> {
         if !self.sets.contains_key(&kind) {
-            let layout = SetLayout::new(&self.device, &format!("the layout of {kind:?}"), &kind.bindings())?;
+            let mut bindings = kind.bindings();
+            if self.device.capabilities.quirks.fetches_fragments
+                && matches!(kind, SetKind::Pass { lists: true, .. })
+            {
+                bindings.push(Binding {
+                    kind: Type::UNIFORM_TEXEL_BUFFER,
+                    count: 2,
+                    stages: Stage::FRAGMENT,
+                });
+            }
+            let layout = SetLayout::new(&self.device, &format!("the layout of {kind:?}"), &bindings)?;
             self.sets.insert(kind, layout);
         }
         Ok(&self.sets[&kind])

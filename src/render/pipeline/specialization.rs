@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::constants::MAX_MAPS;
+use super::constants::{MAX_LIGHTS, MAX_MAPS};
 use crate::Texture;
 use crate::gpu::quirks::Quirks;
 
@@ -26,6 +26,7 @@ impl Specialization {
             quirk_uniforms_via_varyings: quirks.uniforms_via_varyings.into(),
             quirk_fragment_pools: quirks.fragment_pools.into(),
             quirk_cheap_half_floats: quirks.cheap_half_floats.into(),
+            quirk_fetches_fragments: quirks.fetches_fragments.into(),
             quirk_fitted_srgb: quirks.fitted_srgb.into(),
             quirk_fitted_gaussian: quirks.fitted_gaussian.into(),
             quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),
@@ -100,7 +101,8 @@ impl Specialization {
             .skip(1)
     }
 
-    pub fn constants(&self) -> &[u32] {
-        bytemuck::cast_slice(std::slice::from_ref(self))
+    pub fn constants(self) -> Vec<u32> {
+        let (light_slots, volume_slots) = (self.light_class.clamp(1, MAX_LIGHTS), self.volume_count.max(1));
+        bytemuck::cast_slice(&[Self { light_slots, volume_slots, ..self }]).into()
     }
 }

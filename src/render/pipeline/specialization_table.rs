@@ -67,6 +67,11 @@ specialization_constants! {
     /// A bit for each light that has a tint map.
     tinted_shadows: int,
 
+    // The lengths of the view block's arrays, which follow from the counts above. The block's offsets stay those of
+    // the defaults.
+    light_slots: int = MAX_LIGHTS,
+    volume_slots: int = MAX_VOLUMES,
+
     // The view's arrays of samplers, and the places in them. The froxels are grid 0, and the occlusion is screen image 0.
     shadow_map_count: int = MAX_SHADOWS,
     grid_count: int = MAX_GRIDS,
@@ -196,6 +201,7 @@ specialization_constants! {
     quirk_uniforms_via_varyings: bool,
     quirk_fragment_pools: bool,
     quirk_cheap_half_floats: bool,
+    quirk_fetches_fragments: bool,
     quirk_fitted_srgb: bool,
     quirk_fitted_gaussian: bool,
     quirk_one_depth_per_pixel: bool,

@@ -155,6 +155,7 @@ impl Preparer {
         if in_window {
             self.warm_up.compile_for(&mut self.resources, scene)?;
         }
+        self.resources.pipelines.compile_wanted()?;
         if !scene.extras.is_supplement && !self.resources.device.capabilities.is_for_drafts {
             self.log_new_warnings(warnings);
         }

@@ -91,7 +91,9 @@ impl WarmUp {
                 if self.done.contains_key(&entry) {
                     continue;
                 }
-                if let Some(pipelines) = before.remove(&entry) {
+                let were_compiled =
+                    |pipelines: &Vec<Arc<Pipeline>>| pipelines.iter().all(|it| it.is_compiled());
+                if let Some(pipelines) = before.remove(&entry).filter(were_compiled) {
                     self.done.insert(entry, pipelines);
                     continue;
                 }

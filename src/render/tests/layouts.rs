@@ -219,7 +219,7 @@ fn the_fullest_view_leaves_a_material_some_of_the_sixteen_samplers_that_vulkan_p
 #[test]
 fn baking_leaves_nothing_to_specialize() {
     for bytes in shaders::ALL.iter().flat_map(|shader| shader.variants).filter(|bytes| !bytes.is_empty()) {
-        let baked = bake(&bytemuck::pod_collect_to_vec(bytes), Specialization::default().constants());
+        let baked = bake(&bytemuck::pod_collect_to_vec(bytes), &Specialization::default().constants());
         let values = rspirv::dr::load_words(baked).unwrap().types_global_values;
         assert_eq!(values.iter().find(|value| value.class.opname.starts_with("SpecConstant")), None);
     }

@@ -100,7 +100,7 @@ fn metal_gets_the_lengths_of_a_pipelines_own_arrays() {
             ..Specialization::new(&moltenvk)
         };
         let translate = |variant: &Variant| {
-            let words = specialize(variant.spirv(), specialization.constants());
+            let words = specialize(variant.spirv(), &specialization.constants(), &moltenvk);
             variant.metal_arrays(bytemuck::cast_slice(&words))
         };
         assert_lengths(Variant::all().par_iter().flat_map(translate).collect(), [2, inputs, 5, 3]);

@@ -27,6 +27,8 @@ pub struct GridPass {
     pub grid: Arc<ImageView>,
     /// A long ray march is split into bands of this many rows, each in a submission of its own.
     pub rows_per_submission: u32,
+    /// The fine fog begins with a sweep over every other pixel. See `lib/fine_fog.glsl`.
+    pub has_lattice: bool,
 }
 
 impl GridPass {
@@ -49,12 +51,25 @@ impl GridPass {
             splats: None,
             grid: grid.clone(),
             rows_per_submission: u32::MAX,
+            has_lattice: false,
         })
     }
 
     pub fn record(&self, recorder: &mut Recorder) {
+        self.sweep(recorder, false);
+    }
+
+    pub fn record_lattice(&self, recorder: &mut Recorder) {
+        self.sweep(recorder, true);
+        // One submission holds at most one band.
+        if self.rows_per_submission < self.grid.size()[1] {
+            recorder.start_submission();
+        }
+    }
+
+    fn sweep(&self, recorder: &mut Recorder, is_lattice: bool) {
         recorder.begin_pass(self.name);
-        let [columns, rows] = self.grid.size().map(|side| side.div_ceil(GRID_GROUP));
+        let [columns, rows] = self.grid.size().map(|side| side.div_ceil(GRID_GROUP << u32::from(is_lattice)));
         for band in bands(rows, self.rows_per_submission / GRID_GROUP) {
             if band.start > 0 {
                 recorder.start_submission();
@@ -63,6 +78,7 @@ impl GridPass {
             self.view_set.iter().for_each(|set| recorder.bind_set(SET_VIEW, set));
             recorder.bind_set(SET_PASS, &self.set);
             self.splats.iter().for_each(|set| recorder.bind_set(SET_SPLATS, set));
+            recorder.push_constants(&u32::from(is_lattice));
             recorder.dispatch_rows(columns, band);
         }
         recorder.end_pass();
