@@ -114,6 +114,7 @@ impl FrameLoop {
             }
         };
         let pass = PresentPass::new(resources, texture, true, (format, size), overlay.picture_area(size))?;
+        resources.pipelines.compile_wanted()?;
         let swapchain =
             self.window.as_mut().and_then(|window| window.swapchain.as_mut()).expect("it has been fitted");
         // Without an image the frame still runs, for its upload.
