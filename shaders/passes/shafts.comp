@@ -51,10 +51,10 @@ vec4 lit_at(float distance) {
 vec4 mean_lit(float near, float far) {
     const int FINE_STEPS = 8;
     vec4 lit_at_far, sum = vec4(0.0);
-    // A ray that clips a shaft's corner may be lit only between the step's ends. Missing that would serrate the shaft.
-    int steps = PER_PIXEL == 1 ? 4 : 1;
+    // A ray that clips a shaft's corner may be lit only between the step's ends. Missing that would serrate its edge.
+    int steps = 4;
     [[dont_unroll]] for (int step = 0; step < steps; step++) {
-        // In bit-reversed order, the first 2, 4 or 8 samples are evenly spaced.
+        // In bit-reversed order, the first four samples are evenly spaced.
         vec4 lit = lit_at(mix(far, near, float(bitfieldReverse(uint(step)) >> 29) / FINE_STEPS));
         if (step > 0) sum += lit;
         else lit_at_far = lit;

@@ -81,7 +81,7 @@ fn a_sheet_of_light_that_is_thinner_than_a_step_is_even() {
         let picture = renderer.render(&scene, WIDE, 0.0).unwrap();
         let uneven =
             (0..WIDE[0]).filter(|&x| (light_at(&picture, [x, 24]).x / lit - 1.0).abs() > 0.3).count();
-        assert!(uneven < 48, "{uneven}");
+        assert_eq!(uneven, 0);
     });
 }
 

@@ -160,8 +160,10 @@ pub fn prepare_replay(
         specialization: constants,
         layout: LayoutKey { pass: SetKind::Records, ..LayoutKey::NO_SETS },
     };
+    let pipeline = resources.pipelines.get(&key)?;
+    resources.pipelines.compile_wanted()?;
     Ok(ReplayPass {
-        pipeline: resources.pipelines.get(&key)?,
+        pipeline,
         set: resources.set(SetKind::Records, &[Descriptor::Storage(&buffer)])?,
         steps: buffer,
         samples: constants.samples,
