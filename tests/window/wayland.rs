@@ -85,9 +85,12 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
         viewer.attach("Weston");
         desktop.xdotool(PARK_POINTER);
         let small = desktop.render("still.toml", WINDOW);
-        viewer.wait_for_picture("the window", |screen| {
-            screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
-        });
+        // A busy machine shows only drafts of a moving scene, and those may round the other way.
+        let is_background = |pixel: &image::Rgb<u8>| {
+            (0..3).all(|channel| pixel[channel].abs_diff(small[(0, 0)][channel]) <= 1)
+        };
+        let shows_background = |screen: &RgbImage| screen.pixels().any(is_background);
+        viewer.wait_for_picture("the window", shows_background);
         viewer.press("Tab");
         wait_to_find(&mut viewer, &small);
 
@@ -106,15 +109,11 @@ fn the_picture_survives_full_screen_resizing_and_minimising() {
         );
         viewer.wait_for_picture("movement", |screen| find(screen, &small).is_none());
         viewer.click([left + WINDOW[0] - 92, top - 17]);
-        viewer.wait_for_picture("no window", |screen| {
-            screen.pixels().all(|pixel| pixel != small.get_pixel(0, 0))
-        });
+        viewer.wait_for_picture("no window", |screen| !shows_background(screen));
         viewer.wait_for_rest();
         desktop.xdotool(PARK_POINTER);
         viewer.press("super+Tab");
-        viewer.wait_for_picture("the window", |screen| {
-            screen.pixels().any(|pixel| pixel == small.get_pixel(0, 0))
-        });
+        viewer.wait_for_picture("the window", shows_background);
         viewer.press("space Home");
         wait_to_find(&mut viewer, &small);
         viewer.quit();

@@ -52,7 +52,9 @@ fn on_amd(family: &str, keys: &HashMap<PipelineKey, String>) -> Vec<(String, Sta
             pipelines = Some(Pipelines::new(&device).unwrap());
         });
         let of_key = |&(key, scene): &(_, &String)| {
-            let shaders = statistics::gather(|| drop(pipelines.as_mut().unwrap().get(key).unwrap()));
+            let pipelines = pipelines.as_mut().unwrap();
+            pipelines.get(key).unwrap();
+            let shaders = statistics::gather(|| pipelines.compile_wanted().unwrap());
             shaders.into_iter().map(|shader| (scene.clone(), shader)).collect::<Vec<_>>()
         };
         keys.iter().flat_map(of_key).collect::<Vec<_>>()
