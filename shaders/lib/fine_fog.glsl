@@ -15,8 +15,6 @@ struct FinePixel {
     Ray ray;
     vec4 coarse;
     float weight; // of the marched value in the result
-    vec4 value;   // the result, unless the pixel must be marched
-    bool must_march;
 };
 
 // Maps a froxel's value to steps that are about equally visible.
@@ -73,14 +71,20 @@ bool interpolate_lattice(ivec2 place, float ray_length, bool is_wanted, out vec4
     return is_wanted && 0.25 * bend < view.fine_fog_threshold && abs(interpolated_length - ray_length) < 0.005 * ray_length;
 }
 
-// Returns false if the invocation has no pixel in this sweep.
-bool find_place(out ivec2 place) {
-    place = column_of_invocation() * (sweep.is_lattice ? 2 : 1);
-    bool is_done = !sweep.is_lattice && view.fine_fog_threshold > 0.0 && (place & 1) == ivec2(0);
-    return all(lessThan(place, imageSize(columns))) && !is_done;
+// A texel holds the value, the amount of fog that the froxels have there, and the ray's length. A negative length says
+// that the froxels are good enough.
+void store_fine_fog(FinePixel pixel, vec4 value) {
+    float signed_length = max(pixel.ray.distance, 1e-30) * (pixel.weight > 0.0 ? 1.0 : -1.0);
+    imageStore(columns, pixel.place, uvec4(packHalf2x16(value.xy), packHalf2x16(value.zw),
+                                           packHalf2x16(min(amount_of(pixel.coarse), 65504.0)), floatBitsToUint(signed_length)));
 }
 
-FinePixel fine_pixel_at(ivec2 place) {
+// Finds the invocation's pixel. Returns false if it has none in this sweep, or one that needs no march and is now stored.
+bool find_pixel_to_march(out FinePixel pixel) {
+    ivec2 place = column_of_invocation() * (sweep.is_lattice ? 2 : 1);
+    bool follows_lattice = !sweep.is_lattice && view.fine_fog_threshold > 0.0;
+    if (any(greaterThanEqual(place, imageSize(columns))) || (follows_lattice && (place & 1) == ivec2(0))) return false;
+
     Ray ray = ray_of(place);
     bool is_at_far = texelFetch(column_depths, place, 0).r == 0.0;
     if (!is_at_far) ray.distance = max(end_of(place) / WALL_MARGIN, 0.0);
@@ -95,20 +99,12 @@ FinePixel fine_pixel_at(ivec2 place) {
         float to_lamp = distance(ray.origin + ray.distance * ray.direction, view.lights[i].position);
         if (i < SHADOW_COUNT && is_local(i)) weight = max(weight, 1.0 - smoothstep(0.12, 0.2, to_lamp / max(ray.distance, 1e-30)));
     }
-    weight = view.fine_fog_threshold > 0.0 ? max(weight, near_beam) : 1.0;
+    pixel = FinePixel(place, ray, coarse, view.fine_fog_threshold > 0.0 ? max(weight, near_beam) : 1.0);
 
     // A thin beam may pass between the lattice's rays too.
-    bool may_interpolate = weight > 0.0 && near_beam == 0.0 && !sweep.is_lattice && view.fine_fog_threshold > 0.0;
     vec4 interpolated;
-    bool is_interpolated = interpolate_lattice(place, ray.distance, may_interpolate, interpolated);
-    return FinePixel(place, ray, coarse, weight, is_interpolated ? interpolated : coarse, weight > 0.0 && !is_interpolated);
-}
-
-// A texel holds the value, the amount of fog that the froxels have there, and the ray's length. A negative length says
-// that the froxels are good enough.
-void store_fine_fog(FinePixel pixel, vec4 marched) {
-    vec4 value = pixel.must_march ? mix(pixel.coarse, marched, pixel.weight) : pixel.value;
-    float signed_length = max(pixel.ray.distance, 1e-30) * (pixel.weight > 0.0 ? 1.0 : -1.0);
-    imageStore(columns, pixel.place, uvec4(packHalf2x16(value.xy), packHalf2x16(value.zw),
-                                           packHalf2x16(min(amount_of(pixel.coarse), 65504.0)), floatBitsToUint(signed_length)));
+    bool is_interpolated = interpolate_lattice(place, ray.distance, follows_lattice && pixel.weight > 0.0 && near_beam == 0.0, interpolated);
+    if (pixel.weight > 0.0 && !is_interpolated) return true;
+    store_fine_fog(pixel, is_interpolated ? interpolated : coarse);
+    return false;
 }

@@ -91,20 +91,19 @@ void integrate(Step step, float near, inout vec3 L, inout vec3 T) {
 #if PER_PIXEL
 void main() {
     KEEP_UNIFORMS_UNINLINED;
-    ivec2 place;
-    if (!find_place(place)) return;
-    FinePixel pixel = fine_pixel_at(place);
-    begin_march(place);
-    rotation = interleaved_gradient_noise(vec2(place)) + 0.309017 * view.subframe;
+    FinePixel pixel;
+    if (!find_pixel_to_march(pixel)) return;
+    begin_march(pixel.place);
+    rotation = interleaved_gradient_noise(vec2(pixel.place)) + 0.309017 * view.subframe;
 
     vec3 L = vec3(0.0), T = vec3(1.0);
-    float near = 0.0, end = pixel.must_march ? pixel.ray.distance : 0.0;
+    float near = 0.0, end = pixel.ray.distance;
     for (int steps_left = view.march_steps; steps_left > 0 && near < end && max3(T) > MIN_TRANSMITTANCE; steps_left--) {
         Step step = next_step(ray, near, end, steps_left);
         integrate(step, near, L, T);
         near = step.far;
     }
-    store_fine_fog(pixel, froxel_value(L, T));
+    store_fine_fog(pixel, mix(pixel.coarse, froxel_value(L, T), pixel.weight));
 }
 #else
 // The second column is for the second set of slices, which shaped fog of a colour has.

@@ -101,12 +101,11 @@ void begin_march(ivec2 column) {
 #if PER_PIXEL
 void main() {
     KEEP_UNIFORMS_UNINLINED;
-    ivec2 place;
-    if (!find_place(place)) return;
-    FinePixel pixel = fine_pixel_at(place);
-    begin_march(place);
+    FinePixel pixel;
+    if (!find_pixel_to_march(pixel)) return;
+    begin_march(pixel.place);
 
-    float end = pixel.must_march ? own.end : 0.0, near = 0.0;
+    float end = own.end, near = 0.0;
     float stride = froxel_depth(min(end, view.froxel_reach)) / (STEPS * STEP_DIVISOR);
     float growth = pow(max(end / view.froxel_reach, 1.0), 1.0 / (LAST_STEPS * STEP_DIVISOR));
     for (int step = 0; step < view.march_steps && near < end; step++) {
@@ -120,7 +119,7 @@ void main() {
         march(near, far);
         near = far;
     }
-    store_fine_fog(pixel, unblocked / scattered);
+    store_fine_fog(pixel, mix(pixel.coarse, unblocked / scattered, pixel.weight));
 }
 #else
 void main() {
