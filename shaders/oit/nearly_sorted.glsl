@@ -4,14 +4,6 @@
 // A fragment may come this many places too early.
 const int WINDOW = 5;
 
-uvec4 captured_key(uint link) {
-    return QUIRK_FETCHES_FRAGMENTS ? texelFetch(fragment_texels[0], int(link - 1)) : KEY(link);
-}
-
-uvec2 captured_color(uint link) {
-    return QUIRK_FETCHES_FRAGMENTS ? texelFetch(fragment_texels[1], int(link - 1)).xy : COLOR(link);
-}
-
 // The fragments pass through a sorted window, from which the farthest is blended. Returns false, and leaves `blended`
 // alone, if one comes too late for that or is coplanar with another. The result is the same as that of the full sort.
 bool blend_if_nearly_sorted(uint link, inout BlendState blended) {
@@ -23,7 +15,7 @@ bool blend_if_nearly_sorted(uint link, inout BlendState blended) {
     bool is_sorted = true;
     [[dont_unroll]] for (int read = 0; is_sorted && (link != 0 || window[0].y != LAST.z); read++) {
         uvec2 arriving = LAST.xz;
-        if (link != 0) arriving = key_from(captured_key(link), link, link).xz;
+        if (link != 0) arriving = key_of(link, link).xz;
         // The first of the window leaves once that is full, or the list has ended.
         bool blends = read >= WINDOW || link == 0;
         uvec2 sorted[WINDOW + 1];
@@ -38,7 +30,7 @@ bool blend_if_nearly_sorted(uint link, inout BlendState blended) {
 
         Key key = Key(sorted[0].x, 0, sorted[0].y);
         is_sorted = previous.x < key.x && !are_coplanar(previous, key) && read < SHORT_LIST;
-        D = over(unpack_color(captured_color(link_of(key))), D);
+        D = over(unpack_color(COLOR(link_of(key))), D);
         previous = key;
     }
     if (is_sorted) blended = BlendState(D, previous, 0, false);

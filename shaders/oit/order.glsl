@@ -9,13 +9,10 @@
 #define Key uvec3
 const Key LAST = Key(0xffffffffu);
 
-Key key_from(uvec4 words, uint link, out uint next) {
+Key key_of(uint link, out uint next) {
+    uvec4 words = KEY(link);
     next = words[NEXT] >> TOLERANCE_BITS;
     return Key(words[DEPTH], words[RANK], link << TOLERANCE_BITS | words[NEXT] & TOLERANCE_MASK);
-}
-
-Key key_of(uint link, out uint next) {
-    return key_from(KEY(link), link, next);
 }
 
 uint link_of(Key key) {

@@ -19,7 +19,3 @@ uint pack_cheap_halves(vec2 pair) {
 vec2 unpack_cheap_halves(uint word) {
     return uintBitsToFloat((uvec2(word & 0xffffu, word >> 16) << 13) + MIN_HALF_BITS);
 }
-
-// QUIRK_FETCHES_FRAGMENTS. The keys and the colours as texel buffers, which the driver reads for all lanes at once. They
-// do not show what the running shader has written.
-layout(set = SET_PASS, binding = PASS_FRAGMENT_TEXELS) uniform usamplerBuffer fragment_texels[2];

@@ -92,25 +92,3 @@ impl Buffer {
         read(unsafe { std::slice::from_raw_parts(self.mapped(), self.size as usize) })
     }
 }
-
-/// A buffer as a shader's `samplerBuffer` sees it.
-pub struct BufferView {
-    // Fields drop in order: the view goes before its buffer.
-    pub(super) owned: Owned<vk::BufferView>,
-    buffer: Arc<Buffer>,
-}
-
-impl BufferView {
-    /// Returns the view in `place`, after recreating it if it is not of `buffer`.
-    pub fn of(place: &mut Option<Arc<Self>>, buffer: &Arc<Buffer>, format: vk::Format) -> Result<Arc<Self>> {
-        if let Some(view) = place.as_ref().filter(|view| Arc::ptr_eq(&view.buffer, buffer)) {
-            return Ok(view.clone());
-        }
-        let info =
-            vk::BufferViewCreateInfo::default().buffer(buffer.handle()).format(format).range(vk::WHOLE_SIZE);
-        // SAFETY: the buffer is alive, and was made for use as a texel buffer.
-        let create = |raw: &ash::Device| unsafe { raw.create_buffer_view(&info, None) };
-        let owned = Owned::new(&buffer.owned.device, "a view of a buffer", create)?;
-        Ok(place.insert(Arc::new(Self { owned, buffer: buffer.clone() })).clone())
-    }
-}

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::failure::Doing;
 use super::owned::Owned;
-use super::{Buffer, BufferView, Device, ImageView, Sampler, Slice};
+use super::{Buffer, Device, ImageView, Sampler, Slice};
 use crate::Result;
 
 pub(super) type Resource = Arc<dyn Any + Send + Sync>;
@@ -103,7 +103,6 @@ pub enum Descriptor<'a> {
     /// set serves every slice of the buffer that has this size.
     Dynamic(&'a Slice, usize),
     Storage(&'a Arc<Buffer>),
-    Texels(&'a Arc<BufferView>),
     Sampled(&'a Arc<ImageView>, &'a Arc<Sampler>),
     StorageImage(&'a Arc<ImageView>),
 }
@@ -112,7 +111,6 @@ impl Descriptor<'_> {
     fn resources(&self) -> impl Iterator<Item = Resource> + use<> {
         let (first, second): (Resource, Option<Resource>) = match *self {
             Self::Dynamic(Slice { buffer, .. }, _) | Self::Storage(buffer) => (buffer.clone(), None),
-            Self::Texels(view) => (view.clone(), None),
             Self::Sampled(view, sampler) => (view.clone(), Some(sampler.clone())),
             Self::StorageImage(view) => (view.clone(), None),
         };
@@ -203,7 +201,6 @@ fn write(set: &PooledSet, descriptors: &[Descriptor]) {
                 update(write.buffer_info(&buffer(&slice.buffer, size as u64)))
             }
             Descriptor::Storage(storage) => update(write.buffer_info(&buffer(storage, storage.size))),
-            Descriptor::Texels(view) => update(write.texel_buffer_view(&[view.owned.handle])),
             Descriptor::Sampled(view, sampler) => {
                 let layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
                 update(write.image_info(&image(view, sampler.0.handle, layout)));

@@ -33,7 +33,7 @@ mod validation;
 
 pub use arena::{Arena, Slice};
 pub use barrier::{Barrier, Scope, Usage};
-pub use buffer::{Buffer, BufferView};
+pub use buffer::Buffer;
 pub use capabilities::Capabilities;
 pub use choose::FRAMES_IN_FLIGHT;
 pub use descriptors::{Binding, Descriptor, DescriptorSet, DescriptorSets, SetLayout};

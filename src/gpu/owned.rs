@@ -29,7 +29,6 @@ macro_rules! destroyed_by {
 
 destroyed_by! {
     Buffer => destroy_buffer,
-    BufferView => destroy_buffer_view,
     CommandPool => destroy_command_pool,
     DescriptorPool => destroy_descriptor_pool,
     DescriptorSetLayout => destroy_descriptor_set_layout,

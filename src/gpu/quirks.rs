@@ -17,8 +17,6 @@ pub struct Quirks {
     pub fragment_pools: bool,
     /// `packHalf2x16` is slow, so fragments are stored in a 16-bit format without subnormals.
     pub cheap_half_floats: bool,
-    /// A storage buffer is read lane by lane, so exact transparency reads its fragments through texel buffers.
-    pub fetches_fragments: bool,
     /// `pow` is slow, so sRGB is encoded by a fit made of square roots.
     pub fitted_srgb: bool,
     /// `exp2` is slow, so a splat's Gaussian is a polynomial.
@@ -85,7 +83,6 @@ impl Quirks {
             shades_in_order: lavapipe || swiftshader,
             fragment_pools: cpu,
             cheap_half_floats: cpu,
-            fetches_fragments: lavapipe,
             fitted_srgb: cpu,
             fitted_gaussian: cpu,
             uniforms_via_varyings: lavapipe && mesa < 23,
@@ -124,14 +121,13 @@ impl Quirks {
         }
     }
 
-    fn for_speed(&mut self) -> [(&'static str, &mut bool); 20] {
+    fn for_speed(&mut self) -> [(&'static str, &mut bool); 19] {
         [
             ("trim_triangles", &mut self.trim_triangles),
             ("point_sprites", &mut self.point_sprites),
             ("shades_in_order", &mut self.shades_in_order),
             ("fragment_pools", &mut self.fragment_pools),
             ("cheap_half_floats", &mut self.cheap_half_floats),
-            ("fetches_fragments", &mut self.fetches_fragments),
             ("fitted_srgb", &mut self.fitted_srgb),
             ("fitted_gaussian", &mut self.fitted_gaussian),
             ("uniforms_via_varyings", &mut self.uniforms_via_varyings),

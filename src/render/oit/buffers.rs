@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::rounds::Rounds;
 use super::tiling::{Counters, KEY_BYTES, OitBudget, Tile, TileUsage, Tiling};
 use crate::Result;
-use crate::gpu::{Buffer, BufferView, Descriptor, Device, MAX_SLOTS, Memory};
+use crate::gpu::{Buffer, Descriptor, Device, MAX_SLOTS, Memory};
 use crate::render::resources::Uploads;
 
 /// A frame with more tiles than this puts several in each submission.
@@ -24,7 +24,6 @@ pub struct OitBuffers {
     heads: Arc<Buffer>,
     keys: Option<Arc<Buffer>>,
     colors: Option<Arc<Buffer>>,
-    texel_views: [Option<Arc<BufferView>>; 2],
     counters: Option<Arc<Buffer>>,
     counters_on_host: [Option<Arc<Buffer>>; MAX_SLOTS],
 }
@@ -37,8 +36,6 @@ pub struct OitFrame {
     pub heads: Arc<Buffer>,
     pub keys: Arc<Buffer>,
     pub colors: Arc<Buffer>,
-    /// The keys and the colours once more, with `Quirks::fetches_fragments`.
-    pub texel_views: Vec<Arc<BufferView>>,
     pub counters: Arc<Buffer>,
     pub counters_on_host: Arc<Buffer>,
 }
@@ -75,9 +72,8 @@ pub struct TileBlock {
     pub capacity: u32,
 }
 
-fn usage() -> Use {
-    Use::STORAGE_BUFFER | Use::UNIFORM_TEXEL_BUFFER | Use::TRANSFER_SRC | Use::TRANSFER_DST
-}
+const USAGE: Use =
+    Use::from_raw(Use::STORAGE_BUFFER.as_raw() | Use::TRANSFER_SRC.as_raw() | Use::TRANSFER_DST.as_raw());
 
 impl OitBuffers {
     /// `expected` is an estimate of the first frame's fragment count.
@@ -87,7 +83,7 @@ impl OitBuffers {
         budget: OitBudget,
         expected: u64,
     ) -> Result<Self> {
-        let heads = Buffer::new(device, "the lists' heads", budget.head_bytes(), usage(), Memory::Device)?;
+        let heads = Buffer::new(device, "the lists' heads", budget.head_bytes(), USAGE, Memory::Device)?;
         uploads.zeroed.push(heads.clone());
         let tiling = Arc::new(Tiling::first_guess(&budget, expected));
         Ok(Self {
@@ -97,7 +93,6 @@ impl OitBuffers {
             heads,
             keys: None,
             colors: None,
-            texel_views: Default::default(),
             counters: None,
             counters_on_host: Default::default(),
         })
@@ -113,28 +108,17 @@ impl OitBuffers {
 
     /// Sizes the buffers for the frame in `slot`.
     pub fn for_frame(&mut self, device: &Arc<Device>, slot: usize) -> Result<OitFrame> {
-        let sized = |place, name, size, memory| Buffer::resized(place, device, name, size, usage(), memory);
+        let sized = |place, name, size, memory| Buffer::resized(place, device, name, size, USAGE, memory);
         let (budget, tiling) = (self.budget, self.tiling.clone());
         let [key_bytes, color_bytes] =
             [KEY_BYTES, budget.fragment_bytes - KEY_BYTES].map(|bytes| bytes * tiling.capacity);
         let counter_bytes =
             (tiling.tiles.len().next_power_of_two() * budget.pools as usize * size_of::<Counters>()) as u64;
         let on_host = &mut self.counters_on_host[slot];
-        // A view must not keep an old buffer alive while its successor is allocated.
-        if self.keys.as_ref().is_some_and(|keys| keys.size != key_bytes) {
-            self.texel_views = Default::default();
-        }
-        let keys = sized(&mut self.keys, "the fragments", key_bytes, Memory::Device)?;
-        let colors = sized(&mut self.colors, "the fragments' colours", color_bytes, Memory::Device)?;
-        let viewed = [(&keys, vk::Format::R32G32B32A32_UINT), (&colors, vk::Format::R32G32_UINT)];
-        let texel_views = (self.texel_views.iter_mut().zip(viewed))
-            .filter(|_| device.capabilities.quirks.fetches_fragments)
-            .map(|(place, (buffer, format))| BufferView::of(place, buffer, format));
         Ok(OitFrame {
             heads: self.heads.clone(),
-            texel_views: texel_views.collect::<Result<_>>()?,
-            keys,
-            colors,
+            keys: sized(&mut self.keys, "the fragments", key_bytes, Memory::Device)?,
+            colors: sized(&mut self.colors, "the fragments' colours", color_bytes, Memory::Device)?,
             counters: sized(&mut self.counters, "the tiles' counters", counter_bytes, Memory::Device)?,
             counters_on_host: sized(
                 on_host,
@@ -160,9 +144,8 @@ impl OitBuffers {
 
 impl OitFrame {
     /// In the order of the `PASS_*` constants.
-    pub fn descriptors(&self) -> Vec<Descriptor<'_>> {
-        let buffers = [&self.heads, &self.keys, &self.colors, &self.counters].map(Descriptor::Storage);
-        buffers.into_iter().chain(self.texel_views.iter().map(Descriptor::Texels)).collect()
+    pub fn descriptors(&self) -> [Descriptor<'_>; 4] {
+        [&self.heads, &self.keys, &self.colors, &self.counters].map(Descriptor::Storage)
     }
 
     /// `free_rank_bits` are the low bits of each instance's rank that are left for its vertices.

@@ -56,7 +56,6 @@ shared! {
     PASS_KEYS = 2;
     PASS_COLORS = 3;
     PASS_COUNTERS = 4;
-    PASS_FRAGMENT_TEXELS = 5;
     /// The pass set's bindings in the passes that write a 3D image.
     PASS_GRID = 0;
     PASS_GRID_INPUTS = 1;

@@ -176,17 +176,7 @@ impl Layouts {
 
     pub fn set(&mut self, kind: SetKind) -> Result<&Arc<SetLayout>> {
         if !self.sets.contains_key(&kind) {
-            let mut bindings = kind.bindings();
-            if self.device.capabilities.quirks.fetches_fragments
-                && matches!(kind, SetKind::Pass { lists: true, .. })
-            {
-                bindings.push(Binding {
-                    kind: Type::UNIFORM_TEXEL_BUFFER,
-                    count: 2,
-                    stages: Stage::FRAGMENT,
-                });
-            }
-            let layout = SetLayout::new(&self.device, &format!("the layout of {kind:?}"), &bindings)?;
+            let layout = SetLayout::new(&self.device, &format!("the layout of {kind:?}"), &kind.bindings())?;
             self.sets.insert(kind, layout);
         }
         Ok(&self.sets[&kind])

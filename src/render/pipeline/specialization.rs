@@ -26,7 +26,6 @@ impl Specialization {
             quirk_uniforms_via_varyings: quirks.uniforms_via_varyings.into(),
             quirk_fragment_pools: quirks.fragment_pools.into(),
             quirk_cheap_half_floats: quirks.cheap_half_floats.into(),
-            quirk_fetches_fragments: quirks.fetches_fragments.into(),
             quirk_fitted_srgb: quirks.fitted_srgb.into(),
             quirk_fitted_gaussian: quirks.fitted_gaussian.into(),
             quirk_one_depth_per_pixel: quirks.one_depth_per_pixel.into(),

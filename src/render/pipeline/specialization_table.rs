@@ -201,7 +201,6 @@ specialization_constants! {
     quirk_uniforms_via_varyings: bool,
     quirk_fragment_pools: bool,
     quirk_cheap_half_floats: bool,
-    quirk_fetches_fragments: bool,
     quirk_fitted_srgb: bool,
     quirk_fitted_gaussian: bool,
     quirk_one_depth_per_pixel: bool,
